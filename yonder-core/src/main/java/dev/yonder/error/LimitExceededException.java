@@ -1,0 +1,15 @@
+package dev.yonder.error;
+
+/** A limit of the job or of the host was reached. */
+public class LimitExceededException extends YonderException {
+    private static final long serialVersionUID = 1;
+
+    /**
+     * Makes the exception.
+     *
+     * @param message the limit, the numbers, and the setting that raises it
+     */
+    public LimitExceededException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.yonder.internal.bootstrap;
+
+/**
+ * One rank's line to whatever started the job. Every method is thread-safe, and an interrupt of the caller neither ends
+ * a call nor closes the line. Failures are thrown as {@code YonderException}.
+ */
+public interface Bootstrap extends AutoCloseable {
+    int rank();
+
+    int size();
+
+    /** How many ranks share this machine's cores, or 1 where the launcher does not say. */
+    int ranksOnMachine();
+
+    /** Whether every rank is known to run on this machine, so that listening on loopback is enough. */
+    boolean singleMachine();
+
+    /** Publishes any text, of any length, under a key of letters and digits. Once per key, before {@link #fence}. */
+    void put(String key, String value);
+
+    /** Waits until every rank has come, and makes what they put visible. Throws if one of them is lost first. */
+    void fence();
+
+    /** Looks up what a rank put. Called on first need, at any time between {@link #fence} and {@link #close}. */
+    String get(int rank, String key);
+
+    /** Reports the deaths that the launcher sees, also those before this call, on a thread of the bootstrap's. */
+    void watch(DeathListener listener);
+
+    /** Ends the whole job. Between processes this does not return; between threads it does. */
+    void abort(int status, String reason);
+
+    /** Tells the launcher that this rank has left in good order. Does not wait for other ranks. */
+    @Override
+    void close();
+
+    /** Hears of ranks that ended without leaving. */
+    interface DeathListener {
+        /** The cause reads on from "rank 3", as in "was killed by signal 9". */
+        void died(int rank, String cause);
+    }
+}

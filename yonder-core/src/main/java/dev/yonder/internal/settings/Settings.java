@@ -1,0 +1,66 @@
+package dev.yonder.internal.settings;
+
+import java.util.Map;
+
+/** The values in force for one job: options first, then system properties, then the environment, then defaults. */
+public final class Settings {
+    /** The room that a frame may take beside its payload. */
+    public static final int FRAME_OVERHEAD_BYTES = 512;
+
+    private final String[] texts = new String[Setting.values().length];
+    private final long[] numbers = new long[texts.length];
+
+    /** Reads every setting, and checks each one and the limits against each other. */
+    @SuppressWarnings("EnumOrdinal")
+    public Settings(Map<Setting, String> options) {
+        for (Setting setting : Setting.values()) {
+            String outside = System.getProperty(
+                    setting.key(), System.getenv().getOrDefault(setting.variable(), setting.defaultText()));
+            String text = options.getOrDefault(setting, outside).strip();
+            texts[setting.ordinal()] = text;
+            numbers[setting.ordinal()] = setting.parse(text);
+        }
+        long largestFrame = number(Setting.EAGER_BYTES) + FRAME_OVERHEAD_BYTES;
+        String reason = "the largest eager message (" + describe(Setting.EAGER_BYTES) + ")";
+        requireAtLeast(Setting.PACK_BYTES, largestFrame, reason);
+        requireAtLeast(Setting.FLOW_PEER_BYTES, 2 * largestFrame, "twice " + reason);
+        requireAtLeast(Setting.FLOW_POOL_BYTES, 2 * largestFrame, "twice " + reason);
+        requireAtLeast(Setting.BACKLOG_BYTES, 2 * largestFrame, "twice " + reason);
+        requireAtLeast(Setting.SHM_POOL_BYTES, 2 * number(Setting.SHM_RING_BYTES), "two rings (" + describe(Setting.SHM_RING_BYTES) + ")");
+        if (Long.bitCount(number(Setting.SHM_RING_BYTES)) != 1) {
+            throw new IllegalArgumentException(describe(Setting.SHM_RING_BYTES) + " is not a power of two");
+        }
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public String text(Setting setting) {
+        return texts[setting.ordinal()];
+    }
+
+    /** The value in bytes, in nanoseconds or as a count. */
+    @SuppressWarnings("EnumOrdinal")
+    public long number(Setting setting) {
+        return numbers[setting.ordinal()];
+    }
+
+    /** The value of a setting whose range fits an int. */
+    public int integer(Setting setting) {
+        return Math.toIntExact(number(setting));
+    }
+
+    public boolean is(Setting setting, String choice) {
+        return text(setting).equals(choice);
+    }
+
+    /** The key and its value, for messages. */
+    public String describe(Setting setting) {
+        return setting.key() + "=" + text(setting);
+    }
+
+    private void requireAtLeast(Setting setting, long bytes, String reason) {
+        if (number(setting) < bytes) {
+            throw new IllegalArgumentException(
+                    describe(setting) + " must hold " + reason + ": at least " + bytes + " bytes");
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.yonder.internal.transport;
+
+/** What a transport knows of the layers above it. Called only with the engine lock held. */
+public interface Peers {
+    /** What the same transport of a peer published. The first call for a rank asks the launcher. */
+    String address(int rank);
+
+    /** Where the bytes from a peer go. Always the same object for a rank. */
+    Receiver receiver(int rank);
+
+    /**
+     * Reports a peer's death, after all that did arrive from it has been handed over.
+     *
+     * @param cause reads on from "rank 3", as in "closed its connection without leaving"
+     */
+    void died(int rank, String cause);
+}

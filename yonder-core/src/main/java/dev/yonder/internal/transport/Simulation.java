@@ -1,0 +1,22 @@
+package dev.yonder.internal.transport;
+
+/**
+ * One rank's view of a simulated network, which moves bytes only while the job's threads stand still. That makes a run
+ * depend on the seed and not on the scheduler. A simulated rank has no progress thread, and its waits neither spin nor
+ * poll.
+ */
+public interface Simulation {
+    /**
+     * Gives the simulator the means to drive this rank.
+     *
+     * @param progress takes the engine lock, polls, writes what is packed, and wakes the threads whose wait is over
+     * @param inspection takes the engine lock and runs the checks that a progress thread runs ten times a second
+     */
+    void drive(Runnable progress, Runnable inspection);
+
+    /** Says that a thread of this rank runs or is about to: it has joined, or is being woken. Any thread; idempotent. */
+    void running(Thread thread);
+
+    /** Says that the calling thread is about to sleep in a wait, or has left the job. Idempotent. */
+    void resting();
+}
