@@ -1,0 +1,87 @@
+package dev.yonder.internal.bootstrap.pmi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/**
+ * How a rank and Yonder's launcher prove to each other that they hold the secret, without sending it.
+ *
+ * <pre>
+ * launcher   magic (4)   version (4)   challenge (8)
+ * rank       rank (4)    challenge (8) proof (32)
+ * launcher   proof (32)
+ * </pre>
+ *
+ * A proof is the SHA-256 of the prover's role, the rank, both challenges and the secret. All but the secret have fixed
+ * lengths, so the hash cannot be extended; {@code javax.crypto} would add a tenth of a second to every start.
+ */
+public final class Admission {
+    private static final int MAGIC = 0x59504d49;
+    private static final int VERSION = 1;
+    private static final int PROOF_BYTES = 32;
+    private static final byte RANK = 'r';
+    private static final byte LAUNCHER = 'l';
+
+    private final String secret;
+
+    public Admission(String secret) {
+        this.secret = secret;
+    }
+
+    /** The launcher's side. Returns the rank that the other end has proved itself to be, or throws. */
+    public int admit(Socket socket, long challenge) throws IOException {
+        send(socket, ByteBuffer.allocate(16).putInt(MAGIC).putInt(VERSION).putLong(challenge));
+        DataInputStream input = new DataInputStream(socket.getInputStream());
+        int rank = input.readInt();
+        long counter = input.readLong();
+        verify(input, proof(RANK, rank, challenge, counter));
+        socket.getOutputStream().write(proof(LAUNCHER, rank, challenge, counter));
+        return rank;
+    }
+
+    /** The rank's side. Throws unless the other end is its launcher. */
+    public void enter(Socket socket, int rank) throws IOException {
+        DataInputStream input = new DataInputStream(socket.getInputStream());
+        if (input.readInt() != MAGIC) {
+            throw new IOException("something other than a launcher answers");
+        }
+        int version = input.readInt();
+        if (version != VERSION) {
+            throw new IOException("the launcher speaks version " + version + " and this library version " + VERSION);
+        }
+        long challenge = input.readLong();
+        // It only has to differ from this rank's earlier ones, since the secret dies with the job.
+        long counter = System.nanoTime();
+        ByteBuffer answer = ByteBuffer.allocate(12 + PROOF_BYTES).putInt(rank).putLong(counter);
+        send(socket, answer.put(proof(RANK, rank, challenge, counter)));
+        verify(input, proof(LAUNCHER, rank, challenge, counter));
+    }
+
+    private static void send(Socket socket, ByteBuffer bytes) throws IOException {
+        socket.setTcpNoDelay(true);
+        socket.getOutputStream().write(bytes.array());
+    }
+
+    private static void verify(DataInputStream input, byte[] expected) throws IOException {
+        if (!MessageDigest.isEqual(expected, input.readNBytes(PROOF_BYTES))) {
+            throw new IOException("the two ends do not hold the same secret");
+        }
+    }
+
+    private byte[] proof(byte role, int rank, long challenge, long counter) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            ByteBuffer facts = ByteBuffer.allocate(21).put(role).putInt(rank);
+            digest.update(facts.putLong(challenge).putLong(counter).array());
+            return digest.digest(secret.getBytes(UTF_8));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+    }
+}

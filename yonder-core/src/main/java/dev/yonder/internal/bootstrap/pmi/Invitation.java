@@ -1,0 +1,92 @@
+package dev.yonder.internal.bootstrap.pmi;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.settings.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.IntConsumer;
+
+/** What Yonder's launcher gives a rank through the environment, which other users cannot read. */
+public record Invitation(int port, String secret, int rank, int size) {
+    private static final String PORT = "YONDER_PMI_PORT";
+    private static final String SECRET = "YONDER_PMI_SECRET";
+    private static final String RANK = "YONDER_PMI_RANK";
+    private static final String SIZE = "YONDER_PMI_SIZE";
+
+    /** The names of the variables. */
+    public static final List<String> VARIABLES = List.of(PORT, SECRET, RANK, SIZE);
+
+    /** Empty if the environment holds none. */
+    public static Optional<Invitation> find(Map<String, String> environment) {
+        if (!environment.containsKey(PORT)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Invitation(
+                number(environment, PORT),
+                environment.getOrDefault(SECRET, ""),
+                number(environment, RANK),
+                number(environment, SIZE)));
+    }
+
+    /** Where the launcher listens. A literal, since the two JVMs may prefer different address families. */
+    public static InetAddress address() {
+        return InetAddress.ofLiteral("127.0.0.1");
+    }
+
+    public Map<String, String> variables() {
+        return Map.of(
+                PORT, Integer.toString(port), SECRET, secret, RANK, Integer.toString(rank), SIZE, Integer.toString(size));
+    }
+
+    /** Connects to the launcher. {@code halt} ends this process. */
+    public PmiClient accept(Settings settings, IntConsumer halt) {
+        // An interrupt closes a socket on which a virtual thread waits, so the caller must not be the one to wait.
+        CompletableFuture<Pipe> pipe = new CompletableFuture<>();
+        Thread.ofPlatform().daemon().name("yonder-pmi-connect").start(() -> {
+            try {
+                pipe.complete(connect());
+            } catch (IOException | RuntimeException e) {
+                pipe.completeExceptionally(e);
+            }
+        });
+        try {
+            return new PmiClient(pipe.join(), new PmiClient.Place(rank, size, size, true), settings, halt);
+        } catch (CompletionException e) {
+            throw new YonderException(this + " cannot reach its launcher: " + e.getCause(), e.getCause());
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "rank " + rank + " of " + size + ", invited to port " + port + ",";
+    }
+
+    private Pipe connect() throws IOException {
+        Socket socket = new Socket(Proxy.NO_PROXY);
+        try {
+            socket.connect(new InetSocketAddress(address(), port));
+            new Admission(secret).enter(socket, rank);
+            return new SocketPipe(socket);
+        } catch (IOException e) {
+            socket.close();
+            throw e;
+        }
+    }
+
+    private static int number(Map<String, String> environment, String variable) {
+        String text = environment.getOrDefault(variable, "");
+        try {
+            return Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            throw new YonderException(variable + " is '" + text + "', but must be a whole number", e);
+        }
+    }
+}

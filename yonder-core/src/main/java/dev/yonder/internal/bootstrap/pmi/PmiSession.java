@@ -1,0 +1,106 @@
+package dev.yonder.internal.bootstrap.pmi;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.common.Deaths;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests and replies over a stream, one at a time. A thread of its own reads, so that it hears of deaths and of the
+ * launcher's end while no one is asking, and so that no caller's interrupt can close the pipe.
+ */
+final class PmiSession {
+    private final PmiStream stream;
+    private final Deaths deaths;
+    private final Runnable onLauncherLost;
+    private volatile CompletableFuture<PmiLine> reply = new CompletableFuture<>();
+    private volatile @Nullable Exception failure;
+    private volatile boolean ending;
+
+    PmiSession(Pipe pipe, Deaths deaths, Runnable onLauncherLost) {
+        this.stream = new PmiStream(pipe);
+        this.deaths = deaths;
+        this.onLauncherLost = onLauncherLost;
+        Thread.ofPlatform().daemon().name("yonder-pmi").start(this::readAll);
+    }
+
+    /** Sends a request and returns the reply, or null if none came in time. The caller keeps calls apart. */
+    @Nullable
+    PmiLine call(PmiLine request, long timeoutNanos) {
+        CompletableFuture<PmiLine> pending = new CompletableFuture<>();
+        reply = pending;
+        // Pairs with readAll, which sets failure and then fails reply: one of the two sides sees the other.
+        if (failure != null) {
+            throw lost(request, failure);
+        }
+        try {
+            stream.write(request);
+            return pending.completeOnTimeout(null, timeoutNanos, TimeUnit.NANOSECONDS)
+                    .join();
+        } catch (IOException e) {
+            throw lost(request, e);
+        } catch (CompletionException e) {
+            throw lost(request, e.getCause());
+        }
+    }
+
+    /** Throws unless the reply is the expected one and reports success. */
+    static PmiLine accepted(PmiLine reply, String expected, String action) {
+        if (reply.has("lost")) {
+            throw new PeerFailedException(reply.number("lost"), reply.text("why"));
+        }
+        if (reply.refused() || !reply.command().equals(expected)) {
+            String why = reply.has("why") ? reply.text("why") : "the launcher answered '" + reply + "'";
+            throw new YonderException("cannot " + action + ": " + why);
+        }
+        return reply;
+    }
+
+    /** Sends a line that has no reply, even while another thread waits for one. */
+    void send(PmiLine line) throws IOException {
+        stream.write(line);
+    }
+
+    /** From now on the end of the stream is expected. */
+    void expectEnd() {
+        ending = true;
+    }
+
+    void close() {
+        expectEnd();
+        try {
+            stream.close();
+        } catch (IOException e) {
+            throw new YonderException("cannot close the line to the launcher", e);
+        }
+    }
+
+    private void readAll() {
+        Exception cause;
+        try {
+            for (PmiLine line = stream.read(); line != null; line = stream.read()) {
+                if (line.command().equals("died")) {
+                    deaths.add(line.number("rank"), line.text("cause"));
+                } else {
+                    reply.complete(line);
+                }
+            }
+            cause = new IOException("the line is closed");
+        } catch (IOException | YonderException e) {
+            cause = e;
+        }
+        if (!ending) {
+            onLauncherLost.run();
+        }
+        failure = cause;
+        reply.completeExceptionally(cause);
+    }
+
+    private static YonderException lost(PmiLine request, @Nullable Throwable cause) {
+        return new YonderException("lost the launcher during '" + request.command() + "': " + cause, cause);
+    }
+}
