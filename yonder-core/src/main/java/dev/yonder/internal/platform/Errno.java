@@ -1,0 +1,24 @@
+package dev.yonder.internal.platform;
+
+/** Linux's error numbers, which are the same on x86-64 and aarch64. */
+final class Errno {
+    static final int INTERRUPTED = 4;
+    static final int NO_MEMORY = 12;
+    static final int NO_SPACE = 28;
+
+    private Errno() {}
+
+    static String describe(long number) {
+        return switch ((int) number) {
+            case 1 -> "EPERM (not permitted)";
+            case 2 -> "ENOENT (no such file)";
+            case NO_MEMORY -> "ENOMEM (out of memory, or of mappings: see vm.max_map_count)";
+            case 13 -> "EACCES (permission denied)";
+            case 24 -> "EMFILE (too many open files: see ulimit -n)";
+            case 27 -> "EFBIG (file too large: see ulimit -f)";
+            case NO_SPACE -> "ENOSPC (no space left)";
+            case 38 -> "ENOSYS (not offered by this kernel or sandbox)";
+            default -> "error number " + number;
+        };
+    }
+}

@@ -1,0 +1,30 @@
+package dev.yonder.internal.platform;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Reads what /proc and /sys tell. An entry that is missing or unreadable, as many are on some hosts, reads as "". */
+final class KernelFiles {
+    private KernelFiles() {}
+
+    static String text(Path file) {
+        // A stream, since the caller may have its interrupt status set.
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    static String target(Path link) {
+        try {
+            return Files.readSymbolicLink(link).toString();
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

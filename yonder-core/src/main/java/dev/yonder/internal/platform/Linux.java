@@ -1,0 +1,46 @@
+package dev.yonder.internal.platform;
+
+import dev.yonder.error.YonderException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** This process, as Linux sees it. */
+public final class Linux {
+    private Linux() {}
+
+    /** Says why the downcalls of this package cannot be used here. Ask this before any other of them. */
+    public static Optional<String> whyUnavailable() {
+        String system = System.getProperty("os.name");
+        String processor = System.getProperty("os.arch");
+        if (!system.equals("Linux") || !(processor.equals("amd64") || processor.equals("aarch64"))) {
+            return Optional.of("it needs Linux on x86-64 or aarch64, and this is " + system + " on " + processor);
+        }
+        try {
+            if (!KernelFiles.target(Path.of("/proc/self")).equals(Long.toString(processId()))) {
+                return Optional.of("/proc is not mounted for this process's pid namespace");
+            }
+            SystemCall.CLOSE.require(MemoryFile.newDescriptor("yonder-probe"));
+            return Optional.empty();
+        } catch (YonderException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        } catch (LinkageError e) {
+            Module module = Linux.class.getModule();
+            return Optional.of("the JVM refuses native access; start it with --enable-native-access="
+                    + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
+        }
+    }
+
+    /** A name that two processes share only if each can open the other's descriptors through /proc. */
+    public static String sharingDomain() {
+        return String.join(
+                "/",
+                KernelFiles.text(Path.of("/proc/sys/kernel/random/boot_id")),
+                KernelFiles.target(Path.of("/proc/self/ns/pid")),
+                KernelFiles.target(Path.of("/proc/self/ns/user")),
+                Long.toString(SystemCall.GETEUID.require()));
+    }
+
+    static long processId() {
+        return SystemCall.GETPID.require();
+    }
+}

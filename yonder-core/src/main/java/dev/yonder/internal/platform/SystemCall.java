@@ -1,0 +1,112 @@
+package dev.yonder.internal.platform;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.yonder.error.YonderException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/**
+ * The Linux system calls in use, with their numbers on x86-64 and on aarch64. All go through libc's {@code syscall}:
+ * each further shape of downcall would add to a rank's start-up time.
+ */
+enum SystemCall {
+    CLOSE(3, 57),
+    FALLOCATE(285, 47),
+    FTRUNCATE(77, 46),
+    FUTEX(202, 98),
+    GETEUID(107, 175),
+    GETPID(39, 172),
+    GETPPID(110, 173),
+    MADVISE(28, 233),
+    MEMFD_CREATE(319, 279),
+    MMAP(9, 222),
+    MUNMAP(11, 215),
+    OPENAT(257, 56),
+    PRCTL(157, 167),
+    PROCESS_VM_READV(310, 270);
+
+    private final long number;
+
+    SystemCall(int onX86, int onArm) {
+        number = System.getProperty("os.arch").equals("aarch64") ? onArm : onX86;
+    }
+
+    /** Makes the call, and gives its result or, as the kernel does, the negated error number. */
+    long call(long... arguments) {
+        return callHolding(MemorySegment.NULL, arguments);
+    }
+
+    /** As {@link #call}, while the arena of memory that the kernel reaches by a bare address cannot be closed. */
+    long callHolding(MemorySegment held, long... arguments) {
+        long[] all = new long[6];
+        System.arraycopy(arguments, 0, all, 0, arguments.length);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment state = arena.allocate(Downcall.STATE);
+            long result = invoke(state, all[0], all[1], all[2], all[3], all[4], all[5], held);
+            return result == -1 ? -state.get(JAVA_INT, Downcall.ERRNO_OFFSET) : result;
+        }
+    }
+
+    /** Makes a call whose outcome does not matter, and allocates nothing. */
+    void callUnchecked(long first, long second, long third, long fourth) {
+        invoke(Downcall.UNREAD_STATE, first, second, third, fourth, 0, 0, MemorySegment.NULL);
+    }
+
+    /** Makes a call that must succeed. */
+    long require(long... arguments) {
+        long result = call(arguments);
+        if (result < 0) {
+            throw new YonderException(describeFailure(result));
+        }
+        return result;
+    }
+
+    String describeFailure(long result) {
+        return "the system call " + this + " failed with " + Errno.describe(-result);
+    }
+
+    private long invoke(
+            MemorySegment state,
+            long first,
+            long second,
+            long third,
+            long fourth,
+            long fifth,
+            long sixth,
+            MemorySegment held) {
+        try {
+            return (long) Downcall.SYSCALL.invokeExact(state, number, first, second, third, fourth, fifth, sixth, held);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError("a downcall throws nothing checked", e);
+        }
+    }
+
+    /** Linked on the first call. */
+    private static final class Downcall {
+        static final MemoryLayout STATE = Linker.Option.captureStateLayout();
+        static final long ERRNO_OFFSET = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
+        static final MemorySegment UNREAD_STATE = Arena.global().allocate(STATE);
+        static final MethodHandle SYSCALL = link();
+
+        /** The last argument is one that libc ignores; the JDK keeps its arena open during the call. */
+        @SuppressWarnings("restricted")
+        private static MethodHandle link() {
+            Linker linker = Linker.nativeLinker();
+            MemoryLayout word = JAVA_LONG;
+            return linker.downcallHandle(
+                    linker.defaultLookup().findOrThrow("syscall"),
+                    FunctionDescriptor.of(word, word, word, word, word, word, word, word, ADDRESS),
+                    Linker.Option.firstVariadicArg(1),
+                    Linker.Option.captureCallState("errno"));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.yonder.internal.transport.shm;
+
+import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
+import static dev.yonder.internal.transport.shm.RingFormat.HEADER_BYTES;
+import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
+import static dev.yonder.internal.transport.shm.RingFormat.WORD;
+import static dev.yonder.internal.transport.shm.RingFormat.WRITER_WAITS;
+
+import dev.yonder.internal.transport.Receiver;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/** The reading end of a ring. It never writes to the records, so their cache lines travel one way only. */
+final class RingReader {
+    private final MemorySegment records;
+    private final MemorySegment control;
+    private final Receiver receiver;
+    private final @Nullable Doorbell writer;
+    private final long capacity;
+    private long position;
+    private long released;
+    private boolean stopped;
+
+    /** Makes a reader. The writer's doorbell is missing if the writer was gone before it was noticed. */
+    RingReader(MemorySegment records, MemorySegment control, Receiver receiver, @Nullable Doorbell writer) {
+        this.records = records;
+        this.control = control;
+        this.receiver = receiver;
+        this.writer = writer;
+        capacity = records.byteSize();
+    }
+
+    /** Hands over, in place, at least all that was in the ring when the call began, and at most about one lap. */
+    boolean read() {
+        long first = position;
+        do {
+            long start = position & (capacity - 1);
+            // Pairs with the releasing store in RingWriter.publish.
+            long word = (long) WORD.getAcquire(records, start);
+            if (!RingFormat.isReady(word, position) || stopped) {
+                break;
+            }
+            long length = RingFormat.length(word);
+            position += RingFormat.recordBytes(length);
+            receiver.receive(records, start + HEADER_BYTES, length);
+            // A writer that waits has filled all four quarters, so it is never left waiting by this laziness.
+            if (position - released >= capacity >> 2) {
+                release();
+            }
+        } while (position - first < capacity);
+        return position != first;
+    }
+
+    /** Whether the writer has announced the end. Records before it may still be unread. */
+    boolean hasEnded() {
+        return (long) WORD.getAcquire(control, ENDED) != 0;
+    }
+
+    boolean isEmpty() {
+        return !RingFormat.isReady((long) WORD.getAcquire(records, position & (capacity - 1)), position);
+    }
+
+    /** Hands over nothing more, even if a read is in progress further up the stack. */
+    void stop() {
+        stopped = true;
+    }
+
+    private void release() {
+        released = position;
+        WORD.setRelease(control, READ_POSITION, position);
+        // Pairs with the fence in RingWriter.findRoom.
+        VarHandle.fullFence();
+        if ((long) WORD.getAcquire(control, WRITER_WAITS) != 0 && writer != null) {
+            WORD.setRelease(control, WRITER_WAITS, 0L);
+            writer.ring();
+        }
+    }
+}

@@ -1,0 +1,234 @@
+package dev.yonder.internal.transport;
+
+import static dev.yonder.internal.transport.Rig.nativeCopy;
+import static dev.yonder.internal.transport.Rig.randomBytes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** What every transport must do. Each transport's test inherits this. */
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+public abstract class TransportContract {
+    /** Longer than the time limit, so that a lost wake-up fails its test. */
+    protected static final long FOREVER_NANOS = TimeUnit.MINUTES.toNanos(5);
+
+    /** Makes the transports of one job, by rank, without starting them. */
+    protected abstract List<Transport> open(int size);
+
+    protected final Rig start(int size) {
+        return new Rig(open(size));
+    }
+
+    @Test
+    void ranksReachEachOtherAndConnectOnlyOnFirstUse() {
+        try (Rig rig = start(3)) {
+            Transport first = rig.rank(0).transport();
+            Transport second = rig.rank(1).transport();
+            assertThat(first.reaches(second.address())).isTrue();
+            assertThat(second.reaches(first.address())).isTrue();
+            assertThat(first.connectedPeers()).isZero();
+
+            rig.transfer(0, 1, randomBytes(1, 24));
+
+            assertThat(first.connectedPeers()).isEqualTo(1);
+            assertThat(second.connectedPeers()).isEqualTo(1);
+            assertThat(rig.rank(2).transport().connectedPeers()).isZero();
+        }
+    }
+
+    @Test
+    void writesOfAnySizeArriveInOrder() {
+        byte[] stream = randomBytes(2, 3 << 20);
+        SplittableRandom sizes = new SplittableRandom(3);
+        try (Rig rig = start(2)) {
+            int sent = 0;
+            while (sent < stream.length) {
+                int end = Math.min(stream.length, sent + 1 + sizes.nextInt(1 << sizes.nextInt(18)));
+                rig.write(0, 1, Arrays.copyOfRange(stream, sent, end));
+                sent = end;
+            }
+            rig.pumpUntil(() -> rig.rank(1).receivedBytes(0) >= stream.length);
+            assertThat(Arrays.mismatch(rig.rank(1).received(0), stream)).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void everyPairCanBeginToWriteAtOnce() {
+        int size = 4;
+        try (Rig rig = start(size)) {
+            List<int[]> pairs = IntStream.range(0, size * size)
+                    .mapToObj(pair -> new int[] {pair / size, pair % size, pair})
+                    .filter(pair -> pair[0] != pair[1])
+                    .toList();
+            pairs.forEach(pair -> rig.rank(pair[0]).link(pair[1]));
+            pairs.forEach(pair -> rig.write(pair[0], pair[1], randomBytes(pair[2], 5000)));
+            for (int[] pair : pairs) {
+                rig.pumpUntil(() -> rig.rank(pair[1]).receivedBytes(pair[0]) >= 5000);
+                assertThat(rig.rank(pair[1]).received(pair[0])).isEqualTo(randomBytes(pair[2], 5000));
+            }
+        }
+    }
+
+    @Test
+    void payloadFollowsPackedBytesFromHeapOrNativeMemory() {
+        byte[] stream = randomBytes(4, 700_001);
+        for (MemorySegment payload : List.of(MemorySegment.ofArray(stream), nativeCopy(stream))) {
+            for (int packedBytes : new int[] {0, 37, 100_003}) {
+                try (Rig rig = start(2)) {
+                    MemorySegment packed = nativeCopy(Arrays.copyOf(stream, packedBytes + 1));
+                    long[] taken = {0};
+                    rig.pumpUntil(() -> {
+                        long inPacked = Math.min(taken[0], packedBytes);
+                        long inPayload = Math.max(taken[0], packedBytes);
+                        taken[0] += rig.rank(0)
+                                .link(1)
+                                .write(packed, inPacked, packedBytes - inPacked, payload, inPayload, stream.length - inPayload);
+                        return taken[0] == stream.length;
+                    });
+                    rig.pumpUntil(() -> rig.rank(1).receivedBytes(0) >= stream.length);
+                    assertThat(Arrays.mismatch(rig.rank(1).received(0), stream)).isEqualTo(-1);
+                }
+            }
+        }
+    }
+
+    @Test
+    void payloadOfClosedArenaThrowsAndNothingIsTaken() {
+        MemorySegment payload;
+        try (Arena arena = Arena.ofShared()) {
+            payload = arena.allocate(100_000);
+        }
+        try (Rig rig = start(2)) {
+            rig.transfer(0, 1, new byte[] {1});
+            MemorySegment packed = nativeCopy(randomBytes(5, 40_000));
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> rig.rank(0).link(1).write(packed, 0, 40_000, payload, 0, 100_000));
+            rig.transfer(0, 1, new byte[] {2});
+            assertThat(rig.rank(1).received(0)).containsExactly(1, 2);
+        }
+    }
+
+    @Test
+    void receiverMayOpenLinksAndWrite() {
+        try (Rig rig = start(3)) {
+            MemorySegment onward = nativeCopy(new byte[] {9});
+            long[] taken = {0};
+            rig.rank(1).onReceive(_ -> taken[0] += rig.rank(1).link(2).write(onward, 0, 1));
+            rig.transfer(0, 1, new byte[] {8});
+            if (taken[0] == 0) {
+                rig.write(1, 2, new byte[] {9});
+            }
+            rig.pumpUntil(() -> rig.rank(2).receivedBytes(1) > 0);
+            assertThat(rig.rank(2).received(1)).containsExactly(9);
+        }
+    }
+
+    @Test
+    void interruptStatusHarmsNothingAndStaysSet() {
+        try (Rig rig = start(2)) {
+            Thread.currentThread().interrupt();
+            rig.transfer(0, 1, randomBytes(6, 100));
+            assertThat(Thread.interrupted()).isTrue();
+            assertThat(rig.rank(1).received(0)).isEqualTo(randomBytes(6, 100));
+        }
+    }
+
+    @Test
+    void sleepersWakeForBytesAndForRoom() {
+        byte[] stream = randomBytes(7, 16 << 20);
+        try (Rig rig = start(2)) {
+            rig.transfer(0, 1, new byte[] {stream[0]});
+            TestRank reader = rig.rank(1);
+            CompletableFuture<Void> reading = CompletableFuture.runAsync(
+                    () -> {
+                        while (reader.receivedBytes(0) < stream.length) {
+                            reader.transport().arm();
+                            if (!reader.transport().poll() && reader.receivedBytes(0) < stream.length) {
+                                reader.transport().sleep(FOREVER_NANOS);
+                            }
+                            reader.transport().disarm();
+                        }
+                    },
+                    task -> Thread.ofPlatform().daemon().start(task));
+            writeSleeping(rig.rank(0), nativeCopy(stream).asSlice(1));
+            reading.join();
+            assertThat(Arrays.mismatch(reader.received(0), stream)).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void wakeEndsTheNextSleepAndTheCurrentOneAndIsHarmlessAfterClose() throws InterruptedException {
+        Transport transport;
+        try (Rig rig = start(2)) {
+            transport = rig.rank(0).transport();
+            transport.wake();
+            transport.arm();
+            transport.sleep(FOREVER_NANOS);
+            transport.sleep(TimeUnit.MILLISECONDS.toNanos(1));
+
+            Thread sleeper = Thread.ofPlatform().daemon().start(() -> transport.sleep(FOREVER_NANOS));
+            sleeper.join(20);
+            transport.wake();
+            sleeper.join();
+            assertThat(sleeper.isAlive()).isFalse();
+        }
+        transport.wake();
+    }
+
+    @Test
+    void finishingLosesNothingAndIsNoDeath() {
+        try (Rig rig = start(3)) {
+            rig.transfer(2, 0, new byte[] {1});
+            rig.write(0, 1, randomBytes(8, 200_000));
+            rig.write(1, 0, randomBytes(9, 200_000));
+            rig.finishAll();
+            assertThat(rig.rank(1).received(0)).isEqualTo(randomBytes(8, 200_000));
+            assertThat(rig.rank(0).received(1)).isEqualTo(randomBytes(9, 200_000));
+            IntStream.range(0, 3).forEach(rank -> assertThat(rig.rank(rank).deaths()).isEmpty());
+        }
+    }
+
+    @Test
+    void closingWithoutFinishingIsADeathAfterTheLastBytesAndSurvivorsGoOn() {
+        try (Rig rig = start(3)) {
+            rig.transfer(2, 0, new byte[] {1});
+            rig.transfer(0, 1, new byte[] {1});
+            rig.write(0, 1, randomBytes(10, 99));
+            rig.rank(0).close();
+
+            rig.pumpUntil(() -> !rig.rank(1).deaths().isEmpty() && !rig.rank(2).deaths().isEmpty());
+
+            assertThat(rig.rank(1).deaths()).containsOnlyKeys(0);
+            assertThat(rig.rank(1).deaths().get(0).bytesBefore()).isEqualTo(100);
+            assertThat(rig.rank(2).deaths()).containsOnlyKeys(0);
+            rig.rank(2).link(0).abandon();
+            rig.transfer(1, 2, new byte[] {7});
+            rig.finishAll();
+            assertThat(rig.rank(2).received(1)).containsExactly(7);
+        }
+    }
+
+    private static void writeSleeping(TestRank writer, MemorySegment source) {
+        long taken = 0;
+        while (taken < source.byteSize()) {
+            writer.transport().arm();
+            boolean happened = writer.transport().poll();
+            long now = writer.link(1).write(source, taken, source.byteSize() - taken);
+            if (now == 0 && !happened) {
+                writer.transport().sleep(FOREVER_NANOS);
+            }
+            writer.transport().disarm();
+            taken += now;
+        }
+    }
+}
