@@ -1,0 +1,246 @@
+package dev.yonder.internal.transport.tcp;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection that has passed its handshake. It closes once each end has announced the end of its stream, half-closed,
+ * and read the other's to the end; any other close is the peer's death.
+ */
+final class Connection implements Readiness.Party {
+    /** How long a new connection is kept for the write that it was made for, and an unfinished record for its rest. */
+    private static final long GRACE_NANOS = 1_000_000_000;
+
+    private enum Output {
+        OPEN,
+        /** The ending waits for the current record, or for room in the socket. */
+        ENDING,
+        /** The ending travels on a connection of its own, since the current record will never be completed. */
+        CUTTING,
+        ENDED
+    }
+
+    private final Lane lane;
+    private final TcpLink link;
+    private final SelectionKey key;
+    private final SocketChannel channel;
+    private final RecordReader reader;
+    private final RecordWriter writer;
+    private final HostWatch watch;
+    private Output output = Output.OPEN;
+    private Ending ourEnding = Ending.IDLE;
+    private @Nullable Ending theirEnding;
+    private @Nullable IOException writeFailure;
+    private boolean inputEnded;
+    private boolean wantsRoom;
+    private boolean sent;
+    private boolean heard;
+    private boolean everUsed;
+    private boolean idle;
+    private long lastUseNanos;
+
+    Connection(Lane lane, TcpLink link, SelectionKey key, InetSocketAddress peerListener) {
+        this.lane = lane;
+        this.link = link;
+        this.key = key;
+        channel = (SocketChannel) key.channel();
+        reader = new RecordReader(channel, lane.receiveBuffer(), lane.peers().receiver(link.rank));
+        writer = new RecordWriter(channel, lane.stagingBuffer());
+        watch = new HostWatch(lane, peerListener);
+        lastUseNanos = lane.clock.nanos();
+        key.attach(this);
+    }
+
+    long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, long payloadOffset, long payloadBytes) {
+        if (output != Output.OPEN && (output != Output.ENDING || writer.isBetweenRecords())) {
+            return 0;
+        }
+        try {
+            long taken = writer.write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
+            sent = true;
+            wantRoom(taken < bytes + payloadBytes || output == Output.ENDING);
+            return taken;
+        } catch (IOException e) {
+            writeFailed(e);
+            return 0;
+        }
+    }
+
+    @Override
+    public void ready(int operations) {
+        if ((operations & SelectionKey.OP_WRITE) != 0) {
+            lane.happened();
+            wantRoom(false);
+            settle();
+        }
+        if ((operations & SelectionKey.OP_READ) != 0) {
+            read();
+        }
+    }
+
+    void read() {
+        if (inputEnded || !key.isValid()) {
+            return;
+        }
+        try {
+            int bytes = reader.read();
+            if (bytes != 0) {
+                lane.happened();
+                heard = true;
+            }
+            if (bytes < 0) {
+                endOfInput();
+            }
+        } catch (IOException e) {
+            broke(e);
+        }
+    }
+
+    /** Says how the peer's stream ends, for one that cannot say so itself. */
+    void noteEnding(Ending ending) {
+        theirEnding = ending;
+    }
+
+    /** Ends our stream behind all that was taken. */
+    void end(Ending ending) {
+        if (output == Output.OPEN) {
+            output = Output.ENDING;
+            ourEnding = ending;
+        }
+        if (ending == Ending.LEFT) {
+            cutUnfinishedRecord();
+        }
+        settle();
+    }
+
+    /** Half-closes, now that the peer has noted our ending. */
+    void cut() {
+        try {
+            halfClose();
+        } catch (IOException e) {
+            writeFailed(e);
+        }
+        settle();
+    }
+
+    void inspect() {
+        idle = !sent && !heard;
+        if (!idle) {
+            everUsed = true;
+            lastUseNanos = lane.clock.nanos();
+        }
+        boolean silent = watch.isSilent(sent, heard);
+        sent = false;
+        heard = false;
+        if (silent) {
+            link.lost("is on a host that has not answered within " + lane.timeoutText);
+        } else if (unusedNanos() > GRACE_NANOS) {
+            cutUnfinishedRecord();
+        }
+    }
+
+    boolean isEnding() {
+        return output != Output.OPEN || inputEnded;
+    }
+
+    /** Whether nothing has passed between the last two inspections, and nothing is under way. */
+    boolean isIdle() {
+        boolean hadItsChance = everUsed || unusedNanos() > GRACE_NANOS;
+        return idle && hadItsChance && !isEnding() && writer.isBetweenRecords() && reader.isBetweenRecords();
+    }
+
+    long unusedNanos() {
+        return lane.clock.nanos() - lastUseNanos;
+    }
+
+    void updateInterest() {
+        if (key.isValid()) {
+            int reading = !inputEnded && lane.connections.selectsReads() ? SelectionKey.OP_READ : 0;
+            lane.readiness.watch(key, reading | (wantsRoom ? SelectionKey.OP_WRITE : 0));
+        }
+    }
+
+    void close() {
+        watch.close();
+        lane.readiness.close(key);
+    }
+
+    private void wantRoom(boolean wanted) {
+        if (wantsRoom != wanted) {
+            wantsRoom = wanted;
+            updateInterest();
+        }
+    }
+
+    private void cutUnfinishedRecord() {
+        if (output == Output.ENDING && !writer.isBetweenRecords()) {
+            output = Output.CUTTING;
+            link.announce(ourEnding);
+        }
+    }
+
+    private void endOfInput() {
+        if (reader.ending() != null) {
+            theirEnding = reader.ending();
+        }
+        if (theirEnding == null) {
+            link.lost("closed its connection without leaving");
+            return;
+        }
+        inputEnded = true;
+        updateInterest();
+        if (theirEnding == Ending.LEFT) {
+            // It reads on until we have left too.
+            link.left();
+            settle();
+        } else {
+            end(Ending.IDLE);
+        }
+    }
+
+    /** Takes the close as far as it can go now. */
+    private void settle() {
+        if (output == Output.ENDING && writer.isBetweenRecords() && key.isValid()) {
+            try {
+                sent = true;
+                boolean complete = writer.end(ourEnding);
+                wantRoom(!complete);
+                if (complete) {
+                    halfClose();
+                }
+            } catch (IOException e) {
+                writeFailed(e);
+            }
+        }
+        if (output == Output.ENDED && inputEnded && key.isValid()) {
+            if (writeFailure == null) {
+                link.disconnected();
+            } else {
+                broke(writeFailure);
+            }
+        }
+    }
+
+    private void halfClose() throws IOException {
+        output = Output.ENDED;
+        channel.shutdownOutput();
+    }
+
+    /** What the peer sent before it failed may still be unread, so the reading side has the last word. */
+    private void writeFailed(IOException failure) {
+        output = Output.ENDED;
+        writeFailure = failure;
+        wantRoom(false);
+        if (inputEnded) {
+            broke(failure);
+        }
+    }
+
+    private void broke(IOException failure) {
+        link.lost("lost its connection without leaving (" + failure.getMessage() + ")");
+    }
+}

@@ -1,0 +1,127 @@
+package dev.yonder.internal.transport.tcp;
+
+import dev.yonder.error.LimitExceededException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The search for one connection to a peer. It starts with the best address, and adds the next whenever one fails or an
+ * inspection passes, so that an address that never answers costs a tenth of a second. The first to prove itself wins.
+ */
+final class Dial {
+    private final Lane lane;
+    private final TcpLink link;
+    private final @Nullable Ending ending;
+    private final Deque<InetSocketAddress> waiting;
+    private final List<Attempt> running = new ArrayList<>();
+    private final List<String> failures = new ArrayList<>();
+    private final Map<InetSocketAddress, Long> firstDropNanos = new HashMap<>();
+
+    /** Prepares to dial for a connection, or, given an ending, only to announce that. */
+    Dial(Lane lane, TcpLink link, List<InetSocketAddress> routes, @Nullable Ending ending) {
+        this.lane = lane;
+        this.link = link;
+        this.ending = ending;
+        waiting = new ArrayDeque<>(routes);
+    }
+
+    boolean isCommitted() {
+        return running.stream().anyMatch(Attempt::isCommitted);
+    }
+
+    /** Starts one more attempt, or gives up if all have failed. */
+    void advance() {
+        while (!waiting.isEmpty()) {
+            InetSocketAddress route = waiting.removeFirst();
+            try {
+                running.add(new Attempt(lane, this, route));
+                return;
+            } catch (LimitExceededException e) {
+                waiting.addFirst(route);
+                lane.outOfDescriptors(e);
+                return;
+            } catch (IOException e) {
+                note(route, String.valueOf(e.getMessage()));
+            }
+        }
+        if (running.isEmpty()) {
+            link.unreachable("could not be reached over TCP; tried " + String.join(", ", failures));
+        }
+    }
+
+    void inspect() {
+        if (!waiting.isEmpty()) {
+            advance();
+        }
+        List.copyOf(running).forEach(Attempt::inspect);
+    }
+
+    void cancel() {
+        waiting.clear();
+        running.forEach(Attempt::close);
+        running.clear();
+    }
+
+    byte[] greet() {
+        return lane.greet(link.rank, link.generation(), ending == null ? 0 : ending.code);
+    }
+
+    /** The peer has proved itself at this attempt's address, so no other is needed. */
+    void chose(Attempt attempt) {
+        running.remove(attempt);
+        cancel();
+        running.add(attempt);
+        link.foundAt(attempt.route);
+    }
+
+    void judged(Attempt attempt, byte verdict) {
+        if (verdict == Verdict.AGAIN) {
+            dropped(attempt);
+        } else if (verdict != Verdict.ACCEPTED) {
+            failed(attempt, "it holds rank " + lane.rank + " for dead");
+        } else if (ending == null) {
+            running.clear();
+            attempt.release();
+            link.connected(attempt.key, attempt.route);
+        } else {
+            link.endingNoted();
+        }
+    }
+
+    /** The other end hung up. A rank does that to a dialer that was slow, and then it is worth dialing again. */
+    void dropped(Attempt attempt) {
+        long nowNanos = lane.clock.nanos();
+        if (attempt.isCommitted()) {
+            end(attempt);
+            waiting.addFirst(attempt.route);
+            advance();
+        } else if (nowNanos - firstDropNanos.computeIfAbsent(attempt.route, route -> nowNanos) > lane.timeoutNanos) {
+            failed(attempt, "it closed every connection during the handshake");
+        } else {
+            end(attempt);
+            waiting.addLast(attempt.route);
+        }
+    }
+
+    void failed(Attempt attempt, String reason) {
+        end(attempt);
+        note(attempt.route, reason);
+        advance();
+    }
+
+    private void end(Attempt attempt) {
+        running.remove(attempt);
+        attempt.close();
+    }
+
+    private void note(InetSocketAddress route, String reason) {
+        failures.add(route.getAddress().getHostAddress() + " port " + route.getPort() + " (" + reason + ")");
+    }
+}

@@ -1,0 +1,122 @@
+package dev.yonder.internal.transport.tcp;
+
+import static dev.yonder.internal.transport.tcp.Records.HEADER;
+import static dev.yonder.internal.transport.tcp.Records.HEADER_BYTES;
+
+import dev.yonder.internal.transport.Receiver;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.net.ProtocolException;
+import java.nio.channels.ReadableByteChannel;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@link Records}, cut anywhere, and hands the stream in them to a receiver. */
+final class RecordReader {
+    static final int BUFFER_BYTES = 64 << 10;
+
+    /** After this much from one peer, the others have their turn. */
+    private static final int TURN_BYTES = 2 << 20;
+
+    private final ReadableByteChannel channel;
+    private final Scratch scratch;
+    private final Receiver receiver;
+    private long partialHeader;
+    private int partialHeaderBytes;
+    private long recordLeft;
+    private @Nullable Ending ending;
+
+    RecordReader(ReadableByteChannel channel, Scratch scratch, Receiver receiver) {
+        this.channel = channel;
+        this.scratch = scratch;
+        this.receiver = receiver;
+    }
+
+    /** The ending that the stream has announced, if any. */
+    @Nullable
+    Ending ending() {
+        return ending;
+    }
+
+    boolean isBetweenRecords() {
+        return recordLeft == 0;
+    }
+
+    /** Reads for one turn, and gives the bytes read, or -1 if the file ended before any. */
+    int read() throws IOException {
+        int total = 0;
+        boolean more = true;
+        while (more && total < TURN_BYTES && channel.isOpen()) {
+            int bytes = recordLeft > 0 ? place() : -1;
+            more = bytes > 0 && recordLeft > 0;
+            if (bytes < 0) {
+                bytes = channel.read(scratch.buffer().clear());
+                deliver(bytes);
+                more = bytes == BUFFER_BYTES;
+            }
+            if (bytes < 0) {
+                return total > 0 ? total : -1;
+            }
+            total += bytes;
+        }
+        return total;
+    }
+
+    /** Reads straight into a payload's final memory, and gives the bytes read, or -1 to leave it to a plain read. */
+    private int place() throws IOException {
+        MemorySegment target = receiver.placement();
+        if (target == null) {
+            return -1;
+        }
+        int bytes;
+        try {
+            long wanted = Math.min(Math.min(target.byteSize(), recordLeft), TURN_BYTES);
+            bytes = channel.read(target.asSlice(0, wanted).asByteBuffer());
+        } catch (IllegalStateException arenaClosed) {
+            return -1;
+        }
+        if (bytes > 0) {
+            recordLeft -= bytes;
+            receiver.placed(bytes);
+        }
+        return bytes;
+    }
+
+    /** Stops if the receiver abandons the link, which closes the channel. */
+    private void deliver(int bytes) throws ProtocolException {
+        MemorySegment memory = scratch.memory();
+        int at = 0;
+        while (at < bytes && channel.isOpen()) {
+            if (recordLeft > 0) {
+                int length = (int) Math.min(recordLeft, bytes - at);
+                recordLeft -= length;
+                receiver.receive(memory, at, length);
+                at += length;
+            } else if (partialHeaderBytes == 0 && bytes - at >= HEADER_BYTES) {
+                begin(memory.get(HEADER, at));
+                at += HEADER_BYTES;
+            } else {
+                addToHeader(memory.get(ValueLayout.JAVA_BYTE, at++));
+            }
+        }
+    }
+
+    private void addToHeader(byte next) throws ProtocolException {
+        partialHeader = (partialHeader >>> Byte.SIZE) | ((long) next << (Long.SIZE - Byte.SIZE));
+        if (++partialHeaderBytes == HEADER_BYTES) {
+            partialHeaderBytes = 0;
+            begin(partialHeader);
+        }
+    }
+
+    private void begin(long header) throws ProtocolException {
+        if (ending != null) {
+            throw new ProtocolException("a record follows the end of the stream");
+        }
+        if (header > 0) {
+            recordLeft = header;
+        } else {
+            ending = Ending.of(header);
+        }
+    }
+}

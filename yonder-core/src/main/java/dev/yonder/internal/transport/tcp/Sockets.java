@@ -1,0 +1,100 @@
+package dev.yonder.internal.transport.tcp;
+
+import dev.yonder.error.LimitExceededException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolFamily;
+import java.net.SocketException;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.TimeUnit;
+import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a lane's sockets, all non-blocking and with the same options. */
+final class Sockets {
+    private static final int LONGEST_KEEPALIVE_SECONDS = 32767;
+
+    private final @Nullable InetAddress source;
+    private final int idleSeconds;
+    private final int intervalSeconds;
+    private final int probes;
+
+    /** Spreads the keepalive probes so that the kernel gives up on a silent host shortly before the timeout. */
+    Sockets(@Nullable InetAddress source, long timeoutNanos) {
+        this.source = source;
+        int seconds = Math.clamp(TimeUnit.NANOSECONDS.toSeconds(timeoutNanos), 1, LONGEST_KEEPALIVE_SECONDS);
+        idleSeconds = Math.max(1, seconds / 3);
+        intervalSeconds = Math.max(1, seconds / 10);
+        probes = Math.max(1, (seconds * 9 / 10 - idleSeconds) / intervalSeconds);
+    }
+
+    /**
+     * Starts to connect.
+     *
+     * @throws LimitExceededException if the process can have no more sockets
+     */
+    SocketChannel connect(InetSocketAddress target) throws IOException {
+        SocketChannel channel = open(target.getAddress());
+        try {
+            configure(channel);
+            if (source != null) {
+                channel.bind(new InetSocketAddress(source, 0));
+            }
+            channel.connect(target);
+            return channel;
+        } catch (IOException e) {
+            close(channel);
+            throw e;
+        }
+    }
+
+    /** Buffer sizes are left alone: setting one would turn off the kernel's own tuning, which reaches further. */
+    void configure(SocketChannel channel) throws IOException {
+        channel.configureBlocking(false);
+        channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, idleSeconds);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, intervalSeconds);
+        channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, probes);
+        channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+    }
+
+    private SocketChannel open(InetAddress target) throws SocketException {
+        if (source != null && family(source) != family(target)) {
+            throw new SocketException("this lane is bound to " + source.getHostAddress() + ", of the other IP version");
+        }
+        try {
+            return SocketChannel.open(family(target));
+        } catch (UnsupportedOperationException e) {
+            throw new SocketException("this host has no IPv6", e);
+        } catch (IOException e) {
+            throw exhausted("open", e);
+        }
+    }
+
+    static ProtocolFamily family(InetAddress address) {
+        return address instanceof Inet4Address ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6;
+    }
+
+    static LimitExceededException exhausted(String action, IOException cause) {
+        return new LimitExceededException("cannot " + action + " a TCP connection (" + cause.getMessage()
+                + "): if no file descriptors are left, raise ulimit -n or lower yonder.tcp.connections");
+    }
+
+    /** Whether the other host's kernel answered with a reset. The JDK has no public exception class for that. */
+    static boolean isReset(IOException failure) {
+        return String.valueOf(failure.getMessage()).startsWith("Connection reset");
+    }
+
+    static void close(Closeable resource) {
+        try {
+            resource.close();
+        } catch (IOException ignored) {
+            // The descriptor is released all the same, and nothing that is closed here has anything left to say.
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.yonder.internal.transport.tcp;
+
+import dev.yonder.internal.transport.Link;
+import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The streams to and from one peer, which outlive the connections that carry them. There is at most one connection at a
+ * time, and the next opens only when the last has been read to its end, so nothing is reordered.
+ */
+final class TcpLink implements Link {
+    final int rank;
+    private final Lane lane;
+    private List<InetSocketAddress> routes = List.of();
+    private @Nullable Connection connection;
+    private @Nullable Dial dial;
+    private int generation;
+    private boolean peerLeft;
+    private boolean dead;
+
+    TcpLink(Lane lane, int rank) {
+        this.lane = lane;
+        this.rank = rank;
+    }
+
+    @Override
+    public long write(MemorySegment packed, long offset, long bytes) {
+        return write(packed, offset, bytes, MemorySegment.NULL, 0, 0);
+    }
+
+    @Override
+    public long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, long payloadOffset, long payloadBytes) {
+        if (!payload.scope().isAlive()) {
+            throw new IllegalStateException("the payload's arena has been closed");
+        }
+        if (bytes + payloadBytes == 0) {
+            return 0;
+        }
+        if (connection != null) {
+            return connection.write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
+        }
+        if (peerLeft) {
+            // A rank says that it has left only when all have, so nobody waits for these bytes.
+            return bytes + payloadBytes;
+        }
+        if (dial == null && !dead && !lane.isFinishing()) {
+            dial(null);
+        }
+        return 0;
+    }
+
+    @Override
+    public void abandon() {
+        dead = true;
+        disconnected();
+    }
+
+    int generation() {
+        return generation;
+    }
+
+    /**
+     * Decides on a proven dial from the peer. If both ends have sent their proofs, the lower rank's dial wins. The
+     * generation exposes the loser, should it turn up after the winner has come and gone.
+     */
+    byte judge(int theirGeneration) {
+        if (dead) {
+            return Verdict.GIVEN_UP;
+        }
+        boolean oursWins = dial != null && dial.isCommitted() && lane.rank < rank;
+        return connection != null || oursWins || theirGeneration != generation ? Verdict.AGAIN : Verdict.ACCEPTED;
+    }
+
+    /** Takes the ending that the peer could not put into its stream. */
+    byte noteEnding(int theirGeneration, Ending ending) {
+        if (dead) {
+            return Verdict.GIVEN_UP;
+        }
+        if (connection == null || theirGeneration != generation) {
+            return Verdict.AGAIN;
+        }
+        connection.noteEnding(ending);
+        return Verdict.ACCEPTED;
+    }
+
+    /** Tells the peer, on a connection of its own, how our stream ends. */
+    void announce(Ending ending) {
+        dial(ending);
+    }
+
+    void endingNoted() {
+        stopDialing();
+        if (connection != null) {
+            connection.cut();
+        }
+    }
+
+    void foundAt(InetSocketAddress route) {
+        routes = List.of(route);
+    }
+
+    void connected(SelectionKey key, InetSocketAddress peerListener) {
+        stopDialing();
+        generation++;
+        connection = new Connection(lane, this, key, peerListener);
+        lane.connections.add(connection);
+        lane.happened();
+    }
+
+    void disconnected() {
+        stopDialing();
+        if (connection != null) {
+            lane.connections.remove(connection);
+            connection = null;
+        }
+        lane.happened();
+    }
+
+    void left() {
+        peerLeft = true;
+    }
+
+    /** A dial has failed. Once every rank has left, that only means that the peer was quicker to close. */
+    void unreachable(String cause) {
+        peerLeft |= connection == null && lane.isFinishing();
+        lost(cause);
+    }
+
+    void lost(String cause) {
+        if (!dead && !peerLeft) {
+            lane.reportDeath(rank, cause);
+        }
+        abandon();
+    }
+
+    /** Ends the streams, and says whether that is complete. */
+    boolean finish() {
+        if (connection != null) {
+            connection.end(Ending.LEFT);
+        } else if (dial != null && !dial.isCommitted()) {
+            stopDialing();
+        }
+        return connection == null && dial == null;
+    }
+
+    private void dial(@Nullable Ending ending) {
+        if (routes.isEmpty()) {
+            routes = lane.endpoint.routesTo(Endpoint.parse(lane.peers().address(rank)));
+        }
+        dial = new Dial(lane, this, routes, ending);
+        lane.dials.add(dial);
+        dial.advance();
+    }
+
+    private void stopDialing() {
+        if (dial != null) {
+            lane.dials.remove(dial);
+            dial.cancel();
+            dial = null;
+        }
+    }
+}
