@@ -1,0 +1,122 @@
+package dev.yonder.internal.transport.tcp;
+
+import dev.yonder.internal.transport.Link;
+import dev.yonder.internal.transport.Peers;
+import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.transport.Transport;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One lane of one rank, which sends a known pattern and checks the one it receives. */
+final class Node implements Peers {
+    private static final int PERIOD = 251;
+    private static final int LARGEST_WRITE = 1 << 16;
+    private static final MemorySegment PATTERN = pattern();
+
+    final Transport transport;
+    final Map<Integer, String> addresses = new HashMap<>();
+    final Map<Integer, String> deaths = new TreeMap<>();
+    private final Map<Integer, Streams> streams = new HashMap<>();
+
+    Node(Transport transport) {
+        this.transport = transport;
+        transport.start(this);
+    }
+
+    void send(int peer, long bytes) {
+        receiver(peer).unsent += bytes;
+    }
+
+    /** Writes until the socket is full, withdraws the rest, and gives the bytes taken. */
+    long fill(int peer) {
+        Streams filled = receiver(peer);
+        long before = filled.sent;
+        do {
+            filled.unsent = LARGEST_WRITE;
+        } while (filled.write());
+        filled.unsent = 0;
+        return filled.sent - before;
+    }
+
+    long unsent(int peer) {
+        return receiver(peer).unsent;
+    }
+
+    long received(int peer) {
+        return receiver(peer).received;
+    }
+
+    /** Offers each peer some of what waits for it, and polls. */
+    boolean step() {
+        boolean wrote = false;
+        for (Streams each : streams.values()) {
+            wrote |= each.write();
+        }
+        return transport.poll() || wrote;
+    }
+
+    @Override
+    public String address(int rank) {
+        return addresses.get(rank);
+    }
+
+    @Override
+    public Streams receiver(int rank) {
+        return streams.computeIfAbsent(rank, peer -> new Streams(transport.link(peer)));
+    }
+
+    @Override
+    public void died(int rank, String cause) {
+        deaths.merge(rank, cause, (first, second) -> {
+            throw new AssertionError("rank " + rank + " died twice: " + first + "; " + second);
+        });
+    }
+
+    private static MemorySegment pattern() {
+        MemorySegment pattern = Arena.ofAuto().allocate(LARGEST_WRITE + PERIOD);
+        for (int i = 0; i < pattern.byteSize(); i++) {
+            pattern.set(ValueLayout.JAVA_BYTE, i, (byte) (i % PERIOD));
+        }
+        return pattern;
+    }
+
+    static final class Streams implements Receiver {
+        final Link link;
+        private long unsent;
+        private long sent;
+        private long received;
+
+        Streams(Link link) {
+            this.link = link;
+        }
+
+        boolean write() {
+            long taken = unsent == 0 ? 0 : link.write(PATTERN, sent % PERIOD, Math.min(unsent, LARGEST_WRITE));
+            sent += taken;
+            unsent -= taken;
+            return taken > 0;
+        }
+
+        @Override
+        public void receive(MemorySegment bytes, long offset, long length) {
+            if (bytes.asSlice(offset, length).mismatch(PATTERN.asSlice(received % PERIOD, length)) >= 0) {
+                throw new AssertionError("a wrong byte arrived after " + received + " right ones");
+            }
+            received += length;
+        }
+
+        @Override
+        public MemorySegment placement() {
+            return null;
+        }
+
+        @Override
+        public void placed(long bytes) {
+            throw new AssertionError("no placement was offered");
+        }
+    }
+}
