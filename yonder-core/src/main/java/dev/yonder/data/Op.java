@@ -33,8 +33,8 @@ public enum Op {
     UNSIGNED_MIN,
     /** The larger operand, with both read as unsigned. */
     UNSIGNED_MAX,
-    /** The value-index pair whose value {@link #MIN} picks; of equal values, that with the smaller index. */
+    /** The value-index pair with the smaller value, or a NaN; of equal values, that with the smaller index. */
     MIN_LOCATION,
-    /** The value-index pair whose value {@link #MAX} picks; of equal values, that with the smaller index. */
+    /** The value-index pair with the larger value, or a NaN; of equal values, that with the smaller index. */
     MAX_LOCATION
 }

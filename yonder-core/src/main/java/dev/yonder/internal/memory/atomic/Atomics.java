@@ -1,0 +1,39 @@
+package dev.yonder.internal.memory.atomic;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.internal.memory.reduce.Scalars;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * One mechanism for atomic updates of a target's native memory. Calls on one element of one type are atomic with each
+ * other if all ranks use the same mechanism and lock words, and pass as {@code target} the same whole region: the
+ * offset in it picks the lock.
+ *
+ * <p>Elements of the target must be aligned for their type. Sources and results may be any segments at any alignment,
+ * and share no byte with the target's range. Scalars are bits as in {@link Scalars}. Bad arguments throw before
+ * anything changes.
+ */
+public sealed interface Atomics permits Mechanism {
+    /** CPU atomics, with the locks only for elements that no instruction covers. It mixes with {@link CpuAtomics}. */
+    static Atomics lockFree(Stripes stripes) {
+        return new LockFreeAtomics(new StripedAtomics(stripes));
+    }
+
+    /** Locks for every call, which lets ranges use vector loops. */
+    static Atomics striped(Stripes stripes) {
+        return new StripedAtomics(stripes);
+    }
+
+    /** Applies the operator to one number and returns its earlier bits. */
+    long fetchAndOp(MemorySegment target, long offset, Op op, DataType type, long operand);
+
+    /** Stores the replacement if one number has exactly the expected bits, and returns the bits that it had. */
+    long compareAndExchange(MemorySegment target, long offset, DataType type, long expected, long replacement);
+
+    /** Sets {@code target[i] = target[i] op source[i]}, each element atomically. {@code NO_OP} ignores the source. */
+    void accumulate(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes);
+
+    /** As {@link #accumulate}, and stores the earlier values in a result that must not overlap the source. */
+    void getAccumulate(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, MemorySegment result, long resultOffset, long bytes);
+}

@@ -1,0 +1,122 @@
+package dev.yonder.internal.memory.atomic;
+
+import dev.yonder.data.Op;
+import dev.yonder.error.PeerFailedException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+
+/**
+ * One rank's view of the locks that guard a target's memory. An element belongs to the stripe of its first byte, so
+ * one that straddles a boundary still has exactly one lock. Nobody holds two at once.
+ *
+ * <pre>
+ * 64 lines of 64 bytes:  | int: 0 if free, else the holder's rank + 1 | padding |
+ * the line of an offset: offset / 32 KiB, modulo 64
+ * </pre>
+ */
+public final class Stripes {
+    private static final int COUNT = 64;
+    private static final int LINE_BYTES = 64;
+
+    /** The size of the lock words, which must start as zeros. */
+    public static final long BYTES = (long) COUNT * LINE_BYTES;
+
+    /** Large, so that locking is a small part of a bulk update. */
+    static final long STRIPE_BYTES = 32 * 1024;
+
+    private static final int FREE = 0;
+    private static final int SPINS = 200;
+    private static final int YIELDS = 100;
+    private static final long PARK_NANOS = 100_000;
+    private static final VarHandle WORD = ValueLayout.JAVA_INT.varHandle();
+
+    private final MemorySegment words;
+    private final int mark;
+    private final IntConsumer whileHeld;
+
+    /**
+     * Makes a view of lock words that every rank which updates the target's memory must share.
+     *
+     * @param words at least {@link #BYTES} of native memory, best aligned to a cache line
+     * @param rank the caller's rank, which is recorded in the locks that it holds
+     * @param whileHeld called again and again with the holder's rank during a wait that outlasts the spin; it ends
+     *     the wait by throwing, for a dead holder or an interrupt
+     */
+    public Stripes(MemorySegment words, int rank, IntConsumer whileHeld) {
+        if (!words.isNative() || words.byteSize() < BYTES || words.address() % Integer.BYTES != 0) {
+            throw new IllegalArgumentException("stripes need " + BYTES + " aligned native bytes, not " + words);
+        } else if (rank < 0) {
+            throw new IllegalArgumentException("a rank is negative: " + rank);
+        }
+        this.words = words;
+        this.mark = rank + 1;
+        this.whileHeld = whileHeld;
+    }
+
+    /** The bytes from an offset to the end of the last element that starts in the same stripe. */
+    static long bytesInStripe(long offset, int elementBytes) {
+        long left = STRIPE_BYTES - (offset & (STRIPE_BYTES - 1));
+        return (left + elementBytes - 1) & -elementBytes;
+    }
+
+    void lock(long offset) {
+        long word = wordOf(offset);
+        if (!WORD.compareAndSet(words, word, FREE, mark)) {
+            await(word);
+        }
+    }
+
+    void unlock(long offset) {
+        // Pairs with the compare-and-set of the next holder.
+        WORD.setRelease(words, wordOf(offset), FREE);
+    }
+
+    private static long wordOf(long offset) {
+        return ((offset / STRIPE_BYTES) & (COUNT - 1)) * LINE_BYTES;
+    }
+
+    private void await(long word) {
+        // A virtual thread that spins may keep the holder off its carrier.
+        long round = Thread.currentThread().isVirtual() ? SPINS + YIELDS : 0;
+        for (; ; round++) {
+            int holder = holder(word);
+            if (holder == FREE) {
+                if (WORD.compareAndSet(words, word, FREE, mark)) {
+                    return;
+                }
+            } else if (round < SPINS) {
+                Thread.onSpinWait();
+            } else {
+                ask(word, holder);
+                idle(round);
+            }
+        }
+    }
+
+    private int holder(long word) {
+        return CpuAtomics.fetchAndOpInt(words, word, Op.NO_OP, 0);
+    }
+
+    private void ask(long word, int holder) {
+        try {
+            whileHeld.accept(holder - 1);
+        } catch (PeerFailedException e) {
+            // The holder may have let go between our look and its end.
+            if (holder(word) == holder) {
+                throw e;
+            }
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // The holder may be waiting for this core.
+    private static void idle(long round) {
+        if (round < SPINS + YIELDS || Thread.currentThread().isInterrupted()) {
+            Thread.yield();
+        } else {
+            LockSupport.parkNanos(PARK_NANOS);
+        }
+    }
+}
