@@ -1,0 +1,11 @@
+package dev.yonder.internal.launch;
+
+/** Something that the supervisor must act on. */
+sealed interface Event {
+    record Exited(int rank, int status) implements Event {}
+
+    record Aborted(int rank, int status, String reason) implements Event {}
+
+    /** The launcher's own reason to end the job. */
+    record Stopped(Failure failure) implements Event {}
+}

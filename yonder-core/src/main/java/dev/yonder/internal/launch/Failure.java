@@ -1,0 +1,32 @@
+package dev.yonder.internal.launch;
+
+import java.util.List;
+
+/** Why a job failed, and the launcher's exit status for it. */
+record Failure(int status, String message) {
+    /** As timeout(1) exits. */
+    static final int TIMED_OUT = 124;
+
+    static final int INTERRUPTED = 130;
+    static final int OUTPUT_CLOSED = 141;
+
+    private static final int SIGNAL_BASE = 128;
+    private static final List<String> LINUX_SIGNALS = List.of(
+            ("HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN"
+                            + " TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS")
+                    .split(" "));
+
+    Failure {
+        // Only the low byte of a status reaches the shell, and a failure must not read as success.
+        status = (status & 0xff) == 0 ? 1 : status;
+    }
+
+    /** Reads on from "rank 3". Java, like the shell, reports a signal as 128 plus its number. */
+    static String describeExit(int status) {
+        int signal = status - SIGNAL_BASE;
+        if (signal < 1 || signal > LINUX_SIGNALS.size()) {
+            return "exited with status " + status;
+        }
+        return "was killed by signal " + signal + " (SIG" + LINUX_SIGNALS.get(signal - 1) + ")";
+    }
+}

@@ -1,0 +1,92 @@
+package dev.yonder.internal.launch;
+
+import dev.yonder.internal.bootstrap.pmi.Invitation;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The processes of one job, and the threads that forward their output. */
+final class Processes implements AutoCloseable {
+    private static final long SHUTDOWN_HOOKS_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Plan plan;
+    private final Output out;
+    private final Output err;
+    private final Consumer<Event> events;
+    private final Reaper reaper;
+    private final List<Process> started = new ArrayList<>();
+    private final List<Forwarder> forwarders = new ArrayList<>();
+
+    Processes(Plan plan, Output out, Output err, Consumer<Event> events) throws IOException {
+        this.plan = plan;
+        this.out = out;
+        this.err = err;
+        this.events = events;
+        this.reaper = new Reaper();
+    }
+
+    /** Starts the next rank. Only rank 0 has the launcher's standard input. */
+    void start(Map<String, String> variables) throws IOException {
+        int rank = started.size();
+        ProcessBuilder builder = new ProcessBuilder(plan.command().apply(rank));
+        Invitation.VARIABLES.forEach(builder.environment()::remove);
+        builder.environment().putAll(variables);
+        builder.environment().put("YONDER_LAUNCHER_PID", Long.toString(ProcessHandle.current().pid()));
+        Process process = builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE).start();
+        started.add(process);
+        reaper.add(process);
+        process.getOutputStream().close();
+        String tag = plan.tagOutput() ? "[" + rank + "] " : "";
+        boolean prompts = plan.processes() == 1 || (rank == 0 && System.console() != null);
+        forwarders.add(new Forwarder(process.getInputStream(), out, tag, prompts, false).start());
+        forwarders.add(new Forwarder(process.getErrorStream(), err, tag, prompts, true).start());
+        Thread.ofPlatform().daemon().name("yonder-rank-" + rank).start(() -> awaitExit(rank, process));
+    }
+
+    /** Ends whatever still runs, with its children: first by asking, so that shutdown hooks run, then by force. */
+    void end() throws InterruptedException {
+        List<Process> running = started.stream().filter(Process::isAlive).toList();
+        List<ProcessHandle> children = running.stream().flatMap(Process::descendants).toList();
+        // Process.destroy would also close the streams, and lose the last output.
+        running.forEach(process -> process.toHandle().destroy());
+        long deadline = System.nanoTime() + SHUTDOWN_HOOKS_NANOS;
+        for (Process process : running) {
+            if (!process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+                process.toHandle().destroyForcibly();
+            }
+        }
+        children.forEach(ProcessHandle::destroyForcibly);
+        for (Process process : running) {
+            process.waitFor();
+        }
+    }
+
+    /** Waits until the ended processes' output has been written. */
+    void drain() throws InterruptedException {
+        long ended = System.nanoTime();
+        for (Forwarder forwarder : forwarders) {
+            forwarder.finish(ended);
+        }
+    }
+
+    /** Anything that still runs is killed by the reaper. */
+    @Override
+    public void close() {
+        started.stream().filter(process -> !process.isAlive()).forEach(reaper::drop);
+        reaper.close();
+    }
+
+    private void awaitExit(int rank, Process process) {
+        try {
+            int status = process.waitFor();
+            reaper.drop(process);
+            events.accept(new Event.Exited(rank, status));
+        } catch (InterruptedException e) {
+            events.accept(new Event.Stopped(new Failure(1, "the wait for rank " + rank + " was interrupted")));
+        }
+    }
+}

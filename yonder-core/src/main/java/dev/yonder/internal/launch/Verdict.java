@@ -1,0 +1,108 @@
+package dev.yonder.internal.launch;
+
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides from the events when a job must end, and which failure came first. */
+final class Verdict {
+    /** Time for the survivors of a death to handle their {@code PeerFailedException}, or to finish their output. */
+    private static final long AFTER_DEATH_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** A rank may see a peer's sockets close, and abort, just before the launcher sees that peer's exit. */
+    private static final long AFTER_ABORT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Plan plan;
+    private final PmiService service;
+    private final Consumer<String> user;
+    private final BitSet exited = new BitSet();
+    private final BitSet aborted = new BitSet();
+    private final BitSet survived = new BitSet();
+    private int firstSurvivedStatus;
+    private @Nullable Failure failure;
+    private boolean failureIsAbort;
+    private long endNanos;
+
+    Verdict(Plan plan, PmiService service, Consumer<String> user) {
+        this.plan = plan;
+        this.service = service;
+        this.user = user;
+    }
+
+    void accept(Event event) {
+        switch (event) {
+            case Event.Exited(int rank, int status) -> exited(rank, status);
+            case Event.Aborted(int rank, int status, String reason) -> aborted(rank, status, reason);
+            case Event.Stopped(Failure cause) -> fail(cause, 0);
+        }
+    }
+
+    boolean isEnding() {
+        return failure != null;
+    }
+
+    /** How long to wait for another event; not positive once the job is to be ended. */
+    long patienceNanos() {
+        if (exited.cardinality() == plan.processes()) {
+            return 0;
+        }
+        if (failure == null) {
+            return Long.MAX_VALUE;
+        }
+        boolean nothingToLearn = exited.cardinality() + aborted.cardinality() == plan.processes();
+        return nothingToLearn ? 0 : endNanos - System.nanoTime();
+    }
+
+    Optional<Failure> failure() {
+        if (failure == null && !survived.isEmpty()) {
+            return Optional.of(
+                    new Failure(firstSurvivedStatus, survived.cardinality() + " of " + plan.processes() + " ranks failed"));
+        }
+        return Optional.ofNullable(failure);
+    }
+
+    private void aborted(int rank, int status, String reason) {
+        aborted.set(rank, !exited.get(rank));
+        if (failure == null) {
+            fail(new Failure(status, "rank " + rank + " ended the job: " + reason), AFTER_ABORT_NANOS);
+            failureIsAbort = true;
+        }
+    }
+
+    private void exited(int rank, int status) {
+        boolean unannounced = status == 0 && service.isJoined(rank);
+        String cause = Failure.describeExit(status) + (unannounced ? " without leaving the job" : "");
+        boolean hadAborted = aborted.get(rank);
+        aborted.clear(rank);
+        exited.set(rank);
+        service.exited(rank, cause);
+        if ((status != 0 || unannounced) && !hadAborted) {
+            died(rank, new Failure(status, (plan.threaded() ? "the job" : "rank " + rank) + " " + cause));
+        }
+    }
+
+    private void died(int rank, Failure death) {
+        if (plan.keepGoing() && !plan.threaded()) {
+            firstSurvivedStatus = survived.isEmpty() ? death.status() : firstSurvivedStatus;
+            survived.set(rank);
+            user.accept(death.message());
+        } else if (failureIsAbort) {
+            failure = death;
+            failureIsAbort = false;
+        } else {
+            fail(death, AFTER_DEATH_NANOS);
+        }
+    }
+
+    private void fail(Failure cause, long graceNanos) {
+        long end = System.nanoTime() + graceNanos;
+        if (failure == null) {
+            failure = cause;
+            endNanos = end;
+        } else if (end - endNanos < 0) {
+            endNanos = end;
+        }
+    }
+}
