@@ -1,0 +1,238 @@
+package dev.yonder.internal.transport.sim;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.transport.Transport;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A network between ranks that are threads. One thread moves its bytes and runs every rank's progress, one step at a
+ * time and only while the ranks' threads rest, so that the seed alone decides what happens in which order.
+ */
+public final class SimNetwork implements AutoCloseable {
+    private static final long SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    /** How long after one rank's joining the simulator waits for the next, which may never come. */
+    private static final long JOIN_NANOS = TimeUnit.SECONDS.toNanos(2);
+    /** A network that is never idle is swept by the count of its steps, since a clock would spoil replay. */
+    private static final int STEPS_PER_RANK_AND_SWEEP = 1024;
+
+    private final Object lock = new Object();
+    private final List<SimTransport> transports = new ArrayList<>();
+    private final Traffic traffic;
+    private final Runners runners = new Runners();
+    private final Thread simulator;
+    private final BitSet absent = new BitSet();
+    /** The ranks whose progress has to run before the next step. */
+    private final BitSet due = new BitSet();
+
+    private long joinDeadline = System.nanoTime();
+    private long lastSweep = System.nanoTime();
+    private long lastLook = System.nanoTime();
+    private long stepsSinceSweep;
+    /** The sweep in progress: each rank's inspection and then its progress, counted together. */
+    private int sweepTurnsLeft;
+
+    private volatile boolean closed;
+    private volatile @Nullable Throwable failure;
+
+    /** Makes the network and starts its thread. */
+    public SimNetwork(int size, long seed) {
+        if (size < 1) {
+            throw new IllegalArgumentException("a simulated network needs at least 1 rank, not " + size);
+        }
+        traffic = new Traffic(size, seed, this::arrive);
+        absent.set(0, size);
+        String address = "sim-" + System.identityHashCode(this) + "-" + System.nanoTime();
+        for (int rank = 0; rank < size; rank++) {
+            transports.add(new SimTransport(this, address, rank));
+        }
+        simulator = Thread.ofPlatform().name("yonder-simulator").daemon().unstarted(this::simulate);
+        simulator.start();
+    }
+
+    /** The transport of a rank; always the same object. */
+    public Transport transport(int rank) {
+        return transports.get(rank);
+    }
+
+    /** A hash of the steps so far: which pair, and how many bytes. Runs that replay each other have equal digests. */
+    public long digest() {
+        return ask(Traffic::digest);
+    }
+
+    /** Whether no step so far had to be made while a thread was blocked outside Yonder or computed for long. */
+    public boolean isReplayable() {
+        synchronized (lock) {
+            return !runners.everExcused();
+        }
+    }
+
+    /** The number of a rank's writes that took any bytes. */
+    public long writes(int rank) {
+        return ask(all -> all.writes(rank));
+    }
+
+    /** The number of bytes that a rank's writes took. */
+    public long bytes(int rank) {
+        return ask(all -> all.bytes(rank));
+    }
+
+    /** Ends the simulator's thread, and throws if any rank's progress threw in it. */
+    @Override
+    public void close() {
+        closed = true;
+        boolean interrupted = false;
+        while (simulator.isAlive() && !simulator.equals(Thread.currentThread())) {
+            LockSupport.unpark(simulator);
+            try {
+                simulator.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        Throwable cause = failure;
+        failure = null;
+        if (cause != null) {
+            throw new YonderException("a rank's progress failed in the simulator: " + cause, cause);
+        }
+    }
+
+    /** Reads or changes the traffic, and has the simulator look if that gave it something to do. */
+    <T> T ask(Function<Traffic, T> action) {
+        synchronized (lock) {
+            boolean wasIdle = isIdle();
+            T result = action.apply(traffic);
+            if (wasIdle && !isIdle()) {
+                alert();
+            }
+            return result;
+        }
+    }
+
+    void tell(Consumer<Traffic> action) {
+        ask(all -> {
+            action.accept(all);
+            return true;
+        });
+    }
+
+    /** Notes that ranks are joining. No step is made until all have, or the first ones would get a head start. */
+    void expectJoins() {
+        synchronized (lock) {
+            joinDeadline = System.nanoTime() + JOIN_NANOS;
+        }
+    }
+
+    /** Notes that a rank has joined or never will. */
+    void accountFor(int rank) {
+        synchronized (lock) {
+            absent.clear(rank);
+        }
+    }
+
+    void running(int rank, Thread thread) {
+        synchronized (lock) {
+            if (!thread.equals(simulator)) {
+                absent.clear(rank);
+                runners.running(thread);
+            }
+        }
+    }
+
+    /** Says whether the calling thread was known to run. */
+    boolean resting() {
+        boolean ran;
+        boolean last;
+        synchronized (lock) {
+            ran = runners.resting(Thread.currentThread());
+            last = ran && runners.areStill();
+        }
+        if (last) {
+            alert();
+        }
+        return ran;
+    }
+
+    private void alert() {
+        if (!simulator.equals(Thread.currentThread())) {
+            LockSupport.unpark(simulator);
+        }
+    }
+
+    private boolean isIdle() {
+        return traffic.isIdle() && due.isEmpty() && sweepTurnsLeft == 0;
+    }
+
+    private void arrive(Arrival arrival, int rank) {
+        transports.get(rank).arrive(arrival);
+        due.set(rank);
+    }
+
+    private void simulate() {
+        while (!closed) {
+            Runnable turn;
+            synchronized (lock) {
+                turn = nextTurn(System.nanoTime());
+            }
+            try {
+                turn.run();
+            } catch (RuntimeException | Error e) {
+                // The other ranks still need this thread, if only to learn that the job has failed.
+                if (failure == null) {
+                    failure = e;
+                    System.getLogger("dev.yonder").log(System.Logger.Level.ERROR, "a simulated rank's progress failed", e);
+                }
+            }
+            // An interrupt status that a rank's code left would turn parking into spinning.
+            Thread.interrupted();
+        }
+    }
+
+    /** Decides what to do next; that is then done without the lock. */
+    private Runnable nextTurn(long now) {
+        long untilSweep = lastSweep + SWEEP_NANOS - now;
+        if (isIdle() && untilSweep > 0) {
+            return () -> LockSupport.parkNanos(this, untilSweep);
+        }
+        if (!isStill(now)) {
+            return () -> LockSupport.parkNanos(this, LOOK_NANOS);
+        }
+        if (isIdle() || stepsSinceSweep == (long) STEPS_PER_RANK_AND_SWEEP * transports.size()) {
+            sweepTurnsLeft = 2 * transports.size();
+            stepsSinceSweep = 0;
+        }
+        if (sweepTurnsLeft > 0) {
+            lastSweep = now;
+            SimTransport swept = transports.get(--sweepTurnsLeft / 2);
+            return sweepTurnsLeft % 2 == 1 ? swept::runInspection : swept::runProgress;
+        }
+        if (due.isEmpty()) {
+            stepsSinceSweep++;
+            due.set(traffic.step());
+        }
+        int rank = due.nextSetBit(0);
+        due.clear(rank);
+        return transports.get(rank)::runProgress;
+    }
+
+    private boolean isStill(long now) {
+        if (!absent.isEmpty() && now - joinDeadline < 0) {
+            return false;
+        }
+        if (!runners.areStill() && now - lastLook >= LOOK_NANOS) {
+            lastLook = now;
+            runners.excuseStragglers(now);
+        }
+        return runners.areStill();
+    }
+}

@@ -1,0 +1,255 @@
+package dev.yonder.internal.transport.sim;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.yonder.internal.transport.Link;
+import dev.yonder.internal.transport.Peers;
+import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.transport.Simulation;
+import dev.yonder.internal.transport.Transport;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashSet;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's end of a {@link SimNetwork}. */
+final class SimTransport implements Transport, Simulation {
+    private static final int STAGING_BYTES = 16 << 10;
+
+    private final SimNetwork network;
+    private final String address;
+    private final int rank;
+    private final Queue<Arrival> arrivals = new ConcurrentLinkedQueue<>();
+    private final Set<Integer> ended = new HashSet<>();
+    private final Set<Integer> dropped = new HashSet<>();
+    private final AtomicBoolean woken = new AtomicBoolean();
+    private @Nullable Peers peers;
+    private @Nullable MemorySegment staging;
+    private volatile Runnable progress = () -> {};
+    private volatile Runnable inspection = () -> {};
+    private volatile @Nullable Thread sleeper;
+    private volatile boolean armed;
+    private volatile boolean closed;
+
+    SimTransport(SimNetwork network, String address, int rank) {
+        this.network = network;
+        this.address = address;
+        this.rank = rank;
+    }
+
+    @Override
+    public String name() {
+        return "sim";
+    }
+
+    @Override
+    public String address() {
+        return address;
+    }
+
+    @Override
+    public boolean reaches(String peerAddress) {
+        return address.equals(peerAddress);
+    }
+
+    @Override
+    public void start(Peers peers) {
+        this.peers = peers;
+    }
+
+    @Override
+    public Link link(int peer) {
+        return new SimLink(network.ask(traffic -> traffic.lane(rank, peer)));
+    }
+
+    @Override
+    public boolean poll() {
+        Peers above = peers;
+        if (above == null || closed || arrivals.isEmpty()) {
+            return false;
+        }
+        for (Arrival arrival = arrivals.poll(); arrival != null; arrival = arrivals.poll()) {
+            if (!dropped.contains(arrival.from())) {
+                switch (arrival.kind()) {
+                    case BYTES, PLACEABLE_BYTES -> handOver(arrival, above.receiver(arrival.from()));
+                    case END -> ended.add(arrival.from());
+                    case DEATH -> {
+                        dropped.add(arrival.from());
+                        above.died(arrival.from(), "ended without leaving the job");
+                    }
+                }
+            }
+        }
+        return true;
+    }
+
+    /** A death arrives as bytes do, so there is nothing to look for. */
+    @Override
+    public void inspect(long nowNanos) {}
+
+    @Override
+    public void arm() {
+        armed = true;
+    }
+
+    @Override
+    public void sleep(long timeoutNanos) {
+        Thread thread = Thread.currentThread();
+        sleeper = thread;
+        if (!woken.get()) {
+            boolean ran = network.resting();
+            LockSupport.parkNanos(this, timeoutNanos);
+            if (ran) {
+                running(thread);
+            }
+        }
+        sleeper = null;
+        woken.getAndSet(false);
+    }
+
+    @Override
+    public void disarm() {
+        armed = false;
+    }
+
+    @Override
+    public void wake() {
+        woken.set(true);
+        LockSupport.unpark(sleeper);
+    }
+
+    @Override
+    public int connectedPeers() {
+        return (int) network.ask(traffic -> traffic.peersOf(rank)).stream()
+                .filter(peer -> !dropped.contains(peer))
+                .count();
+    }
+
+    @Override
+    public boolean finish() {
+        network.tell(traffic -> traffic.finish(rank));
+        return network.ask(traffic -> traffic.peersOf(rank)).stream()
+                .allMatch(peer -> ended.contains(peer) || dropped.contains(peer));
+    }
+
+    @Override
+    public Simulation simulation() {
+        return this;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        network.tell(traffic -> traffic.close(rank));
+        network.accountFor(rank);
+    }
+
+    @Override
+    public void drive(Runnable progress, Runnable inspection) {
+        this.progress = progress;
+        this.inspection = inspection;
+        network.expectJoins();
+    }
+
+    @Override
+    public void running(Thread thread) {
+        network.running(rank, thread);
+    }
+
+    @Override
+    public void resting() {
+        network.resting();
+    }
+
+    void arrive(Arrival arrival) {
+        arrivals.add(arrival);
+        ringIfArmed();
+    }
+
+    void runProgress() {
+        if (!closed) {
+            ringIfArmed();
+            progress.run();
+        }
+    }
+
+    void runInspection() {
+        if (!closed) {
+            inspection.run();
+        }
+    }
+
+    private void ringIfArmed() {
+        if (armed) {
+            wake();
+        }
+    }
+
+    private void handOver(Arrival arrival, Receiver receiver) {
+        byte[] bytes = arrival.bytes();
+        int done = 0;
+        while (done < bytes.length && !dropped.contains(arrival.from())) {
+            int placed = arrival.kind() == Arrival.Kind.PLACEABLE_BYTES ? place(bytes, done, receiver) : 0;
+            done += placed > 0 ? placed : stage(bytes, done, receiver);
+        }
+    }
+
+    private static int place(byte[] bytes, int offset, Receiver receiver) {
+        MemorySegment place = receiver.placement();
+        if (place == null) {
+            return 0;
+        }
+        int length = (int) Math.min(place.byteSize(), bytes.length - offset);
+        try {
+            MemorySegment.copy(bytes, offset, place, JAVA_BYTE, 0, length);
+        } catch (IllegalStateException arenaClosed) {
+            return 0;
+        }
+        receiver.placed(length);
+        return length;
+    }
+
+    private int stage(byte[] bytes, int offset, Receiver receiver) {
+        if (staging == null) {
+            staging = Arena.ofAuto().allocate(STAGING_BYTES, Long.BYTES);
+        }
+        int length = Math.min(STAGING_BYTES, bytes.length - offset);
+        MemorySegment.copy(bytes, offset, staging, JAVA_BYTE, 0, length);
+        receiver.receive(staging, 0, length);
+        return length;
+    }
+
+    private final class SimLink implements Link {
+        private final Lane lane;
+
+        SimLink(Lane lane) {
+            this.lane = lane;
+        }
+
+        @Override
+        public long write(MemorySegment packed, long offset, long bytes) {
+            return write(packed, offset, bytes, packed, 0, 0);
+        }
+
+        @Override
+        public long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, long payloadOffset, long payloadBytes) {
+            MemorySegment first = packed.asSlice(offset, bytes);
+            MemorySegment second = payload.asSlice(payloadOffset, payloadBytes);
+            return network.ask(traffic -> traffic.write(lane, first, second));
+        }
+
+        @Override
+        public void abandon() {
+            dropped.add(lane.to);
+            network.tell(traffic -> {
+                traffic.drop(lane);
+                traffic.drop(traffic.lane(lane.to, rank));
+            });
+        }
+    }
+}
