@@ -20,9 +20,13 @@ public record Plan(
         boolean keepGoing,
         Optional<Duration> timeout) {
     /** The most processes of one job: a slip of the finger must not fill the machine with JVMs. */
-    public static final int MOST_PROCESSES = 1024;
+    private static final int MOST_PROCESSES = 1024;
 
     public Plan {
+        checkProcesses(processes);
+    }
+
+    public static void checkProcesses(int processes) {
         if (processes < 1 || processes > MOST_PROCESSES) {
             throw new IllegalArgumentException(
                     "a job has 1 to " + MOST_PROCESSES + " processes on one machine, not " + processes);
