@@ -42,11 +42,11 @@ final class TcpLink implements Link {
         if (connection != null) {
             return connection.write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
         }
-        if (peerLeft) {
-            // A rank says that it has left only when all have, so nobody waits for these bytes.
+        if (dead || peerLeft) {
+            // Nobody waits for these bytes: a rank says that it has left only when all have.
             return bytes + payloadBytes;
         }
-        if (dial == null && !dead && !lane.isFinishing()) {
+        if (dial == null && !lane.isFinishing()) {
             dial(null);
         }
         return 0;

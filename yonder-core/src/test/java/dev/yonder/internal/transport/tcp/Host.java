@@ -1,0 +1,66 @@
+package dev.yonder.internal.transport.tcp;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A network namespace that stands for a host. It lasts as long as a process that reads the test's pipe. */
+final class Host implements AutoCloseable {
+    private final Process keeper;
+    private final List<RankProcess> ranks = new ArrayList<>();
+
+    Host() throws IOException {
+        keeper = new ProcessBuilder("unshare", "--net", "sh", "-c", "ip link set lo up && echo ready && exec cat").redirectErrorStream(true).start();
+        String answer = keeper.inputReader().readLine();
+        if (!"ready".equals(answer)) {
+            throw new IOException("cannot make a network namespace: " + answer);
+        }
+    }
+
+    /** Lays a cable whose two ends have the same name. */
+    void connect(Host other, String device, String ours, String theirs) throws IOException, InterruptedException {
+        run("ip link add name " + device + " type veth peer name " + device + " netns " + other.keeper.pid());
+        raise(device, ours);
+        other.raise(device, theirs);
+    }
+
+    /** Adds an interface that leads nowhere and answers nothing. */
+    void addDeadEnd(String device, String address) throws IOException, InterruptedException {
+        run("ip link add name " + device + " type veth peer name " + device + "-end; ip link set dev " + device + "-end up");
+        raise(device, address);
+    }
+
+    /** Drops what arrives on a device, without a word to the sender. */
+    void dropAll(String device) throws IOException, InterruptedException {
+        run("nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; }; add rule inet cut in iifname " + device + " meta l4proto tcp drop'");
+    }
+
+    long bytesReceived(String device) throws IOException, InterruptedException {
+        return Long.parseLong(run("awk '$1 == \"" + device + ":\" { print $2 }' /proc/net/dev").strip());
+    }
+
+    RankProcess start(int rank, String... properties) throws IOException {
+        ranks.add(new RankProcess(rank, enter(), properties));
+        return ranks.getLast();
+    }
+
+    String run(String script) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(enter());
+        command.addAll(List.of("sh", "-ec", script));
+        return RankProcess.run(command);
+    }
+
+    @Override
+    public void close() {
+        ranks.forEach(RankProcess::close);
+        keeper.destroyForcibly().onExit().join();
+    }
+
+    private void raise(String device, String address) throws IOException, InterruptedException {
+        run("ip address add " + address + " dev " + device + (address.contains(":") ? " nodad" : "") + "; ip link set dev " + device + " up");
+    }
+
+    private List<String> enter() {
+        return List.of("nsenter", "--net", "--target", Long.toString(keeper.pid()));
+    }
+}
