@@ -95,7 +95,10 @@ final class Description {
                 case Parts parts -> {
                     write(fields, PARTS, parts.count);
                     for (int i = 0; i < parts.children.length; i++) {
-                        write(fields, parts.offsets[i] - (i == 0 ? 0 : parts.offsets[i - 1]), number(parts.children[i]));
+                        write(
+                                fields,
+                                parts.offsets[i] - (i == 0 ? 0 : parts.offsets[i - 1]),
+                                number(parts.children[i]));
                     }
                 }
             }
@@ -149,7 +152,8 @@ final class Description {
 
         private Shape parts() {
             // A part takes two bytes or more, which bounds the arrays by the size of the input.
-            int count = (int) read("the number of parts", 2, Math.min(input.byteSize() - position, Integer.MAX_VALUE) / 2);
+            int count =
+                    (int) read("the number of parts", 2, Math.min(input.byteSize() - position, Integer.MAX_VALUE) / 2);
             long[] offsets = new long[count];
             Shape[] children = new Shape[count];
             long lowest = Long.MAX_VALUE;

@@ -286,7 +286,8 @@ public final class Layout {
             MemorySegment source, long origin, long position, MemorySegment packed, long packedOffset, long bytes) {
         requireRange(source, origin, position, packed, packedOffset, bytes);
         if (bytes > 0) {
-            ShapeCopy.copy(shape, source, origin + lowestByte, position, ShapeCopy.PACKED, packed, packedOffset, 0, bytes);
+            ShapeCopy.copy(
+                    shape, source, origin + lowestByte, position, ShapeCopy.PACKED, packed, packedOffset, 0, bytes);
         }
     }
 
@@ -303,11 +304,24 @@ public final class Layout {
      * @throws IndexOutOfBoundsException before any byte is copied, if the layout or the range does not fit
      */
     public void unpack(
-            MemorySegment destination, long origin, long position, MemorySegment packed, long packedOffset, long bytes) {
+            MemorySegment destination,
+            long origin,
+            long position,
+            MemorySegment packed,
+            long packedOffset,
+            long bytes) {
         requireRange(destination, origin, position, packed, packedOffset, bytes);
         if (bytes > 0) {
             ShapeCopy.copy(
-                    ShapeCopy.PACKED, packed, packedOffset, 0, shape, destination, origin + lowestByte, position, bytes);
+                    ShapeCopy.PACKED,
+                    packed,
+                    packedOffset,
+                    0,
+                    shape,
+                    destination,
+                    origin + lowestByte,
+                    position,
+                    bytes);
         }
     }
 

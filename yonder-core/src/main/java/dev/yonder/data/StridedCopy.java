@@ -10,7 +10,14 @@ final class StridedCopy {
     private StridedCopy() {}
 
     static void copy(
-            MemorySegment source, long from, long fromStep, MemorySegment into, long to, long toStep, long block, long blocks) {
+            MemorySegment source,
+            long from,
+            long fromStep,
+            MemorySegment into,
+            long to,
+            long toStep,
+            long block,
+            long blocks) {
         if (block == Long.BYTES) {
             longs(source, from, fromStep, into, to, toStep, blocks);
         } else if (block == Integer.BYTES) {

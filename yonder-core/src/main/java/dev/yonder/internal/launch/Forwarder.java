@@ -16,16 +16,16 @@ final class Forwarder implements Runnable {
     private static final Duration QUIET = Duration.ofSeconds(1);
 
     // The JVM has no switch for this line, and the user did not ask for the module.
-    private static final byte[] INCUBATOR_WARNING = ("WARNING: Using incubator modules: " + RankFlags.VECTOR_MODULE
-                    + System.lineSeparator())
-            .getBytes(UTF_8);
+    private static final byte[] INCUBATOR_WARNING =
+            ("WARNING: Using incubator modules: " + RankFlags.VECTOR_MODULE + System.lineSeparator()).getBytes(UTF_8);
 
     private final InputStream input;
     private final Output output;
     private final byte[] tag;
     private final boolean prompts;
     private final ByteArrayOutputStream ready = new ByteArrayOutputStream();
-    private final Thread thread = Thread.ofPlatform().daemon().name("yonder-output").unstarted(this);
+    private final Thread thread =
+            Thread.ofPlatform().daemon().name("yonder-output").unstarted(this);
     private byte[] pending = new byte[1 << 14];
     private int length;
     private boolean atLineStart = true;

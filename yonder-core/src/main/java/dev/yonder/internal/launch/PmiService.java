@@ -89,7 +89,12 @@ final class PmiService {
         Exchange exchange = visit.round().exchange();
         switch (request.command()) {
             case "get_maxes" ->
-                send(visit, PmiLine.of("maxes").with("kvsname_max", 256).with("keylen_max", 64).with("vallen_max", 1024));
+                send(
+                        visit,
+                        PmiLine.of("maxes")
+                                .with("kvsname_max", 256)
+                                .with("keylen_max", 64)
+                                .with("vallen_max", 1024));
             case "get_appnum" -> send(visit, PmiLine.of("appnum").with("appnum", 0));
             case "get_universe_size" -> send(visit, PmiLine.of("universe_size").with("size", size));
             case "get_my_kvsname" -> send(visit, PmiLine.of("my_kvsname").with("kvsname", "yonder"));

@@ -35,8 +35,12 @@ final class Processes implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(plan.command().apply(rank));
         Invitation.VARIABLES.forEach(builder.environment()::remove);
         builder.environment().putAll(variables);
-        builder.environment().put("YONDER_LAUNCHER_PID", Long.toString(ProcessHandle.current().pid()));
-        Process process = builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE).start();
+        builder.environment()
+                .put(
+                        "YONDER_LAUNCHER_PID",
+                        Long.toString(ProcessHandle.current().pid()));
+        Process process = builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE)
+                .start();
         started.add(process);
         reaper.add(process);
         process.getOutputStream().close();
@@ -50,7 +54,8 @@ final class Processes implements AutoCloseable {
     /** Ends whatever still runs, with its children: first by asking, so that shutdown hooks run, then by force. */
     void end() throws InterruptedException {
         List<Process> running = started.stream().filter(Process::isAlive).toList();
-        List<ProcessHandle> children = running.stream().flatMap(Process::descendants).toList();
+        List<ProcessHandle> children =
+                running.stream().flatMap(Process::descendants).toList();
         // Process.destroy would also close the streams, and lose the last output.
         running.forEach(process -> process.toHandle().destroy());
         long deadline = System.nanoTime() + SHUTDOWN_HOOKS_NANOS;

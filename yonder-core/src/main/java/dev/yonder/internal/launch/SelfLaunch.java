@@ -13,8 +13,8 @@ import java.util.Set;
 /** Makes this JVM the launcher of several copies of itself. */
 public final class SelfLaunch {
     private static final Path COMMAND_LINE = Path.of("/proc/self/cmdline");
-    private static final Set<String> OPTIONS_WITH_VALUE = Set.of(
-            ("-cp -classpath --class-path -p --module-path --upgrade-module-path --add-modules --limit-modules"
+    private static final Set<String> OPTIONS_WITH_VALUE =
+            Set.of(("-cp -classpath --class-path -p --module-path --upgrade-module-path --add-modules --limit-modules"
                             + " --add-exports --add-opens --add-reads --patch-module --enable-native-access --source")
                     .split(" "));
 

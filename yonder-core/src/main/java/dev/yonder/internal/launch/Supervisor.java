@@ -59,7 +59,9 @@ public final class Supervisor {
             // The last output may have found its reader gone.
             events.stream().filter(Event.Stopped.class::isInstance).forEach(verdict::accept);
             // Ctrl-C reaches the ranks too, and their deaths are not the cause.
-            return interrupted ? report(INTERRUPT) : verdict.failure().map(this::report).orElse(0);
+            return interrupted
+                    ? report(INTERRUPT)
+                    : verdict.failure().map(this::report).orElse(0);
         } catch (IOException e) {
             return report(new Failure(1, "cannot run the job: " + e.getMessage()));
         } catch (InterruptedException e) {
@@ -74,7 +76,8 @@ public final class Supervisor {
     private void startAll(PmiServer server, Processes processes) {
         for (int rank = 0; rank < plan.processes() && !verdict.isEnding(); rank++) {
             try {
-                processes.start(plan.threaded() ? Map.of() : server.invitation(rank).variables());
+                processes.start(
+                        plan.threaded() ? Map.of() : server.invitation(rank).variables());
             } catch (IOException e) {
                 verdict.accept(new Event.Stopped(new Failure(1, "cannot start rank " + rank + ": " + e.getMessage())));
             }
@@ -94,7 +97,8 @@ public final class Supervisor {
     }
 
     private void stopAfter(Duration timeout) {
-        String seconds = BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
+        String seconds =
+                BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
         Event stop = new Event.Stopped(new Failure(Failure.TIMED_OUT, "timed out after " + seconds + " s"));
         var _ = finished.copy()
                 .completeOnTimeout(false, timeout.toNanos(), TimeUnit.NANOSECONDS)
@@ -114,7 +118,9 @@ public final class Supervisor {
     private void onShutdown() {
         interrupted = true;
         events.add(new Event.Stopped(INTERRUPT));
-        finished.copy().completeOnTimeout(false, SHUTDOWN_SECONDS, TimeUnit.SECONDS).join();
+        finished.copy()
+                .completeOnTimeout(false, SHUTDOWN_SECONDS, TimeUnit.SECONDS)
+                .join();
     }
 
     private static void removeHook(Thread hook) {

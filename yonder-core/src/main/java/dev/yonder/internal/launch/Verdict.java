@@ -57,8 +57,8 @@ final class Verdict {
 
     Optional<Failure> failure() {
         if (failure == null && !survived.isEmpty()) {
-            return Optional.of(
-                    new Failure(firstSurvivedStatus, survived.cardinality() + " of " + plan.processes() + " ranks failed"));
+            return Optional.of(new Failure(
+                    firstSurvivedStatus, survived.cardinality() + " of " + plan.processes() + " ranks failed"));
         }
         return Optional.ofNullable(failure);
     }

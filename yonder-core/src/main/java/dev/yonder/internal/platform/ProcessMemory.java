@@ -98,7 +98,8 @@ public record ProcessMemory(long process, long markAddress, long mark) {
         return KernelFiles.text(Path.of("/proc/self/status"))
                 .lines()
                 .filter(line -> line.startsWith("CapEff:"))
-                .map(line -> Long.parseUnsignedLong(line.substring("CapEff:".length()).strip(), 16))
+                .map(line -> Long.parseUnsignedLong(
+                        line.substring("CapEff:".length()).strip(), 16))
                 .anyMatch(capabilities -> (capabilities >>> CAP_SYS_PTRACE & 1) != 0);
     }
 }

@@ -7,27 +7,85 @@ import java.util.Locale;
 @SuppressWarnings("ImmutableEnumChecker") // Kind is a record of immutable values.
 public enum Setting {
     RANKS("ranks", Kind.count(1, 1 << 24), "1", "Local processes to start when there is no launcher."),
-    TRANSPORT("transport", Kind.choice("auto", "shm", "tcp", "sim"), "auto", "The transport for all peers; auto chooses per peer."),
-    HOSTS("hosts", Kind.count(1, 1 << 24), "1", "Treats each machine as this many hosts, dealing ranks out in turn, to try a cluster's paths."),
+    TRANSPORT(
+            "transport",
+            Kind.choice("auto", "shm", "tcp", "sim"),
+            "auto",
+            "The transport for all peers; auto chooses per peer."),
+    HOSTS(
+            "hosts",
+            Kind.count(1, 1 << 24),
+            "1",
+            "Treats each machine as this many hosts, dealing ranks out in turn, to try a cluster's paths."),
     START_TIMEOUT("start.timeout", Kind.DURATION, "120s", "How long a rank waits for the others to start."),
     LONG_WAIT("wait.warning", Kind.DURATION, "30s", "After this time a wait logs, once, what it waits for."),
-    SPIN("wait.spin", Kind.DURATION, "50us", "How long a waiting thread spins before it yields, unless ranks outnumber cores."),
+    SPIN(
+            "wait.spin",
+            Kind.DURATION,
+            "50us",
+            "How long a waiting thread spins before it yields, unless ranks outnumber cores."),
     YIELD("wait.yield", Kind.DURATION, "1ms", "How long a waiting thread yields before it sleeps."),
-    EAGER_BYTES("message.eager", Kind.bytes(64, 1 << 20), "16k", "The largest payload that is sent without asking the receiver first."),
-    PACK_BYTES("message.pack", Kind.bytes(1 << 12, 1 << 24), "128k", "The buffer in which small operations for one peer are packed."),
-    BACKLOG_BYTES("message.backlog", Kind.bytes(1 << 12, 1L << 40), "256m", "Room for what handlers send while their targets are full."),
-    HANDLERS("message.handlers", Kind.count(1, 1 << 24), "65536", "Active messages that a rank may have registered at once."),
-    FLOW_POLICY("flow.policy", Kind.choice("credits", "optimistic"), "credits", "How a receiver keeps senders from overrunning it."),
-    FLOW_PEER_BYTES("flow.peer", Kind.bytes(1 << 10, 1 << 28), "128k", "Room that each sender starts with, per kind of traffic."),
-    FLOW_POOL_BYTES("flow.pool", Kind.bytes(1 << 10, 1 << 30), "24m", "Room that a rank's senders share, per kind of traffic."),
+    EAGER_BYTES(
+            "message.eager",
+            Kind.bytes(64, 1 << 20),
+            "16k",
+            "The largest payload that is sent without asking the receiver first."),
+    PACK_BYTES(
+            "message.pack",
+            Kind.bytes(1 << 12, 1 << 24),
+            "128k",
+            "The buffer in which small operations for one peer are packed."),
+    BACKLOG_BYTES(
+            "message.backlog",
+            Kind.bytes(1 << 12, 1L << 40),
+            "256m",
+            "Room for what handlers send while their targets are full."),
+    HANDLERS(
+            "message.handlers",
+            Kind.count(1, 1 << 24),
+            "65536",
+            "Active messages that a rank may have registered at once."),
+    FLOW_POLICY(
+            "flow.policy",
+            Kind.choice("credits", "optimistic"),
+            "credits",
+            "How a receiver keeps senders from overrunning it."),
+    FLOW_PEER_BYTES(
+            "flow.peer",
+            Kind.bytes(1 << 10, 1 << 28),
+            "128k",
+            "Room that each sender starts with, per kind of traffic."),
+    FLOW_POOL_BYTES(
+            "flow.pool", Kind.bytes(1 << 10, 1 << 30), "24m", "Room that a rank's senders share, per kind of traffic."),
     WINDOWS("window.count", Kind.count(1, 1 << 24), "16384", "Windows that a rank may have open at once."),
-    SHM_RING_BYTES("shm.ring", Kind.bytes(1 << 12, 1 << 26), "256k", "The largest ring between two ranks of a host; a power of two."),
+    SHM_RING_BYTES(
+            "shm.ring",
+            Kind.bytes(1 << 12, 1 << 26),
+            "256k",
+            "The largest ring between two ranks of a host; a power of two."),
     SHM_POOL_BYTES("shm.pool", Kind.bytes(1 << 16, 1L << 34), "8m", "Room for all rings into one rank."),
-    SHM_CROSS_MEMORY("shm.crossMemory", Kind.choice("true", "false"), "true", "Whether to read large buffers of the same host with process_vm_readv."),
-    TCP_INTERFACES("tcp.interfaces", Kind.TEXT, "", "Interface names or subnets, separated by commas, one lane each; empty finds a working one."),
-    TCP_CONNECTIONS("tcp.connections", Kind.count(1, 1 << 20), "512", "Above this many connections, idle ones are closed."),
-    TCP_TIMEOUT("tcp.timeout", Kind.DURATION, "30s", "How long a peer's host may fail to answer before the peer counts as dead."),
-    SIM_SEED("sim.seed", Kind.count(Long.MIN_VALUE, Long.MAX_VALUE), "1", "The seed of the simulated network's choices.");
+    SHM_CROSS_MEMORY(
+            "shm.crossMemory",
+            Kind.choice("true", "false"),
+            "true",
+            "Whether to read large buffers of the same host with process_vm_readv."),
+    TCP_INTERFACES(
+            "tcp.interfaces",
+            Kind.TEXT,
+            "",
+            "Interface names or subnets, separated by commas, one lane each; empty finds a working one."),
+    TCP_CONNECTIONS(
+            "tcp.connections", Kind.count(1, 1 << 20), "512", "Above this many connections, idle ones are closed."),
+    TCP_TIMEOUT(
+            "tcp.timeout",
+            Kind.DURATION,
+            "30s",
+            "How long a peer's host may fail to answer before the peer counts as dead."),
+    SIM_SEED(
+            "sim.seed",
+            Kind.count(Long.MIN_VALUE, Long.MAX_VALUE),
+            "1",
+            "The seed of the simulated network's choices.");
 
     private final String key;
     private final Kind kind;

@@ -20,7 +20,13 @@ public interface Link {
      * @param payload heap, native or mapped memory of any size and alignment
      * @return the bytes taken from both together
      */
-    long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, long payloadOffset, long payloadBytes);
+    long write(
+            MemorySegment packed,
+            long offset,
+            long bytes,
+            MemorySegment payload,
+            long payloadOffset,
+            long payloadBytes);
 
     /** Ends the peer's {@link Transport#sleep} without sending, after a change to memory that is shared with it. */
     default void ring() {}

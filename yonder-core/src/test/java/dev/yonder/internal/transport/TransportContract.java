@@ -92,7 +92,13 @@ public abstract class TransportContract {
                         long inPayload = Math.max(taken[0], packedBytes);
                         taken[0] += rig.rank(0)
                                 .link(1)
-                                .write(packed, inPacked, packedBytes - inPacked, payload, inPayload, stream.length - inPayload);
+                                .write(
+                                        packed,
+                                        inPacked,
+                                        packedBytes - inPacked,
+                                        payload,
+                                        inPayload,
+                                        stream.length - inPayload);
                         return taken[0] == stream.length;
                     });
                     rig.pumpUntil(() -> rig.rank(1).receivedBytes(0) >= stream.length);
@@ -194,7 +200,8 @@ public abstract class TransportContract {
             rig.finishAll();
             assertThat(rig.rank(1).received(0)).isEqualTo(randomBytes(8, 200_000));
             assertThat(rig.rank(0).received(1)).isEqualTo(randomBytes(9, 200_000));
-            IntStream.range(0, 3).forEach(rank -> assertThat(rig.rank(rank).deaths()).isEmpty());
+            IntStream.range(0, 3)
+                    .forEach(rank -> assertThat(rig.rank(rank).deaths()).isEmpty());
         }
     }
 
@@ -206,7 +213,8 @@ public abstract class TransportContract {
             rig.write(0, 1, randomBytes(10, 99));
             rig.rank(0).close();
 
-            rig.pumpUntil(() -> !rig.rank(1).deaths().isEmpty() && !rig.rank(2).deaths().isEmpty());
+            rig.pumpUntil(() ->
+                    !rig.rank(1).deaths().isEmpty() && !rig.rank(2).deaths().isEmpty());
 
             assertThat(rig.rank(1).deaths()).containsOnlyKeys(0);
             assertThat(rig.rank(1).deaths().get(0).bytesBefore()).isEqualTo(100);

@@ -43,7 +43,14 @@ public record Invitation(int port, String secret, int rank, int size) {
 
     public Map<String, String> variables() {
         return Map.of(
-                PORT, Integer.toString(port), SECRET, secret, RANK, Integer.toString(rank), SIZE, Integer.toString(size));
+                PORT,
+                Integer.toString(port),
+                SECRET,
+                secret,
+                RANK,
+                Integer.toString(rank),
+                SIZE,
+                Integer.toString(size));
     }
 
     /** Connects to the launcher. {@code halt} ends this process. */

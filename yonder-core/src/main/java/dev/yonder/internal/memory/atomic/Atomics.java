@@ -32,8 +32,24 @@ public sealed interface Atomics permits Mechanism {
     long compareAndExchange(MemorySegment target, long offset, DataType type, long expected, long replacement);
 
     /** Sets {@code target[i] = target[i] op source[i]}, each element atomically. {@code NO_OP} ignores the source. */
-    void accumulate(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes);
+    void accumulate(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            long bytes);
 
     /** As {@link #accumulate}, and stores the earlier values in a result that must not overlap the source. */
-    void getAccumulate(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, MemorySegment result, long resultOffset, long bytes);
+    void getAccumulate(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            MemorySegment result,
+            long resultOffset,
+            long bytes);
 }

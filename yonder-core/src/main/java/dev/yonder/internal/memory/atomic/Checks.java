@@ -16,7 +16,14 @@ final class Checks {
         target(target, offset, type, type.bytes());
     }
 
-    static void update(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
+    static void update(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            long bytes) {
         type.require(op);
         type.elementsIn(bytes);
         target(target, offset, type, bytes);
@@ -25,10 +32,13 @@ final class Checks {
         }
     }
 
-    static void result(Op op, MemorySegment source, long sourceOffset, MemorySegment result, long resultOffset, long bytes) {
+    static void result(
+            Op op, MemorySegment source, long sourceOffset, MemorySegment result, long resultOffset, long bytes) {
         Objects.checkFromIndexSize(resultOffset, bytes, result.byteSize());
         long distance = (source.address() + sourceOffset) - (result.address() + resultOffset);
-        if (op != Op.NO_OP && Math.abs(distance) < bytes && source.asOverlappingSlice(result).isPresent()) {
+        if (op != Op.NO_OP
+                && Math.abs(distance) < bytes
+                && source.asOverlappingSlice(result).isPresent()) {
             throw new IllegalArgumentException(
                     "the source and the result overlap: " + bytes + " bytes each, " + Math.abs(distance) + " apart");
         }
@@ -41,8 +51,8 @@ final class Checks {
     private static void target(MemorySegment target, long offset, DataType type, long bytes) {
         Objects.checkFromIndexSize(offset, bytes, target.byteSize());
         if (((target.address() + offset) & (type.alignment() - 1)) != 0) {
-            throw new IllegalArgumentException(
-                    "offset " + offset + " is not aligned to the " + type.alignment() + " bytes that " + type + " needs");
+            throw new IllegalArgumentException("offset " + offset + " is not aligned to the " + type.alignment()
+                    + " bytes that " + type + " needs");
         }
     }
 }

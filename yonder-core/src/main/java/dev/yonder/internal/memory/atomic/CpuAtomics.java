@@ -58,12 +58,14 @@ public final class CpuAtomics {
     }
 
     /** As {@link #compareAndExchangeLong}, with acquire ordering. */
-    public static long compareAndExchangeLongAcquire(MemorySegment target, long offset, long expected, long replacement) {
+    public static long compareAndExchangeLongAcquire(
+            MemorySegment target, long offset, long expected, long replacement) {
         return (long) LONG.compareAndExchangeAcquire(target, offset, expected, replacement);
     }
 
     /** As {@link #compareAndExchangeLong}, with release ordering. */
-    public static long compareAndExchangeLongRelease(MemorySegment target, long offset, long expected, long replacement) {
+    public static long compareAndExchangeLongRelease(
+            MemorySegment target, long offset, long expected, long replacement) {
         return (long) LONG.compareAndExchangeRelease(target, offset, expected, replacement);
     }
 

@@ -46,7 +46,16 @@ record LockFreeAtomics(StripedAtomics locked) implements Mechanism {
     }
 
     @Override
-    public void update(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, @Nullable MemorySegment result, long resultOffset, long bytes) {
+    public void update(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            @Nullable MemorySegment result,
+            long resultOffset,
+            long bytes) {
         if (!Scalars.isScalar(type)) {
             locked.update(target, offset, op, type, source, sourceOffset, result, resultOffset, bytes);
             return;

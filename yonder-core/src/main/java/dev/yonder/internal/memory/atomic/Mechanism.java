@@ -8,16 +8,41 @@ import org.jspecify.annotations.Nullable;
 /** Turns both calls on ranges into one checked update. */
 sealed interface Mechanism extends Atomics permits LockFreeAtomics, StripedAtomics {
     /** Updates a checked range, and fetches its earlier values if there is a result. */
-    void update(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, @Nullable MemorySegment result, long resultOffset, long bytes);
+    void update(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            @Nullable MemorySegment result,
+            long resultOffset,
+            long bytes);
 
     @Override
-    default void accumulate(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
+    default void accumulate(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            long bytes) {
         Checks.update(target, offset, op, type, source, sourceOffset, bytes);
         update(target, offset, op, type, source, sourceOffset, null, 0, bytes);
     }
 
     @Override
-    default void getAccumulate(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, MemorySegment result, long resultOffset, long bytes) {
+    default void getAccumulate(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            MemorySegment result,
+            long resultOffset,
+            long bytes) {
         Checks.update(target, offset, op, type, source, sourceOffset, bytes);
         Checks.result(op, source, sourceOffset, result, resultOffset, bytes);
         update(target, offset, op, type, source, sourceOffset, result, resultOffset, bytes);

@@ -41,7 +41,16 @@ record StripedAtomics(Stripes stripes) implements Mechanism {
     }
 
     @Override
-    public void update(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, @Nullable MemorySegment result, long resultOffset, long bytes) {
+    public void update(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            @Nullable MemorySegment result,
+            long resultOffset,
+            long bytes) {
         for (long done = 0; done < bytes; ) {
             long start = offset + done;
             long piece = Math.min(bytes - done, Stripes.bytesInStripe(start, type.bytes()));

@@ -21,7 +21,15 @@ final class Composites {
     }
 
     /** Reduces one element. It reads both operands before it writes, since either may be the result's place. */
-    static void reduce(Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset) {
+    static void reduce(
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset) {
         DataType first = valueType(type);
         DataType second = op == Op.PRODUCT ? first : DataType.INT;
         int half = type.bytes() / 2;
@@ -41,7 +49,8 @@ final class Composites {
         boolean leftIsBest = isSame(first, leftFirst, best);
         boolean leftWins = leftIsBest && (!isSame(first, rightFirst, best) || leftSecond <= rightSecond);
         // The whole element, so that its padding too is the same on every rank.
-        MemorySegment.copy(leftWins ? left : right, leftWins ? leftOffset : rightOffset, into, intoOffset, type.bytes());
+        MemorySegment.copy(
+                leftWins ? left : right, leftWins ? leftOffset : rightOffset, into, intoOffset, type.bytes());
     }
 
     /** Numeric equality, as MPI asks for ties, except that all NaNs are equal. */

@@ -10,11 +10,21 @@ import java.lang.foreign.MemorySegment;
 /** Reduces one element at a time, with any operator that computes something. It always finishes the range. */
 final class ElementLoop implements Loop {
     @Override
-    public long reduce(Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset, long bytes) {
+    public long reduce(
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
         if (type == DataType.DOUBLE && op == Op.SUM) {
             // The commonest case by far gets a loop with no dispatch in it.
             for (long i = 0; i < bytes; i += Double.BYTES) {
-                double sum = left.get(JAVA_DOUBLE_UNALIGNED, leftOffset + i) + right.get(JAVA_DOUBLE_UNALIGNED, rightOffset + i);
+                double sum = left.get(JAVA_DOUBLE_UNALIGNED, leftOffset + i)
+                        + right.get(JAVA_DOUBLE_UNALIGNED, rightOffset + i);
                 into.set(JAVA_LONG_UNALIGNED, intoOffset + i, Double.doubleToLongBits(sum));
             }
         } else if (Scalars.isScalar(type)) {

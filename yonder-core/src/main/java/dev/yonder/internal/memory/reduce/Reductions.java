@@ -25,7 +25,16 @@ public final class Reductions {
      * Sets {@code into[i] = left[i] op right[i]}, on segments of any kind and alignment. The range of {@code into} is
      * either exactly that of an operand or shares no byte with it. Bad arguments throw before anything is written.
      */
-    public static void reduce(Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset, long bytes) {
+    public static void reduce(
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
         type.require(op);
         type.elementsIn(bytes);
         Objects.checkFromIndexSize(leftOffset, bytes, left.byteSize());
@@ -38,8 +47,19 @@ public final class Reductions {
         } else {
             // A sum of complex numbers is a sum of their halves.
             DataType lane = op == Op.SUM ? Composites.valueType(type) : type;
-            long done = bytes < MIN_VECTOR_BYTES ? 0 : Widest.LOOP.reduce(op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
-            ELEMENTS.reduce(op, lane, left, leftOffset + done, right, rightOffset + done, into, intoOffset + done, bytes - done);
+            long done = bytes < MIN_VECTOR_BYTES
+                    ? 0
+                    : Widest.LOOP.reduce(op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+            ELEMENTS.reduce(
+                    op,
+                    lane,
+                    left,
+                    leftOffset + done,
+                    right,
+                    rightOffset + done,
+                    into,
+                    intoOffset + done,
+                    bytes - done);
         }
     }
 

@@ -72,7 +72,8 @@ public final class Scalars {
         } else if (type == DataType.DOUBLE) {
             return Double.doubleToLongBits(doubles(op, Double.longBitsToDouble(left), Double.longBitsToDouble(right)));
         } else if (type == DataType.FLOAT) {
-            return Float.floatToIntBits(floats(op, Float.intBitsToFloat((int) left), Float.intBitsToFloat((int) right)));
+            return Float.floatToIntBits(
+                    floats(op, Float.intBitsToFloat((int) left), Float.intBitsToFloat((int) right)));
         }
         return integers(op, left, right);
     }

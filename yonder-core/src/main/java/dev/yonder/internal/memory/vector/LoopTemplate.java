@@ -17,6 +17,7 @@ import jdk.incubator.vector.VectorSpecies;
 final class LoopTemplate implements Loop {
     @SuppressWarnings("unchecked") // All vectors here come from this species, so its lane type needs no name.
     private static final VectorSpecies<Object> SPECIES = constant(0, VectorSpecies.class);
+
     private static final VectorOperators.Binary OPERATOR = constant(1, VectorOperators.Binary.class);
     private static final int STEP = SPECIES.vectorByteSize();
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
@@ -30,7 +31,16 @@ final class LoopTemplate implements Loop {
     }
 
     @Override
-    public long reduce(Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset, long bytes) {
+    public long reduce(
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
         long whole = bytes & -STEP;
         for (long i = 0; i < whole; i += STEP) {
             Vector<Object> one = SPECIES.fromMemorySegment(left, leftOffset + i, ORDER);

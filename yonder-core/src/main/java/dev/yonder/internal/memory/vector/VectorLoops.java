@@ -51,7 +51,16 @@ public final class VectorLoops implements Loop {
 
     @Override
     @SuppressWarnings("EnumOrdinal") // The ordinals only index a table in memory.
-    public long reduce(Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset, long bytes) {
+    public long reduce(
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
         boolean allNative = left.isNative() && right.isNative() && into.isNative();
         int slot = (op.ordinal() * TYPES + type.ordinal()) * 2 + (allNative ? 1 : 0);
         Loop loop = loops.get(slot);

@@ -96,7 +96,8 @@ final class Inbox {
             }
         }
         throw new LimitExceededException("rank " + header.get(JAVA_LONG, RANK) + " has no ring left for rank " + sender
-                + ": " + Setting.SHM_POOL_BYTES.key() + "=" + pool.poolBytes() + " serves " + pool.slots() + " senders");
+                + ": " + Setting.SHM_POOL_BYTES.key() + "=" + pool.poolBytes() + " serves " + pool.slots()
+                + " senders");
     }
 
     /** The rank that has claimed a slot, or -1. The slot after the last may be asked for, and is never claimed. */

@@ -35,7 +35,10 @@ final class RingWriter {
     long write(MemorySegment source, long offset, long bytes) {
         long start = position & (capacity - 1);
         long recordBytes = RingFormat.recordBytes(bytes);
-        if (bytes <= 0 || recordBytes > largestRecord || position + recordBytes > limit || start + recordBytes > capacity) {
+        if (bytes <= 0
+                || recordBytes > largestRecord
+                || position + recordBytes > limit
+                || start + recordBytes > capacity) {
             return write(source, offset, bytes, source, 0, 0);
         }
         MemorySegment.copy(source, offset, records, start + HEADER_BYTES, bytes);
@@ -43,7 +46,13 @@ final class RingWriter {
         return bytes;
     }
 
-    long write(MemorySegment first, long firstOffset, long firstBytes, MemorySegment second, long secondOffset, long secondBytes) {
+    long write(
+            MemorySegment first,
+            long firstOffset,
+            long firstBytes,
+            MemorySegment second,
+            long secondOffset,
+            long secondBytes) {
         long total = firstBytes + secondBytes;
         long taken = 0;
         while (taken < total && (position < limit || findRoom())) {

@@ -44,8 +44,8 @@ public final class ShmTransport implements Transport {
         this.host = host;
         this.rank = rank;
         this.jobId = jobId;
-        RingPool pool =
-                new RingPool(size - 1, settings.number(Setting.SHM_POOL_BYTES), settings.number(Setting.SHM_RING_BYTES));
+        RingPool pool = new RingPool(
+                size - 1, settings.number(Setting.SHM_POOL_BYTES), settings.number(Setting.SHM_RING_BYTES));
         try {
             inbox = Inbox.create(host, pool, jobId, rank);
         } catch (RuntimeException e) {

@@ -55,7 +55,13 @@ final class Connection implements Readiness.Party {
         key.attach(this);
     }
 
-    long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, long payloadOffset, long payloadBytes) {
+    long write(
+            MemorySegment packed,
+            long offset,
+            long bytes,
+            MemorySegment payload,
+            long payloadOffset,
+            long payloadBytes) {
         if (output != Output.OPEN && (output != Output.ENDING || writer.isBetweenRecords())) {
             return 0;
         }

@@ -11,9 +11,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
-/** The addresses of this host's interfaces that are up, IPv4 first. */
+/**
+ * The addresses of this host's interfaces, those that are up first and among them IPv4. The others count too, since a
+ * new container's interface works for up to a second before the kernel says that it is up.
+ */
 final class LocalAddresses {
-    private record Entry(String name, Subnet subnet) {
+    private record Entry(String name, Subnet subnet, boolean up) {
         @Override
         public String toString() {
             return name + " " + subnet;
@@ -24,11 +27,10 @@ final class LocalAddresses {
 
     LocalAddresses() throws SocketException {
         for (NetworkInterface device : Collections.list(NetworkInterface.getNetworkInterfaces())) {
-            if (device.isUp()) {
-                add(device);
-            }
+            add(device);
         }
-        entries.sort(Comparator.comparing(entry -> !(entry.subnet.address() instanceof Inet4Address)));
+        entries.sort(Comparator.comparing((Entry entry) -> !entry.up)
+                .thenComparing(entry -> !(entry.subnet.address() instanceof Inet4Address)));
     }
 
     static Subnet loopback() {
@@ -54,14 +56,18 @@ final class LocalAddresses {
             }
         }
         throw new IllegalArgumentException(
-                describe(nameOrSubnet) + ", which matches no interface that is up; this host has " + entries);
+                describe(nameOrSubnet) + ", which matches no interface; this host has " + entries);
     }
 
-    private void add(NetworkInterface device) {
+    private void add(NetworkInterface device) throws SocketException {
         for (InterfaceAddress address : device.getInterfaceAddresses()) {
             // An IPv6 link-local address is of no use without a scope, which differs from host to host.
-            if (address.getAddress() instanceof Inet4Address || !address.getAddress().isLinkLocalAddress()) {
-                entries.add(new Entry(device.getName(), new Subnet(address.getAddress(), address.getNetworkPrefixLength())));
+            if (address.getAddress() instanceof Inet4Address
+                    || !address.getAddress().isLinkLocalAddress()) {
+                entries.add(new Entry(
+                        device.getName(),
+                        new Subnet(address.getAddress(), address.getNetworkPrefixLength()),
+                        device.isUp()));
             }
         }
     }

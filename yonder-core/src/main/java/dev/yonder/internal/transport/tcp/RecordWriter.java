@@ -35,7 +35,13 @@ final class RecordWriter {
     }
 
     /** Writes the first range and then the second, and gives the bytes taken from both. */
-    long write(MemorySegment first, long firstOffset, long firstBytes, MemorySegment second, long secondOffset, long secondBytes)
+    long write(
+            MemorySegment first,
+            long firstOffset,
+            long firstBytes,
+            MemorySegment second,
+            long secondOffset,
+            long secondBytes)
             throws IOException {
         boolean begins = recordLeft == 0;
         long record = begins ? firstBytes + secondBytes : recordLeft;
@@ -52,9 +58,11 @@ final class RecordWriter {
             if (fromSecond > 0) {
                 MemorySegment.copy(second, secondOffset, staging.memory(), HEADER_BYTES + fromFirst, fromSecond);
             }
-            written = channel.write(staging.range(HEADER_BYTES - headerBytes, HEADER_BYTES + (int) (fromFirst + fromSecond)));
+            written = channel.write(
+                    staging.range(HEADER_BYTES - headerBytes, HEADER_BYTES + (int) (fromFirst + fromSecond)));
         } else {
-            written = gather(headerBytes, first.asSlice(firstOffset, fromFirst), second.asSlice(secondOffset, fromSecond));
+            written = gather(
+                    headerBytes, first.asSlice(firstOffset, fromFirst), second.asSlice(secondOffset, fromSecond));
         }
         if (written == 0) {
             return 0;
@@ -78,7 +86,8 @@ final class RecordWriter {
 
     private long gather(int headerBytes, MemorySegment first, MemorySegment second) throws IOException {
         ByteBuffer last = second.isNative()
-                ? second.asSlice(0, Math.min(second.byteSize(), Records.LARGEST_CALL_BYTES)).asByteBuffer()
+                ? second.asSlice(0, Math.min(second.byteSize(), Records.LARGEST_CALL_BYTES))
+                        .asByteBuffer()
                 : stage(second);
         ByteBuffer[] parts = {staging.range(HEADER_BYTES - headerBytes, HEADER_BYTES), first.asByteBuffer(), last};
         long written = channel.write(parts);

@@ -32,7 +32,13 @@ final class TcpLink implements Link {
     }
 
     @Override
-    public long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, long payloadOffset, long payloadBytes) {
+    public long write(
+            MemorySegment packed,
+            long offset,
+            long bytes,
+            MemorySegment payload,
+            long payloadOffset,
+            long payloadBytes) {
         if (!payload.scope().isAlive()) {
             throw new IllegalStateException("the payload's arena has been closed");
         }

@@ -34,12 +34,14 @@ public final class TcpTransport implements Transport {
      *
      * @param loopbackOnly whether all ranks are on this host, so that the single lane need not be reachable from others
      */
-    public static List<Transport> openLanes(Settings settings, int rank, int size, byte[] secret, boolean loopbackOnly) {
+    public static List<Transport> openLanes(
+            Settings settings, int rank, int size, byte[] secret, boolean loopbackOnly) {
         List<Transport> lanes = new ArrayList<>();
         try {
             String interfaces = settings.text(Setting.TCP_INTERFACES);
             if (interfaces.isEmpty() && !loopbackOnly) {
-                lanes.add(new TcpTransport(new Lane(settings, rank, size, secret, null, new LocalAddresses().usable())));
+                lanes.add(
+                        new TcpTransport(new Lane(settings, rank, size, secret, null, new LocalAddresses().usable())));
             } else {
                 for (Subnet own : interfaces.isEmpty() ? List.of(LocalAddresses.loopback()) : select(interfaces)) {
                     lanes.add(new TcpTransport(new Lane(settings, rank, size, secret, own.address(), List.of(own))));

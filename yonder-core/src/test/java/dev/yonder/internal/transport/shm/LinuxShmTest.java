@@ -62,7 +62,8 @@ class LinuxShmTest extends ShmContract {
             Link link = rig.rank(0).link(1);
             Arena arena = Arena.ofShared();
             MemorySegment memory = arena.allocate(8);
-            assertThatIllegalArgumentException().isThrownBy(() -> link.readMemory(memory.address(), memory.asReadOnly()));
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> link.readMemory(memory.address(), memory.asReadOnly()));
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> link.readMemory(memory.address(), MemorySegment.ofArray(new byte[8])));
             arena.close();

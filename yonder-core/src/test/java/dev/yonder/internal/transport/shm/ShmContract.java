@@ -30,7 +30,9 @@ abstract class ShmContract extends TransportContract {
 
     List<Transport> open(int size, Map<Setting, String> options) {
         Settings settings = new Settings(options);
-        return IntStream.range(0, size).mapToObj(rank -> open(settings, rank, size)).toList();
+        return IntStream.range(0, size)
+                .mapToObj(rank -> open(settings, rank, size))
+                .toList();
     }
 
     @Test
@@ -67,7 +69,8 @@ abstract class ShmContract extends TransportContract {
             rig.rank(1).close();
             rig.rank(2).close();
 
-            rig.pumpUntil(() -> rig.rank(0).transport().connectedPeers() == 0 && rig.rank(0).receivedBytes(2) > 0);
+            rig.pumpUntil(() ->
+                    rig.rank(0).transport().connectedPeers() == 0 && rig.rank(0).receivedBytes(2) > 0);
 
             assertThat(rig.rank(0).received(1)).containsExactly(1);
             assertThat(rig.rank(0).deaths()).containsOnlyKeys(2);
@@ -105,7 +108,8 @@ abstract class ShmContract extends TransportContract {
                 created.seal();
                 assertThat(created.handle()).hasSizeLessThanOrEqualTo(96);
                 assertThat(mapped.memory().address() % 4096).isZero();
-                assertThat(mapped.memory().mismatch(MemorySegment.ofArray(new byte[bytes]))).isEqualTo(-1);
+                assertThat(mapped.memory().mismatch(MemorySegment.ofArray(new byte[bytes])))
+                        .isEqualTo(-1);
 
                 MemorySegment content = MemorySegment.ofArray(Rig.randomBytes(bytes, bytes));
                 created.memory().copyFrom(content);

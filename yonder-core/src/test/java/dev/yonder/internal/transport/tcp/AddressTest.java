@@ -24,7 +24,8 @@ class AddressTest {
         "fd00::/64, fd00:0:0:1::1, false"
     })
     void aSubnetHoldsTheAddressesWithItsPrefix(String subnet, String address, boolean inside) {
-        assertThat(Subnet.parse(subnet).contains(InetAddress.ofLiteral(address))).isEqualTo(inside);
+        assertThat(Subnet.parse(subnet).contains(InetAddress.ofLiteral(address)))
+                .isEqualTo(inside);
     }
 
     @Test
@@ -39,13 +40,17 @@ class AddressTest {
     @Test
     void eachEntryIsALaneOfItsOwn() {
         List<Transport> lanes = open("127.0.0.0/8, 127.0.0.1/32");
-        assertThat(lanes).extracting(Transport::address).hasSize(2).doesNotHaveDuplicates().allMatch(address -> address.contains(",127.0.0.1/"));
+        assertThat(lanes)
+                .extracting(Transport::address)
+                .hasSize(2)
+                .doesNotHaveDuplicates()
+                .allMatch(address -> address.contains(",127.0.0.1/"));
         lanes.forEach(Transport::close);
     }
 
     @ParameterizedTest
     @CsvSource({
-        "nosuch0, matches no interface that is up; this host has",
+        "nosuch0, matches no interface; this host has",
         "10.0.0.0/33, the prefix has 33 bits",
         "example/8, is not a subnet such as"
     })
@@ -56,6 +61,7 @@ class AddressTest {
     }
 
     private static List<Transport> open(String interfaces) {
-        return TcpTransport.openLanes(new Settings(Map.of(Setting.TCP_INTERFACES, interfaces)), 0, 2, Mesh.SECRET, false);
+        return TcpTransport.openLanes(
+                new Settings(Map.of(Setting.TCP_INTERFACES, interfaces)), 0, 2, Mesh.SECRET, false);
     }
 }

@@ -16,10 +16,14 @@ class ConnectionTest {
     void connectsOnFirstUseOnly() {
         try (Mesh mesh = new Mesh(3)) {
             mesh.tick(3);
-            assertThat(mesh.nodes).extracting(node -> node.transport.connectedPeers()).containsExactly(0, 0, 0);
+            assertThat(mesh.nodes)
+                    .extracting(node -> node.transport.connectedPeers())
+                    .containsExactly(0, 0, 0);
             mesh.transfer(0, 2, 100);
             mesh.transfer(2, 0, 100);
-            assertThat(mesh.nodes).extracting(node -> node.transport.connectedPeers()).containsExactly(1, 0, 1);
+            assertThat(mesh.nodes)
+                    .extracting(node -> node.transport.connectedPeers())
+                    .containsExactly(1, 0, 1);
         }
     }
 
@@ -51,7 +55,9 @@ class ConnectionTest {
             }
             mesh.tickUntil(() -> mesh.node(0).transport.connectedPeers() == 2);
             mesh.tick(20);
-            assertThat(mesh.nodes).extracting(node -> node.transport.connectedPeers()).containsExactly(2, 1, 0, 1);
+            assertThat(mesh.nodes)
+                    .extracting(node -> node.transport.connectedPeers())
+                    .containsExactly(2, 1, 0, 1);
             mesh.transfer(2, 0, 1000);
             mesh.transfer(0, 2, 1000);
             assertThat(mesh.nodes).allMatch(node -> node.deaths.isEmpty());
@@ -133,7 +139,8 @@ class ConnectionTest {
             mesh.transfer(1, 0, 1);
             long fromZero = mesh.node(0).fill(1);
             long fromOne = mesh.node(1).fill(0);
-            mesh.until(() -> mesh.nodes.stream().filter(node -> node.transport.finish()).count() == 2);
+            mesh.until(() ->
+                    mesh.nodes.stream().filter(node -> node.transport.finish()).count() == 2);
             assertThat(mesh.node(1).received(0)).isEqualTo(1 + fromZero);
             assertThat(mesh.node(0).received(1)).isEqualTo(1 + fromOne);
             assertThat(mesh.nodes).allMatch(node -> node.deaths.isEmpty());

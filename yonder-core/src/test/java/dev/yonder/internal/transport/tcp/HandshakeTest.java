@@ -109,7 +109,10 @@ class HandshakeTest {
         mesh.node(0).send(1, 1);
         mesh.node(0).step();
         try (SocketChannel accepted = future.accept()) {
-            accepted.write(ByteBuffer.allocate(Greeting.BYTES).putLong(Greeting.MAGIC).putInt(99).clear());
+            accepted.write(ByteBuffer.allocate(Greeting.BYTES)
+                    .putLong(Greeting.MAGIC)
+                    .putInt(99)
+                    .clear());
             mesh.until(() -> !mesh.node(0).deaths.isEmpty());
         }
         assertThat(mesh.node(0).deaths.get(1)).contains("version 99 of the TCP format and this rank version 1");
@@ -145,7 +148,8 @@ class HandshakeTest {
 
     /** Opens a plain listener, which rank 0 takes for rank 1. */
     private ServerSocketChannel listen() throws IOException {
-        ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        ServerSocketChannel server =
+                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         opened.add(server);
         int port = server.socket().getLocalPort();
         mesh.node(0).addresses.put(1, new Endpoint(port, List.of(LocalAddresses.loopback())).toString());

@@ -10,7 +10,9 @@ final class Host implements AutoCloseable {
     private final List<RankProcess> ranks = new ArrayList<>();
 
     Host() throws IOException {
-        keeper = new ProcessBuilder("unshare", "--net", "sh", "-c", "ip link set lo up && echo ready && exec cat").redirectErrorStream(true).start();
+        keeper = new ProcessBuilder("unshare", "--net", "sh", "-c", "ip link set lo up && echo ready && exec cat")
+                .redirectErrorStream(true)
+                .start();
         String answer = keeper.inputReader().readLine();
         if (!"ready".equals(answer)) {
             throw new IOException("cannot make a network namespace: " + answer);
@@ -26,17 +28,21 @@ final class Host implements AutoCloseable {
 
     /** Adds an interface that leads nowhere and answers nothing. */
     void addDeadEnd(String device, String address) throws IOException, InterruptedException {
-        run("ip link add name " + device + " type veth peer name " + device + "-end; ip link set dev " + device + "-end up");
+        run("ip link add name " + device + " type veth peer name " + device + "-end; ip link set dev " + device
+                + "-end up");
         raise(device, address);
     }
 
     /** Drops what arrives on a device, without a word to the sender. */
     void dropAll(String device) throws IOException, InterruptedException {
-        run("nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; }; add rule inet cut in iifname " + device + " meta l4proto tcp drop'");
+        run(
+                "nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; }; add rule inet cut in iifname "
+                        + device + " meta l4proto tcp drop'");
     }
 
     long bytesReceived(String device) throws IOException, InterruptedException {
-        return Long.parseLong(run("awk '$1 == \"" + device + ":\" { print $2 }' /proc/net/dev").strip());
+        return Long.parseLong(run("awk '$1 == \"" + device + ":\" { print $2 }' /proc/net/dev")
+                .strip());
     }
 
     RankProcess start(int rank, String... properties) throws IOException {
@@ -57,7 +63,8 @@ final class Host implements AutoCloseable {
     }
 
     private void raise(String device, String address) throws IOException, InterruptedException {
-        run("ip address add " + address + " dev " + device + (address.contains(":") ? " nodad" : "") + "; ip link set dev " + device + " up");
+        run("ip address add " + address + " dev " + device + (address.contains(":") ? " nodad" : "")
+                + "; ip link set dev " + device + " up");
     }
 
     private List<String> enter() {

@@ -34,7 +34,8 @@ final class Mesh implements AutoCloseable {
     }
 
     static Node open(Map<Setting, String> options, int rank, int size, byte[] secret) {
-        return new Node(TcpTransport.openLanes(new Settings(options), rank, size, secret, true).getFirst());
+        return new Node(TcpTransport.openLanes(new Settings(options), rank, size, secret, true)
+                .getFirst());
     }
 
     Node node(int rank) {
@@ -42,7 +43,9 @@ final class Mesh implements AutoCloseable {
     }
 
     InetSocketAddress listener(int rank) {
-        return new InetSocketAddress(InetAddress.getLoopbackAddress(), Endpoint.parse(node(rank).transport.address()).port());
+        return new InetSocketAddress(
+                InetAddress.getLoopbackAddress(),
+                Endpoint.parse(node(rank).transport.address()).port());
     }
 
     /** Sends, and drives all ranks until it has arrived. */
@@ -56,7 +59,8 @@ final class Mesh implements AutoCloseable {
     void until(BooleanSupplier done, Node... running) {
         while (!done.getAsBoolean()) {
             if (Thread.interrupted()) {
-                throw new AssertionError("timed out with the deaths " + nodes.stream().map(node -> node.deaths).toList());
+                throw new AssertionError("timed out with the deaths "
+                        + nodes.stream().map(node -> node.deaths).toList());
             }
             orAll(running).forEach(Node::step);
         }
@@ -64,10 +68,12 @@ final class Mesh implements AutoCloseable {
 
     /** Like {@link #until}, while time passes as fast as the ranks can follow. */
     void tickUntil(BooleanSupplier done, Node... running) {
-        until(() -> {
- tick(1, running);
- return done.getAsBoolean();
-}, running);
+        until(
+                () -> {
+                    tick(1, running);
+                    return done.getAsBoolean();
+                },
+                running);
     }
 
     /** Lets tenths of a second pass, each with an inspection and a poll that looks at every socket. */

@@ -2,13 +2,17 @@ package dev.yonder.internal.transport.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -117,9 +121,19 @@ class NetworkTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"open", "accept"})
-    void aLackOfDescriptorsIsNamedAndPasses(String action) throws Exception {
+    void aLackOfDescriptorsIsNamedAndPasses(String action, @TempDir Path directory) throws Exception {
         left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
-        start();
+        // Classes come from a jar, as a user's do: to load one from a directory takes a descriptor.
+        Path jar = directory.resolve("yonder.jar");
+        Path classes = Path.of(TcpTransport.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(System.out, System.err, "cf", jar.toString(), "-C", classes.toString(), ".");
+        start("java.class.path=" + jar + File.pathSeparator + System.getProperty("java.class.path"));
         exchange(0, 1);
         RankProcess two = right.start(2);
         zero.meet(two, 0);

@@ -2,7 +2,6 @@ package dev.yonder.internal.transport.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -21,7 +20,13 @@ final class RankProcess implements AutoCloseable {
         this.rank = rank;
         List<String> command = new ArrayList<>(prefix);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-Xmx64m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", classPath()));
+        command.addAll(List.of(
+                "-Xmx64m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-cp",
+                System.getProperty("java.class.path")));
         for (String property : properties) {
             command.add("-D" + property);
         }
@@ -87,16 +92,14 @@ final class RankProcess implements AutoCloseable {
 
     private String ask(String question, int lane, String rest) {
         try {
-            process.outputWriter().append(question + " " + lane + " " + rest + "\n").flush();
+            process.outputWriter()
+                    .append(question + " " + lane + " " + rest + "\n")
+                    .flush();
             String answer = process.inputReader().readLine();
             assertThat(answer).isNotNull().doesNotStartWith("Exception");
             return answer;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static String classPath() {
-        return System.getProperty("java.class.path") + File.pathSeparator + System.getProperty("jdk.module.path", "");
     }
 }

@@ -18,11 +18,14 @@ final class RankProgram {
     private String failure = "";
 
     private RankProgram(int rank) {
-        lanes = TcpTransport.openLanes(new Settings(Map.of()), rank, 4, Mesh.SECRET, false).stream().map(Node::new).toList();
+        lanes = TcpTransport.openLanes(new Settings(Map.of()), rank, 4, Mesh.SECRET, false).stream()
+                .map(Node::new)
+                .toList();
     }
 
     public static void main(String[] arguments) throws IOException {
-        new RankProgram(Integer.parseInt(arguments[0])).serve(new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)));
+        new RankProgram(Integer.parseInt(arguments[0]))
+                .serve(new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)));
     }
 
     private void serve(BufferedReader input) throws IOException {

@@ -73,8 +73,10 @@ class RecordsTest {
     @Test
     void oneReadHasAnEndThoughTheSenderHasNone() throws IOException {
         Wire wire = new Wire(() -> Integer.MAX_VALUE);
-        new RecordWriter(wire, STAGING).write(MemorySegment.NULL, 0, 0, Arena.ofAuto().allocate(4 << 20), 0, 4 << 20);
-        assertThat(new RecordReader(wire, BUFFER, new Sink(4 << 20, new Random(1))).read()).isBetween(1, 4 << 20);
+        new RecordWriter(wire, STAGING)
+                .write(MemorySegment.NULL, 0, 0, Arena.ofAuto().allocate(4 << 20), 0, 4 << 20);
+        assertThat(new RecordReader(wire, BUFFER, new Sink(4 << 20, new Random(1))).read())
+                .isBetween(1, 4 << 20);
         assertThat(wire.bytes.position()).isGreaterThan(wire.readPosition);
     }
 
@@ -82,7 +84,11 @@ class RecordsTest {
     void aPayloadMayBeLargerThanAByteBuffer(@TempDir Path directory) throws IOException {
         long bytes = (1L << 31) + 5;
         try (Arena arena = Arena.ofConfined();
-                FileChannel sparse = FileChannel.open(directory.resolve("sparse"), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+                FileChannel sparse = FileChannel.open(
+                        directory.resolve("sparse"),
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.READ,
+                        StandardOpenOption.WRITE)) {
             MemorySegment payload = sparse.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
             payload.set(JAVA_BYTE, 0, (byte) 7);
             Wire wire = new Wire(() -> 100_000);

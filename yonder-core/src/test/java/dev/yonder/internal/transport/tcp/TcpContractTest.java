@@ -11,7 +11,8 @@ class TcpContractTest extends TransportContract {
     @Override
     protected List<Transport> open(int size) {
         return IntStream.range(0, size)
-                .mapToObj(rank -> TcpTransport.openLanes(new Settings(Map.of()), rank, size, Mesh.SECRET, true).getFirst())
+                .mapToObj(rank -> TcpTransport.openLanes(new Settings(Map.of()), rank, size, Mesh.SECRET, true)
+                        .getFirst())
                 .toList();
     }
 }
