@@ -107,12 +107,17 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector -XX:+EnableDynamicAgentLoading --sun-misc-unsafe-memory-access=allow</argLine>
+            <!-- Jazzer rewrites the classes of its JVM, so the lint profile gives each fuzz test a JVM of its own. -->
+            <excludes>
+              <exclude>**/*FuzzTest.java</exclude>
+            </excludes>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 60s
                 junit.jupiter.execution.timeout.mode = disabled_on_debug
                 junit.jupiter.execution.timeout.threaddump.enabled = true
+                jazzer.instrument = dev.yonder.**
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>

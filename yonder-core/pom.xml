@@ -72,6 +72,28 @@
       <id>lint</id>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <excludes combine.self="override"/>
+                  <includes>
+                    <include>**/*FuzzTest.java</include>
+                  </includes>
+                  <reuseForks>false</reuseForks>
+                  <environmentVariables>
+                    <JAZZER_FUZZ>1</JAZZER_FUZZ>
+                  </environmentVariables>
+                  <redirectTestOutputToFile>true</redirectTestOutputToFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <!-- Javadoc's own "missing" check also demands a tag for every parameter, so Checkstyle finds the gaps. -->
           <plugin>
             <artifactId>maven-checkstyle-plugin</artifactId>

@@ -44,10 +44,9 @@ final class PmiService {
             return;
         }
         Visit visit = begin(rank, stream);
-        if (visit != null) {
-            for (PmiLine request = stream.read(); request != null; request = stream.read()) {
-                answer(visit, request);
-            }
+        // A refused process hangs up first, or it would take the end of the stream for the launcher's death.
+        for (PmiLine request = stream.read(); visit != null && request != null; request = stream.read()) {
+            answer(visit, request);
         }
     }
 

@@ -45,9 +45,13 @@ public final class PmiClient implements Bootstrap {
         this.halt = halt;
         this.session = new PmiSession(pipe, deaths, () -> halt.accept(1));
         PmiLine init = PmiLine.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
-        call(init, "response_to_init", "start PMI");
-        this.store =
-                call(PmiLine.of("get_my_kvsname"), "my_kvsname", "start PMI").field("kvsname");
+        try {
+            call(init, "response_to_init", "start PMI");
+            this.store = call(PmiLine.of("get_my_kvsname"), "my_kvsname", "start PMI").field("kvsname");
+        } catch (YonderException e) {
+            session.close();
+            throw e;
+        }
     }
 
     @Override

@@ -1,0 +1,108 @@
+package dev.yonder.internal.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.yonder.error.WaitTimeoutException;
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.BootstrapContract;
+import dev.yonder.internal.bootstrap.pmi.Invitation;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The PMI client against the launcher's server, both in this JVM. */
+class PmiServerTest extends BootstrapContract {
+    private final List<Event> events = new ArrayList<>();
+    private final BlockingQueue<Integer> halts = new LinkedBlockingQueue<>();
+    private final PmiService service = new PmiService(2, events::add);
+    private PmiServer server;
+
+    @BeforeEach
+    void listen() throws IOException {
+        server = new PmiServer(2, service, events::add);
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        server.close();
+        assertThat(events).isEmpty();
+    }
+
+    @Override
+    protected Bootstrap join(int rank) {
+        return server.invitation(rank).accept(new Settings(Map.of()), halts::add);
+    }
+
+    @Override
+    protected void kill(int rank, String cause) {
+        service.exited(rank, cause);
+    }
+
+    @Test
+    void aWrongSecretAndATakenRankAreRefused() {
+        Invitation wrong = new Invitation(server.invitation(0).port(), "guess", 0, 2);
+        assertThatThrownBy(() -> wrong.accept(new Settings(Map.of()), halts::add)).hasMessageContaining("same secret");
+        assertThat(join(0).rank()).isZero();
+        assertThatThrownBy(() -> join(0)).hasMessageContaining("rank 0 is not free");
+        assertThat(halts).isEmpty();
+    }
+
+    @Test
+    void strangersDisturbNoOne() throws IOException {
+        Bootstrap early = join(0);
+        List<Socket> strangers = new ArrayList<>();
+        for (int count = 0; count < PmiServer.MOST_STRANGERS + 10; count++) {
+            strangers.add(new Socket(Invitation.address(), server.invitation(0).port()));
+        }
+        strangers.getLast().getOutputStream().write("cmd=abort exitcode=1\n".repeat(9).getBytes(UTF_8));
+        assertThat(strangers.getFirst().getInputStream().readAllBytes()).hasSizeLessThanOrEqualTo(16);
+        CompletableFuture<Void> fence = fenceAside(early);
+        join(1).fence();
+        fence.join();
+        for (Socket stranger : strangers) {
+            stranger.close();
+        }
+    }
+
+    @Test
+    void theStartTimeoutNamesWhoIsMissing() {
+        Settings hasty = new Settings(Map.of(Setting.START_TIMEOUT, "50ms"));
+        assertThatThrownBy(server.invitation(0).accept(hasty, halts::add)::fence)
+                .isInstanceOf(WaitTimeoutException.class)
+                .hasMessage("rank 1 had not joined after yonder.start.timeout=50ms");
+    }
+
+    @Test
+    void processesMayJoinAgainAfterLeaving() {
+        for (String round : List.of("first", "second")) {
+            try (Bootstrap first = join(0);
+                    Bootstrap second = join(1)) {
+                first.put("key", round);
+                CompletableFuture<Void> fence = fenceAside(first);
+                second.fence();
+                fence.join();
+                assertThat(second.get(0, "key")).isEqualTo(round);
+            }
+        }
+        assertThat(halts).isEmpty();
+    }
+
+    @Test
+    void aRankHaltsWhenItsLauncherIsGone() throws Exception {
+        assertThat(join(0).singleMachine()).isTrue();
+        server.close();
+        assertThat(halts.take()).isOne();
+    }
+}
