@@ -19,7 +19,8 @@ final class InfoCommand implements Runnable {
                 Runtime.getRuntime().availableProcessors());
         System.out.printf("%nSettings (system property, environment variable)%n");
         for (Setting setting : Setting.values()) {
-            System.out.printf("  %-36s %s%n      %s%n", settings.describe(setting), setting.variable(), setting.meaning());
+            System.out.printf(
+                    "  %-36s %s%n      %s%n", settings.describe(setting), setting.variable(), setting.meaning());
         }
     }
 }

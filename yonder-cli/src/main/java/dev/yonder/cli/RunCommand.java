@@ -26,10 +26,17 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "yonder run -n N [OPTIONS] (FILE.java | -jar JAR | -cp PATH MAIN) [ARGS]",
         sortOptions = false)
 final class RunCommand implements Callable<Integer> {
-    @Option(names = {"-n", "--ranks"}, paramLabel = "N", required = true, description = "The number of ranks.")
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            required = true,
+            description = "The number of ranks.")
     int ranks;
 
-    @Option(names = "--transport", paramLabel = "T", description = "The transport for all peers; 'yonder info' lists them.")
+    @Option(
+            names = "--transport",
+            paramLabel = "T",
+            description = "The transport for all peers; 'yonder info' lists them.")
     @Nullable
     String transport;
 
@@ -46,7 +53,10 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--keep-going", description = "Lets the other ranks go on when one dies.")
     boolean keepGoing;
 
-    @Option(names = "--timeout", paramLabel = "TIME", description = "Ends the job after this time: 90, 500ms, 30s, 5m, 2h.")
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "Ends the job after this time: 90, 500ms, 30s, 5m, 2h.")
     @Nullable
     String timeout;
 
@@ -54,13 +64,23 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     Integer debugRank;
 
-    @Option(names = "--debug-port", paramLabel = "PORT", description = "The debugger's port on 127.0.0.1; 5005 unless given.")
+    @Option(
+            names = "--debug-port",
+            paramLabel = "PORT",
+            description = "The debugger's port on 127.0.0.1; 5005 unless given.")
     int debugPort = 5005;
 
-    @Option(names = {"-cp", "--class-path"}, paramLabel = "PATH", description = "The program's class path.")
+    @Option(
+            names = {"-cp", "--class-path"},
+            paramLabel = "PATH",
+            description = "The program's class path.")
     String classPath = "";
 
-    @Option(names = "-jar", paramLabel = "JAR", parameterConsumer = Rest.class, description = "Runs the jar's main class.")
+    @Option(
+            names = "-jar",
+            paramLabel = "JAR",
+            parameterConsumer = Rest.class,
+            description = "Runs the jar's main class.")
     List<String> jarAndArguments = new ArrayList<>();
 
     @Parameters(hidden = true)
@@ -68,7 +88,8 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Launch launch = new Launch(ranks).jvmOptions(jvmOptions).tagOutput(tagOutput).keepGoing(keepGoing);
+        Launch launch =
+                new Launch(ranks).jvmOptions(jvmOptions).tagOutput(tagOutput).keepGoing(keepGoing);
         if (transport != null) {
             launch.transport(transport);
         }

@@ -60,7 +60,9 @@ final class Actor {
             case "property" -> IO.println(System.getProperty(argument));
             case "variable" -> IO.println(System.getenv(argument));
             case "stutter" -> stutter(Integer.parseInt(argument));
-            case "orphan" -> IO.println("orphan " + new ProcessBuilder("sleep", "50").inheritIO().start().pid());
+            case "orphan" ->
+                IO.println("orphan "
+                        + new ProcessBuilder("sleep", "50").inheritIO().start().pid());
             default -> throw new IllegalArgumentException(verb);
         }
     }

@@ -28,10 +28,14 @@ class OutputTest {
 
     @Test
     void onlyRankZeroHasStandardInputAndAllKnowTheLauncher() {
-        try (Running job = Actor.job("read", "read variable=YONDER_LAUNCHER_PID").start()) {
+        try (Running job =
+                Actor.job("read", "read variable=YONDER_LAUNCHER_PID").start()) {
             job.type("héllo\n");
             assertThat(job.finish().successfulLines())
-                    .containsExactlyInAnyOrder("0 read héllo", "1 read null", Long.toString(job.handle().pid()));
+                    .containsExactlyInAnyOrder(
+                            "0 read héllo",
+                            "1 read null",
+                            Long.toString(job.handle().pid()));
         }
     }
 

@@ -20,7 +20,9 @@ class ProgramTest {
     @Test
     void aCompactSourceFileGetsItsArgumentsUntouched() throws IOException {
         write("my files/Echo.java", "void main(String[] words) { IO.println(String.join(\"|\", words)); }");
-        assertThat(run("2", "my files/Echo.java", "-n", "", "@x", "a b", "--", "--help").run().successfulLines())
+        assertThat(run("2", "my files/Echo.java", "-n", "", "@x", "a b", "--", "--help")
+                        .run()
+                        .successfulLines())
                 .containsExactly("-n||@x|a b|--|--help", "-n||@x|a b|--|--help");
     }
 
@@ -84,8 +86,11 @@ class ProgramTest {
     void aJarRunsWithYonderBesideIt() {
         String jar = folder.resolve("actor.jar").toString();
         String[] options = {"cfe", jar, Actor.class.getName(), "-C", Command.TEST_CLASSES, "."};
-        assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, options)).isZero();
-        assertThat(run("1", "-jar", jar, "join fence say=hello leave", "--help", "-n").run().successfulLines())
+        assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, options))
+                .isZero();
+        assertThat(run("1", "-jar", jar, "join fence say=hello leave", "--help", "-n")
+                        .run()
+                        .successfulLines())
                 .containsExactly("hello");
     }
 

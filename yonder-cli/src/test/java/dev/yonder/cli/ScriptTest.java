@@ -24,7 +24,10 @@ class ScriptTest {
     @BeforeEach
     void copyTheScripts() throws IOException {
         checkout = Files.createDirectories(folder.resolve("my checkout"));
-        assertThat(Command.of("cp", "-R", "yonder", "scripts", checkout.toString()).run().status()).isZero();
+        assertThat(Command.of("cp", "-R", "yonder", "scripts", checkout.toString())
+                        .run()
+                        .status())
+                .isZero();
         write("my checkout/pom.xml", "");
         write("my checkout/yonder-cli/pom.xml", "");
         write("my checkout/yonder-cli/src/main/Main.java", "");
@@ -48,7 +51,10 @@ class ScriptTest {
             Outcome one = first.finish();
             Outcome other = second.finish();
             assertThat(one.out()).isEqualTo("25.0.1\ninput\n");
-            assertThat((one.err() + other.err()).lines()).singleElement().asString().startsWith("yonder: building");
+            assertThat((one.err() + other.err()).lines())
+                    .singleElement()
+                    .asString()
+                    .startsWith("yonder: building");
         }
         assertThat(yonder().run().successfulLines()).containsExactly("25.0.1");
         assertThat(checkout.resolve("builds")).hasContent("built");

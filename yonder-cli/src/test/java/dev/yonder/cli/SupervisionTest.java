@@ -89,7 +89,8 @@ class SupervisionTest {
     @Test
     void aChildThatKeepsTheOutputOpenDoesNotHoldTheLauncher() {
         try (Running job = Actor.job("orphan read").start()) {
-            ProcessHandle orphan = ProcessHandle.of(Long.parseLong(job.awaitLine("orphan "))).orElseThrow();
+            ProcessHandle orphan =
+                    ProcessHandle.of(Long.parseLong(job.awaitLine("orphan "))).orElseThrow();
             assertThat(job.finish().successfulLines()).contains("0 read null");
             assertThat(orphan.destroyForcibly()).isTrue();
         }
@@ -98,7 +99,8 @@ class SupervisionTest {
     @Test
     void aDebuggedRankWaitsWhileTheOthersRun() {
         List<String> options = List.of("--debug", "1", "--debug-port", "0", "--tag-output");
-        try (Running job = Actor.job(options, "property=yonder.start.timeout", "say=ran").start()) {
+        try (Running job =
+                Actor.job(options, "property=yonder.start.timeout", "say=ran").start()) {
             assertThat(job.awaitLine("[1] ")).startsWith("Listening for transport dt_socket");
             assertThat(job.awaitLine("[0] ")).isEqualTo("24h");
             job.handle().destroy();
@@ -108,7 +110,8 @@ class SupervisionTest {
 
     private static List<ProcessHandle> hanging(Running job, int ranks) {
         return IntStream.range(0, ranks)
-                .mapToObj(rank -> ProcessHandle.of(Long.parseLong(job.awaitLine("pid" + rank + " "))).orElseThrow())
+                .mapToObj(rank -> ProcessHandle.of(Long.parseLong(job.awaitLine("pid" + rank + " ")))
+                        .orElseThrow())
                 .toList();
     }
 }

@@ -41,7 +41,12 @@ class UsageTest {
 
     @Test
     void infoListsEverySettingWithTheValueInForce() {
-        String text = String.join("\n", Command.yonder("info").environment("YONDER_WAIT_SPIN", "7us").run().successfulLines());
+        String text = String.join(
+                "\n",
+                Command.yonder("info")
+                        .environment("YONDER_WAIT_SPIN", "7us")
+                        .run()
+                        .successfulLines());
         assertThat(text).contains("yonder.wait.spin=7us");
         for (Setting setting : Setting.values()) {
             assertThat(text).contains(setting.key(), setting.variable(), setting.meaning());

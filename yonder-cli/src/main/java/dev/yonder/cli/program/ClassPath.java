@@ -44,13 +44,17 @@ record ClassPath(List<Path> entries) {
 
     /** A folder's files with that ending, sorted; none if the folder cannot be listed. */
     static List<Path> filesIn(Path folder, String ending) {
-        File[] files = folder.toAbsolutePath().toFile().listFiles((_, name) -> name.toLowerCase(Locale.ROOT)
-                .endsWith(ending));
-        return files == null ? List.of() : Stream.of(files).map(File::toPath).sorted().toList();
+        File[] files = folder.toAbsolutePath()
+                .toFile()
+                .listFiles((_, name) -> name.toLowerCase(Locale.ROOT).endsWith(ending));
+        return files == null
+                ? List.of()
+                : Stream.of(files).map(File::toPath).sorted().toList();
     }
 
     ClassPath and(ClassPath more) {
-        return new ClassPath(Stream.concat(entries.stream(), more.entries.stream()).toList());
+        return new ClassPath(
+                Stream.concat(entries.stream(), more.entries.stream()).toList());
     }
 
     ClassPath and(Path entry) {
@@ -76,7 +80,8 @@ record ClassPath(List<Path> entries) {
                     files.map(Path::toFile)
                             .filter(file -> file.getName().endsWith(".class") || !Files.isDirectory(entry))
                             .sorted()
-                            .forEach(file -> text.append(file).append(file.length()).append(file.lastModified()));
+                            .forEach(file ->
+                                    text.append(file).append(file.length()).append(file.lastModified()));
                 } catch (UncheckedIOException e) {
                     throw e.getCause();
                 }
@@ -92,7 +97,8 @@ record ClassPath(List<Path> entries) {
 
     private static Path locationOf(Class<?> type) {
         try {
-            return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+            return Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
         } catch (URISyntaxException e) {
             throw new IllegalStateException("cannot locate " + type, e);
         }

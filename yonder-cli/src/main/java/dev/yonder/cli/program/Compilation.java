@@ -56,7 +56,10 @@ final class Compilation implements TaskListener {
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xprefer:source", "-Xdiags:verbose"));
         options.addAll(List.of("--add-modules", RankFlags.VECTOR_MODULE, "-Xlint:-incubating"));
         if (preview) {
-            options.addAll(List.of("--enable-preview", "--source", Integer.toString(Runtime.version().feature())));
+            options.addAll(List.of(
+                    "--enable-preview",
+                    "--source",
+                    Integer.toString(Runtime.version().feature())));
         }
         StringWriter diagnostics = new StringWriter();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
@@ -91,7 +94,8 @@ final class Compilation implements TaskListener {
 
     /** The file's folder, less its package's folders if it lies in them. */
     private Path root(JavaFileManager files) throws IOException {
-        CompilationUnitTree unit = task(Writer.nullWriter(), files, List.of()).parse().iterator().next();
+        CompilationUnitTree unit =
+                task(Writer.nullWriter(), files, List.of()).parse().iterator().next();
         Path folder = file.toAbsolutePath().normalize().resolveSibling("");
         if (unit.getPackageName() == null) {
             return folder;

@@ -36,7 +36,8 @@ public record EntryPoint(List<String> javaArguments) {
         }
         List<String> options = new ArrayList<>();
         for (String name : List.of("Add-Exports", "Add-Opens")) {
-            StringTokenizer packages = new StringTokenizer((String) attributes.getOrDefault(new Attributes.Name(name), ""));
+            StringTokenizer packages =
+                    new StringTokenizer((String) attributes.getOrDefault(new Attributes.Name(name), ""));
             while (packages.hasMoreTokens()) {
                 options.add("--" + name.toLowerCase(Locale.ROOT) + "=" + packages.nextToken() + "=ALL-UNNAMED");
             }

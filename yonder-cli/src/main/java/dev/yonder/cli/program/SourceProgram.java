@@ -78,7 +78,8 @@ public final class SourceProgram {
         cache.prune();
         Path jar = jarOf(List.copyOf(result.sources().values()));
         cache.write(jar, zip(result.classes()));
-        List<String> fields = new ArrayList<>(List.of(result.mainClass(), result.root().toString()));
+        List<String> fields =
+                new ArrayList<>(List.of(result.mainClass(), result.root().toString()));
         result.sources().keySet().forEach(source -> fields.add(source.toString()));
         cache.write(record, String.join(SEPARATOR, fields).getBytes(UTF_8));
         return entryPoint(jar, result.mainClass(), result.root());
@@ -92,7 +93,8 @@ public final class SourceProgram {
 
     /** The source root comes last, for the resources in it. */
     private EntryPoint entryPoint(Path jar, String mainClass, Path root) {
-        return EntryPoint.of(List.of(), new ClassPath(List.of(jar)).and(classPath).and(root), mainClass);
+        return EntryPoint.of(
+                List.of(), new ClassPath(List.of(jar)).and(classPath).and(root), mainClass);
     }
 
     private static byte[] zip(Map<String, ByteArrayOutputStream> classes) throws IOException {

@@ -33,7 +33,10 @@ public final class Command {
         words.addAll(List.of(arguments));
         builder = new ProcessBuilder(words).directory(ROOT.toFile());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        builder.environment().put("XDG_CACHE_HOME", Path.of("target/test-cache").toAbsolutePath().toString());
+        builder.environment()
+                .put(
+                        "XDG_CACHE_HOME",
+                        Path.of("target/test-cache").toAbsolutePath().toString());
     }
 
     public static Command of(String program, String... arguments) {
@@ -91,7 +94,11 @@ public final class Command {
 
     private static String locationOf(Class<?> type) {
         try {
-            return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+            return Path.of(type.getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toURI())
+                    .toString();
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }

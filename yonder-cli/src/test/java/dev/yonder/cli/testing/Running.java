@@ -70,7 +70,10 @@ public final class Running implements AutoCloseable {
     }
 
     private synchronized List<String> linesStarting(String start) {
-        return out.substring(0, out.lastIndexOf("\n") + 1).lines().filter(line -> line.startsWith(start)).toList();
+        return out.substring(0, out.lastIndexOf("\n") + 1)
+                .lines()
+                .filter(line -> line.startsWith(start))
+                .toList();
     }
 
     private synchronized void await(BooleanSupplier condition) {

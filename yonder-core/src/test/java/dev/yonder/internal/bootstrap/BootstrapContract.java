@@ -32,7 +32,9 @@ public abstract class BootstrapContract {
         fence.join();
         assertThat(second.get(0, "long")).isEqualTo(text);
         assertThat(first.get(1, "long")).isEmpty();
-        assertThatThrownBy(() -> first.get(1, "absent")).isInstanceOf(YonderException.class).hasMessageContaining("absent");
+        assertThatThrownBy(() -> first.get(1, "absent"))
+                .isInstanceOf(YonderException.class)
+                .hasMessageContaining("absent");
         assertThatThrownBy(() -> first.put("long", "again")).isInstanceOf(YonderException.class);
     }
 
@@ -56,7 +58,10 @@ public abstract class BootstrapContract {
         survivor.watch((rank, cause) -> heard.add("early " + rank + " " + cause));
         CompletableFuture<Void> fence = fenceAside(survivor);
         kill(1, "fell over");
-        assertThatThrownBy(fence::join).cause().isInstanceOf(PeerFailedException.class).hasMessageStartingWith("rank 1 fell over");
+        assertThatThrownBy(fence::join)
+                .cause()
+                .isInstanceOf(PeerFailedException.class)
+                .hasMessageStartingWith("rank 1 fell over");
         assertThat(heard.take()).isEqualTo("early 1 fell over");
         survivor.watch((rank, cause) -> heard.add("late " + rank + " " + cause));
         assertThat(heard.take()).isEqualTo("late 1 fell over");
@@ -65,6 +70,8 @@ public abstract class BootstrapContract {
     @Test
     void leavingFailsTheOthersFence() {
         join(1).close();
-        assertThatThrownBy(join(0)::fence).isInstanceOf(PeerFailedException.class).hasMessageStartingWith("rank 1 left");
+        assertThatThrownBy(join(0)::fence)
+                .isInstanceOf(PeerFailedException.class)
+                .hasMessageStartingWith("rank 1 left");
     }
 }

@@ -53,7 +53,8 @@ class PmiServerTest extends BootstrapContract {
     @Test
     void aWrongSecretAndATakenRankAreRefused() {
         Invitation wrong = new Invitation(server.invitation(0).port(), "guess", 0, 2);
-        assertThatThrownBy(() -> wrong.accept(new Settings(Map.of()), halts::add)).hasMessageContaining("same secret");
+        assertThatThrownBy(() -> wrong.accept(new Settings(Map.of()), halts::add))
+                .hasMessageContaining("same secret");
         assertThat(join(0).rank()).isZero();
         assertThatThrownBy(() -> join(0)).hasMessageContaining("rank 0 is not free");
         assertThat(halts).isEmpty();
@@ -66,7 +67,10 @@ class PmiServerTest extends BootstrapContract {
         for (int count = 0; count < PmiServer.MOST_STRANGERS + 10; count++) {
             strangers.add(new Socket(Invitation.address(), server.invitation(0).port()));
         }
-        strangers.getLast().getOutputStream().write("cmd=abort exitcode=1\n".repeat(9).getBytes(UTF_8));
+        strangers
+                .getLast()
+                .getOutputStream()
+                .write("cmd=abort exitcode=1\n".repeat(9).getBytes(UTF_8));
         assertThat(strangers.getFirst().getInputStream().readAllBytes()).hasSizeLessThanOrEqualTo(16);
         CompletableFuture<Void> fence = fenceAside(early);
         join(1).fence();

@@ -9,7 +9,8 @@ class SelfLaunchTest {
     @Test
     void theDebuggerIsDroppedFromTheOptionsButNotFromTheArguments() {
         String debugger = "-agentlib:jdwp=transport=dt_socket,address=5005";
-        List<String> arguments = List.of("-cp", "a b", debugger, "-XX:+UseZGC", "-javaagent:/x/idea_rt.jar=1", "Main", debugger, "");
+        List<String> arguments =
+                List.of("-cp", "a b", debugger, "-XX:+UseZGC", "-javaagent:/x/idea_rt.jar=1", "Main", debugger, "");
         assertThat(SelfLaunch.command(4, arguments))
                 .endsWith("-XX:MaxRAMPercentage=12.5", "-cp", "a b", "-XX:+UseZGC", "Main", debugger, "");
     }

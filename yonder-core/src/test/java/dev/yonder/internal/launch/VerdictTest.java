@@ -16,13 +16,15 @@ class VerdictTest {
 
     @Test
     void aDeathIsTheCauseEvenIfAnAbortOvertakesIt() {
-        Verdict verdict = after(false, new Event.Aborted(0, 1, "peer lost"), new Event.Exited(2, 139), new Event.Exited(1, 1));
+        Verdict verdict =
+                after(false, new Event.Aborted(0, 1, "peer lost"), new Event.Exited(2, 139), new Event.Exited(1, 1));
         assertThat(verdict.failure()).contains(new Failure(139, "rank 2 was killed by signal 11 (SIGSEGV)"));
     }
 
     @Test
     void theFirstAbortWinsAndNeverReadsAsSuccess() {
-        Verdict verdict = after(false, new Event.Aborted(1, 256, "first"), new Event.Aborted(0, 2, "second"), new Event.Exited(0, 2));
+        Verdict verdict = after(
+                false, new Event.Aborted(1, 256, "first"), new Event.Aborted(0, 2, "second"), new Event.Exited(0, 2));
         assertThat(verdict.failure()).contains(new Failure(1, "rank 1 ended the job: first"));
     }
 

@@ -47,7 +47,8 @@ public final class PmiClient implements Bootstrap {
         PmiLine init = PmiLine.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
         try {
             call(init, "response_to_init", "start PMI");
-            this.store = call(PmiLine.of("get_my_kvsname"), "my_kvsname", "start PMI").field("kvsname");
+            this.store = call(PmiLine.of("get_my_kvsname"), "my_kvsname", "start PMI")
+                    .field("kvsname");
         } catch (YonderException e) {
             session.close();
             throw e;

@@ -30,7 +30,8 @@ class PmiFuzzTest {
         try {
             for (PmiLine line = stream.read(); line != null; line = stream.read()) {
                 assertThat(over(line.bytes()).read()).hasToString(line.toString());
-                assertThat(PmiSession.accepted(line, line.command(), "fuzz").refused()).isFalse();
+                assertThat(PmiSession.accepted(line, line.command(), "fuzz").refused())
+                        .isFalse();
             }
         } catch (YonderException refused) {
             assertThat(refused).message().isNotBlank();
@@ -39,7 +40,8 @@ class PmiFuzzTest {
 
     @Test
     void unknownWordsAreSkippedAndAMissingCodeIsSuccess() throws IOException {
-        PmiLine line = over("cmd=maxes  msg=two words vallen_max=1024\n".getBytes(UTF_8)).read();
+        PmiLine line = over("cmd=maxes  msg=two words vallen_max=1024\n".getBytes(UTF_8))
+                .read();
         assertThat(line.number("vallen_max")).isEqualTo(1024);
         assertThat(line.refused()).isFalse();
     }
