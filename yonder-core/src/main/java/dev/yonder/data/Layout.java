@@ -287,7 +287,16 @@ public final class Layout {
         requireRange(source, origin, position, packed, packedOffset, bytes);
         if (bytes > 0) {
             ShapeCopy.copy(
-                    shape, source, origin + lowestByte, position, ShapeCopy.PACKED, packed, packedOffset, 0, bytes);
+                    StridedCopy.between(source, packed),
+                    shape,
+                    source,
+                    origin + lowestByte,
+                    position,
+                    ShapeCopy.PACKED,
+                    packed,
+                    packedOffset,
+                    0,
+                    bytes);
         }
     }
 
@@ -313,6 +322,7 @@ public final class Layout {
         requireRange(destination, origin, position, packed, packedOffset, bytes);
         if (bytes > 0) {
             ShapeCopy.copy(
+                    StridedCopy.between(packed, destination),
                     ShapeCopy.PACKED,
                     packed,
                     packedOffset,
@@ -359,7 +369,16 @@ public final class Layout {
         long from = sourceOrigin + sourceLayout.lowestByte;
         long to = destinationOrigin + destinationLayout.lowestByte;
         ShapeCopy.copy(
-                sourceLayout.shape, source, from, 0, destinationLayout.shape, destination, to, 0, sourceLayout.bytes());
+                StridedCopy.between(source, destination),
+                sourceLayout.shape,
+                source,
+                from,
+                0,
+                destinationLayout.shape,
+                destination,
+                to,
+                0,
+                sourceLayout.bytes());
     }
 
     /**

@@ -17,6 +17,7 @@ final class ShapeCopy {
 
     /** Each side is a shape, its segment, the offset of its lowest byte, and the first position to copy. */
     static void copy(
+            StridedCopy loops,
             Shape read,
             MemorySegment source,
             long readOffset,
@@ -28,7 +29,7 @@ final class ShapeCopy {
             long bytes) {
         boolean splitRead = !isFlat(read);
         if (!splitRead && isFlat(written)) {
-            copyFlat(read, source, readOffset, readFrom, written, destination, writeOffset, writeFrom, bytes);
+            copyFlat(loops, read, source, readOffset, readFrom, written, destination, writeOffset, writeFrom, bytes);
             return;
         }
         Branch split = (Branch) (splitRead ? read : written);
@@ -40,10 +41,10 @@ final class ShapeCopy {
             long piece = Math.min(bytes - done, child.bytes - skipped);
             if (splitRead) {
                 long offset = readOffset + split.offset(index);
-                copy(child, source, offset, skipped, written, destination, writeOffset, writeFrom + done, piece);
+                copy(loops, child, source, offset, skipped, written, destination, writeOffset, writeFrom + done, piece);
             } else {
                 long offset = writeOffset + split.offset(index);
-                copy(read, source, readOffset, readFrom + done, child, destination, offset, skipped, piece);
+                copy(loops, read, source, readOffset, readFrom + done, child, destination, offset, skipped, piece);
             }
             done += piece;
         }
@@ -55,6 +56,7 @@ final class ShapeCopy {
 
     /** Each round copies as many equal blocks as lie at equal distances on both sides. */
     private static void copyFlat(
+            StridedCopy loops,
             Shape read,
             MemorySegment source,
             long readOffset,
@@ -72,7 +74,7 @@ final class ShapeCopy {
             boolean writeHops = hops(written, block);
             long reach = Math.min(readHops ? bytes : readLeft, writeHops ? bytes : writeLeft);
             long blocks = readHops || writeHops ? Math.min(bytes - done, reach) / block : 1;
-            StridedCopy.copy(
+            loops.copy(
                     source,
                     readOffset + offsetOf(read, readFrom + done),
                     readHops ? ((Repeat) read).stride : block,

@@ -1,15 +1,25 @@
 package dev.yonder.data;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The innermost loops of a layout copy: equal blocks at equal distances. */
-final class StridedCopy {
-    private StridedCopy() {}
+/**
+ * The innermost loops of a layout copy: equal blocks at equal distances.
+ *
+ * <p>Once a program has used three classes of segment, every access to a segment of unknown class makes virtual calls
+ * inside the JDK, and such a loop runs some fifty times slower. So each pair of classes gets a hidden copy of {@link
+ * StridedCopyTemplate} in which both are constants.
+ */
+abstract class StridedCopy {
+    private static final Map<Class<?>, Map<Class<?>, StridedCopy>> COPIES = new ConcurrentHashMap<>();
 
-    static void copy(
+    abstract void copy(
             MemorySegment source,
             long from,
             long fromStep,
@@ -17,29 +27,25 @@ final class StridedCopy {
             long to,
             long toStep,
             long block,
-            long blocks) {
-        if (block == Long.BYTES) {
-            longs(source, from, fromStep, into, to, toStep, blocks);
-        } else if (block == Integer.BYTES) {
-            ints(source, from, fromStep, into, to, toStep, blocks);
-        } else {
-            for (long i = 0; i < blocks; i++) {
-                MemorySegment.copy(source, from + i * fromStep, into, to + i * toStep, block);
-            }
-        }
+            long blocks);
+
+    static StridedCopy between(MemorySegment source, MemorySegment destination) {
+        Map<Class<?>, StridedCopy> bySource = COPIES.computeIfAbsent(source.getClass(), _ -> new ConcurrentHashMap<>());
+        StridedCopy known = bySource.get(destination.getClass());
+        return known != null
+                ? known
+                : bySource.computeIfAbsent(destination.getClass(), written -> define(source.getClass(), written));
     }
 
-    private static void longs(
-            MemorySegment source, long from, long fromStep, MemorySegment into, long to, long toStep, long blocks) {
-        for (long i = 0; i < blocks; i++, from += fromStep, to += toStep) {
-            into.set(JAVA_LONG_UNALIGNED, to, source.get(JAVA_LONG_UNALIGNED, from));
-        }
-    }
-
-    private static void ints(
-            MemorySegment source, long from, long fromStep, MemorySegment into, long to, long toStep, long blocks) {
-        for (long i = 0; i < blocks; i++, from += fromStep, to += toStep) {
-            into.set(JAVA_INT_UNALIGNED, to, source.get(JAVA_INT_UNALIGNED, from));
+    private static StridedCopy define(Class<?> read, Class<?> written) {
+        try (InputStream code = StridedCopy.class.getResourceAsStream("StridedCopyTemplate.class")) {
+            Class<?> copy = MethodHandles.lookup()
+                    .defineHiddenClassWithClassData(
+                            Objects.requireNonNull(code).readAllBytes(), List.of(read, written), true)
+                    .lookupClass();
+            return (StridedCopy) copy.getDeclaredConstructor().newInstance();
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new LinkageError("cannot make the copy loop from " + read + " to " + written, e);
         }
     }
 }

@@ -1,8 +1,5 @@
 package dev.yonder.internal.memory.reduce;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import java.lang.foreign.MemorySegment;
@@ -20,14 +17,7 @@ final class ElementLoop implements Loop {
             MemorySegment into,
             long intoOffset,
             long bytes) {
-        if (type == DataType.DOUBLE && op == Op.SUM) {
-            // The commonest case by far gets a loop with no dispatch in it.
-            for (long i = 0; i < bytes; i += Double.BYTES) {
-                double sum = left.get(JAVA_DOUBLE_UNALIGNED, leftOffset + i)
-                        + right.get(JAVA_DOUBLE_UNALIGNED, rightOffset + i);
-                into.set(JAVA_LONG_UNALIGNED, intoOffset + i, Double.doubleToLongBits(sum));
-            }
-        } else if (Scalars.isScalar(type)) {
+        if (Scalars.isScalar(type)) {
             for (long i = 0; i < bytes; i += type.bytes()) {
                 long one = Scalars.get(left, leftOffset + i, type);
                 long other = Scalars.get(right, rightOffset + i, type);

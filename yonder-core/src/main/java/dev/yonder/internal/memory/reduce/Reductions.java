@@ -3,13 +3,14 @@ package dev.yonder.internal.memory.reduce;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 import java.util.Optional;
 
 /** Plain, not atomic, reductions of ranges. The results have the same bits with and without the Vector API. */
 public final class Reductions {
-    /** Shorter ranges gain little from vectors, and a program that has no others never pays for loading them. */
-    private static final long MIN_VECTOR_BYTES = 256;
+    /** Shorter ranges gain little from loops of their own, and a program that has no others never pays for making them. */
+    private static final long MIN_LONG_BYTES = 256;
 
     private static final Optional<Module> VECTOR_MODULE = ModuleLayer.boot().findModule("jdk.incubator.vector");
     private static final Loop ELEMENTS = new ElementLoop();
@@ -47,9 +48,14 @@ public final class Reductions {
         } else {
             // A sum of complex numbers is a sum of their halves.
             DataType lane = op == Op.SUM ? Composites.valueType(type) : type;
-            long done = bytes < MIN_VECTOR_BYTES
-                    ? 0
-                    : Widest.LOOP.reduce(op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+            long done = 0;
+            if (bytes >= MIN_LONG_BYTES && Scalars.isScalar(lane)) {
+                done = Longer.WIDEST.reduce(op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+                if (done == 0) {
+                    done = Longer.SCALAR.reduce(
+                            op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+                }
+            }
             ELEMENTS.reduce(
                     op,
                     lane,
@@ -63,8 +69,9 @@ public final class Reductions {
         }
     }
 
-    private static final class Widest {
-        static final Loop LOOP = VECTOR_MODULE.map(Widest::load).orElse(ELEMENTS);
+    private static final class Longer {
+        static final Loop SCALAR = new SpecialisedLoops(MethodHandles.lookup(), ScalarTemplate.class);
+        static final Loop WIDEST = VECTOR_MODULE.map(Longer::load).orElse(SCALAR);
 
         /** By name, since a class that mentions the Vector API does not link without it. */
         private static Loop load(Module vectors) {

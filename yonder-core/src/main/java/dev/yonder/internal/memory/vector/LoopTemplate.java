@@ -3,7 +3,7 @@ package dev.yonder.internal.memory.vector;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.reduce.Loop;
-import java.lang.constant.ConstantDescs;
+import dev.yonder.internal.memory.reduce.Specialisation;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
@@ -15,20 +15,11 @@ import jdk.incubator.vector.VectorSpecies;
 
 /** The one vector loop. It runs only as the copies that {@link VectorLoops} makes, each with its own constants. */
 final class LoopTemplate implements Loop {
-    @SuppressWarnings("unchecked") // All vectors here come from this species, so its lane type needs no name.
-    private static final VectorSpecies<Object> SPECIES = constant(0, VectorSpecies.class);
-
-    private static final VectorOperators.Binary OPERATOR = constant(1, VectorOperators.Binary.class);
+    private static final Specialisation THIS = Specialisation.of(MethodHandles.lookup());
+    private static final VectorSpecies<Object> SPECIES = VectorLoops.species(THIS.type());
+    private static final VectorOperators.Binary OPERATOR = VectorLoops.operator(THIS.op());
     private static final int STEP = SPECIES.vectorByteSize();
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
-
-    private static <T> T constant(int index, Class<T> type) {
-        try {
-            return MethodHandles.classDataAt(MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, type, index);
-        } catch (IllegalAccessException e) {
-            throw new LinkageError("a vector loop cannot read its own constants", e);
-        }
-    }
 
     @Override
     public long reduce(
@@ -41,11 +32,14 @@ final class LoopTemplate implements Loop {
             MemorySegment into,
             long intoOffset,
             long bytes) {
+        MemorySegment lefts = THIS.left().cast(left);
+        MemorySegment rights = THIS.right().cast(right);
+        MemorySegment results = THIS.into().cast(into);
         long whole = bytes & -STEP;
         for (long i = 0; i < whole; i += STEP) {
-            Vector<Object> one = SPECIES.fromMemorySegment(left, leftOffset + i, ORDER);
-            Vector<Object> other = SPECIES.fromMemorySegment(right, rightOffset + i, ORDER);
-            withCanonicalNaN(one.lanewise(OPERATOR, other)).intoMemorySegment(into, intoOffset + i, ORDER);
+            Vector<Object> one = SPECIES.fromMemorySegment(lefts, leftOffset + i, ORDER);
+            Vector<Object> other = SPECIES.fromMemorySegment(rights, rightOffset + i, ORDER);
+            withCanonicalNaN(one.lanewise(OPERATOR, other)).intoMemorySegment(results, intoOffset + i, ORDER);
         }
         return whole;
     }

@@ -1,0 +1,105 @@
+package dev.yonder.internal.memory.reduce;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.internal.memory.vector.VectorLoops;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class ReductionsTest {
+    private static final Loop SCALAR = new SpecialisedLoops(MethodHandles.lookup(), ScalarTemplate.class);
+
+    private static MemorySegment holding(byte[] bytes, MemorySegment room, long offset) {
+        room.asSlice(offset).copyFrom(MemorySegment.ofArray(bytes));
+        return room;
+    }
+
+    @Property(seed = "1", tries = 1000)
+    void everyOperatorMatchesPlainJava(@ForAll Op op, @ForAll DataType type, @ForAll long seed) {
+        Random random = new Random(seed);
+        byte[] left = ModelReduction.operands(random, type, random.nextInt(600 / type.bytes()));
+        byte[] right = ModelReduction.operands(random, type, left.length / type.bytes());
+        MemorySegment into = holding(left, Arena.ofAuto().allocate(700), 3);
+        MemorySegment operands = holding(right, MemorySegment.ofArray(new long[90]), 1);
+        if (!type.supports(op)) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Reductions.reduce(op, type, into, 3, operands, 1, into, 3, left.length))
+                    .withMessageContaining(op + " is not defined on " + type);
+            return;
+        }
+        Reductions.reduce(op, type, into, 3, operands, 1, into, 3, left.length);
+        assertThat(into.asSlice(3).toArray(ValueLayout.JAVA_BYTE))
+                .isEqualTo(Arrays.copyOf(ModelReduction.reduce(op, type, left, right), 697));
+    }
+
+    @Test
+    void vectorAndScalarLoopsGiveTheSameBits() {
+        assertThat(Reductions.usesVectors()).isTrue();
+        Random random = new Random(2);
+        Loop vectors = new VectorLoops();
+        for (DataType type : DataType.values()) {
+            for (Op op : Op.values()) {
+                if (Scalars.isScalar(type) && type.supports(op)) {
+                    byte[] left = ModelReduction.operands(random, type, 512);
+                    byte[] right = ModelReduction.operands(random, type, 512);
+                    boolean hasVectorLoop = !op.name().matches("LOGICAL.*|REPLACE|NO_OP");
+                    for (Loop loop : hasVectorLoop ? List.of(vectors, SCALAR) : List.of(SCALAR)) {
+                        byte[] into = new byte[left.length];
+                        loop.reduce(
+                                op,
+                                type,
+                                MemorySegment.ofArray(left),
+                                0,
+                                MemorySegment.ofArray(right),
+                                0,
+                                MemorySegment.ofArray(into),
+                                0,
+                                into.length);
+                        assertThat(into)
+                                .as("%s on %s", op, type)
+                                .isEqualTo(ModelReduction.reduce(op, type, left, right));
+                    }
+                }
+            }
+        }
+    }
+
+    @Test
+    void takesEveryClassOfSegment() {
+        byte[] doubles = ModelReduction.operands(new Random(3), DataType.DOUBLE, 64);
+        for (MemorySegment room : List.of(
+                MemorySegment.ofArray(new char[256]),
+                MemorySegment.ofArray(new short[256]),
+                MemorySegment.ofArray(new int[128]),
+                MemorySegment.ofArray(new float[128]),
+                MemorySegment.ofArray(new double[64]))) {
+            Reductions.reduce(
+                    Op.SUM, DataType.DOUBLE, holding(doubles, room, 0), 0, room.asReadOnly(), 0, room, 0, 512);
+            assertThat(room.toArray(ValueLayout.JAVA_BYTE))
+                    .isEqualTo(ModelReduction.reduce(Op.SUM, DataType.DOUBLE, doubles, doubles));
+        }
+    }
+
+    @Test
+    void typesHaveTheOperatorsOfMpi() {
+        assertThat(Arrays.stream(Op.values()).filter(DataType.FLOAT::supports))
+                .containsExactly(Op.SUM, Op.PRODUCT, Op.MIN, Op.MAX, Op.REPLACE, Op.NO_OP);
+        assertThat(Arrays.stream(Op.values()).filter(DataType.DOUBLE_COMPLEX::supports))
+                .containsExactly(Op.SUM, Op.PRODUCT, Op.REPLACE, Op.NO_OP);
+        assertThat(Arrays.stream(Op.values()).filter(DataType.LONG_INT::supports))
+                .containsExactly(Op.REPLACE, Op.NO_OP, Op.MIN_LOCATION, Op.MAX_LOCATION);
+        assertThat(Arrays.stream(Op.values()).filter(op -> !DataType.BYTE.supports(op)))
+                .containsExactly(Op.MIN_LOCATION, Op.MAX_LOCATION);
+    }
+}
