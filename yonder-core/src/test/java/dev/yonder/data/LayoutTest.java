@@ -13,6 +13,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +47,21 @@ class LayoutTest {
             MemorySegment rows = MemorySegment.ofArray(new double[] {1, 2, 3, 4, 5, 6});
             Layout.copy(rows, 0, Layout.contiguous(DOUBLE, 6), matrix, 0, transposed);
             assertThat(matrix.toArray(ValueLayout.JAVA_DOUBLE)).containsExactly(1, 4, 2, 5, 3, 6);
+        }
+    }
+
+    @Test
+    void scattersToEverySecondAndThirdElement() {
+        for (int stride = 2; stride <= 3; stride++) {
+            long[] packed = new Random(stride).longs(1000).toArray();
+            long[] spread = new long[packed.length * stride];
+            long[] expected = spread.clone();
+            for (int i = 0; i < packed.length; i++) {
+                expected[i * stride] = packed[i];
+            }
+            Layout layout = Layout.strided(DOUBLE, packed.length, 1, stride);
+            layout.unpack(MemorySegment.ofArray(spread), 0, 0, MemorySegment.ofArray(packed), 0, layout.bytes());
+            assertThat(spread).isEqualTo(expected);
         }
     }
 
