@@ -5,28 +5,34 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.TimeUnit;
 
-/** The threads that the simulator waits for, and when it gives up on them. Guarded by the network's lock. */
+/**
+ * The threads that the simulator waits for, and when it gives up on them. Guarded by the network's lock.
+ *
+ * <p>Time passes here only as the simulator looks, so a pause of the whole JVM makes nobody a straggler.
+ */
 final class Runners {
-    private static final long BLOCKED_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
-    private static final long COMPUTING_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    static final long LOOK_MILLIS = 1;
+
+    private static final long BLOCKED_MILLIS = 2;
+    private static final long COMPUTING_MILLIS = 250;
     /** While others keep coming to rest, a thread may merely be waiting for a core, and gets this long. */
-    private static final long CROWDED_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long CROWDED_MILLIS = 2000;
 
     private static final String OWN_CODE = "dev.yonder.internal.";
     private static final String BOOTSTRAP_CODE = OWN_CODE + "bootstrap.";
 
     private final Map<Thread, Long> awaitedSince = new HashMap<>();
     private final Set<Thread> excused = Collections.newSetFromMap(new WeakHashMap<>());
-    private long lastRest = System.nanoTime();
+    private long now;
+    private long lastRest;
     private long allBlockedSince;
     private boolean allBlocked;
     private boolean everExcused;
 
     void running(Thread thread) {
         if (!excused.contains(thread) && !awaitedSince.containsKey(thread)) {
-            awaitedSince.put(thread, System.nanoTime());
+            awaitedSince.put(thread, now);
             allBlocked = false;
         }
     }
@@ -36,7 +42,7 @@ final class Runners {
         if (awaitedSince.remove(thread) == null) {
             return excused.remove(thread);
         }
-        lastRest = System.nanoTime();
+        lastRest = now;
         allBlocked = false;
         return true;
     }
@@ -50,7 +56,8 @@ final class Runners {
     }
 
     /** Stops waiting for the threads that have ended, are blocked outside Yonder, or compute for long. */
-    void excuseStragglers(long now) {
+    void look() {
+        now += LOOK_MILLIS;
         awaitedSince.keySet().removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
         // While one thread runs, it may be about to release the others.
         boolean blocked = awaitedSince.keySet().stream().allMatch(Runners::isBlocked);
@@ -59,9 +66,9 @@ final class Runners {
         }
         allBlocked = blocked;
         boolean stuck = blocked
-                && now - allBlockedSince > BLOCKED_NANOS
+                && now - allBlockedSince >= BLOCKED_MILLIS
                 && awaitedSince.keySet().stream().allMatch(Runners::isBlockedOutside);
-        long patience = now - lastRest > COMPUTING_NANOS ? COMPUTING_NANOS : CROWDED_NANOS;
+        long patience = now - lastRest > COMPUTING_MILLIS ? COMPUTING_MILLIS : CROWDED_MILLIS;
         for (Thread thread : Set.copyOf(awaitedSince.keySet())) {
             if (stuck || now - awaitedSince.getOrDefault(thread, now) > patience) {
                 awaitedSince.remove(thread);

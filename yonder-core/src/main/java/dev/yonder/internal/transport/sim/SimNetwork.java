@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SimNetwork implements AutoCloseable {
     private static final long SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(Runners.LOOK_MILLIS);
     /** How long after one rank's joining the simulator waits for the next, which may never come. */
     private static final long JOIN_NANOS = TimeUnit.SECONDS.toNanos(2);
     /** A network that is never idle is swept by the count of its steps, since a clock would spoil replay. */
@@ -231,7 +231,7 @@ public final class SimNetwork implements AutoCloseable {
         }
         if (!runners.areStill() && now - lastLook >= LOOK_NANOS) {
             lastLook = now;
-            runners.excuseStragglers(now);
+            runners.look();
         }
         return runners.areStill();
     }

@@ -1,6 +1,7 @@
 package dev.yonder.internal.transport.shm;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -79,5 +80,14 @@ class LinuxShmTest extends ShmContract {
             assertThat(rig.rank(0).link(1).readsMemory()).isFalse();
             assertThat(rig.rank(1).link(0).readsMemory()).isFalse();
         }
+    }
+
+    @Test
+    void withoutNativeAccessThreadsStillShareMemoryAndProcessesAreToldTheFlag() throws Exception {
+        Process child = new ProcessBuilder(ChildJvm.command("--illegal-native-access=deny", PeerProcess.class.getName()))
+                .redirectErrorStream(true)
+                .start();
+        assertThat(child.getInputStream()).asString(UTF_8).contains("start it with --enable-native-access=ALL-UNNAMED");
+        assertThat(child.waitFor()).isZero();
     }
 }

@@ -1,0 +1,89 @@
+package dev.yonder.internal.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.foreign.MemorySegment;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class RingTest {
+    private static final long CAPACITY = 1024;
+
+    private final MemorySegment records = StressMemory.zeros(CAPACITY);
+    private final MemorySegment control = StressMemory.zeros(RingFormat.CONTROL_BYTES);
+    private final Doorbell readerBell = StressMemory.doorbell();
+    private final SummingReceiver receiver = new SummingReceiver();
+    private final RingWriter writer = new RingWriter(records, control, readerBell);
+    private final RingReader reader = new RingReader(records, control, receiver, null);
+
+    @Test
+    void payloadThatResemblesALaterReadyWordIsNotTakenForOne() {
+        MemorySegment lap = StressMemory.zeros(CAPACITY);
+        // The fourth long of the first record lies where the next lap's second record will begin.
+        long lookalike = RingFormat.readyWord(CAPACITY + RingFormat.ALIGNMENT, 8);
+        lap.setAtIndex(JAVA_LONG, 3, lookalike);
+        writer.write(lap, 0, CAPACITY);
+        reader.read();
+        assertThat(records.get(JAVA_LONG, RingFormat.ALIGNMENT)).isEqualTo(lookalike);
+
+        writer.write(lap, 0, 8);
+        reader.read();
+        writer.write(MemorySegment.ofArray(new long[] {5}), 0, 8);
+
+        assertThat(reader.read()).isTrue();
+        assertThat(receiver.sum).isEqualTo(lookalike + 5);
+    }
+
+    @Test
+    void fullRingTakesNothingAndReadingLeavesItsRecordsUntouched() {
+        MemorySegment ones = StressMemory.zeros(2 * CAPACITY).fill((byte) 1);
+        assertThat(writer.write(ones, 0, ones.byteSize())).isEqualTo(CAPACITY - 4 * RingFormat.HEADER_BYTES);
+        assertThat(writer.write(ones, 0, 8)).isZero();
+        long[] before = records.toArray(JAVA_LONG);
+
+        assertThat(reader.read()).isTrue();
+
+        assertThat(records.toArray(JAVA_LONG)).isEqualTo(before);
+        assertThat(writer.write(ones, 0, 8)).isEqualTo(8);
+    }
+
+    @Test
+    void onlyTheFirstWriteAfterArmingWakes() {
+        MemorySegment message = StressMemory.zeros(8);
+        writer.write(message, 0, 8);
+        assertThat(readerBell.sleep(1)).isFalse();
+        readerBell.arm();
+        writer.write(message, 0, 8);
+        assertThat(readerBell.sleep(1)).isTrue();
+        writer.write(message, 0, 8);
+        assertThat(readerBell.sleep(1)).isFalse();
+    }
+
+    @Test
+    void earlySendersOfALargeJobGetFullRingsAndLateOnesUsefulOnes() {
+        RingPool pool = new RingPool(255, 8 << 20, 256 << 10);
+        assertThat(pool.place(0).bytes()).isEqualTo(256 << 10);
+        assertThat(pool.place(254).bytes()).isGreaterThanOrEqualTo(16 << 10);
+        assertThat(new RingPool(32, 8 << 20, 256 << 10).place(31).bytes()).isEqualTo(256 << 10);
+    }
+
+    @Property(seed = "1", tries = 200)
+    void everySlotHasARingOfItsOwnInsideThePool(
+            @ForAll @IntRange(min = 1, max = 600) int senders,
+            @ForAll @IntRange(min = 1 << 16, max = 1 << 24) int poolBytes,
+            @ForAll @IntRange(min = 12, max = 20) int ringShift) {
+        RingPool pool = new RingPool(senders, poolBytes, 1L << ringShift);
+        long end = 0;
+        for (int slot = 0; slot < pool.slots(); slot++) {
+            RingPool.Place place = pool.place(slot);
+            assertThat(place.offset()).isEqualTo(end);
+            assertThat(place.bytes()).isBetween(RingPool.SMALLEST_RING_BYTES, 1L << ringShift);
+            assertThat(Long.bitCount(place.bytes())).isOne();
+            end += place.bytes();
+        }
+        assertThat(end).isLessThanOrEqualTo(poolBytes);
+    }
+}
