@@ -106,7 +106,8 @@ class SimNetworkTest {
                 IntStream.of(rounds).mapToObj(bytes -> randomBytes(1, bytes)).toList();
         try (SimNetwork network = new SimNetwork(size, seed)) {
             run(network, size, startOrder, (rank, engine) -> {
-                int[] peers = IntStream.range(0, size).filter(peer -> peer != rank).toArray();
+                int[] peers =
+                        IntStream.range(0, size).filter(peer -> peer != rank).toArray();
                 int sent = 0;
                 for (byte[] message : messages) {
                     sent += message.length;

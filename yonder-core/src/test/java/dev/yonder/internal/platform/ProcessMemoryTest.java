@@ -26,8 +26,10 @@ class ProcessMemoryTest {
         try (Arena arena = Arena.ofConfined()) {
             long mark = arena.allocateFrom(JAVA_LONG, 11).address();
             MemorySegment into = arena.allocate(JAVA_LONG);
-            assertThat(new ProcessMemory(Linux.processId(), mark, 11).read(mark, into)).isTrue();
-            assertThat(new ProcessMemory(Linux.processId(), mark, 12).read(mark, into)).isFalse();
+            assertThat(new ProcessMemory(Linux.processId(), mark, 11).read(mark, into))
+                    .isTrue();
+            assertThat(new ProcessMemory(Linux.processId(), mark, 12).read(mark, into))
+                    .isFalse();
         }
     }
 }

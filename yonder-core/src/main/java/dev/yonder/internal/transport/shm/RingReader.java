@@ -1,7 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
-import static dev.yonder.internal.transport.shm.RingFormat.HEADER_BYTES;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static dev.yonder.internal.transport.shm.RingFormat.WRITER_WAITS;
@@ -42,8 +41,8 @@ final class RingReader {
                 break;
             }
             long length = RingFormat.length(word);
-            position += RingFormat.recordBytes(length);
-            receiver.receive(records, start + HEADER_BYTES, length);
+            position += RingFormat.recordBytes(start, length);
+            receiver.receive(records, start + RingFormat.lead(start, length), length);
             // A writer that waits has filled all four quarters, so it is never left waiting by this laziness.
             if (position - released >= capacity >> 2) {
                 release();

@@ -1,7 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
-import static dev.yonder.internal.transport.shm.RingFormat.HEADER_BYTES;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static dev.yonder.internal.transport.shm.RingFormat.WRITER_WAITS;
@@ -12,7 +11,7 @@ import java.lang.invoke.VarHandle;
 /** The writing end of a ring. It takes fewer bytes than it is offered only when the ring is full. */
 final class RingWriter {
     /** Large writes are cut so that the reader copies one record out while the writer copies the next in. */
-    private static final long LARGEST_RECORD_BYTES = 16 << 10;
+    private static final long LARGEST_RECORD_BYTES = 32 << 10;
 
     private final MemorySegment records;
     private final MemorySegment control;
@@ -34,14 +33,14 @@ final class RingWriter {
 
     long write(MemorySegment source, long offset, long bytes) {
         long start = position & (capacity - 1);
-        long recordBytes = RingFormat.recordBytes(bytes);
+        long recordBytes = RingFormat.recordBytes(start, bytes);
         if (bytes <= 0
                 || recordBytes > largestRecord
                 || position + recordBytes > limit
                 || start + recordBytes > capacity) {
             return write(source, offset, bytes, source, 0, 0);
         }
-        MemorySegment.copy(source, offset, records, start + HEADER_BYTES, bytes);
+        MemorySegment.copy(source, offset, records, start + RingFormat.lead(start, bytes), bytes);
         publish(start, bytes);
         return bytes;
     }
@@ -58,15 +57,18 @@ final class RingWriter {
         while (taken < total && (position < limit || findRoom())) {
             long start = position & (capacity - 1);
             long room = Math.min(largestRecord, Math.min(limit - position, capacity - start));
-            long length = Math.min(total - taken, room - HEADER_BYTES);
+            // A payload that must be cut anyway begins a record, so that its pieces are aligned as it is itself.
+            long end = taken < firstBytes && secondBytes > largestRecord ? firstBytes : total;
+            long length = Math.min(end - taken, RingFormat.longestIn(start, room));
+            long to = start + RingFormat.lead(start, length);
             long ofFirst = Math.min(length, Math.max(0, firstBytes - taken));
             if (ofFirst > 0) {
-                MemorySegment.copy(first, firstOffset + taken, records, start + HEADER_BYTES, ofFirst);
+                MemorySegment.copy(first, firstOffset + taken, records, to, ofFirst);
             }
             try {
                 if (ofFirst < length) {
                     long from = secondOffset + taken + ofFirst - firstBytes;
-                    MemorySegment.copy(second, from, records, start + HEADER_BYTES + ofFirst, length - ofFirst);
+                    MemorySegment.copy(second, from, records, to + ofFirst, length - ofFirst);
                 }
             } catch (IllegalStateException closedMeanwhile) {
                 if (taken == 0) {
@@ -88,7 +90,7 @@ final class RingWriter {
     }
 
     private void publish(long start, long length) {
-        long next = position + RingFormat.recordBytes(length);
+        long next = position + RingFormat.recordBytes(start, length);
         long nextStart = next & (capacity - 1);
         // The reader looks there next, where the bytes of an earlier lap may happen to resemble a ready word. If the
         // ring is full, the word is an unread record's own, whose tag is a lap behind, and so it stays.

@@ -190,7 +190,8 @@ public final class SimNetwork implements AutoCloseable {
                 // The other ranks still need this thread, if only to learn that the job has failed.
                 if (failure == null) {
                     failure = e;
-                    System.getLogger("dev.yonder").log(System.Logger.Level.ERROR, "a simulated rank's progress failed", e);
+                    System.getLogger("dev.yonder")
+                            .log(System.Logger.Level.ERROR, "a simulated rank's progress failed", e);
                 }
             }
             // An interrupt status that a rank's code left would turn parking into spinning.

@@ -237,7 +237,13 @@ final class SimTransport implements Transport, Simulation {
         }
 
         @Override
-        public long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, long payloadOffset, long payloadBytes) {
+        public long write(
+                MemorySegment packed,
+                long offset,
+                long bytes,
+                MemorySegment payload,
+                long payloadOffset,
+                long payloadBytes) {
             MemorySegment first = packed.asSlice(offset, bytes);
             MemorySegment second = payload.asSlice(payloadOffset, payloadBytes);
             return network.ask(traffic -> traffic.write(lane, first, second));

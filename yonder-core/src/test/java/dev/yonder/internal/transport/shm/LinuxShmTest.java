@@ -84,7 +84,8 @@ class LinuxShmTest extends ShmContract {
 
     @Test
     void withoutNativeAccessThreadsStillShareMemoryAndProcessesAreToldTheFlag() throws Exception {
-        Process child = new ProcessBuilder(ChildJvm.command("--illegal-native-access=deny", PeerProcess.class.getName()))
+        Process child = new ProcessBuilder(
+                        ChildJvm.command("--illegal-native-access=deny", PeerProcess.class.getName()))
                 .redirectErrorStream(true)
                 .start();
         assertThat(child.getInputStream()).asString(UTF_8).contains("start it with --enable-native-access=ALL-UNNAMED");

@@ -44,7 +44,10 @@ public final class RingStress {
 
     @JCStressTest
     @State
-    @Outcome(id = {"0", "111"}, expect = ACCEPTABLE, desc = "Nothing yet, or the whole record.")
+    @Outcome(
+            id = {"0", "111"},
+            expect = ACCEPTABLE,
+            desc = "Nothing yet, or the whole record.")
     @Outcome(expect = FORBIDDEN, desc = "The ready word was seen before the bytes.")
     public static class Publication {
         private final Ring ring = new Ring(0);

@@ -45,9 +45,15 @@ class TwoProcessesTest {
     void startPeer() throws IOException {
         List<String> command = new ArrayList<>(List.of("sh", "-c", "exec 3<&0; \"$@\" <&3 & exec sleep 100", "sh"));
         command.addAll(ChildJvm.command(
-                "--enable-native-access=ALL-UNNAMED", PeerProcess.class.getName(), transport.address(), region.handle()));
+                "--enable-native-access=ALL-UNNAMED",
+                PeerProcess.class.getName(),
+                transport.address(),
+                region.handle()));
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment().put("YONDER_LAUNCHER_PID", Long.toString(ProcessHandle.current().pid()));
+        builder.environment()
+                .put(
+                        "YONDER_LAUNCHER_PID",
+                        Long.toString(ProcessHandle.current().pid()));
         parent = builder.start();
         BufferedReader output = parent.inputReader(UTF_8);
         String address = output.readLine();
