@@ -133,7 +133,6 @@
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
-              <legacyMode>true</legacyMode>
               <excludePackageNames>dev.yonder.internal,dev.yonder.internal.*</excludePackageNames>
             </configuration>
             <executions>

@@ -1,6 +1,7 @@
 package dev.yonder.internal.launch;
 
 import dev.yonder.internal.bootstrap.pmi.Invitation;
+import java.io.Console;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ final class Processes implements AutoCloseable {
         reaper.add(process);
         process.getOutputStream().close();
         String tag = plan.tagOutput() ? "[" + rank + "] " : "";
-        boolean prompts = plan.processes() == 1 || (rank == 0 && System.console() != null);
+        boolean prompts = plan.processes() == 1 || (rank == 0 && isOnTerminal());
         forwarders.add(new Forwarder(process.getInputStream(), out, tag, prompts, false).start());
         forwarders.add(new Forwarder(process.getErrorStream(), err, tag, prompts, true).start());
         Thread.ofPlatform().daemon().name("yonder-rank-" + rank).start(() -> awaitExit(rank, process));
@@ -83,6 +84,12 @@ final class Processes implements AutoCloseable {
     public void close() {
         started.stream().filter(process -> !process.isAlive()).forEach(reaper::drop);
         reaper.close();
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again when there is no terminal.
+    private static boolean isOnTerminal() {
+        Console console = System.console();
+        return console != null && console.isTerminal();
     }
 
     private void awaitExit(int rank, Process process) {

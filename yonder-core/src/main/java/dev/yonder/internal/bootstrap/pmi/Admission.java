@@ -63,6 +63,7 @@ public final class Admission {
         verify(input, proof(LAUNCHER, rank, challenge, counter));
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // Each caller allocates its buffer.
     private static void send(Socket socket, ByteBuffer bytes) throws IOException {
         socket.setTcpNoDelay(true);
         socket.getOutputStream().write(bytes.array());
