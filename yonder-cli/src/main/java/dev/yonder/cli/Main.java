@@ -34,7 +34,7 @@ public final class Main {
                     return say(failure.getMessage() + " (see '" + command + " --help')", ExitCode.USAGE);
                 })
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure));
-        commandLine.getSubcommands().get("run").setStopAtPositional(true);
+        Objects.requireNonNull(commandLine.getSubcommands().get("run")).setStopAtPositional(true);
         System.exit(commandLine.execute(arguments));
     }
 
