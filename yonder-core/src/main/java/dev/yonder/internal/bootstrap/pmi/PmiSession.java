@@ -50,14 +50,14 @@ final class PmiSession {
 
     /** Throws unless the reply is the expected one and reports success. */
     static PmiLine accepted(PmiLine reply, String expected, String action) {
-        if (reply.has("lost")) {
-            throw new PeerFailedException(reply.number("lost"), reply.text("why"));
+        if (!reply.refused() && reply.command().equals(expected)) {
+            return reply;
         }
-        if (reply.refused() || !reply.command().equals(expected)) {
-            String why = reply.has("why") ? reply.text("why") : "the launcher answered '" + reply + "'";
-            throw new YonderException("cannot " + action + ": " + why);
-        }
-        return reply;
+        String given = reply.has("why") ? reply.text("why") : "";
+        String why = given.isBlank() ? "the launcher answered '" + reply + "'" : given;
+        throw reply.has("lost")
+                ? new PeerFailedException(reply.number("lost"), why)
+                : new YonderException("cannot " + action + ": " + why);
     }
 
     /** Sends a line that has no reply, even while another thread waits for one. */

@@ -17,6 +17,7 @@ class PmiFuzzTest {
         return Stream.of(
                         "cmd=get_result rc=0 msg=all is well value=eYQ\ncmd=died rank=1 cause=YQ\n",
                         "cmd=barrier_out rc=1 lost=x why=%\n",
+                        "cmd=barrier_out rc=1 lost=1 why=\n",
                         "=\n",
                         "cmd=unfinished")
                 .map(text -> text.getBytes(UTF_8));
@@ -34,7 +35,7 @@ class PmiFuzzTest {
                         .isFalse();
             }
         } catch (YonderException refused) {
-            assertThat(refused).message().isNotBlank();
+            assertThat(refused).message().matches(message -> !message.isBlank());
         }
     }
 
