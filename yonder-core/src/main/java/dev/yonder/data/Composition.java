@@ -119,7 +119,7 @@ final class Composition {
     }
 
     private static Layout empty(Layout like) {
-        return new Layout(Shape.EMPTY, like.type().orElse(DataType.BYTE), 0, 0, 0, 0);
+        return new Layout(Shape.Run.EMPTY, like.type().orElse(DataType.BYTE), 0, 0, 0, 0);
     }
 
     private static void requireNotNegative(long value, String name) {

@@ -36,11 +36,14 @@ final class Description {
     private static final int REPEAT = 1;
     private static final int PARTS = 2;
 
+    /** A type is sent as its place in this list, so a change of their order needs a new version. */
+    private static final List<DataType> TYPES = List.of(DataType.values());
+
     private Description() {}
 
     static byte[] encode(Layout layout) {
         Writer writer = new Writer();
-        int type = layout.type().map(List.of(DataType.values())::indexOf).orElse(MIXED);
+        int type = layout.type().map(TYPES::indexOf).orElse(MIXED);
         write(writer.output, MAGIC, VERSION, type, layout.elements());
         write(writer.output, layout.lowestByte(), layout.lowerBound(), layout.extent());
         if (layout.bytes() > 0) {
@@ -119,8 +122,8 @@ final class Description {
         Layout layout() {
             read("the magic number", MAGIC, MAGIC);
             read("the version", VERSION, VERSION);
-            int ordinal = (int) read("the element type", MIXED, DataType.values().length - 1);
-            DataType type = ordinal == MIXED ? null : DataType.values()[ordinal];
+            int ordinal = (int) read("the element type", MIXED, TYPES.size() - 1);
+            DataType type = ordinal == MIXED ? null : TYPES.get(ordinal);
             long elements = read("the element count", 0, Long.MAX_VALUE);
             long lowestByte = read();
             long lowerBound = read();
@@ -128,7 +131,7 @@ final class Description {
             while (position < input.byteSize()) {
                 shapes.add(shape());
             }
-            Shape shape = shapes.isEmpty() ? Shape.EMPTY : shapes.getLast();
+            Shape shape = shapes.isEmpty() ? Shape.Run.EMPTY : shapes.getLast();
             boolean whole = type == null
                     ? elements >= 2 && elements <= shape.bytes
                     : shape.lengthBits % type.bytes() == 0 && shape.bytes / type.bytes() == elements;

@@ -5,12 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes that a layout selects, without their types: a tree whose leaves are contiguous runs. Offsets count from
- * the shape's lowest byte, positions from the start of its packed form. Only {@link #EMPTY} has no bytes, and it is
+ * the shape's lowest byte, positions from the start of its packed form. Only {@link Run#EMPTY} has no bytes, and it is
  * never a child. Sizes that overflow throw {@link ArithmeticException}.
  */
 abstract sealed class Shape {
-    static final Shape EMPTY = new Run(0);
-
     /** The size of the packed form. */
     final long bytes;
     /** The distance from the lowest byte to just past the highest. */
@@ -65,7 +63,7 @@ abstract sealed class Shape {
     /** Copies of a shape at equal distances, in the simplest form that selects the same bytes in the same order. */
     static Shape repeat(Shape child, long count, long stride) {
         if (count == 0 || child.bytes == 0) {
-            return EMPTY;
+            return Run.EMPTY;
         } else if (count == 1) {
             return child;
         } else if (child instanceof Run && stride == child.bytes) {
@@ -93,7 +91,7 @@ abstract sealed class Shape {
             }
         }
         if (count <= 1) {
-            return count == 0 ? EMPTY : kept[0];
+            return count == 0 ? Run.EMPTY : kept[0];
         } else if (isRegular(keptOffsets, kept, count)) {
             return repeat(kept[0], count, keptOffsets[1] - keptOffsets[0]);
         }
@@ -113,6 +111,8 @@ abstract sealed class Shape {
 
     /** Contiguous bytes. */
     static final class Run extends Shape {
+        static final Run EMPTY = new Run(0);
+
         Run(long bytes) {
             super(bytes, bytes, 0, bytes, 0);
         }
