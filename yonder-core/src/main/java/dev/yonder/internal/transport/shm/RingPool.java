@@ -29,7 +29,7 @@ record RingPool(long senders, long poolBytes, long largestRingBytes) {
 
     private long ringBytes(int slot, long offset) {
         long free = poolBytes - offset;
-        long claimsLeft = slots() - slot;
+        long claimsLeft = (long) slots() - slot;
         long spare = free - claimsLeft * Long.highestOneBit(poolBytes / 2 / slots());
         return Math.min(largestRingBytes, Long.highestOneBit(Math.max(free / claimsLeft, spare / SPARE_DIVISOR)));
     }
