@@ -40,6 +40,7 @@ public final class Rig implements AutoCloseable {
     }
 
     /** Polls, and now and then inspects, every open rank until the condition holds. */
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding only frees a core; no outcome depends on it.
     public void pumpUntil(BooleanSupplier condition) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean()) {

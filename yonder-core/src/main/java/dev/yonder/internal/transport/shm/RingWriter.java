@@ -18,6 +18,7 @@ final class RingWriter {
     private final Doorbell reader;
     private final long capacity;
     private final long largestRecord;
+    private final long longestShortRecord;
     private long position;
     /** The position up to which the ring is known to be free, which saves looking at the reader's cache line. */
     private long limit;
@@ -28,19 +29,17 @@ final class RingWriter {
         this.reader = reader;
         capacity = records.byteSize();
         largestRecord = Math.min(LARGEST_RECORD_BYTES, capacity / 4);
+        longestShortRecord = Math.min(RingFormat.LONG_RECORD_LENGTH - 1, largestRecord - RingFormat.HEADER_BYTES);
         limit = capacity;
     }
 
     long write(MemorySegment source, long offset, long bytes) {
         long start = position & (capacity - 1);
-        long recordBytes = RingFormat.recordBytes(start, bytes);
-        if (bytes <= 0
-                || recordBytes > largestRecord
-                || position + recordBytes > limit
-                || start + recordBytes > capacity) {
+        long room = Math.min(limit - position, capacity - start);
+        if (bytes <= 0 || bytes > longestShortRecord || bytes + RingFormat.HEADER_BYTES > room) {
             return write(source, offset, bytes, source, 0, 0);
         }
-        MemorySegment.copy(source, offset, records, start + RingFormat.lead(start, bytes), bytes);
+        MemorySegment.copy(source, offset, records, start + RingFormat.HEADER_BYTES, bytes);
         publish(start, bytes);
         return bytes;
     }

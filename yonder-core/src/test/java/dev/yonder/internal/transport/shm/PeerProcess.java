@@ -5,8 +5,9 @@ import dev.yonder.internal.transport.Rig;
 import dev.yonder.internal.transport.TestRank;
 import dev.yonder.internal.transport.Transport;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
+import java.lang.foreign.ValueLayout;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,7 +33,7 @@ public final class PeerProcess {
         Transport transport = ShmTransport.betweenProcesses(settings, 1, 2, JOB_ID);
         TestRank rank = new TestRank(transport, _ -> arguments[0]);
         transport.start(rank);
-        MemorySegment buffer = Rig.nativeCopy(Rig.randomBytes(1, BYTES));
+        MemorySegment buffer = Arena.global().allocateFrom(ValueLayout.JAVA_BYTE, Rig.randomBytes(1, BYTES));
         transport.sharedMemory().map(arguments[1]).memory().copyFrom(buffer);
         IO.println(transport.address());
         IO.println(buffer.address());
@@ -40,6 +41,5 @@ public final class PeerProcess {
         System.in.read();
         rank.link(0).write(buffer, 0, BYTES);
         System.in.read();
-        Reference.reachabilityFence(buffer);
     }
 }

@@ -110,7 +110,7 @@ class TwoProcessesTest {
 
     private void awaitState(char state) throws IOException {
         while (!Files.readString(Path.of("/proc/" + peer.pid() + "/stat")).contains(") " + state + " ")) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
     }
 }
