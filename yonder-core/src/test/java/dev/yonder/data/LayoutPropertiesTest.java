@@ -80,7 +80,7 @@ class LayoutPropertiesTest {
 
     @Property(seed = "4", tries = 1000)
     void copiesBetweenDifferentLayouts(@ForAll Random random) {
-        DataType type = DataType.values()[random.nextInt(4)];
+        DataType type = ModelLayout.anyInteger(random);
         Layout read = sixtyElements(random, type);
         Layout written = sixtyElements(random, type);
         byte[] source = noise(random, span(read));

@@ -14,9 +14,14 @@ record ModelLayout(Layout layout, List<Long> offsets, long lower, long upper) {
         return new ModelLayout(Layout.of(type), offsets, 0, type.bytes());
     }
 
+    static DataType anyInteger(Random random) {
+        return List.of(DataType.BYTE, DataType.SHORT, DataType.INT, DataType.LONG)
+                .get(random.nextInt(4));
+    }
+
     static ModelLayout random(Random random, int depth) {
         if (depth == 0) {
-            return of(DataType.values()[random.nextInt(4)]);
+            return of(anyInteger(random));
         }
         ModelLayout child = random(random, depth - 1);
         long reach = Math.abs(child.upper - child.lower) * 3 + 9;

@@ -39,7 +39,8 @@ public final class ModelReduction {
         }
         ByteBuffer one = wrap(left);
         ByteBuffer other = wrap(right);
-        ByteBuffer result = wrap(new byte[left.length]);
+        byte[] results = new byte[left.length];
+        ByteBuffer result = wrap(results);
         for (int at = 0; at < left.length; at += type.bytes()) {
             switch (type) {
                 case BYTE -> result.put((byte) integers(op, one.get(), other.get(), 0xFF));
@@ -55,7 +56,7 @@ public final class ModelReduction {
                 default -> result.put(leftWins(op, type, one, other, at) ? left : right, at, type.bytes());
             }
         }
-        return result.array();
+        return results;
     }
 
     private static ByteBuffer wrap(byte[] bytes) {
