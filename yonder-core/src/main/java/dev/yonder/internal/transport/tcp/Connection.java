@@ -193,6 +193,11 @@ final class Connection implements Readiness.Party {
         if (reader.ending() != null) {
             theirEnding = reader.ending();
         }
+        if (theirEnding == null && writeFailure != null) {
+            // The kernel gives the reason once, and the write took it.
+            broke(writeFailure);
+            return;
+        }
         if (theirEnding == null) {
             link.lost("closed its connection without leaving");
             return;

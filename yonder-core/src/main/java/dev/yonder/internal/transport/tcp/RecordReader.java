@@ -23,6 +23,7 @@ final class RecordReader {
     private final Receiver receiver;
     private long partialHeader;
     private int partialHeaderBytes;
+    private int paddingLeft;
     private long recordLeft;
     private @Nullable Ending ending;
 
@@ -47,7 +48,7 @@ final class RecordReader {
         int total = 0;
         boolean more = true;
         while (more && total < TURN_BYTES && channel.isOpen()) {
-            int bytes = recordLeft > 0 ? place() : -1;
+            int bytes = recordLeft > 0 && paddingLeft == 0 ? place() : -1;
             more = bytes > 0 && recordLeft > 0;
             if (bytes < 0) {
                 bytes = channel.read(scratch.buffer().clear());
@@ -87,7 +88,11 @@ final class RecordReader {
         MemorySegment memory = scratch.memory();
         int at = 0;
         while (at < bytes && channel.isOpen()) {
-            if (recordLeft > 0) {
+            if (paddingLeft > 0) {
+                int skipped = Math.min(paddingLeft, bytes - at);
+                paddingLeft -= skipped;
+                at += skipped;
+            } else if (recordLeft > 0) {
                 int length = (int) Math.min(recordLeft, bytes - at);
                 recordLeft -= length;
                 receiver.receive(memory, at, length);
@@ -115,6 +120,7 @@ final class RecordReader {
         }
         if (header > 0) {
             recordLeft = header;
+            paddingLeft = Records.headerBytes(header) - HEADER_BYTES;
         } else {
             ending = Ending.of(header);
         }

@@ -1,7 +1,7 @@
 package dev.yonder.internal.transport.tcp;
 
 import static dev.yonder.internal.transport.tcp.Records.HEADER;
-import static dev.yonder.internal.transport.tcp.Records.HEADER_BYTES;
+import static dev.yonder.internal.transport.tcp.Records.SMALL_BYTES;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -15,8 +15,10 @@ import java.nio.channels.GatheringByteChannel;
 final class RecordWriter {
     static final int STAGING_BYTES = 256 << 10;
 
-    /** Up to here, copying behind the header is cheaper than the JDK's gathering write, which also allocates. */
-    private static final int SMALL_BYTES = 8 << 10;
+    /** In the staging buffer a header ends here, and the bytes of a small write follow it. */
+    private static final int BODY_OFFSET = Records.PADDED_HEADER_BYTES;
+
+    private static final int HEAP_OFFSET = 4 * BODY_OFFSET;
 
     private final GatheringByteChannel channel;
     private final Scratch staging;
@@ -45,21 +47,21 @@ final class RecordWriter {
             throws IOException {
         boolean begins = recordLeft == 0;
         long record = begins ? firstBytes + secondBytes : recordLeft;
-        int headerBytes = begins ? HEADER_BYTES : headerLeft;
+        int headerBytes = begins ? Records.headerBytes(record) : headerLeft;
         if (begins) {
             header = record;
         }
-        staging.memory().set(HEADER, 0, header);
+        stageHeader();
         long fromFirst = Math.min(firstBytes, record);
         long fromSecond = Math.min(secondBytes, record - fromFirst);
         long written;
         if (fromFirst + fromSecond <= SMALL_BYTES) {
-            MemorySegment.copy(first, firstOffset, staging.memory(), HEADER_BYTES, fromFirst);
+            MemorySegment.copy(first, firstOffset, staging.memory(), BODY_OFFSET, fromFirst);
             if (fromSecond > 0) {
-                MemorySegment.copy(second, secondOffset, staging.memory(), HEADER_BYTES + fromFirst, fromSecond);
+                MemorySegment.copy(second, secondOffset, staging.memory(), BODY_OFFSET + fromFirst, fromSecond);
             }
             written = channel.write(
-                    staging.range(HEADER_BYTES - headerBytes, HEADER_BYTES + (int) (fromFirst + fromSecond)));
+                    staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET + (int) (fromFirst + fromSecond)));
         } else {
             written = gather(
                     headerBytes, first.asSlice(firstOffset, fromFirst), second.asSlice(secondOffset, fromSecond));
@@ -77,10 +79,10 @@ final class RecordWriter {
     boolean end(Ending ending) throws IOException {
         if (header != ending.code) {
             header = ending.code;
-            headerLeft = HEADER_BYTES;
+            headerLeft = Records.headerBytes(header);
         }
-        staging.memory().set(HEADER, 0, header);
-        headerLeft -= channel.write(staging.range(HEADER_BYTES - headerLeft, HEADER_BYTES));
+        stageHeader();
+        headerLeft -= channel.write(staging.range(BODY_OFFSET - headerLeft, BODY_OFFSET));
         return headerLeft == 0;
     }
 
@@ -89,16 +91,20 @@ final class RecordWriter {
                 ? second.asSlice(0, Math.min(second.byteSize(), Records.LARGEST_CALL_BYTES))
                         .asByteBuffer()
                 : stage(second);
-        ByteBuffer[] parts = {staging.range(HEADER_BYTES - headerBytes, HEADER_BYTES), first.asByteBuffer(), last};
+        ByteBuffer[] parts = {staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET), first.asByteBuffer(), last};
         long written = channel.write(parts);
         congested = last.hasRemaining();
         return written;
     }
 
+    private void stageHeader() {
+        staging.memory().set(HEADER, BODY_OFFSET - Records.headerBytes(header), header);
+    }
+
     /** Copies the start of a heap payload; only a little while the socket is full, since a refused copy is wasted. */
     private ByteBuffer stage(MemorySegment heap) {
-        int bytes = (int) Math.min(heap.byteSize(), congested ? SMALL_BYTES : STAGING_BYTES - HEADER_BYTES);
-        MemorySegment.copy(heap, 0, staging.memory(), HEADER_BYTES, bytes);
-        return staging.buffer().clear().slice(HEADER_BYTES, bytes);
+        int bytes = (int) Math.min(heap.byteSize(), congested ? SMALL_BYTES : STAGING_BYTES - HEAP_OFFSET);
+        MemorySegment.copy(heap, 0, staging.memory(), HEAP_OFFSET, bytes);
+        return staging.buffer().clear().slice(HEAP_OFFSET, bytes);
     }
 }

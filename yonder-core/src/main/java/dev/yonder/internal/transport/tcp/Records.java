@@ -9,13 +9,27 @@ import java.nio.ByteOrder;
  * <pre>
  * | length &gt; 0 | that many bytes of the stream | length &gt; 0 | ... | the code of an {@link Ending} | end of file
  * </pre>
+ *
+ * <p>In a record longer than {@link #SMALL_BYTES}, padding comes between the length and the bytes. On AMD's Zen 3 the
+ * kernel's copy loop runs at a third of its speed if the target lies 1 to 31 bytes past the source, modulo a page. Large
+ * buffers mostly start just past a page boundary, and so would their bytes in the socket's pages, behind a bare length.
  */
 final class Records {
     static final ValueLayout.OfLong HEADER = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     static final int HEADER_BYTES = Long.BYTES;
 
+    static final int PADDED_HEADER_BYTES = 256;
+
+    /** Up to here, copying behind the header is cheaper than the JDK's gathering write, which also allocates. */
+    static final int SMALL_BYTES = 8 << 10;
+
     /** The most that one system call is given, since a {@code ByteBuffer} cannot span 2 GiB. */
     static final int LARGEST_CALL_BYTES = 1 << 30;
 
     private Records() {}
+
+    /** The room that a header takes with its padding. */
+    static int headerBytes(long header) {
+        return header > SMALL_BYTES ? PADDED_HEADER_BYTES : HEADER_BYTES;
+    }
 }

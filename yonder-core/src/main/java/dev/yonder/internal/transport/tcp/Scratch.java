@@ -8,8 +8,11 @@ import java.nio.ByteBuffer;
  * updates that a shared arena costs.
  */
 record Scratch(ByteBuffer buffer, MemorySegment memory) {
+    private static final int PAGE_BYTES = 4096;
+
+    /** Takes whole pages, for the reason that {@link Records} gives for its padding. */
     static Scratch allocate(int bytes) {
-        ByteBuffer buffer = ByteBuffer.allocateDirect(bytes);
+        ByteBuffer buffer = ByteBuffer.allocateDirect(bytes + PAGE_BYTES - 1).alignedSlice(PAGE_BYTES);
         return new Scratch(buffer, MemorySegment.ofBuffer(buffer));
     }
 

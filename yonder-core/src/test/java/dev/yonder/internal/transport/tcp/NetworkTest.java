@@ -115,7 +115,7 @@ class NetworkTest {
         right.run("kill -STOP " + one.pid());
         zero.send(one, 0, 64 << 20);
         Thread.sleep(Duration.ofMillis(1500));
-        right.dropAll("wire");
+        left.dropAll("wire");
         assertThat(zero.awaitDeathOf(one)).contains("has not answered");
     }
 

@@ -8,6 +8,8 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 
 /** A rank in a process of its own, which answers each line of its input with one line. See {@link RankProcess}. */
@@ -15,6 +17,7 @@ final class RankProgram {
     private static final long INSPECTION_NANOS = 100_000_000;
 
     private final List<Node> lanes;
+    private final Queue<String> questions = new ConcurrentLinkedQueue<>();
     private String failure = "";
 
     private RankProgram(int rank) {
@@ -24,16 +27,20 @@ final class RankProgram {
     }
 
     public static void main(String[] arguments) throws IOException {
-        new RankProgram(Integer.parseInt(arguments[0]))
-                .serve(new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)));
+        RankProgram program = new RankProgram(Integer.parseInt(arguments[0]));
+        Thread.ofPlatform().daemon().start(program::serve);
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        for (String line = input.readLine(); line != null; line = input.readLine()) {
+            program.questions.add(line);
+        }
     }
 
-    private void serve(BufferedReader input) throws IOException {
-        ProcessHandle.current().parent().orElseThrow().onExit().thenRun(() -> System.exit(1));
+    private void serve() {
         long inspected = System.nanoTime();
         while (true) {
-            if (input.ready()) {
-                System.out.println(answer(input.readLine().split(" ", -1)));
+            String question = questions.poll();
+            if (question != null) {
+                System.out.println(answer(question.split(" ", -1)));
             }
             if (System.nanoTime() - inspected > INSPECTION_NANOS) {
                 inspected = System.nanoTime();
