@@ -64,7 +64,7 @@ final class Sockets {
     }
 
     private SocketChannel open(InetAddress target) throws SocketException {
-        if (source != null && family(source) != family(target)) {
+        if (source != null && !family(source).equals(family(target))) {
             throw new SocketException("this lane is bound to " + source.getHostAddress() + ", of the other IP version");
         }
         try {

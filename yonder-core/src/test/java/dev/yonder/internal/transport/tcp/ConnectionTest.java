@@ -77,7 +77,7 @@ class ConnectionTest {
                 Node node = mesh.node(from);
                 if (random.nextInt(12) == 0) {
                     int to = (from + 1 + random.nextInt(size - 1)) % size;
-                    long bytes = 1 + random.nextInt(1 << random.nextInt(20));
+                    long bytes = 1L + random.nextInt(1 << random.nextInt(20));
                     node.send(to, bytes);
                     totals[from][to] += bytes;
                 }
