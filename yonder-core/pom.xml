@@ -51,6 +51,17 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <!-- With "requires static" instead, javac would warn every modular user of an incubating module. -->
+                <arg>--add-reads=dev.yonder=jdk.incubator.vector</arg>
+                <!-- The module exports to others that are built after it. -->
+                <arg>-Xlint:-module</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
             <id>default-testCompile</id>
             <configuration>
               <annotationProcessorPaths combine.children="append">
