@@ -1,0 +1,45 @@
+package dev.yonder;
+
+import dev.yonder.data.Layout;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.protocol.tagged.TaggedMessages.Claim;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A tagged message that {@link Team#claim} took out of matching, so that no other thread can receive it. Receive it once. A
+ * buffer that is too small throws {@code IllegalArgumentException}, and the message stays.
+ */
+public final class ClaimedMessage {
+    private final Engine engine;
+    private final Claim claim;
+
+    ClaimedMessage(Engine engine, Claim claim) {
+        this.engine = engine;
+        this.claim = claim;
+    }
+
+    /** {@return the message's sender, tag and length} */
+    public Received envelope() {
+        return Received.of(claim.envelope());
+    }
+
+    /** Waits until the message is in the start of the buffer. */
+    public Received receive(MemorySegment into) {
+        return Received.of(claim.receive(into, null));
+    }
+
+    /** Waits until the message is in the places of the buffer that a layout covers. */
+    public Received receive(MemorySegment into, Layout layout) {
+        return Received.of(claim.receive(into, layout));
+    }
+
+    /** Receives with no wait, and borrows the buffer until the request is over. */
+    public Request<Received> receiveAsync(MemorySegment into) {
+        return Request.ofReceive(engine, claim.receiveAsync(into, null));
+    }
+
+    /** Receives into a layout with no wait, and borrows the buffer until the request is over. */
+    public Request<Received> receiveAsync(MemorySegment into, Layout layout) {
+        return Request.ofReceive(engine, claim.receiveAsync(into, layout));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.yonder;
+
+import java.lang.foreign.MemorySegment;
+
+/** An active message, as its handler sees it. Valid on the handler's thread, during the call only. No method waits. */
+public interface Message {
+    /** {@return the sender's rank in the team that the handler was registered on} */
+    int source();
+
+    /** {@return the payload, in 8-byte-aligned native memory that is reused after the call} */
+    MemorySegment payload();
+
+    /** {@return whether the message came by {@link ActiveMessage#call} and has had no reply yet} */
+    boolean awaitsReply();
+
+    /**
+     * Answers the caller, once, with a copy of the payload. A reply always has room. A call whose handler returns without
+     * one gets an empty reply.
+     *
+     * @throws IllegalStateException if nobody awaits a reply
+     */
+    void reply(MemorySegment payload);
+
+    /** Sends a copy of a payload on to this same handler on a rank, as {@link ActiveMessage#send} does. */
+    void send(int rank, MemorySegment payload);
+}

@@ -1,0 +1,236 @@
+package dev.yonder;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.protocol.tagged.Envelope;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation that is under way. It goes on whether or not anybody awaits it, and borrows its buffers until it is over:
+ * leave a source unchanged and a destination untouched until then. Any thread may use a request, any number of times.
+ *
+ * <p>A timeout or an interrupt ends only the wait; the operation goes on, and keeps its buffers.
+ *
+ * @param <T> the result, or {@code Void}
+ */
+public final class Request<T extends @Nullable Object> {
+    private static final Request<@Nullable Void> DONE = new Request<>(null, null, () -> null);
+
+    private final @Nullable Engine engine;
+    private final @Nullable Completion<?> operation;
+    private final Supplier<T> result;
+
+    private Request(@Nullable Engine engine, @Nullable Completion<?> operation, Supplier<T> result) {
+        this.engine = engine;
+        this.operation = operation;
+        this.result = result;
+    }
+
+    /** A request with no result, which is over already if there is no operation. */
+    static Request<@Nullable Void> of(Engine engine, @Nullable Completion<?> operation) {
+        return operation == null ? DONE : new Request<>(engine, operation, DONE.result);
+    }
+
+    /** A request whose result is computed, with no lock, each time that it is asked for. */
+    static <T extends @Nullable Object> Request<T> of(Engine engine, @Nullable Completion<?> operation, Supplier<T> result) {
+        return new Request<>(engine, operation, result);
+    }
+
+    static Request<Received> ofReceive(Engine engine, Completion<Envelope> receive) {
+        return of(engine, receive, () -> Received.of(receive.result()));
+    }
+
+    /** Tells whether the operation is over, well or badly, after one round of progress. Never waits. */
+    public boolean test() {
+        return engine == null || operation == null || engine.waiting().test(operation);
+    }
+
+    /** Waits until the operation is over, and gives its result or throws its failure. */
+    public T await() {
+        return await(Waiting.FOREVER);
+    }
+
+    /**
+     * Like {@link #await()}, with a time limit.
+     *
+     * @throws dev.yonder.error.WaitTimeoutException if the time runs out
+     */
+    public T await(Duration timeout) {
+        return await(Waiting.nanos(timeout));
+    }
+
+    private T await(long timeoutNanos) {
+        HandlerThread.refuse("Request.await");
+        if (engine != null && operation != null && !operation.isOver() && !engine.waiting().await(operation, timeoutNanos)) {
+            throw engine.waiting().timedOut(operation, timeoutNanos);
+        }
+        return outcome();
+    }
+
+    private T outcome() {
+        if (operation != null) {
+            operation.checkSucceeded();
+        }
+        return result.get();
+    }
+
+    private boolean isOver() {
+        return operation == null || operation.isOver();
+    }
+
+    /**
+     * Takes the operation back if it has had no effect yet, as a receive that has not been matched. It is then over, and
+     * {@link #await()} throws {@link CancellationException}. Never waits.
+     *
+     * @return whether this call cancelled it
+     */
+    public boolean cancel() {
+        Completion<?> started = operation;
+        return engine != null && started != null && engine.locked(() -> {
+            if (started.isOver() || !started.cancel()) {
+                return false;
+            }
+            started.fail(new CancellationException("the request was cancelled"));
+            return true;
+        });
+    }
+
+    /**
+     * Gives a future that ends as the operation does. It is completed on a virtual thread of its own, so dependent stages
+     * may wait. Completing or cancelling it does not affect the operation.
+     */
+    public CompletableFuture<T> toFuture() {
+        CompletableFuture<T> future = new CompletableFuture<>();
+        if (isOver()) {
+            complete(future);
+        } else {
+            Thread.startVirtualThread(() -> complete(future));
+        }
+        return future;
+    }
+
+    private void complete(CompletableFuture<T> future) {
+        try {
+            future.complete(isOver() ? outcome() : await());
+        } catch (RuntimeException e) {
+            future.completeExceptionally(e);
+        }
+    }
+
+    /** Waits until all the operations are over, and then throws the first failure among them, if any. */
+    public static void awaitAll(List<? extends Request<?>> requests) {
+        awaitAll(requests, Waiting.FOREVER);
+    }
+
+    /** Like {@link #awaitAll(List)}. */
+    public static void awaitAll(Request<?>... requests) {
+        awaitAll(List.of(requests));
+    }
+
+    /**
+     * Like {@link #awaitAll(List)}, with one time limit for all.
+     *
+     * @throws dev.yonder.error.WaitTimeoutException if the time runs out
+     */
+    public static void awaitAll(List<? extends Request<?>> requests, Duration timeout) {
+        awaitAll(requests, Waiting.nanos(timeout));
+    }
+
+    private static void awaitAll(List<? extends Request<?>> requests, long timeoutNanos) {
+        HandlerThread.refuse("Request.awaitAll");
+        boolean timed = timeoutNanos != Waiting.FOREVER;
+        long start = timed ? System.nanoTime() : 0;
+        Completion<?> firstFailed = null;
+        for (Request<?> request : requests) {
+            Completion<?> operation = request.operation;
+            if (operation == null || request.engine == null) {
+                continue;
+            }
+            if (!operation.isOver()) {
+                long left = timed ? Math.max(0, timeoutNanos - (System.nanoTime() - start)) : timeoutNanos;
+                if (!request.engine.waiting().await(operation, left)) {
+                    throw request.engine.waiting().timedOut(operation, timeoutNanos);
+                }
+            }
+            if (firstFailed == null && operation.failure() != null) {
+                firstFailed = operation;
+            }
+        }
+        if (firstFailed != null) {
+            firstFailed.checkSucceeded();
+        }
+    }
+
+    /**
+     * Waits until one of a rank's operations is over, well or badly.
+     *
+     * @return the index of the first that is over, whose {@link #await()} gives the outcome at once
+     * @throws IllegalArgumentException if the list is empty, or has requests of several ranks or jobs
+     */
+    public static int awaitAny(List<? extends Request<?>> requests) {
+        return awaitAny(requests, Waiting.FOREVER);
+    }
+
+    /** Like {@link #awaitAny(List)}. */
+    public static int awaitAny(Request<?>... requests) {
+        return awaitAny(List.of(requests));
+    }
+
+    /**
+     * Like {@link #awaitAny(List)}, with a time limit.
+     *
+     * @throws dev.yonder.error.WaitTimeoutException if the time runs out
+     */
+    public static int awaitAny(List<? extends Request<?>> requests, Duration timeout) {
+        return awaitAny(requests, Waiting.nanos(timeout));
+    }
+
+    private static int awaitAny(List<? extends Request<?>> list, long timeoutNanos) {
+        HandlerThread.refuse("Request.awaitAny");
+        List<Request<?>> requests = List.copyOf(list);
+        if (requests.isEmpty()) {
+            throw new IllegalArgumentException("awaitAny needs at least one request");
+        }
+        int over = firstOver(requests);
+        Engine engine = requests.getFirst().engine;
+        Completion<?> first = requests.getFirst().operation;
+        if (over >= 0 || engine == null || first == null) {
+            return over;
+        }
+        if (requests.stream().anyMatch(request -> request.engine != engine)) {
+            throw new IllegalArgumentException("awaitAny takes the requests of one rank of one job");
+        }
+        Wait any = new Wait() {
+            @Override
+            public boolean isOver() {
+                return firstOver(requests) >= 0;
+            }
+
+            @Override
+            public String describe() {
+                return "any of " + requests.size() + " requests, the first being " + first.describe();
+            }
+        };
+        if (!engine.waiting().await(any, timeoutNanos)) {
+            throw engine.waiting().timedOut(any, timeoutNanos);
+        }
+        return firstOver(requests);
+    }
+
+    private static int firstOver(List<Request<?>> requests) {
+        for (int i = 0; i < requests.size(); i++) {
+            if (requests.get(i).isOver()) {
+                return i;
+            }
+        }
+        return -1;
+    }
+}

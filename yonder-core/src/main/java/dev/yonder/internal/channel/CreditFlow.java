@@ -1,0 +1,228 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Credits: a sender sends only into room that the receiver has promised. Each sender starts with a fixed window. One that
+ * runs dry asks for more, which comes from a pool that all senders share; a quiet one is asked to give it back.
+ *
+ * <p>The counters are running totals of bytes that wrap around, so only their differences mean anything.
+ */
+final class CreditFlow implements Flow {
+    /** Counters start just short of the wrap, so that every job crosses it early. */
+    static final int START = Integer.MAX_VALUE - (1 << 12);
+
+    private static final int LIMIT = 0;
+    private static final int ASK = 1;
+    private static final int RECLAIM = 2;
+    private static final int RETURN = 3;
+
+    /** An acknowledgement rides along once this share of the window is owed; less is not worth its bytes. */
+    private static final int RIDING_SHARE = 8;
+
+    private final Engine engine;
+    private final Peer peer;
+    private final int traffic;
+    private final Pool pool;
+    private final int baseWindow;
+
+    // As the sender.
+    private int spent = START;
+    private int limit;
+    private boolean asked;
+
+    // As the receiver.
+    private int admitted = START;
+    private int released = START;
+    private int promised;
+    private int window;
+    private int admittedAtInspection = START;
+    /** The limit that the sender waits for, if it is hungry. */
+    private int wanted;
+
+    private boolean hungry;
+    private boolean inLine;
+    private boolean reclaiming;
+
+    private CreditFlow(Engine engine, Peer peer, int traffic, Pool pool) {
+        this.engine = engine;
+        this.peer = peer;
+        this.traffic = traffic;
+        this.pool = pool;
+        this.baseWindow = engine.settings().integer(Setting.FLOW_PEER_BYTES);
+        this.window = baseWindow;
+        this.limit = START + baseWindow;
+        this.promised = limit;
+    }
+
+    static Policy policy(Engine engine, Settings settings) {
+        List<Pool> pools = Stream.generate(() -> new Pool(settings.integer(Setting.FLOW_POOL_BYTES)))
+                .limit(Traffic.COUNT)
+                .toList();
+        return (peer, traffic) -> new CreditFlow(engine, peer, traffic, pools.get(traffic));
+    }
+
+    @Override
+    public boolean maySend(int cost) {
+        if (limit - spent >= cost) {
+            return true;
+        }
+        if (!asked) {
+            asked = true;
+            signal(ASK, spent + cost);
+            peer.outbox().flush();
+        }
+        return false;
+    }
+
+    @Override
+    public void sent(long prefix, MemorySegment memory, long offset) {
+        spent += Frame.cost(prefix);
+    }
+
+    @Override
+    public boolean isSettled() {
+        return true;
+    }
+
+    @Override
+    public boolean admit(Frame frame) {
+        admitted += frame.cost();
+        if (promised - admitted < 0) {
+            throw frame.malformed("was sent without credit");
+        }
+        return true;
+    }
+
+    @Override
+    public void release(int cost) {
+        released += cost;
+        int owed = released + window - promised;
+        if (owed >= window / RIDING_SHARE || hungry) {
+            payUp(owed);
+        }
+    }
+
+    private void payUp(int owed) {
+        if (peer.isDead()) {
+            peerDied();
+        } else if (hungry ? released + window - wanted >= 0 : owed >= window / 2) {
+            acknowledge();
+        } else {
+            peer.ride(traffic);
+        }
+    }
+
+    @Override
+    public void acknowledge() {
+        if (released + window - promised > 0) {
+            promised = released + window;
+            hungry = false;
+            signal(LIMIT, promised);
+        }
+    }
+
+    @Override
+    public void signalled(int signal, int value, Frame frame) {
+        switch (signal) {
+            case LIMIT -> {
+                limit = value;
+                asked = false;
+                engine.hasOutput(peer);
+            }
+            case ASK -> {
+                // A limit that is already on its way makes the sender ask again if it is not enough.
+                wanted = value;
+                hungry = value - promised > 0;
+                grant();
+            }
+            case RECLAIM -> {
+                int spare = Math.clamp(value, 0, limit - spent);
+                spent += spare;
+                signal(RETURN, spare);
+            }
+            case RETURN -> takeBack(value, frame);
+            default -> throw frame.malformed("has the unknown signal " + signal);
+        }
+    }
+
+    private void grant() {
+        int more = Math.min(window, pool.free);
+        pool.free -= more;
+        window += more;
+        acknowledge();
+        if (hungry && !inLine) {
+            inLine = true;
+            pool.line.addLast(this);
+        }
+    }
+
+    private void takeBack(int bytes, Frame frame) {
+        if (bytes < 0 || promised - admitted < bytes) {
+            throw frame.malformed("returns " + bytes + " bytes of credit that it never had");
+        }
+        reclaiming = false;
+        admitted += bytes;
+        released += bytes;
+        shrink(bytes);
+        acknowledge();
+    }
+
+    private void shrink(int bytes) {
+        int freed = Math.clamp(bytes, 0, window - baseWindow);
+        window -= freed;
+        pool.free += freed;
+        while (pool.free > 0 && !pool.line.isEmpty()) {
+            CreditFlow next = pool.line.removeFirst();
+            next.inLine = false;
+            if (next.hungry) {
+                next.grant();
+            }
+        }
+    }
+
+    @Override
+    public void inspect() {
+        boolean quiet = admitted - admittedAtInspection < window / 4 && !hungry;
+        admittedAtInspection = admitted;
+        if (quiet && window > baseWindow) {
+            shrink(released + window - promised);
+            int spare = Math.min(window - baseWindow, promised - admitted);
+            if (spare > 0 && !reclaiming) {
+                reclaiming = true;
+                signal(RECLAIM, spare);
+            }
+        }
+    }
+
+    @Override
+    public void peerDied() {
+        hungry = false;
+        shrink(window - (admitted - released));
+    }
+
+    /** The room that the sender has been given, for tests. */
+    int window() {
+        return window;
+    }
+
+    private void signal(int signal, int value) {
+        Flow.signal(peer, traffic, signal, value);
+    }
+
+    private static final class Pool {
+        /** Hungry senders, in the order in which they found the pool empty. */
+        final ArrayDeque<CreditFlow> line = new ArrayDeque<>();
+
+        int free;
+
+        Pool(int bytes) {
+            free = bytes;
+        }
+    }
+}

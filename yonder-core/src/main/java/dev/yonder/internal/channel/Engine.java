@@ -1,0 +1,461 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.memory.BufferPool;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.Simulation;
+import dev.yonder.internal.transport.Transport;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's lock and its rounds of progress. All protocol state is guarded by this lock, so each protocol is a plain state
+ * machine, advanced by whichever thread holds it. Nobody waits, and no user's code runs, under the lock.
+ */
+public final class Engine {
+    static final long INSPECTION_NANOS = 100_000_000;
+
+    /** Outcomes of {@link #poll}: something moved; another thread has polled since this one last did. */
+    static final int WORKED = 1;
+
+    static final int SHARED = 2;
+
+    /** Control frames may carry this much whatever the eager limit, for the text of errors. */
+    private static final int LEAST_PAYLOAD_BYTES = 3 << 10;
+
+    private static final int SPINS_BEFORE_BLOCKING = 200;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Settings settings;
+    private final int rank;
+    private final int size;
+    private final Consumer<Throwable> onFailure;
+    private final BufferPool pool = new BufferPool();
+    private final FrameTable frames = new FrameTable();
+    private final Transport[] transports;
+    private final Loopback loopback;
+    private final @Nullable Simulation simulation;
+    private final Flow.Policy flowPolicy;
+    private final Roster roster;
+    private final Directory directory;
+    private final Sleepers sleepers;
+    private final Waiting waiting;
+    private final List<ProgressThread> progressThreads = new ArrayList<>();
+    private final List<Runnable> inspections = new ArrayList<>();
+    private final ArrayDeque<Runnable> chores = new ArrayDeque<>();
+    private final ArrayList<Peer> withOutput = new ArrayList<>();
+    private final long[] spilled = new long[Traffic.COUNT];
+
+    /** Polls by application threads. Written under the lock; progress threads read it without. */
+    private final AtomicInteger polls = new AtomicInteger();
+
+    private long lastPoller;
+    private int round;
+    private int output;
+    private boolean draining;
+    private boolean finishing;
+    private volatile long nextInspectionNanos = System.nanoTime() + INSPECTION_NANOS;
+    private volatile @Nullable Throwable failure;
+    private volatile boolean closed;
+
+    /**
+     * Wires the engine; protocols register their frames before {@link #start}.
+     *
+     * @param crowded whether ranks outnumber cores
+     * @param onFailure ends the job, after a fault that no call can report
+     */
+    public Engine(
+            Settings settings,
+            int rank,
+            int size,
+            boolean crowded,
+            List<Transport> transports,
+            Directory.Addresses addresses,
+            Consumer<Throwable> onFailure) {
+        this.settings = settings;
+        this.rank = rank;
+        this.size = size;
+        this.onFailure = onFailure;
+        this.transports = transports.toArray(new Transport[0]);
+        this.loopback = new Loopback(rank, pool);
+        this.simulation = transports.isEmpty() ? null : transports.getFirst().simulation();
+        this.flowPolicy = settings.is(Setting.FLOW_POLICY, "credits")
+                ? CreditFlow.policy(this, settings)
+                : OptimisticFlow.policy(this, settings);
+        this.roster = new Roster(this);
+        this.directory = new Directory(this, transports, loopback, addresses);
+        this.sleepers = new Sleepers(simulation);
+        this.waiting = new Waiting(this, settings, crowded);
+        frames.register(Flow.SIGNAL, Flow::dispatch);
+    }
+
+    public void start() {
+        List<Transport> served = transports.length == 0 ? List.of(loopback) : List.of(transports);
+        run(() -> {
+            loopback.start(directory.viewFor(loopback));
+            for (Transport transport : transports) {
+                transport.start(directory.viewFor(transport));
+            }
+            if (simulation == null) {
+                served.forEach(transport -> progressThreads.add(new ProgressThread(this, transport)));
+            }
+        });
+        progressThreads.forEach(ProgressThread::start);
+        if (simulation != null) {
+            simulation.running(Thread.currentThread());
+            simulation.drive(() -> run(this::progress), () -> run(() -> inspect(System.nanoTime())));
+        }
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public BufferPool pool() {
+        return pool;
+    }
+
+    public FrameTable frames() {
+        return frames;
+    }
+
+    public Roster roster() {
+        return roster;
+    }
+
+    public Directory directory() {
+        return directory;
+    }
+
+    public Waiting waiting() {
+        return waiting;
+    }
+
+    public Sleepers sleepers() {
+        return sleepers;
+    }
+
+    public @Nullable Simulation simulation() {
+        return simulation;
+    }
+
+    /** The peer with this job rank, which may be this rank. Under the lock. */
+    public Peer peer(int peerRank) {
+        return directory.peer(peerRank);
+    }
+
+    /** The largest payload of a frame that is not bulk. Metered frames must keep to the eager limit. */
+    public int largestPayload() {
+        return Math.max(LEAST_PAYLOAD_BYTES, settings.integer(Setting.EAGER_BYTES));
+    }
+
+    /** The room that forced frames take while they wait. Under the lock. */
+    public long spilledBytes(Traffic traffic) {
+        return spilled[traffic.code];
+    }
+
+    public void lock() {
+        if (!lock.tryLock()) {
+            lockContended();
+        }
+    }
+
+    private void lockContended() {
+        for (int i = Thread.currentThread().isVirtual() ? 0 : SPINS_BEFORE_BLOCKING; i > 0; i--) {
+            Thread.onSpinWait();
+            if (!lock.isLocked() && lock.tryLock()) {
+                return;
+            }
+        }
+        lock.lock();
+    }
+
+    /** Unlocks, having seen to it that what the holder left behind is noticed. */
+    public void unlock() {
+        try {
+            if (!withOutput.isEmpty() || !chores.isEmpty() || loopback.hasBytes() || sleepers.hasConditions()) {
+                handOver();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void handOver() {
+        if (lock.getHoldCount() > 1 || closed) {
+            return;
+        }
+        // No timer runs on a simulated rank, so nothing is left for one.
+        for (boolean more = simulation != null; more; ) {
+            more = work();
+        }
+        while (loopback.poll()) {
+            peer(rank).drain();
+        }
+        if (!withOutput.isEmpty() || !chores.isEmpty()) {
+            for (int i = 0; i < progressThreads.size(); i++) {
+                progressThreads.get(i).noticeOutput(output);
+            }
+        }
+        sleepers.wakeThoseWhoseConditionHolds();
+    }
+
+    /** Runs an action under the lock, off the hot paths. */
+    public void run(Runnable action) {
+        lock();
+        try {
+            action.run();
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Computes a value under the lock, off the hot paths. */
+    public <T extends @Nullable Object> T locked(Supplier<T> action) {
+        lock();
+        try {
+            return action.get();
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Runs a chore in a coming round of progress. Long work is cut into chores, to free the lock. Under the lock. */
+    public void later(Runnable chore) {
+        chores.addLast(chore);
+        output++;
+    }
+
+    /** Adds a check that runs under the lock about ten times a second. Before {@link #start}. */
+    public void onInspection(Runnable check) {
+        inspections.add(check);
+    }
+
+    /** Has the progress threads take over at once, because the caller will not poll. Under the lock. */
+    public void summonProgress() {
+        for (int i = 0; i < progressThreads.size(); i++) {
+            progressThreads.get(i).summon();
+        }
+    }
+
+    /** One round of progress by a waiting thread, unless another thread has the lock or is in line for it. */
+    int poll() {
+        if (lock.hasQueuedThreads() || !lock.tryLock()) {
+            return 0;
+        }
+        try {
+            polls.setOpaque(polls.getPlain() + 1);
+            long poller = Thread.currentThread().threadId();
+            int outcome = poller == lastPoller ? 0 : SHARED;
+            lastPoller = poller;
+            return progress() ? outcome | WORKED : outcome;
+        } finally {
+            unlock();
+        }
+    }
+
+    void progressBeforeSleep() {
+        if (simulation == null) {
+            progress();
+        }
+    }
+
+    /** Writes, reads, and writes what the reading caused. Tells whether anything moved. Under the lock. */
+    public boolean progress() {
+        if (closed) {
+            return false;
+        }
+        round = round + 1 & Integer.MAX_VALUE;
+        try {
+            boolean worked = !withOutput.isEmpty() && drain();
+            for (Transport transport : transports) {
+                worked |= transport.poll();
+            }
+            return work() || worked;
+        } catch (RuntimeException | Error e) {
+            fail(e);
+            return false;
+        }
+    }
+
+    /** The part of progress that reads no transport. */
+    private boolean work() {
+        boolean worked = loopback.hasBytes() && loopback.poll();
+        for (int count = chores.size(); count > 0; count--) {
+            chores.removeFirst().run();
+            worked = true;
+        }
+        return (!withOutput.isEmpty() && drain()) || worked;
+    }
+
+    private boolean drain() {
+        draining = true;
+        boolean worked = false;
+        int kept = 0;
+        int count = withOutput.size();
+        for (int i = 0; i < count; i++) {
+            Peer peer = withOutput.get(i);
+            boolean moved = peer.drain();
+            worked |= moved;
+            // A peer that only lacks credit is listed again when credit comes.
+            peer.listed = peer.hasBytesToWrite() || (moved && peer.hasQueued());
+            if (peer.listed) {
+                withOutput.set(kept++, peer);
+            }
+        }
+        boolean more = withOutput.size() > count;
+        for (int i = count; i < withOutput.size(); i++) {
+            withOutput.set(kept++, withOutput.get(i));
+        }
+        while (withOutput.size() > kept) {
+            withOutput.removeLast();
+        }
+        draining = false;
+        return worked || more;
+    }
+
+    void hasOutput(Peer peer) {
+        output++;
+        if (!peer.listed) {
+            peer.listed = true;
+            withOutput.add(peer);
+        }
+    }
+
+    void hasNoOutput(Peer peer) {
+        if (peer.listed && !draining && withOutput.getLast() == peer) {
+            peer.listed = false;
+            withOutput.removeLast();
+        }
+    }
+
+    boolean isInspectionDue(long nowNanos) {
+        return nowNanos - nextInspectionNanos >= 0;
+    }
+
+    void inspect(long nowNanos) {
+        nextInspectionNanos = nowNanos + INSPECTION_NANOS / 10 * 9;
+        if (closed) {
+            return;
+        }
+        for (Transport transport : transports) {
+            transport.inspect(nowNanos);
+        }
+        if (!finishing) {
+            for (int i = 0; i < directory.all().size(); i++) {
+                directory.all().get(i).inspect();
+            }
+            roster.tellLeft();
+            inspections.forEach(Runnable::run);
+        }
+    }
+
+    /** Fails the job for a fault that no call can report. Any thread, with or without the lock. */
+    public void fail(Throwable cause) {
+        if (halt(cause)) {
+            onFailure.accept(cause);
+        }
+    }
+
+    /** Makes every wait throw, because the job has failed. Tells whether this was the first news of it. */
+    public boolean halt(Throwable cause) {
+        lock.lock();
+        try {
+            if (!isRunning()) {
+                return false;
+            }
+            failure = cause;
+            sleepers.wakeAll();
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public boolean isRunning() {
+        return failure == null && !closed;
+    }
+
+    /** Throws if the job has failed or this rank has left it. */
+    public void checkRunning() {
+        if (failure != null) {
+            throw new YonderException("the job has failed: " + failure, failure);
+        }
+        if (closed) {
+            throw new IllegalStateException("rank " + rank + " has left the job");
+        }
+    }
+
+    /**
+     * Takes one step towards ending the streams, once every rank has left. Under the lock.
+     *
+     * @return whether closing now loses nothing
+     */
+    public boolean finish() {
+        if (!finishing && !(roster.hasToldAll() && withOutput.isEmpty())) {
+            return false;
+        }
+        finishing = true;
+        boolean finished = true;
+        for (Transport transport : transports) {
+            finished &= transport.finish();
+        }
+        return finished;
+    }
+
+    boolean isFinishing() {
+        return finishing;
+    }
+
+    /** Stops progress and frees the transports. Waiting threads throw. */
+    public void stop() {
+        run(() -> {
+            closed = true;
+            sleepers.wakeAll();
+        });
+        progressThreads.forEach(ProgressThread::stop);
+        for (Transport transport : transports) {
+            transport.close();
+        }
+        if (simulation != null) {
+            simulation.resting();
+        }
+    }
+
+    Flow.Policy flowPolicy() {
+        return flowPolicy;
+    }
+
+    void countSpilled(Traffic traffic, long bytes) {
+        spilled[traffic.code] += bytes;
+    }
+
+    int polls() {
+        return polls.getOpaque();
+    }
+
+    /** Counts rounds of progress; never negative. */
+    int round() {
+        return round;
+    }
+
+    /** Changes whenever something is left to be written or done. */
+    int output() {
+        return output;
+    }
+}

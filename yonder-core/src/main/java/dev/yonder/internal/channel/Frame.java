@@ -1,0 +1,151 @@
+package dev.yonder.internal.channel;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.lang.foreign.ValueLayout;
+
+/**
+ * A view of one arrived frame, valid during its handler's call only; and the format of all frames.
+ *
+ * <pre>
+ *  bit 0        8         16        24      32                   64
+ *      +--------+---------+---------+-------+--------------------+
+ *      |  type  | traffic |  words  |   0   |   payload bytes    |   prefix
+ *      +--------+---------+---------+-------+--------------------+
+ *      |  header: so many 64-bit words                           |
+ *      +---------------------------------------------------------+
+ *      |  payload, with no padding                               |
+ *      +---------------------------------------------------------+
+ * </pre>
+ */
+public final class Frame {
+    /** The version of this format and of every protocol's frames. */
+    public static final int VERSION = 1;
+
+    /** The most header words. With the prefix, they stay within the settings' allowance for a frame's overhead. */
+    public static final int MOST_WORDS = 40;
+
+    static final int PREFIX_BYTES = Long.BYTES;
+
+    /** What a receiver's bookkeeping for a kept frame is taken to cost. */
+    static final int BOOKKEEPING_BYTES = 96;
+
+    private final Peer peer;
+    private MemorySegment memory = MemorySegment.NULL;
+    private long headerOffset;
+    private long prefix;
+
+    Frame(Peer peer) {
+        this.peer = peer;
+    }
+
+    static long prefix(Traffic traffic, int type, int words, int payloadBytes) {
+        return type | traffic.code << 8 | words << 16 | (long) payloadBytes << 32;
+    }
+
+    static int type(long prefix) {
+        return (int) prefix & 0xFF;
+    }
+
+    static int traffic(long prefix) {
+        return (int) prefix >>> 8 & 0xFF;
+    }
+
+    static int words(long prefix) {
+        return (int) prefix >>> 16;
+    }
+
+    static int payloadBytes(long prefix) {
+        return (int) (prefix >>> 32);
+    }
+
+    /** The bytes before the payload. */
+    static int headBytes(long prefix) {
+        return PREFIX_BYTES + words(prefix) * Long.BYTES;
+    }
+
+    static int bytes(long prefix) {
+        return headBytes(prefix) + payloadBytes(prefix);
+    }
+
+    static int cost(long prefix) {
+        return bytes(prefix) + BOOKKEEPING_BYTES;
+    }
+
+    /** Packs two ints in a header word. */
+    public static long pair(int high, int low) {
+        return (long) high << 32 | Integer.toUnsignedLong(low);
+    }
+
+    public static int high(long word) {
+        return (int) (word >>> 32);
+    }
+
+    public static int low(long word) {
+        return (int) word;
+    }
+
+    void wrap(MemorySegment bytes, long offset, long framePrefix) {
+        if (memory != bytes) { // Spares the collector's write barrier.
+            memory = bytes;
+        }
+        headerOffset = offset + PREFIX_BYTES;
+        prefix = framePrefix;
+    }
+
+    /** The sender, on the lane that the frame came by. */
+    public Peer peer() {
+        return peer;
+    }
+
+    /** The sender's rank in the job. */
+    public int source() {
+        return peer.rank();
+    }
+
+    public int words() {
+        return words(prefix);
+    }
+
+    public long word(int index) {
+        if (index >= words(prefix)) {
+            throw malformed("has no header word " + index);
+        }
+        return memory.get(JAVA_LONG_UNALIGNED, headerOffset + (long) index * Long.BYTES);
+    }
+
+    /** The native memory that holds the payload at {@link #payloadOffset}, at any alignment. */
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    public long payloadOffset() {
+        return headerOffset + (long) words(prefix) * Long.BYTES;
+    }
+
+    public int payloadBytes() {
+        return payloadBytes(prefix);
+    }
+
+    public void copyPayload(MemorySegment destination, long offset) {
+        MemorySegment.copy(memory, payloadOffset(), destination, offset, payloadBytes());
+    }
+
+    /** The payload as UTF-8. */
+    public String text() {
+        byte[] bytes = memory.asSlice(payloadOffset(), payloadBytes()).toArray(ValueLayout.JAVA_BYTE);
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    /** What to {@link Peer#release} for a metered frame. */
+    public int cost() {
+        return cost(prefix);
+    }
+
+    /** The exception for a frame that breaks its protocol. Thrown from a handler, it fails the job. */
+    public MalformedFrameException malformed(String fault) {
+        return new MalformedFrameException(peer.rank(), prefix, fault);
+    }
+}

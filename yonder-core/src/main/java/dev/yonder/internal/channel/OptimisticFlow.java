@@ -1,0 +1,240 @@
+package dev.yonder.internal.channel;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Optimistic flow control: the receiver promises nothing, and all senders share its pool. A sender keeps a copy of each
+ * frame until it hears that it was taken.
+ *
+ * <p>When the pool is full the receiver refuses a frame, and drops that sender's later ones. The sender stops and says
+ * that it has drained, behind its last frame, which ends the epoch. Once there is room the receiver opens the next epoch,
+ * and the sender sends again, in order, what was not taken.
+ */
+final class OptimisticFlow implements Flow, Outgoing {
+    private static final int TAKEN = 0;
+    private static final int REFUSED = 1;
+    private static final int DRAINED = 2;
+    private static final int RESUME = 3;
+
+    private final Engine engine;
+    private final Peer peer;
+    private final int traffic;
+    private final Pool pool;
+    private final int mostUnacknowledged;
+    private final int largestCost;
+
+    // As the sender.
+    private final ArrayDeque<MemorySegment> unacknowledged = new ArrayDeque<>();
+    private final ArrayDeque<MemorySegment> refused = new ArrayDeque<>();
+    private int unacknowledgedCost;
+    private int acknowledged = CreditFlow.START;
+    private int sendEpoch;
+    private boolean stopped;
+    private boolean resending;
+
+    // As the receiver.
+    private int taken = CreditFlow.START;
+    private int owedCost;
+    private int held;
+    private int receiveEpoch;
+    private boolean refusing;
+    private boolean inLine;
+
+    private OptimisticFlow(Engine engine, Peer peer, int traffic, Pool pool) {
+        this.engine = engine;
+        this.peer = peer;
+        this.traffic = traffic;
+        this.pool = pool;
+        this.mostUnacknowledged = engine.settings().integer(Setting.FLOW_PEER_BYTES);
+        this.largestCost = engine.settings().integer(Setting.EAGER_BYTES) + Settings.FRAME_OVERHEAD_BYTES;
+    }
+
+    static Policy policy(Engine engine, Settings settings) {
+        List<Pool> pools = Stream.generate(() -> new Pool(settings.integer(Setting.FLOW_POOL_BYTES)))
+                .limit(Traffic.COUNT)
+                .toList();
+        return (peer, traffic) -> new OptimisticFlow(engine, peer, traffic, pools.get(traffic));
+    }
+
+    @Override
+    public boolean maySend(int cost) {
+        return !stopped && unacknowledgedCost + cost <= mostUnacknowledged;
+    }
+
+    @Override
+    public void sent(long prefix, MemorySegment memory, long offset) {
+        unacknowledged.addLast(MemorySegment.ofArray(
+                memory.asSlice(offset, Frame.bytes(prefix)).toArray(JAVA_BYTE)));
+        unacknowledgedCost += Frame.cost(prefix);
+    }
+
+    @Override
+    public boolean isSettled() {
+        return unacknowledged.isEmpty() && refused.isEmpty();
+    }
+
+    /** Sends the refused frames again, from the head of the peer's queue. */
+    @Override
+    public boolean writeTo(Peer to) {
+        for (MemorySegment next = refused.peekFirst(); next != null; next = refused.peekFirst()) {
+            FrameWriter copy = to.begin(next.get(JAVA_LONG_UNALIGNED, 0), (int) next.byteSize());
+            if (copy == null) {
+                return false;
+            }
+            copy.payload(next, Frame.PREFIX_BYTES, next.byteSize() - Frame.PREFIX_BYTES)
+                    .end();
+            refused.removeFirst();
+        }
+        resending = false;
+        return true;
+    }
+
+    @Override
+    public boolean admit(Frame frame) {
+        if (refusing) {
+            return false;
+        }
+        int cost = frame.cost();
+        // A sender may always have one frame's worth here. Otherwise a pool that others filled would keep out the very
+        // message that this rank waits for.
+        if (cost > pool.free && held + cost > largestCost) {
+            refusing = true;
+            owedCost = 0;
+            signal(REFUSED, taken);
+            return false;
+        }
+        pool.free -= cost;
+        held += cost;
+        taken++;
+        owedCost += cost;
+        if (owedCost >= mostUnacknowledged / 2) {
+            acknowledge();
+        } else if (owedCost >= mostUnacknowledged / 8) {
+            peer.ride(traffic);
+        }
+        return true;
+    }
+
+    @Override
+    public void release(int cost) {
+        pool.free += cost;
+        held -= cost;
+        if (pool.free >= pool.bytes / 4) {
+            while (!pool.line.isEmpty()) {
+                pool.line.getFirst().resume();
+            }
+        } else if (inLine && held == 0) {
+            resume();
+        }
+    }
+
+    private void resume() {
+        pool.line.remove(this);
+        inLine = false;
+        refusing = false;
+        signal(RESUME, receiveEpoch);
+    }
+
+    @Override
+    public void acknowledge() {
+        if (owedCost > 0) {
+            owedCost = 0;
+            signal(TAKEN, taken);
+        }
+    }
+
+    @Override
+    public void signalled(int signal, int value, Frame frame) {
+        switch (signal) {
+            case TAKEN -> forget(value, frame);
+            case REFUSED -> {
+                forget(value, frame);
+                stop();
+            }
+            case DRAINED -> {
+                checkEpoch(refusing && !inLine && value == ++receiveEpoch, frame);
+                inLine = true;
+                pool.line.addLast(this);
+                release(0);
+            }
+            case RESUME -> {
+                checkEpoch(stopped && value == sendEpoch, frame);
+                stopped = false;
+            }
+            default -> throw frame.malformed("has the unknown signal " + signal);
+        }
+        engine.hasOutput(peer);
+    }
+
+    private static void checkEpoch(boolean inStep, Frame frame) {
+        if (!inStep) {
+            throw frame.malformed("belongs to another epoch");
+        }
+    }
+
+    private void forget(int count, Frame frame) {
+        if (Integer.compareUnsigned(count - acknowledged, unacknowledged.size()) > 0) {
+            throw frame.malformed("acknowledges frames that were never sent");
+        }
+        for (; acknowledged != count; acknowledged++) {
+            unacknowledgedCost -= (int) unacknowledged.removeFirst().byteSize() + Frame.BOOKKEEPING_BYTES;
+        }
+    }
+
+    private void stop() {
+        stopped = true;
+        while (!unacknowledged.isEmpty()) {
+            refused.addFirst(unacknowledged.removeLast());
+        }
+        unacknowledgedCost = 0;
+        if (!resending) {
+            resending = true;
+            peer.enqueueFirst(traffic, this);
+        }
+        signal(DRAINED, ++sendEpoch);
+    }
+
+    @Override
+    public void inspect() {
+        acknowledge();
+        if (inLine && pool.free >= largestCost) {
+            resume();
+        }
+    }
+
+    @Override
+    public void peerDied() {
+        unacknowledged.clear();
+        refused.clear();
+    }
+
+    /** How often this sender was refused, for tests. */
+    int epoch() {
+        return sendEpoch;
+    }
+
+    private void signal(int signal, int value) {
+        Flow.signal(peer, traffic, signal, value);
+    }
+
+    private static final class Pool {
+        /** Senders that have drained and wait for room. */
+        final ArrayDeque<OptimisticFlow> line = new ArrayDeque<>();
+
+        final int bytes;
+        long free;
+
+        Pool(int bytes) {
+            this.bytes = bytes;
+            this.free = bytes;
+        }
+    }
+}

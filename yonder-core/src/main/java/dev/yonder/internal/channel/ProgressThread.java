@@ -1,0 +1,129 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.internal.transport.Transport;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Serves one transport while no application thread does.
+ *
+ * <p>While other threads poll, it stands by and only looks at their count once a tick. The transport stays disarmed then,
+ * so senders pay for no wake-up and waits cost no system call. After a tick with no poll, or when a waiter goes to sleep,
+ * it arms the transport and sleeps until work arrives. So work waits for two ticks at most.
+ */
+final class ProgressThread {
+    private static final long TICK_NANOS = 800_000;
+
+    private final Engine engine;
+    private final Transport transport;
+    private final Thread thread;
+    private volatile boolean running = true;
+    private volatile boolean summoned;
+    private int pollsSeen;
+    private long lastWorkNanos;
+
+    // Guarded by the engine lock.
+    private boolean armed;
+    private boolean sleepsLong;
+    private int outputSeen;
+
+    ProgressThread(Engine engine, Transport transport) {
+        this.engine = engine;
+        this.transport = transport;
+        this.thread = Thread.ofPlatform()
+                .name("yonder-" + transport.name() + "-" + engine.rank())
+                .daemon()
+                .unstarted(this::run);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Ends the standby, because a waiter stops polling. Under the engine lock. */
+    void summon() {
+        if (!armed) {
+            summoned = true;
+            LockSupport.unpark(thread);
+        }
+    }
+
+    /** Makes sure that output which was left unwritten goes within a tick. Under the engine lock. */
+    void noticeOutput(int output) {
+        if (sleepsLong && output != outputSeen) {
+            sleepsLong = false;
+            transport.wake();
+        }
+    }
+
+    private void run() {
+        try {
+            while (running) {
+                step();
+            }
+        } catch (RuntimeException | Error e) {
+            engine.fail(e);
+        }
+    }
+
+    private void step() {
+        int polls = engine.polls();
+        boolean attended = polls != pollsSeen && !summoned;
+        pollsSeen = polls;
+        long now = System.nanoTime();
+        long sleepNanos = 0;
+        if (!attended || armed || engine.isInspectionDue(now)) {
+            summoned = false;
+            engine.lock();
+            try {
+                sleepNanos = serve(now, attended);
+            } finally {
+                engine.unlock();
+            }
+        }
+        if (attended) {
+            LockSupport.parkNanos(TICK_NANOS);
+        } else if (sleepNanos > 0) {
+            transport.sleep(sleepNanos);
+        } else if (now != lastWorkNanos) {
+            Thread.yield();
+        }
+    }
+
+    /** Makes progress, and gives the time for which to sleep, or 0. */
+    private long serve(long now, boolean attended) {
+        if (armed) {
+            transport.disarm();
+            armed = false;
+            sleepsLong = false;
+        }
+        boolean othersWrote = engine.output() != outputSeen;
+        if (engine.isInspectionDue(now)) {
+            engine.inspect(now);
+        }
+        boolean worked = engine.progress();
+        // More tends to follow work at once, and a sleep and its wake-up cost more than this much polling.
+        boolean lingers = now - lastWorkNanos < engine.waiting().spinNanos();
+        if (!worked && !attended && !lingers) {
+            transport.arm();
+            armed = true;
+            worked = engine.progress();
+        }
+        outputSeen = engine.output();
+        if (worked) {
+            lastWorkNanos = now;
+        }
+        if (worked || !armed) {
+            return 0;
+        }
+        sleepsLong = !othersWrote;
+        return sleepsLong ? Engine.INSPECTION_NANOS : TICK_NANOS;
+    }
+
+    /** Ends the thread and waits for it. */
+    void stop() {
+        running = false;
+        transport.wake();
+        LockSupport.unpark(thread);
+        Threads.join(thread);
+    }
+}

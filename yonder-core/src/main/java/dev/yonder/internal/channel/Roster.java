@@ -1,0 +1,165 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.error.PeerFailedException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Which ranks have died and which have left. A rank that has left makes no more calls, but still serves its peers.
+ *
+ * <p>News of a death is passed on to every peer. A rank that leaves tells only the peers that it knows or comes to know,
+ * behind all that it sent them; so whoever waits long for a rank must {@link #watch} it. Guarded by the engine lock,
+ * except where a method says otherwise.
+ */
+public final class Roster {
+    private static final int HELLO = FrameTable.CHANNEL + 1;
+    private static final int LEFT = FrameTable.CHANNEL + 2;
+    private static final int DIED = FrameTable.CHANNEL + 3;
+
+    private final Engine engine;
+    private final Map<Integer, String> deaths = new ConcurrentHashMap<>();
+    private final BitSet left = new BitSet();
+    private final BitSet watched = new BitSet();
+    private final List<Listener> listeners = new ArrayList<>();
+    private final List<Peer> untold = new ArrayList<>();
+    private volatile boolean anyLost;
+    private boolean leaving;
+    private boolean hasLeft;
+
+    Roster(Engine engine) {
+        this.engine = engine;
+        engine.frames().register(HELLO, frame -> {});
+        engine.frames().register(LEFT, frame -> noteLeft(frame.source()));
+        engine.frames().register(DIED, frame -> {
+            if (frame.word(0) < 0 || frame.word(0) >= engine.size()) {
+                throw frame.malformed("reports the death of rank " + frame.word(0));
+            }
+            reportDeath((int) frame.word(0), frame.text());
+        });
+    }
+
+    public void listen(Listener listener) {
+        listeners.add(listener);
+    }
+
+    /** Whether any rank has died or left. Needs no lock. */
+    public boolean anyLost() {
+        return anyLost;
+    }
+
+    /** Needs no lock. */
+    public boolean isDead(int rank) {
+        return anyLost && deaths.containsKey(rank);
+    }
+
+    /** The dead ranks in order. Needs no lock. */
+    public int[] dead() {
+        return deaths.keySet().stream().mapToInt(Integer::intValue).sorted().toArray();
+    }
+
+    /** Whether a rank has died or left. */
+    public boolean isLost(int rank) {
+        return anyLost && (left.get(rank) || deaths.containsKey(rank));
+    }
+
+    /**
+     * The exception for a call that needs a lost rank. Needs no lock.
+     *
+     * @param need reads on from "while", as in "rank 0 was in barrier"
+     */
+    public PeerFailedException lost(int rank, String need) {
+        return new PeerFailedException(
+                rank, "rank " + rank + " " + deaths.getOrDefault(rank, "left the job") + " while " + need);
+    }
+
+    /** The exception for a wait that needs a lost rank. */
+    public PeerFailedException lost(int rank, Wait wait) {
+        return lost(rank, "rank " + engine.rank() + " waited for " + wait.describe());
+    }
+
+    /** Makes sure that this rank hears when another dies or leaves. */
+    public void watch(int rank) {
+        if (!watched.get(rank) && rank != engine.rank() && !isLost(rank)) {
+            watched.set(rank);
+            engine.peer(rank).post(HELLO);
+        }
+    }
+
+    /**
+     * Notes a death. It takes effect in a later step of progress, since the reporter may be in the middle of a write.
+     *
+     * @param cause reads on from "rank 3"
+     */
+    public void reportDeath(int rank, String cause) {
+        engine.later(() -> noteDeath(rank, cause));
+    }
+
+    private void noteDeath(int rank, String cause) {
+        if (rank == engine.rank() || deaths.putIfAbsent(rank, cause) != null) {
+            return;
+        }
+        anyLost = true;
+        for (Peer peer : List.copyOf(engine.directory().all())) {
+            if (peer.rank() == rank) {
+                peer.bury();
+            } else if (peer.lane() == 0 && !engine.isFinishing()) {
+                peer.post(DIED, cause, rank);
+            }
+        }
+        List.copyOf(listeners).forEach(listener -> listener.lost(rank, true));
+    }
+
+    private void noteLeft(int rank) {
+        left.set(rank);
+        anyLost = true;
+        List.copyOf(listeners).forEach(listener -> listener.lost(rank, false));
+    }
+
+    void met(Peer peer) {
+        if (isDead(peer.rank())) {
+            peer.bury();
+        } else if (hasLeft && peer.lane() == 0 && peer.rank() != engine.rank()) {
+            untold.add(peer);
+            engine.later(this::tellLeft);
+        }
+    }
+
+    /** Notes that this rank makes no more calls. */
+    public void beginLeaving() {
+        leaving = true;
+    }
+
+    /** Tells the peers that this rank has left, now and as they turn up. */
+    public void leave() {
+        hasLeft = true;
+        List.copyOf(engine.directory().all()).forEach(this::met);
+    }
+
+    public boolean isLeaving() {
+        return leaving;
+    }
+
+    /** Whether every known peer has been sent the news of {@link #leave}. */
+    public boolean hasToldAll() {
+        tellLeft();
+        return untold.isEmpty();
+    }
+
+    void tellLeft() {
+        untold.removeIf(peer -> {
+            boolean ready = peer.isDead() || peer.hasNothingQueued();
+            if (ready && !engine.isFinishing()) {
+                peer.post(LEFT);
+            }
+            return ready;
+        });
+    }
+
+    /** Hears of each loss under the engine lock, and fails what waits for that rank. A rank may leave and then die. */
+    public interface Listener {
+        void lost(int rank, boolean died);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.internal.transport.Simulation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads of a rank that sleep in a wait. A completion wakes its own sleepers; any other condition is tested each time
+ * the engine lock is released. Guarded by the engine lock.
+ */
+public final class Sleepers {
+    private final @Nullable Simulation simulation;
+    private final List<Sleeper> onCompletions = new ArrayList<>();
+    private final List<Sleeper> onConditions = new ArrayList<>();
+    private final List<Sleeper> spare = new ArrayList<>();
+
+    Sleepers(@Nullable Simulation simulation) {
+        this.simulation = simulation;
+    }
+
+    /** Registers the calling thread, which then parks until it is woken and calls {@link #remove}. */
+    Sleeper add(Wait wait, long sinceNanos) {
+        Sleeper sleeper = spare.isEmpty() ? new Sleeper(wait) : spare.removeLast();
+        sleeper.thread = Thread.currentThread();
+        sleeper.wait = wait;
+        sleeper.sinceNanos = sinceNanos;
+        sleeper.woken = false;
+        List<Sleeper> list = listOf(wait);
+        sleeper.index = list.size();
+        list.add(sleeper);
+        if (wait instanceof Completion<?> completion) {
+            completion.listen(sleeper);
+        }
+        if (simulation != null) {
+            simulation.resting();
+        }
+        return sleeper;
+    }
+
+    void remove(Sleeper sleeper) {
+        List<Sleeper> list = listOf(sleeper.wait);
+        Sleeper last = list.removeLast();
+        if (last != sleeper) {
+            last.index = sleeper.index;
+            list.set(last.index, last);
+        }
+        if (sleeper.wait instanceof Completion<?> completion) {
+            completion.forget(sleeper);
+        }
+        if (simulation != null) {
+            simulation.running(sleeper.thread);
+        }
+        spare.add(sleeper);
+    }
+
+    private List<Sleeper> listOf(Wait wait) {
+        return wait instanceof Completion ? onCompletions : onConditions;
+    }
+
+    boolean hasConditions() {
+        return !onConditions.isEmpty();
+    }
+
+    void wakeThoseWhoseConditionHolds() {
+        for (int i = 0; i < onConditions.size(); i++) {
+            Sleeper sleeper = onConditions.get(i);
+            if (!sleeper.woken && sleeper.wait.isOver()) {
+                sleeper.run();
+            }
+        }
+    }
+
+    void wakeAll() {
+        onCompletions.forEach(Sleeper::run);
+        onConditions.forEach(Sleeper::run);
+    }
+
+    /** What the sleeping threads wait for, leaving out service threads that wait for work. */
+    public List<Sleep> snapshot(long nowNanos) {
+        List<Sleep> sleeps = new ArrayList<>();
+        for (List<Sleeper> list : List.of(onCompletions, onConditions)) {
+            for (Sleeper sleeper : list) {
+                Wait wait = sleeper.wait;
+                if (!wait.isIdle() && !wait.isOver()) {
+                    sleeps.add(new Sleep(
+                            sleeper.thread, wait.describe(), wait.awaitedRank(), nowNanos - sleeper.sinceNanos));
+                }
+            }
+        }
+        return sleeps;
+    }
+
+    /** One thread's wait, at one moment. */
+    public record Sleep(Thread thread, String description, int awaitedRank, long nanos) {}
+
+    final class Sleeper extends Completion.Listener {
+        private Thread thread = Thread.currentThread();
+        private Wait wait;
+        private long sinceNanos;
+        private int index;
+        private volatile boolean woken;
+
+        private Sleeper(Wait wait) {
+            this.wait = wait;
+        }
+
+        /** Tells a wake-up from a spurious return of park, and survives a permit that the engine lock used up. */
+        boolean isWoken() {
+            return woken;
+        }
+
+        @Override
+        void run() {
+            woken = true;
+            if (simulation != null) {
+                simulation.running(thread);
+            }
+            LockSupport.unpark(thread);
+        }
+    }
+}

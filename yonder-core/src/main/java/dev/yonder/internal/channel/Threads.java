@@ -1,0 +1,21 @@
+package dev.yonder.internal.channel;
+
+/** Waiting for the runtime's own threads. */
+public final class Threads {
+    private Threads() {}
+
+    /** Waits for a thread that has been told to end. An interrupt does not end this wait, and is kept. */
+    public static void join(Thread thread) {
+        boolean interrupted = false;
+        while (thread.isAlive() && thread != Thread.currentThread()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

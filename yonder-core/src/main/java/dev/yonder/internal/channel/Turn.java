@@ -1,0 +1,53 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.internal.settings.Setting;
+
+/** A place in a peer's queue, which ends when all that stands before it has been written. Subclasses write more. */
+public class Turn extends Completion.Plain implements Outgoing {
+    private final Engine engine;
+    private final Peer peer;
+    private final Traffic traffic;
+
+    public Turn(Engine engine, Peer peer, Traffic traffic) {
+        this.engine = engine;
+        this.peer = peer;
+        this.traffic = traffic;
+    }
+
+    /** Joins the queue. Under the engine lock. */
+    public final Turn enqueue() {
+        peer.enqueue(traffic, this);
+        return this;
+    }
+
+    protected final boolean withdraw() {
+        return peer.withdraw(traffic, this);
+    }
+
+    @Override
+    public boolean writeTo(Peer to) {
+        return true;
+    }
+
+    @Override
+    public void written() {
+        succeed();
+    }
+
+    @Override
+    public void dropped(Peer to) {
+        fail(engine.roster().lost(to.rank(), this));
+    }
+
+    @Override
+    public final int awaitedRank() {
+        return peer.rank();
+    }
+
+    @Override
+    public final String describe() {
+        String limit = engine.settings().describe(Setting.FLOW_POOL_BYTES);
+        return "room to send to rank " + peer.rank()
+                + (traffic.metered() ? ", which has not taken earlier messages (" + limit + ")" : "");
+    }
+}

@@ -1,0 +1,199 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.error.WaitTimeoutException;
+import dev.yonder.internal.channel.Sleepers.Sleeper;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a thread waits: it drives progress while it spins, then while it yields, and then sleeps and leaves progress to the
+ * progress threads. Callers hold no lock. A wait throws if the thread is interrupted or the job fails or ends.
+ */
+public final class Waiting {
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    /** Reading the clock costs as much as a poll of shared memory. */
+    private static final int POLLS_PER_CLOCK_READING = 64;
+
+    /** A simulated network moves only while threads rest, so a loop of tests must rest too. */
+    private static final long SIMULATED_TEST_NANOS = 200_000;
+
+    private final Engine engine;
+    private final boolean simulated;
+    private final long spinNanos;
+    private final long pollNanos;
+    private final long warningNanos;
+
+    Waiting(Engine engine, Settings settings, boolean crowded) {
+        this.engine = engine;
+        this.simulated = engine.simulation() != null;
+        this.spinNanos = crowded ? 0 : settings.number(Setting.SPIN);
+        this.pollNanos = spinNanos + settings.number(Setting.YIELD);
+        this.warningNanos = settings.number(Setting.LONG_WAIT);
+    }
+
+    /** Converts a caller's time limit, which may be too large for nanoseconds. */
+    public static long nanos(Duration timeout) {
+        if (timeout.isNegative()) {
+            throw new IllegalArgumentException("the timeout " + timeout + " is negative");
+        }
+        return TimeUnit.NANOSECONDS.convert(timeout);
+    }
+
+    long spinNanos() {
+        return spinNanos;
+    }
+
+    /** Waits for an operation, and gives its result or throws its failure. */
+    public <T extends @Nullable Object> T result(Completion<T> operation) {
+        await(operation);
+        operation.checkSucceeded();
+        return operation.result();
+    }
+
+    public void await(Wait wait) {
+        if (!wait.isOver()) {
+            await(wait, FOREVER);
+        }
+    }
+
+    /** Waits, and tells whether the wait was over in time. */
+    public boolean await(Wait wait, long timeoutNanos) {
+        if (simulated || Thread.currentThread().isVirtual()) {
+            return wait.isOver() || sleep(wait, System.nanoTime(), timeoutNanos);
+        }
+        if (spinNanos > 0 && timeoutNanos > 0) {
+            for (int i = 0; i < POLLS_PER_CLOCK_READING; i++) {
+                int outcome = engine.poll();
+                if (wait.isOver()) {
+                    return true;
+                }
+                if ((outcome & Engine.SHARED) != 0) {
+                    return awaitSlowly(wait, timeoutNanos, true);
+                }
+                Thread.onSpinWait();
+            }
+        }
+        return awaitSlowly(wait, timeoutNanos, false);
+    }
+
+    /** Makes one round of progress, and tells whether the wait is over. */
+    public boolean test(Wait wait) {
+        if (wait.isOver()) {
+            return true;
+        }
+        if (simulated) {
+            return !Thread.currentThread().isInterrupted() && sleep(wait, System.nanoTime(), SIMULATED_TEST_NANOS);
+        }
+        engine.poll();
+        if (wait.isOver()) {
+            return true;
+        }
+        engine.checkRunning();
+        return false;
+    }
+
+    /**
+     * Polls for as long as there was work lately, so that a rank in a wait serves its peers at full speed. Where several
+     * threads poll, each yields, as they may share a core, and all but the busiest soon sleep.
+     */
+    private boolean awaitSlowly(Wait wait, long timeoutNanos, boolean sharedAtFirst) {
+        long start = System.nanoTime();
+        long lastWork = start;
+        boolean shared = sharedAtFirst;
+        for (long now = start; now - lastWork < pollNanos; ) {
+            boolean spin = !shared && now - lastWork < spinNanos && timeoutNanos > 0;
+            int outcome = 0;
+            for (int i = spin ? POLLS_PER_CLOCK_READING : 1; i > 0 && outcome == 0; i--) {
+                outcome = engine.poll();
+                if (wait.isOver()) {
+                    return true;
+                }
+                Thread.onSpinWait();
+            }
+            now = System.nanoTime();
+            if (now - start >= timeoutNanos) {
+                return false;
+            }
+            checkMayWait(wait);
+            shared |= (outcome & Engine.SHARED) != 0;
+            if (outcome == Engine.WORKED && !shared) {
+                lastWork = now;
+            } else if (!spin) {
+                Thread.yield();
+            }
+        }
+        return sleep(wait, start, timeoutNanos);
+    }
+
+    private boolean sleep(Wait wait, long start, long timeoutNanos) {
+        boolean warned = wait.isIdle();
+        while (true) {
+            long waited = System.nanoTime() - start;
+            if (!warned && waited >= warningNanos) {
+                warned = true;
+                System.getLogger("dev.yonder").log(System.Logger.Level.WARNING, () -> waitedFor(wait, waited));
+            }
+            park(wait, start, warned ? timeoutNanos : Math.min(timeoutNanos, warningNanos));
+            if (wait.isOver()) {
+                return true;
+            }
+            if (System.nanoTime() - start >= timeoutNanos) {
+                return false;
+            }
+            checkMayWait(wait);
+        }
+    }
+
+    private void park(Wait wait, long start, long untilNanos) {
+        Sleeper sleeper;
+        engine.lock();
+        try {
+            engine.progressBeforeSleep();
+            if (wait.isOver() || !engine.isRunning()) {
+                return;
+            }
+            sleeper = engine.sleepers().add(wait, start);
+            engine.summonProgress();
+        } finally {
+            engine.unlock();
+        }
+        long left = untilNanos - (System.nanoTime() - start);
+        while (left > 0 && !sleeper.isWoken() && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(wait, left);
+            left = untilNanos - (System.nanoTime() - start);
+        }
+        engine.lock();
+        try {
+            engine.sleepers().remove(sleeper);
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private void checkMayWait(Wait wait) {
+        engine.checkRunning();
+        if (Thread.currentThread().isInterrupted()) {
+            throw new WaitInterruptedException(
+                    "rank " + engine.rank() + " was interrupted while it waited for " + describe(wait));
+        }
+    }
+
+    /** The exception for a wait that ran out of time. */
+    public WaitTimeoutException timedOut(Wait wait, long timeoutNanos) {
+        return new WaitTimeoutException(waitedFor(wait, timeoutNanos));
+    }
+
+    private String waitedFor(Wait wait, long nanos) {
+        return "rank " + engine.rank() + " has waited " + nanos / 1_000_000 + " ms for " + describe(wait);
+    }
+
+    private String describe(Wait wait) {
+        return engine.locked(wait::describe);
+    }
+}

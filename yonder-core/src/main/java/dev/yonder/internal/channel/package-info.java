@@ -1,0 +1,5 @@
+/** Frames over the transports' streams: packing, flow control, progress and waiting, under one lock per rank. */
+@NullMarked
+package dev.yonder.internal.channel;
+
+import org.jspecify.annotations.NullMarked;

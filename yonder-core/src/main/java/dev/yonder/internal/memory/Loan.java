@@ -1,0 +1,160 @@
+package dev.yonder.internal.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory that any thread which drives progress may use, until it is recalled. Guarded by the engine lock.
+ *
+ * <p>A call that waits may be given a confined arena's memory, which other threads cannot touch. Its owner is inside the
+ * call and so cannot free it, which makes an unconfined view safe. Making one is a restricted operation; without native
+ * access a copy stands in.
+ */
+public final class Loan {
+    private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
+    private static final long LARGEST_HEAP_COPY_BYTES = 1 << 20;
+
+    private final MemorySegment memory;
+    private final @Nullable Arena own;
+    private @Nullable MemorySegment copyBackTo;
+    private boolean ended;
+
+    private Loan(MemorySegment memory, @Nullable Arena own) {
+        this.memory = memory;
+        this.own = own;
+    }
+
+    /** Lends memory that every thread can access. */
+    public static Loan of(MemorySegment memory) {
+        return new Loan(memory, null);
+    }
+
+    /** Lends what a waiting call reads. The caller must {@link #recall} it before it returns. */
+    public static Loan toRead(MemorySegment source) {
+        return needsStandIn(source) ? copyOf(source) : of(unconfined(source));
+    }
+
+    /** Lends what a waiting call fills. The caller must {@link #recall} it, after {@link #settle} on success. */
+    public static Loan toWrite(MemorySegment destination) {
+        if (!needsStandIn(destination)) {
+            return of(unconfined(destination));
+        }
+        Loan loan = allocate(destination.byteSize());
+        loan.copyBackTo = destination;
+        return loan;
+    }
+
+    /** Lends a private copy, which {@link #recall} frees. */
+    public static Loan copyOf(MemorySegment source) {
+        checkReadable(source);
+        Loan loan = allocate(source.byteSize());
+        loan.memory.copyFrom(source);
+        return loan;
+    }
+
+    /** Lends new native memory, aligned to 16 bytes, which {@link #recall} frees. */
+    public static Loan allocateNative(long bytes) {
+        Arena arena = Arena.ofShared();
+        return new Loan(arena.allocate(bytes, 2 * Long.BYTES), arena);
+    }
+
+    /** Lends new memory, which {@link #recall} frees. */
+    public static Loan allocate(long bytes) {
+        return bytes <= LARGEST_HEAP_COPY_BYTES ? of(onHeap(bytes)) : allocateNative(bytes);
+    }
+
+    /** Heap memory that is aligned for every primitive type. */
+    public static MemorySegment onHeap(long bytes) {
+        return MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))])
+                .asSlice(0, bytes);
+    }
+
+    public static boolean isConfined(MemorySegment memory) {
+        return !memory.isAccessibleBy(OTHER_THREAD);
+    }
+
+    /** Refuses what a call that outlives its caller cannot borrow. */
+    public static void checkBorrowable(MemorySegment memory) {
+        if (isConfined(memory)) {
+            throw new IllegalArgumentException("this call borrows the buffer, so other threads must be able to use it:"
+                    + " pass a heap segment, or memory of a shared or automatic arena, not of a confined one");
+        }
+    }
+
+    /** Throws what a read of the memory would throw, before anything is sent. */
+    public static void checkReadable(MemorySegment memory) {
+        if (!memory.isAccessibleBy(Thread.currentThread())) {
+            throw new WrongThreadException("the buffer belongs to another thread's confined arena");
+        }
+        if (!memory.scope().isAlive()) {
+            throw new IllegalStateException("the buffer's arena is closed");
+        }
+    }
+
+    /** Throws what a write to the memory would throw, before anything is sent. */
+    public static void checkWritable(MemorySegment memory) {
+        if (memory.isReadOnly()) {
+            throw new IllegalArgumentException("the destination is read-only");
+        }
+        checkReadable(memory);
+    }
+
+    private static boolean needsStandIn(MemorySegment memory) {
+        checkReadable(memory);
+        return isConfined(memory) && !Loan.class.getModule().isNativeAccessEnabled();
+    }
+
+    @SuppressWarnings("restricted") // Reached for confined memory only where native access is enabled.
+    private static MemorySegment unconfined(MemorySegment memory) {
+        return isConfined(memory) ? memory.reinterpret(Arena.global(), null) : memory;
+    }
+
+    /** The lent memory. Use it only while the loan {@link #holds}, and expect its arena to close at any time. */
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    public long bytes() {
+        return memory.byteSize();
+    }
+
+    /** Whether the loan has not been recalled and its arena is open. Once false, it stays false. */
+    public boolean holds() {
+        return !ended && memory.scope().isAlive();
+    }
+
+    /** The address at which another process could read the memory, or 0 if it is on the heap. */
+    public long address() {
+        return memory.isNative() ? memory.address() : 0;
+    }
+
+    /** Copies into the lent memory, or drops the bytes if the loan no longer holds. */
+    public void write(long offset, MemorySegment source, long sourceOffset, long bytes) {
+        if (ended) {
+            return;
+        }
+        try {
+            MemorySegment.copy(source, sourceOffset, memory, offset, bytes);
+        } catch (IllegalStateException closed) {
+            if (memory.scope().isAlive()) {
+                throw closed;
+            }
+        }
+    }
+
+    /** Brings a stand-in's first bytes to the real destination. Called by the lender, with no lock. */
+    public void settle(long bytes) {
+        if (copyBackTo != null) {
+            MemorySegment.copy(memory, 0, copyBackTo, 0, bytes);
+        }
+    }
+
+    /** Ends the loan: nothing touches the memory afterwards. Can be repeated. */
+    public void recall() {
+        if (!ended && own != null) {
+            own.close();
+        }
+        ended = true;
+    }
+}

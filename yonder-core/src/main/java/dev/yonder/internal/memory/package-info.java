@@ -1,0 +1,5 @@
+/** Pooled buffers, and loans of a caller's memory to other threads. */
+@NullMarked
+package dev.yonder.internal.memory;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,254 @@
+package dev.yonder.internal.message;
+
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Turn;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Calls.Call;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.settings.Setting;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's table of user handlers, and the sending of messages to them.
+ *
+ * <p>An EAGER frame has the endpoint's key, a call's number if a reply is awaited, and the payload. A LARGE frame has the
+ * key, the call's number or none, and an offer.
+ */
+public final class ActiveMessages {
+    private static final int EAGER = FrameTable.MESSAGE + 10;
+    private static final int LARGE = FrameTable.MESSAGE + 11;
+
+    private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final Closings closings;
+    private final Ledger ledger;
+    private final Calls calls;
+    private final Invocation invocation;
+    private final HandlerQueue queue;
+    private final Backlog backlog;
+    private final int eagerBytes;
+    private final Registry<Endpoint> endpoints = new Registry<>();
+    private final List<Endpoint> closedEverywhere = new ArrayList<>();
+    private int open;
+
+    public ActiveMessages(Engine engine, Rendezvous rendezvous, Closings closings, Ledger ledger) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.closings = closings;
+        this.ledger = ledger;
+        this.calls = new Calls(engine, rendezvous, ledger);
+        this.invocation = new Invocation(calls);
+        this.queue = new HandlerQueue(engine, rendezvous, ledger, invocation);
+        this.backlog = new Backlog(engine);
+        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        engine.frames().register(EAGER, frame -> queue.add(frame, endpoint(frame), frame.words() > 1 ? frame.word(1) : Delivery.NO_CALL, null));
+        engine.frames().register(LARGE, frame -> queue.add(frame, endpoint(frame), frame.word(1), Descriptor.read(frame, 2)));
+    }
+
+    private Endpoint endpoint(Frame frame) {
+        Endpoint endpoint = endpoints.get(frame.word(0));
+        if (endpoint == null || endpoint.members().teamRank(frame.source()) < 0) {
+            throw frame.malformed("names no handler");
+        }
+        return endpoint;
+    }
+
+    /** Adds a handler, unless the table is full. Peers must not send to it before this returns. */
+    public boolean add(Endpoint endpoint) {
+        return engine.locked(() -> {
+            if (open >= engine.settings().integer(Setting.HANDLERS)) {
+                return false;
+            }
+            open++;
+            endpoints.put(endpoint.key(), endpoint);
+            queue.start();
+            return true;
+        });
+    }
+
+    /** Takes back a handler that was added but that no rank has used. */
+    public void discard(Endpoint endpoint) {
+        engine.run(() -> {
+            open--;
+            endpoints.remove(endpoint.key());
+        });
+    }
+
+    /** Closes this rank's use of a handler, which goes on handling what its peers send. */
+    public void close(Endpoint endpoint) {
+        engine.run(() -> {
+            open--;
+            if (engine.isRunning()) {
+                closings.close(endpoint.members(), endpoint.key(), () -> closedEverywhere.add(endpoint));
+            }
+        });
+    }
+
+    /**
+     * Begins a quiescence of a team. Gives the action that, once it is reached, forgets the team's handlers that every member
+     * had closed by now: only then can no message to them be under way.
+     */
+    public Runnable sweep(Members members) {
+        List<Endpoint> swept = engine.locked(() -> closedEverywhere.stream()
+                .filter(endpoint -> endpoint.members() == members)
+                .toList());
+        return () -> engine.run(() -> {
+            swept.forEach(endpoint -> endpoints.remove(endpoint.key()));
+            closedEverywhere.removeIf(endpoint -> endpoints.get(endpoint.key()) == null);
+        });
+    }
+
+    public Invocation invocation() {
+        return invocation;
+    }
+
+    /** Whether the caller is a handler, which may still send to a closed endpoint to finish work that is under way. */
+    public boolean mayFinish(Endpoint endpoint) {
+        return HandlerThread.isCurrent() && engine.locked(() -> endpoints.get(endpoint.key()) != null);
+    }
+
+    /** A wait that is over when all that has arrived so far is handled. */
+    public Wait caughtUp() {
+        return engine.locked(queue::caughtUp);
+    }
+
+    /** Sends a copy of the payload. In a handler this never waits. */
+    public void send(Endpoint endpoint, int teamRank, MemorySegment payload) {
+        send(endpoint, endpoint.members().jobRank(teamRank), payload, Delivery.NO_CALL);
+    }
+
+    /** Sends like {@link #send}, and gives the reply's completion. */
+    public Completion<MemorySegment> call(Endpoint endpoint, int teamRank, MemorySegment payload) {
+        int rank = endpoint.members().jobRank(teamRank);
+        Call call = engine.locked(() -> calls.expect(rank, endpoint.name()));
+        try {
+            send(endpoint, rank, payload, call.id);
+        } catch (WaitInterruptedException e) {
+            throw e; // The message still goes, so its reply must find the call.
+        } catch (RuntimeException e) {
+            engine.run(() -> calls.forget(call));
+            throw e;
+        }
+        return call;
+    }
+
+    /** Sends a payload that is borrowed until the completion ends. */
+    public Completion.Plain sendAsync(Endpoint endpoint, int teamRank, MemorySegment payload) {
+        int rank = endpoint.members().jobRank(teamRank);
+        Loan.checkBorrowable(payload);
+        Loan.checkReadable(payload);
+        if (payload.byteSize() > eagerBytes) {
+            return engine.locked(() -> offer(endpoint, rank, Loan.of(payload), Delivery.NO_CALL));
+        }
+        return engine.locked(() -> {
+            Peer peer = livePeer(endpoint, rank);
+            // Counted now, so that a quiesce does not pass a message that waits for room.
+            ledger.sent(rank);
+            EagerSend send = new EagerSend(engine, peer, Traffic.HANDLER, EAGER, endpoint.key(), payload);
+            send.whenOver(() -> {
+                if (send.failure() != null) {
+                    ledger.unsent(rank);
+                }
+            });
+            return send.start();
+        });
+    }
+
+    private void send(Endpoint endpoint, int rank, MemorySegment payload, long callId) {
+        boolean inHandler = HandlerThread.isCurrent();
+        if (!inHandler) {
+            backlog.holdBack();
+        }
+        if (payload.byteSize() > eagerBytes) {
+            sendLarge(endpoint, rank, payload, callId, inHandler);
+            return;
+        }
+        Turn turn = sendEager(endpoint, rank, payload, callId, inHandler);
+        if (turn != null) {
+            engine.waiting().result(turn);
+        }
+    }
+
+    /** Gives the turn to wait for, if the message had to be queued by a thread that can wait. */
+    private @Nullable Turn sendEager(Endpoint endpoint, int rank, MemorySegment payload, long callId, boolean inHandler) {
+        int bytes = (int) payload.byteSize();
+        int words = callId == Delivery.NO_CALL ? 1 : 2;
+        engine.lock();
+        try {
+            Peer peer = livePeer(endpoint, rank);
+            FrameWriter direct = peer.begin(Traffic.HANDLER, EAGER, words, bytes);
+            FrameWriter frame = direct != null ? direct : peer.force(Traffic.HANDLER, EAGER, words, bytes);
+            frame.word(endpoint.key());
+            if (words > 1) {
+                frame.word(callId);
+            }
+            frame.payload(payload, 0, bytes).end();
+            ledger.sent(rank);
+            if (direct != null) {
+                peer.pushUnlessBurst();
+                return null;
+            }
+            if (inHandler) {
+                backlog.grew(0);
+                return null;
+            }
+            return new Turn(engine, peer, Traffic.HANDLER).enqueue();
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private void sendLarge(Endpoint endpoint, int rank, MemorySegment payload, long callId, boolean inHandler) {
+        Loan source = inHandler ? Loan.copyOf(payload) : Loan.toRead(payload);
+        Offer offer = engine.locked(() -> offer(endpoint, rank, source, callId));
+        if (!inHandler) {
+            offer.await();
+            return;
+        }
+        engine.run(() -> {
+            offer.whenOver(() -> backlog.shrank(source.bytes()));
+            backlog.grew(source.bytes());
+        });
+    }
+
+    private Offer offer(Endpoint endpoint, int rank, Loan source, long callId) {
+        Peer peer;
+        try {
+            peer = livePeer(endpoint, rank);
+        } catch (RuntimeException e) {
+            source.recall();
+            throw e;
+        }
+        Offer offer = rendezvous.offer(rank, source, false, "a message for handler '" + endpoint.name() + "'");
+        offer.describeIn(peer.force(Traffic.HANDLER, LARGE, 2 + Offer.WORDS, 0).word(endpoint.key()).word(callId))
+                .end();
+        ledger.sent(rank);
+        peer.push();
+        return offer;
+    }
+
+    private Peer livePeer(Endpoint endpoint, int rank) {
+        engine.checkRunning();
+        if (engine.roster().isDead(rank)) {
+            throw engine.roster().lost(rank, "rank " + engine.rank() + " had a message for its handler '" + endpoint.name() + "'");
+        }
+        return engine.peer(rank);
+    }
+
+    /** Ends the handler thread, after the engine has stopped. */
+    public void stop(boolean idle) {
+        queue.stop(idle);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.yonder.internal.message;
+
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.settings.Setting;
+
+/**
+ * What handlers have sent and their targets have not had room for. A handler cannot wait, so once an eighth of the cap is
+ * used the rank's other threads wait in its stead; if the backlog still overflows, the job fails.
+ */
+final class Backlog implements Wait {
+    private static final int HOLDING_SHARE = 8;
+
+    private final Engine engine;
+    private final long mostBytes;
+    private long copiedBytes;
+    private volatile boolean holding;
+
+    Backlog(Engine engine) {
+        this.engine = engine;
+        this.mostBytes = engine.settings().number(Setting.BACKLOG_BYTES);
+    }
+
+    /** Notes that a handler's message was queued, with a copy of this size beside its frame. Under the engine lock. */
+    void grew(long copyBytes) {
+        copiedBytes += copyBytes;
+        if (bytes() > mostBytes / HOLDING_SHARE) {
+            holding = true;
+        }
+        if (bytes() > mostBytes) {
+            LimitExceededException overflow = new LimitExceededException("the handlers of rank " + engine.rank()
+                    + " have sent " + bytes() + " bytes that their targets have no room for yet, which is more than "
+                    + engine.settings().describe(Setting.BACKLOG_BYTES));
+            engine.fail(overflow);
+            throw overflow;
+        }
+    }
+
+    void shrank(long copyBytes) {
+        copiedBytes -= copyBytes;
+    }
+
+    /** Waits while the backlog is long. With no lock. */
+    void holdBack() {
+        if (holding) {
+            engine.waiting().await(this);
+        }
+    }
+
+    private long bytes() {
+        return engine.spilledBytes(Traffic.HANDLER) + copiedBytes;
+    }
+
+    @Override
+    public boolean isOver() {
+        return engine.locked(() -> {
+            holding = bytes() > mostBytes / HOLDING_SHARE;
+            return !holding;
+        });
+    }
+
+    @Override
+    public String describe() {
+        return "the " + bytes() + " bytes that its handlers sent to drain ("
+                + engine.settings().describe(Setting.BACKLOG_BYTES) + ")";
+    }
+}

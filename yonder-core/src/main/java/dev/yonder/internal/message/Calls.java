@@ -1,0 +1,172 @@
+package dev.yonder.internal.message;
+
+import dev.yonder.error.HandlerException;
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.settings.Setting;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Active messages whose sender awaits a reply. A reply is control traffic and needs no credit: its request's credit goes
+ * back behind it, which bounds the replies that can be waiting.
+ */
+final class Calls {
+    private static final int REPLY = FrameTable.MESSAGE + 7;
+    private static final int LARGE_REPLY = FrameTable.MESSAGE + 8;
+    private static final int FAILURE = FrameTable.MESSAGE + 9;
+
+    private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final Ledger ledger;
+    private final int eagerBytes;
+    private final Registry<Call> open = new Registry<>();
+    private long lastId = Delivery.NO_CALL;
+
+    Calls(Engine engine, Rendezvous rendezvous, Ledger ledger) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.ledger = ledger;
+        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        engine.frames().register(REPLY, frame -> {
+            Call call = answered(frame);
+            call.reply = Loan.onHeap(frame.payloadBytes());
+            frame.copyPayload(call.reply, 0);
+            call.finish(null);
+        });
+        engine.frames().register(LARGE_REPLY, frame -> answered(frame).fetch(Descriptor.read(frame, 1)));
+        engine.frames().register(FAILURE, frame -> {
+            Call call = answered(frame);
+            call.finish(new HandlerException(
+                    "handler '" + call.name + "' threw on rank " + frame.source() + ": " + frame.text()));
+        });
+        engine.roster().listen(this::lost);
+    }
+
+    /** Prepares for the reply to a message that is about to be sent. Under the engine lock. */
+    Call expect(int rank, String name) {
+        Call call = new Call(++lastId, rank, name);
+        open.put(call.id, call);
+        return call;
+    }
+
+    /** Forgets a call whose message could not be sent. Under the engine lock. */
+    void forget(Call call) {
+        open.remove(call.id);
+    }
+
+    void reply(Delivery request, MemorySegment payload) {
+        Peer peer = request.peer;
+        long bytes = payload.byteSize();
+        Loan copy = bytes > eagerBytes ? Loan.copyOf(payload) : null;
+        engine.lock();
+        try {
+            if (copy == null) {
+                peer.force(Traffic.CONTROL, REPLY, 1, (int) bytes)
+                        .word(request.callId)
+                        .payload(payload, 0, bytes)
+                        .end();
+            } else {
+                offerReply(request, copy);
+            }
+            ledger.sent(peer.rank());
+            peer.push();
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private void offerReply(Delivery request, Loan copy) {
+        Peer peer = request.peer;
+        if (peer.isDead()) {
+            copy.recall();
+            return;
+        }
+        Offer offer = rendezvous.offer(peer.rank(), copy, false, "a reply");
+        offer.describeIn(peer.force(Traffic.CONTROL, LARGE_REPLY, 1 + Offer.WORDS, 0).word(request.callId))
+                .end();
+        // The request keeps its credit for as long as the copy is kept.
+        int cost = request.cost;
+        request.cost = 0;
+        offer.whenOver(() -> peer.release(Traffic.HANDLER, cost));
+    }
+
+    void replyWithFailure(Delivery request, Throwable failure) {
+        String text = Traces.of(failure);
+        engine.run(() -> {
+            request.peer.post(FAILURE, text, request.callId);
+            ledger.sent(request.peer.rank());
+            request.peer.push();
+        });
+    }
+
+    private Call answered(Frame frame) {
+        Call call = open.remove(frame.word(0));
+        if (call == null || call.rank != frame.source()) {
+            throw frame.malformed("answers no call");
+        }
+        return call;
+    }
+
+    private void lost(int rank, boolean died) {
+        for (Call call : open.values()) {
+            if (died && call.rank == rank) {
+                forget(call);
+                call.fail(engine.roster().lost(rank, call));
+            }
+        }
+    }
+
+    final class Call extends Completion<MemorySegment> {
+        final long id;
+        private final int rank;
+        private final String name;
+        private MemorySegment reply = MemorySegment.NULL;
+
+        private Call(long id, int rank, String name) {
+            this.id = id;
+            this.rank = rank;
+            this.name = name;
+        }
+
+        private void fetch(Descriptor offered) {
+            try {
+                reply = Loan.onHeap(offered.bytes());
+            } catch (OutOfMemoryError | ArithmeticException e) {
+                String reason = "the reply of " + offered.bytes() + " bytes does not fit the caller's heap";
+                rendezvous.decline(offered, reason);
+                finish(new LimitExceededException(reason));
+                return;
+            }
+            Completion.Plain pull = rendezvous.pull(offered, Loan.of(reply));
+            pull.whenOver(() -> finish(pull.failure()));
+        }
+
+        private void finish(@Nullable RuntimeException failure) {
+            ledger.handled(rank);
+            end(failure);
+        }
+
+        @Override
+        public MemorySegment result() {
+            return reply;
+        }
+
+        @Override
+        public String describe() {
+            return "the reply of handler '" + name + "' on rank " + rank;
+        }
+
+        @Override
+        public int awaitedRank() {
+            return rank;
+        }
+    }
+}

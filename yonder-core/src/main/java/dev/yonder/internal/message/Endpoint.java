@@ -1,0 +1,13 @@
+package dev.yonder.internal.message;
+
+/**
+ * A user's handler, as registered on one rank.
+ *
+ * @param key the number that names it on every member
+ */
+public record Endpoint(Members members, long key, String name, Body body) {
+    /** Runs the user's code for the message of the rank's {@link Invocation}. */
+    public interface Body {
+        void handle() throws Exception;
+    }
+}

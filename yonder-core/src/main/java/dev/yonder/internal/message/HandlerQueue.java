@@ -1,0 +1,219 @@
+package dev.yonder.internal.message;
+
+import java.util.Objects;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Threads;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.transport.Simulation;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arrived active messages of a rank, and the one thread that runs their handlers with no lock held. No other thread
+ * runs a handler, so a slow one delays no wait, and none starts inside a monitor that the program holds.
+ */
+final class HandlerQueue {
+    /** Messages handled between two visits to the engine lock. */
+    private static final int BATCH = 64;
+
+    private static final int MOST_SPARE = 1 << 12;
+
+    private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final Ledger ledger;
+    private final Invocation invocation;
+    private final Work work = new Work();
+    private final @Nullable Delivery[] batch = new Delivery[BATCH];
+    private final AtomicLong finished = new AtomicLong();
+    private @Nullable Thread thread;
+    private @Nullable Delivery first;
+    private @Nullable Delivery last;
+    private @Nullable Delivery spare;
+    private int spareCount;
+    private long arrived;
+
+    HandlerQueue(Engine engine, Rendezvous rendezvous, Ledger ledger, Invocation invocation) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.ledger = ledger;
+        this.invocation = invocation;
+    }
+
+    /** Starts the thread unless it runs. Under the engine lock. */
+    void start() {
+        if (thread == null) {
+            thread = new HandlerThread(engine.rank(), this::run);
+            thread.start();
+            Simulation simulation = engine.simulation();
+            if (simulation != null) {
+                simulation.running(thread);
+            }
+        }
+    }
+
+    /** Queues a message whose payload is in the frame, or else offered. Under the engine lock. */
+    void add(Frame frame, Endpoint endpoint, long callId, @Nullable Descriptor offered) {
+        Delivery delivery = spare;
+        if (delivery == null) {
+            delivery = new Delivery(frame.peer(), endpoint);
+        } else {
+            spare = delivery.next;
+            spareCount--;
+            delivery.next = null;
+            delivery.peer = frame.peer();
+            delivery.endpoint = endpoint;
+        }
+        delivery.callId = callId;
+        delivery.cost = frame.cost();
+        delivery.offered = offered;
+        if (offered == null) {
+            Buffer buffer = engine.pool().take(frame.payloadBytes());
+            frame.copyPayload(buffer.chunk(), buffer.offset());
+            delivery.buffer = buffer;
+            delivery.bytes = frame.payloadBytes();
+        }
+        if (last == null) {
+            first = delivery;
+        } else {
+            last.next = delivery;
+        }
+        last = delivery;
+        arrived++;
+        work.succeed();
+    }
+
+    /** A wait that is over when all that has arrived so far is handled. Under the engine lock. */
+    Wait caughtUp() {
+        long target = arrived;
+        return Wait.until(() -> finished.get() >= target, "its own handlers to finish");
+    }
+
+    private void run() {
+        try {
+            int count = 0;
+            while (true) {
+                count = exchange(count);
+                if (count == 0) {
+                    Thread.interrupted(); // An interrupt that a handler left behind is not meant for this wait.
+                    engine.checkRunning();
+                    engine.waiting().await(work);
+                }
+                for (int i = 0; i < count; i++) {
+                    handle(Objects.requireNonNull(batch[i]));
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            engine.fail(e);
+        }
+    }
+
+    /** Settles the batch that was handled, and takes the next. */
+    private int exchange(int handled) {
+        engine.lock();
+        try {
+            engine.checkRunning();
+            for (int i = 0; i < handled; i++) {
+                settle(Objects.requireNonNull(batch[i]));
+            }
+            finished.setRelease(finished.getPlain() + handled);
+            if (first != null && handled > 0) {
+                engine.progress();
+            }
+            int count = 0;
+            while (first != null && count < BATCH) {
+                batch[count++] = first;
+                first = first.next;
+            }
+            if (first == null) {
+                last = null;
+                work.renew();
+            }
+            return count;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private void settle(Delivery delivery) {
+        if (delivery.buffer != null) {
+            engine.pool().giveBack(delivery.buffer);
+            delivery.buffer = null;
+        }
+        delivery.peer.release(Traffic.HANDLER, delivery.cost);
+        ledger.handled(delivery.peer.rank());
+        if (spareCount < MOST_SPARE) {
+            delivery.next = spare;
+            spare = delivery;
+            spareCount++;
+        }
+    }
+
+    private void handle(Delivery delivery) {
+        if (delivery.offered != null) {
+            handleLarge(delivery, delivery.offered);
+        } else {
+            invoke(delivery);
+        }
+    }
+
+    /** A large payload is fetched only when its turn has come, so a rank holds one at a time. */
+    private void handleLarge(Delivery delivery, Descriptor offered) {
+        Loan room = Loan.allocateNative(offered.bytes());
+        try {
+            Thread.interrupted();
+            Completion.Plain pull = engine.locked(() -> rendezvous.pull(offered, room));
+            engine.waiting().await(pull);
+            // The only failures are the sender's death and its misuse of the source, of which it has been told.
+            if (pull.failure() == null) {
+                delivery.fetched = room;
+                invoke(delivery);
+            }
+        } finally {
+            delivery.fetched = null;
+            engine.run(room::recall);
+        }
+    }
+
+    private void invoke(Delivery delivery) {
+        Throwable failure = invocation.run(delivery);
+        if (failure != null) {
+            throw new YonderException(
+                    "handler '" + delivery.endpoint.name() + "' threw on rank " + engine.rank()
+                            + ", for a message from rank " + delivery.peer.rank() + ": " + failure,
+                    failure);
+        }
+    }
+
+    /** Ends the thread, after the engine has stopped. A handler that still runs is interrupted and not waited for. */
+    void stop(boolean idle) {
+        if (thread != null && idle) {
+            Threads.join(thread);
+        } else if (thread != null) {
+            thread.interrupt();
+        }
+    }
+
+    private static final class Work extends Completion.Plain {
+        void renew() {
+            reset();
+        }
+
+        @Override
+        public String describe() {
+            return "an active message";
+        }
+
+        @Override
+        public boolean isIdle() {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.yonder.internal.message;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts, per peer, the messages that count for quiescence. A message is handled only once all that it causes has been
+ * counted as sent. Guarded by the engine lock.
+ */
+public final class Ledger {
+    private final @Nullable Account[] byRank;
+    private final List<Account> accounts = new ArrayList<>();
+
+    public Ledger(int jobSize) {
+        byRank = new Account[jobSize];
+    }
+
+    public void sent(int rank) {
+        account(rank).sent++;
+    }
+
+    /** Takes back a count, for a message that never left. */
+    public void unsent(int rank) {
+        account(rank).sent--;
+    }
+
+    public void handled(int source) {
+        account(source).handled++;
+    }
+
+    /** The messages that this rank has sent to a team's members. */
+    public long sentTo(Members members) {
+        return accountsOf(members).stream().mapToLong(account -> account.sent).sum();
+    }
+
+    /** The messages from a team's members that this rank has handled. */
+    public long handledFrom(Members members) {
+        return accountsOf(members).stream().mapToLong(account -> account.handled).sum();
+    }
+
+    private List<Account> accountsOf(Members members) {
+        return accounts.stream().filter(account -> members.teamRank(account.rank) >= 0).toList();
+    }
+
+    private Account account(int rank) {
+        Account account = byRank[rank];
+        if (account == null) {
+            account = new Account(rank);
+            byRank[rank] = account;
+            accounts.add(account);
+        }
+        return account;
+    }
+
+    private static final class Account {
+        final int rank;
+        long sent;
+        long handled;
+
+        Account(int rank) {
+            this.rank = rank;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.yonder.internal.message;
+
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.memory.Loan;
+
+/** The sender's side of a rendezvous: a payload that waits to be pulled. When it ends, its loan has been recalled. */
+public final class Offer extends Completion.Plain {
+    /** The header words that {@link #describeIn} writes. */
+    public static final int WORDS = 3;
+
+    final long id;
+    final int rank;
+    final boolean needsCall;
+    Loan source;
+    boolean moved;
+
+    private final Engine engine;
+    private final String what;
+
+    Offer(Engine engine, long id, int rank, Loan source, boolean needsCall, String what) {
+        this.engine = engine;
+        this.id = id;
+        this.rank = rank;
+        this.source = source;
+        this.needsCall = needsCall;
+        this.what = what;
+    }
+
+    /** Writes the request to send into the header of the frame that announces the payload. */
+    public FrameWriter describeIn(FrameWriter frame) {
+        return frame.word(id).word(source.address()).word(source.bytes());
+    }
+
+    /**
+     * Waits until the payload has been taken; with no lock. After an interrupt the message still goes, from a copy, so the
+     * caller's memory is free however this ends.
+     */
+    public void await() {
+        try {
+            engine.waiting().result(this);
+        } catch (WaitInterruptedException e) {
+            engine.run(this::moveToCopy);
+            throw e;
+        } catch (RuntimeException e) {
+            engine.run(this::recall);
+            throw e;
+        }
+    }
+
+    /** Frees the caller's memory, and lets the message go on from a copy. Under the engine lock. */
+    public void moveToCopy() {
+        if (!isOver() && source.holds()) {
+            Loan copy = Loan.copyOf(source.memory());
+            recall();
+            source = copy;
+            moved = true;
+        }
+    }
+
+    void recall() {
+        engine.peer(rank).detach(source);
+        source.recall();
+    }
+
+    @Override
+    public String describe() {
+        return "rank " + rank + " to take " + what + " (" + source.bytes() + " bytes)";
+    }
+
+    @Override
+    public int awaitedRank() {
+        return rank;
+    }
+
+    /** An offer as its receiver knows it. */
+    public record Descriptor(int rank, long id, long address, long bytes) {
+        /** Reads what {@link #describeIn} wrote, from a header word on. */
+        public static Descriptor read(Frame frame, int firstWord) {
+            long bytes = frame.word(firstWord + 2);
+            if (bytes < 0) {
+                throw frame.malformed("offers " + bytes + " bytes");
+            }
+            return new Descriptor(frame.source(), frame.word(firstWord), frame.word(firstWord + 1), bytes);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.yonder.internal.protocol.collective;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.message.ActiveMessages;
+import dev.yonder.internal.message.Ledger;
+import dev.yonder.internal.message.Members;
+
+/**
+ * Waits until no active message between a team's members is under way, by counting in two waves. Counts only grow, and
+ * never more are handled than sent. So if those sent by the second wave are no more than those handled by the first, then
+ * at the moment between the waves nothing was in flight and no handler ran that could send more.
+ */
+public final class Quiescence {
+    private final Engine engine;
+    private final ActiveMessages messages;
+    private final Ledger ledger;
+
+    public Quiescence(Engine engine, ActiveMessages messages, Ledger ledger) {
+        this.engine = engine;
+        this.messages = messages;
+        this.ledger = ledger;
+    }
+
+    public void await(Collectives team, Collective call) {
+        Members members = team.members();
+        team.takeTurn(call);
+        try {
+            Runnable sweep = messages.sweep(members);
+            long handled;
+            do {
+                engine.waiting().await(messages.caughtUp());
+                handled = sum(team, call, engine.locked(() -> ledger.handledFrom(members)));
+            } while (sum(team, call, engine.locked(() -> ledger.sentTo(members))) != handled);
+            sweep.run();
+        } finally {
+            team.endTurn();
+        }
+    }
+
+    private static long sum(Collectives team, Collective call, long count) {
+        return team.allReduce(call, Op.SUM, DataType.LONG, count);
+    }
+}

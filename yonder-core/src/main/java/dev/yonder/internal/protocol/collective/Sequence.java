@@ -1,0 +1,163 @@
+package dev.yonder.internal.protocol.collective;
+
+import dev.yonder.error.CollectiveMismatchException;
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.message.Members;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The order of one team's collectives on one rank, and the watch that keeps them from hanging. Guarded by the engine lock.
+ *
+ * <p>Ranks that are in different calls may send each other nothing at all. So an operation that lasts INQUIRES of the ranks
+ * that it waits for, and they compare its signature with their own call of that number. Whoever finds a mismatch, or waits
+ * for a rank that has left, declares the team BROKEN from that call on, and the news floods a ring with chords.
+ */
+final class Sequence {
+    static final int INQUIRE = FrameTable.COLLECTIVE;
+    static final int BROKEN = FrameTable.COLLECTIVE + 1;
+
+    private static final int REMEMBERED_CALLS = 64;
+    private static final int INSPECTIONS_PER_INQUIRY = 8;
+    private static final int MISMATCH = -1;
+
+    private final Engine engine;
+    private final Members members;
+    private final boolean includesLeavers;
+    private final long[] signatures = new long[REMEMBERED_CALLS];
+    private final ArrayList<Operation> running = new ArrayList<>();
+    private long entered;
+    private @Nullable Breach breach;
+
+    /** The ranks that have left still take part in one team's calls: those of leaving itself. */
+    Sequence(Engine engine, Members members, boolean includesLeavers) {
+        this.engine = engine;
+        this.members = members;
+        this.includesLeavers = includesLeavers;
+    }
+
+    /** Numbers the next call, or throws if it cannot succeed. The operation must {@link #exit} when it succeeds. */
+    void enter(Operation operation, long signature) {
+        engine.checkRunning();
+        operation.number = entered;
+        operation.signature = signature;
+        operation.age = 0;
+        signatures[(int) entered++ & REMEMBERED_CALLS - 1] = signature;
+        if (breach != null || engine.roster().anyLost()) {
+            checkPossible(operation);
+        }
+        running.add(operation);
+    }
+
+    private void checkPossible(Operation operation) {
+        if (breach != null && breach.from <= operation.number) {
+            throw breach.exception();
+        }
+        for (int dead : engine.roster().dead()) {
+            if (members.teamRank(dead) >= 0) {
+                throw lost(dead, operation);
+            }
+        }
+    }
+
+    void exit(Operation operation) {
+        running.remove(operation);
+    }
+
+    boolean isIdle() {
+        return running.isEmpty();
+    }
+
+    /** Compares another rank's call with this rank's of the same number, if it has made that one. */
+    boolean agrees(int source, long number, long signature) {
+        boolean known = number < entered && entered - number <= REMEMBERED_CALLS && number >= 0;
+        long own = signatures[(int) number & REMEMBERED_CALLS - 1];
+        if (known && own != signature) {
+            mismatch(number, "rank " + engine.rank() + " entered " + Collective.describe(own) + " where rank " + source
+                    + " entered " + Collective.describe(signature));
+            return false;
+        }
+        return true;
+    }
+
+    /** Breaks the team, on every member, from the call with this number on. */
+    void mismatch(long number, String difference) {
+        breakFrom(new Breach(number, MISMATCH, "collective call " + (number + 1) + " of the team differs: " + difference));
+    }
+
+    void hearBroken(Frame frame) {
+        breakFrom(new Breach(frame.word(1), (int) frame.word(2), frame.text()));
+    }
+
+    private void breakFrom(Breach news) {
+        if (breach != null && breach.from <= news.from) {
+            return;
+        }
+        breach = news;
+        for (int step = 1; step < members.size(); step *= 2) {
+            int rank = members.jobRank((members.rank() + step) % members.size());
+            engine.peer(rank).post(BROKEN, news.text, members.context(), news.from, news.lostRank);
+            // The caller is about to throw, and its process may end.
+            engine.peer(rank).push();
+        }
+        for (Operation operation : List.copyOf(running)) {
+            if (operation.number >= news.from) {
+                exit(operation);
+                operation.fail(news.exception());
+            }
+        }
+    }
+
+    void lost(int rank, boolean died) {
+        if (members.teamRank(rank) < 0) {
+            return;
+        }
+        for (Operation operation : List.copyOf(running)) {
+            if (died) {
+                exit(operation);
+                operation.fail(lost(rank, operation));
+            } else {
+                breakIfAwaitsLeaver(operation);
+            }
+        }
+    }
+
+    private void breakIfAwaitsLeaver(Operation operation) {
+        operation.forEachAwaited(rank -> {
+            if (!includesLeavers && !operation.isOver() && engine.roster().isLost(rank)) {
+                breakFrom(new Breach(operation.number, rank, String.valueOf(lost(rank, operation).getMessage())));
+            }
+        });
+    }
+
+    private PeerFailedException lost(int rank, Operation operation) {
+        return engine.roster().lost(rank, "rank " + engine.rank() + " needed it for " + Collective.describe(operation.signature));
+    }
+
+    void inspect() {
+        for (Operation operation : List.copyOf(running)) {
+            breakIfAwaitsLeaver(operation);
+            if (!operation.isOver() && operation.age++ % INSPECTIONS_PER_INQUIRY == 1) {
+                operation.forEachAwaited(rank -> inquire(rank, operation));
+            }
+        }
+    }
+
+    private void inquire(int rank, Operation operation) {
+        // A paused rank reads nothing, and questions must not pile up before it.
+        if (!engine.peer(rank).isBackedUp()) {
+            engine.peer(rank).post(INQUIRE, members.context(), operation.number, operation.signature);
+        }
+    }
+
+    private record Breach(long from, int lostRank, String text) {
+        YonderException exception() {
+            return lostRank == MISMATCH ? new CollectiveMismatchException(text) : new PeerFailedException(lostRank, text);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.internal.channel.Frame;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One team's posted receives and unexpected messages, matched in MPI's order in constant time.
+ *
+ * <p>A bucket belongs to one (source, tag) pair, in which either may be a wildcard. A receive stands in the bucket of its
+ * pair. A message stands in the bucket of its own pair, and in those of the wildcard patterns that the program has used.
+ */
+final class MatchTable {
+    static final int ANY = -1;
+
+    /** A pattern has a bit for each wildcard. */
+    private static final int ANY_SOURCE = 1;
+
+    private static final int ANY_TAG = 2;
+    private static final int PATTERNS = 4;
+    private static final int FIRST_SLOTS = 16;
+
+    private @Nullable Bucket[] slots = new Bucket[FIRST_SLOTS];
+    private int buckets;
+    /** A bit for each pattern in use; the exact one always is. */
+    private int patterns = 1;
+
+    private long posts;
+    private @Nullable Arrival oldest;
+    private @Nullable Arrival newest;
+
+    void post(Receive receive) {
+        Bucket bucket = bucket(receive.source, receive.tag);
+        receive.order = posts++;
+        receive.bucket = bucket;
+        receive.previous = bucket.lastReceive;
+        if (bucket.lastReceive == null) {
+            bucket.firstReceive = receive;
+        } else {
+            bucket.lastReceive.next = receive;
+        }
+        bucket.lastReceive = receive;
+    }
+
+    /** Takes a receive out, and tells whether it was posted. */
+    boolean unpost(Receive receive) {
+        Bucket bucket = receive.bucket;
+        if (bucket == null) {
+            return false;
+        }
+        if (receive.previous == null) {
+            bucket.firstReceive = receive.next;
+        } else {
+            receive.previous.next = receive.next;
+        }
+        if (receive.next == null) {
+            bucket.lastReceive = receive.previous;
+        } else {
+            receive.next.previous = receive.previous;
+        }
+        receive.bucket = null;
+        receive.previous = null;
+        receive.next = null;
+        return true;
+    }
+
+    /** The earliest posted receive that a message matches. */
+    @Nullable
+    Receive firstReceive(int source, int tag) {
+        Receive first = null;
+        for (int pattern = 0; patterns >> pattern != 0; pattern++) {
+            Bucket bucket = find(key(source, tag, pattern));
+            Receive candidate = bucket == null ? null : bucket.firstReceive;
+            if (candidate != null && (first == null || candidate.order < first.order)) {
+                first = candidate;
+            }
+        }
+        return first;
+    }
+
+    /** All posted receives, earliest first. */
+    List<Receive> receives() {
+        List<Receive> all = new ArrayList<>();
+        for (Bucket slot : slots) {
+            for (Bucket bucket = slot; bucket != null; bucket = bucket.nextInSlot) {
+                for (Receive receive = bucket.firstReceive; receive != null; receive = receive.next) {
+                    all.add(receive);
+                }
+            }
+        }
+        all.sort(Comparator.comparingLong(receive -> receive.order));
+        return all;
+    }
+
+    void keep(Arrival arrival) {
+        arrival.older = newest;
+        if (newest == null) {
+            oldest = arrival;
+        } else {
+            newest.newer = arrival;
+        }
+        newest = arrival;
+        for (int pattern = 0; pattern < PATTERNS; pattern++) {
+            if ((patterns >> pattern & 1) != 0) {
+                place(arrival, pattern);
+            }
+        }
+    }
+
+    /** The earliest unexpected message that a receive matches. */
+    @Nullable
+    Arrival firstArrival(int source, int tag) {
+        int pattern = (source == ANY ? ANY_SOURCE : 0) | (tag == ANY ? ANY_TAG : 0);
+        if ((patterns >> pattern & 1) == 0) {
+            patterns |= 1 << pattern;
+            for (Arrival arrival = oldest; arrival != null; arrival = arrival.newer) {
+                place(arrival, pattern);
+            }
+        }
+        Bucket bucket = oldest == null ? null : find(Frame.pair(source, tag));
+        return bucket == null || bucket.firstPlace == null ? null : bucket.firstPlace.arrival;
+    }
+
+    void remove(Arrival arrival) {
+        if (arrival.older == null) {
+            oldest = arrival.newer;
+        } else {
+            arrival.older.newer = arrival.newer;
+        }
+        if (arrival.newer == null) {
+            newest = arrival.older;
+        } else {
+            arrival.newer.older = arrival.older;
+        }
+        for (Place place = arrival.places; place != null; place = place.sibling) {
+            place.unlink();
+        }
+        arrival.older = null;
+        arrival.newer = null;
+        arrival.places = null;
+    }
+
+    private void place(Arrival arrival, int pattern) {
+        long key = key(arrival.peer.rank(), arrival.tag, pattern);
+        arrival.places = new Place(arrival, bucket(Frame.high(key), Frame.low(key)));
+    }
+
+    private static long key(int source, int tag, int pattern) {
+        return Frame.pair((pattern & ANY_SOURCE) != 0 ? ANY : source, (pattern & ANY_TAG) != 0 ? ANY : tag);
+    }
+
+    private int slotOf(long key) {
+        return (int) (key * 0x9E3779B97F4A7C15L >>> 40) & slots.length - 1;
+    }
+
+    private @Nullable Bucket find(long key) {
+        Bucket bucket = slots[slotOf(key)];
+        while (bucket != null && bucket.key != key) {
+            bucket = bucket.nextInSlot;
+        }
+        return bucket;
+    }
+
+    private Bucket bucket(int source, int tag) {
+        long key = Frame.pair(source, tag);
+        Bucket bucket = find(key);
+        if (bucket == null) {
+            if (buckets >= slots.length) {
+                rebuild();
+            }
+            bucket = new Bucket(key);
+            insert(bucket);
+        }
+        return bucket;
+    }
+
+    private void insert(Bucket bucket) {
+        int slot = slotOf(bucket.key);
+        bucket.nextInSlot = slots[slot];
+        slots[slot] = bucket;
+        buckets++;
+    }
+
+    /** Empty buckets stay until the table is full, as most programs use the same few pairs again and again. */
+    private void rebuild() {
+        List<Bucket> used = new ArrayList<>();
+        for (Bucket slot : slots) {
+            for (Bucket bucket = slot; bucket != null; bucket = bucket.nextInSlot) {
+                if (bucket.firstReceive != null || bucket.firstPlace != null) {
+                    used.add(bucket);
+                }
+            }
+        }
+        slots = new Bucket[Math.max(4 * FIRST_SLOTS, 4 * Integer.highestOneBit(used.size()))];
+        buckets = 0;
+        used.forEach(this::insert);
+    }
+
+    static final class Bucket {
+        private final long key;
+        private @Nullable Bucket nextInSlot;
+        private @Nullable Receive firstReceive;
+        private @Nullable Receive lastReceive;
+        private @Nullable Place firstPlace;
+        private @Nullable Place lastPlace;
+
+        private Bucket(long key) {
+            this.key = key;
+        }
+    }
+
+    /** A message's entry in one bucket. */
+    static final class Place {
+        private final Arrival arrival;
+        private final Bucket bucket;
+        private final @Nullable Place sibling;
+        private @Nullable Place previous;
+        private @Nullable Place next;
+
+        private Place(Arrival arrival, Bucket bucket) {
+            this.arrival = arrival;
+            this.bucket = bucket;
+            this.sibling = arrival.places;
+            this.previous = bucket.lastPlace;
+            if (previous == null) {
+                bucket.firstPlace = this;
+            } else {
+                previous.next = this;
+            }
+            bucket.lastPlace = this;
+        }
+
+        private void unlink() {
+            if (previous == null) {
+                bucket.firstPlace = next;
+            } else {
+                previous.next = next;
+            }
+            if (next == null) {
+                bucket.lastPlace = previous;
+            } else {
+                next.previous = previous;
+            }
+        }
+    }
+}

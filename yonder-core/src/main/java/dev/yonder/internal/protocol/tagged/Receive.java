@@ -1,0 +1,110 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.data.Layout;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.protocol.tagged.MatchTable.Bucket;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A wish for one message. */
+final class Receive extends Completion<Envelope> {
+    enum Mode {
+        /** Takes the message into the destination. */
+        FILL,
+        /** Takes the message out of matching, and leaves it in {@link #claimed}. */
+        CLAIM,
+        /** Leaves the message where it is. */
+        PROBE
+    }
+
+    final TeamMessages team;
+    final Mode mode;
+    /** A job rank, or any. */
+    final int source;
+
+    final int tag;
+    final MemorySegment into;
+    final @Nullable Layout layout;
+
+    /** A matched message that the waiting thread must finish, because only it may touch the destination. */
+    @Nullable
+    Arrival claimed;
+
+    long order;
+
+    @Nullable
+    Bucket bucket;
+
+    @Nullable
+    Receive previous;
+
+    @Nullable
+    Receive next;
+
+    private int matchedSource;
+    private int matchedTag;
+    private long matchedBytes;
+
+    Receive(TeamMessages team, Mode mode, int source, int tag, MemorySegment into, @Nullable Layout layout) {
+        this.team = team;
+        this.mode = mode;
+        this.source = source;
+        this.tag = tag;
+        this.into = into;
+        this.layout = layout;
+        this.matchedSource = source;
+    }
+
+    long capacity() {
+        return mode != Mode.FILL ? Long.MAX_VALUE : layout == null ? into.byteSize() : layout.bytes();
+    }
+
+    void matched(int jobRank, int messageTag, long bytes) {
+        matchedSource = jobRank;
+        matchedTag = messageTag;
+        matchedBytes = bytes;
+    }
+
+    /** Copies a range of the message into the destination, and tells whether its arena was open. */
+    boolean fill(long position, MemorySegment payload, long offset, long bytes) {
+        try {
+            if (layout == null) {
+                MemorySegment.copy(payload, offset, into, position, bytes);
+            } else {
+                layout.unpack(payload, offset, into, 0, position, bytes);
+            }
+            return true;
+        } catch (IllegalStateException e) {
+            fail(new IllegalStateException("the destination's arena was closed before the message came", e));
+            return false;
+        }
+    }
+
+    IllegalArgumentException tooSmall(int jobRank, int messageTag, long bytes) {
+        return new IllegalArgumentException("the message from rank " + team.members().teamRank(jobRank) + " with tag "
+                + messageTag + " has " + bytes + " bytes, but the buffer has room for " + capacity()
+                + "; the message stays, and can be received into a larger one");
+    }
+
+    @Override
+    public Envelope result() {
+        return new Envelope(team.members().teamRank(matchedSource), matchedTag, matchedBytes);
+    }
+
+    @Override
+    public boolean cancel() {
+        return team.unpost(this);
+    }
+
+    @Override
+    public String describe() {
+        return (mode == Mode.PROBE ? "the probe of" : "the receive of") + " a message from "
+                + (source == MatchTable.ANY ? "any rank" : "rank " + source) + " with "
+                + (tag == MatchTable.ANY ? "any tag" : "tag " + tag);
+    }
+
+    @Override
+    public int awaitedRank() {
+        return matchedSource;
+    }
+}

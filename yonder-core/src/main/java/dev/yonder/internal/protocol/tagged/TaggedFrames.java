@@ -1,0 +1,74 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.message.Registry;
+import dev.yonder.internal.message.Rendezvous;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Routes a rank's tagged frames to their teams. Word 0 of a frame is the team's context above the tag; an EAGER frame then
+ * has the payload, and a LARGE one an offer.
+ */
+public final class TaggedFrames {
+    static final int EAGER = FrameTable.TAGGED;
+    static final int LARGE = FrameTable.TAGGED + 1;
+
+    private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final Registry<TeamMessages> teams = new Registry<>();
+
+    public TaggedFrames(Engine engine, Rendezvous rendezvous) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        engine.frames().register(EAGER, frame -> route(frame, null));
+        engine.frames().register(LARGE, frame -> route(frame, Descriptor.read(frame, 1)));
+        engine.roster().listen((_, _) -> teams.values().forEach(TeamMessages::failHopeless));
+        engine.onInspection(() -> teams.values().forEach(TeamMessages::inspect));
+    }
+
+    /** Opens a team's messages. No member may send before all have done this. */
+    public TaggedMessages open(Members members) {
+        TeamMessages team = new TeamMessages(engine, rendezvous, members);
+        engine.run(() -> teams.put(members.context(), team));
+        return new TaggedMessages(engine, rendezvous, team);
+    }
+
+    /** Closes a team's messages on this rank. Under the engine lock. */
+    public void close(Members members) {
+        TeamMessages team = teams.remove(members.context());
+        if (team != null) {
+            team.close();
+        }
+    }
+
+    /** Closes every team's messages on this rank. Under the engine lock. */
+    public void closeAll() {
+        teams.values().forEach(team -> close(team.members()));
+    }
+
+    private void route(Frame frame, @Nullable Descriptor offered) {
+        long header = frame.word(0);
+        if (Frame.low(header) < 0) {
+            throw frame.malformed("has a negative tag");
+        }
+        TeamMessages team = teams.get(Frame.high(header));
+        if (team != null) {
+            team.arrive(frame, Frame.low(header), offered);
+        } else {
+            drop(engine, rendezvous, offered);
+            frame.peer().release(Traffic.TAGGED, frame.cost());
+        }
+    }
+
+    /** Lets the sender of a large message to a closed team know. A rank that leaves says just that, a moment later. */
+    static void drop(Engine engine, Rendezvous rendezvous, @Nullable Descriptor offered) {
+        if (offered != null && !engine.roster().isLeaving()) {
+            rendezvous.decline(offered, "it has closed the team");
+        }
+    }
+}

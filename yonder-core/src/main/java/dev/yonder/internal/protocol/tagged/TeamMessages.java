@@ -1,0 +1,264 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.Roster;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.tagged.Receive.Mode;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What happens when one team's messages and receives meet, or never can. Guarded by the engine lock. */
+final class TeamMessages {
+    /** Unpacking into a layout frees the engine lock this often. */
+    private static final long SLICE_BYTES = 1 << 20;
+
+    private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final Members members;
+    private final MatchTable table = new MatchTable();
+    private final List<Receive> probes = new ArrayList<>();
+    /** Team ranks whose death a receive from any rank has reported. */
+    private final BitSet reportedDeaths = new BitSet();
+
+    private int waiting;
+    private boolean waitedAtInspection;
+    private boolean postedSinceWatch;
+    private boolean closed;
+
+    TeamMessages(Engine engine, Rendezvous rendezvous, Members members) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.members = members;
+    }
+
+    Members members() {
+        return members;
+    }
+
+    /** Takes a message whose payload is in the frame, or else offered. */
+    void arrive(Frame frame, int tag, @Nullable Descriptor offered) {
+        int source = frame.source();
+        long bytes = offered == null ? frame.payloadBytes() : offered.bytes();
+        for (Receive receive; (receive = table.firstReceive(source, tag)) != null; ) {
+            unpost(receive);
+            if (bytes > receive.capacity()) {
+                receive.fail(receive.tooSmall(source, tag, bytes));
+            } else if (offered != null || !mayFill(receive)) {
+                hand(hold(frame, tag, offered), receive);
+                return;
+            } else if (receive.fill(0, frame.memory(), frame.payloadOffset(), bytes)) {
+                receive.matched(source, tag, bytes);
+                receive.succeed();
+                frame.peer().release(Traffic.TAGGED, frame.cost());
+                return;
+            }
+        }
+        keep(hold(frame, tag, offered));
+    }
+
+    private static boolean mayFill(Receive receive) {
+        return receive.mode == Mode.FILL && receive.into.isAccessibleBy(Thread.currentThread());
+    }
+
+    private Arrival hold(Frame frame, int tag, @Nullable Descriptor offered) {
+        if (offered != null) {
+            return new Arrival(frame.peer(), tag, offered.bytes(), frame.cost(), null, offered);
+        }
+        Buffer buffer = engine.pool().take(frame.payloadBytes());
+        frame.copyPayload(buffer.chunk(), buffer.offset());
+        return new Arrival(frame.peer(), tag, frame.payloadBytes(), frame.cost(), buffer, null);
+    }
+
+    private void keep(Arrival arrival) {
+        table.keep(arrival);
+        if (!probes.isEmpty()) {
+            List.copyOf(probes).stream().filter(this::match).forEach(this::unpost);
+        }
+    }
+
+    /** Matches a receive with the earliest unexpected message, or else leaves it to wait for one. */
+    void post(Receive receive) {
+        checkOpen();
+        if (match(receive) || (engine.roster().anyLost() && failIfHopeless(receive))) {
+            return;
+        }
+        if (receive.mode == Mode.PROBE) {
+            probes.add(receive);
+        } else {
+            table.post(receive);
+        }
+        waiting++;
+        postedSinceWatch = true;
+    }
+
+    /** Tells whether an unexpected message answers the receive, which has then ended or is on its way to. */
+    boolean match(Receive receive) {
+        Arrival arrival = table.firstArrival(receive.source, receive.tag);
+        if (arrival == null) {
+            return false;
+        }
+        if (receive.mode == Mode.PROBE) {
+            receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
+            receive.succeed();
+        } else if (arrival.bytes > receive.capacity()) {
+            receive.fail(receive.tooSmall(arrival.peer.rank(), arrival.tag, arrival.bytes));
+        } else {
+            table.remove(arrival);
+            hand(arrival, receive);
+        }
+        return true;
+    }
+
+    boolean unpost(Receive receive) {
+        boolean wasPosted = receive.mode == Mode.PROBE ? probes.remove(receive) : table.unpost(receive);
+        if (wasPosted && --waiting == 0) {
+            waitedAtInspection = false;
+        }
+        return wasPosted;
+    }
+
+    /** Gives a message that is out of matching to the receive that it belongs to. */
+    void hand(Arrival arrival, Receive receive) {
+        receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
+        Buffer buffer = arrival.buffer;
+        if (!mayFill(receive) || (buffer == null && Loan.isConfined(receive.into))) {
+            receive.claimed = arrival;
+            receive.succeed();
+            return;
+        }
+        if (buffer == null) {
+            fetch(Objects.requireNonNull(arrival.offered), receive);
+        } else if (receive.fill(0, buffer.chunk(), buffer.offset(), arrival.bytes)) {
+            receive.succeed();
+        }
+        free(arrival);
+    }
+
+    private void fetch(Descriptor offered, Receive receive) {
+        Loan place = receive.layout == null ? Loan.of(receive.into) : Loan.allocate(offered.bytes());
+        Completion.Plain pull = rendezvous.pull(offered, place);
+        receive.whenOver(place::recall);
+        pull.whenOver(() -> {
+            if (receive.layout == null || pull.failure() != null) {
+                receive.end(pull.failure());
+            } else {
+                unpack(place, 0, receive);
+            }
+        });
+    }
+
+    private void unpack(Loan packed, long position, Receive receive) {
+        long bytes = Math.min(SLICE_BYTES, packed.bytes() - position);
+        if (receive.isOver() || !receive.fill(position, packed.memory(), position, bytes)) {
+            return;
+        }
+        if (position + bytes < packed.bytes()) {
+            engine.later(() -> unpack(packed, position + bytes, receive));
+        } else {
+            receive.succeed();
+        }
+    }
+
+    private void free(Arrival arrival) {
+        if (arrival.buffer != null) {
+            engine.pool().giveBack(arrival.buffer);
+        }
+        arrival.peer.release(Traffic.TAGGED, arrival.cost);
+    }
+
+    /**
+     * Fails a receive that can never be matched. One from any rank also fails, once, for each member's death: the program
+     * may be waiting for just that member.
+     */
+    private boolean failIfHopeless(Receive receive) {
+        Roster roster = engine.roster();
+        int culprit = receive.source == MatchTable.ANY ? culpritAmongAll() : receive.source;
+        if (culprit == MatchTable.ANY || !roster.isLost(culprit)) {
+            return false;
+        }
+        unpost(receive);
+        receive.fail(roster.lost(culprit, receive));
+        return true;
+    }
+
+    private int culpritAmongAll() {
+        for (int dead : engine.roster().dead()) {
+            int member = members.teamRank(dead);
+            if (member >= 0 && !reportedDeaths.get(member)) {
+                reportedDeaths.set(member);
+                return dead;
+            }
+        }
+        int lost = MatchTable.ANY;
+        for (int member = 0; member < members.size(); member++) {
+            if (member != members.rank()) {
+                lost = members.jobRank(member);
+                if (!engine.roster().isLost(lost)) {
+                    return MatchTable.ANY;
+                }
+            }
+        }
+        return lost;
+    }
+
+    void failHopeless() {
+        waitingReceives().forEach(this::failIfHopeless);
+        postedSinceWatch = true;
+    }
+
+    /** Watches the ranks that receives have long waited for. One live member is enough for a receive from any. */
+    void inspect() {
+        if (waitedAtInspection && postedSinceWatch) {
+            postedSinceWatch = false;
+            for (Receive receive : waitingReceives()) {
+                engine.roster().watch(receive.source == MatchTable.ANY ? nextLiveMember() : receive.source);
+            }
+        }
+        waitedAtInspection = waiting > 0;
+    }
+
+    private int nextLiveMember() {
+        int step = 1;
+        while (engine.roster().isLost(members.jobRank((members.rank() + step) % members.size()))) {
+            step++;
+        }
+        return members.jobRank((members.rank() + step) % members.size());
+    }
+
+    private List<Receive> waitingReceives() {
+        List<Receive> all = waiting == 0 ? new ArrayList<>() : table.receives();
+        all.addAll(probes);
+        return all;
+    }
+
+    void checkOpen() {
+        engine.checkRunning();
+        if (closed) {
+            throw new IllegalStateException("the team is closed");
+        }
+    }
+
+    /** Fails the waiting receives, and drops the messages that have come. */
+    void close() {
+        closed = true;
+        for (Receive receive : waitingReceives()) {
+            unpost(receive);
+            receive.fail(new IllegalStateException("the team was closed during " + receive.describe()));
+        }
+        for (Arrival arrival; (arrival = table.firstArrival(MatchTable.ANY, MatchTable.ANY)) != null; ) {
+            table.remove(arrival);
+            TaggedFrames.drop(engine, rendezvous, arrival.offered);
+            free(arrival);
+        }
+    }
+}

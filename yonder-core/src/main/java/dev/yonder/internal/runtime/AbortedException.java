@@ -1,0 +1,21 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+
+/** What an abort becomes where it must not end the process. */
+final class AbortedException extends YonderException {
+    private static final long serialVersionUID = 1;
+
+    private final int status;
+
+    AbortedException(int status, String reason) {
+        super("the job was aborted with status " + status + ": " + reason);
+        this.status = status;
+    }
+
+    /** Ends a process that is the whole job, as a launcher would. */
+    void exit() {
+        System.err.println("yonder: " + getMessage());
+        System.exit(status);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.channel.Directory;
+import dev.yonder.internal.transport.Transport;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The addresses that ranks publish: one card each, with a line "NAME ADDRESS" for every lane of every transport. A card is
+ * looked up when its rank is first needed. Guarded by the engine lock.
+ */
+final class Cards implements Directory.Addresses {
+    private static final String KEY = "card";
+
+    private final Bootstrap bootstrap;
+    private final Map<Integer, String> cards = new HashMap<>();
+
+    Cards(Bootstrap bootstrap) {
+        this.bootstrap = bootstrap;
+    }
+
+    /** Collective. */
+    void publish(List<Transport> transports) {
+        StringBuilder card = new StringBuilder();
+        for (Transport transport : transports) {
+            card.append(transport.name()).append(' ').append(transport.address()).append('\n');
+        }
+        bootstrap.put(KEY, card.toString());
+        bootstrap.fence();
+    }
+
+    @Override
+    public @Nullable String of(int rank, String transport, int lane) {
+        String card = cards.get(rank);
+        if (card == null) {
+            card = bootstrap.get(rank, KEY);
+            cards.put(rank, card);
+        }
+        int passed = 0;
+        for (String line : card.split("\n", -1)) {
+            if (line.startsWith(transport.concat(" ")) && passed++ == lane) {
+                return line.substring(transport.length() + 1);
+            }
+        }
+        return null;
+    }
+}

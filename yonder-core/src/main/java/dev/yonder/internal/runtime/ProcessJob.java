@@ -1,0 +1,77 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.detect.Launchers;
+import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
+import dev.yonder.internal.launch.SelfLaunch;
+import dev.yonder.internal.message.Traces;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.util.Optional;
+
+/** This process's way into a job: as a launcher's rank, as the launcher of its own copies, or as the only rank. */
+public final class ProcessJob {
+    private static final int FAILED = 1;
+
+    private ProcessJob() {}
+
+    public static Rank join(Settings settings) {
+        Optional<Bootstrap> launcher = Launchers.detect(settings);
+        return launcher.isPresent() ? joinLaunched(launcher.get(), settings) : joinAlone(settings);
+    }
+
+    public static void run(Settings settings, RankBody body) {
+        Optional<Bootstrap> launcher = Launchers.detect(settings);
+        if (launcher.isPresent()) {
+            runLaunched(launcher.get(), settings, body);
+        } else if (settings.is(Setting.TRANSPORT, "sim")) {
+            runSimulated(settings, body);
+        } else {
+            runAlone(joinAlone(settings), body);
+        }
+    }
+
+    private static Rank joinLaunched(Bootstrap bootstrap, Settings settings) {
+        return Rank.join(bootstrap, settings, new Transports(settings, null, null), failure -> bootstrap.abort(FAILED, Traces.of(failure)));
+    }
+
+    private static void runLaunched(Bootstrap bootstrap, Settings settings, RankBody body) {
+        try {
+            Rank rank = joinLaunched(bootstrap, settings);
+            body.run(rank);
+            rank.leave();
+        } catch (Throwable failure) {
+            bootstrap.abort(FAILED, Traces.of(failure));
+        }
+    }
+
+    private static void runSimulated(Settings settings, RankBody body) {
+        try {
+            ThreadJob.run(settings.integer(Setting.RANKS), settings, body);
+        } catch (AbortedException e) {
+            e.exit();
+        }
+    }
+
+    private static Rank joinAlone(Settings settings) {
+        int ranks = settings.integer(Setting.RANKS);
+        if (ranks > 1 && !settings.is(Setting.TRANSPORT, "sim")) {
+            System.exit(SelfLaunch.run(ranks));
+        }
+        Bootstrap bootstrap = new InProcessJob(1, (status, reason) -> new AbortedException(status, reason).exit()).bootstrap(0);
+        // The program may be blocked outside Yonder, and would then never hear of it.
+        return Rank.join(bootstrap, settings, new Transports(settings, null, null),
+                failure -> System.getLogger("dev.yonder").log(System.Logger.Level.ERROR, "the job has failed", failure));
+    }
+
+    private static void runAlone(Rank rank, RankBody body) {
+        try {
+            body.run(rank);
+            rank.leave();
+        } catch (Exception e) {
+            throw ThreadJob.unchecked(e);
+        } finally {
+            rank.stop(false);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.message.ActiveMessages;
+import dev.yonder.internal.message.Closings;
+import dev.yonder.internal.message.Ledger;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.collective.CollectiveFrames;
+import dev.yonder.internal.protocol.collective.Quiescence;
+import dev.yonder.internal.protocol.tagged.TaggedFrames;
+import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.Transport;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Everything that one rank of one job is made of. */
+public final class Rank {
+    private static final int JOB_CONTEXT = 0;
+
+    private final Bootstrap bootstrap;
+    private final Engine engine;
+    private final Closings closings;
+    private final Ledger ledger;
+    private final Rendezvous rendezvous;
+    private final ActiveMessages activeMessages;
+    private final TaggedFrames taggedFrames;
+    private final CollectiveFrames collectiveFrames;
+    private final Quiescence quiescence;
+    private final Departure departure;
+    private final TeamState job;
+    private final AtomicBoolean leaving = new AtomicBoolean();
+    private final AtomicBoolean stopped = new AtomicBoolean();
+
+    private Rank(Bootstrap bootstrap, Engine engine) {
+        this.bootstrap = bootstrap;
+        this.engine = engine;
+        this.closings = new Closings(engine);
+        this.ledger = new Ledger(engine.size());
+        this.rendezvous = new Rendezvous(engine);
+        this.activeMessages = new ActiveMessages(engine, rendezvous, closings, ledger);
+        this.taggedFrames = new TaggedFrames(engine, rendezvous);
+        this.collectiveFrames = new CollectiveFrames(engine);
+        this.quiescence = new Quiescence(engine, activeMessages, ledger);
+        this.departure = new Departure(this);
+        this.job = new TeamState(this, new Members(JOB_CONTEXT, engine.rank(), engine.size()));
+    }
+
+    /**
+     * Joins a job. Collective.
+     *
+     * @param onFailure ends the job, after a fault that no call can report
+     */
+    static Rank join(Bootstrap bootstrap, Settings settings, Transports choice, Consumer<Throwable> onFailure) {
+        List<Transport> transports = choice.open(bootstrap);
+        Cards cards = new Cards(bootstrap);
+        try {
+            cards.publish(transports);
+        } catch (RuntimeException e) {
+            transports.forEach(Transport::close);
+            throw e;
+        }
+        boolean crowded = bootstrap.ranksOnMachine() > Runtime.getRuntime().availableProcessors();
+        Engine engine = new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, onFailure);
+        Rank rank = new Rank(bootstrap, engine);
+        engine.start();
+        bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
+        return rank;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Closings closings() {
+        return closings;
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Rendezvous rendezvous() {
+        return rendezvous;
+    }
+
+    public ActiveMessages activeMessages() {
+        return activeMessages;
+    }
+
+    TaggedFrames taggedFrames() {
+        return taggedFrames;
+    }
+
+    CollectiveFrames collectiveFrames() {
+        return collectiveFrames;
+    }
+
+    Quiescence quiescence() {
+        return quiescence;
+    }
+
+    /** The team of all ranks. */
+    public TeamState job() {
+        return job;
+    }
+
+    /** Ends the whole job. Where that does not end this process, it throws. */
+    public void abort(int status, String reason) {
+        bootstrap.abort(status, reason);
+        throw new AbortedException(status, reason);
+    }
+
+    /** Leaves in good order, which waits for every other rank to leave. Can be repeated. */
+    public void leave() {
+        HandlerThread.refuse("leaving the job");
+        if (!leaving.compareAndSet(false, true)) {
+            return;
+        }
+        // An interrupt from before the call must not turn a good end into a death.
+        boolean interrupted = Thread.interrupted();
+        try {
+            departure.run();
+            stop(true);
+            bootstrap.close();
+        } finally {
+            stop(false);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Frees everything at once. Unless the rank has left in good order, its peers see it die. */
+    public void stop(boolean left) {
+        leaving.set(true);
+        if (stopped.compareAndSet(false, true)) {
+            engine.stop();
+            activeMessages.stop(left);
+            engine.run(() -> {
+                rendezvous.close();
+                engine.pool().close();
+            });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.CollectiveMismatchException;
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.message.Closings;
+import dev.yonder.internal.message.Endpoint;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.tagged.TaggedMessages;
+import dev.yonder.internal.settings.Setting;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One rank's protocols for one team. */
+public final class TeamState {
+    /** The serial number of the team itself, among the objects that its members close. */
+    private static final int OWN_SERIAL = 0;
+
+    private final Rank rank;
+    private final Members members;
+    private final TaggedMessages tagged;
+    private final Collectives collectives;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    /** The team's own handle and its open windows, which all need its collectives. Guarded by the engine lock. */
+    private int users = 1;
+
+    TeamState(Rank rank, Members members) {
+        this.rank = rank;
+        this.members = members;
+        this.tagged = rank.taggedFrames().open(members);
+        this.collectives = rank.collectiveFrames().open(members, false);
+    }
+
+    public Rank rank() {
+        return rank;
+    }
+
+    public Members members() {
+        return members;
+    }
+
+    public TaggedMessages tagged() {
+        return tagged;
+    }
+
+    /** The collectives of a team that is open. */
+    public Collectives collectives() {
+        if (closed.get()) {
+            throw new IllegalStateException("the team is closed");
+        }
+        return collectives;
+    }
+
+    public void quiesce() {
+        rank.quiescence().await(collectives(), Collective.QUIESCE);
+    }
+
+    /** Adds a handler on every member or on none. Collective. */
+    public Endpoint register(String name, Endpoint.Body body) {
+        collectives().takeTurn(Collective.REGISTER);
+        try {
+            Endpoint endpoint = new Endpoint(members, Closings.key(members, collectives.nextSerial()), name, body);
+            if (!collectives.allSame(Collective.REGISTER, name.hashCode())) {
+                throw new CollectiveMismatchException("rank " + rank.engine().rank() + " registers the active message '"
+                        + name + "' where another rank registers one of another name");
+            }
+            boolean added = rank.activeMessages().add(endpoint);
+            long fullRank = collectives.allReduce(Collective.REGISTER, Op.MAX, DataType.LONG, added ? -1 : rank.engine().rank());
+            if (fullRank < 0) {
+                return endpoint;
+            }
+            if (added) {
+                rank.activeMessages().discard(endpoint);
+            }
+            throw new LimitExceededException("rank " + fullRank + " cannot register '" + name + "': it has as many active"
+                    + " messages as " + rank.engine().settings().describe(Setting.HANDLERS) + " allows");
+        } finally {
+            collectives.endTurn();
+        }
+    }
+
+    /** Keeps the team's collectives working, also after it is closed, until {@link #release}. */
+    public void retain() {
+        rank.engine().run(() -> users++);
+    }
+
+    public void release() {
+        Engine engine = rank.engine();
+        engine.run(() -> {
+            if (--users == 0 && engine.isRunning()) {
+                rank.closings().close(members, Closings.key(members, OWN_SERIAL), () -> rank.collectiveFrames().forget(members));
+            }
+        });
+    }
+
+    /** Closes this rank's handle, with no wait. */
+    public void close() {
+        if (closed.compareAndSet(false, true) && rank.engine().isRunning()) {
+            rank.engine().run(() -> rank.taggedFrames().close(members));
+            release();
+        }
+    }
+}

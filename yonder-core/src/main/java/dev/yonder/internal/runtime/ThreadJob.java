@@ -1,0 +1,142 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
+import dev.yonder.internal.channel.Threads;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.shm.InProcessHost;
+import dev.yonder.internal.transport.sim.SimNetwork;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import dev.yonder.error.WaitInterruptedException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** A job whose ranks are threads of this JVM. The first failure ends them all, and is rethrown. */
+public final class ThreadJob {
+    /** How long ranks get to unwind after a failure. One that computes for longer is left behind as a daemon. */
+    private static final Duration UNWINDING = Duration.ofSeconds(5);
+
+    private final Settings settings;
+    private final InProcessJob launcher;
+    private final @Nullable SimNetwork network;
+    private final Transports transports;
+    private final List<Thread> threads = new ArrayList<>();
+    private final ConcurrentLinkedQueue<Rank> joined = new ConcurrentLinkedQueue<>();
+    private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
+    private final AtomicInteger unfinished;
+    private final CountDownLatch over = new CountDownLatch(1);
+
+    private ThreadJob(int size, Settings settings) {
+        this.settings = settings;
+        this.launcher = new InProcessJob(size, (status, reason) -> fail(new AbortedException(status, reason)));
+        this.network = settings.is(Setting.TRANSPORT, "sim") ? new SimNetwork(size, settings.number(Setting.SIM_SEED)) : null;
+        this.transports = new Transports(settings, new InProcessHost(), network);
+        this.unfinished = new AtomicInteger(size);
+    }
+
+    public static void run(int size, Settings settings, RankBody body) {
+        if (size < 1) {
+            throw new IllegalArgumentException("a job needs at least 1 rank, not " + size);
+        }
+        ThreadJob job = new ThreadJob(size, settings);
+        for (int rank = 0; rank < size; rank++) {
+            int own = rank;
+            job.threads.add(Thread.ofPlatform().name("yonder-rank-" + rank).daemon().unstarted(() -> job.runRank(own, body)));
+        }
+        job.threads.forEach(Thread::start);
+        job.await();
+        Throwable failure = job.firstFailure.get();
+        if (failure != null) {
+            throw unchecked(failure);
+        }
+    }
+
+    /** Gives a failure as it is, or wrapped if it is checked. An error is thrown. */
+    static RuntimeException unchecked(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        return failure instanceof RuntimeException unchecked ? unchecked : new YonderException(failure.toString(), failure);
+    }
+
+    private void runRank(int index, RankBody body) {
+        Rank rank = null;
+        try {
+            rank = Rank.join(launcher.bootstrap(index), settings, transports, this::fail);
+            joined.add(rank);
+            if (firstFailure.get() == null) {
+                body.run(rank);
+                rank.leave();
+            }
+        } catch (Throwable e) {
+            fail(e);
+        } finally {
+            if (firstFailure.get() != null) {
+                launcher.died(index, "failed");
+            }
+            if (rank != null) {
+                rank.stop(false);
+            }
+            if (unfinished.decrementAndGet() == 0) {
+                over.countDown();
+            }
+        }
+    }
+
+    /** May run under a rank's engine lock, so it leaves the halting of the others to the thread that waits. */
+    private void fail(Throwable failure) {
+        firstFailure.compareAndSet(null, failure);
+        over.countDown();
+    }
+
+    private void await() {
+        boolean interrupted = false;
+        try {
+            over.await();
+        } catch (InterruptedException e) {
+            interrupted = true;
+            fail(new WaitInterruptedException("the job was interrupted" + describeWaits()));
+        }
+        Throwable failure = firstFailure.get();
+        if (failure == null) {
+            threads.forEach(Threads::join);
+        } else {
+            joined.forEach(rank -> rank.engine().halt(failure));
+            threads.forEach(Thread::interrupt);
+            interrupted |= !awaitUnwinding();
+        }
+        if (network != null) {
+            network.close();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean awaitUnwinding() {
+        long deadline = System.nanoTime() + UNWINDING.toNanos();
+        try {
+            for (Thread thread : threads) {
+                thread.join(Duration.ofNanos(deadline - System.nanoTime()));
+            }
+            return true;
+        } catch (InterruptedException e) {
+            return false;
+        }
+    }
+
+    private String describeWaits() {
+        StringBuilder text = new StringBuilder();
+        for (Rank rank : joined) {
+            rank.engine().locked(() -> rank.engine().sleepers().snapshot(System.nanoTime()))
+                    .forEach(sleep -> text.append("\n  rank " + rank.engine().rank() + " waits for " + sleep.description()));
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.shm.InProcessHost;
+import dev.yonder.internal.transport.shm.ShmTransport;
+import dev.yonder.internal.transport.sim.SimNetwork;
+import dev.yonder.internal.transport.tcp.TcpTransport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses and opens the transports of a job's ranks, best first. */
+final class Transports {
+    private final Settings settings;
+    private final @Nullable InProcessHost host;
+    private final @Nullable SimNetwork network;
+
+    /** Ranks that are threads share a host, or a simulated network; processes have neither. */
+    Transports(Settings settings, @Nullable InProcessHost host, @Nullable SimNetwork network) {
+        this.settings = settings;
+        this.host = host;
+        this.network = network;
+    }
+
+    /** Collective. */
+    List<Transport> open(Bootstrap bootstrap) {
+        int rank = bootstrap.rank();
+        int size = bootstrap.size();
+        if (network != null) {
+            return List.of(network.transport(rank));
+        }
+        if (settings.is(Setting.TRANSPORT, "sim")) {
+            throw new IllegalArgumentException("the sim transport runs ranks as threads of one process: use"
+                    + " 'yonder run --transport sim', or Job.run with yonder.ranks and no launcher");
+        }
+        if (size == 1) {
+            return List.of();
+        }
+        boolean shm = usesSharedMemory();
+        boolean oneHost = bootstrap.singleMachine() && settings.number(Setting.HOSTS) == 1;
+        boolean tcp = !settings.is(Setting.TRANSPORT, "shm") && !(shm && oneHost);
+        Identity identity = Identity.agree(bootstrap, settings, tcp);
+        List<Transport> transports = new ArrayList<>();
+        try {
+            if (shm) {
+                transports.add(sharesHeap() && host != null
+                        ? ShmTransport.inProcess(host, settings, rank, size)
+                        : ShmTransport.betweenProcesses(settings, rank, size, identity.jobId()));
+            }
+            if (tcp) {
+                transports.addAll(TcpTransport.openLanes(settings, rank, size, identity.secret(), bootstrap.singleMachine()));
+            }
+        } catch (RuntimeException e) {
+            transports.forEach(Transport::close);
+            throw e;
+        }
+        return List.copyOf(transports);
+    }
+
+    /** Threads need no downcall to share memory; they make them only if asked for shm by name, and allowed to. */
+    private boolean sharesHeap() {
+        return host != null
+                && !(settings.is(Setting.TRANSPORT, "shm")
+                        && Transports.class.getModule().isNativeAccessEnabled()
+                        && ShmTransport.whyUnavailable().isEmpty());
+    }
+
+    private boolean usesSharedMemory() {
+        if (settings.is(Setting.TRANSPORT, "tcp")) {
+            return false;
+        }
+        Optional<String> whyNot = host != null ? Optional.empty() : ShmTransport.whyUnavailable();
+        if (whyNot.isPresent() && settings.is(Setting.TRANSPORT, "shm")) {
+            throw new YonderException("the shm transport does not work here: " + whyNot.get());
+        }
+        return whyNot.isEmpty();
+    }
+}
