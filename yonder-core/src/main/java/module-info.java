@@ -1,10 +1,12 @@
 /** One-sided communication, active messages and collectives between the processes of a job. */
 module dev.yonder {
     requires jdk.net;
-    requires static jdk.incubator.vector;
     requires static org.jspecify;
 
     exports dev.yonder;
     exports dev.yonder.data;
     exports dev.yonder.error;
+    exports dev.yonder.internal.launch to dev.yonder.cli;
+    exports dev.yonder.internal.runtime to dev.yonder.cli;
+    exports dev.yonder.internal.settings to dev.yonder.cli;
 }

@@ -40,7 +40,8 @@ public final class Request<T extends @Nullable Object> {
     }
 
     /** A request whose result is computed, with no lock, each time that it is asked for. */
-    static <T extends @Nullable Object> Request<T> of(Engine engine, @Nullable Completion<?> operation, Supplier<T> result) {
+    static <T extends @Nullable Object> Request<T> of(
+            Engine engine, @Nullable Completion<?> operation, Supplier<T> result) {
         return new Request<>(engine, operation, result);
     }
 
@@ -69,7 +70,10 @@ public final class Request<T extends @Nullable Object> {
 
     private T await(long timeoutNanos) {
         HandlerThread.refuse("Request.await");
-        if (engine != null && operation != null && !operation.isOver() && !engine.waiting().await(operation, timeoutNanos)) {
+        if (engine != null
+                && operation != null
+                && !operation.isOver()
+                && !engine.waiting().await(operation, timeoutNanos)) {
             throw engine.waiting().timedOut(operation, timeoutNanos);
         }
         return outcome();
@@ -94,13 +98,15 @@ public final class Request<T extends @Nullable Object> {
      */
     public boolean cancel() {
         Completion<?> started = operation;
-        return engine != null && started != null && engine.locked(() -> {
-            if (started.isOver() || !started.cancel()) {
-                return false;
-            }
-            started.fail(new CancellationException("the request was cancelled"));
-            return true;
-        });
+        return engine != null
+                && started != null
+                && engine.locked(() -> {
+                    if (started.isOver() || !started.cancel()) {
+                        return false;
+                    }
+                    started.fail(new CancellationException("the request was cancelled"));
+                    return true;
+                });
     }
 
     /**

@@ -191,7 +191,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Sends and receives at once, so that a ring of such calls cannot deadlock. Waits for both. The buffers must differ. */
-    public final Received sendAndReceive(int target, int sendTag, MemorySegment data, int source, int receiveTag, MemorySegment into) {
+    public final Received sendAndReceive(
+            int target, int sendTag, MemorySegment data, int source, int receiveTag, MemorySegment into) {
         return Received.of(tagged.sendAndReceive(target, sendTag, data, source, receiveTag, into));
     }
 
@@ -222,7 +223,8 @@ public sealed class Team implements AutoCloseable permits Job {
 
     private Optional<ClaimedMessage> claim(int rank, int tag, long timeoutNanos) {
         HandlerThread.refuse("claim");
-        return Optional.ofNullable(tagged.claim(rank, tag, timeoutNanos)).map(claim -> new ClaimedMessage(engine, claim));
+        return Optional.ofNullable(tagged.claim(rank, tag, timeoutNanos))
+                .map(claim -> new ClaimedMessage(engine, claim));
     }
 
     /**

@@ -49,7 +49,9 @@ public final class Directory {
             return peer(rank);
         }
         Peer peer = otherLanes.get(Frame.pair(rank, lane));
-        return peer != null ? peer : add(rank, lane, lanesOf(peer(rank).transport()).get(lane));
+        return peer != null
+                ? peer
+                : add(rank, lane, lanesOf(peer(rank).transport()).get(lane));
     }
 
     public int lanes(int rank) {

@@ -8,7 +8,10 @@ interface Flow {
     int SIGNAL = FrameTable.CHANNEL;
 
     static void signal(Peer peer, int traffic, int signal, int value) {
-        peer.force(Traffic.CONTROL, SIGNAL, 2, 0).word(Frame.pair(traffic, signal)).word(value).end();
+        peer.force(Traffic.CONTROL, SIGNAL, 2, 0)
+                .word(Frame.pair(traffic, signal))
+                .word(value)
+                .end();
     }
 
     /** Hands a signal to the flow that it is for. */

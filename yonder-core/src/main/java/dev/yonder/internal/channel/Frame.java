@@ -3,8 +3,8 @@ package dev.yonder.internal.channel;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
-import java.nio.charset.StandardCharsets;
 import java.lang.foreign.ValueLayout;
+import java.nio.charset.StandardCharsets;
 
 /**
  * A view of one arrived frame, valid during its handler's call only; and the format of all frames.

@@ -142,7 +142,8 @@ final class FrameReader implements Receiver {
         placeRemaining = frame.payloadBytes();
         Loan destination = handler.place(frame);
         if (destination != null && (placeOffset < 0 || placeOffset > destination.bytes() - placeRemaining)) {
-            throw frame.malformed("places " + placeRemaining + " bytes at " + placeOffset + " of " + destination.bytes());
+            throw frame.malformed(
+                    "places " + placeRemaining + " bytes at " + placeOffset + " of " + destination.bytes());
         }
         place = destination;
         placing = handler;

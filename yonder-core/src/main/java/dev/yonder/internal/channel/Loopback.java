@@ -43,7 +43,12 @@ final class Loopback implements Transport, Link {
 
     @Override
     public long write(
-            MemorySegment packed, long offset, long bytes, MemorySegment payload, long payloadOffset, long payloadBytes) {
+            MemorySegment packed,
+            long offset,
+            long bytes,
+            MemorySegment payload,
+            long payloadOffset,
+            long payloadBytes) {
         return bytes > 0 ? write(packed, offset, bytes) : write(payload, payloadOffset, payloadBytes);
     }
 

@@ -113,7 +113,8 @@ public final class Peer {
         if (direct != null) {
             return direct;
         }
-        Spill spill = queue(traffic.code).peekLast() instanceof Spill last && last.fits(Frame.bytes(prefix)) ? last : null;
+        Spill spill =
+                queue(traffic.code).peekLast() instanceof Spill last && last.fits(Frame.bytes(prefix)) ? last : null;
         if (spill == null) {
             spill = new Spill(engine, traffic, Frame.bytes(prefix));
             enqueue(traffic, spill);

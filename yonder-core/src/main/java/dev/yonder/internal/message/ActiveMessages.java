@@ -53,8 +53,13 @@ public final class ActiveMessages {
         this.queue = new HandlerQueue(engine, rendezvous, ledger, invocation);
         this.backlog = new Backlog(engine);
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
-        engine.frames().register(EAGER, frame -> queue.add(frame, endpoint(frame), frame.words() > 1 ? frame.word(1) : Delivery.NO_CALL, null));
-        engine.frames().register(LARGE, frame -> queue.add(frame, endpoint(frame), frame.word(1), Descriptor.read(frame, 2)));
+        engine.frames()
+                .register(
+                        EAGER,
+                        frame -> queue.add(
+                                frame, endpoint(frame), frame.words() > 1 ? frame.word(1) : Delivery.NO_CALL, null));
+        engine.frames()
+                .register(LARGE, frame -> queue.add(frame, endpoint(frame), frame.word(1), Descriptor.read(frame, 2)));
     }
 
     private Endpoint endpoint(Frame frame) {
@@ -182,7 +187,8 @@ public final class ActiveMessages {
     }
 
     /** Gives the turn to wait for, if the message had to be queued by a thread that can wait. */
-    private @Nullable Turn sendEager(Endpoint endpoint, int rank, MemorySegment payload, long callId, boolean inHandler) {
+    private @Nullable Turn sendEager(
+            Endpoint endpoint, int rank, MemorySegment payload, long callId, boolean inHandler) {
         int bytes = (int) payload.byteSize();
         int words = callId == Delivery.NO_CALL ? 1 : 2;
         engine.lock();
@@ -232,7 +238,9 @@ public final class ActiveMessages {
             throw e;
         }
         Offer offer = rendezvous.offer(rank, source, false, "a message for handler '" + endpoint.name() + "'");
-        offer.describeIn(peer.force(Traffic.HANDLER, LARGE, 2 + Offer.WORDS, 0).word(endpoint.key()).word(callId))
+        offer.describeIn(peer.force(Traffic.HANDLER, LARGE, 2 + Offer.WORDS, 0)
+                        .word(endpoint.key())
+                        .word(callId))
                 .end();
         ledger.sent(rank);
         peer.push();
@@ -242,7 +250,8 @@ public final class ActiveMessages {
     private Peer livePeer(Endpoint endpoint, int rank) {
         engine.checkRunning();
         if (engine.roster().isDead(rank)) {
-            throw engine.roster().lost(rank, "rank " + engine.rank() + " had a message for its handler '" + endpoint.name() + "'");
+            throw engine.roster()
+                    .lost(rank, "rank " + engine.rank() + " had a message for its handler '" + endpoint.name() + "'");
         }
         return engine.peer(rank);
     }

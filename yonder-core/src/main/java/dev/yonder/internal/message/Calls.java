@@ -90,7 +90,8 @@ final class Calls {
             return;
         }
         Offer offer = rendezvous.offer(peer.rank(), copy, false, "a reply");
-        offer.describeIn(peer.force(Traffic.CONTROL, LARGE_REPLY, 1 + Offer.WORDS, 0).word(request.callId))
+        offer.describeIn(peer.force(Traffic.CONTROL, LARGE_REPLY, 1 + Offer.WORDS, 0)
+                        .word(request.callId))
                 .end();
         // The request keeps its credit for as long as the copy is kept.
         int cost = request.cost;

@@ -25,7 +25,8 @@ public final class Closings {
             closing.childrenClosed++;
             closing.passUp();
         });
-        engine.frames().register(CLOSED_EVERYWHERE, frame -> closing(frame.word(0)).passDown());
+        engine.frames()
+                .register(CLOSED_EVERYWHERE, frame -> closing(frame.word(0)).passDown());
     }
 
     /** The number that names a team's object in frames, given the serial number that its members agreed on. */

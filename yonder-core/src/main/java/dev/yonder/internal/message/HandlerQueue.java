@@ -1,6 +1,5 @@
 package dev.yonder.internal.message;
 
-import java.util.Objects;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
@@ -13,6 +12,7 @@ import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.transport.Simulation;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 

@@ -36,11 +36,15 @@ public final class Ledger {
 
     /** The messages from a team's members that this rank has handled. */
     public long handledFrom(Members members) {
-        return accountsOf(members).stream().mapToLong(account -> account.handled).sum();
+        return accountsOf(members).stream()
+                .mapToLong(account -> account.handled)
+                .sum();
     }
 
     private List<Account> accountsOf(Members members) {
-        return accounts.stream().filter(account -> members.teamRank(account.rank) >= 0).toList();
+        return accounts.stream()
+                .filter(account -> members.teamRank(account.rank) >= 0)
+                .toList();
     }
 
     private Account account(int rank) {

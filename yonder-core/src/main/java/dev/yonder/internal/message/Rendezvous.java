@@ -123,7 +123,9 @@ public final class Rendezvous {
         long verdict = movedMeanwhile ? ASK_AGAIN : offer != null && offer.source.holds() ? WHOLE : SPOILED;
         peer.post(VERDICT, pullId, verdict);
         if (offer != null && verdict != ASK_AGAIN) {
-            end(offer, verdict == WHOLE ? null : new IllegalStateException("the source's arena was closed in mid-send"));
+            end(
+                    offer,
+                    verdict == WHOLE ? null : new IllegalStateException("the source's arena was closed in mid-send"));
         }
     }
 
@@ -164,7 +166,9 @@ public final class Rendezvous {
             if (peer.isDead()) {
                 finish(engine.roster().lost(peer.rank(), this));
             } else if (peer.rank() == engine.rank()
-                    || (offered.address() != 0 && into.address() != 0 && peer.link().readsMemory())) {
+                    || (offered.address() != 0
+                            && into.address() != 0
+                            && peer.link().readsMemory())) {
                 engine.later(this::copySlice);
             } else {
                 ask(CLEAR_TO_SEND);
@@ -216,7 +220,10 @@ public final class Rendezvous {
             } else if (verdict != WHOLE) {
                 finish(new YonderException("rank " + peer.rank() + " closed the arena of a message in mid-send"));
             } else {
-                finish(into.holds() ? null : new IllegalStateException("the destination's arena was closed in mid-receive"));
+                finish(
+                        into.holds()
+                                ? null
+                                : new IllegalStateException("the destination's arena was closed in mid-receive"));
             }
         }
 

@@ -18,10 +18,16 @@ public final class Abilities {
                 ? Optional.empty()
                 : Optional.of("the JVM was started without --add-modules jdk.incubator.vector");
         return List.of(
-                ability("shm", ShmTransport.whyUnavailable(), "windows and messages in memory that a host's ranks share"),
+                ability(
+                        "shm",
+                        ShmTransport.whyUnavailable(),
+                        "windows and messages in memory that a host's ranks share"),
                 ability("tcp", whyNoTcp(settings), "between hosts, and wherever shm does not work"),
                 ability("sim", Optional.empty(), "a seeded network for testing, with ranks as threads"),
-                ability("cross-memory attach", ShmTransport.whyNoCrossMemory(settings), "large buffers of the same host move in one copy"),
+                ability(
+                        "cross-memory attach",
+                        ShmTransport.whyNoCrossMemory(settings),
+                        "large buffers of the same host move in one copy"),
                 ability("vector loops", noVectors, "reductions and bulk accumulates use the Vector API"));
     }
 

@@ -26,7 +26,10 @@ final class Cards implements Directory.Addresses {
     void publish(List<Transport> transports) {
         StringBuilder card = new StringBuilder();
         for (Transport transport : transports) {
-            card.append(transport.name()).append(' ').append(transport.address()).append('\n');
+            card.append(transport.name())
+                    .append(' ')
+                    .append(transport.address())
+                    .append('\n');
         }
         bootstrap.put(KEY, card.toString());
         bootstrap.fence();

@@ -27,8 +27,11 @@ final class Identity {
     /** Collective. A job with no network has no use for a secret, and a secure generator is slow to start. */
     static Identity agree(Bootstrap bootstrap, Settings settings, boolean needsSecret) {
         if (bootstrap.rank() == 0) {
-            StringBuilder text = new StringBuilder().append(Frame.VERSION).append('\n')
-                    .append(ThreadLocalRandom.current().nextLong()).append('\n')
+            StringBuilder text = new StringBuilder()
+                    .append(Frame.VERSION)
+                    .append('\n')
+                    .append(ThreadLocalRandom.current().nextLong())
+                    .append('\n')
                     .append(needsSecret ? HexFormat.of().formatHex(newSecret()) : "");
             for (Setting setting : COMMON_NUMBERS) {
                 text.append('\n').append(settings.text(setting));
@@ -63,7 +66,8 @@ final class Identity {
 
     byte[] secret() {
         if (secret.length == 0) {
-            throw new YonderException("this rank cannot use shared memory, but rank 0 expects all to; set yonder.transport=tcp");
+            throw new YonderException(
+                    "this rank cannot use shared memory, but rank 0 expects all to; set yonder.transport=tcp");
         }
         return secret.clone();
     }

@@ -32,7 +32,11 @@ public final class ProcessJob {
     }
 
     private static Rank joinLaunched(Bootstrap bootstrap, Settings settings) {
-        return Rank.join(bootstrap, settings, new Transports(settings, null, null), failure -> bootstrap.abort(FAILED, Traces.of(failure)));
+        return Rank.join(
+                bootstrap,
+                settings,
+                new Transports(settings, null, null),
+                failure -> bootstrap.abort(FAILED, Traces.of(failure)));
     }
 
     private static void runLaunched(Bootstrap bootstrap, Settings settings, RankBody body) {
@@ -58,10 +62,15 @@ public final class ProcessJob {
         if (ranks > 1 && !settings.is(Setting.TRANSPORT, "sim")) {
             System.exit(SelfLaunch.run(ranks));
         }
-        Bootstrap bootstrap = new InProcessJob(1, (status, reason) -> new AbortedException(status, reason).exit()).bootstrap(0);
+        Bootstrap bootstrap =
+                new InProcessJob(1, (status, reason) -> new AbortedException(status, reason).exit()).bootstrap(0);
         // The program may be blocked outside Yonder, and would then never hear of it.
-        return Rank.join(bootstrap, settings, new Transports(settings, null, null),
-                failure -> System.getLogger("dev.yonder").log(System.Logger.Level.ERROR, "the job has failed", failure));
+        return Rank.join(
+                bootstrap,
+                settings,
+                new Transports(settings, null, null),
+                failure ->
+                        System.getLogger("dev.yonder").log(System.Logger.Level.ERROR, "the job has failed", failure));
     }
 
     private static void runAlone(Rank rank, RankBody body) {

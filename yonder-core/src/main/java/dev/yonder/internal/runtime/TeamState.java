@@ -1,9 +1,9 @@
 package dev.yonder.internal.runtime;
 
-import dev.yonder.error.CollectiveMismatchException;
-import dev.yonder.error.LimitExceededException;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.error.CollectiveMismatchException;
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.message.Closings;
 import dev.yonder.internal.message.Endpoint;
@@ -68,15 +68,20 @@ public final class TeamState {
                         + name + "' where another rank registers one of another name");
             }
             boolean added = rank.activeMessages().add(endpoint);
-            long fullRank = collectives.allReduce(Collective.REGISTER, Op.MAX, DataType.LONG, added ? -1 : rank.engine().rank());
+            long fullRank = collectives.allReduce(
+                    Collective.REGISTER,
+                    Op.MAX,
+                    DataType.LONG,
+                    added ? -1 : rank.engine().rank());
             if (fullRank < 0) {
                 return endpoint;
             }
             if (added) {
                 rank.activeMessages().discard(endpoint);
             }
-            throw new LimitExceededException("rank " + fullRank + " cannot register '" + name + "': it has as many active"
-                    + " messages as " + rank.engine().settings().describe(Setting.HANDLERS) + " allows");
+            throw new LimitExceededException(
+                    "rank " + fullRank + " cannot register '" + name + "': it has as many active" + " messages as "
+                            + rank.engine().settings().describe(Setting.HANDLERS) + " allows");
         } finally {
             collectives.endTurn();
         }
@@ -91,7 +96,11 @@ public final class TeamState {
         Engine engine = rank.engine();
         engine.run(() -> {
             if (--users == 0 && engine.isRunning()) {
-                rank.closings().close(members, Closings.key(members, OWN_SERIAL), () -> rank.collectiveFrames().forget(members));
+                rank.closings()
+                        .close(
+                                members,
+                                Closings.key(members, OWN_SERIAL),
+                                () -> rank.collectiveFrames().forget(members));
             }
         });
     }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.channel.Threads;
@@ -10,7 +11,6 @@ import dev.yonder.internal.transport.sim.SimNetwork;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import dev.yonder.error.WaitInterruptedException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,7 +35,8 @@ public final class ThreadJob {
     private ThreadJob(int size, Settings settings) {
         this.settings = settings;
         this.launcher = new InProcessJob(size, (status, reason) -> fail(new AbortedException(status, reason)));
-        this.network = settings.is(Setting.TRANSPORT, "sim") ? new SimNetwork(size, settings.number(Setting.SIM_SEED)) : null;
+        this.network =
+                settings.is(Setting.TRANSPORT, "sim") ? new SimNetwork(size, settings.number(Setting.SIM_SEED)) : null;
         this.transports = new Transports(settings, new InProcessHost(), network);
         this.unfinished = new AtomicInteger(size);
     }
@@ -47,7 +48,8 @@ public final class ThreadJob {
         ThreadJob job = new ThreadJob(size, settings);
         for (int rank = 0; rank < size; rank++) {
             int own = rank;
-            job.threads.add(Thread.ofPlatform().name("yonder-rank-" + rank).daemon().unstarted(() -> job.runRank(own, body)));
+            job.threads.add(
+                    Thread.ofPlatform().name("yonder-rank-" + rank).daemon().unstarted(() -> job.runRank(own, body)));
         }
         job.threads.forEach(Thread::start);
         job.await();
@@ -62,7 +64,9 @@ public final class ThreadJob {
         if (failure instanceof Error error) {
             throw error;
         }
-        return failure instanceof RuntimeException unchecked ? unchecked : new YonderException(failure.toString(), failure);
+        return failure instanceof RuntimeException unchecked
+                ? unchecked
+                : new YonderException(failure.toString(), failure);
     }
 
     private void runRank(int index, RankBody body) {
@@ -134,8 +138,10 @@ public final class ThreadJob {
     private String describeWaits() {
         StringBuilder text = new StringBuilder();
         for (Rank rank : joined) {
-            rank.engine().locked(() -> rank.engine().sleepers().snapshot(System.nanoTime()))
-                    .forEach(sleep -> text.append("\n  rank " + rank.engine().rank() + " waits for " + sleep.description()));
+            rank.engine()
+                    .locked(() -> rank.engine().sleepers().snapshot(System.nanoTime()))
+                    .forEach(sleep ->
+                            text.append("\n  rank " + rank.engine().rank() + " waits for " + sleep.description()));
         }
         return text.toString();
     }

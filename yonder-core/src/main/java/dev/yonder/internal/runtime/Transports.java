@@ -48,12 +48,14 @@ final class Transports {
         List<Transport> transports = new ArrayList<>();
         try {
             if (shm) {
-                transports.add(sharesHeap() && host != null
-                        ? ShmTransport.inProcess(host, settings, rank, size)
-                        : ShmTransport.betweenProcesses(settings, rank, size, identity.jobId()));
+                transports.add(
+                        sharesHeap() && host != null
+                                ? ShmTransport.inProcess(host, settings, rank, size)
+                                : ShmTransport.betweenProcesses(settings, rank, size, identity.jobId()));
             }
             if (tcp) {
-                transports.addAll(TcpTransport.openLanes(settings, rank, size, identity.secret(), bootstrap.singleMachine()));
+                transports.addAll(
+                        TcpTransport.openLanes(settings, rank, size, identity.secret(), bootstrap.singleMachine()));
             }
         } catch (RuntimeException e) {
             transports.forEach(Transport::close);

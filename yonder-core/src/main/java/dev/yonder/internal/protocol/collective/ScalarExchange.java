@@ -134,8 +134,10 @@ final class ScalarExchange extends Operation {
         long otherNumber = number + (byte) ((otherCall >> NUMBER_SHIFT) - (int) number);
         long otherSignature = otherCall & SIGNATURE_MASK;
         if (sequence.agrees(source, otherNumber, otherSignature)) {
-            sequence.mismatch(number, "rank " + engine.rank() + " entered " + Collective.describe(signature)
-                    + ", which rank " + source + " passed over on its way to " + Collective.describe(otherSignature));
+            sequence.mismatch(
+                    number,
+                    "rank " + engine.rank() + " entered " + Collective.describe(signature) + ", which rank " + source
+                            + " passed over on its way to " + Collective.describe(otherSignature));
         }
     }
 

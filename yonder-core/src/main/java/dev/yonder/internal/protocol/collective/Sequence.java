@@ -78,8 +78,10 @@ final class Sequence {
         boolean known = number < entered && entered - number <= REMEMBERED_CALLS && number >= 0;
         long own = signatures[(int) number & REMEMBERED_CALLS - 1];
         if (known && own != signature) {
-            mismatch(number, "rank " + engine.rank() + " entered " + Collective.describe(own) + " where rank " + source
-                    + " entered " + Collective.describe(signature));
+            mismatch(
+                    number,
+                    "rank " + engine.rank() + " entered " + Collective.describe(own) + " where rank " + source
+                            + " entered " + Collective.describe(signature));
             return false;
         }
         return true;
@@ -87,7 +89,8 @@ final class Sequence {
 
     /** Breaks the team, on every member, from the call with this number on. */
     void mismatch(long number, String difference) {
-        breakFrom(new Breach(number, MISMATCH, "collective call " + (number + 1) + " of the team differs: " + difference));
+        breakFrom(new Breach(
+                number, MISMATCH, "collective call " + (number + 1) + " of the team differs: " + difference));
     }
 
     void hearBroken(Frame frame) {
@@ -130,13 +133,17 @@ final class Sequence {
     private void breakIfAwaitsLeaver(Operation operation) {
         operation.forEachAwaited(rank -> {
             if (!includesLeavers && !operation.isOver() && engine.roster().isLost(rank)) {
-                breakFrom(new Breach(operation.number, rank, String.valueOf(lost(rank, operation).getMessage())));
+                breakFrom(new Breach(
+                        operation.number,
+                        rank,
+                        String.valueOf(lost(rank, operation).getMessage())));
             }
         });
     }
 
     private PeerFailedException lost(int rank, Operation operation) {
-        return engine.roster().lost(rank, "rank " + engine.rank() + " needed it for " + Collective.describe(operation.signature));
+        return engine.roster()
+                .lost(rank, "rank " + engine.rank() + " needed it for " + Collective.describe(operation.signature));
     }
 
     void inspect() {
@@ -157,7 +164,9 @@ final class Sequence {
 
     private record Breach(long from, int lostRank, String text) {
         YonderException exception() {
-            return lostRank == MISMATCH ? new CollectiveMismatchException(text) : new PeerFailedException(lostRank, text);
+            return lostRank == MISMATCH
+                    ? new CollectiveMismatchException(text)
+                    : new PeerFailedException(lostRank, text);
         }
     }
 }

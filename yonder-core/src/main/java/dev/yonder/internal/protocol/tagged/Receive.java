@@ -71,7 +71,7 @@ final class Receive extends Completion<Envelope> {
             if (layout == null) {
                 MemorySegment.copy(payload, offset, into, position, bytes);
             } else {
-                layout.unpack(payload, offset, into, 0, position, bytes);
+                layout.unpack(into, 0, position, payload, offset, bytes);
             }
             return true;
         } catch (IllegalStateException e) {
@@ -81,9 +81,10 @@ final class Receive extends Completion<Envelope> {
     }
 
     IllegalArgumentException tooSmall(int jobRank, int messageTag, long bytes) {
-        return new IllegalArgumentException("the message from rank " + team.members().teamRank(jobRank) + " with tag "
-                + messageTag + " has " + bytes + " bytes, but the buffer has room for " + capacity()
-                + "; the message stays, and can be received into a larger one");
+        return new IllegalArgumentException(
+                "the message from rank " + team.members().teamRank(jobRank) + " with tag "
+                        + messageTag + " has " + bytes + " bytes, but the buffer has room for " + capacity()
+                        + "; the message stays, and can be received into a larger one");
     }
 
     @Override

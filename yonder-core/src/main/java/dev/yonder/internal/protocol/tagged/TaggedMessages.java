@@ -18,6 +18,7 @@ import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The calls with which a thread sends and receives one team's tagged messages. Ranks are the team's. */
@@ -102,7 +103,9 @@ public final class TaggedMessages {
         Loan.checkReadable(data);
         Loan packed = Loan.allocate(layout.bytes());
         layout.pack(data, 0, 0, packed.memory(), 0, layout.bytes());
-        return layout.bytes() > eagerBytes ? offer(target, header, packed) : sendAsync(rank, tag, packed.memory(), false);
+        return layout.bytes() > eagerBytes
+                ? offer(target, header, packed)
+                : sendAsync(rank, tag, packed.memory(), false);
     }
 
     private Offer offer(int target, long header, Loan source) {
@@ -110,7 +113,8 @@ public final class TaggedMessages {
         try {
             Peer peer = reachable(target, header);
             Offer offer = rendezvous.offer(target, source, true, "a message with tag " + Frame.low(header));
-            offer.describeIn(peer.force(Traffic.TAGGED, TaggedFrames.LARGE, 1 + Offer.WORDS, 0).word(header))
+            offer.describeIn(peer.force(Traffic.TAGGED, TaggedFrames.LARGE, 1 + Offer.WORDS, 0)
+                            .word(header))
                     .end();
             peer.push();
             return offer;
@@ -132,7 +136,8 @@ public final class TaggedMessages {
     private Peer reachable(int target, long header) {
         team.checkOpen();
         if (engine.roster().isLost(target)) {
-            throw engine.roster().lost(target, "rank " + engine.rank() + " had a send for it with tag " + Frame.low(header));
+            throw engine.roster()
+                    .lost(target, "rank " + engine.rank() + " had a send for it with tag " + Frame.low(header));
         }
         return engine.peer(target);
     }
@@ -150,7 +155,8 @@ public final class TaggedMessages {
     }
 
     /** Sends and receives at once, so that neither waits for the other. */
-    public Envelope sendAndReceive(int target, int sendTag, MemorySegment data, int source, int tag, MemorySegment into) {
+    public Envelope sendAndReceive(
+            int target, int sendTag, MemorySegment data, int source, int tag, MemorySegment into) {
         HandlerThread.refuse("sendAndReceive");
         Receive receive = fill(source, tag, into, null);
         if (data.byteSize() <= eagerBytes) {
@@ -171,14 +177,26 @@ public final class TaggedMessages {
 
     /** Waits for a message and leaves it where it is. Gives null after a timeout. */
     public @Nullable Envelope probe(int rank, int tag, long timeoutNanos) {
-        Receive probe = post(wish(Mode.PROBE, rank, tag, MemorySegment.NULL, null));
-        return await(probe, timeoutNanos) ? probe.result() : null;
+        Receive probe = wish(Mode.PROBE, rank, tag, MemorySegment.NULL, null);
+        return find(probe, timeoutNanos) ? probe.result() : null;
     }
 
     /** Waits for a message and takes it out of matching. Gives null after a timeout. */
     public @Nullable Claim claim(int rank, int tag, long timeoutNanos) {
-        Receive claim = post(wish(Mode.CLAIM, rank, tag, MemorySegment.NULL, null));
-        return await(claim, timeoutNanos) ? new Claim(claim) : null;
+        Receive claim = wish(Mode.CLAIM, rank, tag, MemorySegment.NULL, null);
+        return find(claim, timeoutNanos) ? new Claim(claim) : null;
+    }
+
+    /** A mere look waits for nobody, so it does not fail because a rank has left. */
+    private boolean find(Receive wish, long timeoutNanos) {
+        if (timeoutNanos > 0) {
+            return await(post(wish), timeoutNanos);
+        }
+        BooleanSupplier look = () -> engine.locked(() -> {
+            team.checkOpen();
+            return team.match(wish);
+        });
+        return look.getAsBoolean() || (!engine.waiting().test(wish) && look.getAsBoolean());
     }
 
     private Receive fill(int rank, int tag, MemorySegment into, @Nullable Layout layout) {
@@ -217,7 +235,8 @@ public final class TaggedMessages {
 
     /** Finishes a matched message on the calling thread. */
     private Envelope accept(Arrival arrival, Receive wish) {
-        Loan place = wish.layout == null ? Loan.toWrite(wish.into.asSlice(0, arrival.bytes)) : Loan.allocate(arrival.bytes);
+        Loan place =
+                wish.layout == null ? Loan.toWrite(wish.into.asSlice(0, arrival.bytes)) : Loan.allocate(arrival.bytes);
         try {
             Receive receive = new Receive(team, Mode.FILL, wish.source, wish.tag, place.memory(), null);
             engine.run(() -> team.hand(arrival, receive));
