@@ -1,5 +1,7 @@
 package dev.yonder.cli;
 
+import dev.yonder.internal.runtime.Abilities;
+import dev.yonder.internal.runtime.Ability;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.util.Map;
@@ -17,6 +19,10 @@ final class InfoCommand implements Runnable {
                 System.getProperty("os.name"),
                 System.getProperty("os.arch"),
                 Runtime.getRuntime().availableProcessors());
+        System.out.printf("%nTransports and fast paths%n");
+        for (Ability ability : Abilities.probe(settings)) {
+            System.out.printf("  %-3s  %-20s %s%n", ability.works() ? "yes" : "no", ability.name(), ability.detail());
+        }
         System.out.printf("%nSettings (system property, environment variable)%n");
         for (Setting setting : Setting.values()) {
             System.out.printf(

@@ -40,14 +40,14 @@ class UsageTest {
     }
 
     @Test
-    void infoListsEverySettingWithTheValueInForce() {
+    void infoListsWhatWorksAndEverySettingWithTheValueInForce() {
         String text = String.join(
                 "\n",
                 Command.yonder("info")
                         .environment("YONDER_WAIT_SPIN", "7us")
                         .run()
                         .successfulLines());
-        assertThat(text).contains("yonder.wait.spin=7us");
+        assertThat(text).contains("yonder.wait.spin=7us").containsPattern("yes +tcp");
         for (Setting setting : Setting.values()) {
             assertThat(text).contains(setting.key(), setting.variable(), setting.meaning());
         }
