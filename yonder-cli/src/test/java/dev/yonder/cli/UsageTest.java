@@ -47,7 +47,10 @@ class UsageTest {
                         .environment("YONDER_WAIT_SPIN", "7us")
                         .run()
                         .successfulLines());
-        assertThat(text).contains("yonder.wait.spin=7us").containsPattern("yes +tcp");
+        assertThat(text)
+                .contains("yonder.wait.spin=7us")
+                .containsPattern("yes +tcp")
+                .containsPattern("yes +vector");
         for (Setting setting : Setting.values()) {
             assertThat(text).contains(setting.key(), setting.variable(), setting.meaning());
         }
