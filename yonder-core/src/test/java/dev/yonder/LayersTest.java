@@ -1,0 +1,82 @@
+package dev.yonder;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.foreign.Linker;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class LayersTest {
+    /** From the top down. A class may use its own layer and those below. */
+    private static final List<String> LAYERS = List.of(
+            "dev.yonder.grid..",
+            "dev.yonder.array..",
+            "dev.yonder",
+            "dev.yonder.internal.runtime..",
+            "dev.yonder.internal.protocol..",
+            "dev.yonder.internal.message..",
+            "dev.yonder.internal.channel..",
+            "dev.yonder.internal.transport..",
+            "dev.yonder.internal.launch..",
+            "dev.yonder.internal.bootstrap..",
+            "dev.yonder.internal.memory..",
+            "dev.yonder.internal.platform..",
+            "dev.yonder.internal.settings..",
+            "dev.yonder.data..",
+            "dev.yonder.error..");
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.yonder");
+
+    @Test
+    void importsPointDown() {
+        IntStream.range(1, LAYERS.size()).forEach(layer -> noClasses()
+                .that().resideInAPackage(LAYERS.get(layer))
+                .should().dependOnClassesThat().resideInAnyPackage(LAYERS.subList(0, layer).toArray(String[]::new))
+                .allowEmptyShould(true)
+                .check(CLASSES));
+    }
+
+    @Test
+    void everyClassIsInALayer() {
+        assertThat(CLASSES.stream().filter(JavaClass.Predicates.resideOutsideOfPackages(LAYERS.toArray(String[]::new))))
+                .isEmpty();
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void gridsAndArraysUseThePublicApiAlone() {
+        noClasses()
+                .that().resideInAnyPackage("dev.yonder.grid..", "dev.yonder.array..")
+                .should().dependOnClassesThat().resideInAPackage("dev.yonder.internal..")
+                .allowEmptyShould(true)
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyThePlatformLayerMakesDowncalls() {
+        noClasses()
+                .that().resideOutsideOfPackage("dev.yonder.internal.platform..")
+                .should().dependOnClassesThat().belongToAnyOf(Linker.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void noStaticFieldChanges() {
+        fields().that().areStatic().and().doNotHaveModifier(JavaModifier.SYNTHETIC).should().beFinal().check(CLASSES);
+    }
+}

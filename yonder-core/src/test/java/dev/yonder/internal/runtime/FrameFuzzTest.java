@@ -1,0 +1,33 @@
+package dev.yonder.internal.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.settings.Settings;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Any bytes on a stream either are valid frames or fail the job with Yonder's own exception. */
+class FrameFuzzTest {
+    @FuzzTest(maxDuration = "6s")
+    void aRankSurvivesAnyStream(byte[] stream) {
+        List<Throwable> failures = new CopyOnWriteArrayList<>();
+        Settings settings = new Settings(Map.of());
+        Rank rank = Rank.join(new InProcessJob(1, (_, _) -> {}).bootstrap(0), settings, new Transports(settings, null, null), failures::add);
+        try {
+            Engine engine = rank.engine();
+            int cut = stream.length == 0 ? 0 : Byte.toUnsignedInt(stream[stream.length - 1]) % stream.length;
+            engine.run(() -> engine.peer(0).link().write(MemorySegment.ofArray(stream), 0, cut));
+            engine.run(() -> engine.peer(0).link().write(MemorySegment.ofArray(stream), cut, stream.length - cut));
+            engine.run(engine::progress);
+        } finally {
+            rank.stop(false);
+        }
+        assertThat(failures).allSatisfy(failure -> assertThat(failure).isInstanceOf(YonderException.class));
+    }
+}
