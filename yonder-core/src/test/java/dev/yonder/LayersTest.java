@@ -40,11 +40,15 @@ class LayersTest {
 
     @Test
     void importsPointDown() {
-        IntStream.range(1, LAYERS.size()).forEach(layer -> noClasses()
-                .that().resideInAPackage(LAYERS.get(layer))
-                .should().dependOnClassesThat().resideInAnyPackage(LAYERS.subList(0, layer).toArray(String[]::new))
-                .allowEmptyShould(true)
-                .check(CLASSES));
+        IntStream.range(1, LAYERS.size())
+                .forEach(layer -> noClasses()
+                        .that()
+                        .resideInAPackage(LAYERS.get(layer))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(LAYERS.subList(0, layer).toArray(String[]::new))
+                        .allowEmptyShould(true)
+                        .check(CLASSES));
     }
 
     @Test
@@ -61,8 +65,11 @@ class LayersTest {
     @Test
     void gridsAndArraysUseThePublicApiAlone() {
         noClasses()
-                .that().resideInAnyPackage("dev.yonder.grid..", "dev.yonder.array..")
-                .should().dependOnClassesThat().resideInAPackage("dev.yonder.internal..")
+                .that()
+                .resideInAnyPackage("dev.yonder.grid..", "dev.yonder.array..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.yonder.internal..")
                 .allowEmptyShould(true)
                 .check(CLASSES);
     }
@@ -70,13 +77,22 @@ class LayersTest {
     @Test
     void onlyThePlatformLayerMakesDowncalls() {
         noClasses()
-                .that().resideOutsideOfPackage("dev.yonder.internal.platform..")
-                .should().dependOnClassesThat().belongToAnyOf(Linker.class)
+                .that()
+                .resideOutsideOfPackage("dev.yonder.internal.platform..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Linker.class)
                 .check(CLASSES);
     }
 
     @Test
     void noStaticFieldChanges() {
-        fields().that().areStatic().and().doNotHaveModifier(JavaModifier.SYNTHETIC).should().beFinal().check(CLASSES);
+        fields().that()
+                .areStatic()
+                .and()
+                .doNotHaveModifier(JavaModifier.SYNTHETIC)
+                .should()
+                .beFinal()
+                .check(CLASSES);
     }
 }

@@ -65,7 +65,8 @@ class ActiveMessageTest {
             });
             for (int size : SIZES) {
                 for (int rank = 0; rank < 2; rank++) {
-                    assertThat(echo.call(rank, random(size, size)).await().mismatch(random(size, size))).isEqualTo(-1);
+                    assertThat(echo.call(rank, random(size, size)).await().mismatch(random(size, size)))
+                            .isEqualTo(-1);
                 }
             }
             assertThat(longAt(echo.call(0, longs(5)).toFuture().get(), 0)).isEqualTo(5);
@@ -89,7 +90,8 @@ class ActiveMessageTest {
     @OnEveryMedium
     void anExceptionThatNobodyAwaitsFailsTheJob(Medium medium) {
         assertThatThrownBy(() -> medium.run(2, job -> {
-                    ActiveMessage.register(job, "failing", m -> m.reply(longs(1))).send(1, longs(1));
+                    ActiveMessage.register(job, "failing", m -> m.reply(longs(1)))
+                            .send(1, longs(1));
                 }))
                 .isInstanceOf(YonderException.class)
                 .hasMessageContainingAll("'failing'", "rank 1", "nobody awaits a reply");
@@ -106,7 +108,9 @@ class ActiveMessageTest {
                     return;
                 }
                 m.send((job.rank() + 1) % 5, longs(depth - 1));
-                m.send((job.rank() + 3) % 5, depth == 7 ? MemorySegment.ofArray(filled(5000, depth - 1)) : longs(depth - 1));
+                m.send(
+                        (job.rank() + 3) % 5,
+                        depth == 7 ? MemorySegment.ofArray(filled(5000, depth - 1)) : longs(depth - 1));
             })) {
                 tree.send(job.rank(), longs(10));
                 job.quiesce();
@@ -134,7 +138,8 @@ class ActiveMessageTest {
                 assertThatThrownBy(job::quiesce).isInstanceOf(IllegalStateException.class);
                 assertThatThrownBy(() -> job.send(0, 0, longs(1))).hasMessageContaining("send could wait");
                 assertThatThrownBy(() -> job.receive(0, 0, longs(1))).isInstanceOf(IllegalStateException.class);
-                assertThatThrownBy(job.sendAsync(m.source(), 0, longs(1))::await).isInstanceOf(IllegalStateException.class);
+                assertThatThrownBy(job.sendAsync(m.source(), 0, longs(1))::await)
+                        .isInstanceOf(IllegalStateException.class);
                 assertThatThrownBy(job::close).isInstanceOf(IllegalStateException.class);
             });
             message.call(1 - job.rank(), longs(0)).await();

@@ -29,7 +29,8 @@ class LeavingTest {
             }
             MemorySegment into = longs(0);
             for (int rank = 1; rank < 3; rank++) {
-                assertThat(MemorySegment.ofArray(job.receiveBytes(rank, 1)).mismatch(random(rank, 1 << 20))).isEqualTo(-1);
+                assertThat(MemorySegment.ofArray(job.receiveBytes(rank, 1)).mismatch(random(rank, 1 << 20)))
+                        .isEqualTo(-1);
                 for (int i = 0; i < 5000; i++) {
                     job.receive(rank, 0, into);
                     assertThat(longAt(into, 0)).isEqualTo(i);
@@ -43,10 +44,15 @@ class LeavingTest {
         medium.run(4, job -> {
             if (job.rank() == 0) {
                 assertThatThrownBy(() -> job.receive(3, 9, longs(0)))
-                        .isInstanceOfSatisfying(PeerFailedException.class, e -> assertThat(e.rank()).isEqualTo(3))
+                        .isInstanceOfSatisfying(
+                                PeerFailedException.class,
+                                e -> assertThat(e.rank()).isEqualTo(3))
                         .hasMessageContainingAll("rank 3 left the job", "rank 0", "receive", "tag 9");
-                assertThatThrownBy(() -> job.sendSynchronous(2, 4, longs(0))).isInstanceOf(PeerFailedException.class).hasMessageContainingAll("rank 2 left", "tag 4");
-                assertThatThrownBy(() -> job.receive(Team.ANY_SOURCE, 0, longs(0))).isInstanceOf(PeerFailedException.class);
+                assertThatThrownBy(() -> job.sendSynchronous(2, 4, longs(0)))
+                        .isInstanceOf(PeerFailedException.class)
+                        .hasMessageContainingAll("rank 2 left", "tag 4");
+                assertThatThrownBy(() -> job.receive(Team.ANY_SOURCE, 0, longs(0)))
+                        .isInstanceOf(PeerFailedException.class);
             }
         });
     }
@@ -101,7 +107,8 @@ class LeavingTest {
         AtomicReference<Thread> handlers = new AtomicReference<>();
         medium.run(2, job -> {
             kept.set(job);
-            ActiveMessage.register(job, "thread", m -> handlers.set(Thread.currentThread())).send(0, longs(0));
+            ActiveMessage.register(job, "thread", m -> handlers.set(Thread.currentThread()))
+                    .send(0, longs(0));
         });
         assertThatThrownBy(kept.get()::barrier).isInstanceOf(IllegalStateException.class);
         assertThatThrownBy(() -> kept.get().send(0, 0, longs(0))).isInstanceOf(IllegalStateException.class);

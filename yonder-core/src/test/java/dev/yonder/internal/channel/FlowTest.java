@@ -26,11 +26,17 @@ class FlowTest {
     private Engine receiver;
 
     private void start(String policy) {
-        job = new SteppedEngines(3, Map.of(
-                Setting.FLOW_POLICY, policy,
-                Setting.EAGER_BYTES, "64",
-                Setting.FLOW_PEER_BYTES, "" + WINDOW,
-                Setting.FLOW_POOL_BYTES, "" + POOL));
+        job = new SteppedEngines(
+                3,
+                Map.of(
+                        Setting.FLOW_POLICY,
+                        policy,
+                        Setting.EAGER_BYTES,
+                        "64",
+                        Setting.FLOW_PEER_BYTES,
+                        "" + WINDOW,
+                        Setting.FLOW_POOL_BYTES,
+                        "" + POOL));
         receiver = job.engines.getFirst();
         receiver.frames().register(TYPE, frame -> arrived.get(frame.source()).add(frame.word(0)));
     }
@@ -43,7 +49,12 @@ class FlowTest {
 
     private void send(int rank, int count) {
         for (int i = 0; i < count; i++) {
-            job.engines.get(rank).peer(0).force(Traffic.TAGGED, TYPE, 1, 0).word(sent[rank]++).end();
+            job.engines
+                    .get(rank)
+                    .peer(0)
+                    .force(Traffic.TAGGED, TYPE, 1, 0)
+                    .word(sent[rank]++)
+                    .end();
         }
         job.settle();
     }
@@ -122,6 +133,7 @@ class FlowTest {
         send(2, 1);
         assertThat(arrived.get(2)).hasSize(1);
         releaseAll(1);
-        assertThat(arrived.get(1)).isEqualTo(LongStream.range(0, sent[1]).boxed().toList());
+        assertThat(arrived.get(1))
+                .isEqualTo(LongStream.range(0, sent[1]).boxed().toList());
     }
 }

@@ -23,7 +23,14 @@ final class SteppedEngines implements AutoCloseable {
                 .toList();
         for (int rank = 0; rank < size; rank++) {
             Transport own = transports.get(rank);
-            Engine engine = new Engine(settings, rank, size, true, List.of(own), (peer, _, _) -> transports.get(peer).address(), failures::add);
+            Engine engine = new Engine(
+                    settings,
+                    rank,
+                    size,
+                    true,
+                    List.of(own),
+                    (peer, _, _) -> transports.get(peer).address(),
+                    failures::add);
             own.start(engine.directory().viewFor(own));
             engines.add(engine);
         }

@@ -18,7 +18,11 @@ class FrameFuzzTest {
     void aRankSurvivesAnyStream(byte[] stream) {
         List<Throwable> failures = new CopyOnWriteArrayList<>();
         Settings settings = new Settings(Map.of());
-        Rank rank = Rank.join(new InProcessJob(1, (_, _) -> {}).bootstrap(0), settings, new Transports(settings, null, null), failures::add);
+        Rank rank = Rank.join(
+                new InProcessJob(1, (_, _) -> {}).bootstrap(0),
+                settings,
+                new Transports(settings, null, null),
+                failures::add);
         try {
             Engine engine = rank.engine();
             int cut = stream.length == 0 ? 0 : Byte.toUnsignedInt(stream[stream.length - 1]) % stream.length;

@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SettingsTest {
     @Test
     void sizesAndTimesHaveUnits() {
-        Settings settings = new Settings(Map.of(Setting.PACK_BYTES, " 1M ", Setting.LONG_WAIT, "2m", Setting.SPIN, "7us"));
+        Settings settings =
+                new Settings(Map.of(Setting.PACK_BYTES, " 1M ", Setting.LONG_WAIT, "2m", Setting.SPIN, "7us"));
         assertThat(settings.number(Setting.PACK_BYTES)).isEqualTo(1 << 20);
         assertThat(settings.number(Setting.LONG_WAIT)).isEqualTo(120_000_000_000L);
         assertThat(settings.number(Setting.SPIN)).isEqualTo(7000);
@@ -25,7 +26,8 @@ class SettingsTest {
         System.setProperty("yonder.sim.seed", "5");
         try {
             assertThat(new Settings(Map.of()).number(Setting.SIM_SEED)).isEqualTo(5);
-            assertThat(new Settings(Map.of(Setting.SIM_SEED, "-6")).number(Setting.SIM_SEED)).isEqualTo(-6);
+            assertThat(new Settings(Map.of(Setting.SIM_SEED, "-6")).number(Setting.SIM_SEED))
+                    .isEqualTo(-6);
         } finally {
             System.clearProperty("yonder.sim.seed");
         }
