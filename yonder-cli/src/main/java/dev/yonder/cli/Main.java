@@ -2,6 +2,7 @@ package dev.yonder.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.yonder.cli.bench.BenchCommand;
 import dev.yonder.cli.program.CompilationException;
 import dev.yonder.error.YonderException;
 import java.io.IOException;
@@ -22,7 +23,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, InfoCommand.class})
+        subcommands = {RunCommand.class, InfoCommand.class, BenchCommand.class})
 public final class Main {
     private Main() {}
 

@@ -1,0 +1,50 @@
+package dev.yonder.cli.bench;
+
+import dev.yonder.Job;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The program of both ranks: it warms up every case, and then measures those that were asked for.
+ *
+ * @param names the cases to print; none means all, or with {@code csv} all that are compared with MPI
+ */
+record Suite(boolean csv, boolean quick, List<String> names) {
+    static void main(String[] arguments) {
+        List<String> names = List.of(arguments).subList(2, arguments.length);
+        Job.run(new Suite(Boolean.parseBoolean(arguments[0]), Boolean.parseBoolean(arguments[1]), names)::run);
+    }
+
+    /** The arguments from which {@link #main} makes this suite again. */
+    List<String> arguments() {
+        List<String> arguments = new ArrayList<>(List.of(Boolean.toString(csv), Boolean.toString(quick)));
+        arguments.addAll(names);
+        return arguments;
+    }
+
+    private void run(Job job) {
+        Fixture fixture = new Fixture(job);
+        List<Trial> trials = Cases.ALL.stream()
+                .map(subject -> new Trial(subject, fixture))
+                .toList();
+        Schedule schedule = new Schedule(job, quick);
+        Report report = new Report(job, csv);
+        report.heading();
+        schedule.warmUp(trials);
+        for (Trial trial : trials) {
+            if (isWanted(trial.subject())) {
+                double nanos = schedule.medianNanos(trial);
+                if (csv) {
+                    report.row(trial.subject(), nanos);
+                } else {
+                    report.row(trial.subject(), nanos, schedule.samples(trial));
+                }
+            }
+        }
+        report.ending();
+    }
+
+    private boolean isWanted(Case subject) {
+        return names.isEmpty() ? subject.compared() || !csv : names.contains(subject.name());
+    }
+}
