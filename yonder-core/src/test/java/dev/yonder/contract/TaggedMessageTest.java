@@ -248,8 +248,8 @@ class TaggedMessageTest {
                     long[] data = new long[3 * count];
                     long[] expected = new long[3 * count];
                     for (int i = 0; i < count; i++) {
-                        data[2 * i] = job.rank() == 0 ? i + 1 : 0;
-                        expected[3 * i] = i + 1;
+                        data[2 * i] = job.rank() == 0 ? i + 1L : 0;
+                        expected[3 * i] = i + 1L;
                     }
                     Layout layout = Layout.strided(DataType.LONG, count, 1, 2 + job.rank());
                     if (job.rank() == 0) {

@@ -104,6 +104,7 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
         listeners = listener;
     }
 
+    @SuppressWarnings("ReferenceEquality") // Listeners are the nodes of a list.
     final void forget(Listener listener) {
         if (listeners == listener) {
             listeners = listener.nextListener;

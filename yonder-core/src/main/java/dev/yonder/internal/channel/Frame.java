@@ -88,9 +88,7 @@ public final class Frame {
     }
 
     void wrap(MemorySegment bytes, long offset, long framePrefix) {
-        if (memory != bytes) { // Spares the collector's write barrier.
-            memory = bytes;
-        }
+        memory = bytes;
         headerOffset = offset + PREFIX_BYTES;
         prefix = framePrefix;
     }

@@ -236,7 +236,8 @@ public final class Peer {
         long before = framesPacked;
         boolean moved = false;
         if (queued != 0) {
-            moved = outbox.flush() | serve(Traffic.CONTROL.code);
+            moved = outbox.flush();
+            moved |= serve(Traffic.CONTROL.code);
             // The kinds take turns at going first, or one with endless work would keep the link to itself.
             for (int i = 0; i < Traffic.COUNT && queued != 0; i++) {
                 moved |= serve((firstServed + i) % Traffic.COUNT);

@@ -65,6 +65,7 @@ final class ProgressThread {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // The program may be computing on this core.
     private void step() {
         int polls = engine.polls();
         boolean attended = polls != pollsSeen && !summoned;

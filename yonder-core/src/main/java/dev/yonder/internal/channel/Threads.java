@@ -7,7 +7,7 @@ public final class Threads {
     /** Waits for a thread that has been told to end. An interrupt does not end this wait, and is kept. */
     public static void join(Thread thread) {
         boolean interrupted = false;
-        while (thread.isAlive() && thread != Thread.currentThread()) {
+        while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
             try {
                 thread.join();
             } catch (InterruptedException e) {

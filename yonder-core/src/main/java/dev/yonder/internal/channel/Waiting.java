@@ -102,6 +102,7 @@ public final class Waiting {
      * Polls for as long as there was work lately, so that a rank in a wait serves its peers at full speed. Where several
      * threads poll, each yields, as they may share a core, and all but the busiest soon sleep.
      */
+    @SuppressWarnings("ThreadPriorityCheck") // Ranks that share a core must let each other run.
     private boolean awaitSlowly(Wait wait, long timeoutNanos, boolean sharedAtFirst) {
         long start = System.nanoTime();
         long lastWork = start;

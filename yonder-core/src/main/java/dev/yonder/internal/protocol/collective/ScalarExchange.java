@@ -71,7 +71,7 @@ final class ScalarExchange extends Operation {
         reset();
         firstSlot ^= ScalarPlan.SLOTS;
         next = 0;
-        call = ((int) number << NUMBER_SHIFT | (int) callSignature & SIGNATURE_MASK) & CALL_MASK;
+        call = (((int) number << NUMBER_SHIFT) | ((int) callSignature & SIGNATURE_MASK)) & CALL_MASK;
         value = own;
         if (op != callOp || type != callType) { // Spares the collector's write barrier.
             op = callOp;

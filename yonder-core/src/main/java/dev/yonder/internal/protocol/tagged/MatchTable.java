@@ -152,7 +152,7 @@ final class MatchTable {
     }
 
     private int slotOf(long key) {
-        return (int) (key * 0x9E3779B97F4A7C15L >>> 40) & slots.length - 1;
+        return (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (slots.length - 1);
     }
 
     private @Nullable Bucket find(long key) {
