@@ -124,9 +124,9 @@ public final class ActiveMessages {
         return HandlerThread.isCurrent() && engine.locked(() -> endpoints.get(endpoint.key()) != null);
     }
 
-    /** A wait that is over when all that has arrived so far is handled. */
-    public Wait caughtUp() {
-        return engine.locked(queue::caughtUp);
+    /** A wait that is over when all that has arrived so far from a team's members is handled. */
+    public Wait caughtUp(Members senders) {
+        return engine.locked(() -> queue.caughtUp(rank -> senders.teamRank(rank) >= 0));
     }
 
     /** Sends a copy of the payload. In a handler this never waits. */

@@ -3,6 +3,7 @@ package dev.yonder.internal.message;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Holds.Hold;
 import dev.yonder.internal.message.Offer.Descriptor;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ final class Delivery {
     /** That payload, once fetched. */
     @Nullable
     Loan fetched;
+
+    /** Set if its handling has been put off. */
+    @Nullable
+    Hold hold;
 
     @Nullable
     Delivery next;

@@ -14,6 +14,7 @@ import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.transport.Simulation;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ final class HandlerQueue {
     private final Rendezvous rendezvous;
     private final Ledger ledger;
     private final Invocation invocation;
+    private final Holds holds;
     private final Work work = new Work();
     private final @Nullable Delivery[] batch = new Delivery[BATCH];
     private final AtomicLong finished = new AtomicLong();
@@ -45,6 +47,7 @@ final class HandlerQueue {
         this.rendezvous = rendezvous;
         this.ledger = ledger;
         this.invocation = invocation;
+        this.holds = new Holds(engine, this::handle, this::settle, work::succeed);
     }
 
     /** Starts the thread unless it runs. Under the engine lock. */
@@ -90,10 +93,21 @@ final class HandlerQueue {
         work.succeed();
     }
 
-    /** A wait that is over when all that has arrived so far is handled. Under the engine lock. */
-    Wait caughtUp() {
+    /** A wait that is over when all that has arrived so far is handled, or is held and from another sender. Under the lock. */
+    Wait caughtUp(IntPredicate senders) {
         long target = arrived;
-        return Wait.until(() -> finished.get() >= target, "its own handlers to finish");
+        return new Wait() {
+            @Override
+            public boolean isOver() {
+                return finished.get() >= target && engine.locked(() -> holds.awaited(senders) == null);
+            }
+
+            @Override
+            public String describe() {
+                Completion<?> awaited = holds.awaited(senders);
+                return awaited == null || awaited.isOver() ? "its own handlers to finish" : awaited.describe();
+            }
+        };
     }
 
     private void run() {
@@ -101,13 +115,17 @@ final class HandlerQueue {
             int count = 0;
             while (true) {
                 count = exchange(count);
-                if (count == 0) {
+                if (holds.anyReady()) {
+                    holds.resume();
+                } else if (count == 0) {
                     Thread.interrupted(); // An interrupt that a handler left behind is not meant for this wait.
                     engine.checkRunning();
                     engine.waiting().await(work);
                 }
                 for (int i = 0; i < count; i++) {
-                    handle(Objects.requireNonNull(batch[i]));
+                    if (!handleUnlessHeld(Objects.requireNonNull(batch[i]))) {
+                        batch[i] = null;
+                    }
                 }
             }
         } catch (RuntimeException | Error e) {
@@ -121,7 +139,10 @@ final class HandlerQueue {
         try {
             engine.checkRunning();
             for (int i = 0; i < handled; i++) {
-                settle(Objects.requireNonNull(batch[i]));
+                Delivery delivery = batch[i];
+                if (delivery != null) {
+                    settle(delivery);
+                }
             }
             finished.setRelease(finished.getPlain() + handled);
             if (first != null && handled > 0) {
@@ -156,8 +177,20 @@ final class HandlerQueue {
         }
     }
 
+    private boolean handleUnlessHeld(Delivery delivery) {
+        if (holds.keepsBehind(delivery)) {
+            return false;
+        }
+        handle(delivery);
+        if (delivery.hold == null) {
+            return true;
+        }
+        holds.begin(delivery, delivery.hold.until());
+        return false;
+    }
+
     private void handle(Delivery delivery) {
-        if (delivery.offered != null) {
+        if (delivery.offered != null && delivery.hold == null) {
             handleLarge(delivery, delivery.offered);
         } else {
             invoke(delivery);

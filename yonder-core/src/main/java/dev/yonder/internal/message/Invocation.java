@@ -1,7 +1,9 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.message.Holds.Hold;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,9 @@ public final class Invocation {
         delivery = next;
         replied = false;
         try {
-            next.endpoint.body().handle();
+            Hold held = next.hold;
+            next.hold = null;
+            (held == null ? next.endpoint.body() : held.rest()).handle();
             if (awaitsReply()) {
                 reply(MemorySegment.NULL);
             }
@@ -36,6 +40,14 @@ public final class Invocation {
         } finally {
             delivery = null;
         }
+    }
+
+    /**
+     * Puts off the rest of this message's handling, and its sender's later messages, until something is over. The payload
+     * does not last until then.
+     */
+    public void holdUntil(Completion<?> until, Endpoint.Body rest) {
+        current().hold = new Hold(until, rest);
     }
 
     public Endpoint endpoint() {

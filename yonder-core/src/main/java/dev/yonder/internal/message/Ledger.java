@@ -1,5 +1,6 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.internal.channel.Completion;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,12 @@ public final class Ledger {
 
     public void handled(int source) {
         account(source).handled++;
+    }
+
+    /** Keeps a team that has this rank and the other from being quiet until an operation here is over. */
+    public void countUntilOver(int rank, Completion<?> operation) {
+        sent(rank);
+        operation.whenOver(() -> handled(rank));
     }
 
     /** The messages that this rank has sent to a team's members. */

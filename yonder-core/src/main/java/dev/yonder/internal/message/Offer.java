@@ -19,20 +19,22 @@ public final class Offer extends Completion.Plain {
     boolean moved;
 
     private final Engine engine;
+    private final long address;
     private final String what;
 
-    Offer(Engine engine, long id, int rank, Loan source, boolean needsCall, String what) {
+    Offer(Engine engine, long id, int rank, Loan source, long address, boolean needsCall, String what) {
         this.engine = engine;
         this.id = id;
         this.rank = rank;
         this.source = source;
+        this.address = address;
         this.needsCall = needsCall;
         this.what = what;
     }
 
     /** Writes the request to send into the header of the frame that announces the payload. */
     public FrameWriter describeIn(FrameWriter frame) {
-        return frame.word(id).word(source.address()).word(source.bytes());
+        return frame.word(id).word(address).word(source.bytes());
     }
 
     /**
@@ -61,7 +63,8 @@ public final class Offer extends Completion.Plain {
         }
     }
 
-    void recall() {
+    /** Frees the caller's memory at once, which spoils the transfer unless it has ended. Under the engine lock. */
+    public void recall() {
         engine.peer(rank).detach(source);
         source.recall();
     }
@@ -76,7 +79,7 @@ public final class Offer extends Completion.Plain {
         return rank;
     }
 
-    /** An offer as its receiver knows it. */
+    /** An offer as its receiver knows it. Only {@link Paths} makes sense of the address. */
     public record Descriptor(int rank, long id, long address, long bytes) {
         /** Reads what {@link #describeIn} wrote, from a header word on. */
         public static Descriptor read(Frame frame, int firstWord) {

@@ -11,7 +11,7 @@ import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
-import java.lang.foreign.MemorySegment;
+import dev.yonder.internal.message.Paths.Copier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,68 +20,122 @@ import org.jspecify.annotations.Nullable;
  * <p>The sender announces an {@link Offer}. The receiver answers CLEAR_TO_SEND, and DATA pieces go from the sender's memory
  * to the receiver's; or, on one host, it reads the sender's memory itself and answers TAKEN. Either way the sender ends with
  * a VERDICT, since only it can know that the source was still lent while it was read.
+ *
+ * <p>The receiver can also begin, with a request that names a {@link Pull}. The answer is OFFERED, REFUSED, or the DATA.
  */
 public final class Rendezvous {
-    private static final int CLEAR_TO_SEND = FrameTable.MESSAGE + 2;
+    static final int CLEAR_TO_SEND = FrameTable.MESSAGE + 2;
+    static final int TAKEN = FrameTable.MESSAGE + 4;
+    static final long WHOLE = 0;
+    static final long ASK_AGAIN = 1;
+
+    private static final long SPOILED = 2;
     private static final int DATA = FrameTable.MESSAGE + 3;
-    private static final int TAKEN = FrameTable.MESSAGE + 4;
     private static final int VERDICT = FrameTable.MESSAGE + 5;
     private static final int DECLINE = FrameTable.MESSAGE + 6;
-
-    private static final long WHOLE = 0;
-    private static final long ASK_AGAIN = 1;
-    private static final long SPOILED = 2;
-
-    /** A direct copy frees the engine lock this often. */
-    private static final long SLICE_BYTES = 1 << 20;
+    private static final int OFFERED = FrameTable.MESSAGE + 20;
+    private static final int REFUSED = FrameTable.MESSAGE + 21;
 
     private final Engine engine;
     private final Registry<Offer> offers = new Registry<>();
     private final Registry<Pull> pulls = new Registry<>();
+    private final BlockPool pool;
+    private final Mappings mappings;
+    private final Paths paths;
     private volatile int openPulls;
     private long lastId;
 
     public Rendezvous(Engine engine) {
         this.engine = engine;
-        engine.frames().register(CLEAR_TO_SEND, this::stream);
+        this.pool = new BlockPool(engine);
+        this.mappings = new Mappings(engine, pool);
+        this.paths = new Paths(engine, offers, mappings);
+        engine.frames().register(CLEAR_TO_SEND, this::send);
         engine.frames().register(TAKEN, frame -> {
             Offer offer = offers.get(frame.word(0));
             judge(frame.peer(), offer, offer != null && offer.moved, frame.word(1));
         });
-        engine.frames().register(VERDICT, frame -> pull(frame, 0).judged(frame.word(1)));
+        engine.frames().register(VERDICT, frame -> named(frame, 0).judged(frame.word(1)));
         engine.frames().register(DECLINE, frame -> {
             Offer offer = offers.get(frame.word(0));
             if (offer != null) {
-                end(offer, new YonderException("rank " + frame.source() + " did not take a message: " + frame.text()));
+                end(offer, Refusals.read(frame, 1));
             }
         });
-        engine.frames().registerBulk(DATA, piece -> pull(piece, 1).into);
+        engine.frames().register(OFFERED, this::offered);
+        engine.frames().register(REFUSED, frame -> named(frame, 0).fail(Refusals.read(frame, 1)));
+        engine.frames().registerBulk(DATA, piece -> named(piece, 1).into);
         engine.roster().listen(this::lost);
     }
 
+    /** The memory that moves between the ranks of a host by a plain copy. Needs no lock. */
+    public BlockPool pool() {
+        return pool;
+    }
+
     /**
-     * Offers a payload to a rank that is alive. The caller then announces it in a frame of its own.
+     * Offers a payload to a rank that is alive. The caller then announces it in a frame of its own, not yet begun.
      *
      * @param needsCall whether the receiver's program must ask for it, which a rank that has left never does
      */
     public Offer offer(int rank, Loan source, boolean needsCall, String what) {
-        Offer offer = new Offer(engine, ++lastId, rank, source, needsCall, what);
+        long address = paths.addressFor(engine.peer(rank), source);
+        Offer offer = new Offer(engine, ++lastId, rank, source, address, needsCall, what);
         offers.put(offer.id, offer);
         return offer;
     }
 
     /** Fetches an offered payload into the start of a loan that is large enough. The caller recalls the loan. */
     public Completion.Plain pull(Descriptor offered, Loan into) {
-        Pull pull = new Pull(++lastId, offered, into);
-        pulls.put(pull.id, pull);
-        openPulls = pulls.size();
-        pull.start();
+        return pull(offered, into, false);
+    }
+
+    /**
+     * Like {@link #pull(Descriptor, Loan)}.
+     *
+     * @param senderMayWrite whether the loan is of a block that stays taken until the pull is over, even if it is recalled
+     */
+    public Completion.Plain pull(Descriptor offered, Loan into, boolean senderMayWrite) {
+        Pull pull = open(offered.rank(), into, offered.bytes());
+        if (!pull.isOver()) {
+            pull.start(offered, senderMayWrite);
+        }
         return pull;
+    }
+
+    /** Prepares to fill a whole loan from a rank. The caller sends a request with the ticket, and recalls the loan. */
+    public Pull expect(int rank, Loan into) {
+        return open(rank, into, into.bytes());
+    }
+
+    /** Answers a request with a payload of the size that it asked for. */
+    public Offer answer(int rank, long ticket, Loan source, String what) {
+        Offer offer = offer(rank, source, false, what);
+        Peer peer = engine.peer(rank);
+        if (ticket < 0) {
+            stream(peer, offer, source, -ticket);
+        } else {
+            offer.describeIn(peer.force(Traffic.CONTROL, OFFERED, 1 + Offer.WORDS, 0)
+                            .word(ticket))
+                    .end();
+            peer.push();
+        }
+        return offer;
+    }
+
+    /** Answers a request with a failure. */
+    public void refuse(int rank, long ticket, RuntimeException reason) {
+        engine.peer(rank).post(REFUSED, Refusals.textOf(reason), Math.abs(ticket), Refusals.kindOf(reason));
     }
 
     /** Tells the sender that its payload will never be taken. */
     public void decline(Descriptor offered, String reason) {
-        engine.peer(offered.rank()).post(DECLINE, reason, offered.id());
+        decline(offered, new YonderException("rank " + engine.rank() + " did not take a message: " + reason));
+    }
+
+    /** Ends an offer with a failure at its sender. */
+    public void decline(Descriptor offered, RuntimeException reason) {
+        engine.peer(offered.rank()).post(DECLINE, Refusals.textOf(reason), offered.id(), Refusals.kindOf(reason));
     }
 
     /** A wait that is over when this rank is fetching nothing. */
@@ -89,20 +143,51 @@ public final class Rendezvous {
         return Wait.until(() -> openPulls == 0, "large messages that are on their way here");
     }
 
+    /** The offers and pulls that have not ended. */
+    public int openTransfers() {
+        return offers.size() + pulls.size();
+    }
+
     /** Frees what was never taken, once nothing drives progress any more. */
     public void close() {
         offers.values().forEach(offer -> offer.source.recall());
+        mappings.close();
+        pool.close();
     }
 
-    private Pull pull(Frame frame, int word) {
+    private Pull open(int rank, Loan into, long bytes) {
+        Pull pull = new Pull(engine, paths, ++lastId, rank, into, bytes);
+        if (pull.peer.isDead()) {
+            pull.fail(engine.roster().lost(rank, pull));
+            return pull;
+        }
+        pulls.put(pull.id, pull);
+        openPulls = pulls.size();
+        pull.whenOver(() -> {
+            pulls.remove(pull.id);
+            openPulls = pulls.size();
+        });
+        return pull;
+    }
+
+    private Pull named(Frame frame, int word) {
         Pull pull = pulls.get(frame.word(word));
-        if (pull == null || pull.offered.rank() != frame.source()) {
+        if (pull == null || pull.peer.rank() != frame.source()) {
             throw frame.malformed("answers no request");
         }
         return pull;
     }
 
-    private void stream(Frame frame) {
+    private void offered(Frame frame) {
+        Pull pull = named(frame, 0);
+        Descriptor offered = Descriptor.read(frame, 1);
+        if (offered.bytes() != pull.bytes) {
+            throw frame.malformed("offers " + offered.bytes() + " bytes where " + pull.bytes + " were asked for");
+        }
+        pull.start(offered, false);
+    }
+
+    private void send(Frame frame) {
         Offer offer = offers.get(frame.word(0));
         long pullId = frame.word(1);
         Peer peer = frame.peer();
@@ -111,6 +196,17 @@ public final class Rendezvous {
             return;
         }
         Loan source = offer.source;
+        Copier copier = paths.atSender(peer, source, frame.word(2));
+        if (copier == null) {
+            stream(peer, offer, source, pullId);
+        } else {
+            // The copy fails only with its source, which the verdict reports.
+            Runnable verdict = () -> judge(peer, offer, offer.source != source, pullId);
+            new SlicedCopy(engine, offer, copier, source.bytes(), verdict, verdict).start();
+        }
+    }
+
+    private void stream(Peer peer, Offer offer, Loan source, long pullId) {
         peer.enqueue(Traffic.BULK, new BulkSend(Traffic.BULK, DATA, source, 0, source.bytes(), 0, pullId) {
             @Override
             public void written() {
@@ -125,7 +221,10 @@ public final class Rendezvous {
         if (offer != null && verdict != ASK_AGAIN) {
             end(
                     offer,
-                    verdict == WHOLE ? null : new IllegalStateException("the source's arena was closed in mid-send"));
+                    verdict == WHOLE
+                            ? null
+                            : new IllegalStateException(
+                                    "the source's arena was closed in mid-send, or it was taken back"));
         }
     }
 
@@ -142,105 +241,9 @@ public final class Rendezvous {
             }
         }
         for (Pull pull : pulls.values()) {
-            if (pull.offered.rank() == rank && died) {
-                pull.finish(engine.roster().lost(rank, pull));
+            if (pull.peer.rank() == rank && died) {
+                pull.fail(engine.roster().lost(rank, pull));
             }
-        }
-    }
-
-    private final class Pull extends Completion.Plain {
-        final long id;
-        final Descriptor offered;
-        final Loan into;
-        private final Peer peer;
-        private long copied;
-
-        Pull(long id, Descriptor offered, Loan into) {
-            this.id = id;
-            this.offered = offered;
-            this.into = into;
-            this.peer = engine.peer(offered.rank());
-        }
-
-        void start() {
-            if (peer.isDead()) {
-                finish(engine.roster().lost(peer.rank(), this));
-            } else if (peer.rank() == engine.rank()
-                    || (offered.address() != 0
-                            && into.address() != 0
-                            && peer.link().readsMemory())) {
-                engine.later(this::copySlice);
-            } else {
-                ask(CLEAR_TO_SEND);
-            }
-        }
-
-        private void ask(int type) {
-            peer.post(type, offered.id(), id);
-            peer.push();
-        }
-
-        private void copySlice() {
-            long bytes = Math.min(SLICE_BYTES, offered.bytes() - copied);
-            if (isOver()) {
-                return;
-            }
-            if (!into.holds() || !read(into.memory().asSlice(copied, bytes))) {
-                ask(CLEAR_TO_SEND);
-                return;
-            }
-            copied += bytes;
-            if (copied < offered.bytes()) {
-                engine.later(this::copySlice);
-            } else {
-                ask(TAKEN);
-            }
-        }
-
-        /** Any trouble sends the transfer down the streaming path, which finds out whose it is. */
-        private boolean read(MemorySegment slice) {
-            try {
-                if (peer.rank() != engine.rank()) {
-                    return peer.link().readMemory(offered.address() + copied, slice);
-                }
-                Offer own = offers.get(offered.id());
-                if (own == null || !own.source.holds()) {
-                    return false;
-                }
-                MemorySegment.copy(own.source.memory(), copied, slice, 0, slice.byteSize());
-                return true;
-            } catch (IllegalStateException arenaClosed) {
-                return false;
-            }
-        }
-
-        void judged(long verdict) {
-            if (verdict == ASK_AGAIN) {
-                ask(CLEAR_TO_SEND);
-            } else if (verdict != WHOLE) {
-                finish(new YonderException("rank " + peer.rank() + " closed the arena of a message in mid-send"));
-            } else {
-                finish(
-                        into.holds()
-                                ? null
-                                : new IllegalStateException("the destination's arena was closed in mid-receive"));
-            }
-        }
-
-        void finish(@Nullable RuntimeException failure) {
-            pulls.remove(id);
-            openPulls = pulls.size();
-            end(failure);
-        }
-
-        @Override
-        public String describe() {
-            return "the " + offered.bytes() + " bytes of a message from rank " + peer.rank();
-        }
-
-        @Override
-        public int awaitedRank() {
-            return peer.rank();
         }
     }
 }

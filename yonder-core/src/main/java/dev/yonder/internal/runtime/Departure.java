@@ -50,7 +50,7 @@ final class Departure {
         Roster roster = engine.roster();
         engine.run(() -> others().forEach(roster::watch));
         await(() -> others().allMatch(roster::isLost), "the surviving ranks to leave the job");
-        engine.waiting().await(rank.activeMessages().caughtUp());
+        engine.waiting().await(rank.activeMessages().caughtUp(leavers.members()));
     }
 
     private IntStream others() {

@@ -57,6 +57,8 @@ public enum Setting {
             "Room that each sender starts with, per kind of traffic."),
     FLOW_POOL_BYTES(
             "flow.pool", Kind.bytes(1 << 10, 1 << 30), "24m", "Room that a rank's senders share, per kind of traffic."),
+    BUFFER_POOL_BYTES(
+            "buffer.pool", Kind.bytes(0, 1L << 39), "1g", "The most that a rank's pool of zero-copy buffers grows to."),
     WINDOWS("window.count", Kind.count(1, 1 << 24), "16384", "Windows that a rank may have open at once."),
     SHM_RING_BYTES(
             "shm.ring",

@@ -30,7 +30,7 @@ public final class Quiescence {
             Runnable sweep = messages.sweep(members);
             long handled;
             do {
-                engine.waiting().await(messages.caughtUp());
+                engine.waiting().await(messages.caughtUp(members));
                 handled = sum(team, call, engine.locked(() -> ledger.handledFrom(members)));
             } while (sum(team, call, engine.locked(() -> ledger.sentTo(members))) != handled);
             sweep.run();

@@ -1,0 +1,87 @@
+package dev.yonder.internal.message;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.transport.Link;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The one place that chooses how the bytes of a transfer move. Where it gives no copier, they are streamed. */
+final class Paths {
+    /** Below this, two copies through a ring cost less than the system call and its page walk. */
+    private static final long LEAST_REMOTE_READ_BYTES = 64 << 10;
+
+    private final Engine engine;
+    private final Registry<Offer> offers;
+    private final Mappings mappings;
+
+    Paths(Engine engine, Registry<Offer> offers, Mappings mappings) {
+        this.engine = engine;
+        this.offers = offers;
+        this.mappings = mappings;
+    }
+
+    /** Whether what comes from a peer is streamed wherever it lies, so that there is no need to ask where. */
+    boolean onlyStreams(Peer peer) {
+        return peer.rank() != engine.rank()
+                && peer.transport().sharedMemory() == null
+                && !peer.link().readsMemory();
+    }
+
+    /** What a receiver is told of where a source lies: a place in the pool, an address, or 0. */
+    long addressFor(Peer peer, Loan source) {
+        long place = mappings.placeOf(source.memory(), peer);
+        return place != Mappings.NO_PLACE ? place : source.address();
+    }
+
+    /** The place in this rank's pool to which the sender should copy, if that is the best path. */
+    long placeToFill(Peer peer, Descriptor offered, Loan into) {
+        return offered.address() < 0 ? Mappings.NO_PLACE : mappings.placeOf(into.memory(), peer);
+    }
+
+    /** How the receiver can copy an offer by itself. */
+    @Nullable
+    Copier atReceiver(Peer peer, Descriptor offered, Loan into) {
+        if (peer.rank() == engine.rank()) {
+            Offer own = offers.get(offered.id());
+            return own == null ? null : between(own.source, into);
+        }
+        MemorySegment mapped = mappings.at(peer.rank(), offered.address(), offered.bytes());
+        if (mapped != null) {
+            return between(Loan.of(mapped), into);
+        }
+        if (offered.address() <= 0
+                || into.address() == 0
+                || offered.bytes() < LEAST_REMOTE_READ_BYTES
+                || !peer.link().readsMemory()) {
+            return null;
+        }
+        Link link = peer.link();
+        return (offset, bytes) -> into.holds()
+                && link.readMemory(offered.address() + offset, into.memory().asSlice(offset, bytes));
+    }
+
+    /** How the sender can copy to the place that the receiver named. */
+    @Nullable
+    Copier atSender(Peer peer, Loan source, long place) {
+        MemorySegment mapped = mappings.at(peer.rank(), place, source.bytes());
+        return mapped == null ? null : between(source, Loan.of(mapped));
+    }
+
+    private static Copier between(Loan source, Loan into) {
+        return (offset, bytes) -> {
+            if (!source.holds() || !into.holds()) {
+                return false;
+            }
+            MemorySegment.copy(source.memory(), offset, into.memory(), offset, bytes);
+            return true;
+        };
+    }
+
+    /** Copies a range of one transfer, and tells whether it could. It throws if an arena closes meanwhile. */
+    interface Copier {
+        boolean copy(long offset, long bytes);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.yonder.internal.message;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.message.Paths.Copier;
+
+/** The receiver's side of a rendezvous. Guarded by the engine lock. */
+public final class Pull extends Completion.Plain {
+    final long id;
+    final Peer peer;
+    final Loan into;
+    final long bytes;
+
+    private final Engine engine;
+    private final Paths paths;
+    private long offerId;
+
+    Pull(Engine engine, Paths paths, long id, int rank, Loan into, long bytes) {
+        this.engine = engine;
+        this.paths = paths;
+        this.id = id;
+        this.peer = engine.peer(rank);
+        this.into = into;
+        this.bytes = bytes;
+    }
+
+    /** The word with which a request names this pull. It is negative if the answer should be streamed at once. */
+    public long ticket() {
+        return paths.onlyStreams(peer) ? -id : id;
+    }
+
+    void start(Descriptor offered, boolean senderMayWrite) {
+        offerId = offered.id();
+        long place = senderMayWrite ? paths.placeToFill(peer, offered, into) : Mappings.NO_PLACE;
+        Copier copier = place == Mappings.NO_PLACE ? paths.atReceiver(peer, offered, into) : null;
+        if (copier == null) {
+            tell(Rendezvous.CLEAR_TO_SEND, place);
+        } else {
+            // Any trouble sends the transfer down the streaming path, which finds out whose it is.
+            new SlicedCopy(engine, this, copier, bytes, () -> tell(Rendezvous.TAKEN, place), this::askForStream)
+                    .start();
+        }
+    }
+
+    private void askForStream() {
+        tell(Rendezvous.CLEAR_TO_SEND, Mappings.NO_PLACE);
+    }
+
+    private void tell(int type, long place) {
+        peer.post(type, offerId, id, place);
+        peer.push();
+    }
+
+    void judged(long verdict) {
+        if (verdict == Rendezvous.ASK_AGAIN) {
+            askForStream();
+        } else if (verdict != Rendezvous.WHOLE) {
+            fail(new YonderException(
+                    "rank " + peer.rank() + " closed the arena of the source, or took the source back, in mid-send"));
+        } else if (into.holds()) {
+            succeed();
+        } else {
+            fail(new IllegalStateException("the destination's arena was closed in mid-receive, or it was taken back"));
+        }
+    }
+
+    @Override
+    public String describe() {
+        return "the " + bytes + " bytes of a transfer from rank " + peer.rank();
+    }
+
+    @Override
+    public int awaitedRank() {
+        return peer.rank();
+    }
+}

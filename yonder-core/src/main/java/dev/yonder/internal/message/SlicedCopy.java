@@ -1,0 +1,33 @@
+package dev.yonder.internal.message;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.message.Paths.Copier;
+
+/** A direct copy, cut into chores so that the engine lock is freed between its slices. */
+record SlicedCopy(Engine engine, Completion<?> transfer, Copier copier, long bytes, Runnable done, Runnable failed) {
+    private static final long SLICE_BYTES = 1 << 20;
+
+    void start() {
+        engine.later(() -> step(0));
+    }
+
+    private void step(long offset) {
+        long count = Math.min(SLICE_BYTES, bytes - offset);
+        if (transfer.isOver() || !copy(offset, count)) {
+            failed.run();
+        } else if (offset + count < bytes) {
+            engine.later(() -> step(offset + count));
+        } else {
+            done.run();
+        }
+    }
+
+    private boolean copy(long offset, long count) {
+        try {
+            return copier.copy(offset, count);
+        } catch (IllegalStateException arenaClosed) {
+            return false;
+        }
+    }
+}
