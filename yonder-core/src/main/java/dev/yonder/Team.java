@@ -1,5 +1,10 @@
 package dev.yonder;
 
+import dev.yonder.data.Reduction;
+import dev.yonder.data.Blocks;
+import dev.yonder.internal.protocol.collective.Combinations;
+import dev.yonder.internal.protocol.collective.Movements;
+import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
@@ -20,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  * An ordered set of ranks, with its collectives and its tagged messages. Every method is thread-safe.
  *
  * <p>A <em>collective</em> must be called by every member, in the same order; a team's collectives go one at a time. Members
- * that enter different ones throw {@link dev.yonder.error.CollectiveMismatchException}.
+ * that enter different ones, or differ in root, operator or size, throw {@link
+ * dev.yonder.error.CollectiveMismatchException}. A collective's source and destination may overlap in any way; it works in
+ * place if they are the same memory, or if the smaller is this rank's block of the larger. A member may use the plain or
+ * the async form of a call as it likes, except of the barrier. Once a collective has failed for any cause but a bad
+ * argument, so do all later ones of the team, and {@link #shrink} gives a team that works.
  *
  * <p>A <em>tagged message</em> is matched with the earliest receive of its team that accepts its sender and tag, and two
  * messages from one sender never overtake each other.
@@ -99,11 +108,222 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     private long allReduce(Op op, DataType type, long bits) {
-        type.require(op);
-        if (op == Op.REPLACE || op == Op.NO_OP) {
-            throw new IllegalArgumentException(op + " is for windows; it is not a reduction");
-        }
+        type.requireReduction(op);
         return state.collectives().allReduce(Collective.ALL_REDUCE_SCALAR, op, type, bits);
+    }
+
+    /** Starts a barrier, which is over once every member has started it. Collective; never waits. */
+    public final Request<@Nullable Void> barrierAsync() {
+        return start(combinations().barrier());
+    }
+
+    /** Copies the root's data into every other member's, which has the same size. Collective; waits. */
+    public final void broadcast(int root, MemorySegment data) {
+        run(movements().broadcast(root, data));
+    }
+
+    /** Starts {@link #broadcast(int, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> broadcastAsync(int root, MemorySegment data) {
+        return start(movements().broadcast(root, data));
+    }
+
+    /**
+     * Combines the members' sources, element by element, into the root's destination. The others' are ignored.
+     * Collective; waits.
+     */
+    public final void reduce(int root, Reduction reduction, MemorySegment source, MemorySegment destination) {
+        run(combinations().reduce(root, reduction, source, destination));
+    }
+
+    /** Like {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, with a predefined operator. */
+    public final void reduce(int root, Op op, DataType type, MemorySegment source, MemorySegment destination) {
+        reduce(root, Reduction.of(op, type), source, destination);
+    }
+
+    /** Starts {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> reduceAsync(int root, Reduction reduction, MemorySegment source, MemorySegment destination) {
+        return start(combinations().reduce(root, reduction, source, destination));
+    }
+
+    /**
+     * Combines the members' sources, element by element, and gives all the same bits, on every run. Collective; waits.
+     */
+    public final void allReduce(Reduction reduction, MemorySegment source, MemorySegment destination) {
+        run(combinations().allReduce(reduction, source, destination));
+    }
+
+    /** Like {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, with a predefined operator. */
+    public final void allReduce(Op op, DataType type, MemorySegment source, MemorySegment destination) {
+        allReduce(Reduction.of(op, type), source, destination);
+    }
+
+    /** Starts {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> allReduceAsync(Reduction reduction, MemorySegment source, MemorySegment destination) {
+        return start(combinations().allReduce(reduction, source, destination));
+    }
+
+    /** Gives each member the combination of the sources of the ranks up to its own. Collective; waits. */
+    public final void scan(Reduction reduction, MemorySegment source, MemorySegment destination) {
+        run(combinations().scan(reduction, source, destination));
+    }
+
+    /** Starts {@link #scan(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> scanAsync(Reduction reduction, MemorySegment source, MemorySegment destination) {
+        return start(combinations().scan(reduction, source, destination));
+    }
+
+    /**
+     * Gives each member the combination of the sources of the ranks below it. Rank 0's destination stays as it is.
+     * Collective; waits.
+     */
+    public final void exclusiveScan(Reduction reduction, MemorySegment source, MemorySegment destination) {
+        run(combinations().exclusiveScan(reduction, source, destination));
+    }
+
+    /** Starts {@link #exclusiveScan(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Reduction reduction, MemorySegment source, MemorySegment destination) {
+        return start(combinations().exclusiveScan(reduction, source, destination));
+    }
+
+    /**
+     * Combines the members' sources, which have one equal block for each, and gives each its block. Collective; waits.
+     */
+    public final void reduceScatter(Reduction reduction, MemorySegment source, MemorySegment destination) {
+        run(combinations().reduceScatter(reduction, source, null, destination));
+    }
+
+    /** Starts {@link #reduceScatter(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> reduceScatterAsync(Reduction reduction, MemorySegment source, MemorySegment destination) {
+        return start(combinations().reduceScatter(reduction, source, null, destination));
+    }
+
+    /**
+     * Combines the blocks of the members' sources, and gives each its block. All give the same sizes. Collective;
+     * waits.
+     */
+    public final void reduceScatter(Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
+        run(combinations().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
+    }
+
+    /**
+     * Starts {@link #reduceScatter(Reduction, MemorySegment, Blocks, MemorySegment)}, and borrows the buffers.
+     * Collective.
+     */
+    public final Request<@Nullable Void> reduceScatterAsync(Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
+        return start(combinations().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
+    }
+
+    /**
+     * Puts the members' sources, of one size, in rank order in the root's destination. The others' are ignored.
+     * Collective; waits.
+     */
+    public final void gather(int root, MemorySegment source, MemorySegment destination) {
+        run(movements().gather(root, source, destination, null));
+    }
+
+    /** Starts {@link #gather(int, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> gatherAsync(int root, MemorySegment source, MemorySegment destination) {
+        return start(movements().gather(root, source, destination, null));
+    }
+
+    /**
+     * Puts each member's source in its block of the root's destination. The others' destinations and blocks are
+     * ignored. Collective; waits.
+     */
+    public final void gather(int root, MemorySegment source, MemorySegment destination, Blocks blocks) {
+        run(movements().gather(root, source, destination, Objects.requireNonNull(blocks)));
+    }
+
+    /** Starts {@link #gather(int, MemorySegment, MemorySegment, Blocks)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> gatherAsync(int root, MemorySegment source, MemorySegment destination, Blocks blocks) {
+        return start(movements().gather(root, source, destination, Objects.requireNonNull(blocks)));
+    }
+
+    /** Puts the members' sources, of one size, in rank order in every destination. Collective; waits. */
+    public final void allGather(MemorySegment source, MemorySegment destination) {
+        run(movements().allGather(source, destination, null));
+    }
+
+    /** Starts {@link #allGather(MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> allGatherAsync(MemorySegment source, MemorySegment destination) {
+        return start(movements().allGather(source, destination, null));
+    }
+
+    /** Puts each member's source in its block of every destination. All give the same sizes. Collective; waits. */
+    public final void allGather(MemorySegment source, MemorySegment destination, Blocks blocks) {
+        run(movements().allGather(source, destination, Objects.requireNonNull(blocks)));
+    }
+
+    /** Starts {@link #allGather(MemorySegment, MemorySegment, Blocks)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> allGatherAsync(MemorySegment source, MemorySegment destination, Blocks blocks) {
+        return start(movements().allGather(source, destination, Objects.requireNonNull(blocks)));
+    }
+
+    /**
+     * Cuts the root's source into equal blocks, and gives each member one. The others' sources are ignored.
+     * Collective; waits.
+     */
+    public final void scatter(int root, MemorySegment source, MemorySegment destination) {
+        run(movements().scatter(root, source, null, destination));
+    }
+
+    /** Starts {@link #scatter(int, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> scatterAsync(int root, MemorySegment source, MemorySegment destination) {
+        return start(movements().scatter(root, source, null, destination));
+    }
+
+    /**
+     * Gives each member its block of the root's source. The others' sources and blocks are ignored. Collective; waits.
+     */
+    public final void scatter(int root, MemorySegment source, Blocks blocks, MemorySegment destination) {
+        run(movements().scatter(root, source, Objects.requireNonNull(blocks), destination));
+    }
+
+    /** Starts {@link #scatter(int, MemorySegment, Blocks, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> scatterAsync(int root, MemorySegment source, Blocks blocks, MemorySegment destination) {
+        return start(movements().scatter(root, source, Objects.requireNonNull(blocks), destination));
+    }
+
+    /**
+     * Copies block j of member i's source to block i of member j's destination. All blocks have one size. Collective;
+     * waits.
+     */
+    public final void allToAll(MemorySegment source, MemorySegment destination) {
+        run(movements().allToAll(source, null, destination, null));
+    }
+
+    /** Starts {@link #allToAll(MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> allToAllAsync(MemorySegment source, MemorySegment destination) {
+        return start(movements().allToAll(source, null, destination, null));
+    }
+
+    /**
+     * Copies block j of member i's source to block i of member j's destination, which has the same size. Collective;
+     * waits.
+     */
+    public final void allToAll(MemorySegment source, Blocks sourceBlocks, MemorySegment destination, Blocks destinationBlocks) {
+        run(movements().allToAll(source, Objects.requireNonNull(sourceBlocks), destination, Objects.requireNonNull(destinationBlocks)));
+    }
+
+    /** Starts {@link #allToAll(MemorySegment, Blocks, MemorySegment, Blocks)}, and borrows the buffers. Collective. */
+    public final Request<@Nullable Void> allToAllAsync(MemorySegment source, Blocks sourceBlocks, MemorySegment destination, Blocks destinationBlocks) {
+        return start(movements().allToAll(source, Objects.requireNonNull(sourceBlocks), destination, Objects.requireNonNull(destinationBlocks)));
+    }
+
+    private Movements movements() {
+        return state.collectives().movements();
+    }
+
+    private Combinations combinations() {
+        return state.collectives().combinations();
+    }
+
+    private void run(Call call) {
+        state.collectives().run(call);
+    }
+
+    private Request<@Nullable Void> start(Call call) {
+        return Request.of(engine, state.collectives().start(call));
     }
 
     /**

@@ -95,6 +95,19 @@ public enum DataType {
         }
     }
 
+    /**
+     * Refuses an operator that is no reduction of this type.
+     *
+     * @param op the operator
+     * @throws IllegalArgumentException if the operator is not defined on this type, or is for windows only
+     */
+    public void requireReduction(Op op) {
+        require(op);
+        if (op == Op.REPLACE || op == Op.NO_OP) {
+            throw new IllegalArgumentException(op + " is for windows; it is not a reduction");
+        }
+    }
+
     private IllegalArgumentException lacks(Op op) {
         return new IllegalArgumentException("operator " + op + " is not defined on " + this + ", which has "
                 + Arrays.stream(Op.values()).filter(this::supports).toList());

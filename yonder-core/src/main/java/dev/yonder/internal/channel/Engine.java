@@ -418,7 +418,8 @@ public final class Engine {
         return finished;
     }
 
-    boolean isFinishing() {
+    /** Whether the streams are ending, so that nothing more may be sent. Under the lock. */
+    public boolean isFinishing() {
         return finishing;
     }
 

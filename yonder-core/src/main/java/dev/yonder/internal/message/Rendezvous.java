@@ -128,6 +128,11 @@ public final class Rendezvous {
         engine.peer(rank).post(REFUSED, Refusals.textOf(reason), Math.abs(ticket), Refusals.kindOf(reason));
     }
 
+    /** Takes back an offer, and frees its memory at once. A pull of it fails. */
+    public void withdraw(Offer offer) {
+        end(offer, new YonderException("the message was withdrawn"));
+    }
+
     /** Tells the sender that its payload will never be taken. */
     public void decline(Descriptor offered, String reason) {
         decline(offered, new YonderException("rank " + engine.rank() + " did not take a message: " + reason));

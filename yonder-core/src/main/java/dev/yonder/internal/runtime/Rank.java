@@ -43,7 +43,7 @@ public final class Rank {
         this.rendezvous = new Rendezvous(engine);
         this.activeMessages = new ActiveMessages(engine, rendezvous, closings, ledger);
         this.taggedFrames = new TaggedFrames(engine, rendezvous);
-        this.collectiveFrames = new CollectiveFrames(engine);
+        this.collectiveFrames = new CollectiveFrames(engine, rendezvous);
         this.quiescence = new Quiescence(engine, activeMessages, ledger);
         this.departure = new Departure(this);
         this.job = new TeamState(this, new Members(JOB_CONTEXT, engine.rank(), engine.size()));
@@ -141,6 +141,7 @@ public final class Rank {
             engine.stop();
             activeMessages.stop(left);
             engine.run(() -> {
+                collectiveFrames.close();
                 rendezvous.close();
                 engine.pool().close();
             });

@@ -11,16 +11,37 @@ import org.jspecify.annotations.Nullable;
  * signature, which travels with its frames:
  *
  * <pre>
- *  bit 0      6     11     16            48
- *      +------+-----+------+-------------+
- *      | call | op  | type |    root     |   each of the last three plus one, or 0 if the call has none
- *      +------+-----+------+-------------+
+ *  bit 0      6     11     16            48        64
+ *      +------+-----+------+-------------+---------+   op, type and root are plus one, or 0 if the call has none;
+ *      | call | op  | type |    root     | element |   element is the size of a user's reducer's, capped
+ *      +------+-----+------+-------------+---------+
  * </pre>
  */
 @SuppressWarnings("EnumOrdinal") // The frame version covers the order of these enums.
 public enum Collective {
     BARRIER("barrier"),
     QUIESCE("quiesce"),
+    BARRIER_ASYNC("barrierAsync"),
+    BROADCAST("broadcast"),
+    REDUCE("reduce"),
+    ALL_REDUCE("allReduce"),
+    SCAN("scan"),
+    EXCLUSIVE_SCAN("exclusiveScan"),
+    REDUCE_SCATTER("reduceScatter"),
+    REDUCE_SCATTER_BLOCKS("reduceScatter with Blocks"),
+    GATHER("gather"),
+    GATHER_BLOCKS("gather with Blocks"),
+    ALL_GATHER("allGather"),
+    ALL_GATHER_BLOCKS("allGather with Blocks"),
+    SCATTER("scatter"),
+    SCATTER_BLOCKS("scatter with Blocks"),
+    ALL_TO_ALL("allToAll"),
+    ALL_TO_ALL_BLOCKS("allToAll with Blocks"),
+    JOIN("joining the job"),
+    SPLIT("split"),
+    SHRINK("shrink"),
+    MAILBOX_CREATE("Mailbox.create"),
+    MAILBOX_EXCHANGE("Mailbox.exchange"),
     ALL_REDUCE_SCALAR("allReduce of a scalar"),
     REGISTER("ActiveMessage.register"),
     LEAVE("leaving the job"),
@@ -32,6 +53,8 @@ public enum Collective {
     private static final int OP_SHIFT = 6;
     private static final int TYPE_SHIFT = 11;
     private static final int ROOT_SHIFT = 16;
+    private static final int ELEMENT_SHIFT = 48;
+    private static final long LARGEST_ELEMENT = 0xFFFF;
     private static final int FIELD_MASK = 31;
 
     private final String call;
@@ -55,13 +78,24 @@ public enum Collective {
                 | (root + 1L) << ROOT_SHIFT;
     }
 
-    /** The call in words, such as "broadcast(root 2)". */
-    static String describe(long signature) {
+    /** The signature of a call with a user's reducer. */
+    long signature(long elementBytes, int root) {
+        return signature(null, null, root) | Math.min(elementBytes, LARGEST_ELEMENT) << ELEMENT_SHIFT;
+    }
+
+    /** The call in words, such as "broadcast(root 2, 16 bytes)". */
+    static String describe(long signature, long extent) {
         List<String> arguments = new ArrayList<>();
         addName(arguments, Op.values(), (int) signature >> OP_SHIFT & FIELD_MASK);
         addName(arguments, DataType.values(), (int) signature >> TYPE_SHIFT & FIELD_MASK);
-        if (signature >> ROOT_SHIFT != 0) {
-            arguments.add("root " + ((signature >> ROOT_SHIFT) - 1));
+        if (signature >>> ELEMENT_SHIFT != 0) {
+            arguments.add("a reducer of " + (signature >>> ELEMENT_SHIFT) + "-byte elements");
+        }
+        if ((int) (signature >> ROOT_SHIFT) != 0) {
+            arguments.add("root " + ((int) (signature >> ROOT_SHIFT) - 1));
+        }
+        if (extent != 0) {
+            arguments.add(extent > 0 ? extent + " bytes" : "sizes with the digest " + Long.toHexString(extent));
         }
         int index = (int) signature & (1 << OP_SHIFT) - 1;
         String call = index < values().length ? values()[index].call : "an unknown call";

@@ -1,5 +1,7 @@
 package dev.yonder.internal.protocol.collective;
 
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Wait;
@@ -9,10 +11,16 @@ import dev.yonder.internal.message.Registry;
 /** Routes a rank's collective frames to their teams. Frames for a team that every member has closed are dropped. */
 public final class CollectiveFrames {
     private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final Scratch scratch = new Scratch();
     private final Registry<Collectives> teams = new Registry<>();
 
-    public CollectiveFrames(Engine engine) {
+    public CollectiveFrames(Engine engine, Rendezvous rendezvous) {
         this.engine = engine;
+        this.rendezvous = rendezvous;
+        engine.frames().register(Parcel.SMALL, frame -> route(frame, false));
+        engine.frames().register(Parcel.LARGE, frame -> route(frame, true));
+        engine.onInspection(scratch::inspect);
         engine.frames().register(ScalarExchange.VALUE, frame -> {
             long header = frame.word(0);
             Collectives team = teams.get(Frame.high(header));
@@ -23,7 +31,7 @@ public final class CollectiveFrames {
         engine.frames().register(Sequence.INQUIRE, frame -> {
             Collectives team = teams.get(frame.word(0));
             if (team != null) {
-                team.sequence.agrees(frame.source(), frame.word(1), frame.word(2));
+                team.sequence.agrees(frame.source(), frame.word(1), frame.word(2), frame.word(3));
             }
         });
         engine.frames().register(Sequence.BROKEN, frame -> {
@@ -36,13 +44,22 @@ public final class CollectiveFrames {
         engine.onInspection(() -> teams.values().forEach(team -> team.sequence.inspect()));
     }
 
+    private void route(Frame frame, boolean large) {
+        Collectives team = teams.get(frame.word(0));
+        if (team != null) {
+            team.pipeline.arrive(Parcel.read(frame, large));
+        }
+        // A sender is at most one call ahead, which bounds what is kept. Holding its credit could stall another team.
+        frame.peer().release(Traffic.COLLECTIVE, frame.cost());
+    }
+
     /**
      * Opens a team's collectives. No member may enter one before all have done this.
      *
      * @param includesLeavers whether ranks that have left take part
      */
     public Collectives open(Members members, boolean includesLeavers) {
-        Collectives team = new Collectives(engine, members, includesLeavers);
+        Collectives team = new Collectives(engine, rendezvous, scratch, members, includesLeavers);
         engine.run(() -> teams.put(members.context(), team));
         return team;
     }
@@ -57,5 +74,16 @@ public final class CollectiveFrames {
         return Wait.until(
                 () -> engine.locked(() -> teams.values().stream().allMatch(team -> team.sequence.isIdle())),
                 "collectives that it started and did not await");
+    }
+
+    /** The number of teams that this rank still keeps. Under the engine lock. */
+    public int teams() {
+        return teams.size();
+    }
+
+    /** Frees all memory, once the engine has stopped. Under the engine lock. */
+    public void close() {
+        teams.values().forEach(team -> team.sequence.stop());
+        scratch.clear();
     }
 }

@@ -1,5 +1,11 @@
 package dev.yonder.internal.protocol.collective;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.WaitInterruptedException;
@@ -13,17 +19,45 @@ import org.jspecify.annotations.Nullable;
 public final class Collectives {
     final Sequence sequence;
     final ScalarExchange scalar;
+    final Pipeline pipeline;
 
     private final Engine engine;
     private final Members members;
     private final ReentrantLock turn = new ReentrantLock();
+    private final Scratch scratch;
+    private Hosts hosts;
+    private Movements movements;
+    private Combinations combinations;
     private int lastSerial;
 
-    Collectives(Engine engine, Members members, boolean includesLeavers) {
+    Collectives(Engine engine, Rendezvous rendezvous, Scratch scratch, Members members, boolean includesLeavers) {
         this.engine = engine;
         this.members = members;
         this.sequence = new Sequence(engine, members, includesLeavers);
         this.scalar = new ScalarExchange(engine, members, sequence);
+        this.pipeline = new Pipeline(engine, rendezvous, members, sequence);
+        this.scratch = scratch;
+        place(Hosts.separate(members.size()));
+    }
+
+    /** Says which members share a host, alike on all and before the first call. Until then none do. */
+    public void place(Hosts known) {
+        hosts = known;
+        movements = new Movements(members, known);
+        combinations = new Combinations(members, known);
+        scalar.follow(ScalarPlan.of(members, known));
+    }
+
+    public Hosts hosts() {
+        return hosts;
+    }
+
+    public Movements movements() {
+        return movements;
+    }
+
+    public Combinations combinations() {
+        return combinations;
     }
 
     public Members members() {
@@ -85,5 +119,82 @@ public final class Collectives {
         } finally {
             endTurn();
         }
+    }
+
+    /** Gives every member the blocks of all, in rank order. They have one size, and may be any memory of the caller's. */
+    public void allGather(Collective call, MemorySegment mine, MemorySegment all) {
+        run(movements.allGather(call, mine, all, null));
+    }
+
+    /** Makes a call and waits for it. However it ends, its buffers are not touched afterwards. */
+    public void run(Call call) {
+        Loan.checkWritable(call.destination);
+        takeTurn(call.kind);
+        List<Loan> loans = new ArrayList<>(2);
+        try {
+            loans.add(Loan.toRead(call.source));
+            loans.add(Loan.toWrite(call.destination));
+            MemorySegment destination = loans.getLast().memory();
+            if (call.destination.byteSize() > 0 && !Schedule.overlap(destination, call.destination)) {
+                // A stand-in goes back whole, also the parts that the call leaves untouched.
+                destination.copyFrom(call.destination);
+            }
+            attend(launch(call, loans.getFirst().memory(), destination, true));
+            loans.getLast().settle(destination.byteSize());
+        } finally {
+            loans.forEach(Loan::recall);
+            endTurn();
+        }
+    }
+
+    private void attend(Execution execution) {
+        try {
+            execution.attend();
+        } catch (RuntimeException e) {
+            engine.run(() -> execution.giveUp(e));
+            if (execution.failure() != null) {
+                throw e;
+            }
+        }
+        if (execution.failure() != null) {
+            // Whoever failed the call lets go of its buffers before it unlocks.
+            engine.run(execution::checkSucceeded);
+        }
+    }
+
+    /** Starts a call, which borrows its buffers until it is over. */
+    public Completion.Plain start(Call call) {
+        Loan.checkBorrowable(call.source);
+        Loan.checkBorrowable(call.destination);
+        Loan.checkReadable(call.source);
+        Loan.checkWritable(call.destination);
+        takeTurn(call.kind);
+        try {
+            return launch(call, call.source, call.destination, false);
+        } finally {
+            endTurn();
+        }
+    }
+
+    private Execution launch(Call call, MemorySegment source, MemorySegment destination, boolean attended) {
+        Schedule schedule = new Schedule(scratch);
+        try {
+            call.algorithm.plan(schedule, source, destination);
+            Execution execution = new Execution(pipeline, schedule, attended);
+            execution.extent = call.extent;
+            engine.run(() -> {
+                sequence.enter(execution, call.signature);
+                pipeline.add(execution);
+            });
+            return execution;
+        } catch (RuntimeException | Error e) {
+            schedule.release(false);
+            throw e;
+        }
+    }
+
+    /** Ends this rank's calls. The action runs once those under way are over. Both under the engine lock. */
+    public void close(Runnable whenIdle) {
+        sequence.close(whenIdle);
     }
 }

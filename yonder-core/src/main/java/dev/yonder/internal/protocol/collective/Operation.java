@@ -10,11 +10,18 @@ abstract class Operation extends Completion.Plain {
 
     long signature;
 
+    /** The sizes that must agree, as in {@link Call#extent}. */
+    long extent;
+
     /** The inspections that it has lasted. */
     int age;
 
     /** Names each job rank whose frame the operation needs next. */
     abstract void forEachAwaited(IntConsumer action);
+
+    final String name() {
+        return Collective.describe(signature, extent);
+    }
 
     @Override
     public final int awaitedRank() {
@@ -26,6 +33,6 @@ abstract class Operation extends Completion.Plain {
     @Override
     public final String describe() {
         int rank = awaitedRank();
-        return (rank == NOBODY ? "the other ranks" : "rank " + rank) + " in " + Collective.describe(signature);
+        return (rank == NOBODY ? "the other ranks" : "rank " + rank) + " in " + name();
     }
 }

@@ -46,9 +46,9 @@ final class ScalarExchange extends Operation {
     private final Engine engine;
     private final int context;
     private final Sequence sequence;
-    private final Step[] steps;
-    private final int[] arrivedCalls = new int[2 * ScalarPlan.SLOTS];
+        private final int[] arrivedCalls = new int[2 * ScalarPlan.SLOTS];
     private final long[] arrivedValues = new long[2 * ScalarPlan.SLOTS];
+    private Step[] steps = {};
     private int firstSlot;
     private int next;
     private int call;
@@ -60,9 +60,13 @@ final class ScalarExchange extends Operation {
         this.engine = engine;
         this.context = members.context();
         this.sequence = sequence;
-        this.steps = ScalarPlan.of(members);
         Arrays.fill(arrivedCalls, EMPTY);
         succeed();
+    }
+
+    /** Sets the steps, before the first call. */
+    void follow(Step[] plan) {
+        steps = plan;
     }
 
     /** Starts the next call, once the last is over. With no operator, the values are only compared. */
@@ -133,11 +137,8 @@ final class ScalarExchange extends Operation {
     private void mismatch(int source, int otherCall) {
         long otherNumber = number + (byte) ((otherCall >> NUMBER_SHIFT) - (int) number);
         long otherSignature = otherCall & SIGNATURE_MASK;
-        if (sequence.agrees(source, otherNumber, otherSignature)) {
-            sequence.mismatch(
-                    number,
-                    "rank " + engine.rank() + " entered " + Collective.describe(signature) + ", which rank " + source
-                            + " passed over on its way to " + Collective.describe(otherSignature));
+        if (sequence.agrees(source, otherNumber, otherSignature, 0)) {
+            sequence.passedOver(this, source, otherSignature);
         }
     }
 

@@ -15,6 +15,7 @@ final class ScalarPlan {
 
     private static final int FOLD_SLOT = 0;
     private static final int FIRST_ROUND_SLOT = 1;
+    private static final int PARENT_SLOT = 32;
 
     private ScalarPlan() {}
 
@@ -27,30 +28,56 @@ final class ScalarPlan {
         ADOPT
     }
 
-    /** The peer is a job rank. */
+    /** In a finished plan, the peer is a job rank. */
     record Step(Action action, int peer, int slot) {}
 
-    static Step[] of(Members members) {
-        int rank = members.rank();
-        int core = Integer.highestOneBit(members.size());
+    /** The members of a host reduce up a tree to its leader, the leaders exchange, and the result goes back down. */
+    static Step[] of(Members members, Hosts hosts) {
+        Hosts tiers = hosts.tiers();
+        Group neighbours = tiers.neighbours(members.rank(), 0);
+        int self = neighbours.self();
         List<Step> steps = new ArrayList<>();
-        if (rank >= core) {
-            steps.add(new Step(Action.SEND, members.jobRank(rank - core), FOLD_SLOT));
-            steps.add(new Step(Action.ADOPT, members.jobRank(rank - core), FOLD_SLOT));
-            return steps.toArray(new Step[0]);
+        for (int step = 1; step < neighbours.span(self); step *= 2) {
+            steps.add(new Step(Action.COMBINE_RIGHT, neighbours.rank(self + step), childSlot(step)));
         }
-        boolean hasPartner = rank + core < members.size();
+        if (self == 0) {
+            addExchange(steps, tiers.leaders(members.rank(), 0));
+        } else {
+            int parent = neighbours.rank(neighbours.parent());
+            steps.add(new Step(Action.SEND, parent, childSlot(self)));
+            steps.add(new Step(Action.ADOPT, parent, PARENT_SLOT));
+        }
+        for (int step = Integer.highestOneBit(neighbours.span(self) - 1); step > 0; step /= 2) {
+            steps.add(new Step(Action.SEND, neighbours.rank(self + step), PARENT_SLOT));
+        }
+        return steps.stream()
+                .map(step -> new Step(step.action, members.jobRank(step.peer), step.slot))
+                .toArray(Step[]::new);
+    }
+
+    private static int childSlot(int distance) {
+        return PARENT_SLOT + 1 + Integer.numberOfTrailingZeros(distance);
+    }
+
+    private static void addExchange(List<Step> steps, Group group) {
+        int self = group.self();
+        int core = Integer.highestOneBit(group.size());
+        if (self >= core) {
+            steps.add(new Step(Action.SEND, group.rank(self - core), FOLD_SLOT));
+            steps.add(new Step(Action.ADOPT, group.rank(self - core), FOLD_SLOT));
+            return;
+        }
+        boolean hasPartner = self + core < group.size();
         if (hasPartner) {
-            steps.add(new Step(Action.COMBINE_RIGHT, members.jobRank(rank + core), FOLD_SLOT));
+            steps.add(new Step(Action.COMBINE_RIGHT, group.rank(self + core), FOLD_SLOT));
         }
         for (int distance = 1, slot = FIRST_ROUND_SLOT; distance < core; distance *= 2, slot++) {
-            int peer = members.jobRank(rank ^ distance);
+            int peer = group.rank(self ^ distance);
             steps.add(new Step(Action.SEND, peer, slot));
-            steps.add(new Step((rank & distance) != 0 ? Action.COMBINE_LEFT : Action.COMBINE_RIGHT, peer, slot));
+            steps.add(new Step((self & distance) != 0 ? Action.COMBINE_LEFT : Action.COMBINE_RIGHT, peer, slot));
         }
         if (hasPartner) {
-            steps.add(new Step(Action.SEND, members.jobRank(rank + core), FOLD_SLOT));
+            steps.add(new Step(Action.SEND, group.rank(self + core), FOLD_SLOT));
         }
-        return steps.toArray(new Step[0]);
     }
 }

@@ -25,13 +25,16 @@ final class Sequence {
     private static final int REMEMBERED_CALLS = 64;
     private static final int INSPECTIONS_PER_INQUIRY = 8;
     private static final int MISMATCH = -1;
+    private static final int GIVEN_UP = -2;
 
     private final Engine engine;
     private final Members members;
     private final boolean includesLeavers;
     private final long[] signatures = new long[REMEMBERED_CALLS];
+    private final long[] extents = new long[REMEMBERED_CALLS];
     private final ArrayList<Operation> running = new ArrayList<>();
     private long entered;
+    private boolean closed;
     private @Nullable Breach breach;
 
     /** The ranks that have left still take part in one team's calls: those of leaving itself. */
@@ -47,21 +50,43 @@ final class Sequence {
         operation.number = entered;
         operation.signature = signature;
         operation.age = 0;
-        signatures[(int) entered++ & REMEMBERED_CALLS - 1] = signature;
+        remember(signature, operation.extent);
         if (breach != null || engine.roster().anyLost()) {
             checkPossible(operation);
         }
         running.add(operation);
     }
 
+    private void remember(long signature, long extent) {
+        int slot = (int) entered++ & REMEMBERED_CALLS - 1;
+        signatures[slot] = signature;
+        extents[slot] = extent;
+    }
+
+    /** Numbers a call that works even on a broken team. Members that are in another call then find out. */
+    void note(long signature) {
+        // After a failure the members' numbers differ, and all their calls throw anyway.
+        if (breach == null && firstDeadMember() < 0) {
+            remember(signature, 0);
+        }
+    }
+
+    private int firstDeadMember() {
+        for (int dead : engine.roster().dead()) {
+            if (members.teamRank(dead) >= 0) {
+                return dead;
+            }
+        }
+        return -1;
+    }
+
     private void checkPossible(Operation operation) {
         if (breach != null && breach.from <= operation.number) {
             throw breach.exception();
         }
-        for (int dead : engine.roster().dead()) {
-            if (members.teamRank(dead) >= 0) {
-                throw lost(dead, operation);
-            }
+        int dead = firstDeadMember();
+        if (dead >= 0) {
+            throw lost(dead, operation);
         }
     }
 
@@ -74,23 +99,84 @@ final class Sequence {
     }
 
     /** Compares another rank's call with this rank's of the same number, if it has made that one. */
-    boolean agrees(int source, long number, long signature) {
-        boolean known = number < entered && entered - number <= REMEMBERED_CALLS && number >= 0;
-        long own = signatures[(int) number & REMEMBERED_CALLS - 1];
-        if (known && own != signature) {
-            mismatch(
-                    number,
-                    "rank " + engine.rank() + " entered " + Collective.describe(own) + " where rank " + source
-                            + " entered " + Collective.describe(signature));
+    boolean agrees(int source, long number, long signature, long extent) {
+        if (number >= entered && closed) {
+            String text = "rank " + engine.rank() + " closed the team while rank " + source + " needed it for "
+                    + Collective.describe(signature, extent);
+            breakFrom(new Breach(number, engine.rank(), text));
             return false;
         }
+        if (number < 0 || number >= entered) {
+            return true;
+        }
+        if (entered - number <= REMEMBERED_CALLS) {
+            int slot = (int) number & REMEMBERED_CALLS - 1;
+            return compare(number, signatures[slot], extents[slot], source, signature, extent);
+        }
+        for (Operation own : running) {
+            if (own.number == number) {
+                return compare(number, own.signature, own.extent, source, signature, extent);
+            }
+        }
         return true;
+    }
+
+    private boolean compare(long number, long ownSignature, long ownExtent, int source, long signature, long extent) {
+        if (ownSignature == signature && ownExtent == extent) {
+            return true;
+        }
+        mismatch(
+                number,
+                "rank " + engine.rank() + " entered " + Collective.describe(ownSignature, ownExtent) + " where rank "
+                        + source + " entered " + Collective.describe(signature, extent));
+        return false;
     }
 
     /** Breaks the team, on every member, from the call with this number on. */
     void mismatch(long number, String difference) {
         breakFrom(new Breach(
                 number, MISMATCH, "collective call " + (number + 1) + " of the team differs: " + difference));
+    }
+
+    void passedOver(Operation operation, int source, long nextSignature) {
+        mismatch(
+                operation.number,
+                "rank " + engine.rank() + " entered " + operation.name() + ", which rank " + source
+                        + " passed over on its way to " + Collective.describe(nextSignature, 0));
+    }
+
+    /** Fails a call that this rank cannot finish, and breaks the team from it on. */
+    void giveUp(Operation operation, RuntimeException cause) {
+        exit(operation);
+        if (engine.isRunning()) {
+            String text = "rank " + engine.rank() + " gave up " + operation.name() + ": " + cause;
+            int lostRank = cause instanceof PeerFailedException lost ? lost.rank() : GIVEN_UP;
+            breakFrom(new Breach(operation.number, lostRank, text));
+        }
+        operation.fail(cause);
+    }
+
+    /** Notes that this rank makes no more calls, and runs the action once those that it has made are over. */
+    void close(Runnable whenIdle) {
+        closed = true;
+        if (running.isEmpty()) {
+            whenIdle.run();
+        } else {
+            running.getLast().whenOver(() -> close(whenIdle));
+        }
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Frees what the calls under way hold, once the engine has stopped. */
+    void stop() {
+        for (Operation operation : List.copyOf(running)) {
+            if (operation instanceof Execution) {
+                giveUp(operation, new IllegalStateException("rank " + engine.rank() + " has left the job"));
+            }
+        }
     }
 
     void hearBroken(Frame frame) {
@@ -103,16 +189,21 @@ final class Sequence {
         }
         breach = news;
         for (int step = 1; step < members.size(); step *= 2) {
-            int rank = members.jobRank((members.rank() + step) % members.size());
-            engine.peer(rank).post(BROKEN, news.text, members.context(), news.from, news.lostRank);
-            // The caller is about to throw, and its process may end.
-            engine.peer(rank).push();
+            tellBreach(members.jobRank((members.rank() + step) % members.size()));
         }
         for (Operation operation : List.copyOf(running)) {
             if (operation.number >= news.from) {
                 exit(operation);
                 operation.fail(news.exception());
             }
+        }
+    }
+
+    void tellBreach(int rank) {
+        if (breach != null && engine.isRunning() && !engine.isFinishing()) {
+            engine.peer(rank).post(BROKEN, breach.text, members.context(), breach.from, breach.lostRank);
+            // The caller is about to throw, and its process may end.
+            engine.peer(rank).push();
         }
     }
 
@@ -143,7 +234,7 @@ final class Sequence {
 
     private PeerFailedException lost(int rank, Operation operation) {
         return engine.roster()
-                .lost(rank, "rank " + engine.rank() + " needed it for " + Collective.describe(operation.signature));
+                .lost(rank, "rank " + engine.rank() + " needed it for " + operation.name());
     }
 
     void inspect() {
@@ -158,15 +249,17 @@ final class Sequence {
     private void inquire(int rank, Operation operation) {
         // A paused rank reads nothing, and questions must not pile up before it.
         if (!engine.peer(rank).isBackedUp()) {
-            engine.peer(rank).post(INQUIRE, members.context(), operation.number, operation.signature);
+            engine.peer(rank).post(INQUIRE, members.context(), operation.number, operation.signature, operation.extent);
         }
     }
 
     private record Breach(long from, int lostRank, String text) {
         YonderException exception() {
-            return lostRank == MISMATCH
-                    ? new CollectiveMismatchException(text)
-                    : new PeerFailedException(lostRank, text);
+            return switch (lostRank) {
+                case MISMATCH -> new CollectiveMismatchException(text);
+                case GIVEN_UP -> new YonderException(text);
+                default -> new PeerFailedException(lostRank, text);
+            };
         }
     }
 }

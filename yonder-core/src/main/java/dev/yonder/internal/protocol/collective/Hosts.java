@@ -1,0 +1,129 @@
+package dev.yonder.internal.protocol.collective;
+
+import dev.yonder.internal.message.Members;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Which members of a team share a host. Hosts are numbered from 0 in the order of their lowest ranks, which lead them.
+ * Immutable. If all members share one host, or none do, it holds no table.
+ */
+public final class Hosts {
+    private static final int[] NO_TABLE = {};
+
+    private final int size;
+    private final int count;
+    private final int[] hostOf;
+    /** The ranks, sorted by host. */
+    private final int[] order;
+    /** Where each host starts in the order, and where the last ends. */
+    private final int[] starts;
+
+    private Hosts(int size, int count, int[] hostOf) {
+        this.size = size;
+        this.count = count;
+        this.hostOf = hostOf;
+        this.order = new int[hostOf.length];
+        this.starts = hostOf.length == 0 ? NO_TABLE : new int[count + 1];
+        for (int host : hostOf) {
+            starts[host + 1]++;
+        }
+        for (int host = 1; host < starts.length; host++) {
+            starts[host] += starts[host - 1];
+        }
+        int[] next = starts.clone();
+        for (int rank = 0; rank < hostOf.length; rank++) {
+            order[next[hostOf[rank]]++] = rank;
+        }
+    }
+
+    public static Hosts shared(int size) {
+        return new Hosts(size, 1, NO_TABLE);
+    }
+
+    public static Hosts separate(int size) {
+        return new Hosts(size, size, NO_TABLE);
+    }
+
+    /** Ranks share a host if they have the same name. */
+    public static Hosts named(int size, IntToLongFunction nameOfRank) {
+        Map<Long, Integer> numbers = new HashMap<>();
+        int[] hostOf = new int[size];
+        Arrays.setAll(hostOf, rank -> numbers.computeIfAbsent(nameOfRank.applyAsLong(rank), _ -> numbers.size()));
+        return new Hosts(size, numbers.size(), numbers.size() == 1 || numbers.size() == size ? NO_TABLE : hostOf);
+    }
+
+    /** The hosts of a team, given that these are the job's. */
+    public Hosts of(Members members) {
+        if (!isLayered()) {
+            return count == 1 ? shared(members.size()) : separate(members.size());
+        }
+        return named(members.size(), rank -> hostOf[members.jobRank(rank)]);
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public int hostOf(int rank) {
+        return isLayered() ? hostOf[rank] : count == 1 ? 0 : rank;
+    }
+
+    /** The members on a host, in order. */
+    public int[] ranksOn(int host) {
+        if (isLayered()) {
+            return Arrays.copyOfRange(order, starts[host], starts[host + 1]);
+        }
+        return count == 1 ? IntStream.range(0, size).toArray() : new int[] {host};
+    }
+
+    /** Whether there are several hosts, and several members on one of them. */
+    boolean isLayered() {
+        return hostOf.length > 0;
+    }
+
+    /** The rank at a place in the order by host. */
+    int rankAt(int place) {
+        return isLayered() ? order[place] : place;
+    }
+
+    /** The place of a host's first member in the order by host. One past the last host gives the size. */
+    int start(int host) {
+        return isLayered() ? starts[host] : host == count ? size : host;
+    }
+
+    /** The members on this rank's host. Index 0 is the root if it is among them, or else the lowest. */
+    Group neighbours(int self, int root) {
+        int host = hostOf(self);
+        int first = start(host);
+        Group group = new Group(
+                start(host + 1) - first, placeOf(self) - first, index -> rankAt(first + index));
+        return host == hostOf(root) ? group.from(placeOf(root) - first) : group;
+    }
+
+    /** The first of each host's {@link #neighbours}, from the root's host on. For a rank that is one of them. */
+    Group leaders(int self, int root) {
+        int rootHost = hostOf(root);
+        return new Group(count, hostOf(self), host -> host == rootHost ? root : rankAt(start(host))).from(rootHost);
+    }
+
+    private int placeOf(int rank) {
+        return isLayered() ? Arrays.binarySearch(order, starts[hostOf[rank]], starts[hostOf[rank] + 1], rank) : rank;
+    }
+
+    /**
+     * The two tiers that algorithms work in. On one host there is no network to spare, so each member leads itself and
+     * the upper tier does all the work.
+     */
+    Hosts tiers() {
+        return isLayered() ? this : separate(size);
+    }
+
+    /** Whether each host's members are consecutive ranks. */
+    boolean keepsOrder() {
+        return IntStream.range(0, order.length).allMatch(place -> order[place] == place);
+    }
+}
