@@ -19,6 +19,7 @@
 
   <modules>
     <module>yonder-core</module>
+    <module>yonder-ucx</module>
     <module>yonder-cli</module>
   </modules>
 

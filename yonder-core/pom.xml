@@ -75,6 +75,17 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Transports in other modules inherit the contract suites. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 

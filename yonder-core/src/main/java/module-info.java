@@ -8,5 +8,11 @@ module dev.yonder {
     exports dev.yonder.error;
     exports dev.yonder.internal.launch to dev.yonder.cli;
     exports dev.yonder.internal.runtime to dev.yonder.cli;
-    exports dev.yonder.internal.settings to dev.yonder.cli;
+    exports dev.yonder.internal.settings to
+            dev.yonder.cli,
+            dev.yonder.ucx;
+    exports dev.yonder.internal.transport to
+            dev.yonder.ucx;
+
+    uses dev.yonder.internal.transport.TransportProvider;
 }

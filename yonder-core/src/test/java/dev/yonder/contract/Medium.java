@@ -14,6 +14,9 @@ public enum Medium {
     /** The other flow policy, with a pool that runs out often. */
     OPTIMISTIC("yonder.transport", "tcp", "yonder.flow.policy", "optimistic", "yonder.flow.pool", "1m");
 
+    /** The transport that stands where tcp is named, with which another module runs this suite on its own. */
+    private static final String NETWORK = System.getProperty("contract.network", "tcp");
+
     private final String settings;
 
     Medium(String... keysAndValues) {
@@ -24,7 +27,7 @@ public enum Medium {
         String[] words = settings.split(" ", -1);
         JobOptions options = JobOptions.defaults();
         for (int i = 0; i < words.length; i += 2) {
-            options = options.with(words[i], words[i + 1]);
+            options = options.with(words[i], words[i + 1].equals("tcp") ? NETWORK : words[i + 1]);
         }
         return options;
     }

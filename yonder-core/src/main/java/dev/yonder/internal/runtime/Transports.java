@@ -43,8 +43,8 @@ final class Transports {
         }
         boolean shm = usesSharedMemory();
         boolean oneHost = bootstrap.singleMachine() && settings.number(Setting.HOSTS) == 1;
-        boolean tcp = !settings.is(Setting.TRANSPORT, "shm") && !(shm && oneHost);
-        Identity identity = Identity.agree(bootstrap, settings, tcp);
+        boolean remote = !settings.is(Setting.TRANSPORT, "shm") && !(shm && oneHost);
+        Identity identity = Identity.agree(bootstrap, settings, remote);
         List<Transport> transports = new ArrayList<>();
         try {
             if (shm) {
@@ -53,15 +53,30 @@ final class Transports {
                                 ? ShmTransport.inProcess(host, settings, rank, size)
                                 : ShmTransport.betweenProcesses(settings, rank, size, identity.jobId()));
             }
-            if (tcp) {
-                transports.addAll(
-                        TcpTransport.openLanes(settings, rank, size, identity.secret(), bootstrap.singleMachine()));
+            if (remote) {
+                addNetworks(transports, rank, size, identity.secret(), bootstrap.singleMachine());
             }
         } catch (RuntimeException e) {
             transports.forEach(Transport::close);
             throw e;
         }
         return List.copyOf(transports);
+    }
+
+    /** Unless one is named, tcp stands behind ucx, for the peers that have no RDMA device. */
+    private void addNetworks(List<Transport> transports, int rank, int size, byte[] secret, boolean loopbackOnly) {
+        if (settings.is(Setting.TRANSPORT, OptionalTransport.UCX)) {
+            transports.addAll(ucx().open(rank, size, secret, loopbackOnly));
+            return;
+        }
+        if (settings.is(Setting.TRANSPORT, "auto")) {
+            transports.addAll(ucx().openIfPreferred(rank, size, secret, loopbackOnly));
+        }
+        transports.addAll(TcpTransport.openLanes(settings, rank, size, secret, loopbackOnly));
+    }
+
+    private OptionalTransport ucx() {
+        return new OptionalTransport(OptionalTransport.UCX, settings);
     }
 
     /** Threads need no downcall to share memory; they make them only if asked for shm by name, and allowed to. */
@@ -73,7 +88,7 @@ final class Transports {
     }
 
     private boolean usesSharedMemory() {
-        if (settings.is(Setting.TRANSPORT, "tcp")) {
+        if (settings.is(Setting.TRANSPORT, "tcp") || settings.is(Setting.TRANSPORT, OptionalTransport.UCX)) {
             return false;
         }
         Optional<String> whyNot = host != null ? Optional.empty() : ShmTransport.whyUnavailable();

@@ -9,7 +9,7 @@ public enum Setting {
     RANKS("ranks", Kind.count(1, 1 << 24), "1", "Local processes to start when there is no launcher."),
     TRANSPORT(
             "transport",
-            Kind.choice("auto", "shm", "tcp", "sim"),
+            Kind.choice("auto", "shm", "tcp", "ucx", "sim"),
             "auto",
             "The transport for all peers; auto chooses per peer."),
     HOSTS(
@@ -83,6 +83,12 @@ public enum Setting {
             Kind.DURATION,
             "30s",
             "How long a peer's host may fail to answer before the peer counts as dead."),
+    UCX_LIBRARY("ucx.library", Kind.TEXT, "libucp.so.0", "The name or path of UCX's library."),
+    UCX_DEVICES(
+            "ucx.devices",
+            Kind.TEXT,
+            "",
+            "UCX devices, separated by commas, one lane each; empty gives one lane on all RDMA ports."),
     SIM_SEED(
             "sim.seed",
             Kind.count(Long.MIN_VALUE, Long.MAX_VALUE),

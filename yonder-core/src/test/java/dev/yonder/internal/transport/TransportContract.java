@@ -167,7 +167,17 @@ public abstract class TransportContract {
                     },
                     task -> Thread.ofPlatform().daemon().start(task));
             writeSleeping(rig.rank(0), nativeCopy(stream).asSlice(1));
-            reading.join();
+            // What a transport has taken may need more of the writer's polls, as a progress thread would make them.
+            Transport writer = rig.rank(0).transport();
+            CompletableFuture<Void> read = reading.whenComplete((_, _) -> writer.wake());
+            while (!reading.isDone()) {
+                writer.arm();
+                if (!writer.poll()) {
+                    writer.sleep(FOREVER_NANOS);
+                }
+                writer.disarm();
+            }
+            read.join();
             assertThat(Arrays.mismatch(reader.received(0), stream)).isEqualTo(-1);
         }
     }

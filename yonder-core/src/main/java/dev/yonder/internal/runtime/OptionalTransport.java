@@ -1,0 +1,69 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.TransportProvider;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+
+/** A transport that may be missing, since it has a jar of its own. Only jobs that use a network look for it. */
+final class OptionalTransport {
+    static final String UCX = "ucx";
+
+    private final String name;
+    private final Settings settings;
+    private final Optional<TransportProvider> provider;
+
+    OptionalTransport(String name, Settings settings) {
+        this.name = name;
+        this.settings = settings;
+        this.provider = ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(found -> found.name().equals(name))
+                .findFirst();
+    }
+
+    /** Opens its lanes, or throws with the reason. */
+    List<Transport> open(int rank, int size, byte[] secret, boolean loopbackOnly) {
+        try {
+            return required().openLanes(settings, rank, size, secret, loopbackOnly);
+        } catch (YonderException e) {
+            throw new YonderException("the " + name + " transport does not work here: " + e.getMessage(), e);
+        }
+    }
+
+    /** Opens its lanes if this host is better off with it. Hardware that then goes unused is worth a warning. */
+    List<Transport> openIfPreferred(int rank, int size, byte[] secret, boolean loopbackOnly) {
+        if (provider.isEmpty() || provider.get().whyNotPreferred(settings).isPresent()) {
+            return List.of();
+        }
+        try {
+            return open(rank, size, secret, loopbackOnly);
+        } catch (YonderException e) {
+            System.getLogger("dev.yonder")
+                    .log(System.Logger.Level.WARNING, "rank " + rank + " uses tcp, since " + e.getMessage());
+            return List.of();
+        }
+    }
+
+    /** Tries it. */
+    Ability probe() {
+        try {
+            required().openLanes(settings, 0, 1, Identity.newSecret(), true).forEach(Transport::close);
+        } catch (YonderException | IllegalArgumentException e) {
+            return new Ability(name, false, String.valueOf(e.getMessage()));
+        }
+        Optional<String> whyNot = required().whyNotPreferred(settings);
+        return new Ability(
+                name,
+                true,
+                whyNot.map(why -> "only with --transport " + name + ", since " + why)
+                        .orElse("between hosts, in place of tcp"));
+    }
+
+    private TransportProvider required() {
+        return provider.orElseThrow(() -> new YonderException("yonder-" + name + " is not on the class path"));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.yonder.ucx;
+
+import static dev.yonder.ucx.Constants.UCP_FEATURE_AM;
+import static dev.yonder.ucx.Constants.UCP_FEATURE_RMA;
+import static dev.yonder.ucx.Constants.UCP_FEATURE_WAKEUP;
+import static dev.yonder.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_ADDRESS;
+import static dev.yonder.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_LENGTH;
+import static dev.yonder.ucx.Constants.UCP_PARAM_FIELD_FEATURES;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashSet;
+import java.util.Set;
+
+/** A UCX context: the devices of one lane, and the memory that is registered with them. */
+final class Context implements AutoCloseable {
+    final Ucp ucp;
+    final long handle;
+    private final Set<Long> registered = new HashSet<>();
+
+    /** Opens the devices, as {@code UCX_NET_DEVICES} names them; if the text is empty, UCX chooses. */
+    Context(Ucp ucp, String devices) {
+        this.ucp = ucp;
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment out = arena.allocate(JAVA_LONG);
+            ucp.check(ucp.configRead.call(0, 0, out.address()), "read its UCX_* settings");
+            long config = out.get(JAVA_LONG, 0);
+            try {
+                if (!devices.isEmpty()) {
+                    long name = arena.allocateFrom("NET_DEVICES").address();
+                    long value = arena.allocateFrom(devices).address();
+                    ucp.check(ucp.configModify.call(config, name, value), "use the devices " + devices);
+                }
+                MemorySegment parameters = structure(arena);
+                Field.CONTEXT_MASK.set(parameters, UCP_PARAM_FIELD_FEATURES);
+                Field.CONTEXT_FEATURES.set(parameters, UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP);
+                ucp.check(
+                        ucp.init.call(Ucp.MAJOR, Ucp.MINOR, parameters.address(), config, out.address(), 0, 0),
+                        "open " + (devices.isEmpty() ? "a device" : devices) + " (see UCX_TLS and UCX_NET_DEVICES)");
+            } finally {
+                ucp.configRelease.call(config);
+            }
+            handle = out.get(JAVA_LONG, 0);
+        }
+    }
+
+    static MemorySegment structure(Arena arena) {
+        return arena.allocate(Field.STRUCTURE_BYTES, Long.BYTES);
+    }
+
+    /** Pins memory for the devices, and gives its handle. */
+    long register(long address, long bytes) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment parameters = structure(arena);
+            MemorySegment out = arena.allocate(JAVA_LONG);
+            Field.MAPPING_MASK.set(parameters, UCP_MEM_MAP_PARAM_FIELD_ADDRESS | UCP_MEM_MAP_PARAM_FIELD_LENGTH);
+            Field.MAPPING_ADDRESS.set(parameters, address);
+            Field.MAPPING_LENGTH.set(parameters, bytes);
+            ucp.check(
+                    ucp.memoryMap.call(handle, parameters.address(), out.address()),
+                    "register " + bytes + " bytes (see ulimit -l)");
+            registered.add(out.get(JAVA_LONG, 0));
+            return out.get(JAVA_LONG, 0);
+        }
+    }
+
+    /** Does nothing once the context is closed. */
+    void deregister(long memoryHandle) {
+        if (registered.remove(memoryHandle)) {
+            ucp.memoryUnmap.call(handle, memoryHandle);
+        }
+    }
+
+    /** What a peer needs to reach registered memory. */
+    byte[] key(long memoryHandle) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment out = arena.allocate(JAVA_LONG, 2);
+            ucp.check(
+                    ucp.keyPack.call(handle, memoryHandle, out.address(), out.address() + Long.BYTES, 0, 0, 0),
+                    "pack a memory key");
+            byte[] key = Native.bytesAt(out.getAtIndex(JAVA_LONG, 0), out.getAtIndex(JAVA_LONG, 1));
+            ucp.keyRelease.call(out.getAtIndex(JAVA_LONG, 0));
+            return key;
+        }
+    }
+
+    int registrations() {
+        return registered.size();
+    }
+
+    @Override
+    public void close() {
+        Set.copyOf(registered).forEach(this::deregister);
+        ucp.cleanup.call(handle);
+    }
+}

@@ -1,0 +1,192 @@
+package dev.yonder.ucx;
+
+import dev.yonder.internal.transport.Peers;
+import java.lang.foreign.Arena;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One worker and its links. Guarded by the engine lock. */
+final class Lane implements Worker.Events {
+    /** Cancelling needs no answer from a peer, so this limit is reached only if UCX loses a request. */
+    private static final Duration CANCELLING = Duration.ofSeconds(2);
+
+    /** How long a lane that closes without having finished waits for its peers to take what it has begun. */
+    private static final Duration SETTLING = Duration.ofMillis(300);
+
+    /** A failure is reported once the worker is quiet, or after so many polls, behind the peer's last bytes. */
+    private static final int MOST_POLLS_BEFORE_BURIAL = 256;
+
+    final int rank;
+    final Context context;
+    final Worker worker;
+    final Staging staging;
+    final Alarm alarm;
+
+    private final byte[] secret;
+    private final @Nullable UcxLink[] byRank;
+    private final List<UcxLink> links = new ArrayList<>();
+    private final List<Endpoint> busy = new ArrayList<>();
+    private final ArrayDeque<UcxLink> broken = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
+    private @Nullable Peers peers;
+    private int pollsSinceFailure;
+    private boolean armed;
+    private boolean closing;
+
+    Lane(Context context, Worker worker, Arena arena, int rank, int size, byte[] secret) {
+        this.context = context;
+        this.worker = worker;
+        this.rank = rank;
+        this.secret = secret.clone();
+        this.byRank = new UcxLink[size];
+        this.staging = new Staging(context, arena);
+        this.alarm = new Alarm(worker.eventDescriptor(), arena);
+    }
+
+    void start(Peers above) {
+        peers = above;
+    }
+
+    Peers peers() {
+        return Objects.requireNonNull(peers, "the transport has not been started");
+    }
+
+    long proof(int sender, int receiver) {
+        return Records.proof(secret, sender, receiver);
+    }
+
+    List<UcxLink> links() {
+        return links;
+    }
+
+    UcxLink link(int peer) {
+        UcxLink link = byRank[peer];
+        if (link == null) {
+            link = new UcxLink(this, peer);
+            byRank[peer] = link;
+            links.add(link);
+        }
+        return link;
+    }
+
+    @Override
+    public void arrived(long record, long bytes) {
+        int sender = bytes < Records.HEADER_BYTES ? -1 : Records.sender(record);
+        if (sender < 0 || sender >= byRank.length || sender == rank || closing) {
+            return;
+        }
+        UcxLink known = byRank[sender];
+        if (Records.proof(record) == (known != null ? known.expectedProof : proof(sender, rank))) {
+            link(sender).arrived(record, bytes);
+        }
+    }
+
+    @Override
+    public void failed(int peer, long status) {
+        link(peer).endpoint.fail(status);
+    }
+
+    /** Runs now, or as soon as UCX has returned, what would pull the ground from under its callback. */
+    void outsideCallbacks(Runnable action) {
+        if (worker.isProgressing()) {
+            deferred.addLast(action);
+        } else {
+            action.run();
+        }
+    }
+
+    /** Notes an endpoint that has requests. */
+    void awaits(Endpoint endpoint) {
+        if (!endpoint.listed) {
+            endpoint.listed = true;
+            busy.add(endpoint);
+        }
+        rouse();
+    }
+
+    /** Notes an endpoint that has failed. */
+    void broke(int peer) {
+        if (!closing) {
+            broken.addLast(link(peer));
+            pollsSinceFailure = 0;
+            rouse();
+        }
+    }
+
+    /** UCX promises an event only for what was started before the worker was armed. */
+    private void rouse() {
+        if (armed) {
+            armed = false;
+            alarm.ring();
+        }
+    }
+
+    void arm() {
+        armed = true;
+        if (!worker.arm()) {
+            rouse();
+        }
+    }
+
+    void disarm() {
+        armed = false;
+    }
+
+    boolean poll() {
+        boolean progressed = worker.progress();
+        boolean happened = progressed || !deferred.isEmpty() || !broken.isEmpty();
+        while (!deferred.isEmpty()) {
+            deferred.removeFirst().run();
+        }
+        if (!busy.isEmpty()) {
+            happened |= retire();
+        }
+        // Not in the poll that found the failure, since bytes may wait on another of the peer's connections.
+        if (!broken.isEmpty() && pollsSinceFailure++ > (progressed ? MOST_POLLS_BEFORE_BURIAL : 0)) {
+            while (!broken.isEmpty()) {
+                broken.removeFirst().bury();
+            }
+        }
+        return happened;
+    }
+
+    private boolean retire() {
+        boolean any = false;
+        for (int i = busy.size() - 1; i >= 0; i--) {
+            Endpoint endpoint = busy.get(i);
+            any |= endpoint.retire();
+            if (endpoint.isIdle()) {
+                endpoint.listed = false;
+                busy.set(i, busy.getLast());
+                busy.removeLast();
+            }
+        }
+        return any;
+    }
+
+    /** Closes every endpoint, and lets UCX cancel what was under way. */
+    void close() {
+        closing = true;
+        broken.clear();
+        deferred.clear();
+        // Debian's UCX 1.13 fails an assertion, and aborts, if a tcp connection is closed while it is half made.
+        Endpoint everything = new Endpoint(this, rank);
+        everything.follow(worker.flushAll(), null);
+        pollUntil(everything::isIdle, SETTLING);
+        links.forEach(UcxLink::abandon);
+        pollUntil(busy::isEmpty, CANCELLING);
+        alarm.close();
+    }
+
+    private void pollUntil(BooleanSupplier condition, Duration limit) {
+        long start = System.nanoTime();
+        while (!condition.getAsBoolean() && System.nanoTime() - start < limit.toNanos()) {
+            poll();
+        }
+    }
+}

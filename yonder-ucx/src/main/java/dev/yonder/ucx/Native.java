@@ -1,0 +1,101 @@
+package dev.yonder.ucx;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.Collections;
+
+/**
+ * Calls into C and back. Every function in use takes only integers and pointers, and on x86-64 and aarch64 a callee ignores
+ * the arguments that it does not declare. So two shapes of downcall serve all, which keeps start-up short.
+ */
+@SuppressWarnings("restricted")
+final class Native {
+    /** The whole address space, in which an address is an offset. */
+    static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    private static final Linker LINKER = Linker.nativeLinker();
+    private static final MethodHandle UNARY = LINKER.downcallHandle(words(JAVA_LONG, 1));
+    private static final MethodHandle GENERAL = LINKER.downcallHandle(words(JAVA_LONG, 7));
+
+    private Native() {}
+
+    /** A function that C calls with up to six words. An exception out of it would end the JVM. */
+    interface Callback {
+        byte call(long first, long second, long third, long fourth, long fifth, long sixth);
+    }
+
+    /** A C function. Only as many low bytes of its result as C declares mean anything. */
+    record Function(String name, MemorySegment address) {
+        static Function in(SymbolLookup library, String name) {
+            return new Function(name, library.findOrThrow(name));
+        }
+
+        static Function inLibc(String name) {
+            return in(LINKER.defaultLookup(), name);
+        }
+
+        long call(long only) {
+            try {
+                return (long) UNARY.invokeExact(address, only);
+            } catch (Throwable e) {
+                throw unchecked(e);
+            }
+        }
+
+        long call(long first, long second) {
+            return call(first, second, 0, 0, 0, 0, 0);
+        }
+
+        long call(long first, long second, long third) {
+            return call(first, second, third, 0, 0, 0, 0);
+        }
+
+        long call(long first, long second, long third, long fourth, long fifth, long sixth, long seventh) {
+            try {
+                return (long) GENERAL.invokeExact(address, first, second, third, fourth, fifth, sixth, seventh);
+            } catch (Throwable e) {
+                throw unchecked(e);
+            }
+        }
+    }
+
+    /** Gives the address at which C can call back for as long as the arena is open. */
+    static long pointerTo(Callback callback, Arena arena) {
+        FunctionDescriptor shape = words(JAVA_BYTE, 6);
+        try {
+            MethodHandle target = MethodHandles.lookup().findVirtual(Callback.class, "call", shape.toMethodType());
+            return LINKER.upcallStub(target.bindTo(callback), shape, arena).address();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Callback has no method of its shape", e);
+        }
+    }
+
+    /** Loads a library for good: UCX leaves threads and exit handlers behind. */
+    static SymbolLookup load(String nameOrPath) {
+        return SymbolLookup.libraryLookup(nameOrPath, Arena.global());
+    }
+
+    static byte[] bytesAt(long address, long bytes) {
+        return MEMORY.asSlice(address, bytes).toArray(JAVA_BYTE);
+    }
+
+    private static FunctionDescriptor words(MemoryLayout result, int count) {
+        return FunctionDescriptor.of(result, Collections.nCopies(count, JAVA_LONG).toArray(new MemoryLayout[0]));
+    }
+
+    static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.yonder.ucx;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * The format of what one UCX active message carries, in the host's byte order.
+ *
+ * <pre>
+ * 0       8        12         16     20         24
+ * | proof | sender | sequence | kind | reserved | bytes of the stream ...
+ * </pre>
+ */
+final class Records {
+    /** The start of every address, with the version of this format. */
+    static final String SCHEME = "ucx1:";
+
+    static final int HEADER_BYTES = 24;
+
+    /** With UCX's own headers, a record fits one receive buffer of its tcp transport. */
+    static final int MOST_STREAM_BYTES = Staging.LARGE_BYTES - 256;
+
+    /** The first record in each direction. */
+    static final int HELLO = 1;
+
+    static final int DATA = 2;
+
+    /** No more data follows. */
+    static final int END = 3;
+
+    /** The answer to an END: everything before it has arrived. */
+    static final int END_SEEN = 4;
+
+    private static final int SENDER_OFFSET = 8;
+    private static final int SEQUENCE_OFFSET = 12;
+    private static final int KIND_OFFSET = 16;
+    private static final String ALGORITHM = "HmacSHA256";
+
+    private Records() {}
+
+    static void writeHeader(long record, long proof, int sender, int sequence, int kind) {
+        Native.MEMORY.set(JAVA_LONG_UNALIGNED, record, proof);
+        Native.MEMORY.set(JAVA_INT_UNALIGNED, record + SENDER_OFFSET, sender);
+        Native.MEMORY.set(JAVA_INT_UNALIGNED, record + SEQUENCE_OFFSET, sequence);
+        Native.MEMORY.set(JAVA_INT_UNALIGNED, record + KIND_OFFSET, kind);
+    }
+
+    static long proof(long record) {
+        return Native.MEMORY.get(JAVA_LONG_UNALIGNED, record);
+    }
+
+    static int sender(long record) {
+        return Native.MEMORY.get(JAVA_INT_UNALIGNED, record + SENDER_OFFSET);
+    }
+
+    static int sequence(long record) {
+        return Native.MEMORY.get(JAVA_INT_UNALIGNED, record + SEQUENCE_OFFSET);
+    }
+
+    static int kind(long record) {
+        return Native.MEMORY.get(JAVA_INT_UNALIGNED, record + KIND_OFFSET);
+    }
+
+    /** What shows that a record between these ranks comes from someone who has the job's secret. */
+    static long proof(byte[] secret, int sender, int receiver) {
+        try {
+            Mac mac = Mac.getInstance(ALGORITHM);
+            mac.init(new SecretKeySpec(secret, ALGORITHM));
+            byte[] subject = ByteBuffer.allocate(2 * Integer.BYTES)
+                    .putInt(sender)
+                    .putInt(receiver)
+                    .array();
+            return ByteBuffer.wrap(mac.doFinal(subject)).getLong();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every Java platform must have " + ALGORITHM, e);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.yonder.ucx;
+
+import static dev.yonder.ucx.Constants.UCS_ERR_LAST;
+import static dev.yonder.ucx.Constants.UCS_OK;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.ucx.Native.Function;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+
+/** The functions of a loaded libucp. */
+final class Ucp {
+    /** The oldest release that works, whose interface is the one in use. */
+    static final int MAJOR = 1;
+
+    static final int MINOR = 13;
+
+    final String version;
+    final Function configRead;
+    final Function configModify;
+    final Function configRelease;
+    final Function init;
+    final Function cleanup;
+    final Function workerCreate;
+    final Function workerDestroy;
+    final Function workerAddress;
+    final Function workerReleaseAddress;
+    final Function workerDescriptor;
+    final Function workerArm;
+    final Function workerProgress;
+    final Function workerFlush;
+    final Function workerSetHandler;
+    final Function endpointCreate;
+    final Function endpointFlush;
+    final Function endpointClose;
+    final Function send;
+    final Function put;
+    final Function get;
+    final Function requestStatus;
+    final Function requestFree;
+    final Function memoryMap;
+    final Function memoryUnmap;
+    final Function keyPack;
+    final Function keyRelease;
+    final Function keyUnpack;
+    final Function keyDestroy;
+    private final Function statusText;
+
+    private Ucp(SymbolLookup library) {
+        version = Native.MEMORY.getString(
+                Function.in(library, "ucp_get_version_string").call(0));
+        String[] parts = version.split("\\.", -1);
+        if (Integer.parseInt(parts[0]) != MAJOR || Integer.parseInt(parts[1]) < MINOR) {
+            throw new YonderException("UCX is version " + version + ", but must be " + MAJOR + "." + MINOR
+                    + " or a later " + MAJOR + ".x");
+        }
+        configRead = Function.in(library, "ucp_config_read");
+        configModify = Function.in(library, "ucp_config_modify");
+        configRelease = Function.in(library, "ucp_config_release");
+        init = Function.in(library, "ucp_init_version");
+        cleanup = Function.in(library, "ucp_cleanup");
+        workerCreate = Function.in(library, "ucp_worker_create");
+        workerDestroy = Function.in(library, "ucp_worker_destroy");
+        workerAddress = Function.in(library, "ucp_worker_get_address");
+        workerReleaseAddress = Function.in(library, "ucp_worker_release_address");
+        workerDescriptor = Function.in(library, "ucp_worker_get_efd");
+        workerArm = Function.in(library, "ucp_worker_arm");
+        workerProgress = Function.in(library, "ucp_worker_progress");
+        workerFlush = Function.in(library, "ucp_worker_flush_nbx");
+        workerSetHandler = Function.in(library, "ucp_worker_set_am_recv_handler");
+        endpointCreate = Function.in(library, "ucp_ep_create");
+        endpointFlush = Function.in(library, "ucp_ep_flush_nbx");
+        endpointClose = Function.in(library, "ucp_ep_close_nbx");
+        send = Function.in(library, "ucp_am_send_nbx");
+        put = Function.in(library, "ucp_put_nbx");
+        get = Function.in(library, "ucp_get_nbx");
+        requestStatus = Function.in(library, "ucp_request_check_status");
+        requestFree = Function.in(library, "ucp_request_free");
+        memoryMap = Function.in(library, "ucp_mem_map");
+        memoryUnmap = Function.in(library, "ucp_mem_unmap");
+        keyPack = Function.in(library, "ucp_rkey_pack");
+        keyRelease = Function.in(library, "ucp_rkey_buffer_release");
+        keyUnpack = Function.in(library, "ucp_ep_rkey_unpack");
+        keyDestroy = Function.in(library, "ucp_rkey_destroy");
+        statusText = Function.in(library, "ucs_status_string");
+    }
+
+    static Ucp load(String nameOrPath) {
+        Environment.prepare();
+        SymbolLookup library;
+        try {
+            library = Native.load(nameOrPath);
+        } catch (IllegalArgumentException e) {
+            throw new YonderException(
+                    "cannot load " + nameOrPath + "; install UCX (Debian's libucx0), or set yonder.ucx.library", e);
+        }
+        if (library.find("ucp_get_version_string").isEmpty()) {
+            throw new YonderException(nameOrPath + " is not UCX's libucp; see yonder.ucx.library");
+        }
+        return new Ucp(library);
+    }
+
+    /** Reads a returned {@code ucs_status_t}, which is a packed enum of one byte. */
+    static byte status(long result) {
+        return (byte) result;
+    }
+
+    /** Whether the result of a call that does not block is an error, and neither a request nor 0 for "done". */
+    static boolean isError(long result) {
+        return result < 0 && result >= UCS_ERR_LAST;
+    }
+
+    String describe(long result) {
+        return Native.MEMORY.getString(statusText.call(status(result)));
+    }
+
+    /** Throws unless a call that returns a status has succeeded. */
+    void check(long result, String purpose) {
+        if (status(result) != UCS_OK) {
+            throw new YonderException("UCX " + version + " cannot " + purpose + ": " + describe(result));
+        }
+    }
+
+    /** What UCX reads from the environment while it loads. Class initialisation sets it once, before any load. */
+    private static final class Environment {
+        static {
+            // UCX would take the segmentation faults that the JVM uses for null checks as crashes.
+            set("UCX_ERROR_SIGNALS", "", true);
+            // Its hooks miss memory that is unmapped by a raw system call, so its cache could serve stale pages.
+            set("UCX_MEM_EVENTS", "no", true);
+            set("UCX_DEBUG_SIGNO", "0", false);
+            set("UCX_LOG_FILE", "stderr", false);
+            set("UCX_KEEPALIVE_INTERVAL", "2s", false);
+        }
+
+        static void prepare() {}
+
+        private static void set(String name, String value, boolean overwrite) {
+            try (Arena arena = Arena.ofConfined()) {
+                Function.inLibc("setenv")
+                        .call(
+                                arena.allocateFrom(name).address(),
+                                arena.allocateFrom(value).address(),
+                                overwrite ? 1 : 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.yonder.ucx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs the contract suites of yonder-core, and this module's checks, on each version of UCX. */
+@Tag("cluster")
+@Timeout(300)
+class ContractTest {
+    /** Naming a device makes ucx the choice between the two hosts of the mixed medium. */
+    @ParameterizedTest
+    @EnumSource
+    void everythingHoldsOverTcp(Installation ucx) {
+        assertThat(ucx.overTcp("-Dyonder.ucx.devices=lo", Suite.class.getName(), "TCP,MIXED", ".*")
+                        .successfulOutput())
+                .contains(" passed, 0 failed");
+    }
+}

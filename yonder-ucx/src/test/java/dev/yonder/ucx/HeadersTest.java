@@ -1,0 +1,73 @@
+package dev.yonder.ucx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Has a C compiler work out every offset, size and constant that the Java side assumes. */
+@Tag("cluster")
+class HeadersTest {
+    @ParameterizedTest
+    @EnumSource
+    void layoutsAndConstantsAreThoseOfTheHeaders(Installation ucx, @TempDir Path folder)
+            throws IOException, IllegalAccessException {
+        Map<String, Long> assumed = assumptions();
+        StringBuilder source = new StringBuilder("""
+            #include <poll.h>
+            #include <stddef.h>
+            #include <stdio.h>
+            #include <sys/eventfd.h>
+            #include <time.h>
+            #include <ucp/api/ucp.h>
+            #define SHOW(expression) printf("%s is %ld\\n", #expression, (long) (expression));
+            int main(void) {
+            """);
+        assumed.keySet().forEach(expression -> source.append("SHOW(" + expression + ")\n"));
+        Path file = Files.writeString(folder.resolve("layouts.c"), source.append("}\n"));
+        String program = folder.resolve("layouts").toString();
+
+        Installation.run(List.of("cc", "-I", ucx.prefix + "/include", "-o", program, file.toString()), Map.of())
+                .successfulOutput();
+
+        assertThat(Installation.run(List.of(program), Map.of())
+                        .successfulOutput()
+                        .lines())
+                .containsExactlyElementsOf(assumed.entrySet().stream()
+                        .map(entry -> entry.getKey() + " is " + entry.getValue())
+                        .toList())
+                .hasSizeGreaterThan(2 * Field.values().length);
+    }
+
+    private static Map<String, Long> assumptions() throws IllegalAccessException {
+        Map<String, Long> assumed = new LinkedHashMap<>();
+        for (Field field : Field.values()) {
+            assumed.put("offsetof(" + field.structure + ", " + field.member + ")", (long) field.offset);
+            assumed.put("sizeof(((" + field.structure + " *) 0)->" + field.member + ")", (long) field.bytes);
+            assumed.put("sizeof(" + field.structure + ") <= " + Field.STRUCTURE_BYTES, 1L);
+        }
+        for (var constant : Constants.class.getDeclaredFields()) {
+            assumed.put(constant.getName(), constant.getLong(null));
+        }
+        assumed.put("sizeof(ucs_status_t)", (long) Byte.BYTES);
+        assumed.put("sizeof(ucp_worker_progress(0))", (long) Integer.BYTES);
+        assumed.put("UCP_API_MAJOR", (long) Ucp.MAJOR);
+        assumed.put("UCP_API_MINOR >= " + Ucp.MINOR, 1L);
+        assumed.put("EFD_CLOEXEC", (long) Alarm.EFD_CLOEXEC);
+        assumed.put("EFD_NONBLOCK", (long) Alarm.EFD_NONBLOCK);
+        assumed.put("POLLIN", (long) Alarm.POLLIN);
+        assumed.put("sizeof(struct pollfd)", (long) Alarm.WATCH_BYTES);
+        assumed.put("offsetof(struct pollfd, events)", (long) Alarm.WANTED_OFFSET);
+        assumed.put("offsetof(struct pollfd, revents)", (long) Alarm.FOUND_OFFSET);
+        assumed.put("offsetof(struct timespec, tv_nsec)", (long) Long.BYTES);
+        return assumed;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.yonder.ucx;
+
+import static dev.yonder.internal.transport.Rig.nativeCopy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.Rig;
+import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.TransportContract;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The transport on a real UCX. {@link Suite} runs this. */
+class StreamChecks extends TransportContract {
+    private static final byte[] SECRET = Rig.randomBytes(1, 32);
+
+    static UcxTransport open(int rank, int size, byte[] secret) {
+        return (UcxTransport) new UcxProvider()
+                .openLanes(new Settings(Map.of()), rank, size, secret, true)
+                .getFirst();
+    }
+
+    static List<Transport> job(int size) {
+        return IntStream.range(0, size)
+                .<Transport>mapToObj(rank -> open(rank, size, SECRET))
+                .toList();
+    }
+
+    @Override
+    protected List<Transport> open(int size) {
+        return job(size);
+    }
+
+    @Test
+    void rankWithAnotherSecretIsNotHeard() {
+        UcxTransport stranger = open(1, 3, Rig.randomBytes(2, 32));
+        try (Rig rig = new Rig(List.of(open(0, 3, SECRET), stranger, open(2, 3, SECRET)))) {
+            assertThat(rig.rank(1).link(0).write(nativeCopy(new byte[] {1}), 0, 1))
+                    .isZero();
+            send(stranger.lane(), Records.DATA, 0, (byte) 7);
+            rig.pumpUntil(stranger.lane().link(0).endpoint::isIdle);
+            rig.transfer(2, 0, new byte[] {2});
+
+            assertThat(rig.rank(0).receivedBytes(1)).isZero();
+            assertThat(((UcxTransport) rig.rank(0).transport()).lane().links()).hasSize(1);
+        }
+    }
+
+    @Test
+    void recordsThatOvertakeAreHandedOverInOrder() {
+        try (Rig rig = start(2)) {
+            rig.transfer(1, 0, new byte[] {1});
+            Lane sender = ((UcxTransport) rig.rank(1).transport()).lane();
+            send(sender, Records.DATA, 4, (byte) 4);
+            send(sender, Records.DATA, 3, (byte) 3);
+            send(sender, Records.DATA, 2, (byte) 2);
+            rig.pumpUntil(() -> rig.rank(0).receivedBytes(1) == 4);
+            assertThat(rig.rank(0).received(1)).containsExactly(1, 2, 3, 4);
+        }
+    }
+
+    /** Sends rank 0 a record of one byte. */
+    private static void send(Lane from, int kind, int sequence, byte value) {
+        Staging.Buffer buffer = from.staging.take(Records.HEADER_BYTES + 1);
+        Records.writeHeader(buffer.address(), from.proof(from.rank, 0), from.rank, sequence, kind);
+        MemorySegment.copy(
+                MemorySegment.ofArray(new byte[] {value}), 0, Native.MEMORY, buffer.address() + Records.HEADER_BYTES, 1);
+        Endpoint endpoint = from.link(0).endpoint;
+        endpoint.follow(
+                from.worker.send(endpoint.handle(), buffer.address(), Records.HEADER_BYTES + 1, buffer.memoryHandle()),
+                buffer);
+    }
+}
