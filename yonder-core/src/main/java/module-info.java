@@ -6,8 +6,10 @@ module dev.yonder {
     exports dev.yonder;
     exports dev.yonder.data;
     exports dev.yonder.error;
-    exports dev.yonder.internal.launch to dev.yonder.cli;
-    exports dev.yonder.internal.runtime to dev.yonder.cli;
+    exports dev.yonder.internal.launch to
+            dev.yonder.cli;
+    exports dev.yonder.internal.runtime to
+            dev.yonder.cli;
     exports dev.yonder.internal.settings to
             dev.yonder.cli,
             dev.yonder.ucx;

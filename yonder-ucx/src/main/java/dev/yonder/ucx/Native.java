@@ -89,7 +89,8 @@ final class Native {
     }
 
     private static FunctionDescriptor words(MemoryLayout result, int count) {
-        return FunctionDescriptor.of(result, Collections.nCopies(count, JAVA_LONG).toArray(new MemoryLayout[0]));
+        return FunctionDescriptor.of(
+                result, Collections.nCopies(count, JAVA_LONG).toArray(new MemoryLayout[0]));
     }
 
     static RuntimeException unchecked(Throwable thrown) {

@@ -24,7 +24,8 @@ public final class UcxProvider implements TransportProvider {
 
     @Override
     public Optional<String> whyNotPreferred(Settings settings) {
-        return settings.text(Setting.UCX_DEVICES).isEmpty() && devices.activePorts().isEmpty()
+        return settings.text(Setting.UCX_DEVICES).isEmpty()
+                        && devices.activePorts().isEmpty()
                 ? Optional.of("no RDMA port is up")
                 : Optional.empty();
     }

@@ -67,7 +67,11 @@ class StreamChecks extends TransportContract {
         Staging.Buffer buffer = from.staging.take(Records.HEADER_BYTES + 1);
         Records.writeHeader(buffer.address(), from.proof(from.rank, 0), from.rank, sequence, kind);
         MemorySegment.copy(
-                MemorySegment.ofArray(new byte[] {value}), 0, Native.MEMORY, buffer.address() + Records.HEADER_BYTES, 1);
+                MemorySegment.ofArray(new byte[] {value}),
+                0,
+                Native.MEMORY,
+                buffer.address() + Records.HEADER_BYTES,
+                1);
         Endpoint endpoint = from.link(0).endpoint;
         endpoint.follow(
                 from.worker.send(endpoint.handle(), buffer.address(), Records.HEADER_BYTES + 1, buffer.memoryHandle()),

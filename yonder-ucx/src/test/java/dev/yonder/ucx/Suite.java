@@ -31,8 +31,8 @@ public final class Suite implements ExecutionCondition {
         String wanted = String.join("|", List.of(arguments).subList(1, arguments.length));
         List<DiscoverySelector> packages =
                 List.of(DiscoverySelectors.selectPackage(CONTRACT), DiscoverySelectors.selectPackage("dev.yonder.ucx"));
-        PostDiscoveryFilter named = test -> FilterResult.includedIf(
-                !(test.getSource().orElse(null) instanceof MethodSource method)
+        PostDiscoveryFilter named =
+                test -> FilterResult.includedIf(!(test.getSource().orElse(null) instanceof MethodSource method)
                         || (method.getJavaClass().getSimpleName() + "." + method.getMethodName()).matches(wanted));
         LauncherDiscoveryRequest request = LauncherDiscoveryRequestBuilder.request()
                 .selectors(packages)
@@ -52,8 +52,9 @@ public final class Suite implements ExecutionCondition {
     /** Of the contract suite, lets only the runs on the chosen media through. */
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-        boolean onMedium = context.getParent().flatMap(ExtensionContext::getTestMethod).isPresent()
-                && context.getRequiredTestClass().getPackageName().startsWith(CONTRACT);
+        boolean onMedium =
+                context.getParent().flatMap(ExtensionContext::getTestMethod).isPresent()
+                        && context.getRequiredTestClass().getPackageName().startsWith(CONTRACT);
         List<String> media =
                 List.of(context.getConfigurationParameter(MEDIA).orElse("").split(",", -1));
         return onMedium && !media.contains(context.getDisplayName())
