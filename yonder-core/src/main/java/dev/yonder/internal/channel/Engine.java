@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +29,7 @@ public final class Engine {
     /** Control frames may carry this much whatever the eager limit, for the text of errors. */
     private static final int LEAST_PAYLOAD_BYTES = 3 << 10;
 
-    private static final int SPINS_BEFORE_BLOCKING = 200;
-
-    private final ReentrantLock lock = new ReentrantLock();
+    private final EngineLock lock = new EngineLock();
     private final Settings settings;
     private final int rank;
     private final int size;
@@ -170,18 +167,6 @@ public final class Engine {
     }
 
     public void lock() {
-        if (!lock.tryLock()) {
-            lockContended();
-        }
-    }
-
-    private void lockContended() {
-        for (int i = Thread.currentThread().isVirtual() ? 0 : SPINS_BEFORE_BLOCKING; i > 0; i--) {
-            Thread.onSpinWait();
-            if (!lock.isLocked() && lock.tryLock()) {
-                return;
-            }
-        }
         lock.lock();
     }
 
@@ -197,7 +182,7 @@ public final class Engine {
     }
 
     private void handOver() {
-        if (lock.getHoldCount() > 1 || closed) {
+        if (!lock.isOutermost() || closed) {
             return;
         }
         // No timer runs on a simulated rank, so nothing is left for one.
@@ -255,7 +240,7 @@ public final class Engine {
 
     /** One round of progress by a waiting thread, unless another thread has the lock or is in line for it. */
     int poll() {
-        if (lock.hasQueuedThreads() || !lock.tryLock()) {
+        if (!lock.tryLock()) {
             return 0;
         }
         try {

@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.Copies;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
@@ -128,7 +129,7 @@ public final class Frame {
     }
 
     public void copyPayload(MemorySegment destination, long offset) {
-        MemorySegment.copy(memory, payloadOffset(), destination, offset, payloadBytes());
+        Copies.copy(memory, payloadOffset(), destination, offset, payloadBytes());
     }
 
     /** The payload as UTF-8. */

@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.Copies;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
@@ -26,7 +27,7 @@ public abstract sealed class FrameWriter permits Outbox, Spill {
     }
 
     public final FrameWriter payload(MemorySegment source, long offset, long bytes) {
-        MemorySegment.copy(source, offset, memory, cursor, bytes);
+        Copies.copy(source, offset, memory, cursor, bytes);
         cursor += bytes;
         return this;
     }

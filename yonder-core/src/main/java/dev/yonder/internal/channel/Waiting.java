@@ -23,11 +23,17 @@ public final class Waiting {
     /** A simulated network moves only while threads rest, so a loop of tests must rest too. */
     private static final long SIMULATED_TEST_NANOS = 200_000;
 
+    /** A yield that finds no other thread to run returns sooner than this. */
+    private static final long LONE_YIELD_NANOS = 2_000;
+
     private final Engine engine;
     private final boolean simulated;
     private final long spinNanos;
     private final long pollNanos;
     private final long warningNanos;
+
+    /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
+    private boolean coreIsShared;
 
     Waiting(Engine engine, Settings settings, boolean crowded) {
         this.engine = engine;
@@ -67,7 +73,7 @@ public final class Waiting {
         if (simulated || Thread.currentThread().isVirtual()) {
             return wait.isOver() || sleep(wait, System.nanoTime(), timeoutNanos);
         }
-        if (spinNanos > 0 && timeoutNanos > 0) {
+        if (spinNanos > 0 && timeoutNanos > 0 && !coreIsShared) {
             for (int i = 0; i < POLLS_PER_CLOCK_READING; i++) {
                 int outcome = engine.poll();
                 if (wait.isOver()) {
@@ -102,13 +108,12 @@ public final class Waiting {
      * Polls for as long as there was work lately, so that a rank in a wait serves its peers at full speed. Where several
      * threads poll, each yields, as they may share a core, and all but the busiest soon sleep.
      */
-    @SuppressWarnings("ThreadPriorityCheck") // Ranks that share a core must let each other run.
     private boolean awaitSlowly(Wait wait, long timeoutNanos, boolean sharedAtFirst) {
         long start = System.nanoTime();
         long lastWork = start;
         boolean shared = sharedAtFirst;
         for (long now = start; now - lastWork < pollNanos; ) {
-            boolean spin = !shared && now - lastWork < spinNanos && timeoutNanos > 0;
+            boolean spin = !shared && !coreIsShared && now - lastWork < spinNanos && timeoutNanos > 0;
             int outcome = 0;
             for (int i = spin ? POLLS_PER_CLOCK_READING : 1; i > 0 && outcome == 0; i--) {
                 outcome = engine.poll();
@@ -126,10 +131,18 @@ public final class Waiting {
             if (outcome == Engine.WORKED && !shared) {
                 lastWork = now;
             } else if (!spin) {
-                Thread.yield();
+                now = yieldCore(now);
             }
         }
         return sleep(wait, start, timeoutNanos);
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Ranks that share a core must let each other run.
+    private long yieldCore(long before) {
+        Thread.yield();
+        long after = System.nanoTime();
+        coreIsShared = after - before > LONE_YIELD_NANOS;
+        return after;
     }
 
     private boolean sleep(Wait wait, long start, long timeoutNanos) {

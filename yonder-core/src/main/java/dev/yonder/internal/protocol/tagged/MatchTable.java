@@ -24,6 +24,7 @@ final class MatchTable {
 
     private @Nullable Bucket[] slots = new Bucket[FIRST_SLOTS];
     private int buckets;
+    private @Nullable Bucket lastFound;
     /** A bit for each pattern in use; the exact one always is. */
     private int patterns = 1;
 
@@ -69,6 +70,10 @@ final class MatchTable {
     /** The earliest posted receive that a message matches. */
     @Nullable
     Receive firstReceive(int source, int tag) {
+        if (patterns == 1) {
+            Bucket bucket = find(Frame.pair(source, tag));
+            return bucket == null ? null : bucket.firstReceive;
+        }
         Receive first = null;
         for (int pattern = 0; patterns >> pattern != 0; pattern++) {
             Bucket bucket = find(key(source, tag, pattern));
@@ -156,10 +161,15 @@ final class MatchTable {
     }
 
     private @Nullable Bucket find(long key) {
-        Bucket bucket = slots[slotOf(key)];
+        Bucket bucket = lastFound;
+        if (bucket != null && bucket.key == key) {
+            return bucket;
+        }
+        bucket = slots[slotOf(key)];
         while (bucket != null && bucket.key != key) {
             bucket = bucket.nextInSlot;
         }
+        lastFound = bucket;
         return bucket;
     }
 
@@ -195,6 +205,7 @@ final class MatchTable {
         }
         slots = new Bucket[Math.max(4 * FIRST_SLOTS, 4 * Integer.highestOneBit(used.size()))];
         buckets = 0;
+        lastFound = null;
         used.forEach(this::insert);
     }
 

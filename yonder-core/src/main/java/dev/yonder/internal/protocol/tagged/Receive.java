@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.internal.memory.Copies;
 import dev.yonder.data.Layout;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.protocol.tagged.MatchTable.Bucket;
@@ -69,7 +70,7 @@ final class Receive extends Completion<Envelope> {
     boolean fill(long position, MemorySegment payload, long offset, long bytes) {
         try {
             if (layout == null) {
-                MemorySegment.copy(payload, offset, into, position, bytes);
+                Copies.copy(payload, offset, into, position, bytes);
             } else {
                 layout.unpack(into, 0, position, payload, offset, bytes);
             }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The reading end of a ring. It never writes to the records, so their cache lines travel one way only. */
 final class RingReader {
+    private static final int LINE_BYTES = 64;
+    private static final int LONGEST_PREFETCH_BYTES = 2 << 10;
+
     private final MemorySegment records;
     private final MemorySegment control;
     private final Receiver receiver;
@@ -42,6 +45,9 @@ final class RingReader {
             }
             long length = RingFormat.length(word);
             position += RingFormat.recordBytes(start, length);
+            if (length > LINE_BYTES && length <= LONGEST_PREFETCH_BYTES) {
+                prefetch(start, length);
+            }
             receiver.receive(records, start + RingFormat.lead(start, length), length);
             // A writer that waits has filled all four quarters, so it is never left waiting by this laziness.
             if (position - released >= capacity >> 2) {
@@ -49,6 +55,13 @@ final class RingReader {
             }
         } while (position - first < capacity);
         return position != first;
+    }
+
+    /** Asks for all lines of a batch at once. Parsing it would miss on them one after the other. */
+    private void prefetch(long start, long length) {
+        for (int at = LINE_BYTES; at < (int) length; at += LINE_BYTES) {
+            long _ = (long) WORD.getOpaque(records, start + at);
+        }
     }
 
     /** Whether the writer has announced the end. Records before it may still be unread. */

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.internal.memory.Copies;
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
@@ -39,7 +40,7 @@ final class RingWriter {
         if (bytes <= 0 || bytes > longestShortRecord || bytes + RingFormat.HEADER_BYTES > room) {
             return write(source, offset, bytes, source, 0, 0);
         }
-        MemorySegment.copy(source, offset, records, start + RingFormat.HEADER_BYTES, bytes);
+        Copies.copy(source, offset, records, start + RingFormat.HEADER_BYTES, bytes);
         publish(start, bytes);
         return bytes;
     }

@@ -1,0 +1,99 @@
+package dev.yonder.internal.channel;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * A reentrant lock that costs one compare-and-set to take and a plain store to free, since every message takes it.
+ *
+ * <p>So freeing it wakes nobody. Threads that find it taken for long line up on a lock of the JDK's, and only the first in
+ * line looks at this one, again and again, while it keeps newcomers out.
+ */
+final class EngineLock {
+    private static final VarHandle OWNER;
+    private static final long FREE = 0;
+    private static final int SPINS = 100;
+    private static final int YIELDS = 50;
+    private static final long NAP_NANOS = 50_000;
+
+    static {
+        try {
+            OWNER = MethodHandles.lookup().findVarHandle(EngineLock.class, "owner", long.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    private final ReentrantLock line = new ReentrantLock();
+    private volatile long owner = FREE;
+    private volatile boolean awaited;
+    private int reentries;
+
+    /** Takes the lock unless it is held, by any thread, or awaited. */
+    boolean tryLock() {
+        return !awaited && owner == FREE && take();
+    }
+
+    void lock() {
+        if (!tryLock()) {
+            lockSlowly();
+        }
+    }
+
+    /** Whether the next {@link #unlock} frees the lock. */
+    boolean isOutermost() {
+        return reentries == 0;
+    }
+
+    void unlock() {
+        if (reentries > 0) {
+            reentries--;
+        } else {
+            // Partner of the compare-and-set in take.
+            OWNER.setRelease(this, FREE);
+        }
+    }
+
+    private boolean take() {
+        return OWNER.compareAndSet(this, FREE, Thread.currentThread().threadId());
+    }
+
+    private void lockSlowly() {
+        if (owner == Thread.currentThread().threadId()) {
+            reentries++;
+            return;
+        }
+        for (int i = 0; i < SPINS && !awaited; i++) {
+            Thread.onSpinWait();
+            if (tryLock()) {
+                return;
+            }
+        }
+        line.lock();
+        awaited = true;
+        try {
+            awaitFirstInLine();
+        } finally {
+            awaited = false;
+            line.unlock();
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // The holder may need this very core.
+    private void awaitFirstInLine() {
+        boolean interrupted = false;
+        for (int tries = 0; owner != FREE || !take(); tries++) {
+            if (tries < YIELDS) {
+                Thread.yield();
+            } else {
+                interrupted |= Thread.interrupted();
+                LockSupport.parkNanos(this, NAP_NANOS);
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
