@@ -46,7 +46,15 @@ public final class Request<T extends @Nullable Object> {
     }
 
     static Request<Received> ofReceive(Engine engine, Completion<Envelope> receive) {
-        return of(engine, receive, () -> Received.of(receive.result()));
+        return of(engine, receive, new ReceiveResult(receive));
+    }
+
+    /** Not a lambda, whose creation the compiler gives up inlining in large callers. */
+    private record ReceiveResult(Completion<Envelope> receive) implements Supplier<Received> {
+        @Override
+        public Received get() {
+            return Received.of(receive.result());
+        }
     }
 
     /** Tells whether the operation is over, well or badly, after one round of progress. Never waits. */

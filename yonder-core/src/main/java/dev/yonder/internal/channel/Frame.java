@@ -1,8 +1,8 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.memory.Copies;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.yonder.internal.memory.Copies;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;

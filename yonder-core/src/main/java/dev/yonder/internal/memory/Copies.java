@@ -16,7 +16,10 @@ public final class Copies {
 
     /** Copies between ranges that lie within their segments and do not overlap. */
     public static void copy(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
-        if (bytes < Long.BYTES || bytes > LONGEST_BY_WORDS || source.getClass() != NATIVE || destination.getClass() != NATIVE) {
+        if (bytes < Long.BYTES
+                || bytes > LONGEST_BY_WORDS
+                || source.getClass() != NATIVE
+                || destination.getClass() != NATIVE) {
             copyAny(source, from, destination, to, bytes);
             return;
         }
@@ -27,7 +30,8 @@ public final class Copies {
         }
     }
 
-    private static void copyLeadingWords(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
+    private static void copyLeadingWords(
+            MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
         destination.set(JAVA_LONG_UNALIGNED, to, source.get(JAVA_LONG_UNALIGNED, from));
         if (bytes > Long.BYTES) {
             destination.set(JAVA_LONG_UNALIGNED, to + 8, source.get(JAVA_LONG_UNALIGNED, from + 8));

@@ -1,8 +1,8 @@
 package dev.yonder.internal.protocol.tagged;
 
-import dev.yonder.internal.memory.Copies;
 import dev.yonder.data.Layout;
 import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.memory.Copies;
 import dev.yonder.internal.protocol.tagged.MatchTable.Bucket;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

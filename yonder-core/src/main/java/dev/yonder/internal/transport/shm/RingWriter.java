@@ -1,11 +1,11 @@
 package dev.yonder.internal.transport.shm;
 
-import dev.yonder.internal.memory.Copies;
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static dev.yonder.internal.transport.shm.RingFormat.WRITER_WAITS;
 
+import dev.yonder.internal.memory.Copies;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
