@@ -12,7 +12,8 @@ import java.util.Objects;
  * Job.run(job -> IO.println("rank " + job.rank() + " of " + job.size()));
  * }
  *
- * <p>Under a launcher, each process is one rank. With none, the job has one rank; or, if {@code yonder.ranks} is set, this
+ * <p>Under {@code yonder run}, {@code mpiexec}, {@code mpirun} or {@code srun}, each process is one rank. Ranks that
+ * something else starts meet through the {@code yonder.rendezvous} settings. With neither, the job has one rank; or, if {@code yonder.ranks} is set, this
  * process starts that many copies of its own command as the ranks, and exits with their status.
  */
 public final class Job extends Team {
@@ -82,6 +83,6 @@ public final class Job extends Team {
      */
     @Override
     public void close() {
-        self.leave();
+        self.close();
     }
 }

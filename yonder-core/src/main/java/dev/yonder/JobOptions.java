@@ -42,11 +42,11 @@ public final class JobOptions {
         return new Settings(values);
     }
 
-    /** Lists the settings that these options set. */
+    /** Lists the settings that these options set, without the value of a secret. */
     @Override
     public String toString() {
         return values.entrySet().stream()
-                .map(entry -> entry.getKey().key() + "=" + entry.getValue())
+                .map(entry -> entry.getKey().describe(entry.getValue()))
                 .sorted()
                 .toList()
                 .toString();

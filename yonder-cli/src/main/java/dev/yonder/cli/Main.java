@@ -8,6 +8,7 @@ import dev.yonder.error.YonderException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -23,7 +24,13 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, InfoCommand.class, BenchCommand.class})
+        subcommands = {
+            RunCommand.class,
+            ExecCommand.class,
+            ClassPathCommand.class,
+            InfoCommand.class,
+            BenchCommand.class
+        })
 public final class Main {
     private Main() {}
 
@@ -35,7 +42,9 @@ public final class Main {
                     return say(failure.getMessage() + " (see '" + command + " --help')", ExitCode.USAGE);
                 })
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure));
-        Objects.requireNonNull(commandLine.getSubcommands().get("run")).setStopAtPositional(true);
+        for (String name : List.of("run", "exec")) {
+            Objects.requireNonNull(commandLine.getSubcommands().get(name)).setStopAtPositional(true);
+        }
         System.exit(commandLine.execute(arguments));
     }
 

@@ -1,23 +1,13 @@
 package dev.yonder.cli;
 
 import dev.yonder.cli.launch.Launch;
-import dev.yonder.cli.program.EntryPoint;
-import dev.yonder.cli.program.SourceProgram;
 import dev.yonder.internal.settings.Setting;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterConsumer;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
 
 /** Runs a user's program as a job on this machine. */
 @Command(
@@ -44,9 +34,6 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     Long seed;
 
-    @Option(names = "-J", paramLabel = "OPTION", description = "An option for each rank's JVM, as in -J-Xmx2g.")
-    List<String> jvmOptions = new ArrayList<>();
-
     @Option(names = "--tag-output", description = "Starts each line of output with its rank.")
     boolean tagOutput;
 
@@ -70,26 +57,15 @@ final class RunCommand implements Callable<Integer> {
             description = "The debugger's port on 127.0.0.1; 5005 unless given.")
     int debugPort = 5005;
 
-    @Option(
-            names = {"-cp", "--class-path"},
-            paramLabel = "PATH",
-            description = "The program's class path.")
-    String classPath = "";
-
-    @Option(
-            names = "-jar",
-            paramLabel = "JAR",
-            parameterConsumer = Rest.class,
-            description = "Runs the jar's main class.")
-    List<String> jarAndArguments = new ArrayList<>();
-
-    @Parameters(hidden = true)
-    List<String> programAndArguments = new ArrayList<>();
+    @Mixin
+    ProgramOptions program = new ProgramOptions();
 
     @Override
     public Integer call() {
-        Launch launch =
-                new Launch(ranks).jvmOptions(jvmOptions).tagOutput(tagOutput).keepGoing(keepGoing);
+        Launch launch = new Launch(ranks)
+                .jvmOptions(program.jvmOptions)
+                .tagOutput(tagOutput)
+                .keepGoing(keepGoing);
         if (transport != null) {
             launch.transport(transport);
         }
@@ -103,25 +79,7 @@ final class RunCommand implements Callable<Integer> {
             launch.debug(debugRank, debugPort);
         }
         launch.check();
-        List<String> words = jarAndArguments.isEmpty() ? programAndArguments : jarAndArguments;
-        if (words.isEmpty()) {
-            throw new IllegalArgumentException("nothing to run: give FILE.java, -jar JAR or -cp PATH MAIN");
-        }
-        return launch.run(entryPoint(words.getFirst()), words.subList(1, words.size()));
-    }
-
-    private EntryPoint entryPoint(String program) {
-        if (!jarAndArguments.isEmpty()) {
-            return EntryPoint.ofJar(Path.of(program), classPath);
-        }
-        if (program.endsWith(".java")) {
-            return SourceProgram.compile(Path.of(program), classPath, jvmOptions.contains("--enable-preview"));
-        }
-        if (classPath.isEmpty()) {
-            throw new IllegalArgumentException(
-                    "'" + program + "' is not a .java file; a class needs -cp PATH before it, and a jar -jar");
-        }
-        return EntryPoint.ofClass(program, classPath);
+        return launch.run(program.entryPoint(), program.arguments());
     }
 
     private static Duration parseTimeout(String text) {
@@ -140,18 +98,5 @@ final class RunCommand implements Callable<Integer> {
     private static IllegalArgumentException badTimeout(String text, @Nullable Exception cause) {
         return new IllegalArgumentException(
                 "--timeout is '" + text + "', but must be a time above zero such as 90, 500ms, 30s or 5m", cause);
-    }
-
-    /** What follows the jar is the program's, even if it looks like an option of ours. */
-    static final class Rest implements IParameterConsumer {
-        @Override
-        @SuppressWarnings("JdkObsolete") // The interface is picocli's.
-        public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
-            if (words.isEmpty()) {
-                throw new ParameterException(command.commandLine(), "-jar needs a file");
-            }
-            option.setValue(new ArrayList<>(words.reversed()));
-            words.clear();
-        }
     }
 }

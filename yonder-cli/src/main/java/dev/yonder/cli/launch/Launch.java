@@ -111,17 +111,18 @@ public final class Launch {
         return Supervisor.run(plan(program, arguments), output);
     }
 
+    /** The command of one rank that another launcher starts, when this launch's ranks are those of its machine. */
+    public List<String> rankCommand(EntryPoint program, List<String> arguments) {
+        return command(RankFlags.javaWithoutWarning(ranks, jvmOptions), program, arguments);
+    }
+
     private Plan plan(EntryPoint program, List<String> arguments) {
         check();
         boolean simulated = isSimulated();
         if (simulated) {
             settings.put(Setting.RANKS, Integer.toString(ranks));
         }
-        List<String> command = RankFlags.java(processes(), jvmOptions);
-        settings.forEach((setting, value) -> command.add("-D" + setting.key() + "=" + value));
-        command.addAll(jvmOptions);
-        command.addAll(program.javaArguments());
-        command.addAll(arguments);
+        List<String> command = command(RankFlags.java(processes(), jvmOptions), program, arguments);
         int debugged = simulated ? Math.min(debugRank, 0) : debugRank;
         return new Plan(
                 processes(),
@@ -130,6 +131,15 @@ public final class Launch {
                 tagOutput,
                 keepGoing,
                 timeout);
+    }
+
+    private List<String> command(List<String> java, EntryPoint program, List<String> arguments) {
+        List<String> command = new ArrayList<>(java);
+        settings.forEach((setting, value) -> command.add("-D" + setting.key() + "=" + value));
+        command.addAll(jvmOptions);
+        command.addAll(program.javaArguments());
+        command.addAll(arguments);
+        return command;
     }
 
     private List<String> withDebugger(List<String> command) {

@@ -22,6 +22,11 @@ public record EntryPoint(List<String> javaArguments) {
         return of(List.of(), ClassPath.own(), main.getName());
     }
 
+    /** The class path that every program is given. */
+    public static String libraries() {
+        return ClassPath.libraries().toString();
+    }
+
     public static EntryPoint ofClass(String main, String classPath) {
         return checked(List.of(), ClassPath.parse(classPath), main);
     }

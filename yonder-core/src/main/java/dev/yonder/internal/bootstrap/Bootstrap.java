@@ -9,7 +9,7 @@ public interface Bootstrap extends AutoCloseable {
 
     int size();
 
-    /** How many ranks share this machine's cores, or 1 where the launcher does not say. */
+    /** How many ranks share this machine's cores, or 1 where the launcher does not say. After {@link #fence}. */
     int ranksOnMachine();
 
     /** Whether every rank is known to run on this machine, so that listening on loopback is enough. */
@@ -30,7 +30,25 @@ public interface Bootstrap extends AutoCloseable {
     /** Ends the whole job. Between processes this does not return; between threads it does. */
     void abort(int status, String reason);
 
-    /** Tells the launcher that this rank has left in good order. Does not wait for other ranks. */
+    /** Whether the reason is shown once when several ranks abort. If not, the ranks must choose one to speak. */
+    default boolean showsFirstAbortOnly() {
+        return true;
+    }
+
+    /** Whether the ranks of one machine were started side by side, and so can be counted on to share memory. */
+    default boolean startsRanksTogether() {
+        return true;
+    }
+
+    /** The job's secret, from random bytes that rank 0 has put. They are enough where the line is private. */
+    default byte[] secretFrom(byte[] published) {
+        return published;
+    }
+
+    /** Tells the others that this rank has failed, where its process may live on and no launcher would. */
+    default void abandon() {}
+
+    /** Tells the launcher that this rank has left in good order. A rank that serves the others waits for them. */
     @Override
     void close();
 

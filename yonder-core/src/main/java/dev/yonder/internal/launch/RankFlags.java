@@ -1,5 +1,6 @@
 package dev.yonder.internal.launch;
 
+import dev.yonder.internal.bootstrap.detect.Launchers;
 import java.lang.module.ModuleFinder;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,11 +19,28 @@ public final class RankFlags {
 
     /** This JVM's {@code java} and the flags for one of so many processes, given the options that will follow. */
     public static List<String> java(int processes, List<String> userOptions) {
+        return java(processes, userOptions, "--add-modules=" + VECTOR_MODULE);
+    }
+
+    /**
+     * The same for a rank whose output another launcher forwards. No one would take the JVM's warning about the Vector
+     * API out of it, so the rank is given the means to load that module itself.
+     */
+    public static List<String> javaWithoutWarning(int processes, List<String> userOptions) {
+        return java(processes, userOptions, "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED");
+    }
+
+    /** How many ranks the launcher that started this process has put on this machine. */
+    public static int processesOnMachine() {
+        return Launchers.ranksOnMachine(System.getenv());
+    }
+
+    private static List<String> java(int processes, List<String> userOptions, String vectorOption) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("--enable-native-access=ALL-UNNAMED");
         if (ModuleFinder.ofSystem().find(VECTOR_MODULE).isPresent()) {
-            command.add("--add-modules=" + VECTOR_MODULE);
+            command.add(vectorOption);
         }
         // A killed JVM would leave its counters' file in the temporary folder.
         command.add("-XX:-UsePerfData");

@@ -1,5 +1,8 @@
 package dev.yonder.internal.launch;
 
+import dev.yonder.internal.bootstrap.server.PmiServer;
+import dev.yonder.internal.bootstrap.server.PmiService;
+import dev.yonder.internal.settings.Setting;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -16,6 +19,8 @@ import java.util.concurrent.TimeUnit;
 public final class Supervisor {
     private static final long SHUTDOWN_SECONDS = 5;
     private static final Failure INTERRUPT = new Failure(Failure.INTERRUPTED, "interrupted; all ranks were ended");
+    /** A process that holds all ranks must not join the launcher that may have started this one. */
+    private static final Map<String, String> ALONE = Map.of(Setting.LAUNCHER.variable(), "none");
 
     private final Plan plan;
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
@@ -31,7 +36,8 @@ public final class Supervisor {
         Object lock = new Object();
         out = new Output("standard output", standardOutput, lock, events::add);
         err = new Output("standard error", new FileOutputStream(FileDescriptor.err), lock, events::add);
-        service = new PmiService(plan.processes(), events::add);
+        service = new PmiService(
+                plan.processes(), false, (rank, status, reason) -> events.add(new Event.Aborted(rank, status, reason)));
         verdict = new Verdict(plan, service, err::say);
     }
 
@@ -49,7 +55,8 @@ public final class Supervisor {
     private int runToEnd() {
         Thread hook = new Thread(this::onShutdown, "yonder-shutdown");
         Runtime.getRuntime().addShutdownHook(hook);
-        try (PmiServer server = new PmiServer(plan.processes(), service, events::add);
+        try (PmiServer server = new PmiServer(
+                        plan.processes(), service, why -> events.add(new Event.Stopped(new Failure(1, why))));
                 Processes processes = new Processes(plan, out, err, events::add)) {
             plan.timeout().ifPresent(this::stopAfter);
             startAll(server, processes);
@@ -77,7 +84,7 @@ public final class Supervisor {
         for (int rank = 0; rank < plan.processes() && !verdict.isEnding(); rank++) {
             try {
                 processes.start(
-                        plan.threaded() ? Map.of() : server.invitation(rank).variables());
+                        plan.threaded() ? ALONE : server.invitation(rank).variables());
             } catch (IOException e) {
                 verdict.accept(new Event.Stopped(new Failure(1, "cannot start rank " + rank + ": " + e.getMessage())));
             }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.launch;
 
+import dev.yonder.internal.bootstrap.server.PmiService;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;

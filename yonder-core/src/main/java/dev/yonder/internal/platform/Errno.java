@@ -17,6 +17,7 @@ final class Errno {
             case 24 -> "EMFILE (too many open files: see ulimit -n)";
             case 27 -> "EFBIG (file too large: see ulimit -f)";
             case NO_SPACE -> "ENOSPC (no space left)";
+            case 32 -> "EPIPE (the other end is closed)";
             case 38 -> "ENOSYS (not offered by this kernel or sandbox)";
             default -> "error number " + number;
         };

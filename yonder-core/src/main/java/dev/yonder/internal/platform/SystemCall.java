@@ -30,7 +30,10 @@ enum SystemCall {
     MUNMAP(11, 215),
     OPENAT(257, 56),
     PRCTL(157, 167),
-    PROCESS_VM_READV(310, 270);
+    PROCESS_VM_READV(310, 270),
+    READ(0, 63),
+    SHUTDOWN(48, 210),
+    WRITE(1, 64);
 
     private final long number;
 

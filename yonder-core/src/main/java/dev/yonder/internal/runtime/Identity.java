@@ -51,7 +51,9 @@ final class Identity {
                         + " and rank 0 has " + fields.get(3 + i) + "; this setting must be the same on every rank");
             }
         }
-        return new Identity(Long.parseLong(fields.get(1)), HexFormat.of().parseHex(fields.get(2)));
+        byte[] published = HexFormat.of().parseHex(fields.get(2));
+        return new Identity(
+                Long.parseLong(fields.get(1)), published.length == 0 ? published : bootstrap.secretFrom(published));
     }
 
     static byte[] newSecret() {

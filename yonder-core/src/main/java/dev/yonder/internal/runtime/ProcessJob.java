@@ -17,7 +17,12 @@ public final class ProcessJob {
 
     public static Rank join(Settings settings) {
         Optional<Bootstrap> launcher = Launchers.detect(settings);
-        return launcher.isPresent() ? joinLaunched(launcher.get(), settings) : joinAlone(settings);
+        try {
+            return launcher.isPresent() ? joinLaunched(launcher.get(), settings) : joinAlone(settings);
+        } catch (RuntimeException e) {
+            launcher.ifPresent(Bootstrap::abandon);
+            throw e;
+        }
     }
 
     public static void run(Settings settings, RankBody body) {
@@ -40,11 +45,15 @@ public final class ProcessJob {
     }
 
     private static void runLaunched(Bootstrap bootstrap, Settings settings, RankBody body) {
+        Rank rank = null;
         try {
-            Rank rank = joinLaunched(bootstrap, settings);
+            rank = joinLaunched(bootstrap, settings);
             body.run(rank);
             rank.leave();
         } catch (Throwable failure) {
+            if (rank != null) {
+                rank.awaitTurnToAbort();
+            }
             bootstrap.abort(FAILED, Traces.of(failure));
         }
     }

@@ -8,6 +8,7 @@ import dev.yonder.internal.message.Closings;
 import dev.yonder.internal.message.Ledger;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.platform.Cores;
 import dev.yonder.internal.protocol.collective.CollectiveFrames;
 import dev.yonder.internal.protocol.collective.Quiescence;
 import dev.yonder.internal.protocol.tagged.TaggedFrames;
@@ -31,6 +32,7 @@ public final class Rank {
     private final CollectiveFrames collectiveFrames;
     private final Quiescence quiescence;
     private final Departure departure;
+    private final FirstAbort firstAbort;
     private final TeamState job;
     private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean stopped = new AtomicBoolean();
@@ -45,6 +47,7 @@ public final class Rank {
         this.taggedFrames = new TaggedFrames(engine, rendezvous);
         this.collectiveFrames = new CollectiveFrames(engine, rendezvous);
         this.quiescence = new Quiescence(engine, activeMessages, ledger);
+        this.firstAbort = new FirstAbort(engine);
         this.departure = new Departure(this);
         this.job = new TeamState(this, new Members(JOB_CONTEXT, engine.rank(), engine.size()));
     }
@@ -63,7 +66,7 @@ public final class Rank {
             transports.forEach(Transport::close);
             throw e;
         }
-        boolean crowded = bootstrap.ranksOnMachine() > Runtime.getRuntime().availableProcessors();
+        boolean crowded = Cores.areFewerThan(bootstrap.ranksOnMachine());
         Engine engine = new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, onFailure);
         Rank rank = new Rank(bootstrap, engine);
         engine.start();
@@ -110,8 +113,16 @@ public final class Rank {
 
     /** Ends the whole job. Where that does not end this process, it throws. */
     public void abort(int status, String reason) {
+        awaitTurnToAbort();
         bootstrap.abort(status, reason);
         throw new AbortedException(status, reason);
+    }
+
+    /** Returns when this rank is to show its reason. If another is, the launcher ends this process meanwhile. */
+    void awaitTurnToAbort() {
+        if (!bootstrap.showsFirstAbortOnly()) {
+            firstAbort.awaitTurn();
+        }
     }
 
     /** Leaves in good order, which waits for every other rank to leave. Can be repeated. */
@@ -131,6 +142,17 @@ public final class Rank {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    /** Leaves for a process that lives on whatever comes of it, so that a failure must be made known to the others. */
+    public void close() {
+        HandlerThread.refuse("leaving the job");
+        try {
+            leave();
+        } catch (RuntimeException e) {
+            bootstrap.abandon();
+            throw e;
         }
     }
 

@@ -42,7 +42,8 @@ final class Transports {
             return List.of();
         }
         boolean shm = usesSharedMemory();
-        boolean oneHost = bootstrap.singleMachine() && settings.number(Setting.HOSTS) == 1;
+        boolean oneHost =
+                bootstrap.singleMachine() && bootstrap.startsRanksTogether() && settings.number(Setting.HOSTS) == 1;
         boolean remote = !settings.is(Setting.TRANSPORT, "shm") && !(shm && oneHost);
         Identity identity = Identity.agree(bootstrap, settings, remote);
         List<Transport> transports = new ArrayList<>();

@@ -17,6 +17,33 @@ public enum Setting {
             Kind.count(1, 1 << 24),
             "1",
             "Treats each machine as this many hosts, dealing ranks out in turn, to try a cluster's paths."),
+    LAUNCHER(
+            "launcher",
+            Kind.choice("auto", "none"),
+            "auto",
+            "With none, a process ignores the mpiexec, mpirun or srun that started it."),
+    PMIX_LIBRARY(
+            "pmix.library",
+            Kind.TEXT,
+            "libpmix.so.2",
+            "The name or path of the library for launchers that speak PMIx."),
+    RENDEZVOUS_ADDRESS(
+            "rendezvous.address",
+            Kind.TEXT,
+            "",
+            "HOST:PORT at which rank 0 listens, for ranks that no launcher connects."),
+    RENDEZVOUS_RANK(
+            "rendezvous.rank",
+            Kind.count(-1, (1 << 24) - 1),
+            "-1",
+            "This process's rank at the rendezvous; -1 if not given."),
+    RENDEZVOUS_SIZE(
+            "rendezvous.size", Kind.count(0, 1 << 24), "0", "The number of ranks at the rendezvous; 0 if not given."),
+    RENDEZVOUS_SECRET(
+            "rendezvous.secret",
+            Kind.TEXT,
+            "",
+            "Random text of 16 characters or more that all ranks at the rendezvous hold."),
     START_TIMEOUT("start.timeout", Kind.DURATION, "120s", "How long a rank waits for the others to start."),
     LONG_WAIT("wait.warning", Kind.DURATION, "30s", "After this time a wait logs, once, what it waits for."),
     SPIN(
@@ -134,6 +161,11 @@ public enum Setting {
 
     public String meaning() {
         return meaning;
+    }
+
+    /** The key and a value as they may be printed. */
+    public String describe(String text) {
+        return key + "=" + (this == RENDEZVOUS_SECRET && !text.isEmpty() ? "(hidden)" : text);
     }
 
     /** Checks a value and gives it as a number: bytes, nanoseconds, a count, or the index of a choice. */

@@ -57,7 +57,7 @@ public final class Settings {
 
     /** The key and its value, for messages. */
     public String describe(Setting setting) {
-        return setting.key() + "=" + text(setting);
+        return setting.describe(text(setting));
     }
 
     private void requireAtLeast(Setting setting, long bytes, String reason) {

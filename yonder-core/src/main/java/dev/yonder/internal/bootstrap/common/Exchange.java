@@ -1,6 +1,7 @@
 package dev.yonder.internal.bootstrap.common;
 
 import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.WaitTimeoutException;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +44,11 @@ public final class Exchange {
     public synchronized void lose(int rank, String cause) {
         fence.completeExceptionally(
                 new PeerFailedException(rank, "rank " + rank + " " + cause + " before all ranks had joined the job"));
+    }
+
+    /** Fails the pending fence and every later one, since a rank will wait no longer. */
+    public synchronized void expire(WaitTimeoutException timeout) {
+        fence.completeExceptionally(timeout);
     }
 
     /** The ranks that the pending fence waits for. */

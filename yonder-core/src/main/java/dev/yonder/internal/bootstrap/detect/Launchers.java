@@ -1,17 +1,97 @@
 package dev.yonder.internal.bootstrap.detect;
 
+import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.address.AddressBootstrap;
+import dev.yonder.internal.bootstrap.address.Appointment;
+import dev.yonder.internal.bootstrap.common.Place;
+import dev.yonder.internal.bootstrap.pmi.Dialect;
+import dev.yonder.internal.bootstrap.pmi.InheritedPipe;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
+import dev.yonder.internal.bootstrap.pmi.PmiClient;
+import dev.yonder.internal.bootstrap.pmix.PmixClient;
+import dev.yonder.internal.platform.InheritedSocket;
+import dev.yonder.internal.platform.Linux;
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 
 /** The launchers that can start a rank, each known by the variables that it sets. */
 public final class Launchers {
+    /** Marks the process, for every class loader in it, as having used its one line to the launcher. */
+    private static final String JOINED = "dev.yonder.joined";
+
+    private static final String ALONE = "To run it on its own, set " + Setting.LAUNCHER.variable() + "=none";
+
     private Launchers() {}
 
     /** Connects to the launcher that started this process. Empty if there is none; throws if it is out of reach. */
     public static Optional<Bootstrap> detect(Settings settings) {
-        return Invitation.find(System.getenv())
-                .map(invitation -> invitation.accept(settings, Runtime.getRuntime()::halt));
+        return detect(settings, System.getenv(), Runtime.getRuntime()::halt);
+    }
+
+    /** How many ranks the environment says are on this machine, before any has joined. */
+    public static int ranksOnMachine(Map<String, String> environment) {
+        return new Variables(environment).ranksOnMachine();
+    }
+
+    /** Launchers nest, and a process inherits the variables of all, so the innermost is tried first. */
+    static Optional<Bootstrap> detect(Settings settings, Map<String, String> environment, IntConsumer halt) {
+        Optional<Appointment> appointment = Appointment.find(settings);
+        if (appointment.isPresent()) {
+            return Optional.of(new AddressBootstrap(appointment.get(), settings, halt));
+        }
+        Optional<Invitation> invitation = Invitation.find(environment);
+        if (invitation.isPresent()) {
+            return Optional.of(invitation.get().accept(settings, halt));
+        }
+        return settings.is(Setting.LAUNCHER, "none")
+                ? Optional.empty()
+                : foreign(settings, new Variables(environment), halt);
+    }
+
+    private static Optional<Bootstrap> foreign(Settings settings, Variables variables, IntConsumer halt) {
+        InheritedSocket socket = new InheritedSocket(variables.has("PMI_FD") ? variables.number("PMI_FD") : -1);
+        if (socket.isOpen()) {
+            Place place =
+                    new Place(variables.number("PMI_RANK"), variables.number("PMI_SIZE"), variables.ranksOnMachine());
+            claimLine(halt);
+            return Optional.of(new PmiClient(new InheritedPipe(socket), place, Dialect.STANDARD, settings, halt));
+        }
+        if (variables.has("PMIX_NAMESPACE")) {
+            claimLine(halt);
+            return Optional.of(new PmixClient(settings, halt));
+        }
+        Optional<String> sign = variables.signOfSiblings();
+        if (sign.isPresent()) {
+            throw new YonderException("this process is one of several tasks (" + sign.get() + "), but "
+                    + remedy(variables) + ", or give the yonder.rendezvous settings. " + ALONE);
+        }
+        return Optional.empty();
+    }
+
+    private static String remedy(Variables variables) {
+        return variables.has("PMI_FD")
+                ? "the launcher's socket (PMI_FD=" + variables.number("PMI_FD") + ") was closed on the way here. Start"
+                        + " java directly or through 'yonder exec', and not from Maven, Gradle or another JVM"
+                : "its launcher offers no way to connect them. Use 'srun --mpi=pmix', 'srun --mpi=pmi2', mpirun, or"
+                        + " mpiexec without -pmi-port";
+    }
+
+    private static void claimLine(IntConsumer halt) {
+        Optional<String> whyNot = Linux.whyUnavailable();
+        if (whyNot.isPresent()) {
+            throw new YonderException("cannot talk to the launcher: " + whyNot.get());
+        }
+        if (System.getProperties().putIfAbsent(JOINED, "true") != null) {
+            throw new YonderException("mpiexec, mpirun and srun let a process join its job once, and this one has."
+                    + " Keep one Job open, or give the yonder.rendezvous settings for each further job");
+        }
+        // The end of the line tells sooner, but only until the rank has left the job.
+        ProcessHandle.current().parent().ifPresent(parent -> {
+            var _ = parent.onExit().thenRun(() -> halt.accept(1));
+        });
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -15,7 +16,7 @@ import java.security.NoSuchAlgorithmException;
  * <pre>
  * launcher   magic (4)   version (4)   challenge (8)
  * rank       rank (4)    challenge (8) proof (32)
- * launcher   proof (32)
+ * launcher   proof (32), or zeros if the rank's was wrong
  * </pre>
  *
  * A proof is the SHA-256 of the prover's role, the rank, both challenges and the secret. All but the secret have fixed
@@ -27,6 +28,7 @@ public final class Admission {
     private static final int PROOF_BYTES = 32;
     private static final byte RANK = 'r';
     private static final byte LAUNCHER = 'l';
+    private static final byte JOB = 'j';
 
     private final String secret;
 
@@ -40,27 +42,38 @@ public final class Admission {
         DataInputStream input = new DataInputStream(socket.getInputStream());
         int rank = input.readInt();
         long counter = input.readLong();
-        verify(input, proof(RANK, rank, challenge, counter));
+        try {
+            verify(input, proof(RANK, rank, challenge, counter));
+        } catch (ProtocolException wrongSecret) {
+            socket.getOutputStream().write(new byte[PROOF_BYTES]);
+            throw wrongSecret;
+        }
         socket.getOutputStream().write(proof(LAUNCHER, rank, challenge, counter));
         return rank;
     }
 
-    /** The rank's side. Throws unless the other end is its launcher. */
+    /** The rank's side. Throws {@link ProtocolException} if the other end answers, but not as its launcher. */
     public void enter(Socket socket, int rank) throws IOException {
         DataInputStream input = new DataInputStream(socket.getInputStream());
         if (input.readInt() != MAGIC) {
-            throw new IOException("something other than a launcher answers");
+            throw new ProtocolException("something other than Yonder answers");
         }
         int version = input.readInt();
         if (version != VERSION) {
-            throw new IOException("the launcher speaks version " + version + " and this library version " + VERSION);
+            throw new ProtocolException(
+                    "the other end speaks version " + version + " and this library version " + VERSION);
         }
         long challenge = input.readLong();
-        // It only has to differ from this rank's earlier ones, since the secret dies with the job.
+        // It only has to differ from this rank's earlier ones, so that no recorded proof fits.
         long counter = System.nanoTime();
         ByteBuffer answer = ByteBuffer.allocate(12 + PROOF_BYTES).putInt(rank).putLong(counter);
         send(socket, answer.put(proof(RANK, rank, challenge, counter)));
         verify(input, proof(LAUNCHER, rank, challenge, counter));
+    }
+
+    /** A secret for one job, which takes this one to compute and tells nothing about it or about a proof. */
+    public byte[] derive(byte[] salt) {
+        return hash(ByteBuffer.allocate(1 + salt.length).put(JOB).put(salt).array());
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // Each caller allocates its buffer.
@@ -70,16 +83,22 @@ public final class Admission {
     }
 
     private static void verify(DataInputStream input, byte[] expected) throws IOException {
-        if (!MessageDigest.isEqual(expected, input.readNBytes(PROOF_BYTES))) {
-            throw new IOException("the two ends do not hold the same secret");
+        byte[] given = new byte[PROOF_BYTES];
+        input.readFully(given);
+        if (!MessageDigest.isEqual(expected, given)) {
+            throw new ProtocolException("the two ends do not hold the same secret");
         }
     }
 
     private byte[] proof(byte role, int rank, long challenge, long counter) {
+        ByteBuffer facts = ByteBuffer.allocate(21).put(role).putInt(rank);
+        return hash(facts.putLong(challenge).putLong(counter).array());
+    }
+
+    private byte[] hash(byte[] facts) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            ByteBuffer facts = ByteBuffer.allocate(21).put(role).putInt(rank);
-            digest.update(facts.putLong(challenge).putLong(counter).array());
+            digest.update(facts);
             return digest.digest(secret.getBytes(UTF_8));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JDK has SHA-256", e);

@@ -1,6 +1,8 @@
 package dev.yonder.internal.bootstrap.pmi;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.Place;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,7 +12,6 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.IntConsumer;
 
@@ -55,17 +56,9 @@ public record Invitation(int port, String secret, int rank, int size) {
 
     /** Connects to the launcher. {@code halt} ends this process. */
     public PmiClient accept(Settings settings, IntConsumer halt) {
-        // An interrupt closes a socket on which a virtual thread waits, so the caller must not be the one to wait.
-        CompletableFuture<Pipe> pipe = new CompletableFuture<>();
-        Thread.ofPlatform().daemon().name("yonder-pmi-connect").start(() -> {
-            try {
-                pipe.complete(connect());
-            } catch (IOException | RuntimeException e) {
-                pipe.completeExceptionally(e);
-            }
-        });
         try {
-            return new PmiClient(pipe.join(), new PmiClient.Place(rank, size, size, true), settings, halt);
+            Pipe pipe = Aside.start("yonder-pmi-connect", this::connect).join();
+            return new PmiClient(pipe, new Place(rank, size, size), Dialect.YONDER, settings, halt);
         } catch (CompletionException e) {
             throw new YonderException(this + " cannot reach its launcher: " + e.getCause(), e.getCause());
         }

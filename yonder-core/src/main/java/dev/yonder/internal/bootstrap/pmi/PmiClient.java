@@ -1,50 +1,56 @@
 package dev.yonder.internal.bootstrap.pmi;
 
+import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Deaths;
+import dev.yonder.internal.bootstrap.common.Ending;
+import dev.yonder.internal.bootstrap.common.Place;
+import dev.yonder.internal.platform.Cores;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's side of PMI-1, for any launcher that speaks it. */
 public final class PmiClient implements Bootstrap {
     // Slurm reads at most 1,024 bytes a line, names included.
     private static final int PIECE_CHARACTERS = 640;
     private static final int LONGEST_REASON = PmiStream.LONGEST_LINE / 8;
-    private static final long ABORT_PATIENCE_SECONDS = 5;
 
+    private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final String SERVER_DEATH = "ended without leaving the job, or its host stopped answering";
     // A launcher may be paused as a rank may; only the end of the stream says that it is gone.
     private static final long NO_LIMIT = Long.MAX_VALUE;
 
     private final Place place;
+    private final Dialect dialect;
     private final Settings settings;
-    private final IntConsumer halt;
+    private final Ending ending;
     private final Deaths deaths = new Deaths();
     private final ReentrantLock turn = new ReentrantLock();
     private final PmiSession session;
     private final String store;
+    private volatile int ranksOnMachine;
     private volatile boolean closed;
 
-    /**
-     * What the launcher told this process through its environment.
-     *
-     * @param extended whether the launcher knows the additions that {@link PmiLine} lists
-     */
-    public record Place(int rank, int size, int ranksOnMachine, boolean extended) {}
-
     /** Greets the launcher. {@code halt} ends this process, after an abort or when the launcher is gone. */
-    public PmiClient(Pipe pipe, Place place, Settings settings, IntConsumer halt) {
+    public PmiClient(Pipe pipe, Place place, Dialect dialect, Settings settings, IntConsumer halt) {
         this.place = place;
+        this.dialect = dialect;
         this.settings = settings;
-        this.halt = halt;
-        this.session = new PmiSession(pipe, deaths, () -> halt.accept(1));
+        this.ending = new Ending(halt);
+        this.ranksOnMachine = place.ranksOnMachine();
+        this.session = new PmiSession(pipe, this::hear, this::loseServer);
+        session.start();
         PmiLine init = PmiLine.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
+        if (dialect == Dialect.RANK_ZERO) {
+            init.with("size", place.size()).withText("cores", Cores.identity());
+        }
         try {
             call(init, "response_to_init", "start PMI");
             this.store = call(PmiLine.of("get_my_kvsname"), "my_kvsname", "start PMI")
@@ -67,12 +73,12 @@ public final class PmiClient implements Bootstrap {
 
     @Override
     public int ranksOnMachine() {
-        return place.ranksOnMachine();
+        return ranksOnMachine;
     }
 
     @Override
     public boolean singleMachine() {
-        return place.ranksOnMachine() == place.size();
+        return place.singleMachine();
     }
 
     /** A value travels in pieces, each led by "m" if more follow and by "e" at the end. */
@@ -104,13 +110,17 @@ public final class PmiClient implements Bootstrap {
 
     @Override
     public void fence() {
+        String action = "wait for the other ranks";
         turn.lock();
         try {
-            PmiLine reply = session.call(PmiLine.of("barrier_in"), settings.number(Setting.START_TIMEOUT));
-            if (reply == null) {
-                throw giveUp();
+            PmiLine reply = exchange(PmiLine.of("barrier_in"), settings.number(Setting.START_TIMEOUT), action);
+            if (reply == null || reply.has("late")) {
+                throw giveUp(reply);
             }
-            PmiSession.accepted(reply, "barrier_out", "wait for the other ranks");
+            PmiSession.accepted(reply, "barrier_out", action);
+            if (reply.has("neighbours")) {
+                ranksOnMachine = reply.number("neighbours");
+            }
         } finally {
             turn.unlock();
         }
@@ -123,27 +133,39 @@ public final class PmiClient implements Bootstrap {
 
     @Override
     public void abort(int status, String reason) {
-        System.out.flush();
-        System.err.flush();
-        PmiLine abort = PmiLine.of("abort").with("exitcode", status);
+        Ending.flush();
+        PmiLine abort = PmiLine.of("abort");
+        if (dialect == Dialect.STANDARD) {
+            ending.announce(rank(), reason);
+            abort.with("exitcode", Ending.failing(status));
+        } else {
+            abort.with("exitcode", status)
+                    .withText("reason", reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
+        }
         try {
-            if (place.extended()) {
-                abort.withText("reason", reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
-            } else {
-                System.err.println(describeAbort(reason));
-            }
             session.expectEnd();
             session.send(abort);
             // Peers that saw this process end would report that, and hide the reason. The launcher ends all at once.
-            new CompletableFuture<Boolean>()
-                    .completeOnTimeout(true, ABORT_PATIENCE_SECONDS, TimeUnit.SECONDS)
-                    .join();
-        } catch (IOException launcherOutOfReach) {
-            if (place.extended()) {
-                System.err.println(describeAbort(reason));
+            session.awaitEnd(Ending.LAUNCHER_PATIENCE);
+            if (dialect == Dialect.RANK_ZERO) {
+                ending.announce(rank(), reason);
             }
+        } catch (IOException launcherOutOfReach) {
+            ending.announce(rank(), reason);
         }
-        halt.accept(status);
+        ending.halt(status);
+    }
+
+    @Override
+    public boolean showsFirstAbortOnly() {
+        return dialect != Dialect.STANDARD;
+    }
+
+    /** Drops the line without a word. */
+    public void hangUp() {
+        closed = true;
+        deaths.unwatch();
+        session.close();
     }
 
     @Override
@@ -155,20 +177,47 @@ public final class PmiClient implements Bootstrap {
         session.expectEnd();
         try {
             call(PmiLine.of("finalize"), "finalize_ack", "leave");
+        } catch (PeerFailedException rankZeroGone) {
+            // No one is left to tell, and a survivor must be able to leave.
         } finally {
             closed = true;
             session.close();
         }
     }
 
-    private String describeAbort(String reason) {
-        return "yonder: rank " + rank() + " ended the job: " + reason;
+    private void hear(PmiLine notice) {
+        if (notice.command().equals("died")) {
+            deaths.add(notice.number("rank"), notice.text("cause"));
+        } else {
+            ending.announce(notice.number("rank"), notice.text("reason"));
+            ending.halt(notice.number("exitcode"));
+        }
+    }
+
+    private void loseServer() {
+        if (dialect == Dialect.RANK_ZERO) {
+            deaths.add(0, SERVER_DEATH);
+        } else {
+            ending.halt(1);
+        }
+    }
+
+    private @Nullable PmiLine exchange(PmiLine request, long timeoutNanos, String action) {
+        try {
+            return session.call(request, timeoutNanos);
+        } catch (LostLineException e) {
+            throw dialect == Dialect.RANK_ZERO
+                    ? new PeerFailedException(0, "rank 0 " + SERVER_DEATH + ", so rank " + rank() + " cannot " + action)
+                    : e;
+        }
     }
 
     /** The barrier's reply may still come, so the line is out of step, and only an abort may follow. */
-    private WaitTimeoutException giveUp() {
+    private WaitTimeoutException giveUp(@Nullable PmiLine refusal) {
         closed = true;
-        PmiLine reply = place.extended() ? session.call(PmiLine.of("barrier_give_up"), NO_LIMIT) : null;
+        PmiLine reply = refusal != null || dialect == Dialect.STANDARD
+                ? refusal
+                : exchange(PmiLine.of("barrier_give_up"), ANSWER_NANOS, "wait for the other ranks");
         String missing = reply != null && reply.has("why") ? reply.text("why") : "not all ranks had joined";
         return new WaitTimeoutException(missing + " after " + settings.describe(Setting.START_TIMEOUT));
     }
@@ -180,7 +229,7 @@ public final class PmiClient implements Bootstrap {
     private PmiLine call(PmiLine request, String expected, String action) {
         turn.lock();
         try {
-            PmiLine reply = closed ? null : session.call(request, NO_LIMIT);
+            PmiLine reply = closed ? null : exchange(request, NO_LIMIT, action);
             if (reply == null) {
                 throw new YonderException("cannot " + action + ": the line to the launcher is closed");
             }

@@ -17,10 +17,13 @@ import java.util.StringTokenizer;
  * <p>Yonder's launcher adds to PMI-1:
  *
  * <pre>
- * from a rank   cmd=abort ... reason=TEXT
+ * from a rank   cmd=init ... size=N cores=TEXT
+ *               cmd=abort ... reason=TEXT
  *               cmd=barrier_give_up           answered by barrier_out, with the missing ranks
  * to a rank     cmd=died rank=R cause=TEXT    at any time
- *               rc=1 why=TEXT [lost=R]        in a refusal
+ *               cmd=aborted rank=R exitcode=C reason=TEXT     at any time, from rank 0's server
+ *               cmd=barrier_out neighbours=N  the ranks that gave the same cores
+ *               rc=1 why=TEXT [lost=R | late=1 | again=1]     in a refusal
  * </pre>
  */
 public final class PmiLine {

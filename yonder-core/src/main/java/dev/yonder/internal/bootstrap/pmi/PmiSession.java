@@ -2,11 +2,12 @@ package dev.yonder.internal.bootstrap.pmi;
 
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.bootstrap.common.Deaths;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +16,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class PmiSession {
     private final PmiStream stream;
-    private final Deaths deaths;
+    private final Consumer<PmiLine> notices;
     private final Runnable onLauncherLost;
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private volatile CompletableFuture<PmiLine> reply = new CompletableFuture<>();
     private volatile @Nullable Exception failure;
     private volatile boolean ending;
 
-    PmiSession(Pipe pipe, Deaths deaths, Runnable onLauncherLost) {
+    PmiSession(Pipe pipe, Consumer<PmiLine> notices, Runnable onLauncherLost) {
         this.stream = new PmiStream(pipe);
-        this.deaths = deaths;
+        this.notices = notices;
         this.onLauncherLost = onLauncherLost;
+    }
+
+    void start() {
         Thread.ofPlatform().daemon().name("yonder-pmi").start(this::readAll);
     }
 
@@ -55,6 +60,9 @@ final class PmiSession {
         }
         String given = reply.has("why") ? reply.text("why") : "";
         String why = given.isBlank() ? "the launcher answered '" + reply + "'" : given;
+        if (reply.has("again")) {
+            throw new BusyServerException(why);
+        }
         throw reply.has("lost")
                 ? new PeerFailedException(reply.number("lost"), why)
                 : new YonderException("cannot " + action + ": " + why);
@@ -70,6 +78,13 @@ final class PmiSession {
         ending = true;
     }
 
+    /** Waits until the stream has ended, or for that long. */
+    void awaitEnd(Duration patience) {
+        ended.copy()
+                .completeOnTimeout(false, patience.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
+    }
+
     void close() {
         expectEnd();
         try {
@@ -83,8 +98,8 @@ final class PmiSession {
         Exception cause;
         try {
             for (PmiLine line = stream.read(); line != null; line = stream.read()) {
-                if (line.command().equals("died")) {
-                    deaths.add(line.number("rank"), line.text("cause"));
+                if (line.command().equals("died") || line.command().equals("aborted")) {
+                    notices.accept(line);
                 } else {
                     reply.complete(line);
                 }
@@ -98,9 +113,10 @@ final class PmiSession {
         }
         failure = cause;
         reply.completeExceptionally(cause);
+        ended.complete(true);
     }
 
-    private static YonderException lost(PmiLine request, @Nullable Throwable cause) {
-        return new YonderException("lost the launcher during '" + request.command() + "': " + cause, cause);
+    private static LostLineException lost(PmiLine request, @Nullable Throwable cause) {
+        return new LostLineException("lost the launcher during '" + request.command() + "': " + cause, cause);
     }
 }

@@ -12,14 +12,13 @@ public final class Reductions {
     /** Shorter ranges gain little from loops of their own, and a program that has no others never pays for making them. */
     private static final long MIN_LONG_BYTES = 256;
 
-    private static final Optional<Module> VECTOR_MODULE = ModuleLayer.boot().findModule("jdk.incubator.vector");
     private static final Loop ELEMENTS = new ElementLoop();
 
     private Reductions() {}
 
     /** Whether long ranges use the Vector API, which takes {@code --add-modules jdk.incubator.vector}. */
     public static boolean usesVectors() {
-        return VECTOR_MODULE.isPresent();
+        return Longer.VECTOR_MODULE.isPresent();
     }
 
     /**
@@ -70,6 +69,7 @@ public final class Reductions {
     }
 
     private static final class Longer {
+        static final Optional<Module> VECTOR_MODULE = VectorModule.find();
         static final Loop SCALAR = new SpecialisedLoops(MethodHandles.lookup(), ScalarTemplate.class);
         static final Loop WIDEST = VECTOR_MODULE.map(Longer::load).orElse(SCALAR);
 

@@ -1,6 +1,7 @@
 package dev.yonder.internal.transport.tcp;
 
 import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.platform.Keepalive;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -11,26 +12,16 @@ import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
-import java.util.concurrent.TimeUnit;
-import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a lane's sockets, all non-blocking and with the same options. */
 final class Sockets {
-    private static final int LONGEST_KEEPALIVE_SECONDS = 32767;
-
     private final @Nullable InetAddress source;
-    private final int idleSeconds;
-    private final int intervalSeconds;
-    private final int probes;
+    private final Keepalive keepalive;
 
-    /** Spreads the keepalive probes so that the kernel gives up on a silent host shortly before the timeout. */
     Sockets(@Nullable InetAddress source, long timeoutNanos) {
         this.source = source;
-        int seconds = Math.clamp(TimeUnit.NANOSECONDS.toSeconds(timeoutNanos), 1, LONGEST_KEEPALIVE_SECONDS);
-        idleSeconds = Math.max(1, seconds / 3);
-        intervalSeconds = Math.max(1, seconds / 10);
-        probes = Math.max(1, (seconds * 9 / 10 - idleSeconds) / intervalSeconds);
+        keepalive = new Keepalive(timeoutNanos);
     }
 
     /**
@@ -57,10 +48,7 @@ final class Sockets {
     void configure(SocketChannel channel) throws IOException {
         channel.configureBlocking(false);
         channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-        channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, idleSeconds);
-        channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, intervalSeconds);
-        channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, probes);
-        channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+        keepalive.apply(channel::setOption);
     }
 
     private SocketChannel open(InetAddress target) throws SocketException {

@@ -1,11 +1,13 @@
-package dev.yonder.internal.launch;
+package dev.yonder.internal.bootstrap.server;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import dev.yonder.internal.bootstrap.pmi.SocketPipe;
+import dev.yonder.internal.platform.Keepalive;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.security.SecureRandom;
@@ -15,42 +17,68 @@ import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Listens on loopback, and hands those who prove the job's secret to the {@link PmiService}. */
-final class PmiServer implements AutoCloseable {
+/** Listens, and hands those who prove the job's secret to the {@link PmiService}. */
+public final class PmiServer implements AutoCloseable {
     /** Beyond this many silent strangers, the oldest is turned away. No clock does it: a rank may be paused. */
-    static final int MOST_STRANGERS = 128;
+    public static final int MOST_STRANGERS = 128;
 
     private final int size;
     private final PmiService service;
-    private final Consumer<Event> events;
+    private final Consumer<String> onFailure;
+    private final @Nullable Keepalive keepalive;
     private final SecureRandom random = new SecureRandom();
     private final String secret;
     private final ServerSocket listener;
     private final SequencedSet<Socket> unproven = new LinkedHashSet<>();
     private final Set<Socket> open = new HashSet<>();
 
-    PmiServer(int size, PmiService service, Consumer<Event> events) throws IOException {
+    /** A launcher's server: on a free loopback port, with a new secret. */
+    public PmiServer(int size, PmiService service, Consumer<String> onFailure) throws IOException {
+        this(size, service, onFailure, new InetSocketAddress(Invitation.address(), 0), newSecret(), null);
+    }
+
+    public PmiServer(
+            int size,
+            PmiService service,
+            Consumer<String> onFailure,
+            InetSocketAddress address,
+            String secret,
+            @Nullable Keepalive keepalive)
+            throws IOException {
         this.size = size;
         this.service = service;
-        this.events = events;
-        byte[] bytes = new byte[32];
-        random.nextBytes(bytes);
-        secret = HexFormat.of().formatHex(bytes);
-        listener = new ServerSocket(0, size + MOST_STRANGERS, Invitation.address());
+        this.onFailure = onFailure;
+        this.secret = secret;
+        this.keepalive = keepalive;
+        listener = new ServerSocket(address.getPort(), size + MOST_STRANGERS, address.getAddress());
         Thread.ofPlatform().daemon().name("yonder-pmi-accept").start(this::acceptAll);
     }
 
-    Invitation invitation(int rank) {
+    public Invitation invitation(int rank) {
         return new Invitation(listener.getLocalPort(), secret, rank, size);
     }
 
     @Override
-    public synchronized void close() throws IOException {
+    public void close() throws IOException {
+        // An answer to all, such as who is missing, must not stop half way because rank 0 has acted on it.
+        synchronized (service) {
+            closeSockets();
+        }
+    }
+
+    private synchronized void closeSockets() throws IOException {
         listener.close();
         for (Socket socket : open) {
             socket.close();
         }
+    }
+
+    private static String newSecret() {
+        byte[] bytes = new byte[32];
+        new SecureRandom().nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
     }
 
     private void acceptAll() {
@@ -62,12 +90,15 @@ final class PmiServer implements AutoCloseable {
             }
         } catch (IOException e) {
             if (!listener.isClosed()) {
-                events.accept(new Event.Stopped(new Failure(1, "cannot accept ranks: " + e.getMessage())));
+                onFailure.accept("cannot accept ranks: " + e.getMessage());
             }
         }
     }
 
     private synchronized void arrived(Socket socket) throws IOException {
+        if (listener.isClosed()) {
+            socket.close();
+        }
         open.add(socket);
         unproven.add(socket);
         if (unproven.size() > size + MOST_STRANGERS) {
@@ -77,13 +108,16 @@ final class PmiServer implements AutoCloseable {
 
     private void serve(Socket socket) {
         try (socket) {
+            if (keepalive != null) {
+                keepalive.apply(socket::setOption);
+            }
             int rank = new Admission(secret).admit(socket, random.nextLong());
             synchronized (this) {
                 unproven.remove(socket);
             }
             service.serve(rank, new PmiStream(new SocketPipe(socket)));
         } catch (IOException | YonderException ended) {
-            // A stranger is nobody's concern, and a rank that loses its line exits, which is reported.
+            // A stranger is nobody's concern, and the service has seen to a rank that lost its line.
         } finally {
             synchronized (this) {
                 unproven.remove(socket);

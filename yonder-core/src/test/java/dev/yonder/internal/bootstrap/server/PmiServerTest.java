@@ -1,4 +1,4 @@
-package dev.yonder.internal.launch;
+package dev.yonder.internal.bootstrap.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,9 +24,9 @@ import org.junit.jupiter.api.Test;
 
 /** The PMI client against the launcher's server, both in this JVM. */
 class PmiServerTest extends BootstrapContract {
-    private final List<Event> events = new ArrayList<>();
+    private final List<String> events = new ArrayList<>();
     private final BlockingQueue<Integer> halts = new LinkedBlockingQueue<>();
-    private final PmiService service = new PmiService(2, events::add);
+    private final PmiService service = new PmiService(2, false, (_, _, reason) -> events.add(reason));
     private PmiServer server;
 
     @BeforeEach

@@ -1,87 +1,160 @@
-package dev.yonder.internal.launch;
+package dev.yonder.internal.bootstrap.server;
 
 import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.bootstrap.common.Exchange;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The launcher's side of PMI-1. A process may join again after it has left; the n-th visits of all ranks form one
+ * The server's side of PMI-1. Under a launcher a process may join again after it has left; the n-th visits of all ranks form one
  * round, with keys and fences of its own.
  */
-final class PmiService {
+public final class PmiService {
     private static final int MOST_RANKS_NAMED = 16;
 
     private final int size;
-    private final Consumer<Event> events;
+    private final Owner owner;
+    private final boolean oneRound;
     private final int[] visits;
     private final Map<Integer, Round> rounds = new HashMap<>();
     private final Map<Integer, Visit> joined = new HashMap<>();
     private final Map<Integer, String> exits = new LinkedHashMap<>();
     private final Map<Integer, String> deaths = new LinkedHashMap<>();
 
-    private record Round(int number, Exchange exchange, BitSet left) {}
+    private record Round(int number, Exchange exchange, BitSet left, Map<String, Integer> ranksByCores) {}
 
-    private record Visit(int rank, Round round, PmiStream stream) {}
+    private record Visit(int rank, Round round, PmiStream stream, String cores) {}
 
-    PmiService(int size, Consumer<Event> events) {
+    /** The launcher or the rank that runs the server. */
+    public interface Owner {
+        void aborted(int rank, int status, String reason);
+
+        /** The line of a rank that had not left has ended. A launcher waits for the exit, which says more. */
+        default void hungUp(int rank) {}
+    }
+
+    /** With {@code oneRound}, a rank that comes back is told to try again, since a new server will serve it. */
+    public PmiService(int size, boolean oneRound, Owner owner) {
         this.size = size;
-        this.events = events;
+        this.oneRound = oneRound;
+        this.owner = owner;
         this.visits = new int[size];
     }
 
     /** Answers one rank until its stream ends. */
     void serve(int rank, PmiStream stream) throws IOException {
-        if (stream.read() == null) {
+        PmiLine init = stream.read();
+        if (init == null) {
             return;
         }
-        Visit visit = begin(rank, stream);
-        // A refused process hangs up first, or it would take the end of the stream for the launcher's death.
-        for (PmiLine request = stream.read(); visit != null && request != null; request = stream.read()) {
-            answer(visit, request);
+        Visit visit = begin(rank, init, stream);
+        try {
+            // A refused process hangs up first, or it would take the end of the stream for the launcher's death.
+            for (PmiLine request = stream.read(); visit != null && request != null; request = stream.read()) {
+                answer(visit, request);
+            }
+        } finally {
+            if (visit != null && isCurrent(visit)) {
+                owner.hungUp(rank);
+            }
         }
     }
 
     /** Whether the rank has joined and not left. */
-    synchronized boolean isJoined(int rank) {
+    public synchronized boolean isJoined(int rank) {
         return joined.containsKey(rank);
     }
 
     /** Fails the fences that need the rank and, unless it had left in good order, tells the others. */
-    synchronized void exited(int rank, String cause) {
+    public synchronized void exited(int rank, String cause) {
         exits.put(rank, cause);
         if (joined.remove(rank) != null || visits[rank] == 0) {
             deaths.put(rank, cause);
             joined.values().forEach(visit -> tellDeath(visit, rank, cause));
         }
         rounds.values().forEach(round -> round.exchange().lose(rank, cause));
+        notifyAll();
     }
 
-    private synchronized @Nullable Visit begin(int rank, PmiStream stream) throws IOException {
+    /** Tells every rank to end. Rank 0 comes last, since the server ends with it. */
+    public synchronized void announceAbort(int rank, int status, String reason) {
+        PmiLine notice = PmiLine.of("aborted")
+                .with("rank", rank)
+                .with("exitcode", status)
+                .withText("reason", reason);
+        joined.values().stream()
+                .sorted(Comparator.comparingInt(Visit::rank).reversed())
+                .forEach(visit -> send(visit, notice));
+    }
+
+    /** Waits until every rank that joined has left or died. An interrupt stays set and does not end the wait. */
+    public synchronized void awaitEmpty() {
+        boolean interrupted = false;
+        while (!joined.isEmpty()) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized boolean isCurrent(Visit visit) {
+        return visit.equals(joined.get(visit.rank()));
+    }
+
+    private synchronized @Nullable Visit begin(int rank, PmiLine init, PmiStream stream) throws IOException {
         PmiLine reply = PmiLine.of("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1);
-        if (rank < 0 || rank >= size || isJoined(rank) || exits.containsKey(rank)) {
-            stream.write(refuse(reply, "rank " + rank + " is not free: a process can be in one job at a time"));
+        String objection = objection(rank, init);
+        if (objection != null) {
+            stream.write(refuse(reply, objection));
             return null;
         }
-        Visit visit = new Visit(rank, rounds.computeIfAbsent(visits[rank]++, this::newRound), stream);
+        if (oneRound && visits[rank] > 0) {
+            stream.write(
+                    refuse(reply, "the job before this one is still ending").with("again", 1));
+            return null;
+        }
+        String cores = init.has("cores") ? init.text("cores") : "";
+        Visit visit = new Visit(rank, rounds.computeIfAbsent(visits[rank]++, this::newRound), stream, cores);
+        if (!cores.isEmpty()) {
+            visit.round().ranksByCores().merge(cores, 1, Integer::sum);
+        }
         joined.put(rank, visit);
         stream.write(reply);
         deaths.forEach((dead, cause) -> tellDeath(visit, dead, cause));
         return visit;
     }
 
+    private @Nullable String objection(int rank, PmiLine init) {
+        if (init.has("size") && init.number("size") != size) {
+            return "rank " + rank + " was told of " + init.number("size") + " ranks, and rank 0 of " + size;
+        }
+        if (rank < 0 || rank >= size) {
+            return "there is no rank " + rank + " among " + size;
+        }
+        if (exits.containsKey(rank)) {
+            return "rank " + rank + " is not free: an earlier process with that rank " + exits.get(rank);
+        }
+        return isJoined(rank) ? "rank " + rank + " is not free: it has joined already, and has not left" : null;
+    }
+
     private Round newRound(int number) {
         Exchange exchange = new Exchange(size);
         exits.forEach(exchange::lose);
-        return new Round(number, exchange, new BitSet());
+        return new Round(number, exchange, new BitSet(), new HashMap<>());
     }
 
     private synchronized void answer(Visit visit, PmiLine request) {
@@ -100,12 +173,16 @@ final class PmiService {
             case "put" -> send(visit, put(exchange, request));
             case "get" -> send(visit, get(exchange, request));
             case "barrier_in" -> {
-                var _ = exchange.arrive(visit.rank()).whenComplete((_, lost) -> send(visit, barrierOut(lost)));
+                var _ = exchange.arrive(visit.rank()).whenComplete((_, lost) -> send(visit, barrierOut(visit, lost)));
             }
-            case "barrier_give_up" -> send(visit, refuse(PmiLine.of("barrier_out"), name(exchange.missing())));
+            case "barrier_give_up" -> {
+                WaitTimeoutException timeout = new WaitTimeoutException(name(exchange.missing()));
+                exchange.expire(timeout);
+                send(visit, barrierOut(visit, timeout));
+            }
             case "abort" -> {
                 String reason = request.has("reason") ? request.text("reason") : "no reason was given";
-                events.accept(new Event.Aborted(visit.rank(), request.number("exitcode"), reason));
+                owner.aborted(visit.rank(), request.number("exitcode"), reason);
             }
             case "finalize" -> leave(visit);
             default -> send(visit, refuse(PmiLine.of("error"), "there is no command " + request.command()));
@@ -123,12 +200,16 @@ final class PmiService {
         return value == null ? refuse(reply, "it was not published") : reply.with("value", value);
     }
 
-    private static PmiLine barrierOut(@Nullable Throwable failure) {
+    private static PmiLine barrierOut(Visit visit, @Nullable Throwable failure) {
         PmiLine reply = PmiLine.of("barrier_out");
         if (failure instanceof PeerFailedException lost) {
             return refuse(reply, String.valueOf(lost.getMessage())).with("lost", lost.rank());
         }
-        return reply;
+        if (failure != null) {
+            return refuse(reply, String.valueOf(failure.getMessage())).with("late", 1);
+        }
+        Integer neighbours = visit.round().ranksByCores().get(visit.cores());
+        return neighbours == null ? reply : reply.with("neighbours", neighbours);
     }
 
     private void leave(Visit visit) {
@@ -140,6 +221,7 @@ final class PmiService {
             rounds.remove(round.number());
         }
         send(visit, PmiLine.of("finalize_ack"));
+        notifyAll();
     }
 
     private static String name(BitSet missing) {

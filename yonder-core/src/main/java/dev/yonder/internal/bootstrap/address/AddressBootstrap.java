@@ -1,0 +1,109 @@
+package dev.yonder.internal.bootstrap.address;
+
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.pmi.Admission;
+import dev.yonder.internal.bootstrap.pmi.PmiClient;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A rank of a rendezvous: a PMI client of the server that rank 0 runs. */
+public final class AddressBootstrap implements Bootstrap {
+    private final Admission admission;
+    private final @Nullable Reception reception;
+    private final PmiClient client;
+
+    /** Waits until rank 0 has let this rank in. {@code halt} ends this process after an abort. */
+    public AddressBootstrap(Appointment appointment, Settings settings, IntConsumer halt) {
+        admission = new Admission(settings.text(Setting.RENDEZVOUS_SECRET));
+        reception = appointment.rank() == 0 ? new Reception(appointment, settings) : null;
+        try {
+            client = new Caller(appointment, settings, halt).connect();
+        } catch (RuntimeException e) {
+            closeReception();
+            throw e;
+        }
+    }
+
+    @Override
+    public int rank() {
+        return client.rank();
+    }
+
+    @Override
+    public int size() {
+        return client.size();
+    }
+
+    @Override
+    public int ranksOnMachine() {
+        return client.ranksOnMachine();
+    }
+
+    @Override
+    public boolean singleMachine() {
+        return client.singleMachine();
+    }
+
+    /** The containers of one pod share loopback, but no memory. */
+    @Override
+    public boolean startsRanksTogether() {
+        return false;
+    }
+
+    /** What is put crosses the network in clear. */
+    @Override
+    public byte[] secretFrom(byte[] published) {
+        return admission.derive(published);
+    }
+
+    @Override
+    public void put(String key, String value) {
+        client.put(key, value);
+    }
+
+    @Override
+    public void fence() {
+        client.fence();
+    }
+
+    @Override
+    public String get(int rank, String key) {
+        return client.get(rank, key);
+    }
+
+    @Override
+    public void watch(DeathListener listener) {
+        client.watch(listener);
+    }
+
+    @Override
+    public void abort(int status, String reason) {
+        client.abort(status, reason);
+    }
+
+    @Override
+    public void abandon() {
+        client.hangUp();
+        closeReception();
+    }
+
+    @Override
+    public void close() {
+        try {
+            client.close();
+            if (reception != null) {
+                reception.awaitOthers();
+            }
+        } finally {
+            closeReception();
+        }
+    }
+
+    private void closeReception() {
+        if (reception != null) {
+            reception.close();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.yonder.internal.bootstrap.address;
+
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The rendezvous settings, checked. The secret stays in the settings, which do not print it. */
+public record Appointment(String host, int port, int rank, int size) {
+    private static final List<Setting> PARTS = List.of(
+            Setting.RENDEZVOUS_ADDRESS, Setting.RENDEZVOUS_RANK, Setting.RENDEZVOUS_SIZE, Setting.RENDEZVOUS_SECRET);
+    private static final int HIGHEST_PORT = 65_535;
+
+    /** Whoever records a proof can try secrets against it at leisure. */
+    private static final int SHORTEST_SECRET = 16;
+
+    /** Empty if none of the settings is given; throws if only some are. */
+    public static Optional<Appointment> find(Settings settings) {
+        List<String> missing = PARTS.stream()
+                .filter(part -> settings.is(part, part.defaultText()))
+                .map(part -> part.key() + " (" + part.variable() + ")")
+                .toList();
+        if (missing.size() == PARTS.size()) {
+            return Optional.empty();
+        }
+        if (!missing.isEmpty()) {
+            throw new IllegalArgumentException("a rendezvous also needs " + String.join(" and ", missing));
+        }
+        if (settings.text(Setting.RENDEZVOUS_SECRET).length() < SHORTEST_SECRET) {
+            throw new IllegalArgumentException(Setting.RENDEZVOUS_SECRET.key() + " must have at least "
+                    + SHORTEST_SECRET + " characters; 'openssl rand -hex 32' makes a good one");
+        }
+        int rank = settings.integer(Setting.RENDEZVOUS_RANK);
+        int size = settings.integer(Setting.RENDEZVOUS_SIZE);
+        if (rank < 0 || rank >= size) {
+            throw new IllegalArgumentException(
+                    settings.describe(Setting.RENDEZVOUS_RANK) + " is not among the ranks of "
+                            + settings.describe(Setting.RENDEZVOUS_SIZE) + ", which count from 0");
+        }
+        return Optional.of(parse(settings.text(Setting.RENDEZVOUS_ADDRESS), rank, size));
+    }
+
+    /** Judged by the spelling, which all ranks share: a host's own name may mean loopback on that host alone. */
+    boolean isLoopback() {
+        try {
+            return host.equals("localhost") || InetAddress.ofLiteral(host).isLoopbackAddress();
+        } catch (IllegalArgumentException aName) {
+            return false;
+        }
+    }
+
+    /** Every interface, unless the job is on loopback: the name may not be known yet, or stand for a forwarder. */
+    InetSocketAddress listeningAddress() {
+        return isLoopback() ? new InetSocketAddress(host, port) : new InetSocketAddress(port);
+    }
+
+    String address() {
+        return host + ":" + port;
+    }
+
+    private static Appointment parse(String address, int rank, int size) {
+        Matcher parts =
+                Pattern.compile("(\\[[^\\]\\s]+]|[^:\\[\\]/\\s]+):([0-9]{1,5})").matcher(address);
+        int port = parts.matches() ? Integer.parseInt(parts.group(2)) : 0;
+        if (port < 1 || port > HIGHEST_PORT) {
+            throw new IllegalArgumentException(Setting.RENDEZVOUS_ADDRESS.key() + " is '" + address
+                    + "', but must be a host and a port from 1 to 65535, such as node0:7400 or [fd00::1]:7400");
+        }
+        return new Appointment(parts.group(1), port, rank, size);
+    }
+}

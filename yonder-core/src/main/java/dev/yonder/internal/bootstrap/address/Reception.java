@@ -1,0 +1,60 @@
+package dev.yonder.internal.bootstrap.address;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.server.PmiServer;
+import dev.yonder.internal.bootstrap.server.PmiService;
+import dev.yonder.internal.platform.Keepalive;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The server in rank 0. With no launcher to see exits and end processes, it goes by the ranks' lines for both. */
+final class Reception implements PmiService.Owner {
+    private final PmiService service;
+    private final PmiServer server;
+    private final AtomicBoolean ending = new AtomicBoolean();
+
+    Reception(Appointment appointment, Settings settings) {
+        service = new PmiService(appointment.size(), true, this);
+        try {
+            server = new PmiServer(
+                    appointment.size(),
+                    service,
+                    why -> aborted(0, 1, why),
+                    appointment.listeningAddress(),
+                    settings.text(Setting.RENDEZVOUS_SECRET),
+                    new Keepalive(settings.number(Setting.TCP_TIMEOUT)));
+        } catch (IOException e) {
+            throw new YonderException(
+                    "rank 0 cannot listen at " + appointment.address() + " (" + e.getMessage()
+                            + "); if the port is taken, another job uses it or two processes were given rank 0",
+                    e);
+        }
+    }
+
+    @Override
+    public void aborted(int rank, int status, String reason) {
+        if (ending.compareAndSet(false, true)) {
+            service.announceAbort(rank, status, reason);
+        }
+    }
+
+    @Override
+    public void hungUp(int rank) {
+        service.exited(rank, "ended without leaving the job, or its host stopped answering");
+    }
+
+    /** Ranks that are still leaving may yet look a peer up. */
+    void awaitOthers() {
+        service.awaitEmpty();
+    }
+
+    void close() {
+        try {
+            server.close();
+        } catch (IOException e) {
+            throw new YonderException("cannot close the rendezvous", e);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.yonder.internal.bootstrap.pmix;
+
+import static dev.yonder.internal.bootstrap.pmix.PmixFormat.INFO;
+import static dev.yonder.internal.bootstrap.pmix.PmixFormat.INFO_VALUE;
+import static dev.yonder.internal.bootstrap.pmix.PmixFormat.PROC;
+import static dev.yonder.internal.bootstrap.pmix.PmixFormat.PROC_RANK;
+import static dev.yonder.internal.bootstrap.pmix.PmixFormat.VALUE;
+import static dev.yonder.internal.bootstrap.pmix.PmixFormat.VALUE_DATA;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.yonder.error.WaitTimeoutException;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.Ending;
+import dev.yonder.internal.bootstrap.common.Place;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Base64;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntConsumer;
+
+/** A rank's side of PMIx, as Open MPI's mpirun and {@code srun --mpi=pmix} speak it. */
+public final class PmixClient implements Bootstrap {
+    private static final String KEY_PREFIX = "yonder.";
+
+    private final Settings settings;
+    private final Ending ending;
+    private final PmixLibrary library;
+    private final String namespace;
+    private final Place place;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    /** Greets the launcher. {@code halt} ends this process, after an abort or when the launcher is gone. */
+    public PmixClient(Settings settings, IntConsumer halt) {
+        this.settings = settings;
+        this.ending = new Ending(halt);
+        this.library = new PmixLibrary(settings);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment self = arena.allocate(PROC);
+            library.require("reach the launcher", "PMIx_Init", self.address(), 0, 0);
+            namespace = self.getString(0);
+            place = new Place(
+                    self.get(JAVA_INT, PROC_RANK), count(PmixFormat.PMIX_JOB_SIZE), count(PmixFormat.PMIX_LOCAL_SIZE));
+        }
+        library.onEvent(PmixFormat.PMIX_ERR_LOST_CONNECTION, () -> {
+            if (!closed.get()) {
+                ending.halt(1);
+            }
+        });
+    }
+
+    @Override
+    public int rank() {
+        return place.rank();
+    }
+
+    @Override
+    public int size() {
+        return place.size();
+    }
+
+    @Override
+    public int ranksOnMachine() {
+        return place.ranksOnMachine();
+    }
+
+    @Override
+    public boolean singleMachine() {
+        return place.singleMachine();
+    }
+
+    /** Base64, since a C string cannot hold every text. */
+    @Override
+    public void put(String key, String text) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment value = arena.allocate(VALUE);
+            value.set(JAVA_SHORT, 0, PmixFormat.PMIX_STRING);
+            value.set(
+                    ADDRESS, VALUE_DATA, arena.allocateFrom(Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
+            long name = arena.allocateFrom(KEY_PREFIX + key).address();
+            library.require("publish " + key, "PMIx_Put", PmixFormat.PMIX_GLOBAL, name, value.address());
+        }
+    }
+
+    @Override
+    public void fence() {
+        try {
+            boolean inTime = Aside.start("yonder-pmix-fence", this::commitAndCollect)
+                    .completeOnTimeout(false, settings.number(Setting.START_TIMEOUT), TimeUnit.NANOSECONDS)
+                    .join();
+            if (!inTime) {
+                throw new WaitTimeoutException(
+                        "not all ranks had joined after " + settings.describe(Setting.START_TIMEOUT));
+            }
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    @Override
+    public String get(int rank, String key) {
+        if (closed.get()) {
+            throw new YonderException("cannot look up " + key + ": the line to the launcher is closed");
+        }
+        long string = lookUp(rank, KEY_PREFIX + key, PmixFormat.PMIX_STRING);
+        try {
+            return new String(Base64.getDecoder().decode(PmixLibrary.stringAt(string)), UTF_8);
+        } finally {
+            library.free(string);
+        }
+    }
+
+    /** The launcher ends the job at a death, and the transports see it sooner. */
+    @Override
+    public void watch(DeathListener listener) {}
+
+    @Override
+    public void abort(int status, String reason) {
+        ending.announce(rank(), reason);
+        // The launcher ends all at once; the call may wait for that, or return before it.
+        var _ = Aside.start("yonder-pmix-abort", () -> {
+            long noMessage = Arena.global().allocateFrom("").address();
+            return !closed.get() && library.call("PMIx_Abort", Ending.failing(status), noMessage, 0, 0) == 0;
+        });
+        new CompletableFuture<Boolean>()
+                .completeOnTimeout(true, Ending.LAUNCHER_PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
+        ending.halt(status);
+    }
+
+    @Override
+    public boolean showsFirstAbortOnly() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            library.require("leave", "PMIx_Finalize", 0, 0);
+        }
+    }
+
+    /** Each machine's daemon gets all that was put, so that no later look-up waits for another machine. */
+    private boolean commitAndCollect() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment collect = arena.allocate(INFO);
+            collect.setString(0, PmixFormat.PMIX_COLLECT_DATA);
+            collect.set(JAVA_SHORT, INFO_VALUE, PmixFormat.PMIX_BOOL);
+            collect.set(JAVA_BOOLEAN, INFO_VALUE + VALUE_DATA, true);
+            String action = "wait for the other ranks";
+            library.require(action, "PMIx_Commit");
+            library.require(
+                    action, "PMIx_Fence", process(arena, PmixFormat.PMIX_RANK_WILDCARD), 1, collect.address(), 1);
+            return true;
+        }
+    }
+
+    private int count(String key) {
+        return (int) lookUp(PmixFormat.PMIX_RANK_WILDCARD, key, PmixFormat.PMIX_UINT32);
+    }
+
+    /** The first word of a value: a number in its low half, or a pointer that the caller must free. */
+    private long lookUp(int rank, String key, short type) {
+        String action = "look up " + key + (rank < 0 ? "" : " of rank " + rank);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment result = arena.allocate(JAVA_LONG);
+            long name = arena.allocateFrom(key).address();
+            library.require(action, "PMIx_Get", process(arena, rank), name, 0, 0, result.address());
+            MemorySegment value = PmixLibrary.at(result.get(JAVA_LONG, 0), VALUE.byteSize());
+            short found = value.get(JAVA_SHORT, 0);
+            long word = value.get(JAVA_LONG, VALUE_DATA);
+            library.free(value.address());
+            if (found != type) {
+                throw new YonderException("cannot " + action + ": its PMIx type is " + found + " and not " + type);
+            }
+            return word;
+        }
+    }
+
+    private long process(Arena arena, int rank) {
+        MemorySegment process = arena.allocate(PROC);
+        process.setString(0, namespace);
+        process.set(JAVA_INT, PROC_RANK, rank);
+        return process.address();
+    }
+}

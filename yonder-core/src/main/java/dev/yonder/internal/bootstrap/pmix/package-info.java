@@ -1,0 +1,5 @@
+/** A rank's line to a launcher that speaks PMIx, through libpmix. */
+@NullMarked
+package dev.yonder.internal.bootstrap.pmix;
+
+import org.jspecify.annotations.NullMarked;
