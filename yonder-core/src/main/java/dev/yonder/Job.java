@@ -4,6 +4,7 @@ import dev.yonder.internal.runtime.ProcessJob;
 import dev.yonder.internal.runtime.Rank;
 import dev.yonder.internal.runtime.ThreadJob;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 
 /**
  * One rank's handle on a job, and the team of all its ranks.
@@ -75,6 +76,19 @@ public final class Job extends Team {
             throw new IllegalArgumentException("an exit status is from 0 to 255, not " + status);
         }
         self.abort(status, Objects.requireNonNull(reason, "reason"));
+    }
+
+    /** {@return the ranks that this rank knows to have died, in order} Not collective; never waits. */
+    public int[] failedRanks() {
+        return self.engine().roster().dead();
+    }
+
+    /**
+     * Has a listener told of each rank that dies or has died, once. Each call runs on a thread of its own, and may wait. Not
+     * collective; never waits.
+     */
+    public void onFailure(IntConsumer listener) {
+        self.onFailure(Objects.requireNonNull(listener, "listener"));
     }
 
     /**

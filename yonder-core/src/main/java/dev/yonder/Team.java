@@ -1,18 +1,18 @@
 package dev.yonder;
 
-import dev.yonder.data.Reduction;
 import dev.yonder.data.Blocks;
-import dev.yonder.internal.protocol.collective.Combinations;
-import dev.yonder.internal.protocol.collective.Movements;
-import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
+import dev.yonder.data.Reduction;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.Combinations;
+import dev.yonder.internal.protocol.collective.Movements;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
@@ -72,6 +72,61 @@ public sealed class Team implements AutoCloseable permits Job {
     /** {@return the rank in the job of a member} */
     public final int jobRank(int rank) {
         return state.members().jobRank(rank);
+    }
+
+    /**
+     * {@return the host of a member} Members have the same host if they can share memory. A team's hosts are numbered from 0,
+     * in the order of their lowest ranks. Not collective; never waits.
+     */
+    public final int hostOf(int rank) {
+        state.members().jobRank(rank);
+        return state.collectives().hosts().hostOf(rank);
+    }
+
+    /**
+     * Makes a team of the members of each color, ordered by key and then by rank. Collective; waits.
+     *
+     * @param color 0 or more
+     */
+    public final Team split(int color, int key) {
+        if (color < 0) {
+            throw new IllegalArgumentException(
+                    "a color is 0 or more, not " + color + "; a member that wants no team calls abstainFromSplit");
+        }
+        return new Team(Objects.requireNonNull(state.rank().teams().split(state, color, key)));
+    }
+
+    /** Takes part in the others' {@link #split}, and joins no team. Collective; waits. */
+    public final void abstainFromSplit() {
+        state.rank().teams().split(state, -1, 0);
+    }
+
+    /** Makes a team of the members of each {@linkplain #hostOf host}, in rank order. Collective; waits. */
+    public final Team splitByHost() {
+        return split(hostOf(rank()), 0);
+    }
+
+    /** Makes a team of the same members, whose collectives and messages are apart from this one's. Collective; waits. */
+    public final Team duplicate() {
+        return split(0, 0);
+    }
+
+    /**
+     * Makes a team of the listed members, in that order. Collective over them only, which all give the same arguments; waits.
+     *
+     * @param tag any number, which tells apart calls with the same list that threads make at the same time
+     */
+    public final Team subteam(int tag, int[] ranks) {
+        return new Team(state.rank().teams().subteam(state, tag, ranks));
+    }
+
+    /**
+     * Makes a team of the members that have not died, left or closed this team, in rank order. It works after a collective has
+     * failed, and all get the same team even if more die meanwhile. One that dies during the call may be in it, and is dropped
+     * by the next shrink. Collective over the survivors; waits.
+     */
+    public final Team shrink() {
+        return new Team(state.rank().teams().shrink(state));
     }
 
     /** Waits until every member has called it. Collective. It completes no put and no message. */
@@ -141,7 +196,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Starts {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> reduceAsync(int root, Reduction reduction, MemorySegment source, MemorySegment destination) {
+    public final Request<@Nullable Void> reduceAsync(
+            int root, Reduction reduction, MemorySegment source, MemorySegment destination) {
         return start(combinations().reduce(root, reduction, source, destination));
     }
 
@@ -158,7 +214,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Starts {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> allReduceAsync(Reduction reduction, MemorySegment source, MemorySegment destination) {
+    public final Request<@Nullable Void> allReduceAsync(
+            Reduction reduction, MemorySegment source, MemorySegment destination) {
         return start(combinations().allReduce(reduction, source, destination));
     }
 
@@ -168,7 +225,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Starts {@link #scan(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> scanAsync(Reduction reduction, MemorySegment source, MemorySegment destination) {
+    public final Request<@Nullable Void> scanAsync(
+            Reduction reduction, MemorySegment source, MemorySegment destination) {
         return start(combinations().scan(reduction, source, destination));
     }
 
@@ -181,7 +239,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Starts {@link #exclusiveScan(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> exclusiveScanAsync(Reduction reduction, MemorySegment source, MemorySegment destination) {
+    public final Request<@Nullable Void> exclusiveScanAsync(
+            Reduction reduction, MemorySegment source, MemorySegment destination) {
         return start(combinations().exclusiveScan(reduction, source, destination));
     }
 
@@ -193,7 +252,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Starts {@link #reduceScatter(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> reduceScatterAsync(Reduction reduction, MemorySegment source, MemorySegment destination) {
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Reduction reduction, MemorySegment source, MemorySegment destination) {
         return start(combinations().reduceScatter(reduction, source, null, destination));
     }
 
@@ -201,7 +261,8 @@ public sealed class Team implements AutoCloseable permits Job {
      * Combines the blocks of the members' sources, and gives each its block. All give the same sizes. Collective;
      * waits.
      */
-    public final void reduceScatter(Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
+    public final void reduceScatter(
+            Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
         run(combinations().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
     }
 
@@ -209,7 +270,8 @@ public sealed class Team implements AutoCloseable permits Job {
      * Starts {@link #reduceScatter(Reduction, MemorySegment, Blocks, MemorySegment)}, and borrows the buffers.
      * Collective.
      */
-    public final Request<@Nullable Void> reduceScatterAsync(Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
         return start(combinations().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
     }
 
@@ -235,7 +297,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Starts {@link #gather(int, MemorySegment, MemorySegment, Blocks)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> gatherAsync(int root, MemorySegment source, MemorySegment destination, Blocks blocks) {
+    public final Request<@Nullable Void> gatherAsync(
+            int root, MemorySegment source, MemorySegment destination, Blocks blocks) {
         return start(movements().gather(root, source, destination, Objects.requireNonNull(blocks)));
     }
 
@@ -255,7 +318,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Starts {@link #allGather(MemorySegment, MemorySegment, Blocks)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> allGatherAsync(MemorySegment source, MemorySegment destination, Blocks blocks) {
+    public final Request<@Nullable Void> allGatherAsync(
+            MemorySegment source, MemorySegment destination, Blocks blocks) {
         return start(movements().allGather(source, destination, Objects.requireNonNull(blocks)));
     }
 
@@ -280,7 +344,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /** Starts {@link #scatter(int, MemorySegment, Blocks, MemorySegment)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> scatterAsync(int root, MemorySegment source, Blocks blocks, MemorySegment destination) {
+    public final Request<@Nullable Void> scatterAsync(
+            int root, MemorySegment source, Blocks blocks, MemorySegment destination) {
         return start(movements().scatter(root, source, Objects.requireNonNull(blocks), destination));
     }
 
@@ -301,13 +366,25 @@ public sealed class Team implements AutoCloseable permits Job {
      * Copies block j of member i's source to block i of member j's destination, which has the same size. Collective;
      * waits.
      */
-    public final void allToAll(MemorySegment source, Blocks sourceBlocks, MemorySegment destination, Blocks destinationBlocks) {
-        run(movements().allToAll(source, Objects.requireNonNull(sourceBlocks), destination, Objects.requireNonNull(destinationBlocks)));
+    public final void allToAll(
+            MemorySegment source, Blocks sourceBlocks, MemorySegment destination, Blocks destinationBlocks) {
+        run(movements()
+                .allToAll(
+                        source,
+                        Objects.requireNonNull(sourceBlocks),
+                        destination,
+                        Objects.requireNonNull(destinationBlocks)));
     }
 
     /** Starts {@link #allToAll(MemorySegment, Blocks, MemorySegment, Blocks)}, and borrows the buffers. Collective. */
-    public final Request<@Nullable Void> allToAllAsync(MemorySegment source, Blocks sourceBlocks, MemorySegment destination, Blocks destinationBlocks) {
-        return start(movements().allToAll(source, Objects.requireNonNull(sourceBlocks), destination, Objects.requireNonNull(destinationBlocks)));
+    public final Request<@Nullable Void> allToAllAsync(
+            MemorySegment source, Blocks sourceBlocks, MemorySegment destination, Blocks destinationBlocks) {
+        return start(movements()
+                .allToAll(
+                        source,
+                        Objects.requireNonNull(sourceBlocks),
+                        destination,
+                        Objects.requireNonNull(destinationBlocks)));
     }
 
     private Movements movements() {

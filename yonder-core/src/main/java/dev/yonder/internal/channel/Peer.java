@@ -80,6 +80,10 @@ public final class Peer {
         return link;
     }
 
+    public long framesSent() {
+        return framesPacked;
+    }
+
     public boolean isDead() {
         return dead;
     }

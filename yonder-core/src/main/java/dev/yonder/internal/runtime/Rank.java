@@ -10,13 +10,17 @@ import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.platform.Cores;
 import dev.yonder.internal.protocol.collective.CollectiveFrames;
+import dev.yonder.internal.protocol.collective.Hosts;
 import dev.yonder.internal.protocol.collective.Quiescence;
+import dev.yonder.internal.protocol.mailbox.MailFrames;
 import dev.yonder.internal.protocol.tagged.TaggedFrames;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /** Everything that one rank of one job is made of. */
 public final class Rank {
@@ -33,9 +37,14 @@ public final class Rank {
     private final Quiescence quiescence;
     private final Departure departure;
     private final FirstAbort firstAbort;
+    private final MailFrames mailFrames;
+    private final Teams teams;
     private final TeamState job;
     private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean stopped = new AtomicBoolean();
+    private volatile boolean killed;
+    private volatile Hosts hosts;
+    private volatile Runnable onKill = () -> {};
 
     private Rank(Bootstrap bootstrap, Engine engine) {
         this.bootstrap = bootstrap;
@@ -49,6 +58,9 @@ public final class Rank {
         this.quiescence = new Quiescence(engine, activeMessages, ledger);
         this.firstAbort = new FirstAbort(engine);
         this.departure = new Departure(this);
+        this.mailFrames = new MailFrames(engine);
+        this.teams = new Teams(this);
+        this.hosts = Hosts.separate(engine.size());
         this.job = new TeamState(this, new Members(JOB_CONTEXT, engine.rank(), engine.size()));
     }
 
@@ -69,9 +81,48 @@ public final class Rank {
         boolean crowded = Cores.areFewerThan(bootstrap.ranksOnMachine());
         Engine engine = new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, onFailure);
         Rank rank = new Rank(bootstrap, engine);
+        Census census = new Census(engine, rank.collectiveFrames);
         engine.start();
         bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
+        rank.locate(census);
         return rank;
+    }
+
+    private void locate(Census census) {
+        try {
+            hosts = census.take();
+            engine.run(() -> job.collectives().place(hosts));
+        } catch (RuntimeException e) {
+            stop(false);
+            throw e;
+        }
+    }
+
+    /** Which ranks of the job share a host. */
+    public Hosts hosts() {
+        return hosts;
+    }
+
+    public Teams teams() {
+        return teams;
+    }
+
+    public MailFrames mailFrames() {
+        return mailFrames;
+    }
+
+    /** Tells a listener of each death, past and to come, each time on a new thread. */
+    public void onFailure(IntConsumer listener) {
+        IntConsumer tell = dead ->
+                Thread.ofVirtual().name("yonder-failure-" + engine.rank()).start(() -> listener.accept(dead));
+        engine.run(() -> {
+            Arrays.stream(engine.roster().dead()).forEach(tell);
+            engine.roster().listen((lost, died) -> {
+                if (died) {
+                    tell.accept(lost);
+                }
+            });
+        });
     }
 
     public Engine engine() {
@@ -168,5 +219,20 @@ public final class Rank {
                 engine.pool().close();
             });
         }
+    }
+
+    /** For tests, from any thread: stops a rank that is a thread as if its process were killed. The job goes on. */
+    void kill() {
+        killed = true;
+        stop(false);
+        onKill.run();
+    }
+
+    boolean isKilled() {
+        return killed;
+    }
+
+    void onKill(Runnable tellOthers) {
+        onKill = tellOthers;
     }
 }

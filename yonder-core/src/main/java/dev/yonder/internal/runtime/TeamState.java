@@ -24,7 +24,7 @@ public final class TeamState {
     private final TaggedMessages tagged;
     private final Collectives collectives;
     private final AtomicBoolean closed = new AtomicBoolean();
-    /** The team's own handle and its open windows, which all need its collectives. Guarded by the engine lock. */
+    /** The team's own handle and its open windows and mailboxes, which all need its collectives. Guarded by the engine lock. */
     private int users = 1;
 
     TeamState(Rank rank, Members members) {
@@ -96,12 +96,23 @@ public final class TeamState {
         Engine engine = rank.engine();
         engine.run(() -> {
             if (--users == 0 && engine.isRunning()) {
-                rank.closings()
-                        .close(
-                                members,
-                                Closings.key(members, OWN_SERIAL),
-                                () -> rank.collectiveFrames().forget(members));
+                collectives.close(this::awaitOthers);
             }
+        });
+    }
+
+    private void awaitOthers() {
+        if (rank.engine().isRunning()) {
+            long key = Closings.key(members, OWN_SERIAL);
+            rank.closings().close(members, key, () -> rank.collectiveFrames().forget(members));
+        }
+    }
+
+    /** Forgets a team that no member has used. */
+    void discard() {
+        rank.engine().run(() -> {
+            rank.taggedFrames().close(members);
+            rank.collectiveFrames().forget(members);
         });
     }
 

@@ -74,12 +74,15 @@ public final class ThreadJob {
         try {
             rank = Rank.join(launcher.bootstrap(index), settings, transports, this::fail);
             joined.add(rank);
+            rank.onKill(() -> launcher.died(index, "was killed"));
             if (firstFailure.get() == null) {
                 body.run(rank);
                 rank.leave();
             }
         } catch (Throwable e) {
-            fail(e);
+            if (rank == null || !rank.isKilled()) {
+                fail(e);
+            }
         } finally {
             if (firstFailure.get() != null) {
                 launcher.died(index, "failed");

@@ -16,7 +16,12 @@ final class AllToAll {
 
     /** Each block goes straight to its rank. Ranks start at different partners, so that none is flooded. */
     static void direct(
-            Schedule schedule, Group team, MemorySegment source, Partition out, MemorySegment destination, Partition in) {
+            Schedule schedule,
+            Group team,
+            MemorySegment source,
+            Partition out,
+            MemorySegment destination,
+            Partition in) {
         int self = team.self();
         for (int step = 1; step < team.size(); step++) {
             schedule.send(team.rank(self + step), out.block(source, team.rank(self + step)));

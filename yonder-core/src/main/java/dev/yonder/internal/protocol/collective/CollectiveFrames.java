@@ -1,12 +1,12 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Registry;
+import dev.yonder.internal.message.Rendezvous;
 
 /** Routes a rank's collective frames to their teams. Frames for a team that every member has closed are dropped. */
 public final class CollectiveFrames {
@@ -40,8 +40,14 @@ public final class CollectiveFrames {
                 team.sequence.hearBroken(frame);
             }
         });
-        engine.roster().listen((rank, died) -> teams.values().forEach(team -> team.sequence.lost(rank, died)));
-        engine.onInspection(() -> teams.values().forEach(team -> team.sequence.inspect()));
+        engine.frames().register(Agreement.SIGNAL, frame -> {
+            Collectives team = teams.get(frame.word(0));
+            if (team != null) {
+                team.agreement((int) frame.word(1)).hear(frame);
+            }
+        });
+        engine.roster().listen((rank, died) -> teams.values().forEach(team -> team.lost(rank, died)));
+        engine.onInspection(() -> teams.values().forEach(Collectives::inspect));
     }
 
     private void route(Frame frame, boolean large) {

@@ -1,17 +1,21 @@
 package dev.yonder.internal.protocol.collective;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.channel.Completion;
-import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Members;
+import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.settings.Setting;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +29,12 @@ public final class Collectives {
     private final Members members;
     private final ReentrantLock turn = new ReentrantLock();
     private final Scratch scratch;
+    private final Map<Integer, Agreement> agreements = new HashMap<>();
     private Hosts hosts;
     private Movements movements;
     private Combinations combinations;
     private int lastSerial;
+    private int shrinks;
 
     Collectives(Engine engine, Rendezvous rendezvous, Scratch scratch, Members members, boolean includesLeavers) {
         this.engine = engine;
@@ -191,6 +197,40 @@ public final class Collectives {
             schedule.release(false);
             throw e;
         }
+    }
+
+    /** Agrees with the members that are left on who they are, and has the founder open their team. */
+    public void shrink(Founder founder) {
+        if (members.size() > (long) engine.largestPayload() * Byte.SIZE) {
+            throw new LimitExceededException("to shrink a team of " + members.size() + " takes a bit for each in "
+                    + engine.settings().describe(Setting.EAGER_BYTES));
+        }
+        takeTurn(Collective.SHRINK);
+        try {
+            engine.waiting().await(engine.locked(() -> {
+                engine.checkRunning();
+                sequence.note(Collective.SHRINK.signature());
+                Agreement agreement = agreement(shrinks++);
+                agreement.enter(founder);
+                return agreement;
+            }));
+        } finally {
+            endTurn();
+        }
+    }
+
+    Agreement agreement(int number) {
+        return agreements.computeIfAbsent(number, _ -> new Agreement(engine, members, sequence, number));
+    }
+
+    void lost(int rank, boolean died) {
+        sequence.lost(rank, died);
+        agreements.values().forEach(Agreement::advance);
+    }
+
+    void inspect() {
+        sequence.inspect();
+        agreements.values().forEach(Agreement::inspect);
     }
 
     /** Ends this rank's calls. The action runs once those under way are over. Both under the engine lock. */

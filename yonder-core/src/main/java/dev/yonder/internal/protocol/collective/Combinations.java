@@ -32,7 +32,8 @@ public final class Combinations {
     public Call barrier() {
         Collective kind = Collective.BARRIER_ASYNC;
         Reduction any = Reduction.of(Op.OR, DataType.BYTE);
-        return new Call(kind, kind.signature(), 0, UNUSED, UNUSED, (schedule, _, _) -> combineAll(schedule, any, UNUSED));
+        return new Call(
+                kind, kind.signature(), 0, UNUSED, UNUSED, (schedule, _, _) -> combineAll(schedule, any, UNUSED));
     }
 
     public Call reduce(int root, Reduction reduction, MemorySegment operand, MemorySegment result) {

@@ -151,8 +151,9 @@ final class Execution extends Operation {
         try {
             reducer.reduce(step.left(), step.right());
         } catch (Throwable e) {
-            RuntimeException cause =
-                    e instanceof RuntimeException unchecked ? unchecked : new YonderException("a reducer threw " + e, e);
+            RuntimeException cause = e instanceof RuntimeException unchecked
+                    ? unchecked
+                    : new YonderException("a reducer threw " + e, e);
             engine.run(() -> giveUp(cause));
             return;
         }

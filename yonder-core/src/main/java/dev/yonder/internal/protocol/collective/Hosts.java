@@ -99,8 +99,7 @@ public final class Hosts {
     Group neighbours(int self, int root) {
         int host = hostOf(self);
         int first = start(host);
-        Group group = new Group(
-                start(host + 1) - first, placeOf(self) - first, index -> rankAt(first + index));
+        Group group = new Group(start(host + 1) - first, placeOf(self) - first, index -> rankAt(first + index));
         return host == hostOf(root) ? group.from(placeOf(root) - first) : group;
     }
 

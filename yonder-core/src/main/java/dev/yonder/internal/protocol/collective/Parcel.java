@@ -13,7 +13,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the sender's job rank
  */
-record Parcel(int source, long number, long signature, long extent, MemorySegment payload, @Nullable Descriptor offered) {
+record Parcel(
+        int source,
+        long number,
+        long signature,
+        long extent,
+        MemorySegment payload,
+        @Nullable Descriptor offered) {
     static final int SMALL = FrameTable.COLLECTIVE + 3;
     static final int LARGE = FrameTable.COLLECTIVE + 4;
     static final int WORDS = 4;
@@ -31,7 +37,13 @@ record Parcel(int source, long number, long signature, long extent, MemorySegmen
 
     /** A copy that outlasts the frame. */
     Parcel kept() {
-        return new Parcel(source, number, signature, extent, Loan.onHeap(payload.byteSize()).copyFrom(payload), offered);
+        return new Parcel(
+                source,
+                number,
+                signature,
+                extent,
+                Loan.onHeap(payload.byteSize()).copyFrom(payload),
+                offered);
     }
 
     long bytes() {

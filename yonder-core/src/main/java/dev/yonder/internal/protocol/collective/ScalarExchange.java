@@ -46,7 +46,7 @@ final class ScalarExchange extends Operation {
     private final Engine engine;
     private final int context;
     private final Sequence sequence;
-        private final int[] arrivedCalls = new int[2 * ScalarPlan.SLOTS];
+    private final int[] arrivedCalls = new int[2 * ScalarPlan.SLOTS];
     private final long[] arrivedValues = new long[2 * ScalarPlan.SLOTS];
     private Step[] steps = {};
     private int firstSlot;

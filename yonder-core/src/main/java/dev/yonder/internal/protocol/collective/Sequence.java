@@ -233,8 +233,7 @@ final class Sequence {
     }
 
     private PeerFailedException lost(int rank, Operation operation) {
-        return engine.roster()
-                .lost(rank, "rank " + engine.rank() + " needed it for " + operation.name());
+        return engine.roster().lost(rank, "rank " + engine.rank() + " needed it for " + operation.name());
     }
 
     void inspect() {

@@ -1,0 +1,101 @@
+package dev.yonder.internal.protocol.mailbox;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.Outgoing;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.message.Closings;
+import dev.yonder.internal.message.EagerSend;
+import dev.yonder.internal.message.Registry;
+import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.Collectives;
+import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
+
+/**
+ * Sends and routes a rank's mailbox frames. Their one header word is the mailbox's key. A BATCH's type gives its round's
+ * phase; a SEAL follows a round's last batch, and a RECEIPT answers it.
+ */
+public final class MailFrames {
+    /**
+     * The rounds that can be under way at once. While a rank ends one, a peer may wait in the exchange of the next, and that
+     * peer's other threads send for the one after.
+     */
+    static final int PHASES = 3;
+
+    private static final int SEAL = FrameTable.COLLECTIVE + 16;
+    private static final int RECEIPT = FrameTable.COLLECTIVE + 17;
+    private static final int FIRST_BATCH = FrameTable.COLLECTIVE + 18;
+
+    private final Engine engine;
+    private final Registry<Mail> boxes = new Registry<>();
+
+    public MailFrames(Engine engine) {
+        this.engine = engine;
+        IntStream.range(0, PHASES)
+                .forEach(phase -> engine.frames().register(FIRST_BATCH + phase, frame -> keep(frame, phase)));
+        engine.frames().register(SEAL, frame -> {
+            frame.peer().release(Traffic.COLLECTIVE, frame.cost());
+            frame.peer().post(RECEIPT, frame.word(0));
+        });
+        engine.frames().register(RECEIPT, frame -> {
+            Mail box = boxes.get(frame.word(0));
+            if (box != null) {
+                box.settle(frame.source());
+            }
+        });
+        engine.roster().listen((rank, died) -> {
+            if (died) {
+                boxes.values().forEach(box -> box.settle(rank));
+            }
+        });
+    }
+
+    /** A round is kept whole until its exchange, so its batches take no credit from each other. */
+    private void keep(Frame batch, int phase) {
+        Mail box = boxes.get(batch.word(0));
+        if (box != null) {
+            box.keep(batch, phase);
+        }
+        batch.peer().release(Traffic.COLLECTIVE, batch.cost());
+    }
+
+    /** Collective. */
+    public Mail open(Collectives team) {
+        team.takeTurn(Collective.MAILBOX_CREATE);
+        long key = Closings.key(team.members(), team.nextSerial());
+        try {
+            Mail box = new Mail(engine, this, team, key);
+            engine.run(() -> boxes.put(key, box));
+            team.barrier(Collective.MAILBOX_CREATE);
+            return box;
+        } catch (RuntimeException e) {
+            engine.run(() -> forget(key));
+            throw e;
+        } finally {
+            team.endTurn();
+        }
+    }
+
+    void forget(long key) {
+        boxes.remove(key);
+    }
+
+    void sendBatch(int rank, long key, int phase, MemorySegment batch) {
+        send(engine.peer(rank), FIRST_BATCH + phase, key, batch);
+    }
+
+    void sendSeal(int rank, long key) {
+        send(engine.peer(rank), SEAL, key, MemorySegment.NULL);
+        engine.peer(rank).push();
+    }
+
+    private static void send(Peer peer, int type, long key, MemorySegment payload) {
+        Outgoing frame = to -> EagerSend.tryNow(to, Traffic.COLLECTIVE, type, key, payload);
+        if (!frame.writeTo(peer)) {
+            peer.enqueue(Traffic.COLLECTIVE, frame);
+        }
+    }
+}

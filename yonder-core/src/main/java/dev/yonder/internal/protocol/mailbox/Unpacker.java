@@ -1,0 +1,85 @@
+package dev.yonder.internal.protocol.mailbox;
+
+import dev.yonder.internal.memory.Loan;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+
+/** Reads one round's {@link Records} from one sender, and lets go of each batch that it has read. Not thread-safe. */
+public final class Unpacker {
+    private final int source;
+    private final ArrayDeque<long[]> batches = new ArrayDeque<>(2);
+    private long[] words = {};
+    private MemorySegment view = MemorySegment.NULL;
+    private int at;
+    private long recordBytes;
+    private int leftInRun;
+
+    Unpacker(int source) {
+        this.source = source;
+    }
+
+    void add(long[] batch) {
+        batches.addLast(batch);
+    }
+
+    /** The sender's rank in the team. */
+    public int source() {
+        return source;
+    }
+
+    /** Moves to the next record, which must then be read, and tells whether there is one. */
+    public boolean advance() {
+        if (leftInRun == 0) {
+            if (at == words.length && batches.isEmpty()) {
+                return false;
+            }
+            long header = word();
+            recordBytes = Records.bytes(header);
+            leftInRun = Records.count(header);
+        }
+        leftInRun--;
+        return true;
+    }
+
+    public long readLong() {
+        if (recordBytes != Long.BYTES) {
+            throw new IllegalStateException(
+                    "rank " + source + " sent a record of " + recordBytes + " bytes, which is not a long");
+        }
+        return word();
+    }
+
+    /** Lends the record, aligned to 8 bytes. The caller recalls the loan. */
+    public Loan read() {
+        if (recordBytes <= (long) (words.length - at) * Long.BYTES) {
+            return Loan.of(take(recordBytes));
+        }
+        Loan whole = Loan.allocate(recordBytes);
+        for (long done = 0; done < recordBytes; ) {
+            refill();
+            MemorySegment piece = take(Math.min(recordBytes - done, (long) (words.length - at) * Long.BYTES));
+            whole.write(done, piece, 0, piece.byteSize());
+            done += piece.byteSize();
+        }
+        return whole;
+    }
+
+    private MemorySegment take(long bytes) {
+        MemorySegment piece = view.asSlice((long) at * Long.BYTES, bytes);
+        at += (int) Math.ceilDiv(bytes, Long.BYTES);
+        return piece;
+    }
+
+    private long word() {
+        refill();
+        return words[at++];
+    }
+
+    private void refill() {
+        if (at == words.length) {
+            words = batches.removeFirst();
+            view = MemorySegment.ofArray(words);
+            at = 0;
+        }
+    }
+}

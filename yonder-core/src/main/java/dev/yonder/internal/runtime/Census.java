@@ -1,0 +1,62 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.CollectiveFrames;
+import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.collective.Digests;
+import dev.yonder.internal.protocol.collective.Hosts;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.transport.SharedMemory;
+import dev.yonder.internal.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Objects;
+
+/** Finds out which ranks of a job share a host. It takes an all-gather only where the transports leave that open. */
+final class Census {
+    private static final int CONTEXT = -2;
+
+    private final Engine engine;
+    private final CollectiveFrames frames;
+    private final Collectives everyone;
+
+    /** Before the engine starts. */
+    Census(Engine engine, CollectiveFrames frames) {
+        this.engine = engine;
+        this.frames = frames;
+        this.everyone = frames.open(new Members(CONTEXT, engine.rank(), engine.size()), false);
+    }
+
+    /** Collective; once. */
+    Hosts take() {
+        try {
+            return find(engine.directory().transports());
+        } finally {
+            engine.run(() -> frames.forget(everyone.members()));
+        }
+    }
+
+    private Hosts find(List<Transport> transports) {
+        List<SharedMemory> shared = transports.stream()
+                .map(Transport::sharedMemory)
+                .filter(Objects::nonNull)
+                .toList();
+        if (shared.size() == transports.size()) {
+            return Hosts.shared(engine.size());
+        }
+        // The setting is the same on all ranks. Whether each can share memory is not.
+        if (!engine.settings().is(Setting.TRANSPORT, "auto")) {
+            return Hosts.separate(engine.size());
+        }
+        long[] own = {
+            shared.isEmpty()
+                    ? engine.rank()
+                    : shared.getFirst().host().chars().asLongStream().reduce(0, Digests::add)
+        };
+        long[] all = new long[engine.size()];
+        everyone.allGather(Collective.JOIN, MemorySegment.ofArray(own), MemorySegment.ofArray(all));
+        return Hosts.named(all.length, rank -> all[rank]);
+    }
+}

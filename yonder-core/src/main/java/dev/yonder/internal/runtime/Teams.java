@@ -1,0 +1,123 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.collective.Founder;
+import java.lang.foreign.MemorySegment;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a rank's teams. Each is open on all its members before any of them gets it, so no frame finds its team missing. */
+public final class Teams {
+    private static final int COLOR = 0;
+    private static final int KEY = 1;
+    private static final int CONTEXT = 2;
+    private static final int FIELDS = 3;
+
+    private final Rank rank;
+    private final Invitations invitations;
+    private final AtomicLong contextsTaken = new AtomicLong();
+
+    Teams(Rank rank) {
+        this.rank = rank;
+        this.invitations = new Invitations(rank, this);
+    }
+
+    /** A number above 0 that no other call on any rank gives. */
+    int newContext() {
+        long taken = contextsTaken.incrementAndGet();
+        long context = taken * rank.engine().size() + rank.engine().rank();
+        if (context > Integer.MAX_VALUE) {
+            throw new LimitExceededException(
+                    "a rank of a job of " + rank.engine().size() + " can make no more than "
+                            + (Integer.MAX_VALUE / rank.engine().size() - 1) + " teams");
+        }
+        return (int) context;
+    }
+
+    TeamState open(Members members) {
+        TeamState team = new TeamState(rank, members);
+        team.collectives().place(rank.hosts().of(members));
+        return team;
+    }
+
+    /** Collective. Gives no team for a negative color. */
+    public @Nullable TeamState split(TeamState parent, int color, int key) {
+        Collectives collectives = parent.collectives();
+        collectives.takeTurn(Collective.SPLIT);
+        TeamState team = null;
+        try {
+            int[] wishes = new int[FIELDS * parent.members().size()];
+            int[] own = {color, key, newContext()};
+            collectives.allGather(Collective.SPLIT, MemorySegment.ofArray(own), MemorySegment.ofArray(wishes));
+            team = color < 0 ? null : open(select(parent.members(), color, wishes));
+            collectives.barrier(Collective.SPLIT);
+            return team;
+        } catch (RuntimeException e) {
+            if (team != null) {
+                // Other members may have passed the barrier, and must hear that this one is gone.
+                team.close();
+            }
+            throw e;
+        } finally {
+            collectives.endTurn();
+        }
+    }
+
+    private static Members select(Members parent, int color, int[] wishes) {
+        var chosen = IntStream.range(0, parent.size())
+                .filter(member -> wishes[FIELDS * member + COLOR] == color)
+                .boxed()
+                .sorted(Comparator.comparingInt(member -> wishes[FIELDS * member + KEY]))
+                .toList();
+        return new Members(
+                wishes[FIELDS * chosen.getFirst() + CONTEXT],
+                chosen.indexOf(parent.rank()),
+                chosen.stream().mapToInt(parent::jobRank).toArray());
+    }
+
+    /** Collective over the listed members only. */
+    public TeamState subteam(TeamState parent, int tag, int[] ranks) {
+        return invitations.gather(parent.collectives().members(), tag, ranks);
+    }
+
+    /** Collective over the members that are left. */
+    public TeamState shrink(TeamState parent) {
+        Collectives collectives = parent.collectives();
+        Successor successor = new Successor(newContext());
+        parent.retain();
+        try {
+            collectives.shrink(successor);
+        } finally {
+            parent.release();
+        }
+        return Objects.requireNonNull(successor.team);
+    }
+
+    private final class Successor implements Founder {
+        private final int spareContext;
+        private @Nullable TeamState team;
+
+        Successor(int spareContext) {
+            this.spareContext = spareContext;
+        }
+
+        @Override
+        public int spareContext() {
+            return spareContext;
+        }
+
+        @Override
+        public void found(Members members) {
+            if (team != null) {
+                team.discard();
+            }
+            team = open(members);
+        }
+    }
+}

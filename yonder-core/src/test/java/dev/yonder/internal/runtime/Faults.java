@@ -1,0 +1,44 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.Internals;
+import dev.yonder.Team;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Peer;
+import java.util.function.Predicate;
+
+/** Faults that tests inject into a job whose ranks are threads. */
+public final class Faults {
+    private Faults() {}
+
+    /** Stops a rank at once, from any thread. Its calls then throw, which fails nothing, and its peers see it die. */
+    public static void kill(Team member) {
+        Internals.rankOf(member).kill();
+    }
+
+    /** The number of teams whose state a rank keeps. */
+    public static int teamsKept(Team member) {
+        Rank rank = Internals.rankOf(member);
+        return rank.engine().locked(() -> rank.collectiveFrames().teams());
+    }
+
+    /** Kills a rank as soon as it is seen to have sent so many more frames. */
+    public static void killAfterFrames(Team member, long frames) {
+        Engine engine = Internals.rankOf(member).engine();
+        long limit = framesSent(member, _ -> true) + frames;
+        Thread.ofPlatform().daemon().start(() -> {
+            while (engine.isRunning() && framesSent(member, _ -> true) < limit) {
+                Thread.yield();
+            }
+            kill(member);
+        });
+    }
+
+    /** The frames that a rank has sent to some of its peers. */
+    public static long framesSent(Team member, Predicate<Peer> counted) {
+        Engine engine = Internals.rankOf(member).engine();
+        return engine.locked(() -> engine.directory().all().stream()
+                .filter(counted)
+                .mapToLong(Peer::framesSent)
+                .sum());
+    }
+}
