@@ -19,6 +19,7 @@ import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Aside;
 import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.common.Place;
+import dev.yonder.internal.platform.NativeLibrary;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.lang.foreign.Arena;
@@ -115,7 +116,7 @@ public final class PmixClient implements Bootstrap {
         }
         long string = lookUp(rank, KEY_PREFIX + key, PmixFormat.PMIX_STRING);
         try {
-            return new String(Base64.getDecoder().decode(PmixLibrary.stringAt(string)), UTF_8);
+            return new String(Base64.getDecoder().decode(NativeLibrary.stringAt(string)), UTF_8);
         } finally {
             library.free(string);
         }
@@ -177,7 +178,7 @@ public final class PmixClient implements Bootstrap {
             MemorySegment result = arena.allocate(JAVA_LONG);
             long name = arena.allocateFrom(key).address();
             library.require(action, "PMIx_Get", process(arena, rank), name, 0, 0, result.address());
-            MemorySegment value = PmixLibrary.at(result.get(JAVA_LONG, 0), VALUE.byteSize());
+            MemorySegment value = NativeLibrary.at(result.get(JAVA_LONG, 0), VALUE.byteSize());
             short found = value.get(JAVA_SHORT, 0);
             long word = value.get(JAVA_LONG, VALUE_DATA);
             library.free(value.address());
