@@ -8,6 +8,8 @@ module dev.yonder {
     exports dev.yonder.error;
     exports dev.yonder.internal.launch to
             dev.yonder.cli;
+    exports dev.yonder.internal.memory to
+            dev.yonder.ucx;
     exports dev.yonder.internal.runtime to
             dev.yonder.cli;
     exports dev.yonder.internal.settings to

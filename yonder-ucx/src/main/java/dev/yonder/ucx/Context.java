@@ -85,10 +85,6 @@ final class Context implements AutoCloseable {
         }
     }
 
-    int registrations() {
-        return registered.size();
-    }
-
     @Override
     public void close() {
         Set.copyOf(registered).forEach(this::deregister);

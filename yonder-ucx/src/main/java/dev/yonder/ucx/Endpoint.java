@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The UCX endpoint to one peer, and the requests that are under way on it, which retire in the order of their start. */
 final class Endpoint {
-    /** The staging memory that one peer may hold. */
+    /** The staging memory that the stream to one peer may hold. */
     private static final int MOST_STAGED_BYTES = 1 << 20;
 
     private final Lane lane;
     private final int rank;
+    private final Runnable onRetired;
     private final ArrayDeque<Request> requests = new ArrayDeque<>();
     private final ArrayDeque<Request> spare = new ArrayDeque<>();
     private long handle;
@@ -25,7 +26,8 @@ final class Endpoint {
     /** Whether the lane has this endpoint in its list of those with requests. */
     boolean listed;
 
-    Endpoint(Lane lane, int rank) {
+    Endpoint(Lane lane, int rank, Runnable onRetired) {
+        this.onRetired = onRetired;
         this.lane = lane;
         this.rank = rank;
     }
@@ -72,47 +74,68 @@ final class Endpoint {
         }
     }
 
-    /** Follows an operation that was just started, and frees its buffer when UCX has done with it. */
+    /** Follows a record that was just sent, and frees its buffer when UCX has done with it. */
     void follow(long result, @Nullable Buffer buffer) {
-        if (Ucp.isError(result)) {
-            fail(result);
-        }
-        if (result == 0 || Ucp.isError(result)) {
-            if (buffer != null) {
-                lane.staging.giveBack(buffer);
-            }
-            return;
-        }
+        follow(result, null, buffer, 0, buffer == null ? 0 : buffer.capacity());
+    }
+
+    /** Follows an operation that was just started, which may be a piece of a transfer. */
+    void follow(long result, @Nullable Transfer transfer, @Nullable Buffer buffer, long offset, long bytes) {
         Request request = spare.isEmpty() ? new Request() : spare.removeLast();
         request.handle = result;
+        request.transfer = transfer;
         request.buffer = buffer;
-        stagedBytes += buffer == null ? 0 : buffer.capacity();
-        requests.addLast(request);
-        lane.awaits(this);
+        request.offset = offset;
+        request.bytes = bytes;
+        stagedBytes += transfer == null ? bytes : 0;
+        if (result == UCS_OK || Ucp.isError(result)) {
+            end(request, result);
+        } else {
+            requests.addLast(request);
+            lane.awaits(this);
+        }
     }
 
     /** Retires the requests that are complete, and tells whether there were any. */
     boolean retire() {
-        Ucp ucp = lane.context.ucp;
         boolean any = false;
         for (Request request = requests.peekFirst(); request != null; request = requests.peekFirst()) {
-            long status = Ucp.status(ucp.requestStatus.call(request.handle));
+            long status = status(request);
             if (status == UCS_INPROGRESS) {
                 break;
             }
-            ucp.requestFree.call(request.handle);
-            requests.removeFirst();
-            if (status != UCS_OK) {
-                fail(status);
-            }
-            if (request.buffer != null) {
-                stagedBytes -= request.buffer.capacity();
-                lane.staging.giveBack(request.buffer);
-            }
-            spare.addLast(request);
+            lane.context.ucp.requestFree.call(request.handle);
+            end(requests.removeFirst(), status);
             any = true;
         }
+        if (any) {
+            onRetired.run();
+        }
         return any;
+    }
+
+    private long status(Request request) {
+        return Ucp.status(lane.context.ucp.requestStatus.call(request.handle));
+    }
+
+    private void end(Request request, long status) {
+        if (status != UCS_OK) {
+            fail(status);
+        }
+        if (request.transfer == null) {
+            stagedBytes -= request.bytes;
+        } else {
+            request.transfer.pieceEnded(status == UCS_OK, request.buffer, request.offset, request.bytes);
+        }
+        if (request.buffer != null) {
+            lane.staging.giveBack(request.buffer);
+        }
+        spare.addLast(request);
+    }
+
+    /** Whether UCX still works on a piece of a transfer. */
+    boolean isUnderWay(Transfer transfer) {
+        return requests.stream().anyMatch(request -> transfer.equals(request.transfer) && status(request) == UCS_INPROGRESS);
     }
 
     /** Cancels what is under way. Not from within a callback. */
@@ -126,6 +149,11 @@ final class Endpoint {
 
     private static final class Request {
         long handle;
+        long offset;
+        long bytes;
+
+        @Nullable
+        Transfer transfer;
 
         @Nullable
         Buffer buffer;

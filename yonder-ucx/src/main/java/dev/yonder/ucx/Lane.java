@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ final class Lane implements Worker.Events {
     /** How long a lane that closes without having finished waits for its peers to take what it has begun. */
     private static final Duration SETTLING = Duration.ofMillis(300);
 
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final long PAUSE_NANOS = 50_000;
+
     /** A failure is reported once the worker is quiet, or after so many polls, behind the peer's last bytes. */
     private static final int MOST_POLLS_BEFORE_BURIAL = 256;
 
@@ -25,6 +29,7 @@ final class Lane implements Worker.Events {
     final Context context;
     final Worker worker;
     final Staging staging;
+    final Registrations registrations;
     final Alarm alarm;
 
     private final byte[] secret;
@@ -36,7 +41,9 @@ final class Lane implements Worker.Events {
     private @Nullable Peers peers;
     private int pollsSinceFailure;
     private boolean armed;
+    private boolean stalled;
     private boolean closing;
+    private boolean closed;
 
     Lane(Context context, Worker worker, Arena arena, int rank, int size, byte[] secret) {
         this.context = context;
@@ -45,6 +52,7 @@ final class Lane implements Worker.Events {
         this.secret = secret.clone();
         this.byRank = new UcxLink[size];
         this.staging = new Staging(context, arena);
+        this.registrations = new Registrations(context);
         this.alarm = new Alarm(worker.eventDescriptor(), arena);
     }
 
@@ -98,6 +106,46 @@ final class Lane implements Worker.Events {
         } else {
             action.run();
         }
+    }
+
+    /** Runs an action in the next poll, or at the end of this one. */
+    void later(Runnable action) {
+        deferred.addLast(action);
+        rouse();
+    }
+
+    /**
+     * Drives UCX, with the engine lock held, until it has let go of memory that is being taken back. The layers above are
+     * in the middle of a call, so what arrives is kept for the next poll.
+     */
+    void stallUntil(BooleanSupplier released) {
+        if (closed || released.getAsBoolean()) {
+            return;
+        }
+        if (worker.isProgressing()) {
+            throw new IllegalStateException("a receiver took back memory that a device is using");
+        }
+        stalled = true;
+        try {
+            pollUntil(released, PATIENCE, worker::progress);
+            if (!released.getAsBoolean()) {
+                System.getLogger("dev.yonder")
+                        .log(System.Logger.Level.WARNING, "rank " + rank + " waits for UCX to give a buffer back; a peer may be paused");
+                pollUntil(released, Duration.ofNanos(Long.MAX_VALUE), worker::progress);
+            }
+        } finally {
+            stalled = false;
+            later(() -> List.copyOf(links).forEach(UcxLink::catchUp));
+        }
+    }
+
+    /** Whether closing has begun, after which nothing starts and the layers above hear nothing more. */
+    boolean isClosing() {
+        return closing;
+    }
+
+    boolean isStalled() {
+        return stalled;
     }
 
     /** Notes an endpoint that has requests. */
@@ -174,19 +222,23 @@ final class Lane implements Worker.Events {
         closing = true;
         broken.clear();
         deferred.clear();
+        links.forEach(UcxLink::announceClose);
         // Debian's UCX 1.13 fails an assertion, and aborts, if a tcp connection is closed while it is half made.
-        Endpoint everything = new Endpoint(this, rank);
+        Endpoint everything = new Endpoint(this, rank, () -> {});
         everything.follow(worker.flushAll(), null);
-        pollUntil(everything::isIdle, SETTLING);
+        pollUntil(everything::isIdle, SETTLING, this::poll);
         links.forEach(UcxLink::abandon);
-        pollUntil(busy::isEmpty, CANCELLING);
+        pollUntil(busy::isEmpty, CANCELLING, this::poll);
+        closed = true;
         alarm.close();
     }
 
-    private void pollUntil(BooleanSupplier condition, Duration limit) {
+    private void pollUntil(BooleanSupplier condition, Duration limit, BooleanSupplier step) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean() && System.nanoTime() - start < limit.toNanos()) {
-            poll();
+            if (!step.getAsBoolean()) {
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
         }
     }
 }

@@ -36,6 +36,9 @@ final class Records {
     /** The answer to an END: everything before it has arrived. */
     static final int END_SEEN = 4;
 
+    /** The sender closes without having finished. A device would take many seconds to find that out. */
+    static final int GONE = 5;
+
     private static final int SENDER_OFFSET = 8;
     private static final int SEQUENCE_OFFSET = 12;
     private static final int KIND_OFFSET = 16;

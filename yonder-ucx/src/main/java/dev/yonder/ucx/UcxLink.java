@@ -7,7 +7,9 @@ import dev.yonder.internal.transport.Receiver;
 import dev.yonder.ucx.Staging.Buffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class UcxLink implements Link {
     final Endpoint endpoint;
+    final Transfers transfers;
     final long expectedProof;
 
     private final Lane lane;
@@ -25,6 +28,8 @@ final class UcxLink implements Link {
 
     /** UCX does not keep active messages in order, as when a short one passes a long one on another rail. */
     private final Map<Integer, byte[]> early = new HashMap<>();
+
+    private final List<Runnable> afterAbandoning = new ArrayList<>();
 
     private @Nullable Receiver receiver;
     private int nextSent;
@@ -39,7 +44,8 @@ final class UcxLink implements Link {
     UcxLink(Lane lane, int rank) {
         this.lane = lane;
         this.rank = rank;
-        this.endpoint = new Endpoint(lane, rank);
+        this.transfers = new Transfers(lane, this);
+        this.endpoint = new Endpoint(lane, rank, transfers::advance);
         this.ownProof = lane.proof(lane.rank, rank);
         this.expectedProof = lane.proof(rank, lane.rank);
     }
@@ -58,7 +64,7 @@ final class UcxLink implements Link {
             long payloadOffset,
             long payloadBytes) {
         long total = bytes + payloadBytes;
-        if (abandoned || endpoint.failure() != null) {
+        if (abandoned || endpoint.failure() != null || lane.isClosing()) {
             return total;
         }
         long taken = 0;
@@ -113,6 +119,7 @@ final class UcxLink implements Link {
             if (peerEnded) {
                 signal(Records.END_SEEN);
             }
+            transfers.advance();
         }
     }
 
@@ -135,11 +142,16 @@ final class UcxLink implements Link {
         if (abandoned) {
             return;
         }
-        if (Records.sequence(record) != nextReceived) {
+        if (Records.sequence(record) == nextReceived && !lane.isStalled()) {
+            handle(record, bytes);
+            catchUp();
+        } else {
             early.put(Records.sequence(record), Native.bytesAt(record, bytes));
-            return;
         }
-        handle(record, bytes);
+    }
+
+    /** Handles the records that were kept and whose turn has come. */
+    void catchUp() {
         while (!early.isEmpty() && early.containsKey(nextReceived)) {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment next = arena.allocateFrom(JAVA_BYTE, early.remove(nextReceived));
@@ -160,12 +172,14 @@ final class UcxLink implements Link {
             case Records.HELLO -> {
                 greeted = true;
                 want();
+                lane.outsideCallbacks(transfers::advance);
             }
             case Records.END -> {
                 peerEnded = true;
                 signal(Records.END_SEEN);
             }
             case Records.END_SEEN -> ownEndSeen = true;
+            case Records.GONE -> endpoint.fail("closed its connection without leaving");
             default -> endpoint.fail("sent a record of the unknown kind " + Records.kind(record));
         }
     }
@@ -186,14 +200,33 @@ final class UcxLink implements Link {
         return ownEndSeen && peerEnded && endpoint.isIdle();
     }
 
+    /** Tells the peer that this rank is about to close, unless that is the orderly end. */
+    void announceClose() {
+        if (greeted && !(ownEndSent && peerEnded)) {
+            signal(Records.GONE);
+        }
+    }
+
+    boolean isAbandoned() {
+        return abandoned;
+    }
+
+    void whenAbandoned(Runnable action) {
+        if (abandoned) {
+            action.run();
+        } else {
+            afterAbandoning.add(action);
+        }
+    }
+
     /** Gives up a failed endpoint. A peer that has ended its stream may close whenever it has seen the end of ours. */
     void bury() {
         String cause = endpoint.failure();
         boolean died = !abandoned && !(peerEnded && ownEndSent);
-        abandon();
         if (died && cause != null) {
             lane.peers().died(rank, cause);
         }
+        abandon();
     }
 
     @Override
@@ -201,5 +234,11 @@ final class UcxLink implements Link {
         abandoned = true;
         early.clear();
         lane.outsideCallbacks(endpoint::close);
+        lane.later(() -> {
+            transfers.advance();
+            while (!afterAbandoning.isEmpty() && !lane.isClosing()) {
+                afterAbandoning.removeFirst().run();
+            }
+        });
     }
 }

@@ -2,6 +2,7 @@ package dev.yonder.ucx;
 
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
+import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.Transport;
 import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
@@ -15,6 +16,7 @@ final class UcxTransport implements Transport {
     private final ArrayDeque<Runnable> closers = new ArrayDeque<>();
 
     private final Lane lane;
+    private final RemoteMemory memory;
     private final String address;
 
     UcxTransport(Ucp ucp, String devices, int rank, int size, byte[] secret) {
@@ -27,6 +29,7 @@ final class UcxTransport implements Transport {
             closers.push(worker::close);
             lane = new Lane(context, worker, arena, rank, size, secret);
             closers.push(lane::close);
+            memory = new UcxMemory(lane);
             worker.listen(lane);
             address = Records.SCHEME + Base64.getEncoder().encodeToString(worker.address());
         } catch (RuntimeException e) {
@@ -71,7 +74,9 @@ final class UcxTransport implements Transport {
 
     /** UCX keeps its own time limits, and checks its peers as part of progress. */
     @Override
-    public void inspect(long nowNanos) {}
+    public void inspect(long nowNanos) {
+        lane.registrations.inspect(nowNanos);
+    }
 
     @Override
     public void arm() {
@@ -105,6 +110,11 @@ final class UcxTransport implements Transport {
             finished &= link.finish();
         }
         return finished;
+    }
+
+    @Override
+    public RemoteMemory remoteMemory() {
+        return memory;
     }
 
     @Override

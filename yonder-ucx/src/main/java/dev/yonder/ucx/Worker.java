@@ -23,6 +23,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,7 @@ final class Worker implements AutoCloseable {
     private final MemorySegment forced;
     private final MemorySegment sending;
     private final MemorySegment transferring;
+    private final Set<Long> keys = new HashSet<>();
     private long onFailure;
     private boolean progressing;
     private @Nullable Throwable thrownInCallback;
@@ -185,6 +188,23 @@ final class Worker implements AutoCloseable {
         return parameters.address();
     }
 
+    long unpackKey(long endpoint, byte[] packed) {
+        try (Arena scratch = Arena.ofConfined()) {
+            MemorySegment out = scratch.allocate(JAVA_LONG);
+            long buffer = scratch.allocateFrom(JAVA_BYTE, packed).address();
+            ucp.check(ucp.keyUnpack.call(endpoint, buffer, out.address()), "unpack a memory key");
+            keys.add(out.get(JAVA_LONG, 0));
+            return out.get(JAVA_LONG, 0);
+        }
+    }
+
+    /** Does nothing once the worker is closed. */
+    void destroyKey(long key) {
+        if (keys.remove(key)) {
+            ucp.keyDestroy.call(key);
+        }
+    }
+
     /** Completes when all earlier puts are in the peer's memory. */
     long flush(long endpoint) {
         return ucp.endpointFlush.call(endpoint, plain.address());
@@ -202,6 +222,7 @@ final class Worker implements AutoCloseable {
 
     @Override
     public void close() {
+        Set.copyOf(keys).forEach(this::destroyKey);
         ucp.workerDestroy.call(handle);
     }
 }

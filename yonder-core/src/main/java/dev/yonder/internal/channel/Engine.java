@@ -416,7 +416,8 @@ public final class Engine {
         });
         progressThreads.forEach(ProgressThread::stop);
         for (Transport transport : transports) {
-            transport.close();
+            // Under the lock, since a call that began before this one may still be inside a transport.
+            run(transport::close);
         }
         if (simulation != null) {
             simulation.resting();

@@ -2,6 +2,10 @@ package dev.yonder.internal.memory;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.MemorySegment.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +22,14 @@ public final class Loan {
     private final MemorySegment memory;
     private final @Nullable Arena own;
     private @Nullable MemorySegment copyBackTo;
+    private @Nullable Scope steadyScope;
+    private @Nullable List<Runnable> devices;
     private boolean ended;
 
     private Loan(MemorySegment memory, @Nullable Arena own) {
         this.memory = memory;
         this.own = own;
+        this.steadyScope = own == null ? null : own.scope();
     }
 
     /** Lends memory that every thread can access. */
@@ -32,13 +39,13 @@ public final class Loan {
 
     /** Lends what a waiting call reads. The caller must {@link #recall} it before it returns. */
     public static Loan toRead(MemorySegment source) {
-        return needsStandIn(source) ? copyOf(source) : of(unconfined(source));
+        return needsStandIn(source) ? copyOf(source) : viewOf(source);
     }
 
     /** Lends what a waiting call fills. The caller must {@link #recall} it, after {@link #settle} on success. */
     public static Loan toWrite(MemorySegment destination) {
         if (!needsStandIn(destination)) {
-            return of(unconfined(destination));
+            return viewOf(destination);
         }
         Loan loan = allocate(destination.byteSize());
         loan.copyBackTo = destination;
@@ -106,8 +113,13 @@ public final class Loan {
     }
 
     @SuppressWarnings("restricted") // Reached for confined memory only where native access is enabled.
-    private static MemorySegment unconfined(MemorySegment memory) {
-        return isConfined(memory) ? memory.reinterpret(Arena.global(), null) : memory;
+    private static Loan viewOf(MemorySegment memory) {
+        if (!isConfined(memory)) {
+            return of(memory);
+        }
+        Loan view = of(memory.reinterpret(Arena.global(), null));
+        view.steadyScope = memory.scope();
+        return view;
     }
 
     /** The lent memory. Use it only while the loan {@link #holds}, and expect its arena to close at any time. */
@@ -150,11 +162,51 @@ public final class Loan {
         }
     }
 
+    /** Whether the memory is native and stays allocated for as long as it is referred to, also after a recall. */
+    public boolean isLasting() {
+        Class<?> kind = memory.scope().getClass();
+        return memory.isNative() && steadyScope == null && (kind == Kinds.AUTOMATIC || kind == Kinds.GLOBAL);
+    }
+
+    /** The scope of the memory's own arena, if it is native and nobody can free it before the recall. */
+    public @Nullable Scope steadyScope() {
+        return isLasting() ? memory.scope() : steadyScope;
+    }
+
+    /** Says that the arena, though shared, is the library's own and stays open until the recall. */
+    public void vouchForArena() {
+        if (steadyScope() == null) {
+            steadyScope = memory.scope();
+        }
+    }
+
+    /** Notes that a network device uses the memory. A recall runs the action, which returns once it has let go. */
+    public void lendToDevice(Runnable awaitRelease) {
+        if (devices == null) {
+            devices = new ArrayList<>();
+        }
+        devices.add(awaitRelease);
+    }
+
+    /** Undoes {@link #lendToDevice}. */
+    public void takeFromDevice(Runnable awaitRelease) {
+        Objects.requireNonNull(devices).remove(awaitRelease);
+    }
+
     /** Ends the loan: nothing touches the memory afterwards. Can be repeated. */
     public void recall() {
+        if (devices != null) {
+            devices.forEach(Runnable::run);
+        }
         if (!ended && own != null) {
             own.close();
         }
         ended = true;
+    }
+
+    /** The JDK tells the kinds of arena apart only by the classes of their scopes. */
+    private static final class Kinds {
+        static final Class<?> AUTOMATIC = Arena.ofAuto().scope().getClass();
+        static final Class<?> GLOBAL = Arena.global().scope().getClass();
     }
 }

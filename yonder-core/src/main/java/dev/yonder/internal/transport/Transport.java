@@ -67,6 +67,11 @@ public interface Transport extends AutoCloseable {
         return null;
     }
 
+    /** The way to have devices read and write the memory of the peers that this transport reaches, if there is one. */
+    default @Nullable RemoteMemory remoteMemory() {
+        return null;
+    }
+
     /** The simulator that stands in for progress threads, if this transport is simulated. */
     default @Nullable Simulation simulation() {
         return null;

@@ -1,0 +1,56 @@
+package dev.yonder.internal.transport;
+
+import dev.yonder.internal.memory.Loan;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Memory that peers read and write through their network devices. Called with the engine lock held; nothing waits. */
+public interface RemoteMemory {
+    /**
+     * Lets peers reach native memory, which must stay allocated until they have done with it. No range is checked here.
+     *
+     * @return null if the devices refuse it
+     */
+    @Nullable
+    Exposure expose(MemorySegment memory);
+
+    /** Prepares to reach what a peer has exposed on this lane. */
+    Region attach(int rank, byte[] key);
+
+    /** Memory of this rank that is open to peers. */
+    interface Exposure {
+        /** What a peer needs to {@link #attach}; a few hundred bytes. */
+        byte[] key();
+
+        /** Ends the exposure, once no peer will use the key again. */
+        void close();
+    }
+
+    /**
+     * Memory of a peer. Transfers to one peer start in order, but may take effect in any, and in none with the stream. One
+     * whose loan stops holding is cut short.
+     */
+    interface Region {
+        /** Starts a write, which ends when the source may be changed. */
+        void write(long offset, Loan source, long sourceOffset, long bytes, Outcome outcome);
+
+        /** Starts a read, which ends when the bytes are there. */
+        void read(long offset, Loan into, long intoOffset, long bytes, Outcome outcome);
+
+        /** Ends when all earlier reads and writes to this peer have taken effect. */
+        void flush(Outcome outcome);
+
+        /** Frees the key, as soon as the transfers that were started have ended. */
+        void close();
+    }
+
+    /** Hears of a transfer's end, once: in a poll, or already in the call that starts it. */
+    interface Outcome {
+        /**
+         * Called when no device uses the local memory any more.
+         *
+         * @param reached false if the peer is lost, in which case its death has been reported
+         */
+        void ended(boolean reached);
+    }
+}

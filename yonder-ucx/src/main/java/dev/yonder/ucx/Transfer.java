@@ -1,0 +1,174 @@
+package dev.yonder.ucx;
+
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.transport.RemoteMemory.Outcome;
+import dev.yonder.ucx.Staging.Buffer;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.MemorySegment.Scope;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One put, get or flush, in pieces. UCX is given the caller's own memory only if nobody can free that before its loan is
+ * recalled, and the recall then waits for the pieces. All other memory goes through staging buffers.
+ */
+final class Transfer {
+    enum Kind {
+        PUT,
+        GET,
+        FLUSH
+    }
+
+    /** Up to here a copy costs less than a registration and the wait for a device to have read. */
+    static final int MOST_STAGED_BYTES = Staging.LARGE_BYTES;
+
+    private static final int DIRECT_PIECE_BYTES = 1 << 20;
+
+    private final Lane lane;
+    private final Endpoint endpoint;
+    private final Transfers transfers;
+    private final Runnable awaitPieces = this::awaitPieces;
+
+    private Kind kind = Kind.FLUSH;
+    private @Nullable UcxRegion region;
+    private @Nullable Outcome outcome;
+    private @Nullable Loan local;
+    private Registrations.@Nullable Entry direct;
+    private long remoteAddress;
+    private long localOffset;
+    private long remaining;
+    private int openPieces;
+    private boolean allIssued;
+    private boolean reached;
+
+    Transfer(Lane lane, Endpoint endpoint, Transfers transfers) {
+        this.lane = lane;
+        this.endpoint = endpoint;
+        this.transfers = transfers;
+    }
+
+    Transfer begin(Kind newKind, UcxRegion newRegion, Outcome newOutcome) {
+        kind = newKind;
+        region = newRegion;
+        outcome = newOutcome;
+        allIssued = false;
+        reached = true;
+        return this;
+    }
+
+    Transfer of(long remote, Loan loan, long offset, long bytes) {
+        remoteAddress = remote;
+        local = loan;
+        localOffset = offset;
+        remaining = bytes;
+        Scope scope = bytes > MOST_STAGED_BYTES && loan.holds() && !lane.isClosing() ? loan.steadyScope() : null;
+        if (scope != null && !loan.memory().isReadOnly()) {
+            direct = lane.registrations.acquire(loan.memory().asSlice(offset, bytes), scope);
+        }
+        if (direct != null) {
+            loan.lendToDevice(awaitPieces);
+        }
+        return this;
+    }
+
+    /** Starts the next piece, and tells whether it was the last. */
+    boolean issuePiece() {
+        Loan loan = local;
+        if (loan == null) {
+            follow(lane.worker.flush(endpoint.handle()), null, 0);
+            return true;
+        }
+        if (remaining == 0 || !loan.holds()) {
+            return true;
+        }
+        long key = Objects.requireNonNull(region).key(endpoint);
+        long bytes = Math.min(remaining, direct != null ? DIRECT_PIECE_BYTES : Staging.LARGE_BYTES);
+        if (direct != null) {
+            follow(post(loan.address() + localOffset, bytes, direct.memoryHandle, key), null, bytes);
+        } else {
+            Buffer buffer = lane.staging.take(bytes);
+            if (kind == Kind.PUT && !stage(loan, buffer, bytes)) {
+                lane.staging.giveBack(buffer);
+                return true;
+            }
+            follow(post(buffer.address(), bytes, buffer.memoryHandle(), key), buffer, bytes);
+        }
+        remoteAddress += bytes;
+        localOffset += bytes;
+        remaining -= bytes;
+        return remaining == 0;
+    }
+
+    private boolean stage(Loan source, Buffer buffer, long bytes) {
+        try {
+            MemorySegment.copy(source.memory(), localOffset, Native.MEMORY, buffer.address(), bytes);
+            return true;
+        } catch (IllegalStateException arenaClosed) {
+            return false;
+        }
+    }
+
+    private long post(long address, long bytes, long memoryHandle, long key) {
+        return kind == Kind.PUT
+                ? lane.worker.put(endpoint.handle(), address, bytes, memoryHandle, remoteAddress, key)
+                : lane.worker.get(endpoint.handle(), address, bytes, memoryHandle, remoteAddress, key);
+    }
+
+    private void follow(long result, @Nullable Buffer buffer, long bytes) {
+        openPieces++;
+        transfers.pieceBegan(bytes);
+        endpoint.follow(result, this, buffer, localOffset, bytes);
+    }
+
+    /** Says that no further piece will start. */
+    void issued(boolean well) {
+        allIssued = true;
+        reached &= well;
+        if (openPieces == 0) {
+            finish();
+        } else if (kind == Kind.PUT && direct == null && reached) {
+            tellOutcome();
+        }
+    }
+
+    void pieceEnded(boolean well, @Nullable Buffer buffer, long offset, long bytes) {
+        if (lane.isClosing()) {
+            return;
+        }
+        reached &= well;
+        if (kind == Kind.GET && well && buffer != null && local != null) {
+            local.write(offset, Native.MEMORY, buffer.address(), bytes);
+        }
+        transfers.pieceEnded(bytes);
+        if (--openPieces == 0 && allIssued) {
+            finish();
+        }
+    }
+
+    private void awaitPieces() {
+        lane.stallUntil(() -> !endpoint.isUnderWay(this));
+    }
+
+    private void finish() {
+        if (direct != null) {
+            Objects.requireNonNull(local).takeFromDevice(awaitPieces);
+            direct.release();
+            direct = null;
+        }
+        Objects.requireNonNull(region).close();
+        region = null;
+        tellOutcome();
+        transfers.recycle(this);
+    }
+
+    private void tellOutcome() {
+        Outcome waiting = outcome;
+        outcome = null;
+        local = null;
+        if (waiting != null && reached) {
+            waiting.ended(true);
+        } else if (waiting != null) {
+            transfers.afterLoss(() -> waiting.ended(false));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.yonder.ucx;
+
+import java.util.ArrayDeque;
+
+/** The puts, gets and flushes to one peer. They start in order, as the room for pieces that are under way allows. */
+final class Transfers {
+    private static final int MOST_OPEN_BYTES = 2 << 20;
+
+    /** What a piece counts for at least, which bounds the number of small ones. */
+    private static final int LEAST_PIECE_BYTES = 2 << 10;
+
+    private final Lane lane;
+    private final UcxLink link;
+    private final ArrayDeque<Transfer> waiting = new ArrayDeque<>();
+    private final ArrayDeque<Transfer> spare = new ArrayDeque<>();
+    private long openBytes;
+    private boolean advancing;
+
+    Transfers(Lane lane, UcxLink link) {
+        this.lane = lane;
+        this.link = link;
+    }
+
+    Transfer unused() {
+        return spare.isEmpty() ? new Transfer(lane, link.endpoint, this) : spare.removeLast();
+    }
+
+    void recycle(Transfer transfer) {
+        spare.addLast(transfer);
+    }
+
+    void start(Transfer transfer) {
+        waiting.addLast(transfer);
+        advance();
+    }
+
+    /** Issues what may go. After a failure that has been reported, it ends what waits. */
+    void advance() {
+        // An outcome may start a further transfer, which this loop then reaches.
+        if (advancing || lane.isClosing()) {
+            return;
+        }
+        advancing = true;
+        try {
+            while (!waiting.isEmpty() && (link.isAbandoned() || (link.isReady() && openBytes < MOST_OPEN_BYTES))) {
+                Transfer first = waiting.getFirst();
+                if (link.isAbandoned() || first.issuePiece()) {
+                    waiting.removeFirst().issued(!link.isAbandoned());
+                }
+            }
+        } finally {
+            advancing = false;
+        }
+    }
+
+    void pieceBegan(long bytes) {
+        openBytes += Math.max(bytes, LEAST_PIECE_BYTES);
+    }
+
+    void pieceEnded(long bytes) {
+        openBytes -= Math.max(bytes, LEAST_PIECE_BYTES);
+    }
+
+    /** Runs an action once the peer's loss, which a piece has run into, has been reported. */
+    void afterLoss(Runnable action) {
+        link.whenAbandoned(action);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.yonder.ucx;
+
+import static dev.yonder.internal.transport.Rig.nativeCopy;
+import static dev.yonder.internal.transport.Rig.randomBytes;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.transport.RemoteMemory.Outcome;
+import dev.yonder.internal.transport.RemoteMemory.Region;
+import dev.yonder.internal.transport.Rig;
+import dev.yonder.internal.transport.Transport;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Rank 0 reads and writes the memory of rank 1 on a real UCX. {@link Suite} runs this. */
+class MemoryChecks {
+    private static final int BYTES = (3 << 20) + 5;
+
+    private final Rig rig = new Rig(StreamChecks.job(2));
+    private final UcxTransport origin = (UcxTransport) rig.rank(0).transport();
+    private final Transport target = rig.rank(1).transport();
+    private final Registrations cache = origin.lane().registrations;
+    private final MemorySegment remote = nativeCopy(randomBytes(1, BYTES));
+    private final Region region =
+            origin.remoteMemory().attach(1, target.remoteMemory().expose(remote).key());
+
+    @AfterEach
+    void close() {
+        rig.close();
+    }
+
+    private boolean complete(Consumer<Outcome> transfer) {
+        List<Boolean> outcomes = new ArrayList<>();
+        transfer.accept(outcomes::add);
+        rig.pumpUntil(() -> !outcomes.isEmpty());
+        assertThat(outcomes).hasSize(1);
+        return outcomes.getFirst();
+    }
+
+    private void read(MemorySegment into) {
+        Loan loan = Loan.toWrite(into);
+        assertThat(complete(outcome -> region.read(0, loan, 0, into.byteSize(), outcome)))
+                .isTrue();
+        assertThat(into.mismatch(remote.asSlice(0, into.byteSize()))).isEqualTo(-1);
+    }
+
+    @Test
+    void everyKindOfMemoryIsWrittenAndReadAtEverySize() {
+        try (Arena confined = Arena.ofConfined();
+                Arena shared = Arena.ofShared()) {
+            List<MemorySegment> kinds = List.of(
+                    MemorySegment.ofArray(new byte[BYTES]),
+                    confined.allocate(BYTES),
+                    shared.allocate(BYTES),
+                    Arena.ofAuto().allocate(BYTES));
+            for (int bytes : new int[] {0, 1, 8, 5000, Transfer.MOST_STAGED_BYTES + 1, BYTES - 3}) {
+                for (MemorySegment local : kinds) {
+                    MemorySegment sent = MemorySegment.ofArray(randomBytes(local.address() + bytes, bytes));
+                    local.asSlice(1).copyFrom(sent);
+                    assertThat(complete(outcome -> region.write(3, Loan.toRead(local), 1, bytes, outcome)))
+                            .isTrue();
+                    local.fill((byte) 0);
+                    assertThat(complete(region::flush)).isTrue();
+                    assertThat(remote.asSlice(3, bytes).mismatch(sent)).isEqualTo(-1);
+                    read(local.asSlice(2, bytes));
+                }
+            }
+        }
+    }
+
+    @Test
+    void registrationIsReusedWhileItsArenaLivesAndThenReleased() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment local = arena.allocate(1 << 18);
+            read(local);
+            read(local.asSlice(100));
+            origin.inspect(System.nanoTime());
+            assertThat(cache.size()).isEqualTo(1);
+        }
+        origin.inspect(System.nanoTime());
+        assertThat(cache.size()).isZero();
+    }
+
+    @Test
+    @SuppressWarnings("restricted")
+    void sameAddressInAnotherArenaIsRegisteredAnew() {
+        MemorySegment memory = Arena.ofAuto().allocate(1 << 18);
+        try (Arena first = Arena.ofConfined();
+                Arena second = Arena.ofConfined()) {
+            Registrations.Entry old = cache.acquire(memory.reinterpret(first, null), first.scope());
+            old.release();
+            assertThat(cache.acquire(memory.reinterpret(first, null), first.scope()))
+                    .isSameAs(old);
+            assertThat(cache.acquire(memory.reinterpret(second, null), second.scope()))
+                    .isNotSameAs(old);
+        }
+    }
+
+    @Test
+    void cacheKeepsNothingGlobalNothingIdleForLongAndOnlySoMuch() {
+        read(Arena.global().allocate(1 << 17));
+        assertThat(cache.size()).isZero();
+        try (Arena arena = Arena.ofConfined()) {
+            for (int i = 0; i < Registrations.MOST_IDLE + 9; i++) {
+                cache.acquire(arena.allocate(4096), arena.scope()).release();
+            }
+            assertThat(cache.size()).isEqualTo(Registrations.MOST_IDLE);
+            origin.inspect(System.nanoTime() + 2 * Registrations.IDLE_LIMIT.toNanos());
+            assertThat(cache.size()).isZero();
+        }
+    }
+
+    @Test
+    void recallReturnsOnlyWhenUcxHasLetGoAndLosesNoMessage() throws InterruptedException {
+        rig.transfer(1, 0, new byte[] {1});
+        MemorySegment local = Arena.ofAuto().allocate(BYTES);
+        Loan loan = Loan.of(local);
+        List<Boolean> outcomes = new ArrayList<>();
+        region.read(0, loan, 0, BYTES, outcomes::add);
+        assertThat(rig.rank(1).link(0).write(nativeCopy(new byte[] {2}), 0, 1)).isEqualTo(1);
+        AtomicBoolean recalled = new AtomicBoolean();
+        Thread serving = Thread.ofPlatform().daemon().start(() -> {
+            while (!recalled.get()) {
+                target.poll();
+            }
+        });
+
+        loan.recall();
+        local.fill((byte) 0);
+        recalled.set(true);
+        serving.join();
+
+        assertThat(rig.rank(0).receivedBytes(1)).isEqualTo(1);
+        rig.pumpUntil(() -> !outcomes.isEmpty() && rig.rank(0).receivedBytes(1) == 2);
+        assertThat(local.mismatch(MemorySegment.ofArray(new byte[BYTES]))).isEqualTo(-1);
+    }
+
+    @Test
+    void sharedArenaMayCloseInMidTransfer() {
+        Arena arena = Arena.ofShared();
+        Loan loan = Loan.of(arena.allocate(BYTES));
+        rig.transfer(1, 0, new byte[] {1});
+        assertThat(complete(outcome -> {
+                    region.read(0, loan, 0, BYTES, outcome);
+                    arena.close();
+                }))
+                .isTrue();
+        read(Arena.ofAuto().allocate(JAVA_BYTE, 8));
+    }
+
+    @Test
+    void transferToALostPeerEndsAfterItsDeathIsReported() {
+        read(Arena.ofAuto().allocate(8));
+        rig.rank(1).close();
+        Loan loan = Loan.of(Arena.ofAuto().allocate(BYTES));
+        List<Integer> deathsByThen = new ArrayList<>();
+
+        boolean reached = complete(outcome -> region.read(0, loan, 0, BYTES, well -> {
+            deathsByThen.addAll(rig.rank(0).deaths().keySet());
+            outcome.ended(well);
+        }));
+
+        assertThat(reached).isFalse();
+        assertThat(deathsByThen).containsExactly(1);
+        assertThat(complete(region::flush)).isFalse();
+    }
+}
