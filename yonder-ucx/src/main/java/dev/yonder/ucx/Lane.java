@@ -228,7 +228,7 @@ final class Lane implements Worker.Events {
         everything.follow(worker.flushAll(), null);
         pollUntil(everything::isIdle, SETTLING, this::poll);
         links.forEach(UcxLink::abandon);
-        pollUntil(busy::isEmpty, CANCELLING, this::poll);
+        pollUntil(() -> links.stream().allMatch(link -> link.endpoint.isIdle()), CANCELLING, this::poll);
         closed = true;
         alarm.close();
     }
