@@ -135,6 +135,10 @@
                 <include>src/*/java/**/*.java</include>
                 <include>examples/**/*.java</include>
               </includes>
+              <excludes>
+                <!-- The formatter cannot read a source file that declares no class. -->
+                <exclude>examples/Tickets.java</exclude>
+              </excludes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>

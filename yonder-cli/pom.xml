@@ -66,4 +66,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <!-- The launcher compiles the examples when the tests run them; this holds them to the same checks. -->
+              <execution>
+                <id>examples</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>${project.basedir}/../examples</compileSourceRoots>
+                  <testIncludes>*.java</testIncludes>
+                  <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
+                  <useModulePath>false</useModulePath>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -XepOpt:NullAway:OnlyNullMarked -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF -Xep:DefaultPackage:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
