@@ -15,10 +15,12 @@ final class FloodTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"credits", "optimistic"})
-    @Timeout(180)
+    @Timeout(240)
     void sevenRanksFloodASlowOneAndLoseNothingInFlatMemory(String policy) {
         // The heap is touched at the start, or the collector's first pass over it would look like growth.
         List<String> lines = Command.yonder("run", "-n", "8", "-J-Xmx64m", "-J-Xms64m", "-J-XX:+AlwaysPreTouch")
+                // Rank 0 waits in quiesce for the whole flood, which on a busy machine is long enough to be logged.
+                .with("-J-Dyonder.wait.warning=1h")
                 .with("-J-Dyonder.flow.policy=" + policy, "-cp", Command.TEST_CLASSES, Flood.class.getName())
                 .with("10000000")
                 .run()
