@@ -33,6 +33,7 @@ final class Departure {
             roster.beginLeaving();
             rank.taggedFrames().closeAll();
         });
+        rank.zeroCopy().leave();
         engine.waiting().await(rank.rendezvous().pullsEnded());
         engine.run(roster::leave);
         await(roster::hasToldAll, "its peers to take what it sent them");

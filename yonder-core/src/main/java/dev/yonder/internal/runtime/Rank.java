@@ -14,6 +14,7 @@ import dev.yonder.internal.protocol.collective.Hosts;
 import dev.yonder.internal.protocol.collective.Quiescence;
 import dev.yonder.internal.protocol.mailbox.MailFrames;
 import dev.yonder.internal.protocol.tagged.TaggedFrames;
+import dev.yonder.internal.protocol.zerocopy.ZeroCopy;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
 import java.util.Arrays;
@@ -32,6 +33,7 @@ public final class Rank {
     private final Ledger ledger;
     private final Rendezvous rendezvous;
     private final ActiveMessages activeMessages;
+    private final ZeroCopy zeroCopy;
     private final TaggedFrames taggedFrames;
     private final CollectiveFrames collectiveFrames;
     private final Quiescence quiescence;
@@ -53,6 +55,7 @@ public final class Rank {
         this.ledger = new Ledger(engine.size());
         this.rendezvous = new Rendezvous(engine);
         this.activeMessages = new ActiveMessages(engine, rendezvous, closings, ledger);
+        this.zeroCopy = new ZeroCopy(engine, rendezvous, activeMessages, ledger);
         this.taggedFrames = new TaggedFrames(engine, rendezvous);
         this.collectiveFrames = new CollectiveFrames(engine, rendezvous);
         this.quiescence = new Quiescence(engine, activeMessages, ledger);
@@ -141,6 +144,10 @@ public final class Rank {
         return rendezvous;
     }
 
+    public ZeroCopy zeroCopy() {
+        return zeroCopy;
+    }
+
     public ActiveMessages activeMessages() {
         return activeMessages;
     }
@@ -215,6 +222,7 @@ public final class Rank {
             activeMessages.stop(left);
             engine.run(() -> {
                 collectiveFrames.close();
+                zeroCopy.close();
                 rendezvous.close();
                 engine.pool().close();
             });

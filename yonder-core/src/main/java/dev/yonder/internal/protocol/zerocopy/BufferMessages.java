@@ -1,0 +1,183 @@
+package dev.yonder.internal.protocol.zerocopy;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Endpoint;
+import dev.yonder.internal.message.Invocation;
+import dev.yonder.internal.message.Members;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * The messages with buffers for one handler, on one rank. Called with no lock.
+ *
+ * <p>The sender tells every receiver itself, by an active message, which keeps its messages in order and lets no tree wait
+ * for another. Only the buffers follow the tree.
+ */
+public final class BufferMessages implements Endpoint.Body {
+    /** As a target, every other member. */
+    public static final int EVERYONE = Integer.MIN_VALUE;
+
+    /** As a tag, the runtime's own memory. */
+    public static final int NO_TAG = -1;
+
+    private final ZeroCopy zeroCopy;
+    private final Engine engine;
+    private final Members members;
+    private final IntUnaryOperator hostOf;
+    private final Receiver receiver;
+    private final Posts posts;
+
+    public BufferMessages(ZeroCopy zeroCopy, Members members, IntUnaryOperator hostOf, Receiver receiver) {
+        this.zeroCopy = zeroCopy;
+        this.engine = zeroCopy.engine;
+        this.members = members;
+        this.hostOf = hostOf;
+        this.receiver = receiver;
+        this.posts = new Posts(engine.rank());
+    }
+
+    /** Sends, and waits until the buffers are free again or, after a broadcast, until everyone has them. */
+    public void send(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> buffers) {
+        HandlerThread.refuse("BufferMessage." + (target == EVERYONE ? "broadcast" : "send"));
+        List<Loan> loans = new ArrayList<>();
+        try {
+            buffers.forEach(buffer -> loans.add(Loan.toRead(buffer)));
+            Relay relay = start(
+                    endpoint, target, payload, loans.stream().map(Loan::memory).toList());
+            try {
+                engine.waiting().result(target == EVERYONE ? relay : relay.local);
+            } catch (RuntimeException e) {
+                engine.run(() -> relay.abort(
+                        new IllegalStateException("rank " + engine.rank() + " gave up its send: " + e.getMessage())));
+                throw e;
+            }
+        } finally {
+            engine.run(() -> loans.forEach(Loan::recall));
+        }
+    }
+
+    public Sent sendAsync(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> buffers) {
+        buffers.forEach(Loan::checkBorrowable);
+        buffers.forEach(Loan::checkReadable);
+        Relay relay = start(endpoint, target, payload, buffers);
+        return new Sent(List.copyOf(relay.parts), relay.local, relay);
+    }
+
+    private Relay start(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> buffers) {
+        boolean broadcast = target == EVERYONE;
+        int[] targets = broadcast
+                ? IntStream.range(0, members.size())
+                        .filter(rank -> rank != members.rank())
+                        .toArray()
+                : new int[] {target};
+        Tree tree = broadcast
+                ? Tree.broadcast(members, members.rank(), hostOf)
+                : new Tree(Tree.NONE, List.of(members.jobRank(target)));
+        List<Long> sizes = buffers.stream().map(MemorySegment::byteSize).toList();
+        return engine.locked(() -> {
+            checkAlive(endpoint, targets);
+            Manifest manifest = new Manifest(zeroCopy.nextSerial(), broadcast, sizes, payload);
+            MemorySegment message = manifest.write();
+            Relay relay = zeroCopy.relays.open(engine.rank(), endpoint.name(), tree, manifest);
+            for (int i = 0; i < buffers.size(); i++) {
+                relay.parts.get(i).place(buffers.get(i));
+            }
+            for (int rank : targets) {
+                zeroCopy.messages.sendAsync(endpoint, rank, message);
+            }
+            return relay;
+        });
+    }
+
+    private void checkAlive(Endpoint endpoint, int[] targets) {
+        engine.checkRunning();
+        for (int target : targets) {
+            if (engine.roster().isDead(members.jobRank(target))) {
+                String need = "rank " + engine.rank() + " had buffers for its handler '" + endpoint.name() + "'";
+                throw engine.roster().lost(members.jobRank(target), need);
+            }
+        }
+    }
+
+    public Completion.Plain post(int tag, MemorySegment destination) {
+        checkTag(tag);
+        Loan.checkBorrowable(destination);
+        Loan.checkWritable(destination);
+        engine.checkRunning();
+        return engine.locked(() -> posts.post(tag, destination));
+    }
+
+    private static void checkTag(int tag) {
+        if (tag < 0) {
+            throw new IllegalArgumentException("the tag " + tag + " is negative");
+        }
+    }
+
+    /** Takes a manifest, and puts the user's handler off until the buffers are here. */
+    @Override
+    public void handle() throws Exception {
+        Invocation current = zeroCopy.messages.invocation();
+        int source = current.source();
+        int root = members.jobRank(source);
+        Manifest manifest = Manifest.read(current.payload());
+        Tree tree = manifest.broadcast() ? Tree.broadcast(members, source, hostOf) : new Tree(root, List.of());
+        String name = current.endpoint().name();
+        Relay relay = engine.locked(() -> zeroCopy.relays.open(root, name, tree, manifest));
+        Rooms rooms = zeroCopy.arrived(relay);
+        MemorySegment payload = rooms.take(manifest.payload().byteSize()).copyFrom(manifest.payload());
+        zeroCopy.house(relay, rooms, match(relay, source, payload));
+        current.holdUntil(relay.local, () -> {
+            try {
+                // A failure has gone to the sender, and to the posts that the message had matched.
+                if (relay.local.failure() == null) {
+                    receiver.handle(
+                            source,
+                            payload,
+                            relay.parts.stream().map(Part::memory).toList());
+                }
+            } finally {
+                zeroCopy.handled(relay);
+            }
+        });
+    }
+
+    /** Asks for each buffer's tag, and gives the buffers for which nothing will be posted. */
+    private List<Part> match(Relay relay, int source, MemorySegment payload) throws Exception {
+        List<Part> untagged = new ArrayList<>();
+        for (int i = 0; i < relay.parts.size(); i++) {
+            Part part = relay.parts.get(i);
+            int tag = receiver.tag(source, payload, i, part.bytes);
+            if (tag == NO_TAG) {
+                untagged.add(part);
+            } else {
+                checkTag(tag);
+                engine.run(() -> match(relay, tag, part));
+            }
+        }
+        return engine.locked(engine.roster()::isLeaving) ? relay.parts : untagged;
+    }
+
+    private void match(Relay relay, int tag, Part part) {
+        try {
+            posts.match(tag, part);
+        } catch (IllegalStateException tagInFlight) {
+            relay.abort(tagInFlight);
+        }
+    }
+
+    /** The user's code. */
+    public interface Receiver {
+        int tag(int source, MemorySegment payload, int index, long bytes) throws Exception;
+
+        void handle(int source, MemorySegment payload, List<MemorySegment> buffers) throws Exception;
+    }
+
+    /** The completions of a send: each buffer is free; all are; every receiver has them. */
+    public record Sent(List<Completion.Plain> buffers, Completion.Plain allBuffers, Completion.Plain delivery) {}
+}

@@ -1,0 +1,166 @@
+package dev.yonder.internal.protocol.zerocopy;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.Roster;
+import dev.yonder.internal.message.BlockPool.Block;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A buffer at its owner. Public methods take the engine lock; the others run under it. */
+public final class Registration {
+    /** Stands for whichever rank. */
+    public static final int ANY = -1;
+
+    private final Engine engine;
+    private final Registrations table;
+    private final MemorySegment memory;
+    private final boolean once;
+    private final Map<Long, Tally> tallies = new HashMap<>();
+    /** Each transfer that is under way, with the action that keeps it from the memory. */
+    private final Map<Completion<?>, Runnable> revocations = new HashMap<>();
+
+    private @Nullable Block block;
+    private @Nullable BufferName name;
+    private boolean released;
+    private volatile boolean closed;
+
+    Registration(Engine engine, Registrations table, MemorySegment memory, @Nullable Block block, boolean once) {
+        this.engine = engine;
+        this.table = table;
+        this.memory = memory;
+        this.block = block;
+        this.once = once;
+    }
+
+    public MemorySegment memory() {
+        if (closed) {
+            throw new IllegalStateException("the buffer is closed");
+        }
+        return memory;
+    }
+
+    /** Registers the buffer unless it is. */
+    public BufferName name() {
+        return engine.locked(() -> {
+            engine.checkRunning();
+            if (released) {
+                throw releasedAlready();
+            }
+            if (name == null) {
+                name = table.add(this, memory.byteSize());
+            }
+            return name;
+        });
+    }
+
+    public boolean isRegistered() {
+        return engine.locked(() -> name != null && !released);
+    }
+
+    /** The end of the next get, or put, by a job rank or by any, that no earlier call stands for. */
+    public Completion.Plain next(int rank, boolean put) {
+        return engine.locked(() -> {
+            engine.checkRunning();
+            Tally tally = tally(rank, put);
+            Completion.Plain wish = tally.next();
+            if (!released) {
+                name();
+            }
+            if (rank != ANY) {
+                engine.roster().watch(rank);
+            }
+            giveUpIfHopeless(tally);
+            return wish;
+        });
+    }
+
+    public void close() {
+        engine.run(() -> {
+            closed = true;
+            List.copyOf(revocations.values()).forEach(Runnable::run);
+            release();
+            giveBackIfIdle();
+        });
+    }
+
+    boolean isNamedBy(long key, long bytes) {
+        return name != null && name.key() == key && name.bytes() == bytes;
+    }
+
+    boolean isPooled() {
+        return block != null;
+    }
+
+    void began(int rank, boolean put, Completion<?> transfer, Runnable revoke) {
+        revocations.put(transfer, revoke);
+        transfer.whenOver(() -> {
+            revocations.remove(transfer);
+            if (put && transfer.failure() instanceof PeerFailedException) {
+                // A rank that was only reported dead could still be copying into the block, so nobody else may have it.
+                block = null;
+            }
+            giveBackIfIdle();
+        });
+        tally(rank, put).count(transfer);
+        tally(ANY, put).count(transfer);
+        if (once) {
+            release();
+        }
+    }
+
+    private Tally tally(int rank, boolean put) {
+        return tallies.computeIfAbsent(
+                Frame.pair(rank, put ? 1 : 0), _ -> new Tally(rank, put ? "put into" : "get from"));
+    }
+
+    private void release() {
+        if (name != null && !released) {
+            table.remove(name);
+        }
+        released = true;
+        giveUpHopelessWishes();
+    }
+
+    void giveUpHopelessWishes() {
+        List.copyOf(tallies.values()).forEach(this::giveUpIfHopeless);
+    }
+
+    private void giveUpIfHopeless(Tally tally) {
+        if (!tally.awaitsMore()) {
+            return;
+        }
+        int lost = lostFor(tally.rank());
+        if (released) {
+            tally.giveUp(releasedAlready());
+        } else if (lost != ANY) {
+            tally.giveUp(engine.roster().lost(lost, "rank " + engine.rank() + " waited for " + tally.describe()));
+        }
+    }
+
+    /** The rank whose loss ends a wait for this one. Any dead rank may have been the holder that was meant. */
+    private int lostFor(int rank) {
+        Roster roster = engine.roster();
+        if (rank != ANY) {
+            return roster.isLost(rank) ? rank : ANY;
+        }
+        int[] dead = roster.dead();
+        return dead.length > 0 ? dead[0] : ANY;
+    }
+
+    private IllegalStateException releasedAlready() {
+        return new IllegalStateException(closed ? "the buffer is closed" : "the buffer has had its one transfer");
+    }
+
+    private void giveBackIfIdle() {
+        if (closed && revocations.isEmpty() && block != null) {
+            block.giveBack();
+            block = null;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.yonder.internal.protocol.zerocopy;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.BlockPool.Block;
+import dev.yonder.internal.message.Ledger;
+import dev.yonder.internal.message.Offer;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.message.Registry;
+import dev.yonder.internal.message.Rendezvous;
+import java.lang.foreign.MemorySegment;
+import java.security.SecureRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's registered buffers, and the serving of gets and puts for them. Guarded by the engine lock.
+ *
+ * <p>Both frames begin with a descriptor's serial, key and size, and an offset. GET goes on with a count and a ticket, and
+ * PUT with an offer.
+ */
+public final class Registrations {
+    static final int GET = FrameTable.ZERO_COPY;
+    static final int PUT = FrameTable.ZERO_COPY + 1;
+    static final int COMMON_WORDS = 4;
+
+    private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final Ledger ledger;
+    private final Registry<Registration> bySerial = new Registry<>();
+    /** Made on first use, as that takes tens of milliseconds. */
+    private @Nullable SecureRandom keys;
+
+    private long lastSerial;
+
+    Registrations(Engine engine, Rendezvous rendezvous, Ledger ledger) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.ledger = ledger;
+        engine.frames().register(GET, this::get);
+        engine.frames().register(PUT, this::put);
+        engine.roster().listen((_, _) -> bySerial.values().forEach(Registration::giveUpHopelessWishes));
+    }
+
+    /** Wraps the caller's memory, with no registration yet. Needs no lock. */
+    public Registration wrap(MemorySegment memory, boolean once) {
+        if (!memory.isNative()) {
+            throw new IllegalArgumentException("only off-heap memory can be offered, and this is a heap segment");
+        }
+        Loan.checkBorrowable(memory);
+        Loan.checkReadable(memory);
+        return new Registration(engine, this, memory, null, once);
+    }
+
+    /** Takes memory from the pool, with no registration yet. With no lock. */
+    public Registration allocate(long bytes, boolean once) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("a buffer cannot have " + bytes + " bytes");
+        }
+        engine.checkRunning();
+        Block block = rendezvous.pool().take(bytes);
+        return new Registration(engine, this, block.memory(), block, once);
+    }
+
+    BufferName add(Registration buffer, long bytes) {
+        if (keys == null) {
+            keys = new SecureRandom();
+        }
+        bySerial.put(++lastSerial, buffer);
+        return new BufferName(engine.rank(), lastSerial, keys.nextLong(), bytes);
+    }
+
+    void remove(BufferName name) {
+        bySerial.remove(name.serial());
+    }
+
+    int size() {
+        return bySerial.size();
+    }
+
+    private void get(Frame frame) {
+        int rank = frame.source();
+        long ticket = frame.word(COMMON_WORDS + 1);
+        Registration buffer = named(frame);
+        if (buffer == null) {
+            rendezvous.refuse(rank, ticket, stale());
+        } else {
+            Loan source = range(frame, buffer, frame.word(COMMON_WORDS));
+            Offer offer = rendezvous.answer(rank, ticket, source, "a range of a buffer");
+            ledger.countUntilOver(rank, offer);
+            buffer.began(rank, false, offer, offer::recall);
+        }
+        ledger.handled(rank);
+    }
+
+    private void put(Frame frame) {
+        int rank = frame.source();
+        Descriptor offered = Descriptor.read(frame, COMMON_WORDS);
+        Registration buffer = named(frame);
+        if (buffer == null) {
+            rendezvous.decline(offered, stale());
+        } else if (buffer.memory().isReadOnly()) {
+            rendezvous.decline(
+                    offered, new IllegalArgumentException("the buffer of rank " + engine.rank() + " is read-only"));
+        } else {
+            Loan into = range(frame, buffer, offered.bytes());
+            Completion.Plain pull = rendezvous.pull(offered, into, buffer.isPooled());
+            ledger.countUntilOver(rank, pull);
+            buffer.began(rank, true, pull, into::recall);
+        }
+        ledger.handled(rank);
+    }
+
+    private @Nullable Registration named(Frame frame) {
+        Registration buffer = bySerial.get(frame.word(0));
+        return buffer != null
+                        && buffer.isNamedBy(frame.word(1), frame.word(2))
+                        && buffer.memory().scope().isAlive()
+                ? buffer
+                : null;
+    }
+
+    private static Loan range(Frame frame, Registration buffer, long bytes) {
+        long offset = frame.word(3);
+        if (offset < 0 || bytes < 0 || offset > buffer.memory().byteSize() - bytes) {
+            throw frame.malformed("names " + bytes + " bytes at " + offset + " of " + frame.word(2));
+        }
+        return Loan.of(buffer.memory().asSlice(offset, bytes));
+    }
+
+    private IllegalStateException stale() {
+        return new IllegalStateException("rank " + engine.rank() + " has no buffer with this descriptor: the buffer or"
+                + " its arena was closed, it has had its one transfer, or the descriptor was changed");
+    }
+}

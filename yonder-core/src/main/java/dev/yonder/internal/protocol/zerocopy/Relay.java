@@ -1,0 +1,137 @@
+package dev.yonder.internal.protocol.zerocopy;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.message.Refusals;
+import dev.yonder.internal.message.Rendezvous;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's share in moving a message's buffers down a tree, which for a plain send has one edge. It is over when this
+ * rank and all below it have them, or have failed. Guarded by the engine lock.
+ */
+final class Relay extends Completion.Plain {
+    /** The unit of a broadcast's pipeline. */
+    private static final long CHUNK_BYTES = 1 << 20;
+
+    final Relays.Key key;
+    final String name;
+    final Tree tree;
+    final List<Part> parts;
+    /** Over when every part is. */
+    final Completion.Plain local = new Local();
+
+    private final Engine engine;
+    private final Set<Integer> unacknowledged;
+    private int openParts;
+    private @Nullable RuntimeException localFailure;
+    private @Nullable RuntimeException failureBelow;
+
+    Relay(Engine engine, Rendezvous rendezvous, Relays.Key key, String name, Tree tree, Manifest manifest) {
+        this.engine = engine;
+        this.key = key;
+        this.name = name;
+        this.tree = tree;
+        this.unacknowledged = new HashSet<>(tree.children());
+        long chunkBytes = manifest.broadcast() ? CHUNK_BYTES : Long.MAX_VALUE;
+        this.parts = IntStream.range(0, manifest.sizes().size())
+                .mapToObj(i -> new Part(this, rendezvous, i, manifest.sizes().get(i), chunkBytes))
+                .toList();
+        this.openParts = parts.size();
+    }
+
+    void start() {
+        for (Part part : parts) {
+            part.whenOver(() -> {
+                openParts--;
+                localFailure = localFailure != null ? localFailure : part.failure();
+                endIfDone();
+            });
+        }
+        endIfDone();
+    }
+
+    boolean isRoot() {
+        return tree.parent() == Tree.NONE;
+    }
+
+    void fetch(int part, long offset, long bytes, long ticket) {
+        Peer parent = engine.peer(tree.parent());
+        parent.post(Relays.FETCH, key.root(), key.serial(), part, offset, bytes, ticket);
+        parent.pushUnlessBurst();
+    }
+
+    /** Hears that a child and all below it have the buffers, or else why not. */
+    void acknowledge(int child, @Nullable RuntimeException failure) {
+        if (!unacknowledged.remove(child)) {
+            return;
+        }
+        if (failure != null) {
+            failureBelow = failureBelow != null ? failureBelow : failure;
+            parts.forEach(part -> part.drop(child, failure));
+        }
+        endIfDone();
+    }
+
+    void abort(RuntimeException reason) {
+        parts.forEach(part -> part.abort(reason));
+    }
+
+    void died(int rank) {
+        if (rank != key.root() && rank != tree.parent() && !unacknowledged.contains(rank)) {
+            return;
+        }
+        RuntimeException loss = engine.roster().lost(rank, "rank " + engine.rank() + " needed it for " + name);
+        if (rank == key.root()) {
+            // A child may never hear of the message now, so none is waited for.
+            abort(loss);
+            tree.children().forEach(child -> acknowledge(child, loss));
+        } else if (rank == tree.parent()) {
+            parts.stream().filter(Part::lacksDestination).findAny().ifPresent(_ -> abort(loss));
+        } else {
+            acknowledge(rank, loss);
+        }
+    }
+
+    private void endIfDone() {
+        if (openParts > 0) {
+            return;
+        }
+        local.end(localFailure);
+        if (!unacknowledged.isEmpty() || isOver()) {
+            return;
+        }
+        RuntimeException failure = localFailure != null ? localFailure : failureBelow;
+        end(failure);
+        if (isRoot()) {
+            return;
+        }
+        Peer parent = engine.peer(tree.parent());
+        if (failure == null) {
+            parent.post(Relays.DONE, key.root(), key.serial());
+        } else {
+            parent.post(Relays.DONE, Refusals.textOf(failure), key.root(), key.serial(), Refusals.kindOf(failure));
+        }
+    }
+
+    @Override
+    public String describe() {
+        return local.isOver() ? "ranks " + unacknowledged + ", and those they serve, to take " + name : local.describe();
+    }
+
+    private final class Local extends Completion.Plain {
+        @Override
+        public String describe() {
+            return parts.stream()
+                    .filter(part -> !part.isOver())
+                    .findFirst()
+                    .map(Part::describe)
+                    .orElse(name);
+        }
+    }
+}

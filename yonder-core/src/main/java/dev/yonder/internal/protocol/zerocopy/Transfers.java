@@ -1,0 +1,154 @@
+package dev.yonder.internal.protocol.zerocopy;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Ledger;
+import dev.yonder.internal.message.Offer;
+import dev.yonder.internal.message.Pull;
+import dev.yonder.internal.message.Rendezvous;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Gets and puts, at the holder of a descriptor. Called with no lock. */
+public final class Transfers {
+    /** Requests are not metered, so this bounds what one rank makes an owner keep. Further ones wait here. */
+    private static final int MOST_OPEN_PER_OWNER = 64;
+
+    private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final Ledger ledger;
+    private final Map<Integer, Line> lines = new HashMap<>();
+
+    Transfers(Engine engine, Rendezvous rendezvous, Ledger ledger) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.ledger = ledger;
+    }
+
+    public void get(BufferName name, long offset, MemorySegment destination) {
+        HandlerThread.refuse("RemoteBuffer.get");
+        checkRange(name, offset, destination);
+        Loan.checkWritable(destination);
+        Loan into = Loan.toWrite(destination);
+        try {
+            engine.waiting().result(startGet(name, offset, into));
+            into.settle(into.bytes());
+        } finally {
+            engine.run(into::recall);
+        }
+    }
+
+    public Completion.Plain getAsync(BufferName name, long offset, MemorySegment destination) {
+        checkRange(name, offset, destination);
+        Loan.checkBorrowable(destination);
+        Loan.checkWritable(destination);
+        return startGet(name, offset, Loan.of(destination));
+    }
+
+    public void put(BufferName name, long offset, MemorySegment source) {
+        HandlerThread.refuse("RemoteBuffer.put");
+        checkRange(name, offset, source);
+        startPut(name, offset, Loan.toRead(source)).await();
+    }
+
+    public Completion.Plain putAsync(BufferName name, long offset, MemorySegment source) {
+        checkRange(name, offset, source);
+        Loan.checkBorrowable(source);
+        Loan.checkReadable(source);
+        return startPut(name, offset, Loan.of(source));
+    }
+
+    private static void checkRange(BufferName name, long offset, MemorySegment local) {
+        if (offset < 0 || offset > name.bytes() - local.byteSize()) {
+            throw new IndexOutOfBoundsException(local.byteSize() + " bytes at offset " + offset
+                    + " do not fit in the buffer of rank " + name.owner() + ", which has " + name.bytes());
+        }
+    }
+
+    private Pull startGet(BufferName name, long offset, Loan into) {
+        return engine.locked(() -> {
+            checkAlive(name, into);
+            Pull pull = rendezvous.expect(name.owner(), into);
+            long ticket = pull.ticket();
+            start(name, pull, () -> request(Registrations.GET, 2, name, offset)
+                    .word(into.bytes())
+                    .word(ticket)
+                    .end());
+            return pull;
+        });
+    }
+
+    private Offer startPut(BufferName name, long offset, Loan source) {
+        return engine.locked(() -> {
+            checkAlive(name, source);
+            Offer offer = rendezvous.offer(name.owner(), source, false, "a put");
+            start(name, offer, () -> offer.describeIn(request(Registrations.PUT, Offer.WORDS, name, offset))
+                    .end());
+            return offer;
+        });
+    }
+
+    private void checkAlive(BufferName name, Loan local) {
+        if (!engine.isRunning() || engine.roster().isDead(name.owner())) {
+            local.recall();
+            engine.checkRunning();
+            throw engine.roster().lost(name.owner(), "rank " + engine.rank() + " needed its buffer");
+        }
+    }
+
+    private FrameWriter request(int type, int ownWords, BufferName name, long offset) {
+        return engine.peer(name.owner())
+                .force(Traffic.CONTROL, type, Registrations.COMMON_WORDS + ownWords, 0)
+                .word(name.serial())
+                .word(name.key())
+                .word(name.bytes())
+                .word(offset);
+    }
+
+    private void start(BufferName name, Completion<?> transfer, Runnable writeRequest) {
+        ledger.sent(name.owner());
+        ledger.countUntilOver(name.owner(), transfer);
+        Line line = lines.computeIfAbsent(name.owner(), rank -> new Line(engine.peer(rank)));
+        line.waiting.addLast(new Start(transfer, writeRequest));
+        line.advance();
+    }
+
+    /** Whether every request has been sent. Under the engine lock. */
+    boolean hasSentAll() {
+        return lines.values().stream().allMatch(line -> line.waiting.isEmpty());
+    }
+
+    private record Start(Completion<?> transfer, Runnable writeRequest) {}
+
+    private static final class Line {
+        private final Peer owner;
+        private final ArrayDeque<Start> waiting = new ArrayDeque<>();
+        private int open;
+
+        Line(Peer owner) {
+            this.owner = owner;
+        }
+
+        void advance() {
+            if (owner.isDead()) {
+                waiting.clear();
+            } else if (open < MOST_OPEN_PER_OWNER && !waiting.isEmpty()) {
+                Start next = waiting.removeFirst();
+                open++;
+                next.writeRequest().run();
+                owner.pushUnlessBurst();
+                next.transfer().whenOver(() -> {
+                    open--;
+                    advance();
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.yonder.internal.protocol.zerocopy;
+
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.message.ActiveMessages;
+import dev.yonder.internal.message.Ledger;
+import dev.yonder.internal.message.Rendezvous;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One rank's zero-copy protocols. Called with no lock. */
+public final class ZeroCopy {
+    final Engine engine;
+    final ActiveMessages messages;
+    final Relays relays;
+
+    private final Rendezvous rendezvous;
+    private final Registrations registrations;
+    private final Transfers transfers;
+    /** The messages whose handlers have yet to run. */
+    private final Map<Relay, Rooms> arrivals = new ConcurrentHashMap<>();
+
+    private long lastSerial;
+
+    public ZeroCopy(Engine engine, Rendezvous rendezvous, ActiveMessages messages, Ledger ledger) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.messages = messages;
+        this.registrations = new Registrations(engine, rendezvous, ledger);
+        this.transfers = new Transfers(engine, rendezvous, ledger);
+        this.relays = new Relays(engine, rendezvous, ledger);
+    }
+
+    public Registrations registrations() {
+        return registrations;
+    }
+
+    public Transfers transfers() {
+        return transfers;
+    }
+
+    /** Counts the registrations, transfers and messages that this rank keeps a record of. */
+    public int records() {
+        return engine.locked(() -> registrations.size() + rendezvous.openTransfers() + relays.size() + arrivals.size());
+    }
+
+    /** Numbers a message that starts here. Under the engine lock. */
+    long nextSerial() {
+        return ++lastSerial;
+    }
+
+    Rooms arrived(Relay relay) {
+        return arrivals.computeIfAbsent(relay, _ -> new Rooms(rendezvous.pool()));
+    }
+
+    void handled(Relay relay) {
+        Rooms rooms = arrivals.remove(relay);
+        if (rooms != null) {
+            rooms.free();
+        }
+    }
+
+    /** Gives the runtime's memory to those of a message's buffers that have no destination. */
+    void house(Relay relay, Rooms rooms, Iterable<Part> parts) {
+        for (Part part : parts) {
+            if (engine.locked(part::lacksDestination)) {
+                try {
+                    place(part, rooms.take(part.bytes));
+                } catch (LimitExceededException e) {
+                    engine.run(() -> relay.abort(e));
+                }
+            }
+        }
+    }
+
+    private void place(Part part, MemorySegment room) {
+        engine.run(() -> {
+            if (part.lacksDestination()) {
+                part.place(room);
+            }
+        });
+    }
+
+    /** Sees to it that nothing waits for the program of this rank, which has begun to leave. */
+    public void leave() {
+        arrivals.forEach((relay, rooms) -> house(relay, rooms, relay.parts));
+        engine.waiting().await(Wait.until(() -> engine.locked(transfers::hasSentAll), "its gets and puts to start"));
+    }
+
+    /** Frees the memory of messages that will never be handled, after the engine has stopped. */
+    public void close() {
+        arrivals.keySet().forEach(this::handled);
+    }
+}
