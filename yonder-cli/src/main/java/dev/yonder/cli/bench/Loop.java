@@ -5,6 +5,11 @@ package dev.yonder.cli.bench;
  * it as it would a user's loop.
  */
 interface Loop {
+    /** Whether this machine allows the case, which is left out if not. Collective. */
+    default boolean worksHere() {
+        return true;
+    }
+
     /** Sets up what {@link #verify} relies on, after the fixture was renewed. Both ranks call it; a barrier follows. */
     default void prepare() {}
 

@@ -26,6 +26,7 @@ record Suite(boolean csv, boolean quick, List<String> names) {
         Fixture fixture = new Fixture(job);
         List<Trial> trials = Cases.ALL.stream()
                 .map(subject -> new Trial(subject, fixture))
+                .filter(Trial::worksHere)
                 .toList();
         Schedule schedule = new Schedule(job, quick);
         Report report = new Report(job, csv);

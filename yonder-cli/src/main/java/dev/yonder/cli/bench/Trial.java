@@ -26,6 +26,10 @@ final class Trial {
         return subject;
     }
 
+    boolean worksHere() {
+        return loop.worksHere();
+    }
+
     /** Takes measurements on fresh data, and ends the job unless the right data arrived. */
     <T> T verified(Supplier<T> measurements) {
         fixture.renew();

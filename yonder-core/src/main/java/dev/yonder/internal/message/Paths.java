@@ -1,6 +1,7 @@
 package dev.yonder.internal.message;
 
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
@@ -13,9 +14,15 @@ final class Paths {
     /** Below this, two copies through a ring cost less than the system call and its page walk. */
     private static final long LEAST_REMOTE_READ_BYTES = 64 << 10;
 
+    /** The kernel copies five times slower on Zen 3 if its target lies 1 to 31 bytes further into a page than its source. */
+    private static final long SLOW_DISTANCE_BYTES = 32;
+
+    private static final int PAGE_BYTES = 4096;
+
     private final Engine engine;
     private final Registry<Offer> offers;
     private final Mappings mappings;
+    private final Registry<Race> races = new Registry<>();
 
     Paths(Engine engine, Registry<Offer> offers, Mappings mappings) {
         this.engine = engine;
@@ -43,7 +50,9 @@ final class Paths {
 
     /** How the receiver can copy an offer by itself. */
     @Nullable
-    Copier atReceiver(Peer peer, Descriptor offered, Loan into) {
+    Copier atReceiver(Pull pull, Descriptor offered) {
+        Peer peer = pull.peer;
+        Loan into = pull.into;
         if (peer.rank() == engine.rank()) {
             Offer own = offers.get(offered.id());
             return own == null ? null : between(own.source, into);
@@ -52,15 +61,39 @@ final class Paths {
         if (mapped != null) {
             return between(Loan.of(mapped), into);
         }
-        if (offered.address() <= 0
-                || into.address() == 0
-                || offered.bytes() < LEAST_REMOTE_READ_BYTES
-                || !peer.link().readsMemory()) {
+        if (!mayRead(peer, offered, into) || !readWins(pull)) {
             return null;
         }
         Link link = peer.link();
         return (offset, bytes) -> into.holds()
                 && link.readMemory(offered.address() + offset, into.memory().asSlice(offset, bytes));
+    }
+
+    private static boolean mayRead(Peer peer, Descriptor offered, Loan into) {
+        long distance = Math.floorMod(into.address() - offered.address(), PAGE_BYTES);
+        return offered.address() > 0
+                && into.address() != 0
+                && offered.bytes() >= LEAST_REMOTE_READ_BYTES
+                && (distance == 0 || distance >= SLOW_DISTANCE_BYTES)
+                && peer.link().readsMemory();
+    }
+
+    /** Chooses by the times of earlier transfers of this size from this peer, and times this one. */
+    private boolean readWins(Pull pull) {
+        long key = Frame.pair(pull.peer.rank(), Long.numberOfLeadingZeros(pull.bytes));
+        Race known = races.get(key);
+        Race race = known != null ? known : new Race();
+        if (known == null) {
+            races.put(key, race);
+        }
+        boolean read = race.nextIsRead();
+        long start = System.nanoTime();
+        pull.whenOver(() -> {
+            if (pull.failure() == null) {
+                race.record(read, (double) (System.nanoTime() - start) / pull.bytes);
+            }
+        });
+        return read;
     }
 
     /** How the sender can copy to the place that the receiver named. */

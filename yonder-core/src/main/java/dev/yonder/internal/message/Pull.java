@@ -36,7 +36,7 @@ public final class Pull extends Completion.Plain {
     void start(Descriptor offered, boolean senderMayWrite) {
         offerId = offered.id();
         long place = senderMayWrite ? paths.placeToFill(peer, offered, into) : Mappings.NO_PLACE;
-        Copier copier = place == Mappings.NO_PLACE ? paths.atReceiver(peer, offered, into) : null;
+        Copier copier = place == Mappings.NO_PLACE ? paths.atReceiver(this, offered) : null;
         if (copier == null) {
             tell(Rendezvous.CLEAR_TO_SEND, place);
         } else {
