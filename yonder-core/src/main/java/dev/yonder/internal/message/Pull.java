@@ -41,7 +41,7 @@ public final class Pull extends Completion.Plain {
             tell(Rendezvous.CLEAR_TO_SEND, place);
         } else {
             // Any trouble sends the transfer down the streaming path, which finds out whose it is.
-            new SlicedCopy(engine, this, copier, bytes, () -> tell(Rendezvous.TAKEN, place), this::askForStream)
+            new SlicedCopy(engine, peer, this, copier, bytes, () -> tell(Rendezvous.TAKEN, place), this::askForStream)
                     .start();
         }
     }

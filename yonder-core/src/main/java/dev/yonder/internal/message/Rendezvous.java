@@ -62,6 +62,7 @@ public final class Rendezvous {
                 end(offer, Refusals.read(frame, 1));
             }
         });
+        engine.frames().register(SlicedCopy.ALMOST, frame -> {});
         engine.frames().register(OFFERED, this::offered);
         engine.frames().register(REFUSED, frame -> named(frame, 0).fail(Refusals.read(frame, 1)));
         engine.frames().registerBulk(DATA, piece -> named(piece, 1).into);
@@ -207,7 +208,7 @@ public final class Rendezvous {
         } else {
             // The copy fails only with its source, which the verdict reports.
             Runnable verdict = () -> judge(peer, offer, offer.source != source, pullId);
-            new SlicedCopy(engine, offer, copier, source.bytes(), verdict, verdict).start();
+            new SlicedCopy(engine, peer, offer, copier, source.bytes(), verdict, verdict).start();
         }
     }
 

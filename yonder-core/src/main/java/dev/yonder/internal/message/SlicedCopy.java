@@ -2,11 +2,17 @@ package dev.yonder.internal.message;
 
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.message.Paths.Copier;
 
 /** A direct copy, cut into chores so that the engine lock is freed between its slices. */
-record SlicedCopy(Engine engine, Completion<?> transfer, Copier copier, long bytes, Runnable done, Runnable failed) {
+record SlicedCopy(Engine engine, Peer peer, Completion<?> transfer, Copier copier, long bytes, Runnable done, Runnable failed) {
+    /** A frame that says nothing. It wakes a peer that a long copy has let fall asleep, in time for the copy's end. */
+    static final int ALMOST = FrameTable.MESSAGE + 23;
+
     private static final long SLICE_BYTES = 1 << 20;
+    private static final long LONG_COPY_BYTES = 4 * SLICE_BYTES;
 
     void start() {
         engine.later(() -> step(0));
@@ -14,6 +20,10 @@ record SlicedCopy(Engine engine, Completion<?> transfer, Copier copier, long byt
 
     private void step(long offset) {
         long count = Math.min(SLICE_BYTES, bytes - offset);
+        if (offset >= LONG_COPY_BYTES && offset + count == bytes) {
+            peer.post(ALMOST);
+            peer.push();
+        }
         if (transfer.isOver() || !copy(offset, count)) {
             failed.run();
         } else if (offset + count < bytes) {
