@@ -38,7 +38,8 @@ public final class BufferMessage implements AutoCloseable {
         TeamState state = team.state();
         this.engine = state.rank().engine();
         this.table = state.rank().activeMessages();
-        this.messages = new BufferMessages(state.rank().zeroCopy(), state.members(), _ -> 0, code);
+        this.messages = new BufferMessages(
+                state.rank().zeroCopy(), state.members(), state.collectives().hosts()::hostOf, code);
         this.endpoint = state.register(Objects.requireNonNull(name, "name"), messages);
     }
 

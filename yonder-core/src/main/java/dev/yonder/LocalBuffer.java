@@ -49,7 +49,9 @@ public final class LocalBuffer implements AutoCloseable {
     public static LocalBuffer offer(Team team, MemorySegment memory, Option... options) {
         List<Option> chosen = List.of(options);
         return new LocalBuffer(
-                team, team.state().rank().zeroCopy().registrations().wrap(memory, chosen.contains(Option.ONCE)), chosen);
+                team,
+                team.state().rank().zeroCopy().registrations().wrap(memory, chosen.contains(Option.ONCE)),
+                chosen);
     }
 
     /**

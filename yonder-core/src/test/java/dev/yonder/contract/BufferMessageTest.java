@@ -2,25 +2,25 @@ package dev.yonder.contract;
 
 import static dev.yonder.contract.Buffers.LARGE;
 import static dev.yonder.contract.Buffers.NOTHING;
-import static dev.yonder.contract.Buffers.zeros;
-import static dev.yonder.contract.Buffers.filled;
 import static dev.yonder.contract.Buffers.assertHolds;
-import static dev.yonder.contract.Buffers.assertUntouched;
 import static dev.yonder.contract.Buffers.assertNothingIsLeft;
-import static dev.yonder.contract.Payloads.random;
-import static dev.yonder.contract.Payloads.longs;
+import static dev.yonder.contract.Buffers.assertUntouched;
+import static dev.yonder.contract.Buffers.filled;
+import static dev.yonder.contract.Buffers.zeros;
 import static dev.yonder.contract.Payloads.longAt;
+import static dev.yonder.contract.Payloads.longs;
+import static dev.yonder.contract.Payloads.random;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.yonder.ActiveMessage;
+import dev.yonder.BufferMessage;
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
-import dev.yonder.BufferMessage;
-import dev.yonder.ActiveMessage;
 import dev.yonder.Request;
 import dev.yonder.ZeroCopyProbe;
 import dev.yonder.error.PeerFailedException;
@@ -29,8 +29,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -54,13 +54,19 @@ class BufferMessageTest {
             });
             for (int target = 0; target < 2; target++) {
                 MemorySegment large = filled(0, LARGE);
-                List<Request<Void>> sent = message.sendAsync(job.rank() ^ target, longs(0), large, NOTHING, random(5, 9));
+                List<Request<Void>> sent =
+                        message.sendAsync(job.rank() ^ target, longs(0), large, NOTHING, random(5, 9));
                 plain.send(job.rank() ^ target, longs(1));
                 assertThat(sent).hasSize(3);
                 sent.getFirst().await();
                 try (Arena confined = Arena.ofConfined()) {
                     MemorySegment payload = confined.allocateFrom(ValueLayout.JAVA_LONG, 2);
-                    message.send(job.rank() ^ target, zeros(40_000).copyFrom(payload), large.copyFrom(random(2, LARGE)), NOTHING, confined.allocate(9).copyFrom(random(5, 9)));
+                    message.send(
+                            job.rank() ^ target,
+                            zeros(40_000).copyFrom(payload),
+                            large.copyFrom(random(2, LARGE)),
+                            NOTHING,
+                            confined.allocate(9).copyFrom(random(5, 9)));
                 }
                 large.fill((byte) 0);
                 plain.send(job.rank() ^ target, longs(3));
@@ -113,9 +119,12 @@ class BufferMessageTest {
     void aTagInFlightOrASmallDestinationThrows() {
         Job.runInProcess(1, job -> {
             AtomicInteger handled = new AtomicInteger();
-            BufferMessage message = BufferMessage.register(job, "m", (_, _, _, _) -> 7, (_, _, _) -> handled.incrementAndGet());
+            BufferMessage message =
+                    BufferMessage.register(job, "m", (_, _, _, _) -> 7, (_, _, _) -> handled.incrementAndGet());
             for (Request<Void> clash : message.sendAsync(0, NOTHING, filled(1, 8), filled(1, 8))) {
-                assertThatIllegalStateException().isThrownBy(clash::await).withMessageContaining("tag 7 is already in flight");
+                assertThatIllegalStateException()
+                        .isThrownBy(clash::await)
+                        .withMessageContaining("tag 7 is already in flight");
             }
             MemorySegment small = zeros(7);
             Request<Void> post = message.post(7, small);

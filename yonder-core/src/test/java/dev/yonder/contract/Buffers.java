@@ -27,7 +27,8 @@ final class Buffers {
     }
 
     static void assertHolds(MemorySegment memory, long seed) {
-        assertThat(memory.mismatch(Payloads.random(seed, (int) memory.byteSize()))).isEqualTo(-1);
+        assertThat(memory.mismatch(Payloads.random(seed, (int) memory.byteSize())))
+                .isEqualTo(-1);
     }
 
     static void assertUntouched(MemorySegment memory) {

@@ -2,19 +2,19 @@ package dev.yonder.contract;
 
 import static dev.yonder.contract.Buffers.LARGE;
 import static dev.yonder.contract.Buffers.NOTHING;
-import static dev.yonder.contract.Buffers.zeros;
-import static dev.yonder.contract.Buffers.filled;
 import static dev.yonder.contract.Buffers.assertHolds;
+import static dev.yonder.contract.Buffers.assertNothingIsLeft;
 import static dev.yonder.contract.Buffers.assertUntouched;
 import static dev.yonder.contract.Buffers.bufferOf;
-import static dev.yonder.contract.Buffers.assertNothingIsLeft;
-import static dev.yonder.contract.Payloads.random;
-import static dev.yonder.contract.Payloads.longs;
+import static dev.yonder.contract.Buffers.filled;
+import static dev.yonder.contract.Buffers.zeros;
 import static dev.yonder.contract.Payloads.longAt;
+import static dev.yonder.contract.Payloads.longs;
+import static dev.yonder.contract.Payloads.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -25,14 +25,13 @@ import dev.yonder.RemoteBuffer;
 import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.ZeroCopyProbe;
-import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.LimitExceededException;
+import dev.yonder.error.PeerFailedException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.time.Duration;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -78,7 +77,8 @@ class RemoteBufferTest {
 
     @Test
     void worksWithoutCrossMemoryAttachAndAlone() {
-        Job.runInProcess(2, Medium.SHM.options().with("yonder.shm.crossMemory", "false"), RemoteBufferTest::moveEveryWay);
+        Job.runInProcess(
+                2, Medium.SHM.options().with("yonder.shm.crossMemory", "false"), RemoteBufferTest::moveEveryWay);
         Job.runInProcess(1, RemoteBufferTest::moveEveryWay);
     }
 
@@ -156,12 +156,16 @@ class RemoteBufferTest {
             LocalBuffer buffer = LocalBuffer.offer(job, filled(1, 100).asReadOnly());
             RemoteBuffer remote = RemoteBuffer.of(job, buffer.descriptor());
             MemorySegment small = zeros(99);
-            assertThatIndexOutOfBoundsException().isThrownBy(() -> remote.get(small)).withMessageContaining("room for 99");
+            assertThatIndexOutOfBoundsException()
+                    .isThrownBy(() -> remote.get(small))
+                    .withMessageContaining("room for 99");
             assertThatIndexOutOfBoundsException().isThrownBy(() -> remote.getAsync(2, small));
             assertThatIndexOutOfBoundsException().isThrownBy(() -> remote.get(-1, small));
             assertThatIndexOutOfBoundsException().isThrownBy(() -> remote.put(zeros(101)));
             assertUntouched(small);
-            assertThatIllegalArgumentException().isThrownBy(() -> remote.put(small)).withMessageContaining("read-only");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> remote.put(small))
+                    .withMessageContaining("read-only");
             assertThatIllegalArgumentException().isThrownBy(() -> RemoteBuffer.of(job, zeros(32)));
             assertThatIllegalArgumentException().isThrownBy(() -> RemoteBuffer.of(job, zeros(31)));
             assertThatIllegalArgumentException().isThrownBy(() -> LocalBuffer.offer(job, longs(1)));
@@ -242,7 +246,8 @@ class RemoteBufferTest {
                         try (LocalBuffer reused = LocalBuffer.allocate(job, LARGE)) {
                             reused.memory().fill((byte) 7);
                             job.quiesce();
-                            assertThat(reused.memory().mismatch(zeros(LARGE).fill((byte) 7))).isEqualTo(-1);
+                            assertThat(reused.memory().mismatch(zeros(LARGE).fill((byte) 7)))
+                                    .isEqualTo(-1);
                         }
                     }
                     job.quiesce();
@@ -291,7 +296,8 @@ class RemoteBufferTest {
             }
             List<Request<Void>> pending = new ArrayList<>(List.of(own.nextGet(1), own.nextPut(Team.ANY_SOURCE)));
             MemorySegment local = zeros(LARGE);
-            // Requests wait in line, so the last of these cannot start before the message behind them has killed the peer.
+            // Requests wait in line, so the last of these cannot start before the message behind them has killed the
+            // peer.
             ZeroCopyProbe.frozen(job, () -> {
                 for (int i = 0; i < 5000; i++) {
                     remote.getAsync(local);
@@ -340,7 +346,9 @@ class RemoteBufferTest {
                     RemoteBuffer.of(job, theirs.asSlice(32L * i, 32)).getAsync(values.asSlice(8L * i, 8));
                 }
                 assertNothingIsLeft(job);
-                assertThat(values.mismatch(longs(LongStream.range(first, first + batch).toArray()))).isEqualTo(-1);
+                assertThat(values.mismatch(
+                                longs(LongStream.range(first, first + batch).toArray())))
+                        .isEqualTo(-1);
                 buffers.forEach(LocalBuffer::close);
                 job.barrier();
             }

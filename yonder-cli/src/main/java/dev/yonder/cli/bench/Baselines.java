@@ -107,7 +107,9 @@ final class Baselines {
             InetAddress loopback = InetAddress.getLoopbackAddress();
             try (ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress(loopback, 0))) {
                 int port = (int) valueOfRankOne(fixture, server.socket().getLocalPort());
-                channel = fixture.isOrigin() ? SocketChannel.open(new InetSocketAddress(loopback, port)) : server.accept();
+                channel = fixture.isOrigin()
+                        ? SocketChannel.open(new InetSocketAddress(loopback, port))
+                        : server.accept();
                 channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -13,11 +13,16 @@ final class Cases {
             Case.ofBoth("ping-pong", 8, Messages.PingPong::new).per(2),
             Case.ofBoth("ping-pong", MAX_BYTES, Messages.PingPong::new).per(2),
             Case.ofBoth("message-stream", 8, Messages.Stream::new).per(BATCH),
-            Case.ofOrigin("pool-get", LargeTransfers.BYTES, LargeTransfers.Get::fromPool).uncompared(),
-            Case.ofOrigin("local-copy", LargeTransfers.BYTES, Baselines.LocalCopy::new).uncompared(),
-            Case.ofOrigin("offered-get", LargeTransfers.BYTES, LargeTransfers.Get::fromOffered).uncompared(),
-            Case.ofOrigin("bare-readv", LargeTransfers.BYTES, Baselines.CrossMemory::new).uncompared(),
-            Case.ofBoth("bare-socket", LargeTransfers.BYTES, Baselines.Socket::new).uncompared(),
+            Case.ofOrigin("pool-get", LargeTransfers.BYTES, LargeTransfers.Get::fromPool)
+                    .uncompared(),
+            Case.ofOrigin("local-copy", LargeTransfers.BYTES, Baselines.LocalCopy::new)
+                    .uncompared(),
+            Case.ofOrigin("offered-get", LargeTransfers.BYTES, LargeTransfers.Get::fromOffered)
+                    .uncompared(),
+            Case.ofOrigin("bare-readv", LargeTransfers.BYTES, Baselines.CrossMemory::new)
+                    .uncompared(),
+            Case.ofBoth("bare-socket", LargeTransfers.BYTES, Baselines.Socket::new)
+                    .uncompared(),
             // Programs mix heap and native segments, so the library's code is warmed up with both.
             Case.ofBoth("ping-pong-heap", 8, Messages.HeapPingPong::new).per(2).uncompared());
 

@@ -7,7 +7,8 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.message.Paths.Copier;
 
 /** A direct copy, cut into chores so that the engine lock is freed between its slices. */
-record SlicedCopy(Engine engine, Peer peer, Completion<?> transfer, Copier copier, long bytes, Runnable done, Runnable failed) {
+record SlicedCopy(
+        Engine engine, Peer peer, Completion<?> transfer, Copier copier, long bytes, Runnable done, Runnable failed) {
     /** A frame that says nothing. It wakes a peer that a long copy has let fall asleep, in time for the copy's end. */
     static final int ALMOST = FrameTable.MESSAGE + 23;
 

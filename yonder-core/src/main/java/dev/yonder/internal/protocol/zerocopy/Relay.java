@@ -121,7 +121,9 @@ final class Relay extends Completion.Plain {
 
     @Override
     public String describe() {
-        return local.isOver() ? "ranks " + unacknowledged + ", and those they serve, to take " + name : local.describe();
+        return local.isOver()
+                ? "ranks " + unacknowledged + ", and those they serve, to take " + name
+                : local.describe();
     }
 
     private final class Local extends Completion.Plain {

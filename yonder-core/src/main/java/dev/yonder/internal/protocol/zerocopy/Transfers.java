@@ -77,10 +77,13 @@ public final class Transfers {
             checkAlive(name, into);
             Pull pull = rendezvous.expect(name.owner(), into);
             long ticket = pull.ticket();
-            start(name, pull, () -> request(Registrations.GET, 2, name, offset)
-                    .word(into.bytes())
-                    .word(ticket)
-                    .end());
+            start(
+                    name,
+                    pull,
+                    () -> request(Registrations.GET, 2, name, offset)
+                            .word(into.bytes())
+                            .word(ticket)
+                            .end());
             return pull;
         });
     }
@@ -89,8 +92,11 @@ public final class Transfers {
         return engine.locked(() -> {
             checkAlive(name, source);
             Offer offer = rendezvous.offer(name.owner(), source, false, "a put");
-            start(name, offer, () -> offer.describeIn(request(Registrations.PUT, Offer.WORDS, name, offset))
-                    .end());
+            start(
+                    name,
+                    offer,
+                    () -> offer.describeIn(request(Registrations.PUT, Offer.WORDS, name, offset))
+                            .end());
             return offer;
         });
     }

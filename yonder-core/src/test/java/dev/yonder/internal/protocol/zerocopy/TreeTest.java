@@ -29,7 +29,9 @@ class TreeTest {
                 }
             }
             assertThat(reached).hasSize(size).doesNotHaveDuplicates();
-            assertThat(entered).hasSize((int) IntStream.of(hosts).distinct().count()).doesNotHaveDuplicates();
+            assertThat(entered)
+                    .hasSize((int) IntStream.of(hosts).distinct().count())
+                    .doesNotHaveDuplicates();
         }
     }
 
