@@ -91,7 +91,7 @@ class RemoteBufferTest {
                 RemoteBuffer remote = bufferOf(job, 1 - job.rank());
                 MemorySegment data = random(1, 200_000);
                 for (int i = 0; i < 200; i++) {
-                    remote.putAsync(7 + i * 1000, data.asSlice(i * 1000, 1000));
+                    remote.putAsync(7 + i * 1000L, data.asSlice(i * 1000L, 1000));
                 }
                 job.quiesce();
                 assertHolds(own.memory().asSlice(7, 200_000), 1);

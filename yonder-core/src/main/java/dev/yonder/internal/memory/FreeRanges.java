@@ -16,15 +16,18 @@ public final class FreeRanges {
 
     /** Gives the offset of a range of this size, which must be positive. */
     public synchronized long take(long bytes) {
+        long offset = firstFit(bytes);
+        Long free = bytesByOffset.remove(offset);
+        if (free != null && free > bytes) {
+            bytesByOffset.put(offset + bytes, free - bytes);
+        }
+        return offset;
+    }
+
+    private long firstFit(long bytes) {
         for (Map.Entry<Long, Long> range : bytesByOffset.entrySet()) {
-            long offset = range.getKey();
-            long rest = range.getValue() - bytes;
-            if (rest >= 0) {
-                bytesByOffset.remove(offset);
-                if (rest > 0) {
-                    bytesByOffset.put(offset + bytes, rest);
-                }
-                return offset;
+            if (range.getValue() >= bytes) {
+                return range.getKey();
             }
         }
         return NONE;
