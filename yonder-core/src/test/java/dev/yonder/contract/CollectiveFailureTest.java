@@ -158,7 +158,7 @@ class CollectiveFailureTest {
             int[][] firstTeams = new int[5][];
             medium.run(5, job -> {
                 // No rank dies before all have joined. The barrier itself may meet a death.
-                catchThrowable(job::barrier);
+                assertThat(catchThrowable(job::barrier)).matches(e -> e == null || e instanceof PeerFailedException);
                 if (job.rank() < 2) {
                     Faults.killAfterFrames(job, framesBeforeDeath);
                 }

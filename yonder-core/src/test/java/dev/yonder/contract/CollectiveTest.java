@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.yonder.Job;
 import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.data.Blocks;
@@ -21,6 +22,7 @@ import java.util.function.IntFunction;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 
 class CollectiveTest {
     private static final int[] TEAM_SIZES = {1, 2, 3, 5, 8};
@@ -29,22 +31,21 @@ class CollectiveTest {
 
     private static final Reduction SUM = Reduction.of(Op.SUM, DataType.LONG);
 
-    /** Composes maps x -> ax + b, with a and b in the halves of a long. It is associative and does not commute. */
-    private static final LongBinaryOperator COMPOSE = (first, second) -> {
-        int factor = (int) (second >> 32);
-        return (long) ((int) (first >> 32) * factor) << 32
-                | Integer.toUnsignedLong((int) first * factor + (int) second);
-    };
-
     private static final Reduction COMPOSITION = Reduction.of(
             (left, right) -> {
                 for (long at = 0; at < left.byteSize(); at += Long.BYTES) {
-                    long result =
-                            COMPOSE.applyAsLong(left.get(JAVA_LONG_UNALIGNED, at), right.get(JAVA_LONG_UNALIGNED, at));
+                    long result = compose(left.get(JAVA_LONG_UNALIGNED, at), right.get(JAVA_LONG_UNALIGNED, at));
                     right.set(JAVA_LONG_UNALIGNED, at, result);
                 }
             },
             Long.BYTES);
+
+    /** Composes maps x -> ax + b, with a and b in the halves of a long. It is associative and does not commute. */
+    private static long compose(long first, long second) {
+        int factor = (int) (second >> 32);
+        int product = (int) (first >> 32) * factor;
+        return (long) product << 32 | Integer.toUnsignedLong((int) first * factor + (int) second);
+    }
 
     /** Teams of each size from the job's last ranks, backwards, so that team ranks are not job ranks. */
     private static void onEverySize(Medium medium, Consumer<Team> body) {
@@ -123,6 +124,7 @@ class CollectiveTest {
     }
 
     /** Lays out blocks backwards, with an element of -1 before each. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Spread(long[] contents, Blocks blocks) {
         static Spread of(int ranks, IntFunction<long[]> block) {
             long[] offsets = new long[ranks];
@@ -172,7 +174,7 @@ class CollectiveTest {
         onEverySize(medium, team -> {
             for (int count : new int[] {0, 3, 8_201}) {
                 checkReductions(team, SUM, Long::sum, count);
-                checkReductions(team, COMPOSITION, COMPOSE, count);
+                checkReductions(team, COMPOSITION, CollectiveTest::compose, count);
             }
         });
     }
@@ -214,6 +216,20 @@ class CollectiveTest {
         });
     }
 
+    @Test
+    void worksInTwoTiersOnHostsOfUnequalSizes() {
+        Job.runInProcess(11, Medium.MIXED.options().with("yonder.hosts", "5"), job -> {
+            long[] large = data(7, 40_000);
+            assertFills(large, into -> job.broadcast(7, job.rank() == 7 ? into.copyFrom(of(large)) : into));
+            assertFills(joined(11, rank -> data(rank, 3)), into -> job.allGather(of(data(job.rank(), 3)), into));
+            assertThat(job.allReduceInt(Op.SUM, job.rank())).isEqualTo(55);
+            checkReductions(job, SUM, Long::sum, 8_201);
+            try (Team byHost = job.split(0, job.hostOf(job.rank()))) {
+                checkReductions(byHost, COMPOSITION, CollectiveTest::compose, 3);
+            }
+        });
+    }
+
     @OnEveryMedium
     void floatingPointSumsHaveTheSameBitsOnEveryRankAndRun(Medium medium) {
         medium.run(5, job -> {
@@ -250,7 +266,7 @@ class CollectiveTest {
                 job.send(1, 0, MemorySegment.NULL);
             }
             for (int i = 0; i < results.length; i++) {
-                assertThat(results[i]).isEqualTo(fold(i % 2 == 0 ? Long::sum : COMPOSE, 3, 2));
+                assertThat(results[i]).isEqualTo(fold(i % 2 == 0 ? Long::sum : CollectiveTest::compose, 3, 2));
             }
         });
     }

@@ -39,7 +39,7 @@ class MailboxTest {
 
     @OnEveryMedium
     void roundsNeverMixAndTheTotalEndsTheLoop(Medium medium) {
-        int rounds = 20;
+        long rounds = 20;
         int records = 3_000;
         medium.run(5, job -> {
             try (Mailbox mailbox = Mailbox.create(job)) {

@@ -36,7 +36,7 @@ final class Invitations {
                     + parent.rank() + " gave " + Arrays.toString(ranks));
         }
         long digest = Arrays.stream(jobRanks).asLongStream().reduce(parent.context(), Digests::add);
-        int tag = (int) (Digests.add(digest, callersTag) >>> Integer.SIZE + 1);
+        int tag = (int) (Digests.add(digest, callersTag) >>> (Integer.SIZE + 1));
         return own == 0 ? invite(tag, jobRanks) : accept(tag, own, jobRanks);
     }
 

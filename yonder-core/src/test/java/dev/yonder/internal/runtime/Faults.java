@@ -22,6 +22,7 @@ public final class Faults {
     }
 
     /** Kills a rank as soon as it is seen to have sent so many more frames. */
+    @SuppressWarnings("ThreadPriorityCheck") // A spin would starve the rank that it watches.
     public static void killAfterFrames(Team member, long frames) {
         Engine engine = Internals.rankOf(member).engine();
         long limit = framesSent(member, _ -> true) + frames;
