@@ -200,6 +200,10 @@ public final class Engine {
         sleepers.wakeThoseWhoseConditionHolds();
     }
 
+    public boolean isHeldByCurrentThread() {
+        return lock.isHeldByCurrentThread();
+    }
+
     /** Runs an action under the lock, off the hot paths. */
     public void run(Runnable action) {
         lock();

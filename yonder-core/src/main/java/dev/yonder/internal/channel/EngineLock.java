@@ -42,6 +42,10 @@ final class EngineLock {
         }
     }
 
+    boolean isHeldByCurrentThread() {
+        return owner == Thread.currentThread().threadId();
+    }
+
     /** Whether the next {@link #unlock} frees the lock. */
     boolean isOutermost() {
         return reentries == 0;
@@ -61,7 +65,7 @@ final class EngineLock {
     }
 
     private void lockSlowly() {
-        if (owner == Thread.currentThread().threadId()) {
+        if (isHeldByCurrentThread()) {
             reentries++;
             return;
         }

@@ -156,6 +156,11 @@ public final class Peer {
         return queue(traffic.code).remove(work);
     }
 
+    /** Has the queues tried again, because what held up their work has changed. */
+    public void retryQueued() {
+        engine.hasOutput(this);
+    }
+
     /** Must precede the recall of a loan that a {@link BulkSend} to this peer may be in the middle of. */
     public void detach(Loan source) {
         outbox.detach(source);
@@ -297,7 +302,8 @@ public final class Peer {
         return (queued >> Traffic.CONTROL.code & 1) != 0;
     }
 
-    boolean hasQueued() {
+    /** Whether any work waits in a queue, which a frame that is packed now may pass. */
+    public boolean hasQueued() {
         return queued != 0;
     }
 

@@ -33,6 +33,9 @@ public interface Wait {
         return NOBODY;
     }
 
+    /** Runs each time the waiter is about to sleep, before its last look at {@link #isOver}. Under the engine lock. */
+    default void beforeSleep() {}
+
     /** Whether this is a service thread's wait for work, which is no sign of trouble however long it takes. */
     default boolean isIdle() {
         return false;

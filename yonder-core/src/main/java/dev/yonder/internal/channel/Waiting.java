@@ -168,6 +168,7 @@ public final class Waiting {
         Sleeper sleeper;
         engine.lock();
         try {
+            wait.beforeSleep();
             engine.progressBeforeSleep();
             if (wait.isOver() || !engine.isRunning()) {
                 return;

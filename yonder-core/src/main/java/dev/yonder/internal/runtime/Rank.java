@@ -14,6 +14,8 @@ import dev.yonder.internal.protocol.collective.Hosts;
 import dev.yonder.internal.protocol.collective.Quiescence;
 import dev.yonder.internal.protocol.mailbox.MailFrames;
 import dev.yonder.internal.protocol.tagged.TaggedFrames;
+import dev.yonder.internal.protocol.window.Windows;
+import dev.yonder.internal.protocol.window.sync.Attempts;
 import dev.yonder.internal.protocol.zerocopy.ZeroCopy;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
@@ -37,6 +39,7 @@ public final class Rank {
     private final TaggedFrames taggedFrames;
     private final CollectiveFrames collectiveFrames;
     private final Quiescence quiescence;
+    private final Windows windows;
     private final Departure departure;
     private final FirstAbort firstAbort;
     private final MailFrames mailFrames;
@@ -60,6 +63,7 @@ public final class Rank {
         this.collectiveFrames = new CollectiveFrames(engine, rendezvous);
         this.quiescence = new Quiescence(engine, activeMessages, ledger);
         this.firstAbort = new FirstAbort(engine);
+        this.windows = new Windows(engine, closings);
         this.departure = new Departure(this);
         this.mailFrames = new MailFrames(engine);
         this.teams = new Teams(this);
@@ -160,6 +164,10 @@ public final class Rank {
         return collectiveFrames;
     }
 
+    Windows windows() {
+        return windows;
+    }
+
     Quiescence quiescence() {
         return quiescence;
     }
@@ -192,9 +200,11 @@ public final class Rank {
         // An interrupt from before the call must not turn a good end into a death.
         boolean interrupted = Thread.interrupted();
         try {
+            Attempts closing = windows.closeAll();
             departure.run();
             stop(true);
             bootstrap.close();
+            closing.throwFirstFailure();
         } finally {
             stop(false);
             if (interrupted) {
@@ -223,6 +233,7 @@ public final class Rank {
             engine.run(() -> {
                 collectiveFrames.close();
                 zeroCopy.close();
+                windows.stop();
                 rendezvous.close();
                 engine.pool().close();
             });

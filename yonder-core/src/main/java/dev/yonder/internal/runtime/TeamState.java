@@ -11,6 +11,8 @@ import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
+import dev.yonder.internal.protocol.window.WindowState;
+import dev.yonder.internal.protocol.window.Wish;
 import dev.yonder.internal.settings.Setting;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -84,6 +86,18 @@ public final class TeamState {
                             + rank.engine().settings().describe(Setting.HANDLERS) + " allows");
         } finally {
             collectives.endTurn();
+        }
+    }
+
+    /** Makes a window, which keeps the team's collectives working until it is closed. Collective. */
+    public WindowState createWindow(Wish wish) {
+        Collectives open = collectives();
+        retain();
+        try {
+            return rank.windows().create(open, wish, this::release);
+        } catch (RuntimeException e) {
+            release();
+            throw e;
         }
     }
 

@@ -1,0 +1,52 @@
+package dev.yonder;
+
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.protocol.window.sync.Locks;
+
+/** The time for which a lock of a {@link Window} is held. Any thread may end it. */
+public final class Epoch implements AutoCloseable {
+    /** In place of a rank, means a shared lock on every member. */
+    static final int ALL_RANKS = -1;
+
+    private final Locks locks;
+    private final int rank;
+    private final boolean exclusive;
+    private boolean closed;
+
+    Epoch(Locks locks, int rank, boolean exclusive) {
+        this.locks = locks;
+        this.rank = rank;
+        this.exclusive = exclusive;
+    }
+
+    /**
+     * Flushes the locked rank, or all, and unlocks. Waits for the target's library, never for its program. The lock is
+     * released even if the flush throws.
+     *
+     * @throws IllegalStateException if the epoch has been closed before
+     */
+    @Override
+    public void close() {
+        HandlerThread.refuse("Epoch.close");
+        if (!end()) {
+            throw closedTwice(rank);
+        }
+        if (rank == ALL_RANKS) {
+            locks.unlockAll();
+        } else {
+            locks.unlock(rank, exclusive);
+        }
+    }
+
+    /** The compiler removes this monitor along with the object, which it would not do for a compare-and-set. */
+    private synchronized boolean end() {
+        boolean wasOpen = !closed;
+        closed = true;
+        return wasOpen;
+    }
+
+    private static IllegalStateException closedTwice(int rank) {
+        return new IllegalStateException("unlock without lock: the epoch on "
+                + (rank == ALL_RANKS ? "all ranks" : "rank " + rank) + " has been closed before");
+    }
+}

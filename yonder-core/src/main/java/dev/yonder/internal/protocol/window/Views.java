@@ -1,0 +1,39 @@
+package dev.yonder.internal.protocol.window;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The segments that a window hands out. Its memory outlives this rank's close, so where native access allows it they are
+ * views in an arena of their own, which that close ends. Guarded by the engine lock.
+ */
+final class Views {
+    private final Map<Integer, MemorySegment> views = new HashMap<>();
+    private @Nullable Arena arena;
+
+    @SuppressWarnings("restricted") // Reached only where native access is enabled.
+    MemorySegment of(int number, MemorySegment memory) {
+        if (!Views.class.getModule().isNativeAccessEnabled()) {
+            return memory;
+        }
+        Arena own = arena != null ? arena : Arena.ofShared();
+        arena = own;
+        return views.computeIfAbsent(number, _ -> memory.reinterpret(own, null));
+    }
+
+    /** Ends the views, and says no while a channel or a downcall is using one. */
+    boolean tryRevoke() {
+        try {
+            if (arena != null) {
+                arena.close();
+                arena = null;
+            }
+            return true;
+        } catch (IllegalStateException inUse) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package dev.yonder.internal.protocol.window;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.window.access.Copies;
+import dev.yonder.internal.protocol.window.access.Reach;
+import dev.yonder.internal.protocol.window.access.Updates;
+import dev.yonder.internal.protocol.window.part.Attachments;
+import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.remote.Origin;
+import dev.yonder.internal.protocol.window.remote.RemoteFrames;
+import dev.yonder.internal.protocol.window.remote.Service;
+import dev.yonder.internal.protocol.window.sync.Attempts;
+import dev.yonder.internal.protocol.window.sync.Locks;
+import dev.yonder.internal.protocol.window.sync.Pairing;
+import dev.yonder.internal.protocol.window.sync.SyncFrames;
+import dev.yonder.internal.protocol.window.sync.WordWaits;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's share of one window, from its creation until every member has closed it. */
+public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
+    private static final int ALL_PARTS = -1;
+
+    private final Windows windows;
+    private final Site site;
+    private final Engine engine;
+    private final Assembly assembly;
+    private final Reach reach;
+    private final Copies copies;
+    private final Updates updates;
+    private final Service service;
+    private final Locks locks;
+    private final Pairing pairing;
+    private final WordWaits wordWaits;
+    private final Views views = new Views();
+    private final Runnable whenClosed;
+    private final AtomicBoolean closing = new AtomicBoolean();
+
+    WindowState(Windows windows, Site site, Assembly assembly, Runnable whenClosed) {
+        this.windows = windows;
+        this.site = site;
+        this.engine = site.engine();
+        this.assembly = assembly;
+        this.reach = assembly.reach;
+        this.copies = new Copies(reach);
+        this.updates = new Updates(reach, copies, !assembly.wish.bulkAtomics(), assembly.mechanisms);
+        this.service = new Service(site, assembly.own);
+        this.locks = new Locks(reach);
+        this.pairing = new Pairing(reach);
+        this.wordWaits = new WordWaits(reach, assembly.own);
+        this.whenClosed = whenClosed;
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public Reach reach() {
+        return reach;
+    }
+
+    public Copies copies() {
+        return copies;
+    }
+
+    public Updates updates() {
+        return updates;
+    }
+
+    public WordWaits wordWaits() {
+        return wordWaits;
+    }
+
+    @Override
+    public Origin origin() {
+        return reach.origin();
+    }
+
+    @Override
+    public Service service() {
+        return service;
+    }
+
+    @Override
+    public Locks locks() {
+        return locks;
+    }
+
+    @Override
+    public Pairing pairing() {
+        return pairing;
+    }
+
+    private boolean isAllocated() {
+        return assembly.wish.kind() == Wish.Kind.ALLOCATE;
+    }
+
+    public MemorySegment local() {
+        MemorySegment own = mapped(site.members().rank());
+        if (own == null) {
+            throw new IllegalStateException("a dynamic window has no one local part; use the memory that was attached");
+        }
+        return own;
+    }
+
+    public @Nullable MemorySegment mapped(int rank) {
+        engine.lock();
+        try {
+            MemorySegment part = reach.mapped(rank);
+            return part != null && isAllocated() ? views.of(rank, part) : part;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    public MemorySegment contiguous() {
+        if (!assembly.wish.contiguous()) {
+            throw new IllegalStateException("the window was not allocated with contiguous parts");
+        }
+        return engine.locked(() -> {
+            reach.checkOpen();
+            return views.of(ALL_PARTS, assembly.hostParts);
+        });
+    }
+
+    public long attach(MemorySegment memory) {
+        return engine.locked(() -> attachments().attach(memory));
+    }
+
+    public void detach(long address) {
+        engine.run(() -> attachments().detach(address));
+    }
+
+    private Attachments attachments() {
+        reach.checkOpen();
+        if (assembly.own instanceof Attachments attachments) {
+            return attachments;
+        }
+        throw new IllegalStateException("only a dynamic window can attach and detach memory");
+    }
+
+    public void fence() {
+        HandlerThread.refuse("Window.fence");
+        reach.checkOpen();
+        reach.flushMapped();
+        if (!origin().isBusy() || barrierCarriesWrites()) {
+            assembly.collectives.barrier(Collective.FENCE);
+            return;
+        }
+        // A refused write must not keep this rank from the barrier, where the others wait.
+        Attempts attempts = new Attempts();
+        attempts.run(() -> origin().flush(Origin.ALL));
+        if (Thread.currentThread().isInterrupted()) {
+            attempts.throwFirstFailure();
+        }
+        attempts.run(() -> assembly.collectives.barrier(Collective.FENCE));
+        attempts.throwFirstFailure();
+    }
+
+    /**
+     * Between two ranks the barrier's one frame follows the writes down the same stream, as does whatever this rank does
+     * next, so nobody can find them missing. They are not confirmed, so this serves only where the target cannot refuse them.
+     */
+    private boolean barrierCarriesWrites() {
+        return site.members().size() == 2
+                && isAllocated()
+                && origin().isAllPacked(1 - site.members().rank());
+    }
+
+    /** Completes this rank's writes and ends its use of the window. The memory is freed when all members have done so. */
+    public void close(boolean leaving) {
+        HandlerThread.refuse("Window.close");
+        if (!closing.compareAndSet(false, true) || !engine.isRunning()) {
+            return;
+        }
+        Attempts attempts = new Attempts();
+        attempts.run(() -> completeWrites(leaving));
+        attempts.run(() -> engine.run(() -> end(leaving)));
+        attempts.run(whenClosed);
+        attempts.throwFirstFailure();
+    }
+
+    private void completeWrites(boolean leaving) {
+        try {
+            reach.flushAll("Window.close");
+        } catch (PeerFailedException e) {
+            // A survivor must be able to leave in good order.
+            if (!leaving) {
+                throw e;
+            }
+        }
+    }
+
+    private void end(boolean leaving) {
+        if (!engine.isRunning()) {
+            return;
+        }
+        reach.close();
+        pairing.review();
+        List<Integer> held = locks.close(leaving);
+        views.tryRevoke();
+        // A rank that leaves serves its peers until all have left.
+        if (!isAllocated() && !leaving) {
+            assembly.own.revoke();
+        }
+        windows.closed(this);
+        if (!held.isEmpty()) {
+            throw new IllegalStateException("rank " + engine.rank() + (leaving ? " left the job" : " closed a window")
+                    + " while it held the lock of " + (held.size() == 1 ? "rank " + held.getFirst() : "ranks " + held)
+                    + ": the Epoch of a Window.lock was never closed");
+        }
+    }
+
+    /** Undoes a creation that failed at its last step. */
+    void discard() {
+        closing.set(true);
+        engine.run(() -> windows.discard(this));
+    }
+
+    /** Under the engine lock. */
+    void lost(int jobRank, boolean died) {
+        int rank = site.members().teamRank(jobRank);
+        if (rank >= 0 && died) {
+            reach.died(rank);
+            locks.died(rank);
+        }
+        pairing.review();
+    }
+
+    /** Ends all access and frees the memory, or says no while a channel is using it. Under the engine lock. */
+    boolean tryFree() {
+        reach.close();
+        assembly.own.revoke();
+        if (!views.tryRevoke()) {
+            return false;
+        }
+        try {
+            assembly.region.close();
+            return true;
+        } catch (IllegalStateException inUse) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.yonder.internal.protocol.window;
+
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.message.Closings;
+import dev.yonder.internal.message.Registry;
+import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.window.remote.RemoteFrames;
+import dev.yonder.internal.protocol.window.sync.Attempts;
+import dev.yonder.internal.protocol.window.sync.SyncFrames;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.transport.SharedMemory;
+import dev.yonder.internal.transport.Transport;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's windows. Its state is guarded by the engine lock, which callers do not hold unless told. */
+public final class Windows {
+    private final Engine engine;
+    private final Closings closings;
+
+    /** Those that some member has not closed. */
+    private final Registry<WindowState> served = new Registry<>();
+
+    /** Those that all have closed, but whose memory was in use. */
+    private final List<WindowState> unfreed = new ArrayList<>();
+
+    private int open;
+
+    public Windows(Engine engine, Closings closings) {
+        this.engine = engine;
+        this.closings = closings;
+        RemoteFrames.register(engine.frames(), served);
+        SyncFrames.register(engine.frames(), served);
+        engine.roster().listen((rank, died) -> served.values().forEach(window -> window.lost(rank, died)));
+        engine.onInspection(() -> unfreed.removeIf(WindowState::tryFree));
+    }
+
+    /**
+     * Makes a window on every member or on none. Collective.
+     *
+     * @param whenClosed runs once this rank has closed a window that was made
+     */
+    public WindowState create(Collectives collectives, Wish wish, Runnable whenClosed) {
+        collectives.takeTurn(Collective.WINDOW_CREATE);
+        try {
+            return new Creation(this, collectives, wish).run(whenClosed);
+        } finally {
+            collectives.endTurn();
+        }
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    @Nullable
+    SharedMemory sharedMemory() {
+        for (Transport transport : engine.directory().transports()) {
+            if (transport.sharedMemory() != null) {
+                return transport.sharedMemory();
+            }
+        }
+        return null;
+    }
+
+    void checkRoom() {
+        if (engine.locked(() -> open) >= engine.settings().integer(Setting.WINDOWS)) {
+            throw new LimitExceededException(
+                    "it has as many open windows as " + engine.settings().describe(Setting.WINDOWS) + " allows");
+        }
+    }
+
+    WindowState add(WindowState window) {
+        engine.run(() -> {
+            engine.checkRunning();
+            served.put(window.site().key(), window);
+            open++;
+        });
+        return window;
+    }
+
+    /** Under the engine lock. */
+    void closed(WindowState window) {
+        open--;
+        closings.close(window.site().members(), window.site().key(), () -> free(window));
+    }
+
+    /** Under the engine lock. */
+    void discard(WindowState window) {
+        open--;
+        free(window);
+    }
+
+    private void free(WindowState window) {
+        served.remove(window.site().key());
+        if (!window.tryFree()) {
+            unfreed.add(window);
+        }
+    }
+
+    /** Closes what the program left open, because the rank is leaving. The failures are for the caller to throw. */
+    public Attempts closeAll() {
+        Attempts attempts = new Attempts();
+        engine.locked(served::values).forEach(window -> attempts.run(() -> window.close(true)));
+        return attempts;
+    }
+
+    /** Frees all memory, once nothing drives progress any more. Under the engine lock. */
+    public void stop() {
+        unfreed.removeIf(WindowState::tryFree);
+        served.values().forEach(this::free);
+    }
+}

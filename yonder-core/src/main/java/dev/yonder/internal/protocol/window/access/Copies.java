@@ -1,0 +1,194 @@
+package dev.yonder.internal.protocol.window.access;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Layout;
+import dev.yonder.data.Signal;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.protocol.window.part.Buffer;
+import dev.yonder.internal.protocol.window.part.Segments;
+import dev.yonder.internal.protocol.window.part.Target;
+import dev.yonder.internal.protocol.window.part.Transfer;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A window's puts and gets, and its transfers of every other kind. Each tries a mapped part, and else checks all. */
+public final class Copies {
+    private static final String PUT = "Window.put";
+    private static final String GET = "Window.get";
+
+    private final Reach reach;
+
+    public Copies(Reach reach) {
+        this.reach = reach;
+    }
+
+    public void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
+        MemorySegment part = reach.part(rank, offset, bytes);
+        if (part != null) {
+            Segments.copyIn(source, sourceOffset, part, offset, bytes);
+        } else {
+            putChecked(lane, rank, offset, source, sourceOffset, bytes);
+        }
+    }
+
+    private void putChecked(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
+        Target target = checked(PUT, rank, offset, bytes);
+        Objects.checkFromIndexSize(sourceOffset, bytes, source.byteSize());
+        if (bytes > 0) {
+            target.put(lane, offset, source, sourceOffset, bytes);
+        }
+    }
+
+    public void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes) {
+        MemorySegment part = reach.part(rank, offset, bytes);
+        if (part != null) {
+            Segments.copyOut(part, offset, result, resultOffset, bytes);
+            orderLoads();
+        } else {
+            transfer(GET, lane, rank, Transfer.get(offset, Buffer.of(result, resultOffset, bytes)));
+        }
+    }
+
+    /** Partner of the writer's flush or signal. It also keeps a get inside a loop that polls. */
+    private static void orderLoads() {
+        VarHandle.acquireFence();
+    }
+
+    /** Puts elements of a primitive array, with no segment made for it if the part is mapped. */
+    public void putArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
+        long bytes = length * element.byteSize();
+        MemorySegment part = reach.part(rank, offset, bytes);
+        if (part != null) {
+            MemorySegment.copy(array, from, Segments.known(part), element, offset, length);
+        } else {
+            putChecked(lane, rank, offset, segment(array), from * element.byteSize(), bytes);
+        }
+    }
+
+    public void getArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
+        long bytes = length * element.byteSize();
+        MemorySegment part = reach.part(rank, offset, bytes);
+        if (part != null) {
+            MemorySegment.copy(Segments.known(part), element, offset, array, from, length);
+            orderLoads();
+        } else {
+            get(lane, rank, offset, segment(array), from * element.byteSize(), bytes);
+        }
+    }
+
+    private static MemorySegment segment(Object array) {
+        return switch (array) {
+            case byte[] bytes -> MemorySegment.ofArray(bytes);
+            case short[] shorts -> MemorySegment.ofArray(shorts);
+            case int[] ints -> MemorySegment.ofArray(ints);
+            case long[] longs -> MemorySegment.ofArray(longs);
+            case float[] floats -> MemorySegment.ofArray(floats);
+            default -> MemorySegment.ofArray((double[]) array);
+        };
+    }
+
+    /** Puts the bits of a 4-byte or 8-byte number. */
+    public void putNumber(int lane, int rank, long offset, int bytes, long bits) {
+        MemorySegment part = reach.part(rank, offset, bytes);
+        if (part == null) {
+            checked(PUT, rank, offset, bytes).store(lane, offset, null, integer(bytes), bits);
+        } else if (bytes == Long.BYTES) {
+            Segments.known(part).set(JAVA_LONG_UNALIGNED, offset, bits);
+        } else {
+            Segments.known(part).set(JAVA_INT_UNALIGNED, offset, (int) bits);
+        }
+    }
+
+    public long getNumber(int lane, int rank, long offset, int bytes) {
+        MemorySegment part = reach.part(rank, offset, bytes);
+        if (part == null) {
+            return checked(GET, rank, offset, bytes).fetch(lane, offset, null, integer(bytes), 0);
+        }
+        long bits = bytes == Long.BYTES
+                ? Segments.known(part).get(JAVA_LONG_UNALIGNED, offset)
+                : Segments.known(part).get(JAVA_INT_UNALIGNED, offset);
+        orderLoads();
+        return bits;
+    }
+
+    private static DataType integer(int bytes) {
+        return bytes == Long.BYTES ? DataType.LONG : DataType.INT;
+    }
+
+    public void put(int lane, int rank, long offset, Layout layout, MemorySegment source, long origin, Layout from) {
+        MemorySegment part = part(rank, offset, layout);
+        if (part != null) {
+            Layout.copy(source, origin, from, part, offset, layout);
+        } else {
+            transfer(PUT, lane, rank, Transfer.put(offset, layout, source, origin, from));
+        }
+    }
+
+    public void get(int lane, int rank, long offset, Layout layout, MemorySegment result, long origin, Layout into) {
+        MemorySegment part = part(rank, offset, layout);
+        if (part != null) {
+            Layout.copy(part, offset, layout, result, origin, into);
+            orderLoads();
+        } else {
+            transfer(GET, lane, rank, Transfer.get(offset, layout, result, origin, into));
+        }
+    }
+
+    private @Nullable MemorySegment part(int rank, long offset, Layout layout) {
+        return reach.part(rank, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
+    }
+
+    public void transfer(String call, int lane, int rank, Transfer transfer) {
+        reach.checkPlain(rank, call);
+        check(rank, transfer);
+        reach.target(rank).transfer(lane, transfer);
+    }
+
+    /** Starts a transfer, and gives null if it is over. */
+    public @Nullable Completion<?> start(String call, int lane, int rank, Transfer transfer) {
+        reach.check(rank, call);
+        check(rank, transfer);
+        checkBorrowable(transfer.source());
+        checkBorrowable(transfer.result());
+        return reach.target(rank).start(lane, transfer);
+    }
+
+    private static void checkBorrowable(@Nullable Buffer buffer) {
+        if (buffer != null) {
+            Loan.checkBorrowable(buffer.memory());
+        }
+    }
+
+    private Target checked(String call, int rank, long offset, long bytes) {
+        reach.checkPlain(rank, call);
+        reach.extent(rank).checkRange(rank, offset, bytes);
+        return reach.target(rank);
+    }
+
+    private void check(int rank, Transfer transfer) {
+        Extent extent = reach.extent(rank);
+        extent.checkRange(rank, transfer.place().start(), transfer.place().span());
+        if (transfer.bytes() > 0) {
+            extent.checkAligned(rank, transfer.place(), transfer.type());
+        }
+        Buffer source = transfer.source();
+        if (source != null) {
+            Loan.checkReadable(source.memory());
+        }
+        Buffer result = transfer.result();
+        if (result != null) {
+            Loan.checkWritable(result.memory());
+        }
+        Signal signal = transfer.signal();
+        if (signal != null) {
+            extent.checkNumber(rank, signal.offset(), DataType.LONG);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package dev.yonder.internal.protocol.window.access;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.data.Signal;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.memory.atomic.Atomics;
+import dev.yonder.internal.memory.atomic.CpuAtomics;
+import dev.yonder.internal.memory.reduce.Scalars;
+import dev.yonder.internal.protocol.window.part.Bells;
+import dev.yonder.internal.protocol.window.part.Buffer;
+import dev.yonder.internal.protocol.window.part.Segments;
+import dev.yonder.internal.protocol.window.part.Target;
+import dev.yonder.internal.protocol.window.part.Transfer;
+import dev.yonder.internal.protocol.window.remote.Origin;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A window's atomics and signals. Each tries the CPU's instruction on a mapped part, and else checks all. */
+public final class Updates {
+    private static final String ACCUMULATE = "Window.accumulate";
+    private static final String FETCH = "Window.fetchAndOp";
+    private static final String COMPARE = "Window.compareAndExchange";
+
+    private final Reach reach;
+    private final Copies copies;
+    private final Bells bells;
+    private final boolean lockFree;
+    private final @Nullable Atomics[] mechanisms;
+
+    /**
+     * Makes the calls of one window.
+     *
+     * @param mechanisms those of the mapped parts, by rank
+     */
+    public Updates(Reach reach, Copies copies, boolean lockFree, @Nullable Atomics[] mechanisms) {
+        this.reach = reach;
+        this.copies = copies;
+        this.bells = reach.bells();
+        this.lockFree = lockFree;
+        this.mechanisms = mechanisms;
+    }
+
+    /** The mapped part, if one instruction serves for an integer there. */
+    private @Nullable MemorySegment part(int rank, long offset, DataType type) {
+        int bytes = type == DataType.LONG ? Long.BYTES : Integer.BYTES;
+        MemorySegment part = reach.part(rank, offset, bytes);
+        boolean serves = part != null && lockFree && (type == DataType.LONG || type == DataType.INT);
+        return serves && part != null && ((Segments.known(part).address() + offset) & (bytes - 1)) == 0 ? part : null;
+    }
+
+    public void accumulate(int rank, long offset, Op op, DataType type, long operand) {
+        MemorySegment part = part(rank, offset, type);
+        if (part != null) {
+            apply(rank, part, offset, op, type, operand);
+        } else {
+            checked(ACCUMULATE, rank, offset, op, type).store(0, offset, op, type, operand);
+        }
+    }
+
+    public long fetchAndOp(int rank, long offset, Op op, DataType type, long operand) {
+        MemorySegment part = part(rank, offset, type);
+        return part != null
+                ? apply(rank, part, offset, op, type, operand)
+                : checked(FETCH, rank, offset, op, type).fetch(0, offset, op, type, operand);
+    }
+
+    private long apply(int rank, MemorySegment part, long offset, Op op, DataType type, long operand) {
+        long earlier = type == DataType.LONG
+                ? CpuAtomics.fetchAndOpLong(Segments.known(part), offset, op, operand)
+                : CpuAtomics.fetchAndOpInt(Segments.known(part), offset, op, (int) operand);
+        bells.ring(rank);
+        return earlier;
+    }
+
+    public long compareAndExchange(int rank, long offset, DataType type, long expected, long replacement) {
+        MemorySegment part = part(rank, offset, type);
+        if (part == null) {
+            return checked(COMPARE, rank, offset, Op.REPLACE, type)
+                    .compareAndExchange(offset, type, expected, replacement);
+        }
+        long found = type == DataType.LONG
+                ? CpuAtomics.compareAndExchangeLong(Segments.known(part), offset, expected, replacement)
+                : CpuAtomics.compareAndExchangeInt(Segments.known(part), offset, (int) expected, (int) replacement);
+        bells.ring(rank);
+        return found;
+    }
+
+    /** Completes the earlier writes to every member, before an atomic that releases them. It fences for the mapped ones. */
+    public void release() {
+        HandlerThread.refuse("a release atomic");
+        reach.origin().flush(Origin.ALL);
+    }
+
+    public Completion<Long> startFetch(int rank, long offset, Op op, DataType type, long operand) {
+        reach.check(rank, FETCH);
+        return number(rank, offset, op, type).startFetch(offset, op, type, operand);
+    }
+
+    public Completion<Long> startCompareAndExchange(
+            int rank, long offset, DataType type, long expected, long replacement) {
+        reach.check(rank, COMPARE);
+        return number(rank, offset, Op.REPLACE, type).startCompareAndExchange(offset, type, expected, replacement);
+    }
+
+    public void signal(int lane, int rank, Signal signal) {
+        MemorySegment part = part(rank, signal.offset(), DataType.LONG);
+        if (part != null) {
+            apply(rank, part, signal.offset(), signal.op(), DataType.LONG, signal.operand());
+        } else {
+            checked("Window.signal", rank, signal.offset(), signal.op(), DataType.LONG)
+                    .signal(lane, signal);
+        }
+    }
+
+    public void put(int lane, int rank, long offset, MemorySegment source, Signal signal) {
+        checkSignal("Window.put", rank, signal);
+        copies.put(lane, rank, offset, source, 0, source.byteSize());
+        signal(lane, rank, signal);
+    }
+
+    public void get(int lane, int rank, long offset, MemorySegment result, Signal signal) {
+        checkSignal("Window.get", rank, signal);
+        if (reach.isDirect(rank)) {
+            copies.get(lane, rank, offset, result, 0, result.byteSize());
+            signal(lane, rank, signal);
+        } else {
+            copies.transfer(
+                    "Window.get",
+                    lane,
+                    rank,
+                    Transfer.get(offset, Buffer.of(result)).with(signal));
+        }
+    }
+
+    public void accumulate(int rank, long offset, Op op, DataType type, MemorySegment source, Signal signal) {
+        checkSignal(ACCUMULATE, rank, signal);
+        accumulate(rank, offset, op, type, source);
+        signal(0, rank, signal);
+    }
+
+    /** A bad signal must throw before its data has moved. */
+    private void checkSignal(String call, int rank, Signal signal) {
+        if (part(rank, signal.offset(), DataType.LONG) == null) {
+            checked(call, rank, signal.offset(), signal.op(), DataType.LONG);
+        }
+    }
+
+    public void accumulate(int rank, long offset, Op op, DataType type, MemorySegment source) {
+        MemorySegment part = reach.part(rank, offset, source.byteSize());
+        Atomics atomics = part == null ? null : mechanisms[rank];
+        if (part != null && atomics != null && source.byteSize() > 0) {
+            atomics.accumulate(part, offset, op, type, source, 0, source.byteSize());
+            reach.flush(rank);
+        } else {
+            copies.transfer(ACCUMULATE, 0, rank, Transfer.accumulate(offset, op, type, source));
+        }
+    }
+
+    /** Accumulates elements of the segment of a primitive array. */
+    public void accumulate(int rank, long offset, Op op, DataType type, MemorySegment array, int from, int length) {
+        Objects.checkFromIndexSize(from, length, type.elementsIn(array.byteSize()));
+        accumulate(rank, offset, op, type, array.asSlice((long) from * type.bytes(), (long) length * type.bytes()));
+    }
+
+    private Target checked(String call, int rank, long offset, Op op, DataType type) {
+        reach.checkPlain(rank, call);
+        return number(rank, offset, op, type);
+    }
+
+    private Target number(int rank, long offset, Op op, DataType type) {
+        Scalars.requireScalar(type);
+        type.require(op);
+        reach.extent(rank).checkNumber(rank, offset, type);
+        return reach.target(rank);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.yonder.internal.protocol.window.part;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.yonder.internal.channel.Engine;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Wakes the threads of a host that sleep until a word of their rank's part changes. A sleeper counts itself and then looks
+ * at its word again; a writer fences and then looks at the count. One count for the whole host keeps that look to one load.
+ */
+public final class Bells {
+    /** The room of the host's count, which has a pair of cache lines to itself. */
+    public static final long BYTES = 128;
+
+    private static final VarHandle COUNT = JAVA_INT.varHandle();
+
+    private final Site site;
+    private final MemorySegment hostCount;
+    private final @Nullable Header[] headers;
+    private final Header own;
+
+    /**
+     * Makes one rank's view.
+     *
+     * @param headers those of the members on this host, by rank
+     */
+    public Bells(Site site, MemorySegment hostCount, @Nullable Header[] headers) {
+        this.site = site;
+        this.hostCount = hostCount;
+        this.headers = headers;
+        this.own = Objects.requireNonNull(headers[site.members().rank()]);
+    }
+
+    /** Counts a sleeper of this rank in or out, with a full fence. */
+    public void countSleeper(int change) {
+        own.countSleeper(change);
+        COUNT.getAndAdd(hostCount, 0L, change);
+    }
+
+    /** Has a rank test its sleepers' words. The caller has just fenced. */
+    public void ring(int rank) {
+        if (anySleeper()) {
+            wake(rank, rank + 1);
+        }
+    }
+
+    public void ringAll() {
+        if (anySleeper()) {
+            wake(0, headers.length);
+        }
+    }
+
+    private boolean anySleeper() {
+        return (int) COUNT.getVolatile(Segments.known(hostCount), 0L) != 0;
+    }
+
+    private void wake(int from, int to) {
+        for (int rank = from; rank < to; rank++) {
+            Header header = headers[rank];
+            if (header != null && header.hasSleepers()) {
+                wake(rank);
+            }
+        }
+    }
+
+    /** An engine tests its sleepers' conditions each time that its lock is released, which serves this rank's own. */
+    private void wake(int rank) {
+        Engine engine = site.engine();
+        engine.lock();
+        try {
+            if (engine.isRunning() && !site.peer(rank).isDead()) {
+                site.peer(rank).link().ring();
+            }
+        } finally {
+            engine.unlock();
+        }
+    }
+}

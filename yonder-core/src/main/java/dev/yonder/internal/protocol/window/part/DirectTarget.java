@@ -1,0 +1,178 @@
+package dev.yonder.internal.protocol.window.part;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.data.Signal;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.memory.Loan;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A member whose memory is in this process's address space: every call is done when it returns. */
+public final class DirectTarget implements Target {
+    /** Buffers with gaps are packed this much at a time for an atomic update. A multiple of every element's size. */
+    private static final int STAGE_BYTES = 1 << 14;
+
+    private final int rank;
+    private final Memory memory;
+    private final Bells bells;
+
+    public DirectTarget(int rank, Memory memory, Bells bells) {
+        this.rank = rank;
+        this.memory = memory;
+        this.bells = bells;
+    }
+
+    @Override
+    public void put(int lane, long offset, MemorySegment source, long sourceOffset, long bytes) {
+        memory.find(offset, bytes).put(offset, source, sourceOffset, bytes);
+    }
+
+    @Override
+    public void store(int lane, long offset, @Nullable Op op, DataType type, long bits) {
+        memory.find(offset, type.bytes()).store(offset, op, type, bits);
+        ringAfter(op);
+    }
+
+    @Override
+    public long fetch(int lane, long offset, @Nullable Op op, DataType type, long operand) {
+        long bits = memory.find(offset, type.bytes()).fetch(offset, op, type, operand);
+        ringAfter(op);
+        return bits;
+    }
+
+    @Override
+    public long compareAndExchange(long offset, DataType type, long expected, long replacement) {
+        long found = memory.find(offset, type.bytes()).compareAndExchange(offset, type, expected, replacement);
+        ringAfter(Op.REPLACE);
+        return found;
+    }
+
+    @Override
+    public void signal(int lane, Signal signal) {
+        // Partner of the acquire load in a wait: under stripes the counter itself is written plainly.
+        VarHandle.releaseFence();
+        store(lane, signal.offset(), signal.op(), DataType.LONG, signal.operand());
+    }
+
+    private void ringAfter(@Nullable Op op) {
+        if (op != null && op != Op.NO_OP) {
+            // Partner of Bells.countSleeper. Releasing a stripe is no full fence.
+            VarHandle.fullFence();
+            bells.ring(rank);
+        }
+    }
+
+    @Override
+    public void transfer(int lane, Transfer transfer) {
+        if (transfer.bytes() > 0) {
+            Part part = memory.find(transfer.place());
+            Op op = transfer.op();
+            if (op != null) {
+                update(part, transfer, op);
+            } else {
+                copy(part, transfer.place(), transfer.source(), transfer.result());
+            }
+            VarHandle.acquireFence();
+            ringAfter(op);
+        }
+        Signal signal = transfer.signal();
+        if (signal != null) {
+            signal(lane, signal);
+        }
+    }
+
+    private static void copy(Part part, Place place, @Nullable Buffer source, @Nullable Buffer result) {
+        Buffer buffer = Objects.requireNonNull(source != null ? source : result);
+        long piece = buffer.hasGaps() ? STAGE_BYTES : place.bytes();
+        MemorySegment packed = packed(buffer);
+        for (long position = 0; position < place.bytes(); position += piece) {
+            long bytes = Math.min(piece, place.bytes() - position);
+            if (source != null) {
+                stage(source, position, packed, bytes);
+                part.write(place, position, packed, 0, bytes);
+            } else {
+                part.read(place, position, packed, 0, bytes);
+                unstage(buffer, position, packed, bytes);
+            }
+        }
+    }
+
+    private static void update(Part part, Transfer transfer, Op op) {
+        Buffer source = transfer.source();
+        Buffer result = transfer.result();
+        boolean stagesSource = source != null && source.hasGaps();
+        boolean stagesResult = result != null && result.hasGaps();
+        long piece = stagesSource || stagesResult ? STAGE_BYTES : transfer.bytes();
+        MemorySegment operands = source == null ? MemorySegment.NULL : packed(source);
+        MemorySegment earlier = result == null ? null : packed(result);
+        for (long position = 0; position < transfer.bytes(); position += piece) {
+            long bytes = Math.min(piece, transfer.bytes() - position);
+            if (source != null) {
+                stage(source, position, operands, bytes);
+            }
+            Part.Update update = new Part.Update(
+                    op, transfer.type(), operands, stagesSource ? 0 : position, earlier, stagesResult ? 0 : position);
+            part.update(transfer.place(), position, bytes, update);
+            if (result != null && earlier != null) {
+                unstage(result, position, earlier, bytes);
+            }
+        }
+    }
+
+    /** The buffer itself if it has no gaps, else room for one piece of it. */
+    private static MemorySegment packed(Buffer buffer) {
+        return buffer.hasGaps()
+                ? Loan.onHeap(Math.min(STAGE_BYTES, buffer.place().bytes()))
+                : buffer.slice();
+    }
+
+    private static void stage(Buffer source, long position, MemorySegment packed, long bytes) {
+        if (source.hasGaps()) {
+            source.pack(position, packed, 0, bytes);
+        }
+    }
+
+    private static void unstage(Buffer result, long position, MemorySegment packed, long bytes) {
+        if (result.hasGaps()) {
+            result.unpack(position, packed, 0, bytes);
+        }
+    }
+
+    @Override
+    public @Nullable Completion<?> start(int lane, Transfer transfer) {
+        transfer(lane, transfer);
+        return null;
+    }
+
+    @Override
+    public Completion<Long> startFetch(long offset, Op op, DataType type, long operand) {
+        return new Fetched(fetch(0, offset, op, type, operand));
+    }
+
+    @Override
+    public Completion<Long> startCompareAndExchange(long offset, DataType type, long expected, long replacement) {
+        return new Fetched(compareAndExchange(offset, type, expected, replacement));
+    }
+
+    private static final class Fetched extends Completion<Long> {
+        private final long bits;
+
+        Fetched(long bits) {
+            this.bits = bits;
+            succeed();
+        }
+
+        @Override
+        public Long result() {
+            return bits;
+        }
+
+        @Override
+        public String describe() {
+            return "an atomic that is over";
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.yonder.internal.protocol.window.part;
+
+import dev.yonder.data.Op;
+import dev.yonder.internal.memory.atomic.CpuAtomics;
+import dev.yonder.internal.memory.atomic.Stripes;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The words that go with one rank's part, which the members on its host update in place.
+ *
+ * <pre>
+ * byte 0     the lock word
+ *      64    int: this rank's threads that sleep until a word of its part changes
+ *      128   the stripes of its atomics
+ *      4224  an int for each member: the shared locks that it holds here, or is just taking or releasing
+ *
+ * lock word:  bit 0                32                       62       63
+ *                 +----------------+------------------------+--------+---+
+ *                 | shared holders | exclusive holder, + 1  | queued | 0 |
+ *                 +----------------+------------------------+--------+---+
+ * </pre>
+ *
+ * While the queued bit is set only the owner's engine grants the lock, and whoever releases it must tell the owner.
+ */
+public final class Header {
+    /** Stands for no member. */
+    public static final int NOBODY = -1;
+
+    private static final long LOCK = 0;
+    private static final long SLEEPERS = 64;
+    private static final long STRIPES = 128;
+    private static final long SHARES = STRIPES + Stripes.BYTES;
+    private static final long QUEUED = 1L << 62;
+    private static final int HOLDER_SHIFT = 32;
+    private static final long ALIGNMENT = 128;
+
+    private final MemorySegment words;
+
+    public Header(MemorySegment words) {
+        this.words = words;
+    }
+
+    /** The size of a header, in whole pairs of cache lines. */
+    public static long bytes(int members) {
+        return Math.ceilDiv(SHARES + (long) members * Integer.BYTES, ALIGNMENT) * ALIGNMENT;
+    }
+
+    public MemorySegment stripes() {
+        return words.asSlice(STRIPES, Stripes.BYTES);
+    }
+
+    /** Takes the lock if it is free enough and nobody is queued. */
+    public boolean tryLock(int member, boolean exclusive) {
+        return exclusive ? swap(0, holding(member)) : tryShare(member, 0);
+    }
+
+    /** Takes the lock, if it is free enough, for the head of the owner's queue. */
+    public boolean tryGrant(int member, boolean exclusive) {
+        return exclusive ? swap(QUEUED, QUEUED | holding(member)) : tryShare(member, QUEUED);
+    }
+
+    private boolean tryShare(int member, long upperBits) {
+        // Counted first, so that a member that dies in between is never an unknown holder.
+        countShare(member, 1);
+        for (long word = lockWord(); word >>> HOLDER_SHIFT == upperBits >>> HOLDER_SHIFT; word = lockWord()) {
+            if (swap(word, word + 1)) {
+                return true;
+            }
+        }
+        countShare(member, -1);
+        return false;
+    }
+
+    /** Releases the lock, with a full fence, and tells whether anybody is queued. */
+    public boolean unlock(int member, boolean exclusive) {
+        long earlier = update(Op.SUM, exclusive ? -holding(member) : -1);
+        if (!exclusive) {
+            countShare(member, -1);
+        }
+        return (earlier & QUEUED) != 0;
+    }
+
+    public void setQueued(boolean queued) {
+        update(queued ? Op.OR : Op.AND, queued ? QUEUED : ~QUEUED);
+    }
+
+    /** Whether nobody holds the lock or is queued for it. */
+    public boolean isFree() {
+        return lockWord() == 0;
+    }
+
+    /** The member that holds the lock exclusively, or {@link #NOBODY}. */
+    public int exclusiveHolder() {
+        return (int) ((lockWord() & ~QUEUED) >>> HOLDER_SHIFT) - 1;
+    }
+
+    /** Whether a member holds a shared lock. */
+    public boolean isSharedBy(int member) {
+        return CpuAtomics.fetchAndOpInt(words, share(member), Op.NO_OP, 0) > 0 && (int) lockWord() != 0;
+    }
+
+    void countSleeper(int change) {
+        CpuAtomics.fetchAndOpInt(words, SLEEPERS, Op.SUM, change);
+    }
+
+    boolean hasSleepers() {
+        return CpuAtomics.fetchAndOpInt(words, SLEEPERS, Op.NO_OP, 0) != 0;
+    }
+
+    private static long holding(int member) {
+        return (member + 1L) << HOLDER_SHIFT;
+    }
+
+    private static long share(int member) {
+        return SHARES + (long) member * Integer.BYTES;
+    }
+
+    private void countShare(int member, int change) {
+        CpuAtomics.fetchAndOpInt(Segments.known(words), share(member), Op.SUM, change);
+    }
+
+    private long lockWord() {
+        return update(Op.NO_OP, 0);
+    }
+
+    private long update(Op op, long operand) {
+        return CpuAtomics.fetchAndOpLong(Segments.known(words), LOCK, op, operand);
+    }
+
+    private boolean swap(long expected, long replacement) {
+        return CpuAtomics.compareAndExchangeLong(Segments.known(words), LOCK, expected, replacement) == expected;
+    }
+}

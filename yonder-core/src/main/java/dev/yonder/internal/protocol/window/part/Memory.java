@@ -1,0 +1,14 @@
+package dev.yonder.internal.protocol.window.part;
+
+/** What a rank has put in a window. */
+public interface Memory {
+    /** The part that holds a whole range. Throws if there is none, or if it has been revoked. */
+    Part find(long offset, long bytes);
+
+    default Part find(Place place) {
+        return find(place.start(), place.span());
+    }
+
+    /** Ends all access. Under the engine lock. */
+    void revoke();
+}

@@ -1,0 +1,65 @@
+package dev.yonder.internal.protocol.window.part;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Copies for the hot paths. Once several classes of segment are in use, the JDK reaches a segment of unknown class by
+ * virtual calls, which cost more than a small copy. A cast tells the compiler the class.
+ */
+public final class Segments {
+    private static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
+    private static final Class<? extends MemorySegment> LONGS =
+            MemorySegment.ofArray(new long[0]).getClass();
+    private static final Class<? extends MemorySegment> DOUBLES =
+            MemorySegment.ofArray(new double[0]).getClass();
+
+    private Segments() {}
+
+    /** The same native or mapped segment. */
+    public static MemorySegment known(MemorySegment segment) {
+        return NATIVE.cast(segment);
+    }
+
+    /** Copies into native memory. */
+    public static void copyIn(MemorySegment source, long sourceOffset, MemorySegment part, long offset, long bytes) {
+        if (bytes == Long.BYTES) {
+            known(part).set(JAVA_LONG_UNALIGNED, offset, load(source, sourceOffset));
+        } else {
+            MemorySegment.copy(source, sourceOffset, part, offset, bytes);
+        }
+    }
+
+    /** Copies out of native memory. */
+    public static void copyOut(MemorySegment part, long offset, MemorySegment result, long resultOffset, long bytes) {
+        if (bytes == Long.BYTES) {
+            store(result, resultOffset, known(part).get(JAVA_LONG_UNALIGNED, offset));
+        } else {
+            MemorySegment.copy(part, offset, result, resultOffset, bytes);
+        }
+    }
+
+    private static long load(MemorySegment source, long offset) {
+        if (NATIVE.isInstance(source)) {
+            return NATIVE.cast(source).get(JAVA_LONG_UNALIGNED, offset);
+        } else if (LONGS.isInstance(source)) {
+            return LONGS.cast(source).get(JAVA_LONG_UNALIGNED, offset);
+        } else if (DOUBLES.isInstance(source)) {
+            return DOUBLES.cast(source).get(JAVA_LONG_UNALIGNED, offset);
+        }
+        return source.get(JAVA_LONG_UNALIGNED, offset);
+    }
+
+    private static void store(MemorySegment result, long offset, long bits) {
+        if (NATIVE.isInstance(result)) {
+            NATIVE.cast(result).set(JAVA_LONG_UNALIGNED, offset, bits);
+        } else if (LONGS.isInstance(result)) {
+            LONGS.cast(result).set(JAVA_LONG_UNALIGNED, offset, bits);
+        } else if (DOUBLES.isInstance(result)) {
+            DOUBLES.cast(result).set(JAVA_LONG_UNALIGNED, offset, bits);
+        } else {
+            result.set(JAVA_LONG_UNALIGNED, offset, bits);
+        }
+    }
+}

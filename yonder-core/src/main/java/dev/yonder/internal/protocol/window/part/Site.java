@@ -1,0 +1,43 @@
+package dev.yonder.internal.protocol.window.part;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.message.Members;
+
+/**
+ * Names one window on one rank.
+ *
+ * @param key the number that names the window in frames
+ */
+public record Site(Engine engine, Members members, long key) {
+    /** The first lane to a member. Under the engine lock. */
+    public Peer peer(int rank) {
+        return engine.peer(members.jobRank(rank));
+    }
+
+    /** The member that sent a frame. */
+    public int sender(Frame frame) {
+        int rank = members.teamRank(frame.source());
+        if (rank < 0) {
+            throw frame.malformed("names a window of another team");
+        }
+        return rank;
+    }
+
+    /** Sends a control frame at once. Under the engine lock. */
+    public void tell(int rank, int type, long first, long second) {
+        Peer peer = peer(rank);
+        peer.force(Traffic.CONTROL, type, 3, 0)
+                .word(key)
+                .word(first)
+                .word(second)
+                .end();
+        peer.push();
+    }
+
+    public static IllegalStateException closed() {
+        return new IllegalStateException("the window is closed");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.yonder.internal.protocol.window.part;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.data.Signal;
+import dev.yonder.internal.channel.Completion;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How this rank reaches one member's part. Callers hold no lock and have checked the arguments. A call that returns a
+ * completion never waits and borrows its buffers; any other has finished with them when it returns or throws.
+ *
+ * <p>Atomics take lane 0, and a null operator means a plain load or store.
+ */
+public interface Target {
+    void put(int lane, long offset, MemorySegment source, long sourceOffset, long bytes);
+
+    void store(int lane, long offset, @Nullable Op op, DataType type, long bits);
+
+    long fetch(int lane, long offset, @Nullable Op op, DataType type, long operand);
+
+    long compareAndExchange(long offset, DataType type, long expected, long replacement);
+
+    /** Updates a counter behind all earlier writes on the lane. */
+    void signal(int lane, Signal signal);
+
+    void transfer(int lane, Transfer transfer);
+
+    /** Starts a transfer that has no signal, and gives null if it is over. */
+    @Nullable
+    Completion<?> start(int lane, Transfer transfer);
+
+    Completion<Long> startFetch(long offset, Op op, DataType type, long operand);
+
+    Completion<Long> startCompareAndExchange(long offset, DataType type, long expected, long replacement);
+}

@@ -1,0 +1,211 @@
+package dev.yonder.internal.protocol.window.remote;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.Target;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One window's routes to the members that are reached by frames, and their completion. Callers hold no lock unless told. */
+public final class Origin {
+    /** In place of a rank, means all. */
+    public static final int ALL = -1;
+
+    private final Site site;
+    private final Engine engine;
+    private final @Nullable RemoteTarget[] targets;
+    private final List<Route> busy = new ArrayList<>();
+    private volatile boolean anyBusy;
+    private boolean closed;
+
+    public Origin(Site site) {
+        this.site = site;
+        this.engine = site.engine();
+        this.targets = new RemoteTarget[site.members().size()];
+    }
+
+    /** A member's target, made on first use. */
+    public Target target(int rank) {
+        return engine.locked(() -> remote(rank));
+    }
+
+    private RemoteTarget remote(int rank) {
+        RemoteTarget target = targets[rank];
+        if (target == null) {
+            int jobRank = site.members().jobRank(rank);
+            Route[] lanes = new Route[engine.directory().lanes(jobRank)];
+            Arrays.setAll(
+                    lanes,
+                    lane -> new Route(this, site, rank, engine.directory().peer(jobRank, lane)));
+            target = new RemoteTarget(this, engine, lanes);
+            targets[rank] = target;
+        }
+        return target;
+    }
+
+    /** Whether a flush of all members has anything to do. */
+    public boolean isBusy() {
+        return anyBusy;
+    }
+
+    /** Completes the writes and the asynchronous calls to a member, or to {@link #ALL} in parallel. */
+    public void flush(int rank) {
+        if (anyBusy) {
+            await(collect(rank, 0, Route::flush));
+        }
+    }
+
+    /** Like {@link #flush(int)}, for several members in parallel. */
+    public void flush(int[] ranks) {
+        List<Errand<?>> errands = new ArrayList<>();
+        for (int rank : ranks) {
+            errands.addAll(collect(rank, 0, Route::flush));
+        }
+        await(errands);
+    }
+
+    /** Waits for the asynchronous calls to a member, or to {@link #ALL}. */
+    public void flushLocal(int rank) {
+        if (anyBusy) {
+            await(collect(rank, 0, Route::listUnattended));
+        }
+    }
+
+    /**
+     * Sends a frame that takes effect behind every access to a member so far, and that the next flush confirms. It is sent
+     * even if that wait throws, so that no peer is left waiting for it.
+     */
+    public void sendBehindAccesses(int rank, int type, long word) {
+        try {
+            flushLocal(rank);
+            if (anyBusy) {
+                await(collect(rank, 1, Route::flush));
+            }
+        } finally {
+            lockOpen();
+            try {
+                Route route = remote(rank).lanes()[0];
+                route.releaseHeld(true);
+                route.force(type, 2, 0).word(word).end();
+                route.noteWrite();
+            } finally {
+                engine.unlock();
+            }
+        }
+    }
+
+    /** Whether any frame that is sent to a member from now on arrives behind all writes to it. */
+    public boolean isAllPacked(int rank) {
+        lockOpen();
+        try {
+            Route[] lanes = remote(rank).lanes();
+            return lanes.length == 1 && lanes[0].isAllPacked();
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private List<Errand<?>> collect(int rank, int firstLane, BiConsumer<Route, List<Errand<?>>> step) {
+        List<Errand<?>> errands = new ArrayList<>(2);
+        lockOpen();
+        try {
+            RemoteTarget target = rank == ALL ? null : targets[rank];
+            if (rank == ALL) {
+                for (Route route : busy.toArray(new Route[0])) {
+                    step.accept(route, errands);
+                }
+            } else if (target != null) {
+                for (int lane = firstLane; lane < target.lanes().length; lane++) {
+                    step.accept(target.lanes()[lane], errands);
+                }
+            }
+        } finally {
+            engine.unlock();
+        }
+        return errands;
+    }
+
+    /** Waits for all, then throws the first failure of a flush. That of an asynchronous call is its request's to throw. */
+    private void await(List<Errand<?>> errands) {
+        Flush failed = null;
+        for (int i = 0; i < errands.size(); i++) {
+            engine.waiting().await(errands.get(i));
+            if (failed == null && errands.get(i) instanceof Flush flush && flush.failure() != null) {
+                failed = flush;
+            }
+        }
+        if (failed != null) {
+            engine.run(failed.route::reported);
+            failed.checkSucceeded();
+        }
+    }
+
+    /** Takes the engine lock, unless the window is closed. */
+    void lockOpen() {
+        engine.lock();
+        if (closed) {
+            engine.unlock();
+            throw Site.closed();
+        }
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw Site.closed();
+        }
+    }
+
+    void addBusy(Route route) {
+        route.busyIndex = busy.size();
+        busy.add(route);
+        anyBusy = true;
+    }
+
+    void removeBusy(Route route) {
+        Route last = busy.removeLast();
+        if (route.busyIndex < busy.size()) {
+            last.busyIndex = route.busyIndex;
+            busy.set(last.busyIndex, last);
+        }
+        route.busyIndex = -1;
+        anyBusy = !busy.isEmpty();
+    }
+
+    PeerFailedException lost(Errand<?> errand) {
+        return engine.roster().lost(errand.awaitedRank(), errand);
+    }
+
+    /** The errand that a frame answers, or null if it has been cut. Under the engine lock. */
+    @Nullable
+    Errand<?> answered(Frame frame, long id) {
+        RemoteTarget target = targets[site.sender(frame)];
+        return target == null ? null : target.lanes()[frame.peer().lane()].errand(id);
+    }
+
+    /** Fails what waits for a member. Under the engine lock. */
+    public void died(int rank) {
+        cutErrands(targets[rank], this::lost);
+    }
+
+    /** Fails what is still under way, and all later calls. Under the engine lock. */
+    public void close() {
+        closed = true;
+        for (RemoteTarget target : targets) {
+            cutErrands(target, errand -> new IllegalStateException("the window was closed during " + errand.call()));
+        }
+    }
+
+    private static void cutErrands(@Nullable RemoteTarget target, Function<Errand<?>, RuntimeException> cause) {
+        if (target != null) {
+            for (Route route : target.lanes()) {
+                route.cutErrands(cause);
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.yonder.internal.protocol.window.remote;
+
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.MalformedFrameException;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Registry;
+import dev.yonder.internal.protocol.window.part.Fault;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Routes a rank's one-sided frames to their windows. Frames for a window that every member has closed are dropped. */
+public final class RemoteFrames {
+    private final FrameTable table;
+    private final Registry<? extends Ends> windows;
+
+    /** A window's two roles. */
+    public interface Ends {
+        Origin origin();
+
+        Service service();
+    }
+
+    private RemoteFrames(FrameTable table, Registry<? extends Ends> windows) {
+        this.table = table;
+        this.windows = windows;
+    }
+
+    public static void register(FrameTable table, Registry<? extends Ends> windows) {
+        RemoteFrames frames = new RemoteFrames(table, windows);
+        frames.serve(Wire.PUT, false, Service::put);
+        frames.serve(Wire.STORE, false, Service::store);
+        frames.serve(Wire.SIGNAL, false, Service::signal);
+        frames.serve(Wire.DESCRIBE, false, Service::describe);
+        frames.serve(Wire.FETCH, true, Service::fetch);
+        frames.serve(Wire.COMPARE, true, Service::compareAndExchange);
+        frames.serve(Wire.PIECE, true, Service::piece);
+        frames.serve(Wire.GET_BULK, true, Service::getBulk);
+        frames.serve(Wire.FLUSH, true, Service::flush);
+        frames.hear(Wire.ANSWER, Errand::answered);
+        frames.hear(Wire.REFUSAL, (errand, frame) -> errand.refused(new Fault(frame.word(2), frame.text())));
+        table.registerBulk(Wire.PUT_BULK, frames.new BulkPuts());
+        table.registerBulk(Wire.DATA_BULK, piece -> {
+            Errand<?> errand = frames.errand(piece, 1);
+            return errand == null ? null : errand.destination();
+        });
+    }
+
+    private void serve(int type, boolean hasId, BiConsumer<Service, Frame> handler) {
+        table.register(type, frame -> {
+            Ends window = windows.get(frame.word(0));
+            if (window == null) {
+                return;
+            }
+            try {
+                handler.accept(window.service(), frame);
+            } catch (RuntimeException e) {
+                refuse(window.service(), frame, hasId ? frame.word(1) : Wire.NO_ANSWER, e);
+            }
+        });
+    }
+
+    private static void refuse(Service service, Frame frame, long id, RuntimeException cause) {
+        if (cause instanceof MalformedFrameException) {
+            throw cause;
+        } else if (id == Wire.NO_ANSWER) {
+            service.refuseWrite(frame, cause);
+        } else {
+            service.refuse(frame.peer(), id, cause);
+        }
+    }
+
+    private void hear(int type, BiConsumer<Errand<?>, Frame> handler) {
+        table.register(type, frame -> {
+            Errand<?> errand = errand(frame, 0);
+            if (errand != null) {
+                handler.accept(errand, frame);
+            }
+        });
+    }
+
+    private @Nullable Errand<?> errand(Frame frame, int keyWord) {
+        Ends window = windows.get(frame.word(keyWord));
+        return window == null ? null : window.origin().answered(frame, frame.word(keyWord + 1));
+    }
+
+    private final class BulkPuts implements FrameTable.BulkHandler {
+        @Override
+        public @Nullable Loan place(Frame piece) {
+            Ends window = windows.get(piece.word(1));
+            if (window == null) {
+                return null;
+            }
+            try {
+                return window.service().place(piece);
+            } catch (RuntimeException e) {
+                refuse(window.service(), piece, Wire.NO_ANSWER, e);
+                return null;
+            }
+        }
+
+        @Override
+        public void landed(Frame piece, @Nullable Loan place) {
+            Ends window = windows.get(piece.word(1));
+            if (window != null && place != null) {
+                window.service().landed(piece, place);
+            }
+        }
+    }
+}

@@ -1,0 +1,236 @@
+package dev.yonder.internal.protocol.window.remote;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.data.Signal;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Turn;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.reduce.Scalars;
+import dev.yonder.internal.protocol.window.part.Buffer;
+import dev.yonder.internal.protocol.window.part.Place;
+import dev.yonder.internal.protocol.window.part.Segments;
+import dev.yonder.internal.protocol.window.part.Target;
+import dev.yonder.internal.protocol.window.part.Transfer;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A member that is reached by frames, which its engine applies. */
+final class RemoteTarget implements Target {
+    private final Origin origin;
+    private final Engine engine;
+    private final Route[] lanes;
+    private final boolean holdsWrites;
+
+    RemoteTarget(Origin origin, Engine engine, Route[] lanes) {
+        this.origin = origin;
+        this.engine = engine;
+        this.lanes = lanes;
+        this.holdsWrites = lanes[0].held() != null;
+    }
+
+    Route[] lanes() {
+        return lanes;
+    }
+
+    private Route route(int lane, @Nullable Op op) {
+        return lanes[lane == 0 || op != null ? 0 : lane % lanes.length];
+    }
+
+    @Override
+    public void put(int lane, long offset, MemorySegment source, long sourceOffset, long bytes) {
+        Route route = route(lane, null);
+        if (holdsWrites || bytes > route.pieceBytes() || !pack(route, offset, source, sourceOffset, (int) bytes)) {
+            Transfer transfer = Transfer.put(offset, Buffer.of(source, sourceOffset, bytes));
+            Loan.checkReadable(source);
+            transfer(lane, transfer);
+        }
+    }
+
+    private boolean pack(Route route, long offset, MemorySegment source, long sourceOffset, int bytes) {
+        origin.lockOpen();
+        try {
+            FrameWriter frame = route.begin(Wire.PUT, 2, bytes);
+            if (frame == null) {
+                return false;
+            }
+            frame.word(offset);
+            Segments.copyIn(source, sourceOffset, frame.memory(), frame.skip(bytes), bytes);
+            frame.end();
+            route.noteWrite();
+            return true;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public void store(int lane, long offset, @Nullable Op op, DataType type, long bits) {
+        if (holdsWrites) {
+            MemorySegment source = Loan.onHeap(type.bytes());
+            Scalars.set(source, 0, type, bits);
+            transfer(lane, new Transfer(Place.range(offset, type.bytes()), op, type, Buffer.of(source), null, null));
+        } else {
+            writeWord(route(lane, op), Wire.STORE, offset, Wire.code(op, type), bits, false);
+        }
+    }
+
+    @Override
+    public void signal(int lane, Signal signal) {
+        long code = Wire.code(signal.op(), DataType.LONG);
+        writeWord(route(lane, null), Wire.SIGNAL, signal.offset(), code, signal.operand(), !signal.deferred());
+    }
+
+    /** A frame that finds no room is queued as a copy, and its caller waits behind it, which bounds the copies. */
+    private void writeWord(Route route, int type, long offset, long code, long bits, boolean push) {
+        Turn turn = null;
+        origin.lockOpen();
+        try {
+            route.releaseHeld(true);
+            FrameWriter frame = route.begin(type, 4, 0);
+            (frame != null ? frame : route.force(type, 4, 0))
+                    .word(offset)
+                    .word(code)
+                    .word(bits)
+                    .end();
+            route.noteWrite();
+            if (frame == null) {
+                turn = new Turn(engine, route.peer(), Traffic.ONE_SIDED).enqueue();
+            } else if (push) {
+                route.peer().push();
+            }
+        } finally {
+            engine.unlock();
+        }
+        if (turn != null) {
+            engine.waiting().result(turn);
+        }
+    }
+
+    @Override
+    public long fetch(int lane, long offset, @Nullable Op op, DataType type, long operand) {
+        return await(ask(Fetch.of(route(lane, op), offset, op, type, operand), op != null, false));
+    }
+
+    @Override
+    public long compareAndExchange(long offset, DataType type, long expected, long replacement) {
+        return await(ask(Fetch.comparing(lanes[0], offset, type, expected, replacement), true, false));
+    }
+
+    @Override
+    public Completion<Long> startFetch(long offset, Op op, DataType type, long operand) {
+        return ask(Fetch.of(lanes[0], offset, op, type, operand), true, true);
+    }
+
+    @Override
+    public Completion<Long> startCompareAndExchange(long offset, DataType type, long expected, long replacement) {
+        return ask(Fetch.comparing(lanes[0], offset, type, expected, replacement), true, true);
+    }
+
+    private Fetch ask(Fetch fetch, boolean atomic, boolean async) {
+        origin.lockOpen();
+        try {
+            if (atomic) {
+                fetch.route.releaseHeld(false);
+            }
+            fetch.route.start(fetch, async);
+            pushRequest(fetch.route, async);
+            return fetch;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private static void pushRequest(Route route, boolean async) {
+        if (async) {
+            route.peer().pushUnlessBurst();
+        } else {
+            route.peer().push();
+        }
+    }
+
+    private long await(Fetch fetch) {
+        engine.waiting().await(fetch);
+        fetch.checkSucceeded();
+        return fetch.bits();
+    }
+
+    @Override
+    public void transfer(int lane, Transfer transfer) {
+        Shipment shipment = ship(lane, transfer, false);
+        if (shipment != null) {
+            finish(shipment);
+        }
+        Signal signal = transfer.signal();
+        // A get carries its signal, since only the target knows when it has read.
+        if (signal != null && (transfer.result() == null || shipment == null)) {
+            signal(transfer.op() == null ? lane : 0, signal);
+        }
+    }
+
+    private void finish(Shipment shipment) {
+        try {
+            engine.waiting().result(shipment);
+            shipment.settle();
+        } finally {
+            engine.lock();
+            try {
+                shipment.abandon();
+            } finally {
+                engine.unlock();
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Completion<?> start(int lane, Transfer transfer) {
+        return ship(lane, transfer, true);
+    }
+
+    /** Gives null if there is nothing to send now. */
+    private @Nullable Shipment ship(int lane, Transfer transfer, boolean async) {
+        Route route = route(lane, transfer.op());
+        boolean idle = transfer.bytes() == 0 || (transfer.source() == null && transfer.result() == null);
+        if (idle || (holdsWrites && hold(route, transfer))) {
+            return null;
+        }
+        Shipment shipment = Shipment.of(route, transfer);
+        engine.lock();
+        try {
+            origin.checkOpen();
+            route.ship(shipment, async);
+            if (!shipment.isWritten() && !shipment.isOver()) {
+                shipment.lendSource();
+            }
+            if (transfer.result() != null) {
+                pushRequest(route, async);
+            }
+            return shipment;
+        } catch (RuntimeException | Error e) {
+            shipment.abandon();
+            throw e;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private boolean hold(Route route, Transfer transfer) {
+        HeldWrites held = Objects.requireNonNull(route.held());
+        Buffer source = transfer.source();
+        origin.lockOpen();
+        try {
+            if (transfer.result() == null && source != null) {
+                return held.hold(transfer, source);
+            } else if (transfer.op() != null || transfer.signal() != null) {
+                held.release(transfer.signal() != null);
+            }
+            return false;
+        } finally {
+            engine.unlock();
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.yonder.internal.protocol.window.remote;
+
+import dev.yonder.internal.channel.BulkSend;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.protocol.window.part.Buffer;
+import dev.yonder.internal.protocol.window.part.Transfer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A transfer on its way. One that only writes is over when its source may be changed. */
+abstract class Shipment extends Errand<@Nullable Void> {
+    final Transfer transfer;
+
+    @Nullable
+    Lent source;
+
+    final @Nullable Lent result;
+
+    /** Called by the owner of the buffers, with no lock. */
+    Shipment(Route route, Transfer transfer) {
+        super(route);
+        this.transfer = transfer;
+        Buffer into = transfer.result();
+        this.result = into == null ? null : Lent.toWrite(into);
+    }
+
+    /** Picks bulk frames for a large plain copy with no gaps, and pieces for all else. */
+    static Shipment of(Route route, Transfer transfer) {
+        Buffer buffer = transfer.source() != null ? transfer.source() : transfer.result();
+        boolean plain =
+                transfer.op() == null && transfer.place().layout() == null && buffer != null && !buffer.hasGaps();
+        // A put of two pieces still shares a packet with its flush, which saves more than the copy costs.
+        if (plain && transfer.result() == null && transfer.bytes() > 2L * route.pieceBytes()) {
+            return new BulkPut(route, transfer);
+        }
+        boolean bulkGet = plain && transfer.result() != null && transfer.bytes() > route.pieceBytes();
+        return bulkGet ? new BulkGet(route, transfer) : new Pieces(route, transfer);
+    }
+
+    /** Gets ready to write, just before the shipment starts. Under the engine lock. */
+    void prepare() {}
+
+    /** Makes the source usable by other threads. Called by its owner. */
+    final void lendSource() {
+        Buffer from = transfer.source();
+        if (source == null && from != null) {
+            source = Lent.toRead(from);
+        }
+    }
+
+    /** Finishes the result of a shipment that has succeeded. Called by its owner, with no lock. */
+    final void settle() {
+        if (result != null) {
+            result.settle();
+        }
+    }
+
+    @Override
+    final void recall() {
+        if (source != null) {
+            if (!isWritten() && !route.peer().isDead()) {
+                route.peer().detach(source.loan);
+            }
+            source.loan.recall();
+        }
+        if (result != null) {
+            result.loan.recall();
+        }
+    }
+
+    @Override
+    public final @Nullable Void result() {
+        return null;
+    }
+
+    @Override
+    final String call() {
+        return transfer.describe();
+    }
+
+    private static final class BulkPut extends Shipment {
+        private final Loan loan;
+        private final BulkSend send;
+
+        BulkPut(Route route, Transfer transfer) {
+            super(route, transfer);
+            lendSource();
+            loan = Objects.requireNonNull(source).loan;
+            long offset = transfer.place().offset();
+            long bytes = transfer.bytes();
+            send = new BulkSend(Traffic.ONE_SIDED, Wire.PUT_BULK, loan, 0, bytes, 0, route.key(), offset, bytes) {};
+        }
+
+        @Override
+        boolean write() {
+            boolean last = send.writeTo(route.peer());
+            if (last && !loan.holds()) {
+                throw new IllegalStateException("the source's arena was closed in mid-put");
+            }
+            return last;
+        }
+    }
+
+    private static final class BulkGet extends Shipment {
+        BulkGet(Route route, Transfer transfer) {
+            super(route, transfer);
+        }
+
+        @Override
+        boolean write() {
+            FrameWriter frame = ask(Wire.GET_BULK, Wire.GET_BULK_WORDS + Wire.words(transfer.signal()), 0);
+            if (frame == null) {
+                return false;
+            }
+            Wire.append(frame.word(transfer.place().offset()).word(transfer.bytes()), transfer.signal())
+                    .end();
+            asked(0);
+            return true;
+        }
+
+        @Override
+        Loan destination() {
+            return Objects.requireNonNull(result).loan;
+        }
+
+        @Override
+        void take(Frame answer) {
+            if (!destination().holds()) {
+                throw new IllegalStateException("the destination's arena was closed in mid-get");
+            }
+        }
+    }
+}

@@ -1,0 +1,275 @@
+package dev.yonder.internal.protocol.window.sync;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.protocol.window.access.Reach;
+import dev.yonder.internal.protocol.window.part.Header;
+import dev.yonder.internal.protocol.window.part.Site;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The origin's side of a window's locks. A free lock on this host is taken in place; any other is asked of its owner. */
+public final class Locks {
+    private static final int SPINS = 300;
+
+    /** How long a try-lock whose time is over waits to hear whether it had won, which takes a round trip. */
+    private static final long VERDICT_NANOS = 1_000_000_000;
+
+    private final Reach reach;
+    private final Site site;
+    private final Engine engine;
+    private final int self;
+    private final LockQueue queue;
+
+    /** For each member, the thread of this rank that holds its lock exclusively, or 0. Guarded by that lock. */
+    private final long[] writers;
+
+    /** For each member, a thread that holds its lock shared, or 0. Only a hint, to catch a thread that waits for itself. */
+    private final long[] readers;
+
+    private final AtomicIntegerArray shares;
+
+    // Guarded by the engine lock.
+    private final Map<Long, Claim> claims = new HashMap<>();
+    private long lastId;
+
+    public Locks(Reach reach) {
+        this.reach = reach;
+        this.site = reach.site();
+        this.engine = site.engine();
+        this.self = site.members().rank();
+        this.queue = new LockQueue(site, Objects.requireNonNull(reach.header(self)));
+        this.writers = new long[site.members().size()];
+        this.readers = new long[writers.length];
+        this.shares = new AtomicIntegerArray(writers.length);
+    }
+
+    LockQueue queue() {
+        return queue;
+    }
+
+    /** Takes a lock, and tells whether that was in time. */
+    public boolean lock(int rank, boolean exclusive, long timeoutNanos) {
+        Header header = HandlerThread.isCurrent() ? null : reach.header(rank);
+        if ((header == null || !header.tryLock(self, exclusive)) && !acquire(rank, exclusive, timeoutNanos)) {
+            return false;
+        }
+        if (exclusive) {
+            writers[rank] = Thread.currentThread().threadId();
+        } else {
+            readers[rank] = Thread.currentThread().threadId();
+            shares.incrementAndGet(rank);
+        }
+        return true;
+    }
+
+    private boolean acquire(int rank, boolean exclusive, long timeoutNanos) {
+        HandlerThread.refuse("Window.lock");
+        reach.check(rank, "Window.lock");
+        long thread = Thread.currentThread().threadId();
+        if (timeoutNanos == Waiting.FOREVER && (writers[rank] == thread || (exclusive && readers[rank] == thread))) {
+            throw new IllegalStateException(
+                    "this thread holds the lock on rank " + rank + " already, and would wait for itself");
+        }
+        return spin(reach.header(rank), exclusive) || claim(rank, exclusive, timeoutNanos);
+    }
+
+    private boolean spin(@Nullable Header header, boolean exclusive) {
+        for (int i = 0; header != null && i < SPINS && !Thread.currentThread().isVirtual(); i++) {
+            if ((!exclusive || header.isFree()) && header.tryLock(self, exclusive)) {
+                return true;
+            }
+            Thread.onSpinWait();
+        }
+        return false;
+    }
+
+    private boolean claim(int rank, boolean exclusive, long timeoutNanos) {
+        Claim claim = engine.locked(() -> {
+            reach.check(rank, "Window.lock");
+            return new Claim(rank, exclusive).send();
+        });
+        try {
+            if (!engine.waiting().await(claim, timeoutNanos)) {
+                engine.run(claim::withdraw);
+                engine.waiting().await(claim, VERDICT_NANOS);
+            }
+        } catch (RuntimeException e) {
+            engine.run(claim::disown);
+            throw e;
+        }
+        if (!claim.isOver()) {
+            engine.run(claim::disown);
+            return false;
+        }
+        claim.checkSucceeded();
+        return claim.granted;
+    }
+
+    /** Takes every member's lock shared. Going in rank order, it cannot deadlock with another that does. */
+    public void lockAll() {
+        int taken = 0;
+        try {
+            for (; taken < writers.length; taken++) {
+                lock(taken, false, Waiting.FOREVER);
+            }
+        } catch (RuntimeException e) {
+            try {
+                unlockShared(taken);
+            } catch (RuntimeException also) {
+                e.addSuppressed(also);
+            }
+            throw e;
+        }
+    }
+
+    public void unlock(int rank, boolean exclusive) {
+        if (!release(rank, exclusive)) {
+            reach.flush(rank);
+        }
+    }
+
+    public void unlockAll() {
+        unlockShared(writers.length);
+    }
+
+    private void unlockShared(int ranks) {
+        Attempts attempts = new Attempts();
+        IntStream.range(0, ranks).forEach(rank -> attempts.run(() -> release(rank, false)));
+        if (ranks > 0) {
+            attempts.run(() -> reach.flushAll("Epoch.close"));
+        }
+        attempts.throwFirstFailure();
+    }
+
+    /** Releases a lock, and tells whether that is complete with no flush. */
+    private boolean release(int rank, boolean exclusive) {
+        if (exclusive) {
+            writers[rank] = 0;
+        } else {
+            readers[rank] = 0;
+            shares.decrementAndGet(rank);
+        }
+        Header header = reach.header(rank);
+        if (header == null) {
+            releaseRemote(rank, exclusive);
+            return false;
+        }
+        if (header.unlock(self, exclusive)) {
+            tellReleased(rank);
+        }
+        reach.bells().ring(rank);
+        return true;
+    }
+
+    private void releaseRemote(int rank, boolean exclusive) {
+        reach.check(rank, "Epoch.close");
+        reach.origin().sendBehindAccesses(rank, SyncFrames.UNLOCK, exclusive ? 1 : 0);
+    }
+
+    private void tellReleased(int rank) {
+        engine.run(() -> site.tell(rank, SyncFrames.RELEASED, 0, 0));
+    }
+
+    void judged(Frame frame) {
+        Claim claim = claims.remove(frame.word(1));
+        if (claim == null) {
+            throw frame.malformed("answers no claim");
+        }
+        long outcome = frame.word(2);
+        claim.granted = outcome == SyncFrames.GRANTED;
+        claim.end(outcome >= 0 ? new PeerFailedException((int) outcome, frame.text()) : null);
+        if (claim.disowned) {
+            claim.giveBack();
+        }
+    }
+
+    /** Under the engine lock. */
+    public void died(int rank) {
+        for (Claim claim : claims.values()) {
+            if (claim.rank == rank) {
+                claim.fail(engine.roster().lost(claim.awaitedRank(), claim));
+            }
+        }
+        queue.died(rank);
+    }
+
+    /**
+     * Fails the waiting threads, and has the owners refuse whoever waits for a lock that this rank still holds. Under the
+     * engine lock.
+     *
+     * @return the members whose locks it holds
+     */
+    public List<Integer> close(boolean leaving) {
+        for (Claim claim : List.copyOf(claims.values())) {
+            claim.disown();
+            claim.fail(Site.closed());
+        }
+        List<Integer> held = IntStream.range(0, writers.length)
+                .filter(rank -> writers[rank] != 0 || shares.get(rank) > 0)
+                .boxed()
+                .toList();
+        held.forEach(rank -> site.tell(rank, SyncFrames.ABANDON, leaving ? 1 : 0, 0));
+        return held;
+    }
+
+    /** A place in an owner's queue. Guarded by the engine lock. */
+    private final class Claim extends Completion.Plain {
+        private final long id = ++lastId;
+        private final int rank;
+        private final boolean exclusive;
+        private boolean granted;
+        private boolean disowned;
+
+        Claim(int rank, boolean exclusive) {
+            this.rank = rank;
+            this.exclusive = exclusive;
+        }
+
+        Claim send() {
+            claims.put(id, this);
+            site.tell(rank, SyncFrames.LOCK, id, exclusive ? 1 : 0);
+            return this;
+        }
+
+        void withdraw() {
+            if (!isOver()) {
+                site.tell(rank, SyncFrames.WITHDRAW, id, 0);
+            }
+        }
+
+        /** Sees to it that a lock which nobody waits for any more does not stay held. */
+        void disown() {
+            if (!disowned && engine.isRunning()) {
+                disowned = true;
+                withdraw();
+                giveBack();
+            }
+        }
+
+        void giveBack() {
+            if (granted) {
+                site.tell(rank, SyncFrames.UNLOCK, exclusive ? 1 : 0, 0);
+            }
+        }
+
+        @Override
+        public String describe() {
+            return (exclusive ? "the exclusive" : "a shared") + " lock on rank " + rank + "'s part of a window";
+        }
+
+        @Override
+        public int awaitedRank() {
+            return site.members().jobRank(rank);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.yonder.internal.protocol.window.sync;
+
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.message.Registry;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/**
+ * The frames of locks and of post and start, routed to their windows.
+ *
+ * <pre>
+ * type       traffic    header words              meaning
+ * LOCK       control    key, id, exclusive        joins the owner's queue
+ * WITHDRAW   control    key, id, 0                leaves it, unless the lock has been granted
+ * VERDICT    control    key, id, outcome          granted, withdrawn, or the job rank of a lost holder; with a text
+ * UNLOCK     one-sided  key, exclusive            behind the epoch's writes
+ * RELEASED   control    key, 0, 0                 a host-mate has unlocked in place, and seen a queue
+ * ABANDON    control    key, leaving, 0           the sender will never unlock
+ * POST       control    key, 0, 0
+ * COMPLETE   one-sided  key, 0                    behind the epoch's writes; control between host-mates
+ * </pre>
+ */
+public final class SyncFrames {
+    static final int LOCK = FrameTable.WINDOW + 24;
+    static final int WITHDRAW = LOCK + 1;
+    static final int VERDICT = LOCK + 2;
+    static final int UNLOCK = LOCK + 3;
+    static final int RELEASED = LOCK + 4;
+    static final int ABANDON = LOCK + 5;
+    static final int POST = LOCK + 6;
+    static final int COMPLETE = LOCK + 7;
+
+    static final long GRANTED = -1;
+    static final long WITHDRAWN = -2;
+
+    private SyncFrames() {}
+
+    /** A window's means of synchronisation. */
+    public interface Ends {
+        Locks locks();
+
+        Pairing pairing();
+    }
+
+    public static void register(FrameTable table, Registry<? extends Ends> windows) {
+        Map<Integer, BiConsumer<Ends, Frame>> handlers = Map.of(
+                LOCK, (window, frame) -> window.locks().queue().join(frame),
+                WITHDRAW, (window, frame) -> window.locks().queue().withdraw(frame),
+                VERDICT, (window, frame) -> window.locks().judged(frame),
+                UNLOCK, (window, frame) -> window.locks().queue().unlock(frame),
+                RELEASED, (window, _) -> window.locks().queue().grant(),
+                ABANDON, (window, frame) -> window.locks().queue().abandon(frame),
+                POST, (window, frame) -> window.pairing().posted(frame),
+                COMPLETE, (window, frame) -> window.pairing().completed(frame));
+        handlers.forEach((type, handler) -> table.register(type, frame -> {
+            Ends window = windows.get(frame.word(0));
+            if (window != null) {
+                handler.accept(window, frame);
+            }
+        }));
+    }
+}

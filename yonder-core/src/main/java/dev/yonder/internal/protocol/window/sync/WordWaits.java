@@ -1,0 +1,202 @@
+package dev.yonder.internal.protocol.window.sync;
+
+import dev.yonder.data.Comparison;
+import dev.yonder.data.DataType;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.protocol.window.access.Reach;
+import dev.yonder.internal.protocol.window.part.Memory;
+import dev.yonder.internal.protocol.window.part.Part;
+import dev.yonder.internal.protocol.window.part.Site;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Waits until an int or a long of this rank's own memory compares with a value. */
+public final class WordWaits {
+    /** In place of the writer's rank, means any other member. */
+    public static final int ANY_WRITER = Integer.MIN_VALUE;
+
+    private final Reach reach;
+    private final Site site;
+    private final Engine engine;
+    private final Memory memory;
+
+    /** Lets one thread at a time wait with no allocation. */
+    private final AtomicReference<@Nullable WordWait> spare = new AtomicReference<>();
+
+    public WordWaits(Reach reach, Memory memory) {
+        this.reach = reach;
+        this.site = reach.site();
+        this.engine = site.engine();
+        this.memory = memory;
+    }
+
+    /** Gives the value that ended the wait. */
+    public long await(long offset, DataType type, Comparison comparison, long value, int writer, long timeoutNanos) {
+        HandlerThread.refuse("a wait for a word");
+        if (writer != ANY_WRITER) {
+            site.members().jobRank(writer);
+        }
+        Part part = find(offset, type);
+        long word = part.load(offset, type);
+        if (comparison.holds(word, value)) {
+            return word;
+        }
+        WordWait wait = take().aim(part, offset, type, comparison, value, writer);
+        try {
+            return wait.await(timeoutNanos);
+        } finally {
+            wait.withdraw();
+            spare.setRelease(wait);
+        }
+    }
+
+    /** Tells whether the word compares, after one round of progress if it does not at once. */
+    public boolean test(long offset, DataType type, Comparison comparison, long value) {
+        Part part = find(offset, type);
+        if (comparison.holds(part.load(offset, type), value)) {
+            return true;
+        }
+        WordWait wait =
+                take().aim(part, offset, type, comparison, value, site.members().rank());
+        try {
+            return engine.waiting().test(wait) && wait.compares();
+        } finally {
+            wait.withdraw();
+            spare.setRelease(wait);
+        }
+    }
+
+    private Part find(long offset, DataType type) {
+        reach.checkOwnNumber(offset, type);
+        return memory.find(offset, type.bytes());
+    }
+
+    private WordWait take() {
+        WordWait wait = spare.getAndSet(null);
+        return wait != null ? wait : new WordWait();
+    }
+
+    /** Set up by the waiting thread, and read by others only while it sleeps, under the engine lock. */
+    private final class WordWait implements Wait {
+        private @Nullable Part part;
+        private long offset;
+        private DataType type = DataType.LONG;
+        private Comparison comparison = Comparison.EQUAL;
+        private long value;
+        private int writer;
+
+        /** The member whose loss ends the wait. For any writer, that is each other member in turn. */
+        private int watched;
+
+        private boolean counted;
+
+        WordWait aim(Part in, long at, DataType as, Comparison by, long with, int writtenBy) {
+            part = in;
+            offset = at;
+            type = as;
+            comparison = by;
+            value = with;
+            writer = writtenBy;
+            watched = writtenBy == ANY_WRITER ? after(site.members().rank()) : writtenBy;
+            return this;
+        }
+
+        private int after(int rank) {
+            return (rank + 1) % site.members().size();
+        }
+
+        long await(long timeoutNanos) {
+            long start = timeoutNanos == Waiting.FOREVER ? 0 : System.nanoTime();
+            for (long left = timeoutNanos; engine.waiting().await(this, left); ) {
+                // A rank's writes arrive before the news that it has left, so the word is read second.
+                int lost = lostRank();
+                reach.checkOpen();
+                long word = load();
+                if (comparison.holds(word, value)) {
+                    return word;
+                } else if (lost != NOBODY) {
+                    passOver(lost);
+                }
+                left = timeoutNanos == Waiting.FOREVER ? left : Math.max(0, timeoutNanos - (System.nanoTime() - start));
+            }
+            throw engine.waiting().timedOut(this, timeoutNanos);
+        }
+
+        /** Watches the next member that could still write, or throws if there is none. */
+        private void passOver(int lost) {
+            if (writer != ANY_WRITER
+                    || engine.roster().isDead(lost)
+                    || after(watched) == site.members().rank()) {
+                throw engine.locked(() -> engine.roster().lost(lost, this));
+            }
+            watched = after(watched);
+        }
+
+        private long load() {
+            return Objects.requireNonNull(part).find(offset, type.bytes()).load(offset, type);
+        }
+
+        boolean compares() {
+            return comparison.holds(load(), value);
+        }
+
+        @Override
+        public boolean isOver() {
+            try {
+                return compares() || reach.isClosed() || lostRank() != NOBODY;
+            } catch (IllegalStateException revoked) {
+                return true;
+            }
+        }
+
+        /** The job rank whose loss ends the wait, if there is one. */
+        private int lostRank() {
+            return engine.roster().anyLost() ? engine.locked(this::findLost) : NOBODY;
+        }
+
+        private int findLost() {
+            for (int dead : engine.roster().dead()) {
+                if (writer == ANY_WRITER && site.members().teamRank(dead) >= 0) {
+                    return dead;
+                }
+            }
+            int jobRank = site.members().jobRank(watched);
+            return engine.roster().isLost(jobRank) ? jobRank : NOBODY;
+        }
+
+        @Override
+        public void beforeSleep() {
+            if (!counted && !reach.isClosed()) {
+                counted = true;
+                reach.bells().countSleeper(1);
+            }
+            engine.roster().watch(site.members().jobRank(watched));
+        }
+
+        void withdraw() {
+            if (counted) {
+                counted = false;
+                engine.run(() -> {
+                    if (!reach.isClosed()) {
+                        reach.bells().countSleeper(-1);
+                    }
+                });
+            }
+        }
+
+        @Override
+        public String describe() {
+            return "the " + type + " at offset " + offset + " of its window to be " + comparison + " " + value
+                    + (writer == ANY_WRITER ? "" : ", written by rank " + writer);
+        }
+
+        @Override
+        public int awaitedRank() {
+            return writer == ANY_WRITER ? NOBODY : site.members().jobRank(writer);
+        }
+    }
+}
