@@ -10,7 +10,7 @@ interface Loop {
         return true;
     }
 
-    /** Sets up what {@link #verify} relies on, after the fixture was renewed. Both ranks call it; a barrier follows. */
+    /** Sets up what {@link #verify} relies on, after the fixture was renewed. Both ranks call it; a fence follows. */
     default void prepare() {}
 
     /** Makes this many steps, at least one. Only this is timed. */

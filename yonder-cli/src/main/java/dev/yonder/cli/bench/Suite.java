@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The program of both ranks: it warms up every case, and then measures those that were asked for.
+ * The program of both ranks: it warms up, and then measures the cases that were asked for.
  *
  * @param names the cases to print; none means all, or with {@code csv} all that are compared with MPI
  */
@@ -25,6 +25,7 @@ record Suite(boolean csv, boolean quick, List<String> names) {
     private void run(Job job) {
         Fixture fixture = new Fixture(job);
         List<Trial> trials = Cases.ALL.stream()
+                .filter(subject -> subject.role() != Case.Role.EXTRA || isWanted(subject))
                 .map(subject -> new Trial(subject, fixture))
                 .filter(Trial::worksHere)
                 .toList();

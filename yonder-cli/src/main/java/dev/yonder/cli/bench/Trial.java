@@ -34,8 +34,10 @@ final class Trial {
     <T> T verified(Supplier<T> measurements) {
         fixture.renew();
         loop.prepare();
+        fixture.window().fence();
         stepsMade = 0;
         T result = measurements.get();
+        fixture.window().fence();
         if (!loop.verify(stepsMade)) {
             job.abort(1, subject.name() + " of " + subject.bytes() + " bytes left wrong data");
         }
