@@ -40,13 +40,16 @@ final class Processes implements AutoCloseable {
                 .put(
                         "YONDER_LAUNCHER_PID",
                         Long.toString(ProcessHandle.current().pid()));
+        // A rank's output is a pipe, so it cannot find this out by itself.
+        boolean onTerminal = rank == 0 && isOnTerminal();
+        builder.environment().compute("YONDER_TERMINAL", (_, _) -> onTerminal ? "1" : null);
         Process process = builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE)
                 .start();
         started.add(process);
         reaper.add(process);
         process.getOutputStream().close();
         String tag = plan.tagOutput() ? "[" + rank + "] " : "";
-        boolean prompts = plan.processes() == 1 || (rank == 0 && isOnTerminal());
+        boolean prompts = plan.processes() == 1 || onTerminal;
         forwarders.add(new Forwarder(process.getInputStream(), out, tag, prompts, false).start());
         forwarders.add(new Forwarder(process.getErrorStream(), err, tag, prompts, true).start());
         Thread.ofPlatform().daemon().name("yonder-rank-" + rank).start(() -> awaitExit(rank, process));
