@@ -6,6 +6,7 @@ module dev.yonder {
     exports dev.yonder;
     exports dev.yonder.data;
     exports dev.yonder.error;
+    exports dev.yonder.grid;
     exports dev.yonder.internal.launch to
             dev.yonder.cli;
     exports dev.yonder.internal.memory to

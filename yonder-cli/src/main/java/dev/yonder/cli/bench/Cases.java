@@ -27,6 +27,8 @@ final class Cases {
             Case.ofBoth("ping-pong", 8, Messages.PingPong::new).per(2),
             Case.ofBoth("ping-pong", MAX_BYTES, Messages.PingPong::new).per(2),
             Case.ofBoth("message-stream", 8, Messages.Stream::new).per(BATCH),
+            Case.ofBoth("halo", 1024, HaloSteps::new),
+            Case.ofBoth("halo", 65536, HaloSteps::new),
             Case.ofOrigin("pool-get", LargeTransfers.BYTES, LargeTransfers.Get::fromPool)
                     .uncompared(),
             Case.ofOrigin("local-copy", LargeTransfers.BYTES, Baselines.LocalCopy::new)
