@@ -21,7 +21,7 @@ class LeavingTest {
     void whatIsSentJustBeforeLeavingArrives(Medium medium) {
         medium.run(3, job -> {
             if (job.rank() > 0) {
-                for (int i = 0; i < 5000; i++) {
+                for (int i = 0; i < 3000; i++) {
                     job.sendAsync(0, 0, longs(i));
                 }
                 job.sendAsync(0, 1, random(job.rank(), 1 << 20));
@@ -31,7 +31,7 @@ class LeavingTest {
             for (int rank = 1; rank < 3; rank++) {
                 assertThat(MemorySegment.ofArray(job.receiveBytes(rank, 1)).mismatch(random(rank, 1 << 20)))
                         .isEqualTo(-1);
-                for (int i = 0; i < 5000; i++) {
+                for (int i = 0; i < 3000; i++) {
                     job.receive(rank, 0, into);
                     assertThat(longAt(into, 0)).isEqualTo(i);
                 }

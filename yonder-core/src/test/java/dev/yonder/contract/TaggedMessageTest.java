@@ -126,6 +126,23 @@ class TaggedMessageTest {
     }
 
     @OnEveryMedium
+    void aReceiveBehindAFullPoolNamesTheSetting(Medium medium) {
+        Job.runInProcess(2, medium.options().with("yonder.flow.pool", "64k"), job -> {
+            for (int tag = 0; tag < 400 && job.rank() == 1; tag++) {
+                job.send(0, tag, random(tag, 1000));
+            }
+            if (job.rank() == 0) {
+                MemorySegment into = MemorySegment.ofArray(new byte[1000]);
+                job.probe(1, 40);
+                assertThatThrownBy(() -> job.receive(1, 399, into, Duration.ofMillis(1))).hasMessageContaining("yonder.flow.pool=64k");
+                for (int tag = 0; tag < 400; tag++) {
+                    job.receive(1, tag, into);
+                }
+            }
+        });
+    }
+
+    @OnEveryMedium
     void aSmallBufferThrowsWithBothSizesAndTheMessageStays(Medium medium) {
         medium.run(2, job -> {
             for (int size : new int[] {100, LARGE}) {

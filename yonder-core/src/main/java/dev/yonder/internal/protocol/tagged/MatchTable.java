@@ -29,6 +29,7 @@ final class MatchTable {
     private int patterns = 1;
 
     private long posts;
+    private long keptCost;
     private @Nullable Arrival oldest;
     private @Nullable Arrival newest;
 
@@ -99,7 +100,13 @@ final class MatchTable {
         return all;
     }
 
+    /** The room that the unexpected messages take. */
+    long keptCost() {
+        return keptCost;
+    }
+
     void keep(Arrival arrival) {
+        keptCost += arrival.cost;
         arrival.older = newest;
         if (newest == null) {
             oldest = arrival;
@@ -129,6 +136,7 @@ final class MatchTable {
     }
 
     void remove(Arrival arrival) {
+        keptCost -= arrival.cost;
         if (arrival.older == null) {
             oldest = arrival.newer;
         } else {

@@ -102,7 +102,7 @@ final class Receive extends Completion<Envelope> {
     public String describe() {
         return (mode == Mode.PROBE ? "the probe of" : "the receive of") + " a message from "
                 + (source == MatchTable.ANY ? "any rank" : "rank " + source) + " with "
-                + (tag == MatchTable.ANY ? "any tag" : "tag " + tag);
+                + (tag == MatchTable.ANY ? "any tag" : "tag " + tag) + team.crowding();
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
+import dev.yonder.internal.settings.Setting;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -239,6 +240,14 @@ final class TeamMessages {
         List<Receive> all = waiting == 0 ? new ArrayList<>() : table.receives();
         all.addAll(probes);
         return all;
+    }
+
+    /** A remark for a long wait, if unreceived messages may be what keeps the awaited one out. */
+    String crowding() {
+        return table.keptCost() < engine.settings().number(Setting.FLOW_POOL_BYTES) / 2
+                ? ""
+                : ", while messages that it has not received take " + table.keptCost() + " bytes, and senders stop at "
+                        + engine.settings().describe(Setting.FLOW_POOL_BYTES);
     }
 
     void checkOpen() {
