@@ -4,6 +4,7 @@ module dev.yonder {
     requires static org.jspecify;
 
     exports dev.yonder;
+    exports dev.yonder.array;
     exports dev.yonder.data;
     exports dev.yonder.error;
     exports dev.yonder.grid;

@@ -134,7 +134,8 @@ class TaggedMessageTest {
             if (job.rank() == 0) {
                 MemorySegment into = MemorySegment.ofArray(new byte[1000]);
                 job.probe(1, 40);
-                assertThatThrownBy(() -> job.receive(1, 399, into, Duration.ofMillis(1))).hasMessageContaining("yonder.flow.pool=64k");
+                assertThatThrownBy(() -> job.receive(1, 399, into, Duration.ofMillis(1)))
+                        .hasMessageContaining("yonder.flow.pool=64k");
                 for (int tag = 0; tag < 400; tag++) {
                     job.receive(1, tag, into);
                 }

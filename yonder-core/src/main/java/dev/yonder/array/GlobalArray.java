@@ -1,0 +1,181 @@
+package dev.yonder.array;
+
+import dev.yonder.Request;
+import dev.yonder.Team;
+import dev.yonder.Window;
+import dev.yonder.WindowOptions;
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.error.CollectiveMismatchException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * An array whose elements are spread over a team in consecutive blocks of near-equal length, and start as zero. Any rank
+ * reads and updates any element by its index, with no help from its owner. Every method is thread-safe.
+ *
+ * <p>The rules are those of a {@link Window}. A call that reads waits for its result. A call that writes has finished with
+ * its source when it returns, and has taken effect after {@link #flush}, {@link #fence} or {@link #close}. Accumulates are
+ * atomic per element. A bad index throws {@link IndexOutOfBoundsException} before anything is written.
+ */
+public abstract sealed class GlobalArray implements AutoCloseable
+        permits GlobalIntArray, GlobalLongArray, GlobalFloatArray, GlobalDoubleArray {
+    /** Reads that are under way at once. */
+    private static final int OPEN_READS = 1024;
+
+    final Window window;
+    private final DataType type;
+    private final int elementBytes;
+    private final long length;
+    private final Distribution distribution;
+
+    GlobalArray(Team team, long length, DataType type, WindowOptions options) {
+        long shortest = team.allReduceLong(Op.MIN, length);
+        long longest = team.allReduceLong(Op.MAX, length);
+        if (shortest != longest) {
+            throw new CollectiveMismatchException(
+                    "the ranks ask for global arrays of different lengths, from " + shortest + " to " + longest);
+        }
+        if (length < 0 || length > Long.MAX_VALUE / type.bytes()) {
+            throw new IllegalArgumentException("a global array cannot have the length " + length);
+        }
+        this.type = type;
+        this.elementBytes = type.bytes();
+        this.length = length;
+        this.distribution = Distribution.of(length, team.size());
+        long own = distribution.start(team.rank() + 1) - distribution.start(team.rank());
+        this.window = Window.allocate(team, own * elementBytes, options);
+    }
+
+    /** {@return the number of elements on all ranks together} */
+    public final long length() {
+        return length;
+    }
+
+    /** {@return the rank that holds an element} */
+    public final int owner(long index) {
+        return distribution.owner(Objects.checkIndex(index, length));
+    }
+
+    /** {@return the first index of a rank's block} */
+    public final long blockStart(int rank) {
+        return distribution.start(Objects.checkIndex(rank, window.size()));
+    }
+
+    /** {@return the index behind the last of a rank's block} */
+    public final long blockEnd(int rank) {
+        return distribution.start(Objects.checkIndex(rank, window.size()) + 1);
+    }
+
+    /** {@return this rank's block for plain loads and stores; its element 0 has the index {@code blockStart(rank)}} */
+    public final MemorySegment local() {
+        return window.local();
+    }
+
+    /** Waits until this rank's earlier writes have taken effect. Not collective. */
+    public final void flush() {
+        window.flushAll();
+    }
+
+    /** Waits until every member has called it, and all their earlier writes and stores have taken effect. Collective. */
+    public final void fence() {
+        window.fence();
+    }
+
+    /** Completes this rank's writes and ends its use of the array. Never waits for another rank's code. */
+    @Override
+    public final void close() {
+        window.close();
+    }
+
+    /** Reads consecutive elements into a segment, and waits for them. */
+    public final void get(long index, MemorySegment destination) {
+        List<Piece> pieces = pieces(index, destination);
+        if (pieces.size() == 1 || destination.isNative()) {
+            // Native memory may be confined, and then cannot be lent.
+            pieces.forEach(piece -> window.get(piece.owner, piece.offset, piece.data));
+        } else {
+            Request.awaitAll(pieces.stream()
+                    .map(piece -> window.getAsync(piece.owner, piece.offset, piece.data))
+                    .toList());
+        }
+    }
+
+    /** Writes a segment's elements to consecutive places. */
+    public final void put(long index, MemorySegment source) {
+        pieces(index, source).forEach(piece -> window.put(piece.owner, piece.offset, piece.data));
+    }
+
+    /** Combines a segment's elements into consecutive places, each atomically. */
+    public final void accumulate(long index, Op op, MemorySegment source) {
+        type.require(op);
+        pieces(index, source).forEach(piece -> window.accumulate(piece.owner, piece.offset, op, type, piece.data));
+    }
+
+    final long offset(int owner, long index) {
+        return (index - distribution.start(owner)) * elementBytes;
+    }
+
+    final void gather(long[] indices, MemorySegment destination) {
+        check(indices, destination);
+        List<Request<?>> reads = new ArrayList<>();
+        for (int i = 0; i < indices.length; i++) {
+            int owner = distribution.owner(indices[i]);
+            long at = (long) i * elementBytes;
+            Request<?> read = window.getAsync(owner, offset(owner, indices[i]), destination.asSlice(at, elementBytes));
+            reads.add(read);
+            if (reads.size() == OPEN_READS) {
+                Request.awaitAll(reads);
+                reads.clear();
+            }
+        }
+        Request.awaitAll(reads);
+    }
+
+    final void scatter(long[] indices, MemorySegment source) {
+        check(indices, source);
+        for (int i = 0; i < indices.length; i++) {
+            int owner = distribution.owner(indices[i]);
+            window.put(owner, offset(owner, indices[i]), source, (long) i * elementBytes, elementBytes);
+        }
+    }
+
+    final void scatter(long[] indices, Op op, MemorySegment source) {
+        type.require(op);
+        check(indices, source);
+        for (int i = 0; i < indices.length; i++) {
+            int owner = distribution.owner(indices[i]);
+            MemorySegment operand = source.asSlice((long) i * elementBytes, elementBytes);
+            window.accumulate(owner, offset(owner, indices[i]), op, type, operand);
+        }
+    }
+
+    private void check(long[] indices, MemorySegment values) {
+        if (indices.length != type.elementsIn(values.byteSize())) {
+            throw new IllegalArgumentException(
+                    "there are " + indices.length + " indices for " + type.elementsIn(values.byteSize()) + " values");
+        }
+        for (long index : indices) {
+            Objects.checkIndex(index, length);
+        }
+    }
+
+    private List<Piece> pieces(long index, MemorySegment data) {
+        long count = type.elementsIn(data.byteSize());
+        Objects.checkFromIndexSize(index, count, length);
+        List<Piece> pieces = new ArrayList<>();
+        for (long at = index; at < index + count; ) {
+            int owner = distribution.owner(at);
+            long end = Math.min(index + count, distribution.start(owner + 1));
+            pieces.add(new Piece(
+                    owner, offset(owner, at), data.asSlice((at - index) * elementBytes, (end - at) * elementBytes)));
+            at = end;
+        }
+        return pieces;
+    }
+
+    /** The part of a range that one rank holds. */
+    private record Piece(int owner, long offset, MemorySegment data) {}
+}
