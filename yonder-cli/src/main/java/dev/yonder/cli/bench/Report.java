@@ -18,7 +18,7 @@ final class Report {
             print("case,bytes,ns");
         } else {
             print(
-                    "%-18s%8s%12s%10s%12s%12s%12s%12s%8s",
+                    "%-16s %8s %11s %9s %11s %11s %11s %11s %7s",
                     "case", "bytes", "ns", "MB/s", "p50", "p90", "p99", "p99.9", "sample");
         }
     }
@@ -29,7 +29,7 @@ final class Report {
 
     void row(Case subject, double nanos, Samples samples) {
         print(
-                "%-18s%8d%,12.1f%,10.0f%,12.1f%,12.1f%,12.1f%,12.1f%8d",
+                "%-16s %8d %,11.1f %,9.0f %,11.1f %,11.1f %,11.1f %,11.1f %7d",
                 subject.name(),
                 subject.bytes(),
                 nanos,
