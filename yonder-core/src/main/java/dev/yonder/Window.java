@@ -729,7 +729,7 @@ public final class Window implements AutoCloseable {
      * Like {@link #fetchAndOpLong}, after completing this rank's earlier writes to every member, as {@link #flushAll} does.
      */
     public long fetchAndOpLongRelease(int rank, long offset, Op op, long operand) {
-        updates.release();
+        releaseWrites();
         return fetchAndOpLong(rank, offset, op, operand);
     }
 
@@ -744,7 +744,7 @@ public final class Window implements AutoCloseable {
      * Like {@link #compareAndExchangeLong}, after completing this rank's earlier writes to every member, as {@link #flushAll} does.
      */
     public long compareAndExchangeLongRelease(int rank, long offset, long expected, long replacement) {
-        updates.release();
+        releaseWrites();
         return compareAndExchangeLong(rank, offset, expected, replacement);
     }
 
@@ -780,7 +780,7 @@ public final class Window implements AutoCloseable {
      * Like {@link #fetchAndOpInt}, after completing this rank's earlier writes to every member, as {@link #flushAll} does.
      */
     public int fetchAndOpIntRelease(int rank, long offset, Op op, int operand) {
-        updates.release();
+        releaseWrites();
         return fetchAndOpInt(rank, offset, op, operand);
     }
 
@@ -795,7 +795,7 @@ public final class Window implements AutoCloseable {
      * Like {@link #compareAndExchangeInt}, after completing this rank's earlier writes to every member, as {@link #flushAll} does.
      */
     public int compareAndExchangeIntRelease(int rank, long offset, int expected, int replacement) {
-        updates.release();
+        releaseWrites();
         return compareAndExchangeInt(rank, offset, expected, replacement);
     }
 
@@ -877,6 +877,10 @@ public final class Window implements AutoCloseable {
     public Request<Long> compareAndExchangeAsync(
             int rank, long offset, DataType type, long expected, long replacement) {
         return fetching(updates.startCompareAndExchange(rank, offset, type, expected, replacement));
+    }
+
+    private void releaseWrites() {
+        reach.flushAll("a release atomic");
     }
 
     private Request<Long> fetching(Completion<Long> fetch) {
@@ -1103,6 +1107,6 @@ public final class Window implements AutoCloseable {
      */
     @Override
     public void close() {
-        state.close(false);
+        state.close();
     }
 }

@@ -200,11 +200,11 @@ public final class Rank {
         // An interrupt from before the call must not turn a good end into a death.
         boolean interrupted = Thread.interrupted();
         try {
-            Attempts closing = windows.closeAll();
+            Attempts openWindows = windows.leave();
             departure.run();
             stop(true);
             bootstrap.close();
-            closing.throwFirstFailure();
+            openWindows.throwFirstFailure();
         } finally {
             stop(false);
             if (interrupted) {

@@ -49,11 +49,11 @@ final class Creation {
         WindowState window = null;
         try {
             SharedMemory.Region own = obtainRegion(plan, cards);
+            own.seal();
             window = windows.add(
                     new WindowState(windows, site, new Assembly(site, wish, plan, own, collectives), whenClosed));
-            // Now all have mapped, and all can serve.
+            // No member may send before all can serve.
             collectives.barrier(CALL);
-            own.seal();
             return window;
         } catch (RuntimeException e) {
             if (window != null) {

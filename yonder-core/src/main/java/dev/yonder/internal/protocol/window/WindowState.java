@@ -18,7 +18,6 @@ import dev.yonder.internal.protocol.window.sync.Pairing;
 import dev.yonder.internal.protocol.window.sync.SyncFrames;
 import dev.yonder.internal.protocol.window.sync.WordWaits;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -173,53 +172,55 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     }
 
     /** Completes this rank's writes and ends its use of the window. The memory is freed when all members have done so. */
-    public void close(boolean leaving) {
+    public void close() {
         HandlerThread.refuse("Window.close");
         if (!closing.compareAndSet(false, true) || !engine.isRunning()) {
             return;
         }
         Attempts attempts = new Attempts();
-        attempts.run(() -> completeWrites(leaving));
-        attempts.run(() -> engine.run(() -> end(leaving)));
+        attempts.run(() -> reach.flushAll("Window.close"));
+        attempts.run(this::end);
         attempts.run(whenClosed);
         attempts.throwFirstFailure();
     }
 
-    private void completeWrites(boolean leaving) {
-        try {
-            reach.flushAll("Window.close");
-        } catch (PeerFailedException e) {
-            // A survivor must be able to leave in good order.
-            if (!leaving) {
-                throw e;
-            }
-        }
-    }
-
-    private void end(boolean leaving) {
-        if (!engine.isRunning()) {
-            return;
-        }
-        reach.close();
-        pairing.review();
-        List<Integer> held = locks.close(leaving);
-        views.tryRevoke();
-        // A rank that leaves serves its peers until all have left.
-        if (!isAllocated() && !leaving) {
-            assembly.own.revoke();
-        }
-        windows.closed(this);
-        if (!held.isEmpty()) {
-            throw new IllegalStateException("rank " + engine.rank() + (leaving ? " left the job" : " closed a window")
-                    + " while it held the lock of " + (held.size() == 1 ? "rank " + held.getFirst() : "ranks " + held)
-                    + ": the Epoch of a Window.lock was never closed");
-        }
-    }
-
-    /** Undoes a creation that failed at its last step. */
+    /** Closes a window whose creation failed at its last step. Other members may have got past that, so it still serves. */
     void discard() {
         closing.set(true);
-        engine.run(() -> windows.discard(this));
+        end();
+    }
+
+    private void end() {
+        engine.run(() -> {
+            if (engine.isRunning()) {
+                reach.close();
+                pairing.review();
+                views.tryRevoke();
+                if (!isAllocated()) {
+                    assembly.own.revoke();
+                }
+                try {
+                    locks.abandon(false);
+                } finally {
+                    windows.closed(this);
+                }
+            }
+        });
+    }
+
+    /** Completes the writes of a rank that leaves with the window open. Its handlers and peers use it until all have left. */
+    void leave(Attempts attempts) {
+        if (closing.get()) {
+            return;
+        }
+        attempts.run(() -> {
+            try {
+                reach.flushAll("leaving the job");
+            } catch (PeerFailedException _) {
+                // Writes to a dead rank must not keep a survivor from leaving in good order.
+            }
+        });
+        attempts.run(() -> engine.run(() -> locks.abandon(true)));
     }
 
     /** Under the engine lock. */

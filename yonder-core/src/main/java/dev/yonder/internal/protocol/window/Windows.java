@@ -88,12 +88,6 @@ public final class Windows {
         closings.close(window.site().members(), window.site().key(), () -> free(window));
     }
 
-    /** Under the engine lock. */
-    void discard(WindowState window) {
-        open--;
-        free(window);
-    }
-
     private void free(WindowState window) {
         served.remove(window.site().key());
         if (!window.tryFree()) {
@@ -101,10 +95,10 @@ public final class Windows {
         }
     }
 
-    /** Closes what the program left open, because the rank is leaving. The failures are for the caller to throw. */
-    public Attempts closeAll() {
+    /** Completes the writes, and gives up the locks, of the windows that are open. The caller throws the failures. */
+    public Attempts leave() {
         Attempts attempts = new Attempts();
-        engine.locked(served::values).forEach(window -> attempts.run(() -> window.close(true)));
+        engine.locked(served::values).forEach(window -> window.leave(attempts));
         return attempts;
     }
 

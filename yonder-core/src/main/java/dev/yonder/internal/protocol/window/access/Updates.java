@@ -4,7 +4,6 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
 import dev.yonder.internal.channel.Completion;
-import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.atomic.Atomics;
 import dev.yonder.internal.memory.atomic.CpuAtomics;
 import dev.yonder.internal.memory.reduce.Scalars;
@@ -13,7 +12,6 @@ import dev.yonder.internal.protocol.window.part.Buffer;
 import dev.yonder.internal.protocol.window.part.Segments;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
-import dev.yonder.internal.protocol.window.remote.Origin;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -86,12 +84,6 @@ public final class Updates {
                 : CpuAtomics.compareAndExchangeInt(Segments.known(part), offset, (int) expected, (int) replacement);
         bells.ring(rank);
         return found;
-    }
-
-    /** Completes the earlier writes to every member, before an atomic that releases them. It fences for the mapped ones. */
-    public void release() {
-        HandlerThread.refuse("a release atomic");
-        reach.origin().flush(Origin.ALL);
     }
 
     public Completion<Long> startFetch(int rank, long offset, Op op, DataType type, long operand) {

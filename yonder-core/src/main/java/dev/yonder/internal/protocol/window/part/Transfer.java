@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param op null for a plain copy
  * @param source null for a get, and for {@code NO_OP}
  * @param result null for a put or an accumulate
- * @param signal what takes effect at the target after all of it
+ * @param signal what takes effect at the target once a get has read all; other calls send theirs behind them
  */
 public record Transfer(
         Place place,

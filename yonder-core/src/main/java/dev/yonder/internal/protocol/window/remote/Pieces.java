@@ -44,7 +44,7 @@ final class Pieces extends Shipment {
     private boolean writePiece(int bytes) {
         Buffer from = source != null ? source.view : transfer.source();
         int payloadBytes = from == null ? 0 : bytes;
-        Signal signal = result != null && position + bytes == transfer.bytes() ? transfer.signal() : null;
+        Signal signal = position + bytes == transfer.bytes() ? transfer.signal() : null;
         int words = Wire.PIECE_WORDS + Wire.words(signal);
         FrameWriter frame =
                 result != null ? ask(Wire.PIECE, words, payloadBytes) : route.begin(Wire.PIECE, words, payloadBytes);

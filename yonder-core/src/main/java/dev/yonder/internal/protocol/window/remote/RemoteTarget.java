@@ -166,9 +166,9 @@ final class RemoteTarget implements Target {
             finish(shipment);
         }
         Signal signal = transfer.signal();
-        // A get carries its signal, since only the target knows when it has read.
-        if (signal != null && (transfer.result() == null || shipment == null)) {
-            signal(transfer.op() == null ? lane : 0, signal);
+        // A get that has any bytes carries its signal, since only the target knows when it has read them.
+        if (signal != null && shipment == null) {
+            signal(lane, signal);
         }
     }
 

@@ -215,5 +215,9 @@ final class Route {
 
     void cutErrands(Function<Errand<?>, RuntimeException> cause) {
         List.copyOf(errands.values()).forEach(errand -> errand.cut(cause.apply(errand)));
+        if (throttled) {
+            // One of them may head the peer's queue, waiting for answers that are no longer counted.
+            peer.retryQueued();
+        }
     }
 }

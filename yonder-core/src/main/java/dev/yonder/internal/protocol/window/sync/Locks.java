@@ -204,12 +204,10 @@ public final class Locks {
     }
 
     /**
-     * Fails the waiting threads, and has the owners refuse whoever waits for a lock that this rank still holds. Under the
-     * engine lock.
-     *
-     * @return the members whose locks it holds
+     * Fails the waiting threads. If this rank still holds locks, it has their owners refuse whoever waits for them, and
+     * throws. Under the engine lock.
      */
-    public List<Integer> close(boolean leaving) {
+    public void abandon(boolean leaving) {
         for (Claim claim : List.copyOf(claims.values())) {
             claim.disown();
             claim.fail(Site.closed());
@@ -219,7 +217,11 @@ public final class Locks {
                 .boxed()
                 .toList();
         held.forEach(rank -> site.tell(rank, SyncFrames.ABANDON, leaving ? 1 : 0, 0));
-        return held;
+        if (!held.isEmpty()) {
+            throw new IllegalStateException("rank " + engine.rank() + (leaving ? " left the job" : " closed a window")
+                    + " while it held the lock of " + (held.size() == 1 ? "rank " + held.getFirst() : "ranks " + held)
+                    + ": the Epoch of a Window.lock was never closed");
+        }
     }
 
     /** A place in an owner's queue. Guarded by the engine lock. */
