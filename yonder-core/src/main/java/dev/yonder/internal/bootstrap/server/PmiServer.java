@@ -1,5 +1,8 @@
 package dev.yonder.internal.bootstrap.server;
 
+import dev.yonder.internal.bootstrap.common.Aside;
+import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
@@ -31,6 +34,7 @@ public final class PmiServer implements AutoCloseable {
     private final SecureRandom random = new SecureRandom();
     private final String secret;
     private final ServerSocket listener;
+    private final CompletableFuture<Object> accepting;
     private final SequencedSet<Socket> unproven = new LinkedHashSet<>();
     private final Set<Socket> open = new HashSet<>();
 
@@ -53,7 +57,7 @@ public final class PmiServer implements AutoCloseable {
         this.secret = secret;
         this.keepalive = keepalive;
         listener = new ServerSocket(address.getPort(), size + MOST_STRANGERS, address.getAddress());
-        Thread.ofPlatform().daemon().name("yonder-pmi-accept").start(this::acceptAll);
+        accepting = Aside.start("yonder-pmi-accept", Executors.callable(this::acceptAll));
     }
 
     public Invitation invitation(int rank) {
@@ -66,6 +70,8 @@ public final class PmiServer implements AutoCloseable {
         synchronized (service) {
             closeSockets();
         }
+        // The kernel keeps the port until the thread has come out of accept, and the next job may want it at once.
+        accepting.join();
     }
 
     private synchronized void closeSockets() throws IOException {

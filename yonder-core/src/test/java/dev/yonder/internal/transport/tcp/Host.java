@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A network namespace that stands for a host. It lasts as long as a process that reads the test's pipe. */
-final class Host implements AutoCloseable {
+public final class Host implements AutoCloseable {
     private final Process keeper;
     private final List<RankProcess> ranks = new ArrayList<>();
 
-    Host() throws IOException {
+    public Host() throws IOException {
         keeper = new ProcessBuilder("unshare", "--net", "sh", "-c", "ip link set lo up && echo ready && exec cat")
                 .redirectErrorStream(true)
                 .start();
@@ -20,27 +20,27 @@ final class Host implements AutoCloseable {
     }
 
     /** Lays a cable whose two ends have the same name. */
-    void connect(Host other, String device, String ours, String theirs) throws IOException, InterruptedException {
+    public void connect(Host other, String device, String ours, String theirs) throws IOException, InterruptedException {
         run("ip link add name " + device + " type veth peer name " + device + " netns " + other.keeper.pid());
         raise(device, ours);
         other.raise(device, theirs);
     }
 
     /** Adds an interface that leads nowhere and answers nothing. */
-    void addDeadEnd(String device, String address) throws IOException, InterruptedException {
+    public void addDeadEnd(String device, String address) throws IOException, InterruptedException {
         run("ip link add name " + device + " type veth peer name " + device + "-end; ip link set dev " + device
                 + "-end up");
         raise(device, address);
     }
 
     /** Drops what arrives on a device, without a word to the sender. */
-    void dropAll(String device) throws IOException, InterruptedException {
+    public void dropAll(String device) throws IOException, InterruptedException {
         run(
                 "nft 'add table inet cut; add chain inet cut in { type filter hook input priority 0; }; add rule inet cut in iifname "
                         + device + " meta l4proto tcp drop'");
     }
 
-    long bytesReceived(String device) throws IOException, InterruptedException {
+    public long bytesReceived(String device) throws IOException, InterruptedException {
         return Long.parseLong(run("awk '$1 == \"" + device + ":\" { print $2 }' /proc/net/dev")
                 .strip());
     }
@@ -67,7 +67,8 @@ final class Host implements AutoCloseable {
                 + "; ip link set dev " + device + " up");
     }
 
-    private List<String> enter() {
+    /** The start of a command that runs on this host. */
+    public List<String> enter() {
         return List.of("nsenter", "--net", "--target", Long.toString(keeper.pid()));
     }
 }

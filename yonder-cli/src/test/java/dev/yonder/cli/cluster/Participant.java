@@ -1,0 +1,96 @@
+package dev.yonder.cli.cluster;
+
+import dev.yonder.Job;
+import dev.yonder.data.Op;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.detect.Launchers;
+import dev.yonder.internal.platform.Cores;
+import dev.yonder.internal.settings.Settings;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+
+/** One rank of a job that another launcher starts. Its first argument names what it does. */
+public final class Participant {
+    private Participant() {}
+
+    public static void main(String[] arguments) {
+        switch (arguments[0]) {
+            case "ring" -> Job.run(Participant::ring);
+            case "place" -> place();
+            case "abort" -> Job.run(Participant::abort);
+            case "throw" -> Job.run(Participant::throwEverywhere);
+            case "die" -> Job.run(Participant::die);
+            case "linger" -> Job.run(Participant::linger);
+            case "twice" -> twice();
+            default -> throw new IllegalArgumentException(arguments[0]);
+        }
+    }
+
+    private static void ring(Job job) {
+        long[] heard = new long[1];
+        job.send((job.rank() + 1) % job.size(), 0, MemorySegment.ofArray(new long[] {job.rank()}));
+        job.receive((job.rank() + job.size() - 1) % job.size(), 0, MemorySegment.ofArray(heard));
+        say(job.rank() + " heard " + heard[0] + " sum " + job.allReduceLong(Op.SUM, job.rank() + 1));
+    }
+
+    private static void place() {
+        try (Bootstrap line = Launchers.detect(new Settings(Map.of())).orElseThrow()) {
+            String text = "a=b \n\0☕".repeat(500);
+            line.put("first", text + line.rank());
+            line.fence();
+            int next = (line.rank() + 1) % line.size();
+            boolean intact = line.get(next, "first").equals(text + next);
+            line.put("second", "");
+            line.fence();
+            intact &= line.get(next, "second").isEmpty();
+            say(line.rank() + "/" + line.size() + " local=" + line.ranksOnMachine() + " single=" + line.singleMachine()
+                    + " intact=" + intact + " cores=" + Runtime.getRuntime().availableProcessors() + " crowded="
+                    + Cores.areFewerThan(line.ranksOnMachine()));
+            line.fence();
+        }
+    }
+
+    private static void abort(Job job) {
+        job.barrier();
+        if (job.rank() == 1) {
+            job.abort(7, "the input is torn");
+        }
+        job.barrier();
+    }
+
+    private static void throwEverywhere(Job job) {
+        job.barrier();
+        throw new IllegalStateException("the input is torn");
+    }
+
+    private static void die(Job job) {
+        job.barrier();
+        if (job.rank() == 1) {
+            Runtime.getRuntime().halt(9);
+        }
+        job.barrier();
+    }
+
+    private static void linger(Job job) throws InterruptedException {
+        job.barrier();
+        ProcessHandle self = ProcessHandle.current();
+        say("rank " + job.rank() + " " + self.pid() + " " + self.parent().orElseThrow().pid());
+        new CountDownLatch(1).await();
+    }
+
+    private static void twice() {
+        Job.run(Participant::ring);
+        try {
+            Job.join().close();
+        } catch (YonderException e) {
+            say(e.getMessage());
+        }
+    }
+
+    /** In one write, since these launchers forward bytes and not lines. */
+    private static void say(String line) {
+        System.out.print(line + "\n");
+    }
+}

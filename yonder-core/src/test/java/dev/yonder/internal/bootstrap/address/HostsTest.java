@@ -1,0 +1,99 @@
+package dev.yonder.internal.bootstrap.address;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.transport.tcp.Host;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whole jobs on hosts made of namespaces. The left host's ranks are in a container, with processes of their own. */
+@Tag("cluster")
+class HostsTest {
+    private static final long MESSAGE = 4 << 20;
+
+    private final Host left = new Host();
+    private final Host right = new Host();
+    private final Members members = new Members();
+
+    HostsTest() throws IOException {}
+
+    @AfterEach
+    void close() {
+        members.close();
+        left.close();
+        right.close();
+    }
+
+    @Test
+    void oneJobUsesMemoryWithinAHostAndTheWorkingLinkBetween() throws Exception {
+        addBridges();
+        left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
+        run(Meeting.at("10.1.0.1:7400", 3));
+        assertThat(left.bytesReceived("wire")).isBetween(MESSAGE, 2 * MESSAGE);
+        assertThat(right.bytesReceived("lo")).as("rank 1's message to rank 2").isLessThan(MESSAGE / 8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fast", "10.2.0.0/24"})
+    void theDataTakesTheChosenLink(String choice) throws Exception {
+        left.connect(right, "slow", "10.1.0.1/24", "10.1.0.2/24");
+        left.connect(right, "fast", "10.2.0.1/24", "10.2.0.2/24");
+        run(Meeting.at("10.1.0.1:7400", 3).with(Setting.TCP_INTERFACES, choice));
+        assertThat(left.bytesReceived("fast")).isGreaterThan(MESSAGE);
+        assertThat(left.bytesReceived("slow")).isLessThan(MESSAGE / 8);
+    }
+
+    @Test
+    void aJobRunsOnIpv6Alone() throws Exception {
+        left.connect(right, "wire", "fd00:1::1/64", "fd00:1::2/64");
+        run(Meeting.at("[fd00:1::1]:7400", 3));
+        assertThat(left.bytesReceived("wire")).isGreaterThan(MESSAGE);
+    }
+
+    @Test
+    void containersThatShareOnlyLoopbackAreTwoHosts() throws Exception {
+        Meeting meeting = Meeting.at("localhost:7400", 2);
+        members.start(container(left), meeting, MESSAGE, 1);
+        members.start(container(left), meeting, MESSAGE, 1);
+        assertThat(members.outputs(0)).allMatch(output -> output.startsWith("sum 3 "));
+        assertThat(left.bytesReceived("lo")).isGreaterThan(MESSAGE);
+    }
+
+    @Test
+    void aFailureListsWhatWasTried() throws Exception {
+        addBridges();
+        left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
+        Meeting meeting = Meeting.at("10.1.0.1:7400", 2).with(Setting.TCP_INTERFACES, "docker0").with(Setting.TCP_TIMEOUT, "2s");
+        members.start(container(left), meeting, 1);
+        members.start(right.enter(), meeting, 1);
+        assertThat(members.outputs(1)).allSatisfy(output -> assertThat(output)
+                .containsOnlyOnce("ended the job")
+                .containsPattern("172.17.0.1 port \\d+ \\(Connection refused"));
+    }
+
+    private void addBridges() throws Exception {
+        left.addDeadEnd("docker0", "172.17.0.1/16");
+        right.addDeadEnd("docker0", "172.17.0.1/16");
+    }
+
+    /** Rank 1 sends one message to rank 0 on the other host, and one to rank 2 on its own. */
+    private void run(Meeting meeting) throws Exception {
+        members.start(container(left), meeting, MESSAGE, 1);
+        members.start(right.enter(), meeting, MESSAGE, 1);
+        members.start(right.enter(), meeting, MESSAGE, 1);
+        assertThat(members.outputs(0)).allMatch(output -> output.startsWith("sum 6 "));
+    }
+
+    private static List<String> container(Host host) {
+        List<String> command = new ArrayList<>(host.enter());
+        command.addAll(List.of("unshare", "--pid", "--mount-proc", "--kill-child"));
+        return command;
+    }
+}
