@@ -43,13 +43,21 @@ class ExecTest {
 
     @Test
     void theClassPathHoldsTheLibrary() {
-        assertThat(Command.yonder("classpath").run().successfulLines()).singleElement().asString().contains(Command.CORE_CLASSES);
+        assertThat(Command.yonder("classpath").run().successfulLines())
+                .singleElement()
+                .asString()
+                .contains(Command.CORE_CLASSES);
     }
 
     @Test
     void infoHidesTheSecret() {
-        List<String> lines = Command.yonder("info").environment("YONDER_RENDEZVOUS_SECRET", SECRET).run().successfulLines();
-        assertThat(String.join("\n", lines)).contains("yonder.rendezvous.secret=(hidden)").doesNotContain(SECRET);
+        List<String> lines = Command.yonder("info")
+                .environment("YONDER_RENDEZVOUS_SECRET", SECRET)
+                .run()
+                .successfulLines();
+        assertThat(String.join("\n", lines))
+                .contains("yonder.rendezvous.secret=(hidden)")
+                .doesNotContain(SECRET);
     }
 
     @Test

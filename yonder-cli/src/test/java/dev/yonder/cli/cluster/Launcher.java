@@ -10,10 +10,7 @@ import java.util.List;
 enum Launcher {
     MPICH("testbeds/loopback-only mpiexec.mpich"),
     OPEN_MPI_4("testbeds/loopback-only mpirun.openmpi --allow-run-as-root --oversubscribe"),
-    // Its daemons will not talk over loopback, so the namespace gets a cable that leads back into it.
-    OPEN_MPI_5("testbeds/loopback-only sh -ec 'ip link add name out type veth peer name in; ip address add 10.0.0.1/24 dev out;"
-            + " ip link set dev out up; ip link set dev in up; exec \"$@\"' sh"
-            + " \"${YONDER_TOOLS:-/opt/yonder-testbeds}\"/openmpi5/bin/mpirun"
+    OPEN_MPI_5("testbeds/loopback-only \"${YONDER_TOOLS:-/opt/yonder-testbeds}\"/openmpi5/bin/mpirun"
             + " --allow-run-as-root --oversubscribe"),
     SLURM_PMI2("testbeds/with-slurm srun --mpi=pmi2"),
     SLURM_PMIX("testbeds/with-slurm srun --mpi=pmix");

@@ -41,8 +41,9 @@ class LauncherTest {
                 .containsExactly("0/2 local=2 single=true intact=true", "1/2 local=2 single=true intact=true");
     }
 
+    /** Open MPI 5 takes hosts that have the same addresses for one. */
     @ParameterizedTest
-    @EnumSource(names = {"MPICH", "OPEN_MPI_4", "OPEN_MPI_5"})
+    @EnumSource(names = {"MPICH", "OPEN_MPI_4"})
     void aRankKnowsItsPlaceAmongTwoMachines(Launcher launcher) {
         String machines = launcher == Launcher.MPICH
                 ? "-launcher fork -hosts 127.0.0.1:2,127.0.0.2:1"
@@ -64,7 +65,10 @@ class LauncherTest {
     @Test
     void plainJavaRunsOneJobAndIsToldWhyNotASecond() {
         List<String> lines = Launcher.MPICH.participants("-n 3", "twice").run().successfulLines();
-        assertThat(lines).contains(RING_OF_THREE).filteredOn(line -> line.contains("join its job once")).hasSize(3);
+        assertThat(lines)
+                .contains(RING_OF_THREE)
+                .filteredOn(line -> line.contains("join its job once"))
+                .hasSize(3);
     }
 
     @ParameterizedTest
@@ -95,7 +99,10 @@ class LauncherTest {
     @ParameterizedTest
     @EnumSource
     void ranksDoNotOutliveTheProcessThatServesThem(Launcher launcher, @TempDir Path litter) {
-        try (Running job = launcher.participants("-n 2", "linger").environment("TMPDIR", litter).start()) {
+        try (Running job = launcher.participants("-n 2", "linger")
+                .environment("OMPI_MCA_orte_tmpdir_base", litter)
+                .environment("PRTE_MCA_prte_tmpdir_base", litter)
+                .start()) {
             List<ProcessHandle> zero = processes(job.awaitLine("rank 0 "));
             List<ProcessHandle> one = processes(job.awaitLine("rank 1 "));
             try {
@@ -134,15 +141,24 @@ class LauncherTest {
     private static List<String> places(Command job) {
         Outcome outcome = job.run();
         assertThat(outcome.status()).as("%s", outcome).isZero();
-        return outcome.out().lines().map(line -> line.replaceFirst(" cores=.*", "")).sorted().toList();
+        return outcome.out()
+                .lines()
+                .map(line -> line.replaceFirst(" cores=.*", ""))
+                .sorted()
+                .toList();
     }
 
     private static List<String> reasons(Outcome outcome) {
         assertThat(outcome.status()).as("%s", outcome).isNotIn(0, 124, 125);
-        return outcome.err().lines().filter(line -> line.contains("ended the job")).toList();
+        return outcome.err()
+                .lines()
+                .filter(line -> line.contains("ended the job"))
+                .toList();
     }
 
     private static List<ProcessHandle> processes(String ids) {
-        return Stream.of(ids.split(" ")).map(id -> ProcessHandle.of(Long.parseLong(id)).orElseThrow()).toList();
+        return Stream.of(ids.split(" "))
+                .map(id -> ProcessHandle.of(Long.parseLong(id)).orElseThrow())
+                .toList();
     }
 }

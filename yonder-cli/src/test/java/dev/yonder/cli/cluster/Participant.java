@@ -76,7 +76,8 @@ public final class Participant {
     private static void linger(Job job) throws InterruptedException {
         job.barrier();
         ProcessHandle self = ProcessHandle.current();
-        say("rank " + job.rank() + " " + self.pid() + " " + self.parent().orElseThrow().pid());
+        say("rank " + job.rank() + " " + self.pid() + " "
+                + self.parent().orElseThrow().pid());
         new CountDownLatch(1).await();
     }
 

@@ -1,9 +1,7 @@
 package dev.yonder.internal.bootstrap.server;
 
-import dev.yonder.internal.bootstrap.common.Aside;
-import java.util.concurrent.Executors;
-import java.util.concurrent.CompletableFuture;
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.common.Aside;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
@@ -19,6 +17,8 @@ import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -70,12 +70,15 @@ class HostsTest {
     void aFailureListsWhatWasTried() throws Exception {
         addBridges();
         left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
-        Meeting meeting = Meeting.at("10.1.0.1:7400", 2).with(Setting.TCP_INTERFACES, "docker0").with(Setting.TCP_TIMEOUT, "2s");
+        Meeting meeting = Meeting.at("10.1.0.1:7400", 2)
+                .with(Setting.TCP_INTERFACES, "docker0")
+                .with(Setting.TCP_TIMEOUT, "2s");
         members.start(container(left), meeting, 1);
         members.start(right.enter(), meeting, 1);
-        assertThat(members.outputs(1)).allSatisfy(output -> assertThat(output)
-                .containsOnlyOnce("ended the job")
-                .containsPattern("172.17.0.1 port \\d+ \\(Connection refused"));
+        assertThat(members.outputs(1))
+                .allSatisfy(output -> assertThat(output)
+                        .containsOnlyOnce("ended the job")
+                        .containsPattern("172.17.0.1 port \\d+ \\(Connection refused"));
     }
 
     private void addBridges() throws Exception {

@@ -18,7 +18,8 @@ final class Member {
 
     public static void main(String[] arguments) {
         int bytes = Integer.parseInt(arguments[0]);
-        List<Integer> talkers = Stream.of(arguments).skip(1).map(Integer::valueOf).toList();
+        List<Integer> talkers =
+                Stream.of(arguments).skip(1).map(Integer::valueOf).toList();
         Job.run(job -> {
             for (int talker : talkers) {
                 talk(job, talker, bytes);
@@ -56,7 +57,11 @@ final class Member {
         int count = 0;
         try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
             for (Path descriptor : descriptors.toList()) {
-                count += new InheritedSocket(Integer.parseInt(descriptor.getFileName().toString())).isOpen() ? 1 : 0;
+                count += new InheritedSocket(Integer.parseInt(
+                                        descriptor.getFileName().toString()))
+                                .isOpen()
+                        ? 1
+                        : 0;
             }
         }
         return count;

@@ -21,7 +21,9 @@ final class Members implements AutoCloseable {
         command.add(Member.class.getName());
         List.of(arguments).forEach(argument -> command.add(argument.toString()));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        meeting.as(processes.size()).values().forEach((setting, value) -> builder.environment().put(setting.variable(), value));
+        meeting.as(processes.size())
+                .values()
+                .forEach((setting, value) -> builder.environment().put(setting.variable(), value));
         processes.add(builder.start());
     }
 

@@ -55,7 +55,10 @@ class RendezvousTest {
         Bootstrap patient = join(meeting.as(2));
         CompletableFuture<Void> fence = fenceAside(patient);
         assertThatThrownBy(hasty::fence).hasMessage("rank 1 had not joined after yonder.start.timeout=1s");
-        assertThatThrownBy(fence::join).cause().isInstanceOf(WaitTimeoutException.class).hasMessageStartingWith("rank 1 had not joined");
+        assertThatThrownBy(fence::join)
+                .cause()
+                .isInstanceOf(WaitTimeoutException.class)
+                .hasMessageStartingWith("rank 1 had not joined");
     }
 
     @Test
@@ -96,7 +99,9 @@ class RendezvousTest {
         assertThat(survivor.get(2, "key")).isEqualTo("of 2");
         lines.get(0).abandon();
         assertThat(dead.take()).isZero();
-        assertThatThrownBy(() -> survivor.get(2, "key")).isInstanceOf(PeerFailedException.class).hasMessageStartingWith("rank 0 ended");
+        assertThatThrownBy(() -> survivor.get(2, "key"))
+                .isInstanceOf(PeerFailedException.class)
+                .hasMessageStartingWith("rank 0 ended");
         survivor.close();
     }
 
@@ -106,9 +111,10 @@ class RendezvousTest {
             Meeting tapped = meeting.with(Setting.RENDEZVOUS_ADDRESS, tap.address());
             List.of(meeting.as(0), tapped.as(1), tapped.as(2)).forEach(this::join);
             fenceAll();
-            assertThat(tap.recordings()).hasSize(2).allSatisfy(wire -> assertThat(wire)
-                    .contains("cmd=barrier_out")
-                    .doesNotContain(Meeting.SECRET, "cmd=get "));
+            assertThat(tap.recordings())
+                    .hasSize(2)
+                    .allSatisfy(wire ->
+                            assertThat(wire).contains("cmd=barrier_out").doesNotContain(Meeting.SECRET, "cmd=get "));
         }
     }
 
@@ -133,7 +139,8 @@ class RendezvousTest {
             RENDEZVOUS_SECRET  | horse        | at least 16 characters
             """)
     void badSettingsAreNamed(Setting setting, String value, String message) {
-        assertThatThrownBy(() -> Appointment.find(meeting.as(0).with(setting, value).settings()))
+        assertThatThrownBy(() ->
+                        Appointment.find(meeting.as(0).with(setting, value).settings()))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("horse");
@@ -142,7 +149,8 @@ class RendezvousTest {
     @Test
     void onlyAnAddressSpelledAsLoopbackIsOneMachine() {
         Map.of("localhost:1", true, "[::1]:1", true, "127.0.0.2:1", true, "node0:1", false, "[fd00::1]:1", false)
-                .forEach((address, loopback) -> assertThat(Appointment.find(Meeting.at(address, 1).as(0).settings()))
+                .forEach((address, loopback) -> assertThat(
+                                Appointment.find(Meeting.at(address, 1).as(0).settings()))
                         .map(Appointment::isLoopback)
                         .contains(loopback));
     }

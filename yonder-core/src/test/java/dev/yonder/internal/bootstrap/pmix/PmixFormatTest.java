@@ -35,7 +35,9 @@ class PmixFormatTest {
             }
         }
         assertThat(facts).hasSizeGreaterThan(20);
-        Process compiler = new ProcessBuilder("sh", "-c", COMPILER).redirectErrorStream(true).start();
+        Process compiler = new ProcessBuilder("sh", "-c", COMPILER)
+                .redirectErrorStream(true)
+                .start();
         try (Writer source = compiler.outputWriter(UTF_8)) {
             source.write("#include <stddef.h>\n#include <pmix.h>\n");
             for (String fact : facts) {

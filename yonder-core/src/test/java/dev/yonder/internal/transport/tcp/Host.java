@@ -20,7 +20,8 @@ public final class Host implements AutoCloseable {
     }
 
     /** Lays a cable whose two ends have the same name. */
-    public void connect(Host other, String device, String ours, String theirs) throws IOException, InterruptedException {
+    public void connect(Host other, String device, String ours, String theirs)
+            throws IOException, InterruptedException {
         run("ip link add name " + device + " type veth peer name " + device + " netns " + other.keeper.pid());
         raise(device, ours);
         other.raise(device, theirs);
