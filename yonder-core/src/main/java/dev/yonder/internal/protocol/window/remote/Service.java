@@ -53,17 +53,22 @@ public final class Service {
     }
 
     void signal(Frame frame) {
-        signal(frame.peer(), Wire.signal(frame, 1));
+        signal(frame.peer(), frame.word(1), Objects.requireNonNull(Wire.op(frame.word(2))), frame.word(3));
+    }
+
+    private void signal(Peer origin, @Nullable Signal signal) {
+        if (signal != null) {
+            signal(origin, signal.offset(), signal.op(), signal.operand());
+        }
     }
 
     /** Whoever sees the counter move must see the data, so a signal behind a refused write is dropped. */
-    private void signal(Peer origin, @Nullable Signal signal) {
-        Client client = signal == null ? null : clients.get(origin);
-        if (signal != null && (client == null || client.refusal == null)) {
+    private void signal(Peer origin, long offset, Op op, long operand) {
+        Client client = clients.get(origin);
+        if (client == null || client.refusal == null) {
             // Partner of the acquire load in a wait.
             VarHandle.releaseFence();
-            memory.find(signal.offset(), Long.BYTES)
-                    .store(signal.offset(), signal.op(), DataType.LONG, signal.operand());
+            memory.find(offset, Long.BYTES).store(offset, op, DataType.LONG, operand);
         }
     }
 
