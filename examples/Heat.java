@@ -164,6 +164,7 @@ final class Heat {
     }
 
     /** A rank's output is a pipe, so the launcher says whether that leads to a terminal. */
+    @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null when there is no terminal.
     final boolean onTerminal = System.getenv("YONDER_TERMINAL") != null || System.console() != null;
 
     void showProgress(Job job, long done, int steps) {

@@ -115,7 +115,11 @@ public final class Channels implements AutoCloseable {
         }
     }
 
-    /** Ends this rank's use of the channels and their buffers. What it sent still arrives. Waits for no other rank's code. */
+    /**
+     * Ends this rank's use of the channels and their buffers. What it sent still arrives. Waits for no other rank's code.
+     *
+     * @throws dev.yonder.error.PeerFailedException if a rank died before it confirmed what it was sent
+     */
     @Override
     public void close() {
         for (Channel channel : channels) {

@@ -164,7 +164,11 @@ public final class Halo implements AutoCloseable {
         started = false;
     }
 
-    /** Ends this rank's use of the halo. What it sent still arrives. Waits for no other rank's code. Can be repeated. */
+    /**
+     * Ends this rank's use of the halo. What it sent still arrives. Waits for no other rank's code. Can be repeated.
+     *
+     * @throws dev.yonder.error.PeerFailedException if a rank died before it confirmed what it was sent
+     */
     @Override
     public void close() {
         closed = true;

@@ -34,6 +34,7 @@ class ChannelTest {
     }
 
     @OnEveryMedium
+    @SuppressWarnings("ThreadPriorityCheck") // The sender may need this core.
     void aSenderIsHeldBackTwoStepsAheadUntilTheRelease(Medium medium) {
         medium.run(2, job -> {
             try (Channels channels = stream(job, 8)) {

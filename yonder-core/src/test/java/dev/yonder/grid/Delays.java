@@ -10,6 +10,7 @@ final class Delays {
         random = new SplittableRandom(seed);
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Giving the core away is the delay.
     void maybe() {
         int choice = random.nextInt(64);
         if (choice < 4) {

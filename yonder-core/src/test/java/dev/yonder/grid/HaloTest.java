@@ -150,9 +150,9 @@ class HaloTest {
         }
     }
 
-    /** Now and then a rank inspects its peers, which allocates, so this looks for a run of steps without any. */
+    /** Inspecting peers and going to sleep allocate now and then, so this looks for a run of steps with neither. */
     @ParameterizedTest
-    @EnumSource(names = "SHM")
+    @EnumSource(names = {"SHM", "TCP"})
     void aStepAllocatesNothing(Medium medium) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         medium.run(2, job -> {
@@ -160,9 +160,9 @@ class HaloTest {
             double[][] fields = new double[2][block.length()];
             long least = Long.MAX_VALUE;
             try (Halo halo = Halo.of(block, DataType.DOUBLE)) {
-                for (int run = 0; run < 50; run++) {
+                for (int run = 0; run < 200; run++) {
                     long before = threads.getCurrentThreadAllocatedBytes();
-                    for (int step = 0; step < 40; step++) {
+                    for (int step = 0; step < 10; step++) {
                         halo.start(fields[step % 2]);
                         halo.finish();
                     }
