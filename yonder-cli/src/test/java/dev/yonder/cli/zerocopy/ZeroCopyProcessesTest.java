@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,6 +22,7 @@ class ZeroCopyProcessesTest {
     Path directory;
 
     @ParameterizedTest
+    @Timeout(180) // A virtual machine can take half a minute to hand out 6 GiB of fresh pages.
     @ValueSource(strings = {"shm", "tcp"})
     void threeGibibytesAddLittleResidentMemory(String transport) {
         String program = "yonder-cli/src/test/java/dev/yonder/cli/zerocopy/HugeGet.java";
