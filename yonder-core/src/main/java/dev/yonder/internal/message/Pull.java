@@ -15,6 +15,9 @@ public final class Pull extends Completion.Plain {
     final Loan into;
     final long bytes;
 
+    /** Whether a device may be writing the destination, in which case only its report ends the pull. */
+    boolean reading;
+
     private final Engine engine;
     private final Paths paths;
     private long offerId;
@@ -44,6 +47,12 @@ public final class Pull extends Completion.Plain {
             new SlicedCopy(engine, peer, this, copier, bytes, () -> tell(Rendezvous.TAKEN, place), this::askForStream)
                     .start();
         }
+    }
+
+    /** Says that an offer has been read through the network. */
+    void took(long readOfferId) {
+        offerId = readOfferId;
+        tell(Rendezvous.TAKEN, Mappings.NO_PLACE);
     }
 
     private void askForStream() {

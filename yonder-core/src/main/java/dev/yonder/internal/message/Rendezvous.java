@@ -42,6 +42,7 @@ public final class Rendezvous {
     private final BlockPool pool;
     private final Mappings mappings;
     private final Paths paths;
+    private final RemoteReads remoteReads;
     private volatile int openPulls;
     private long lastId;
 
@@ -50,8 +51,11 @@ public final class Rendezvous {
         this.pool = new BlockPool(engine);
         this.mappings = new Mappings(engine, pool);
         this.paths = new Paths(engine, offers, mappings);
+        this.remoteReads = new RemoteReads(engine, pool);
+        engine.frames().register(RemoteReads.READABLE, frame -> remoteReads.read(frame, named(frame, 0)));
         engine.frames().register(CLEAR_TO_SEND, this::send);
         engine.frames().register(TAKEN, frame -> {
+            remoteReads.taken(frame.word(0));
             Offer offer = offers.get(frame.word(0));
             judge(frame.peer(), offer, offer != null && offer.moved, frame.word(1));
         });
@@ -213,6 +217,9 @@ public final class Rendezvous {
     }
 
     private void stream(Peer peer, Offer offer, Loan source, long pullId) {
+        if (remoteReads.invite(peer, offer, pullId)) {
+            return;
+        }
         peer.enqueue(Traffic.BULK, new BulkSend(Traffic.BULK, DATA, source, 0, source.bytes(), 0, pullId) {
             @Override
             public void written() {
@@ -247,7 +254,7 @@ public final class Rendezvous {
             }
         }
         for (Pull pull : pulls.values()) {
-            if (pull.peer.rank() == rank && died) {
+            if (pull.peer.rank() == rank && died && !pull.reading) {
                 pull.fail(engine.roster().lost(rank, pull));
             }
         }
