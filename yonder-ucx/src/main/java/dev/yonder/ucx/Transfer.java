@@ -47,7 +47,7 @@ final class Transfer {
         this.transfers = transfers;
     }
 
-    Transfer begin(Kind newKind, UcxRegion newRegion, Outcome newOutcome) {
+    Transfer begin(Kind newKind, UcxRegion newRegion, @Nullable Outcome newOutcome) {
         kind = newKind;
         region = newRegion;
         outcome = newOutcome;
@@ -69,6 +69,14 @@ final class Transfer {
             loan.lendToDevice(awaitPieces);
         }
         return this;
+    }
+
+    /** Makes the whole of a put whose bytes are staged already. */
+    void putAtOnce(long remote, Buffer staged, long bytes) {
+        remoteAddress = remote;
+        long key = Objects.requireNonNull(region).key(endpoint);
+        follow(post(staged.address(), bytes, staged.memoryHandle(), key), staged, bytes);
+        issued(true);
     }
 
     /** Starts the next piece, and tells whether it was the last. */

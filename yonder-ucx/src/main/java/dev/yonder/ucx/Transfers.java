@@ -34,6 +34,15 @@ final class Transfers {
         advance();
     }
 
+    /** Whether a piece may go now without passing another. */
+    boolean isClear() {
+        return waiting.isEmpty() && mayIssue();
+    }
+
+    private boolean mayIssue() {
+        return !lane.isClosing() && !link.isAbandoned() && link.isReady() && openBytes < MOST_OPEN_BYTES;
+    }
+
     /** Issues what may go. After a failure that has been reported, it ends what waits. */
     void advance() {
         // An outcome may start a further transfer, which this loop then reaches.
@@ -42,7 +51,7 @@ final class Transfers {
         }
         advancing = true;
         try {
-            while (!waiting.isEmpty() && (link.isAbandoned() || (link.isReady() && openBytes < MOST_OPEN_BYTES))) {
+            while (!waiting.isEmpty() && (link.isAbandoned() || mayIssue())) {
                 Transfer first = waiting.getFirst();
                 if (link.isAbandoned() || first.issuePiece()) {
                     waiting.removeFirst().issued(!link.isAbandoned());

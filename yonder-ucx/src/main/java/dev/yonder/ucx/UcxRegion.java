@@ -3,7 +3,10 @@ package dev.yonder.ucx;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
+import dev.yonder.ucx.Staging.Buffer;
 import dev.yonder.ucx.Transfer.Kind;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A peer's exposed memory. Its key is unpacked on first use, since that needs an endpoint. */
 final class UcxRegion implements RemoteMemory.Region {
@@ -24,6 +27,22 @@ final class UcxRegion implements RemoteMemory.Region {
     }
 
     @Override
+    public boolean tryWrite(long offset, MemorySegment source, long sourceOffset, long bytes) {
+        if (bytes == 0 || bytes > Transfer.MOST_STAGED_BYTES || !transfers.isClear()) {
+            return false;
+        }
+        Buffer copy = lane.staging.take(bytes);
+        try {
+            MemorySegment.copy(source, sourceOffset, Native.MEMORY, copy.address(), bytes);
+        } catch (RuntimeException e) {
+            lane.staging.giveBack(copy);
+            throw e;
+        }
+        next(Kind.PUT, null).putAtOnce(address + offset, copy, bytes);
+        return true;
+    }
+
+    @Override
     public void write(long offset, Loan source, long sourceOffset, long bytes, Outcome outcome) {
         transfers.start(next(Kind.PUT, outcome).of(address + offset, source, sourceOffset, bytes));
     }
@@ -38,7 +57,7 @@ final class UcxRegion implements RemoteMemory.Region {
         transfers.start(next(Kind.FLUSH, outcome));
     }
 
-    private Transfer next(Kind kind, Outcome outcome) {
+    private Transfer next(Kind kind, @Nullable Outcome outcome) {
         users++;
         return transfers.unused().begin(kind, this, outcome);
     }

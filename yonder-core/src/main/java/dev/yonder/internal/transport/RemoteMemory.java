@@ -31,6 +31,9 @@ public interface RemoteMemory {
      * whose loan stops holding is cut short.
      */
     interface Region {
+        /** Writes a few bytes from a copy if nothing stands in the way, and tells whether it did. Allocates nothing. */
+        boolean tryWrite(long offset, MemorySegment source, long sourceOffset, long bytes);
+
         /** Starts a write, which ends when the source may be changed. */
         void write(long offset, Loan source, long sourceOffset, long bytes, Outcome outcome);
 

@@ -1,0 +1,73 @@
+package dev.yonder.ucx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.yonder.internal.transport.Rig;
+import dev.yonder.internal.transport.TestRank;
+import dev.yonder.internal.transport.Transport;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
+
+/** Rank 1 is a process of its own, so that only UCX can tell what became of it. {@link Suite} runs this. */
+class PeerChecks {
+    private static final byte[] SECRET = Rig.randomBytes(1, 32);
+    private static final MemorySegment BYTE = Rig.nativeCopy(new byte[] {1});
+
+    /** Sends rank 0, at the given address, one byte, and then serves until it is killed. */
+    public static void main(String[] arguments) {
+        Transport transport = StreamChecks.open(1, 2, SECRET);
+        TestRank rank = new TestRank(transport, _ -> arguments[0]);
+        transport.start(rank);
+        System.out.println(transport.address());
+        serveUntil(transport, () -> rank.link(0).write(BYTE, 0, 1) == 1);
+        serveUntil(transport, () -> !rank.deaths().isEmpty());
+    }
+
+    private static void serveUntil(Transport transport, BooleanSupplier done) {
+        while (!done.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
+            transport.arm();
+            if (!transport.poll()) {
+                transport.sleep(TimeUnit.MILLISECONDS.toNanos(100));
+            }
+            transport.disarm();
+        }
+    }
+
+    @Test
+    void killedPeerIsReportedThoughNothingIsSentToIt() throws IOException {
+        try (Transport transport = StreamChecks.open(0, 2, SECRET)) {
+            Process peer = new ProcessBuilder(List.of(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "--enable-native-access=ALL-UNNAMED",
+                            "-XX:-UsePerfData",
+                            "-XX:TieredStopAtLevel=1",
+                            "-Dyonder.ucx.library=" + System.getProperty("yonder.ucx.library"),
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            PeerChecks.class.getName(),
+                            transport.address()))
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
+            try {
+                String address = peer.inputReader().readLine();
+                TestRank rank = new TestRank(transport, _ -> address);
+                transport.start(rank);
+                serveUntil(transport, () -> rank.receivedBytes(1) == 1);
+                assertThat(rank.deaths()).isEmpty();
+
+                peer.destroyForcibly();
+
+                serveUntil(transport, () -> !rank.deaths().isEmpty());
+                assertThat(rank.deaths().get(1).cause()).contains("UCX");
+            } finally {
+                peer.destroyForcibly();
+            }
+        }
+    }
+}
