@@ -4,6 +4,7 @@ package dev.yonder.ucx;
 final class Constants {
     static final long UCS_OK = 0;
     static final long UCS_INPROGRESS = 1;
+    static final long UCS_ERR_UNREACHABLE = -6;
     static final long UCS_ERR_BUSY = -15;
     static final long UCS_ERR_LAST = -100;
     static final long UCS_THREAD_MODE_SERIALIZED = 1;

@@ -74,8 +74,7 @@ final class Transfer {
     /** Makes the whole of a put whose bytes are staged already. */
     void putAtOnce(long remote, Buffer staged, long bytes) {
         remoteAddress = remote;
-        long key = Objects.requireNonNull(region).key(endpoint);
-        follow(post(staged.address(), bytes, staged.memoryHandle(), key), staged, bytes);
+        follow(post(staged.address(), bytes, staged.memoryHandle()), staged, bytes);
         issued(true);
     }
 
@@ -89,17 +88,16 @@ final class Transfer {
         if (remaining == 0 || !loan.holds()) {
             return true;
         }
-        long key = Objects.requireNonNull(region).key(endpoint);
         long bytes = Math.min(remaining, direct != null ? DIRECT_PIECE_BYTES : Staging.LARGE_BYTES);
         if (direct != null) {
-            follow(post(loan.address() + localOffset, bytes, direct.memoryHandle, key), null, bytes);
+            follow(post(loan.address() + localOffset, bytes, direct.memoryHandle), null, bytes);
         } else {
             Buffer buffer = lane.staging.take(bytes);
             if (kind == Kind.PUT && !stage(loan, buffer, bytes)) {
                 lane.staging.giveBack(buffer);
                 return true;
             }
-            follow(post(buffer.address(), bytes, buffer.memoryHandle(), key), buffer, bytes);
+            follow(post(buffer.address(), bytes, buffer.memoryHandle()), buffer, bytes);
         }
         remoteAddress += bytes;
         localOffset += bytes;
@@ -116,7 +114,11 @@ final class Transfer {
         }
     }
 
-    private long post(long address, long bytes, long memoryHandle, long key) {
+    private long post(long address, long bytes, long memoryHandle) {
+        long key = Objects.requireNonNull(region).key(endpoint);
+        if (key == 0) {
+            return Constants.UCS_ERR_UNREACHABLE;
+        }
         return kind == Kind.PUT
                 ? lane.worker.put(endpoint.handle(), address, bytes, memoryHandle, remoteAddress, key)
                 : lane.worker.get(endpoint.handle(), address, bytes, memoryHandle, remoteAddress, key);

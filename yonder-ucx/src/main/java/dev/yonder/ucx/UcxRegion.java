@@ -1,5 +1,6 @@
 package dev.yonder.ucx;
 
+import dev.yonder.error.YonderException;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
@@ -62,9 +63,12 @@ final class UcxRegion implements RemoteMemory.Region {
         return transfers.unused().begin(kind, this, outcome);
     }
 
+    /** Gives the unpacked key; or 0, having failed the endpoint. */
     long key(Endpoint endpoint) {
-        if (key == 0) {
-            key = lane.worker.unpackKey(endpoint.handle(), packedKey);
+        try {
+            key = key != 0 ? key : lane.worker.unpackKey(endpoint.handle(), packedKey);
+        } catch (YonderException e) {
+            endpoint.fail("has memory that cannot be reached: " + e.getMessage());
         }
         return key;
     }

@@ -132,10 +132,14 @@ public final class Frame {
         Copies.copy(memory, payloadOffset(), destination, offset, payloadBytes());
     }
 
+    /** A copy of the payload. */
+    public byte[] payloadCopy() {
+        return memory.asSlice(payloadOffset(), payloadBytes()).toArray(ValueLayout.JAVA_BYTE);
+    }
+
     /** The payload as UTF-8. */
     public String text() {
-        byte[] bytes = memory.asSlice(payloadOffset(), payloadBytes()).toArray(ValueLayout.JAVA_BYTE);
-        return new String(bytes, StandardCharsets.UTF_8);
+        return new String(payloadCopy(), StandardCharsets.UTF_8);
     }
 
     /** What to {@link Peer#release} for a metered frame. */

@@ -94,13 +94,11 @@ final class RemoteReads {
         if (devices == null) {
             throw frame.malformed("has a key for a transport with no remote memory");
         }
-        byte[] key = new byte[frame.payloadBytes()];
-        frame.copyPayload(MemorySegment.ofArray(key), 0);
         long offerId = frame.word(1);
         if (pool.slabOf(pull.into.memory()) != null) {
             pull.into.vouchForArena();
         }
-        Region region = devices.attach(peer.rank(), key);
+        Region region = devices.attach(peer.rank(), frame.payloadCopy());
         pull.reading = true;
         region.read(frame.word(2), pull.into, 0, pull.bytes, reached -> {
             pull.reading = false;
