@@ -380,6 +380,11 @@ public final class Engine {
         return failure == null && !closed;
     }
 
+    /** Whether progress has stopped for good. */
+    public boolean isClosed() {
+        return closed;
+    }
+
     /** Throws if the job has failed or this rank has left it. */
     public void checkRunning() {
         if (failure != null) {

@@ -9,6 +9,8 @@ import dev.yonder.internal.protocol.window.access.Reach;
 import dev.yonder.internal.protocol.window.access.Updates;
 import dev.yonder.internal.protocol.window.part.Attachments;
 import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.Part;
+import dev.yonder.internal.protocol.window.remote.Exposures;
 import dev.yonder.internal.protocol.window.remote.Origin;
 import dev.yonder.internal.protocol.window.remote.RemoteFrames;
 import dev.yonder.internal.protocol.window.remote.Service;
@@ -33,6 +35,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     private final Copies copies;
     private final Updates updates;
     private final Service service;
+    private final Exposures exposures;
     private final Locks locks;
     private final Pairing pairing;
     private final WordWaits wordWaits;
@@ -49,6 +52,8 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         this.copies = new Copies(reach);
         this.updates = new Updates(reach, copies, !assembly.wish.bulkAtomics(), assembly.mechanisms);
         this.service = new Service(site, assembly.own);
+        this.exposures = new Exposures(
+                site.key(), isAllocated() && assembly.own instanceof Part part ? part.memory() : MemorySegment.NULL);
         this.locks = new Locks(reach);
         this.pairing = new Pairing(reach);
         this.wordWaits = new WordWaits(reach, assembly.own);
@@ -83,6 +88,11 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     @Override
     public Service service() {
         return service;
+    }
+
+    @Override
+    public Exposures exposures() {
+        return exposures;
     }
 
     @Override
@@ -202,7 +212,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
                 try {
                     locks.abandon(false);
                 } finally {
-                    windows.closed(this);
+                    origin().releaseKeys(() -> windows.closed(this));
                 }
             }
         });
@@ -233,13 +243,14 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         pairing.review();
     }
 
-    /** Ends all access and frees the memory, or says no while a channel is using it. Under the engine lock. */
+    /** Ends all access and frees the memory, or says no while a channel or a device may use it. Under the engine lock. */
     boolean tryFree() {
         reach.close();
         assembly.own.revoke();
-        if (!views.tryRevoke()) {
+        if (!views.tryRevoke() || (exposures.hasDeadHolder() && !engine.isClosed())) {
             return false;
         }
+        exposures.close();
         try {
             assembly.region.close();
             return true;

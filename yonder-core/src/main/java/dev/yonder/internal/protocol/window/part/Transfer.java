@@ -116,6 +116,12 @@ public record Transfer(
         return place.bytes();
     }
 
+    /** Whether it is a put or a get with no gaps on either side. */
+    public boolean isPlain() {
+        Buffer buffer = source != null ? source : result;
+        return op == null && place.layout() == null && buffer != null && !buffer.hasGaps();
+    }
+
     /** The call in words. */
     public String describe() {
         String copy = result == null ? "a put" : "a get";

@@ -24,6 +24,7 @@ abstract class Errand<T extends @Nullable Object> extends Completion<T> implemen
 
     private boolean written;
     private boolean abandoned;
+    private boolean onDevice;
     private @Nullable RuntimeException fault;
 
     Errand(Route route) {
@@ -60,6 +61,25 @@ abstract class Errand<T extends @Nullable Object> extends Completion<T> implemen
     /** Notes that a frame which asks for so many bytes has been packed. */
     final void asked(long answerBytes) {
         reserved += route.reserve(answerBytes);
+    }
+
+    /** Notes that a network device has taken the operation on. */
+    final void askedDevice() {
+        onDevice = true;
+        asked(0);
+    }
+
+    /** Whether a device may be using the buffers, so that a death must wait for its report. */
+    final boolean isOnDevice() {
+        return onDevice;
+    }
+
+    final void deviceAnswered(boolean reached) {
+        onDevice = false;
+        if (!reached) {
+            spoil(route.lost(this));
+        }
+        countAnswer();
     }
 
     @Override

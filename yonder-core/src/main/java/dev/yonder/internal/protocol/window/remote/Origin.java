@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One window's routes to the members that are reached by frames, and their completion. Callers hold no lock unless told. */
@@ -86,6 +87,7 @@ public final class Origin {
             flushLocal(rank);
             if (anyBusy) {
                 await(collect(rank, 1, Route::flush));
+                await(collect(rank, 0, Route::flushDevices));
             }
         } finally {
             lockOpen();
@@ -97,6 +99,15 @@ public final class Origin {
             } finally {
                 engine.unlock();
             }
+        }
+    }
+
+    /** Completes the puts that a frame on this route could overtake. */
+    void flushDevices(Route route) {
+        if (anyBusy && !engine.locked(route::devicesConfirmed)) {
+            List<Errand<?>> errands = new ArrayList<>(1);
+            engine.run(() -> route.flushDevices(errands));
+            await(errands);
         }
     }
 
@@ -188,23 +199,53 @@ public final class Origin {
         return target == null ? null : target.lanes()[frame.peer().lane()].errand(id);
     }
 
+    /** Under the engine lock. */
+    void takeKey(Frame frame) {
+        RemoteTarget target = targets[site.sender(frame)];
+        DevicePath devices = target == null ? null : target.lanes()[frame.peer().lane()].devices();
+        if (devices == null) {
+            throw frame.malformed("is a key that was not asked for");
+        }
+        devices.takeKey(frame);
+    }
+
+    /** Gives up all keys, and reports when no device is on its way to another's part. Under the engine lock. */
+    public void releaseKeys(Runnable whenIdle) {
+        int[] awaited = {1};
+        Runnable countDown = () -> {
+            if (--awaited[0] == 0) {
+                whenIdle.run();
+            }
+        };
+        for (RemoteTarget target : targets) {
+            for (int lane = 0; target != null && lane < target.lanes().length; lane++) {
+                DevicePath devices = target.lanes()[lane].devices();
+                if (devices != null) {
+                    awaited[0]++;
+                    devices.close(countDown);
+                }
+            }
+        }
+        countDown.run();
+    }
+
     /** Fails what waits for a member. Under the engine lock. */
     public void died(int rank) {
-        cutErrands(targets[rank], this::lost);
+        cutErrands(targets[rank], errand -> !errand.isOnDevice(), this::lost);
     }
 
     /** Fails what is still under way, and all later calls. Under the engine lock. */
     public void close() {
         closed = true;
         for (RemoteTarget target : targets) {
-            cutErrands(target, errand -> new IllegalStateException("the window was closed during " + errand.call()));
+            cutErrands(target, _ -> true, errand -> new IllegalStateException("the window was closed during " + errand.call()));
         }
     }
 
-    private static void cutErrands(@Nullable RemoteTarget target, Function<Errand<?>, RuntimeException> cause) {
+    private static void cutErrands(@Nullable RemoteTarget target, Predicate<Errand<?>> chosen, Function<Errand<?>, RuntimeException> cause) {
         if (target != null) {
             for (Route route : target.lanes()) {
-                route.cutErrands(cause);
+                route.cutErrands(chosen, cause);
             }
         }
     }

@@ -19,6 +19,8 @@ public final class RemoteFrames {
         Origin origin();
 
         Service service();
+
+        Exposures exposures();
     }
 
     private RemoteFrames(FrameTable table, Registry<? extends Ends> windows) {
@@ -37,6 +39,10 @@ public final class RemoteFrames {
         frames.serve(Wire.PIECE, true, Service::piece);
         frames.serve(Wire.GET_BULK, true, Service::getBulk);
         frames.serve(Wire.FLUSH, true, Service::flush);
+        frames.tell(Wire.ASK_KEY, (window, frame) -> window.exposures().answer(frame.peer()));
+        frames.tell(Wire.KEY, (window, frame) -> window.origin().takeKey(frame));
+        // Its arrival alone has the engine look at the words for which threads wait.
+        frames.tell(Wire.WRITTEN, (_, _) -> {});
         frames.hear(Wire.ANSWER, Errand::answered);
         frames.hear(Wire.REFUSAL, (errand, frame) -> errand.refused(new Fault(frame.word(2), frame.text())));
         table.registerBulk(Wire.PUT_BULK, frames.new BulkPuts());
@@ -46,12 +52,17 @@ public final class RemoteFrames {
         });
     }
 
-    private void serve(int type, boolean hasId, BiConsumer<Service, Frame> handler) {
+    private void tell(int type, BiConsumer<Ends, Frame> handler) {
         table.register(type, frame -> {
             Ends window = windows.get(frame.word(0));
-            if (window == null) {
-                return;
+            if (window != null) {
+                handler.accept(window, frame);
             }
+        });
+    }
+
+    private void serve(int type, boolean hasId, BiConsumer<Service, Frame> handler) {
+        tell(type, (window, frame) -> {
             try {
                 handler.accept(window.service(), frame);
             } catch (RuntimeException e) {

@@ -54,6 +54,10 @@ final class RemoteTarget implements Target {
     private boolean pack(Route route, long offset, MemorySegment source, long sourceOffset, int bytes) {
         origin.lockOpen();
         try {
+            DevicePath devices = route.devices();
+            if (devices != null && devices.isReady()) {
+                return devices.tryPut(offset, source, sourceOffset, bytes);
+            }
             FrameWriter frame = route.begin(Wire.PUT, 2, bytes);
             if (frame == null) {
                 return false;
@@ -70,7 +74,11 @@ final class RemoteTarget implements Target {
 
     @Override
     public void store(int lane, long offset, @Nullable Op op, DataType type, long bits) {
-        if (holdsWrites) {
+        DevicePath devices = plainDevices(lane, op);
+        if (devices != null && tryStore(devices, offset, type, bits)) {
+            return;
+        }
+        if (holdsWrites || devices != null) {
             MemorySegment source = Loan.onHeap(type.bytes());
             Scalars.set(source, 0, type, bits);
             transfer(lane, new Transfer(Place.range(offset, type.bytes()), op, type, Buffer.of(source), null, null));
@@ -79,8 +87,26 @@ final class RemoteTarget implements Target {
         }
     }
 
+    /** The devices, if they serve this access. Atomics run on the target's processor, as its host-mates' do. */
+    private @Nullable DevicePath plainDevices(int lane, @Nullable Op op) {
+        DevicePath devices = op == null ? route(lane, null).devices() : null;
+        return devices != null && devices.isReady() ? devices : null;
+    }
+
+    private boolean tryStore(DevicePath devices, long offset, DataType type, long bits) {
+        origin.lockOpen();
+        try {
+            return devices.tryStore(offset, type, bits);
+        } finally {
+            engine.unlock();
+        }
+    }
+
     @Override
     public void signal(int lane, Signal signal) {
+        if (route(lane, null).devices() != null) {
+            origin.flushDevices(route(lane, null));
+        }
         long code = Wire.code(signal.op(), DataType.LONG);
         writeWord(route(lane, null), Wire.SIGNAL, signal.offset(), code, signal.operand(), !signal.deferred());
     }
@@ -113,6 +139,11 @@ final class RemoteTarget implements Target {
 
     @Override
     public long fetch(int lane, long offset, @Nullable Op op, DataType type, long operand) {
+        if (plainDevices(lane, op) != null) {
+            MemorySegment number = Loan.onHeap(type.bytes());
+            transfer(lane, Transfer.get(offset, Buffer.of(number)));
+            return Scalars.get(number, 0, type);
+        }
         return await(ask(Fetch.of(route(lane, op), offset, op, type, operand), op != null, false));
     }
 

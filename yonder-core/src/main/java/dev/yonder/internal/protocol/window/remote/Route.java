@@ -1,15 +1,18 @@
 package dev.yonder.internal.protocol.window.remote;
 
+import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.transport.RemoteMemory;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one window has under way to one member on one lane. Guarded by the engine lock. */
@@ -30,6 +33,7 @@ final class Route {
     private final Set<Errand<?>> unattended = new HashSet<>();
 
     private final @Nullable HeldWrites held;
+    private final @Nullable DevicePath devices;
     private @Nullable LayoutSlots layouts;
     private @Nullable Flush unreported;
     private long lastId;
@@ -48,6 +52,20 @@ final class Route {
         this.peer = peer;
         this.pieceBytes = Wire.pieceBytes(site.engine());
         this.held = site.engine().simulation() == null ? null : new HeldWrites(this);
+        RemoteMemory memory = peer.transport().remoteMemory();
+        this.devices = memory == null ? null : new DevicePath(this, memory);
+        if (devices != null) {
+            devices.askForKey();
+        }
+    }
+
+    @Nullable
+    DevicePath devices() {
+        return devices;
+    }
+
+    PeerFailedException lost(Errand<?> errand) {
+        return origin.lost(errand);
     }
 
     long key() {
@@ -98,13 +116,17 @@ final class Route {
     /** Notes a frame, packed or queued, that the next flush must confirm. */
     void noteWrite() {
         writes++;
+        noteBusy();
+    }
+
+    void noteBusy() {
         if (busyIndex < 0) {
             origin.addBusy(this);
         }
     }
 
     void ship(Shipment shipment, boolean async) {
-        if (shipment.transfer.result() == null) {
+        if (shipment.transfer.result() == null && shipment.needsFrameFlush()) {
             noteWrite();
         }
         shipment.prepare();
@@ -146,8 +168,19 @@ final class Route {
     }
 
     private void leaveListIfIdle() {
-        if (busyIndex >= 0 && confirmed == writes && unattended.isEmpty() && unreported == null) {
+        if (busyIndex >= 0 && confirmed == writes && devicesConfirmed() && unattended.isEmpty() && unreported == null) {
             origin.removeBusy(this);
+        }
+    }
+
+    boolean devicesConfirmed() {
+        return devices == null || devices.isConfirmed();
+    }
+
+    /** Starts a flush of the puts that passed the frames by, if there are any, and adds it. */
+    void flushDevices(List<Errand<?>> into) {
+        if (devices != null) {
+            devices.flush(into);
         }
     }
 
@@ -186,6 +219,7 @@ final class Route {
         if (unreported != null) {
             into.add(unreported);
         }
+        flushDevices(into);
         if (confirmed != writes) {
             Flush flush = new Flush(this, writes);
             start(flush, false);
@@ -210,11 +244,11 @@ final class Route {
     /** Whether any frame that is packed now reaches the target behind all writes so far, and nothing else is due. */
     boolean isAllPacked() {
         releaseHeld(true);
-        return unattended.isEmpty() && unreported == null && !peer.isDead() && !peer.hasQueued();
+        return devices == null && unattended.isEmpty() && unreported == null && !peer.isDead() && !peer.hasQueued();
     }
 
-    void cutErrands(Function<Errand<?>, RuntimeException> cause) {
-        List.copyOf(errands.values()).forEach(errand -> errand.cut(cause.apply(errand)));
+    void cutErrands(Predicate<Errand<?>> chosen, Function<Errand<?>, RuntimeException> cause) {
+        errands.values().stream().filter(chosen).toList().forEach(errand -> errand.cut(cause.apply(errand)));
         if (throttled) {
             // One of them may head the peer's queue, waiting for answers that are no longer counted.
             peer.retryQueued();

@@ -27,17 +27,25 @@ abstract class Shipment extends Errand<@Nullable Void> {
         this.result = into == null ? null : Lent.toWrite(into);
     }
 
-    /** Picks bulk frames for a large plain copy with no gaps, and pieces for all else. */
+    /** Picks the devices if they serve, else bulk frames for a large plain copy with no gaps, and pieces for all else. */
     static Shipment of(Route route, Transfer transfer) {
-        Buffer buffer = transfer.source() != null ? transfer.source() : transfer.result();
-        boolean plain =
-                transfer.op() == null && transfer.place().layout() == null && buffer != null && !buffer.hasGaps();
+        DevicePath devices = route.devices();
+        Shipment direct = devices == null ? null : devices.shipment(transfer);
+        if (direct != null) {
+            return direct;
+        }
+        boolean plain = transfer.isPlain();
         // A put of two pieces still shares a packet with its flush, which saves more than the copy costs.
         if (plain && transfer.result() == null && transfer.bytes() > 2L * route.pieceBytes()) {
             return new BulkPut(route, transfer);
         }
         boolean bulkGet = plain && transfer.result() != null && transfer.bytes() > route.pieceBytes();
         return bulkGet ? new BulkGet(route, transfer) : new Pieces(route, transfer);
+    }
+
+    /** Whether what it writes goes in frames, which a FLUSH frame must then confirm. */
+    boolean needsFrameFlush() {
+        return true;
     }
 
     /** Gets ready to write, just before the shipment starts. Under the engine lock. */

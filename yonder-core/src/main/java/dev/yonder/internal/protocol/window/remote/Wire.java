@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * ANSWER      key, id, bits or position                             data
  * REFUSAL     key, id, kind of fault                                text
  * DATA_BULK   position, key, id                                     data, placed with no copy
+ * ASK_KEY     key
+ * KEY         key                                                   what a device needs to reach the part
+ * WRITTEN     key
  * </pre>
  *
  * A code is an operator, plus one or 0 for none, above a type. A piece whose id is {@link #NO_ANSWER} only writes. A GET_BULK,
@@ -49,6 +52,9 @@ final class Wire {
     static final int ANSWER = FrameTable.WINDOW + 10;
     static final int REFUSAL = FrameTable.WINDOW + 11;
     static final int DATA_BULK = FrameTable.WINDOW + 12;
+    static final int ASK_KEY = FrameTable.WINDOW + 20;
+    static final int KEY = FrameTable.WINDOW + 21;
+    static final int WRITTEN = FrameTable.WINDOW + 22;
 
     static final int PIECE_WORDS = 8;
     static final int GET_BULK_WORDS = 4;
