@@ -15,8 +15,27 @@ class ContractTest {
     @ParameterizedTest
     @EnumSource
     void everythingHoldsOverTcp(Installation ucx) {
-        assertThat(ucx.overTcp("-Dyonder.ucx.devices=lo", Suite.class.getName(), "TCP,MIXED", ".*")
+        assertThat(ucx.overTcp("-Dyonder.ucx.devices=lo", Suite.class.getName(), "TCP,MIXED", "(?!VerbsChecks).*")
                         .successfulOutput())
                 .contains(" passed, 0 failed");
+    }
+
+    /** The guest is emulated, and some thirty times slower. */
+    @ParameterizedTest
+    @EnumSource
+    void aRepresentativePartHoldsOverVerbs(Installation ucx) {
+        String[] arguments = {
+            "-XX:TieredStopAtLevel=1",
+            Suite.class.getName(),
+            "TCP",
+            "VerbsChecks.*",
+            "PathChecks.*",
+            "WindowSyncTest.whoeverSeesTheCounterSeesTheData",
+            "WindowCopyTest.movesNumbersAndArrays",
+            "ActiveMessageTest.callsGetRepliesOfEverySize",
+            "LeavingTest.waitsForARankThatHasLeftThrow",
+            "MemoryChecks.transferToALostPeer.*"
+        };
+        assertThat(ucx.overVerbs(arguments).successfulOutput()).contains("rxe0 received", "10 passed, 0 failed");
     }
 }

@@ -44,7 +44,8 @@ enum Installation {
 
     /** Runs a JVM in a guest whose only device is soft-RoCE. */
     Result overVerbs(String... javaArguments) {
-        return java("soft-roce", Map.of("UCX_TLS", "rc_verbs,ud_verbs"), javaArguments);
+        // Soft-RoCE takes UCX's default of 7 retries to mean "for ever".
+        return java("soft-roce", Map.of("UCX_TLS", "rc_verbs,ud_verbs", "UCX_RC_RETRY_COUNT", "5"), javaArguments);
     }
 
     Result java(String testbed, Map<String, String> environment, String... arguments) {

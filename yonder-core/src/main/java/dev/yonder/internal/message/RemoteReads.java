@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * this way, and it stays exposed until the receiver has answered; if that one dies, for good.
  */
 final class RemoteReads {
-    static final int READABLE = FrameTable.MESSAGE + 23;
+    static final int READABLE = FrameTable.MESSAGE + 12;
 
     /** Below this, the stream's copies cost less than the further round trip. */
     static final long LEAST_BYTES = 256 << 10;

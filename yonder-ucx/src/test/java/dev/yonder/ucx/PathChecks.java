@@ -1,0 +1,126 @@
+package dev.yonder.ucx;
+
+import static dev.yonder.internal.transport.Rig.nativeCopy;
+import static dev.yonder.internal.transport.Rig.randomBytes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.yonder.Internals;
+import dev.yonder.Job;
+import dev.yonder.JobOptions;
+import dev.yonder.Window;
+import dev.yonder.data.Comparison;
+import dev.yonder.data.Signal;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.runtime.Faults;
+import dev.yonder.internal.transport.Transport;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Shows that the public calls take UCX's own put and get, by the frames that are not sent. {@link Suite} runs this. */
+class PathChecks {
+    private static final JobOptions UCX = JobOptions.defaults().with("yonder.transport", "ucx");
+    private static final int BYTES = 1 << 20;
+
+    /** Gives a window whose keys have come, since they travel ahead of the answer to the first get. */
+    static Window warmWindow(Job job, long bytes) {
+        Window window = Window.allocate(job, bytes);
+        for (int lane = 0; lane < window.lanes(1 - job.rank()); lane++) {
+            window.lane(lane).getLong(1 - job.rank(), 0);
+        }
+        job.barrier();
+        return window;
+    }
+
+    static List<Transport> transports(Job job) {
+        return Internals.rankOf(job).engine().directory().transports();
+    }
+
+    private static long frames(Job job) {
+        return Faults.framesSent(job, _ -> true);
+    }
+
+    @Test
+    void putsAndGetsSendNoFramesButOneForTheFlush() {
+        Job.runInProcess(2, UCX, job -> {
+            try (Window window = warmWindow(job, BYTES + Long.BYTES)) {
+                if (job.rank() == 0) {
+                    MemorySegment sent = nativeCopy(randomBytes(1, BYTES));
+                    MemorySegment back = MemorySegment.ofArray(new byte[BYTES]);
+                    long before = frames(job);
+                    for (int i = 1; i <= 50; i++) {
+                        window.putLong(1, BYTES, 7);
+                        window.put(1, 0, sent.asSlice(0, 100L * i));
+                    }
+                    window.put(1, 0, sent);
+                    window.flush(1);
+                    window.get(1, 0, back);
+                    for (int i = 0; i < 50; i++) {
+                        assertThat(window.getLong(1, BYTES)).isEqualTo(7);
+                    }
+                    assertThat(back.mismatch(sent)).isEqualTo(-1);
+                    assertThat(frames(job) - before).isLessThan(5);
+                }
+                job.barrier();
+            }
+        });
+    }
+
+    @Test
+    void signalOnEachLaneFollowsTheDevicesPuts() {
+        String device = System.getProperty("yonder.ucx.devices", "rxe0:1");
+        Job.runInProcess(2, UCX.with("yonder.ucx.devices", device + "," + device), job -> {
+            try (Window window = warmWindow(job, 4 * BYTES + Long.BYTES)) {
+                assertThat(window.lanes(1 - job.rank())).isEqualTo(2);
+                for (int round = 1; round <= 4; round++) {
+                    MemorySegment data = nativeCopy(randomBytes(round, 4 * BYTES));
+                    if (job.rank() == 0) {
+                        Window lane = window.lane(round % 2);
+                        lane.putAsync(1, 0, data);
+                        lane.signal(1, Signal.set(data.byteSize(), round));
+                    } else {
+                        window.awaitLong(data.byteSize(), Comparison.EQUAL, round);
+                        assertThat(window.local().mismatch(data)).isEqualTo(data.byteSize());
+                    }
+                    job.barrier();
+                }
+            }
+        });
+    }
+
+    /** A streamed message takes a frame for each MiB. */
+    @Test
+    void largeMessageIsReadByItsReceiver() {
+        Job.runInProcess(2, UCX, job -> {
+            MemorySegment data = nativeCopy(randomBytes(2, 16 * BYTES));
+            job.barrier();
+            if (job.rank() == 0) {
+                long before = frames(job);
+                job.send(1, 0, data);
+                assertThat(frames(job) - before).isLessThan(8);
+            } else {
+                try (Arena arena = Arena.ofConfined()) {
+                    MemorySegment into = arena.allocate(data.byteSize());
+                    job.receive(0, 0, into);
+                    assertThat(into.mismatch(data)).isEqualTo(-1);
+                }
+            }
+        });
+    }
+
+    @Test
+    void closedWindowsLeaveNoRegistration() {
+        Job.runInProcess(2, UCX, job -> {
+            Engine engine = Internals.rankOf(job).engine();
+            Registrations cache = ((UcxTransport) transports(job).getFirst()).lane().registrations;
+            for (int i = 0; i < 5; i++) {
+                Window window = warmWindow(job, BYTES);
+                assertThat(engine.locked(cache::size)).isPositive();
+                window.close();
+            }
+            engine.waiting().await(Wait.until(() -> engine.locked(cache::size) == 0, "the cache to empty"));
+        });
+    }
+}
