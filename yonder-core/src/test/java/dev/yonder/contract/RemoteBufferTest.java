@@ -296,11 +296,12 @@ class RemoteBufferTest {
             }
             List<Request<Void>> pending = new ArrayList<>(List.of(own.nextGet(1), own.nextPut(Team.ANY_SOURCE)));
             MemorySegment local = zeros(LARGE);
+            List<Request<Void>> earlier = new ArrayList<>();
             // Requests wait in line, so the last of these cannot start before the message behind them has killed the
             // peer.
             ZeroCopyProbe.frozen(job, () -> {
                 for (int i = 0; i < 5000; i++) {
-                    remote.getAsync(local);
+                    earlier.add(remote.getAsync(local));
                 }
                 pending.addAll(List.of(remote.getAsync(local), remote.putAsync(local)));
                 job.sendAsync(1, 1, NOTHING);
@@ -310,6 +311,9 @@ class RemoteBufferTest {
                     .withMessageContaining("rank 1"));
             assertThatExceptionOfType(PeerFailedException.class).isThrownBy(() -> remote.get(local));
             own.close();
+            // Those that a network device had begun end only when it has let go of their memory.
+            earlier.forEach(request -> assertThat(catchThrowable(request::await))
+                    .matches(thrown -> thrown == null || thrown instanceof PeerFailedException));
             assertThat(ZeroCopyProbe.records(job)).isZero();
         });
     }

@@ -183,7 +183,7 @@ class WindowLifeTest {
 
     @Test
     void lanesCarryPutsAndTheirSignals() {
-        Job.runInProcess(2, Medium.TCP.options().with("yonder.tcp.interfaces", "127.0.0.1/32,lo"), job -> {
+        Job.runInProcess(2, Medium.TCP.options().with("yonder.tcp.interfaces", "127.0.0.1/32,lo").with("yonder.ucx.devices", "lo,lo"), job -> {
             try (Window window = Window.allocate(job, 100_008)) {
                 int other = 1 - job.rank();
                 assertThat(window.lanes(other)).isEqualTo(2);

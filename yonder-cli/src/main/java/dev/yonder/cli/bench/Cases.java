@@ -29,6 +29,9 @@ final class Cases {
             Case.ofBoth("message-stream", 8, Messages.Stream::new).per(BATCH),
             Case.ofBoth("halo", 1024, HaloSteps::new),
             Case.ofBoth("halo", 65536, HaloSteps::new),
+            Case.ofOrigin("put-bandwidth", MAX_BYTES, Transfers.PutBandwidth::new)
+                    .per(Transfers.PutBandwidth.PUTS)
+                    .uncompared(),
             Case.ofOrigin("pool-get", LargeTransfers.BYTES, LargeTransfers.Get::fromPool)
                     .uncompared(),
             Case.ofOrigin("local-copy", LargeTransfers.BYTES, Baselines.LocalCopy::new)

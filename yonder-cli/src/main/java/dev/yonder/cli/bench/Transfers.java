@@ -103,6 +103,25 @@ final class Transfers {
         }
     }
 
+    /** What ucx_perftest's ucp_put_bw does: puts to one place, with a flush only now and then. */
+    static final class PutBandwidth extends Transfer {
+        static final int PUTS = 16;
+
+        PutBandwidth(Fixture fixture, int bytes) {
+            super(fixture, bytes);
+        }
+
+        @Override
+        public void run(int steps) {
+            for (int i = 0; i < steps; i++) {
+                for (int put = 0; put < PUTS; put++) {
+                    window.putAsync(peer, 0, source);
+                }
+                window.flush(peer);
+            }
+        }
+    }
+
     static final class PutStrided extends Transfer {
         private final Layout packed;
         private final Layout everyOther;
