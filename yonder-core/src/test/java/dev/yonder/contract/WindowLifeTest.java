@@ -183,25 +183,32 @@ class WindowLifeTest {
 
     @Test
     void lanesCarryPutsAndTheirSignals() {
-        Job.runInProcess(2, Medium.TCP.options().with("yonder.tcp.interfaces", "127.0.0.1/32,lo").with("yonder.ucx.devices", "lo,lo"), job -> {
-            try (Window window = Window.allocate(job, 100_008)) {
-                int other = 1 - job.rank();
-                assertThat(window.lanes(other)).isEqualTo(2);
-                assertThat(window.lanes(job.rank())).isEqualTo(1);
-                MemorySegment data = Payloads.random(1, 100_000);
-                long before = Faults.framesSent(job, peer -> peer.lane() == 1);
+        Job.runInProcess(
+                2,
+                Medium.TCP
+                        .options()
+                        .with("yonder.tcp.interfaces", "127.0.0.1/32,lo")
+                        .with("yonder.ucx.devices", "lo,lo"),
+                job -> {
+                    try (Window window = Window.allocate(job, 100_008)) {
+                        int other = 1 - job.rank();
+                        assertThat(window.lanes(other)).isEqualTo(2);
+                        assertThat(window.lanes(job.rank())).isEqualTo(1);
+                        MemorySegment data = Payloads.random(1, 100_000);
+                        long before = Faults.framesSent(job, peer -> peer.lane() == 1);
 
-                window.lane(3).put(other, 8, data, Signal.add(0, 1));
-                window.awaitLong(0, Comparison.EQUAL, 1, other);
+                        window.lane(3).put(other, 8, data, Signal.add(0, 1));
+                        window.awaitLong(0, Comparison.EQUAL, 1, other);
 
-                assertThat(window.local().asSlice(8).mismatch(data)).isEqualTo(-1);
-                assertThat(Faults.framesSent(job, peer -> peer.lane() == 1)).isGreaterThan(before);
-                window.fence();
-                try (Epoch _ = window.lock(other)) {
-                    window.lane(1).putLong(other, 8, 7);
-                }
-                assertThat(window.getLong(other, 8)).isEqualTo(7);
-            }
-        });
+                        assertThat(window.local().asSlice(8).mismatch(data)).isEqualTo(-1);
+                        assertThat(Faults.framesSent(job, peer -> peer.lane() == 1))
+                                .isGreaterThan(before);
+                        window.fence();
+                        try (Epoch _ = window.lock(other)) {
+                            window.lane(1).putLong(other, 8, 7);
+                        }
+                        assertThat(window.getLong(other, 8)).isEqualTo(7);
+                    }
+                });
     }
 }

@@ -135,7 +135,8 @@ final class Endpoint {
 
     /** Whether UCX still works on a piece of a transfer. */
     boolean isUnderWay(Transfer transfer) {
-        return requests.stream().anyMatch(request -> transfer.equals(request.transfer) && status(request) == UCS_INPROGRESS);
+        return requests.stream()
+                .anyMatch(request -> transfer.equals(request.transfer) && status(request) == UCS_INPROGRESS);
     }
 
     /** Cancels what is under way. Not from within a callback. */

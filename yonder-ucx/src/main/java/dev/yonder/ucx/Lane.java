@@ -130,7 +130,9 @@ final class Lane implements Worker.Events {
             pollUntil(released, PATIENCE, worker::progress);
             if (!released.getAsBoolean()) {
                 System.getLogger("dev.yonder")
-                        .log(System.Logger.Level.WARNING, "rank " + rank + " waits for UCX to give a buffer back; a peer may be paused");
+                        .log(
+                                System.Logger.Level.WARNING,
+                                "rank " + rank + " waits for UCX to give a buffer back; a peer may be paused");
                 pollUntil(released, Duration.ofNanos(Long.MAX_VALUE), worker::progress);
             }
         } finally {

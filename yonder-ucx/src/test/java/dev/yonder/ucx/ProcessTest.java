@@ -55,7 +55,13 @@ class ProcessTest {
     @Test
     void preferredWithoutItsLibraryWarnsAndUsesTcp() {
         assertThat(Installation.DEBIAN
-                        .overTcp(TWO_RANKS, "-Dyonder.hosts=2", "-Dyonder.ucx.devices=lo", NO_LIBRARY, PROGRAM, "exchange")
+                        .overTcp(
+                                TWO_RANKS,
+                                "-Dyonder.hosts=2",
+                                "-Dyonder.ucx.devices=lo",
+                                NO_LIBRARY,
+                                PROGRAM,
+                                "exchange")
                         .successfulOutput())
                 .contains("rank 0 uses tcp, since", "cannot load libnone.so", "received 1");
     }

@@ -47,7 +47,9 @@ final class RankProgram {
 
     private static void hangUp(Job job) throws Exception {
         if (job.rank() == 1) {
-            new ProcessBuilder("sh", "-c", "kill -HUP " + ProcessHandle.current().pid()).start();
+            new ProcessBuilder(
+                            "sh", "-c", "kill -HUP " + ProcessHandle.current().pid())
+                    .start();
         }
         job.receive(1 - job.rank(), 0, MemorySegment.NULL);
     }

@@ -51,7 +51,8 @@ final class DevicePath {
     @Nullable
     Shipment shipment(Transfer transfer) {
         // A signal shares a packet with a small put, and only the target knows when a get has read.
-        boolean framed = transfer.signal() != null && (transfer.result() != null || transfer.bytes() <= 2L * route.pieceBytes());
+        boolean framed =
+                transfer.signal() != null && (transfer.result() != null || transfer.bytes() <= 2L * route.pieceBytes());
         return isReady() && transfer.isPlain() && !framed ? new DeviceShipment(route, transfer) : null;
     }
 

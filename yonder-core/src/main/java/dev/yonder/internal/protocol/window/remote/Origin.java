@@ -238,11 +238,15 @@ public final class Origin {
     public void close() {
         closed = true;
         for (RemoteTarget target : targets) {
-            cutErrands(target, _ -> true, errand -> new IllegalStateException("the window was closed during " + errand.call()));
+            cutErrands(
+                    target,
+                    _ -> true,
+                    errand -> new IllegalStateException("the window was closed during " + errand.call()));
         }
     }
 
-    private static void cutErrands(@Nullable RemoteTarget target, Predicate<Errand<?>> chosen, Function<Errand<?>, RuntimeException> cause) {
+    private static void cutErrands(
+            @Nullable RemoteTarget target, Predicate<Errand<?>> chosen, Function<Errand<?>, RuntimeException> cause) {
         if (target != null) {
             for (Route route : target.lanes()) {
                 route.cutErrands(chosen, cause);
