@@ -7,7 +7,7 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * A tagged message that {@link Team#claim} took out of matching, so that no other thread can receive it. Receive it once. A
- * buffer that is too small throws {@code IllegalArgumentException}, and the message stays.
+ * buffer that is too small throws {@link dev.yonder.error.MessageTooLargeException}, and by default the message stays.
  */
 public final class ClaimedMessage {
     private final Engine engine;

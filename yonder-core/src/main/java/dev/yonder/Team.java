@@ -6,9 +6,11 @@ import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
 import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.reduce.Reductions;
 import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Combinations;
@@ -19,6 +21,7 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,6 +112,17 @@ public sealed class Team implements AutoCloseable permits Job {
     /** Makes a team of the same members, whose collectives and messages are apart from this one's. Collective; waits. */
     public final Team duplicate() {
         return split(0, 0);
+    }
+
+    /** Starts {@link #duplicate}, and matches only this form of it. Collective; never waits. */
+    public final Request<Team> duplicateAsync() {
+        Completion<TeamState> made = state.rank().teams().duplicateAsync(state);
+        AtomicReference<@Nullable Team> team = new AtomicReference<>();
+        return Request.of(
+                engine,
+                made,
+                () -> Objects.requireNonNull(
+                        team.updateAndGet(known -> known == null ? new Team(made.result()) : known)));
     }
 
     /**
@@ -387,6 +401,22 @@ public sealed class Team implements AutoCloseable permits Job {
                         Objects.requireNonNull(destinationBlocks)));
     }
 
+    /**
+     * Combines two buffers of one size as the collectives do, with {@code right[i] = left[i] op right[i]}. Local; never waits.
+     * The buffers are the same memory or share no byte.
+     */
+    public static void reduceLocally(Reduction reduction, MemorySegment left, MemorySegment right) {
+        if (left.byteSize() != right.byteSize() || left.byteSize() % reduction.elementBytes() != 0) {
+            throw new IllegalArgumentException("buffers of " + left.byteSize() + " and " + right.byteSize()
+                    + " bytes do not hold the same number of elements of " + reduction.elementBytes() + " bytes");
+        }
+        switch (reduction) {
+            case Reduction.Predefined(Op op, DataType type) ->
+                Reductions.reduce(op, type, left, 0, right, 0, right, 0, left.byteSize());
+            case Reduction.Custom custom -> custom.reducer().reduce(left, right);
+        }
+    }
+
     private Movements movements() {
         return state.collectives().movements();
     }
@@ -445,7 +475,7 @@ public sealed class Team implements AutoCloseable permits Job {
      *
      * @param rank the sender, or {@link #ANY_SOURCE}
      * @param tag the tag, or {@link #ANY_TAG}
-     * @throws IllegalArgumentException if the buffer is too small; the message stays, for another receive
+     * @throws dev.yonder.error.MessageTooLargeException if the buffer is too small; by default the message stays
      */
     public final Received receive(int rank, int tag, MemorySegment into) {
         return Received.of(tagged.receive(rank, tag, into, null, Waiting.FOREVER));

@@ -7,6 +7,9 @@ public class PeerFailedException extends YonderException {
     /** The rank in the job. */
     private final int rank;
 
+    /** Whether the peer is known to have left in good order. */
+    private final boolean left;
+
     /**
      * Makes the exception.
      *
@@ -14,8 +17,25 @@ public class PeerFailedException extends YonderException {
      * @param message what happened to it, and which call needed it
      */
     public PeerFailedException(int rank, String message) {
+        this(rank, false, message);
+    }
+
+    /**
+     * Makes the exception for a peer whose fate is known.
+     *
+     * @param rank the lost peer's rank in the job
+     * @param left whether it left in good order
+     * @param message what happened to it, and which call needed it
+     */
+    public PeerFailedException(int rank, boolean left, String message) {
         super(message);
         this.rank = rank;
+        this.left = left;
+    }
+
+    /** {@return whether the peer is known to have left the job in good order, rather than died} */
+    public boolean hasLeft() {
+        return left;
     }
 
     /** {@return the lost peer's rank in the job, also when the call was made on a smaller team} */

@@ -3,9 +3,11 @@ package dev.yonder.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.data.Reduction;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.MemorySegment;
@@ -33,6 +35,35 @@ class TeamTest {
                 assertThat(twin.allReduceInt(Op.SUM, job.rank())).isEqualTo(job.rank() % 2 == 0 ? 6 : 4);
             }
         });
+    }
+
+    @OnEveryMedium
+    void duplicatesThatDoNotWaitMatchInOrder(Medium medium) {
+        medium.run(3, job -> {
+            if (job.rank() == 1) {
+                job.receiveBytes(0, 0);
+            }
+            Request<Team> first = job.duplicateAsync();
+            Request<Team> second = job.duplicateAsync();
+            if (job.rank() == 0) {
+                job.send(1, 0, MemorySegment.NULL);
+            }
+            second.await().send((job.rank() + 1) % 3, 0, Payloads.longs(1, 2));
+            first.await().send((job.rank() + 1) % 3, 0, Payloads.longs(1));
+            assertThat(first.await().receiveBytes(Team.ANY_SOURCE, 0)).hasSize(8);
+            assertThat(second.await().receiveBytes(Team.ANY_SOURCE, 0)).hasSize(16);
+            assertThat(first.await()).isSameAs(first.await());
+        });
+    }
+
+    @Test
+    void aLocalReductionNeedsBuffersOfOneSize() {
+        Reduction sum = Reduction.of(Op.SUM, DataType.LONG);
+        long[] right = {10, 20};
+        Team.reduceLocally(sum, Payloads.longs(1, 2), MemorySegment.ofArray(right));
+        assertThat(right).containsExactly(11, 22);
+        assertThatThrownBy(() -> Team.reduceLocally(sum, Payloads.longs(1), MemorySegment.ofArray(right)))
+                .hasMessageContaining("8 and 16 bytes");
     }
 
     @OnEveryMedium

@@ -72,7 +72,9 @@ public final class Roster {
      */
     public PeerFailedException lost(int rank, String need) {
         return new PeerFailedException(
-                rank, "rank " + rank + " " + deaths.getOrDefault(rank, "left the job") + " while " + need);
+                rank,
+                !deaths.containsKey(rank),
+                "rank " + rank + " " + deaths.getOrDefault(rank, "left the job") + " while " + need);
     }
 
     /** The exception for a wait that needs a lost rank. */

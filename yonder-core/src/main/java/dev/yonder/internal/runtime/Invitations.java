@@ -27,7 +27,7 @@ final class Invitations {
                 .open(new Members(CONTEXT, rank.engine().rank(), rank.engine().size()));
     }
 
-    TeamState gather(Members parent, int callersTag, int[] ranks) {
+    TeamState gather(Members parent, long callersTag, int[] ranks) {
         HandlerThread.refuse("subteam");
         int[] jobRanks = Arrays.stream(ranks).map(parent::jobRank).toArray();
         int own = Arrays.stream(jobRanks).boxed().toList().indexOf(parent.jobRank(parent.rank()));

@@ -1,6 +1,7 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
@@ -84,6 +85,52 @@ public final class Teams {
     /** Collective over the listed members only. */
     public TeamState subteam(TeamState parent, int tag, int[] ranks) {
         return invitations.gather(parent.collectives().members(), tag, ranks);
+    }
+
+    /** Starts a team of all members. It takes only a number from the parent's order, and is made on a thread of its own. */
+    public Completion<TeamState> duplicateAsync(TeamState parent) {
+        Collectives collectives = parent.collectives();
+        collectives.takeTurn(Collective.SPLIT);
+        try {
+            // No subteam's tag is so large.
+            Duplication duplication =
+                    new Duplication(parent.members(), (long) collectives.nextSerial() << Integer.SIZE);
+            Thread.startVirtualThread(duplication::run);
+            return duplication;
+        } finally {
+            collectives.endTurn();
+        }
+    }
+
+    private final class Duplication extends Completion<TeamState> {
+        private final Members parent;
+        private final long tag;
+        private @Nullable TeamState team;
+
+        Duplication(Members parent, long tag) {
+            this.parent = parent;
+            this.tag = tag;
+        }
+
+        void run() {
+            try {
+                team = invitations.gather(
+                        parent, tag, IntStream.range(0, parent.size()).toArray());
+                rank.engine().run(this::succeed);
+            } catch (RuntimeException e) {
+                rank.engine().run(() -> fail(e));
+            }
+        }
+
+        @Override
+        public TeamState result() {
+            return Objects.requireNonNull(team);
+        }
+
+        @Override
+        public String describe() {
+            return "all " + parent.size() + " members of a team to call duplicateAsync";
+        }
     }
 
     /** Collective over the members that are left. */

@@ -36,7 +36,8 @@ final class Transports {
         }
         if (settings.is(Setting.TRANSPORT, "sim")) {
             throw new IllegalArgumentException("the sim transport runs ranks as threads of one process: use"
-                    + " 'yonder run --transport sim', or Job.run with yonder.ranks and no launcher");
+                    + " 'yonder run --transport sim', or Job.run with yonder.ranks and no launcher."
+                    + " Job.join and MPI.Init make the whole process one rank, so they need shm or tcp");
         }
         if (size == 1) {
             return List.of();

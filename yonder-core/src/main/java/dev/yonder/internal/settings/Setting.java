@@ -57,6 +57,11 @@ public enum Setting {
             Kind.bytes(64, 1 << 20),
             "16k",
             "The largest payload that is sent without asking the receiver first."),
+    OVERSIZED(
+            "message.oversized",
+            Kind.choice("keep", "drop"),
+            "keep",
+            "What becomes of a tagged message that is too large for its receive, which fails."),
     PACK_BYTES(
             "message.pack",
             Kind.bytes(1 << 12, 1 << 24),

@@ -1,6 +1,7 @@
 package dev.yonder.internal.protocol.tagged;
 
 import dev.yonder.data.Layout;
+import dev.yonder.error.MessageTooLargeException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.memory.Copies;
 import dev.yonder.internal.protocol.tagged.MatchTable.Bucket;
@@ -81,11 +82,13 @@ final class Receive extends Completion<Envelope> {
         }
     }
 
-    IllegalArgumentException tooSmall(int jobRank, int messageTag, long bytes) {
-        return new IllegalArgumentException(
+    MessageTooLargeException tooSmall(int jobRank, int messageTag, long bytes) {
+        return new MessageTooLargeException(
                 "the message from rank " + team.members().teamRank(jobRank) + " with tag "
                         + messageTag + " has " + bytes + " bytes, but the buffer has room for " + capacity()
-                        + "; the message stays, and can be received into a larger one");
+                        + (team.dropsOversized
+                                ? "; the message is dropped"
+                                : "; the message stays, and can be received into a larger one"));
     }
 
     @Override

@@ -326,6 +326,10 @@ public final class TaggedMessages {
                 throw new IllegalStateException("this message has been received");
             }
             if (arrival.bytes > receive.capacity()) {
+                if (team.dropsOversized) {
+                    claim.claimed = null;
+                    team.discard(arrival);
+                }
                 throw receive.tooSmall(arrival.peer.rank(), arrival.tag, arrival.bytes);
             }
             claim.claimed = null;

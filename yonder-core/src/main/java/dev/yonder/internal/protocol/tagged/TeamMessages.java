@@ -23,6 +23,8 @@ final class TeamMessages {
     /** Unpacking into a layout frees the engine lock this often. */
     private static final long SLICE_BYTES = 1 << 20;
 
+    final boolean dropsOversized;
+
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final Members members;
@@ -40,6 +42,7 @@ final class TeamMessages {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.members = members;
+        this.dropsOversized = engine.settings().is(Setting.OVERSIZED, "drop");
     }
 
     Members members() {
@@ -54,6 +57,10 @@ final class TeamMessages {
             unpost(receive);
             if (bytes > receive.capacity()) {
                 receive.fail(receive.tooSmall(source, tag, bytes));
+                if (dropsOversized) {
+                    discard(hold(frame, tag, offered));
+                    return;
+                }
             } else if (offered != null || !mayFill(receive)) {
                 hand(hold(frame, tag, offered), receive);
                 return;
@@ -113,6 +120,10 @@ final class TeamMessages {
             receive.succeed();
         } else if (arrival.bytes > receive.capacity()) {
             receive.fail(receive.tooSmall(arrival.peer.rank(), arrival.tag, arrival.bytes));
+            if (dropsOversized) {
+                table.remove(arrival);
+                discard(arrival);
+            }
         } else {
             table.remove(arrival);
             hand(arrival, receive);
@@ -168,6 +179,15 @@ final class TeamMessages {
         } else {
             receive.succeed();
         }
+    }
+
+    /** Fetches and forgets a message that is out of matching, so that its sender sees an ordinary receive. */
+    void discard(Arrival arrival) {
+        if (arrival.offered != null) {
+            Loan place = Loan.allocate(arrival.bytes);
+            rendezvous.pull(arrival.offered, place).whenOver(place::recall);
+        }
+        free(arrival);
     }
 
     private void free(Arrival arrival) {
