@@ -20,6 +20,7 @@
   <modules>
     <module>yonder-core</module>
     <module>yonder-ucx</module>
+    <module>yonder-mpi</module>
     <module>yonder-cli</module>
   </modules>
 

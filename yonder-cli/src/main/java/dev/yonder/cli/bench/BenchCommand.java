@@ -24,6 +24,9 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--quick", description = "Checks that the cases work. With no warm-up, the times mean little.")
     boolean quick;
 
+    @Option(names = "--mpi", description = "Makes the calls through package mpi, as an MPI program does.")
+    boolean mpi;
+
     @Option(names = "-J", paramLabel = "OPTION", description = "An option for each rank's JVM, such as a profiler's.")
     List<String> jvmOptions = new ArrayList<>();
 
@@ -35,17 +38,20 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        List<String> known =
+                mpi ? MpiSuite.CASES.stream().map(Case::name).distinct().toList() : Cases.names();
         for (String name : names) {
-            if (!Cases.names().contains(name)) {
+            if (!known.contains(name)) {
                 throw new IllegalArgumentException(
-                        "there is no case '" + name + "'; there are " + String.join(", ", Cases.names()));
+                        "there is no case '" + name + "'; there are " + String.join(", ", known));
             }
         }
         Launch launch = new Launch(2).jvmOptions(jvmOptions);
         if (transport != null) {
             launch.transport(transport);
         }
-        return launch.run(EntryPoint.ofOwnClass(Suite.class), new Suite(csv, quick, names).arguments());
+        return launch.run(
+                EntryPoint.ofOwnClass(mpi ? MpiSuite.class : Suite.class), new Suite(csv, quick, names).arguments());
     }
 
     static final class Names implements Iterable<String> {

@@ -11,20 +11,24 @@ import java.util.List;
  */
 record Suite(boolean csv, boolean quick, List<String> names) {
     static void main(String[] arguments) {
-        List<String> names = List.of(arguments).subList(2, arguments.length);
-        Job.run(new Suite(Boolean.parseBoolean(arguments[0]), Boolean.parseBoolean(arguments[1]), names)::run);
+        Job.run(job -> of(arguments).run(job, Cases.ALL));
     }
 
-    /** The arguments from which {@link #main} makes this suite again. */
+    static Suite of(String[] arguments) {
+        List<String> names = List.of(arguments).subList(2, arguments.length);
+        return new Suite(Boolean.parseBoolean(arguments[0]), Boolean.parseBoolean(arguments[1]), names);
+    }
+
+    /** The arguments from which {@link #of} makes this suite again. */
     List<String> arguments() {
         List<String> arguments = new ArrayList<>(List.of(Boolean.toString(csv), Boolean.toString(quick)));
         arguments.addAll(names);
         return arguments;
     }
 
-    private void run(Job job) {
+    void run(Job job, List<Case> cases) {
         Fixture fixture = new Fixture(job);
-        List<Trial> trials = Cases.ALL.stream()
+        List<Trial> trials = cases.stream()
                 .filter(subject -> subject.role() != Case.Role.EXTRA || isWanted(subject))
                 .map(subject -> new Trial(subject, fixture))
                 .filter(Trial::worksHere)

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.StringTokenizer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import mpi.MPI;
 
 /** Jars and folders of classes, in order. */
 record ClassPath(List<Path> entries) {
@@ -26,7 +27,8 @@ record ClassPath(List<Path> entries) {
 
     /** Yonder's libraries without the launcher's, which would shadow a program's own picocli or HdrHistogram. */
     static ClassPath libraries() {
-        return new ClassPath(List.of(locationOf(YonderException.class), locationOf(UcxProvider.class)));
+        return new ClassPath(
+                List.of(locationOf(YonderException.class), locationOf(UcxProvider.class), locationOf(MPI.class)));
     }
 
     /** Reads a path as {@code java -cp} does, where {@code lib/*} means every jar in {@code lib}. */

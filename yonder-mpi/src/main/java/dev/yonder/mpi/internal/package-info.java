@@ -1,0 +1,5 @@
+/** The job behind package {@code mpi}, which the benchmarks share. */
+@NullMarked
+package dev.yonder.mpi.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package mpi;
+
+import org.jspecify.annotations.Nullable;
+
+/** An error of an MPI call. A program sees it under {@link MPI#ERRORS_RETURN}. */
+public final class MPIException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private final int errorClass;
+
+    MPIException(int errorClass, @Nullable String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.errorClass = errorClass;
+    }
+
+    /** Makes one of class {@link MPI#ERR_OTHER}. */
+    public MPIException(String message) {
+        this(MPI.ERR_OTHER, message, null);
+    }
+
+    /** Makes one of class {@link MPI#ERR_OTHER}. */
+    public MPIException(Throwable cause) {
+        this(MPI.ERR_OTHER, String.valueOf(cause), cause);
+    }
+
+    static MPIException unsupported(String feature) {
+        return new MPIException(MPI.ERR_UNSUPPORTED_OPERATION, "Yonder does not support MPI's " + feature, null);
+    }
+
+    /** Gives the class, since each class has one code. */
+    public int getErrorCode() {
+        return errorClass;
+    }
+
+    /** Gives the kind of error, such as {@link MPI#ERR_RANK}. */
+    public int getErrorClass() {
+        return errorClass;
+    }
+}

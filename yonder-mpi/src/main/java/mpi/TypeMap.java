@@ -1,0 +1,101 @@
+package mpi;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Layout;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a datatype selects in memory.
+ *
+ * @param layout the bytes that are communicated
+ * @param cells the whole elements that a predefined operator works on, which for pairs include the padding
+ * @param unit the element of the Java array
+ * @param element the type of all elements, or null if they are mixed
+ * @param alignment what the extent is rounded up to, unless the bounds were set
+ * @param resized whether the bounds were set, here or in a part
+ */
+record TypeMap(
+        Layout layout,
+        Layout cells,
+        Signature signature,
+        Predefined unit,
+        @Nullable Predefined element,
+        int alignment,
+        boolean resized) {
+    static TypeMap of(Predefined element) {
+        DataType type = element.type;
+        Predefined value = element.pairValue();
+        Layout cell = Layout.of(type);
+        TypeMap parts = value == null
+                ? null
+                : struct(new long[] {1, 1}, new long[] {0, type.bytes() / 2}, List.of(of(value), of(Predefined.INT)));
+        return parts == null
+                ? new TypeMap(
+                        cell, cell, Signature.basic(type.bytes()), element.unit(), element, type.alignment(), false)
+                : new TypeMap(parts.layout, cell, parts.signature, element.unit(), element, type.alignment(), false);
+    }
+
+    /** Arranges so many copies of this map. */
+    TypeMap arranged(long copies, UnaryOperator<Layout> arrangement) {
+        Layout arranged = padded(arrangement.apply(layout), resized ? 1 : alignment);
+        return with(arranged, arrangement, new Signature.Run(signature, copies).alone(), resized);
+    }
+
+    TypeMap withBounds(long lowerBound, long extent) {
+        return with(layout.withBounds(lowerBound, extent), UnaryOperator.identity(), signature, true);
+    }
+
+    private TypeMap with(Layout newLayout, UnaryOperator<Layout> arrangement, Signature newSignature, boolean bounded) {
+        Layout newCells = hasPairs(element) ? bounded(arrangement.apply(cells), newLayout) : newLayout;
+        return new TypeMap(newLayout, newCells, newSignature, unit, element, alignment, bounded);
+    }
+
+    static TypeMap struct(long[] lengths, long[] offsets, List<TypeMap> parts) {
+        Function<Function<TypeMap, Layout>, Layout> join = side -> Layout.struct(
+                offsets,
+                IntStream.range(0, parts.size())
+                        .mapToObj(i -> side.apply(parts.get(i)).repeat(lengths[i]))
+                        .toArray(Layout[]::new));
+        List<TypeMap> used = IntStream.range(0, parts.size())
+                .filter(i -> lengths[i] > 0)
+                .mapToObj(parts::get)
+                .toList();
+        int alignment = used.stream().mapToInt(TypeMap::alignment).max().orElse(1);
+        boolean resized = used.stream().anyMatch(TypeMap::resized);
+        Predefined first = used.isEmpty() ? null : used.getFirst().element;
+        Predefined element = used.stream().allMatch(part -> part.element == first) ? first : null;
+        // Bounds that were set in some parts override the natural bounds of the others.
+        Layout layout = resized
+                ? bounded(
+                        join.apply(TypeMap::layout),
+                        join.apply(part -> part.resized ? part.layout : part.layout.repeat(0)))
+                : padded(join.apply(TypeMap::layout), alignment);
+        Signature signature = Signature.of(IntStream.range(0, parts.size())
+                .mapToObj(i -> new Signature.Run(parts.get(i).signature, lengths[i]))
+                .toList());
+        Layout cells = hasPairs(element) ? bounded(join.apply(TypeMap::cells), layout) : layout;
+        return new TypeMap(layout, cells, signature, Predefined.BYTE, element, alignment, resized);
+    }
+
+    private static boolean hasPairs(@Nullable Predefined element) {
+        return element != null && element.pairValue() != null;
+    }
+
+    private static Layout bounded(Layout layout, Layout model) {
+        return layout.withBounds(model.lowerBound(), model.extent());
+    }
+
+    private static Layout padded(Layout layout, int alignment) {
+        return layout.withBounds(layout.lowerBound(), Math.ceilDiv(layout.extent(), alignment) * alignment);
+    }
+
+    /** The one type of all elements, which a predefined operator needs. */
+    Predefined requireElement() {
+        return Misuse.present(
+                element, MPI.ERR_TYPE, "a predefined operator needs a datatype whose elements have one type");
+    }
+}

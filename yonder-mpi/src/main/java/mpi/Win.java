@@ -1,0 +1,640 @@
+package mpi;
+
+import dev.yonder.Team;
+import dev.yonder.Window;
+import dev.yonder.WindowOptions;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.nio.Buffer;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory that other ranks access. A size and a displacement unit count elements of the base buffer. Each access needs an
+ * epoch, is local, and is complete at its target after the epoch's end or a flush. The constructors, {@link #fence} and
+ * {@link #free} are collective and wait for all ranks.
+ */
+public final class Win implements Freeable {
+    public static final int WIN_NULL = 0;
+    public static final int FLAVOR_PRIVATE = 0;
+    public static final int FLAVOR_SHARED = 1;
+
+    private final Context context = new Context();
+    private final Attributes attributes = new Attributes(Attributes.Kind.WINDOW);
+    private final Map<String, String> hints = Collections.synchronizedMap(new LinkedHashMap<>());
+    private final Group group;
+    private final Window window;
+    private final Epochs epochs;
+    private final Accesses accesses;
+    /** Each rank's displacement unit, in bytes. */
+    private final long[] units;
+
+    private final @Nullable Attachments attachments;
+    private boolean noLocks;
+    private boolean freed;
+
+    /** Makes a window of the start of a direct buffer. */
+    public Win(Buffer base, int size, int dispUnit, Info info, Comm comm) throws MPIException {
+        this(comm, info, false, () -> unitBytes(base, dispUnit), team -> Window.expose(team, startOf(base, size)));
+    }
+
+    /**
+     * Makes a window of new zeroed memory, which is the fastest kind on one host. The buffer gives only the size of an
+     * element; a rank reaches its own part with {@link #put} and {@link #get}.
+     */
+    public Win(int size, int dispUnit, Info info, Comm comm, Buffer base, int flavor) throws MPIException {
+        this(
+                comm,
+                info,
+                false,
+                () -> unitBytes(base, dispUnit),
+                team -> Window.allocate(team, sizeBytes(base, size), optionsOf(flavor)));
+    }
+
+    /** Makes a dynamic window, in which a displacement is the low 32 bits of an address at the target. */
+    public Win(Info info, Comm comm) throws MPIException {
+        this(comm, info, true, () -> 1, Window::dynamic);
+    }
+
+    private Win(Comm comm, Info info, boolean dynamic, LongSupplier unit, Function<Team, Window> maker)
+            throws MPIException {
+        // With a team of its own, one thread can fence while another is in a collective of the communicator.
+        try (Team team = comm.team().duplicate()) {
+            units = new long[team.size()];
+            team.allGather(MemorySegment.ofArray(new long[] {unit.getAsLong()}), MemorySegment.ofArray(units));
+            window = maker.apply(team);
+            attachments = dynamic ? new Attachments(team, window) : null;
+            group = Group.of(team);
+        } catch (RuntimeException e) {
+            throw comm.context().raise(e);
+        }
+        epochs = new Epochs(window);
+        accesses = new Accesses(window);
+        setInfo(info);
+    }
+
+    private static long unitBytes(Buffer base, int unit) {
+        Misuse.require(unit > 0, MPI.ERR_DISP, "a displacement unit cannot be", unit);
+        return (long) unit * Buffers.elementBytes(base);
+    }
+
+    private static long sizeBytes(Buffer base, int size) {
+        Misuse.require(size >= 0, MPI.ERR_SIZE, "a size cannot be", size);
+        return (long) size * Buffers.elementBytes(base);
+    }
+
+    private static MemorySegment startOf(Buffer base, int size) {
+        Misuse.require(base.isDirect(), MPI.ERR_BASE, "a window's buffer must be direct; see MPI.newByteBuffer");
+        if (size > base.capacity()) {
+            throw new Misuse(
+                    MPI.ERR_SIZE, "a buffer of " + base.capacity() + " elements cannot hold a window of " + size);
+        }
+        return Buffers.first(Buffers.memoryOf(base), sizeBytes(base, size));
+    }
+
+    private static WindowOptions optionsOf(int flavor) {
+        Misuse.require(
+                flavor == FLAVOR_PRIVATE || flavor == FLAVOR_SHARED, Misuse.RMA_FLAVOR, "there is no flavor", flavor);
+        return flavor == FLAVOR_SHARED ? WindowOptions.defaults().withContiguousParts() : WindowOptions.defaults();
+    }
+
+    private MPIException raise(RuntimeException failure) {
+        return context.raise(
+                failure instanceof IndexOutOfBoundsException
+                        ? new Misuse(Misuse.RMA_RANGE, failure.getMessage(), failure)
+                        : failure);
+    }
+
+    private Epochs epochs() {
+        Misuse.require(!freed, MPI.ERR_WIN, "the window was freed");
+        return epochs;
+    }
+
+    private Epochs lockableEpochs() {
+        Misuse.require(!noLocks, MPI.ERR_RMA_SYNC, "the window's info says no_locks");
+        return epochs();
+    }
+
+    private Attachments attachments() {
+        epochs();
+        return Misuse.present(attachments, Misuse.RMA_FLAVOR, "the window is not dynamic");
+    }
+
+    private long offset(int rank, int displacement) {
+        if (attachments != null) {
+            return attachments.addressOf(rank, displacement);
+        }
+        Misuse.require(displacement >= 0, MPI.ERR_DISP, "a displacement cannot be", displacement);
+        return Math.multiplyExact(units[rank], displacement);
+    }
+
+    private Request requestOf(dev.yonder.@Nullable Request<?> pending) {
+        return new Request(context, Transfer.of(pending == null ? List.of() : List.of(pending), Items.NONE::settle));
+    }
+
+    /** Adds the start of a direct buffer to a dynamic window. Local. */
+    public void attach(Buffer base, int size) throws MPIException {
+        try {
+            attachments().attach(startOf(base, size));
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Takes a buffer out of a dynamic window. Local. */
+    public void detach(Buffer base) throws MPIException {
+        try {
+            attachments().detach(startOf(base, 0).address());
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Gives the window's ranks. */
+    public Group getGroup() throws MPIException {
+        return new Group(group.members());
+    }
+
+    /** Copies items to the target. */
+    public void put(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        try {
+            if (epochs().admit(targetRank)) {
+                accesses.put(
+                        origin, orgCount, orgType, targetRank, offset(targetRank, targetDisp), targetCount, targetType);
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Copies items from the target. They are there after the epoch or a flush. */
+    public void get(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        try {
+            dev.yonder.Request<?> pending = epochs().admit(targetRank)
+                    ? accesses.get(
+                            origin,
+                            orgCount,
+                            orgType,
+                            targetRank,
+                            offset(targetRank, targetDisp),
+                            targetCount,
+                            targetType)
+                    : null;
+            if (pending != null) {
+                accesses.track(pending);
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Combines items with the target's, atomically for each element. */
+    public void accumulate(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        try {
+            if (epochs().admit(targetRank)) {
+                accesses.accumulate(
+                        origin,
+                        orgCount,
+                        orgType,
+                        targetRank,
+                        offset(targetRank, targetDisp),
+                        targetCount,
+                        targetType,
+                        op);
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Like {@link #accumulate}, and fetches what was there. */
+    public void getAccumulate(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            Buffer resultAddr,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        try {
+            if (epochs().admit(targetRank)) {
+                accesses.getAccumulate(
+                        origin,
+                        orgCount,
+                        orgType,
+                        resultAddr,
+                        resultCount,
+                        resultType,
+                        targetRank,
+                        offset(targetRank, targetDisp),
+                        targetCount,
+                        targetType,
+                        op);
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Like {@link #getAccumulate}, for one element. */
+    public void fetchAndOp(Buffer origin, Buffer resultAddr, Datatype dataType, int targetRank, int targetDisp, Op op)
+            throws MPIException {
+        try {
+            if (epochs().admit(targetRank)) {
+                accesses.fetchAndOp(origin, resultAddr, dataType, targetRank, offset(targetRank, targetDisp), op);
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Replaces one integer if it equals another, atomically, and fetches what was there. */
+    public void compareAndSwap(
+            Buffer origin, Buffer compareAddr, Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp)
+            throws MPIException {
+        try {
+            if (epochs().admit(targetRank)) {
+                accesses.compareAndSwap(
+                        origin, compareAddr, resultAddr, targetType, targetRank, offset(targetRank, targetDisp));
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Like {@link #put}, under a lock. The request is complete when the local buffers are free. */
+    public final Request rPut(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        try {
+            if (epochs().admitPassive(targetRank)) {
+                accesses.put(
+                        origin, orgCount, orgType, targetRank, offset(targetRank, targetDisp), targetCount, targetType);
+            }
+            return requestOf(null);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Like {@link #get}, under a lock. The request is complete when the items are there. */
+    public final Request rGet(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        try {
+            return requestOf(
+                    epochs().admitPassive(targetRank)
+                            ? accesses.get(
+                                    origin,
+                                    orgCount,
+                                    orgType,
+                                    targetRank,
+                                    offset(targetRank, targetDisp),
+                                    targetCount,
+                                    targetType)
+                            : null);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Like {@link #accumulate}, under a lock. The request is complete when the local buffers are free. */
+    public Request rAccumulate(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        try {
+            if (epochs().admitPassive(targetRank)) {
+                accesses.accumulate(
+                        origin,
+                        orgCount,
+                        orgType,
+                        targetRank,
+                        offset(targetRank, targetDisp),
+                        targetCount,
+                        targetType,
+                        op);
+            }
+            return requestOf(null);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Like {@link #getAccumulate}, under a lock. The request is complete when the local buffers are free. */
+    public Request rGetAccumulate(
+            Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            Buffer resultAddr,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        try {
+            if (epochs().admitPassive(targetRank)) {
+                accesses.getAccumulate(
+                        origin,
+                        orgCount,
+                        orgType,
+                        resultAddr,
+                        resultCount,
+                        resultType,
+                        targetRank,
+                        offset(targetRank, targetDisp),
+                        targetCount,
+                        targetType,
+                        op);
+            }
+            return requestOf(null);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Completes every rank's accesses, and opens an epoch for all ranks. */
+    public void fence(int assertion) throws MPIException {
+        try {
+            epochs().fence(assertion);
+            accesses.awaitGets();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Opens an epoch for a group of targets, and waits for their posts. */
+    public void start(Group targets, int assertion) throws MPIException {
+        try {
+            epochs().start(targets.ranksIn(group), assertion);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Ends the epoch of {@link #start}. */
+    public void complete() throws MPIException {
+        try {
+            epochs().complete();
+            accesses.awaitGets();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Opens this rank's memory to a group of origins, with no wait. */
+    public void post(Group origins, int assertion) throws MPIException {
+        try {
+            epochs().post(origins.ranksIn(group), assertion);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Waits until the origins of {@link #post} have completed. */
+    public void waitFor() throws MPIException {
+        try {
+            epochs().endExposure(true);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Like {@link #waitFor}, but gives false in place of waiting. */
+    public boolean test() throws MPIException {
+        try {
+            return epochs().endExposure(false);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Waits for a lock on a rank's memory, and opens an epoch for it. */
+    public void lock(int lockType, int rank, int assertion) throws MPIException {
+        try {
+            lockableEpochs().lock(lockType, rank, assertion);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Completes the accesses to a rank, and releases its lock. */
+    public void unlock(int rank) throws MPIException {
+        try {
+            epochs().unlock(rank);
+            accesses.awaitGets();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Waits for a shared lock on every rank. Not collective. */
+    public void lockAll(int assertion) throws MPIException {
+        try {
+            lockableEpochs().lockAll(assertion);
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Completes all accesses, and ends the epoch of {@link #lockAll}. */
+    public void unlockAll() throws MPIException {
+        try {
+            epochs().unlockAll();
+            accesses.awaitGets();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Completes the accesses to a locked rank, at both ends. */
+    public void flush(int targetRank) throws MPIException {
+        try {
+            if (epochs().admitPassive(targetRank)) {
+                window.flush(targetRank);
+                accesses.awaitGets();
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Completes the accesses to all locked ranks, at both ends. */
+    public void flushAll() throws MPIException {
+        try {
+            epochs().requirePassive();
+            window.flushAll();
+            accesses.awaitGets();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Completes the accesses to a locked rank, at this end. */
+    public void flushLocal(int targetRank) throws MPIException {
+        try {
+            if (epochs().admitPassive(targetRank)) {
+                window.flushLocal(targetRank);
+                accesses.awaitGets();
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Completes the accesses to all locked ranks, at this end. */
+    public void flushLocalAll() throws MPIException {
+        try {
+            epochs().requirePassive();
+            window.flushLocalAll();
+            accesses.awaitGets();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Orders this rank's loads and stores before and after it. */
+    public void sync() throws MPIException {
+        context.run(this::epochs);
+        VarHandle.fullFence();
+    }
+
+    /** Waits for all ranks, and ends the window. The caller's epochs must have ended. */
+    @Override
+    public void free() throws MPIException {
+        try {
+            epochs().requireNone();
+            epochs.leaveFence();
+            window.fence();
+            freed = true;
+            window.close();
+            if (attachments != null) {
+                attachments.close();
+            }
+        } catch (RuntimeException e) {
+            throw raise(e);
+        }
+    }
+
+    /** Chooses what this window's errors do. */
+    public void setErrhandler(Errhandler errhandler) throws MPIException {
+        context.run(() -> context.setErrhandler(errhandler));
+    }
+
+    /** Gives the error handler. */
+    public Errhandler getErrhandler() throws MPIException {
+        return context.errhandler();
+    }
+
+    /** Ends the job if the error handler is fatal. */
+    public void callErrhandler(int errorCode) throws MPIException {
+        context.errhandler().invoke(errorCode);
+    }
+
+    /** Makes a key for attributes of windows. */
+    public static int createKeyval() throws MPIException {
+        return Attributes.Kind.WINDOW.createKey();
+    }
+
+    /** Ends the use of a key. */
+    public static void freeKeyval(int keyval) throws MPIException {
+        Errhandler.run(() -> Attributes.Kind.WINDOW.freeKey(keyval));
+    }
+
+    /** Keeps a reference to a value. */
+    public void setAttr(int keyval, Object value) throws MPIException {
+        context.run(() -> attributes.set(keyval, value));
+    }
+
+    /** Gives an attribute, or null. The base is a {@code Long}; the size and the unit are {@code Integer}s, in bytes. */
+    public @Nullable Object getAttr(int keyval) throws MPIException {
+        return context.<@Nullable Object>call(() -> switch (keyval) {
+            case MPI.WIN_BASE -> (Object) (attachments == null ? window.local().address() : 0L);
+            case MPI.WIN_SIZE -> Math.toIntExact(window.bytes(window.rank()));
+            case MPI.WIN_DISP_UNIT -> Math.toIntExact(units[window.rank()]);
+            default -> attributes.get(keyval);
+        });
+    }
+
+    /** Removes an attribute. */
+    public void deleteAttr(int keyval) throws MPIException {
+        context.run(() -> attributes.delete(keyval));
+    }
+
+    /** Gives a copy of the hints. */
+    public Info getInfo() throws MPIException {
+        return new Info(hints);
+    }
+
+    /** Adds hints. Only {@code no_locks} has an effect. */
+    public void setInfo(Info info) throws MPIException {
+        hints.putAll(Info.hintsOf(info));
+        noLocks = Boolean.parseBoolean(hints.get("no_locks"));
+    }
+
+    /** Gives the name, or an empty text. */
+    public String getName() throws MPIException {
+        return attributes.name();
+    }
+
+    /** Names the window on this rank. */
+    public void setName(String name) throws MPIException {
+        context.run(() -> attributes.rename(name));
+    }
+}
