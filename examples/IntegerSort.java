@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 
+@SuppressWarnings("ArrayRecordComponent") // The records are never compared.
 final class IntegerSort {
     static final int ITERATIONS = 10;
     static final int PROBES = 5;

@@ -110,8 +110,8 @@ public final class WilsonDirac implements AutoCloseable {
             double[] solution = dirac.solve(source);
             double origin = job.allReduceDouble(Op.SUM, ownsOrigin ? solution[0] : 0);
             double norm2 = dirac.norm2(solution);
-            double nanos = job.allReduceDouble(Op.SUM, dirac.applyingNanos) / job.size();
-            double waiting = job.allReduceDouble(Op.SUM, dirac.waitingNanos) / job.size();
+            double nanos = job.allReduceDouble(Op.SUM, (double) dirac.applyingNanos) / job.size();
+            double waiting = job.allReduceDouble(Op.SUM, (double) dirac.waitingNanos) / job.size();
             if (job.rank() == 0) {
                 System.out.printf(Locale.ROOT, "origin = %.12f%nnorm2 = %.12f%n", origin, norm2);
                 System.out.printf(

@@ -337,7 +337,7 @@ final class WordCount {
 
         /** Takes a line of {@link #toString}. */
         void offer(String line) {
-            String[] parts = line.split(" ");
+            String[] parts = line.split(" ", 2);
             offer(Long.parseLong(parts[0]), parts[1]);
         }
 

@@ -95,7 +95,7 @@ class GlobalArrayTest {
                     GlobalLongArray longs = GlobalLongArray.allocate(job, 4);
                     GlobalFloatArray floats = GlobalFloatArray.allocate(job, 4);
                     GlobalDoubleArray doubles = GlobalDoubleArray.allocate(job, 4)) {
-                long at = 3L - 2 * job.rank();
+                long at = 3 - 2L * job.rank();
                 ints.put(at, 1);
                 longs.put(at, 1);
                 floats.put(at, 1);

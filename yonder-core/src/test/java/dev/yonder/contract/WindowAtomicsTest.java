@@ -47,8 +47,8 @@ class WindowAtomicsTest {
                 window.fence();
                 long[] totals = new long[words];
                 window.get(0, bases[0], totals);
-                assertThat(Arrays.copyOf(totals, words - 1)).containsOnly(3 * 2 * rounds);
-                assertThat(totals[words - 1]).isEqualTo(4 * 3 * 2 * rounds);
+                assertThat(Arrays.copyOf(totals, words - 1)).containsOnly(3L * 2 * rounds);
+                assertThat(totals[words - 1]).isEqualTo(4L * 3 * 2 * rounds);
             });
         }
     }

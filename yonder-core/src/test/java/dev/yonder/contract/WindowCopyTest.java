@@ -118,21 +118,21 @@ class WindowCopyTest {
             int other = 1 - job.rank();
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment source = arena.allocateFrom(
-                        JAVA_LONG, LongStream.range(0, 2 * count).toArray());
+                        JAVA_LONG, LongStream.range(0, 2L * count).toArray());
                 window.put(other, bases[other] + 8, everyThird, source, 8, everyOther);
                 window.flush(other);
 
                 long[] all = new long[3 * count];
                 window.get(other, bases[other], all);
                 assertThat(all)
-                        .isEqualTo(LongStream.range(0, 3 * count)
+                        .isEqualTo(LongStream.range(0, 3L * count)
                                 .map(i -> i % 3 == 1 ? i / 3 * 2 + 1 : 0)
                                 .toArray());
 
                 window.get(other, bases[other] + 8, everyThird, source, 0, everyOther);
                 assertThat(source.toArray(JAVA_LONG))
                         .isEqualTo(
-                                LongStream.range(0, 2 * count).map(i -> i | 1).toArray());
+                                LongStream.range(0, 2L * count).map(i -> i | 1).toArray());
             }
         });
     }

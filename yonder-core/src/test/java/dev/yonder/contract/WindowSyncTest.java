@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** Locks, post and start, signals and waits. */
 @Timeout(60)
+@SuppressWarnings("ThreadPriorityCheck") // Yields widen the races that the tests look for.
 class WindowSyncTest {
     private static final Duration SHORT = Duration.ofMillis(20);
 

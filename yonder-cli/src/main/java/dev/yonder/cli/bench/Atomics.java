@@ -59,7 +59,7 @@ final class Atomics {
     }
 
     /** Counts up in the peer's first word. A fetching atomic is complete when it returns, so there is no flush. */
-    private abstract static class Counter implements Loop {
+    abstract static class Counter implements Loop {
         final Window window;
         final int peer;
         long seen;

@@ -14,7 +14,7 @@ final class Transfers {
     private Transfers() {}
 
     /** What the cases have in common: a put must leave the source at the start of the peer's part. */
-    private abstract static class Transfer implements Loop {
+    abstract static class Transfer implements Loop {
         final Fixture fixture;
         final Window window;
         final int peer;
