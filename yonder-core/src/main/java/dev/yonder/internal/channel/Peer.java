@@ -246,11 +246,14 @@ public final class Peer {
         boolean moved = false;
         if (queued != 0) {
             moved = outbox.flush();
+            boolean hadBytes = !outbox.isEmpty();
             moved |= serve(Traffic.CONTROL.code);
             // The kinds take turns at going first, or one with endless work would keep the link to itself.
             for (int i = 0; i < Traffic.COUNT && queued != 0; i++) {
                 moved |= serve((firstServed + i) % Traffic.COUNT);
             }
+            // A flow that asks for credit flushes too, which may have made room for a queue that was served before it.
+            moved |= hadBytes && outbox.isEmpty();
             if (framesPacked != before) {
                 firstServed = (firstServed + 1) % Traffic.COUNT;
             }
