@@ -46,7 +46,9 @@ public enum Collective {
     REGISTER("ActiveMessage.register"),
     LEAVE("leaving the job"),
     WINDOW_CREATE("the creation of a window"),
-    FENCE("fence");
+    FENCE("fence"),
+    /** A call of its own, so that a quiesce that was interrupted and begun again cannot pair the wrong counts. */
+    SECOND_COUNT("the second count of a quiesce");
 
     public static final int NO_ROOT = -1;
 

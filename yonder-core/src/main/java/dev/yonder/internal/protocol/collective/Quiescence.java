@@ -32,7 +32,7 @@ public final class Quiescence {
             do {
                 engine.waiting().await(messages.caughtUp(members));
                 handled = sum(team, call, engine.locked(() -> ledger.handledFrom(members)));
-            } while (sum(team, call, engine.locked(() -> ledger.sentTo(members))) != handled);
+            } while (sum(team, Collective.SECOND_COUNT, engine.locked(() -> ledger.sentTo(members))) != handled);
             sweep.run();
         } finally {
             team.endTurn();
