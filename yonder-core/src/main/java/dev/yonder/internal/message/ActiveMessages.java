@@ -173,9 +173,22 @@ public final class ActiveMessages {
 
     private void send(Endpoint endpoint, int rank, MemorySegment payload, long callId) {
         boolean inHandler = HandlerThread.isCurrent();
+        WaitInterruptedException interrupt = null;
         if (!inHandler) {
-            backlog.holdBack();
+            try {
+                backlog.holdBack();
+            } catch (WaitInterruptedException e) {
+                // The caller cannot tell which wait was interrupted, so the message goes after either.
+                interrupt = e;
+            }
         }
+        deliver(endpoint, rank, payload, callId, inHandler);
+        if (interrupt != null) {
+            throw interrupt;
+        }
+    }
+
+    private void deliver(Endpoint endpoint, int rank, MemorySegment payload, long callId, boolean inHandler) {
         if (payload.byteSize() > eagerBytes) {
             sendLarge(endpoint, rank, payload, callId, inHandler);
             return;
@@ -195,6 +208,7 @@ public final class ActiveMessages {
         try {
             Peer peer = livePeer(endpoint, rank);
             FrameWriter direct = peer.begin(Traffic.HANDLER, EAGER, words, bytes);
+            long spilledBefore = direct != null ? 0 : engine.spilledBytes(Traffic.HANDLER);
             FrameWriter frame = direct != null ? direct : peer.force(Traffic.HANDLER, EAGER, words, bytes);
             frame.word(endpoint.key());
             if (words > 1) {
@@ -210,7 +224,9 @@ public final class ActiveMessages {
                 backlog.grew(0);
                 return null;
             }
-            return new Turn(engine, peer, Traffic.HANDLER).enqueue();
+            Turn turn = new Turn(engine, peer, Traffic.HANDLER).enqueue();
+            backlog.leaveOut(engine.spilledBytes(Traffic.HANDLER) - spilledBefore, turn);
+            return turn;
         } finally {
             engine.unlock();
         }
@@ -247,8 +263,16 @@ public final class ActiveMessages {
         return offer;
     }
 
-    private Peer livePeer(Endpoint endpoint, int rank) {
+    /** Once the rank is leaving only its handlers may send, since nothing else is waited for. Under the engine lock. */
+    public void checkMaySend() {
         engine.checkRunning();
+        if (engine.roster().isLeaving() && !HandlerThread.isCurrent()) {
+            throw new IllegalStateException("rank " + engine.rank() + " is leaving the job");
+        }
+    }
+
+    private Peer livePeer(Endpoint endpoint, int rank) {
+        checkMaySend();
         if (engine.roster().isDead(rank)) {
             throw engine.roster()
                     .lost(rank, "rank " + engine.rank() + " had a message for its handler '" + endpoint.name() + "'");

@@ -3,6 +3,7 @@ package dev.yonder.internal.message;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.settings.Setting;
 
@@ -16,6 +17,7 @@ final class Backlog implements Wait {
     private final Engine engine;
     private final long mostBytes;
     private long copiedBytes;
+    private long waitersBytes;
     private volatile boolean holding;
 
     Backlog(Engine engine) {
@@ -42,6 +44,12 @@ final class Backlog implements Wait {
         copiedBytes -= copyBytes;
     }
 
+    /** Does not count the room that the message of a waiting thread takes until its turn. Under the engine lock. */
+    void leaveOut(long spilledBytes, Turn turn) {
+        waitersBytes += spilledBytes;
+        turn.whenOver(() -> waitersBytes -= spilledBytes);
+    }
+
     /** Waits while the backlog is long. With no lock. */
     void holdBack() {
         if (holding) {
@@ -50,7 +58,7 @@ final class Backlog implements Wait {
     }
 
     private long bytes() {
-        return engine.spilledBytes(Traffic.HANDLER) + copiedBytes;
+        return engine.spilledBytes(Traffic.HANDLER) - waitersBytes + copiedBytes;
     }
 
     @Override

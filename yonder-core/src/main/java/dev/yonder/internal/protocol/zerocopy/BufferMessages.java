@@ -96,7 +96,7 @@ public final class BufferMessages implements Endpoint.Body {
     }
 
     private void checkAlive(Endpoint endpoint, int[] targets) {
-        engine.checkRunning();
+        zeroCopy.messages.checkMaySend();
         for (int target : targets) {
             if (engine.roster().isDead(members.jobRank(target))) {
                 String need = "rank " + engine.rank() + " had buffers for its handler '" + endpoint.name() + "'";
