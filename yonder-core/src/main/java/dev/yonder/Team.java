@@ -5,7 +5,6 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
-import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
@@ -497,14 +496,7 @@ public sealed class Team implements AutoCloseable permits Job {
 
     /** Waits for a message, and gives it in an array of its size. {@link #claim} also tells the sender and tag. */
     public final byte[] receiveBytes(int rank, int tag) {
-        ClaimedMessage message = claim(rank, tag);
-        long bytes = message.envelope().bytes();
-        if (bytes > Integer.MAX_VALUE - Long.BYTES) {
-            throw new LimitExceededException("a message of " + bytes + " bytes does not fit an array; use claim");
-        }
-        byte[] array = new byte[(int) bytes];
-        message.receive(MemorySegment.ofArray(array));
-        return array;
+        return tagged.receiveBytes(rank, tag);
     }
 
     /** Starts a receive, which can be {@linkplain Request#cancel cancelled} until it is matched. */

@@ -166,6 +166,13 @@ public final class Engine {
         return spilled[traffic.code];
     }
 
+    /** Whether frames from this rank to itself have yet to arrive. Under the lock. */
+    public boolean isSendingToItself() {
+        return loopback.hasBytes()
+                || peer(rank).hasBytesToWrite()
+                || !peer(rank).hasNothingQueued();
+    }
+
     public void lock() {
         lock.lock();
     }

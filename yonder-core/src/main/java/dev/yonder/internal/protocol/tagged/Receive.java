@@ -1,6 +1,7 @@
 package dev.yonder.internal.protocol.tagged;
 
 import dev.yonder.data.Layout;
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.MessageTooLargeException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.memory.Copies;
@@ -15,6 +16,8 @@ final class Receive extends Completion<Envelope> {
         FILL,
         /** Takes the message out of matching, and leaves it in {@link #claimed}. */
         CLAIM,
+        /** Claims the message if an array can hold it. */
+        CLAIM_FOR_ARRAY,
         /** Leaves the message where it is. */
         PROBE
     }
@@ -58,7 +61,10 @@ final class Receive extends Completion<Envelope> {
     }
 
     long capacity() {
-        return mode != Mode.FILL ? Long.MAX_VALUE : layout == null ? into.byteSize() : layout.bytes();
+        if (mode != Mode.FILL) {
+            return mode == Mode.CLAIM_FOR_ARRAY ? Integer.MAX_VALUE - Long.BYTES : Long.MAX_VALUE;
+        }
+        return layout == null ? into.byteSize() : layout.bytes();
     }
 
     void matched(int jobRank, int messageTag, long bytes) {
@@ -77,12 +83,19 @@ final class Receive extends Completion<Envelope> {
             }
             return true;
         } catch (IllegalStateException e) {
-            fail(new IllegalStateException("the destination's arena was closed before the message came", e));
+            arenaWasClosed();
             return false;
         }
     }
 
-    MessageTooLargeException tooSmall(int jobRank, int messageTag, long bytes) {
+    void arenaWasClosed() {
+        fail(new IllegalStateException("the destination's arena was closed before the message came"));
+    }
+
+    RuntimeException tooSmall(int jobRank, int messageTag, long bytes) {
+        if (mode == Mode.CLAIM_FOR_ARRAY) {
+            return new LimitExceededException("a message of " + bytes + " bytes does not fit an array; use claim");
+        }
         return new MessageTooLargeException(
                 "the message from rank " + team.members().teamRank(jobRank) + " with tag "
                         + messageTag + " has " + bytes + " bytes, but the buffer has room for " + capacity()

@@ -160,8 +160,13 @@ public final class TaggedMessages {
         HandlerThread.refuse("sendAndReceive");
         Receive receive = fill(source, tag, into, null);
         if (data.byteSize() <= eagerBytes) {
-            sendAsync(target, sendTag, Loan.copyOf(data).memory(), false);
-            return finish(post(receive), Waiting.FOREVER);
+            Completion.Plain queued =
+                    sendAsync(target, sendTag, Loan.copyOf(data).memory(), false);
+            Envelope received = finish(post(receive), Waiting.FOREVER);
+            if (queued != null) {
+                awaitUnlessInterrupted(() -> engine.waiting().result(queued));
+            }
+            return received;
         }
         Offer offer = offer(members.jobRank(target), header(sendTag), Loan.toRead(data));
         Envelope received;
@@ -171,8 +176,26 @@ public final class TaggedMessages {
             engine.run(offer::moveToCopy);
             throw e;
         }
-        offer.await();
+        awaitUnlessInterrupted(offer::await);
         return received;
+    }
+
+    private static void awaitUnlessInterrupted(Runnable awaitSend) {
+        try {
+            awaitSend.run();
+        } catch (WaitInterruptedException e) {
+            // To throw would lose what was received. The send goes on from a copy, and the thread stays interrupted.
+        }
+    }
+
+    /** Waits for a message, and gives it in an array of its size. */
+    public byte[] receiveBytes(int rank, int tag) {
+        HandlerThread.refuse("receiveBytes");
+        Receive wish = wish(Mode.CLAIM_FOR_ARRAY, rank, tag, MemorySegment.NULL, null);
+        await(post(wish), Waiting.FOREVER);
+        byte[] array = new byte[(int) wish.result().bytes()];
+        new Claim(wish).receive(MemorySegment.ofArray(array), null);
+        return array;
     }
 
     /** Waits for a message and leaves it where it is. Gives null after a timeout. */
@@ -278,6 +301,10 @@ public final class TaggedMessages {
             if (timeoutNanos == 0 ? waiting.test(receive) : waiting.await(receive, timeoutNanos)) {
                 return true;
             }
+            if (engine.locked(receive::cancel)) {
+                return false;
+            }
+            waiting.await(receive);
         } catch (WaitInterruptedException e) {
             if (engine.locked(receive::cancel)) {
                 throw e;
@@ -285,12 +312,7 @@ public final class TaggedMessages {
             Thread.interrupted();
             waiting.await(receive);
             Thread.currentThread().interrupt();
-            return true;
         }
-        if (engine.locked(receive::cancel)) {
-            return false;
-        }
-        waiting.await(receive);
         return true;
     }
 

@@ -38,6 +38,9 @@ final class TeamMessages {
     private boolean postedSinceWatch;
     private boolean closed;
 
+    /** Whether a receive from any rank was spared only because this rank's messages to itself were under way. */
+    private boolean awaitsOwnMessages;
+
     TeamMessages(Engine engine, Rendezvous rendezvous, Members members) {
         this.engine = engine;
         this.rendezvous = rendezvous;
@@ -61,6 +64,8 @@ final class TeamMessages {
                     discard(hold(frame, tag, offered));
                     return;
                 }
+            } else if (offered != null && !receive.into.scope().isAlive()) {
+                receive.arenaWasClosed();
             } else if (offered != null || !mayFill(receive)) {
                 hand(hold(frame, tag, offered), receive);
                 return;
@@ -229,6 +234,10 @@ final class TeamMessages {
                 }
             }
         }
+        if (engine.isSendingToItself()) {
+            awaitsOwnMessages = true;
+            return MatchTable.ANY;
+        }
         return lost;
     }
 
@@ -239,6 +248,10 @@ final class TeamMessages {
 
     /** Watches the ranks that receives have long waited for. One live member is enough for a receive from any. */
     void inspect() {
+        if (awaitsOwnMessages) {
+            awaitsOwnMessages = false;
+            failHopeless();
+        }
         if (waitedAtInspection && postedSinceWatch) {
             postedSinceWatch = false;
             for (Receive receive : waitingReceives()) {

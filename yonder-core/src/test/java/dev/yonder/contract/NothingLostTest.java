@@ -1,0 +1,169 @@
+package dev.yonder.contract;
+
+import static dev.yonder.contract.Payloads.longAt;
+import static dev.yonder.contract.Payloads.longs;
+import static dev.yonder.contract.Payloads.random;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.yonder.ActiveMessage;
+import dev.yonder.Internals;
+import dev.yonder.Job;
+import dev.yonder.Received;
+import dev.yonder.Request;
+import dev.yonder.Team;
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.channel.Engine;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Corners in which a message could be dropped, overlooked or piled up. */
+class NothingLostTest {
+    @OnEveryMedium
+    void aLargeMessagePassesOverAReceiveWhoseArenaWasClosed(Medium medium) {
+        medium.run(2, job -> {
+            if (job.rank() == 1) {
+                job.barrier();
+                job.send(0, 0, random(1, 1 << 16));
+                return;
+            }
+            Request<Received> abandoned;
+            try (Arena arena = Arena.ofShared()) {
+                abandoned = job.receiveAsync(1, 0, arena.allocate(1 << 16));
+            }
+            job.barrier();
+            assertThatThrownBy(abandoned::await).hasMessageContaining("arena was closed");
+            assertThat(MemorySegment.ofArray(job.receiveBytes(1, 0)).mismatch(random(1, 1 << 16)))
+                    .isEqualTo(-1);
+        });
+    }
+
+    @Test
+    void aMessageThatFitsNoArrayStays(@TempDir Path folder) throws Exception {
+        long bytes = 1L << 31;
+        try (Arena arena = Arena.ofShared();
+                FileChannel sparse = FileChannel.open(
+                        folder.resolve("sparse"),
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.READ,
+                        StandardOpenOption.WRITE)) {
+            MemorySegment huge = sparse.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
+            Medium.SHM.run(1, job -> {
+                job.sendAsync(0, 0, huge);
+                assertThatThrownBy(() -> job.receiveBytes(0, 0)).isInstanceOf(LimitExceededException.class);
+                assertThat(job.tryProbe(0, 0, Duration.ofSeconds(5)).map(Received::bytes))
+                        .contains(bytes);
+            });
+        }
+    }
+
+    @OnEveryMedium
+    void aRankThatIsLeftAloneReceivesWhatItSentItself(Medium medium) {
+        medium.run(2, job -> {
+            if (job.rank() == 1) {
+                return;
+            }
+            MemorySegment into = longs(0);
+            assertThatThrownBy(() -> job.receive(1, 0, into)).isInstanceOf(PeerFailedException.class);
+            for (int i = 0; i < 10; i++) {
+                job.sendAsync(0, 0, longs(i));
+            }
+            for (int i = 0; i < 10; i++) {
+                job.receive(Team.ANY_SOURCE, 0, into);
+                assertThat(longAt(into, 0)).isEqualTo(i);
+            }
+            job.sendAsync(0, 1, into);
+            job.sendAsync(0, 1, into);
+            assertThatThrownBy(() -> job.receive(Team.ANY_SOURCE, 0, into)).isInstanceOf(PeerFailedException.class);
+        });
+    }
+
+    @OnEveryMedium
+    void aRankThatIsLeavingRefusesActiveMessagesFromItsOtherThreads(Medium medium) {
+        CompletableFuture<ActiveMessage> leaver = new CompletableFuture<>();
+        medium.run(2, job -> {
+            ActiveMessage nothing = ActiveMessage.register(job, "nothing", _ -> {});
+            if (job.rank() == 1) {
+                leaver.complete(nothing);
+                return;
+            }
+            assertThatThrownBy(() -> job.receive(1, 0, longs(0))).isInstanceOf(PeerFailedException.class);
+            assertThatThrownBy(() -> leaver.join().send(0, longs(0)))
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("rank 1 is leaving");
+        });
+    }
+
+    @Test
+    void sendAndReceiveWaitsForRoomAtItsTarget() {
+        int count = 100;
+        AtomicInteger forwarded = new AtomicInteger();
+        CompletableFuture<Engine> forwarder = new CompletableFuture<>();
+        Job.runInProcess(2, Medium.SHM.options().with("yonder.flow.pool", "64k"), job -> {
+            if (job.rank() == 0) {
+                forwarder.complete(Internals.rankOf(job).engine());
+                for (int i = 0; i < count; i++) {
+                    job.send(0, 0, longs(i));
+                    job.sendAndReceive(1, 0, random(i, 1 << 14), 0, 0, longs(0));
+                    forwarded.incrementAndGet();
+                }
+                return;
+            }
+            awaitSleepers(forwarder.join(), 1);
+            assertThat(forwarded).hasValueLessThan(count / 2);
+            for (int i = 0; i < count; i++) {
+                assertThat(MemorySegment.ofArray(job.receiveBytes(0, 0)).mismatch(random(i, 1 << 14)))
+                        .isEqualTo(-1);
+            }
+        });
+    }
+
+    @Test
+    void threadsThatWaitForRoomDoNotFillTheHandlersBacklog() {
+        int senders = 40;
+        CountDownLatch forwarded = new CountDownLatch(1);
+        AtomicInteger handled = new AtomicInteger();
+        var tight = Medium.SHM.options().with("yonder.flow.pool", "64k").with("yonder.message.backlog", "128k");
+        Job.runInProcess(2, tight, job -> {
+            ActiveMessage work = ActiveMessage.register(job, "work", message -> {
+                if (job.rank() == 0) {
+                    message.send(1, longs(0));
+                    forwarded.countDown();
+                } else {
+                    forwarded.await();
+                    handled.incrementAndGet();
+                }
+            });
+            if (job.rank() == 0) {
+                List<Thread> threads = new ArrayList<>();
+                for (int i = 0; i < senders; i++) {
+                    threads.add(Thread.startVirtualThread(() -> work.send(1, random(0, 1 << 14))));
+                }
+                awaitSleepers(Internals.rankOf(job).engine(), senders / 2);
+                work.send(0, longs(0));
+                for (Thread thread : threads) {
+                    thread.join();
+                }
+            }
+        });
+        assertThat(handled).hasValue(senders + 1);
+    }
+
+    private static void awaitSleepers(Engine engine, int count) {
+        while (engine.locked(() -> engine.sleepers().snapshot(0).size()) < count) {
+            Thread.onSpinWait();
+        }
+    }
+}
