@@ -127,7 +127,7 @@ public final class Window implements AutoCloseable {
 
     /**
      * Adds a region, of memory as for {@link #expose}, to a dynamic window, which borrows it until {@link #detach} or {@link #close}.
-     * Never waits. Regions must not overlap, and one access must lie within one region.
+     * Never waits. Regions must not overlap, and a range, or each contiguous run of a layout, must lie within one.
      *
      * @return the address of the memory, which is the offset at which every rank reaches it
      */
@@ -1103,7 +1103,8 @@ public final class Window implements AutoCloseable {
      * Completes this rank's writes and ends its use of the window. Not collective, and never waits for another rank's program.
      * Allocated memory stays reachable for peers until all have closed; exposed and attached memory is revoked now. Can be repeated.
      *
-     * @throws IllegalStateException if this rank still holds a lock; the window is closed all the same
+     * @throws IllegalStateException if this rank still holds a lock, or is between {@link #start} and {@link #complete}; the
+     *     window is closed all the same
      */
     @Override
     public void close() {

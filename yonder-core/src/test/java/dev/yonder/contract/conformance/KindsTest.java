@@ -1,5 +1,6 @@
 package dev.yonder.contract.conformance;
 
+import static java.lang.foreign.MemorySegment.ofArray;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,12 +11,16 @@ import dev.yonder.Window;
 import dev.yonder.WindowOptions;
 import dev.yonder.contract.Medium;
 import dev.yonder.contract.OnEveryMedium;
+import dev.yonder.data.DataType;
+import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** What is special to allocated, shared and dynamic windows. */
 class KindsTest {
@@ -26,7 +31,8 @@ class KindsTest {
         medium.run(RANKS, job -> {
             long bytes = 24L * job.rank();
             MemorySegment memory = Arena.ofAuto().allocate(bytes, 8);
-            try (Window allocated = Window.allocate(job, bytes, WindowOptions.defaults().withAlignment(1024));
+            try (Window allocated =
+                            Window.allocate(job, bytes, WindowOptions.defaults().withAlignment(1024));
                     Window exposed = Window.expose(job, memory);
                     Window dynamic = Window.dynamic(job)) {
                 for (Window window : List.of(allocated, exposed, dynamic)) {
@@ -56,7 +62,9 @@ class KindsTest {
                     part.setAtIndex(JAVA_LONG, job.rank(), 1);
                 }
                 window.fence();
-                assertThat(IntStream.range(0, RANKS).filter(rank -> window.local().getAtIndex(JAVA_LONG, rank) == 1).toArray())
+                assertThat(IntStream.range(0, RANKS)
+                                .filter(rank -> window.local().getAtIndex(JAVA_LONG, rank) == 1)
+                                .toArray())
                         .isEqualTo(mates);
             }
         });
@@ -65,7 +73,8 @@ class KindsTest {
     @OnEveryMedium
     void contiguousPartsFollowEachOtherWithEmptyOnesLeftOut(Medium medium) {
         medium.run(RANKS, job -> {
-            try (Window window = Window.allocate(job, 3L * job.rank(), WindowOptions.defaults().withContiguousParts())) {
+            try (Window window = Window.allocate(
+                    job, 3L * job.rank(), WindowOptions.defaults().withContiguousParts())) {
                 window.local().fill((byte) job.rank());
                 window.fence();
                 MemorySegment all = window.contiguous();
@@ -82,7 +91,9 @@ class KindsTest {
     }
 
     private static int[] mates(Window window) {
-        return IntStream.range(0, window.size()).filter(rank -> window.mapped(rank).isPresent()).toArray();
+        return IntStream.range(0, window.size())
+                .filter(rank -> window.mapped(rank).isPresent())
+                .toArray();
     }
 
     private static int matesOn(Medium medium) {
@@ -116,8 +127,9 @@ class KindsTest {
                     MemorySegment memory = Arena.ofAuto().allocate(JAVA_LONG, 4);
                     regions.add(new Scene(job, window, memory, Scene.gather(job, window.attach(memory))));
                 }
+                long value = 0;
                 for (Scene region : regions) {
-                    long value = regions.indexOf(region) + 1L;
+                    value++;
                     region.put(region.next(), 0, value);
                     region.accumulate(region.next(), 1, Op.SUM, value);
                     region.getAccumulate(region.next(), 2, Op.SUM, value);
@@ -129,6 +141,54 @@ class KindsTest {
                 assertThat(regions.stream().map(region -> region.load(3))).containsExactly(1L, 2L, 3L);
             }
         });
+    }
+
+    @OnEveryMedium
+    void oneLayoutSpansTwoAttachedRegions(Medium medium) {
+        int half = 3000;
+        medium.run(Scene.RANKS, job -> {
+            try (Window window = Window.dynamic(job)) {
+                MemorySegment memory = Arena.ofAuto().allocate(JAVA_LONG, 2L * half + 1);
+                Scene scene = new Scene(job, window, memory, Scene.gather(job, memory.address()));
+                long[] values = Scene.pattern(2 * half, 1);
+                window.attach(memory.asSlice(0, 8L * half));
+                window.attach(memory.asSlice(8L * half + 8));
+                for (int target : new int[] {scene.rank(), scene.next()}) {
+                    window.fence();
+                    spanRegions(window, target, scene.at(target, 0), values);
+                }
+                window.fence();
+                long[] thrice = LongStream.of(values).map(value -> 3 * value).toArray();
+                assertThat(scene.load(half + 1, half)).isEqualTo(Arrays.copyOf(thrice, half));
+                assertThat(scene.load(0, half)).isEqualTo(Arrays.copyOfRange(thrice, half, 2 * half));
+                assertThat(scene.load(half)).isZero();
+            }
+        });
+    }
+
+    /** Leaves three times the values in two regions that are one word apart, the upper one first. */
+    private static void spanRegions(Window window, int target, long base, long[] values) {
+        Layout block = Layout.contiguous(DataType.LONG, values.length / 2);
+        Layout both = Layout.struct(new long[] {block.bytes() + 8, 0}, block, block);
+        Layout plain = block.repeat(2);
+        MemorySegment source = ofArray(values);
+        long[] got = new long[values.length];
+        window.put(target, base, both, source, 0, plain);
+        window.flush(target);
+        window.get(target, base, both, ofArray(got), 0, plain);
+        assertThat(got).isEqualTo(values);
+        window.accumulate(target, base, both, Op.SUM, source, 0, plain);
+        window.getAccumulate(target, base, both, Op.SUM, source, 0, plain, ofArray(got), 0, plain);
+        assertThat(got).isEqualTo(LongStream.of(values).map(value -> 2 * value).toArray());
+
+        // Only the last word is not attached, and yet none may be written.
+        Layout intoGap = Layout.struct(new long[] {block.bytes() + 8, 8}, block, block);
+        assertThatThrownBy(() -> {
+                    window.put(target, base, intoGap, source, 0, plain);
+                    window.flush(target);
+                })
+                .isInstanceOf(IndexOutOfBoundsException.class)
+                .hasMessageContaining("attached");
     }
 
     @OnEveryMedium

@@ -211,6 +211,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
                 }
                 try {
                     locks.abandon(false);
+                    pairing.checkCompleted();
                 } finally {
                     origin().releaseKeys(() -> windows.closed(this));
                 }

@@ -1,11 +1,13 @@
 package dev.yonder.internal.protocol.window.part;
 
+import dev.yonder.data.Layout;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.atomic.Atomics;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's regions in a dynamic window, by address. Changed under the engine lock, and read with or without it. */
 public final class Attachments implements Memory {
@@ -13,6 +15,8 @@ public final class Attachments implements Memory {
     private final Atomics atomics;
     private final ConcurrentNavigableMap<Long, Part> regions = new ConcurrentSkipListMap<>();
     private volatile boolean revoked;
+    /** The last place over several regions that was found attached, which spares its later pieces that walk. */
+    private volatile @Nullable Place verified;
 
     public Attachments(int owner, Atomics atomics) {
         this.owner = owner;
@@ -48,6 +52,7 @@ public final class Attachments implements Memory {
         if (region == null) {
             throw new IllegalArgumentException("no region is attached at address " + address);
         }
+        verified = null;
         region.revoke();
     }
 
@@ -62,6 +67,21 @@ public final class Attachments implements Memory {
         }
         throw new IndexOutOfBoundsException(bytes + " bytes at address " + offset
                 + " are not within a region that rank " + owner + " has attached");
+    }
+
+    @Override
+    public Elements find(Place place) {
+        Layout layout = place.layout();
+        Map.Entry<Long, Part> below = regions.floorEntry(place.start());
+        if (layout == null || below == null || below.getValue().covers(place.start(), place.span())) {
+            return find(place.start(), place.span());
+        }
+        if (!place.equals(verified)) {
+            // A transfer is taken whole or not at all.
+            layout.forEachRun(0, place.bytes(), (offset, _, bytes) -> find(place.offset() + offset, bytes));
+            verified = place;
+        }
+        return new Scattered(this, layout);
     }
 
     @Override

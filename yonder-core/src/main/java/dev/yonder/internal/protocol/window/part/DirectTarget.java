@@ -68,7 +68,7 @@ public final class DirectTarget implements Target {
     @Override
     public void transfer(int lane, Transfer transfer) {
         if (transfer.bytes() > 0) {
-            Part part = memory.find(transfer.place());
+            Elements part = memory.find(transfer.place());
             Op op = transfer.op();
             if (op != null) {
                 update(part, transfer, op);
@@ -84,7 +84,7 @@ public final class DirectTarget implements Target {
         }
     }
 
-    private static void copy(Part part, Place place, @Nullable Buffer source, @Nullable Buffer result) {
+    private static void copy(Elements part, Place place, @Nullable Buffer source, @Nullable Buffer result) {
         Buffer buffer = Objects.requireNonNull(source != null ? source : result);
         long piece = buffer.hasGaps() ? STAGE_BYTES : place.bytes();
         MemorySegment packed = packed(buffer);
@@ -100,7 +100,7 @@ public final class DirectTarget implements Target {
         }
     }
 
-    private static void update(Part part, Transfer transfer, Op op) {
+    private static void update(Elements part, Transfer transfer, Op op) {
         Buffer source = transfer.source();
         Buffer result = transfer.result();
         boolean stagesSource = source != null && source.hasGaps();

@@ -5,7 +5,8 @@ public interface Memory {
     /** The part that holds a whole range. Throws if there is none, or if it has been revoked. */
     Part find(long offset, long bytes);
 
-    default Part find(Place place) {
+    /** What holds all elements of a place. Throws as for a range. */
+    default Elements find(Place place) {
         return find(place.start(), place.span());
     }
 

@@ -15,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One segment of a window that this process can load from and store to. Offsets are those of the window. */
-public final class Part implements Memory {
+public final class Part implements Memory, Elements {
     private final int owner;
     private final MemorySegment memory;
     private final long base;
@@ -123,17 +123,17 @@ public final class Part implements Memory {
         return atomics.compareAndExchange(memory, offset - base, type, expected, replacement);
     }
 
-    /** Copies a range of a place's packed form out. */
+    @Override
     public void read(Place place, long position, MemorySegment packed, long packedOffset, long bytes) {
         place.pack(memory, base, position, packed, packedOffset, bytes);
     }
 
-    /** Copies a range of a place's packed form in. */
+    @Override
     public void write(Place place, long position, MemorySegment packed, long packedOffset, long bytes) {
         place.unpack(memory, base, position, packed, packedOffset, bytes);
     }
 
-    /** Applies an operator to a range of a place's packed form. */
+    @Override
     public void update(Place place, long position, long bytes, Update update) {
         long origin = place.offset() - base;
         Layout layout = place.layout();
@@ -155,6 +155,11 @@ public final class Part implements Memory {
             long sourceOffset,
             @Nullable MemorySegment result,
             long resultOffset) {
+
+        /** The same update, so many bytes further on. */
+        Update after(long bytes) {
+            return new Update(op, type, source, sourceOffset + bytes, result, resultOffset + bytes);
+        }
 
         private void apply(Atomics atomics, MemorySegment target, long offset, long done, long bytes) {
             if (result == null) {

@@ -9,6 +9,7 @@ import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.protocol.window.part.Elements;
 import dev.yonder.internal.protocol.window.part.Fault;
 import dev.yonder.internal.protocol.window.part.Memory;
 import dev.yonder.internal.protocol.window.part.Part;
@@ -116,7 +117,7 @@ public final class Service {
             throw frame.malformed("is a piece of " + bytes + " bytes");
         }
         Objects.checkFromIndexSize(position, bytes, place.bytes());
-        Part part = memory.find(place);
+        Elements part = memory.find(place);
         if (answers) {
             fetchPiece(frame, part, place, position, (int) bytes);
         } else if (op == null) {
@@ -126,7 +127,7 @@ public final class Service {
         }
     }
 
-    private void fetchPiece(Frame frame, Part part, Place place, long position, int bytes) {
+    private void fetchPiece(Frame frame, Elements part, Place place, long position, int bytes) {
         FrameWriter answer = beginAnswer(frame.peer(), frame.word(1), position, bytes);
         long at = answer.skip(bytes);
         Op op = Wire.op(frame.word(3));

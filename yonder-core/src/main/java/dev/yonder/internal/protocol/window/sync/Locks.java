@@ -172,8 +172,20 @@ public final class Locks {
     }
 
     private void releaseRemote(int rank, boolean exclusive) {
-        reach.check(rank, "Epoch.close");
-        reach.origin().sendBehindAccesses(rank, SyncFrames.UNLOCK, exclusive ? 1 : 0);
+        try {
+            reach.check(rank, "Epoch.close");
+            reach.origin().sendBehindAccesses(rank, SyncFrames.UNLOCK, exclusive ? 1 : 0);
+        } catch (IllegalStateException e) {
+            engine.run(() -> abandonIfClosed(rank));
+            throw e;
+        }
+    }
+
+    /** A close by another thread misses a lock that is just being taken or released, which its owner must hear of too. */
+    private void abandonIfClosed(int rank) {
+        if (reach.isClosed() && engine.isRunning()) {
+            site.tell(rank, SyncFrames.ABANDON, 0, 0);
+        }
     }
 
     private void tellReleased(int rank) {

@@ -130,6 +130,15 @@ public final class Pairing {
         exposure.review();
     }
 
+    /** Throws if targets are left waiting for this rank's complete. Under the engine lock. */
+    public void checkCompleted() {
+        Notices posts = access.epoch;
+        if (posts != null && posts.isOver() && posts.failure() == null) {
+            throw new IllegalStateException("start without complete: rank " + engine.rank()
+                    + " closed a window during its access epoch on ranks " + Arrays.toString(posts.group));
+        }
+    }
+
     /** The notices of one kind that have arrived, and the open epoch that wants them. */
     private final class Side {
         private final String awaited;
