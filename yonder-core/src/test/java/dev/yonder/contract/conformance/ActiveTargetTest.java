@@ -34,6 +34,7 @@ class ActiveTargetTest {
     }
 
     @OnEveryMedium
+    @SuppressWarnings("ThreadPriorityCheck") // Polling is the subject, and the ranks outnumber the cores.
     void groupsExchangeUnderPostAndStart(Medium medium) {
         Scene.onEveryKind(medium, Scene.RANKS + 1, scene -> {
             Window window = scene.window();
@@ -54,7 +55,8 @@ class ActiveTargetTest {
                         Thread.yield();
                     }
                 }
-                assertThat(new long[] {scene.load(others[0]), scene.load(others[1])}).containsOnly(round);
+                assertThat(new long[] {scene.load(others[0]), scene.load(others[1])})
+                        .containsOnly(round);
             }
         });
     }
@@ -165,9 +167,10 @@ class ActiveTargetTest {
                 }
             }
             scene.window().fence();
-            assertThat(scene.load(0)).isEqualTo(Scene.RANKS * count);
+            assertThat(scene.load(0)).isEqualTo((long) Scene.RANKS * count);
             assertThat(scene.load(1, Scene.RANKS * count))
-                    .isEqualTo(LongStream.rangeClosed(1, Scene.RANKS * count).toArray());
+                    .isEqualTo(LongStream.rangeClosed(1, (long) Scene.RANKS * count)
+                            .toArray());
         });
     }
 
@@ -184,7 +187,8 @@ class ActiveTargetTest {
                     scene.window().getAsync(next, scene.at(next, 0), ofArray(into));
                 }
                 for (int i = 0; i < small.length; i++) {
-                    scene.window().getAsync(next, scene.at(next, i), ofArray(small).asSlice(8L * i, 8));
+                    scene.window()
+                            .getAsync(next, scene.at(next, i), ofArray(small).asSlice(8L * i, 8));
                 }
             });
             assertThat(small).isEqualTo(Scene.pattern(small.length, next));

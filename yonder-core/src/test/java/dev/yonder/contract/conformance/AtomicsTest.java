@@ -45,7 +45,9 @@ class AtomicsTest {
                 .toList();
         Scene.onEveryKindAndMechanism(medium, 6, scene -> {
             for (DataType type : pairs) {
-                scene.own().copyFrom(Pair.repeated(type, new Pair(1, 9), scene.own().byteSize()));
+                scene.own()
+                        .copyFrom(
+                                Pair.repeated(type, new Pair(1, 9), scene.own().byteSize()));
                 scene.job().barrier();
                 update(scene, 0, 0, Op.MAX_LOCATION, type, new Pair(Math.min(scene.rank(), 1) + 1, scene.rank()));
                 update(scene, 0, 2, Op.MIN_LOCATION, type, new Pair(-scene.rank(), scene.rank()));
@@ -91,7 +93,8 @@ class AtomicsTest {
                     () -> scene.getAccumulate(0, 0, Op.SUM, 1)[0],
                     () -> drawByComparing(scene));
             long[] drawn = new long[ROUNDS];
-            Arrays.setAll(drawn, i -> draws.get((i + scene.rank()) % draws.size()).getAsLong());
+            Arrays.setAll(
+                    drawn, i -> draws.get((i + scene.rank()) % draws.size()).getAsLong());
             assertThat(drawn).isSorted();
             assertEachNumberOnce(scene, drawn);
         });
@@ -118,7 +121,9 @@ class AtomicsTest {
             long[][] rounds = new long[ROUNDS / 2][];
             Arrays.setAll(rounds, _ -> scene.getAccumulate(0, 0, Op.SUM, Scene.filled(words, 1)));
             for (int index : new int[] {0, words / 2, words - 1}) {
-                assertEachNumberOnce(scene, Arrays.stream(rounds).mapToLong(round -> round[index]).toArray());
+                assertEachNumberOnce(
+                        scene,
+                        Arrays.stream(rounds).mapToLong(round -> round[index]).toArray());
             }
             assertThat(scene.get(0, 0, words)).containsOnly((long) Scene.RANKS * rounds.length);
         });
@@ -170,7 +175,9 @@ class AtomicsTest {
         };
         assertThat(seen)
                 .as("%s", type)
-                .isEqualTo(IntStream.of(0, 3, -6, -6, 9, 9).mapToLong(value -> bits(type, value)).toArray());
+                .isEqualTo(IntStream.of(0, 3, -6, -6, 9, 9)
+                        .mapToLong(value -> bits(type, value))
+                        .toArray());
     }
 
     private static long bits(DataType type, int value) {

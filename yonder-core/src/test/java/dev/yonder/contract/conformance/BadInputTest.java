@@ -40,7 +40,9 @@ class BadInputTest {
 
     private static void refused(Class<? extends RuntimeException> type, String cause, ThrowingCallable... calls) {
         for (int i = 0; i < calls.length; i++) {
-            assertThatThrownBy(calls[i], "call %d, for %s", i, cause).isInstanceOf(type).hasMessageContaining(cause);
+            assertThatThrownBy(calls[i], "call %d, for %s", i, cause)
+                    .isInstanceOf(type)
+                    .hasMessageContaining(cause);
         }
     }
 
@@ -74,7 +76,12 @@ class BadInputTest {
             long last = scene.at(target, WORDS - 1);
             refused(IndexOutOfBoundsException.class, "rank " + target, accesses(window, target, last));
             refused(IndexOutOfBoundsException.class, "-1", accesses(window, -1, 0));
-            refused(IndexOutOfBoundsException.class, "3", () -> window.lock(3), () -> window.flush(3), () -> window.post(3));
+            refused(
+                    IndexOutOfBoundsException.class,
+                    "3",
+                    () -> window.lock(3),
+                    () -> window.flush(3),
+                    () -> window.post(3));
         });
     }
 

@@ -60,7 +60,7 @@ class LayoutsTest {
         int rows = 30;
         int columns = 70;
         Layout byColumn = Layout.strided(DataType.LONG, columns, 1, rows).repeat(rows, Long.BYTES);
-        Layout byRow = Layout.contiguous(DataType.LONG, rows * columns);
+        Layout byRow = Layout.contiguous(DataType.LONG, (long) rows * columns);
         Scene.onEveryKind(medium, rows * columns, scene -> {
             MemorySegment matrix = ofArray(Scene.pattern(rows * columns, scene.rank()));
             scene.window().put(scene.next(), scene.at(scene.next(), 0), byColumn, matrix, 0, byRow);

@@ -45,7 +45,9 @@ class PassiveTargetTest {
     void locksOnManyTargetsNest(Medium medium) {
         Scene.onEveryKind(medium, 1, scene -> {
             for (int round = 0; round < 5; round++) {
-                List<Epoch> held = IntStream.range(0, Scene.RANKS).mapToObj(scene.window()::lock).toList();
+                List<Epoch> held = IntStream.range(0, Scene.RANKS)
+                        .mapToObj(scene.window()::lock)
+                        .toList();
                 long count = scene.get(0, 0);
                 for (int target = 0; target < Scene.RANKS; target++) {
                     assertThat(scene.get(target, 0)).isEqualTo(count);
@@ -66,7 +68,9 @@ class PassiveTargetTest {
                     scene.increment(0, 0);
                     scene.increment(0, 1);
                 });
-                Scene.during(scene.window().lockShared(0), () -> assertThat(scene.get(0, 0)).isEqualTo(scene.get(0, 1)));
+                Scene.during(
+                        scene.window().lockShared(0),
+                        () -> assertThat(scene.get(0, 0)).isEqualTo(scene.get(0, 1)));
             }
             scene.job().barrier();
             assertThat(scene.get(0, 0, 2)).containsOnly(20 * Scene.RANKS);
@@ -97,20 +101,23 @@ class PassiveTargetTest {
 
     @OnEveryMedium
     void aTokenGoesRoundThroughAThirdRanksPart(Medium medium) {
-        Scene.onEveryKind(medium, 1, scene -> Scene.during(scene.window().lockAll(), () -> {
-            for (int turn = scene.rank(); turn < 5 * Scene.RANKS; turn += Scene.RANKS) {
-                if (turn > 0) {
-                    scene.hear(scene.previous());
-                }
-                assertThat(scene.get(scene.next(), 0)).isEqualTo(turn);
-                scene.put(scene.previous(), 0, turn + 1);
-                scene.window().flush(scene.previous());
-                scene.tell(scene.next());
-            }
-            if (scene.rank() == 0) {
-                scene.hear(scene.previous());
-            }
-        }));
+        Scene.onEveryKind(
+                medium,
+                1,
+                scene -> Scene.during(scene.window().lockAll(), () -> {
+                    for (int turn = scene.rank(); turn < 5 * Scene.RANKS; turn += Scene.RANKS) {
+                        if (turn > 0) {
+                            scene.hear(scene.previous());
+                        }
+                        assertThat(scene.get(scene.next(), 0)).isEqualTo(turn);
+                        scene.put(scene.previous(), 0, turn + 1);
+                        scene.window().flush(scene.previous());
+                        scene.tell(scene.next());
+                    }
+                    if (scene.rank() == 0) {
+                        scene.hear(scene.previous());
+                    }
+                }));
     }
 
     @OnEveryMedium
@@ -175,8 +182,9 @@ class PassiveTargetTest {
                 scene.hear(scene.next());
                 scene.tell(scene.previous());
                 assertThat(scene.get(scene.previous(), 0, 5)).containsOnly(value);
-                scene.window().mapped(scene.previous()).ifPresent(part -> assertThat(part.toArray(JAVA_LONG))
-                        .containsOnly(value));
+                scene.window()
+                        .mapped(scene.previous())
+                        .ifPresent(part -> assertThat(part.toArray(JAVA_LONG)).containsOnly(value));
                 scene.hear(scene.next());
                 assertThat(scene.load(0, 5)).containsOnly(value);
                 scene.job().barrier();

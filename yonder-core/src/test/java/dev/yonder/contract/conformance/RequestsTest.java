@@ -61,7 +61,9 @@ class RequestsTest {
                     int free = i < buffers.length ? i : Request.awaitAny(puts);
                     long[] buffer = buffers[free];
                     long offset = scene.at(scene.next(), (long) i * block);
-                    scene.window().getAsync(scene.next(), offset, ofArray(buffer)).await();
+                    scene.window()
+                            .getAsync(scene.next(), offset, ofArray(buffer))
+                            .await();
                     Arrays.setAll(buffer, index -> -buffer[index]);
                     if (free < puts.size()) {
                         puts.remove(free);
@@ -70,7 +72,9 @@ class RequestsTest {
                 }
             });
             assertThat(scene.load(0, block * blocks))
-                    .isEqualTo(LongStream.of(Scene.pattern(block * blocks, scene.rank())).map(word -> -word).toArray());
+                    .isEqualTo(LongStream.of(Scene.pattern(block * blocks, scene.rank()))
+                            .map(word -> -word)
+                            .toArray());
         });
     }
 
@@ -82,9 +86,13 @@ class RequestsTest {
                 MemorySegment source = Arena.ofAuto().allocate(JAVA_LONG, count);
                 long[] values = Scene.pattern(count, count);
                 Synchronisation.LOCK.aroundRing(scene, () -> {
-                    scene.window().putAsync(next, scene.at(next, 0), source.copyFrom(ofArray(values))).await();
+                    scene.window()
+                            .putAsync(next, scene.at(next, 0), source.copyFrom(ofArray(values)))
+                            .await();
                     source.fill((byte) -1).copyFrom(ofArray(values));
-                    scene.window().accumulateAsync(next, scene.at(next, LARGE), Op.MAX, DataType.LONG, source).await();
+                    scene.window()
+                            .accumulateAsync(next, scene.at(next, LARGE), Op.MAX, DataType.LONG, source)
+                            .await();
                     source.fill(Byte.MAX_VALUE);
                 });
                 assertThat(scene.load(0, count)).isEqualTo(values);
@@ -111,10 +119,12 @@ class RequestsTest {
     }
 
     @OnEveryMedium
+    @SuppressWarnings("ThreadPriorityCheck") // Polling is the subject, and the ranks outnumber the cores.
     void pollingEndsAPutUnderAContendedLock(Medium medium) {
         Scene.onEveryKind(medium, LARGE, scene -> {
             Scene.during(scene.window().lock(0), () -> {
-                Request<?> put = scene.window().putAsync(0, scene.at(0, 0), ofArray(Scene.filled(LARGE, scene.rank() + 1)));
+                Request<?> put =
+                        scene.window().putAsync(0, scene.at(0, 0), ofArray(Scene.filled(LARGE, scene.rank() + 1)));
                 while (!put.test()) {
                     Thread.yield();
                 }

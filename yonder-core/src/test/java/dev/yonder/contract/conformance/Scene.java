@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /** One rank's view of a zeroed window of any kind, as an array of longs on each member. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
 record Scene(Job job, Window window, MemorySegment own, long[] bases) {
     /** On the mixed medium, a ring of three has both a shared-memory and a network step. */
     static final int RANKS = 3;
