@@ -65,7 +65,7 @@ final class Attachments {
         own.set(slot, memory);
         long place = Long.BYTES + (long) slot * SLOT_BYTES;
         store(place, memory.address());
-        store(place + Long.BYTES, memory.address() << Integer.SIZE | memory.byteSize());
+        store(place + Long.BYTES, (memory.address() << Integer.SIZE) | memory.byteSize());
         store(0, own.size());
     }
 

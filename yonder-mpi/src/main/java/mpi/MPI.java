@@ -265,7 +265,7 @@ public final class MPI {
 
     /** Gives seconds on this process's monotonic clock. */
     public static double wtime() throws MPIException {
-        return System.nanoTime() * SECONDS_PER_NANO;
+        return (double) System.nanoTime() * SECONDS_PER_NANO;
     }
 
     /** Gives the unit of {@link #wtime}, in seconds. */

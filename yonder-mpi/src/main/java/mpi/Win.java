@@ -53,7 +53,7 @@ public final class Win implements Freeable {
                 info,
                 false,
                 () -> unitBytes(base, dispUnit),
-                team -> Window.allocate(team, sizeBytes(base, size), optionsOf(flavor)));
+                team -> Window.allocate(team, sizeBytes(base, size), optionsOf(flavor, info)));
     }
 
     /** Makes a dynamic window, in which a displacement is the low 32 bits of an address at the target. */
@@ -97,10 +97,15 @@ public final class Win implements Freeable {
         return Buffers.first(Buffers.memoryOf(base), sizeBytes(base, size));
     }
 
-    private static WindowOptions optionsOf(int flavor) {
+    private static WindowOptions optionsOf(int flavor, Info info) {
         Misuse.require(
                 flavor == FLAVOR_PRIVATE || flavor == FLAVOR_SHARED, Misuse.RMA_FLAVOR, "there is no flavor", flavor);
-        return flavor == FLAVOR_SHARED ? WindowOptions.defaults().withContiguousParts() : WindowOptions.defaults();
+        // The standard's hint that one guard may cover many bytes of an accumulate.
+        boolean bulk = !Info.hintsOf(info)
+                .getOrDefault("mpi_accumulate_granularity", "0")
+                .equals("0");
+        WindowOptions options = bulk ? WindowOptions.defaults().withBulkAtomics() : WindowOptions.defaults();
+        return flavor == FLAVOR_SHARED ? options.withContiguousParts() : options;
     }
 
     private MPIException raise(RuntimeException failure) {
@@ -622,7 +627,7 @@ public final class Win implements Freeable {
         return new Info(hints);
     }
 
-    /** Adds hints. Only {@code no_locks} has an effect. */
+    /** Adds hints. Only {@code no_locks} has an effect here. */
     public void setInfo(Info info) throws MPIException {
         hints.putAll(Info.hintsOf(info));
         noLocks = Boolean.parseBoolean(hints.get("no_locks"));

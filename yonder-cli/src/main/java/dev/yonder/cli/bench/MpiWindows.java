@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.util.stream.IntStream;
 import mpi.Datatype;
+import mpi.Info;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
@@ -21,8 +22,12 @@ final class MpiWindows {
         final Win win;
 
         OnWindow(Fixture fixture, int bytes, int windowBytes) {
+            this(fixture, bytes, windowBytes, MPI.INFO_NULL);
+        }
+
+        OnWindow(Fixture fixture, int bytes, int windowBytes, Info hints) {
             super(fixture, bytes, windowBytes);
-            win = unchecked(() -> new Win(windowBytes, 1, MPI.INFO_NULL, MPI.COMM_WORLD, sink, Win.FLAVOR_PRIVATE));
+            win = unchecked(() -> new Win(windowBytes, 1, hints, MPI.COMM_WORLD, sink, Win.FLAVOR_PRIVATE));
         }
 
         final void readBack() throws MPIException {
@@ -34,6 +39,10 @@ final class MpiWindows {
     private abstract static class Passive extends OnWindow {
         Passive(Fixture fixture, int bytes, int windowBytes) {
             super(fixture, bytes, windowBytes);
+        }
+
+        Passive(Fixture fixture, int bytes, Info hints) {
+            super(fixture, bytes, bytes, hints);
         }
 
         /** Gives what the target holds at the start. */
@@ -155,7 +164,11 @@ final class MpiWindows {
         private final DoubleBuffer ones;
 
         Accumulate(Fixture fixture, int bytes) {
-            super(fixture, bytes, bytes);
+            super(fixture, bytes, unchecked(() -> {
+                Info bulk = new Info();
+                bulk.set("mpi_accumulate_granularity", Integer.toString(bytes));
+                return bulk;
+            }));
             ones = MPI.newDoubleBuffer(bytes / Double.BYTES);
             IntStream.range(0, ones.capacity()).forEach(i -> ones.put(i, 1));
         }

@@ -8,6 +8,7 @@ import java.nio.IntBuffer;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import mpi.Datatype;
+import mpi.Info;
 import mpi.LongInt;
 import mpi.MPI;
 import mpi.MPIException;
@@ -28,7 +29,9 @@ final class WindowChecks extends Checks {
         check(new Win(base, INTS, 1, MPI.INFO_NULL, world));
         assertThat(base.get(0)).isEqualTo(previous);
         check(new Win(INTS, 1, MPI.INFO_NULL, world, MPI.newIntBuffer(2), Win.FLAVOR_PRIVATE));
-        check(new Win(INTS, 1, MPI.INFO_NULL, world, MPI.newIntBuffer(2), Win.FLAVOR_SHARED));
+        Info bulk = new Info();
+        bulk.set("mpi_accumulate_granularity", "4096");
+        check(new Win(INTS, 1, bulk, world, MPI.newIntBuffer(2), Win.FLAVOR_SHARED));
         dynamic();
         units();
         pairs();
