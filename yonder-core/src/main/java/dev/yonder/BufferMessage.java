@@ -132,7 +132,10 @@ public final class BufferMessage implements AutoCloseable {
     }
 
     private int member(int rank) {
-        return Objects.checkIndex(rank, endpoint.members().size());
+        if (rank < 0 || rank >= endpoint.members().size()) {
+            throw endpoint.members().noSuchRank(rank);
+        }
+        return rank;
     }
 
     private Endpoint open() {

@@ -42,6 +42,19 @@ class BufferMessageTest {
     private static final BufferMessage.Matcher BY_INDEX = (_, _, index, _) -> index;
 
     @OnEveryMedium
+    void aRankOutsideTheTeamIsNamed(Medium medium) {
+        medium.run(2, job -> {
+            try (var store = BufferMessage.register(job, "store", (_, _, _) -> {})) {
+                for (int rank : new int[] {-1, 2}) {
+                    assertThatThrownBy(() -> store.send(rank, MemorySegment.ofArray(new byte[1])))
+                            .isInstanceOf(IndexOutOfBoundsException.class)
+                            .hasMessageContaining("rank " + rank + " is out of range for a team of 2");
+                }
+            }
+        });
+    }
+
+    @OnEveryMedium
     void theHandlerRunsOnceWithAllBuffersAndInOrderWithOtherMessages(Medium medium) {
         medium.run(2, job -> {
             List<Long> order = new ArrayList<>();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.yonder.Job;
 import dev.yonder.Request;
 import dev.yonder.Team;
+import dev.yonder.Window;
 import dev.yonder.data.Blocks;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
@@ -56,6 +57,17 @@ class CollectiveFailureTest {
                     "allToAll");
             Blocks blocks = Blocks.packed(3 + self, 4 - self);
             assertMismatch(job, team -> team.allToAll(word, Blocks.packed(3, 3), bytes(8), blocks), "sent 3 bytes");
+        });
+    }
+
+    @OnEveryMedium
+    void aMismatchNamesNoArgumentThatTheProgramDidNotPass(Medium medium) {
+        medium.run(2, job -> {
+            Consumer<Team> call = job.rank() == 0 ? Team::barrier : team -> Window.allocate(team, 8);
+            assertThatThrownBy(() -> call.accept(job))
+                    .isInstanceOf(CollectiveMismatchException.class)
+                    .hasMessageContaining("the creation of a window")
+                    .hasMessageNotContaining("LONG");
         });
     }
 

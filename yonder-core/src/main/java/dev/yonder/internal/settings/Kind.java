@@ -46,7 +46,7 @@ record Kind(Form form, long least, long most, String choices) {
             case TEXT -> "text";
             case CHOICE -> "one of " + choices;
             case COUNT -> "a whole number from " + least + " to " + most;
-            case BYTES -> "a size from " + least + " to " + most + " bytes, such as 4096, 64k, 8m or 1g";
+            case BYTES -> "a size from " + least + " to " + most + " bytes: a whole number, alone or with k, m or g";
             case DURATION -> "a time such as 50us, 20ms, 30s or 5m";
         };
     }

@@ -101,7 +101,16 @@ public enum Collective {
         }
         int index = (int) signature & (1 << OP_SHIFT) - 1;
         String call = index < values().length ? values()[index].call : "an unknown call";
-        return arguments.isEmpty() ? call : call + "(" + String.join(", ", arguments) + ")";
+        boolean bare = arguments.isEmpty() || (index < values().length && values()[index].choosesOwnArguments());
+        return bare ? call : call + "(" + String.join(", ", arguments) + ")";
+    }
+
+    /** Such a call's operators and sizes are not the program's, and would send its author looking for them. */
+    private boolean choosesOwnArguments() {
+        return switch (this) {
+            case QUIESCE, JOIN, SPLIT, MAILBOX_CREATE, MAILBOX_EXCHANGE, REGISTER, LEAVE, WINDOW_CREATE -> true;
+            default -> false;
+        };
     }
 
     private static void addName(List<String> names, Enum<?>[] all, int field) {
