@@ -5,8 +5,6 @@ import dev.yonder.internal.protocol.window.sync.Locks;
 
 /** The time for which a lock of a {@link Window} is held. Any thread may end it. */
 public final class Epoch implements AutoCloseable {
-    /** In place of a rank, means a shared lock on every member. */
-    static final int ALL_RANKS = -1;
 
     private final Locks locks;
     private final int rank;
@@ -31,11 +29,7 @@ public final class Epoch implements AutoCloseable {
         if (!end()) {
             throw closedTwice(rank);
         }
-        if (rank == ALL_RANKS) {
-            locks.unlockAll();
-        } else {
-            locks.unlock(rank, exclusive);
-        }
+        locks.unlock(rank, exclusive);
     }
 
     /** The compiler removes this monitor along with the object, which it would not do for a compare-and-set. */
@@ -47,6 +41,6 @@ public final class Epoch implements AutoCloseable {
 
     private static IllegalStateException closedTwice(int rank) {
         return new IllegalStateException("unlock without lock: the epoch on "
-                + (rank == ALL_RANKS ? "all ranks" : "rank " + rank) + " has been closed before");
+                + (rank == Locks.ALL ? "all ranks" : "rank " + rank) + " has been closed before");
     }
 }

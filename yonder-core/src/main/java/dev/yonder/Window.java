@@ -1036,7 +1036,7 @@ public final class Window implements AutoCloseable {
      */
     public Epoch lockAll() {
         locks.lockAll();
-        return new Epoch(locks, Epoch.ALL_RANKS, false);
+        return new Epoch(locks, Locks.ALL, false);
     }
 
     /**

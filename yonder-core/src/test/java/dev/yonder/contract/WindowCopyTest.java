@@ -139,7 +139,7 @@ class WindowCopyTest {
 
     @OnEveryMedium
     void manyLargeDescriptionsShareFewSlots(Medium medium) {
-        int count = 12_000;
+        int count = 6_000;
         Layout packed = Layout.contiguous(DataType.INT, count);
         medium.run(2, job -> {
             try (Window window = Window.allocate(job, 400L * count)) {

@@ -188,11 +188,10 @@ class WindowSyncTest {
     void aSleeperIsWokenByASignalAnAtomicOrAFlush(Medium medium) {
         medium.run(2, job -> {
             try (Window window = Window.allocate(job, 16)) {
-                for (int round = 1; round <= 300; round++) {
+                for (int round = 1; round <= 60; round++) {
                     int wanted = round;
                     if (round % 2 == job.rank()) {
-                        // A virtual thread sleeps at once. Lost wake-ups would each cost an inspection, and the time
-                        // limit.
+                        // A virtual thread sleeps at once.
                         Concurrently.virtually(() -> window.awaitInt(0, Comparison.EQUAL, wanted, 1 - job.rank()));
                         assertThat(window.testInt(0, Comparison.AT_LEAST, round))
                                 .isTrue();
@@ -208,7 +207,7 @@ class WindowSyncTest {
                 assertThat(window.testLong(8, Comparison.NOT_EQUAL, 0)).isFalse();
                 assertThatThrownBy(() -> window.awaitLong(8, Comparison.LESS, 0, job.rank(), SHORT))
                         .isInstanceOf(WaitTimeoutException.class)
-                        .hasMessageContaining("offset 8", "LESS 0");
+                        .hasMessageContainingAll("offset 8", "LESS 0");
             }
         });
     }

@@ -8,7 +8,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
 /**
- * The CPU's atomics on aligned ints and longs, sequentially consistent unless the name says otherwise. With a
+ * The CPU's atomics on aligned ints and longs, all sequentially consistent. With a
  * constant operator that the CPU has, a call inlines to that one instruction. They are atomic with {@link
  * Atomics#lockFree}, and not with {@link Atomics#striped}.
  */
@@ -32,41 +32,9 @@ public final class CpuAtomics {
         return retryLong(target, offset, op, DataType.LONG, operand);
     }
 
-    /** As {@link #fetchAndOpLong}, with at least acquire ordering. */
-    public static long fetchAndOpLongAcquire(MemorySegment target, long offset, Op op, long operand) {
-        if (op == Op.SUM) {
-            return (long) LONG.getAndAddAcquire(target, offset, operand);
-        } else if (op == Op.REPLACE) {
-            return (long) LONG.getAndSetAcquire(target, offset, operand);
-        }
-        return fetchAndOpLong(target, offset, op, operand);
-    }
-
-    /** As {@link #fetchAndOpLong}, with at least release ordering. */
-    public static long fetchAndOpLongRelease(MemorySegment target, long offset, Op op, long operand) {
-        if (op == Op.SUM) {
-            return (long) LONG.getAndAddRelease(target, offset, operand);
-        } else if (op == Op.REPLACE) {
-            return (long) LONG.getAndSetRelease(target, offset, operand);
-        }
-        return fetchAndOpLong(target, offset, op, operand);
-    }
-
     /** Stores the replacement if the long is as expected, and returns what was there. */
     public static long compareAndExchangeLong(MemorySegment target, long offset, long expected, long replacement) {
         return (long) LONG.compareAndExchange(target, offset, expected, replacement);
-    }
-
-    /** As {@link #compareAndExchangeLong}, with acquire ordering. */
-    public static long compareAndExchangeLongAcquire(
-            MemorySegment target, long offset, long expected, long replacement) {
-        return (long) LONG.compareAndExchangeAcquire(target, offset, expected, replacement);
-    }
-
-    /** As {@link #compareAndExchangeLong}, with release ordering. */
-    public static long compareAndExchangeLongRelease(
-            MemorySegment target, long offset, long expected, long replacement) {
-        return (long) LONG.compareAndExchangeRelease(target, offset, expected, replacement);
     }
 
     /** Compares raw bits, so that a NaN ends the loop too. */
@@ -95,39 +63,9 @@ public final class CpuAtomics {
         return retryInt(target, offset, op, DataType.INT, operand);
     }
 
-    /** As {@link #fetchAndOpInt}, with at least acquire ordering. */
-    public static int fetchAndOpIntAcquire(MemorySegment target, long offset, Op op, int operand) {
-        if (op == Op.SUM) {
-            return (int) INT.getAndAddAcquire(target, offset, operand);
-        } else if (op == Op.REPLACE) {
-            return (int) INT.getAndSetAcquire(target, offset, operand);
-        }
-        return fetchAndOpInt(target, offset, op, operand);
-    }
-
-    /** As {@link #fetchAndOpInt}, with at least release ordering. */
-    public static int fetchAndOpIntRelease(MemorySegment target, long offset, Op op, int operand) {
-        if (op == Op.SUM) {
-            return (int) INT.getAndAddRelease(target, offset, operand);
-        } else if (op == Op.REPLACE) {
-            return (int) INT.getAndSetRelease(target, offset, operand);
-        }
-        return fetchAndOpInt(target, offset, op, operand);
-    }
-
     /** Stores the replacement if the int is as expected, and returns what was there. */
     public static int compareAndExchangeInt(MemorySegment target, long offset, int expected, int replacement) {
         return (int) INT.compareAndExchange(target, offset, expected, replacement);
-    }
-
-    /** As {@link #compareAndExchangeInt}, with acquire ordering. */
-    public static int compareAndExchangeIntAcquire(MemorySegment target, long offset, int expected, int replacement) {
-        return (int) INT.compareAndExchangeAcquire(target, offset, expected, replacement);
-    }
-
-    /** As {@link #compareAndExchangeInt}, with release ordering. */
-    public static int compareAndExchangeIntRelease(MemorySegment target, long offset, int expected, int replacement) {
-        return (int) INT.compareAndExchangeRelease(target, offset, expected, replacement);
     }
 
     /** Compares raw bits, so that a NaN ends the loop too. */

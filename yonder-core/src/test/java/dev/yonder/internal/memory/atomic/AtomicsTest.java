@@ -96,22 +96,15 @@ class AtomicsTest {
     }
 
     @Test
-    void orderedFormsComputeTheSame() {
+    void instructionsComputeWhatScalarsDo() {
         for (Op op : Arrays.stream(Op.values()).filter(LONG::supports).toList()) {
             long once = Scalars.combine(op, LONG, 12, 10);
             CpuAtomics.fetchAndOpLong(target, 0, Op.REPLACE, 12);
             CpuAtomics.fetchAndOpInt(target, 8, Op.REPLACE, 12);
-            assertThat(CpuAtomics.fetchAndOpLongAcquire(target, 0, op, 10)).isEqualTo(12);
-            assertThat(CpuAtomics.compareAndExchangeLongAcquire(target, 0, once, 12))
-                    .isEqualTo(once);
-            assertThat(CpuAtomics.fetchAndOpLongRelease(target, 0, op, 10)).isEqualTo(12);
-            assertThat(CpuAtomics.compareAndExchangeLongRelease(target, 0, once, 12))
-                    .isEqualTo(once);
-            assertThat(CpuAtomics.fetchAndOpIntAcquire(target, 8, op, 10)).isEqualTo(12);
-            assertThat(CpuAtomics.compareAndExchangeIntAcquire(target, 8, (int) once, 12))
-                    .isEqualTo(once);
-            assertThat(CpuAtomics.fetchAndOpIntRelease(target, 8, op, 10)).isEqualTo(12);
-            assertThat(CpuAtomics.compareAndExchangeIntRelease(target, 8, (int) once, 12))
+            assertThat(CpuAtomics.fetchAndOpLong(target, 0, op, 10)).isEqualTo(12);
+            assertThat(CpuAtomics.compareAndExchangeLong(target, 0, once, 12)).isEqualTo(once);
+            assertThat(CpuAtomics.fetchAndOpInt(target, 8, op, 10)).isEqualTo(12);
+            assertThat(CpuAtomics.compareAndExchangeInt(target, 8, (int) once, 12))
                     .isEqualTo(once);
         }
     }

@@ -9,6 +9,7 @@ import dev.yonder.data.Signal;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.protocol.window.part.Buffer;
+import dev.yonder.internal.protocol.window.part.Detour;
 import dev.yonder.internal.protocol.window.part.Segments;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
@@ -29,7 +30,23 @@ public final class Copies {
         this.reach = reach;
     }
 
+    /** Only a word of native memory is copied in the caller's own code. */
     public void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
+        MemorySegment part =
+                bytes == Long.BYTES && Segments.isKnown(source) ? reach.part(rank, offset, Long.BYTES) : null;
+        if (part != null) {
+            Segments.copyWord(source, sourceOffset, part, offset);
+        } else {
+            putAny(lane, rank, offset, source, sourceOffset, bytes, Detour.HOPS);
+        }
+    }
+
+    private void putAny(
+            int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes, int hops) {
+        if (hops > 0) {
+            putAny(lane, rank, offset, source, sourceOffset, bytes, hops - 1);
+            return;
+        }
         MemorySegment part = reach.part(rank, offset, bytes);
         if (part != null) {
             Segments.copyIn(source, sourceOffset, part, offset, bytes);
@@ -47,6 +64,22 @@ public final class Copies {
     }
 
     public void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes) {
+        MemorySegment part =
+                bytes == Long.BYTES && Segments.isKnown(result) ? reach.part(rank, offset, Long.BYTES) : null;
+        if (part != null) {
+            Segments.copyWord(part, offset, result, resultOffset);
+            orderLoads();
+        } else {
+            getAny(lane, rank, offset, result, resultOffset, bytes, Detour.HOPS);
+        }
+    }
+
+    private void getAny(
+            int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes, int hops) {
+        if (hops > 0) {
+            getAny(lane, rank, offset, result, resultOffset, bytes, hops - 1);
+            return;
+        }
         MemorySegment part = reach.part(rank, offset, bytes);
         if (part != null) {
             Segments.copyOut(part, offset, result, resultOffset, bytes);

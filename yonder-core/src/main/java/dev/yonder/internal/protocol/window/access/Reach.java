@@ -4,6 +4,7 @@ import dev.yonder.data.DataType;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.protocol.window.part.Bells;
+import dev.yonder.internal.protocol.window.part.Detour;
 import dev.yonder.internal.protocol.window.part.DirectTarget;
 import dev.yonder.internal.protocol.window.part.Header;
 import dev.yonder.internal.protocol.window.part.Memory;
@@ -157,7 +158,7 @@ public final class Reach {
 
     public void flush(int rank) {
         if (header(rank) == null || HandlerThread.isCurrent()) {
-            flushChecked(rank);
+            flushChecked(rank, Detour.HOPS);
         } else {
             flushMapped(rank);
         }
@@ -169,7 +170,11 @@ public final class Reach {
         bells.ring(rank);
     }
 
-    private void flushChecked(int rank) {
+    private void flushChecked(int rank, int hops) {
+        if (hops > 0) {
+            flushChecked(rank, hops - 1);
+            return;
+        }
         checkPlain(rank, "Window.flush");
         if (rank == self) {
             flushMapped(rank);

@@ -44,13 +44,13 @@ public final class Bells {
     /** Has a rank test its sleepers' words. The caller has just fenced. */
     public void ring(int rank) {
         if (anySleeper()) {
-            wake(rank, rank + 1);
+            wake(rank, rank + 1, Detour.HOPS);
         }
     }
 
     public void ringAll() {
         if (anySleeper()) {
-            wake(0, headers.length);
+            wake(0, headers.length, Detour.HOPS);
         }
     }
 
@@ -58,7 +58,11 @@ public final class Bells {
         return (int) COUNT.getVolatile(Segments.known(hostCount), 0L) != 0;
     }
 
-    private void wake(int from, int to) {
+    private void wake(int from, int to, int hops) {
+        if (hops > 0) {
+            wake(from, to, hops - 1);
+            return;
+        }
         for (int rank = from; rank < to; rank++) {
             Header header = headers[rank];
             if (header != null && header.hasSleepers()) {

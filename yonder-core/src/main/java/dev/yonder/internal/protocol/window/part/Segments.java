@@ -22,6 +22,16 @@ public final class Segments {
         return NATIVE.cast(segment);
     }
 
+    /** Whether a segment is native or mapped, by a test that tells the compiler its class. */
+    public static boolean isKnown(MemorySegment segment) {
+        return NATIVE.isInstance(segment);
+    }
+
+    /** Copies 8 bytes between native segments. */
+    public static void copyWord(MemorySegment source, long sourceOffset, MemorySegment result, long resultOffset) {
+        known(result).set(JAVA_LONG_UNALIGNED, resultOffset, known(source).get(JAVA_LONG_UNALIGNED, sourceOffset));
+    }
+
     /** Copies into native memory. */
     public static void copyIn(MemorySegment source, long sourceOffset, MemorySegment part, long offset, long bytes) {
         if (bytes == Long.BYTES) {

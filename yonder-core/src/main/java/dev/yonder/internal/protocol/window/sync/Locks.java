@@ -7,6 +7,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.window.access.Reach;
+import dev.yonder.internal.protocol.window.part.Detour;
 import dev.yonder.internal.protocol.window.part.Header;
 import dev.yonder.internal.protocol.window.part.Site;
 import java.util.HashMap;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The origin's side of a window's locks. A free lock on this host is taken in place; any other is asked of its owner. */
 public final class Locks {
+    /** In place of a rank, means a shared lock on every member. */
+    public static final int ALL = -1;
+
     private static final int SPINS = 300;
 
     /** How long a try-lock whose time is over waits to hear whether it had won, which takes a round trip. */
@@ -57,8 +61,15 @@ public final class Locks {
         return queue;
     }
 
-    /** Takes a lock, and tells whether that was in time. */
+    /** Takes a lock, and tells whether that was in time. The detour lets the compiler remove the caller's epoch. */
     public boolean lock(int rank, boolean exclusive, long timeoutNanos) {
+        return lock(rank, exclusive, timeoutNanos, Detour.HOPS);
+    }
+
+    private boolean lock(int rank, boolean exclusive, long timeoutNanos, int hops) {
+        if (hops > 0) {
+            return lock(rank, exclusive, timeoutNanos, hops - 1);
+        }
         Header header = HandlerThread.isCurrent() ? null : reach.header(rank);
         if ((header == null || !header.tryLock(self, exclusive)) && !acquire(rank, exclusive, timeoutNanos)) {
             return false;
@@ -132,14 +143,19 @@ public final class Locks {
         }
     }
 
+    /** Flushes and unlocks one member, or {@link #ALL} that {@link #lockAll} locked. */
     public void unlock(int rank, boolean exclusive) {
-        if (!release(rank, exclusive)) {
-            reach.flush(rank);
-        }
+        unlock(rank, exclusive, Detour.HOPS);
     }
 
-    public void unlockAll() {
-        unlockShared(writers.length);
+    private void unlock(int rank, boolean exclusive, int hops) {
+        if (hops > 0) {
+            unlock(rank, exclusive, hops - 1);
+        } else if (rank == ALL) {
+            unlockShared(writers.length);
+        } else if (!release(rank, exclusive)) {
+            reach.flush(rank);
+        }
     }
 
     private void unlockShared(int ranks) {
