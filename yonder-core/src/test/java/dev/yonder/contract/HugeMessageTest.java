@@ -28,7 +28,8 @@ class HugeMessageTest {
                     message.reply(Payloads.longs(message.payload().mismatch(payload)));
                 });
                 if (job.rank() == 0) {
-                    assertThat(Payloads.longAt(check.call(1, payload).await(), 0)).isEqualTo(-1);
+                    assertThat(Payloads.longAt(check.call(1, payload).await(), 0))
+                            .isEqualTo(-1);
                 }
             });
         }

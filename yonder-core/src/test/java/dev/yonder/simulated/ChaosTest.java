@@ -39,7 +39,8 @@ class ChaosTest {
         int size = 2 + choices.nextInt(4);
         int victim = choices.nextInt(4) == 0 ? -1 : choices.nextInt(size);
         int fatalStep = choices.nextInt(STEPS);
-        JobOptions options = Medium.SIM.options()
+        JobOptions options = Medium.SIM
+                .options()
                 .with("yonder.sim.seed", Long.toString(seed))
                 .with("yonder.flow.policy", choices.nextBoolean() ? "credits" : "optimistic")
                 .with("yonder.message.eager", "256")
@@ -82,7 +83,8 @@ class ChaosTest {
             }
             switch (steps.nextInt(5)) {
                 case 0 -> into.copyFrom(echo.call(next, data).await());
-                case 1 -> job.broadcast(step % job.size(), job.rank() == step % job.size() ? into.copyFrom(data) : into);
+                case 1 ->
+                    job.broadcast(step % job.size(), job.rank() == step % job.size() ? into.copyFrom(data) : into);
                 case 2 -> {
                     window.put(next, 64, data);
                     window.fence();

@@ -20,7 +20,8 @@ class ReplayTest {
     @Test
     void aRacyProgramRepeatsItselfForItsSeedOnly() {
         outcome(0); // Loading classes can keep a thread busy for longer than the simulator waits.
-        List<String> outcomes = LongStream.range(1, 5).mapToObj(ReplayTest::outcome).toList();
+        List<String> outcomes =
+                LongStream.range(1, 5).mapToObj(ReplayTest::outcome).toList();
         assertThat(outcomes).doesNotHaveDuplicates();
         assertThat(LongStream.range(1, 5).mapToObj(ReplayTest::outcome)).containsExactlyElementsOf(outcomes);
     }

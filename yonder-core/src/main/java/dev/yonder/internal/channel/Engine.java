@@ -47,7 +47,7 @@ public final class Engine {
     private final List<ProgressThread> progressThreads = new ArrayList<>();
     private final List<Runnable> inspections = new ArrayList<>();
     private final ArrayDeque<Runnable> chores = new ArrayDeque<>();
-    private final ArrayList<Peer> withOutput = new ArrayList<>();
+    private final OutputList withOutput = new OutputList();
     private final long[] spilled = new long[Traffic.COUNT];
 
     /** Polls by application threads. Written under the lock; progress threads read it without. */
@@ -56,7 +56,9 @@ public final class Engine {
     private long lastPoller;
     private int round;
     private int output;
-    private boolean draining;
+    /** The progress threads that would not notice work within a tick. A simulated rank counts as having one. */
+    private int untimed;
+
     private boolean finishing;
     private volatile long nextInspectionNanos = System.nanoTime() + INSPECTION_NANOS;
     private volatile @Nullable Throwable failure;
@@ -83,6 +85,7 @@ public final class Engine {
         this.transports = transports.toArray(new Transport[0]);
         this.loopback = new Loopback(rank, pool);
         this.simulation = transports.isEmpty() ? null : transports.getFirst().simulation();
+        this.untimed = simulation == null ? 0 : 1;
         this.flowPolicy = settings.is(Setting.FLOW_POLICY, "credits")
                 ? CreditFlow.policy(this, settings)
                 : OptimisticFlow.policy(this, settings);
@@ -180,12 +183,20 @@ public final class Engine {
     /** Unlocks, having seen to it that what the holder left behind is noticed. */
     public void unlock() {
         try {
-            if (!withOutput.isEmpty() || !chores.isEmpty() || loopback.hasBytes() || sleepers.hasConditions()) {
+            if ((untimed > 0 && hasWorkLeft()) || loopback.hasBytes() || sleepers.hasConditions()) {
                 handOver();
             }
         } finally {
             lock.unlock();
         }
+    }
+
+    private boolean hasWorkLeft() {
+        return !withOutput.isEmpty() || !chores.isEmpty();
+    }
+
+    void countUntimed(int change) {
+        untimed += change;
     }
 
     private void handOver() {
@@ -199,7 +210,7 @@ public final class Engine {
         while (loopback.poll()) {
             peer(rank).drain();
         }
-        if (!withOutput.isEmpty() || !chores.isEmpty()) {
+        if (hasWorkLeft()) {
             for (int i = 0; i < progressThreads.size(); i++) {
                 progressThreads.get(i).noticeOutput(output);
             }
@@ -278,7 +289,7 @@ public final class Engine {
         }
         round = round + 1 & Integer.MAX_VALUE;
         try {
-            boolean worked = !withOutput.isEmpty() && drain();
+            boolean worked = !withOutput.isEmpty() && withOutput.drain();
             for (Transport transport : transports) {
                 worked |= transport.poll();
             }
@@ -296,48 +307,16 @@ public final class Engine {
             chores.removeFirst().run();
             worked = true;
         }
-        return (!withOutput.isEmpty() && drain()) || worked;
-    }
-
-    private boolean drain() {
-        draining = true;
-        boolean worked = false;
-        int kept = 0;
-        int count = withOutput.size();
-        for (int i = 0; i < count; i++) {
-            Peer peer = withOutput.get(i);
-            boolean moved = peer.drain();
-            worked |= moved;
-            // A peer that only lacks credit is listed again when credit comes.
-            peer.listed = peer.hasBytesToWrite() || (moved && peer.hasQueued());
-            if (peer.listed) {
-                withOutput.set(kept++, peer);
-            }
-        }
-        boolean more = withOutput.size() > count;
-        for (int i = count; i < withOutput.size(); i++) {
-            withOutput.set(kept++, withOutput.get(i));
-        }
-        while (withOutput.size() > kept) {
-            withOutput.removeLast();
-        }
-        draining = false;
-        return worked || more;
+        return (!withOutput.isEmpty() && withOutput.drain()) || worked;
     }
 
     void hasOutput(Peer peer) {
         output++;
-        if (!peer.listed) {
-            peer.listed = true;
-            withOutput.add(peer);
-        }
+        withOutput.add(peer);
     }
 
     void hasNoOutput(Peer peer) {
-        if (peer.listed && !draining && withOutput.getLast() == peer) {
-            peer.listed = false;
-            withOutput.removeLast();
-        }
+        withOutput.removeIfLast(peer);
     }
 
     boolean isInspectionDue(long nowNanos) {

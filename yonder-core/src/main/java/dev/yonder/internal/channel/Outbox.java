@@ -1,5 +1,7 @@
 package dev.yonder.internal.channel;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import dev.yonder.internal.memory.BufferPool;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The bytes that are next on one peer's link: packed frames, and behind them at most one payload left in its place. */
 final class Outbox extends FrameWriter {
     private static final int FIRST_BYTES = 1 << 9;
+    private static final long GONE = -1;
 
     private final Peer peer;
     private final BufferPool pool;
@@ -19,6 +22,10 @@ final class Outbox extends FrameWriter {
     private long sent;
     private long packed;
     private long limit;
+    /** Where the last frame starts, or {@link #GONE} once it has left or moved. */
+    private long lastFrame = GONE;
+
+    private long lastPrefix;
 
     private @Nullable Loan attached;
     private long attachedOffset;
@@ -53,9 +60,23 @@ final class Outbox extends FrameWriter {
 
     @Override
     public void end() {
-        long start = packed;
+        lastFrame = packed;
+        lastPrefix = prefix;
         packed = cursor;
-        peer.packed(prefix, memory, start);
+        peer.packed(prefix, memory, lastFrame);
+    }
+
+    /** Makes room behind the last frame's payload, if none of that frame has left. Gives where, or -1. */
+    long roomToExtend(int bytes, int largestPayload) {
+        boolean fits = packed + bytes <= limit && Frame.payloadBytes(lastPrefix) + bytes <= largestPayload;
+        return fits && lastFrame >= sent ? packed : -1;
+    }
+
+    /** Adds the bytes that were written into {@link #roomToExtend} to the last frame. */
+    void extend(int bytes) {
+        lastPrefix += (long) bytes << Integer.SIZE;
+        memory.set(JAVA_LONG_UNALIGNED, lastFrame, lastPrefix);
+        packed += bytes;
     }
 
     /** Commits a frame of which only the header was written, with this as its payload. */
@@ -105,6 +126,7 @@ final class Outbox extends FrameWriter {
         if (sent == packed && buffer != null) {
             sent = buffer.offset();
             packed = sent;
+            lastFrame = GONE;
         }
         return taken > 0;
     }
@@ -166,6 +188,7 @@ final class Outbox extends FrameWriter {
             pool.giveBack(buffer);
         }
         buffer = null;
+        lastFrame = GONE;
         sent = 0;
         packed = 0;
         limit = 0;

@@ -26,6 +26,7 @@ public final class Peer {
     private final int lane;
     private final Transport transport;
     private final int batchBytes;
+    private final int longestExtended;
     private final Outbox outbox;
     private final FrameReader reader;
     private final @Nullable Flow[] flows = new Flow[Traffic.COUNT];
@@ -56,6 +57,7 @@ public final class Peer {
         this.lane = lane;
         this.transport = transport;
         this.batchBytes = transport.sharedMemory() != null ? SHARED_MEMORY_BATCH_BYTES : NETWORK_BATCH_BYTES;
+        this.longestExtended = Math.min(batchBytes, engine.largestPayload());
         this.outbox = new Outbox(engine, this);
         this.reader = new FrameReader(engine, this);
     }
@@ -125,6 +127,25 @@ public final class Peer {
         }
         spill.open(prefix);
         return spill;
+    }
+
+    /**
+     * Finds room to lengthen a frame of traffic that is not metered, which works while it is the last and has not begun to
+     * leave. The caller fills {@link #packedMemory} there and calls {@link #extend}.
+     *
+     * @param frameNumber what {@link #framesSent} gave just after that frame was ended
+     * @return the offset of the room, or -1
+     */
+    public long roomToExtend(long frameNumber, int bytes) {
+        return frameNumber == framesPacked && queued == 0 ? outbox.roomToExtend(bytes, longestExtended) : -1;
+    }
+
+    public MemorySegment packedMemory() {
+        return outbox.memory();
+    }
+
+    public void extend(int bytes) {
+        outbox.extend(bytes);
     }
 
     /** Sends a control frame that has no payload. */

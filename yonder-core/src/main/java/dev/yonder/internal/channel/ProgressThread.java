@@ -50,7 +50,7 @@ final class ProgressThread {
     /** Makes sure that output which was left unwritten goes within a tick. Under the engine lock. */
     void noticeOutput(int output) {
         if (sleepsLong && output != outputSeen) {
-            sleepsLong = false;
+            setSleepsLong(false);
             transport.wake();
         }
     }
@@ -95,7 +95,7 @@ final class ProgressThread {
         if (armed) {
             transport.disarm();
             armed = false;
-            sleepsLong = false;
+            setSleepsLong(false);
         }
         boolean othersWrote = engine.output() != outputSeen;
         if (engine.isInspectionDue(now)) {
@@ -116,8 +116,13 @@ final class ProgressThread {
         if (worked || !armed) {
             return 0;
         }
-        sleepsLong = !othersWrote;
+        setSleepsLong(!othersWrote);
         return sleepsLong ? Engine.INSPECTION_NANOS : TICK_NANOS;
+    }
+
+    private void setSleepsLong(boolean value) {
+        engine.countUntimed(Boolean.compare(value, sleepsLong));
+        sleepsLong = value;
     }
 
     /** Ends the thread and waits for it. */

@@ -18,6 +18,9 @@ final class RecordWriter {
     /** In the staging buffer a header ends here, and the bytes of a small write follow it. */
     private static final int BODY_OFFSET = Records.PADDED_HEADER_BYTES;
 
+    /** Up to here, copying behind the header is cheaper than the JDK's gathering write, which also allocates. */
+    private static final int LONGEST_COPIED_BYTES = 20 << 10;
+
     private static final int HEAP_OFFSET = 4 * BODY_OFFSET;
 
     private final GatheringByteChannel channel;
@@ -55,7 +58,7 @@ final class RecordWriter {
         long fromFirst = Math.min(firstBytes, record);
         long fromSecond = Math.min(secondBytes, record - fromFirst);
         long written;
-        if (fromFirst + fromSecond <= SMALL_BYTES) {
+        if (fromFirst + fromSecond <= LONGEST_COPIED_BYTES) {
             MemorySegment.copy(first, firstOffset, staging.memory(), BODY_OFFSET, fromFirst);
             if (fromSecond > 0) {
                 MemorySegment.copy(second, secondOffset, staging.memory(), BODY_OFFSET + fromFirst, fromSecond);

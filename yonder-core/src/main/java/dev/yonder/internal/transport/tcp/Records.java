@@ -20,7 +20,7 @@ final class Records {
 
     static final int PADDED_HEADER_BYTES = 256;
 
-    /** Up to here, copying behind the header is cheaper than the JDK's gathering write, which also allocates. */
+    /** The longest record with no padding. */
     static final int SMALL_BYTES = 8 << 10;
 
     /** The most that one system call is given, since a {@code ByteBuffer} cannot span 2 GiB. */

@@ -43,7 +43,7 @@ public final class Reach {
         this.site = site;
         this.engine = site.engine();
         this.self = site.members().rank();
-        this.origin = new Origin(site);
+        this.origin = new Origin(site, extents[self].bytes() != Extent.DYNAMIC);
         this.bells = bells;
         this.extents = extents;
         this.parts = new MemorySegment[extents.length];

@@ -10,6 +10,9 @@ public interface Memory {
         return find(place.start(), place.span());
     }
 
+    /** Starts bringing a place into the cache, if that is cheap. Any offset will do. */
+    default void prefetch(long offset) {}
+
     /** Ends all access. Under the engine lock. */
     void revoke();
 }

@@ -9,6 +9,7 @@ import dev.yonder.internal.memory.atomic.Atomics;
 import dev.yonder.internal.memory.atomic.CpuAtomics;
 import dev.yonder.internal.memory.reduce.Scalars;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,6 +26,9 @@ public final class Part implements Memory, Elements {
     private final Map<Loan, Peer> loans = new HashMap<>();
 
     private volatile boolean revoked;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the loads.
+    private int prefetched;
 
     /**
      * Wraps native memory.
@@ -59,6 +63,13 @@ public final class Part implements Memory, Elements {
         return this;
     }
 
+    @Override
+    public void prefetch(long offset) {
+        if (!revoked && covers(offset, 1) && memory.scope().isAlive()) {
+            prefetched += Segments.known(memory).get(ValueLayout.JAVA_BYTE, offset - base);
+        }
+    }
+
     /** The exception for memory that has been revoked or freed. */
     public IllegalStateException gone() {
         return new IllegalStateException("rank " + owner
@@ -89,7 +100,7 @@ public final class Part implements Memory, Elements {
     }
 
     public void put(long offset, MemorySegment source, long sourceOffset, long bytes) {
-        MemorySegment.copy(source, sourceOffset, memory, offset - base, bytes);
+        Segments.copyIn(source, sourceOffset, memory, offset - base, bytes);
     }
 
     /** Updates one number atomically; with no operator, stores it plainly. */

@@ -18,6 +18,8 @@ public final class Origin {
     /** In place of a rank, means all. */
     public static final int ALL = -1;
 
+    final boolean joinsPuts;
+
     private final Site site;
     private final Engine engine;
     private final @Nullable RemoteTarget[] targets;
@@ -25,7 +27,13 @@ public final class Origin {
     private volatile boolean anyBusy;
     private boolean closed;
 
-    public Origin(Site site) {
+    /**
+     * Starts with no route.
+     *
+     * @param joinsPuts whether adjacent puts can travel as one, which they cannot if they may lie in different regions
+     */
+    public Origin(Site site, boolean joinsPuts) {
+        this.joinsPuts = joinsPuts;
         this.site = site;
         this.engine = site.engine();
         this.targets = new RemoteTarget[site.members().size()];

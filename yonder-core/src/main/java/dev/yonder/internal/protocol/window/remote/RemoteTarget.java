@@ -1,5 +1,7 @@
 package dev.yonder.internal.protocol.window.remote;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
@@ -58,18 +60,29 @@ final class RemoteTarget implements Target {
             if (devices != null && devices.isReady()) {
                 return devices.tryPut(offset, source, sourceOffset, bytes);
             }
-            FrameWriter frame = route.begin(Wire.PUT, 2, bytes);
-            if (frame == null) {
+            long room = origin.joinsPuts ? route.roomToContinue(Wire.PUT, offset, bytes) : -1;
+            if (room >= 0) {
+                Segments.copyIn(source, sourceOffset, route.peer().packedMemory(), room, bytes);
+                route.peer().extend(bytes);
+            } else if (!packAnew(route, offset, source, sourceOffset, bytes)) {
                 return false;
             }
-            frame.word(offset);
-            Segments.copyIn(source, sourceOffset, frame.memory(), frame.skip(bytes), bytes);
-            frame.end();
-            route.noteWrite();
+            route.notePacked(Wire.PUT, offset + bytes);
             return true;
         } finally {
             engine.unlock();
         }
+    }
+
+    private static boolean packAnew(Route route, long offset, MemorySegment source, long sourceOffset, int bytes) {
+        FrameWriter frame = route.begin(Wire.PUT, 2, bytes);
+        if (frame == null) {
+            return false;
+        }
+        frame.word(offset);
+        Segments.copyIn(source, sourceOffset, frame.memory(), frame.skip(bytes), bytes);
+        frame.end();
+        return true;
     }
 
     @Override
@@ -83,7 +96,7 @@ final class RemoteTarget implements Target {
             Scalars.set(source, 0, type, bits);
             transfer(lane, new Transfer(Place.range(offset, type.bytes()), op, type, Buffer.of(source), null, null));
         } else {
-            writeWord(route(lane, op), Wire.STORE, offset, Wire.code(op, type), bits, false);
+            store(route(lane, op), offset, Wire.code(op, type), bits);
         }
     }
 
@@ -111,6 +124,24 @@ final class RemoteTarget implements Target {
         writeWord(route(lane, null), Wire.SIGNAL, signal.offset(), code, signal.operand(), !signal.deferred());
     }
 
+    private void store(Route route, long offset, long code, long bits) {
+        origin.lockOpen();
+        try {
+            long room = route.roomToContinue(Wire.STORE, code, Wire.FURTHER_STORE_BYTES);
+            if (room >= 0) {
+                MemorySegment packed = route.peer().packedMemory();
+                packed.set(JAVA_LONG_UNALIGNED, room, offset);
+                packed.set(JAVA_LONG_UNALIGNED, room + Long.BYTES, bits);
+                route.peer().extend(Wire.FURTHER_STORE_BYTES);
+                route.noteWrite();
+                return;
+            }
+        } finally {
+            engine.unlock();
+        }
+        writeWord(route, Wire.STORE, offset, code, bits, false);
+    }
+
     /** A frame that finds no room is queued as a copy, and its caller waits behind it, which bounds the copies. */
     private void writeWord(Route route, int type, long offset, long code, long bits, boolean push) {
         Turn turn = null;
@@ -123,11 +154,14 @@ final class RemoteTarget implements Target {
                     .word(code)
                     .word(bits)
                     .end();
-            route.noteWrite();
             if (frame == null) {
+                route.noteWrite();
                 turn = new Turn(engine, route.peer(), Traffic.ONE_SIDED).enqueue();
-            } else if (push) {
-                route.peer().push();
+            } else {
+                route.notePacked(type, code);
+                if (push) {
+                    route.peer().push();
+                }
             }
         } finally {
             engine.unlock();

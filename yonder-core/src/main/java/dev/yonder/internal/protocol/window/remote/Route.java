@@ -41,6 +41,9 @@ final class Route {
     private boolean throttled;
     private long writes;
     private long confirmed;
+    private int openType;
+    private long openSequel;
+    private long openFrame;
 
     /** Its place in the origin's list of routes that a flush must visit, or -1. */
     int busyIndex = -1;
@@ -111,6 +114,24 @@ final class Route {
 
     FrameWriter force(int type, int words, int payloadBytes) {
         return peer.force(Traffic.ONE_SIDED, type, words, payloadBytes).word(key);
+    }
+
+    /**
+     * Finds room to add a write to the last frame, so that a run of small writes costs the target one. Gives its offset in
+     * the peer's packed memory, or -1.
+     *
+     * @param sequel what the write must be for that: the offset where a put ended, or a store's code
+     */
+    long roomToContinue(int type, long sequel, int bytes) {
+        return type == openType && sequel == openSequel ? peer.roomToExtend(openFrame, bytes) : -1;
+    }
+
+    /** Notes a write that has just been packed in or added to the last frame, and what could continue it. */
+    void notePacked(int type, long sequel) {
+        openType = type;
+        openSequel = sequel;
+        openFrame = peer.framesSent();
+        noteWrite();
     }
 
     /** Notes a frame, packed or queued, that the next flush must confirm. */

@@ -1,5 +1,7 @@
 package dev.yonder.internal.protocol.window.remote;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * its frame refused: a request is told at once, and a write at its origin's next flush. Guarded by the engine lock.
  */
 public final class Service {
+    /** An atomic waits out its cache miss alone, so the places of this many bytes of stores are first loaded together. */
+    private static final int STORE_GROUP_BYTES = 64 * Wire.FURTHER_STORE_BYTES;
+
     private final Site site;
     private final Memory memory;
     private final Map<Peer, Client> clients = new HashMap<>();
@@ -47,10 +52,37 @@ public final class Service {
     }
 
     void store(Frame frame) {
-        long offset = frame.word(1);
-        long code = frame.word(2);
-        DataType type = Wire.type(code);
-        memory.find(offset, type.bytes()).store(offset, Wire.op(code), type, frame.word(3));
+        Op op = Wire.op(frame.word(2));
+        DataType type = Wire.type(frame.word(2));
+        if (frame.payloadBytes() % Wire.FURTHER_STORE_BYTES != 0) {
+            throw frame.malformed("ends within a store");
+        }
+        store(frame, frame.word(1), op, type, frame.word(3));
+        MemorySegment further = frame.memory();
+        long end = frame.payloadOffset() + frame.payloadBytes();
+        for (long group = frame.payloadOffset(); group < end; group += STORE_GROUP_BYTES) {
+            long groupEnd = Math.min(end, group + STORE_GROUP_BYTES);
+            for (long at = group; at < groupEnd; at += Wire.FURTHER_STORE_BYTES) {
+                memory.prefetch(further.get(JAVA_LONG_UNALIGNED, at));
+            }
+            for (long at = group; at < groupEnd; at += Wire.FURTHER_STORE_BYTES) {
+                store(
+                        frame,
+                        further.get(JAVA_LONG_UNALIGNED, at),
+                        op,
+                        type,
+                        further.get(JAVA_LONG_UNALIGNED, at + Long.BYTES));
+            }
+        }
+    }
+
+    /** A store that is refused does not take the others of its frame with it. */
+    private void store(Frame frame, long offset, @Nullable Op op, DataType type, long bits) {
+        try {
+            memory.find(offset, type.bytes()).store(offset, op, type, bits);
+        } catch (RuntimeException e) {
+            refuseWrite(frame, e);
+        }
     }
 
     void signal(Frame frame) {

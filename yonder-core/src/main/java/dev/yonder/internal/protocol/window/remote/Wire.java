@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * type        header words                                          payload
  * PUT         key, offset                                           data
  * PUT_BULK    position, key, offset, bytes                          data, placed with no copy
- * STORE       key, offset, code, bits
+ * STORE       key, offset, code, bits                               offset and bits of further stores
  * SIGNAL      key, offset, code, operand
  * FETCH       key, id, offset, code, operand
  * COMPARE     key, id, offset, code, replacement, expected
@@ -58,6 +58,7 @@ final class Wire {
 
     static final int PIECE_WORDS = 8;
     static final int GET_BULK_WORDS = 4;
+    static final int FURTHER_STORE_BYTES = 2 * Long.BYTES;
     static final int SIGNAL_WORDS = 3;
     static final long NO_ANSWER = 0;
     static final int NO_SLOT = -1;

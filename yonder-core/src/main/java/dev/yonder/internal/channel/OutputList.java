@@ -1,0 +1,56 @@
+package dev.yonder.internal.channel;
+
+import java.util.ArrayList;
+
+/** The peers that have something to write, so that progress visits no others. Guarded by the engine lock. */
+final class OutputList {
+    private final ArrayList<Peer> peers = new ArrayList<>();
+    private boolean draining;
+
+    boolean isEmpty() {
+        return peers.isEmpty();
+    }
+
+    void add(Peer peer) {
+        if (!peer.listed) {
+            peer.listed = true;
+            peers.add(peer);
+        }
+    }
+
+    /** Takes out a peer that has written all, where that is cheap; otherwise the next drain does. */
+    @SuppressWarnings("ReferenceEquality") // There is one object for each peer.
+    void removeIfLast(Peer peer) {
+        if (peer.listed && !draining && peers.getLast() == peer) {
+            peer.listed = false;
+            peers.removeLast();
+        }
+    }
+
+    /** Lets each peer write, which may add others, and tells whether anything moved or is new. */
+    boolean drain() {
+        draining = true;
+        boolean worked = false;
+        int kept = 0;
+        int count = peers.size();
+        for (int i = 0; i < count; i++) {
+            Peer peer = peers.get(i);
+            boolean moved = peer.drain();
+            worked |= moved;
+            // A peer that only lacks credit is listed again when credit comes.
+            peer.listed = peer.hasBytesToWrite() || (moved && peer.hasQueued());
+            if (peer.listed) {
+                peers.set(kept++, peer);
+            }
+        }
+        boolean more = peers.size() > count;
+        for (int i = count; i < peers.size(); i++) {
+            peers.set(kept++, peers.get(i));
+        }
+        while (peers.size() > kept) {
+            peers.removeLast();
+        }
+        draining = false;
+        return worked || more;
+    }
+}
