@@ -42,6 +42,7 @@ final class Lane implements Worker.Events {
     private int pollsSinceFailure;
     private boolean armed;
     private boolean stalled;
+    private boolean finished;
     private boolean closing;
     private boolean closed;
 
@@ -219,16 +220,27 @@ final class Lane implements Worker.Events {
         return any;
     }
 
+    /** Ends every stream, and tells whether closing now loses nothing. */
+    boolean finish() {
+        finished = true;
+        for (UcxLink link : links) {
+            finished &= link.finish();
+        }
+        return finished;
+    }
+
     /** Closes every endpoint, and lets UCX cancel what was under way. */
     void close() {
         closing = true;
         broken.clear();
         deferred.clear();
         links.forEach(UcxLink::announceClose);
-        // Debian's UCX 1.13 fails an assertion, and aborts, if a tcp connection is closed while it is half made.
-        Endpoint everything = new Endpoint(this, rank, () -> {});
-        everything.follow(worker.flushAll(), null);
-        pollUntil(everything::isIdle, SETTLING, this::poll);
+        if (!finished) {
+            // Debian's UCX 1.13 fails an assertion, and aborts, if a tcp connection is closed while it is half made.
+            Endpoint everything = new Endpoint(this, rank, () -> {});
+            everything.follow(worker.flushAll(), null);
+            pollUntil(everything::isIdle, SETTLING, this::poll);
+        }
         links.forEach(UcxLink::abandon);
         pollUntil(() -> links.stream().allMatch(link -> link.endpoint.isIdle()), CANCELLING, this::poll);
         closed = true;

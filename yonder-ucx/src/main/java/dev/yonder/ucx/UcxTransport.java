@@ -105,11 +105,7 @@ final class UcxTransport implements Transport {
 
     @Override
     public boolean finish() {
-        boolean finished = true;
-        for (UcxLink link : lane.links()) {
-            finished &= link.finish();
-        }
-        return finished;
+        return lane.finish();
     }
 
     @Override

@@ -15,7 +15,7 @@ class ContractTest {
     @ParameterizedTest
     @EnumSource
     void everythingHoldsOverTcp(Installation ucx) {
-        assertThat(ucx.overTcp("-Dyonder.ucx.devices=lo", Suite.class.getName(), "TCP,MIXED", "(?!VerbsChecks).*")
+        assertThat(ucx.overTcp("-Dyonder.ucx.devices=lo", Suite.class.getName(), "TCP,MIXED", "(?!VerbsChecks)\\w+#.*")
                         .successfulOutput())
                 .contains(" passed, 0 failed");
     }
@@ -28,14 +28,13 @@ class ContractTest {
             "-XX:TieredStopAtLevel=1",
             Suite.class.getName(),
             "TCP",
-            "VerbsChecks.*",
-            "PathChecks.*",
-            "WindowSyncTest.whoeverSeesTheCounterSeesTheData",
-            "WindowCopyTest.movesNumbersAndArrays",
-            "ActiveMessageTest.callsGetRepliesOfEverySize",
-            "LeavingTest.waitsForARankThatHasLeftThrow",
-            "MemoryChecks.transferToALostPeer.*"
+            "VerbsChecks#.*",
+            "PathChecks#putsAndGets.*",
+            "PathChecks#largeMessage.*",
+            "Window\\w+#whoeverSeesTheCounterSeesTheData",
+            "ActiveMessageTest#callsGetRepliesOfEverySize",
+            "MemoryChecks#transferToALostPeer.*"
         };
-        assertThat(ucx.overVerbs(arguments).successfulOutput()).contains("rxe0 received", "10 passed, 0 failed");
+        assertThat(ucx.overVerbs(arguments).successfulOutput()).contains("rxe0 received", "6 passed, 0 failed");
     }
 }

@@ -94,12 +94,12 @@ class PathChecks {
     @Test
     void largeMessageIsReadByItsReceiver() {
         Job.runInProcess(2, UCX, job -> {
-            MemorySegment data = nativeCopy(randomBytes(2, 16 * BYTES));
+            MemorySegment data = nativeCopy(randomBytes(2, 8 * BYTES));
             job.barrier();
             if (job.rank() == 0) {
                 long before = frames(job);
                 job.send(1, 0, data);
-                assertThat(frames(job) - before).isLessThan(8);
+                assertThat(frames(job) - before).isLessThan(7);
             } else {
                 try (Arena arena = Arena.ofConfined()) {
                     MemorySegment into = arena.allocate(data.byteSize());

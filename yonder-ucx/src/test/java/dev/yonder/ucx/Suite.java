@@ -3,6 +3,7 @@ package dev.yonder.ucx;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -20,7 +21,7 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
 /**
  * Runs tests in a JVM of their own, since UCX needs a network namespace or a guest, and a process holds one version of it.
- * The arguments are the media of the contract suite, separated by commas, and patterns for "Class.method".
+ * The arguments are the media of the contract suite, separated by commas, and patterns for "Class#method".
  */
 public final class Suite implements ExecutionCondition {
     private static final String CONTRACT = "dev.yonder.contract";
@@ -28,15 +29,23 @@ public final class Suite implements ExecutionCondition {
 
     public static void main(String[] arguments) {
         System.setProperty("contract.network", "ucx");
-        String wanted = String.join("|", List.of(arguments).subList(1, arguments.length));
+        List<String> patterns = List.of(arguments).subList(1, arguments.length);
+        String wanted = String.join("|", patterns);
+        // Loading only the named classes saves half a minute in the guest.
+        String classes = patterns.stream()
+                .map(pattern -> pattern.substring(0, pattern.indexOf('#')))
+                .collect(Collectors.joining("|", ".*\\.(", ")"));
         List<DiscoverySelector> packages =
                 List.of(DiscoverySelectors.selectPackage(CONTRACT), DiscoverySelectors.selectPackage("dev.yonder.ucx"));
         PostDiscoveryFilter named =
                 test -> FilterResult.includedIf(!(test.getSource().orElse(null) instanceof MethodSource method)
-                        || (method.getJavaClass().getSimpleName() + "." + method.getMethodName()).matches(wanted));
+                        || (method.getJavaClass().getSimpleName() + "#" + method.getMethodName()).matches(wanted));
         LauncherDiscoveryRequest request = LauncherDiscoveryRequestBuilder.request()
                 .selectors(packages)
-                .filters(ClassNameFilter.includeClassNamePatterns(CONTRACT + ".*Test", ".*Checks"), named)
+                .filters(
+                        ClassNameFilter.includeClassNamePatterns(CONTRACT + ".*Test", ".*Checks"),
+                        ClassNameFilter.includeClassNamePatterns(classes),
+                        named)
                 .configurationParameter(MEDIA, arguments[0])
                 .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "true")
                 .configurationParameter("junit.jupiter.execution.timeout.default", "60s")
