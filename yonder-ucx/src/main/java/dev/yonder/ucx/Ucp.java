@@ -131,6 +131,10 @@ final class Ucp {
             set("UCX_DEBUG_SIGNO", "0", false);
             set("UCX_LOG_FILE", "stderr", false);
             set("UCX_KEEPALIVE_INTERVAL", "2s", false);
+            // With peer failure handling on, its tcp transport cuts every put into acknowledged pieces of this size.
+            set("UCX_TCP_TX_SEG_SIZE", "64k", false);
+            // UCX 1.13 aborts on an event for a closed connection, which an earlier event of one batch can have closed.
+            set("UCX_TCP_MAX_POLL", "1", false);
         }
 
         static void prepare() {}
