@@ -7,6 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Hints, as keys and values in the order in which they were first set. */
+@SuppressWarnings("AvoidCommonTypeNames") // The API fixes the name.
 public final class Info implements Freeable, Cloneable {
     private volatile @Nullable Map<String, String> hints;
 

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An operation that is over when its requests are: a send, a collective or an access to a window. */
 final class Transfer implements Operation {
+    @SuppressWarnings("UnnecessaryLambda") // There is no method to refer to.
     private static final Runnable NOTHING = () -> {};
 
     private final List<? extends dev.yonder.Request<?>> requests;

@@ -18,7 +18,7 @@ final class MpiWindows {
     private MpiWindows() {}
 
     /** Rank 0 checks its work by reading the target's memory back into the sink. */
-    private abstract static class OnWindow extends MpiLoop {
+    abstract static class OnWindow extends MpiLoop {
         final Win win;
 
         OnWindow(Fixture fixture, int bytes, int windowBytes) {
@@ -36,7 +36,7 @@ final class MpiWindows {
     }
 
     /** Works within one {@code lockAll}, on zeroed memory. */
-    private abstract static class Passive extends OnWindow {
+    abstract static class Passive extends OnWindow {
         Passive(Fixture fixture, int bytes, int windowBytes) {
             super(fixture, bytes, windowBytes);
         }

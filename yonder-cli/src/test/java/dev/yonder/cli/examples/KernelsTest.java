@@ -18,7 +18,9 @@ final class KernelsTest {
     void everyRankDrawsAnotherTicket(String transport) {
         List<String> lines = TICKETS.lines(3, transport);
 
-        assertThat(lines).map(line -> line.split(" drew ", 2)[0]).containsExactlyInAnyOrder("rank 0", "rank 1", "rank 2");
+        assertThat(lines)
+                .map(line -> line.split(" drew ", 2)[0])
+                .containsExactlyInAnyOrder("rank 0", "rank 1", "rank 2");
         assertThat(lines).map(line -> line.split(" drew ", 2)[1]).containsExactlyInAnyOrder("0", "1", "2");
     }
 

@@ -24,8 +24,12 @@ class ManualTest {
             docs/messaging.md | 1 | total = 3
             """)
     void aSamplePrintsItsResult(String page, int index, String line, @TempDir Path folder) throws IOException {
-        List<String> samples = SAMPLE.matcher(Files.readString(Command.ROOT.resolve(page))).results().map(match -> match.group(1)).toList();
+        List<String> samples = SAMPLE.matcher(Files.readString(Command.ROOT.resolve(page)))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
         Path file = Files.writeString(folder.resolve("Sample.java"), samples.get(index));
-        assertThat(Command.yonder("run", "-n", "2", file.toString()).run().successfulLines()).contains(line);
+        assertThat(Command.yonder("run", "-n", "2", file.toString()).run().successfulLines())
+                .contains(line);
     }
 }

@@ -10,7 +10,9 @@ import org.junit.jupiter.api.Test;
 class SmallShmTest {
     @Test
     void aWindowOf256MebibytesNeedsNoRoomInDevShm() {
-        String script = "mount -t tmpfs -o size=64m shm /dev/shm && exec ./yonder run -n 2 --transport shm examples/RandomAccess.java 25";
-        assertThat(Command.shell("unshare --mount sh -c '" + script + "'").run().successfulLines()).contains("errors = 0");
+        String script =
+                "mount -t tmpfs -o size=64m shm /dev/shm && exec ./yonder run -n 2 --transport shm examples/RandomAccess.java 25";
+        assertThat(Command.shell("unshare --mount sh -c '" + script + "'").run().successfulLines())
+                .contains("errors = 0");
     }
 }

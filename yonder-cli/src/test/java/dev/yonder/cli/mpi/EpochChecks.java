@@ -10,6 +10,7 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
 
+@SuppressWarnings("ThreadPriorityCheck") // Polling ranks share cores.
 final class EpochChecks extends Checks {
     private final IntBuffer base = MPI.newIntBuffer(2);
     private final Win win = new Win(base, 2, 1, MPI.INFO_NULL, world);

@@ -10,6 +10,7 @@ import mpi.Message;
 import mpi.Request;
 import mpi.Status;
 
+@SuppressWarnings("ThreadPriorityCheck") // Polling ranks share cores.
 final class MessageChecks extends Checks {
     MessageChecks() throws MPIException {}
 

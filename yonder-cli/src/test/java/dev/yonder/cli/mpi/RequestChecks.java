@@ -15,6 +15,7 @@ import mpi.Prequest;
 import mpi.Request;
 import mpi.Status;
 
+@SuppressWarnings("ThreadPriorityCheck") // Polling ranks share cores.
 final class RequestChecks extends Checks {
     RequestChecks() throws MPIException {}
 

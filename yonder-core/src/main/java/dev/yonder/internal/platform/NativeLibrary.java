@@ -52,7 +52,9 @@ public final class NativeLibrary {
             MethodHandle run = MethodHandles.publicLookup()
                     .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
                     .bindTo(action);
-            return Linker.nativeLinker().upcallStub(run, FunctionDescriptor.ofVoid(), Arena.global()).address();
+            return Linker.nativeLinker()
+                    .upcallStub(run, FunctionDescriptor.ofVoid(), Arena.global())
+                    .address();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Runnable has no run", e);
         }

@@ -77,7 +77,9 @@ final class Performance {
             checks.add(
                     step.fetches()
                             ? () -> assertThat(outcome.get()).as("%s", step).isEqualTo(expected)
-                            : outcome::get);
+                            : () -> {
+                                long[] _ = outcome.get();
+                            });
         }
     }
 

@@ -17,8 +17,9 @@ final class PmixLibrary {
             library = new NativeLibrary(settings.text(Setting.PMIX_LIBRARY));
         } catch (IllegalArgumentException e) {
             throw new YonderException(
-                    "the launcher speaks PMIx, but " + settings.describe(Setting.PMIX_LIBRARY) + " cannot be loaded; set "
-                            + Setting.PMIX_LIBRARY.variable() + " to the path of the launcher's libpmix.so.2",
+                    "the launcher speaks PMIx, but " + settings.describe(Setting.PMIX_LIBRARY)
+                            + " cannot be loaded; set " + Setting.PMIX_LIBRARY.variable()
+                            + " to the path of the launcher's libpmix.so.2",
                     e);
         }
     }
