@@ -240,8 +240,11 @@ public final class Rank {
         }
     }
 
-    /** For tests, from any thread: stops a rank that is a thread as if its process were killed. The job goes on. */
-    void kill() {
+    /**
+     * For tests, from any thread: stops a rank that is a thread as if its process were killed. The job goes on. A second
+     * caller waits for the first, or it would announce the death of a rank that still runs.
+     */
+    synchronized void kill() {
         killed = true;
         stop(false);
         onKill.run();
