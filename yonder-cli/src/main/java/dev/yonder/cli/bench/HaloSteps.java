@@ -18,12 +18,17 @@ final class HaloSteps implements Loop {
     private final Channels channels;
     private final int words;
     private long step;
-    private boolean right = true;
+    private long rightSteps;
 
     HaloSteps(Fixture fixture, int bytes) {
         Route route = Route.of(fixture.peer(), fixture.peer(), bytes);
         channels = Channels.open(fixture.job(), Lanes.SPREAD, Collections.nCopies(FACES, route));
         words = bytes / Long.BYTES;
+    }
+
+    @Override
+    public void prepare() {
+        rightSteps = 0;
     }
 
     @Override
@@ -39,13 +44,13 @@ final class HaloSteps implements Loop {
                 sum += sum(channels.get(face).awaitArrival(), words);
             }
             channels.flipAll();
-            right &= sum == step * FACES * words;
+            rightSteps += sum == step * FACES * words ? 1 : 0;
         }
     }
 
     @Override
     public boolean verify(long steps) {
-        return right;
+        return rightSteps == steps;
     }
 
     private static void fill(MemorySegment face, int words, long value) {

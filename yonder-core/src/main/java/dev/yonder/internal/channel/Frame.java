@@ -2,7 +2,7 @@ package dev.yonder.internal.channel;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.yonder.internal.memory.Copies;
+import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
@@ -129,7 +129,7 @@ public final class Frame {
     }
 
     public void copyPayload(MemorySegment destination, long offset) {
-        Copies.copy(memory, payloadOffset(), destination, offset, payloadBytes());
+        Segments.copy(memory, payloadOffset(), destination, offset, payloadBytes());
     }
 
     /** A copy of the payload. */

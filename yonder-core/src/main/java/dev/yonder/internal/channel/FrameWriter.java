@@ -2,7 +2,7 @@ package dev.yonder.internal.channel;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.yonder.internal.memory.Copies;
+import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -27,7 +27,7 @@ public abstract sealed class FrameWriter permits Outbox, Spill {
     }
 
     public final FrameWriter payload(MemorySegment source, long offset, long bytes) {
-        Copies.copy(source, offset, memory, cursor, bytes);
+        Segments.copy(source, offset, memory, cursor, bytes);
         cursor += bytes;
         return this;
     }

@@ -4,7 +4,7 @@ import dev.yonder.data.Layout;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.MessageTooLargeException;
 import dev.yonder.internal.channel.Completion;
-import dev.yonder.internal.memory.Copies;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.tagged.MatchTable.Bucket;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +77,7 @@ final class Receive extends Completion<Envelope> {
     boolean fill(long position, MemorySegment payload, long offset, long bytes) {
         try {
             if (layout == null) {
-                Copies.copy(payload, offset, into, position, bytes);
+                Segments.copy(payload, offset, into, position, bytes);
             } else {
                 layout.unpack(into, 0, position, payload, offset, bytes);
             }

@@ -5,7 +5,7 @@ import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static dev.yonder.internal.transport.shm.RingFormat.WRITER_WAITS;
 
-import dev.yonder.internal.memory.Copies;
+import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
@@ -40,7 +40,7 @@ final class RingWriter {
         if (bytes <= 0 || bytes > longestShortRecord || bytes + RingFormat.HEADER_BYTES > room) {
             return write(source, offset, bytes, source, 0, 0);
         }
-        Copies.copy(source, offset, records, start + RingFormat.HEADER_BYTES, bytes);
+        Segments.copy(source, offset, records, start + RingFormat.HEADER_BYTES, bytes);
         publish(start, bytes);
         return bytes;
     }

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.part;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;

@@ -1,6 +1,7 @@
 package dev.yonder.internal.protocol.window.part;
 
 import dev.yonder.data.Op;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.atomic.CpuAtomics;
 import dev.yonder.internal.memory.atomic.Stripes;
 import java.lang.foreign.MemorySegment;

@@ -5,6 +5,7 @@ import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.atomic.Atomics;
 import dev.yonder.internal.memory.atomic.CpuAtomics;
 import dev.yonder.internal.memory.reduce.Scalars;
