@@ -164,6 +164,7 @@ class CollectiveFailureTest {
     }
 
     @OnEveryMedium
+    @Abrupt
     void survivorsAgreeThoughCoordinatorsDieMeanwhile(Medium medium) {
         for (int round = 0; round < 4; round++) {
             int framesBeforeDeath = 2 + 3 * round;
@@ -197,6 +198,7 @@ class CollectiveFailureTest {
     }
 
     @OnEveryMedium
+    @Abrupt
     void deathsAreListedAndAnnounced(Medium medium) {
         medium.run(2, job -> {
             if (job.rank() == 1) {

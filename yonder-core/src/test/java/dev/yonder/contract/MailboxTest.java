@@ -107,6 +107,7 @@ class MailboxTest {
     }
 
     @OnEveryMedium
+    @Abrupt
     void anExchangeWithADeadMemberThrows(Medium medium) {
         medium.run(2, job -> {
             try (Mailbox mailbox = Mailbox.create(job)) {

@@ -230,6 +230,7 @@ class WindowSyncTest {
     }
 
     @OnEveryMedium
+    @Abrupt
     void leavingWithALockHeldTellsTheLeaverAndTheWaiters(Medium medium) {
         AtomicReference<Throwable> heard = new AtomicReference<>();
         assertThatIllegalStateException()

@@ -11,15 +11,19 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("cluster")
 @Timeout(300)
 class ContractTest {
-    /** Naming a device makes ucx the choice between the two hosts of the mixed medium. Gigabytes take too long. */
+    /**
+     * Naming a device makes ucx the choice between the two hosts of the mixed medium. Gigabytes take too long. UCX 1.13 can
+     * abort the process when a rank stops while a connection is half made, so it does not get the tests that do that.
+     */
     @ParameterizedTest
     @EnumSource
     void everythingHoldsOverTcp(Installation ucx) {
         assertThat(ucx.overTcp(
                                 "-Dyonder.ucx.devices=lo",
+                                "-Dsuite.tags=" + (ucx == Installation.DEBIAN ? "!abrupt" : "any() | none()"),
                                 Suite.class.getName(),
                                 "TCP,MIXED",
-                                "(?!VerbsChecks|Huge)\\w+#.*")
+                                "(?!VerbsChecks|Huge|Manual)\\w+#.*")
                         .successfulOutput())
                 .contains(" passed, 0 failed");
     }
