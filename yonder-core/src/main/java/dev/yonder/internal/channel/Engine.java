@@ -276,6 +276,16 @@ public final class Engine {
         }
     }
 
+    void progressUnlessBusy() {
+        if (lock.tryLock()) {
+            try {
+                progress();
+            } finally {
+                unlock();
+            }
+        }
+    }
+
     void progressBeforeSleep() {
         if (simulation == null) {
             progress();

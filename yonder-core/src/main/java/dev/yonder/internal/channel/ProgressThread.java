@@ -6,9 +6,9 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Serves one transport while no application thread does.
  *
- * <p>While other threads poll, it stands by and only looks at their count once a tick. The transport stays disarmed then,
+ * <p>While other threads poll, it stands by and looks once a tick. The transport stays disarmed then,
  * so senders pay for no wake-up and waits cost no system call. After a tick with no poll, or when a waiter goes to sleep,
- * it arms the transport and sleeps until work arrives. So work waits for two ticks at most.
+ * it arms the transport and sleeps until work arrives. So work waits for one tick at most.
  */
 final class ProgressThread {
     private static final long TICK_NANOS = 800_000;
@@ -20,6 +20,7 @@ final class ProgressThread {
     private volatile boolean summoned;
     private int pollsSeen;
     private long lastWorkNanos;
+    private long lingerFromNanos = System.nanoTime();
 
     // Guarded by the engine lock.
     private boolean armed;
@@ -80,6 +81,8 @@ final class ProgressThread {
             } finally {
                 engine.unlock();
             }
+        } else {
+            engine.progressUnlessBusy();
         }
         if (attended) {
             LockSupport.parkNanos(TICK_NANOS);
@@ -87,6 +90,10 @@ final class ProgressThread {
             transport.sleep(sleepNanos);
         } else if (now != lastWorkNanos) {
             Thread.yield();
+            if (System.nanoTime() - now > TICK_NANOS) {
+                // A thread that computes kept the core for its whole slice. A sleeper would have been woken at once.
+                lingerFromNanos = now + Engine.INSPECTION_NANOS;
+            }
         }
     }
 
@@ -103,7 +110,7 @@ final class ProgressThread {
         }
         boolean worked = engine.progress();
         // More tends to follow work at once, and a sleep and its wake-up cost more than this much polling.
-        boolean lingers = now - lastWorkNanos < engine.waiting().spinNanos();
+        boolean lingers = now - lastWorkNanos < engine.waiting().spinNanos() && now - lingerFromNanos >= 0;
         if (!worked && !attended && !lingers) {
             transport.arm();
             armed = true;
