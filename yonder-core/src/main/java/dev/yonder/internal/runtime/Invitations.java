@@ -58,18 +58,22 @@ final class Invitations {
 
     private void announce(int tag, int[] jobRanks, int outcome) {
         for (int i = 1; i < jobRanks.length; i++) {
-            try {
-                send(jobRanks[i], tag, outcome);
-            } catch (PeerFailedException e) {
-                // The others must still hear; they meet this loss in their next call.
-            }
+            sendUnlessLost(jobRanks[i], tag, outcome);
+        }
+    }
+
+    private void sendUnlessLost(int rank, int tag, int value) {
+        try {
+            send(rank, tag, value);
+        } catch (PeerFailedException e) {
+            // The other guests must still hear, and a first rank that gave up and left has already said why.
         }
     }
 
     private TeamState accept(int tag, int own, int[] jobRanks) {
         TeamState team = teams.open(new Members(receive(jobRanks[0], tag), own, jobRanks));
         try {
-            send(jobRanks[0], tag, GO);
+            sendUnlessLost(jobRanks[0], tag, GO);
             receive(jobRanks[0], tag);
             return team;
         } catch (RuntimeException e) {
