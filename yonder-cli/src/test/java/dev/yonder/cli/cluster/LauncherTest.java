@@ -47,8 +47,10 @@ class LauncherTest {
     void aRankKnowsItsPlaceAmongTwoMachines(Launcher launcher) {
         String machines = launcher == Launcher.MPICH
                 ? "-launcher fork -hosts 127.0.0.1:2,127.0.0.2:1"
-                : "--mca plm_rsh_agent \"$PWD\"/testbeds/pretend-ssh --host left:2,right:1";
-        assertThat(places(launcher.participants(machines + " -n 3", "place")))
+                : "--mca plm_rsh_agent pretend-ssh --host left:2,right:1";
+        // Open MPI cuts the agent's path at a space, so it must find the agent by name.
+        String path = Command.ROOT.resolve("testbeds") + ":" + System.getenv("PATH");
+        assertThat(places(launcher.participants(machines + " -n 3", "place").environment("PATH", path)))
                 .containsExactly(
                         "0/3 local=2 single=false intact=true",
                         "1/3 local=2 single=false intact=true",
