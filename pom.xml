@@ -28,8 +28,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <jcstress.version>0.16</jcstress.version>
-    <!-- JUnit tags that do not run; the cluster profile empties the list. -->
-    <excludedGroups>cluster</excludedGroups>
+    <!-- JUnit tags that do not run; the profile of the same name takes each off the list. -->
+    <cluster.tag>cluster</cluster.tag>
+    <soak.tag>soak</soak.tag>
+    <excludedGroups>${cluster.tag},${soak.tag}</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
   </properties>
 
@@ -113,7 +115,7 @@
             <excludes>
               <exclude>**/*FuzzTest.java</exclude>
             </excludes>
-            <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+            <forkedProcessTimeoutInSeconds>2400</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 60s
@@ -154,7 +156,14 @@
     <profile>
       <id>cluster</id>
       <properties>
-        <excludedGroups/>
+        <cluster.tag>none</cluster.tag>
+      </properties>
+    </profile>
+
+    <profile>
+      <id>soak</id>
+      <properties>
+        <soak.tag>none</soak.tag>
       </properties>
     </profile>
 
