@@ -42,7 +42,7 @@ final class Bfs {
             if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
                 job.abort(2, path + (Files.exists(path) ? " is not a readable file" : " does not exist"));
             }
-            try (Mailbox mailbox = Mailbox.create(job)) {
+            try (Mailbox mailbox = Mailbox.open(job)) {
                 Graph graph = new Loader(job, mailbox, path).load();
                 if (job.rank() == ownerOf(source, job) && graph.indexOf(source) < 0) {
                     job.abort(2, "vertex " + source + " is in no edge of " + path);

@@ -91,7 +91,7 @@ final class Heat {
 
     double[] diffuse(Job job, Block block, double[] now, int steps) {
         double[] next = now.clone();
-        try (Halo halo = Halo.of(block, DataType.DOUBLE)) {
+        try (Halo halo = Halo.open(block, DataType.DOUBLE)) {
             long computing = 0;
             long start = System.nanoTime();
             for (int step = 0; step < steps; step++) {

@@ -13,7 +13,7 @@ import dev.yonder.grid.Block;
 import dev.yonder.grid.Box;
 import dev.yonder.grid.Channels;
 import dev.yonder.grid.Grid;
-import dev.yonder.grid.Lanes;
+import dev.yonder.grid.LanePolicy;
 import dev.yonder.grid.Lattice;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -71,7 +71,7 @@ public final class WilsonDirac implements AutoCloseable {
                         .toArray());
         long[] faceBytes = new long[4];
         Arrays.setAll(faceBytes, mu -> (long) faces[Grid.forward(mu)].length * HALF * Double.BYTES);
-        this.channels = Channels.open(block.grid(), Lanes.PAIRED, faceBytes);
+        this.channels = Channels.open(block.grid(), LanePolicy.PAIRED, faceBytes);
     }
 
     public static void main(String[] arguments) {

@@ -91,7 +91,7 @@ public class Intracomm extends Comm {
         return call(() -> {
             Misuse.require(tag >= 0, MPI.ERR_TAG, "a tag cannot be", tag);
             int[] ranks = group.ranksIn(Group.of(team()));
-            return child(new Intracomm(null), group.ownRank() == MPI.UNDEFINED ? null : team().subteam(tag, ranks));
+            return child(new Intracomm(null), group.ownRank() == MPI.UNDEFINED ? null : team().subTeam(tag, ranks));
         });
     }
 

@@ -89,12 +89,12 @@ public final class ActiveMessage implements AutoCloseable {
     }
 
     /** The handler's view of each message in turn. */
-    private static final class View implements Endpoint.Body, Message {
+    static final class View implements Endpoint.Body, Message {
         private final ActiveMessages messages;
         private final MessageHandler handler;
         private final Invocation current;
 
-        View(ActiveMessages messages, MessageHandler handler) {
+        private View(ActiveMessages messages, MessageHandler handler) {
             this.messages = messages;
             this.handler = Objects.requireNonNull(handler, "handler");
             this.current = messages.invocation();

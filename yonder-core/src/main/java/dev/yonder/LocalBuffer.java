@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  *
  * {@snippet :
- * try (LocalBuffer weights = LocalBuffer.offer(job, memory)) {
+ * try (LocalBuffer weights = LocalBuffer.expose(job, memory)) {
  *     job.send(1, 0, weights.descriptor());
  *     weights.nextGet(1).await(); // the memory may be changed again
  * }
@@ -43,10 +43,10 @@ public final class LocalBuffer implements AutoCloseable {
     }
 
     /**
-     * Offers the caller's off-heap memory, which must not be a confined arena's. It is kept reachable while it is
+     * Exposes the caller's off-heap memory, which must not be a confined arena's. It is kept reachable while it is
      * registered. Read-only memory serves gets only.
      */
-    public static LocalBuffer offer(Team team, MemorySegment memory, Option... options) {
+    public static LocalBuffer expose(Team team, MemorySegment memory, Option... options) {
         List<Option> chosen = List.of(options);
         return new LocalBuffer(
                 team,
@@ -55,7 +55,7 @@ public final class LocalBuffer implements AutoCloseable {
     }
 
     /**
-     * Offers memory from this rank's pool, which the ranks of its host reach by a plain copy. It is aligned to 64 bytes, is
+     * Allocates memory from this rank's pool, which the ranks of its host reach by a plain copy. It is aligned to 64 bytes, is
      * not zeroed, and is the caller's until {@link #close}.
      *
      * @throws dev.yonder.error.LimitExceededException if the pool would outgrow {@code yonder.buffer.pool}
@@ -105,7 +105,7 @@ public final class LocalBuffer implements AutoCloseable {
     }
 
     /**
-     * Releases the buffer. Transfers that are under way fail, and later ones throw at their origin. Offered memory is not
+     * Releases the buffer. Transfers that are under way fail, and later ones throw at their origin. Exposed memory is not
      * written once this returns. Pool memory goes back to the pool, and must not be used any more. Can be repeated.
      */
     @Override

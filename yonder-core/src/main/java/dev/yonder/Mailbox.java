@@ -12,7 +12,7 @@ import java.util.Objects;
  * then hands each exactly the records of that round. Every method is thread-safe.
  *
  * {@snippet :
- * try (Mailbox mailbox = Mailbox.create(job)) {
+ * try (Mailbox mailbox = Mailbox.open(job)) {
  *     mailbox.sendLong(0, 10);
  *     while (mailbox.exchangeLongs((source, hops) -> {
  *         if (hops > 0) {
@@ -36,7 +36,7 @@ public final class Mailbox implements AutoCloseable {
     }
 
     /** Makes a mailbox, which keeps working after its team is closed. Collective; waits. */
-    public static Mailbox create(Team team) {
+    public static Mailbox open(Team team) {
         return new Mailbox(team.state());
     }
 

@@ -3,7 +3,7 @@ package dev.yonder;
 import java.lang.foreign.MemorySegment;
 
 /** An active message, as its handler sees it. Valid on the handler's thread, during the call only. No method waits. */
-public interface Message {
+public sealed interface Message permits ActiveMessage.View {
     /** {@return the sender's rank in the team that the handler was registered on} */
     int source();
 

@@ -18,14 +18,14 @@ public final class RemoteBuffer {
     private final Engine engine;
     private final Transfers transfers;
     private final BufferName name;
-    private final int rank;
+    private final int owner;
 
     private RemoteBuffer(TeamState team, MemorySegment descriptor) {
         this.engine = team.rank().engine();
         this.transfers = team.rank().zeroCopy().transfers();
         this.name = BufferName.read(descriptor, engine.size());
-        this.rank = team.members().teamRank(name.owner());
-        if (rank < 0) {
+        this.owner = team.members().teamRank(name.owner());
+        if (owner < 0) {
             throw new IllegalArgumentException("the buffer's owner, job rank " + name.owner() + ", is not in the team");
         }
     }
@@ -36,8 +36,8 @@ public final class RemoteBuffer {
     }
 
     /** {@return the owner's rank in the team} */
-    public int rank() {
-        return rank;
+    public int owner() {
+        return owner;
     }
 
     /** {@return the buffer's size} */

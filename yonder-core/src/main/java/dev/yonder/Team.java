@@ -129,8 +129,8 @@ public sealed class Team implements AutoCloseable permits Job {
      *
      * @param tag any number, which tells apart calls with the same list that threads make at the same time
      */
-    public final Team subteam(int tag, int[] ranks) {
-        return new Team(state.rank().teams().subteam(state, tag, ranks));
+    public final Team subTeam(int tag, int[] ranks) {
+        return new Team(state.rank().teams().subTeam(state, tag, ranks));
     }
 
     /**

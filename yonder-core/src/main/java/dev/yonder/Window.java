@@ -50,7 +50,8 @@ import org.jspecify.annotations.Nullable;
  * #close}; until then, puts and gets have no order.
  *
  * <p>All atomics and accumulates on one aligned element of one type are atomic with each other, and those of one thread
- * apply in program order.
+ * apply in program order. Every fetching atomic acquires: later accesses see all that was complete before the {@code Release}
+ * call whose value it gives.
  *
  * <p>A bad rank or range throws {@link IndexOutOfBoundsException}, a bad alignment, operator or layout {@link
  * IllegalArgumentException}, a closed window or revoked memory {@link IllegalStateException}, and a dead target {@link
@@ -719,25 +720,11 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * Like {@link #fetchAndOpLong}; later accesses see all that was complete before the release whose value it gives.
-     */
-    public long fetchAndOpLongAcquire(int rank, long offset, Op op, long operand) {
-        return fetchAndOpLong(rank, offset, op, operand);
-    }
-
-    /**
      * Like {@link #fetchAndOpLong}, after completing this rank's earlier writes to every member, as {@link #flushAll} does.
      */
     public long fetchAndOpLongRelease(int rank, long offset, Op op, long operand) {
         releaseWrites();
         return fetchAndOpLong(rank, offset, op, operand);
-    }
-
-    /**
-     * Like {@link #compareAndExchangeLong}; later accesses see all that was complete before the release whose value it gives.
-     */
-    public long compareAndExchangeLongAcquire(int rank, long offset, long expected, long replacement) {
-        return compareAndExchangeLong(rank, offset, expected, replacement);
     }
 
     /**
@@ -770,25 +757,11 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * Like {@link #fetchAndOpInt}; later accesses see all that was complete before the release whose value it gives.
-     */
-    public int fetchAndOpIntAcquire(int rank, long offset, Op op, int operand) {
-        return fetchAndOpInt(rank, offset, op, operand);
-    }
-
-    /**
      * Like {@link #fetchAndOpInt}, after completing this rank's earlier writes to every member, as {@link #flushAll} does.
      */
     public int fetchAndOpIntRelease(int rank, long offset, Op op, int operand) {
         releaseWrites();
         return fetchAndOpInt(rank, offset, op, operand);
-    }
-
-    /**
-     * Like {@link #compareAndExchangeInt}; later accesses see all that was complete before the release whose value it gives.
-     */
-    public int compareAndExchangeIntAcquire(int rank, long offset, int expected, int replacement) {
-        return compareAndExchangeInt(rank, offset, expected, replacement);
     }
 
     /**

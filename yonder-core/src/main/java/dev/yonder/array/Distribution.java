@@ -16,7 +16,7 @@ record Distribution(long shortLength, int longBlocks) {
         return rank * shortLength + Math.min(rank, longBlocks);
     }
 
-    int owner(long index) {
+    int ownerOf(long index) {
         return (int) (index < start(longBlocks) ? index / (shortLength + 1) : (index - longBlocks) / shortLength);
     }
 }

@@ -55,8 +55,8 @@ public abstract sealed class GlobalArray implements AutoCloseable
     }
 
     /** {@return the rank that holds an element} */
-    public final int owner(long index) {
-        return distribution.owner(Objects.checkIndex(index, length));
+    public final int ownerOf(long index) {
+        return distribution.ownerOf(Objects.checkIndex(index, length));
     }
 
     /** {@return the first index of a rank's block} */
@@ -122,7 +122,7 @@ public abstract sealed class GlobalArray implements AutoCloseable
         check(indices, destination);
         List<Request<?>> reads = new ArrayList<>();
         for (int i = 0; i < indices.length; i++) {
-            int owner = distribution.owner(indices[i]);
+            int owner = distribution.ownerOf(indices[i]);
             long at = (long) i * elementBytes;
             Request<?> read = window.getAsync(owner, offset(owner, indices[i]), destination.asSlice(at, elementBytes));
             reads.add(read);
@@ -137,7 +137,7 @@ public abstract sealed class GlobalArray implements AutoCloseable
     final void scatter(long[] indices, MemorySegment source) {
         check(indices, source);
         for (int i = 0; i < indices.length; i++) {
-            int owner = distribution.owner(indices[i]);
+            int owner = distribution.ownerOf(indices[i]);
             window.put(owner, offset(owner, indices[i]), source, (long) i * elementBytes, elementBytes);
         }
     }
@@ -146,7 +146,7 @@ public abstract sealed class GlobalArray implements AutoCloseable
         type.require(op);
         check(indices, source);
         for (int i = 0; i < indices.length; i++) {
-            int owner = distribution.owner(indices[i]);
+            int owner = distribution.ownerOf(indices[i]);
             MemorySegment operand = source.asSlice((long) i * elementBytes, elementBytes);
             window.accumulate(owner, offset(owner, indices[i]), op, type, operand);
         }
@@ -167,7 +167,7 @@ public abstract sealed class GlobalArray implements AutoCloseable
         Objects.checkFromIndexSize(index, count, length);
         List<Piece> pieces = new ArrayList<>();
         for (long at = index; at < index + count; ) {
-            int owner = distribution.owner(at);
+            int owner = distribution.ownerOf(at);
             long end = Math.min(index + count, distribution.start(owner + 1));
             pieces.add(new Piece(
                     owner, offset(owner, at), data.asSlice((at - index) * elementBytes, (end - at) * elementBytes)));

@@ -24,31 +24,31 @@ public final class GlobalDoubleArray extends GlobalArray {
 
     /** Reads an element, and waits for it. */
     public double get(long index) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.getDouble(owner, offset(owner, index));
     }
 
     /** Writes an element. */
     public void put(long index, double value) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         window.putDouble(owner, offset(owner, index), value);
     }
 
     /** Combines a value into an element, atomically. */
     public void accumulate(long index, Op op, double operand) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         window.accumulateDouble(owner, offset(owner, index), op, operand);
     }
 
     /** Combines a value into an element, atomically, and waits for what was there before. */
     public double fetchAndOp(long index, Op op, double operand) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.fetchAndOpDouble(owner, offset(owner, index), op, operand);
     }
 
     /** Replaces an element if it has the expected bits, atomically, and waits for what was there before. */
     public double compareAndExchange(long index, double expected, double replacement) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.compareAndExchangeDouble(owner, offset(owner, index), expected, replacement);
     }
 

@@ -24,31 +24,31 @@ public final class GlobalFloatArray extends GlobalArray {
 
     /** Reads an element, and waits for it. */
     public float get(long index) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.getFloat(owner, offset(owner, index));
     }
 
     /** Writes an element. */
     public void put(long index, float value) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         window.putFloat(owner, offset(owner, index), value);
     }
 
     /** Combines a value into an element, atomically. */
     public void accumulate(long index, Op op, float operand) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         window.accumulateFloat(owner, offset(owner, index), op, operand);
     }
 
     /** Combines a value into an element, atomically, and waits for what was there before. */
     public float fetchAndOp(long index, Op op, float operand) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.fetchAndOpFloat(owner, offset(owner, index), op, operand);
     }
 
     /** Replaces an element if it has the expected bits, atomically, and waits for what was there before. */
     public float compareAndExchange(long index, float expected, float replacement) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.compareAndExchangeFloat(owner, offset(owner, index), expected, replacement);
     }
 

@@ -24,31 +24,31 @@ public final class GlobalIntArray extends GlobalArray {
 
     /** Reads an element, and waits for it. */
     public int get(long index) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.getInt(owner, offset(owner, index));
     }
 
     /** Writes an element. */
     public void put(long index, int value) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         window.putInt(owner, offset(owner, index), value);
     }
 
     /** Combines a value into an element, atomically. */
     public void accumulate(long index, Op op, int operand) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         window.accumulateInt(owner, offset(owner, index), op, operand);
     }
 
     /** Combines a value into an element, atomically, and waits for what was there before. */
     public int fetchAndOp(long index, Op op, int operand) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.fetchAndOpInt(owner, offset(owner, index), op, operand);
     }
 
     /** Replaces an element if it has the expected bits, atomically, and waits for what was there before. */
     public int compareAndExchange(long index, int expected, int replacement) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.compareAndExchangeInt(owner, offset(owner, index), expected, replacement);
     }
 

@@ -24,31 +24,31 @@ public final class GlobalLongArray extends GlobalArray {
 
     /** Reads an element, and waits for it. */
     public long get(long index) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.getLong(owner, offset(owner, index));
     }
 
     /** Writes an element. */
     public void put(long index, long value) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         window.putLong(owner, offset(owner, index), value);
     }
 
     /** Combines a value into an element, atomically. */
     public void accumulate(long index, Op op, long operand) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         window.accumulateLong(owner, offset(owner, index), op, operand);
     }
 
     /** Combines a value into an element, atomically, and waits for what was there before. */
     public long fetchAndOp(long index, Op op, long operand) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.fetchAndOpLong(owner, offset(owner, index), op, operand);
     }
 
     /** Replaces an element if it has the expected bits, atomically, and waits for what was there before. */
     public long compareAndExchange(long index, long expected, long replacement) {
-        int owner = owner(index);
+        int owner = ownerOf(index);
         return window.compareAndExchangeLong(owner, offset(owner, index), expected, replacement);
     }
 

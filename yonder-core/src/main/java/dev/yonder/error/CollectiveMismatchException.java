@@ -1,7 +1,7 @@
 package dev.yonder.error;
 
 /** Ranks of one team entered different collectives. The team's collectives fail from then on. */
-public class CollectiveMismatchException extends YonderException {
+public final class CollectiveMismatchException extends YonderException {
     private static final long serialVersionUID = 1;
 
     /**

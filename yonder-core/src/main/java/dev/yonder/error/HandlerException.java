@@ -1,7 +1,7 @@
 package dev.yonder.error;
 
 /** The handler of an active message threw on its rank, and this caller awaited its reply. */
-public class HandlerException extends YonderException {
+public final class HandlerException extends YonderException {
     private static final long serialVersionUID = 1;
 
     /**

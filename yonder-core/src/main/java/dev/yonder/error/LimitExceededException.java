@@ -1,7 +1,7 @@
 package dev.yonder.error;
 
 /** A limit of the job or of the host was reached. */
-public class LimitExceededException extends YonderException {
+public final class LimitExceededException extends YonderException {
     private static final long serialVersionUID = 1;
 
     /**

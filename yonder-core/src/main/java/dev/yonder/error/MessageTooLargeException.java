@@ -4,7 +4,7 @@ package dev.yonder.error;
  * A tagged message was longer than the buffer of the receive that it matched. The setting {@code yonder.message.oversized}
  * says whether the message stays for another receive.
  */
-public class MessageTooLargeException extends IllegalArgumentException {
+public final class MessageTooLargeException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 
     /**

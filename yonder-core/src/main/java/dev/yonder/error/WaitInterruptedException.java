@@ -1,7 +1,7 @@
 package dev.yonder.error;
 
 /** The thread was interrupted while it waited. Its interrupt status stays set, and no connection is closed. */
-public class WaitInterruptedException extends YonderException {
+public final class WaitInterruptedException extends YonderException {
     private static final long serialVersionUID = 1;
 
     /**

@@ -1,7 +1,7 @@
 package dev.yonder.error;
 
 /** A wait with a time limit reached it. */
-public class WaitTimeoutException extends YonderException {
+public final class WaitTimeoutException extends YonderException {
     private static final long serialVersionUID = 1;
 
     /**

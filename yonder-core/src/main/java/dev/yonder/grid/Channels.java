@@ -32,9 +32,9 @@ public final class Channels implements AutoCloseable {
         Arrays.setAll(followers, this::follower);
     }
 
-    /** Opens one channel for each direction of a grid, on {@link Lanes#SPREAD} lanes. Collective; waits. */
+    /** Opens one channel for each direction of a grid, on {@link LanePolicy#SPREAD} lanes. Collective; waits. */
     public static Channels open(Grid grid, long... bytes) {
-        return open(grid, Lanes.SPREAD, bytes);
+        return open(grid, LanePolicy.SPREAD, bytes);
     }
 
     /**
@@ -43,7 +43,7 @@ public final class Channels implements AutoCloseable {
      *
      * @param bytes the size of a face: one for all dimensions, or one for each
      */
-    public static Channels open(Grid grid, Lanes lanes, long... bytes) {
+    public static Channels open(Grid grid, LanePolicy lanes, long... bytes) {
         if (bytes.length != 1) {
             grid.shape().requireOneEach("face sizes", bytes.length);
         }
@@ -55,9 +55,9 @@ public final class Channels implements AutoCloseable {
         return open(grid.team(), lanes, routes);
     }
 
-    /** Opens one channel for each route, on {@link Lanes#SPREAD} lanes. Collective; waits. */
+    /** Opens one channel for each route, on {@link LanePolicy#SPREAD} lanes. Collective; waits. */
     public static Channels open(Team team, Route... routes) {
-        return open(team, Lanes.SPREAD, List.of(routes));
+        return open(team, LanePolicy.SPREAD, List.of(routes));
     }
 
     /**
@@ -65,7 +65,7 @@ public final class Channels implements AutoCloseable {
      *
      * @throws IllegalArgumentException on all ranks, if the two ends of a channel differ in their ranks or their size
      */
-    public static Channels open(Team team, Lanes lanes, List<Route> routes) {
+    public static Channels open(Team team, LanePolicy lanes, List<Route> routes) {
         List<Route> own = List.copyOf(routes);
         Agreement.requireSame(team, "their channels", own.size() + " on " + Objects.requireNonNull(lanes) + " lanes");
         Agreement.requireNoProblem(team, problem(team, lanes, own));
@@ -161,7 +161,7 @@ public final class Channels implements AutoCloseable {
         return new Receiver(window.lane(back == Grid.NONE ? 0 : lanes[back]), number, source, back != Grid.NONE);
     }
 
-    private static @Nullable String problem(Team team, Lanes lanes, List<Route> routes) {
+    private static @Nullable String problem(Team team, LanePolicy lanes, List<Route> routes) {
         for (int number = 0; number < routes.size(); number++) {
             Route route = routes.get(number);
             String start = "channel " + number + " of rank " + team.rank() + " has " + route + ", but ";
@@ -174,7 +174,7 @@ public final class Channels implements AutoCloseable {
                 return start + "sizes must be from 0 to " + ChannelMemory.MAX_BYTES;
             }
             int opposite = number ^ 1;
-            if (lanes == Lanes.PAIRED
+            if (lanes == LanePolicy.PAIRED
                     && (opposite == routes.size() || routes.get(opposite).source() != route.target())) {
                 return start + "paired lanes need a channel " + opposite + " that receives from its target";
             }

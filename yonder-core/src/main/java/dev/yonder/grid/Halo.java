@@ -58,13 +58,13 @@ public final class Halo implements AutoCloseable {
     }
 
     /** Sets up the exchange of the faces of a field with one value a site. Collective over the block's team; waits. */
-    public static Halo of(Block block, DataType type) {
-        return of(block, type, 1);
+    public static Halo open(Block block, DataType type) {
+        return open(block, type, 1);
     }
 
     /** Sets up the exchange of the faces of a field whose sites have several adjacent values. Collective; waits. */
-    public static Halo of(Block block, DataType type, int components) {
-        return of(block, HaloOptions.defaults(), Layout.contiguous(type, components));
+    public static Halo open(Block block, DataType type, int components) {
+        return open(block, HaloOptions.defaults(), Layout.contiguous(type, components));
     }
 
     /**
@@ -74,7 +74,7 @@ public final class Halo implements AutoCloseable {
      *     Layout#extent extent} apart, and what a layout leaves out is not exchanged.
      * @throws IllegalArgumentException on all ranks, if they differ in their lattice, ghosts, fields or options
      */
-    public static Halo of(Block block, HaloOptions options, Layout... sites) {
+    public static Halo open(Block block, HaloOptions options, Layout... sites) {
         Layout[] own = sites.clone();
         Agreement.requireSame(
                 block.grid().team(),

@@ -4,19 +4,19 @@ import java.util.Objects;
 
 /** Choices for a {@link Halo}. Immutable. All ranks must make the same ones, but for the number of threads. */
 public final class HaloOptions {
-    private static final HaloOptions DEFAULTS = new HaloOptions(false, 1, Lanes.SPREAD);
+    private static final HaloOptions DEFAULTS = new HaloOptions(false, 1, LanePolicy.SPREAD);
 
     private final boolean corners;
     private final int threads;
-    private final Lanes lanes;
+    private final LanePolicy lanes;
 
-    private HaloOptions(boolean corners, int threads, Lanes lanes) {
+    private HaloOptions(boolean corners, int threads, LanePolicy lanes) {
         this.corners = corners;
         this.threads = threads;
         this.lanes = lanes;
     }
 
-    /** {@return faces only, packed by the calling thread, on {@link Lanes#SPREAD} lanes} */
+    /** {@return faces only, packed by the calling thread, on {@link LanePolicy#SPREAD} lanes} */
     public static HaloOptions defaults() {
         return DEFAULTS;
     }
@@ -38,7 +38,7 @@ public final class HaloOptions {
     }
 
     /** {@return these options, with another way to share lanes} */
-    public HaloOptions withLanes(Lanes policy) {
+    public HaloOptions withLanes(LanePolicy policy) {
         return new HaloOptions(corners, threads, Objects.requireNonNull(policy));
     }
 
@@ -50,7 +50,7 @@ public final class HaloOptions {
         return threads;
     }
 
-    Lanes lanes() {
+    LanePolicy lanes() {
         return lanes;
     }
 }

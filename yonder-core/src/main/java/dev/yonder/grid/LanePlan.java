@@ -33,7 +33,7 @@ final class LanePlan {
     }
 
     /** The lane of each of this rank's channels. Collective. */
-    static int[] agree(Team team, Window window, List<Route> routes, Lanes policy) {
+    static int[] agree(Team team, Window window, List<Route> routes, LanePolicy policy) {
         int channels = routes.size();
         long[] own = new long[2 * channels];
         int most = 1;
@@ -59,12 +59,12 @@ final class LanePlan {
     }
 
     /** The lanes by rank and channel. */
-    static int[][] of(List<Transfer> transfers, int[] hosts, int channels, int lanes, Lanes policy) {
+    static int[][] of(List<Transfer> transfers, int[] hosts, int channels, int lanes, LanePolicy policy) {
         LanePlan planner = new LanePlan(hosts, channels, lanes);
         transfers.stream()
-                .filter(transfer -> policy == Lanes.SPREAD || transfer.channel() % 2 == 0)
+                .filter(transfer -> policy == LanePolicy.SPREAD || transfer.channel() % 2 == 0)
                 .sorted(Comparator.comparingLong(Transfer::bytes).reversed())
-                .forEachOrdered(policy == Lanes.SPREAD ? planner::spread : planner::pair);
+                .forEachOrdered(policy == LanePolicy.SPREAD ? planner::spread : planner::pair);
         return planner.plan;
     }
 

@@ -41,7 +41,7 @@ public final class NeighbourExchange implements AutoCloseable {
      * Sets up an exchange across the faces of a grid. Payload {@code d} goes to {@code neighbour(d)}, and result {@code d} comes
      * from it. Where there is no neighbour both are empty. Collective; waits.
      */
-    public static NeighbourExchange of(Grid grid) {
+    public static NeighbourExchange open(Grid grid) {
         return new NeighbourExchange(grid.team(), grid.neighbours(), grid.neighbours(), true);
     }
 
@@ -51,7 +51,7 @@ public final class NeighbourExchange implements AutoCloseable {
      * @param targets the ranks that this one sends to. It may name itself, and a rank more than once.
      * @throws IllegalArgumentException on all ranks, if a target is not in the team
      */
-    public static NeighbourExchange of(Team team, int... targets) {
+    public static NeighbourExchange open(Team team, int... targets) {
         int[] own = targets.clone();
         Agreement.requireNoProblem(
                 team,

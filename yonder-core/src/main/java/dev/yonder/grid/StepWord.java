@@ -13,7 +13,7 @@ final class StepWord {
 
     StepWord(long offset) {
         plain = Signal.add(offset, 1);
-        deferred = plain.defer();
+        deferred = plain.deferred();
     }
 
     /** The last step that was written, or 0. */
@@ -25,7 +25,7 @@ final class StepWord {
     Signal advanceTo(long next, boolean defer) {
         if (plain.operand() != next - step) {
             plain = Signal.add(plain.offset(), next - step);
-            deferred = plain.defer();
+            deferred = plain.deferred();
         }
         step = next;
         return defer ? deferred : plain;

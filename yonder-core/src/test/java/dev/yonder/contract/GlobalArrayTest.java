@@ -29,7 +29,7 @@ class GlobalArrayTest {
                             .isBetween(length / 3L, (length + 2) / 3L)
                             .isEqualTo(array.local().byteSize() / 8);
                     for (long i = 0; i < own; i++) {
-                        assertThat(array.owner(start + i)).isEqualTo(job.rank());
+                        assertThat(array.ownerOf(start + i)).isEqualTo(job.rank());
                         array.local().setAtIndex(JAVA_LONG, i, 100 + start + i);
                     }
                     array.fence();

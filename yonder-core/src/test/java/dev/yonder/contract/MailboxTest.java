@@ -19,7 +19,7 @@ class MailboxTest {
     void deliversRecordsOfAnySizeInOrder(Medium medium) {
         for (int ranks : new int[] {1, 3}) {
             medium.run(ranks, job -> {
-                try (Mailbox mailbox = Mailbox.create(job)) {
+                try (Mailbox mailbox = Mailbox.open(job)) {
                     for (int i = 0; i < SIZES.length * ranks; i++) {
                         mailbox.send(i % ranks, Payloads.random(job.rank() + i / ranks, SIZES[i / ranks]));
                     }
@@ -42,7 +42,7 @@ class MailboxTest {
         long rounds = 20;
         int records = 3_000;
         medium.run(5, job -> {
-            try (Mailbox mailbox = Mailbox.create(job)) {
+            try (Mailbox mailbox = Mailbox.open(job)) {
                 int next = (job.rank() + 1) % job.size();
                 IntStream.range(0, records).forEach(i -> mailbox.sendLong(next, i));
                 long[] expected = {0};
@@ -68,7 +68,7 @@ class MailboxTest {
     void threadsSendFarMoreThanTheFlowControlHolds(Medium medium) {
         int each = 400_000;
         medium.run(2, job -> {
-            try (Mailbox mailbox = Mailbox.create(job)) {
+            try (Mailbox mailbox = Mailbox.open(job)) {
                 List<Thread> senders = new ArrayList<>();
                 for (long thread = 0; thread < 3; thread++) {
                     long first = thread * each;
@@ -93,8 +93,8 @@ class MailboxTest {
     @OnEveryMedium
     void misuseThrows(Medium medium) {
         medium.run(2, job -> {
-            Mailbox first = Mailbox.create(job);
-            Mailbox second = Mailbox.create(job);
+            Mailbox first = Mailbox.open(job);
+            Mailbox second = Mailbox.open(job);
             assertThatThrownBy(() -> first.sendLong(2, 0)).isInstanceOf(IndexOutOfBoundsException.class);
             first.send(job.rank(), Payloads.random(0, 3));
             assertThatThrownBy(() -> first.exchangeLongs((_, _) -> {})).hasMessageContaining("3 bytes");
@@ -110,7 +110,7 @@ class MailboxTest {
     @Abrupt
     void anExchangeWithADeadMemberThrows(Medium medium) {
         medium.run(2, job -> {
-            try (Mailbox mailbox = Mailbox.create(job)) {
+            try (Mailbox mailbox = Mailbox.open(job)) {
                 if (job.rank() == 1) {
                     job.receive(0, 0, MemorySegment.NULL);
                     Faults.kill(job);

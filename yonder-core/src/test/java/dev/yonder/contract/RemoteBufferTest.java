@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 
 class RemoteBufferTest {
     private static LocalBuffer buffer(Job job, boolean pooled, int bytes) {
-        return pooled ? LocalBuffer.allocate(job, bytes) : LocalBuffer.offer(job, zeros(bytes));
+        return pooled ? LocalBuffer.allocate(job, bytes) : LocalBuffer.expose(job, zeros(bytes));
     }
 
     /** Every kind of memory at both ends, between ranks of one host, of two, and within a rank. */
@@ -61,7 +61,7 @@ class RemoteBufferTest {
         own.memory().copyFrom(random(job.rank() + step, (int) local.byteSize()));
         job.send(holder, 0, own.descriptor());
         RemoteBuffer remote = bufferOf(job, owner);
-        assertThat(remote.rank()).isEqualTo(owner);
+        assertThat(remote.owner()).isEqualTo(owner);
         remote.get(local);
         assertHolds(local, owner + step);
         remote.put(local.copyFrom(random(-job.rank() - 1, (int) local.byteSize())));
@@ -78,14 +78,14 @@ class RemoteBufferTest {
     @Test
     void worksWithoutCrossMemoryAttachAndAlone() {
         Job.runInProcess(
-                2, Medium.SHM.options().with("yonder.shm.crossMemory", "false"), RemoteBufferTest::moveEveryWay);
+                2, Medium.SHM.options().with("yonder.shm.readv", "false"), RemoteBufferTest::moveEveryWay);
         Job.runInProcess(1, RemoteBufferTest::moveEveryWay);
     }
 
     @OnEveryMedium
     void rangesMoveFromAndToHeapAndConfinedMemoryAndCountForQuiesce(Medium medium) {
         medium.run(2, job -> {
-            try (LocalBuffer own = LocalBuffer.offer(job, zeros(LARGE));
+            try (LocalBuffer own = LocalBuffer.expose(job, zeros(LARGE));
                     Arena confined = Arena.ofConfined()) {
                 job.send(1 - job.rank(), 0, own.descriptor());
                 RemoteBuffer remote = bufferOf(job, 1 - job.rank());
@@ -136,13 +136,13 @@ class RemoteBufferTest {
                 forged.setAtIndex(ValueLayout.JAVA_LONG, word, longAt(forged, word) + 1);
                 job.send(1, 0, forged);
             }
-            LocalBuffer once = LocalBuffer.offer(job, live.memory(), LocalBuffer.Option.ONCE);
+            LocalBuffer once = LocalBuffer.expose(job, live.memory(), LocalBuffer.Option.ONCE);
             MemorySegment used = once.descriptor();
             RemoteBuffer.of(job, used).get(zeros(LARGE));
             job.send(1, 0, used);
             MemorySegment freed;
             try (Arena arena = Arena.ofShared()) {
-                freed = LocalBuffer.offer(job, arena.allocate(LARGE)).descriptor();
+                freed = LocalBuffer.expose(job, arena.allocate(LARGE)).descriptor();
             }
             job.send(1, 0, freed);
             job.barrier();
@@ -153,7 +153,7 @@ class RemoteBufferTest {
     @Test
     void misuseThrowsAtTheCaller() {
         Job.runInProcess(1, JobOptions.defaults().with("yonder.buffer.pool", "1m"), job -> {
-            LocalBuffer buffer = LocalBuffer.offer(job, filled(1, 100).asReadOnly());
+            LocalBuffer buffer = LocalBuffer.expose(job, filled(1, 100).asReadOnly());
             RemoteBuffer remote = RemoteBuffer.of(job, buffer.descriptor());
             MemorySegment small = zeros(99);
             assertThatIndexOutOfBoundsException()
@@ -168,10 +168,10 @@ class RemoteBufferTest {
                     .withMessageContaining("read-only");
             assertThatIllegalArgumentException().isThrownBy(() -> RemoteBuffer.of(job, zeros(32)));
             assertThatIllegalArgumentException().isThrownBy(() -> RemoteBuffer.of(job, zeros(31)));
-            assertThatIllegalArgumentException().isThrownBy(() -> LocalBuffer.offer(job, longs(1)));
+            assertThatIllegalArgumentException().isThrownBy(() -> LocalBuffer.expose(job, longs(1)));
             assertThatIllegalArgumentException().isThrownBy(() -> LocalBuffer.allocate(job, -1));
             try (Arena confined = Arena.ofConfined()) {
-                assertThatIllegalArgumentException().isThrownBy(() -> LocalBuffer.offer(job, confined.allocate(8)));
+                assertThatIllegalArgumentException().isThrownBy(() -> LocalBuffer.expose(job, confined.allocate(8)));
                 assertThatIllegalArgumentException().isThrownBy(() -> remote.getAsync(confined.allocate(100)));
             }
             List<LocalBuffer> quarters = new ArrayList<>();
@@ -190,7 +190,7 @@ class RemoteBufferTest {
     @Test
     void eachTransferCompletesOnceAndOptionsSayWhenABufferIsRegistered() {
         Job.runInProcess(1, job -> {
-            LocalBuffer lazy = LocalBuffer.offer(job, zeros(8), LocalBuffer.Option.LAZY);
+            LocalBuffer lazy = LocalBuffer.expose(job, zeros(8), LocalBuffer.Option.LAZY);
             assertThat(lazy.isRegistered()).isFalse();
             RemoteBuffer remote = RemoteBuffer.of(job, lazy.descriptor());
             assertThat(lazy.isRegistered()).isTrue();
@@ -218,7 +218,7 @@ class RemoteBufferTest {
     @OnEveryMedium
     void aBufferThatNobodyRefersToSurvivesACollection(Medium medium) {
         medium.run(2, job -> {
-            job.send(1 - job.rank(), 0, LocalBuffer.offer(job, filled(1, LARGE)).descriptor());
+            job.send(1 - job.rank(), 0, LocalBuffer.expose(job, filled(1, LARGE)).descriptor());
             System.gc();
             RemoteBuffer remote = bufferOf(job, 1 - job.rank());
             MemorySegment into = zeros(LARGE);
@@ -235,7 +235,7 @@ class RemoteBufferTest {
                 if (job.rank() == 0) {
                     LocalBuffer own = round % 3 == 0
                             ? LocalBuffer.allocate(job, LARGE)
-                            : LocalBuffer.offer(job, arena.allocate(LARGE));
+                            : LocalBuffer.expose(job, arena.allocate(LARGE));
                     own.memory().copyFrom(random(round, LARGE));
                     job.send(1, 0, own.descriptor());
                     job.barrier();

@@ -70,15 +70,15 @@ class TeamTest {
     void aSubteamNeedsOnlyItsMembers(Medium medium) {
         medium.run(5, job -> {
             if (job.rank() % 2 == 1) {
-                assertThatThrownBy(() -> job.subteam(0, new int[] {0, 2}))
+                assertThatThrownBy(() -> job.subTeam(0, new int[] {0, 2}))
                         .hasMessageContaining("the caller among them");
                 return;
             }
-            try (Team team = job.subteam(7, new int[] {2, 4, 0})) {
+            try (Team team = job.subTeam(7, new int[] {2, 4, 0})) {
                 assertThat(jobRanks(team)).containsExactly(2, 4, 0);
                 assertThat(team.allReduceInt(Op.SUM, job.rank())).isEqualTo(6);
             }
-            assertThatThrownBy(() -> job.subteam(7, new int[] {0, 1, 2, 4}))
+            assertThatThrownBy(() -> job.subTeam(7, new int[] {0, 1, 2, 4}))
                     .isInstanceOf(PeerFailedException.class)
                     .hasMessageContaining("rank 1");
         });

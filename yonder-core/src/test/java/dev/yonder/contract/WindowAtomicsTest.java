@@ -60,9 +60,9 @@ class WindowAtomicsTest {
                 int rank = 1 - job.rank();
                 long at = bases[rank];
                 window.accumulateInt(rank, at, Op.SUM, -3);
-                assertThat(window.fetchAndOpIntAcquire(rank, at, Op.PRODUCT, 2)).isEqualTo(-3);
+                assertThat(window.fetchAndOpInt(rank, at, Op.PRODUCT, 2)).isEqualTo(-3);
                 assertThat(window.compareAndExchangeIntRelease(rank, at, -6, 9)).isEqualTo(-6);
-                assertThat(window.compareAndExchangeIntAcquire(rank, at, -6, 1)).isEqualTo(9);
+                assertThat(window.compareAndExchangeInt(rank, at, -6, 1)).isEqualTo(9);
                 assertThat(window.fetchAndOpIntRelease(rank, at, Op.NO_OP, 0)).isEqualTo(9);
 
                 window.accumulateFloat(rank, at + 4, Op.MIN, -2.5f);
@@ -172,7 +172,7 @@ class WindowAtomicsTest {
                     window.fetchAndOpLongRelease(2, 0, Op.REPLACE, 1);
                 } else if (job.rank() == 2) {
                     window.awaitLong(0, Comparison.EQUAL, 1, 0);
-                    assertThat(window.fetchAndOpLongAcquire(1, 0, Op.NO_OP, 0)).isEqualTo(42);
+                    assertThat(window.fetchAndOpLong(1, 0, Op.NO_OP, 0)).isEqualTo(42);
                 }
                 job.barrier();
             }

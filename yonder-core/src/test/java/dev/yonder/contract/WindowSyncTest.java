@@ -163,7 +163,7 @@ class WindowSyncTest {
                 MemorySegment seen = MemorySegment.ofArray(new byte[bytes]);
                 round++;
                 if (job.rank() == 0) {
-                    window.put(1, data, expected, Signal.add(counter, 1).defer());
+                    window.put(1, data, expected, Signal.add(counter, 1).deferred());
                     window.awaitLong(bases[0], Comparison.EQUAL, round, 1);
                     window.get(1, data, seen, Signal.set(counter + 8, round));
                     assertThat(seen.mismatch(expected)).isEqualTo(-1);

@@ -190,7 +190,7 @@ class ChannelTest {
                     .isThrownBy(() -> Channels.open(job, Route.of(other, other, -1)))
                     .withMessageContaining("sizes must be");
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> Channels.open(job, Lanes.PAIRED, List.of(Route.of(other, other, 8))))
+                    .isThrownBy(() -> Channels.open(job, LanePolicy.PAIRED, List.of(Route.of(other, other, 8))))
                     .withMessageContaining("paired lanes need a channel 1");
         });
     }

@@ -49,7 +49,7 @@ class HaloTest {
         Stamps stamps = new Stamps(block, sites, options.corners());
         Delays delays = new Delays(job.rank());
         long[] field = new long[block.length()];
-        try (Halo halo = Halo.of(block, options, Layout.of(DataType.LONG))) {
+        try (Halo halo = Halo.open(block, options, Layout.of(DataType.LONG))) {
             for (int step = 1; step <= 10_000; step++) {
                 stamps.stamp(field, step);
                 delays.maybe();
@@ -64,7 +64,7 @@ class HaloTest {
     @OnEveryMedium
     void severalFieldsShareAnExchangeInAnyNumberOfDimensions(Medium medium) {
         medium.run(6, job -> {
-            for (HaloOptions options : List.of(HaloOptions.defaults(), CORNERS.withLanes(Lanes.PAIRED))) {
+            for (HaloOptions options : List.of(HaloOptions.defaults(), CORNERS.withLanes(LanePolicy.PAIRED))) {
                 exchangeFields(job, Lattice.of(20).periodic(), options, 3);
                 exchangeFields(job, Lattice.of(13, 9).periodic(), options, 2);
                 exchangeFields(job, Lattice.of(7, 8, 9).periodicIn(1), options, 2, 0, 1);
@@ -86,7 +86,7 @@ class HaloTest {
         Layout[] layouts = {
             Layout.contiguous(DataType.BYTE, 3), Layout.contiguous(DataType.DOUBLE, 3), Layout.of(DataType.SHORT)
         };
-        try (Halo halo = Halo.of(block, options, layouts);
+        try (Halo halo = Halo.open(block, options, layouts);
                 Arena arena = Arena.ofConfined()) {
             for (int step = 1; step <= 3; step++) {
                 MemorySegment[] fields = new MemorySegment[layouts.length];
@@ -117,12 +117,12 @@ class HaloTest {
             int[] ints = {0, 1, 2, 0};
             float[] floats = {0, 1, 2, 0};
             double[] doubles = {0, 0, 1, 2, 3, 4, 0, 0};
-            once(Halo.of(block, DataType.BYTE), halo -> halo.start(bytes));
-            once(Halo.of(block, DataType.SHORT), halo -> halo.start(chars));
-            once(Halo.of(block, DataType.SHORT), halo -> halo.start(shorts));
-            once(Halo.of(block, DataType.INT), halo -> halo.start(ints));
-            once(Halo.of(block, DataType.FLOAT), halo -> halo.start(floats));
-            once(Halo.of(block, DataType.DOUBLE_COMPLEX), halo -> halo.start(doubles));
+            once(Halo.open(block, DataType.BYTE), halo -> halo.start(bytes));
+            once(Halo.open(block, DataType.SHORT), halo -> halo.start(chars));
+            once(Halo.open(block, DataType.SHORT), halo -> halo.start(shorts));
+            once(Halo.open(block, DataType.INT), halo -> halo.start(ints));
+            once(Halo.open(block, DataType.FLOAT), halo -> halo.start(floats));
+            once(Halo.open(block, DataType.DOUBLE_COMPLEX), halo -> halo.start(doubles));
             assertThat(bytes).containsExactly(2, 1, 2, 1);
             assertThat(new String(chars)).isEqualTo("\2\1\2\1");
             assertThat(Arrays.toString(shorts)).isEqualTo("[2, 1, 2, 1]");
@@ -138,7 +138,7 @@ class HaloTest {
             Block block = Block.of(job, Lattice.of(2).periodic(), 1);
             int[] pairs = {0, 0, 1, 2, 3, 4, 0, 0};
             Layout second = Layout.of(DataType.INT).shifted(4).withBounds(0, 8);
-            once(Halo.of(block, HaloOptions.defaults(), second), halo -> halo.start(pairs));
+            once(Halo.open(block, HaloOptions.defaults(), second), halo -> halo.start(pairs));
             assertThat(pairs).containsExactly(0, 4, 1, 2, 3, 4, 0, 2);
         });
     }
@@ -159,7 +159,7 @@ class HaloTest {
             Block block = Block.of(job, Lattice.of(64, 64).periodic(), 1);
             double[][] fields = new double[2][block.length()];
             long least = Long.MAX_VALUE;
-            try (Halo halo = Halo.of(block, DataType.DOUBLE)) {
+            try (Halo halo = Halo.open(block, DataType.DOUBLE)) {
                 for (int run = 0; run < 200; run++) {
                     long before = threads.getCurrentThreadAllocatedBytes();
                     for (int step = 0; step < 10; step++) {
@@ -177,7 +177,7 @@ class HaloTest {
     void aWaitForANeighbourThatLeftThrows(Medium medium) {
         medium.run(2, job -> {
             Block block = Block.of(job, Lattice.of(8), 1);
-            try (Halo halo = Halo.of(block, DataType.INT)) {
+            try (Halo halo = Halo.open(block, DataType.INT)) {
                 if (job.rank() == 0) {
                     assertThatThrownBy(() -> {
                                 halo.start(new int[block.length()]);
@@ -194,7 +194,7 @@ class HaloTest {
     void aWaitForANeighbourThatDiedThrows(Medium medium) {
         medium.run(2, job -> {
             Block block = Block.of(job, Lattice.of(8), 1);
-            Halo halo = Halo.of(block, DataType.INT);
+            Halo halo = Halo.open(block, DataType.INT);
             if (job.rank() == 1) {
                 job.receive(0, 0, MemorySegment.NULL);
                 Faults.kill(job);
@@ -217,9 +217,9 @@ class HaloTest {
         Medium.SHM.run(2, job -> {
             Block block = Block.of(job, Lattice.of(8), 1);
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> Halo.of(block, DataType.INT, 1 + job.rank()))
+                    .isThrownBy(() -> Halo.open(block, DataType.INT, 1 + job.rank()))
                     .withMessageContainingAll("1 INT", "2 INT");
-            Halo halo = Halo.of(block, DataType.INT);
+            Halo halo = Halo.open(block, DataType.INT);
             int[] field = new int[6];
             Arrays.fill(field, job.rank());
             assertThatIllegalStateException().isThrownBy(halo::finish);

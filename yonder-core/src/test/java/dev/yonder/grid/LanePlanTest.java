@@ -24,19 +24,19 @@ class LanePlanTest {
 
     @Test
     void theFacesThatLeaveAHostAreSpreadEvenly() {
-        for (int[] faces : facesByHostAndLane(Lanes.SPREAD, 5)) {
+        for (int[] faces : facesByHostAndLane(LanePolicy.SPREAD, 5)) {
             assertThat(faces).containsExactlyInAnyOrder(5, 5, 5, 5, 4);
         }
     }
 
     @Test
     void pairedChannelsUseOneLaneBothWaysAndStillSpread() {
-        int[][] plan = LanePlan.of(transfers(), HOSTS, 8, 6, Lanes.PAIRED);
+        int[][] plan = LanePlan.of(transfers(), HOSTS, 8, 6, LanePolicy.PAIRED);
         for (Transfer transfer : transfers()) {
             assertThat(plan[transfer.rank()][transfer.channel()])
                     .isEqualTo(plan[transfer.target()][transfer.channel() ^ 1]);
         }
-        for (int[] faces : facesByHostAndLane(Lanes.PAIRED, 6)) {
+        for (int[] faces : facesByHostAndLane(LanePolicy.PAIRED, 6)) {
             assertThat(Arrays.stream(faces).boxed()).allMatch(count -> count >= 3 && count <= 5);
         }
     }
@@ -45,20 +45,20 @@ class LanePlanTest {
     void bytesCountRatherThanFaces() {
         List<Transfer> transfers =
                 List.of(new Transfer(0, 0, 1, 8), new Transfer(0, 1, 1, 8), new Transfer(0, 2, 1, 1000));
-        assertThat(LanePlan.of(transfers, new int[] {0, 1}, 3, 2, Lanes.SPREAD)[0])
+        assertThat(LanePlan.of(transfers, new int[] {0, 1}, 3, 2, LanePolicy.SPREAD)[0])
                 .containsExactly(1, 1, 0);
     }
 
     @ParameterizedTest
     @EnumSource
-    void ghostsAreRightOverSeveralLanes(Lanes lanes) {
+    void ghostsAreRightOverSeveralLanes(LanePolicy lanes) {
         Lattice sites = Lattice.of(9, 8).periodic();
         Job.runInProcess(4, Medium.MIXED.options().with("yonder.tcp.interfaces", "127.0.0.1/32,127.0.0.0/8"), job -> {
             Block block = Block.of(job, sites, 1);
             Stamps stamps = new Stamps(block, sites, true);
             long[] field = new long[block.length()];
             HaloOptions options = HaloOptions.defaults().withCorners().withLanes(lanes);
-            try (Halo halo = Halo.of(block, options, Layout.of(DataType.LONG))) {
+            try (Halo halo = Halo.open(block, options, Layout.of(DataType.LONG))) {
                 for (int step = 1; step <= 300; step++) {
                     stamps.stamp(field, step);
                     halo.start(field);
@@ -69,7 +69,7 @@ class LanePlanTest {
         });
     }
 
-    private static int[][] facesByHostAndLane(Lanes policy, int lanes) {
+    private static int[][] facesByHostAndLane(LanePolicy policy, int lanes) {
         int[][] plan = LanePlan.of(transfers(), HOSTS, 8, lanes, policy);
         int[][] faces = new int[18][lanes];
         transfers().forEach(transfer -> faces[HOSTS[transfer.rank()]][plan[transfer.rank()][transfer.channel()]]++);

@@ -24,7 +24,7 @@ class LinksTest {
     @ParameterizedTest
     @CsvSource({"SPREAD, 4, 4,  4, 4, 4, 4", "SPREAD, 6, 2,  6, 2, 6, 2", "PAIRED, 6, 2,  2, 6, 6, 2"})
     void eachLinkCarriesItsShare(
-            Lanes lanes, int forward, int backward, int leftFirst, int leftSecond, int rightFirst, int rightSecond)
+            LanePolicy lanes, int forward, int backward, int leftFirst, int leftSecond, int rightFirst, int rightSecond)
             throws Exception {
         List<Process> ranks = new ArrayList<>();
         try (Host left = new Host();
@@ -80,7 +80,7 @@ class LinksTest {
                 List<Route> routes = List.of(
                         Route.of(other, other, Long.parseLong(arguments[1]) * MEBIBYTE / STEPS),
                         Route.of(other, other, Long.parseLong(arguments[2]) * MEBIBYTE / STEPS));
-                try (Channels channels = Channels.open(job, Lanes.valueOf(arguments[0]), routes)) {
+                try (Channels channels = Channels.open(job, LanePolicy.valueOf(arguments[0]), routes)) {
                     for (int step = 0; step < STEPS; step++) {
                         channels.startAll();
                         channels.get(0).awaitArrival();

@@ -22,7 +22,7 @@ class NeighbourExchangeTest {
     void payloadsOfAnySizeCrossTheFacesOfAGrid(Medium medium) {
         medium.run(4, job -> {
             Grid grid = Grid.of(job, Lattice.of(2, 1, 2).periodicIn(0, 1));
-            try (NeighbourExchange exchange = NeighbourExchange.of(grid)) {
+            try (NeighbourExchange exchange = NeighbourExchange.open(grid)) {
                 for (int step = 0; step < 20; step++) {
                     byte[][] payloads = new byte[6][0];
                     byte[][] expected = new byte[6][0];
@@ -45,7 +45,7 @@ class NeighbourExchangeTest {
         int[][] sources = {{0}, {0}, {0, 0, 1}};
         long[][] expected = {{3}, {1}, {0, 2, 10}};
         medium.run(3, job -> {
-            try (NeighbourExchange exchange = NeighbourExchange.of(job, targets[job.rank()]);
+            try (NeighbourExchange exchange = NeighbourExchange.open(job, targets[job.rank()]);
                     Arena arena = Arena.ofConfined()) {
                 assertThat(exchange.sources()).isEqualTo(sources[job.rank()]);
                 List<MemorySegment> payloads = new ArrayList<>();
@@ -64,9 +64,9 @@ class NeighbourExchangeTest {
     void badInputAndANeighbourThatLeftThrow() {
         Medium.SHM.run(2, job -> {
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> NeighbourExchange.of(job, 2 * job.rank()))
+                    .isThrownBy(() -> NeighbourExchange.open(job, 2 * job.rank()))
                     .withMessage("rank 1 has the targets [2], but the team has 2 ranks");
-            try (NeighbourExchange exchange = NeighbourExchange.of(Grid.of(job, Lattice.of(2)))) {
+            try (NeighbourExchange exchange = NeighbourExchange.open(Grid.of(job, Lattice.of(2)))) {
                 assertThatIllegalArgumentException()
                         .isThrownBy(() -> exchange.exchange(new byte[1]))
                         .withMessage("1 payloads were given for 2 targets");

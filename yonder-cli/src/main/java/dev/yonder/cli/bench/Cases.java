@@ -36,7 +36,7 @@ final class Cases {
                     .uncompared(),
             Case.ofOrigin("local-copy", LargeTransfers.BYTES, Baselines.LocalCopy::new)
                     .uncompared(),
-            Case.ofOrigin("offered-get", LargeTransfers.BYTES, LargeTransfers.Get::fromOffered)
+            Case.ofOrigin("exposed-get", LargeTransfers.BYTES, LargeTransfers.Get::fromExposed)
                     .uncompared(),
             Case.ofOrigin("bare-readv", LargeTransfers.BYTES, Baselines.CrossMemory::new)
                     .uncompared(),

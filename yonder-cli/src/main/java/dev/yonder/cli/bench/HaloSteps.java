@@ -3,7 +3,7 @@ package dev.yonder.cli.bench;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.yonder.grid.Channels;
-import dev.yonder.grid.Lanes;
+import dev.yonder.grid.LanePolicy;
 import dev.yonder.grid.Route;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
@@ -22,7 +22,7 @@ final class HaloSteps implements Loop {
 
     HaloSteps(Fixture fixture, int bytes) {
         Route route = Route.of(fixture.peer(), fixture.peer(), bytes);
-        channels = Channels.open(fixture.job(), Lanes.SPREAD, Collections.nCopies(FACES, route));
+        channels = Channels.open(fixture.job(), LanePolicy.SPREAD, Collections.nCopies(FACES, route));
         words = bytes / Long.BYTES;
     }
 

@@ -59,8 +59,8 @@ final class LargeTransfers {
             return new Get(fixture, LocalBuffer.allocate(fixture.job(), fixture.isOrigin() ? 0 : bytes), bytes);
         }
 
-        static Get fromOffered(Fixture fixture, int bytes) {
-            return new Get(fixture, LocalBuffer.offer(fixture.job(), sourceAtTarget(fixture, bytes)), bytes);
+        static Get fromExposed(Fixture fixture, int bytes) {
+            return new Get(fixture, LocalBuffer.expose(fixture.job(), sourceAtTarget(fixture, bytes)), bytes);
         }
 
         @Override

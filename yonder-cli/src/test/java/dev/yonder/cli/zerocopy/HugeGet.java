@@ -25,7 +25,7 @@ final class HugeGet {
                 memory.set(JAVA_LONG, offset, job.rank() == 0 ? offset : -1);
             }
             long before = kibibytes("VmRSS:");
-            try (LocalBuffer own = LocalBuffer.offer(job, memory)) {
+            try (LocalBuffer own = LocalBuffer.expose(job, memory)) {
                 MemorySegment descriptor = own.descriptor();
                 if (job.rank() == 0) {
                     job.send(1, 0, descriptor);

@@ -28,11 +28,11 @@ final class Invitations {
     }
 
     TeamState gather(Members parent, long callersTag, int[] ranks) {
-        HandlerThread.refuse("subteam");
+        HandlerThread.refuse("subTeam");
         int[] jobRanks = Arrays.stream(ranks).map(parent::jobRank).toArray();
         int own = Arrays.stream(jobRanks).boxed().toList().indexOf(parent.jobRank(parent.rank()));
         if (own < 0 || Arrays.stream(jobRanks).distinct().count() != jobRanks.length) {
-            throw new IllegalArgumentException("a subteam lists each member once, and the caller among them; rank "
+            throw new IllegalArgumentException("a sub-team lists each member once, and the caller among them; rank "
                     + parent.rank() + " gave " + Arrays.toString(ranks));
         }
         long digest = Arrays.stream(jobRanks).asLongStream().reduce(parent.context(), Digests::add);
@@ -90,7 +90,7 @@ final class Invitations {
         int[] value = new int[1];
         messages.receive(rank, tag, MemorySegment.ofArray(value), null, Waiting.FOREVER);
         if (value[0] < 0) {
-            throw new PeerFailedException(~value[0], "rank " + ~value[0] + " was lost while a subteam needed it");
+            throw new PeerFailedException(~value[0], "rank " + ~value[0] + " was lost while a sub-team needed it");
         }
         return value[0];
     }

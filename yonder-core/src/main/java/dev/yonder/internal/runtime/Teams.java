@@ -83,7 +83,7 @@ public final class Teams {
     }
 
     /** Collective over the listed members only. */
-    public TeamState subteam(TeamState parent, int tag, int[] ranks) {
+    public TeamState subTeam(TeamState parent, int tag, int[] ranks) {
         return invitations.gather(parent.collectives().members(), tag, ranks);
     }
 
@@ -92,7 +92,7 @@ public final class Teams {
         Collectives collectives = parent.collectives();
         collectives.takeTurn(Collective.SPLIT);
         try {
-            // No subteam's tag is so large.
+            // No sub-team's tag is so large.
             Duplication duplication =
                     new Duplication(parent.members(), (long) collectives.nextSerial() << Integer.SIZE);
             Thread.startVirtualThread(duplication::run);

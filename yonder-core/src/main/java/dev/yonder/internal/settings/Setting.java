@@ -99,7 +99,7 @@ public enum Setting {
             "The largest ring between two ranks of a host; a power of two."),
     SHM_POOL_BYTES("shm.pool", Kind.bytes(1 << 16, 1L << 34), "8m", "Room for all rings into one rank."),
     SHM_CROSS_MEMORY(
-            "shm.crossMemory",
+            "shm.readv",
             Kind.choice("true", "false"),
             "true",
             "Whether to read large buffers of the same host with process_vm_readv."),

@@ -40,7 +40,7 @@ public enum Collective {
     JOIN("joining the job"),
     SPLIT("split"),
     SHRINK("shrink"),
-    MAILBOX_CREATE("Mailbox.create"),
+    MAILBOX_OPEN("Mailbox.open"),
     MAILBOX_EXCHANGE("Mailbox.exchange"),
     ALL_REDUCE_SCALAR("allReduce of a scalar"),
     REGISTER("ActiveMessage.register"),
@@ -108,7 +108,7 @@ public enum Collective {
     /** Such a call's operators and sizes are not the program's, and would send its author looking for them. */
     private boolean choosesOwnArguments() {
         return switch (this) {
-            case QUIESCE, JOIN, SPLIT, MAILBOX_CREATE, MAILBOX_EXCHANGE, REGISTER, LEAVE, WINDOW_CREATE -> true;
+            case QUIESCE, JOIN, SPLIT, MAILBOX_OPEN, MAILBOX_EXCHANGE, REGISTER, LEAVE, WINDOW_CREATE -> true;
             default -> false;
         };
     }

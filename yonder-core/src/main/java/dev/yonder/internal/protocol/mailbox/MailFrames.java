@@ -64,12 +64,12 @@ public final class MailFrames {
 
     /** Collective. */
     public Mail open(Collectives team) {
-        team.takeTurn(Collective.MAILBOX_CREATE);
+        team.takeTurn(Collective.MAILBOX_OPEN);
         long key = Closings.key(team.members(), team.nextSerial());
         try {
             Mail box = new Mail(engine, this, team, key);
             engine.run(() -> boxes.put(key, box));
-            team.barrier(Collective.MAILBOX_CREATE);
+            team.barrier(Collective.MAILBOX_OPEN);
             return box;
         } catch (RuntimeException e) {
             engine.run(() -> forget(key));

@@ -75,7 +75,7 @@ class LinuxShmTest extends ShmContract {
     @Test
     void settingTurnsReadingOffInBothDirections() {
         Settings off = new Settings(Map.of(Setting.SHM_CROSS_MEMORY, "false"));
-        assertThat(ShmTransport.whyNoCrossMemory(off)).contains("it is turned off by yonder.shm.crossMemory=false");
+        assertThat(ShmTransport.whyNoCrossMemory(off)).contains("it is turned off by yonder.shm.readv=false");
         try (Rig rig = new Rig(List.of(open(off, 0, 2), open(DEFAULTS, 1, 2)))) {
             assertThat(rig.rank(0).link(1).readsMemory()).isFalse();
             assertThat(rig.rank(1).link(0).readsMemory()).isFalse();

@@ -121,7 +121,7 @@ final class RemoteTarget implements Target {
             origin.flushDevices(route(lane, null));
         }
         long code = Wire.code(signal.op(), DataType.LONG);
-        writeWord(route(lane, null), Wire.SIGNAL, signal.offset(), code, signal.operand(), !signal.deferred());
+        writeWord(route(lane, null), Wire.SIGNAL, signal.offset(), code, signal.operand(), !signal.isDeferred());
     }
 
     private void store(Route route, long offset, long code, long bits) {

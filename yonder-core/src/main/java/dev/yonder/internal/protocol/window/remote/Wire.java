@@ -99,7 +99,7 @@ final class Wire {
             return null;
         }
         Op op = Objects.requireNonNull(op(frame.word(index + 1)), "a signal's operator");
-        return new Signal(frame.word(index), op, frame.word(index + 2), false);
+        return Signal.of(frame.word(index), op, frame.word(index + 2));
     }
 
     /** The most data in one frame: a whole number of elements of any type. */

@@ -1,7 +1,7 @@
 package dev.yonder.grid;
 
 /** How channels share the lanes between hosts. With one lane, and within a host, the choice has no effect. */
-public enum Lanes {
+public enum LanePolicy {
     /** Each channel takes a lane by itself, so that the bytes that leave a host are spread evenly. */
     SPREAD,
 
