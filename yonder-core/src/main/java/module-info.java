@@ -1,6 +1,7 @@
 /** One-sided communication, active messages and collectives between the processes of a job. */
 module dev.yonder {
     requires jdk.net;
+    requires static jdk.jfr;
     requires static org.jspecify;
 
     exports dev.yonder;
@@ -12,6 +13,8 @@ module dev.yonder {
             dev.yonder.cli;
     exports dev.yonder.internal.memory to
             dev.yonder.ucx;
+    exports dev.yonder.internal.meter to
+            dev.yonder.cli;
     exports dev.yonder.internal.runtime to
             dev.yonder.cli;
     exports dev.yonder.internal.settings to

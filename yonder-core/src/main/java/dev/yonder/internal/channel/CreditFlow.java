@@ -74,6 +74,7 @@ final class CreditFlow implements Flow {
         }
         if (!asked) {
             asked = true;
+            engine.meter().stalled(peer.rank());
             signal(ASK, spent + cost);
             peer.outbox().flush();
         }

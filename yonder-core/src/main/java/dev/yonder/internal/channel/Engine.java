@@ -2,6 +2,7 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.memory.BufferPool;
+import dev.yonder.internal.meter.Meter;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Simulation;
@@ -44,6 +45,7 @@ public final class Engine {
     private final Directory directory;
     private final Sleepers sleepers;
     private final Waiting waiting;
+    private final Meter meter;
     private final List<ProgressThread> progressThreads = new ArrayList<>();
     private final List<Runnable> inspections = new ArrayList<>();
     private final ArrayDeque<Runnable> chores = new ArrayDeque<>();
@@ -82,6 +84,8 @@ public final class Engine {
         this.rank = rank;
         this.size = size;
         this.onFailure = onFailure;
+        this.meter = new Meter(rank, settings.is(Setting.COUNTERS, "true"));
+        inspections.add(meter::review);
         this.transports = transports.toArray(new Transport[0]);
         this.loopback = new Loopback(rank, pool);
         this.simulation = transports.isEmpty() ? null : transports.getFirst().simulation();
@@ -144,6 +148,10 @@ public final class Engine {
 
     public Waiting waiting() {
         return waiting;
+    }
+
+    public Meter meter() {
+        return meter;
     }
 
     public Sleepers sleepers() {

@@ -32,6 +32,11 @@ interface Flow {
     /** Whether no frame that was sent may have to be sent again. */
     boolean isSettled();
 
+    /** Whether the frames that are packed now were sent before. */
+    default boolean isResending() {
+        return false;
+    }
+
     /** Whether an arrived frame is taken. One that is not will come again. */
     boolean admit(Frame frame);
 

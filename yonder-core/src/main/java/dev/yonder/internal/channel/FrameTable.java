@@ -20,10 +20,21 @@ public final class FrameTable {
 
     private final @Nullable Handler[] handlers = new Handler[TYPES];
     private final @Nullable BulkHandler[] bulkHandlers = new BulkHandler[TYPES];
+    private final boolean[] messages = new boolean[TYPES];
 
     public void register(int type, Handler handler) {
         checkFree(type);
         handlers[type] = handler;
+    }
+
+    /** Registers a frame that is a whole message of the program's, and so counts as an operation of its sender. */
+    public void registerMessage(int type, Handler handler) {
+        register(type, handler);
+        messages[type] = true;
+    }
+
+    boolean isMessage(int type) {
+        return messages[type];
     }
 
     public void registerBulk(int type, BulkHandler handler) {

@@ -39,6 +39,7 @@ final class OptimisticFlow implements Flow, Outgoing {
     private int sendEpoch;
     private boolean stopped;
     private boolean resending;
+    private boolean stalled;
 
     // As the receiver.
     private int taken = CreditFlow.START;
@@ -66,7 +67,17 @@ final class OptimisticFlow implements Flow, Outgoing {
 
     @Override
     public boolean maySend(int cost) {
-        return !stopped && unacknowledgedCost + cost <= mostUnacknowledged;
+        boolean may = !stopped && unacknowledgedCost + cost <= mostUnacknowledged;
+        if (!may && !stalled) {
+            engine.meter().stalled(peer.rank());
+        }
+        stalled = !may;
+        return may;
+    }
+
+    @Override
+    public boolean isResending() {
+        return resending;
     }
 
     @Override
@@ -191,6 +202,7 @@ final class OptimisticFlow implements Flow, Outgoing {
 
     private void stop() {
         stopped = true;
+        engine.meter().recovered(peer.rank());
         while (!unacknowledged.isEmpty()) {
             refused.addFirst(unacknowledged.removeLast());
         }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.data.TransferPath;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Transport;
@@ -252,12 +253,22 @@ public final class Peer {
 
     void packed(long prefix, MemorySegment memory, long offset) {
         framesPacked++;
+        if (engine.meter().watchesTransfers()) {
+            count(prefix);
+        }
         if (Frame.traffic(prefix) >= Traffic.FIRST_METERED) {
             flow(Frame.traffic(prefix)).sent(prefix, memory, offset);
         }
         engine.hasOutput(this);
         if (outbox.packedBytes() >= batchBytes) {
             outbox.flush();
+        }
+    }
+
+    private void count(long prefix) {
+        Flow flow = flows[Frame.traffic(prefix)];
+        if (engine.frames().isMessage(Frame.type(prefix)) && (flow == null || !flow.isResending())) {
+            engine.meter().sent(rank, TransferPath.EAGER, Frame.payloadBytes(prefix));
         }
     }
 

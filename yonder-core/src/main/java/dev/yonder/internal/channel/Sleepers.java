@@ -2,7 +2,9 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.internal.transport.Simulation;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ public final class Sleepers {
     private final List<Sleeper> onCompletions = new ArrayList<>();
     private final List<Sleeper> onConditions = new ArrayList<>();
     private final List<Sleeper> spare = new ArrayList<>();
+    private final Map<Thread, Stay> busy = new LinkedHashMap<>();
 
     Sleepers(@Nullable Simulation simulation) {
         this.simulation = simulation;
@@ -77,23 +80,36 @@ public final class Sleepers {
         onConditions.forEach(Sleeper::run);
     }
 
-    /** What the sleeping threads wait for, leaving out service threads that wait for work. */
+    /** Lists the calling thread, which waits without sleeping, until it calls {@link #removeBusy}. */
+    void addBusy(Wait wait, long sinceNanos) {
+        busy.put(Thread.currentThread(), new Stay(wait, sinceNanos));
+    }
+
+    void removeBusy() {
+        busy.remove(Thread.currentThread());
+    }
+
+    /** What the sleeping and the long busy threads wait for, leaving out service threads that wait for work. */
     public List<Sleep> snapshot(long nowNanos) {
-        List<Sleep> sleeps = new ArrayList<>();
+        Map<Thread, Stay> stays = new LinkedHashMap<>(busy);
         for (List<Sleeper> list : List.of(onCompletions, onConditions)) {
-            for (Sleeper sleeper : list) {
-                Wait wait = sleeper.wait;
-                if (!wait.isIdle() && !wait.isOver()) {
-                    sleeps.add(new Sleep(
-                            sleeper.thread, wait.describe(), wait.awaitedRank(), nowNanos - sleeper.sinceNanos));
-                }
-            }
+            list.forEach(sleeper -> stays.put(sleeper.thread, new Stay(sleeper.wait, sleeper.sinceNanos)));
         }
+        List<Sleep> sleeps = new ArrayList<>();
+        stays.forEach((thread, stay) -> {
+            Wait wait = stay.awaited;
+            if (!wait.isIdle() && !wait.isOver()) {
+                sleeps.add(new Sleep(
+                        thread, wait.describe(), wait.awaitedRank(), wait.isForLock(), nowNanos - stay.sinceNanos));
+            }
+        });
         return sleeps;
     }
 
     /** One thread's wait, at one moment. */
-    public record Sleep(Thread thread, String description, int awaitedRank, long nanos) {}
+    public record Sleep(Thread thread, String description, int awaitedRank, boolean forLock, long nanos) {}
+
+    private record Stay(Wait awaited, long sinceNanos) {}
 
     final class Sleeper extends Completion.Listener {
         private Thread thread = Thread.currentThread();

@@ -33,6 +33,11 @@ public interface Wait {
         return NOBODY;
     }
 
+    /** Whether {@link #awaitedRank} only keeps a lock, so that it is the lock's holders who must act. */
+    default boolean isForLock() {
+        return false;
+    }
+
     /** Runs each time the waiter is about to sleep, before its last look at {@link #isOver}. Under the engine lock. */
     default void beforeSleep() {}
 

@@ -3,6 +3,7 @@ package dev.yonder.internal.channel;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.channel.Sleepers.Sleeper;
+import dev.yonder.internal.meter.Meter;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.time.Duration;
@@ -26,7 +27,11 @@ public final class Waiting {
     /** A yield that finds no other thread to run returns sooner than this. */
     private static final long LONE_YIELD_NANOS = 2_000;
 
+    /** A wait that has kept finding other work for this long is listed with the sleeping ones. */
+    private static final long BUSY_NANOS = 20_000_000;
+
     private final Engine engine;
+    private final Meter meter;
     private final boolean simulated;
     private final long spinNanos;
     private final long pollNanos;
@@ -37,6 +42,7 @@ public final class Waiting {
 
     Waiting(Engine engine, Settings settings, boolean crowded) {
         this.engine = engine;
+        this.meter = engine.meter();
         this.simulated = engine.simulation() != null;
         this.spinNanos = crowded ? 0 : settings.number(Setting.SPIN);
         this.pollNanos = spinNanos + settings.number(Setting.YIELD);
@@ -70,8 +76,20 @@ public final class Waiting {
 
     /** Waits, and tells whether the wait was over in time. */
     public boolean await(Wait wait, long timeoutNanos) {
+        return meter.watchesWaits() ? awaitTimed(wait, timeoutNanos) : awaitUntimed(wait, timeoutNanos);
+    }
+
+    private boolean awaitTimed(Wait wait, long timeoutNanos) {
+        if (wait.isIdle() || wait.isOver()) {
+            return awaitUntimed(wait, timeoutNanos);
+        }
+        String description = meter.recordsWaits() ? describe(wait) : "";
+        return meter.time(engine.locked(wait::awaitedRank), description, () -> awaitUntimed(wait, timeoutNanos));
+    }
+
+    private boolean awaitUntimed(Wait wait, long timeoutNanos) {
         if (simulated || Thread.currentThread().isVirtual()) {
-            return wait.isOver() || sleep(wait, System.nanoTime(), timeoutNanos);
+            return wait.isOver() || sleep(wait, System.nanoTime(), timeoutNanos, wait.isIdle());
         }
         if (spinNanos > 0 && timeoutNanos > 0 && !coreIsShared) {
             for (int i = 0; i < POLLS_PER_CLOCK_READING; i++) {
@@ -94,7 +112,8 @@ public final class Waiting {
             return true;
         }
         if (simulated) {
-            return !Thread.currentThread().isInterrupted() && sleep(wait, System.nanoTime(), SIMULATED_TEST_NANOS);
+            return !Thread.currentThread().isInterrupted()
+                    && sleep(wait, System.nanoTime(), SIMULATED_TEST_NANOS, wait.isIdle());
         }
         engine.poll();
         if (wait.isOver()) {
@@ -109,10 +128,14 @@ public final class Waiting {
      * threads poll, each yields, as they may share a core, and all but the busiest soon sleep.
      */
     private boolean awaitSlowly(Wait wait, long timeoutNanos, boolean sharedAtFirst) {
-        long start = System.nanoTime();
-        long lastWork = start;
+        return awaitSlowly(wait, System.nanoTime(), timeoutNanos, sharedAtFirst, false);
+    }
+
+    private boolean awaitSlowly(Wait wait, long start, long timeoutNanos, boolean sharedAtFirst, boolean listed) {
+        long lastWork = listed ? System.nanoTime() : start;
         boolean shared = sharedAtFirst;
-        for (long now = start; now - lastWork < pollNanos; ) {
+        boolean warned = wait.isIdle();
+        for (long now = lastWork; now - lastWork < pollNanos; ) {
             boolean spin = !shared && !coreIsShared && now - lastWork < spinNanos && timeoutNanos > 0;
             int outcome = 0;
             for (int i = spin ? POLLS_PER_CLOCK_READING : 1; i > 0 && outcome == 0; i--) {
@@ -127,6 +150,10 @@ public final class Waiting {
                 return false;
             }
             checkMayWait(wait);
+            if (!listed && now - start >= BUSY_NANOS) {
+                return awaitListed(wait, start, timeoutNanos, shared);
+            }
+            warned = warned || warnIfLong(wait, now - start);
             shared |= (outcome & Engine.SHARED) != 0;
             if (outcome == Engine.WORKED && !shared) {
                 lastWork = now;
@@ -134,7 +161,28 @@ public final class Waiting {
                 now = yieldCore(now);
             }
         }
-        return sleep(wait, start, timeoutNanos);
+        return sleep(wait, start, timeoutNanos, warned);
+    }
+
+    /** A wait that serves busy peers may never sleep. It must be known all the same, and hear if its peer leaves. */
+    private boolean awaitListed(Wait wait, long start, long timeoutNanos, boolean shared) {
+        try {
+            engine.run(() -> {
+                engine.sleepers().addBusy(wait, start);
+                wait.beforeSleep();
+            });
+            return awaitSlowly(wait, start, timeoutNanos, shared, true);
+        } finally {
+            engine.run(engine.sleepers()::removeBusy);
+        }
+    }
+
+    private boolean warnIfLong(Wait wait, long waitedNanos) {
+        if (waitedNanos < warningNanos) {
+            return false;
+        }
+        System.getLogger("dev.yonder").log(System.Logger.Level.WARNING, () -> waitedFor(wait, waitedNanos));
+        return true;
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // Ranks that share a core must let each other run.
@@ -145,14 +193,10 @@ public final class Waiting {
         return after;
     }
 
-    private boolean sleep(Wait wait, long start, long timeoutNanos) {
-        boolean warned = wait.isIdle();
+    private boolean sleep(Wait wait, long start, long timeoutNanos, boolean warnedAlready) {
+        boolean warned = warnedAlready;
         while (true) {
-            long waited = System.nanoTime() - start;
-            if (!warned && waited >= warningNanos) {
-                warned = true;
-                System.getLogger("dev.yonder").log(System.Logger.Level.WARNING, () -> waitedFor(wait, waited));
-            }
+            warned = warned || warnIfLong(wait, System.nanoTime() - start);
             park(wait, start, warned ? timeoutNanos : Math.min(timeoutNanos, warningNanos));
             if (wait.isOver()) {
                 return true;

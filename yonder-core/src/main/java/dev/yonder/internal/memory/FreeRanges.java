@@ -33,6 +33,10 @@ public final class FreeRanges {
         return NONE;
     }
 
+    public synchronized long freeBytes() {
+        return bytesByOffset.values().stream().mapToLong(Long::longValue).sum();
+    }
+
     public synchronized void giveBack(long offset, long bytes) {
         Long after = bytesByOffset.remove(offset + bytes);
         long end = offset + bytes + (after == null ? 0 : after);

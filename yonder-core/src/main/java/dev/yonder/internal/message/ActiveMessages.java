@@ -54,7 +54,7 @@ public final class ActiveMessages {
         this.backlog = new Backlog(engine);
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
         engine.frames()
-                .register(
+                .registerMessage(
                         EAGER,
                         frame -> queue.add(
                                 frame, endpoint(frame), frame.words() > 1 ? frame.word(1) : Delivery.NO_CALL, null));

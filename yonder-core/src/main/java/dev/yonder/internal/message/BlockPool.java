@@ -97,6 +97,16 @@ public final class BlockPool {
                 + " more bytes within " + engine.settings().describe(Setting.BUFFER_POOL_BYTES));
     }
 
+    public long allocatedBytes() {
+        return slabs.stream().mapToLong(slab -> slab.memory().byteSize()).sum();
+    }
+
+    public long takenBytes() {
+        return slabs.stream()
+                .mapToLong(slab -> slab.memory().byteSize() - slab.free().freeBytes())
+                .sum();
+    }
+
     /** The slab that holds all of some memory, if one does. */
     @Nullable
     Slab slabOf(MemorySegment memory) {

@@ -35,7 +35,7 @@ final class Calls {
         this.rendezvous = rendezvous;
         this.ledger = ledger;
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
-        engine.frames().register(REPLY, frame -> {
+        engine.frames().registerMessage(REPLY, frame -> {
             Call call = answered(frame);
             call.reply = Loan.onHeap(frame.payloadBytes());
             frame.copyPayload(call.reply, 0);

@@ -1,11 +1,14 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.data.TransferPath;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.meter.Meter;
 
 /** The sender's side of a rendezvous: a payload that waits to be pulled. When it ends, its loan has been recalled. */
 public final class Offer extends Completion.Plain {
@@ -17,6 +20,9 @@ public final class Offer extends Completion.Plain {
     final boolean needsCall;
     Loan source;
     boolean moved;
+
+    /** The path that was tried last. Unless the receiver asks for the payload, it copies by itself. */
+    TransferPath path;
 
     private final Engine engine;
     private final long address;
@@ -30,6 +36,18 @@ public final class Offer extends Completion.Plain {
         this.address = address;
         this.needsCall = needsCall;
         this.what = what;
+        this.path = address < 0 || rank == engine.rank() ? TransferPath.MAPPED : TransferPath.CROSS_MEMORY;
+    }
+
+    /** Counts a payload that has gone. Under the engine lock. */
+    void count(Peer peer) {
+        Meter meter = engine.meter();
+        if (meter.watchesTransfers()) {
+            meter.sent(rank, path, source.bytes());
+            if (path == TransferPath.STREAMED && Paths.cannotReadInPlace(peer, address, source.bytes())) {
+                meter.unreadable(rank, source.bytes());
+            }
+        }
     }
 
     /** Writes the request to send into the header of the frame that announces the payload. */

@@ -78,6 +78,13 @@ final class Paths {
                 && peer.link().readsMemory();
     }
 
+    /** Whether a payload for this host is large enough to be read in place, but lies on the heap or may not be read. */
+    static boolean cannotReadInPlace(Peer peer, long address, long bytes) {
+        return peer.transport().sharedMemory() != null
+                && bytes >= LEAST_REMOTE_READ_BYTES
+                && (address == 0 || !peer.link().readsMemory());
+    }
+
     /** Chooses by the times of earlier transfers of this size from this peer, and times this one. */
     private boolean readWins(Pull pull) {
         long key = Frame.pair(pull.peer.rank(), Long.numberOfLeadingZeros(pull.bytes));

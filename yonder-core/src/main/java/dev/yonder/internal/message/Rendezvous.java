@@ -1,5 +1,6 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.data.TransferPath;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.BulkSend;
 import dev.yonder.internal.channel.Completion;
@@ -210,6 +211,7 @@ public final class Rendezvous {
         if (copier == null) {
             stream(peer, offer, source, pullId);
         } else {
+            offer.path = TransferPath.MAPPED;
             // The copy fails only with its source, which the verdict reports.
             Runnable verdict = () -> judge(peer, offer, offer.source != source, pullId);
             new SlicedCopy(engine, peer, offer, copier, source.bytes(), verdict, verdict).start();
@@ -218,8 +220,10 @@ public final class Rendezvous {
 
     private void stream(Peer peer, Offer offer, Loan source, long pullId) {
         if (remoteReads.invite(peer, offer, pullId)) {
+            offer.path = TransferPath.DEVICE;
             return;
         }
+        offer.path = TransferPath.STREAMED;
         peer.enqueue(Traffic.BULK, new BulkSend(Traffic.BULK, DATA, source, 0, source.bytes(), 0, pullId) {
             @Override
             public void written() {
@@ -230,6 +234,9 @@ public final class Rendezvous {
 
     private void judge(Peer peer, @Nullable Offer offer, boolean movedMeanwhile, long pullId) {
         long verdict = movedMeanwhile ? ASK_AGAIN : offer != null && offer.source.holds() ? WHOLE : SPOILED;
+        if (offer != null && verdict == WHOLE) {
+            offer.count(peer);
+        }
         peer.post(VERDICT, pullId, verdict);
         if (offer != null && verdict != ASK_AGAIN) {
             end(

@@ -52,6 +52,7 @@ public enum Setting {
             "50us",
             "How long a waiting thread spins before it yields, unless ranks outnumber cores."),
     YIELD("wait.yield", Kind.DURATION, "1ms", "How long a waiting thread yields before it sleeps."),
+    COUNTERS("counters", Kind.choice("false", "true"), "false", "Whether a rank counts its transfers and waits."),
     EAGER_BYTES(
             "message.eager",
             Kind.bytes(64, 1 << 20),

@@ -18,10 +18,10 @@ public final class CollectiveFrames {
     public CollectiveFrames(Engine engine, Rendezvous rendezvous) {
         this.engine = engine;
         this.rendezvous = rendezvous;
-        engine.frames().register(Parcel.SMALL, frame -> route(frame, false));
+        engine.frames().registerMessage(Parcel.SMALL, frame -> route(frame, false));
         engine.frames().register(Parcel.LARGE, frame -> route(frame, true));
         engine.onInspection(scratch::inspect);
-        engine.frames().register(ScalarExchange.VALUE, frame -> {
+        engine.frames().registerMessage(ScalarExchange.VALUE, frame -> {
             long header = frame.word(0);
             Collectives team = teams.get(Frame.high(header));
             if (team != null) {

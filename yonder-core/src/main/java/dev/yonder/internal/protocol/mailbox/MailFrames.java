@@ -35,7 +35,7 @@ public final class MailFrames {
     public MailFrames(Engine engine) {
         this.engine = engine;
         IntStream.range(0, PHASES)
-                .forEach(phase -> engine.frames().register(FIRST_BATCH + phase, frame -> keep(frame, phase)));
+                .forEach(phase -> engine.frames().registerMessage(FIRST_BATCH + phase, frame -> keep(frame, phase)));
         engine.frames().register(SEAL, frame -> {
             frame.peer().release(Traffic.COLLECTIVE, frame.cost());
             frame.peer().post(RECEIPT, frame.word(0));

@@ -25,7 +25,7 @@ public final class TaggedFrames {
     public TaggedFrames(Engine engine, Rendezvous rendezvous) {
         this.engine = engine;
         this.rendezvous = rendezvous;
-        engine.frames().register(EAGER, frame -> route(frame, null));
+        engine.frames().registerMessage(EAGER, frame -> route(frame, null));
         engine.frames().register(LARGE, frame -> route(frame, Descriptor.read(frame, 1)));
         engine.roster().listen((_, _) -> teams.values().forEach(TeamMessages::failHopeless));
         engine.onInspection(() -> teams.values().forEach(TeamMessages::inspect));

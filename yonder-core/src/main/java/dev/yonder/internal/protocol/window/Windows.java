@@ -14,6 +14,7 @@ import dev.yonder.internal.transport.SharedMemory;
 import dev.yonder.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's windows. Its state is guarded by the engine lock, which callers do not hold unless told. */
@@ -50,6 +51,11 @@ public final class Windows {
         } finally {
             collectives.endTurn();
         }
+    }
+
+    /** Names each job rank that waits for a lock on a part of this rank's, with each holder. Under the engine lock. */
+    public void forEachLockConflict(BiConsumer<Integer, Integer> waiterAndHolder) {
+        served.values().forEach(window -> window.locks().forEachConflict(waiterAndHolder));
     }
 
     Engine engine() {

@@ -32,6 +32,10 @@ public final class Reach {
     private final @Nullable MemorySegment[] parts;
     private final @Nullable Header[] headers;
     private final @Nullable Target[] targets;
+    private final boolean counted;
+    /** What {@link #parts} would hold, were the calls not counted. */
+    private final @Nullable MemorySegment[] mappedParts;
+
     private volatile boolean closed;
 
     /**
@@ -49,12 +53,20 @@ public final class Reach {
         this.parts = new MemorySegment[extents.length];
         this.headers = headers.clone();
         this.targets = new Target[extents.length];
+        this.counted = engine.meter().watchesTransfers();
+        this.mappedParts = counted ? new MemorySegment[extents.length] : parts;
     }
 
     /** Adds memory that this process can reach, before the window is used. */
     public void map(int rank, Memory memory) {
-        targets[rank] = new DirectTarget(rank, memory, bells);
-        parts[rank] = memory instanceof Part part ? part.memory() : null;
+        targets[rank] = countIfAsked(rank, new DirectTarget(rank, memory, bells));
+        mappedParts[rank] = memory instanceof Part part ? part.memory() : null;
+    }
+
+    private Target countIfAsked(int rank, Target target) {
+        return counted
+                ? new CountingTarget(target, engine.meter(), site.members().jobRank(rank))
+                : target;
     }
 
     public Site site() {
@@ -125,8 +137,8 @@ public final class Reach {
     Target target(int rank) {
         Target target = targets[rank];
         if (target == null) {
-            // Racing threads store the same object, whose fields are final.
-            target = origin.target(rank);
+            // Racing threads store equal objects, whose fields are final.
+            target = countIfAsked(rank, origin.target(rank));
             targets[rank] = target;
         }
         return target;
@@ -141,7 +153,7 @@ public final class Reach {
     /** A member's whole part, or null if it is not mapped. */
     public @Nullable MemorySegment mapped(int rank) {
         check(rank, "Window.mapped");
-        return parts[rank];
+        return mappedParts[rank];
     }
 
     public int lanes(int rank) {
@@ -153,7 +165,8 @@ public final class Reach {
 
     /** Whether calls to a member are done when they return. */
     public boolean isDirect(int rank) {
-        return targets[rank] instanceof DirectTarget;
+        Target target = targets[rank];
+        return (target instanceof CountingTarget counting ? counting.target() : target) instanceof DirectTarget;
     }
 
     public void flush(int rank) {
@@ -210,7 +223,7 @@ public final class Reach {
 
     /** Under the engine lock. */
     public void died(int rank) {
-        parts[rank] = null;
+        mappedParts[rank] = null;
         headers[rank] = null;
         origin.died(rank);
     }
@@ -218,7 +231,7 @@ public final class Reach {
     /** Makes every later call throw. Under the engine lock. */
     public void close() {
         closed = true;
-        Arrays.fill(parts, null);
+        Arrays.fill(mappedParts, null);
         Arrays.fill(headers, null);
         origin.close();
     }

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.part;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
+import dev.yonder.data.TransferPath;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.memory.Loan;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +24,11 @@ public final class DirectTarget implements Target {
         this.rank = rank;
         this.memory = memory;
         this.bells = bells;
+    }
+
+    @Override
+    public TransferPath path(int lane, boolean plain) {
+        return TransferPath.MAPPED;
     }
 
     @Override

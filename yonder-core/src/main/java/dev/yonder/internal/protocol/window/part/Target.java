@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.part;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
+import dev.yonder.data.TransferPath;
 import dev.yonder.internal.channel.Completion;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Atomics take lane 0, and a null operator means a plain load or store.
  */
 public interface Target {
+    /** The path that a call would take now. It is plain if it is a put or a get with no gaps and no signal. */
+    TransferPath path(int lane, boolean plain);
+
     void put(int lane, long offset, MemorySegment source, long sourceOffset, long bytes);
 
     void store(int lane, long offset, @Nullable Op op, DataType type, long bits);

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
+import dev.yonder.data.TransferPath;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.FrameWriter;
@@ -41,6 +42,11 @@ final class RemoteTarget implements Target {
 
     private Route route(int lane, @Nullable Op op) {
         return lanes[lane == 0 || op != null ? 0 : lane % lanes.length];
+    }
+
+    @Override
+    public TransferPath path(int lane, boolean plain) {
+        return plain && plainDevices(lane, null) != null ? TransferPath.DEVICE : TransferPath.SERVED;
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.yonder.internal.protocol.window.part.Site;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /**
  * The owner's side of the lock on its part: it grants in order of arrival, so that no writer starves, and refuses those who
@@ -74,6 +75,15 @@ final class LockQueue {
             waiters.removeFirst();
         }
         header.setQueued(false);
+    }
+
+    void forEachConflict(BiConsumer<Integer, Integer> waiterAndHolder) {
+        for (int rank = 0; rank < site.members().size() && !waiters.isEmpty(); rank++) {
+            if (holds(rank, true) || holds(rank, false)) {
+                int holder = site.members().jobRank(rank);
+                waiters.forEach(waiter -> waiterAndHolder.accept(site.members().jobRank(waiter.rank), holder));
+            }
+        }
     }
 
     private boolean holds(int rank, boolean exclusive) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,11 @@ public final class Locks {
         this.writers = new long[site.members().size()];
         this.readers = new long[writers.length];
         this.shares = new AtomicIntegerArray(writers.length);
+    }
+
+    /** Names each job rank that waits for this rank's lock, with each that holds it. Under the engine lock. */
+    public void forEachConflict(BiConsumer<Integer, Integer> waiterAndHolder) {
+        queue.forEachConflict(waiterAndHolder);
     }
 
     LockQueue queue() {
@@ -300,6 +306,11 @@ public final class Locks {
         @Override
         public int awaitedRank() {
             return site.members().jobRank(rank);
+        }
+
+        @Override
+        public boolean isForLock() {
+            return true;
         }
     }
 }

@@ -1,0 +1,128 @@
+package dev.yonder.internal.meter;
+
+import dev.yonder.data.TransferPath;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One rank's instruments: its counters and its Flight Recorder events. Thread-safe.
+ *
+ * <p>A hot path asks {@link #watchesTransfers} or {@link #watchesWaits}, and does nothing more unless the answer is yes.
+ * Ranks are the job's.
+ */
+public final class Meter {
+    private final int rank;
+    private final boolean counts;
+    private final Map<Integer, Tally> tallies = new ConcurrentHashMap<>();
+    private final WaitClock waitClock = new WaitClock();
+    private final boolean hasRecorder = Recorder.isInThisRuntime();
+
+    // Plain, so that asking costs no fence. A thread that sees a change late only misses an event.
+    private boolean recordsTransfers;
+    private boolean recordsWaits;
+    private boolean watchesTransfers;
+    private boolean watchesWaits;
+
+    public Meter(int rank, boolean counts) {
+        this.rank = rank;
+        this.counts = counts;
+        review();
+    }
+
+    /** Notices that a recording has begun or ended. */
+    public void review() {
+        boolean initialized = hasRecorder && Recorder.isInitialized();
+        recordsTransfers = initialized && TransferEvent.isWanted();
+        recordsWaits = initialized && WaitEvent.isWanted();
+        watchesTransfers = counts || recordsTransfers;
+        watchesWaits = counts || recordsWaits;
+    }
+
+    public boolean counts() {
+        return counts;
+    }
+
+    public boolean watchesTransfers() {
+        return watchesTransfers;
+    }
+
+    public boolean watchesWaits() {
+        return watchesWaits;
+    }
+
+    /** Whether {@link #time} has a use for a description. */
+    public boolean recordsWaits() {
+        return recordsWaits;
+    }
+
+    /** Notes an operation whose bytes go to the peer. */
+    public void sent(int peer, TransferPath path, long bytes) {
+        transferred(peer, path, bytes, false);
+    }
+
+    /** Notes an operation whose bytes go to the peer or, if they are fetched, come from it. */
+    public void transferred(int peer, TransferPath path, long bytes, boolean fetched) {
+        if (counts) {
+            tally(peer).addTransfer(path, bytes, fetched);
+        }
+        if (recordsTransfers) {
+            TransferEvent.record(rank, peer, path, bytes, fetched);
+        }
+    }
+
+    /** Notes bytes that were streamed within a host where the peer could not have read them in place. */
+    public void unreadable(int peer, long bytes) {
+        if (counts) {
+            tally(peer).addUnreadable(bytes);
+        }
+    }
+
+    public void stalled(int peer) {
+        if (counts) {
+            tally(peer).addStall();
+        }
+    }
+
+    public void recovered(int peer) {
+        if (counts) {
+            tally(peer).addRecovery();
+        }
+    }
+
+    /**
+     * Runs a wait, and gives what it gives.
+     *
+     * @param peer the awaited rank, or -1
+     */
+    public boolean time(int peer, String description, BooleanSupplier wait) {
+        long start = waitClock.enter();
+        try {
+            return description.isEmpty() ? wait.getAsBoolean() : WaitEvent.record(rank, peer, description, wait);
+        } finally {
+            long end = waitClock.exit();
+            if (counts) {
+                tally(peer).addWait(end - start);
+            }
+        }
+    }
+
+    /** A copy of the counts, by peer. Waits for no particular rank stand under -1. */
+    public Map<Integer, Tally> tallies() {
+        Map<Integer, Tally> copy = new TreeMap<>();
+        tallies.forEach((peer, tally) -> copy.put(peer, Tally.sum(List.of(tally))));
+        return copy;
+    }
+
+    /** The time so far in which at least one thread waited. */
+    public long blockedNanos() {
+        return waitClock.nanos();
+    }
+
+    private Tally tally(int peer) {
+        Tally tally = tallies.get(peer);
+        return tally != null ? tally : tallies.computeIfAbsent(peer, _ -> new Tally());
+    }
+}
