@@ -8,13 +8,6 @@ is_built() {
             -newer "$build/stamp" -print -quit) ]]
 }
 
-# The cache of loaded and linked classes only saves time, so a JVM that cannot make one does without.
-train() {
-    XDG_CACHE_HOME=$build/training "$jdk/bin/java" "${launcher_flags[@]}" -XX:AOTCacheOutput="$build/launcher.aot" \
-        -cp "$build/lib/*" dev.yonder.cli.Main run -n 2 --timeout 60 "$root/scripts/Training.java" || true
-    rm -rf "$build/training"
-}
-
 build_launcher() {
     require_maven
     echo "yonder: building (on first use and after a change to the sources)..." >&2
@@ -27,10 +20,10 @@ build_launcher() {
         exit 1
     fi
     # Jobs that are running keep the files they have open, so these are replaced and never overwritten.
-    rm -rf "${build:?}/lib" "$build/launcher.aot"
+    rm -rf "${build:?}/lib"
     mkdir "$build/lib"
     cp "$root"/yonder-cli/target/yonder-cli.jar "$root"/yonder-cli/target/lib/*.jar "$build/lib"
-    train >>"$build/log" 2>&1
+    make_caches "$build/lib/*" "$build" >>"$build/log" 2>&1
     mv "$build/started" "$build/stamp"
 }
 

@@ -113,7 +113,7 @@ public final class Launch {
 
     /** The command of one rank that another launcher starts, when this launch's ranks are those of its machine. */
     public List<String> rankCommand(EntryPoint program, List<String> arguments) {
-        return command(RankFlags.javaWithoutWarning(ranks, jvmOptions), program, arguments);
+        return command(RankFlags.java(ranks, jvmOptions), program, arguments);
     }
 
     private Plan plan(EntryPoint program, List<String> arguments) {

@@ -57,7 +57,7 @@ record ClassPath(List<Path> entries) {
 
     ClassPath and(ClassPath more) {
         return new ClassPath(
-                Stream.concat(entries.stream(), more.entries.stream()).toList());
+                Stream.concat(entries.stream(), more.entries.stream()).distinct().toList());
     }
 
     ClassPath and(Path entry) {

@@ -50,9 +50,10 @@ public record EntryPoint(List<String> javaArguments) {
         return checked(options, ClassPath.parse("").and(jar).and(ClassPath.parse(classPath)), main.strip());
     }
 
+    /** Yonder's libraries come first, since a JVM takes the {@link RankCache} only if its class path starts so. */
     static EntryPoint of(List<String> options, ClassPath classPath, String main) {
         List<String> arguments = new ArrayList<>(options);
-        arguments.addAll(List.of("-cp", classPath.toString(), main));
+        arguments.addAll(List.of("-cp", ClassPath.libraries().and(classPath).toString(), main));
         return new EntryPoint(arguments);
     }
 
@@ -73,7 +74,7 @@ public record EntryPoint(List<String> javaArguments) {
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read " + classPath + ": " + e.getMessage(), e);
         }
-        return of(options, ClassPath.libraries().and(classPath), main);
+        return of(options, classPath, main);
     }
 
     private static Manifest manifestOf(Path jar) {

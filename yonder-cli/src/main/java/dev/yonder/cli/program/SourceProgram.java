@@ -2,6 +2,7 @@ package dev.yonder.cli.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.yonder.internal.launch.RankFlags;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -65,9 +66,8 @@ public final class SourceProgram {
             for (String source : fields.subList(Math.min(2, fields.size()), fields.size())) {
                 texts.add(Files.readString(Path.of(source)));
             }
-            Path jar = jarOf(texts);
-            return cache.use(jar) && cache.use(record)
-                    ? Optional.of(entryPoint(jar, fields.get(0), Path.of(fields.get(1))))
+            return cache.use(jarOf(texts)) && cache.use(record)
+                    ? Optional.of(entryPoint(texts, fields.get(0), Path.of(fields.get(1))))
                     : Optional.empty();
         } catch (IOException missing) {
             return Optional.empty();
@@ -76,13 +76,13 @@ public final class SourceProgram {
 
     private EntryPoint store(Compilation.Result result) throws IOException {
         cache.prune();
-        Path jar = jarOf(List.copyOf(result.sources().values()));
-        cache.write(jar, zip(result.classes()));
+        List<String> texts = List.copyOf(result.sources().values());
+        cache.write(jarOf(texts), zip(result.classes()));
         List<String> fields =
                 new ArrayList<>(List.of(result.mainClass(), result.root().toString()));
         result.sources().keySet().forEach(source -> fields.add(source.toString()));
         cache.write(record, String.join(SEPARATOR, fields).getBytes(UTF_8));
-        return entryPoint(jar, result.mainClass(), result.root());
+        return entryPoint(texts, result.mainClass(), result.root());
     }
 
     private Path jarOf(List<String> texts) {
@@ -92,9 +92,12 @@ public final class SourceProgram {
     }
 
     /** The source root comes last, for the resources in it. */
-    private EntryPoint entryPoint(Path jar, String mainClass, Path root) {
+    private EntryPoint entryPoint(List<String> texts, String mainClass, Path root) {
+        boolean usesVectors = texts.stream().anyMatch(text -> text.contains(RankFlags.VECTOR_MODULE));
         return EntryPoint.of(
-                List.of(), new ClassPath(List.of(jar)).and(classPath).and(root), mainClass);
+                usesVectors ? List.of("--add-modules=" + RankFlags.VECTOR_MODULE) : List.of(),
+                new ClassPath(List.of(jarOf(texts))).and(classPath).and(root),
+                mainClass);
     }
 
     private static byte[] zip(Map<String, ByteArrayOutputStream> classes) throws IOException {

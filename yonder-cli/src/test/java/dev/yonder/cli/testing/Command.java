@@ -89,7 +89,8 @@ public final class Command {
     }
 
     private Command onClassesUnderTest() {
-        return environment("YONDER_CLI_CLASS_PATH", System.getProperty("java.class.path"));
+        return environment("YONDER_CLI_CLASS_PATH", System.getProperty("java.class.path"))
+                .environment("YONDER_CLI_CACHES", Caches.FOLDER);
     }
 
     private static String locationOf(Class<?> type) {

@@ -9,7 +9,7 @@ final class VectorModule {
 
     private VectorModule() {}
 
-    /** Empty unless the JVM was started with it, or with leave to load it as {@code yonder exec} gives. */
+    /** Empty unless the JVM was started with it, or with leave to load it as the launcher gives. */
     static Optional<Module> find() {
         Optional<Module> added = ModuleLayer.boot().findModule(NAME);
         if (added.isPresent() || !Object.class.getModule().isExported(LOADER_PACKAGE, VectorModule.class.getModule())) {

@@ -1,0 +1,41 @@
+package dev.yonder.cli.program;
+
+import dev.yonder.internal.launch.Plan;
+import dev.yonder.internal.launch.RankFlags;
+import dev.yonder.internal.launch.Supervisor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Makes the JDK's AOT cache of the classes that a rank loads and links, which is most of its start-up time. It holds
+ * nothing of a user's, so one cache serves every program. The {@code yonder} script runs this, with the file to write.
+ */
+final class RankCache {
+    private static final int RANKS = 2;
+
+    /**
+     * Classes only. Profiles of so short a job would mislead the JIT, and machine code would suit only this processor,
+     * while the nodes of a cluster may share the file.
+     */
+    private static final List<String> CLASSES_ONLY =
+            List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining", "-XX:-AOTAdapterCaching");
+
+    private RankCache() {}
+
+    public static void main(String[] arguments) {
+        List<String> recording = new ArrayList<>(CLASSES_ONLY);
+        recording.add("-XX:AOTCacheOutput=" + arguments[0]);
+        Plan plan = new Plan(
+                RANKS, rank -> command(rank == 0 ? recording : List.of()), false, false, false, Optional.empty());
+        System.exit(Supervisor.run(plan));
+    }
+
+    private static List<String> command(List<String> options) {
+        List<String> command = RankFlags.java(RANKS, options);
+        command.addAll(options);
+        command.addAll(EntryPoint.of(List.of(), ClassPath.parse(""), "dev.yonder.Rehearsal")
+                .javaArguments());
+        return command;
+    }
+}
