@@ -1,6 +1,7 @@
 package dev.yonder.internal.launch;
 
 import java.util.List;
+import java.util.Optional;
 
 /** Why a job failed, and the launcher's exit status for it. */
 record Failure(int status, String message) {
@@ -9,6 +10,7 @@ record Failure(int status, String message) {
 
     static final int INTERRUPTED = 130;
     static final int OUTPUT_CLOSED = 141;
+    static final int TERMINATED = 143;
 
     private static final int SIGNAL_BASE = 128;
     private static final List<String> LINUX_SIGNALS = List.of(
@@ -21,12 +23,18 @@ record Failure(int status, String message) {
         status = (status & 0xff) == 0 ? 1 : status;
     }
 
-    /** Reads on from "rank 3". Java, like the shell, reports a signal as 128 plus its number. */
-    static String describeExit(int status) {
-        int signal = status - SIGNAL_BASE;
-        if (signal < 1 || signal > LINUX_SIGNALS.size()) {
-            return "exited with status " + status;
+    /** Java, like the shell, reports a signal as 128 plus its number. */
+    static boolean isSignal(int status) {
+        return status > SIGNAL_BASE && status <= SIGNAL_BASE + LINUX_SIGNALS.size();
+    }
+
+    /** Reads on from "rank 3". With a place, at which it called {@code System.exit}, the status is no signal. */
+    static String describeExit(int status, Optional<String> place) {
+        if (place.isPresent() || !isSignal(status)) {
+            return "exited with status " + status
+                    + place.map(where -> " (System.exit " + where + ")").orElse("");
         }
+        int signal = status - SIGNAL_BASE;
         return "was killed by signal " + signal + " (SIG" + LINUX_SIGNALS.get(signal - 1) + ")";
     }
 }

@@ -4,32 +4,42 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One of the launcher's two output streams, which all ranks write to without mixing their lines. */
 final class Output {
+    private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final String name;
     private final OutputStream stream;
-    private final Object lock;
+    private final File file;
     private final Consumer<Event> events;
     private @Nullable Object unfinishedBy;
     private boolean broken;
 
-    /** The two outputs share {@code lock}, since they may be one pipe, where long writes interleave. */
-    Output(String name, OutputStream stream, Object lock, Consumer<Event> events) {
+    /** Where an output ends up, and the lock for it. Both outputs may be one pipe, in which long writes interleave. */
+    static final class File {
+        private volatile boolean writing;
+        private volatile long writingSince;
+    }
+
+    Output(String name, OutputStream stream, File file, Consumer<Event> events) {
         this.name = name;
         this.stream = stream;
-        this.lock = lock;
+        this.file = file;
         this.events = events;
     }
 
     /** Writes at least one byte. If another writer's line is unfinished, it is ended first. */
     void write(Object writer, byte[] bytes, int length) {
-        synchronized (lock) {
+        synchronized (file) {
             if (broken) {
                 return;
             }
+            file.writingSince = System.nanoTime();
+            file.writing = true;
             try {
                 if (unfinishedBy != null && !unfinishedBy.equals(writer)) {
                     stream.write('\n');
@@ -40,8 +50,15 @@ final class Output {
                 broken = true;
                 events.accept(new Event.Stopped(
                         new Failure(Failure.OUTPUT_CLOSED, "cannot write to " + name + ": " + e.getMessage())));
+            } finally {
+                file.writing = false;
             }
         }
+    }
+
+    /** Whether one write has been waiting for the reader for a second. */
+    boolean isStalled() {
+        return file.writing && System.nanoTime() - file.writingSince > STALL_NANOS;
     }
 
     /** Writes a message of the launcher's own. */

@@ -1,5 +1,6 @@
 package dev.yonder.internal.launch;
 
+import dev.yonder.internal.bootstrap.common.Aside;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
 import java.io.Console;
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -15,17 +17,15 @@ final class Processes implements AutoCloseable {
     private static final long SHUTDOWN_HOOKS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Plan plan;
-    private final Output out;
-    private final Output err;
+    private final Outputs outputs;
     private final Consumer<Event> events;
     private final Reaper reaper;
     private final List<Process> started = new ArrayList<>();
     private final List<Forwarder> forwarders = new ArrayList<>();
 
-    Processes(Plan plan, Output out, Output err, Consumer<Event> events) throws IOException {
+    Processes(Plan plan, Outputs outputs, Consumer<Event> events) throws IOException {
         this.plan = plan;
-        this.out = out;
-        this.err = err;
+        this.outputs = outputs;
         this.events = events;
         this.reaper = new Reaper();
     }
@@ -43,6 +43,7 @@ final class Processes implements AutoCloseable {
         // A rank's output is a pipe, so it cannot find this out by itself.
         boolean onTerminal = rank == 0 && isOnTerminal();
         builder.environment().compute("YONDER_TERMINAL", (_, _) -> onTerminal ? "1" : null);
+        reaper.expect(builder);
         Process process = builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE)
                 .start();
         started.add(process);
@@ -50,21 +51,29 @@ final class Processes implements AutoCloseable {
         process.getOutputStream().close();
         String tag = plan.tagOutput() ? "[" + rank + "] " : "";
         boolean prompts = plan.processes() == 1 || onTerminal;
-        forwarders.add(new Forwarder(process.getInputStream(), out, tag, prompts, false).start());
-        forwarders.add(new Forwarder(process.getErrorStream(), err, tag, prompts, true).start());
+        forwarders.add(new Forwarder(process.getInputStream(), outputs.out(), tag, prompts, false).start());
+        forwarders.add(new Forwarder(process.getErrorStream(), outputs.err(), tag, prompts, true).start());
         Thread.ofPlatform().daemon().name("yonder-rank-" + rank).start(() -> awaitExit(rank, process));
     }
 
-    /** Ends whatever still runs, with its children: first by asking, so that shutdown hooks run, then by force. */
-    void end() throws InterruptedException {
+    /**
+     * Ends whatever still runs, with its children: first by asking, so that shutdown hooks run, then by force.
+     *
+     * @return the exits of the ranks that took no force
+     */
+    List<Event.Exited> end() throws InterruptedException {
         List<Process> running = started.stream().filter(Process::isAlive).toList();
         List<ProcessHandle> children =
                 running.stream().flatMap(Process::descendants).toList();
         // Process.destroy would also close the streams, and lose the last output.
         running.forEach(process -> process.toHandle().destroy());
         long deadline = System.nanoTime() + SHUTDOWN_HOOKS_NANOS;
-        for (Process process : running) {
-            if (!process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        List<Event.Exited> unforced = new ArrayList<>();
+        for (int rank = 0; rank < started.size(); rank++) {
+            Process process = started.get(rank);
+            if (process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+                unforced.add(new Event.Exited(rank, process.exitValue()));
+            } else {
                 process.toHandle().destroyForcibly();
             }
         }
@@ -72,14 +81,23 @@ final class Processes implements AutoCloseable {
         for (Process process : running) {
             process.waitFor();
         }
+        return unforced;
     }
 
-    /** Waits until the ended processes' output has been written. */
-    void drain() throws InterruptedException {
+    /** A job that succeeds may have started a process on purpose, such as a viewer for its result. */
+    void spareChildren() {
+        reaper.spareChildren();
+    }
+
+    /** Completes when the ended processes' output has been written. */
+    CompletableFuture<?> drain() {
         long ended = System.nanoTime();
-        for (Forwarder forwarder : forwarders) {
-            forwarder.finish(ended);
-        }
+        return Aside.start("yonder-drain", () -> {
+            for (Forwarder forwarder : forwarders) {
+                forwarder.finish(ended);
+            }
+            return true;
+        });
     }
 
     /** Anything that still runs is killed by the reaper. */

@@ -7,32 +7,55 @@ import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 
 /**
- * Kills the ranks if the launcher dies, even by {@code kill -9}. It is a shell that learns the ranks' process ids from
- * a pipe and acts when that pipe ends, so it also covers a rank that is stopped, has not joined yet or has left.
- * Without a shell, as on Windows, a rank ends when its PMI connection does.
+ * Kills what is left of a job that failed or whose launcher died, even by {@code kill -9}. It is a shell that learns the
+ * ranks' process ids from a pipe and acts when that pipe ends, so it also covers a rank that is stopped, has not joined
+ * yet or has left. Without a shell, as on Windows, a rank ends when its PMI connection does.
+ *
+ * <p>It never learns the id of a rank's child, or of a rank whose start was the launcher's last act. On Linux it finds
+ * those in the launcher's process group, by a random variable that only this job's processes inherit.
  */
 final class Reaper implements AutoCloseable {
     private static final Path SHELL = Path.of("/bin/sh");
+
+    // A process shows its environment only once its exec is over, so one that was just starting gets a second look.
+    // A /proc in which the shell does not find its own id belongs to another namespace, and its ids mean nothing here.
     private static final String SCRIPT = """
             trap '' HUP INT QUIT TERM
-            live=' '
+            mark=$1 live=' ' starting= spared=
             while read -r change pid; do
               case $change$live in
-                add*) live="$live$pid " ;;
+                start*) starting=1 ;;
+                add*) live="$live$pid " starting= ;;
                 drop*" $pid "*) live="${live%% $pid *} ${live#* $pid }" ;;
+                spare*) spared=1 ;;
               esac
             done
             [ "$live" = ' ' ] || kill -9 $live
+            [ -z "$spared" ] && read -r self _ _ _ group _ </proc/self/stat && [ "$self" = $$ ] || exit
+            sweep() {
+              found=
+              for stat in $(grep -ls ") . [0-9]* $group " /proc/[0-9]*/stat); do
+                pid=${stat#/proc/}
+                grep -qs "$mark" "${stat%stat}environ" && kill -9 "${pid%/stat}" && found=1
+              done
+            }
+            sweep
+            [ -z "$starting" ] || sleep 1
+            [ -z "$starting$found" ] || sweep
             """;
+
+    /** The name is what is random, so that the ranks of a job within this one carry both marks. */
+    private final String mark = "YONDER_JOB_" + UUID.randomUUID().toString().replace("-", "");
 
     private final OutputStream pipe;
     private final Runnable awaitExit;
 
     Reaper() throws IOException {
         if (Files.isExecutable(SHELL)) {
-            Process shell = new ProcessBuilder(SHELL.toString(), "-c", SCRIPT, "yonder-reaper")
+            Process shell = new ProcessBuilder(SHELL.toString(), "-c", SCRIPT, "yonder-reaper", mark)
                     .redirectOutput(Redirect.DISCARD)
                     .redirectError(Redirect.DISCARD)
                     .start();
@@ -44,17 +67,24 @@ final class Reaper implements AutoCloseable {
         }
     }
 
+    /** Marks a rank that is about to be started, and then to be {@linkplain #add added}. */
+    void expect(ProcessBuilder rank) throws IOException {
+        rank.environment().put(mark, "1");
+        tell("start");
+    }
+
     void add(Process rank) throws IOException {
-        tell("add", rank);
+        tell("add " + rank.pid());
     }
 
     /** Forgets an ended rank, whose id the system may give to a stranger. */
     void drop(Process rank) {
-        try {
-            tell("drop", rank);
-        } catch (IOException reaperGone) {
-            // A reaper that is gone kills no one, so it has nothing to forget.
-        }
+        holdBack("drop " + rank.pid());
+    }
+
+    /** Lets the ranks' children live on. */
+    void spareChildren() {
+        holdBack("spare");
     }
 
     @Override
@@ -67,8 +97,16 @@ final class Reaper implements AutoCloseable {
         awaitExit.run();
     }
 
-    private synchronized void tell(String change, Process rank) throws IOException {
-        pipe.write((change + " " + rank.pid() + "\n").getBytes(US_ASCII));
+    private void holdBack(String line) {
+        try {
+            tell(line);
+        } catch (IOException reaperGone) {
+            // A reaper that is gone kills no one.
+        }
+    }
+
+    private synchronized void tell(String line) throws IOException {
+        pipe.write((line + "\n").getBytes(US_ASCII));
         pipe.flush();
     }
 }

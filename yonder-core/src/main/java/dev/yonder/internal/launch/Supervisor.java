@@ -10,22 +10,24 @@ import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** Runs one job from its start to the end of its last process. */
 public final class Supervisor {
     private static final long SHUTDOWN_SECONDS = 5;
+    private static final long OUTPUT_CHECK_MILLIS = 50;
     private static final Failure INTERRUPT = new Failure(Failure.INTERRUPTED, "interrupted; all ranks were ended");
     /** A process that holds all ranks must not join the launcher that may have started this one. */
     private static final Map<String, String> ALONE = Map.of(Setting.LAUNCHER.variable(), "none");
 
     private final Plan plan;
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
-    private final Output out;
-    private final Output err;
+    private final Outputs outputs;
     private final PmiService service;
     private final Verdict verdict;
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
@@ -33,12 +35,10 @@ public final class Supervisor {
 
     private Supervisor(Plan plan, OutputStream standardOutput) {
         this.plan = plan;
-        Object lock = new Object();
-        out = new Output("standard output", standardOutput, lock, events::add);
-        err = new Output("standard error", new FileOutputStream(FileDescriptor.err), lock, events::add);
+        outputs = new Outputs(standardOutput, events::add);
         service = new PmiService(
                 plan.processes(), false, (rank, status, reason) -> events.add(new Event.Aborted(rank, status, reason)));
-        verdict = new Verdict(plan, service, err::say);
+        verdict = new Verdict(plan, service, outputs::say);
     }
 
     /** Runs the job, tells the user why if it failed, and returns the exit status. */
@@ -57,18 +57,16 @@ public final class Supervisor {
         Runtime.getRuntime().addShutdownHook(hook);
         try (PmiServer server = new PmiServer(
                         plan.processes(), service, why -> events.add(new Event.Stopped(new Failure(1, why))));
-                Processes processes = new Processes(plan, out, err, events::add)) {
+                Processes processes = new Processes(plan, outputs, events::add)) {
             plan.timeout().ifPresent(this::stopAfter);
             startAll(server, processes);
             watch();
-            processes.end();
-            processes.drain();
-            // The last output may have found its reader gone.
-            events.stream().filter(Event.Stopped.class::isInstance).forEach(verdict::accept);
-            // Ctrl-C reaches the ranks too, and their deaths are not the cause.
-            return interrupted
-                    ? report(INTERRUPT)
-                    : verdict.failure().map(this::report).orElse(0);
+            processes.end().forEach(verdict::endedMeanwhile);
+            int status = conclude(processes.drain());
+            if (status == 0) {
+                processes.spareChildren();
+            }
+            return status;
         } catch (IOException e) {
             return report(new Failure(1, "cannot run the job: " + e.getMessage()));
         } catch (InterruptedException e) {
@@ -116,9 +114,53 @@ public final class Supervisor {
                 });
     }
 
+    /**
+     * Shows the cause behind the ranks' output, or ahead of it if the reader pauses, as a pager does. Such a reader is
+     * waited for until the job is told to stop.
+     */
+    private int conclude(CompletableFuture<?> drained) {
+        await(drained, outputs::isStalled);
+        Optional<Failure> shown = failure();
+        shown.map(Failure::message).ifPresent(outputs::say);
+        if (!await(drained, () -> verdict.isStopped() && outputs.isStalled())) {
+            outputs.say("dropped the output that its reader had not taken");
+        }
+        if (shown.isEmpty() && failure().isPresent()) {
+            return report(failure().orElseThrow());
+        }
+        awaitSaid();
+        return shown.map(Failure::status).orElse(0);
+    }
+
+    /** Ctrl-C reaches the ranks too, and their deaths are not the cause. */
+    private Optional<Failure> failure() {
+        return interrupted ? Optional.of(INTERRUPT) : verdict.failure();
+    }
+
     private int report(Failure failure) {
-        err.say(failure.message());
+        outputs.say(failure.message());
+        awaitSaid();
         return failure.status();
+    }
+
+    private void awaitSaid() {
+        await(outputs.said(), () -> verdict.isStopped() && outputs.err().isStalled());
+    }
+
+    /** Waits for output while no rank runs, and tells whether it is written. It may find its reader gone. */
+    private boolean await(CompletableFuture<?> output, BooleanSupplier giveUp) {
+        boolean written;
+        do {
+            written = output.handle((_, _) -> true)
+                    .completeOnTimeout(false, OUTPUT_CHECK_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
+            for (Event event = events.poll(); event != null; event = events.poll()) {
+                if (event instanceof Event.Stopped) {
+                    verdict.accept(event);
+                }
+            }
+        } while (!written && !giveUp.getAsBoolean());
+        return written;
     }
 
     /** The wait is bounded because the output's reader may have stopped reading. */

@@ -24,6 +24,7 @@ final class Verdict {
     private int firstSurvivedStatus;
     private @Nullable Failure failure;
     private boolean failureIsAbort;
+    private boolean stopped;
     private long endNanos;
 
     Verdict(Plan plan, PmiService service, Consumer<String> user) {
@@ -36,8 +37,27 @@ final class Verdict {
         switch (event) {
             case Event.Exited(int rank, int status) -> exited(rank, status);
             case Event.Aborted(int rank, int status, String reason) -> aborted(rank, status, reason);
-            case Event.Stopped(Failure cause) -> fail(cause, 0);
+            case Event.Stopped(Failure cause) -> {
+                stopped = true;
+                fail(cause, 0);
+            }
         }
+    }
+
+    /**
+     * Takes an exit that came to light as the ranks were being ended. Freeing a large process takes the kernel a while,
+     * so a peer may abort over a death long before the launcher learns of it.
+     */
+    void endedMeanwhile(Event.Exited exit) {
+        boolean killedByAnother = Failure.isSignal(exit.status()) && exit.status() != Failure.TERMINATED;
+        if (failureIsAbort && killedByAnother && !exited.get(exit.rank())) {
+            accept(exit);
+        }
+    }
+
+    /** Whether the launcher has had a reason of its own to end the job, first or not. */
+    boolean isStopped() {
+        return stopped;
     }
 
     boolean isEnding() {
@@ -46,13 +66,12 @@ final class Verdict {
 
     /** How long to wait for another event; not positive once the job is to be ended. */
     long patienceNanos() {
-        if (exited.cardinality() == plan.processes()) {
-            return 0;
-        }
         if (failure == null) {
-            return Long.MAX_VALUE;
+            return exited.cardinality() == plan.processes() ? 0 : Long.MAX_VALUE;
         }
-        boolean nothingToLearn = exited.cardinality() + aborted.cardinality() == plan.processes();
+        // Ctrl-C may end all ranks before the launcher has noticed that it got the signal too.
+        boolean nothingToLearn = exited.cardinality() + aborted.cardinality() == plan.processes()
+                && failure.status() != Failure.INTERRUPTED;
         return nothingToLearn ? 0 : endNanos - System.nanoTime();
     }
 
@@ -74,7 +93,7 @@ final class Verdict {
 
     private void exited(int rank, int status) {
         boolean unannounced = status == 0 && service.isJoined(rank);
-        String cause = Failure.describeExit(status) + (unannounced ? " without leaving the job" : "");
+        String cause = Failure.describeExit(status, service.placeOfExit(rank)) + (unannounced ? " without leaving the job" : "");
         boolean hadAborted = aborted.get(rank);
         aborted.clear(rank);
         exited.set(rank);

@@ -3,6 +3,7 @@ package dev.yonder.internal.runtime;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.detect.Launchers;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
+import dev.yonder.internal.launch.ExitNotice;
 import dev.yonder.internal.launch.SelfLaunch;
 import dev.yonder.internal.message.Traces;
 import dev.yonder.internal.settings.Setting;
@@ -37,6 +38,7 @@ public final class ProcessJob {
     }
 
     private static Rank joinLaunched(Bootstrap bootstrap, Settings settings) {
+        ExitNotice.arrange();
         return Rank.join(
                 bootstrap,
                 settings,

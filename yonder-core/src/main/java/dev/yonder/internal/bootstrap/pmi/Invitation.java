@@ -64,6 +64,14 @@ public record Invitation(int port, String secret, int rank, int size) {
         }
     }
 
+    /** Tells the launcher where this process calls {@code System.exit}, and waits until it has hung up in answer. */
+    public void reportExit(String place) throws IOException {
+        try (PmiStream stream = new PmiStream(connect())) {
+            stream.write(PmiLine.of("exiting").withText("place", place));
+            stream.read();
+        }
+    }
+
     @Override
     public String toString() {
         return "rank " + rank + " of " + size + ", invited to port " + port + ",";

@@ -11,6 +11,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public final class PmiService {
     private final Map<Integer, Round> rounds = new HashMap<>();
     private final Map<Integer, Visit> joined = new HashMap<>();
     private final Map<Integer, String> exits = new LinkedHashMap<>();
+    private final Map<Integer, String> placesOfExit = new ConcurrentHashMap<>();
     private final Map<Integer, String> deaths = new LinkedHashMap<>();
 
     private record Round(int number, Exchange exchange, BitSet left, Map<String, Integer> ranksByCores) {}
@@ -56,6 +59,10 @@ public final class PmiService {
         if (init == null) {
             return;
         }
+        if (init.command().equals("exiting")) {
+            placesOfExit.put(rank, init.text("place"));
+            return;
+        }
         Visit visit = begin(rank, init, stream);
         try {
             // A refused process hangs up first, or it would take the end of the stream for the launcher's death.
@@ -72,6 +79,11 @@ public final class PmiService {
     /** Whether the rank has joined and not left. */
     public synchronized boolean isJoined(int rank) {
         return joined.containsKey(rank);
+    }
+
+    /** Where the rank has said that it calls {@code System.exit}. */
+    public Optional<String> placeOfExit(int rank) {
+        return Optional.ofNullable(placesOfExit.get(rank));
     }
 
     /** Fails the fences that need the rank and, unless it had left in good order, tells the others. */
