@@ -17,8 +17,10 @@ import javax.crypto.spec.SecretKeySpec;
  * </pre>
  */
 final class Records {
+    private static final int VERSION = 1;
+
     /** The start of every address, with the version of this format. */
-    static final String SCHEME = "ucx1:";
+    static final String SCHEME = "ucx" + VERSION + ":";
 
     static final int HEADER_BYTES = 24;
 

@@ -18,7 +18,8 @@ import java.lang.foreign.MemorySegment;
 public record BufferName(int owner, long serial, long key, long bytes) {
     public static final int BYTES = 32;
 
-    private static final int MAGIC = 0x597a6301;
+    private static final int VERSION = 1;
+    private static final int MAGIC = 0x597a6300 | VERSION;
 
     public static BufferName read(MemorySegment descriptor, int jobSize) {
         if (descriptor.byteSize() != BYTES) {
