@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 final class ManualTest {
     private static final List<String> NOT_PROGRAMS = List.of("text", "xml", "yaml");
+    private static final List<String> LINKED = List.of("yonder", "examples", "testbeds", "README.md");
     private static final Pattern LOCAL_COMMAND = Pattern.compile(" *(#.*|(\\w+=\\S+ )*(\\./yonder|java) .*)?");
 
     private JavaSamples programs;
@@ -138,7 +139,7 @@ final class ManualTest {
 
     /** Runs in a folder that looks like a checkout in which the reader has saved the page's files. */
     private static void run(Sample sample, Command command, Path folder) throws IOException {
-        for (String name : List.of("yonder", "examples", "testbeds", "README.md")) {
+        for (String name : LINKED) {
             Files.createSymbolicLink(folder.resolve(name), Command.ROOT.resolve(name));
         }
         for (Sample saved : Sample.parse(sample.page(), Sample.read(sample.page()))) {
@@ -149,6 +150,10 @@ final class ManualTest {
         String path = Path.of(System.getProperty("java.home"), "bin") + ":" + System.getenv("PATH");
 
         Outcome outcome = command.environment("PATH", path).directory(folder).run();
+        for (String name : LINKED) {
+            // JUnit would warn of each link that leads out of the folder.
+            Files.delete(folder.resolve(name));
+        }
 
         assertThat(outcome.status()).as("%s", outcome).isZero();
         assertThat(outcome.out().lines()).as("%s", outcome).containsAll(sample.values("prints"));
