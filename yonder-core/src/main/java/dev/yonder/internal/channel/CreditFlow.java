@@ -3,9 +3,7 @@ package dev.yonder.internal.channel;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Credits: a sender sends only into room that the receiver has promised. Each sender starts with a fixed window. One that
@@ -28,7 +26,7 @@ final class CreditFlow implements Flow {
     private final Engine engine;
     private final Peer peer;
     private final int traffic;
-    private final Pool pool;
+    private final FlowPool<CreditFlow> pool;
     private final int baseWindow;
 
     // As the sender.
@@ -49,7 +47,7 @@ final class CreditFlow implements Flow {
     private boolean inLine;
     private boolean reclaiming;
 
-    private CreditFlow(Engine engine, Peer peer, int traffic, Pool pool) {
+    private CreditFlow(Engine engine, Peer peer, int traffic, FlowPool<CreditFlow> pool) {
         this.engine = engine;
         this.peer = peer;
         this.traffic = traffic;
@@ -61,9 +59,7 @@ final class CreditFlow implements Flow {
     }
 
     static Policy policy(Engine engine, Settings settings) {
-        List<Pool> pools = Stream.generate(() -> new Pool(settings.integer(Setting.FLOW_POOL_BYTES)))
-                .limit(Traffic.COUNT)
-                .toList();
+        List<FlowPool<CreditFlow>> pools = FlowPool.forEachTraffic(settings);
         return (peer, traffic) -> new CreditFlow(engine, peer, traffic, pools.get(traffic));
     }
 
@@ -153,7 +149,7 @@ final class CreditFlow implements Flow {
     }
 
     private void grant() {
-        int more = Math.min(window, pool.free);
+        int more = (int) Math.min(window, pool.free);
         pool.free -= more;
         window += more;
         acknowledge();
@@ -214,16 +210,5 @@ final class CreditFlow implements Flow {
 
     private void signal(int signal, int value) {
         Flow.signal(peer, traffic, signal, value);
-    }
-
-    private static final class Pool {
-        /** Hungry senders, in the order in which they found the pool empty. */
-        final ArrayDeque<CreditFlow> line = new ArrayDeque<>();
-
-        int free;
-
-        Pool(int bytes) {
-            free = bytes;
-        }
     }
 }

@@ -8,7 +8,6 @@ import dev.yonder.internal.settings.Settings;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Optimistic flow control: the receiver promises nothing, and all senders share its pool. A sender keeps a copy of each
@@ -27,7 +26,7 @@ final class OptimisticFlow implements Flow, Outgoing {
     private final Engine engine;
     private final Peer peer;
     private final int traffic;
-    private final Pool pool;
+    private final FlowPool<OptimisticFlow> pool;
     private final int mostUnacknowledged;
     private final int largestCost;
 
@@ -49,7 +48,7 @@ final class OptimisticFlow implements Flow, Outgoing {
     private boolean refusing;
     private boolean inLine;
 
-    private OptimisticFlow(Engine engine, Peer peer, int traffic, Pool pool) {
+    private OptimisticFlow(Engine engine, Peer peer, int traffic, FlowPool<OptimisticFlow> pool) {
         this.engine = engine;
         this.peer = peer;
         this.traffic = traffic;
@@ -59,9 +58,7 @@ final class OptimisticFlow implements Flow, Outgoing {
     }
 
     static Policy policy(Engine engine, Settings settings) {
-        List<Pool> pools = Stream.generate(() -> new Pool(settings.integer(Setting.FLOW_POOL_BYTES)))
-                .limit(Traffic.COUNT)
-                .toList();
+        List<FlowPool<OptimisticFlow>> pools = FlowPool.forEachTraffic(settings);
         return (peer, traffic) -> new OptimisticFlow(engine, peer, traffic, pools.get(traffic));
     }
 
@@ -235,18 +232,5 @@ final class OptimisticFlow implements Flow, Outgoing {
 
     private void signal(int signal, int value) {
         Flow.signal(peer, traffic, signal, value);
-    }
-
-    private static final class Pool {
-        /** Senders that have drained and wait for room. */
-        final ArrayDeque<OptimisticFlow> line = new ArrayDeque<>();
-
-        final int bytes;
-        long free;
-
-        Pool(int bytes) {
-            this.bytes = bytes;
-            this.free = bytes;
-        }
     }
 }
