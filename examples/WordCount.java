@@ -24,12 +24,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -57,12 +54,17 @@ final class WordCount {
         });
     }
 
-    /** In each round, every rank counts one chunk of the text by itself and adds the counts to the table. */
+    /** In each round, every rank counts one chunk by itself. The counts go to the table when a rank has no room for more. */
     void count(Job job, Text text, Table table) {
+        Tally tally = new Tally(job.allReduceInt(Op.MIN, Tally.slotsFor(text)));
         for (long round = 0; round < text.size(); round += job.size() * CHUNK_BYTES) {
+            if (job.allReduceInt(Op.LOGICAL_OR, tally.isFull() ? 1 : 0) != 0) {
+                tally.moveTo(table);
+            }
             long from = round + job.rank() * CHUNK_BYTES;
-            table.add(text.wordsStartingIn(from, from + CHUNK_BYTES));
+            text.countWordsStartingIn(from, from + CHUNK_BYTES, tally);
         }
+        tally.moveTo(table);
         Leaders leaders = table.localLeaders();
         if (job.rank() != 0) {
             job.send(0, 0, MemorySegment.ofArray(leaders.toString().getBytes(StandardCharsets.UTF_8)));
@@ -77,14 +79,115 @@ final class WordCount {
     }
 
     /** A word, the byte offset of one place where it stands in the text, and how often it was seen. */
-    static final class Word {
-        final String letters;
-        final long offset;
-        long count;
+    record Word(String letters, long offset, long count) {}
 
-        Word(String letters, long offset) {
-            this.letters = letters;
-            this.offset = offset;
+    /** A word as it is spelled in a range of a string, and its byte offset in the text. */
+    record Occurrence(String source, int start, int end, long offset, int hash) {
+        static Occurrence of(String source, int start, int end, long offset) {
+            long hash = 0;
+            for (int i = start; i < end; i++) {
+                hash = (hash + source.charAt(i)) * 0xbf58476d1ce4e5b9L;
+            }
+            return new Occurrence(source, start, end, offset, (int) (hash >>> Integer.SIZE));
+        }
+    }
+
+    /**
+     * One rank's own counts, by spelling, in bounded memory and with no object for each. A slot is three longs: a
+     * count, a place in the text, and a hash above the start of the spelling in {@link #spellings}.
+     */
+    static final class Tally {
+        static final int SLOT_LONGS = 3;
+        static final int LETTERS_PER_SLOT = 4;
+        static final int HEAP_BYTES_PER_SLOT = 128;
+        static final int BATCH_SLOTS = 1 << 16;
+        static final char END = ' ';
+
+        final int slots;
+        final long[] entries;
+        final StringBuilder spellings = new StringBuilder().append(END);
+        int used;
+        int touched;
+
+        Tally(int slots) {
+            this.slots = slots;
+            entries = new long[slots * SLOT_LONGS];
+        }
+
+        /** A power of two. Words take two bytes or more, so those of one chunk fit in the half that is kept free. */
+        static int slotsFor(Text text) {
+            long affordable = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SLOT;
+            long most = Math.clamp(affordable, CHUNK_BYTES, 1 << 23);
+            return Integer.highestOneBit(Math.clamp(2 * text.size(), 2, (int) most));
+        }
+
+        boolean isFull() {
+            return used >= slots / 2 || spellings.length() >= slots * LETTERS_PER_SLOT;
+        }
+
+        /**
+         * Counts a few words. Each misses the cache twice, so a first loop only touches their memory: nothing in it waits
+         * for an earlier word, and the processor overlaps the misses.
+         */
+        void count(List<Occurrence> words) {
+            for (Occurrence word : words) {
+                touched += spellings.charAt((int) entries[entryOf(word.hash()) + 2]);
+            }
+            for (Occurrence word : words) {
+                entries[findOrAdd(word)]++;
+            }
+        }
+
+        int findOrAdd(Occurrence word) {
+            for (int slot = word.hash(); ; slot++) {
+                int at = entryOf(slot);
+                if (entries[at] == 0) {
+                    entries[at + 1] = word.offset();
+                    entries[at + 2] = ((long) word.hash() << Integer.SIZE) | spellings.length();
+                    spellings.append(word.source(), word.start(), word.end()).append(END);
+                    used++;
+                    return at;
+                }
+                if (entries[at + 2] >> Integer.SIZE == word.hash() && spells((int) entries[at + 2], word)) {
+                    return at;
+                }
+            }
+        }
+
+        int entryOf(int slot) {
+            return (slot & (slots - 1)) * SLOT_LONGS;
+        }
+
+        boolean spells(int spelling, Occurrence word) {
+            int next = spelling;
+            for (int i = word.start(); i < word.end(); i++) {
+                if (spellings.charAt(next++) != word.source().charAt(i)) {
+                    return false;
+                }
+            }
+            return spellings.charAt(next) == END;
+        }
+
+        /** Collective, since all ranks have the same number of slots. Leaves this tally empty. */
+        void moveTo(Table table) {
+            for (int first = 0; first < slots; first += BATCH_SLOTS) {
+                table.add(wordsIn(first, Math.min(slots, first + BATCH_SLOTS)));
+            }
+            Arrays.fill(entries, 0);
+            spellings.setLength(1);
+            used = 0;
+        }
+
+        List<Word> wordsIn(int firstSlot, int endSlot) {
+            List<Word> words = new ArrayList<>();
+            for (int at = firstSlot * SLOT_LONGS; at < endSlot * SLOT_LONGS; at += SLOT_LONGS) {
+                if (entries[at] != 0) {
+                    int start = (int) entries[at + 2];
+                    String spelling = spellings.substring(start, spellings.indexOf(String.valueOf(END), start));
+                    words.add(new Word(spelling.toLowerCase(Locale.ROOT), entries[at + 1], entries[at]));
+                }
+            }
+            return words;
         }
     }
 
@@ -112,9 +215,9 @@ final class WordCount {
         }
 
         /** Collective. All words probe at once, so a network costs one round trip for all of them and not for each. */
-        void add(Collection<Word> words) {
+        void add(List<Word> words) {
             makeRoomFor(words);
-            List<Word> unplaced = List.copyOf(words);
+            List<Word> unplaced = words;
             for (long attempt = 0; !unplaced.isEmpty(); attempt++) {
                 unplaced = probe(unplaced, attempt);
             }
@@ -135,8 +238,8 @@ final class WordCount {
                 if (found == 0) {
                     claimedAt[ownerOf(key)]++;
                 }
-                if (found == 0 || (hashIn(found) == hashIn(key) && wordOf(found).equals(word.letters))) {
-                    window.accumulateLong(ownerOf(key), slotOf(key, attempt) + Long.BYTES, Op.SUM, word.count);
+                if (found == 0 || (hashIn(found) == hashIn(key) && wordOf(found).equals(word.letters()))) {
+                    window.accumulateLong(ownerOf(key), slotOf(key, attempt) + Long.BYTES, Op.SUM, word.count());
                 } else {
                     unplaced.add(word);
                 }
@@ -145,7 +248,7 @@ final class WordCount {
         }
 
         /** Grows the table unless every part would stay a quarter empty even if all these words were new. */
-        void makeRoomFor(Collection<Word> words) {
+        void makeRoomFor(List<Word> words) {
             long[] atMost = claimedAt.clone();
             words.forEach(word -> atMost[ownerOf(keyOf(word))]++);
             long fullest = job.allReduceLong(Op.SUM, Arrays.stream(atMost).max().orElseThrow());
@@ -192,7 +295,7 @@ final class WordCount {
 
         /** Never 0, which marks a free slot. */
         long keyOf(Word word) {
-            return hashIn(word.letters.hashCode() * 0x9e3779b97f4a7c15L) | (word.offset + 1);
+            return hashIn(word.letters().hashCode() * 0x9e3779b97f4a7c15L) | (word.offset() + 1);
         }
 
         long hashIn(long key) {
@@ -200,7 +303,7 @@ final class WordCount {
         }
 
         String wordOf(long key) {
-            return text.wordAt((key & placeMask) - 1);
+            return text.spellingAt((key & placeMask) - 1).toLowerCase(Locale.ROOT);
         }
 
         int ownerOf(long key) {
@@ -222,6 +325,7 @@ final class WordCount {
     /** The mapped file. Offsets count bytes; one inside a character stands for the start of the next. */
     static final class Text {
         static final int MOST_CHARACTER_BYTES = 4;
+        static final int WORDS_AT_ONCE = 128;
 
         final CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
         final MemorySegment bytes;
@@ -241,35 +345,46 @@ final class WordCount {
         }
 
         /** Counts the words whose first letter lies in a range. The last may reach far beyond it. */
-        Collection<Word> wordsStartingIn(long from, long to) {
+        void countWordsStartingIn(long from, long to, Tally tally) {
             String before = decode(Math.max(0, from - MOST_CHARACTER_BYTES), from);
             boolean inWord = !before.isEmpty() && Character.isLetter(before.codePointBefore(before.length()));
             String chunk = decode(from, to);
-            Map<String, Word> words = new HashMap<>();
+            List<Occurrence> words = new ArrayList<>();
             long offset = characterStart(from);
             for (int i = 0; i < chunk.length(); ) {
-                int character = chunk.codePointAt(i);
-                boolean letter = Character.isLetter(character);
-                if (letter && !inWord) {
-                    long start = offset;
-                    int end = endOfWord(chunk, i);
-                    String word =
-                            end < chunk.length() ? chunk.substring(i, end).toLowerCase(Locale.ROOT) : wordAt(start);
-                    words.computeIfAbsent(word, _ -> new Word(word, start)).count++;
+                int end = endOfWord(chunk, i);
+                if (end == i) {
+                    end += Character.charCount(chunk.codePointAt(i));
+                } else if (i > 0 || !inWord) {
+                    words.add(end < chunk.length() ? Occurrence.of(chunk, i, end, offset) : occurrenceAt(offset));
                 }
-                inWord = letter;
-                i += Character.charCount(character);
-                offset = characterStart(offset + 1);
+                if (words.size() == WORDS_AT_ONCE) {
+                    tally.count(words);
+                    words.clear();
+                }
+                for (; i < end; i++) {
+                    offset += bytesOf(chunk.charAt(i));
+                }
             }
-            return words.values();
+            tally.count(words);
         }
 
-        String wordAt(long offset) {
+        Occurrence occurrenceAt(long offset) {
+            String spelling = spellingAt(offset);
+            return Occurrence.of(spelling, 0, spelling.length(), offset);
+        }
+
+        /** Each of two surrogates stands for half of four bytes. */
+        static int bytesOf(char unit) {
+            return unit < 0x80 ? 1 : unit < 0x800 || Character.isSurrogate(unit) ? 2 : 3;
+        }
+
+        String spellingAt(long offset) {
             for (long length = 32; ; length *= 2) {
                 String piece = decode(offset, offset + length);
                 int end = endOfWord(piece, 0);
                 if (end < piece.length() || offset + length >= size()) {
-                    return piece.substring(0, end).toLowerCase(Locale.ROOT);
+                    return piece.substring(0, end);
                 }
             }
         }

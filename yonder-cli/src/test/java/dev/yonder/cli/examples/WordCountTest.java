@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.cli.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,7 +61,7 @@ final class WordCountTest {
                 .containsExactly("5 𐐨é", "2 GIANT", "1 GIANTer");
     }
 
-    /** Most words are distinct, and they get longer, so the table grows in several rounds and holds counts when it does. */
+    /** Most words are distinct, so the table grows several times and holds counts when it does. */
     @ParameterizedTest
     @CsvSource({"1, shm", "3, shm", "2, tcp"})
     void agreesWithASequentialCount(int ranks, String transport) throws IOException {
@@ -73,6 +75,22 @@ final class WordCountTest {
         }
 
         assertThat(WORD_COUNT.lines(ranks, transport, write(text.toString()))).isEqualTo(mostFrequent(text));
+    }
+
+    /** Each rank meets more spellings than its small heap lets it keep, and the frequent words stand among all of them. */
+    @Test
+    @Tag("soak")
+    void countsSurviveBeingHandedOverInMidText() throws IOException {
+        Random random = new Random(2);
+        StringBuilder text = new StringBuilder();
+        while (text.length() < 14 * CHUNK_BYTES) {
+            random.ints(random.nextInt(10) == 0 ? 1 : 6, 'a', 'z' + 1).forEach(text::appendCodePoint);
+            text.append(' ');
+        }
+        Command command = Command.yonder("run", "-n", "2", "-J-Xmx96m", "examples/WordCount.java");
+
+        assertThat(command.with(write(text.toString()).toString()).run().successfulLines())
+                .isEqualTo(mostFrequent(text));
     }
 
     @Test
