@@ -36,8 +36,8 @@ public final class ActiveMessage implements AutoCloseable {
     }
 
     /**
-     * Registers a handler. Collective: every member gives the same name, and its own handler. A message from a faster rank
-     * can reach the handler just before this call returns.
+     * Registers a handler. Collective; waits. Every member gives the same name, and its own handler. A message from a faster
+     * rank can reach the handler just before this call returns.
      */
     public static ActiveMessage register(Team team, String name, MessageHandler handler) {
         Objects.requireNonNull(name, "name");

@@ -74,12 +74,12 @@ public final class BufferMessage implements AutoCloseable {
      */
     public record Broadcast(Request<@Nullable Void> reusable, Request<@Nullable Void> delivered) {}
 
-    /** Registers a handler whose buffers land in the runtime's memory. Collective, like {@link ActiveMessage#register}. */
+    /** Registers, as {@link ActiveMessage#register} does, a handler whose buffers land in the runtime's memory. Collective; waits. */
     public static BufferMessage register(Team team, String name, Handler handler) {
         return register(team, name, (_, _, _, _) -> NO_TAG, handler);
     }
 
-    /** Registers a handler whose buffers land where a matcher says. Collective; each member chooses its own form. */
+    /** Registers a handler whose buffers land where a matcher says. Collective; waits. Members may differ in form. */
     public static BufferMessage register(Team team, String name, Matcher matcher, Handler handler) {
         Code code = new Code(Objects.requireNonNull(matcher, "matcher"), Objects.requireNonNull(handler, "handler"));
         return new BufferMessage(team, name, code);

@@ -6,8 +6,9 @@ import dev.yonder.internal.protocol.tagged.TaggedMessages.Claim;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A tagged message that {@link Team#claim} took out of matching, so that no other thread can receive it. Receive it once. A
- * buffer that is too small throws {@link dev.yonder.error.MessageTooLargeException}, and by default the message stays.
+ * A tagged message that {@link Team#claim} took out of matching, so that no other thread can receive it. Receive it once, on
+ * any thread. A buffer that is too small throws {@link dev.yonder.error.MessageTooLargeException}, and by default the message
+ * stays.
  */
 public final class ClaimedMessage {
     private final Engine engine;

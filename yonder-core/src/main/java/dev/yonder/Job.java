@@ -14,8 +14,9 @@ import java.util.function.IntConsumer;
  * }
  *
  * <p>Under {@code yonder run}, {@code mpiexec}, {@code mpirun} or {@code srun}, each process is one rank. Ranks that
- * something else starts meet through the {@code yonder.rendezvous} settings. With neither, the job has one rank; or, if {@code yonder.ranks} is set, this
- * process starts that many copies of its own command as the ranks, and exits with their status.
+ * something else starts meet through the {@code yonder.rendezvous} settings. With neither, the job has one rank; or, if
+ * {@code yonder.ranks} is set, this process starts that many copies of its own command as the ranks, and exits with their
+ * status. Every method is thread-safe.
  */
 public final class Job extends Team {
     private final Rank self;
@@ -26,8 +27,8 @@ public final class Job extends Team {
     }
 
     /**
-     * Joins the job, runs the program on the calling thread, and leaves. Collective. An exception from the program ends
-     * the whole job: a launcher shows it and ends every rank, and with no launcher it is rethrown.
+     * Joins the job, runs the program on the calling thread, and leaves. Collective; waits. An exception from the program
+     * ends the whole job: a launcher shows it and ends every rank, and with no launcher it is rethrown.
      */
     public static void run(Program program) {
         run(JobOptions.defaults(), program);
@@ -54,7 +55,7 @@ public final class Job extends Team {
         ThreadJob.run(ranks, options.settings(), rank -> program.run(new Job(rank)));
     }
 
-    /** Joins the job, for services and frameworks that own the control flow. Collective; {@link #close} leaves. */
+    /** Joins the job, for services and frameworks that own the control flow. Collective; waits. {@link #close} leaves. */
     public static Job join() {
         return join(JobOptions.defaults());
     }

@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Settings for one job, which take precedence over system properties and environment variables. Immutable. {@code yonder
- * info} lists the keys.
+ * Settings for one job, which take precedence over system properties and environment variables. Immutable; no method
+ * waits. {@code yonder info} lists the keys.
  */
 public final class JobOptions {
     private static final JobOptions DEFAULTS = new JobOptions(Map.of());

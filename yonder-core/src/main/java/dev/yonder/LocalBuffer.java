@@ -73,7 +73,7 @@ public final class LocalBuffer implements AutoCloseable {
         return registration.memory();
     }
 
-    /** {@return a new heap segment of {@link #DESCRIPTOR_BYTES}, to be sent in any message and given to {@link RemoteBuffer#of}} */
+    /** {@return a new heap segment of {@link #DESCRIPTOR_BYTES}, to send in any message and give to {@link RemoteBuffer#of}} */
     public MemorySegment descriptor() {
         return registration.name().write();
     }

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * that enter different ones, or differ in root, operator or size, throw {@link
  * dev.yonder.error.CollectiveMismatchException}. A collective's source and destination may overlap in any way; it works in
  * place if they are the same memory, or if the smaller is this rank's block of the larger. A member may use the plain or
- * the async form of a call as it likes, except of the barrier. Once a collective has failed for any cause but a bad
- * argument, so do all later ones of the team, and {@link #shrink} gives a team that works.
+ * the async form of a call as it likes, except of the barrier and the duplicate. Once a collective has failed for any cause
+ * but a bad argument, so do all later ones of the team, and {@link #shrink} gives a team that works.
  *
  * <p>A <em>tagged message</em> is matched with the earliest receive of its team that accepts its sender and tag, and two
  * messages from one sender never overtake each other.
@@ -452,8 +452,8 @@ public sealed class Team implements AutoCloseable permits Job {
     }
 
     /**
-     * Starts a send. Of a burst of small messages, the later ones are packed together and leave when this rank next waits, or
-     * within 2 ms.
+     * Starts a send, and borrows the data. Of a burst of small messages, the later ones are packed together and leave when this
+     * rank next waits, or within 2 ms.
      */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, MemorySegment data) {
         return Request.of(engine, tagged.sendAsync(rank, tag, data, false));
@@ -464,7 +464,7 @@ public sealed class Team implements AutoCloseable permits Job {
         return Request.of(engine, tagged.sendPacked(rank, tag, data, layout));
     }
 
-    /** Starts a send that is over when a receive has taken the message. */
+    /** Starts a send, which borrows the data and is over when a receive has taken the message. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, MemorySegment data) {
         return Request.of(engine, tagged.sendAsync(rank, tag, data, true));
     }
@@ -499,12 +499,12 @@ public sealed class Team implements AutoCloseable permits Job {
         return tagged.receiveBytes(rank, tag);
     }
 
-    /** Starts a receive, which can be {@linkplain Request#cancel cancelled} until it is matched. */
+    /** Starts a receive, which borrows the buffer and can be {@linkplain Request#cancel cancelled} until it is matched. */
     public final Request<Received> receiveAsync(int rank, int tag, MemorySegment into) {
         return Request.ofReceive(engine, tagged.receiveAsync(rank, tag, into, null));
     }
 
-    /** Starts a receive into the places of the buffer that a layout covers. */
+    /** Starts a receive into the places of the buffer that a layout covers, and borrows the buffer. */
     public final Request<Received> receiveAsync(int rank, int tag, MemorySegment into, Layout layout) {
         return Request.ofReceive(engine, tagged.receiveAsync(rank, tag, into, Objects.requireNonNull(layout)));
     }

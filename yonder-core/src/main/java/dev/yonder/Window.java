@@ -78,7 +78,8 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * Allocates a window of zeroed memory. Collective; sizes may differ or be 0. If it fails on one rank, it throws on all.
+     * Allocates a window of zeroed memory, whose parts may differ in size or be empty. Collective; waits. If it fails on
+     * one rank, it throws on all.
      *
      * @throws LimitExceededException if a host has no room
      */
@@ -86,38 +87,30 @@ public final class Window implements AutoCloseable {
         return allocate(team, bytes, WindowOptions.defaults());
     }
 
-    /**
-     * Like {@link #allocate(Team, long)}, with options.
-     */
+    /** Like {@link #allocate(Team, long)}, with options. */
     public static Window allocate(Team team, long bytes, WindowOptions options) {
         return create(team, options.wish(Wish.Kind.ALLOCATE, bytes, MemorySegment.NULL));
     }
 
     /**
-     * Makes a window of the caller's off-heap or mapped memory, which must not be a confined arena's. Collective. The window borrows
-     * the memory until this rank closes it. Peers reach it by messages, also on the same host.
+     * Makes a window of the caller's off-heap or mapped memory, which must not be a confined arena's. Collective; waits.
+     * The window borrows the memory until this rank closes it. Peers reach it by messages, also on the same host.
      */
     public static Window expose(Team team, MemorySegment memory) {
         return expose(team, memory, WindowOptions.defaults());
     }
 
-    /**
-     * Like {@link #expose(Team, MemorySegment)}, with options.
-     */
+    /** Like {@link #expose(Team, MemorySegment)}, with options. */
     public static Window expose(Team team, MemorySegment memory, WindowOptions options) {
         return create(team, options.wish(Wish.Kind.EXPOSE, 0, memory));
     }
 
-    /**
-     * Makes a window with no memory, to which each rank can {@link #attach} its own. Collective.
-     */
+    /** Makes a window with no memory, to which each rank can {@link #attach} its own. Collective; waits. */
     public static Window dynamic(Team team) {
         return dynamic(team, WindowOptions.defaults());
     }
 
-    /**
-     * Like {@link #dynamic(Team)}, with options.
-     */
+    /** Like {@link #dynamic(Team)}, with options. */
     public static Window dynamic(Team team, WindowOptions options) {
         return create(team, options.wish(Wish.Kind.DYNAMIC, 0, MemorySegment.NULL));
     }
@@ -136,30 +129,22 @@ public final class Window implements AutoCloseable {
         return state.attach(memory);
     }
 
-    /**
-     * Takes back the region that {@link #attach} gave this address for. Never waits; no peer touches it afterwards.
-     */
+    /** Takes back the region that {@link #attach} gave this address for. Never waits; no peer touches it afterwards. */
     public void detach(long address) {
         state.detach(address);
     }
 
-    /**
-     * {@return this rank's place in the window's team}
-     */
+    /** {@return this rank's place in the window's team} */
     public int rank() {
         return state.site().members().rank();
     }
 
-    /**
-     * {@return the number of members}
-     */
+    /** {@return the number of members} */
     public int size() {
         return state.site().members().size();
     }
 
-    /**
-     * {@return the size of a member's part, which is 0 in a dynamic window} Never waits.
-     */
+    /** {@return the size of a member's part, which is 0 in a dynamic window} Never waits. */
     public long bytes(int rank) {
         return reach.bytes(rank);
     }
@@ -190,9 +175,7 @@ public final class Window implements AutoCloseable {
         return state.contiguous();
     }
 
-    /**
-     * {@return the number of network paths to a member, at least 1} Never waits.
-     */
+    /** {@return the number of network paths to a member, at least 1} Never waits. */
     public int lanes(int rank) {
         return reach.lanes(rank);
     }
@@ -216,9 +199,7 @@ public final class Window implements AutoCloseable {
         copies.put(lane, rank, offset, source, 0, source.byteSize());
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for a range of the source.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for a range of the source. */
     public void put(int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
         copies.put(lane, rank, offset, source, sourceOffset, bytes);
     }
@@ -238,115 +219,83 @@ public final class Window implements AutoCloseable {
         copies.put(lane, rank, offset, layout, source, sourceOffset, sourceLayout);
     }
 
-    /**
-     * Starts a put with no wait, and borrows the source. The request is over when the source may be changed.
-     */
+    /** Starts a put with no wait, and borrows the source. The request is over when the source may be changed. */
     public Request<@Nullable Void> putAsync(int rank, long offset, MemorySegment source) {
         return start("Window.putAsync", rank, Transfer.put(offset, Buffer.of(source)));
     }
 
-    /**
-     * Like {@link #putAsync(int, long, MemorySegment)}, with layouts.
-     */
+    /** Like {@link #putAsync(int, long, MemorySegment)}, with layouts. */
     public Request<@Nullable Void> putAsync(
             int rank, long offset, Layout layout, MemorySegment source, long sourceOffset, Layout sourceLayout) {
         return start("Window.putAsync", rank, Transfer.put(offset, layout, source, sourceOffset, sourceLayout));
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for a whole array. */
     public void put(int rank, long offset, byte[] source) {
         put(rank, offset, source, 0, source.length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void put(int rank, long offset, byte[] source, int from, int length) {
         copies.putArray(lane, rank, offset, source, JAVA_BYTE, from, length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for a whole array. */
     public void put(int rank, long offset, short[] source) {
         put(rank, offset, source, 0, source.length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void put(int rank, long offset, short[] source, int from, int length) {
         copies.putArray(lane, rank, offset, source, JAVA_SHORT_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for a whole array. */
     public void put(int rank, long offset, int[] source) {
         put(rank, offset, source, 0, source.length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void put(int rank, long offset, int[] source, int from, int length) {
         copies.putArray(lane, rank, offset, source, JAVA_INT_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for a whole array. */
     public void put(int rank, long offset, long[] source) {
         put(rank, offset, source, 0, source.length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void put(int rank, long offset, long[] source, int from, int length) {
         copies.putArray(lane, rank, offset, source, JAVA_LONG_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for a whole array. */
     public void put(int rank, long offset, float[] source) {
         put(rank, offset, source, 0, source.length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void put(int rank, long offset, float[] source, int from, int length) {
         copies.putArray(lane, rank, offset, source, JAVA_FLOAT_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for a whole array. */
     public void put(int rank, long offset, double[] source) {
         put(rank, offset, source, 0, source.length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void put(int rank, long offset, double[] source, int from, int length) {
         copies.putArray(lane, rank, offset, source, JAVA_DOUBLE_UNALIGNED, from, length);
     }
 
-    /**
-     * Fills a segment from a member's part, and waits until the data is there.
-     */
+    /** Fills a segment from a member's part, and waits until the data is there. */
     public void get(int rank, long offset, MemorySegment destination) {
         copies.get(lane, rank, offset, destination, 0, destination.byteSize());
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for a range of the destination.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for a range of the destination. */
     public void get(int rank, long offset, MemorySegment destination, long destinationOffset, long bytes) {
         copies.get(lane, rank, offset, destination, destinationOffset, bytes);
     }
@@ -371,16 +320,12 @@ public final class Window implements AutoCloseable {
         copies.get(lane, rank, offset, layout, destination, destinationOffset, destinationLayout);
     }
 
-    /**
-     * Starts a get with no wait, and borrows the destination. The request is over when the data is there.
-     */
+    /** Starts a get with no wait, and borrows the destination. The request is over when the data is there. */
     public Request<@Nullable Void> getAsync(int rank, long offset, MemorySegment destination) {
         return start("Window.getAsync", rank, Transfer.get(offset, Buffer.of(destination)));
     }
 
-    /**
-     * Like {@link #getAsync(int, long, MemorySegment)}, with layouts.
-     */
+    /** Like {@link #getAsync(int, long, MemorySegment)}, with layouts. */
     public Request<@Nullable Void> getAsync(
             int rank,
             long offset,
@@ -394,142 +339,102 @@ public final class Window implements AutoCloseable {
                 Transfer.get(offset, layout, destination, destinationOffset, destinationLayout));
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for a whole array. */
     public void get(int rank, long offset, byte[] destination) {
         get(rank, offset, destination, 0, destination.length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void get(int rank, long offset, byte[] destination, int from, int length) {
         copies.getArray(lane, rank, offset, destination, JAVA_BYTE, from, length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for a whole array. */
     public void get(int rank, long offset, short[] destination) {
         get(rank, offset, destination, 0, destination.length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void get(int rank, long offset, short[] destination, int from, int length) {
         copies.getArray(lane, rank, offset, destination, JAVA_SHORT_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for a whole array. */
     public void get(int rank, long offset, int[] destination) {
         get(rank, offset, destination, 0, destination.length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void get(int rank, long offset, int[] destination, int from, int length) {
         copies.getArray(lane, rank, offset, destination, JAVA_INT_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for a whole array. */
     public void get(int rank, long offset, long[] destination) {
         get(rank, offset, destination, 0, destination.length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void get(int rank, long offset, long[] destination, int from, int length) {
         copies.getArray(lane, rank, offset, destination, JAVA_LONG_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for a whole array. */
     public void get(int rank, long offset, float[] destination) {
         get(rank, offset, destination, 0, destination.length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void get(int rank, long offset, float[] destination, int from, int length) {
         copies.getArray(lane, rank, offset, destination, JAVA_FLOAT_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for a whole array. */
     public void get(int rank, long offset, double[] destination) {
         get(rank, offset, destination, 0, destination.length);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for {@code length} elements from an index. */
     public void get(int rank, long offset, double[] destination, int from, int length) {
         copies.getArray(lane, rank, offset, destination, JAVA_DOUBLE_UNALIGNED, from, length);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for one long at any alignment. Not atomic.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for one long at any alignment. Not atomic. */
     public void putLong(int rank, long offset, long value) {
         copies.putNumber(lane, rank, offset, Long.BYTES, value);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for one long at any alignment. Not atomic.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for one long at any alignment. Not atomic. */
     public long getLong(int rank, long offset) {
         return copies.getNumber(lane, rank, offset, Long.BYTES);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for one int at any alignment. Not atomic.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for one int at any alignment. Not atomic. */
     public void putInt(int rank, long offset, int value) {
         copies.putNumber(lane, rank, offset, Integer.BYTES, value);
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for one int at any alignment. Not atomic.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for one int at any alignment. Not atomic. */
     public int getInt(int rank, long offset) {
         return (int) copies.getNumber(lane, rank, offset, Integer.BYTES);
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for one double at any alignment. Not atomic.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for one double at any alignment. Not atomic. */
     public void putDouble(int rank, long offset, double value) {
         copies.putNumber(lane, rank, offset, Double.BYTES, Double.doubleToRawLongBits(value));
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for one double at any alignment. Not atomic.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for one double at any alignment. Not atomic. */
     public double getDouble(int rank, long offset) {
         return Double.longBitsToDouble(copies.getNumber(lane, rank, offset, Double.BYTES));
     }
 
-    /**
-     * Like {@link #put(int, long, MemorySegment)}, for one float at any alignment. Not atomic.
-     */
+    /** Like {@link #put(int, long, MemorySegment)}, for one float at any alignment. Not atomic. */
     public void putFloat(int rank, long offset, float value) {
         copies.putNumber(lane, rank, offset, Float.BYTES, Float.floatToRawIntBits(value));
     }
 
-    /**
-     * Like {@link #get(int, long, MemorySegment)}, for one float at any alignment. Not atomic.
-     */
+    /** Like {@link #get(int, long, MemorySegment)}, for one float at any alignment. Not atomic. */
     public float getFloat(int rank, long offset) {
         return Float.intBitsToFloat((int) copies.getNumber(lane, rank, offset, Float.BYTES));
     }
@@ -542,16 +447,12 @@ public final class Window implements AutoCloseable {
         updates.accumulate(rank, offset, op, type, source);
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, with a signal that takes effect after it.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, with a signal that takes effect after it. */
     public void accumulate(int rank, long offset, Op op, DataType type, MemorySegment source, Signal signal) {
         updates.accumulate(rank, offset, op, type, source, signal);
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for layouts whose elements have one type.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for layouts whose elements have one type. */
     public void accumulate(
             int rank, long offset, Layout layout, Op op, MemorySegment source, long sourceOffset, Layout sourceLayout) {
         copies.transfer(
@@ -568,9 +469,7 @@ public final class Window implements AutoCloseable {
         return start("Window.accumulateAsync", rank, Transfer.accumulate(offset, op, type, source));
     }
 
-    /**
-     * Like {@link #accumulateAsync(int, long, Op, DataType, MemorySegment)}, with layouts.
-     */
+    /** Like {@link #accumulateAsync(int, long, Op, DataType, MemorySegment)}, with layouts. */
     public Request<@Nullable Void> accumulateAsync(
             int rank, long offset, Layout layout, Op op, MemorySegment source, long sourceOffset, Layout sourceLayout) {
         return start(
@@ -579,58 +478,42 @@ public final class Window implements AutoCloseable {
                 Transfer.accumulate(offset, layout, op, source, sourceOffset, sourceLayout));
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for a whole array. */
     public void accumulate(int rank, long offset, Op op, long[] source) {
         accumulate(rank, offset, op, DataType.LONG, MemorySegment.ofArray(source));
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for {@code length} elements from an index. */
     public void accumulate(int rank, long offset, Op op, long[] source, int from, int length) {
         updates.accumulate(rank, offset, op, DataType.LONG, MemorySegment.ofArray(source), from, length);
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for a whole array. */
     public void accumulate(int rank, long offset, Op op, int[] source) {
         accumulate(rank, offset, op, DataType.INT, MemorySegment.ofArray(source));
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for {@code length} elements from an index. */
     public void accumulate(int rank, long offset, Op op, int[] source, int from, int length) {
         updates.accumulate(rank, offset, op, DataType.INT, MemorySegment.ofArray(source), from, length);
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for a whole array. */
     public void accumulate(int rank, long offset, Op op, double[] source) {
         accumulate(rank, offset, op, DataType.DOUBLE, MemorySegment.ofArray(source));
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for {@code length} elements from an index. */
     public void accumulate(int rank, long offset, Op op, double[] source, int from, int length) {
         updates.accumulate(rank, offset, op, DataType.DOUBLE, MemorySegment.ofArray(source), from, length);
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for a whole array.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for a whole array. */
     public void accumulate(int rank, long offset, Op op, float[] source) {
         accumulate(rank, offset, op, DataType.FLOAT, MemorySegment.ofArray(source));
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for {@code length} elements from an index.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for {@code length} elements from an index. */
     public void accumulate(int rank, long offset, Op op, float[] source, int from, int length) {
         updates.accumulate(rank, offset, op, DataType.FLOAT, MemorySegment.ofArray(source), from, length);
     }
@@ -643,9 +526,7 @@ public final class Window implements AutoCloseable {
         copies.transfer("Window.getAccumulate", lane, rank, Transfer.getAccumulate(offset, op, type, source, result));
     }
 
-    /**
-     * Like {@link #getAccumulate(int, long, Op, DataType, MemorySegment, MemorySegment)}, with layouts.
-     */
+    /** Like {@link #getAccumulate(int, long, Op, DataType, MemorySegment, MemorySegment)}, with layouts. */
     public void getAccumulate(
             int rank,
             long offset,
@@ -665,17 +546,13 @@ public final class Window implements AutoCloseable {
                         offset, layout, op, source, sourceOffset, sourceLayout, result, resultOffset, resultLayout));
     }
 
-    /**
-     * Starts a get-accumulate with no wait, and borrows both buffers. The request is over when the result is there.
-     */
+    /** Starts a get-accumulate with no wait, and borrows both buffers. The request is over when the result is there. */
     public Request<@Nullable Void> getAccumulateAsync(
             int rank, long offset, Op op, DataType type, MemorySegment source, MemorySegment result) {
         return start("Window.getAccumulateAsync", rank, Transfer.getAccumulate(offset, op, type, source, result));
     }
 
-    /**
-     * Like {@link #getAccumulateAsync(int, long, Op, DataType, MemorySegment, MemorySegment)}, with layouts.
-     */
+    /** Like {@link #getAccumulateAsync(int, long, Op, DataType, MemorySegment, MemorySegment)}, with layouts. */
     public Request<@Nullable Void> getAccumulateAsync(
             int rank,
             long offset,
@@ -698,23 +575,17 @@ public final class Window implements AutoCloseable {
         return Request.of(state.site().engine(), copies.start(call, lane, rank, transfer));
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one long.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one long. */
     public void accumulateLong(int rank, long offset, Op op, long operand) {
         updates.accumulate(rank, offset, op, DataType.LONG, operand);
     }
 
-    /**
-     * Applies an operator to one long atomically, and waits for its earlier value.
-     */
+    /** Applies an operator to one long atomically, and waits for its earlier value. */
     public long fetchAndOpLong(int rank, long offset, Op op, long operand) {
         return updates.fetchAndOp(rank, offset, op, DataType.LONG, operand);
     }
 
-    /**
-     * Replaces one long atomically if it is as expected, and waits for what was there.
-     */
+    /** Replaces one long atomically if it is as expected, and waits for what was there. */
     public long compareAndExchangeLong(int rank, long offset, long expected, long replacement) {
         return updates.compareAndExchange(rank, offset, DataType.LONG, expected, replacement);
     }
@@ -735,23 +606,17 @@ public final class Window implements AutoCloseable {
         return compareAndExchangeLong(rank, offset, expected, replacement);
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one int.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one int. */
     public void accumulateInt(int rank, long offset, Op op, int operand) {
         updates.accumulate(rank, offset, op, DataType.INT, operand);
     }
 
-    /**
-     * Applies an operator to one int atomically, and waits for its earlier value.
-     */
+    /** Applies an operator to one int atomically, and waits for its earlier value. */
     public int fetchAndOpInt(int rank, long offset, Op op, int operand) {
         return (int) updates.fetchAndOp(rank, offset, op, DataType.INT, operand);
     }
 
-    /**
-     * Replaces one int atomically if it is as expected, and waits for what was there.
-     */
+    /** Replaces one int atomically if it is as expected, and waits for what was there. */
     public int compareAndExchangeInt(int rank, long offset, int expected, int replacement) {
         return (int) updates.compareAndExchange(rank, offset, DataType.INT, expected, replacement);
     }
@@ -772,24 +637,18 @@ public final class Window implements AutoCloseable {
         return compareAndExchangeInt(rank, offset, expected, replacement);
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one double.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one double. */
     public void accumulateDouble(int rank, long offset, Op op, double operand) {
         updates.accumulate(rank, offset, op, DataType.DOUBLE, Double.doubleToRawLongBits(operand));
     }
 
-    /**
-     * Applies an operator to one double atomically, and waits for its earlier value.
-     */
+    /** Applies an operator to one double atomically, and waits for its earlier value. */
     public double fetchAndOpDouble(int rank, long offset, Op op, double operand) {
         return Double.longBitsToDouble(
                 updates.fetchAndOp(rank, offset, op, DataType.DOUBLE, Double.doubleToRawLongBits(operand)));
     }
 
-    /**
-     * Replaces one double atomically if it has exactly the expected bits, and waits for what was there.
-     */
+    /** Replaces one double atomically if it has exactly the expected bits, and waits for what was there. */
     public double compareAndExchangeDouble(int rank, long offset, double expected, double replacement) {
         return Double.longBitsToDouble(updates.compareAndExchange(
                 rank,
@@ -799,24 +658,18 @@ public final class Window implements AutoCloseable {
                 Double.doubleToRawLongBits(replacement)));
     }
 
-    /**
-     * Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one float.
-     */
+    /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one float. */
     public void accumulateFloat(int rank, long offset, Op op, float operand) {
         updates.accumulate(rank, offset, op, DataType.FLOAT, Float.floatToRawIntBits(operand));
     }
 
-    /**
-     * Applies an operator to one float atomically, and waits for its earlier value.
-     */
+    /** Applies an operator to one float atomically, and waits for its earlier value. */
     public float fetchAndOpFloat(int rank, long offset, Op op, float operand) {
         return Float.intBitsToFloat(
                 (int) updates.fetchAndOp(rank, offset, op, DataType.FLOAT, Float.floatToRawIntBits(operand)));
     }
 
-    /**
-     * Replaces one float atomically if it has exactly the expected bits, and waits for what was there.
-     */
+    /** Replaces one float atomically if it has exactly the expected bits, and waits for what was there. */
     public float compareAndExchangeFloat(int rank, long offset, float expected, float replacement) {
         return Float.intBitsToFloat((int) updates.compareAndExchange(
                 rank, offset, DataType.FLOAT, Float.floatToRawIntBits(expected), Float.floatToRawIntBits(replacement)));
@@ -830,23 +683,17 @@ public final class Window implements AutoCloseable {
         return updates.fetchAndOp(rank, offset, op, type, operand);
     }
 
-    /**
-     * Like {@link #compareAndExchangeLong}, for the bits of a number as in {@link #fetchAndOp}.
-     */
+    /** Like {@link #compareAndExchangeLong}, for the bits of a number as in {@link #fetchAndOp}. */
     public long compareAndExchange(int rank, long offset, DataType type, long expected, long replacement) {
         return updates.compareAndExchange(rank, offset, type, expected, replacement);
     }
 
-    /**
-     * Starts a {@link #fetchAndOp} with no wait.
-     */
+    /** Starts a {@link #fetchAndOp} with no wait. */
     public Request<Long> fetchAndOpAsync(int rank, long offset, Op op, DataType type, long operand) {
         return fetching(updates.startFetch(rank, offset, op, type, operand));
     }
 
-    /**
-     * Starts a {@link #compareAndExchange} with no wait.
-     */
+    /** Starts a {@link #compareAndExchange} with no wait. */
     public Request<Long> compareAndExchangeAsync(
             int rank, long offset, DataType type, long expected, long replacement) {
         return fetching(updates.startCompareAndExchange(rank, offset, type, expected, replacement));
@@ -894,9 +741,7 @@ public final class Window implements AutoCloseable {
         return waits.await(offset, DataType.LONG, comparison, value, writer, Waiting.FOREVER);
     }
 
-    /**
-     * Like {@link #awaitLong(long, Comparison, long, int)}, with a time limit.
-     */
+    /** Like {@link #awaitLong(long, Comparison, long, int)}, with a time limit. */
     public long awaitLong(long offset, Comparison comparison, long value, int writer, Duration timeout) {
         return waits.await(offset, DataType.LONG, comparison, value, writer, Waiting.nanos(timeout));
     }
@@ -934,9 +779,7 @@ public final class Window implements AutoCloseable {
         return (int) waits.await(offset, DataType.INT, comparison, value, writer, Waiting.FOREVER);
     }
 
-    /**
-     * Like {@link #awaitInt(long, Comparison, int, int)}, with a time limit.
-     */
+    /** Like {@link #awaitInt(long, Comparison, int, int)}, with a time limit. */
     public int awaitInt(long offset, Comparison comparison, int value, int writer, Duration timeout) {
         return (int) waits.await(offset, DataType.INT, comparison, value, writer, Waiting.nanos(timeout));
     }
@@ -956,9 +799,7 @@ public final class Window implements AutoCloseable {
         reach.flush(rank);
     }
 
-    /**
-     * Like {@link #flush}, for every member that has been written to, in parallel.
-     */
+    /** Like {@link #flush}, for every member that has been written to, in parallel. */
     public void flushAll() {
         reach.flushAll("Window.flushAll");
     }
@@ -970,15 +811,14 @@ public final class Window implements AutoCloseable {
         reach.flushLocal(rank);
     }
 
-    /**
-     * Like {@link #flushLocal}, for every member.
-     */
+    /** Like {@link #flushLocal}, for every member. */
     public void flushLocalAll() {
         reach.flushLocalAll();
     }
 
     /**
-     * Completes every member's earlier calls. Collective: a {@link #flushAll} and a barrier. Peers' writes then show in {@link #local}.
+     * Completes every member's earlier calls. Collective; waits, as a {@link #flushAll} and a barrier do. Peers' writes
+     * then show in {@link #local}.
      */
     public void fence() {
         state.fence();
@@ -996,17 +836,13 @@ public final class Window implements AutoCloseable {
         return new Epoch(locks, rank, true);
     }
 
-    /**
-     * Like {@link #lock}, but shared with other shared holders. It queues behind a waiting exclusive lock.
-     */
+    /** Like {@link #lock}, but shared with other shared holders. It queues behind a waiting exclusive lock. */
     public Epoch lockShared(int rank) {
         locks.lock(rank, false, Waiting.FOREVER);
         return new Epoch(locks, rank, false);
     }
 
-    /**
-     * Waits for a shared lock on every member's part, in rank order. Not collective.
-     */
+    /** Waits for a shared lock on every member's part, in rank order. Not collective. */
     public Epoch lockAll() {
         locks.lockAll();
         return new Epoch(locks, Locks.ALL, false);
@@ -1026,29 +862,23 @@ public final class Window implements AutoCloseable {
                 : Optional.empty();
     }
 
-    /**
-     * Like {@link #tryLock(int, Duration)}, for a shared lock.
-     */
+    /** Like {@link #tryLock(int, Duration)}, for a shared lock. */
     public Optional<Epoch> tryLockShared(int rank, Duration timeout) {
         return tryLock(rank, false, timeout);
     }
 
-    /**
-     * Opens an exposure epoch: lets these members get past their {@link #start}. Never waits.
-     */
+    /** Opens an exposure epoch: lets these members get past their {@link #start}. Never waits. */
     public void post(int... origins) {
         state.pairing().post(origins);
     }
 
-    /**
-     * Opens an access epoch: waits until each of these members has called {@link #post} for this rank.
-     */
+    /** Opens an access epoch: waits until each of these members has called {@link #post} for this rank. */
     public void start(int... targets) {
         state.pairing().start(targets);
     }
 
     /**
-     * Ends the access epoch: flushes its targets, and tells each of them.
+     * Ends the access epoch: waits as a {@link #flush} of its targets does, and tells each of them.
      *
      * @throws IllegalStateException if there was no {@link #start}
      */
@@ -1065,9 +895,7 @@ public final class Window implements AutoCloseable {
         state.pairing().awaitComplete();
     }
 
-    /**
-     * Ends the exposure epoch and says so, if {@link #awaitComplete} would return at once. Never waits.
-     */
+    /** Ends the exposure epoch and says so, if {@link #awaitComplete} would return at once. Never waits. */
     public boolean testComplete() {
         return state.pairing().testComplete();
     }

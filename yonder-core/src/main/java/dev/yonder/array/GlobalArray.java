@@ -16,9 +16,10 @@ import java.util.Objects;
  * An array whose elements are spread over a team in consecutive blocks of near-equal length, and start as zero. Any rank
  * reads and updates any element by its index, with no help from its owner. Every method is thread-safe.
  *
- * <p>The rules are those of a {@link Window}. A call that reads waits for its result. A call that writes has finished with
- * its source when it returns, and has taken effect after {@link #flush}, {@link #fence} or {@link #close}. Accumulates are
- * atomic per element. A bad index throws {@link IndexOutOfBoundsException} before anything is written.
+ * <p>The rules are those of a {@link Window}. A call that reads waits for its result. A call that writes waits only while
+ * the network has no room. It has finished with its source when it returns, and has taken effect after {@link #flush}, {@link
+ * #fence} or {@link #close}. Accumulates are atomic per element. A bad index throws {@link IndexOutOfBoundsException}
+ * before anything is written.
  */
 public abstract sealed class GlobalArray implements AutoCloseable
         permits GlobalIntArray, GlobalLongArray, GlobalFloatArray, GlobalDoubleArray {

@@ -12,7 +12,7 @@ public final class GlobalFloatArray extends GlobalArray {
         super(team, length, DataType.FLOAT, options);
     }
 
-    /** Makes an array of zeros. Collective; every member gives the same length. */
+    /** Makes an array of zeros. Collective; waits. Every member gives the same length. */
     public static GlobalFloatArray allocate(Team team, long length) {
         return allocate(team, length, WindowOptions.defaults());
     }

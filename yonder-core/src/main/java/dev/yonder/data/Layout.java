@@ -397,7 +397,7 @@ public final class Layout {
         }
     }
 
-    /** {@return a compact description for {@link #decode}, in a new array} */
+    /** {@return a compact description, in a new array} It is for {@link #decode} in the same release, not for storing. */
     public byte[] encode() {
         return description().clone();
     }

@@ -2,7 +2,7 @@ package dev.yonder.grid;
 
 import java.util.Optional;
 
-/** Says which rank sits at each place of a grid. Every rank calls it, and all must get the same answer. */
+/** Says which rank sits at each place of a grid. Every rank calls it in {@link Grid#of}, and all must get one answer. */
 @FunctionalInterface
 public interface RankMap {
     /**
