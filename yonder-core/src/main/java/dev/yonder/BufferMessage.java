@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * active messages. If a buffer cannot arrive, the handler does not run. Every method is thread-safe.
  *
  * {@snippet :
- * try (var store = BufferMessage.register(job, "store", (source, payload, buffers) -> save(buffers))) {
- *     store.send(0, name, keys, values);
+ * MemorySegment large = Arena.ofAuto().allocate(1 << 20);
+ * try (var store = BufferMessage.register(job, "store", (source, payload, buffers) -> IO.println(buffers.size()))) {
+ *     store.send(0, MemorySegment.NULL, large);
  *     job.quiesce();
  * }
  * }

@@ -13,9 +13,14 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  *
  * {@snippet :
- * try (LocalBuffer weights = LocalBuffer.expose(job, memory)) {
- *     job.send(1, 0, weights.descriptor());
- *     weights.nextGet(1).await(); // the memory may be changed again
+ * MemorySegment memory = Arena.ofAuto().allocate(1 << 20);
+ * if (job.rank() == 0) {
+ *     try (LocalBuffer weights = LocalBuffer.expose(job, memory)) {
+ *         job.send(1, 0, weights.descriptor());
+ *         weights.nextGet(1).await(); // the memory may be changed again
+ *     }
+ * } else if (job.rank() == 1) {
+ *     RemoteBuffer.of(job, MemorySegment.ofArray(job.receiveBytes(0, 0))).get(memory);
  * }
  * }
  */

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * no gaps; a <em>position</em> counts bytes of that form.
  *
  * {@snippet :
+ * int rows = 2;
+ * int columns = 3;
  * Layout column = Layout.strided(DataType.DOUBLE, rows, 1, columns);
  * Layout transposed = column.repeat(columns, Double.BYTES);
  * }

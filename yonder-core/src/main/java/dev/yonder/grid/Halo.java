@@ -12,12 +12,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Fills the ghost sites of one or more fields with their owners' values, while the caller computes:
  *
- * <pre>{@code
- * halo.start(now);
- * relax(block.interior(), now, next);
- * halo.finish();
- * for (Box box : block.rim()) relax(box, now, next);
- * }</pre>
+ * {@snippet :
+ * Block block = Block.of(job, Lattice.of(64, 64), 1);
+ * double[] field = new double[block.length()];
+ * try (Halo halo = Halo.open(block, DataType.DOUBLE)) {
+ *     halo.start(field);
+ *     // Compute block.interior(), which needs no ghost.
+ *     halo.finish();
+ *     // Compute the boxes of block.rim().
+ * }
+ * }
  *
  * <p>Every rank makes the same exchanges, but waits only for its neighbours. Ghosts beyond an edge that is not periodic are left
  * alone, for boundary values. An exchange allocates nothing. A halo is for one thread at a time. A wait for a rank that has died

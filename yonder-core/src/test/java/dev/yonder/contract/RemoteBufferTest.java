@@ -77,8 +77,7 @@ class RemoteBufferTest {
 
     @Test
     void worksWithoutCrossMemoryAttachAndAlone() {
-        Job.runInProcess(
-                2, Medium.SHM.options().with("yonder.shm.readv", "false"), RemoteBufferTest::moveEveryWay);
+        Job.runInProcess(2, Medium.SHM.options().with("yonder.shm.readv", "false"), RemoteBufferTest::moveEveryWay);
         Job.runInProcess(1, RemoteBufferTest::moveEveryWay);
     }
 
@@ -218,7 +217,8 @@ class RemoteBufferTest {
     @OnEveryMedium
     void aBufferThatNobodyRefersToSurvivesACollection(Medium medium) {
         medium.run(2, job -> {
-            job.send(1 - job.rank(), 0, LocalBuffer.expose(job, filled(1, LARGE)).descriptor());
+            job.send(
+                    1 - job.rank(), 0, LocalBuffer.expose(job, filled(1, LARGE)).descriptor());
             System.gc();
             RemoteBuffer remote = bufferOf(job, 1 - job.rank());
             MemorySegment into = zeros(LARGE);

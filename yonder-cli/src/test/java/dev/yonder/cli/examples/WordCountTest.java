@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.cli.testing.Command;
+import dev.yonder.cli.testing.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,6 +92,18 @@ final class WordCountTest {
 
         assertThat(command.with(write(text.toString()).toString()).run().successfulLines())
                 .isEqualTo(mostFrequent(text));
+    }
+
+    @Test
+    @Tag("soak")
+    void accentsThatAreCharactersOfTheirOwnGetAWarning() throws IOException {
+        Path file = write("cafe\u0301 cafe");
+
+        Outcome outcome = Command.yonder("run", "-n", "2", "examples/WordCount.java", file.toString())
+                .run();
+
+        assertThat(outcome.out().lines()).containsExactly("2 cafe");
+        assertThat(outcome.errorLines(0)).singleElement().asString().contains("not in Unicode's form NFC");
     }
 
     @Test

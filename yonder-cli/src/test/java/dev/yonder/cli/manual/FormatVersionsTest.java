@@ -16,8 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** The manual lists the version of every format that the code gives one, and no other. */
 final class FormatVersionsTest {
-    private static final Pattern ROW =
-            Pattern.compile("^\\|[^|]+\\| (\\d+) \\| `([\\w.]+)` \\|", Pattern.MULTILINE);
+    private static final Pattern ROW = Pattern.compile("^\\|[^|]+\\| (\\d+) \\| `([\\w.]+)` \\|", Pattern.MULTILINE);
     private static final Pattern CONSTANT = Pattern.compile("static final (?:int |long FORMAT_)VERSION = (\\d+);");
 
     @Test

@@ -82,7 +82,8 @@ final class JavaSamples implements AutoCloseable {
         String program = sample.code().contains("void main(")
                 ? sample.code()
                 : AROUND_STATEMENTS.formatted(String.join("\n", sample.values("given")), sample.code());
-        return program.replace("Job.run(", "Job.runInProcess(" + sample.value("ranks").orElse("2") + ", ");
+        return program.replace(
+                "Job.run(", "Job.runInProcess(" + sample.value("ranks").orElse("2") + ", ");
     }
 
     private static String className(Sample sample) {

@@ -19,7 +19,8 @@ final class LinksTest {
     @MethodSource("dev.yonder.cli.manual.Sample#pages")
     void linksLeadToFilesAndHeadings(String page) {
         assertThat(LINK.matcher(Sample.read(page)).results()).allSatisfy(link -> {
-            Path target = link.group(1).isEmpty() ? Path.of(page) : Path.of(page).resolveSibling(link.group(1));
+            Path target =
+                    link.group(1).isEmpty() ? Path.of(page) : Path.of(page).resolveSibling(link.group(1));
             assertThat(Command.ROOT.resolve(target)).exists();
             if (link.group(2) != null) {
                 assertThat(anchors(target)).as("%s", target).contains(link.group(2));

@@ -91,6 +91,11 @@ final class ManualTest {
     }
 
     @Test
+    void theJavadocsSnippetsAreFound() {
+        assertThat(Sample.inJavadoc()).map(Sample::page).contains("Job.java", "Mailbox.java", "Halo.java");
+    }
+
+    @Test
     void directivesBelongToTheBlockBelowThem() {
         List<Sample> samples = Sample.parse("page", """
                 <!-- a remark -->
@@ -116,7 +121,8 @@ final class ManualTest {
     }
 
     static Stream<Sample> javaSamples() {
-        return Sample.all().filter(sample -> sample.language().equals("java") && !sample.has("from"));
+        return Stream.concat(Sample.all(), Sample.inJavadoc())
+                .filter(sample -> sample.language().equals("java") && !sample.has("from"));
     }
 
     static Stream<Sample> commands() {

@@ -23,6 +23,9 @@ record Sample(String page, int line, String language, String code, Map<String, L
                     + "(?<code>.*?)^ *\\k<fence>$",
             Pattern.MULTILINE | Pattern.DOTALL);
 
+    private static final Pattern SNIPPET =
+            Pattern.compile("\\{@snippet :\n(.*?)^ *\\* }\n(?= *\\*/?\n)", Pattern.MULTILINE | Pattern.DOTALL);
+
     /** The pages, relative to the root. */
     static List<String> pages() {
         return Stream.of("", "docs", "benchmarks")
@@ -35,6 +38,31 @@ record Sample(String page, int line, String language, String code, Map<String, L
 
     static Stream<Sample> all() {
         return pages().stream().flatMap(page -> parse(page, read(page)).stream());
+    }
+
+    /** The snippets in the Javadoc of the public packages. */
+    static Stream<Sample> inJavadoc() {
+        return Stream.of("", "array", "data", "error", "grid")
+                .flatMap(
+                        folder -> list(Command.ROOT.resolve("yonder-core/src/main/java/dev/yonder/" + folder)).stream())
+                .filter(Files::isRegularFile)
+                .flatMap(Sample::snippets);
+    }
+
+    private static Stream<Sample> snippets(Path file) {
+        String text = read(file.toString());
+        return SNIPPET.matcher(text)
+                .results()
+                .map(snippet -> new Sample(
+                        file.getFileName().toString(),
+                        lineAt(text, snippet.start(1)),
+                        "java",
+                        snippet.group(1).replaceAll("(?m)^ *\\*", ""),
+                        Map.of()));
+    }
+
+    private static int lineAt(String text, int index) {
+        return (int) text.substring(0, index).lines().count();
     }
 
     static List<Sample> parse(String page, String text) {
@@ -50,13 +78,15 @@ record Sample(String page, int line, String language, String code, Map<String, L
     }
 
     private static Sample of(String page, String text, MatchResult block) {
-        int line = (int) text.substring(0, block.start("code")).lines().count();
+        int line = lineAt(text, block.start("code"));
         Map<String, List<String>> directives = new HashMap<>();
         String comment = block.group("comment") == null ? "" : block.group("comment");
-        for (String directive : comment.replaceFirst("--\\z", "").strip().lines().toList()) {
+        for (String directive :
+                comment.replaceFirst("--\\z", "").strip().lines().toList()) {
             String[] parts = directive.split(":", 2);
             if (parts.length < 2 || !DIRECTIVES.contains(parts[0].strip())) {
-                throw new IllegalArgumentException(page + ":" + line + " has the unknown directive '" + directive + "'");
+                throw new IllegalArgumentException(
+                        page + ":" + line + " has the unknown directive '" + directive + "'");
             }
             directives.computeIfAbsent(parts[0].strip(), _ -> new ArrayList<>()).add(parts[1].strip());
         }
