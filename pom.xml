@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.yonder</groupId>
@@ -10,12 +11,25 @@
 
   <name>Yonder</name>
   <description>One-sided communication for Java</description>
+  <url>https://yonder.dev</url>
   <licenses>
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Yonder project</name>
+      <url>https://yonder.dev</url>
+    </developer>
+  </developers>
+  <scm child.scm.connection.inherit.append.path="false" child.scm.developerConnection.inherit.append.path="false"
+       child.scm.url.inherit.append.path="false">
+    <connection>scm:git:https://yonder.dev/yonder.git</connection>
+    <developerConnection>scm:git:https://yonder.dev/yonder.git</developerConnection>
+    <url>https://yonder.dev/yonder.git</url>
+  </scm>
 
   <modules>
     <module>yonder-core</module>
@@ -88,6 +102,27 @@
           <version>3.11.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <excludePackageNames>dev.yonder.internal,dev.yonder.internal.*</excludePackageNames>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
@@ -137,6 +172,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>examples/**/*.java</include>
+                <include>benchmarks/**/*.java</include>
               </includes>
               <excludes>
                 <!-- The formatter cannot read a source file that declares no class. -->
@@ -153,6 +189,43 @@
   </build>
 
   <profiles>
+    <!-- On unless another profile is named, so that mvn install has these and ./check does not wait for them. -->
+    <profile>
+      <id>attachments</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>attach</id>
+                <!-- The launcher's build ends with package. -->
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>attach</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>cluster</id>
       <properties>

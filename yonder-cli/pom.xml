@@ -11,6 +11,7 @@
 
   <artifactId>yonder-cli</artifactId>
   <name>Yonder command line</name>
+  <description>The yonder command: launcher, diagnostics and benchmarks</description>
 
   <dependencies>
     <dependency>

@@ -11,6 +11,7 @@
 
   <artifactId>yonder-core</artifactId>
   <name>Yonder core</name>
+  <description>Windows, atomics, messages and collectives between Java processes, over shared memory and TCP</description>
 
   <dependencies>
     <dependency>
@@ -150,12 +151,8 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
             <configuration>
-              <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
-              <quiet>true</quiet>
-              <excludePackageNames>dev.yonder.internal,dev.yonder.internal.*</excludePackageNames>
             </configuration>
             <executions>
               <execution>

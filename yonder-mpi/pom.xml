@@ -11,6 +11,7 @@
 
   <artifactId>yonder-mpi</artifactId>
   <name>Yonder for MPI programs</name>
+  <description>Open MPI's Java API on Yonder</description>
 
   <dependencies>
     <dependency>

@@ -11,6 +11,7 @@
 
   <artifactId>yonder-ucx</artifactId>
   <name>Yonder on UCX</name>
+  <description>Yonder's transport for RDMA networks, through an installed UCX</description>
 
   <dependencies>
     <dependency>
