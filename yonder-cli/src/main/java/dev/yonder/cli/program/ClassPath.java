@@ -56,8 +56,9 @@ record ClassPath(List<Path> entries) {
     }
 
     ClassPath and(ClassPath more) {
-        return new ClassPath(
-                Stream.concat(entries.stream(), more.entries.stream()).distinct().toList());
+        return new ClassPath(Stream.concat(entries.stream(), more.entries.stream())
+                .distinct()
+                .toList());
     }
 
     ClassPath and(Path entry) {

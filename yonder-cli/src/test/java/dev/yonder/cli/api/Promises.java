@@ -95,7 +95,10 @@ record Promises(List<TypePromises> types, List<Setting> settings, List<CommandLi
         return Stream.concat(
                 own.map(line -> "command " + name + " " + line),
                 command.getSubcommands().entrySet().stream()
-                        .filter(entry -> !entry.getValue().getCommandSpec().usageMessage().hidden())
+                        .filter(entry -> !entry.getValue()
+                                .getCommandSpec()
+                                .usageMessage()
+                                .hidden())
                         .flatMap(entry -> ofCommand(name + " " + entry.getKey(), entry.getValue())));
     }
 

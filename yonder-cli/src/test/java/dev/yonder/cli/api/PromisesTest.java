@@ -109,7 +109,8 @@ class PromisesTest {
                 URLClassLoader after = compile(changes, 1)) {
             SoftAssertions softly = new SoftAssertions();
             for (int index = 0; index < changes.size(); index++) {
-                List<String> broken = promises(after, index).broken(promises(before, index).baseline());
+                List<String> broken =
+                        promises(after, index).broken(promises(before, index).baseline());
                 softly.assertThat(!broken.isEmpty())
                         .as("%s breaks %s", changes.get(index), broken)
                         .isEqualTo(breaks);
@@ -128,12 +129,14 @@ class PromisesTest {
         List<String> files = new ArrayList<>();
         for (int index = 0; index < changes.size(); index++) {
             Path file = Files.createDirectories(root.resolve("p" + index)).resolve("A.java");
-            Files.writeString(file, "package p" + index + ";" + changes.get(index).split("=>", 2)[side]);
+            Files.writeString(
+                    file, "package p" + index + ";" + changes.get(index).split("=>", 2)[side]);
             files.add(file.toString());
         }
         ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
         files.addFirst("-proc:none");
-        assertThat(javac.run(System.out, System.err, files.toArray(String[]::new))).isZero();
+        assertThat(javac.run(System.out, System.err, files.toArray(String[]::new)))
+                .isZero();
         return new URLClassLoader(new URL[] {root.toUri().toURL()}, null);
     }
 }

@@ -25,8 +25,8 @@ class PublicApiTest {
     void everyPromiseOfTheBaselineHolds() throws Exception {
         List<Class<?>> classes = new ArrayList<>(exportedBy("yonder-core"));
         classes.addAll(exportedBy("yonder-mpi"));
-        Promises today =
-                new Promises(Promises.publicTypes(classes), List.of(Setting.values()), List.of(new CommandLine(Main.class)));
+        Promises today = new Promises(
+                Promises.publicTypes(classes), List.of(Setting.values()), List.of(new CommandLine(Main.class)));
         if (Boolean.getBoolean("api.renew")) {
             Files.write(BASELINE, today.baseline());
         }
@@ -34,8 +34,9 @@ class PublicApiTest {
         List<String> baseline = Files.readAllLines(BASELINE);
         assertThat(baseline).contains("dev.yonder.Job is class", "mpi.MPI is class");
         assertThat(today.broken(baseline))
-                .withFailMessage(() -> "these lines of api-baseline.txt no longer hold, which breaks users' programs:\n  "
-                        + String.join("\n  ", today.broken(baseline)))
+                .withFailMessage(
+                        () -> "these lines of api-baseline.txt no longer hold, which breaks users' programs:\n  "
+                                + String.join("\n  ", today.broken(baseline)))
                 .isEmpty();
     }
 

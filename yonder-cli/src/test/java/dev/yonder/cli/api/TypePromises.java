@@ -50,9 +50,7 @@ record TypePromises(Class<?> type, Set<String> packages) {
     }
 
     private Stream<String> lines(Predicate<Class<?>> listed) {
-        Stream<String> members = ancestry(type)
-                .filter(listed)
-                .flatMap(this::membersFrom);
+        Stream<String> members = ancestry(type).filter(listed).flatMap(this::membersFrom);
         return Stream.concat(shape(), members).map(line -> type.getName() + " " + line);
     }
 
@@ -86,7 +84,8 @@ record TypePromises(Class<?> type, Set<String> packages) {
         return !type.isSealed()
                 && !Modifier.isFinal(type.getModifiers())
                 && (type.isInterface()
-                        || Stream.of(type.getDeclaredConstructors()).anyMatch(maker -> isVisible(maker.getModifiers())));
+                        || Stream.of(type.getDeclaredConstructors())
+                                .anyMatch(maker -> isVisible(maker.getModifiers())));
     }
 
     private List<String> abstractMethods() {
@@ -174,7 +173,10 @@ record TypePromises(Class<?> type, Set<String> packages) {
     private static Stream<Class<?>> ancestry(Class<?> type) {
         return Stream.concat(
                 Stream.of(type),
-                parents(type).map(TypePromises::raw).filter(parent -> !isOfJdk(parent)).flatMap(TypePromises::ancestry));
+                parents(type)
+                        .map(TypePromises::raw)
+                        .filter(parent -> !isOfJdk(parent))
+                        .flatMap(TypePromises::ancestry));
     }
 
     private static Stream<Type> parents(Class<?> type) {
