@@ -360,8 +360,13 @@ public final class Engine {
 
     /** Fails the job for a fault that no call can report. Any thread, with or without the lock. */
     public void fail(Throwable cause) {
-        if (halt(cause)) {
-            onFailure.accept(cause);
+        boolean first = true;
+        try {
+            first = halt(cause); // Throws if the heap is full.
+        } finally {
+            if (first) {
+                onFailure.accept(cause);
+            }
         }
     }
 
@@ -405,7 +410,7 @@ public final class Engine {
      * @return whether closing now loses nothing
      */
     public boolean finish() {
-        if (!finishing && !(roster.hasToldAll() && withOutput.isEmpty())) {
+        if (!finishing && !withOutput.isEmpty()) {
             return false;
         }
         finishing = true;

@@ -48,6 +48,16 @@ public final class Ledger {
                 .sum();
     }
 
+    /** Sent less handled. Two ranks' balances with each other cancel when nothing is under way between them. */
+    public long balance(int rank) {
+        return account(rank).sent - account(rank).handled;
+    }
+
+    /** Sent and handled together. */
+    public long total(int rank) {
+        return account(rank).sent + account(rank).handled;
+    }
+
     private List<Account> accountsOf(Members members) {
         return accounts.stream()
                 .filter(account -> members.teamRank(account.rank) >= 0)

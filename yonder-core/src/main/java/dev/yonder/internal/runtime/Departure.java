@@ -8,7 +8,6 @@ import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 
 /** How a rank leaves so that nothing is lost: it finishes its own work, serves until all have left, and ends its streams. */
 final class Departure {
@@ -18,11 +17,13 @@ final class Departure {
     private final Rank rank;
     private final Engine engine;
     private final Collectives leavers;
+    private final SurvivorsQuiet survivors;
 
     Departure(Rank rank) {
         this.rank = rank;
         this.engine = rank.engine();
         this.leavers = rank.collectiveFrames().open(new Members(CONTEXT, engine.rank(), engine.size()), true);
+        this.survivors = new SurvivorsQuiet(engine, rank.ledger());
     }
 
     void run() {
@@ -37,25 +38,28 @@ final class Departure {
         engine.waiting().await(rank.rendezvous().pullsEnded());
         engine.run(roster::leave);
         await(roster::hasToldAll, "its peers to take what it sent them");
-        try {
-            rank.quiescence().await(leavers, Collective.LEAVE);
-        } catch (PeerFailedException e) {
-            awaitEachSurvivor();
-        }
+        awaitQuiet();
         await(engine::finish, "its connections to end");
         engine.checkRunning();
     }
 
-    /** A death breaks the collective, so the survivors watch each other directly. */
-    private void awaitEachSurvivor() {
-        Roster roster = engine.roster();
-        engine.run(() -> others().forEach(roster::watch));
-        await(() -> others().allMatch(roster::isLost), "the surviving ranks to leave the job");
-        engine.waiting().await(rank.activeMessages().caughtUp(leavers.members()));
-    }
-
-    private IntStream others() {
-        return IntStream.range(0, engine.size()).filter(other -> other != engine.rank());
+    /** A rank that ends its streams answers no more. The barrier keeps it from that while another may have to ask. */
+    private void awaitQuiet() {
+        try {
+            rank.quiescence().await(leavers, Collective.LEAVE);
+        } catch (PeerFailedException e) {
+            survivors.await(
+                    e.rank(), () -> engine.waiting().await(rank.activeMessages().caughtUp(leavers.members())));
+            return;
+        }
+        leavers.takeTurn(Collective.LEAVE);
+        try {
+            leavers.barrier(Collective.LEAVE);
+        } catch (PeerFailedException e) {
+            survivors.announce(e.rank());
+        } finally {
+            leavers.endTurn();
+        }
     }
 
     private void await(BooleanSupplier underLock, String description) {
