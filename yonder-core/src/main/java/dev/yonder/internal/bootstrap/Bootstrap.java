@@ -48,6 +48,11 @@ public interface Bootstrap extends AutoCloseable {
     /** Tells the others that this rank has failed, where its process may live on and no launcher would. */
     default void abandon() {}
 
+    /** Like {@link #abandon}, for a rank whose joining has failed, and so has nothing to leave. */
+    default void withdraw() {
+        abandon();
+    }
+
     /** Tells the launcher that this rank has left in good order. A rank that serves the others waits for them. */
     @Override
     void close();

@@ -84,12 +84,18 @@ public final class Supervisor {
                 processes.start(
                         plan.threaded() ? ALONE : server.invitation(rank).variables());
             } catch (IOException e) {
-                verdict.accept(new Event.Stopped(new Failure(1, "cannot start rank " + rank + ": " + e.getMessage())));
+                verdict.accept(new Event.Stopped(new Failure(1, "cannot start rank " + rank + ": " + explain(e))));
             }
             for (Event event = events.poll(); event != null; event = events.poll()) {
                 verdict.accept(event);
             }
         }
+    }
+
+    /** The JDK follows its reason with a page of guesses about its own installation. */
+    private static String explain(IOException failure) {
+        String reason = String.valueOf(failure.getMessage()).split("\n", 2)[0].strip();
+        return reason.contains("Too many open files") ? reason + "; raise ulimit -n" : reason;
     }
 
     private void watch() throws InterruptedException {

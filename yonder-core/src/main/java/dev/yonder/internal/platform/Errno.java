@@ -4,6 +4,8 @@ package dev.yonder.internal.platform;
 final class Errno {
     static final int INTERRUPTED = 4;
     static final int NO_MEMORY = 12;
+    static final int NO_DESCRIPTOR_IN_SYSTEM = 23;
+    static final int NO_DESCRIPTOR = 24;
     static final int NO_SPACE = 28;
 
     private Errno() {}
@@ -14,7 +16,8 @@ final class Errno {
             case 2 -> "ENOENT (no such file)";
             case NO_MEMORY -> "ENOMEM (out of memory, or of mappings: see vm.max_map_count)";
             case 13 -> "EACCES (permission denied)";
-            case 24 -> "EMFILE (too many open files: see ulimit -n)";
+            case NO_DESCRIPTOR_IN_SYSTEM -> "ENFILE (too many open files on this host: see fs.file-max)";
+            case NO_DESCRIPTOR -> "EMFILE (too many open files: see ulimit -n)";
             case 27 -> "EFBIG (file too large: see ulimit -f)";
             case NO_SPACE -> "ENOSPC (no space left)";
             case 32 -> "EPIPE (the other end is closed)";

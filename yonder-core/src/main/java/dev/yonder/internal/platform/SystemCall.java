@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.YonderException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -65,6 +66,9 @@ enum SystemCall {
     /** Makes a call that must succeed. */
     long require(long... arguments) {
         long result = call(arguments);
+        if (result == -Errno.NO_DESCRIPTOR || result == -Errno.NO_DESCRIPTOR_IN_SYSTEM) {
+            throw new LimitExceededException(describeFailure(result));
+        }
         if (result < 0) {
             throw new YonderException(describeFailure(result));
         }

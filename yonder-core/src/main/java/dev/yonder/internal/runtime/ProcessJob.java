@@ -5,23 +5,21 @@ import dev.yonder.internal.bootstrap.detect.Launchers;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.launch.ExitNotice;
 import dev.yonder.internal.launch.SelfLaunch;
-import dev.yonder.internal.message.Traces;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.util.Optional;
 
 /** This process's way into a job: as a launcher's rank, as the launcher of its own copies, or as the only rank. */
 public final class ProcessJob {
-    private static final int FAILED = 1;
-
     private ProcessJob() {}
 
     public static Rank join(Settings settings) {
         Optional<Bootstrap> launcher = Launchers.detect(settings);
         try {
-            return launcher.isPresent() ? joinLaunched(launcher.get(), settings) : joinAlone(settings);
+            return launcher.map(bootstrap -> joinLaunched(bootstrap, settings, new LastWords(bootstrap)))
+                    .orElseGet(() -> joinAlone(settings));
         } catch (RuntimeException e) {
-            launcher.ifPresent(Bootstrap::abandon);
+            launcher.ifPresent(Bootstrap::withdraw);
             throw e;
         }
     }
@@ -37,26 +35,24 @@ public final class ProcessJob {
         }
     }
 
-    private static Rank joinLaunched(Bootstrap bootstrap, Settings settings) {
+    private static Rank joinLaunched(Bootstrap bootstrap, Settings settings, LastWords lastWords) {
         ExitNotice.arrange();
         return Rank.join(
                 bootstrap,
                 settings,
                 new Transports(settings, null, null),
-                failure -> bootstrap.abort(FAILED, Traces.of(failure)));
+                failure -> lastWords.abort(failure, null));
     }
 
     private static void runLaunched(Bootstrap bootstrap, Settings settings, RankBody body) {
+        LastWords lastWords = new LastWords(bootstrap);
         Rank rank = null;
         try {
-            rank = joinLaunched(bootstrap, settings);
+            rank = joinLaunched(bootstrap, settings, lastWords);
             body.run(rank);
             rank.leave();
         } catch (Throwable failure) {
-            if (rank != null) {
-                rank.awaitTurnToAbort();
-            }
-            bootstrap.abort(FAILED, Traces.of(failure));
+            lastWords.abort(failure, rank);
         }
     }
 

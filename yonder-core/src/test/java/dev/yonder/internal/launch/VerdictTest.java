@@ -23,6 +23,15 @@ class VerdictTest {
     }
 
     @Test
+    void aSlowDeathIsTheCauseButNotOneThatEndingTheJobBrought() {
+        Verdict verdict = after(false, new Event.Aborted(0, 1, "peer lost"));
+        verdict.endedMeanwhile(new Event.Exited(1, Failure.TERMINATED));
+        assertThat(verdict.failure()).contains(new Failure(1, "rank 0 ended the job: peer lost"));
+        verdict.endedMeanwhile(new Event.Exited(2, 137));
+        assertThat(verdict.failure()).contains(new Failure(137, "rank 2 was killed by signal 9 (SIGKILL)"));
+    }
+
+    @Test
     void theFirstAbortWinsAndNeverReadsAsSuccess() {
         Verdict verdict = after(
                 false, new Event.Aborted(1, 256, "first"), new Event.Aborted(0, 2, "second"), new Event.Exited(0, 2));

@@ -161,6 +161,14 @@ public final class PmiClient implements Bootstrap {
         return dialect != Dialect.STANDARD;
     }
 
+    /** Yonder's launcher then fails the others' fence. Another would take it for a good end, and let them wait. */
+    @Override
+    public void withdraw() {
+        if (dialect == Dialect.YONDER) {
+            close();
+        }
+    }
+
     /** Drops the line without a word. */
     public void hangUp() {
         closed = true;

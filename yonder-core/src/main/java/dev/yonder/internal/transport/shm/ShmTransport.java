@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.platform.Linux;
 import dev.yonder.internal.platform.ProcessMemory;
@@ -210,6 +211,9 @@ public final class ShmTransport implements Transport {
         try {
             InboxMemory memory = host.openInbox(address.substring(address.indexOf(ADDRESS_SEPARATOR) + 1));
             return new ShmLink(rank, peer, Inbox.verify(memory, jobId, peer), "ended without leaving the job");
+        } catch (LimitExceededException e) {
+            // What this rank lacks says nothing about the peer, whose death would be announced to all.
+            throw e;
         } catch (YonderException e) {
             return new ShmLink(rank, peer, null, "cannot be reached through shared memory: " + e.getMessage());
         }

@@ -1,0 +1,111 @@
+package dev.yonder.cli.faults;
+
+import static dev.yonder.cli.faults.Script.VICTIM;
+
+import dev.yonder.ActiveMessage;
+import dev.yonder.Job;
+import dev.yonder.Window;
+import dev.yonder.data.Op;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Three ranks, one of which does the wrong thing that the argument names. None catches anything. */
+final class Mishaps {
+    /** Outlives the failure, as a program's caches do. */
+    private final List<Object> hoard = new ArrayList<>();
+
+    private Object[] chain = {};
+
+    void main(String[] arguments) throws IOException {
+        Script.introduce();
+        // A child, which must not outlast a job that fails.
+        new ProcessBuilder("sleep", "300").start();
+        Job.run(job -> {
+            switch (arguments[0]) {
+                case "mismatch" -> mismatch(job);
+                case "leaver" -> receiveFromLeaver(job);
+                case "lock" -> leaveLocked(job);
+                case "memoryInHandler" -> fillHeapInHandler(job);
+                default -> failWhileOthersWait(job, arguments[0]);
+            }
+        });
+    }
+
+    private void failWhileOthersWait(Job job, String how) throws InterruptedException {
+        if (job.rank() != VICTIM) {
+            Script.ready();
+            job.probe(how.equals("descriptors") && job.rank() == 1 ? 0 : VICTIM, 0);
+        }
+        switch (how) {
+            case "exit" -> System.exit(137);
+            case "memory" -> fillHeap();
+            case "descriptors" -> {
+                useUpDescriptors();
+                job.sendSynchronous(1, 1, MemorySegment.NULL);
+            }
+            case "chatter" -> {
+                while (true) {
+                    IO.println("and so on");
+                }
+            }
+            case "nothing" -> Script.ready();
+            default -> throw new IllegalArgumentException(how);
+        }
+        Script.awaitEnd();
+    }
+
+    /** In pieces so small that no room is left for anything. */
+    private void fillHeap() {
+        while (true) {
+            chain = new Object[] {chain};
+        }
+    }
+
+    private void fillHeapInHandler(Job job) throws InterruptedException {
+        ActiveMessage glutton = ActiveMessage.register(job, "glutton", _ -> fillHeap());
+        if (job.rank() == 0) {
+            glutton.send(VICTIM, MemorySegment.NULL);
+        }
+        Script.awaitEnd();
+    }
+
+    private void useUpDescriptors() {
+        try {
+            while (true) {
+                hoard.add(new FileInputStream("/dev/null"));
+            }
+        } catch (FileNotFoundException noneLeft) {
+            IO.println("opened " + hoard.size());
+        }
+    }
+
+    private static void mismatch(Job job) {
+        if (job.rank() == VICTIM) {
+            job.barrier();
+        } else {
+            job.allReduceLong(Op.SUM, 1);
+        }
+    }
+
+    private static void receiveFromLeaver(Job job) {
+        if (job.rank() == 1) {
+            job.receive(VICTIM, 7, MemorySegment.NULL);
+        }
+    }
+
+    /** Rank 1 wants the lock too, so that either rank may be the first to complain. */
+    private static void leaveLocked(Job job) {
+        Window window = Window.allocate(job, Long.BYTES);
+        if (job.rank() == VICTIM) {
+            var _ = window.lock(0);
+        }
+        job.barrier();
+        if (job.rank() == 1) {
+            window.lock(0).close();
+        }
+    }
+}
