@@ -63,6 +63,7 @@ final class ManualTest {
                 .with(sample.code())
                 .environment("OMPI_ALLOW_RUN_AS_ROOT", 1)
                 .environment("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", 1)
+                .environment("OMPI_MCA_oob_tcp_if_include", "lo")
                 .environment("OMPI_MCA_rmaps_base_oversubscribe", 1);
         run(sample, command, folder);
     }
