@@ -88,7 +88,6 @@ class ActiveMessageTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void anExceptionThatNobodyAwaitsFailsTheJob(Medium medium) {
         assertThatThrownBy(() -> medium.run(2, job -> {
                     ActiveMessage.register(job, "failing", m -> m.reply(longs(1)))

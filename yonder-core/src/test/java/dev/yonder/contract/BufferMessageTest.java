@@ -237,7 +237,6 @@ class BufferMessageTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void aDeathInTheTreeFailsTheRootAndThoseBelow(Medium medium) {
         medium.run(4, job -> {
             CountDownLatch announced = new CountDownLatch(1);
@@ -271,7 +270,6 @@ class BufferMessageTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void aSenderThatDiesOrClosesItsArenaRunsNoHandler(Medium medium) {
         medium.run(2, job -> {
             BufferMessage message = BufferMessage.register(job, "m", BY_INDEX, (_, _, _) -> fail("it ran"));

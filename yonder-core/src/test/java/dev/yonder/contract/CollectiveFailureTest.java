@@ -164,7 +164,6 @@ class CollectiveFailureTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void survivorsAgreeThoughCoordinatorsDieMeanwhile(Medium medium) {
         for (int round = 0; round < 4; round++) {
             int framesBeforeDeath = 2 + 3 * round;
@@ -198,7 +197,6 @@ class CollectiveFailureTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void deathsAreListedAndAnnounced(Medium medium) {
         medium.run(2, job -> {
             if (job.rank() == 1) {

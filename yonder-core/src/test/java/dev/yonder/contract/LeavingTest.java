@@ -74,7 +74,6 @@ class LeavingTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void theFirstFailureEndsEveryRankAndIsRethrown(Medium medium) {
         IOException cause = new IOException("the first");
         assertThatThrownBy(() -> medium.run(4, job -> {
@@ -91,7 +90,6 @@ class LeavingTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void abortIsThrownWithItsStatusAndReason(Medium medium) {
         assertThatThrownBy(() -> medium.run(2, job -> {
                     if (job.rank() == 1) {

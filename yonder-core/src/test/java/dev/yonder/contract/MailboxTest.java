@@ -107,7 +107,6 @@ class MailboxTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void anExchangeWithADeadMemberThrows(Medium medium) {
         medium.run(2, job -> {
             try (Mailbox mailbox = Mailbox.open(job)) {

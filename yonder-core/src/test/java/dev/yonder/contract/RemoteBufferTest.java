@@ -284,7 +284,6 @@ class RemoteBufferTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void aDeathFailsEachPendingCompletion(Medium medium) {
         medium.run(2, job -> {
             LocalBuffer own = LocalBuffer.allocate(job, LARGE);

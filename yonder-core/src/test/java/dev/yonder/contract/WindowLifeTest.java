@@ -112,7 +112,6 @@ class WindowLifeTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void closeHidesNoException(Medium medium) {
         assertThatThrownBy(() -> medium.run(2, job -> {
                     try (Window window = Window.allocate(job, 8)) {
@@ -127,7 +126,6 @@ class WindowLifeTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void aDeadRanksLockThrowsAndSurvivorsGoOn(Medium medium) {
         medium.run(4, job -> {
             Window window = Window.allocate(job, 8);

@@ -230,7 +230,6 @@ class WindowSyncTest {
     }
 
     @OnEveryMedium
-    @Abrupt
     void leavingWithALockHeldTellsTheLeaverAndTheWaiters(Medium medium) {
         AtomicReference<Throwable> heard = new AtomicReference<>();
         assertThatIllegalStateException()

@@ -24,6 +24,7 @@ final class Constants {
 
     static final long UCP_OP_ATTR_FIELD_FLAGS = 1 << 4;
     static final long UCP_OP_ATTR_FIELD_MEMH = 1 << 8;
+    static final long UCP_OP_ATTR_FLAG_NO_IMM_CMPL = 1 << 16;
 
     static final long UCP_AM_HANDLER_PARAM_FIELD_ID = 1;
     static final long UCP_AM_HANDLER_PARAM_FIELD_FLAGS = 1 << 1;

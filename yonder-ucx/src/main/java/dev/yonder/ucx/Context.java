@@ -17,20 +17,27 @@ import java.util.Set;
 final class Context implements AutoCloseable {
     final Ucp ucp;
     final long handle;
+
+    /** Whether the devices reach a peer's memory by themselves. If not, UCX emulates that with messages. */
+    final boolean rdma;
+
     private final Set<Long> registered = new HashSet<>();
 
     /** Opens the devices, as {@code UCX_NET_DEVICES} names them; if the text is empty, UCX chooses. */
-    Context(Ucp ucp, String devices) {
+    Context(Ucp ucp, String devices, boolean rdma) {
         this.ucp = ucp;
+        this.rdma = rdma;
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(JAVA_LONG);
             ucp.check(ucp.configRead.call(0, 0, out.address()), "read its UCX_* settings");
             long config = out.get(JAVA_LONG, 0);
             try {
                 if (!devices.isEmpty()) {
-                    long name = arena.allocateFrom("NET_DEVICES").address();
-                    long value = arena.allocateFrom(devices).address();
-                    ucp.check(ucp.configModify.call(config, name, value), "use the devices " + devices);
+                    modify(config, "NET_DEVICES", devices, arena);
+                }
+                if (!rdma && System.getenv("UCX_ZCOPY_THRESH") == null) {
+                    // By its own estimates, UCX 1.22 would cut large records up and copy them twice more.
+                    modify(config, "ZCOPY_THRESH", "16k", arena);
                 }
                 MemorySegment parameters = structure(arena);
                 Field.CONTEXT_MASK.set(parameters, UCP_PARAM_FIELD_FEATURES);
@@ -43,6 +50,12 @@ final class Context implements AutoCloseable {
             }
             handle = out.get(JAVA_LONG, 0);
         }
+    }
+
+    private void modify(long config, String name, String value, Arena arena) {
+        long result = ucp.configModify.call(
+                config, arena.allocateFrom(name).address(), arena.allocateFrom(value).address());
+        ucp.check(result, "take " + value + " for UCX_" + name);
     }
 
     static MemorySegment structure(Arena arena) {

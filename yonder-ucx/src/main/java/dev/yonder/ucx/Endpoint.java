@@ -45,8 +45,18 @@ final class Endpoint {
         return stagedBytes < MOST_STAGED_BYTES;
     }
 
+    /** Whether a record is unsent. It may wait for the peer's process to make room, and all behind it would too. */
+    boolean hasRecordsUnderWay() {
+        return stagedBytes > 0;
+    }
+
     boolean isIdle() {
         return requests.isEmpty();
+    }
+
+    /** Whether the endpoint is closed, and UCX has yet to cancel some of its requests. */
+    boolean isCancelling() {
+        return handle == 0 && !isIdle();
     }
 
     /** What went wrong first, reading on from "rank 3". */
@@ -60,6 +70,13 @@ final class Endpoint {
             handle = lane.worker.connect(rank, Base64.getDecoder().decode(address.substring(Records.SCHEME.length())));
         } catch (YonderException e) {
             fail("cannot be reached: " + e.getMessage());
+        }
+    }
+
+    /** Keeps the endpoint from being idle until it is connected and has sent everything. */
+    void flush() {
+        if (isOpen()) {
+            follow(lane.worker.flush(handle), null);
         }
     }
 
@@ -133,10 +150,10 @@ final class Endpoint {
         spare.addLast(request);
     }
 
-    /** Whether UCX still works on a piece of a transfer. */
+    /** Whether UCX still works on a piece of a transfer in the caller's own memory. */
     boolean isUnderWay(Transfer transfer) {
         return requests.stream()
-                .anyMatch(request -> transfer.equals(request.transfer) && status(request) == UCS_INPROGRESS);
+                .anyMatch(request -> transfer.equals(request.transfer) && request.buffer == null && status(request) == UCS_INPROGRESS);
     }
 
     /** Cancels what is under way. Not from within a callback. */
@@ -145,6 +162,13 @@ final class Endpoint {
         handle = 0;
         if (closing != 0) {
             follow(lane.worker.disconnect(closing), null);
+        }
+    }
+
+    /** Leaves what is still under way to the worker's end. */
+    void forgetRequests() {
+        while (!requests.isEmpty()) {
+            lane.context.ucp.requestFree.call(requests.removeFirst().handle);
         }
     }
 

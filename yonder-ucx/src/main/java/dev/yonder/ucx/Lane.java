@@ -42,7 +42,6 @@ final class Lane implements Worker.Events {
     private int pollsSinceFailure;
     private boolean armed;
     private boolean stalled;
-    private boolean finished;
     private boolean closing;
     private boolean closed;
 
@@ -222,7 +221,7 @@ final class Lane implements Worker.Events {
 
     /** Ends every stream, and tells whether closing now loses nothing. */
     boolean finish() {
-        finished = true;
+        boolean finished = true;
         for (UcxLink link : links) {
             finished &= link.finish();
         }
@@ -235,14 +234,10 @@ final class Lane implements Worker.Events {
         broken.clear();
         deferred.clear();
         links.forEach(UcxLink::announceClose);
-        if (!finished) {
-            // Debian's UCX 1.13 fails an assertion, and aborts, if a tcp connection is closed while it is half made.
-            Endpoint everything = new Endpoint(this, rank, () -> {});
-            everything.follow(worker.flushAll(), null);
-            pollUntil(everything::isIdle, SETTLING, this::poll);
-        }
+        pollUntil(() -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()), SETTLING, this::poll);
         links.forEach(UcxLink::abandon);
-        pollUntil(() -> links.stream().allMatch(link -> link.endpoint.isIdle()), CANCELLING, this::poll);
+        pollUntil(() -> links.stream().noneMatch(link -> link.endpoint.isCancelling()), CANCELLING, this::poll);
+        links.forEach(link -> link.endpoint.forgetRequests());
         closed = true;
         alarm.close();
     }

@@ -17,15 +17,15 @@ import javax.crypto.spec.SecretKeySpec;
  * </pre>
  */
 final class Records {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     /** The start of every address, with the version of this format. */
     static final String SCHEME = "ucx" + VERSION + ":";
 
     static final int HEADER_BYTES = 24;
 
-    /** With UCX's own headers, a record fits one receive buffer of its tcp transport. */
-    static final int MOST_STREAM_BYTES = Staging.LARGE_BYTES - 256;
+    /** Room for UCX's own headers, with which a record fits one receive buffer of its tcp transport. */
+    private static final int SPARE_BYTES = 256;
 
     /** The first record in each direction. */
     static final int HELLO = 1;
@@ -41,12 +41,20 @@ final class Records {
     /** The sender closes without having finished. A device would take many seconds to find that out. */
     static final int GONE = 5;
 
+    /** The second record in each direction, after which data may follow. The lower rank sends it first. */
+    static final int WIRED = 6;
+
     private static final int SENDER_OFFSET = 8;
     private static final int SEQUENCE_OFFSET = 12;
     private static final int KIND_OFFSET = 16;
     private static final String ALGORITHM = "HmacSHA256";
 
     private Records() {}
+
+    /** A socket costs a system call for each record, whereas on a device UCX cuts them up and joins them by a copy. */
+    static int mostStreamBytes(boolean rdma) {
+        return (rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES) - SPARE_BYTES;
+    }
 
     static void writeHeader(long record, long proof, int sender, int sequence, int kind) {
         Native.MEMORY.set(JAVA_LONG_UNALIGNED, record, proof);

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One put, get or flush, in pieces. UCX is given the caller's own memory only if nobody can free that before its loan is
- * recalled, and the recall then waits for the pieces. All other memory goes through staging buffers.
+ * recalled, and only for pieces that end without the peer's process, since the recall waits for them. All else goes through
+ * staging buffers.
  */
 final class Transfer {
     enum Kind {
@@ -61,7 +62,8 @@ final class Transfer {
         local = loan;
         localOffset = offset;
         remaining = bytes;
-        Scope scope = bytes > MOST_STAGED_BYTES && loan.holds() && !lane.isClosing() ? loan.steadyScope() : null;
+        boolean worthwhile = bytes > MOST_STAGED_BYTES && lane.context.rdma;
+        Scope scope = worthwhile && loan.holds() && !lane.isClosing() ? loan.steadyScope() : null;
         if (scope != null && !loan.memory().isReadOnly()) {
             direct = lane.registrations.acquire(loan.memory().asSlice(offset, bytes), scope);
         }
@@ -88,9 +90,10 @@ final class Transfer {
         if (remaining == 0 || !loan.holds()) {
             return true;
         }
-        long bytes = Math.min(remaining, direct != null ? DIRECT_PIECE_BYTES : Staging.LARGE_BYTES);
-        if (direct != null) {
-            follow(post(loan.address() + localOffset, bytes, direct.memoryHandle), null, bytes);
+        Registrations.Entry inPlace = endpoint.hasRecordsUnderWay() ? null : direct;
+        long bytes = Math.min(remaining, inPlace != null ? DIRECT_PIECE_BYTES : Staging.LARGE_BYTES);
+        if (inPlace != null) {
+            follow(post(loan.address() + localOffset, bytes, inPlace.memoryHandle), null, bytes);
         } else {
             Buffer buffer = lane.staging.take(bytes);
             if (kind == Kind.PUT && !stage(loan, buffer, bytes)) {

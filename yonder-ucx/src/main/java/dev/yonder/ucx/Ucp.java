@@ -28,7 +28,6 @@ final class Ucp {
     final Function workerDescriptor;
     final Function workerArm;
     final Function workerProgress;
-    final Function workerFlush;
     final Function workerSetHandler;
     final Function endpointCreate;
     final Function endpointFlush;
@@ -66,7 +65,6 @@ final class Ucp {
         workerDescriptor = Function.in(library, "ucp_worker_get_efd");
         workerArm = Function.in(library, "ucp_worker_arm");
         workerProgress = Function.in(library, "ucp_worker_progress");
-        workerFlush = Function.in(library, "ucp_worker_flush_nbx");
         workerSetHandler = Function.in(library, "ucp_worker_set_am_recv_handler");
         endpointCreate = Function.in(library, "ucp_ep_create");
         endpointFlush = Function.in(library, "ucp_ep_flush_nbx");
@@ -133,8 +131,12 @@ final class Ucp {
             set("UCX_KEEPALIVE_INTERVAL", "2s", false);
             // With peer failure handling on, its tcp transport cuts every put into acknowledged pieces of this size.
             set("UCX_TCP_TX_SEG_SIZE", "64k", false);
+            // A record that fits is sent from its own place, and handed over with no copy.
+            set("UCX_TCP_RX_SEG_SIZE", Integer.toString(Staging.HUGE_BYTES), false);
             // UCX 1.13 aborts on an event for a closed connection, which an earlier event of one batch can have closed.
             set("UCX_TCP_MAX_POLL", "1", false);
+            // A blocking connect would hold the engine lock, and UCX 1.13 aborts if one is refused on its second try.
+            set("UCX_TCP_CONN_NB", "y", false);
         }
 
         static void prepare() {}

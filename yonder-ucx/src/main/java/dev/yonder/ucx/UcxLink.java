@@ -25,6 +25,8 @@ final class UcxLink implements Link {
     private final Lane lane;
     private final int rank;
     private final long ownProof;
+    private final int mostStreamBytes;
+    private final Handshake handshake;
 
     /** UCX does not keep active messages in order, as when a short one passes a long one on another rail. */
     private final Map<Integer, byte[]> early = new HashMap<>();
@@ -35,7 +37,7 @@ final class UcxLink implements Link {
     private int nextSent;
     private int nextReceived;
     private boolean wanted;
-    private boolean greeted;
+    private boolean connected;
     private boolean abandoned;
     private boolean ownEndSent;
     private boolean ownEndSeen;
@@ -45,7 +47,9 @@ final class UcxLink implements Link {
         this.lane = lane;
         this.rank = rank;
         this.transfers = new Transfers(lane, this);
-        this.endpoint = new Endpoint(lane, rank, transfers::advance);
+        this.endpoint = new Endpoint(lane, rank, this::advance);
+        this.handshake = new Handshake(lane.rank < rank);
+        this.mostStreamBytes = Records.mostStreamBytes(lane.context.rdma);
         this.ownProof = lane.proof(lane.rank, rank);
         this.expectedProof = lane.proof(rank, lane.rank);
     }
@@ -69,7 +73,7 @@ final class UcxLink implements Link {
         }
         long taken = 0;
         while (taken < total && isReady() && !ownEndSent && endpoint.hasRoom()) {
-            long count = Math.min(total - taken, Records.MOST_STREAM_BYTES);
+            long count = Math.min(total - taken, mostStreamBytes);
             long fromPacked = Math.clamp(bytes - taken, 0, count);
             Buffer buffer = lane.staging.take(Records.HEADER_BYTES + count);
             long start = buffer.address() + Records.HEADER_BYTES;
@@ -102,7 +106,7 @@ final class UcxLink implements Link {
     /** Whether the peer has answered and is not lost. The first call starts to connect. */
     boolean isReady() {
         want();
-        return greeted && endpoint.isOpen();
+        return handshake.isOver() && endpoint.isOpen();
     }
 
     private void want() {
@@ -115,12 +119,22 @@ final class UcxLink implements Link {
     private void connect() {
         if (!abandoned) {
             endpoint.open(lane.peers().address(rank));
-            signal(Records.HELLO);
-            if (peerEnded) {
-                signal(Records.END_SEEN);
-            }
-            transfers.advance();
+            endpoint.flush();
+            advance();
         }
+    }
+
+    /** Sends what the handshake and the transfers have due. */
+    private void advance() {
+        if (!handshake.isOver() && !abandoned && !lane.isClosing() && endpoint.isOpen()) {
+            connected |= endpoint.isIdle();
+            for (int kind = connected ? handshake.next() : Handshake.NOTHING;
+                    kind != Handshake.NOTHING;
+                    kind = handshake.next()) {
+                signal(kind);
+            }
+        }
+        transfers.advance();
     }
 
     private void signal(int kind) {
@@ -131,9 +145,11 @@ final class UcxLink implements Link {
 
     private void send(int kind, Buffer buffer, long bytes) {
         Records.writeHeader(buffer.address(), ownProof, lane.rank, nextSent++, kind);
+        long size = Records.HEADER_BYTES + bytes;
         endpoint.follow(
-                lane.worker.send(
-                        endpoint.handle(), buffer.address(), Records.HEADER_BYTES + bytes, buffer.memoryHandle()),
+                kind == Records.WIRED
+                        ? lane.worker.sendWired(endpoint.handle(), buffer.address(), size, buffer.memoryHandle())
+                        : lane.worker.send(endpoint.handle(), buffer.address(), size, buffer.memoryHandle()),
                 buffer);
     }
 
@@ -169,10 +185,10 @@ final class UcxLink implements Link {
                 }
                 receiver.receive(Native.MEMORY, record + Records.HEADER_BYTES, bytes - Records.HEADER_BYTES);
             }
-            case Records.HELLO -> {
-                greeted = true;
+            case Records.HELLO, Records.WIRED -> {
+                handshake.saw(Records.kind(record));
                 want();
-                lane.outsideCallbacks(transfers::advance);
+                lane.outsideCallbacks(this::advance);
             }
             case Records.END -> {
                 peerEnded = true;
@@ -185,7 +201,7 @@ final class UcxLink implements Link {
     }
 
     boolean isConnected() {
-        return greeted && endpoint.isOpen() && !abandoned;
+        return handshake.isOver() && endpoint.isOpen() && !abandoned;
     }
 
     /** Ends the outgoing stream, and tells whether both have ended with nothing lost. */
@@ -193,7 +209,7 @@ final class UcxLink implements Link {
         if (!wanted || abandoned) {
             return true;
         }
-        if (!ownEndSent && endpoint.isOpen()) {
+        if (!ownEndSent && isReady()) {
             ownEndSent = true;
             signal(Records.END);
         }
@@ -202,8 +218,12 @@ final class UcxLink implements Link {
 
     /** Tells the peer that this rank is about to close, unless that is the orderly end. */
     void announceClose() {
-        if (greeted && !(ownEndSent && peerEnded)) {
+        if (isConnected() && !(ownEndSent && peerEnded)) {
             signal(Records.GONE);
+            if (lane.context.rdma) {
+                // Closing discards what a device has not sent, whereas a socket keeps it.
+                endpoint.flush();
+            }
         }
     }
 
@@ -233,7 +253,10 @@ final class UcxLink implements Link {
     public void abandon() {
         abandoned = true;
         early.clear();
-        lane.outsideCallbacks(endpoint::close);
+        if (handshake.isOver() || endpoint.failure() != null) {
+            // A half-made endpoint stays until it fails, or until the worker goes and can answer no wireup any more.
+            lane.outsideCallbacks(endpoint::close);
+        }
         lane.later(() -> {
             transfers.advance();
             while (!afterAbandoning.isEmpty() && !lane.isClosing()) {

@@ -39,6 +39,11 @@ final class UcxMemory implements RemoteMemory {
     }
 
     @Override
+    public boolean isEmulated() {
+        return !lane.context.rdma;
+    }
+
+    @Override
     public Region attach(int rank, byte[] key) {
         return new UcxRegion(
                 lane,

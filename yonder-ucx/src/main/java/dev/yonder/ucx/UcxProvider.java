@@ -37,7 +37,10 @@ public final class UcxProvider implements TransportProvider {
         List<Transport> lanes = new ArrayList<>();
         try {
             for (String laneDevices : devicesByLane(settings, loopbackOnly)) {
-                lanes.add(new UcxTransport(ucp, laneDevices, rank, size, secret));
+                boolean rdma = settings.is(Setting.UCX_RDMA, "auto")
+                        ? devices.includeRdma(laneDevices, System.getenv())
+                        : settings.is(Setting.UCX_RDMA, "yes");
+                lanes.add(new UcxTransport(ucp, laneDevices, rdma, rank, size, secret));
             }
         } catch (RuntimeException e) {
             lanes.forEach(Transport::close);

@@ -13,6 +13,7 @@ import static dev.yonder.ucx.Constants.UCP_EP_PARAM_FIELD_REMOTE_ADDRESS;
 import static dev.yonder.ucx.Constants.UCP_ERR_HANDLING_MODE_PEER;
 import static dev.yonder.ucx.Constants.UCP_OP_ATTR_FIELD_FLAGS;
 import static dev.yonder.ucx.Constants.UCP_OP_ATTR_FIELD_MEMH;
+import static dev.yonder.ucx.Constants.UCP_OP_ATTR_FLAG_NO_IMM_CMPL;
 import static dev.yonder.ucx.Constants.UCP_WORKER_PARAM_FIELD_THREAD_MODE;
 import static dev.yonder.ucx.Constants.UCS_ERR_BUSY;
 import static dev.yonder.ucx.Constants.UCS_OK;
@@ -48,6 +49,7 @@ final class Worker implements AutoCloseable {
     private final MemorySegment plain;
     private final MemorySegment forced;
     private final MemorySegment sending;
+    private final MemorySegment wiring;
     private final MemorySegment transferring;
     private final Set<Long> keys = new HashSet<>();
     private long onFailure;
@@ -66,7 +68,9 @@ final class Worker implements AutoCloseable {
         handle = out.get(JAVA_LONG, 0);
         plain = requestParameters(0, 0);
         forced = requestParameters(UCP_OP_ATTR_FIELD_FLAGS, UCP_EP_CLOSE_FLAG_FORCE);
-        sending = requestParameters(UCP_OP_ATTR_FIELD_FLAGS | UCP_OP_ATTR_FIELD_MEMH, UCP_AM_SEND_FLAG_EAGER);
+        long sendMask = UCP_OP_ATTR_FIELD_FLAGS | UCP_OP_ATTR_FIELD_MEMH;
+        sending = requestParameters(sendMask, UCP_AM_SEND_FLAG_EAGER);
+        wiring = requestParameters(sendMask | UCP_OP_ATTR_FLAG_NO_IMM_CMPL, UCP_AM_SEND_FLAG_EAGER);
         transferring = requestParameters(UCP_OP_ATTR_FIELD_MEMH, 0);
     }
 
@@ -175,6 +179,11 @@ final class Worker implements AutoCloseable {
         return ucp.send.call(endpoint, MESSAGE_ID, 0, 0, address, bytes, with(sending, memoryHandle));
     }
 
+    /** Sends as a request, before which UCX 1.13 pairs the endpoint with the peer's if it has not yet. */
+    long sendWired(long endpoint, long address, long bytes, long memoryHandle) {
+        return ucp.send.call(endpoint, MESSAGE_ID, 0, 0, address, bytes, with(wiring, memoryHandle));
+    }
+
     long put(long endpoint, long local, long bytes, long memoryHandle, long remote, long key) {
         return ucp.put.call(endpoint, local, bytes, remote, key, with(transferring, memoryHandle), 0);
     }
@@ -205,14 +214,9 @@ final class Worker implements AutoCloseable {
         }
     }
 
-    /** Completes when all earlier puts are in the peer's memory. */
+    /** Completes when the endpoint is connected, and all earlier puts are in the peer's memory. */
     long flush(long endpoint) {
         return ucp.endpointFlush.call(endpoint, plain.address());
-    }
-
-    /** Completes when all that was started, UCX's own connecting included, has been sent. */
-    long flushAll() {
-        return ucp.workerFlush.call(handle, plain.address());
     }
 
     /** Closes an endpoint without asking the peer. Its requests then complete as cancelled. */

@@ -12,15 +12,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(300)
 class ContractTest {
     /**
-     * Naming a device makes ucx the choice between the two hosts of the mixed medium. Gigabytes take too long. UCX 1.13 can
-     * abort the process when a rank stops while a connection is half made, so it does not get the tests that do that.
+     * Naming a device makes ucx the choice between the two hosts of the mixed medium. Gigabytes take too long. One version
+     * is told that it has RDMA, so that the suite covers the paths of a device too.
      */
     @ParameterizedTest
     @EnumSource
     void everythingHoldsOverTcp(Installation ucx) {
         assertThat(ucx.overTcp(
                                 "-Dyonder.ucx.devices=lo",
-                                "-Dsuite.tags=" + (ucx == Installation.DEBIAN ? "!abrupt" : "any() | none()"),
+                                "-Dyonder.ucx.rdma=" + (ucx == Installation.DEBIAN ? "yes" : "auto"),
                                 Suite.class.getName(),
                                 "TCP,MIXED",
                                 "(?!VerbsChecks|Huge|Manual)\\w+#.*")

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
 import dev.yonder.internal.transport.RemoteMemory.Region;
 import dev.yonder.internal.transport.Rig;
@@ -14,6 +15,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
@@ -23,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class MemoryChecks {
     private static final int BYTES = (3 << 20) + 5;
 
-    private final Rig rig = new Rig(StreamChecks.job(2));
+    private final Rig rig = new Rig(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, "yes")));
     private final UcxTransport origin = (UcxTransport) rig.rank(0).transport();
     private final Transport target = rig.rank(1).transport();
     private final Registrations cache = origin.lane().registrations;
@@ -139,6 +141,25 @@ class MemoryChecks {
 
         assertThat(rig.rank(0).receivedBytes(1)).isEqualTo(1);
         rig.pumpUntil(() -> !outcomes.isEmpty() && rig.rank(0).receivedBytes(1) == 2);
+        assertThat(local.mismatch(MemorySegment.ofArray(new byte[BYTES]))).isEqualTo(-1);
+    }
+
+    /** A recall that waited here would wait for ever, since nothing polls the target meanwhile. */
+    @Test
+    void transferBehindAFullStreamIsRecalledWhileThePeerStandsStill() {
+        rig.transfer(0, 1, new byte[] {1});
+        MemorySegment filler = nativeCopy(new byte[1 << 20]);
+        while (rig.rank(0).link(1).write(filler, 0, filler.byteSize()) > 0) {
+            origin.poll();
+        }
+        MemorySegment local = Arena.ofAuto().allocate(BYTES);
+        Loan loan = Loan.of(local);
+
+        complete(outcome -> {
+            region.read(0, loan, 0, BYTES, outcome);
+            loan.recall();
+        });
+
         assertThat(local.mismatch(MemorySegment.ofArray(new byte[BYTES]))).isEqualTo(-1);
     }
 

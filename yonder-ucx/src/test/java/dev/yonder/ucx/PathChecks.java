@@ -3,6 +3,7 @@ package dev.yonder.ucx;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.Internals;
 import dev.yonder.Job;
@@ -10,6 +11,7 @@ import dev.yonder.JobOptions;
 import dev.yonder.Window;
 import dev.yonder.data.Comparison;
 import dev.yonder.data.Signal;
+import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.runtime.Faults;
@@ -17,11 +19,13 @@ import dev.yonder.internal.transport.Transport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** Shows that the public calls take UCX's own put and get, by the frames that are not sent. {@link Suite} runs this. */
 class PathChecks {
-    private static final JobOptions UCX = JobOptions.defaults().with("yonder.transport", "ucx");
+    private static final JobOptions FORCED = JobOptions.defaults().with("yonder.transport", "ucx");
+    private static final JobOptions UCX = FORCED.with("yonder.ucx.rdma", "yes");
     private static final int BYTES = 1 << 20;
 
     /** Gives a window whose keys have come, since they travel ahead of the answer to the first get. */
@@ -108,6 +112,42 @@ class PathChecks {
                 }
             }
         });
+    }
+
+    @Test
+    void emulatedTransfersCanBeInterruptedWhileTheTargetStandsStill() {
+        int bytes = 64 * BYTES;
+        CompletableFuture<Void> standing = new CompletableFuture<>();
+        CompletableFuture<Void> returned = new CompletableFuture<>();
+        Job.runInProcess(2, FORCED.with("yonder.ucx.rdma", "no"), job -> {
+            try (Window window = warmWindow(job, bytes)) {
+                if (job.rank() == 1) {
+                    Internals.rankOf(job).engine().run(() -> {
+                        standing.complete(null);
+                        returned.join();
+                    });
+                } else {
+                    try (Arena arena = Arena.ofConfined()) {
+                        standing.join();
+                        MemorySegment local = arena.allocate(bytes);
+                        interrupt(() -> window.get(1, 0, local.asSlice(0, Long.BYTES)));
+                        interrupt(() -> window.get(1, 0, local));
+                        interrupt(() -> window.put(1, 0, local));
+                    } finally {
+                        returned.complete(null);
+                    }
+                    window.putLong(1, bytes - Long.BYTES, 0);
+                    window.flush(1);
+                }
+                job.barrier();
+            }
+        });
+    }
+
+    private static void interrupt(Runnable call) {
+        Thread.currentThread().interrupt();
+        assertThatThrownBy(call::run).isInstanceOf(WaitInterruptedException.class);
+        assertThat(Thread.interrupted()).isTrue();
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.yonder.ucx;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Rig;
 import dev.yonder.internal.transport.Transport;
@@ -18,14 +19,22 @@ class StreamChecks extends TransportContract {
     private static final byte[] SECRET = Rig.randomBytes(1, 32);
 
     static UcxTransport open(int rank, int size, byte[] secret) {
+        return open(rank, size, secret, Map.of());
+    }
+
+    private static UcxTransport open(int rank, int size, byte[] secret, Map<Setting, String> options) {
         return (UcxTransport) new UcxProvider()
-                .openLanes(new Settings(Map.of()), rank, size, secret, true)
+                .openLanes(new Settings(options), rank, size, secret, true)
                 .getFirst();
     }
 
     static List<Transport> job(int size) {
+        return job(size, Map.of());
+    }
+
+    static List<Transport> job(int size, Map<Setting, String> options) {
         return IntStream.range(0, size)
-                .<Transport>mapToObj(rank -> open(rank, size, SECRET))
+                .<Transport>mapToObj(rank -> open(rank, size, SECRET, options))
                 .toList();
     }
 
@@ -54,9 +63,9 @@ class StreamChecks extends TransportContract {
         try (Rig rig = start(2)) {
             rig.transfer(1, 0, new byte[] {1});
             Lane sender = ((UcxTransport) rig.rank(1).transport()).lane();
-            send(sender, Records.DATA, 4, (byte) 4);
-            send(sender, Records.DATA, 3, (byte) 3);
-            send(sender, Records.DATA, 2, (byte) 2);
+            send(sender, Records.DATA, 5, (byte) 4);
+            send(sender, Records.DATA, 4, (byte) 3);
+            send(sender, Records.DATA, 3, (byte) 2);
             rig.pumpUntil(() -> rig.rank(0).receivedBytes(1) == 4);
             assertThat(rig.rank(0).received(1)).containsExactly(1, 2, 3, 4);
         }

@@ -14,7 +14,6 @@ import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.PostDiscoveryFilter;
-import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -23,7 +22,6 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
 /**
  * Runs tests in a JVM of their own, since UCX needs a network namespace or a guest, and a process holds one version of it.
  * The arguments are the media of the contract suite, separated by commas, and patterns for "Class#method".
- * The property suite.tags can narrow them by a tag expression.
  */
 public final class Suite implements ExecutionCondition {
     private static final String CONTRACT = "dev.yonder.contract";
@@ -47,7 +45,6 @@ public final class Suite implements ExecutionCondition {
                 .filters(
                         ClassNameFilter.includeClassNamePatterns(CONTRACT + ".*Test", ".*Checks"),
                         ClassNameFilter.includeClassNamePatterns(classes),
-                        TagFilter.includeTags(System.getProperty("suite.tags", "any() | none()")),
                         named)
                 .configurationParameter(MEDIA, arguments[0])
                 .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "true")

@@ -43,7 +43,7 @@ final class RemoteReads {
     boolean invite(Peer peer, Offer offer, long pullId) {
         RemoteMemory devices = peer.transport().remoteMemory();
         Loan source = offer.source;
-        if (devices == null || source.bytes() < LEAST_BYTES || !source.holds()) {
+        if (devices == null || devices.isEmulated() || source.bytes() < LEAST_BYTES || !source.holds()) {
             return false;
         }
         Slab slab = pool.slabOf(source.memory());

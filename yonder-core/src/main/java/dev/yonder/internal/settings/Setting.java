@@ -122,6 +122,11 @@ public enum Setting {
             Kind.TEXT,
             "",
             "UCX devices, separated by commas, one lane each; empty gives one lane on all RDMA ports."),
+    UCX_RDMA(
+            "ucx.rdma",
+            Kind.choice("auto", "yes", "no"),
+            "auto",
+            "Whether UCX's devices reach memory without the peer's process; auto says yes for RDMA ports."),
     SIM_SEED(
             "sim.seed",
             Kind.count(Long.MIN_VALUE, Long.MAX_VALUE),

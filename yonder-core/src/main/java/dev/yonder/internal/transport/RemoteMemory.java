@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory that peers read and write through their network devices. Called with the engine lock held; nothing waits. */
 public interface RemoteMemory {
+    long MOST_EMULATED_BYTES = 64 << 10;
+
     /**
      * Lets peers reach native memory, which must stay allocated until they have done with it. No range is checked here.
      *
@@ -13,6 +15,12 @@ public interface RemoteMemory {
      */
     @Nullable
     Exposure expose(MemorySegment memory);
+
+    /**
+     * Whether software at the peer stands in for a device. The stream then moves more than {@link #MOST_EMULATED_BYTES}
+     * faster, and lets go of a caller's memory at once, where a transfer would keep it until the peer has run.
+     */
+    boolean isEmulated();
 
     /** Prepares to reach what a peer has exposed on this lane. */
     Region attach(int rank, byte[] key);

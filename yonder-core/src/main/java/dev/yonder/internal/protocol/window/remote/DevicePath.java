@@ -53,7 +53,8 @@ final class DevicePath {
         // A signal shares a packet with a small put, and only the target knows when a get has read.
         boolean framed =
                 transfer.signal() != null && (transfer.result() != null || transfer.bytes() <= 2L * route.pieceBytes());
-        return isReady() && transfer.isPlain() && !framed ? new DeviceShipment(route, transfer) : null;
+        boolean streamed = devices.isEmulated() && transfer.bytes() > RemoteMemory.MOST_EMULATED_BYTES;
+        return isReady() && transfer.isPlain() && !framed && !streamed ? new DeviceShipment(route, transfer) : null;
     }
 
     /** Puts a few bytes if that can be done at once, and tells whether it was. */
