@@ -16,7 +16,6 @@ class HandlersWhileLeavingTest {
     private static final int SURVIVORS = 3;
 
     @OnEveryMedium
-    @Abrupt
     void aChainOfHandlersOutlastsDeaths(Medium medium) {
         AtomicInteger handled = new AtomicInteger();
         CountDownLatch registered = new CountDownLatch(SURVIVORS + 2);
@@ -38,7 +37,6 @@ class HandlersWhileLeavingTest {
 
     /** A death in the last step lets some ranks through, while others have to ask each other. */
     @OnEveryMedium
-    @Abrupt
     @Tag("soak")
     void aDeathAtAnyStepOfLeavingHoldsNoOne(Medium medium) {
         for (int step = 1; step <= 12; step++) {
