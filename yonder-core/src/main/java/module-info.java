@@ -15,11 +15,15 @@ module dev.yonder {
             dev.yonder.ucx;
     exports dev.yonder.internal.meter to
             dev.yonder.cli;
+    exports dev.yonder.internal.platform to
+            dev.yonder.cli;
     exports dev.yonder.internal.runtime to
             dev.yonder.cli;
     exports dev.yonder.internal.settings to
             dev.yonder.cli,
             dev.yonder.ucx;
+    exports dev.yonder.internal.status to
+            dev.yonder.cli;
     exports dev.yonder.internal.transport to
             dev.yonder.ucx;
 

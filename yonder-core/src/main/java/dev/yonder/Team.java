@@ -71,6 +71,16 @@ public sealed class Team implements AutoCloseable permits Job {
         return state.members().size();
     }
 
+    /**
+     * {@return what this rank has counted so far, or nothing unless the setting {@code yonder.counters} is true} Not
+     * collective; never waits.
+     */
+    public final Optional<Counters> counters() {
+        return engine.meter().counts()
+                ? Optional.of(new Counters(state.rank().accounts().read(false), state.members()))
+                : Optional.empty();
+    }
+
     /** {@return the rank in the job of a member} */
     public final int jobRank(int rank) {
         return state.members().jobRank(rank);

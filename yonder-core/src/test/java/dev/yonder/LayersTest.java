@@ -27,6 +27,7 @@ class LayersTest {
             "dev.yonder.internal.transport..",
             "dev.yonder.internal.launch..",
             "dev.yonder.internal.bootstrap..",
+            "dev.yonder.internal.status..",
             "dev.yonder.internal.meter..",
             "dev.yonder.internal.memory..",
             "dev.yonder.internal.platform..",

@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             RunCommand.class,
             ExecCommand.class,
             ClassPathCommand.class,
+            StatusCommand.class,
             InfoCommand.class,
             BenchCommand.class
         })

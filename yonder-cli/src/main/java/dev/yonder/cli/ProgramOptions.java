@@ -53,7 +53,8 @@ final class ProgramOptions {
         return words().subList(1, words().size());
     }
 
-    private List<String> words() {
+    /** The program and its arguments, as the user gave them. */
+    List<String> words() {
         List<String> words = jarAndArguments.isEmpty() ? programAndArguments : jarAndArguments;
         if (words.isEmpty()) {
             throw new IllegalArgumentException("nothing to run: give FILE.java, -jar JAR or -cp PATH MAIN");

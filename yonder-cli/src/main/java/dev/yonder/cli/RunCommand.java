@@ -1,7 +1,10 @@
 package dev.yonder.cli;
 
 import dev.yonder.cli.launch.Launch;
+import dev.yonder.cli.program.EntryPoint;
+import dev.yonder.cli.report.ReportFile;
 import dev.yonder.internal.settings.Setting;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,13 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     String timeout;
 
+    @Option(
+            names = "--report",
+            paramLabel = "FILE.html",
+            description = "Writes a page about the job's traffic and waits.")
+    @Nullable
+    Path report;
+
     @Option(names = "--debug", paramLabel = "RANK", description = "Makes this rank wait for a debugger.")
     @Nullable
     Integer debugRank;
@@ -79,7 +89,15 @@ final class RunCommand implements Callable<Integer> {
             launch.debug(debugRank, debugPort);
         }
         launch.check();
-        return launch.run(program.entryPoint(), program.arguments());
+        if (report == null) {
+            return launch.run(program.entryPoint(), program.arguments());
+        }
+        ReportFile file = new ReportFile(report);
+        EntryPoint entryPoint = program.entryPoint();
+        return file.cover(
+                String.join(" ", program.words()),
+                ranks,
+                options -> launch.jvmOptions(options).run(entryPoint, program.arguments()));
     }
 
     private static Duration parseTimeout(String text) {

@@ -54,7 +54,9 @@ class SupervisionTest {
     @Test
     void theTimeoutEndsTheJob() {
         assertThat(Actor.job(List.of("--timeout", "300ms"), "hang").run().errorLines(124))
-                .containsExactly("yonder: timed out after 0.3 s");
+                .containsExactly(
+                        "yonder: no process is in a job: none has come to Job.run or Job.join, or all have left",
+                        "yonder: timed out after 0.3 s");
     }
 
     @Test

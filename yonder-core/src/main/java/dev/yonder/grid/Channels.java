@@ -22,13 +22,13 @@ public final class Channels implements AutoCloseable {
     /** For each channel, the next one with the same target and lane, or {@link Grid#NONE}. */
     private final int[] followers;
 
-    private Channels(Window window, List<Route> routes, int[] lanes) {
+    private Channels(Window window, List<Route> routes, int[] lanes, boolean counted) {
         this.window = window;
         this.routes = routes;
         this.lanes = lanes;
         this.channels = new Channel[routes.size()];
         this.followers = new int[routes.size()];
-        Arrays.setAll(channels, this::connect);
+        Arrays.setAll(channels, number -> connect(number, counted));
         Arrays.setAll(followers, this::follower);
     }
 
@@ -75,7 +75,11 @@ public final class Channels implements AutoCloseable {
             ChannelMemory.publish(window, own);
             window.fence();
             Agreement.requireNoProblem(team, mismatch(window, own));
-            return new Channels(window, own, LanePlan.agree(team, window, own, lanes));
+            return new Channels(
+                    window,
+                    own,
+                    LanePlan.agree(team, window, own, lanes),
+                    team.counters().isPresent());
         } catch (RuntimeException e) {
             window.close();
             throw e;
@@ -148,10 +152,11 @@ public final class Channels implements AutoCloseable {
                 .filter(number -> routes.get(number).target() == rank);
     }
 
-    private Channel connect(int number) {
+    private Channel connect(int number, boolean counted) {
         Route route = routes.get(number);
-        Sender sender =
-                route.target() == Grid.NONE ? null : new Sender(window.lane(lanes[number]), number, route.target());
+        Sender sender = route.target() == Grid.NONE
+                ? null
+                : new Sender(window.lane(lanes[number]), number, route.target(), counted);
         return new Channel(
                 number, route, sender, route.source() == Grid.NONE ? null : receiver(number, route.source()));
     }

@@ -20,12 +20,13 @@ final class Sender {
     /** The target has released at least this step. */
     private long released;
 
-    Sender(Window lane, int channel, int target) {
+    Sender(Window lane, int channel, int target, boolean counted) {
         this.lane = lane;
         this.target = target;
         this.releaseOffset = ChannelMemory.release(channel);
         this.entry = ChannelMemory.read(lane, target, channel);
-        Optional<MemorySegment> part = lane.mapped(target);
+        // The counters see a put, but no store into mapped memory.
+        Optional<MemorySegment> part = counted ? Optional.empty() : lane.mapped(target);
         this.mapped = part.isPresent();
         if (part.isPresent()) {
             Arrays.setAll(buffers, parity -> part.get().asSlice(entry.buffer(parity), entry.receiveBytes()));

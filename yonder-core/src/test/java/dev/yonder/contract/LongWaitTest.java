@@ -4,15 +4,26 @@ import static dev.yonder.contract.Payloads.longs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.Job;
+import dev.yonder.JobOptions;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.logging.Logger;
+import org.junit.jupiter.api.Test;
 
 class LongWaitTest {
     private static final Logger LOG = Logger.getLogger("dev.yonder");
 
     @OnEveryMedium
     void aLongWaitLogsOnceWhatItWaitsFor(Medium medium) {
+        expectOneWarning(medium.options());
+    }
+
+    @Test
+    void soDoesOneThatNeverSleeps() {
+        expectOneWarning(Medium.SHM.options().with("yonder.wait.yield", "1h"));
+    }
+
+    private static void expectOneWarning(JobOptions options) {
         BlockingQueue<String> warnings = new LinkedBlockingQueue<>();
         LOG.setFilter(record -> {
             if (record.getMessage().contains("tag 77")) {
@@ -21,7 +32,7 @@ class LongWaitTest {
             return false;
         });
         try {
-            Job.runInProcess(2, medium.options().with("yonder.wait.warning", "5ms"), job -> {
+            Job.runInProcess(2, options.with("yonder.wait.warning", "5ms"), job -> {
                 if (job.rank() == 0) {
                     job.receive(1, 77, longs(0));
                 } else {

@@ -3,6 +3,7 @@ package dev.yonder.internal.launch;
 import dev.yonder.internal.bootstrap.server.PmiServer;
 import dev.yonder.internal.bootstrap.server.PmiService;
 import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.status.RunningJob;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -115,9 +116,17 @@ public final class Supervisor {
                 .completeOnTimeout(false, timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .thenAccept(inTime -> {
                     if (!inTime) {
-                        events.add(stop);
+                        Thread.ofPlatform().daemon().name("yonder-timeout").start(() -> showStatus(stop));
                     }
                 });
+    }
+
+    private void showStatus(Event afterwards) {
+        try {
+            RunningJob.statusOfChildren().ifPresent(outputs::say);
+        } finally {
+            events.add(afterwards);
+        }
     }
 
     /**

@@ -18,6 +18,7 @@ import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -278,6 +279,11 @@ public final class ActiveMessages {
                     .lost(rank, "rank " + engine.rank() + " had a message for its handler '" + endpoint.name() + "'");
         }
         return engine.peer(rank);
+    }
+
+    /** The thread that runs handlers, once there is one. Under the engine lock. */
+    public Optional<Thread> handlerThread() {
+        return Optional.ofNullable(queue.thread());
     }
 
     /** Ends the handler thread, after the engine has stopped. */

@@ -50,6 +50,11 @@ final class HandlerQueue {
         this.holds = new Holds(engine, this::handle, this::settle, work::succeed);
     }
 
+    @Nullable
+    Thread thread() {
+        return thread;
+    }
+
     /** Starts the thread unless it runs. Under the engine lock. */
     void start() {
         if (thread == null) {

@@ -74,7 +74,9 @@ public final class Tally {
     }
 
     public long operations() {
-        return IntStream.range(OPERATIONS, OPERATIONS + PATHS).mapToLong(counts::get).sum();
+        return IntStream.range(OPERATIONS, OPERATIONS + PATHS)
+                .mapToLong(counts::get)
+                .sum();
     }
 
     @SuppressWarnings("EnumOrdinal")

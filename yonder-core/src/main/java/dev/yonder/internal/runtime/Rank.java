@@ -45,18 +45,22 @@ public final class Rank {
     private final MailFrames mailFrames;
     private final Teams teams;
     private final TeamState job;
+    private final Observatory observatory;
+    private final Accounts accounts;
     private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean stopped = new AtomicBoolean();
     private volatile boolean killed;
     private volatile Hosts hosts;
     private volatile Runnable onKill = () -> {};
 
-    private Rank(Bootstrap bootstrap, Engine engine) {
+    private Rank(Bootstrap bootstrap, Engine engine, Observatory observatory) {
+        this.observatory = observatory;
         this.bootstrap = bootstrap;
         this.engine = engine;
         this.closings = new Closings(engine);
         this.ledger = new Ledger(engine.size());
         this.rendezvous = new Rendezvous(engine);
+        this.accounts = new Accounts(engine, rendezvous.pool());
         this.activeMessages = new ActiveMessages(engine, rendezvous, closings, ledger);
         this.zeroCopy = new ZeroCopy(engine, rendezvous, activeMessages, ledger);
         this.taggedFrames = new TaggedFrames(engine, rendezvous);
@@ -77,7 +81,24 @@ public final class Rank {
      * @param onFailure ends the job, after a fault that no call can report
      */
     static Rank join(Bootstrap bootstrap, Settings settings, Transports choice, Consumer<Throwable> onFailure) {
-        List<Transport> transports = choice.open(bootstrap);
+        Observatory observatory = Observatory.open(bootstrap.size(), bootstrap.rank(), 1);
+        try {
+            return join(bootstrap, settings, choice, onFailure, observatory);
+        } catch (RuntimeException | Error e) {
+            observatory.close();
+            throw e;
+        }
+    }
+
+    /** The same, for one of the ranks that share a process and its observatory. */
+    static Rank join(
+            Bootstrap bootstrap,
+            Settings settings,
+            Transports choice,
+            Consumer<Throwable> onFailure,
+            Observatory observatory) {
+        Lookout lookout = observatory.watch(bootstrap.rank());
+        List<Transport> transports = choice.open(bootstrap, observatory::identify);
         Cards cards = new Cards(bootstrap);
         try {
             cards.publish(transports);
@@ -87,11 +108,13 @@ public final class Rank {
         }
         boolean crowded = Cores.areFewerThan(bootstrap.ranksOnMachine());
         Engine engine = new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, onFailure);
-        Rank rank = new Rank(bootstrap, engine);
+        Rank rank = new Rank(bootstrap, engine, observatory);
+        lookout.attach(rank);
         Census census = new Census(engine, rank.collectiveFrames);
         engine.start();
         bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
         rank.locate(census);
+        rank.accounts.open();
         return rank;
     }
 
@@ -108,6 +131,10 @@ public final class Rank {
     /** Which ranks of the job share a host. */
     public Hosts hosts() {
         return hosts;
+    }
+
+    public Accounts accounts() {
+        return accounts;
     }
 
     public Teams teams() {
@@ -228,6 +255,8 @@ public final class Rank {
     public void stop(boolean left) {
         leaving.set(true);
         if (stopped.compareAndSet(false, true)) {
+            accounts.handIn(left);
+            observatory.forget(engine.rank());
             engine.stop();
             activeMessages.stop(left);
             engine.run(() -> {

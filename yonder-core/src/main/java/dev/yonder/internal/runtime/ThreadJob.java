@@ -30,6 +30,7 @@ public final class ThreadJob {
     private final ConcurrentLinkedQueue<Rank> joined = new ConcurrentLinkedQueue<>();
     private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
     private final AtomicInteger unfinished;
+    private final Observatory observatory;
     private final CountDownLatch over = new CountDownLatch(1);
 
     private ThreadJob(int size, Settings settings) {
@@ -39,6 +40,7 @@ public final class ThreadJob {
                 settings.is(Setting.TRANSPORT, "sim") ? new SimNetwork(size, settings.number(Setting.SIM_SEED)) : null;
         this.transports = new Transports(settings, new InProcessHost(), network);
         this.unfinished = new AtomicInteger(size);
+        this.observatory = Observatory.open(size, 0, size);
     }
 
     public static void run(int size, Settings settings, RankBody body) {
@@ -51,8 +53,12 @@ public final class ThreadJob {
             job.threads.add(
                     Thread.ofPlatform().name("yonder-rank-" + rank).daemon().unstarted(() -> job.runRank(own, body)));
         }
-        job.threads.forEach(Thread::start);
-        job.await();
+        try {
+            job.threads.forEach(Thread::start);
+            job.await();
+        } finally {
+            job.observatory.close();
+        }
         Throwable failure = job.firstFailure.get();
         if (failure != null) {
             throw unchecked(failure);
@@ -72,7 +78,7 @@ public final class ThreadJob {
     private void runRank(int index, RankBody body) {
         Rank rank = null;
         try {
-            rank = Rank.join(launcher.bootstrap(index), settings, transports, this::fail);
+            rank = Rank.join(launcher.bootstrap(index), settings, transports, this::fail, observatory);
             joined.add(rank);
             rank.onKill(() -> launcher.died(index, "was killed"));
             if (firstFailure.get() == null) {
@@ -108,7 +114,7 @@ public final class ThreadJob {
             over.await();
         } catch (InterruptedException e) {
             interrupted = true;
-            fail(new WaitInterruptedException("the job was interrupted" + describeWaits()));
+            fail(new WaitInterruptedException("the job was interrupted\n" + observatory.describe()));
         }
         Throwable failure = firstFailure.get();
         if (failure == null) {
@@ -136,16 +142,5 @@ public final class ThreadJob {
         } catch (InterruptedException e) {
             return false;
         }
-    }
-
-    private String describeWaits() {
-        StringBuilder text = new StringBuilder();
-        for (Rank rank : joined) {
-            rank.engine()
-                    .locked(() -> rank.engine().sleepers().snapshot(System.nanoTime()))
-                    .forEach(sleep ->
-                            text.append("\n  rank " + rank.engine().rank() + " waits for " + sleep.description()));
-        }
-        return text.toString();
     }
 }

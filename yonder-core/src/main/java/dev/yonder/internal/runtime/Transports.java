@@ -12,6 +12,7 @@ import dev.yonder.internal.transport.tcp.TcpTransport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses and opens the transports of a job's ranks, best first. */
@@ -27,8 +28,8 @@ final class Transports {
         this.network = network;
     }
 
-    /** Collective. */
-    List<Transport> open(Bootstrap bootstrap) {
+    /** Collective. It tells the job's number as soon as the ranks have one. */
+    List<Transport> open(Bootstrap bootstrap, LongConsumer identified) {
         int rank = bootstrap.rank();
         int size = bootstrap.size();
         if (network != null) {
@@ -47,6 +48,7 @@ final class Transports {
                 bootstrap.singleMachine() && bootstrap.startsRanksTogether() && settings.number(Setting.HOSTS) == 1;
         boolean remote = !settings.is(Setting.TRANSPORT, "shm") && !(shm && oneHost);
         Identity identity = Identity.agree(bootstrap, settings, remote);
+        identified.accept(identity.jobId());
         List<Transport> transports = new ArrayList<>();
         try {
             if (shm) {

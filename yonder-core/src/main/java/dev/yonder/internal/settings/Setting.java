@@ -53,6 +53,11 @@ public enum Setting {
             "How long a waiting thread spins before it yields, unless ranks outnumber cores."),
     YIELD("wait.yield", Kind.DURATION, "1ms", "How long a waiting thread yields before it sleeps."),
     COUNTERS("counters", Kind.choice("false", "true"), "false", "Whether a rank counts its transfers and waits."),
+    COUNTERS_FILE(
+            "counters.file",
+            Kind.TEXT,
+            "",
+            "Set by yonder run --report: the file to which a rank that counts appends its counters as it ends."),
     EAGER_BYTES(
             "message.eager",
             Kind.bytes(64, 1 << 20),

@@ -1,0 +1,58 @@
+package dev.yonder.cli.report;
+
+import dev.yonder.internal.meter.Reading;
+import dev.yonder.internal.meter.Tally;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * All that is known of a job that has ended.
+ *
+ * @param readings of the ranks that handed one in, in rank order
+ */
+record Profile(String program, int ranks, int cores, int status, List<Reading> readings) {
+    /** A program may run jobs of its own on the side. They end before their rank does, so its last word counts. */
+    Profile {
+        Map<Integer, Reading> byRank = new TreeMap<>();
+        for (Reading reading : readings) {
+            if (reading.size() == ranks) {
+                byRank.put(reading.rank(), reading);
+            }
+        }
+        readings = List.copyOf(byRank.values());
+    }
+
+    static long computingNanos(Reading reading) {
+        return Math.max(0, reading.elapsedNanos() - reading.blockedNanos());
+    }
+
+    Tally total() {
+        return Tally.sum(readings.stream().map(Reading::total).toList());
+    }
+
+    long longestNanos() {
+        return readings.stream().mapToLong(Reading::elapsedNanos).max().orElse(0);
+    }
+
+    BitSet ranksWhere(Predicate<Reading> test) {
+        BitSet found = new BitSet();
+        readings.stream().filter(test).forEach(reading -> found.set(reading.rank()));
+        return found;
+    }
+
+    /** The share of their time for which these ranks waited, in words. */
+    String waiting(Predicate<Reading> chosen) {
+        return Text.percent(
+                readings.stream()
+                        .filter(chosen)
+                        .mapToLong(Reading::blockedNanos)
+                        .sum(),
+                readings.stream()
+                        .filter(chosen)
+                        .mapToLong(Reading::elapsedNanos)
+                        .sum());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Sleepers.Sleep;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.status.Activity;
+import dev.yonder.internal.status.Activity.Kind;
+import dev.yonder.internal.status.CallSite;
+import dev.yonder.internal.status.RankView;
+import dev.yonder.internal.status.RankView.Conflict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells what one rank is doing, from before it has joined. Made by the thread that joins; any thread may look. */
+final class Lookout {
+    /** A rank may have thousands of virtual threads that wait. */
+    private static final int MOST_THREADS = 8;
+
+    private final int index;
+    private final Thread program = Thread.currentThread();
+    private final long startNanos = System.nanoTime();
+    private volatile @Nullable Rank rank;
+
+    Lookout(int index) {
+        this.index = index;
+    }
+
+    void attach(Rank wired) {
+        rank = wired;
+    }
+
+    RankView view() {
+        Rank joined = rank;
+        if (joined == null) {
+            Sleep start = new Sleep(
+                    program, "the other ranks to start and join", Wait.NOBODY, false, System.nanoTime() - startNanos);
+            return new RankView(index, List.of(activity(start)), 0, List.of(), List.of());
+        }
+        Engine engine = joined.engine();
+        List<Sleep> sleeps = new ArrayList<>();
+        Set<Conflict> conflicts = new LinkedHashSet<>();
+        engine.run(() -> {
+            // A rank that has stopped has freed the memory that its waits and locks would read.
+            if (!engine.isClosed()) {
+                sleeps.addAll(engine.sleepers().snapshot(System.nanoTime()));
+                joined.windows().forEachLockConflict((waiter, holder) -> conflicts.add(new Conflict(waiter, holder)));
+            }
+        });
+        List<Integer> dead = Arrays.stream(engine.roster().dead()).boxed().toList();
+        List<Activity> activities = activities(sleeps);
+        engine.locked(joined.activeMessages()::handlerThread)
+                .map(Activity::outside)
+                .filter(handler -> !handler.site().line().isEmpty())
+                .ifPresent(activities::add);
+        return new RankView(index, activities, Math.max(0, sleeps.size() - MOST_THREADS), List.copyOf(conflicts), dead);
+    }
+
+    /** The thread that joined comes first, whatever it does, and then those that have waited longest. */
+    private List<Activity> activities(List<Sleep> sleeps) {
+        List<Activity> activities = new ArrayList<>();
+        if (program.isAlive() && sleeps.stream().noneMatch(this::isProgram)) {
+            activities.add(Activity.outside(program));
+        }
+        sleeps.stream()
+                .sorted(Comparator.comparing(this::isProgram)
+                        .thenComparingLong(Sleep::nanos)
+                        .reversed())
+                .limit(MOST_THREADS)
+                .forEach(sleep -> activities.add(activity(sleep)));
+        return activities;
+    }
+
+    private boolean isProgram(Sleep sleep) {
+        return sleep.thread().equals(program);
+    }
+
+    private static Activity activity(Sleep sleep) {
+        return new Activity(
+                sleep.thread().getName(),
+                sleep.forLock() ? Kind.WAITS_FOR_LOCK : Kind.WAITS,
+                sleep.description(),
+                sleep.awaitedRank(),
+                sleep.nanos(),
+                CallSite.of(sleep.thread().getStackTrace()));
+    }
+}

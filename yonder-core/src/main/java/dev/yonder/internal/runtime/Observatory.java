@@ -1,0 +1,132 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Threads;
+import dev.yonder.internal.platform.NamelessFile;
+import dev.yonder.internal.status.Board;
+import dev.yonder.internal.status.Board.Heading;
+import dev.yonder.internal.status.JobStatus;
+import dev.yonder.internal.status.RankView;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers {@code yonder status} for the ranks that one job has in this process. It has a thread of its own, so that it
+ * answers before they have joined. A job runs the same if it cannot be asked.
+ */
+final class Observatory implements Runnable {
+    private static final long LOOK_NANOS = 100_000_000;
+
+    private final int size;
+    private final int firstRank;
+    private final int ranks;
+    private final long startMillis = System.currentTimeMillis();
+    private final Map<Integer, Lookout> lookouts = new ConcurrentHashMap<>();
+    private final Set<Integer> ended = ConcurrentHashMap.newKeySet();
+    private final @Nullable Board board = createBoard();
+    private final Thread thread = new Thread(this, "yonder-status");
+    private volatile long job;
+    private volatile boolean closed;
+
+    private Observatory(int size, int firstRank, int ranks) {
+        this.size = size;
+        this.firstRank = firstRank;
+        this.ranks = ranks;
+    }
+
+    static Observatory open(int size, int firstRank, int ranks) {
+        Observatory observatory = new Observatory(size, firstRank, ranks);
+        observatory.thread.setDaemon(true);
+        observatory.thread.start();
+        return observatory;
+    }
+
+    private static @Nullable Board createBoard() {
+        try {
+            return NamelessFile.isSupported() ? Board.create() : null;
+        } catch (IOException | YonderException e) {
+            note(e);
+            return null;
+        }
+    }
+
+    /** Called by the thread that joins. */
+    Lookout watch(int rank) {
+        return lookouts.computeIfAbsent(rank, Lookout::new);
+    }
+
+    /** Takes the number that the job's processes have agreed on. */
+    void identify(long jobNumber) {
+        job = jobNumber;
+        LockSupport.unpark(thread);
+    }
+
+    /** Notes that a rank has ended, and closes after the last. Can be repeated. */
+    void forget(int rank) {
+        ended.add(rank);
+        lookouts.remove(rank);
+        if (ended.size() == ranks) {
+            close();
+        }
+    }
+
+    void close() {
+        closed = true;
+        LockSupport.unpark(thread);
+        Threads.join(thread);
+    }
+
+    /** What {@code yonder status} would show below its title. */
+    String describe() {
+        JobStatus status = new JobStatus(size);
+        ended.forEach(rank -> status.excuse(rank, "has ended"));
+        views().forEach(status::add);
+        return String.join("\n", status.lines());
+    }
+
+    private List<RankView> views() {
+        return lookouts.values().stream().map(Lookout::view).toList();
+    }
+
+    @Override
+    public void run() {
+        if (board == null) {
+            return;
+        }
+        try (Board own = board) {
+            long published = job;
+            own.publish(heading(published));
+            while (!closed) {
+                LockSupport.parkNanos(LOOK_NANOS);
+                if (job != published) {
+                    published = job;
+                    own.publish(heading(published));
+                }
+                serve(own);
+            }
+        } catch (IOException e) {
+            note(e);
+        }
+    }
+
+    private void serve(Board own) throws IOException {
+        try {
+            own.answerIfAsked(this::views);
+        } catch (OutOfMemoryError e) {
+            // The program has filled the heap, and it is the program that must hear of it.
+        }
+    }
+
+    private Heading heading(long jobNumber) {
+        return new Heading(size, firstRank, ranks, startMillis, jobNumber);
+    }
+
+    private static void note(Exception cause) {
+        System.getLogger("dev.yonder").log(System.Logger.Level.DEBUG, "yonder status cannot ask this process", cause);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.yonder.internal.status;
+
+import dev.yonder.internal.platform.NamelessFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The processes that one job of this user has on this host, whoever started them. */
+public final class RunningJob {
+    private final List<Post> posts = new ArrayList<>();
+
+    private RunningJob() {}
+
+    /** The jobs that have a rank in one of these processes, oldest first. */
+    public static List<RunningJob> among(Stream<ProcessHandle> processes, Consumer<String> warnings) {
+        List<Post> posts = new ArrayList<>(Post.find(processes, warnings));
+        posts.sort(Comparator.comparing((Post post) -> post.heading().job() == 0)
+                .thenComparing(post -> post.heading().firstRank()));
+        List<RunningJob> jobs = new ArrayList<>();
+        for (Post post : posts) {
+            RunningJob job = jobs.stream()
+                    .filter(known -> known.posts.stream().allMatch(post::belongsWith))
+                    .findFirst()
+                    .orElseGet(RunningJob::new);
+            if (job.posts.isEmpty()) {
+                jobs.add(job);
+            }
+            job.posts.add(post);
+        }
+        jobs.sort(Comparator.comparingLong(RunningJob::startMillis));
+        return jobs;
+    }
+
+    /** For a launcher, the status of the job that it has started, where the system allows. */
+    public static Optional<String> statusOfChildren() {
+        if (!NamelessFile.isSupported()) {
+            return Optional.empty();
+        }
+        List<String> texts = new ArrayList<>();
+        among(ProcessHandle.current().children(), texts::add).forEach(job -> texts.add(job.status()));
+        return Optional.of(
+                texts.isEmpty()
+                        ? "no process is in a job: none has come to Job.run or Job.join, or all have left"
+                        : String.join("\n", texts));
+    }
+
+    /** Whether a process is one of the job's, or started one, directly or not. */
+    public boolean isKnownAs(long process) {
+        return posts.stream()
+                .flatMap(post -> Stream.iterate(
+                        ProcessHandle.of(post.process()),
+                        Optional::isPresent,
+                        child -> child.flatMap(ProcessHandle::parent)))
+                .flatMap(Optional::stream)
+                .anyMatch(ancestor -> ancestor.pid() == process);
+    }
+
+    /** One line, which names the job by the process of its first rank here. */
+    public String title() {
+        int size = size();
+        int here = posts.stream().mapToInt(post -> post.heading().ranks()).sum();
+        long nanos = Math.max(0, System.currentTimeMillis() - startMillis()) * 1_000_000;
+        return "job " + posts.getFirst().process() + ": " + size + (size == 1 ? " rank" : " ranks")
+                + (here < size ? ", " + here + " found on this host" : "") + ", started " + Words.time(nanos) + " ago";
+    }
+
+    /** Asks every rank, which takes a few seconds if one does not answer. */
+    public String status() {
+        String title = title();
+        return Stream.concat(Stream.of(title), Inquiry.of(posts, size()).lines().stream())
+                .collect(Collectors.joining("\n"));
+    }
+
+    private int size() {
+        return posts.getFirst().heading().size();
+    }
+
+    private long startMillis() {
+        return posts.stream()
+                .mapToLong(post -> post.heading().startMillis())
+                .min()
+                .orElseThrow();
+    }
+}
