@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.window;
 
+import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
@@ -14,6 +15,7 @@ import dev.yonder.internal.protocol.window.remote.Exposures;
 import dev.yonder.internal.protocol.window.remote.Origin;
 import dev.yonder.internal.protocol.window.remote.RemoteFrames;
 import dev.yonder.internal.protocol.window.remote.Service;
+import dev.yonder.internal.protocol.window.sync.Absences;
 import dev.yonder.internal.protocol.window.sync.Attempts;
 import dev.yonder.internal.protocol.window.sync.Locks;
 import dev.yonder.internal.protocol.window.sync.Pairing;
@@ -37,6 +39,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     private final Service service;
     private final Exposures exposures;
     private final Locks locks;
+    private final Absences absences;
     private final Pairing pairing;
     private final WordWaits wordWaits;
     private final Views views = new Views();
@@ -55,8 +58,9 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         this.exposures = new Exposures(
                 site.key(), isAllocated() && assembly.own instanceof Part part ? part.memory() : MemorySegment.NULL);
         this.locks = new Locks(reach);
-        this.pairing = new Pairing(reach);
-        this.wordWaits = new WordWaits(reach, assembly.own);
+        this.absences = new Absences(site);
+        this.pairing = new Pairing(reach, absences);
+        this.wordWaits = new WordWaits(reach, assembly.own, absences);
         this.whenClosed = whenClosed;
     }
 
@@ -103,6 +107,11 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     @Override
     public Pairing pairing() {
         return pairing;
+    }
+
+    @Override
+    public Absences absences() {
+        return absences;
     }
 
     private boolean isAllocated() {
@@ -158,7 +167,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         reach.checkOpen();
         reach.flushMapped();
         if (!origin().isBusy() || barrierCarriesWrites()) {
-            assembly.collectives.barrier(Collective.FENCE);
+            meetInFence();
             return;
         }
         // A refused write must not keep this rank from the barrier, where the others wait.
@@ -167,8 +176,29 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         if (Thread.currentThread().isInterrupted()) {
             attempts.throwFirstFailure();
         }
-        attempts.run(() -> assembly.collectives.barrier(Collective.FENCE));
+        attempts.run(this::meetInFence);
         attempts.throwFirstFailure();
+    }
+
+    /** A barrier that also compares the windows' numbers, in the word that it carries anyway. */
+    private void meetInFence() {
+        if (!assembly.collectives.allSame(Collective.FENCE, site.key())) {
+            throw differentWindows();
+        }
+    }
+
+    /** All members have found the difference, so all come here. */
+    private CollectiveMismatchException differentWindows() {
+        long[] keys = new long[site.members().size()];
+        assembly.collectives.allGather(
+                Collective.FENCE, MemorySegment.ofArray(new long[] {site.key()}), MemorySegment.ofArray(keys));
+        int other = 0;
+        while (keys[other] == site.key()) {
+            other++;
+        }
+        return new CollectiveMismatchException("rank " + engine.rank() + " entered fence on "
+                + (site.key() < keys[other] ? "an older" : "a newer") + " window of the team than rank "
+                + site.members().jobRank(other) + " did");
     }
 
     /**
@@ -205,6 +235,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
             if (engine.isRunning()) {
                 reach.close();
                 pairing.review();
+                absences.announceClosing();
                 views.tryRevoke();
                 if (!isAllocated()) {
                     assembly.own.revoke();

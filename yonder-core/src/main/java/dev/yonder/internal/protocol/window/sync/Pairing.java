@@ -19,10 +19,12 @@ public final class Pairing {
     private final Reach reach;
     private final Site site;
     private final Engine engine;
+    private final Absences absences;
     private final Side access = new Side("the post of rank %d, in Window.start");
     private final Side exposure = new Side("the complete of rank %d, in Window.awaitComplete");
 
-    public Pairing(Reach reach) {
+    public Pairing(Reach reach, Absences absences) {
+        this.absences = absences;
         this.reach = reach;
         this.site = reach.site();
         this.engine = site.engine();
@@ -124,7 +126,7 @@ public final class Pairing {
         exposure.hear(site.sender(frame));
     }
 
-    /** Fails the epochs that wait for a rank that is lost, or whose window is closed. Under the engine lock. */
+    /** Fails the epochs that wait for a member that is absent, or whose window is closed. Under the engine lock. */
     public void review() {
         access.review();
         exposure.review();
@@ -157,7 +159,7 @@ public final class Pairing {
             Notices notices = new Notices(this, group);
             epoch = notices;
             for (int rank : group) {
-                engine.roster().watch(site.members().jobRank(rank));
+                absences.watch(rank);
             }
             notices.review();
             return notices;
@@ -218,10 +220,9 @@ public final class Pairing {
             } else if (reach.isClosed()) {
                 fail(Site.closed());
             }
-            for (int i = next; engine.roster().anyLost() && i < group.length; i++) {
-                int jobRank = site.members().jobRank(group[i]);
-                if (side.lacks(group[i]) && engine.roster().isLost(jobRank)) {
-                    fail(engine.roster().lost(jobRank, "rank " + engine.rank() + " waited for " + notice(i)));
+            for (int i = next; absences.arePossible() && i < group.length; i++) {
+                if (side.lacks(group[i]) && absences.isAbsent(group[i])) {
+                    fail(absences.failure(group[i], notice(i)));
                 }
             }
         }

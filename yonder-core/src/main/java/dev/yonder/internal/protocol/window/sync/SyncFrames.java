@@ -19,6 +19,8 @@ import java.util.function.BiConsumer;
  * ABANDON    control    key, leaving, 0           the sender will never unlock
  * POST       control    key, 0, 0
  * COMPLETE   one-sided  key, 0                    behind the epoch's writes; control between host-mates
+ * WATCH      control    key                       asks for a CLOSED
+ * CLOSED     control    key, 0, 0                 the sender has closed the window
  * </pre>
  */
 public final class SyncFrames {
@@ -30,6 +32,8 @@ public final class SyncFrames {
     static final int ABANDON = LOCK + 5;
     static final int POST = LOCK + 6;
     static final int COMPLETE = LOCK + 7;
+    static final int WATCH = LOCK + 8;
+    static final int CLOSED = LOCK + 9;
 
     static final long GRANTED = -1;
     static final long WITHDRAWN = -2;
@@ -41,6 +45,13 @@ public final class SyncFrames {
         Locks locks();
 
         Pairing pairing();
+
+        Absences absences();
+    }
+
+    private static void closed(Ends window, Frame frame) {
+        window.absences().closedBy(frame);
+        window.pairing().review();
     }
 
     public static void register(FrameTable table, Registry<? extends Ends> windows) {
@@ -52,7 +63,9 @@ public final class SyncFrames {
                 RELEASED, (window, _) -> window.locks().queue().grant(),
                 ABANDON, (window, frame) -> window.locks().queue().abandon(frame),
                 POST, (window, frame) -> window.pairing().posted(frame),
-                COMPLETE, (window, frame) -> window.pairing().completed(frame));
+                COMPLETE, (window, frame) -> window.pairing().completed(frame),
+                WATCH, (window, frame) -> window.absences().watchedBy(frame),
+                CLOSED, SyncFrames::closed);
         handlers.forEach((type, handler) -> table.register(type, frame -> {
             Ends window = windows.get(frame.word(0));
             if (window != null) {

@@ -23,11 +23,13 @@ public final class WordWaits {
     private final Site site;
     private final Engine engine;
     private final Memory memory;
+    private final Absences absences;
 
     /** Lets one thread at a time wait with no allocation. */
     private final AtomicReference<@Nullable WordWait> spare = new AtomicReference<>();
 
-    public WordWaits(Reach reach, Memory memory) {
+    public WordWaits(Reach reach, Memory memory, Absences absences) {
+        this.absences = absences;
         this.reach = reach;
         this.site = reach.site();
         this.engine = site.engine();
@@ -89,7 +91,7 @@ public final class WordWaits {
         private long value;
         private int writer;
 
-        /** The member whose loss ends the wait. For any writer, that is each other member in turn. */
+        /** The member whose absence ends the wait. For any writer, that is each other member in turn. */
         private int watched;
 
         private boolean counted;
@@ -112,7 +114,7 @@ public final class WordWaits {
         long await(long timeoutNanos) {
             long start = timeoutNanos == Waiting.FOREVER ? 0 : System.nanoTime();
             for (long left = timeoutNanos; engine.waiting().await(this, left); ) {
-                // A rank's writes arrive before the news that it has left, so the word is read second.
+                // A rank's writes arrive before the news that it has left or closed, so the word is read second.
                 int lost = lostRank();
                 reach.checkOpen();
                 long word = load();
@@ -129,9 +131,9 @@ public final class WordWaits {
         /** Watches the next member that could still write, or throws if there is none. */
         private void passOver(int lost) {
             if (writer != ANY_WRITER
-                    || engine.roster().isDead(lost)
+                    || engine.roster().isDead(site.members().jobRank(lost))
                     || after(watched) == site.members().rank()) {
-                throw engine.locked(() -> engine.roster().lost(lost, this));
+                throw engine.locked(() -> absences.failure(lost, describe()));
             }
             watched = after(watched);
         }
@@ -153,19 +155,18 @@ public final class WordWaits {
             }
         }
 
-        /** The job rank whose loss ends the wait, if there is one. */
+        /** The member whose absence ends the wait, if there is one. */
         private int lostRank() {
-            return engine.roster().anyLost() ? engine.locked(this::findLost) : NOBODY;
+            return absences.arePossible() ? engine.locked(this::findLost) : NOBODY;
         }
 
         private int findLost() {
             for (int dead : engine.roster().dead()) {
                 if (writer == ANY_WRITER && site.members().teamRank(dead) >= 0) {
-                    return dead;
+                    return site.members().teamRank(dead);
                 }
             }
-            int jobRank = site.members().jobRank(watched);
-            return engine.roster().isLost(jobRank) ? jobRank : NOBODY;
+            return absences.isAbsent(watched) ? watched : NOBODY;
         }
 
         @Override
@@ -174,7 +175,7 @@ public final class WordWaits {
                 counted = true;
                 reach.bells().countSleeper(1);
             }
-            engine.roster().watch(site.members().jobRank(watched));
+            absences.watch(watched);
         }
 
         void withdraw() {
