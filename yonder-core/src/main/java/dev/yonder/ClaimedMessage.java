@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 /**
  * A tagged message that {@link Team#claim} took out of matching, so that no other thread can receive it. Receive it once, on
  * any thread. A buffer that is too small throws {@link dev.yonder.error.MessageTooLargeException}, and by default the message
- * stays.
+ * stays. Closing the team drops a message that was not received.
  */
 public final class ClaimedMessage {
     private final Engine engine;

@@ -23,7 +23,9 @@ import java.util.Objects;
  * }
  *
  * <p>Records are packed into large messages, which leave as they fill. A round is held on the Java heap until it is
- * delivered, so a send never waits, and a round must fit in memory.
+ * delivered, so a send never waits, and {@code yonder.mailbox.round} limits a round. A send that would pass it throws
+ * {@link dev.yonder.error.LimitExceededException} and sends nothing. If a member is sent more than that, every member's
+ * exchange throws it, and the mailbox can only be closed.
  */
 public final class Mailbox implements AutoCloseable {
     private final TeamState team;

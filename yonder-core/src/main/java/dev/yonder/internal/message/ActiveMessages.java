@@ -31,6 +31,9 @@ public final class ActiveMessages {
     private static final int EAGER = FrameTable.MESSAGE + 10;
     private static final int LARGE = FrameTable.MESSAGE + 11;
 
+    /** How many closed handlers are kept for a quiesce to free, beyond the open ones that the setting allows. */
+    public static final int MOST_CLOSED = 1 << 16;
+
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final Closings closings;
@@ -51,7 +54,7 @@ public final class ActiveMessages {
         this.ledger = ledger;
         this.calls = new Calls(engine, rendezvous, ledger);
         this.invocation = new Invocation(calls);
-        this.queue = new HandlerQueue(engine, rendezvous, ledger, invocation);
+        this.queue = new HandlerQueue(engine, rendezvous, ledger, calls, invocation);
         this.backlog = new Backlog(engine);
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
         engine.frames()
@@ -74,7 +77,7 @@ public final class ActiveMessages {
     /** Adds a handler, unless the table is full. Peers must not send to it before this returns. */
     public boolean add(Endpoint endpoint) {
         return engine.locked(() -> {
-            if (open >= engine.settings().integer(Setting.HANDLERS)) {
+            if (open >= engine.settings().integer(Setting.HANDLERS) || endpoints.size() - open >= MOST_CLOSED) {
                 return false;
             }
             open++;
@@ -103,17 +106,22 @@ public final class ActiveMessages {
     }
 
     /**
-     * Begins a quiescence of a team. Gives the action that, once it is reached, forgets the team's handlers that every member
-     * had closed by now: only then can no message to them be under way.
+     * Begins a quiescence of a team. Gives the action that, once it is reached, forgets the handlers, of that team
+     * or of a part of it, that all had closed by now: only then can no message to them be under way.
      */
     public Runnable sweep(Members members) {
         List<Endpoint> swept = engine.locked(() -> closedEverywhere.stream()
-                .filter(endpoint -> endpoint.members() == members)
+                .filter(endpoint -> members.includes(endpoint.members()))
                 .toList());
         return () -> engine.run(() -> {
             swept.forEach(endpoint -> endpoints.remove(endpoint.key()));
             closedEverywhere.removeIf(endpoint -> endpoints.get(endpoint.key()) == null);
         });
+    }
+
+    /** The number of handlers in the table, open or closed. */
+    public int kept() {
+        return engine.locked(endpoints::size);
     }
 
     public Invocation invocation() {

@@ -8,15 +8,19 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Holds.Hold;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Active messages whose sender awaits a reply. A reply is control traffic and needs no credit: its request's credit goes
- * back behind it, which bounds the replies that can be waiting.
+ * Active messages whose sender awaits a reply. A reply is control traffic and needs no credit, so it always has room.
+ * Once the replies that wait fill a pool's worth, a caller's further calls are held until its own have left.
  */
 final class Calls {
     private static final int REPLY = FrameTable.MESSAGE + 7;
@@ -28,13 +32,20 @@ final class Calls {
     private final Ledger ledger;
     private final int eagerBytes;
     private final Registry<Call> open = new Registry<>();
+    private final long mostWaitingBytes;
+
+    /** For each caller that is behind, the departure of its last reply. Only the handler thread uses this. */
+    private final Map<Integer, Completion<?>> slowCallers = new HashMap<>();
+
     private long lastId = Delivery.NO_CALL;
+    private long offeredBytes;
 
     Calls(Engine engine, Rendezvous rendezvous, Ledger ledger) {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.ledger = ledger;
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        this.mostWaitingBytes = engine.settings().number(Setting.FLOW_POOL_BYTES);
         engine.frames().registerMessage(REPLY, frame -> {
             Call call = answered(frame);
             call.reply = Loan.onHeap(frame.payloadBytes());
@@ -76,8 +87,7 @@ final class Calls {
             } else {
                 offerReply(request, copy);
             }
-            ledger.sent(peer.rank());
-            peer.push();
+            sendOff(peer);
         } finally {
             engine.unlock();
         }
@@ -96,16 +106,42 @@ final class Calls {
         // The request keeps its credit for as long as the copy is kept.
         int cost = request.cost;
         request.cost = 0;
-        offer.whenOver(() -> peer.release(Traffic.HANDLER, cost));
+        long bytes = copy.bytes();
+        offeredBytes += bytes;
+        offer.whenOver(() -> {
+            offeredBytes -= bytes;
+            peer.release(Traffic.HANDLER, cost);
+        });
+        if (isCrowded()) {
+            slowCallers.put(peer.rank(), offer);
+        }
     }
 
     void replyWithFailure(Delivery request, Throwable failure) {
         String text = Traces.of(failure);
         engine.run(() -> {
             request.peer.post(FAILURE, text, request.callId);
-            ledger.sent(request.peer.rank());
-            request.peer.push();
+            sendOff(request.peer);
         });
+    }
+
+    private void sendOff(Peer caller) {
+        ledger.sent(caller.rank());
+        caller.push();
+        if (caller.isBackedUp() && isCrowded()) {
+            slowCallers.putIfAbsent(caller.rank(), new Turn(engine, caller, Traffic.CONTROL).enqueue());
+        }
+    }
+
+    private boolean isCrowded() {
+        return engine.spilledBytes(Traffic.CONTROL) + offeredBytes > mostWaitingBytes;
+    }
+
+    /** What a caller's next call has to wait for before its handler runs, if anything. On the handler thread. */
+    @Nullable
+    Hold holdFor(Peer caller) {
+        Completion<?> departure = slowCallers.isEmpty() ? null : slowCallers.remove(caller.rank());
+        return departure == null || departure.isOver() ? null : new Hold(departure, null);
     }
 
     private Call answered(Frame frame) {

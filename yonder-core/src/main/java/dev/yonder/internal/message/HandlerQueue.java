@@ -30,6 +30,7 @@ final class HandlerQueue {
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final Ledger ledger;
+    private final Calls calls;
     private final Invocation invocation;
     private final Holds holds;
     private final Work work = new Work();
@@ -42,7 +43,8 @@ final class HandlerQueue {
     private int spareCount;
     private long arrived;
 
-    HandlerQueue(Engine engine, Rendezvous rendezvous, Ledger ledger, Invocation invocation) {
+    HandlerQueue(Engine engine, Rendezvous rendezvous, Ledger ledger, Calls calls, Invocation invocation) {
+        this.calls = calls;
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.ledger = ledger;
@@ -135,6 +137,11 @@ final class HandlerQueue {
             }
         } catch (RuntimeException | Error e) {
             engine.fail(e);
+        } finally {
+            Simulation simulation = engine.simulation();
+            if (simulation != null) {
+                simulation.resting();
+            }
         }
     }
 
@@ -195,7 +202,15 @@ final class HandlerQueue {
     }
 
     private void handle(Delivery delivery) {
-        if (delivery.offered != null && delivery.hold == null) {
+        if (delivery.hold != null && delivery.hold.rest() != null) {
+            invoke(delivery);
+            return;
+        }
+        delivery.hold = delivery.callId == Delivery.NO_CALL ? null : calls.holdFor(delivery.peer);
+        if (delivery.hold != null) {
+            return;
+        }
+        if (delivery.offered != null) {
             handleLarge(delivery, delivery.offered);
         } else {
             invoke(delivery);

@@ -93,8 +93,8 @@ final class Holds {
         return null;
     }
 
-    /** What a message waits for, and the rest of its handling. */
-    record Hold(Completion<?> until, Endpoint.Body rest) {}
+    /** What a message waits for, and the rest of its handling if that has begun. */
+    record Hold(Completion<?> until, Endpoint.@Nullable Body rest) {}
 
     private static final class Line {
         final int sender;

@@ -24,9 +24,9 @@ public final class Invocation {
         delivery = next;
         replied = false;
         try {
-            Hold held = next.hold;
+            Endpoint.Body rest = next.hold == null ? null : next.hold.rest();
             next.hold = null;
-            (held == null ? next.endpoint.body() : held.rest()).handle();
+            (rest == null ? next.endpoint.body() : rest).handle();
             if (awaitsReply()) {
                 reply(MemorySegment.NULL);
             }

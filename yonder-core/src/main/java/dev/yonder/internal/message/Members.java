@@ -1,6 +1,7 @@
 package dev.yonder.internal.message;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks of a team, as seen by one of them. Immutable. */
@@ -62,6 +63,12 @@ public final class Members {
         int found = Arrays.binarySearch(byJobRank, (long) jobRank << 32);
         int index = found >= 0 ? found : -found - 1;
         return index < size && byJobRank[index] >> 32 == jobRank ? (int) byJobRank[index] : -1;
+    }
+
+    /** Whether all of another team's members are in this one. */
+    boolean includes(Members other) {
+        return other.context == context
+                || IntStream.range(0, other.size).allMatch(member -> teamRank(other.jobRank(member)) >= 0);
     }
 
     public IndexOutOfBoundsException noSuchRank(int teamRank) {

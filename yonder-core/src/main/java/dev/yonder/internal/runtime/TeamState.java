@@ -5,6 +5,7 @@ import dev.yonder.data.Op;
 import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.message.ActiveMessages;
 import dev.yonder.internal.message.Closings;
 import dev.yonder.internal.message.Endpoint;
 import dev.yonder.internal.message.Members;
@@ -70,11 +71,7 @@ public final class TeamState {
                         + name + "' where another rank registers one of another name");
             }
             boolean added = rank.activeMessages().add(endpoint);
-            long fullRank = collectives.allReduce(
-                    Collective.REGISTER,
-                    Op.MAX,
-                    DataType.LONG,
-                    added ? -1 : rank.engine().rank());
+            long fullRank = findFullRank(endpoint, added);
             if (fullRank < 0) {
                 return endpoint;
             }
@@ -83,9 +80,26 @@ public final class TeamState {
             }
             throw new LimitExceededException(
                     "rank " + fullRank + " cannot register '" + name + "': it has as many active" + " messages as "
-                            + rank.engine().settings().describe(Setting.HANDLERS) + " allows");
+                            + rank.engine().settings().describe(Setting.HANDLERS) + " allows, or "
+                            + ActiveMessages.MOST_CLOSED + " closed ones that no quiesce has freed");
         } finally {
             collectives.endTurn();
+        }
+    }
+
+    private long findFullRank(Endpoint endpoint, boolean added) {
+        try {
+            return collectives.allReduce(
+                    Collective.REGISTER,
+                    Op.MAX,
+                    DataType.LONG,
+                    added ? -1 : rank.engine().rank());
+        } catch (RuntimeException e) {
+            if (added) {
+                // Other members may have got past this step, so the handler serves them until they have closed it too.
+                rank.activeMessages().close(endpoint);
+            }
+            throw e;
         }
     }
 

@@ -22,6 +22,9 @@ public final class ThreadJob {
     /** How long ranks get to unwind after a failure. One that computes for longer is left behind as a daemon. */
     private static final Duration UNWINDING = Duration.ofSeconds(5);
 
+    /** Each rank has tables with a place for every other, and all of them share one heap. */
+    private static final int MOST_RANKS = 4096;
+
     private final Settings settings;
     private final InProcessJob launcher;
     private final @Nullable SimNetwork network;
@@ -46,6 +49,9 @@ public final class ThreadJob {
     public static void run(int size, Settings settings, RankBody body) {
         if (size < 1) {
             throw new IllegalArgumentException("a job needs at least 1 rank, not " + size);
+        }
+        if (size > MOST_RANKS) {
+            throw new IllegalArgumentException("a job has at most " + MOST_RANKS + " ranks as threads, not " + size);
         }
         ThreadJob job = new ThreadJob(size, settings);
         for (int rank = 0; rank < size; rank++) {

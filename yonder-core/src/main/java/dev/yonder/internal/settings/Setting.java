@@ -83,6 +83,11 @@ public enum Setting {
             Kind.count(1, 1 << 24),
             "65536",
             "Active messages that a rank may have registered at once."),
+    MAILBOX_BYTES(
+            "mailbox.round",
+            Kind.bytes(0, 1L << 40),
+            "0",
+            "The most that a rank sends, and the most that it gets, in a mailbox's round; 0 is a third of the heap."),
     FLOW_POLICY(
             "flow.policy",
             Kind.choice("credits", "optimistic"),

@@ -14,9 +14,7 @@ import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +29,9 @@ public final class Mail {
     /** The sum of the ranks' counts carries the sum of their mailboxes' numbers above this bit. */
     private static final int SERIAL_SHIFT = 48;
 
+    /** Given in place of a count by a rank that knows of an overflow. A sum this large has the team ask which it was. */
+    private static final long OVERFLOW = 1L << 32;
+
     private final Engine engine;
     private final MailFrames frames;
     private final Collectives team;
@@ -39,17 +40,18 @@ public final class Mail {
 
     private final @Nullable Packer[] @Nullable [] pages;
     private final List<Integer> receivers = new ArrayList<>();
+    private final Quota sendable;
     private int phase;
     private long sent;
     private volatile boolean closed;
     private volatile @Nullable RuntimeException failure;
 
     // Changed under the engine lock.
-    private final List<NavigableMap<Integer, Unpacker>> arrivedByPhase =
-            Stream.<NavigableMap<Integer, Unpacker>>generate(TreeMap::new)
-                    .limit(MailFrames.PHASES)
-                    .toList();
+    private final List<Inbox> inboxes;
     private final NavigableSet<Integer> owingReceipt = new ConcurrentSkipListSet<>();
+
+    /** A rank whose receipt said that it had no room for its round. */
+    private volatile int overflowedRank = Wait.NOBODY;
 
     Mail(Engine engine, MailFrames frames, Collectives team, long key) {
         this.engine = engine;
@@ -57,6 +59,10 @@ public final class Mail {
         this.team = team;
         this.members = team.members();
         this.key = key;
+        this.sendable = new Quota(engine.settings());
+        this.inboxes = Stream.generate(() -> new Inbox(new Quota(engine.settings())))
+                .limit(MailFrames.PHASES)
+                .toList();
         this.pages = new Packer[Math.ceilDiv(members.size(), PAGE_RANKS)][];
     }
 
@@ -64,13 +70,13 @@ public final class Mail {
     public record Round(long total, List<Unpacker> senders) {}
 
     public synchronized void send(int rank, long value) {
-        packer(rank).add(value);
+        admit(rank, Long.BYTES).add(value);
         sent++;
     }
 
     public synchronized void send(int rank, MemorySegment record) {
         Loan.checkReadable(record);
-        Packer packer = packer(rank);
+        Packer packer = admit(rank, record.byteSize());
         try {
             packer.add(record);
         } catch (RuntimeException e) {
@@ -81,8 +87,17 @@ public final class Mail {
         sent++;
     }
 
-    private Packer packer(int rank) {
+    /** Counts a record against the quota, as the whole words that it may take, unless it is refused. */
+    private Packer admit(int rank, long bytes) {
         checkUsable();
+        members.jobRank(rank);
+        if (!sendable.take(Math.max(1, Math.ceilDiv(bytes, Long.BYTES)) * Long.BYTES)) {
+            throw sendable.exceeded("with a record of " + bytes + " bytes, rank " + engine.rank() + " would send");
+        }
+        return packer(rank);
+    }
+
+    private Packer packer(int rank) {
         int jobRank = members.jobRank(rank);
         @Nullable Packer[] page = pages[rank / PAGE_RANKS];
         if (page == null) {
@@ -135,12 +150,7 @@ public final class Mail {
             checkUsable();
             long total = sum(round.sent);
             checkUsable();
-            return engine.locked(() -> {
-                var arrived = arrivedByPhase.get(round.phase);
-                List<Unpacker> senders = List.copyOf(arrived.values());
-                arrived.clear();
-                return new Round(total, senders);
-            });
+            return new Round(total, engine.locked(inboxes.get(round.phase)::empty));
         } catch (RuntimeException e) {
             failure = e;
             throw e;
@@ -156,7 +166,7 @@ public final class Mail {
             engine.run(() -> {
                 if (!engine.roster().isDead(jobRank)) {
                     owingReceipt.add(jobRank);
-                    frames.sendSeal(jobRank, key);
+                    frames.sendSeal(jobRank, key, phase);
                 }
             });
         }
@@ -164,6 +174,7 @@ public final class Mail {
         Sealed round = new Sealed(phase, sent);
         phase = (phase + 1) % MailFrames.PHASES;
         sent = 0;
+        sendable.renew();
         return round;
     }
 
@@ -174,8 +185,11 @@ public final class Mail {
 
     private long sum(long count) {
         long serial = (long) Frame.low(key) << SERIAL_SHIFT;
-        long total = team.allReduce(Collective.MAILBOX_EXCHANGE, Op.SUM, DataType.LONG, serial + count)
-                - serial * members.size();
+        long own = serial + (overflowedRank == Wait.NOBODY ? count : OVERFLOW);
+        long total = team.allReduce(Collective.MAILBOX_EXCHANGE, Op.SUM, DataType.LONG, own) - serial * members.size();
+        if (total < 0 || total >= OVERFLOW) {
+            checkOverflow();
+        }
         if (total >>> SERIAL_SHIFT != 0) {
             throw new CollectiveMismatchException("rank " + engine.rank()
                     + " entered Mailbox.exchange where another rank entered that of another mailbox");
@@ -183,14 +197,27 @@ public final class Mail {
         return total;
     }
 
+    private void checkOverflow() {
+        long full = team.allReduce(Collective.MAILBOX_EXCHANGE, Op.MAX, DataType.LONG, overflowedRank);
+        if (full != Wait.NOBODY) {
+            throw sendable.exceeded("rank " + full + " was sent");
+        }
+    }
+
     void keep(Frame batch, int batchPhase) {
         int source = members.teamRank(batch.source());
         if (source < 0 || batch.payloadBytes() == 0 || batch.payloadBytes() % Long.BYTES != 0) {
             throw batch.malformed("is no batch of this mailbox");
         }
-        long[] words = new long[batch.payloadBytes() / Long.BYTES];
-        batch.copyPayload(MemorySegment.ofArray(words), 0);
-        arrivedByPhase.get(batchPhase).computeIfAbsent(source, Unpacker::new).add(words);
+        inboxes.get(batchPhase).keep(source, batch);
+    }
+
+    boolean hasOverflowed(int roundPhase) {
+        return inboxes.get(roundPhase).hasOverflowed();
+    }
+
+    void noteOverflow(int jobRank) {
+        overflowedRank = jobRank;
     }
 
     /** Stops waiting for a rank that has answered or died. The all-reduce reports a death. */

@@ -15,8 +15,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 
 /**
- * Sends and routes a rank's mailbox frames. Their one header word is the mailbox's key. A BATCH's type gives its round's
- * phase; a SEAL follows a round's last batch, and a RECEIPT answers it.
+ * Sends and routes a rank's mailbox frames. Their first header word is the mailbox's key. The type of a BATCH, and of
+ * the SEAL that follows a round's last batch, gives the round's phase. A RECEIPT answers a seal, and its second word says
+ * whether the round has overflowed.
  */
 public final class MailFrames {
     /**
@@ -25,24 +26,25 @@ public final class MailFrames {
      */
     static final int PHASES = 3;
 
-    private static final int SEAL = FrameTable.COLLECTIVE + 16;
-    private static final int RECEIPT = FrameTable.COLLECTIVE + 17;
-    private static final int FIRST_BATCH = FrameTable.COLLECTIVE + 18;
+    private static final int RECEIPT = FrameTable.COLLECTIVE + 16;
+    private static final int FIRST_BATCH = RECEIPT + 1;
+    private static final int FIRST_SEAL = FIRST_BATCH + PHASES;
 
     private final Engine engine;
     private final Registry<Mail> boxes = new Registry<>();
 
     public MailFrames(Engine engine) {
         this.engine = engine;
-        IntStream.range(0, PHASES)
-                .forEach(phase -> engine.frames().registerMessage(FIRST_BATCH + phase, frame -> keep(frame, phase)));
-        engine.frames().register(SEAL, frame -> {
-            frame.peer().release(Traffic.COLLECTIVE, frame.cost());
-            frame.peer().post(RECEIPT, frame.word(0));
+        IntStream.range(0, PHASES).forEach(phase -> {
+            engine.frames().registerMessage(FIRST_BATCH + phase, frame -> keep(frame, phase));
+            engine.frames().register(FIRST_SEAL + phase, frame -> acknowledge(frame, phase));
         });
         engine.frames().register(RECEIPT, frame -> {
             Mail box = boxes.get(frame.word(0));
             if (box != null) {
+                if (frame.word(1) != 0) {
+                    box.noteOverflow(frame.source());
+                }
                 box.settle(frame.source());
             }
         });
@@ -60,6 +62,12 @@ public final class MailFrames {
             box.keep(batch, phase);
         }
         batch.peer().release(Traffic.COLLECTIVE, batch.cost());
+    }
+
+    private void acknowledge(Frame seal, int phase) {
+        Mail box = boxes.get(seal.word(0));
+        seal.peer().release(Traffic.COLLECTIVE, seal.cost());
+        seal.peer().post(RECEIPT, seal.word(0), box != null && box.hasOverflowed(phase) ? 1 : 0);
     }
 
     /** Collective. */
@@ -87,8 +95,8 @@ public final class MailFrames {
         send(engine.peer(rank), FIRST_BATCH + phase, key, batch);
     }
 
-    void sendSeal(int rank, long key) {
-        send(engine.peer(rank), SEAL, key, MemorySegment.NULL);
+    void sendSeal(int rank, long key, int phase) {
+        send(engine.peer(rank), FIRST_SEAL + phase, key, MemorySegment.NULL);
         engine.peer(rank).push();
     }
 

@@ -322,6 +322,7 @@ public final class TaggedMessages {
 
         private Claim(Receive claim) {
             this.claim = claim;
+            engine.run(() -> team.holdClaim(claim));
         }
 
         public Envelope envelope() {
@@ -345,16 +346,16 @@ public final class TaggedMessages {
             engine.checkRunning();
             Arrival arrival = claim.claimed;
             if (arrival == null) {
-                throw new IllegalStateException("this message has been received");
+                throw new IllegalStateException("this message has been received, or its team closed");
             }
             if (arrival.bytes > receive.capacity()) {
                 if (team.dropsOversized) {
-                    claim.claimed = null;
+                    team.releaseClaim(claim);
                     team.discard(arrival);
                 }
                 throw receive.tooSmall(arrival.peer.rank(), arrival.tag, arrival.bytes);
             }
-            claim.claimed = null;
+            team.releaseClaim(claim);
             return arrival;
         }
     }

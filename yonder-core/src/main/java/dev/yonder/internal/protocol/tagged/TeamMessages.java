@@ -14,8 +14,10 @@ import dev.yonder.internal.protocol.tagged.Receive.Mode;
 import dev.yonder.internal.settings.Setting;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What happens when one team's messages and receives meet, or never can. Guarded by the engine lock. */
@@ -30,6 +32,7 @@ final class TeamMessages {
     private final Members members;
     private final MatchTable table = new MatchTable();
     private final List<Receive> probes = new ArrayList<>();
+    private final Set<Receive> claims = new HashSet<>();
     /** Team ranks whose death a receive from any rank has reported. */
     private final BitSet reportedDeaths = new BitSet();
 
@@ -290,6 +293,31 @@ final class TeamMessages {
         }
     }
 
+    /** Notes a claimed message, whose room and sender must not be held for longer than the team is open. */
+    void holdClaim(Receive claim) {
+        claims.add(claim);
+        if (closed) {
+            dropClaims();
+        }
+    }
+
+    void releaseClaim(Receive claim) {
+        claims.remove(claim);
+        claim.claimed = null;
+    }
+
+    private void dropClaims() {
+        for (Receive claim : List.copyOf(claims)) {
+            drop(Objects.requireNonNull(claim.claimed));
+            releaseClaim(claim);
+        }
+    }
+
+    private void drop(Arrival arrival) {
+        TaggedFrames.drop(engine, rendezvous, arrival.offered);
+        free(arrival);
+    }
+
     /** Fails the waiting receives, and drops the messages that have come. */
     void close() {
         closed = true;
@@ -299,8 +327,8 @@ final class TeamMessages {
         }
         for (Arrival arrival; (arrival = table.firstArrival(MatchTable.ANY, MatchTable.ANY)) != null; ) {
             table.remove(arrival);
-            TaggedFrames.drop(engine, rendezvous, arrival.offered);
-            free(arrival);
+            drop(arrival);
         }
+        dropClaims();
     }
 }
