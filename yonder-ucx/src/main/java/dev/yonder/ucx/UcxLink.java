@@ -250,6 +250,11 @@ final class UcxLink implements Link {
     }
 
     @Override
+    public boolean hasEnded() {
+        return peerEnded;
+    }
+
+    @Override
     public void abandon() {
         abandoned = true;
         early.clear();

@@ -347,6 +347,10 @@ public final class Peer {
     }
 
     void inspect() {
+        if (link != null && link.hasEnded() && !engine.roster().isLost(rank)) {
+            // This rank turned up too late to be told.
+            engine.roster().reportLeft(rank);
+        }
         for (Flow flow : flows) {
             if (flow != null && !dead) {
                 flow.inspect();
@@ -372,6 +376,9 @@ public final class Peer {
         }
         if (link != null) {
             link.abandon();
+        } else {
+            // It may live and have connected, and then must not wait for an answer.
+            engine.later(() -> link().abandon());
         }
         engine.hasOutput(this);
     }

@@ -32,13 +32,8 @@ public final class Roster {
     Roster(Engine engine) {
         this.engine = engine;
         engine.frames().register(HELLO, frame -> {});
-        engine.frames().register(LEFT, frame -> noteLeft(frame.source()));
-        engine.frames().register(DIED, frame -> {
-            if (frame.word(0) < 0 || frame.word(0) >= engine.size()) {
-                throw frame.malformed("reports the death of rank " + frame.word(0));
-            }
-            reportDeath((int) frame.word(0), frame.text());
-        });
+        engine.frames().register(LEFT, frame -> reportLeft(frame.source()));
+        engine.frames().register(DIED, this::hearOfDeath);
     }
 
     public void listen(Listener listener) {
@@ -96,22 +91,64 @@ public final class Roster {
      * @param cause reads on from "rank 3"
      */
     public void reportDeath(int rank, String cause) {
-        engine.later(() -> noteDeath(rank, cause));
+        engine.later(() -> noteDeath(rank, cause, Source.WITNESSED));
     }
 
-    private void noteDeath(int rank, String cause) {
+    private void hearOfDeath(Frame frame) {
+        if (frame.word(0) < 0 || frame.word(0) >= engine.size()) {
+            throw frame.malformed("reports the death of rank " + frame.word(0));
+        }
+        int rank = (int) frame.word(0);
+        String cause = frame.text();
+        engine.later(rank == engine.rank() ? () -> castOut(cause) : () -> noteDeath(rank, cause, Source.HEARSAY));
+    }
+
+    /** News of this rank's own death reaches all the others, so none of them will answer it again. */
+    private void castOut(String ownCause) {
+        String cause = "is out of reach (the job takes rank " + engine.rank() + " for dead, since it " + ownCause + ")";
+        // All are buried before any protocol hears of one, or it would act on a view that no other rank shares.
+        List<Integer> buried = new ArrayList<>();
+        for (int rank = 0; rank < engine.size(); rank++) {
+            if (bury(rank, cause, Source.OWN_EXCLUSION)) {
+                buried.add(rank);
+            }
+        }
+        buried.forEach(this::tellListenersOfDeath);
+    }
+
+    private void noteDeath(int rank, String cause, Source source) {
+        if (bury(rank, cause, source)) {
+            tellListenersOfDeath(rank);
+        }
+    }
+
+    /** Tells whether the death was news. */
+    private boolean bury(int rank, String cause, Source source) {
         if (rank == engine.rank() || deaths.putIfAbsent(rank, cause) != null) {
-            return;
+            return false;
         }
         anyLost = true;
         for (Peer peer : List.copyOf(engine.directory().all())) {
-            if (peer.rank() == rank) {
-                peer.bury();
-            } else if (peer.lane() == 0 && !engine.isFinishing()) {
+            boolean isVictim = peer.rank() == rank;
+            boolean isTold = isVictim ? source == Source.HEARSAY : source != Source.OWN_EXCLUSION;
+            if (isTold && peer.lane() == 0 && !engine.isFinishing()) {
                 peer.post(DIED, cause, rank);
+                peer.push();
+            }
+            if (isVictim) {
+                peer.bury();
             }
         }
+        return true;
+    }
+
+    private void tellListenersOfDeath(int rank) {
         List.copyOf(listeners).forEach(listener -> listener.lost(rank, true));
+    }
+
+    /** Takes effect behind the deaths that were heard of before, one of which may be why the rank left. */
+    void reportLeft(int rank) {
+        engine.later(() -> noteLeft(rank));
     }
 
     private void noteLeft(int rank) {
@@ -158,6 +195,16 @@ public final class Roster {
             }
             return ready;
         });
+    }
+
+    /** How a death came to be known, which decides who is told of it. */
+    private enum Source {
+        /** From a transport or the launcher. All other peers are told. */
+        WITNESSED,
+        /** From a peer, which may only have lost its connection. The victim is told too, in case that it lives. */
+        HEARSAY,
+        /** It is this rank that the others have given up. Nobody is told, or they would give each other up as well. */
+        OWN_EXCLUSION
     }
 
     /** Hears of each loss under the engine lock, and fails what waits for that rank. A rank may leave and then die. */

@@ -45,6 +45,11 @@ public interface Link {
         return false;
     }
 
+    /** Whether the peer is known to have ended its streams in good order, after which it answers nothing. */
+    default boolean hasEnded() {
+        return false;
+    }
+
     /** Drops the streams to and from a peer that is known to be dead. */
     void abandon();
 }

@@ -144,10 +144,14 @@ final class Agreement extends Completion.Plain {
             unanswered.clear(proposer);
             tellProposed(PROPOSE);
         }
-        if (unanswered.stream().allMatch(this::isGone)) {
+        if (firstUnanswered() == NONE) {
             tellProposed(COMMIT);
             succeed();
         }
+    }
+
+    private int firstUnanswered() {
+        return unanswered.stream().filter(rank -> !isGone(rank)).findFirst().orElse(NONE);
     }
 
     private int firstMissing() {
@@ -208,7 +212,7 @@ final class Agreement extends Completion.Plain {
     public int awaitedRank() {
         int rank = coordinator != members.rank()
                 ? coordinator
-                : proposer == NONE ? firstMissing() : unanswered.nextSetBit(0);
+                : proposer == NONE ? firstMissing() : firstUnanswered();
         return rank == NONE ? NOBODY : members.jobRank(rank);
     }
 

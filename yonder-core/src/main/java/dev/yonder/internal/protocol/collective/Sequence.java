@@ -100,6 +100,10 @@ final class Sequence {
 
     /** Compares another rank's call with this rank's of the same number, if it has made that one. */
     boolean agrees(int source, long number, long signature, long extent) {
+        if (engine.roster().anyLost() && firstDeadMember() >= 0) {
+            // Calls that fail at once put the numbers out of step. The other rank will hear of the death.
+            return false;
+        }
         if (number >= entered && closed) {
             String text = "rank " + engine.rank() + " closed the team while rank " + source + " needed it for "
                     + Collective.describe(signature, extent);

@@ -73,6 +73,11 @@ final class ShmLink implements Link {
     }
 
     @Override
+    public boolean hasEnded() {
+        return inbox != null && inbox.hasFinished();
+    }
+
+    @Override
     public void abandon() {
         dropped = true;
         writer = null;

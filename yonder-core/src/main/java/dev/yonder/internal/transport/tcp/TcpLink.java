@@ -59,6 +59,11 @@ final class TcpLink implements Link {
     }
 
     @Override
+    public boolean hasEnded() {
+        return peerLeft;
+    }
+
+    @Override
     public void abandon() {
         dead = true;
         disconnected();
