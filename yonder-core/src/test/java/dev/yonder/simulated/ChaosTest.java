@@ -1,115 +1,64 @@
 package dev.yonder.simulated;
 
-import static dev.yonder.contract.Payloads.longs;
-import static dev.yonder.contract.Payloads.random;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.yonder.ActiveMessage;
-import dev.yonder.Epoch;
-import dev.yonder.Job;
-import dev.yonder.JobOptions;
-import dev.yonder.Team;
-import dev.yonder.Window;
-import dev.yonder.contract.Medium;
-import dev.yonder.data.Op;
-import dev.yonder.error.PeerFailedException;
-import dev.yonder.internal.runtime.Faults;
-import java.lang.foreign.MemorySegment;
-import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
- * A random program with pools that keep running out, in which one rank may die at a random step. Every result is right, or
- * else the call names the dead rank; and the survivors regroup. {@code -Dchaos.seeds=N} runs more seeds.
+ * Random programs with pools that keep running out, in which ranks die and connections break at random steps of the network.
+ * Every result is right, or else the call names a lost rank; and the survivors regroup. {@code -Dchaos.seeds=N} and
+ * {@code -Dchaos.first=SEED} choose the seeds.
  */
 class ChaosTest {
-    private static final int STEPS = 12;
+    private static final Duration HANG = Duration.ofSeconds(20);
+    private static final int MOST_FAILURES = 10;
 
-    static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("chaos.seeds", 40));
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS) // Each seed has a limit of its own.
+    void everyRunEndsInTheRightResultOrNamesALostRank() {
+        long first = Long.getLong("chaos.first", 0);
+        run(LongStream.range(first, first + Long.getLong("chaos.seeds", 100)));
     }
 
-    @ParameterizedTest
-    @MethodSource("seeds")
-    void everyRunEndsInTheRightResultOrNamesTheDeadRank(long seed) {
-        Random choices = new Random(seed * 7919);
-        int size = 2 + choices.nextInt(4);
-        int victim = choices.nextInt(4) == 0 ? -1 : choices.nextInt(size);
-        int fatalStep = choices.nextInt(STEPS);
-        JobOptions options = Medium.SIM
-                .options()
-                .with("yonder.sim.seed", Long.toString(seed))
-                .with("yonder.flow.policy", choices.nextBoolean() ? "credits" : "optimistic")
-                .with("yonder.message.eager", "256")
-                .with("yonder.message.pack", "4k")
-                .with("yonder.flow.peer", "2k")
-                .with("yonder.flow.pool", "2k");
-        AtomicInteger survivors = new AtomicInteger();
-        Job.runInProcess(size, options, job -> {
-            try {
-                work(job, seed, job.rank() == victim ? fatalStep : -1);
-                assertThat(victim).isNegative();
-            } catch (PeerFailedException e) {
-                assertThat(e.rank()).isEqualTo(victim);
-            }
-            try (Team rest = job.shrink()) {
-                assertThat(rest.allReduceLong(Op.SUM, 1)).isEqualTo(victim < 0 ? size : size - 1);
-            }
-            survivors.incrementAndGet();
-        });
-        assertThat(survivors).hasValue(victim < 0 ? size : size - 1);
+    /** Each of these has failed. They hold only while the exercises, and the choices that a seed makes, stay as they are. */
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void seedsThatFoundFaultsPass() {
+        run(LongStream.of(20, 30, 40, 133, 147, 316, 356, 599, 715, 719, 763, 970, 1180));
     }
 
-    private static void work(Job job, long seed, int fatalStep) {
-        Random steps = new Random(seed);
-        int next = (job.rank() + 1) % job.size();
-        int previous = (job.rank() + job.size() - 1) % job.size();
-        long[] heard = {0};
-        ActiveMessage count = ActiveMessage.register(job, "count", message -> heard[0]++);
-        ActiveMessage echo = ActiveMessage.register(job, "echo", message -> message.reply(message.payload()));
-        Window window = Window.allocate(job, 8192);
-        long counted = 0;
-        long increments = 0;
-        for (int step = 0; step < STEPS; step++) {
-            MemorySegment data = random(step, 1 + steps.nextInt(4000));
-            MemorySegment into = MemorySegment.ofArray(new byte[(int) data.byteSize()]);
-            if (step == fatalStep) {
-                count.sendAsync(next, data);
-                window.put(next, 64, data);
-                Faults.kill(job);
+    private static void run(LongStream seeds) {
+        try (ScheduledThreadPoolExecutor watchdog = new ScheduledThreadPoolExecutor(1)) {
+            watchdog.setRemoveOnCancelPolicy(true);
+            List<AssertionError> failures = seeds.mapToObj(seed -> failureOf(Scenario.of(seed), watchdog))
+                    .flatMap(Optional::stream)
+                    .limit(MOST_FAILURES)
+                    .toList();
+            if (!failures.isEmpty()) {
+                failures.stream().skip(1).forEach(failures.getFirst()::addSuppressed);
+                throw failures.getFirst();
             }
-            switch (steps.nextInt(5)) {
-                case 0 -> into.copyFrom(echo.call(next, data).await());
-                case 1 ->
-                    job.broadcast(step % job.size(), job.rank() == step % job.size() ? into.copyFrom(data) : into);
-                case 2 -> {
-                    window.put(next, 64, data);
-                    window.fence();
-                    window.get(previous, 64, into);
-                    window.fence();
-                }
-                case 3 -> {
-                    for (int i = 0; i < 60; i++, counted++) {
-                        count.send(next, longs(i));
-                    }
-                    into.copyFrom(data);
-                }
-                default -> {
-                    try (Epoch _ = window.lock(0)) {
-                        window.putLong(0, 0, window.getLong(0, 0) + 1);
-                    }
-                    increments += job.size();
-                    into.copyFrom(data);
-                }
-            }
-            assertThat(into.mismatch(data)).isEqualTo(-1);
         }
-        job.quiesce();
-        window.fence();
-        assertThat(heard[0]).isEqualTo(counted);
-        assertThat(window.getLong(0, 0)).isEqualTo(increments);
+    }
+
+    /** The interrupt ends a job that hangs, with a list of what its ranks wait for. */
+    private static Optional<AssertionError> failureOf(Scenario scenario, ScheduledExecutorService watchdog) {
+        Future<?> alarm = watchdog.schedule(Thread.currentThread()::interrupt, HANG.toSeconds(), TimeUnit.SECONDS);
+        try {
+            new ChaosRun(scenario).run();
+            return Optional.empty();
+        } catch (RuntimeException | AssertionError e) {
+            return Optional.of(new AssertionError(scenario + " failed", e));
+        } finally {
+            alarm.cancel(false);
+            Thread.interrupted();
+        }
     }
 }

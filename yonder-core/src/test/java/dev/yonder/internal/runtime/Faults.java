@@ -15,6 +15,18 @@ public final class Faults {
         Internals.rankOf(member).kill();
     }
 
+    /** Like {@link #kill}, with no word from the launcher: only the rank's connections show it, until {@link #announceDeath}. */
+    public static void killUnannounced(Team member) {
+        Internals.rankOf(member).onKill(() -> {});
+        kill(member);
+    }
+
+    /** Gives one rank the launcher's news of a death. */
+    public static void announceDeath(Team listener, int dead) {
+        Engine engine = Internals.rankOf(listener).engine();
+        engine.run(() -> engine.roster().reportDeath(dead, "was killed"));
+    }
+
     /** The number of teams whose state a rank keeps. */
     public static int teamsKept(Team member) {
         Rank rank = Internals.rankOf(member);

@@ -9,6 +9,8 @@ record Arrival(int from, Kind kind, byte[] bytes) {
         /** Bytes that go straight to their place if the receiver names one, as a socket's can. */
         PLACEABLE_BYTES,
         END,
-        DEATH
+        DEATH,
+        /** The connection broke, or the sender gave this rank up, while both may live. */
+        BREAK
     }
 }

@@ -85,6 +85,13 @@ final class Lane {
         clear();
     }
 
+    /** Loses all that is pending and all that will be written, and tells the receiver so. */
+    void cut() {
+        end(Arrival.Kind.BREAK);
+        dropped = true;
+        clear();
+    }
+
     private void clear() {
         buffer = NOTHING;
         head = 0;

@@ -2,6 +2,7 @@ package dev.yonder.internal.transport.sim;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.transport.Transport;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * time and only while the ranks' threads rest, so that the seed alone decides what happens in which order.
  */
 public final class SimNetwork implements AutoCloseable {
-    private static final long SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(Runners.LOOK_MILLIS);
     /** How long after one rank's joining the simulator waits for the next, which may never come. */
     private static final long JOIN_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -27,6 +27,7 @@ public final class SimNetwork implements AutoCloseable {
     private final List<SimTransport> transports = new ArrayList<>();
     private final Traffic traffic;
     private final Runners runners = new Runners();
+    private final Agenda agenda = new Agenda();
     private final Thread simulator;
     private final BitSet absent = new BitSet();
     /** The ranks whose progress has to run before the next step. */
@@ -35,6 +36,7 @@ public final class SimNetwork implements AutoCloseable {
     private long joinDeadline = System.nanoTime();
     private long lastSweep = System.nanoTime();
     private long lastLook = System.nanoTime();
+    private long sweepNanos = TimeUnit.MILLISECONDS.toNanos(100);
     private long stepsSinceSweep;
     /** The sweep in progress: each rank's inspection and then its progress, counted together. */
     private int sweepTurnsLeft;
@@ -82,6 +84,24 @@ public final class SimNetwork implements AutoCloseable {
     /** The number of bytes that a rank's writes took. */
     public long bytes(int rank) {
         return ask(all -> all.bytes(rank));
+    }
+
+    /** Sets how often an idle network runs the ranks' inspections, which is how fast their timers run. */
+    public void sweepEvery(Duration pause) {
+        synchronized (lock) {
+            sweepNanos = pause.toNanos();
+        }
+        alert();
+    }
+
+    /** Runs an action on the simulator's thread after so many more steps, or sooner if no step is left to make. */
+    public void after(long steps, Runnable action) {
+        tell(_ -> agenda.add(steps, action));
+    }
+
+    /** Breaks the connection of two ranks, which loses what is on its way. Each then takes the other for dead. */
+    public void disconnect(int first, int second) {
+        tell(all -> all.disconnect(first, second));
     }
 
     /** Ends the simulator's thread, and throws if any rank's progress threw in it. */
@@ -170,7 +190,7 @@ public final class SimNetwork implements AutoCloseable {
     }
 
     private boolean isIdle() {
-        return traffic.isIdle() && due.isEmpty() && sweepTurnsLeft == 0;
+        return traffic.isIdle() && due.isEmpty() && agenda.isEmpty() && sweepTurnsLeft == 0;
     }
 
     private void arrive(Arrival arrival, int rank) {
@@ -201,7 +221,7 @@ public final class SimNetwork implements AutoCloseable {
 
     /** Decides what to do next; that is then done without the lock. */
     private Runnable nextTurn(long now) {
-        long untilSweep = lastSweep + SWEEP_NANOS - now;
+        long untilSweep = lastSweep + sweepNanos - now;
         if (isIdle() && untilSweep > 0) {
             return () -> LockSupport.parkNanos(this, untilSweep);
         }
@@ -218,6 +238,10 @@ public final class SimNetwork implements AutoCloseable {
             return sweepTurnsLeft % 2 == 1 ? swept::runInspection : swept::runProgress;
         }
         if (due.isEmpty()) {
+            if (agenda.isDue() || traffic.isIdle()) {
+                return agenda.take();
+            }
+            agenda.countStep();
             stepsSinceSweep++;
             due.set(traffic.step());
         }

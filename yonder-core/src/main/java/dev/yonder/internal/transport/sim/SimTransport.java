@@ -78,14 +78,17 @@ final class SimTransport implements Transport, Simulation {
                 switch (arrival.kind()) {
                     case BYTES, PLACEABLE_BYTES -> handOver(arrival, above.receiver(arrival.from()));
                     case END -> ended.add(arrival.from());
-                    case DEATH -> {
-                        dropped.add(arrival.from());
-                        above.died(arrival.from(), "ended without leaving the job");
-                    }
+                    case DEATH -> lose(above, arrival.from(), "ended without leaving the job");
+                    case BREAK -> lose(above, arrival.from(), "lost its connection to rank " + rank);
                 }
             }
         }
         return true;
+    }
+
+    private void lose(Peers above, int peer, String cause) {
+        dropped.add(peer);
+        above.died(peer, cause);
     }
 
     /** A death arrives as bytes do, so there is nothing to look for. */
@@ -164,6 +167,10 @@ final class SimTransport implements Transport, Simulation {
     @Override
     public void resting() {
         network.resting();
+    }
+
+    SimNetwork network() {
+        return network;
     }
 
     void arrive(Arrival arrival) {
@@ -250,12 +257,14 @@ final class SimTransport implements Transport, Simulation {
         }
 
         @Override
+        public boolean hasEnded() {
+            return ended.contains(lane.to);
+        }
+
+        @Override
         public void abandon() {
             dropped.add(lane.to);
-            network.tell(traffic -> {
-                traffic.drop(lane);
-                traffic.drop(traffic.lane(lane.to, rank));
-            });
+            network.tell(traffic -> traffic.abandon(lane));
         }
     }
 }

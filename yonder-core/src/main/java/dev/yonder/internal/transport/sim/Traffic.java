@@ -123,7 +123,22 @@ final class Traffic {
         }
     }
 
-    void drop(Lane lane) {
+    /** Breaks the connection of two ranks. Each finds out at a step of its own. */
+    void disconnect(int first, int second) {
+        for (Lane lane : List.of(lane(first, second), lane(second, first))) {
+            lane.cut();
+            busy.update(lane);
+        }
+    }
+
+    /** Closes one end of a connection, as a socket would be: the other end reads what was written, and then a break. */
+    void abandon(Lane outgoing) {
+        outgoing.end(Arrival.Kind.BREAK);
+        busy.update(outgoing);
+        drop(lane(outgoing.to, outgoing.from));
+    }
+
+    private void drop(Lane lane) {
         lane.drop();
         busy.update(lane);
     }
