@@ -17,6 +17,9 @@ final class Player {
     /** More than a simulated link holds. */
     private static final int HUGE_WORDS = 40_000;
 
+    /** A huge length costs as much as many whole runs, so only one seed of so many may have one. */
+    private static final int HUGE_SEEDS = 16;
+
     private final ChaosRun run;
     private final Job job;
     private final long seed;
@@ -69,7 +72,8 @@ final class Player {
 
     /** A length that is eager about half of the time, and now and then fills a link. */
     int chooseWords() {
-        return choose(64) == 0 ? HUGE_WORDS : 1 + choose(choose(2) == 0 ? 32 : MOST_WORDS);
+        boolean huge = choose(64) == 0 && seed % HUGE_SEEDS == 0;
+        return huge ? HUGE_WORDS : 1 + choose(choose(2) == 0 ? 32 : MOST_WORDS);
     }
 
     /** Words that no other sender, number or stage has. */
