@@ -26,6 +26,9 @@ public abstract sealed class GlobalArray implements AutoCloseable
     /** Reads that are under way at once. */
     private static final int OPEN_READS = 1024;
 
+    /** Up to this size, copying a piece once more costs less than a round trip for it alone. */
+    private static final long SMALL_PIECE_BYTES = 64 << 10;
+
     final Window window;
     private final DataType type;
     private final int elementBytes;
@@ -94,14 +97,16 @@ public abstract sealed class GlobalArray implements AutoCloseable
     /** Reads consecutive elements into a segment, and waits for them. */
     public final void get(long index, MemorySegment destination) {
         List<Piece> pieces = pieces(index, destination);
-        if (pieces.size() == 1 || destination.isNative()) {
-            // Native memory may be confined, and then cannot be lent.
+        if (pieces.size() <= 1 || destination.byteSize() > Math.min(pieces.size(), OPEN_READS) * SMALL_PIECE_BYTES) {
             pieces.forEach(piece -> window.get(piece.owner, piece.offset, piece.data));
-        } else {
-            Request.awaitAll(pieces.stream()
-                    .map(piece -> window.getAsync(piece.owner, piece.offset, piece.data))
-                    .toList());
+            return;
         }
+        // Reads that overlap cannot borrow the destination: they would go on writing it after an exception.
+        MemorySegment copy = MemorySegment.ofArray(new byte[Math.toIntExact(destination.byteSize())]);
+        Request.awaitAll(pieces(index, copy).stream()
+                .map(piece -> window.getAsync(piece.owner, piece.offset, piece.data))
+                .toList());
+        destination.copyFrom(copy);
     }
 
     /** Writes a segment's elements to consecutive places. */

@@ -80,7 +80,8 @@ public final class NeighbourExchange implements AutoCloseable {
     }
 
     /**
-     * Sends one payload to each target, and waits for one from each source. The payloads may be changed afterwards.
+     * Sends one payload to each target, and waits for one from each source. The payloads may be changed when this returns.
+     * If a wait throws, those that had not left stay borrowed until their targets have taken them.
      *
      * @return new heap segments, which are the caller's, aligned for every primitive type
      * @throws IllegalArgumentException before anything is sent, if the number of payloads is wrong or one has nowhere to go

@@ -11,6 +11,7 @@ import dev.yonder.array.GlobalIntArray;
 import dev.yonder.array.GlobalLongArray;
 import dev.yonder.data.Op;
 import dev.yonder.error.CollectiveMismatchException;
+import dev.yonder.error.WaitInterruptedException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -61,6 +62,27 @@ class GlobalArrayTest {
                         .isEqualTo(LongStream.range(-1, 9001)
                                 .map(i -> i < 0 || i == 9000 ? 0 : 5 * i)
                                 .toArray());
+            }
+        });
+    }
+
+    @OnEveryMedium
+    void anInterruptedReadLeavesItsDestinationAloneAfterwards(Medium medium) {
+        medium.run(3, job -> {
+            for (int length : new int[] {30, 30_000}) {
+                try (GlobalLongArray array = GlobalLongArray.allocate(job, length)) {
+                    long[] read = new long[length];
+                    Thread.currentThread().interrupt();
+                    try {
+                        array.get(0, read);
+                    } catch (WaitInterruptedException expected) {
+                        // A read from mapped memory has no wait to interrupt.
+                    }
+                    assertThat(Thread.interrupted()).isTrue();
+                    Arrays.fill(read, -1);
+                    array.fence();
+                    assertThat(read).containsOnly(-1);
+                }
             }
         });
     }
