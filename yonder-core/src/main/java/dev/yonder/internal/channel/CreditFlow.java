@@ -65,7 +65,7 @@ final class CreditFlow implements Flow {
 
     @Override
     public boolean maySend(int cost) {
-        if (limit - spent >= cost) {
+        if (covers(cost)) {
             return true;
         }
         if (!asked) {
@@ -79,7 +79,25 @@ final class CreditFlow implements Flow {
 
     @Override
     public void sent(long prefix, MemorySegment memory, long offset) {
-        spent += Frame.cost(prefix);
+        spend(Frame.cost(prefix));
+    }
+
+    boolean covers(int cost) {
+        return limit - spent >= cost;
+    }
+
+    void spend(int cost) {
+        spent += cost;
+    }
+
+    boolean hasPromised(int cost) {
+        return promised - admitted >= cost;
+    }
+
+    /** Counts a frame for which there was credit, and that was never kept. */
+    void admitAndRelease(int cost) {
+        admitted += cost;
+        release(cost);
     }
 
     @Override

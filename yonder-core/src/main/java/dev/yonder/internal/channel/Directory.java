@@ -43,6 +43,12 @@ public final class Directory {
         return peer != null ? peer : add(rank, 0, choose(rank));
     }
 
+    /** The short way to a rank, if there is one yet. Needs no lock. */
+    public @Nullable Shortcut shortcut(int rank) {
+        Peer peer = firstLanes[rank];
+        return peer == null ? null : peer.shortcut();
+    }
+
     /** A peer on one of the {@link #lanes} to it. Only traffic that is not metered uses lanes beyond the first. */
     public Peer peer(int rank, int lane) {
         if (lane == 0) {

@@ -30,6 +30,9 @@ public final class Engine {
     /** Control frames may carry this much whatever the eager limit, for the text of errors. */
     private static final int LEAST_PAYLOAD_BYTES = 3 << 10;
 
+    /** A rank whose awaited frames all come by shortcuts still looks at its other peers this often. */
+    private static final int ROUNDS_PER_FULL_POLL = 128;
+
     private final EngineLock lock = new EngineLock();
     private final Settings settings;
     private final int rank;
@@ -282,6 +285,17 @@ public final class Engine {
         } finally {
             unlock();
         }
+    }
+
+    /** Whether a waiter may spin on one peer's stream in place of polling. A hint, which needs no lock. */
+    boolean mayWatchOnePeer() {
+        return round % ROUNDS_PER_FULL_POLL != 0 && !hasWorkLeft() && waiting.maySpin();
+    }
+
+    /** Counts a frame that went by a {@link Shortcut} as a poll and a round of progress. */
+    void tookInPlace() {
+        polls.setOpaque(polls.getPlain() + 1);
+        round = round + 1 & Integer.MAX_VALUE;
     }
 
     void progressUnlessBusy() {

@@ -48,6 +48,10 @@ final class FrameReader implements Receiver {
         }
     }
 
+    boolean isBetweenFrames() {
+        return held == null;
+    }
+
     private long readInPlace(MemorySegment bytes, long at, long end) {
         if (end - at >= Frame.PREFIX_BYTES) {
             long prefix = bytes.get(JAVA_LONG_UNALIGNED, at);

@@ -1,6 +1,8 @@
 package dev.yonder.internal.channel;
 
 import dev.yonder.data.TransferPath;
+import dev.yonder.internal.transport.InPlaceWriter;
+import dev.yonder.internal.transport.InPlaceReader;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Transport;
@@ -28,6 +30,7 @@ public final class Peer {
     private final Transport transport;
     private final int batchBytes;
     private final int longestExtended;
+    private final boolean mayHaveShortcut;
     private final Outbox outbox;
     private final FrameReader reader;
     private final @Nullable Flow[] flows = new Flow[Traffic.COUNT];
@@ -36,6 +39,7 @@ public final class Peer {
     private final @Nullable ArrayDeque<Outgoing>[] queues = new ArrayDeque[Traffic.COUNT];
 
     private @Nullable Link link;
+    private @Nullable Shortcut shortcut;
     /** A bit for each kind of traffic whose queue holds something that new frames must not pass. */
     private int queued;
     /** A bit for each kind of traffic whose flow has something to say on the next packet. */
@@ -59,6 +63,7 @@ public final class Peer {
         this.transport = transport;
         this.batchBytes = transport.sharedMemory() != null ? SHARED_MEMORY_BATCH_BYTES : NETWORK_BATCH_BYTES;
         this.longestExtended = Math.min(batchBytes, engine.largestPayload());
+        this.mayHaveShortcut = transport.sharedMemory() != null;
         this.outbox = new Outbox(engine, this);
         this.reader = new FrameReader(engine, this);
     }
@@ -89,6 +94,34 @@ public final class Peer {
 
     public boolean isDead() {
         return dead;
+    }
+
+    /** The short way for lone frames, if there is one yet. With no lock, it is a hint. */
+    public @Nullable Shortcut shortcut() {
+        return shortcut;
+    }
+
+    /** Opens the short way once both streams are in use, so that it never claims a ring by itself. */
+    private void openShortcut() {
+        if (link != null && !dead && flow(Traffic.TAGGED.code) instanceof CreditFlow credits) {
+            InPlaceWriter writer = link.inPlaceWriter();
+            InPlaceReader incoming = link.inPlaceReader();
+            if (writer != null && incoming != null) {
+                shortcut = new Shortcut(engine, this, credits, writer, incoming);
+            }
+        }
+    }
+
+    /** Whether a frame that is written to the link now passes none. */
+    boolean isIdle() {
+        return queued == 0 && outbox.isEmpty() && !dead;
+    }
+
+    void sentInPlace() {
+        framesPacked++;
+        if (riding != 0) {
+            push();
+        }
     }
 
     /** Reserves a frame, or gives null if it would have to wait or the peer is dead. */
@@ -196,6 +229,9 @@ public final class Peer {
         outbox.flush();
         if (queued == 0 && outbox.isEmpty()) {
             engine.hasNoOutput(this);
+        }
+        if (mayHaveShortcut && shortcut == null) {
+            openShortcut();
         }
     }
 

@@ -61,6 +61,10 @@ public final class Waiting {
         return spinNanos;
     }
 
+    boolean maySpin() {
+        return spinNanos > 0 && !coreIsShared && !Thread.currentThread().isVirtual();
+    }
+
     /** Waits for an operation, and gives its result or throws its failure. */
     public <T extends @Nullable Object> T result(Completion<T> operation) {
         await(operation);

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport;
 
+import org.jspecify.annotations.Nullable;
 import java.lang.foreign.MemorySegment;
 
 /** The outgoing stream to one peer. A write takes what fits now, which is nothing while a connection is being made. */
@@ -27,6 +28,16 @@ public interface Link {
             MemorySegment payload,
             long payloadOffset,
             long payloadBytes);
+
+    /** The outgoing stream, if it lies in memory and has been used. */
+    default @Nullable InPlaceWriter inPlaceWriter() {
+        return null;
+    }
+
+    /** The incoming stream, if it lies in memory and has been used. */
+    default @Nullable InPlaceReader inPlaceReader() {
+        return null;
+    }
 
     /** Ends the peer's {@link Transport#sleep} without sending, after a change to memory that is shared with it. */
     default void ring() {}

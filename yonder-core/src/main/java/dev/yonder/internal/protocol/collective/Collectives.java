@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.collective;
 
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.LimitExceededException;
@@ -113,17 +114,32 @@ public final class Collectives {
         try {
             // A call whose wait was interrupted goes on by itself, since the other members are in it.
             engine.waiting().await(scalar);
+            Shortcut awaited;
             engine.lock();
             try {
                 scalar.start(signature, op, type, bits);
+                awaited = scalar.awaited();
             } finally {
                 engine.unlock();
+            }
+            while (awaited != null && awaited.awaitFrame()) {
+                awaited = takeValue(awaited);
             }
             engine.waiting().await(scalar);
             scalar.checkSucceeded();
             return scalar.value();
         } finally {
             endTurn();
+        }
+    }
+
+    /** Gives the way by which the next value will come, or null if the call is over or needs the usual path. */
+    private @Nullable Shortcut takeValue(Shortcut from) {
+        engine.lock();
+        try {
+            return scalar.takeFrom(from) ? scalar.awaited() : null;
+        } finally {
+            engine.unlock();
         }
     }
 

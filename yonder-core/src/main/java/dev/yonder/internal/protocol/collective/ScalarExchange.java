@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.collective;
 
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.channel.Engine;
@@ -97,17 +98,34 @@ final class ScalarExchange extends Operation {
         }
     }
 
+    /** The short way from the rank whose value is needed next, if there is one. */
+    @Nullable
+    Shortcut awaited() {
+        return isOver() ? null : engine.directory().shortcut(steps[next].peer());
+    }
+
+    /** Takes the value that is needed next, and tells whether it was the next thing on the way that was awaited. */
+    @SuppressWarnings("ReferenceEquality") // There is one for each peer.
+    boolean takeFrom(Shortcut shortcut) {
+        if (awaited() != shortcut || !engine.isRunning()) {
+            return false;
+        }
+        Step step = steps[next];
+        if (!shortcut.isNext(VALUE, header(firstSlot + step.slot()))) {
+            return false;
+        }
+        value = combine(step.action(), shortcut.takeSecondWord());
+        next++;
+        advance();
+        return true;
+    }
+
     private void advance() {
         for (; next < steps.length; next++) {
             Step step = steps[next];
             int slot = firstSlot + step.slot();
             if (step.action() == Action.SEND) {
-                Peer peer = engine.peer(step.peer());
-                peer.force(Traffic.CONTROL, VALUE, 2, 0)
-                        .word(Frame.pair(context, slot << SLOT_SHIFT | call))
-                        .word(value)
-                        .end();
-                peer.push();
+                send(engine.peer(step.peer()), header(slot));
             } else if (arrivedCalls[slot] == call) {
                 arrivedCalls[slot] = EMPTY;
                 value = combine(step.action(), arrivedValues[slot]);
@@ -120,6 +138,18 @@ final class ScalarExchange extends Operation {
         }
         sequence.exit(this);
         succeed();
+    }
+
+    private long header(int slot) {
+        return Frame.pair(context, slot << SLOT_SHIFT | call);
+    }
+
+    private void send(Peer peer, long header) {
+        Shortcut shortcut = peer.shortcut();
+        if (shortcut == null || !shortcut.post(VALUE, header, value)) {
+            peer.force(Traffic.CONTROL, VALUE, 2, 0).word(header).word(value).end();
+            peer.push();
+        }
     }
 
     private long combine(Action action, long other) {

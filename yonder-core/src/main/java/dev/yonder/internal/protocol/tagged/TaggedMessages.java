@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.data.Layout;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
@@ -47,8 +48,25 @@ public final class TaggedMessages {
         long header = header(tag);
         if (synchronous || data.byteSize() > eagerBytes) {
             offer(target, header, Loan.toRead(data)).await();
-            return;
+        } else if (!sendByShortcut(target, header, data)) {
+            sendEagerly(target, header, data);
         }
+    }
+
+    private boolean sendByShortcut(int target, long header, MemorySegment data) {
+        Shortcut shortcut = engine.directory().shortcut(target);
+        if (shortcut == null) {
+            return false;
+        }
+        engine.lock();
+        try {
+            return team.isUntroubled() && shortcut.send(TaggedFrames.EAGER, header, data, (int) data.byteSize());
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private void sendEagerly(int target, long header, MemorySegment data) {
         Turn turn;
         engine.lock();
         try {
@@ -145,7 +163,30 @@ public final class TaggedMessages {
     /** Receives into memory of any kind. After a timeout nothing has been received. */
     public Envelope receive(int rank, int tag, MemorySegment into, @Nullable Layout layout, long timeoutNanos) {
         HandlerThread.refuse("receive");
-        return finish(post(fill(rank, tag, into, layout)), timeoutNanos);
+        int bytes = layout == null && timeoutNanos > 0 ? receiveByShortcut(rank, tag, into) : Shortcut.NOT_TAKEN;
+        return bytes != Shortcut.NOT_TAKEN
+                ? new Envelope(rank, tag, bytes)
+                : finish(post(fill(rank, tag, into, layout)), timeoutNanos);
+    }
+
+    /** With nothing posted and nothing kept, the next frame from a rank can match no other receive than this one. */
+    private int receiveByShortcut(int rank, int tag, MemorySegment into) {
+        Shortcut shortcut = rank == ANY || tag < 0 ? null : engine.directory().shortcut(members.jobRank(rank));
+        if (shortcut == null || !team.hasNothingToMatch()) {
+            return Shortcut.NOT_TAKEN;
+        }
+        Loan.checkWritable(into);
+        if (!shortcut.awaitFrame()) {
+            return Shortcut.NOT_TAKEN;
+        }
+        engine.lock();
+        try {
+            return team.isUntroubled() && team.hasNothingToMatch()
+                    ? shortcut.take(TaggedFrames.EAGER, Frame.pair(members.context(), tag), into)
+                    : Shortcut.NOT_TAKEN;
+        } finally {
+            engine.unlock();
+        }
     }
 
     /** Starts a receive that borrows the destination. */

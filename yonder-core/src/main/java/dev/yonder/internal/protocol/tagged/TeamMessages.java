@@ -286,6 +286,16 @@ final class TeamMessages {
                         + engine.settings().describe(Setting.FLOW_POOL_BYTES);
     }
 
+    /** Whether the team is open and no rank is lost, so that a call has nothing to report. */
+    boolean isUntroubled() {
+        return !closed && engine.isRunning() && !engine.roster().anyLost();
+    }
+
+    /** With no lock, this is a hint. */
+    boolean hasNothingToMatch() {
+        return waiting == 0 && table.keptCost() == 0;
+    }
+
     void checkOpen() {
         engine.checkRunning();
         if (closed) {

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.internal.memory.Segments;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.MemorySegment;
@@ -58,7 +59,13 @@ final class Doorbell {
     void ring() {
         // Pairs with the fence in arm.
         VarHandle.fullFence();
-        if ((int) INT.getAcquire(words, ARMED) != 0 && (boolean) INT.compareAndSet(words, ARMED, 1, 0)) {
+        if ((int) INT.getAcquire(Segments.known(words), ARMED) != 0) {
+            wakeIfStillArmed();
+        }
+    }
+
+    private void wakeIfStillArmed() {
+        if ((boolean) INT.compareAndSet(words, ARMED, 1, 0)) {
             wake();
         }
     }

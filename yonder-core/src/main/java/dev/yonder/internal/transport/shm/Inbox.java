@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.internal.memory.Segments;
 import static dev.yonder.internal.transport.shm.RingFormat.CONTROL_BYTES;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -102,7 +103,7 @@ final class Inbox {
 
     /** The rank that has claimed a slot, or -1. The slot after the last may be asked for, and is never claimed. */
     int claimant(int slot) {
-        return (int) (long) WORD.getAcquire(header, claimOffset(slot)) - 1;
+        return (int) (long) WORD.getAcquire(Segments.known(header), claimOffset(slot)) - 1;
     }
 
     RingReader reader(int slot, Receiver receiver, @Nullable Doorbell writer) {

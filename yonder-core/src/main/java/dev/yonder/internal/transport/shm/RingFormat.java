@@ -57,6 +57,10 @@ final class RingFormat {
         return (lead(position, length) + length + ALIGNMENT - 1) & -ALIGNMENT;
     }
 
+    static long shortRecordBytes(long length) {
+        return (HEADER_BYTES + length + ALIGNMENT - 1) & -ALIGNMENT;
+    }
+
     /** The length of the longest record that fits, in whole cache lines if it is a long one. */
     static long longestIn(long position, long room) {
         long length = room - HEADER_BYTES;

@@ -1,5 +1,7 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.transport.InPlaceReader;
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
@@ -11,7 +13,7 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** The reading end of a ring. It never writes to the records, so their cache lines travel one way only. */
-final class RingReader {
+final class RingReader implements InPlaceReader {
     private static final int LINE_BYTES = 64;
     private static final int LONGEST_PREFETCH_BYTES = 2 << 10;
 
@@ -38,8 +40,7 @@ final class RingReader {
         long first = position;
         do {
             long start = position & (capacity - 1);
-            // Pairs with the releasing store in RingWriter.publish.
-            long word = (long) WORD.getAcquire(records, start);
+            long word = nextWord();
             if (!RingFormat.isReady(word, position) || stopped) {
                 break;
             }
@@ -49,10 +50,7 @@ final class RingReader {
                 prefetch(start, length);
             }
             receiver.receive(records, start + RingFormat.lead(start, length), length);
-            // A writer that waits has filled all four quarters, so it is never left waiting by this laziness.
-            if (position - released >= capacity >> 2) {
-                release();
-            }
+            releaseIfDue();
         } while (position - first < capacity);
         return position != first;
     }
@@ -60,7 +58,7 @@ final class RingReader {
     /** Asks for all lines of a batch at once. Parsing it would miss on them one after the other. */
     private void prefetch(long start, long length) {
         for (int at = LINE_BYTES; at < (int) length; at += LINE_BYTES) {
-            long _ = (long) WORD.getOpaque(records, start + at);
+            long _ = (long) WORD.getOpaque(Segments.known(records), start + at);
         }
     }
 
@@ -69,13 +67,51 @@ final class RingReader {
         return (long) WORD.getAcquire(control, ENDED) != 0;
     }
 
-    boolean isEmpty() {
-        return !RingFormat.isReady((long) WORD.getAcquire(records, position & (capacity - 1)), position);
+    @Override
+    public MemorySegment memory() {
+        return records;
+    }
+
+    @Override
+    public boolean hasNext() {
+        return RingFormat.isReady(nextWord(), position);
+    }
+
+    @Override
+    public int nextBytes() {
+        long word = nextWord();
+        long length = RingFormat.length(word);
+        return RingFormat.isReady(word, position) && length < RingFormat.LONG_RECORD_LENGTH && !stopped
+                ? (int) length
+                : -1;
+    }
+
+    @Override
+    public long nextOffset() {
+        return (position & (capacity - 1)) + RingFormat.HEADER_BYTES;
+    }
+
+    @Override
+    public void skip(int bytes) {
+        position += RingFormat.shortRecordBytes(bytes);
+        releaseIfDue();
+    }
+
+    private long nextWord() {
+        // Pairs with the releasing store in RingWriter.publish.
+        return (long) WORD.getAcquire(Segments.known(records), position & (capacity - 1));
     }
 
     /** Hands over nothing more, even if a read is in progress further up the stack. */
     void stop() {
         stopped = true;
+    }
+
+    /** A writer that waits has filled all four quarters, so it is never left waiting by this laziness. */
+    private void releaseIfDue() {
+        if (position - released >= capacity >> 2) {
+            release();
+        }
     }
 
     private void release() {

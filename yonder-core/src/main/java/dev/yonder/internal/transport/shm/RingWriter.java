@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.internal.transport.InPlaceWriter;
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
@@ -10,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
 /** The writing end of a ring. It takes fewer bytes than it is offered only when the ring is full. */
-final class RingWriter {
+final class RingWriter implements InPlaceWriter {
     /** Large writes are cut so that the reader copies one record out while the writer copies the next in. */
     private static final long LARGEST_RECORD_BYTES = 32 << 10;
 
@@ -34,14 +35,32 @@ final class RingWriter {
         limit = capacity;
     }
 
-    long write(MemorySegment source, long offset, long bytes) {
+    @Override
+    public MemorySegment memory() {
+        return records;
+    }
+
+    @Override
+    public long reserve(int bytes) {
         long start = position & (capacity - 1);
         long room = Math.min(limit - position, capacity - start);
-        if (bytes <= 0 || bytes > longestShortRecord || bytes + RingFormat.HEADER_BYTES > room) {
+        return bytes <= longestShortRecord && bytes + RingFormat.HEADER_BYTES <= room
+                ? start + RingFormat.HEADER_BYTES
+                : -1;
+    }
+
+    @Override
+    public void commit(int bytes) {
+        publish(bytes, RingFormat.shortRecordBytes(bytes));
+    }
+
+    long write(MemorySegment source, long offset, long bytes) {
+        long at = bytes > 0 ? reserve((int) Math.min(bytes, Integer.MAX_VALUE)) : -1;
+        if (at < 0) {
             return write(source, offset, bytes, source, 0, 0);
         }
-        Segments.copy(source, offset, records, start + RingFormat.HEADER_BYTES, bytes);
-        publish(start, bytes);
+        Segments.copy(source, offset, records, at, bytes);
+        commit((int) bytes);
         return bytes;
     }
 
@@ -77,7 +96,7 @@ final class RingWriter {
                 // The caller must learn what went out; its next write throws.
                 return taken;
             }
-            publish(start, length);
+            publish(length, RingFormat.recordBytes(start, length));
             taken += length;
         }
         return taken;
@@ -89,16 +108,17 @@ final class RingWriter {
         reader.ring();
     }
 
-    private void publish(long start, long length) {
-        long next = position + RingFormat.recordBytes(start, length);
+    private void publish(long length, long recordBytes) {
+        MemorySegment ring = Segments.known(records);
+        long next = position + recordBytes;
         long nextStart = next & (capacity - 1);
         // The reader looks there next, where the bytes of an earlier lap may happen to resemble a ready word. If the
         // ring is full, the word is an unread record's own, whose tag is a lap behind, and so it stays.
-        if (RingFormat.isReady((long) WORD.get(records, nextStart), next)) {
-            WORD.set(records, nextStart, 0L);
+        if (RingFormat.isReady((long) WORD.get(ring, nextStart), next)) {
+            WORD.set(ring, nextStart, 0L);
         }
         // Pairs with the acquiring load in RingReader.read.
-        WORD.setRelease(records, start, RingFormat.readyWord(position, length));
+        WORD.setRelease(ring, position & (capacity - 1), RingFormat.readyWord(position, length));
         position = next;
         reader.ring();
     }

@@ -1,5 +1,7 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.internal.transport.InPlaceWriter;
+import dev.yonder.internal.transport.InPlaceReader;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.Receiver;
@@ -48,6 +50,16 @@ final class ShmLink implements Link {
         return ring == null
                 ? bytes + payloadBytes
                 : ring.write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
+    }
+
+    @Override
+    public @Nullable InPlaceWriter inPlaceWriter() {
+        return writer;
+    }
+
+    @Override
+    public @Nullable InPlaceReader inPlaceReader() {
+        return reader;
     }
 
     @Override
@@ -121,7 +133,7 @@ final class ShmLink implements Link {
             ended = true;
             writer.end();
         }
-        return dropped || reader == null || (reader.hasEnded() && reader.isEmpty());
+        return dropped || reader == null || (reader.hasEnded() && !reader.hasNext());
     }
 
     /** Gives null if the peer is gone. What is written to it then vanishes, so that nobody waits for room. */
