@@ -112,9 +112,9 @@ public final class Peer {
         }
     }
 
-    /** Whether a frame that is written to the link now passes none. */
+    /** Whether a frame may be written to the link directly: it would pass no other, and need not be counted. */
     boolean isIdle() {
-        return queued == 0 && outbox.isEmpty() && !dead;
+        return queued == 0 && outbox.isEmpty() && !dead && !engine.meter().watchesTransfers();
     }
 
     void sentInPlace() {
