@@ -31,7 +31,7 @@ public final class Engine {
     private static final int LEAST_PAYLOAD_BYTES = 3 << 10;
 
     /** A rank whose awaited frames all come by shortcuts still looks at its other peers this often. */
-    private static final int ROUNDS_PER_FULL_POLL = 128;
+    private static final int ROUNDS_PER_FULL_POLL = 512;
 
     private final EngineLock lock = new EngineLock();
     private final Settings settings;
@@ -287,9 +287,13 @@ public final class Engine {
         }
     }
 
-    /** Whether a waiter may spin on one peer's stream in place of polling. A hint, which needs no lock. */
-    boolean mayWatchOnePeer() {
+    /** Whether a waiter may spin on one peer's stream in place of polling. Under the lock. */
+    public boolean mayWatchOnePeer() {
         return round % ROUNDS_PER_FULL_POLL != 0 && !hasWorkLeft() && waiting.maySpin();
+    }
+
+    boolean isLockWanted() {
+        return lock.isWanted();
     }
 
     /** Counts a frame that went by a {@link Shortcut} as a poll and a round of progress. */

@@ -29,6 +29,7 @@ final class EngineLock {
     private final ReentrantLock line = new ReentrantLock();
     private volatile long owner = FREE;
     private volatile boolean awaited;
+    private volatile boolean wanted;
     private int reentries;
 
     /** Takes the lock unless it is held, by any thread, or awaited. */
@@ -40,6 +41,11 @@ final class EngineLock {
         if (!tryLock()) {
             lockSlowly();
         }
+    }
+
+    /** Whether another thread is trying to take the lock. A hint, for a holder that could give way. */
+    boolean isWanted() {
+        return wanted || awaited;
     }
 
     boolean isHeldByCurrentThread() {
@@ -69,11 +75,15 @@ final class EngineLock {
             reentries++;
             return;
         }
-        for (int i = 0; i < SPINS && !awaited; i++) {
+        wanted = true;
+        boolean taken = false;
+        for (int i = 0; i < SPINS && !awaited && !taken; i++) {
             Thread.onSpinWait();
-            if (tryLock()) {
-                return;
-            }
+            taken = tryLock();
+        }
+        wanted = false;
+        if (taken) {
+            return;
         }
         line.lock();
         awaited = true;

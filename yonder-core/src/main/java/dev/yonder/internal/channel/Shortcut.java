@@ -12,8 +12,10 @@ import java.lang.foreign.MemorySegment;
  * the thread that expects it, so it passes neither outbox, frame table nor a protocol's queues.
  *
  * <p>The frames are the usual ones, and either end may use the usual path instead. Whenever anything is out of the ordinary
- * a method here says no, having changed nothing, and the caller takes that path. Under the engine lock, but for
- * {@link #awaitFrame}.
+ * a method here says no, having changed nothing, and the caller takes that path. Under the engine lock.
+ *
+ * <p>A taker spins for its frame with the lock held, which keeps the lock's cost off the frame's way. It does so only if
+ * {@link Engine#mayWatchOnePeer}, and gives up as soon as another thread wants the lock.
  */
 public final class Shortcut {
     /** What {@link #take} gives when the next frame is not the expected one. */
@@ -27,6 +29,7 @@ public final class Shortcut {
 
     private final Engine engine;
     private final Peer peer;
+    private final FrameReader frames;
     private final CreditFlow credits;
     private final InPlaceWriter writer;
     private final InPlaceReader reader;
@@ -37,6 +40,7 @@ public final class Shortcut {
     Shortcut(Engine engine, Peer peer, CreditFlow credits, InPlaceWriter writer, InPlaceReader reader) {
         this.engine = engine;
         this.peer = peer;
+        this.frames = peer.reader();
         this.credits = credits;
         this.writer = writer;
         this.reader = reader;
@@ -58,11 +62,12 @@ public final class Shortcut {
         ring.set(JAVA_LONG_UNALIGNED, at, Frame.prefix(Traffic.TAGGED, type, 1, payloadBytes));
         writer.commit(bytes);
         credits.spend(bytes + Frame.BOOKKEEPING_BYTES);
+        writer.ring();
         peer.sentInPlace();
         return true;
     }
 
-    /** Sends a control frame of two words, and tells whether it could. */
+    /** Sends a control frame of two words, and tells whether it could. {@link #ring} must follow. */
     public boolean post(int type, long first, long second) {
         long at = peer.isIdle() ? writer.reserve(TWO_WORD_FRAME_BYTES) : -1;
         if (at < 0) {
@@ -77,18 +82,23 @@ public final class Shortcut {
         return true;
     }
 
-    /** Spins briefly if the rank has nothing else to do, and tells whether a frame seems to have come. With no lock. */
-    public boolean awaitFrame() {
-        if (!engine.mayWatchOnePeer()) {
-            return false;
+    /** Wakes the peer if it sleeps. It waits for what was posted to reach the peer, so it is cheaper a little later. */
+    public void ring() {
+        writer.ring();
+    }
+
+    /** Spins briefly, and gives the length of the piece that has come, or a negative number. */
+    private int awaitPiece() {
+        if (!frames.isBetweenFrames()) {
+            return InPlaceReader.LONG;
         }
-        for (int looks = 0; !reader.hasNext(); looks++) {
-            if (looks == LOOKS) {
-                return false;
+        for (int looks = 0; ; looks++) {
+            int bytes = reader.nextBytes();
+            if (bytes != InPlaceReader.NONE || looks == LOOKS || engine.isLockWanted()) {
+                return bytes;
             }
             Thread.onSpinWait();
         }
-        return true;
     }
 
     /**
@@ -97,9 +107,9 @@ public final class Shortcut {
      * @return the size of the payload, or {@link #NOT_TAKEN}
      */
     public int take(int type, long header, MemorySegment into) {
-        int bytes = reader.nextBytes();
+        int bytes = awaitPiece();
         int payloadBytes = bytes - ONE_WORD_HEAD_BYTES;
-        if (payloadBytes < 0 || payloadBytes > eagerBytes || !peer.reader().isBetweenFrames()) {
+        if (payloadBytes < 0 || payloadBytes > eagerBytes) {
             return NOT_TAKEN;
         }
         long at = reader.nextOffset();
@@ -119,7 +129,7 @@ public final class Shortcut {
 
     /** Whether the next frame is one that {@link #post} could have sent with this type and first word. */
     public boolean isNext(int type, long first) {
-        if (reader.nextBytes() != TWO_WORD_FRAME_BYTES || !peer.reader().isBetweenFrames()) {
+        if (awaitPiece() != TWO_WORD_FRAME_BYTES) {
             return false;
         }
         long at = reader.nextOffset();

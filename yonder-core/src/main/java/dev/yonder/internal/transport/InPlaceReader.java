@@ -4,13 +4,16 @@ import java.lang.foreign.MemorySegment;
 
 /** An incoming stream that lies in memory, so that its next piece can be looked at before it is taken. */
 public interface InPlaceReader {
+    /** Nothing has come. */
+    int NONE = -1;
+
+    /** What has come cannot be taken in place. */
+    int LONG = -2;
+
     /** The native memory of the stream. */
     MemorySegment memory();
 
-    /** Whether a piece is there. It needs no lock, and is then only a hint. */
-    boolean hasNext();
-
-    /** The length of the next piece, or -1 if there is none or it is a long one. Not during a poll. */
+    /** The length of the next piece, or {@link #NONE} or {@link #LONG}. Not during a poll. */
     int nextBytes();
 
     /** Where the piece that {@link #nextBytes} has measured begins. */

@@ -10,6 +10,9 @@ public interface InPlaceWriter {
     /** Gives the offset of room for so many bytes, or -1. Room that is not committed leaves no trace. */
     long reserve(int bytes);
 
-    /** Sends what was built in the room just reserved, and wakes the peer if it sleeps. */
+    /** Sends what was built in the room just reserved. {@link #ring} must follow soon. */
     void commit(int bytes);
+
+    /** Wakes the peer if it sleeps. This waits until what was committed can be seen. */
+    void ring();
 }

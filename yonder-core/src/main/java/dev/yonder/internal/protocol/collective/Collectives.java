@@ -1,10 +1,8 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.LimitExceededException;
-import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
@@ -17,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives of one team on one rank. Calls wait, hold no engine lock, and go one at a time. */
@@ -28,7 +25,7 @@ public final class Collectives {
 
     private final Engine engine;
     private final Members members;
-    private final ReentrantLock turn = new ReentrantLock();
+    private final Turns turns;
     private final Scratch scratch;
     private final Map<Integer, Agreement> agreements = new HashMap<>();
     private Hosts hosts;
@@ -44,6 +41,7 @@ public final class Collectives {
         this.scalar = new ScalarExchange(engine, members, sequence);
         this.pipeline = new Pipeline(engine, rendezvous, members, sequence);
         this.scratch = scratch;
+        this.turns = new Turns(engine);
         place(Hosts.separate(members.size()));
     }
 
@@ -74,20 +72,11 @@ public final class Collectives {
     /** Keeps other threads' collectives out until {@link #endTurn}, for a call that is made of several. Reentrant. */
     public void takeTurn(Collective call) {
         HandlerThread.refuse(call.call());
-        if (turn.tryLock()) {
-            return;
-        }
-        try {
-            turn.lockInterruptibly();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new WaitInterruptedException("rank " + engine.rank() + " was interrupted while its " + call.call()
-                    + " waited for another thread's collective on the same team");
-        }
+        turns.take(call);
     }
 
     public void endTurn() {
-        turn.unlock();
+        turns.end();
     }
 
     /** Numbers an object that the team makes together, alike on every member and from 1. During a turn. */
@@ -109,37 +98,44 @@ public final class Collectives {
         return exchange(call, call.signature(op, type, Collective.NO_ROOT), op, type, bits);
     }
 
+    /** A call that ends within one hold of the lock needs no turn, since no other thread can see it under way. */
     private long exchange(Collective call, long signature, @Nullable Op op, DataType type, long bits) {
+        HandlerThread.refuse(call.call());
+        boolean started;
+        engine.lock();
+        try {
+            started = turns.isOpen() && scalar.isOver();
+            if (started) {
+                scalar.start(signature, op, type, bits);
+                if (scalar.isOver() && scalar.failure() == null) {
+                    return scalar.value();
+                }
+                turns.takeOpen();
+            }
+        } finally {
+            engine.unlock();
+        }
+        return started ? finishExchange() : exchangeInTurn(call, signature, op, type, bits);
+    }
+
+    private long exchangeInTurn(Collective call, long signature, @Nullable Op op, DataType type, long bits) {
         takeTurn(call);
         try {
             // A call whose wait was interrupted goes on by itself, since the other members are in it.
             engine.waiting().await(scalar);
-            Shortcut awaited;
-            engine.lock();
-            try {
-                scalar.start(signature, op, type, bits);
-                awaited = scalar.awaited();
-            } finally {
-                engine.unlock();
-            }
-            while (awaited != null && awaited.awaitFrame()) {
-                awaited = takeValue(awaited);
-            }
-            engine.waiting().await(scalar);
-            scalar.checkSucceeded();
-            return scalar.value();
+            return exchange(call, signature, op, type, bits);
         } finally {
             endTurn();
         }
     }
 
-    /** Gives the way by which the next value will come, or null if the call is over or needs the usual path. */
-    private @Nullable Shortcut takeValue(Shortcut from) {
-        engine.lock();
+    private long finishExchange() {
         try {
-            return scalar.takeFrom(from) ? scalar.awaited() : null;
+            engine.waiting().await(scalar);
+            scalar.checkSucceeded();
+            return scalar.value();
         } finally {
-            engine.unlock();
+            endTurn();
         }
     }
 

@@ -72,7 +72,7 @@ final class ScalarExchange extends Operation {
 
     /** Starts the next call, once the last is over. With no operator, the values are only compared. */
     void start(long callSignature, @Nullable Op callOp, DataType callType, long own) {
-        sequence.enter(this, callSignature);
+        sequence.number(this, callSignature);
         reset();
         firstSlot ^= ScalarPlan.SLOTS;
         next = 0;
@@ -82,7 +82,15 @@ final class ScalarExchange extends Operation {
             op = callOp;
             type = callType;
         }
-        advance();
+        if (engine.mayWatchOnePeer()) {
+            advanceByShortcuts();
+        }
+        if (next == steps.length) {
+            succeed();
+        } else {
+            sequence.watch(this);
+            advance();
+        }
     }
 
     long value() {
@@ -98,26 +106,34 @@ final class ScalarExchange extends Operation {
         }
     }
 
-    /** The short way from the rank whose value is needed next, if there is one. */
-    @Nullable
-    Shortcut awaited() {
-        return isOver() ? null : engine.directory().shortcut(steps[next].peer());
+    /** Takes steps for as long as each peer has a shortcut, and its value is the next thing that comes by it. */
+    private void advanceByShortcuts() {
+        Shortcut unrung = null;
+        for (; next < steps.length; next++) {
+            Step step = steps[next];
+            int slot = firstSlot + step.slot();
+            Shortcut shortcut = engine.directory().shortcut(step.peer());
+            if (shortcut == null) {
+                break;
+            } else if (step.action() == Action.SEND) {
+                if (!shortcut.post(VALUE, header(slot), value)) {
+                    break;
+                }
+                ring(unrung);
+                unrung = shortcut;
+            } else if (arrivedCalls[slot] == EMPTY && shortcut.isNext(VALUE, header(slot))) {
+                value = combine(step.action(), shortcut.takeSecondWord());
+            } else {
+                break;
+            }
+        }
+        ring(unrung);
     }
 
-    /** Takes the value that is needed next, and tells whether it was the next thing on the way that was awaited. */
-    @SuppressWarnings("ReferenceEquality") // There is one for each peer.
-    boolean takeFrom(Shortcut shortcut) {
-        if (awaited() != shortcut || !engine.isRunning()) {
-            return false;
+    private static void ring(@Nullable Shortcut shortcut) {
+        if (shortcut != null) {
+            shortcut.ring();
         }
-        Step step = steps[next];
-        if (!shortcut.isNext(VALUE, header(firstSlot + step.slot()))) {
-            return false;
-        }
-        value = combine(step.action(), shortcut.takeSecondWord());
-        next++;
-        advance();
-        return true;
     }
 
     private void advance() {
@@ -145,11 +161,8 @@ final class ScalarExchange extends Operation {
     }
 
     private void send(Peer peer, long header) {
-        Shortcut shortcut = peer.shortcut();
-        if (shortcut == null || !shortcut.post(VALUE, header, value)) {
-            peer.force(Traffic.CONTROL, VALUE, 2, 0).word(header).word(value).end();
-            peer.push();
-        }
+        peer.force(Traffic.CONTROL, VALUE, 2, 0).word(header).word(value).end();
+        peer.push();
     }
 
     private long combine(Action action, long other) {

@@ -46,6 +46,12 @@ final class Sequence {
 
     /** Numbers the next call, or throws if it cannot succeed. The operation must {@link #exit} when it succeeds. */
     void enter(Operation operation, long signature) {
+        number(operation, signature);
+        watch(operation);
+    }
+
+    /** The first half of {@link #enter}, which is all that a call needs if it ends before the lock is released. */
+    void number(Operation operation, long signature) {
         engine.checkRunning();
         operation.number = entered;
         operation.signature = signature;
@@ -54,6 +60,9 @@ final class Sequence {
         if (breach != null || engine.roster().anyLost()) {
             checkPossible(operation);
         }
+    }
+
+    void watch(Operation operation) {
         running.add(operation);
     }
 

@@ -172,16 +172,13 @@ public final class TaggedMessages {
     /** With nothing posted and nothing kept, the next frame from a rank can match no other receive than this one. */
     private int receiveByShortcut(int rank, int tag, MemorySegment into) {
         Shortcut shortcut = rank == ANY || tag < 0 ? null : engine.directory().shortcut(members.jobRank(rank));
-        if (shortcut == null || !team.hasNothingToMatch()) {
+        if (shortcut == null) {
             return Shortcut.NOT_TAKEN;
         }
         Loan.checkWritable(into);
-        if (!shortcut.awaitFrame()) {
-            return Shortcut.NOT_TAKEN;
-        }
         engine.lock();
         try {
-            return team.isUntroubled() && team.hasNothingToMatch()
+            return team.hasNothingToMatch() && team.isUntroubled() && engine.mayWatchOnePeer()
                     ? shortcut.take(TaggedFrames.EAGER, Frame.pair(members.context(), tag), into)
                     : Shortcut.NOT_TAKEN;
         } finally {

@@ -291,7 +291,6 @@ final class TeamMessages {
         return !closed && engine.isRunning() && !engine.roster().anyLost();
     }
 
-    /** With no lock, this is a hint. */
     boolean hasNothingToMatch() {
         return waiting == 0 && table.keptCost() == 0;
     }

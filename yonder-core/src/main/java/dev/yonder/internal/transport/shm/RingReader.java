@@ -72,18 +72,18 @@ final class RingReader implements InPlaceReader {
         return records;
     }
 
-    @Override
-    public boolean hasNext() {
+    boolean hasNext() {
         return RingFormat.isReady(nextWord(), position);
     }
 
     @Override
     public int nextBytes() {
         long word = nextWord();
+        if (!RingFormat.isReady(word, position)) {
+            return NONE;
+        }
         long length = RingFormat.length(word);
-        return RingFormat.isReady(word, position) && length < RingFormat.LONG_RECORD_LENGTH && !stopped
-                ? (int) length
-                : -1;
+        return length < RingFormat.LONG_RECORD_LENGTH && !stopped ? (int) length : LONG;
     }
 
     @Override

@@ -15,6 +15,9 @@ final class RingWriter implements InPlaceWriter {
     /** Large writes are cut so that the reader copies one record out while the writer copies the next in. */
     private static final long LARGEST_RECORD_BYTES = 32 << 10;
 
+    /** Each line ahead is in the reader's cache. Small records share the wait for several lines. */
+    private static final long SCRUB_AHEAD_BYTES = 1 << 10;
+
     private final MemorySegment records;
     private final MemorySegment control;
     private final Doorbell reader;
@@ -24,6 +27,8 @@ final class RingWriter implements InPlaceWriter {
     private long position;
     /** The position up to which the ring is known to be free, which saves looking at the reader's cache line. */
     private long limit;
+    /** The position up to which nothing unwritten looks ready. */
+    private long scrubbed;
 
     RingWriter(MemorySegment records, MemorySegment control, Doorbell reader) {
         this.records = records;
@@ -54,6 +59,11 @@ final class RingWriter implements InPlaceWriter {
         publish(bytes, RingFormat.shortRecordBytes(bytes));
     }
 
+    @Override
+    public void ring() {
+        reader.ring();
+    }
+
     long write(MemorySegment source, long offset, long bytes) {
         long at = bytes > 0 ? reserve((int) Math.min(bytes, Integer.MAX_VALUE)) : -1;
         if (at < 0) {
@@ -61,6 +71,7 @@ final class RingWriter implements InPlaceWriter {
         }
         Segments.copy(source, offset, records, at, bytes);
         commit((int) bytes);
+        ring();
         return bytes;
     }
 
@@ -97,6 +108,7 @@ final class RingWriter implements InPlaceWriter {
                 return taken;
             }
             publish(length, RingFormat.recordBytes(start, length));
+            ring();
             taken += length;
         }
         return taken;
@@ -109,18 +121,27 @@ final class RingWriter implements InPlaceWriter {
     }
 
     private void publish(long length, long recordBytes) {
-        MemorySegment ring = Segments.known(records);
         long next = position + recordBytes;
-        long nextStart = next & (capacity - 1);
-        // The reader looks there next, where the bytes of an earlier lap may happen to resemble a ready word. If the
-        // ring is full, the word is an unread record's own, whose tag is a lap behind, and so it stays.
-        if (RingFormat.isReady((long) WORD.get(ring, nextStart), next)) {
-            WORD.set(ring, nextStart, 0L);
+        if (next >= scrubbed) {
+            scrub(next, recordBytes > RingFormat.LINE_BYTES ? RingFormat.ALIGNMENT : SCRUB_AHEAD_BYTES);
         }
-        // Pairs with the acquiring load in RingReader.read.
-        WORD.setRelease(ring, position & (capacity - 1), RingFormat.readyWord(position, length));
+        // Pairs with the acquiring load in RingReader.nextWord.
+        WORD.setRelease(Segments.known(records), position & (capacity - 1), RingFormat.readyWord(position, length));
         position = next;
-        reader.ring();
+    }
+
+    /**
+     * Erases bytes of an earlier lap that happen to resemble a ready word where the reader may look next. At the limit
+     * there is an unread record's own word, whose tag is a lap behind.
+     */
+    private void scrub(long from, long bytes) {
+        MemorySegment ring = Segments.known(records);
+        scrubbed = Math.min(from + bytes, limit);
+        for (long at = from; at < scrubbed; at += RingFormat.ALIGNMENT) {
+            if (RingFormat.isReady((long) WORD.get(ring, at & (capacity - 1)), at)) {
+                WORD.set(ring, at & (capacity - 1), 0L);
+            }
+        }
     }
 
     private boolean findRoom() {
