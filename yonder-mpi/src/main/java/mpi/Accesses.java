@@ -19,6 +19,7 @@ final class Accesses {
     private final boolean[] mapped;
     private final List<dev.yonder.Request<?>> pending = new ArrayList<>();
     private volatile boolean anyPending;
+    private @Nullable View lastView;
 
     Accesses(Window window) {
         this.window = window;
@@ -26,6 +27,20 @@ final class Accesses {
         for (int rank = 0; rank < mapped.length; rank++) {
             mapped[rank] = window.mapped(rank).isPresent();
         }
+    }
+
+    /** A buffer and its memory. It is immutable, so threads can replace it with no lock. */
+    private record View(Buffer buffer, MemorySegment memory) {}
+
+    /** Making the view costs more than a small put, and programs use one buffer again and again. */
+    @SuppressWarnings("ReferenceEquality") // Equal buffers are not the same memory.
+    private MemorySegment memoryOf(Buffer buffer) {
+        View view = lastView;
+        if (view == null || view.buffer != buffer) {
+            view = new View(buffer, Buffers.memoryOf(buffer));
+            lastView = view;
+        }
+        return view.memory;
     }
 
     private static Layout all(int count, Layout item) {
@@ -65,7 +80,7 @@ final class Accesses {
             putSpread(origin, count, type, rank, offset, targetCount, targetType);
             return;
         }
-        MemorySegment memory = Buffers.memoryOf(origin);
+        MemorySegment memory = memoryOf(origin);
         Buffers.requireRoom(memory, 0, bytes);
         window.put(rank, offset, memory, 0, bytes);
     }
@@ -95,7 +110,7 @@ final class Accesses {
         if (bytes <= 0) {
             return getSpread(origin, count, type, rank, offset, targetCount, targetType);
         }
-        MemorySegment memory = Buffers.memoryOf(origin);
+        MemorySegment memory = memoryOf(origin);
         if (!mapped[rank]) {
             return window.getAsync(rank, offset, Buffers.first(memory, bytes));
         }

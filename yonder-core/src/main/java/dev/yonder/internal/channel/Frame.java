@@ -13,13 +13,16 @@ import java.nio.charset.StandardCharsets;
  * <pre>
  *  bit 0        8         16        24      32                   64
  *      +--------+---------+---------+-------+--------------------+
- *      |  type  | traffic |  words  |   0   |   payload bytes    |   prefix
+ *      |  type  | traffic |  words  |repeats|   payload bytes    |   prefix
  *      +--------+---------+---------+-------+--------------------+
  *      |  header: so many 64-bit words                           |
  *      +---------------------------------------------------------+
  *      |  payload, with no padding                               |
  *      +---------------------------------------------------------+
  * </pre>
+ *
+ * <p>A tagged frame with repeats stands for so many more frames with the same header, whose payloads of one size follow each
+ * other.
  */
 public final class Frame {
     /** The version of this format and of every protocol's frames. */
@@ -32,6 +35,10 @@ public final class Frame {
 
     /** What a receiver's bookkeeping for a kept frame is taken to cost. */
     static final int BOOKKEEPING_BYTES = 96;
+
+    static final int MOST_REPEATS = 0xFF;
+
+    private static final int REPEATS_SHIFT = 24;
 
     private final Peer peer;
     private MemorySegment memory = MemorySegment.NULL;
@@ -55,7 +62,16 @@ public final class Frame {
     }
 
     static int words(long prefix) {
-        return (int) prefix >>> 16;
+        return (int) prefix >>> 16 & 0xFF;
+    }
+
+    static int repeats(long prefix) {
+        return (int) prefix >>> REPEATS_SHIFT;
+    }
+
+    /** The prefix of the same frame with one more payload of this size. */
+    static long repeated(long prefix, int payloadBytes) {
+        return prefix + (1L << REPEATS_SHIFT) + ((long) payloadBytes << Integer.SIZE);
     }
 
     static int payloadBytes(long prefix) {
@@ -72,7 +88,7 @@ public final class Frame {
     }
 
     static int cost(long prefix) {
-        return bytes(prefix) + BOOKKEEPING_BYTES;
+        return bytes(prefix) + (1 + repeats(prefix)) * BOOKKEEPING_BYTES;
     }
 
     /** Packs two ints in a header word. */
@@ -145,6 +161,16 @@ public final class Frame {
     /** What to {@link Peer#release} for a metered frame. */
     public int cost() {
         return cost(prefix);
+    }
+
+    /** The number of payloads in the frame. */
+    public int payloads() {
+        return 1 + repeats(prefix);
+    }
+
+    /** The share of the {@link #cost} that each payload but the first has. */
+    public static int costOfRepeat(int payloadBytes) {
+        return payloadBytes + BOOKKEEPING_BYTES;
     }
 
     /** The exception for a frame that breaks its protocol. Thrown from a handler, it fails the job. */

@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.Segments;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.yonder.internal.memory.BufferPool;
@@ -75,7 +76,18 @@ final class Outbox extends FrameWriter {
     /** Adds the bytes that were written into {@link #roomToExtend} to the last frame. */
     void extend(int bytes) {
         lastPrefix += (long) bytes << Integer.SIZE;
-        memory.set(JAVA_LONG_UNALIGNED, lastFrame, lastPrefix);
+        Segments.known(memory).set(JAVA_LONG_UNALIGNED, lastFrame, lastPrefix);
+        packed += bytes;
+    }
+
+    boolean mayRepeat() {
+        return Frame.repeats(lastPrefix) < Frame.MOST_REPEATS;
+    }
+
+    /** Like {@link #extend}, for bytes that are a payload of their own. */
+    void repeat(int bytes) {
+        lastPrefix = Frame.repeated(lastPrefix, bytes);
+        Segments.known(memory).set(JAVA_LONG_UNALIGNED, lastFrame, lastPrefix);
         packed += bytes;
     }
 

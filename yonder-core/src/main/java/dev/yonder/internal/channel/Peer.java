@@ -182,6 +182,20 @@ public final class Peer {
         outbox.extend(bytes);
     }
 
+    /** Like {@link #roomToExtend}, for one more payload of a tagged frame. The caller then calls {@link #repeat}. */
+    public long roomToRepeat(long frameNumber, int bytes) {
+        boolean allowed = flows[Traffic.TAGGED.code] instanceof CreditFlow credits
+                && credits.covers(Frame.costOfRepeat(bytes))
+                && outbox.mayRepeat()
+                && !engine.meter().watchesTransfers();
+        return allowed ? roomToExtend(frameNumber, bytes) : -1;
+    }
+
+    public void repeat(int bytes) {
+        outbox.repeat(bytes);
+        ((CreditFlow) flow(Traffic.TAGGED.code)).spend(Frame.costOfRepeat(bytes));
+    }
+
     /** Sends a control frame that has no payload. */
     public void post(int type, long... header) {
         post(type, "", header);

@@ -73,14 +73,38 @@ final class Receive extends Completion<Envelope> {
         matchedBytes = bytes;
     }
 
+    /** Whether the calling thread may write to the destination. */
+    boolean mayFill() {
+        return mode == Mode.FILL && into.isAccessibleBy(Thread.currentThread());
+    }
+
+    /** Copies a whole message into the destination if nothing is in the way, and else changes nothing. */
+    boolean tryFill(MemorySegment payload, long offset, int bytes) {
+        if (bytes > capacity() || !mayFill()) {
+            return false;
+        }
+        try {
+            copy(0, payload, offset, bytes);
+            return true;
+        } catch (IllegalStateException arenaIsClosed) {
+            return false;
+        }
+    }
+
+    private void copy(long position, MemorySegment payload, long offset, long bytes) {
+        if (layout != null) {
+            layout.unpack(into, 0, position, payload, offset, bytes);
+        } else if (bytes == Long.BYTES && Segments.isKnown(into) && Segments.isKnown(payload)) {
+            Segments.copyWord(payload, offset, into, position);
+        } else {
+            Segments.copy(payload, offset, into, position, bytes);
+        }
+    }
+
     /** Copies a range of the message into the destination, and tells whether its arena was open. */
     boolean fill(long position, MemorySegment payload, long offset, long bytes) {
         try {
-            if (layout == null) {
-                Segments.copy(payload, offset, into, position, bytes);
-            } else {
-                layout.unpack(into, 0, position, payload, offset, bytes);
-            }
+            copy(position, payload, offset, bytes);
             return true;
         } catch (IllegalStateException e) {
             arenaWasClosed();

@@ -57,8 +57,10 @@ public final class TaggedFrames {
             throw frame.malformed("has a negative tag");
         }
         TeamMessages team = teams.get(Frame.high(header));
-        if (team != null) {
-            team.arrive(frame, Frame.low(header), offered);
+        if (team != null && offered == null) {
+            team.arriveEagerly(frame, Frame.low(header));
+        } else if (team != null && offered != null) {
+            team.arrive(new Arrival(frame.peer(), Frame.low(header), offered.bytes(), frame.cost(), null, offered));
         } else {
             drop(engine, rendezvous, offered);
             frame.peer().release(Traffic.TAGGED, frame.cost());

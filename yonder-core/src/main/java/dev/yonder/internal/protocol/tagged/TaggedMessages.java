@@ -32,6 +32,7 @@ public final class TaggedMessages {
     private final TeamMessages team;
     private final Members members;
     private final int eagerBytes;
+    private final Burst burst = new Burst();
 
     TaggedMessages(Engine engine, Rendezvous rendezvous, TeamMessages team) {
         this.engine = engine;
@@ -95,6 +96,19 @@ public final class TaggedMessages {
         int target = members.jobRank(rank);
         long header = header(tag);
         Loan.checkBorrowable(data);
+        return !synchronous && joinBurst(target, tag, data) ? null : startSend(target, header, data, synchronous);
+    }
+
+    private boolean joinBurst(int target, int tag, MemorySegment data) {
+        engine.lock();
+        try {
+            return team.isUntroubled() && burst.add(target, tag, data, data.byteSize());
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private Completion.@Nullable Plain startSend(int target, long header, MemorySegment data, boolean synchronous) {
         if (synchronous || data.byteSize() > eagerBytes) {
             Loan.checkReadable(data);
             return offer(target, header, Loan.of(data));
@@ -103,6 +117,7 @@ public final class TaggedMessages {
         try {
             Peer peer = reachable(target, header);
             if (EagerSend.tryNow(peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data)) {
+                burst.begin(peer, Frame.low(header), data.byteSize());
                 peer.pushUnlessBurst();
                 return null;
             }
@@ -300,7 +315,7 @@ public final class TaggedMessages {
                 wish.layout == null ? Loan.toWrite(wish.into.asSlice(0, arrival.bytes)) : Loan.allocate(arrival.bytes);
         try {
             Receive receive = new Receive(team, Mode.FILL, wish.source, wish.tag, place.memory(), null);
-            engine.run(() -> team.hand(arrival, receive));
+            engine.run(() -> team.deliver(arrival, receive));
             await(receive, Waiting.FOREVER);
             if (wish.layout == null) {
                 place.settle(arrival.bytes);
@@ -376,7 +391,7 @@ public final class TaggedMessages {
         public Completion<Envelope> receiveAsync(MemorySegment into, @Nullable Layout layout) {
             Loan.checkBorrowable(into);
             Receive receive = fill(ANY, ANY, into, layout);
-            engine.run(() -> team.hand(take(receive), receive));
+            engine.run(() -> team.deliver(take(receive), receive));
             return receive;
         }
 

@@ -1,5 +1,7 @@
 package dev.yonder.internal.protocol.tagged;
 
+import java.lang.foreign.MemorySegment;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
@@ -55,44 +57,53 @@ final class TeamMessages {
         return members;
     }
 
-    /** Takes a message whose payload is in the frame, or else offered. */
-    void arrive(Frame frame, int tag, @Nullable Descriptor offered) {
+    /** Takes the messages whose payloads are in a frame. */
+    void arriveEagerly(Frame frame, int tag) {
+        int count = frame.payloads();
+        int bytes = count == 1 ? frame.payloadBytes() : frame.payloadBytes() / count;
+        if (bytes * count != frame.payloadBytes()) {
+            throw frame.malformed("does not divide into " + count + " messages");
+        }
         int source = frame.source();
-        long bytes = offered == null ? frame.payloadBytes() : offered.bytes();
-        for (Receive receive; (receive = table.firstReceive(source, tag)) != null; ) {
-            unpost(receive);
-            if (bytes > receive.capacity()) {
-                receive.fail(receive.tooSmall(source, tag, bytes));
-                if (dropsOversized) {
-                    discard(hold(frame, tag, offered));
-                    return;
-                }
-            } else if (offered != null && !receive.into.scope().isAlive()) {
-                receive.arenaWasClosed();
-            } else if (offered != null || !mayFill(receive)) {
-                hand(hold(frame, tag, offered), receive);
-                return;
-            } else if (receive.fill(0, frame.memory(), frame.payloadOffset(), bytes)) {
+        MemorySegment memory = frame.memory();
+        long offset = frame.payloadOffset();
+        int repeatCost = Frame.costOfRepeat(bytes);
+        int cost = frame.cost() - (count - 1) * repeatCost;
+        int freed = 0;
+        for (int i = 0; i < count; i++, offset += bytes, cost = repeatCost) {
+            Receive receive = table.firstReceive(source, tag);
+            if (receive != null && receive.tryFill(memory, offset, bytes)) {
+                unpost(receive);
                 receive.matched(source, tag, bytes);
                 receive.succeed();
-                frame.peer().release(Traffic.TAGGED, frame.cost());
+                freed += cost;
+            } else {
+                Buffer buffer = engine.pool().take(bytes);
+                Segments.copy(memory, offset, buffer.chunk(), buffer.offset(), bytes);
+                arrive(new Arrival(frame.peer(), tag, bytes, cost, buffer, null));
+            }
+        }
+        frame.peer().release(Traffic.TAGGED, freed);
+    }
+
+    /** Takes a message that is held apart from its frame. */
+    void arrive(Arrival arrival) {
+        int source = arrival.peer.rank();
+        for (Receive receive; (receive = table.firstReceive(source, arrival.tag)) != null; ) {
+            unpost(receive);
+            if (arrival.bytes > receive.capacity()) {
+                receive.fail(receive.tooSmall(source, arrival.tag, arrival.bytes));
+                if (dropsOversized) {
+                    discard(arrival);
+                    return;
+                }
+            } else if (!receive.into.scope().isAlive()) {
+                receive.arenaWasClosed();
+            } else if (hand(arrival, receive)) {
                 return;
             }
         }
-        keep(hold(frame, tag, offered));
-    }
-
-    private static boolean mayFill(Receive receive) {
-        return receive.mode == Mode.FILL && receive.into.isAccessibleBy(Thread.currentThread());
-    }
-
-    private Arrival hold(Frame frame, int tag, @Nullable Descriptor offered) {
-        if (offered != null) {
-            return new Arrival(frame.peer(), tag, offered.bytes(), frame.cost(), null, offered);
-        }
-        Buffer buffer = engine.pool().take(frame.payloadBytes());
-        frame.copyPayload(buffer.chunk(), buffer.offset());
-        return new Arrival(frame.peer(), tag, frame.payloadBytes(), frame.cost(), buffer, null);
+        keep(arrival);
     }
 
     private void keep(Arrival arrival) {
@@ -134,7 +145,7 @@ final class TeamMessages {
             }
         } else {
             table.remove(arrival);
-            hand(arrival, receive);
+            deliver(arrival, receive);
         }
         return true;
     }
@@ -148,20 +159,30 @@ final class TeamMessages {
     }
 
     /** Gives a message that is out of matching to the receive that it belongs to. */
-    void hand(Arrival arrival, Receive receive) {
+    void deliver(Arrival arrival, Receive receive) {
+        if (!hand(arrival, receive)) {
+            free(arrival);
+        }
+    }
+
+    /** Like {@link #deliver}, but says no and leaves the message whole if the destination's arena has just been closed. */
+    private boolean hand(Arrival arrival, Receive receive) {
         receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
         Buffer buffer = arrival.buffer;
-        if (!mayFill(receive) || (buffer == null && Loan.isConfined(receive.into))) {
+        if (!receive.mayFill() || (buffer == null && Loan.isConfined(receive.into))) {
             receive.claimed = arrival;
             receive.succeed();
-            return;
+            return true;
         }
         if (buffer == null) {
             fetch(Objects.requireNonNull(arrival.offered), receive);
         } else if (receive.fill(0, buffer.chunk(), buffer.offset(), arrival.bytes)) {
             receive.succeed();
+        } else {
+            return false;
         }
         free(arrival);
+        return true;
     }
 
     private void fetch(Descriptor offered, Receive receive) {

@@ -1,9 +1,13 @@
 package dev.yonder.internal.transport.shm;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Memory for jcstress states. They are made by the million, so they use arrays, which need no freeing. */
+/** Memory for jcstress states. They are made by the million, so they are cut from chunks that the collector frees. */
 final class StressMemory {
+    private static final long CHUNK_BYTES = 1 << 18;
+    private static final ThreadLocal<MemorySegment> REST = ThreadLocal.withInitial(() -> MemorySegment.NULL);
+
     /** Never stops the thread: {@link Doorbell#sleep} then tells at once whether a wake-up is there. */
     private static final Doorbell.Parking NO_PARKING = new Doorbell.Parking() {
         @Override
@@ -16,7 +20,12 @@ final class StressMemory {
     private StressMemory() {}
 
     static MemorySegment zeros(long bytes) {
-        return MemorySegment.ofArray(new long[(int) bytes / Long.BYTES]);
+        MemorySegment rest = REST.get();
+        if (rest.byteSize() < bytes) {
+            rest = Arena.ofAuto().allocate(Math.max(bytes, CHUNK_BYTES), RingFormat.LINE_BYTES);
+        }
+        REST.set(rest.asSlice(bytes));
+        return rest.asSlice(0, bytes);
     }
 
     static Doorbell doorbell() {
