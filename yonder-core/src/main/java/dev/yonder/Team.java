@@ -50,6 +50,7 @@ public sealed class Team implements AutoCloseable permits Job {
     private final TeamState state;
     private final Engine engine;
     private final TaggedMessages tagged;
+    private Received lastReceived = new Received(0, 0, 0);
 
     Team(TeamState state) {
         this.state = state;
@@ -487,7 +488,20 @@ public sealed class Team implements AutoCloseable permits Job {
      * @throws dev.yonder.error.MessageTooLargeException if the buffer is too small; by default the message stays
      */
     public final Received receive(int rank, int tag, MemorySegment into) {
-        return Received.of(tagged.receive(rank, tag, into, null, Waiting.FOREVER));
+        int bytes = tagged.receiveAtOnce(rank, tag, into);
+        return bytes >= 0
+                ? received(rank, tag, bytes)
+                : Received.of(tagged.receive(rank, tag, into, null, Waiting.FOREVER));
+    }
+
+    /** A loop of like messages allocates nothing. The record is immutable, so threads may race for the field. */
+    private Received received(int rank, int tag, long bytes) {
+        Received last = lastReceived;
+        if (last.rank() != rank || last.tag() != tag || last.bytes() != bytes) {
+            last = new Received(rank, tag, bytes);
+            lastReceived = last;
+        }
+        return last;
     }
 
     /**

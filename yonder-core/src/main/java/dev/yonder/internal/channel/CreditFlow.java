@@ -21,7 +21,7 @@ final class CreditFlow implements Flow {
     private static final int RETURN = 3;
 
     /** An acknowledgement rides along once this share of the window is owed; less is not worth its bytes. */
-    private static final int RIDING_SHARE = 4;
+    private static final int RIDING_SHARE = 8;
 
     private final Engine engine;
     private final Peer peer;

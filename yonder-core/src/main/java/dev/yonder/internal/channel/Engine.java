@@ -287,13 +287,13 @@ public final class Engine {
         }
     }
 
-    /** Whether a waiter may spin on one peer's stream in place of polling. Under the lock. */
+    /** Whether a waiter may watch one peer's stream in place of polling. Under the lock. */
     public boolean mayWatchOnePeer() {
-        return round % ROUNDS_PER_FULL_POLL != 0 && !hasWorkLeft() && waiting.maySpin();
+        return round % ROUNDS_PER_FULL_POLL != 0 && !hasWorkLeft() && !meter.watchesWaits();
     }
 
-    boolean isLockWanted() {
-        return lock.isWanted();
+    boolean maySpinUnderLock() {
+        return !lock.isWanted() && waiting.maySpin();
     }
 
     /** Counts a frame that went by a {@link Shortcut} as a poll and a round of progress. */

@@ -94,7 +94,7 @@ public final class Shortcut {
         }
         for (int looks = 0; ; looks++) {
             int bytes = reader.nextBytes();
-            if (bytes != InPlaceReader.NONE || looks == LOOKS || engine.isLockWanted()) {
+            if (bytes != InPlaceReader.NONE || looks == LOOKS || !engine.maySpinUnderLock()) {
                 return bytes;
             }
             Thread.onSpinWait();

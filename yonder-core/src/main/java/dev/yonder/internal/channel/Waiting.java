@@ -62,7 +62,7 @@ public final class Waiting {
     }
 
     boolean maySpin() {
-        return spinNanos > 0 && !coreIsShared && !meter.watchesWaits() && !Thread.currentThread().isVirtual();
+        return spinNanos > 0 && !coreIsShared && !Thread.currentThread().isVirtual();
     }
 
     /** Waits for an operation, and gives its result or throws its failure. */

@@ -121,6 +121,8 @@ final class ScalarExchange extends Operation {
                 }
                 ring(unrung);
                 unrung = shortcut;
+            } else if (arrivedCalls[slot] == call) {
+                takeArrived(step, slot);
             } else if (arrivedCalls[slot] == EMPTY && shortcut.isNext(VALUE, header(slot))) {
                 value = combine(step.action(), shortcut.takeSecondWord());
             } else {
@@ -143,8 +145,7 @@ final class ScalarExchange extends Operation {
             if (step.action() == Action.SEND) {
                 send(engine.peer(step.peer()), header(slot));
             } else if (arrivedCalls[slot] == call) {
-                arrivedCalls[slot] = EMPTY;
-                value = combine(step.action(), arrivedValues[slot]);
+                takeArrived(step, slot);
             } else {
                 if (arrivedCalls[slot] != EMPTY) {
                     mismatch(step.peer(), arrivedCalls[slot]);
@@ -154,6 +155,11 @@ final class ScalarExchange extends Operation {
         }
         sequence.exit(this);
         succeed();
+    }
+
+    private void takeArrived(Step step, int slot) {
+        arrivedCalls[slot] = EMPTY;
+        value = combine(step.action(), arrivedValues[slot]);
     }
 
     private long header(int slot) {

@@ -178,14 +178,17 @@ public final class TaggedMessages {
     /** Receives into memory of any kind. After a timeout nothing has been received. */
     public Envelope receive(int rank, int tag, MemorySegment into, @Nullable Layout layout, long timeoutNanos) {
         HandlerThread.refuse("receive");
-        int bytes = layout == null && timeoutNanos > 0 ? receiveByShortcut(rank, tag, into) : Shortcut.NOT_TAKEN;
-        return bytes != Shortcut.NOT_TAKEN
-                ? new Envelope(rank, tag, bytes)
-                : finish(post(fill(rank, tag, into, layout)), timeoutNanos);
+        return finish(post(fill(rank, tag, into, layout)), timeoutNanos);
     }
 
-    /** With nothing posted and nothing kept, the next frame from a rank can match no other receive than this one. */
-    private int receiveByShortcut(int rank, int tag, MemorySegment into) {
+    /**
+     * Receives a message that is the next frame from its rank, now or within a microsecond. With nothing posted and nothing
+     * kept, that frame can match no other receive.
+     *
+     * @return its size, or a negative number if the caller must {@link #receive}
+     */
+    public int receiveAtOnce(int rank, int tag, MemorySegment into) {
+        HandlerThread.refuse("receive");
         Shortcut shortcut = rank == ANY || tag < 0 ? null : engine.directory().shortcut(members.jobRank(rank));
         if (shortcut == null) {
             return Shortcut.NOT_TAKEN;

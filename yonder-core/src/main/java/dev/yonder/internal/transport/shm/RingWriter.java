@@ -15,8 +15,8 @@ final class RingWriter implements InPlaceWriter {
     /** Large writes are cut so that the reader copies one record out while the writer copies the next in. */
     private static final long LARGEST_RECORD_BYTES = 32 << 10;
 
-    /** Each line ahead is in the reader's cache. Small records share the wait for several lines. */
-    private static final long SCRUB_AHEAD_BYTES = 1 << 10;
+    /** Each line ahead is in the reader's cache. Small records fetch several, and do so once they are on their way. */
+    private static final long SCRUB_AHEAD_BYTES = 256;
 
     private final MemorySegment records;
     private final MemorySegment control;
@@ -123,11 +123,14 @@ final class RingWriter implements InPlaceWriter {
     private void publish(long length, long recordBytes) {
         long next = position + recordBytes;
         if (next >= scrubbed) {
-            scrub(next, recordBytes > RingFormat.LINE_BYTES ? RingFormat.ALIGNMENT : SCRUB_AHEAD_BYTES);
+            scrub(next, RingFormat.ALIGNMENT);
         }
         // Pairs with the acquiring load in RingReader.nextWord.
         WORD.setRelease(Segments.known(records), position & (capacity - 1), RingFormat.readyWord(position, length));
         position = next;
+        if (scrubbed - next <= recordBytes && recordBytes <= RingFormat.LINE_BYTES) {
+            scrub(scrubbed, SCRUB_AHEAD_BYTES);
+        }
     }
 
     /**
