@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 final class Rehearsal {
     private Rehearsal() {}
 
-    public static void main(String[] arguments) {
+    static void main() {
         Job.run(Rehearsal::rehearse);
         Job.runInProcess(2, JobOptions.defaults().with(Setting.TRANSPORT.key(), "tcp"), Rehearsal::rehearse);
     }

@@ -23,7 +23,7 @@ final class RankCache {
 
     private RankCache() {}
 
-    public static void main(String[] arguments) {
+    static void main(String[] arguments) {
         List<String> recording = new ArrayList<>(CLASSES_ONLY);
         recording.add("-XX:AOTCacheOutput=" + arguments[0]);
         Plan plan = new Plan(

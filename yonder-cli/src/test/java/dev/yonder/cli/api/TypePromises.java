@@ -121,7 +121,7 @@ record TypePromises(Class<?> type, Set<String> packages) {
                 (fixed ? "final " : "") + field.getName() + ": "
                         + field.getGenericType().getTypeName() + constant(field);
             case Method method ->
-                (fixed && isExtensible() ? "final " : "") + method.getName() + parameters(method) + ": "
+                ((fixed && isExtensible()) ? "final " : "") + method.getName() + parameters(method) + ": "
                         + method.getGenericReturnType().getTypeName() + checkedExceptions(method);
             case Constructor<?> maker ->
                 (Modifier.isAbstract(type.getModifiers()) ? "super" : "new")
