@@ -2,10 +2,8 @@ package dev.yonder.internal.launch;
 
 import dev.yonder.internal.bootstrap.common.Aside;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells Yonder's launcher that this process called {@code System.exit}, and where. Java gives the launcher 137 for
@@ -31,33 +29,38 @@ public final class ExitNotice {
     }
 
     private static void give() {
-        place().ifPresent(place -> Aside.start("yonder-exit-notice", () -> {
-                    Invitation.find(System.getenv()).orElseThrow().reportExit(place);
-                    return true;
-                })
-                // Without the notice the launcher still reports the status.
-                .exceptionally(_ -> false)
-                .completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .join());
+        String place = place();
+        if (place != null) {
+            Aside.start("yonder-exit-notice", () -> {
+                        Invitation.find(System.getenv()).orElseThrow().reportExit(place);
+                        return true;
+                    })
+                    // Without the notice the launcher still reports the status.
+                    .exceptionally(_ -> false)
+                    .completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        }
     }
 
-    /** Empty if a signal or the end of the last thread began the shutdown. */
-    private static Optional<String> place() {
+    /** Null if a signal or the end of the last thread began the shutdown. Every rank's exit pays for this. */
+    private static @Nullable String place() {
         for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
-            List<StackTraceElement> frames = Arrays.asList(stack);
-            if (frames.stream().anyMatch(frame -> is(frame, "java.lang.Shutdown", "runHooks"))) {
-                return frames.stream()
-                        .dropWhile(frame -> !is(frame, "java.lang.Runtime", "exit"))
-                        .filter(frame -> !is(frame, "java.lang.Runtime", "exit"))
-                        .filter(frame -> !is(frame, "java.lang.System", "exit"))
-                        .findFirst()
-                        .map(caller -> "at " + caller);
+            if (indexOf(stack, "java.lang.Shutdown", "runHooks") >= 0) {
+                int exit = Math.max(
+                        indexOf(stack, "java.lang.Runtime", "exit"), indexOf(stack, "java.lang.System", "exit"));
+                return exit >= 0 && exit + 1 < stack.length ? "at " + stack[exit + 1] : null;
             }
         }
-        return Optional.of("in a virtual thread");
+        return "in a virtual thread";
     }
 
-    private static boolean is(StackTraceElement frame, String type, String method) {
-        return frame.getClassName().equals(type) && frame.getMethodName().equals(method);
+    private static int indexOf(StackTraceElement[] stack, String type, String method) {
+        for (int index = 0; index < stack.length; index++) {
+            if (stack[index].getClassName().equals(type)
+                    && stack[index].getMethodName().equals(method)) {
+                return index;
+            }
+        }
+        return -1;
     }
 }
