@@ -3,6 +3,7 @@ package dev.yonder.cli.faults;
 import static dev.yonder.cli.faults.Script.VICTIM;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.Job;
 import dev.yonder.cli.testing.Outcome;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -72,6 +73,14 @@ class LauncherFaultTest {
     }
 
     @Test
+    void anExitAfterLeavingAndFromAVirtualThreadIsNoSignal() throws Exception {
+        try (Trial job = Wire.of().start(1, LateExit.class)) {
+            assertThat(job.finish().errorLines(137))
+                    .containsExactly("yonder: rank 0 exited with status 137 (System.exit in a virtual thread)");
+        }
+    }
+
+    @Test
     void aLauncherWithNoDescriptorsLeftSaysSo() throws Exception {
         try (Trial job = Wire.of().within("prlimit", "--nofile=64").start(40, Talker.class, "0", "never")) {
             Outcome outcome = job.finish();
@@ -85,6 +94,13 @@ class LauncherFaultTest {
                 .command()
                 .filter(command -> command.endsWith("/java") || command.endsWith("/jspawnhelper"))
                 .isPresent();
+    }
+
+    static final class LateExit {
+        void main() throws InterruptedException {
+            Job.run(Job::barrier);
+            Thread.ofVirtual().start(() -> System.exit(137)).join();
+        }
     }
 
     /** Prints so many lines of 10 bytes and exits with a status, or never. 9,000 fill one pipe, but not two. */

@@ -114,7 +114,9 @@ final class Mortals {
         MemorySegment zeros = Arena.global().allocate(STRIPE, Long.BYTES);
         if (job.rank() == VICTIM) {
             Script.ready();
-            job.sendSynchronous(0, 0, MemorySegment.ofArray(new long[] {ProcessHandle.current().pid()}));
+            job.sendSynchronous(0, 0, MemorySegment.ofArray(new long[] {
+                ProcessHandle.current().pid()
+            }));
             while (true) {
                 window.accumulate(0, 0, Op.SUM, DataType.LONG, zeros);
             }

@@ -48,10 +48,17 @@ public final class ExitNotice {
             if (indexOf(stack, "java.lang.Shutdown", "runHooks") >= 0) {
                 int exit = Math.max(
                         indexOf(stack, "java.lang.Runtime", "exit"), indexOf(stack, "java.lang.System", "exit"));
-                return exit >= 0 && exit + 1 < stack.length ? "at " + stack[exit + 1] : null;
+                return exit >= 0 && exit + 1 < stack.length ? at(stack[exit + 1]) : null;
             }
         }
         return "in a virtual thread";
+    }
+
+    /** A frame's own text would lead with its class loader. */
+    private static String at(StackTraceElement frame) {
+        return "at "
+                + new StackTraceElement(
+                        frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber());
     }
 
     private static int indexOf(StackTraceElement[] stack, String type, String method) {

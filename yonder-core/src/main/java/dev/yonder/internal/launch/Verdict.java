@@ -93,7 +93,8 @@ final class Verdict {
 
     private void exited(int rank, int status) {
         boolean unannounced = status == 0 && service.isJoined(rank);
-        String cause = Failure.describeExit(status, service.placeOfExit(rank)) + (unannounced ? " without leaving the job" : "");
+        String cause = Failure.describeExit(status, service.placeOfExit(rank))
+                + (unannounced ? " without leaving the job" : "");
         boolean hadAborted = aborted.get(rank);
         aborted.clear(rank);
         exited.set(rank);

@@ -15,8 +15,7 @@ final class LastWords {
     private static final int FAILED = 1;
 
     /** G1 can only use memory again that frees a whole region, which is up to 1/1,024 of the heap and 32 MiB. */
-    private static final long RESERVE_BYTES =
-            Math.clamp(Runtime.getRuntime().maxMemory() / 1024, 1L << 20, 32L << 20);
+    private static final long RESERVE_BYTES = Math.clamp(Runtime.getRuntime().maxMemory() / 1024, 1L << 20, 32L << 20);
 
     private final Bootstrap bootstrap;
     private final Runtime runtime = Runtime.getRuntime();

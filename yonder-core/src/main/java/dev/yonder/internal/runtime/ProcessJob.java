@@ -38,10 +38,7 @@ public final class ProcessJob {
     private static Rank joinLaunched(Bootstrap bootstrap, Settings settings, LastWords lastWords) {
         ExitNotice.arrange();
         return Rank.join(
-                bootstrap,
-                settings,
-                new Transports(settings, null, null),
-                failure -> lastWords.abort(failure, null));
+                bootstrap, settings, new Transports(settings, null, null), failure -> lastWords.abort(failure, null));
     }
 
     private static void runLaunched(Bootstrap bootstrap, Settings settings, RankBody body) {
