@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.yonder.ActiveMessage;
 import dev.yonder.Counters;
 import dev.yonder.Counters.Counts;
+import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import dev.yonder.LocalBuffer;
@@ -26,6 +27,8 @@ import dev.yonder.data.Signal;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.grid.Channels;
 import dev.yonder.grid.Route;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.meter.Tally;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -134,6 +137,29 @@ class CountersTest {
             assertThat(change.operationsAndBytes()).containsExactly(4 * sends, (LARGE + 24) * sends);
             assertThat(change.of(counts -> counts.bytes(EAGER))).isEqualTo(24 * sends);
             assertThat(change.of(counts -> counts.bytes(STREAMED))).isEqualTo(LARGE * sends);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLargeNativeMessageIsReadInPlaceOrElseCountsAsAFallback(boolean allowed) {
+        Job.runInProcess(2, counting(Medium.SHM).with("yonder.shm.readv", Boolean.toString(allowed)), job -> {
+            MemorySegment data = Arena.ofAuto().allocate(LARGE, 4096);
+            for (int i = 0; i < 8; i++) {
+                if (job.rank() == 0) {
+                    job.send(1, 0, data);
+                } else {
+                    job.receive(0, 0, data);
+                }
+            }
+            if (job.rank() == 0) {
+                Engine engine = Internals.rankOf(job).engine();
+                boolean reads = engine.locked(() -> engine.peer(1).link().readsMemory());
+                Tally tally = Tally.sum(engine.meter().tallies().values());
+                assertThat(tally.bytes(CROSS_MEMORY) + tally.bytes(STREAMED)).isEqualTo(8 * LARGE);
+                assertThat(tally.bytes(CROSS_MEMORY) > 0).isEqualTo(allowed && reads);
+                assertThat(tally.unreadableBytes()).isEqualTo(allowed && reads ? 0 : 8 * LARGE);
+            }
         });
     }
 

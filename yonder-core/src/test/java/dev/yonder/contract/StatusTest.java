@@ -12,6 +12,7 @@ import dev.yonder.Window;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.runtime.Faults;
 import dev.yonder.internal.status.RunningJob;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
@@ -25,8 +26,12 @@ import org.junit.jupiter.api.condition.OS;
 class StatusTest {
     private static final String HERE = "at dev.yonder.contract.StatusTest\\.\\S+\\(StatusTest.java:\\d+\\)";
 
-    /** Asks a job that hangs until its status holds a text, then interrupts it, and gives the runner's message. */
     private static String hang(int ranks, JobOptions options, String sign, Program program) {
+        return hang(ranks, options, List.of(sign), program);
+    }
+
+    /** Asks a job that hangs until its status holds these texts, then interrupts it, and gives the runner's message. */
+    private static String hang(int ranks, JobOptions options, List<String> signs, Program program) {
         CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
         Thread runner = Thread.ofPlatform().start(() -> {
             try {
@@ -37,7 +42,7 @@ class StatusTest {
             }
         });
         try {
-            for (String status = ""; !status.contains(sign) && !failure.isDone(); ) {
+            for (String status = ""; !signs.stream().allMatch(status::contains) && !failure.isDone(); ) {
                 assertThat(Thread.currentThread().isInterrupted()).as(status).isFalse();
                 status = RunningJob.among(Stream.of(ProcessHandle.current()), _ -> {}).stream()
                         .map(RunningJob::status)
@@ -46,7 +51,9 @@ class StatusTest {
         } finally {
             runner.interrupt();
         }
-        assertThat(failure.join()).isInstanceOf(WaitInterruptedException.class).hasMessageContaining(sign);
+        assertThat(failure.join())
+                .isInstanceOf(WaitInterruptedException.class)
+                .hasMessageContainingAll(signs.toArray(String[]::new));
         return failure.join().getMessage();
     }
 
@@ -81,15 +88,17 @@ class StatusTest {
 
     @OnEveryMedium
     void aBarrierLeadsToTheRankThatHasNotCome(Medium medium) {
-        String message = hang(6, medium.options(), "held up: ranks 0-2, 4, 5 by rank 3", job -> {
+        List<String> signs = List.of(
+                "held up: ranks 0-2, 4, 5 by rank 3",
+                "rank 3 is blocked, but not in a wait of Yonder's\n    in CountDownLatch.await");
+        String message = hang(6, medium.options(), signs, job -> {
             if (job.rank() == 3) {
                 new CountDownLatch(1).await();
             }
             job.barrier();
         });
         assertThat(message)
-                .containsPattern(
-                        "rank 3 is blocked, but not in a wait of Yonder's\n    in CountDownLatch.await " + HERE)
+                .containsPattern("in CountDownLatch.await " + HERE)
                 .contains("in Team.barrier at")
                 .doesNotContain("cycle");
     }

@@ -128,7 +128,10 @@ final class Hints {
     }
 
     private void crowding() {
-        if (profile.ranks() > profile.cores()) {
+        if (profile.readings().getFirst().transports().equals("sim")) {
+            hints.add(new Hint(
+                    "A simulated network", "The traffic is the program's, but the times say little of a real run."));
+        } else if (profile.ranks() > profile.cores()) {
             hints.add(new Hint(
                     "More ranks than cores",
                     profile.ranks() + " ranks took turns on " + profile.cores()

@@ -43,7 +43,7 @@ class ReportCommandTest {
         assertThat(Files.readString(page())).contains("TCP on one machine", "served by the target");
         reported("traffic", "--transport", "sim").run().successfulLines();
         assertThat(Files.readString(page()))
-                .contains("from rank 0 to rank 1: 2 MiB")
+                .contains("from rank 0 to rank 1: 2 MiB", "A simulated network")
                 .doesNotContain("No counters", "Slow path");
     }
 

@@ -84,11 +84,23 @@ public final class Waiting {
     }
 
     private boolean awaitTimed(Wait wait, long timeoutNanos) {
-        if (wait.isIdle() || wait.isOver()) {
+        if (wait.isIdle()) {
             return awaitUntimed(wait, timeoutNanos);
         }
-        String description = meter.recordsWaits() ? describe(wait) : "";
-        return meter.time(engine.locked(wait::awaitedRank), description, () -> awaitUntimed(wait, timeoutNanos));
+        int peer;
+        String description;
+        engine.lock();
+        try {
+            // A wait that is over may no longer know what it was for.
+            if (wait.isOver()) {
+                return true;
+            }
+            peer = wait.awaitedRank();
+            description = meter.recordsWaits() ? wait.describe() : "";
+        } finally {
+            engine.unlock();
+        }
+        return meter.time(peer, description, () -> awaitUntimed(wait, timeoutNanos));
     }
 
     private boolean awaitUntimed(Wait wait, long timeoutNanos) {

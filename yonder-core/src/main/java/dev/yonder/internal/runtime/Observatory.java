@@ -117,6 +117,9 @@ final class Observatory implements Runnable {
     private void serve(Board own) throws IOException {
         try {
             own.answerIfAsked(this::views);
+        } catch (RuntimeException e) {
+            // A wait may change while it is described. The next look tries again.
+            note(e);
         } catch (OutOfMemoryError e) {
             // The program has filled the heap, and it is the program that must hear of it.
         }

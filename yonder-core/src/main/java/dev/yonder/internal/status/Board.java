@@ -94,12 +94,13 @@ public final class Board implements AutoCloseable {
                         .putLong(ThreadLocalRandom.current().nextLong()));
     }
 
+    /** If the views throw, the question stays open. */
     public void answerIfAsked(Supplier<List<RankView>> views) throws IOException {
         ByteBuffer words = read(QUESTION, 2 * Long.BYTES);
         long question = words.getLong();
         if (question != seen) {
-            seen = question;
             byte[] answer = encode(views.get());
+            seen = question;
             write(
                     ANSWER,
                     ByteBuffer.allocate(VIEWS - ANSWER + answer.length)

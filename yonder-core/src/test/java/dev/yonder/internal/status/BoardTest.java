@@ -2,6 +2,7 @@ package dev.yonder.internal.status;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.yonder.Job;
 import dev.yonder.internal.platform.NamelessFile;
@@ -55,6 +56,10 @@ class BoardTest {
             for (int round = 0; round < 2; round++) {
                 first.ask();
                 second.ask();
+                assertThatIllegalStateException()
+                        .isThrownBy(() -> own.answerIfAsked(() -> {
+                            throw new IllegalStateException();
+                        }));
                 assertThat(first.answer()).isEmpty();
                 own.answerIfAsked(() -> List.of(VIEW));
                 assertThat(first.answer()).contains(List.of(VIEW));
