@@ -25,6 +25,8 @@ final class Alarm implements AutoCloseable {
     static final int WANTED_OFFSET = 4;
     static final int FOUND_OFFSET = 6;
 
+    private static final Function OPEN = Function.inLibc("eventfd");
+    private static final Function CLOSE = Function.inLibc("close");
     private static final Function PPOLL = Function.inLibc("ppoll");
     private static final Function READ = Function.inLibc("eventfd_read");
     private static final Function WRITE = Function.inLibc("eventfd_write");
@@ -35,16 +37,26 @@ final class Alarm implements AutoCloseable {
     private boolean closed;
 
     Alarm(int eventDescriptor, Arena arena) {
-        bell = (int) Function.inLibc("eventfd").call(0, EFD_CLOEXEC | EFD_NONBLOCK);
-        if (bell < 0) {
-            throw new LimitExceededException("there is no file descriptor left for the ucx transport; see ulimit -n");
-        }
+        bell = newBell();
         timeout = arena.allocate(JAVA_LONG, 2);
         watches = arena.allocate(2 * WATCH_BYTES, Long.BYTES);
         watches.set(JAVA_INT, 0, bell);
         watches.set(JAVA_SHORT, WANTED_OFFSET, POLLIN);
         watches.set(JAVA_INT, WATCH_BYTES, eventDescriptor);
         watches.set(JAVA_SHORT, WATCH_BYTES + WANTED_OFFSET, POLLIN);
+    }
+
+    /** UCX gives the same error for a peer that is out of reach and for a process that has no descriptor left. */
+    static void requireSpareDescriptor() {
+        CLOSE.call(newBell());
+    }
+
+    private static int newBell() {
+        int descriptor = (int) OPEN.call(0, EFD_CLOEXEC | EFD_NONBLOCK);
+        if (descriptor < 0) {
+            throw new LimitExceededException("there is no file descriptor left for the ucx transport; see ulimit -n");
+        }
+        return descriptor;
     }
 
     void sleep(long timeoutNanos) {
@@ -67,6 +79,6 @@ final class Alarm implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        Function.inLibc("close").call(bell);
+        CLOSE.call(bell);
     }
 }

@@ -69,6 +69,7 @@ final class Endpoint {
         try {
             handle = lane.worker.connect(rank, Base64.getDecoder().decode(address.substring(Records.SCHEME.length())));
         } catch (YonderException e) {
+            Alarm.requireSpareDescriptor();
             fail("cannot be reached: " + e.getMessage());
         }
     }

@@ -58,6 +58,8 @@ final class Lane implements Worker.Events {
 
     void start(Peers above) {
         peers = above;
+        // Loading a link's classes and the HMAC takes descriptors, and their lack must not be mistaken for another fault.
+        var _ = new UcxLink(this, rank);
     }
 
     Peers peers() {

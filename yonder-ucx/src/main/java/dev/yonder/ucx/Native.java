@@ -73,9 +73,40 @@ final class Native {
         FunctionDescriptor shape = words(JAVA_BYTE, 6);
         try {
             MethodHandle target = MethodHandles.lookup().findVirtual(Callback.class, "call", shape.toMethodType());
-            return LINKER.upcallStub(target.bindTo(callback), shape, arena).address();
+            Rehearsal rehearsal = new Rehearsal(callback);
+            MemorySegment stub = LINKER.upcallStub(target.bindTo(rehearsal), shape, arena);
+            rehearsal.hold(new Function("a callback", stub));
+            return stub.address();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Callback has no method of its shape", e);
+        }
+    }
+
+    /**
+     * The JDK generates classes during a stub's first calls, outside the callback. If the heap is full by then, that ends the
+     * JVM without naming the rank. So those calls are made at once, and to no effect.
+     */
+    private static final class Rehearsal implements Callback {
+        /** Above the 127 calls after which the JDK specialises a method handle. */
+        private static final int CALLS = 130;
+
+        private final Callback real;
+        private boolean over;
+
+        Rehearsal(Callback real) {
+            this.real = real;
+        }
+
+        void hold(Function stub) {
+            for (int i = 0; i < CALLS; i++) {
+                stub.call(0, 0);
+            }
+            over = true;
+        }
+
+        @Override
+        public byte call(long first, long second, long third, long fourth, long fifth, long sixth) {
+            return over ? real.call(first, second, third, fourth, fifth, sixth) : 0;
         }
     }
 

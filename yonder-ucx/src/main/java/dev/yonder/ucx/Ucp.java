@@ -44,6 +44,7 @@ final class Ucp {
     final Function keyUnpack;
     final Function keyDestroy;
     private final Function statusText;
+    private final Function setOption;
 
     private Ucp(SymbolLookup library) {
         version = Native.MEMORY.getString(
@@ -81,6 +82,7 @@ final class Ucp {
         keyUnpack = Function.in(library, "ucp_ep_rkey_unpack");
         keyDestroy = Function.in(library, "ucp_rkey_destroy");
         statusText = Function.in(library, "ucs_status_string");
+        setOption = Function.in(library, "ucs_global_opts_set_value");
     }
 
     static Ucp load(String nameOrPath) {
@@ -96,6 +98,19 @@ final class Ucp {
             throw new YonderException(nameOrPath + " is not UCX's libucp; see yonder.ucx.library");
         }
         return new Ucp(library);
+    }
+
+    /**
+     * Turns UCX's own log on or off, unless the user has chosen a level. It tells why a start fails. Later, every survivor of
+     * a death would print its guesses, such as to raise somaxconn, around the one true cause.
+     */
+    void log(boolean on) {
+        if (System.getenv("UCX_LOG_LEVEL") == null) {
+            try (Arena arena = Arena.ofConfined()) {
+                long level = arena.allocateFrom(on ? "warn" : "fatal").address();
+                check(setOption.call(arena.allocateFrom("LOG_LEVEL").address(), level), "set its log level");
+            }
+        }
     }
 
     /** Reads a returned {@code ucs_status_t}, which is a packed enum of one byte. */

@@ -35,6 +35,7 @@ public final class UcxProvider implements TransportProvider {
         requireNativeAccess();
         Ucp ucp = Ucp.load(settings.text(Setting.UCX_LIBRARY));
         List<Transport> lanes = new ArrayList<>();
+        ucp.log(true);
         try {
             for (String laneDevices : devicesByLane(settings, loopbackOnly)) {
                 boolean rdma = settings.is(Setting.UCX_RDMA, "auto")
@@ -45,6 +46,8 @@ public final class UcxProvider implements TransportProvider {
         } catch (RuntimeException e) {
             lanes.forEach(Transport::close);
             throw e;
+        } finally {
+            ucp.log(false);
         }
         return List.copyOf(lanes);
     }
