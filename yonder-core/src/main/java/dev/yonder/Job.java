@@ -28,7 +28,8 @@ public final class Job extends Team {
 
     /**
      * Joins the job, runs the program on the calling thread, and leaves. Collective; waits. An exception from the program
-     * ends the whole job: a launcher shows it and ends every rank, and with no launcher it is rethrown.
+     * ends the whole job: a launcher shows it and ends every rank, and with no launcher it is rethrown. A process that
+     * cannot reach its launcher or rendezvous prints why and exits, where {@link #join()} would throw.
      */
     public static void run(Program program) {
         run(JobOptions.defaults(), program);
@@ -37,7 +38,7 @@ public final class Job extends Team {
     /** Like {@link #run(Program)}, with options. */
     public static void run(JobOptions options, Program program) {
         Objects.requireNonNull(program, "program");
-        ProcessJob.run(options.settings(), rank -> program.run(new Job(rank)));
+        ProcessJob.run(options::settings, rank -> program.run(new Job(rank)));
     }
 
     /**

@@ -3,9 +3,12 @@ package dev.yonder.cli;
 import dev.yonder.cli.launch.Launch;
 import dev.yonder.cli.program.EntryPoint;
 import dev.yonder.cli.report.ReportFile;
+import dev.yonder.internal.runtime.ProcessJob;
 import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -72,6 +75,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        ProcessJob.requireSoleLauncher(new Settings(Map.of()));
         Launch launch = new Launch(ranks)
                 .jvmOptions(program.jvmOptions)
                 .tagOutput(tagOutput)

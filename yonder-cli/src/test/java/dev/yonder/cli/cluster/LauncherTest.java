@@ -36,6 +36,17 @@ class LauncherTest {
 
     @ParameterizedTest
     @EnumSource
+    void runUnderAnotherLauncherIsRefusedWithTheRemedy(Launcher launcher) {
+        Outcome outcome = launcher.with("-n 2")
+                .with("./yonder", "run", "-n", "2", "-cp", Command.TEST_CLASSES, Participant.class.getName(), "ring")
+                .run();
+        assertThat(outcome.status()).isNotZero();
+        assertThat(outcome.out()).doesNotContain("heard");
+        assertThat(outcome.err()).contains("each would start a separate job", "use 'yonder exec'");
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aRankKnowsItsPlace(Launcher launcher) {
         assertThat(places(launcher.participants("-n 2", "place")))
                 .containsExactly("0/2 local=2 single=true intact=true", "1/2 local=2 single=true intact=true");

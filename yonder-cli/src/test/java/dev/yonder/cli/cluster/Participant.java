@@ -2,7 +2,6 @@ package dev.yonder.cli.cluster;
 
 import dev.yonder.Job;
 import dev.yonder.data.Op;
-import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.detect.Launchers;
 import dev.yonder.internal.platform.Cores;
@@ -85,7 +84,7 @@ public final class Participant {
         Job.run(Participant::ring);
         try {
             Job.join().close();
-        } catch (YonderException e) {
+        } catch (IllegalStateException e) {
             say(e.getMessage());
         }
     }

@@ -40,6 +40,11 @@ public interface Bootstrap extends AutoCloseable {
         return true;
     }
 
+    /** Whether rank 0 answers the look-ups, which then end with it. */
+    default boolean isServedByRankZero() {
+        return false;
+    }
+
     /** The job's secret, from random bytes that rank 0 has put. They are enough where the line is private. */
     default byte[] secretFrom(byte[] published) {
         return published;

@@ -1,7 +1,10 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Directory;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The addresses that ranks publish: one card each, with a line "NAME ADDRESS" for every lane of every transport. A card is
- * looked up when its rank is first needed. Guarded by the engine lock.
+ * looked up when its rank is first needed, or at once in a small job whose look-ups would end with rank 0.
+ * Guarded by the engine lock.
  */
 final class Cards implements Directory.Addresses {
     private static final String KEY = "card";
@@ -23,7 +27,7 @@ final class Cards implements Directory.Addresses {
     }
 
     /** Collective. */
-    void publish(List<Transport> transports) {
+    void publish(List<Transport> transports, Settings settings) {
         StringBuilder card = new StringBuilder();
         for (Transport transport : transports) {
             card.append(transport.name())
@@ -33,13 +37,29 @@ final class Cards implements Directory.Addresses {
         }
         bootstrap.put(KEY, card.toString());
         bootstrap.fence();
+        if (bootstrap.isServedByRankZero() && bootstrap.size() <= settings.number(Setting.RENDEZVOUS_PREFETCH)) {
+            for (int rank = 0; rank < bootstrap.size(); rank++) {
+                cards.put(rank, bootstrap.get(rank, KEY));
+            }
+        }
+    }
+
+    private String lookUp(int rank) {
+        try {
+            return bootstrap.get(rank, KEY);
+        } catch (PeerFailedException e) {
+            throw new PeerFailedException(
+                    e.rank(),
+                    e.getMessage() + "; for a job that outlives rank 0, set " + Setting.RENDEZVOUS_PREFETCH.key() + "="
+                            + bootstrap.size());
+        }
     }
 
     @Override
     public @Nullable String of(int rank, String transport, int lane) {
         String card = cards.get(rank);
         if (card == null) {
-            card = bootstrap.get(rank, KEY);
+            card = lookUp(rank);
             cards.put(rank, card);
         }
         int passed = 0;

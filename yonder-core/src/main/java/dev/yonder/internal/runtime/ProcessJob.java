@@ -1,5 +1,6 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.detect.Launchers;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
@@ -8,6 +9,7 @@ import dev.yonder.internal.launch.SelfLaunch;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** This process's way into a job: as a launcher's rank, as the launcher of its own copies, or as the only rank. */
 public final class ProcessJob {
@@ -24,8 +26,26 @@ public final class ProcessJob {
         }
     }
 
-    public static void run(Settings settings, RankBody body) {
-        Optional<Bootstrap> launcher = Launchers.detect(settings);
+    /** Throws if another launcher started this process as one of several, each of which would start a job of its own. */
+    public static void requireSoleLauncher(Settings settings) {
+        Launchers.requireNoSiblings(settings, System.getenv());
+    }
+
+    /** A rank that cannot reach its launcher has nobody to show why, so it says that itself and exits. */
+    public static void run(Supplier<Settings> reading, RankBody body) {
+        Settings settings = null;
+        Optional<Bootstrap> launcher;
+        try {
+            settings = reading.get();
+            launcher = Launchers.detect(settings);
+        } catch (YonderException | IllegalArgumentException e) {
+            if (settings == null && System.getenv(Setting.RENDEZVOUS_ADDRESS.variable()) == null) {
+                throw e;
+            }
+            System.err.println("yonder: " + e.getMessage());
+            System.exit(1);
+            return;
+        }
         if (launcher.isPresent()) {
             runLaunched(launcher.get(), settings, body);
         } else if (settings.is(Setting.TRANSPORT, "sim")) {
@@ -49,6 +69,10 @@ public final class ProcessJob {
             body.run(rank);
             rank.leave();
         } catch (Throwable failure) {
+            if (rank == null && (failure instanceof YonderException || failure instanceof IllegalArgumentException)) {
+                // The program has not begun, so the message is all that there is to know.
+                bootstrap.abort(1, String.valueOf(failure.getMessage()));
+            }
             lastWords.abort(failure, rank);
         }
     }

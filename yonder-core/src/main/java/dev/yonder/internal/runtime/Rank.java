@@ -101,7 +101,7 @@ public final class Rank {
         List<Transport> transports = choice.open(bootstrap, observatory::identify);
         Cards cards = new Cards(bootstrap);
         try {
-            cards.publish(transports);
+            cards.publish(transports, settings);
         } catch (RuntimeException e) {
             transports.forEach(Transport::close);
             throw e;
@@ -276,6 +276,7 @@ public final class Rank {
     synchronized void kill() {
         killed = true;
         stop(false);
+        bootstrap.abandon();
         onKill.run();
     }
 

@@ -44,6 +44,11 @@ public enum Setting {
             Kind.TEXT,
             "",
             "Random text of 16 characters or more that all ranks at the rendezvous hold."),
+    RENDEZVOUS_PREFETCH(
+            "rendezvous.prefetch",
+            Kind.count(0, 1 << 24),
+            "32",
+            "A job of up to this many ranks looks up every address as it starts, and so outlives rank 0."),
     START_TIMEOUT("start.timeout", Kind.DURATION, "120s", "How long a rank waits for the others to start."),
     LONG_WAIT("wait.warning", Kind.DURATION, "30s", "After this time a wait logs, once, what it waits for."),
     SPIN(

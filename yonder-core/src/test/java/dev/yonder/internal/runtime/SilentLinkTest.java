@@ -94,11 +94,6 @@ class SilentLinkTest {
             Job.run(job -> {
                 int opposite = job.rank() ^ 1;
                 Window window = Window.allocate(job, Long.BYTES);
-                // Addresses are looked up at rank 0, which one side is about to lose.
-                for (int step = 1; step < RANKS; step++) {
-                    job.send((job.rank() + step) % RANKS, 1, MemorySegment.NULL);
-                    job.receive((job.rank() + RANKS - step) % RANKS, 1, MemorySegment.NULL);
-                }
                 job.barrier();
                 IO.println("ready");
                 try {

@@ -52,6 +52,11 @@ public final class AddressBootstrap implements Bootstrap {
         return false;
     }
 
+    @Override
+    public boolean isServedByRankZero() {
+        return true;
+    }
+
     /** What is put crosses the network in clear. */
     @Override
     public byte[] secretFrom(byte[] published) {

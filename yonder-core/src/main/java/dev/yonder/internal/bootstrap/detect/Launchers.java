@@ -37,6 +37,17 @@ public final class Launchers {
         return new Variables(environment).ranksOnMachine();
     }
 
+    /** Throws if this process, which is about to start ranks, is itself one of several tasks. */
+    public static void requireNoSiblings(Settings settings, Map<String, String> environment) {
+        Optional<String> sign =
+                settings.is(Setting.LAUNCHER, "none") ? Optional.empty() : new Variables(environment).signOfSiblings();
+        if (sign.isPresent()) {
+            throw new IllegalArgumentException("'yonder run' starts ranks itself, but is one of several tasks ("
+                    + sign.get() + "), so each would start a separate job. Under mpiexec, mpirun or srun, use 'yonder"
+                    + " exec' with no -n. " + ALONE);
+        }
+    }
+
     /** Launchers nest, and a process inherits the variables of all, so the innermost is tried first. */
     static Optional<Bootstrap> detect(Settings settings, Map<String, String> environment, IntConsumer halt) {
         Optional<Appointment> appointment = Appointment.find(settings);
@@ -86,7 +97,7 @@ public final class Launchers {
             throw new YonderException("cannot talk to the launcher: " + whyNot.get());
         }
         if (System.getProperties().putIfAbsent(JOINED, "true") != null) {
-            throw new YonderException("mpiexec, mpirun and srun let a process join its job once, and this one has."
+            throw new IllegalStateException("mpiexec, mpirun and srun let a process join its job once, and this one has."
                     + " Keep one Job open, or give the yonder.rendezvous settings for each further job");
         }
         // The end of the line tells sooner, but only until the rank has left the job.

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +47,15 @@ class LaunchersTest {
             """)
     void theRanksOfAMachineAreCounted(String variables, int ranks) {
         assertThat(Launchers.ranksOnMachine(environment(variables))).isEqualTo(ranks);
+    }
+
+    @Test
+    void onlyASoleTaskMayStartRanksUnlessToldToRunAlone() {
+        Settings plain = new Settings(Map.of());
+        assertThatThrownBy(() -> Launchers.requireNoSiblings(plain, environment("PMI_SIZE=2")))
+                .hasMessageContainingAll("PMI_SIZE=2", "yonder exec", "YONDER_LAUNCHER=none");
+        Launchers.requireNoSiblings(plain, environment("PMI_SIZE=1 SLURM_NTASKS=4"));
+        Launchers.requireNoSiblings(new Settings(Map.of(Setting.LAUNCHER, "none")), environment("PMI_SIZE=2"));
     }
 
     private static Optional<Bootstrap> detect(String launcher, String variables) {
