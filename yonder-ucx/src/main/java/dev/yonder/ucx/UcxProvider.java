@@ -40,7 +40,7 @@ public final class UcxProvider implements TransportProvider {
             for (String laneDevices : devicesByLane(settings, loopbackOnly)) {
                 boolean rdma = settings.is(Setting.UCX_RDMA, "auto")
                         ? devices.includeRdma(laneDevices, System.getenv())
-                        : settings.is(Setting.UCX_RDMA, "yes");
+                        : settings.is(Setting.UCX_RDMA, "true");
                 lanes.add(new UcxTransport(ucp, laneDevices, rdma, rank, size, secret));
             }
         } catch (RuntimeException e) {

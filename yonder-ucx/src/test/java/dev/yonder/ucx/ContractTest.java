@@ -20,7 +20,7 @@ class ContractTest {
     void everythingHoldsOverTcp(Installation ucx) {
         assertThat(ucx.overTcp(
                                 "-Dyonder.ucx.devices=lo",
-                                "-Dyonder.ucx.rdma=" + (ucx == Installation.DEBIAN ? "yes" : "auto"),
+                                "-Dyonder.ucx.rdma=" + (ucx == Installation.DEBIAN ? "true" : "auto"),
                                 Suite.class.getName(),
                                 "TCP,MIXED",
                                 "(?!VerbsChecks|Huge|Manual)\\w+#.*")

@@ -17,7 +17,7 @@ class CounterChecks {
     private static final int BYTES = 1 << 20;
     private static final JobOptions COUNTING = JobOptions.defaults()
             .with("yonder.transport", "ucx")
-            .with("yonder.ucx.rdma", "yes")
+            .with("yonder.ucx.rdma", "true")
             .with("yonder.counters", "true");
 
     @Test

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class MemoryChecks {
     private static final int BYTES = (3 << 20) + 5;
 
-    private final Rig rig = new Rig(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, "yes")));
+    private final Rig rig = new Rig(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, "true")));
     private final UcxTransport origin = (UcxTransport) rig.rank(0).transport();
     private final Transport target = rig.rank(1).transport();
     private final Registrations cache = origin.lane().registrations;

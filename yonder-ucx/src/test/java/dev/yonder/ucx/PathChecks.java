@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 /** Shows that the public calls take UCX's own put and get, by the frames that are not sent. {@link Suite} runs this. */
 class PathChecks {
     private static final JobOptions FORCED = JobOptions.defaults().with("yonder.transport", "ucx");
-    private static final JobOptions UCX = FORCED.with("yonder.ucx.rdma", "yes");
+    private static final JobOptions UCX = FORCED.with("yonder.ucx.rdma", "true");
     private static final int BYTES = 1 << 20;
 
     /** Gives a window whose keys have come, since they travel ahead of the answer to the first get. */
@@ -119,7 +119,7 @@ class PathChecks {
         int bytes = 64 * BYTES;
         CompletableFuture<Void> standing = new CompletableFuture<>();
         CompletableFuture<Void> returned = new CompletableFuture<>();
-        Job.runInProcess(2, FORCED.with("yonder.ucx.rdma", "no"), job -> {
+        Job.runInProcess(2, FORCED.with("yonder.ucx.rdma", "false"), job -> {
             try (Window window = warmWindow(job, bytes)) {
                 if (job.rank() == 1) {
                     Internals.rankOf(job).engine().run(() -> {

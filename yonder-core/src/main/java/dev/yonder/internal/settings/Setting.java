@@ -139,9 +139,9 @@ public enum Setting {
             "UCX devices, separated by commas, one lane each; empty gives one lane on all RDMA ports."),
     UCX_RDMA(
             "ucx.rdma",
-            Kind.choice("auto", "yes", "no"),
+            Kind.choice("auto", "true", "false"),
             "auto",
-            "Whether UCX's devices reach memory without the peer's process; auto says yes for RDMA ports."),
+            "Whether UCX's devices reach memory without the peer's process; auto means true for RDMA ports."),
     SIM_SEED(
             "sim.seed",
             Kind.count(Long.MIN_VALUE, Long.MAX_VALUE),
