@@ -163,7 +163,7 @@ final class Accesses {
     }
 
     private static Items operands(Buffer buffer, int count, Datatype type, Predefined element) {
-        Misuse.require(
+        Checks.require(
                 type.committedMap().element() == element,
                 MPI.ERR_TYPE,
                 "all sides of an accumulate need elements of one and the same type");
@@ -180,7 +180,7 @@ final class Accesses {
             Datatype targetType,
             Op op) {
         Predefined element = targetType.committedMap().requireElement();
-        Misuse.require(!op.equals(MPI.NO_OP), MPI.ERR_OP, "NO_OP is for calls that fetch");
+        Checks.require(!op.equals(MPI.NO_OP), MPI.ERR_OP, "NO_OP is for calls that fetch");
         dev.yonder.data.Op operator = op.forWindow(element);
         MemorySegment source = operands(origin, count, type, element).source();
         Layout there = all(targetCount, targetType.map().cells());
@@ -249,7 +249,7 @@ final class Accesses {
     }
 
     void fetchAndOp(Buffer origin, Buffer result, Datatype type, int rank, long offset, Op op) {
-        Predefined element = Misuse.present(type.predefined(), MPI.ERR_TYPE, "fetchAndOp needs a predefined datatype");
+        Predefined element = Checks.present(type.predefined(), MPI.ERR_TYPE, "fetchAndOp needs a predefined datatype");
         if (element.unit() != element) {
             getAccumulate(origin, 1, type, result, 1, type, rank, offset, 1, type, op);
             return;

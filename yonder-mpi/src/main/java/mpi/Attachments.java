@@ -44,7 +44,7 @@ final class Attachments {
             }
         }
         if (!own.contains(MemorySegment.NULL)) {
-            Misuse.require(own.size() < SLOTS, Misuse.RMA_ATTACH, "the most buffers that a rank can attach is", SLOTS);
+            Checks.require(own.size() < SLOTS, Misuse.RMA_ATTACH, "the most buffers that a rank can attach is", SLOTS);
             own.add(MemorySegment.NULL);
         }
         window.attach(memory);
@@ -56,7 +56,7 @@ final class Attachments {
                 .filter(i -> own.get(i).address() == address)
                 .findFirst()
                 .orElse(-1);
-        Misuse.require(slot >= 0, MPI.ERR_BASE, "the buffer is not attached");
+        Checks.require(slot >= 0, MPI.ERR_BASE, "the buffer is not attached");
         publish(slot, MemorySegment.NULL);
         window.detach(address);
     }

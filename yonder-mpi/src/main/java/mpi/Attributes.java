@@ -24,7 +24,7 @@ final class Attributes {
         }
 
         private int checked(int key) {
-            Misuse.require(
+            Checks.require(
                     KEYS.get(key) == this, MPI.ERR_KEYVAL, "the program has, for this kind of object, no key", key);
             return key;
         }

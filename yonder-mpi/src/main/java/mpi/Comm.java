@@ -80,7 +80,7 @@ public class Comm implements Freeable, Cloneable {
     }
 
     final Team team() {
-        Misuse.require(!isNull, MPI.ERR_COMM, "the communicator is null or was freed");
+        Checks.require(!isNull, MPI.ERR_COMM, "the communicator is null or was freed");
         return context.team();
     }
 
@@ -158,7 +158,7 @@ public class Comm implements Freeable, Cloneable {
     public final void free() throws MPIException {
         context.run(() -> {
             team();
-            Misuse.require(!context.isPermanent(), MPI.ERR_COMM, "a predefined communicator cannot be freed");
+            Checks.require(!context.isPermanent(), MPI.ERR_COMM, "a predefined communicator cannot be freed");
             isNull = true;
             context.release();
         });

@@ -37,11 +37,11 @@ final class Context {
 
     Team team() {
         Session.current();
-        return Misuse.present(team, MPI.ERR_COMM, "the communicator cannot be used until its request is complete");
+        return Checks.present(team, MPI.ERR_COMM, "the communicator cannot be used until its request is complete");
     }
 
     Team neighbourTeam() {
-        return Misuse.present(neighbourTeam, MPI.ERR_TOPOLOGY, "the communicator has no topology");
+        return Checks.present(neighbourTeam, MPI.ERR_TOPOLOGY, "the communicator has no topology");
     }
 
     Errhandler errhandler() {
@@ -49,7 +49,7 @@ final class Context {
     }
 
     void setErrhandler(Errhandler handler) {
-        errhandler = Misuse.present(handler, MPI.ERR_ARG, "the error handler is null");
+        errhandler = Checks.present(handler, MPI.ERR_ARG, "the error handler is null");
     }
 
     MPIException raise(RuntimeException failure) {

@@ -37,12 +37,12 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     TypeMap map() {
-        return Misuse.present(map, MPI.ERR_TYPE, "the datatype is null or was freed");
+        return Checks.present(map, MPI.ERR_TYPE, "the datatype is null or was freed");
     }
 
     TypeMap committedMap() {
         TypeMap known = map();
-        Misuse.require(committed, MPI.ERR_TYPE, "the datatype has not been committed");
+        Checks.require(committed, MPI.ERR_TYPE, "the datatype has not been committed");
         return known;
     }
 
@@ -101,7 +101,7 @@ public final class Datatype implements Freeable, Cloneable {
     /** Releases a derived type. Types that were made from it, and calls that are under way, are not affected. */
     @Override
     public void free() throws MPIException {
-        Errhandler.run(() -> Misuse.require(
+        Errhandler.run(() -> Checks.require(
                 predefined == null && map != null, MPI.ERR_TYPE, "a predefined or null datatype cannot be freed"));
         map = null;
         denseBytes = -1;
@@ -132,7 +132,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private static long[] lengths(int[] blockLengths, int[] displacements) {
-        Misuse.requireLength(displacements.length, blockLengths.length, "displacements");
+        Checks.requireLength(displacements.length, blockLengths.length, "displacements");
         return IntStream.of(blockLengths).mapToLong(Items::checkedCount).toArray();
     }
 
@@ -193,7 +193,7 @@ public final class Datatype implements Freeable, Cloneable {
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) throws MPIException {
         return derive(() -> {
             long[] lengths = lengths(blockLengths, displacements);
-            Misuse.requireLength(types.length, lengths.length, "datatypes");
+            Checks.requireLength(types.length, lengths.length, "datatypes");
             return TypeMap.struct(
                     lengths,
                     starts(displacements, lengths.length),

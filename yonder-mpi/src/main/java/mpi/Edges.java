@@ -43,7 +43,7 @@ record Edges(Team team) {
     }
 
     private int[][] mail(int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
-        Misuse.requireLength(degrees.length, sources.length, "degrees");
+        Checks.requireLength(degrees.length, sources.length, "degrees");
         int edges = Math.toIntExact(IntStream.of(degrees)
                 .limit(sources.length)
                 .mapToLong(Items::checkedCount)
@@ -81,10 +81,10 @@ record Edges(Team team) {
     }
 
     private int[] ranks(int[] ranks, int count) {
-        Misuse.requireLength(ranks.length, count, "ranks");
+        Checks.requireLength(ranks.length, count, "ranks");
         return IntStream.of(ranks)
                 .limit(count)
-                .map(rank -> Misuse.index(rank, team.size(), MPI.ERR_RANK, "rank"))
+                .map(rank -> Checks.index(rank, team.size(), MPI.ERR_RANK, "rank"))
                 .toArray();
     }
 
@@ -92,9 +92,9 @@ record Edges(Team team) {
         if (weights == null) {
             return IntStream.generate(() -> 1).limit(count).toArray();
         }
-        Misuse.requireLength(weights.length, count, "weights");
+        Checks.requireLength(weights.length, count, "weights");
         int[] used = Arrays.copyOf(weights, count);
-        IntStream.of(used).forEach(weight -> Misuse.require(weight >= 0, MPI.ERR_ARG, "an edge cannot weigh", weight));
+        IntStream.of(used).forEach(weight -> Checks.require(weight >= 0, MPI.ERR_ARG, "an edge cannot weigh", weight));
         return used;
     }
 }

@@ -27,11 +27,11 @@ final class Epochs {
     }
 
     private static void require(boolean holds, String message) {
-        Misuse.require(holds, MPI.ERR_RMA_SYNC, message);
+        Checks.require(holds, MPI.ERR_RMA_SYNC, message);
     }
 
     private static void requireAssertion(int assertion, int allowed) {
-        Misuse.require((assertion & ~allowed) == 0, MPI.ERR_ASSERT, "this call does not take assertion", assertion);
+        Checks.require((assertion & ~allowed) == 0, MPI.ERR_ASSERT, "this call does not take assertion", assertion);
     }
 
     boolean isRank(int rank) {
@@ -57,7 +57,7 @@ final class Epochs {
             return false;
         }
         if (!isLocked(rank) && (started == null || !started.get(rank))) {
-            Misuse.require(fenced, MPI.ERR_RMA_SYNC, "no fence, start or lock has opened an epoch for rank", rank);
+            Checks.require(fenced, MPI.ERR_RMA_SYNC, "no fence, start or lock has opened an epoch for rank", rank);
             accessedSinceFence = true;
         }
         return true;
@@ -68,7 +68,7 @@ final class Epochs {
         if (!isRank(rank)) {
             return false;
         }
-        Misuse.require(isLocked(rank), MPI.ERR_RMA_SYNC, "this call needs a lock on rank", rank);
+        Checks.require(isLocked(rank), MPI.ERR_RMA_SYNC, "this call needs a lock on rank", rank);
         return true;
     }
 
@@ -131,13 +131,13 @@ final class Epochs {
     }
 
     void lock(int type, int rank, int assertion) {
-        Misuse.require(
+        Checks.require(
                 type == MPI.LOCK_EXCLUSIVE || type == MPI.LOCK_SHARED, MPI.ERR_LOCKTYPE, "there is no lock type", type);
         requireAssertion(assertion, MPI.MODE_NOCHECK);
         if (!isRank(rank)) {
             return;
         }
-        Misuse.require(!isLocked(rank), MPI.ERR_RMA_SYNC, "the caller already holds a lock on rank", rank);
+        Checks.require(!isLocked(rank), MPI.ERR_RMA_SYNC, "the caller already holds a lock on rank", rank);
         require(started == null, "lock between start and complete");
         leaveFence();
         if (assertion == MPI.MODE_NOCHECK) {
@@ -152,7 +152,7 @@ final class Epochs {
             return;
         }
         Object lock = locks[rank];
-        Misuse.require(lock != null, MPI.ERR_RMA_SYNC, "unlock without lock of rank", rank);
+        Checks.require(lock != null, MPI.ERR_RMA_SYNC, "unlock without lock of rank", rank);
         locks[rank] = null;
         if (lock instanceof Epoch epoch) {
             epoch.close();

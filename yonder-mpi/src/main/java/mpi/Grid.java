@@ -10,7 +10,7 @@ final class Grid implements Topology {
     private final int size;
 
     Grid(int[] sizes, boolean[] periodic, int ranks) {
-        Misuse.requireLength(periodic.length, sizes.length, "periods");
+        Checks.requireLength(periodic.length, sizes.length, "periods");
         long product = 1;
         for (int axis : sizes) {
             product *= axis;
@@ -34,7 +34,7 @@ final class Grid implements Topology {
     }
 
     int[] coordinates(int rank) {
-        int rest = Misuse.index(rank, size, MPI.ERR_RANK, "rank");
+        int rest = Checks.index(rank, size, MPI.ERR_RANK, "rank");
         int[] coordinates = new int[sizes.length];
         for (int axis = sizes.length - 1; axis >= 0; axis--) {
             coordinates[axis] = rest % sizes[axis];
@@ -44,25 +44,25 @@ final class Grid implements Topology {
     }
 
     int rankAt(int[] coordinates) {
-        Misuse.requireLength(coordinates.length, sizes.length, "coordinates");
+        Checks.requireLength(coordinates.length, sizes.length, "coordinates");
         int rank = 0;
         for (int axis = 0; axis < sizes.length; axis++) {
             int place = periodic[axis] ? Math.floorMod(coordinates[axis], sizes[axis]) : coordinates[axis];
-            rank = rank * sizes[axis] + Misuse.index(place, sizes[axis], MPI.ERR_ARG, "coordinate");
+            rank = rank * sizes[axis] + Checks.index(place, sizes[axis], MPI.ERR_ARG, "coordinate");
         }
         return rank;
     }
 
     int neighbour(int rank, int axis, long steps) {
         int[] coordinates = coordinates(rank);
-        long place = coordinates[Misuse.index(axis, sizes.length, MPI.ERR_DIMS, "dimension")] + steps;
+        long place = coordinates[Checks.index(axis, sizes.length, MPI.ERR_DIMS, "dimension")] + steps;
         coordinates[axis] = Math.floorMod(place, sizes[axis]);
         return periodic[axis] || coordinates[axis] == place ? rankAt(coordinates) : MPI.PROC_NULL;
     }
 
     /** Gives the grid of some of the axes. */
     Grid keeping(boolean[] kept) {
-        Misuse.requireLength(kept.length, sizes.length, "flags");
+        Checks.requireLength(kept.length, sizes.length, "flags");
         int[] axes = IntStream.range(0, sizes.length).filter(axis -> kept[axis]).toArray();
         boolean[] keptPeriodic = new boolean[axes.length];
         for (int i = 0; i < axes.length; i++) {

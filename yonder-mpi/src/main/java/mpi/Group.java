@@ -22,7 +22,7 @@ public final class Group implements Freeable {
     }
 
     int[] members() {
-        return Misuse.present(jobRanks, MPI.ERR_GROUP, "the group was freed");
+        return Checks.present(jobRanks, MPI.ERR_GROUP, "the group was freed");
     }
 
     /** Maps the job's ranks to this group's, or to {@link MPI#UNDEFINED}. */
@@ -38,7 +38,7 @@ public final class Group implements Freeable {
 
     /** Gives the members' ranks in a group that must hold them all. */
     int[] ranksIn(Group whole) {
-        Misuse.require(
+        Checks.require(
                 select(this, whole, false).findAny().isEmpty(),
                 MPI.ERR_GROUP,
                 "the group has a process that the communicator lacks");
@@ -64,7 +64,7 @@ public final class Group implements Freeable {
     }
 
     private int member(int rank) {
-        return members()[Misuse.index(rank, members().length, MPI.ERR_RANK, "rank")];
+        return members()[Checks.index(rank, members().length, MPI.ERR_RANK, "rank")];
     }
 
     private Group including(IntStream ranks) {
@@ -72,7 +72,7 @@ public final class Group implements Freeable {
         IntStream.Builder chosen = IntStream.builder();
         ranks.forEachOrdered(rank -> {
             chosen.add(member(rank));
-            Misuse.require(!seen.get(rank), MPI.ERR_RANK, "the list repeats rank", rank);
+            Checks.require(!seen.get(rank), MPI.ERR_RANK, "the list repeats rank", rank);
             seen.set(rank);
         });
         return new Group(chosen.build().toArray());

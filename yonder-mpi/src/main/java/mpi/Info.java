@@ -27,7 +27,7 @@ public final class Info implements Freeable, Cloneable {
     }
 
     private Map<String, String> hints() {
-        return Misuse.present(hints, MPI.ERR_INFO, "the info object is null or was freed");
+        return Checks.present(hints, MPI.ERR_INFO, "the info object is null or was freed");
     }
 
     private static String checked(String text, int limit, int errorClass) {
@@ -55,7 +55,7 @@ public final class Info implements Freeable, Cloneable {
     /** Removes a hint, which must be there. */
     public void delete(String key) throws MPIException {
         Errhandler.run(() ->
-                Misuse.present(hints().remove(checkedKey(key)), MPI.ERR_INFO_NOKEY, "there is no key '" + key + "'"));
+                Checks.present(hints().remove(checkedKey(key)), MPI.ERR_INFO_NOKEY, "there is no key '" + key + "'"));
     }
 
     /** Gives the number of hints. */
@@ -67,7 +67,7 @@ public final class Info implements Freeable, Cloneable {
     public String getKey(int index) throws MPIException {
         return Errhandler.call(() -> {
             List<String> keys = List.copyOf(hints().keySet());
-            return keys.get(Misuse.index(index, keys.size(), MPI.ERR_ARG, "key"));
+            return keys.get(Checks.index(index, keys.size(), MPI.ERR_ARG, "key"));
         });
     }
 

@@ -58,7 +58,7 @@ public class Intracomm extends Comm {
     /** Makes a communicator for each colour but {@link MPI#UNDEFINED}, ordered by key and then by rank. */
     public final Intracomm split(int colour, int key) throws MPIException {
         return call(() -> {
-            Misuse.require(colour >= 0 || colour == MPI.UNDEFINED, MPI.ERR_ARG, "a colour cannot be", colour);
+            Checks.require(colour >= 0 || colour == MPI.UNDEFINED, MPI.ERR_ARG, "a colour cannot be", colour);
             return child(new Intracomm(null), part(colour, key));
         });
     }
@@ -66,7 +66,7 @@ public class Intracomm extends Comm {
     /** Makes a communicator for each host, of the ranks that pass {@link #TYPE_SHARED} and not {@link MPI#UNDEFINED}. */
     public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
         return call(() -> {
-            Misuse.require(
+            Checks.require(
                     splitType == TYPE_SHARED || splitType == MPI.UNDEFINED,
                     MPI.ERR_ARG,
                     "there is no split type",
@@ -89,7 +89,7 @@ public class Intracomm extends Comm {
     /** Like {@link #create}, but collective over the group only. The tag tells calls of different threads apart. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
         return call(() -> {
-            Misuse.require(tag >= 0, MPI.ERR_TAG, "a tag cannot be", tag);
+            Checks.require(tag >= 0, MPI.ERR_TAG, "a tag cannot be", tag);
             int[] ranks = group.ranksIn(Group.of(team()));
             return child(new Intracomm(null), group.ownRank() == MPI.UNDEFINED ? null : team().subTeam(tag, ranks));
         });

@@ -62,7 +62,7 @@ final class Items {
     }
 
     static long checkedCount(long count) {
-        Misuse.require(count >= 0, MPI.ERR_COUNT, "a count cannot be", count);
+        Checks.require(count >= 0, MPI.ERR_COUNT, "a count cannot be", count);
         return count;
     }
 

@@ -223,7 +223,7 @@ public final class MPI {
     /** Like {@link #Init}, and grants the thread level that is asked for. */
     public static int InitThread(String[] args, int required) throws MPIException {
         try {
-            Misuse.require(
+            Checks.require(
                     required >= THREAD_SINGLE && required <= THREAD_MULTIPLE,
                     ERR_ARG,
                     "there is no thread level",

@@ -82,7 +82,7 @@ public final class Message {
     private <T> T consume(Object buf, int count, Datatype type, BiFunction<Context, Items, T> receive)
             throws MPIException {
         Context owner =
-                Errhandler.call(() -> Misuse.present(context, MPI.ERR_REQUEST, "the message is null; probe first"));
+                Errhandler.call(() -> Checks.present(context, MPI.ERR_REQUEST, "the message is null; probe first"));
         return owner.call(() -> {
             Items into = Items.of(buf, count, type);
             try {

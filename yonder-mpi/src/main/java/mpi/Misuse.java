@@ -26,39 +26,6 @@ final class Misuse extends RuntimeException {
         this.errorClass = errorClass;
     }
 
-    static void require(boolean holds, int errorClass, String message) {
-        if (!holds) {
-            throw new Misuse(errorClass, message);
-        }
-    }
-
-    /** Builds no text unless the check fails. */
-    static void require(boolean holds, int errorClass, String message, long number) {
-        if (!holds) {
-            throw new Misuse(errorClass, message + " " + number);
-        }
-    }
-
-    static <T> T present(@Nullable T value, int errorClass, String message) {
-        if (value == null) {
-            throw new Misuse(errorClass, message);
-        }
-        return value;
-    }
-
-    static int index(int index, int size, int errorClass, String noun) {
-        if (index < 0 || index >= size) {
-            throw new Misuse(errorClass, "there is no " + noun + " " + index + " among " + size);
-        }
-        return index;
-    }
-
-    static void requireLength(int length, int needed, String noun) {
-        if (length < needed) {
-            throw new Misuse(MPI.ERR_ARG, "there are " + length + " " + noun + " where " + needed + " are needed");
-        }
-    }
-
     /** Gives any failure its class. */
     static MPIException explain(RuntimeException failure) {
         if (failure instanceof Misuse misuse) {

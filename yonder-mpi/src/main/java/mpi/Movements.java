@@ -10,7 +10,7 @@ record Movements(Team team) {
     private static final Blocks NO_BLOCKS = Blocks.packed();
 
     boolean isRoot(int root) {
-        return Misuse.index(root, team.size(), MPI.ERR_ROOT, "root") == team.rank();
+        return Checks.index(root, team.size(), MPI.ERR_ROOT, "root") == team.rank();
     }
 
     private Items all(Object buffer, int count, Datatype type) {
@@ -26,7 +26,7 @@ record Movements(Team team) {
     }
 
     private void requireRoot(int root, boolean expected) {
-        Misuse.require(
+        Checks.require(
                 isRoot(root) == expected,
                 MPI.ERR_ARG,
                 expected ? "this form is for the root only" : "this form is not for the root");

@@ -33,7 +33,7 @@ public final class Op implements Freeable {
     Reduction reduction(Datatype type) {
         TypeMap map = type.committedMap();
         if (predefined == null) {
-            return new UserReducer(Misuse.present(function, MPI.ERR_OP, "the operator was freed"), type, map)
+            return new UserReducer(Checks.present(function, MPI.ERR_OP, "the operator was freed"), type, map)
                     .reduction();
         }
         Predefined element = map.requireElement();
@@ -42,13 +42,13 @@ public final class Op implements Freeable {
 
     /** Gives null for a program's own operator. */
     dev.yonder.data.@Nullable Op forReduction(Predefined element) {
-        Misuse.require(
+        Checks.require(
                 !equals(MPI.REPLACE) && !equals(MPI.NO_OP), MPI.ERR_OP, "REPLACE and NO_OP are for windows only");
         return predefined == null ? null : element.adapt(predefined);
     }
 
     dev.yonder.data.Op forWindow(Predefined element) {
-        return element.adapt(Misuse.present(predefined, MPI.ERR_OP, "a window takes predefined operators only"));
+        return element.adapt(Checks.present(predefined, MPI.ERR_OP, "a window takes predefined operators only"));
     }
 
     /** Tells whether the operator was declared commutative. */
@@ -58,7 +58,7 @@ public final class Op implements Freeable {
 
     @Override
     public void free() throws MPIException {
-        Errhandler.run(() -> Misuse.present(function, MPI.ERR_OP, "a predefined or null operator cannot be freed"));
+        Errhandler.run(() -> Checks.present(function, MPI.ERR_OP, "a predefined or null operator cannot be freed"));
         function = null;
     }
 

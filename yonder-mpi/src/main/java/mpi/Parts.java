@@ -47,7 +47,7 @@ final class Parts {
     /** Blocks of their own types, at displacements in bytes. The type of an empty one is not looked at. */
     static Parts mixed(Object buffer, int[] counts, int[] displacements, Datatype[] types, int number) {
         requireLengths(counts, displacements, number);
-        Misuse.requireLength(types.length, number, "datatypes");
+        Checks.requireLength(types.length, number, "datatypes");
         return new Parts(
                 buffer, number, i -> displacements[i], i -> counts[i], i -> counts[i] == 0 ? MPI.BYTE : types[i]);
     }
@@ -57,8 +57,8 @@ final class Parts {
     }
 
     private static void requireLengths(int[] counts, int[] displacements, int number) {
-        Misuse.requireLength(counts.length, number, "counts");
-        Misuse.requireLength(displacements.length, number, "displacements");
+        Checks.requireLength(counts.length, number, "counts");
+        Checks.requireLength(displacements.length, number, "displacements");
     }
 
     Items part(int index) {

@@ -19,18 +19,18 @@ final class PointToPoint {
 
     /** Checks a send's envelope, and tells whether there is anybody to send to. */
     static boolean sends(Team team, int rank, int tag) {
-        Misuse.require(tag >= 0, MPI.ERR_TAG, "a send cannot have tag", tag);
+        Checks.require(tag >= 0, MPI.ERR_TAG, "a send cannot have tag", tag);
         return isRank(team.size(), rank);
     }
 
     /** Checks a receive's envelope, and tells whether there is anybody to receive from. */
     static boolean receives(Team team, int rank, int tag) {
-        Misuse.require(tag >= MPI.ANY_TAG, MPI.ERR_TAG, "a receive cannot have tag", tag);
+        Checks.require(tag >= MPI.ANY_TAG, MPI.ERR_TAG, "a receive cannot have tag", tag);
         return rank == MPI.ANY_SOURCE || isRank(team.size(), rank);
     }
 
     static boolean isRank(int size, int rank) {
-        return rank != MPI.PROC_NULL && Misuse.index(rank, size, MPI.ERR_RANK, "rank") >= 0;
+        return rank != MPI.PROC_NULL && Checks.index(rank, size, MPI.ERR_RANK, "rank") >= 0;
     }
 
     static void send(Team team, Mode mode, Items data, int rank, int tag) {

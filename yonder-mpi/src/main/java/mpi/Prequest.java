@@ -21,8 +21,8 @@ public final class Prequest extends Request {
     /** Starts the call, with what the buffer holds now. Never waits. */
     public void start() throws MPIException {
         context().run(() -> {
-            Misuse.require(active() == null, MPI.ERR_REQUEST, "the request is active; complete it first");
-            activate(Misuse.present(starter, MPI.ERR_REQUEST, "the request was freed")
+            Checks.require(active() == null, MPI.ERR_REQUEST, "the request is active; complete it first");
+            activate(Checks.present(starter, MPI.ERR_REQUEST, "the request was freed")
                     .get());
         });
     }

@@ -103,7 +103,7 @@ final class Reductions {
     }
 
     Plan reduceScatter(Object sendBuffer, Object buffer, int[] counts) {
-        Misuse.requireLength(counts.length, team.size(), "counts");
+        Checks.requireLength(counts.length, team.size(), "counts");
         long[] checked = IntStream.of(counts)
                 .limit(team.size())
                 .mapToLong(Items::checkedCount)

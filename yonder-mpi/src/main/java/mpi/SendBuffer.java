@@ -18,12 +18,12 @@ final class SendBuffer {
     private SendBuffer() {}
 
     synchronized void attach(byte[] array) {
-        Misuse.require(attached == null, MPI.ERR_BUFFER, "a buffer is attached already");
-        attached = Misuse.present(array, MPI.ERR_BUFFER, "the buffer is null");
+        Checks.require(attached == null, MPI.ERR_BUFFER, "a buffer is attached already");
+        attached = Checks.present(array, MPI.ERR_BUFFER, "the buffer is null");
     }
 
     synchronized void send(Team team, int rank, int tag, Items data) {
-        int capacity = Misuse.present(attached, MPI.ERR_BUFFER, "a buffered send needs MPI.attachBuffer first").length;
+        int capacity = Checks.present(attached, MPI.ERR_BUFFER, "a buffered send needs MPI.attachBuffer first").length;
         long bytes = data.bytes() + MPI.BSEND_OVERHEAD;
         if (usedBytes + bytes > capacity) {
             reclaim();

@@ -29,21 +29,21 @@ sealed interface Topology permits Grid, Topology.Graph, Topology.Distributed {
         private final int[] edges;
 
         Graph(int[] ends, int[] edges, int ranks) {
-            Misuse.require(
+            Checks.require(
                     ends.length <= ranks,
                     MPI.ERR_ARG,
                     "the communicator is too small for a graph of size",
                     ends.length);
             int end = 0;
             for (int next : ends) {
-                Misuse.require(next >= end, MPI.ERR_ARG, "a graph's index must not fall, as it does to", next);
+                Checks.require(next >= end, MPI.ERR_ARG, "a graph's index must not fall, as it does to", next);
                 end = next;
             }
-            Misuse.requireLength(edges.length, end, "edges");
+            Checks.requireLength(edges.length, end, "edges");
             this.ends = ends.clone();
             this.edges = IntStream.of(edges)
                     .limit(end)
-                    .map(edge -> Misuse.index(edge, ends.length, MPI.ERR_RANK, "node"))
+                    .map(edge -> Checks.index(edge, ends.length, MPI.ERR_RANK, "node"))
                     .toArray();
         }
 
@@ -62,7 +62,7 @@ sealed interface Topology permits Grid, Topology.Graph, Topology.Distributed {
 
         @Override
         public int[] sources(int rank) {
-            Misuse.index(rank, ends.length, MPI.ERR_RANK, "rank");
+            Checks.index(rank, ends.length, MPI.ERR_RANK, "rank");
             return Arrays.copyOfRange(edges, rank == 0 ? 0 : ends[rank - 1], ends[rank]);
         }
     }

@@ -67,13 +67,13 @@ final class Transfer implements Operation {
 
     @Override
     public void cancel() {
-        Misuse.require(isSend, MPI.ERR_REQUEST, "only a send or a receive can be cancelled");
+        Checks.require(isSend, MPI.ERR_REQUEST, "only a send or a receive can be cancelled");
         requests.forEach(dev.yonder.Request::cancel);
     }
 
     @Override
     public void abandon(Runnable afterwards) {
-        Misuse.require(isSend, MPI.ERR_REQUEST, "only a send or a receive can be freed before it is complete");
+        Checks.require(isSend, MPI.ERR_REQUEST, "only a send or a receive can be freed before it is complete");
         // A send goes on after its team has closed.
         afterwards.run();
     }

@@ -95,7 +95,7 @@ record TypeMap(
 
     /** The one type of all elements, which a predefined operator needs. */
     Predefined requireElement() {
-        return Misuse.present(
+        return Checks.present(
                 element, MPI.ERR_TYPE, "a predefined operator needs a datatype whose elements have one type");
     }
 }

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 /** Shows packed operands to a program's function in the shape of their datatype. */
 record UserReducer(UserFunction function, Datatype type, TypeMap map) implements Reducer {
     Reduction reduction() {
-        Misuse.require(
+        Checks.require(
                 map.layout().lowestByte() >= 0 && map.layout().extent() >= 0,
                 MPI.ERR_TYPE,
                 "a user's function cannot be shown elements before index 0");

@@ -79,17 +79,17 @@ public final class Win implements Freeable {
     }
 
     private static long unitBytes(Buffer base, int unit) {
-        Misuse.require(unit > 0, MPI.ERR_DISP, "a displacement unit cannot be", unit);
+        Checks.require(unit > 0, MPI.ERR_DISP, "a displacement unit cannot be", unit);
         return (long) unit * Buffers.elementBytes(base);
     }
 
     private static long sizeBytes(Buffer base, int size) {
-        Misuse.require(size >= 0, MPI.ERR_SIZE, "a size cannot be", size);
+        Checks.require(size >= 0, MPI.ERR_SIZE, "a size cannot be", size);
         return (long) size * Buffers.elementBytes(base);
     }
 
     private static MemorySegment startOf(Buffer base, int size) {
-        Misuse.require(base.isDirect(), MPI.ERR_BASE, "a window's buffer must be direct; see MPI.newByteBuffer");
+        Checks.require(base.isDirect(), MPI.ERR_BASE, "a window's buffer must be direct; see MPI.newByteBuffer");
         if (size > base.capacity()) {
             throw new Misuse(
                     MPI.ERR_SIZE, "a buffer of " + base.capacity() + " elements cannot hold a window of " + size);
@@ -98,7 +98,7 @@ public final class Win implements Freeable {
     }
 
     private static WindowOptions optionsOf(int flavor, Info info) {
-        Misuse.require(
+        Checks.require(
                 flavor == FLAVOR_PRIVATE || flavor == FLAVOR_SHARED, Misuse.RMA_FLAVOR, "there is no flavor", flavor);
         // The standard's hint that one guard may cover many bytes of an accumulate.
         boolean bulk = !Info.hintsOf(info)
@@ -116,25 +116,25 @@ public final class Win implements Freeable {
     }
 
     private Epochs epochs() {
-        Misuse.require(!freed, MPI.ERR_WIN, "the window was freed");
+        Checks.require(!freed, MPI.ERR_WIN, "the window was freed");
         return epochs;
     }
 
     private Epochs lockableEpochs() {
-        Misuse.require(!noLocks, MPI.ERR_RMA_SYNC, "the window's info says no_locks");
+        Checks.require(!noLocks, MPI.ERR_RMA_SYNC, "the window's info says no_locks");
         return epochs();
     }
 
     private Attachments attachments() {
         epochs();
-        return Misuse.present(attachments, Misuse.RMA_FLAVOR, "the window is not dynamic");
+        return Checks.present(attachments, Misuse.RMA_FLAVOR, "the window is not dynamic");
     }
 
     private long offset(int rank, int displacement) {
         if (attachments != null) {
             return attachments.addressOf(rank, displacement);
         }
-        Misuse.require(displacement >= 0, MPI.ERR_DISP, "a displacement cannot be", displacement);
+        Checks.require(displacement >= 0, MPI.ERR_DISP, "a displacement cannot be", displacement);
         return Math.multiplyExact(units[rank], displacement);
     }
 
