@@ -106,6 +106,11 @@ public final class ActiveMessage implements AutoCloseable {
         }
 
         @Override
+        public boolean takesBursts() {
+            return true;
+        }
+
+        @Override
         public int source() {
             return current.source();
         }

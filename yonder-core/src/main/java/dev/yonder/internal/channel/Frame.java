@@ -21,7 +21,7 @@ import java.nio.charset.StandardCharsets;
  *      +---------------------------------------------------------+
  * </pre>
  *
- * <p>A tagged frame with repeats stands for so many more frames with the same header, whose payloads of one size follow each
+ * <p>A tagged or active message's frame with repeats stands for so many more frames with the same header, whose payloads of one size follow each
  * other.
  */
 public final class Frame {
@@ -166,6 +166,16 @@ public final class Frame {
     /** The number of payloads in the frame. */
     public int payloads() {
         return 1 + repeats(prefix);
+    }
+
+    /** The size of each payload. */
+    public int bytesOfEach() {
+        int count = payloads();
+        int bytes = count == 1 ? payloadBytes() : payloadBytes() / count;
+        if (bytes * count != payloadBytes()) {
+            throw malformed("does not divide into " + count + " messages");
+        }
+        return bytes;
     }
 
     /** The share of the {@link #cost} that each payload but the first has. */

@@ -72,7 +72,7 @@ final class FrameReader implements Receiver {
     private int checkedBytes(long prefix, int payloadLimit) {
         if (Frame.words(prefix) > Frame.MOST_WORDS
                 || Integer.compareUnsigned(Frame.payloadBytes(prefix), payloadLimit) > 0
-                || (Frame.repeats(prefix) != 0 && Frame.traffic(prefix) != Traffic.TAGGED.code)
+                || (Frame.repeats(prefix) != 0 && Frame.traffic(prefix) < Traffic.HANDLER.code)
                 || Frame.traffic(prefix) >= Traffic.COUNT) {
             throw new MalformedFrameException(peer.rank(), prefix, "has the bad prefix " + Long.toHexString(prefix));
         }

@@ -119,6 +119,7 @@ public final class Peer {
 
     void sentInPlace() {
         framesPacked++;
+        pushedInRound = engine.round();
         if (riding != 0) {
             push();
         }
@@ -182,18 +183,18 @@ public final class Peer {
         outbox.extend(bytes);
     }
 
-    /** Like {@link #roomToExtend}, for one more payload of a tagged frame. The caller then calls {@link #repeat}. */
-    public long roomToRepeat(long frameNumber, int bytes) {
-        boolean allowed = flows[Traffic.TAGGED.code] instanceof CreditFlow credits
+    /** Like {@link #roomToExtend}, for one more payload of a metered frame. The caller then calls {@link #repeat}. */
+    public long roomToRepeat(Traffic traffic, long frameNumber, int bytes) {
+        boolean allowed = flows[traffic.code] instanceof CreditFlow credits
                 && credits.covers(Frame.costOfRepeat(bytes))
                 && outbox.mayRepeat()
                 && !engine.meter().watchesTransfers();
         return allowed ? roomToExtend(frameNumber, bytes) : -1;
     }
 
-    public void repeat(int bytes) {
+    public void repeat(Traffic traffic, int bytes) {
         outbox.repeat(bytes);
-        ((CreditFlow) flow(Traffic.TAGGED.code)).spend(Frame.costOfRepeat(bytes));
+        ((CreditFlow) flow(traffic.code)).spend(Frame.costOfRepeat(bytes));
     }
 
     /** Sends a control frame that has no payload. */
@@ -251,10 +252,15 @@ public final class Peer {
 
     /** Writes now if this is the first such call since the rank last made progress; a burst is packed instead. */
     public void pushUnlessBurst() {
-        if (pushedInRound != engine.round()) {
+        if (!isInBurst()) {
             pushedInRound = engine.round();
             push();
         }
+    }
+
+    /** Whether {@link #pushUnlessBurst} would leave a frame packed. */
+    public boolean isInBurst() {
+        return pushedInRound == engine.round();
     }
 
     /** Gives back the room of a metered frame that is no longer kept. */

@@ -30,18 +30,18 @@ public final class Shortcut {
     private final Engine engine;
     private final Peer peer;
     private final FrameReader frames;
-    private final CreditFlow credits;
+    private final CreditFlow taggedCredits;
     private final InPlaceWriter writer;
     private final InPlaceReader reader;
     private final MemorySegment outgoing;
     private final MemorySegment incoming;
     private final int eagerBytes;
 
-    Shortcut(Engine engine, Peer peer, CreditFlow credits, InPlaceWriter writer, InPlaceReader reader) {
+    Shortcut(Engine engine, Peer peer, CreditFlow taggedCredits, InPlaceWriter writer, InPlaceReader reader) {
         this.engine = engine;
         this.peer = peer;
         this.frames = peer.reader();
-        this.credits = credits;
+        this.taggedCredits = taggedCredits;
         this.writer = writer;
         this.reader = reader;
         this.outgoing = writer.memory();
@@ -49,19 +49,26 @@ public final class Shortcut {
         this.eagerBytes = engine.largestPayload();
     }
 
-    /** Sends a frame of tagged traffic with one header word, and tells whether it could. */
-    public boolean send(int type, long header, MemorySegment payload, int payloadBytes) {
-        int bytes = ONE_WORD_HEAD_BYTES + payloadBytes;
-        long at = peer.isIdle() && credits.covers(bytes + Frame.BOOKKEEPING_BYTES) ? writer.reserve(bytes) : -1;
+    /** Sends a frame with one or two header words and a payload of at most the eager limit, and tells whether it could. */
+    public boolean send(Traffic traffic, int type, int words, long first, long second, MemorySegment payload) {
+        long prefix = Frame.prefix(traffic, type, words, (int) payload.byteSize());
+        CreditFlow flow = traffic.code < Traffic.FIRST_METERED ? null : (CreditFlow) peer.flow(traffic.code);
+        boolean allowed = peer.isIdle() && (flow == null || flow.covers(Frame.cost(prefix)));
+        long at = allowed ? writer.reserve(Frame.bytes(prefix)) : -1;
         if (at < 0) {
             return false;
         }
         MemorySegment ring = Segments.known(outgoing);
-        Segments.copyIn(payload, 0, ring, at + ONE_WORD_HEAD_BYTES, payloadBytes);
-        ring.set(JAVA_LONG_UNALIGNED, at + Frame.PREFIX_BYTES, header);
-        ring.set(JAVA_LONG_UNALIGNED, at, Frame.prefix(Traffic.TAGGED, type, 1, payloadBytes));
-        writer.commit(bytes);
-        credits.spend(bytes + Frame.BOOKKEEPING_BYTES);
+        Segments.copyIn(payload, 0, ring, at + Frame.headBytes(prefix), Frame.payloadBytes(prefix));
+        if (words > 1) {
+            ring.set(JAVA_LONG_UNALIGNED, at + ONE_WORD_HEAD_BYTES, second);
+        }
+        ring.set(JAVA_LONG_UNALIGNED, at + Frame.PREFIX_BYTES, first);
+        ring.set(JAVA_LONG_UNALIGNED, at, prefix);
+        writer.commit(Frame.bytes(prefix));
+        if (flow != null) {
+            flow.spend(Frame.cost(prefix));
+        }
         writer.ring();
         peer.sentInPlace();
         return true;
@@ -102,7 +109,7 @@ public final class Shortcut {
     }
 
     /**
-     * Takes the next frame if {@link #send} could have sent it with this type and header, and its payload fits.
+     * Takes the next frame if it is tagged traffic with this type and this one header word, and its payload fits.
      *
      * @return the size of the payload, or {@link #NOT_TAKEN}
      */
@@ -117,12 +124,12 @@ public final class Shortcut {
         if (ring.get(JAVA_LONG_UNALIGNED, at) != Frame.prefix(Traffic.TAGGED, type, 1, payloadBytes)
                 || ring.get(JAVA_LONG_UNALIGNED, at + Frame.PREFIX_BYTES) != header
                 || payloadBytes > into.byteSize()
-                || !credits.hasPromised(bytes + Frame.BOOKKEEPING_BYTES)) {
+                || !taggedCredits.hasPromised(bytes + Frame.BOOKKEEPING_BYTES)) {
             return NOT_TAKEN;
         }
         Segments.copyOut(ring, at + ONE_WORD_HEAD_BYTES, into, 0, payloadBytes);
         reader.skip(bytes);
-        credits.admitAndRelease(bytes + Frame.BOOKKEEPING_BYTES);
+        taggedCredits.admitAndRelease(bytes + Frame.BOOKKEEPING_BYTES);
         engine.tookInPlace();
         return payloadBytes;
     }

@@ -73,8 +73,8 @@ public final class Loan {
 
     /** Heap memory that is aligned for every primitive type. */
     public static MemorySegment onHeap(long bytes) {
-        return MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))])
-                .asSlice(0, bytes);
+        MemorySegment words = MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))]);
+        return bytes % Long.BYTES == 0 ? words : words.asSlice(0, bytes);
     }
 
     public static boolean isConfined(MemorySegment memory) {

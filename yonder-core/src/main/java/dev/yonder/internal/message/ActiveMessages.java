@@ -1,5 +1,6 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
@@ -43,6 +44,7 @@ public final class ActiveMessages {
     private final HandlerQueue queue;
     private final Backlog backlog;
     private final int eagerBytes;
+    private final Burst burst = new Burst(Traffic.HANDLER);
     private final Registry<Endpoint> endpoints = new Registry<>();
     private final List<Endpoint> closedEverywhere = new ArrayList<>();
     private int open;
@@ -140,12 +142,58 @@ public final class ActiveMessages {
 
     /** Sends a copy of the payload. In a handler this never waits. */
     public void send(Endpoint endpoint, int teamRank, MemorySegment payload) {
-        send(endpoint, endpoint.members().jobRank(teamRank), payload, Delivery.NO_CALL);
+        int rank = endpoint.members().jobRank(teamRank);
+        if (!joinBurst(endpoint, rank, payload)) {
+            send(endpoint, rank, payload, Delivery.NO_CALL);
+        }
+    }
+
+    private boolean joinBurst(Endpoint endpoint, int rank, MemorySegment payload) {
+        engine.lock();
+        try {
+            if (!isUntroubled() || !burst.add(rank, endpoint.key(), payload)) {
+                return false;
+            }
+            ledger.sent(rank);
+            return true;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    /** Whether a send has nothing to report or to wait for, apart from room. Under the engine lock. */
+    private boolean isUntroubled() {
+        return engine.isRunning() && !engine.roster().anyLost() && !engine.roster().isLeaving() && !backlog.isHolding();
     }
 
     /** Sends like {@link #send}, and gives the reply's completion. */
     public Completion<MemorySegment> call(Endpoint endpoint, int teamRank, MemorySegment payload) {
         int rank = endpoint.members().jobRank(teamRank);
+        Call sent = callByShortcut(endpoint, rank, payload);
+        return sent != null ? sent : callAnyhow(endpoint, rank, payload);
+    }
+
+    /** The call is noted once its message is on its way, which is soon enough while the lock is held. */
+    private @Nullable Call callByShortcut(Endpoint endpoint, int rank, MemorySegment payload) {
+        Shortcut shortcut = engine.directory().shortcut(rank);
+        if (shortcut == null || payload.byteSize() > eagerBytes) {
+            return null;
+        }
+        engine.lock();
+        try {
+            if (!isUntroubled()
+                    || engine.peer(rank).isInBurst()
+                    || !shortcut.send(Traffic.HANDLER, EAGER, 2, endpoint.key(), calls.nextId(), payload)) {
+                return null;
+            }
+            ledger.sent(rank);
+            return calls.expect(rank, endpoint.name());
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private Call callAnyhow(Endpoint endpoint, int rank, MemorySegment payload) {
         Call call = engine.locked(() -> calls.expect(rank, endpoint.name()));
         try {
             send(endpoint, rank, payload, call.id);
@@ -226,6 +274,10 @@ public final class ActiveMessages {
             frame.payload(payload, 0, bytes).end();
             ledger.sent(rank);
             if (direct != null) {
+                // Each payload of a burst must be aligned where it lies.
+                if (words == 1 && bytes % Long.BYTES == 0 && endpoint.body().takesBursts()) {
+                    burst.begin(peer, endpoint.key(), bytes);
+                }
                 peer.pushUnlessBurst();
                 return null;
             }

@@ -1,5 +1,7 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.error.HandlerException;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Completion;
@@ -49,7 +51,7 @@ final class Calls {
         engine.frames().registerMessage(REPLY, frame -> {
             Call call = answered(frame);
             call.reply = Loan.onHeap(frame.payloadBytes());
-            frame.copyPayload(call.reply, 0);
+            Segments.copyOut(frame.memory(), frame.payloadOffset(), call.reply, 0, frame.payloadBytes());
             call.finish(null);
         });
         engine.frames().register(LARGE_REPLY, frame -> answered(frame).fetch(Descriptor.read(frame, 1)));
@@ -59,6 +61,11 @@ final class Calls {
                     "handler '" + call.name + "' threw on rank " + frame.source() + ": " + frame.text()));
         });
         engine.roster().listen(this::lost);
+    }
+
+    /** The number that the next {@link #expect} gives its call. Under the engine lock. */
+    long nextId() {
+        return lastId + 1;
     }
 
     /** Prepares for the reply to a message that is about to be sent. Under the engine lock. */
@@ -79,6 +86,14 @@ final class Calls {
         Loan copy = bytes > eagerBytes ? Loan.copyOf(payload) : null;
         engine.lock();
         try {
+            Shortcut shortcut = peer.shortcut();
+            if (copy == null
+                    && shortcut != null
+                    && engine.isRunning()
+                    && shortcut.send(Traffic.CONTROL, REPLY, 1, request.callId, 0, payload)) {
+                ledger.sent(peer.rank());
+                return;
+            }
             if (copy == null) {
                 peer.force(Traffic.CONTROL, REPLY, 1, (int) bytes)
                         .word(request.callId)

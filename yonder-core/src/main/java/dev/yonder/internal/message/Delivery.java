@@ -19,7 +19,12 @@ final class Delivery {
     @Nullable
     Buffer buffer;
 
+    /** The messages of a burst lie one behind the other in the buffer, and each has this size. */
     int bytes;
+
+    int count;
+    /** Which of them is being handled. */
+    int index;
     /** A payload that is still with its sender. */
     @Nullable
     Descriptor offered;

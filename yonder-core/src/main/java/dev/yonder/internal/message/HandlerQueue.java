@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * runs a handler, so a slow one delays no wait, and none starts inside a monitor that the program holds.
  */
 final class HandlerQueue {
-    /** Messages handled between two visits to the engine lock. */
+    /** Messages handled between two visits to the engine lock, unless the last is the first of a burst. */
     private static final int BATCH = 64;
 
     private static final int MOST_SPARE = 1 << 12;
@@ -84,11 +84,13 @@ final class HandlerQueue {
         delivery.callId = callId;
         delivery.cost = frame.cost();
         delivery.offered = offered;
+        delivery.count = frame.payloads();
+        delivery.index = 0;
         if (offered == null) {
             Buffer buffer = engine.pool().take(frame.payloadBytes());
             frame.copyPayload(buffer.chunk(), buffer.offset());
             delivery.buffer = buffer;
-            delivery.bytes = frame.payloadBytes();
+            delivery.bytes = frame.bytesOfEach();
         }
         if (last == null) {
             first = delivery;
@@ -161,7 +163,8 @@ final class HandlerQueue {
                 engine.progress();
             }
             int count = 0;
-            while (first != null && count < BATCH) {
+            for (int messages = 0; first != null && messages < BATCH; ) {
+                messages += first.count;
                 batch[count++] = first;
                 first = first.next;
             }
@@ -181,7 +184,7 @@ final class HandlerQueue {
             delivery.buffer = null;
         }
         delivery.peer.release(Traffic.HANDLER, delivery.cost);
-        ledger.handled(delivery.peer.rank());
+        ledger.handled(delivery.peer.rank(), delivery.count);
         if (spareCount < MOST_SPARE) {
             delivery.next = spare;
             spare = delivery;
@@ -212,7 +215,10 @@ final class HandlerQueue {
         }
         if (delivery.offered != null) {
             handleLarge(delivery, delivery.offered);
-        } else {
+            return;
+        }
+        invoke(delivery);
+        while (++delivery.index < delivery.count && engine.isRunning()) {
             invoke(delivery);
         }
     }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.BufferPool.Buffer;
@@ -64,7 +65,7 @@ public final class Invocation {
         Delivery message = current();
         Buffer buffer = message.buffer;
         return buffer != null
-                ? buffer.chunk().asSlice(buffer.offset(), message.bytes)
+                ? Segments.known(buffer.chunk()).asSlice(buffer.offset() + (long) message.index * message.bytes, message.bytes)
                 : Objects.requireNonNull(message.fetched).memory();
     }
 

@@ -27,7 +27,11 @@ public final class Ledger {
     }
 
     public void handled(int source) {
-        account(source).handled++;
+        handled(source, 1);
+    }
+
+    void handled(int source, int messages) {
+        account(source).handled += messages;
     }
 
     /** Keeps a team that has this rank and the other from being quiet until an operation here is over. */

@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.internal.message.Burst;
 import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.data.Layout;
 import dev.yonder.error.WaitInterruptedException;
@@ -32,7 +33,7 @@ public final class TaggedMessages {
     private final TeamMessages team;
     private final Members members;
     private final int eagerBytes;
-    private final Burst burst = new Burst();
+    private final Burst burst = new Burst(Traffic.TAGGED);
 
     TaggedMessages(Engine engine, Rendezvous rendezvous, TeamMessages team) {
         this.engine = engine;
@@ -61,7 +62,7 @@ public final class TaggedMessages {
         }
         engine.lock();
         try {
-            return team.isUntroubled() && shortcut.send(TaggedFrames.EAGER, header, data, (int) data.byteSize());
+            return team.isUntroubled() && shortcut.send(Traffic.TAGGED, TaggedFrames.EAGER, 1, header, 0, data);
         } finally {
             engine.unlock();
         }
@@ -96,13 +97,13 @@ public final class TaggedMessages {
         int target = members.jobRank(rank);
         long header = header(tag);
         Loan.checkBorrowable(data);
-        return !synchronous && joinBurst(target, tag, data) ? null : startSend(target, header, data, synchronous);
+        return !synchronous && joinBurst(target, header, data) ? null : startSend(target, header, data, synchronous);
     }
 
-    private boolean joinBurst(int target, int tag, MemorySegment data) {
+    private boolean joinBurst(int target, long header, MemorySegment data) {
         engine.lock();
         try {
-            return team.isUntroubled() && burst.add(target, tag, data, data.byteSize());
+            return team.isUntroubled() && burst.add(target, header, data);
         } finally {
             engine.unlock();
         }
@@ -117,7 +118,7 @@ public final class TaggedMessages {
         try {
             Peer peer = reachable(target, header);
             if (EagerSend.tryNow(peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data)) {
-                burst.begin(peer, Frame.low(header), data.byteSize());
+                burst.begin(peer, header, data.byteSize());
                 peer.pushUnlessBurst();
                 return null;
             }

@@ -60,10 +60,7 @@ final class TeamMessages {
     /** Takes the messages whose payloads are in a frame. */
     void arriveEagerly(Frame frame, int tag) {
         int count = frame.payloads();
-        int bytes = count == 1 ? frame.payloadBytes() : frame.payloadBytes() / count;
-        if (bytes * count != frame.payloadBytes()) {
-            throw frame.malformed("does not divide into " + count + " messages");
-        }
+        int bytes = frame.bytesOfEach();
         int source = frame.source();
         MemorySegment memory = frame.memory();
         long offset = frame.payloadOffset();
