@@ -325,7 +325,7 @@ public final class Engine {
         }
         round = round + 1 & Integer.MAX_VALUE;
         try {
-            boolean worked = !withOutput.isEmpty() && withOutput.drain();
+            boolean worked = withOutput.drain();
             for (Transport transport : transports) {
                 worked |= transport.poll();
             }
@@ -343,7 +343,7 @@ public final class Engine {
             chores.removeFirst().run();
             worked = true;
         }
-        return (!withOutput.isEmpty() && withOutput.drain()) || worked;
+        return withOutput.drain() || worked;
     }
 
     void hasOutput(Peer peer) {

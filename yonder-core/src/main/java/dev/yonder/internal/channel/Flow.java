@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.Detour;
 import java.lang.foreign.MemorySegment;
 
 /** Flow control of one metered kind of traffic with one peer, in both directions. Guarded by the engine lock. */
@@ -8,6 +9,14 @@ interface Flow {
     int SIGNAL = FrameTable.CHANNEL;
 
     static void signal(Peer peer, int traffic, int signal, int value) {
+        signal(peer, traffic, signal, value, Detour.HOPS);
+    }
+
+    private static void signal(Peer peer, int traffic, int signal, int value, int hops) {
+        if (hops > 0) {
+            signal(peer, traffic, signal, value, hops - 1);
+            return;
+        }
         peer.force(Traffic.CONTROL, SIGNAL, 2, 0)
                 .word(Frame.pair(traffic, signal))
                 .word(value)

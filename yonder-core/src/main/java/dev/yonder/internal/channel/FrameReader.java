@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.Segments;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.yonder.internal.channel.FrameTable.BulkHandler;
@@ -117,14 +118,14 @@ final class FrameReader implements Receiver {
 
     private long hold(Buffer buffer, int wanted, MemorySegment bytes, long at, long end) {
         int count = Math.clamp(end - at, 0, Math.max(0, wanted - heldBytes));
-        MemorySegment.copy(bytes, at, buffer.chunk(), buffer.offset() + heldBytes, count);
+        Segments.copyApart(bytes, at, buffer.chunk(), buffer.offset() + heldBytes, count);
         heldBytes += count;
         return at + count;
     }
 
     private Buffer enlarge(Buffer small, int bytes) {
         Buffer large = engine.pool().take(bytes);
-        MemorySegment.copy(small.chunk(), small.offset(), large.chunk(), large.offset(), heldBytes);
+        Segments.copyApart(small.chunk(), small.offset(), large.chunk(), large.offset(), heldBytes);
         engine.pool().giveBack(small);
         held = large;
         return large;

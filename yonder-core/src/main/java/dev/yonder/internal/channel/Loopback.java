@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.BufferPool;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.transport.Link;
@@ -36,7 +37,7 @@ final class Loopback implements Transport, Link {
             buffer = pool.take(BYTES);
         }
         long taken = Math.min(bytes, BYTES - filled);
-        MemorySegment.copy(packed, offset, buffer.chunk(), buffer.offset() + filled, taken);
+        Segments.copyApart(packed, offset, buffer.chunk(), buffer.offset() + filled, taken);
         filled += taken;
         return taken;
     }

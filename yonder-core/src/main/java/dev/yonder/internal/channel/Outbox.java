@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Segments;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -110,7 +111,7 @@ final class Outbox extends FrameWriter {
         Loan rest = Loan.allocate(attachedEnd - attachedOffset);
         if (payload.holds()) {
             try {
-                MemorySegment.copy(payload.memory(), attachedOffset, rest.memory(), 0, rest.bytes());
+                Segments.copyApart(payload.memory(), attachedOffset, rest.memory(), 0, rest.bytes());
             } catch (IllegalStateException closedMeanwhile) {
                 rest.memory().fill((byte) 0);
             }
@@ -122,8 +123,12 @@ final class Outbox extends FrameWriter {
 
     /** Writes what the link takes, and tells whether it took anything. */
     boolean flush() {
-        if (isEmpty()) {
-            return false;
+        return !isEmpty() && write(Detour.HOPS);
+    }
+
+    private boolean write(int hops) {
+        if (hops > 0) {
+            return write(hops - 1);
         }
         Link link = peer.link();
         long taken = attached == null ? link.write(memory, sent, packed - sent) : writeWith(link, attached);
@@ -180,7 +185,7 @@ final class Outbox extends FrameWriter {
 
     private void moveTo(Buffer next) {
         long unsent = packed - sent;
-        MemorySegment.copy(memory, sent, next.chunk(), next.offset(), unsent);
+        Segments.copyApart(memory, sent, next.chunk(), next.offset(), unsent);
         discardPacked();
         buffer = next;
         memory = next.chunk();

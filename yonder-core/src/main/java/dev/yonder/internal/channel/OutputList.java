@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.Detour;
 import java.util.ArrayList;
 
 /** The peers that have something to write, so that progress visits no others. Guarded by the engine lock. */
@@ -29,6 +30,13 @@ final class OutputList {
 
     /** Lets each peer write, which may add others, and tells whether anything moved or is new. */
     boolean drain() {
+        return !peers.isEmpty() && drain(Detour.HOPS);
+    }
+
+    private boolean drain(int hops) {
+        if (hops > 0) {
+            return drain(hops - 1);
+        }
         draining = true;
         boolean worked = false;
         int kept = 0;

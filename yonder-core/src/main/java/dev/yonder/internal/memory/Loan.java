@@ -147,7 +147,7 @@ public final class Loan {
             return;
         }
         try {
-            MemorySegment.copy(source, sourceOffset, memory, offset, bytes);
+            Segments.copyApart(source, sourceOffset, memory, offset, bytes);
         } catch (IllegalStateException closed) {
             if (memory.scope().isAlive()) {
                 throw closed;

@@ -39,7 +39,7 @@ public final class Segments {
         if (bytes == Long.BYTES) {
             known(part).set(JAVA_LONG_UNALIGNED, offset, load(source, sourceOffset));
         } else {
-            MemorySegment.copy(source, sourceOffset, part, offset, bytes);
+            copyApart(source, sourceOffset, part, offset, bytes);
         }
     }
 
@@ -48,7 +48,7 @@ public final class Segments {
         if (bytes == Long.BYTES) {
             store(result, resultOffset, known(part).get(JAVA_LONG_UNALIGNED, offset));
         } else {
-            MemorySegment.copy(part, offset, result, resultOffset, bytes);
+            copyApart(part, offset, result, resultOffset, bytes);
         }
     }
 
@@ -81,7 +81,7 @@ public final class Segments {
                 || bytes > LONGEST_BY_WORDS
                 || source.getClass() != NATIVE
                 || destination.getClass() != NATIVE) {
-            copyAny(source, from, destination, to, bytes);
+            copyApart(source, from, destination, to, bytes);
             return;
         }
         long last = bytes - Long.BYTES;
@@ -102,7 +102,22 @@ public final class Segments {
         }
     }
 
-    private static void copyAny(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
-        MemorySegment.copy(source, from, destination, to, bytes);
+    /**
+     * Copies as {@link MemorySegment#copy} does, in a call of its own. The JDK forces that method inline, where it makes
+     * kilobytes of code at each place; a rank's compiler threads would need seconds more, on cores that the ranks keep busy.
+     */
+    public static void copyApart(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
+        copyApart(source, from, destination, to, bytes, Detour.HOPS);
+    }
+
+    private static void copyApart(
+            MemorySegment source, long from, MemorySegment destination, long to, long bytes, int hops) {
+        if (hops > 0) {
+            copyApart(source, from, destination, to, bytes, hops - 1);
+        } else if (NATIVE.isInstance(source) && NATIVE.isInstance(destination)) {
+            MemorySegment.copy(known(source), from, known(destination), to, bytes);
+        } else {
+            MemorySegment.copy(source, from, destination, to, bytes);
+        }
     }
 }

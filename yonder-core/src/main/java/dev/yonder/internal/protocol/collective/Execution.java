@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.collective;
 
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.data.Reducer;
 import dev.yonder.data.Reduction;
 import dev.yonder.error.YonderException;
@@ -99,7 +100,7 @@ final class Execution extends Operation {
     }
 
     private boolean copySlice(Copy step) {
-        MemorySegment.copy(step.from(), stepBytesDone, step.into(), stepBytesDone, sliceOf(step.into()));
+        Segments.copyApart(step.from(), stepBytesDone, step.into(), stepBytesDone, sliceOf(step.into()));
         return endSlice(step.into());
     }
 

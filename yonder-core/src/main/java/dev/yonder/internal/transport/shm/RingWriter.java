@@ -93,12 +93,12 @@ final class RingWriter implements InPlaceWriter {
             long to = start + RingFormat.lead(start, length);
             long ofFirst = Math.min(length, Math.max(0, firstBytes - taken));
             if (ofFirst > 0) {
-                MemorySegment.copy(first, firstOffset + taken, records, to, ofFirst);
+                Segments.copyApart(first, firstOffset + taken, records, to, ofFirst);
             }
             try {
                 if (ofFirst < length) {
                     long from = secondOffset + taken + ofFirst - firstBytes;
-                    MemorySegment.copy(second, from, records, to + ofFirst, length - ofFirst);
+                    Segments.copyApart(second, from, records, to + ofFirst, length - ofFirst);
                 }
             } catch (IllegalStateException closedMeanwhile) {
                 if (taken == 0) {

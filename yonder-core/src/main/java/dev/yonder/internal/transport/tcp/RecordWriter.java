@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.memory.Segments;
 import static dev.yonder.internal.transport.tcp.Records.HEADER;
 import static dev.yonder.internal.transport.tcp.Records.SMALL_BYTES;
 
@@ -59,9 +60,9 @@ final class RecordWriter {
         long fromSecond = Math.min(secondBytes, record - fromFirst);
         long written;
         if (fromFirst + fromSecond <= LONGEST_COPIED_BYTES) {
-            MemorySegment.copy(first, firstOffset, staging.memory(), BODY_OFFSET, fromFirst);
+            Segments.copyApart(first, firstOffset, staging.memory(), BODY_OFFSET, fromFirst);
             if (fromSecond > 0) {
-                MemorySegment.copy(second, secondOffset, staging.memory(), BODY_OFFSET + fromFirst, fromSecond);
+                Segments.copyApart(second, secondOffset, staging.memory(), BODY_OFFSET + fromFirst, fromSecond);
             }
             written = channel.write(
                     staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET + (int) (fromFirst + fromSecond)));
@@ -107,7 +108,7 @@ final class RecordWriter {
     /** Copies the start of a heap payload; only a little while the socket is full, since a refused copy is wasted. */
     private ByteBuffer stage(MemorySegment heap) {
         int bytes = (int) Math.min(heap.byteSize(), congested ? SMALL_BYTES : STAGING_BYTES - HEAP_OFFSET);
-        MemorySegment.copy(heap, 0, staging.memory(), HEAP_OFFSET, bytes);
+        Segments.copyApart(heap, 0, staging.memory(), HEAP_OFFSET, bytes);
         return staging.buffer().clear().slice(HEAP_OFFSET, bytes);
     }
 }

@@ -10,7 +10,7 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.window.part.Buffer;
-import dev.yonder.internal.protocol.window.part.Detour;
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
 import java.lang.foreign.MemorySegment;

@@ -5,7 +5,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.window.part.Bells;
-import dev.yonder.internal.protocol.window.part.Detour;
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.protocol.window.part.DirectTarget;
 import dev.yonder.internal.protocol.window.part.Header;
 import dev.yonder.internal.protocol.window.part.Memory;

@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.window.part;
 
+import dev.yonder.internal.memory.Detour;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.yonder.internal.channel.Engine;

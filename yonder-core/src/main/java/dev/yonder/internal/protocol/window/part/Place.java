@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.window.part;
 
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.data.Layout;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ public record Place(long offset, @Nullable Layout layout, long bytes) {
     /** Copies a range of the packed form out of memory in which offset 0 is at {@code -base}. */
     void pack(MemorySegment memory, long base, long position, MemorySegment packed, long packedOffset, long count) {
         if (layout == null) {
-            MemorySegment.copy(memory, offset - base + position, packed, packedOffset, count);
+            Segments.copyApart(memory, offset - base + position, packed, packedOffset, count);
         } else {
             layout.pack(memory, offset - base, position, packed, packedOffset, count);
         }
@@ -46,7 +47,7 @@ public record Place(long offset, @Nullable Layout layout, long bytes) {
     /** The reverse of {@link #pack}. */
     void unpack(MemorySegment memory, long base, long position, MemorySegment packed, long packedOffset, long count) {
         if (layout == null) {
-            MemorySegment.copy(packed, packedOffset, memory, offset - base + position, count);
+            Segments.copyApart(packed, packedOffset, memory, offset - base + position, count);
         } else {
             layout.unpack(memory, offset - base, position, packed, packedOffset, count);
         }

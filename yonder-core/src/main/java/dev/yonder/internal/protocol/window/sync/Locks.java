@@ -7,7 +7,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.window.access.Reach;
-import dev.yonder.internal.protocol.window.part.Detour;
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.protocol.window.part.Header;
 import dev.yonder.internal.protocol.window.part.Site;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.yonder.internal.protocol.window.part;
+package dev.yonder.internal.memory;
 
 /**
  * Keeps a large method out of its caller's compiled code.
