@@ -7,7 +7,7 @@ import java.util.function.IntConsumer;
  * not negative, and answers a negative one with the sum less that number, so every answer checks all that came before.
  */
 final class Exchange {
-    private static final long WARM_UP_NANOS = 1_500_000_000L;
+    private static final long WARM_UP_NANOS = 5_000_000_000L;
     private static final long ROUND_NANOS = 20_000_000;
     private static final int ROUNDS = 9;
     private static final int ROUND_TRIPS = 1_000;
@@ -32,8 +32,8 @@ final class Exchange {
     /** Prints {@code case,bytes,ns} rows. */
     void measure() {
         for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_NANOS; ) {
-            roundTrips(ROUND_TRIPS);
-            stream(STREAM_MESSAGES / 10);
+            roundTrips(10 * ROUND_TRIPS);
+            stream(STREAM_MESSAGES);
         }
         System.out.println("case,bytes,ns");
         report("round-trip", this::roundTrips, ROUND_TRIPS);

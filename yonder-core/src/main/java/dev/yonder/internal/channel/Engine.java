@@ -30,9 +30,6 @@ public final class Engine {
     /** Control frames may carry this much whatever the eager limit, for the text of errors. */
     private static final int LEAST_PAYLOAD_BYTES = 3 << 10;
 
-    /** A rank whose awaited frames all come by shortcuts still looks at its other peers this often. */
-    private static final int ROUNDS_PER_FULL_POLL = 512;
-
     private final EngineLock lock = new EngineLock();
     private final Settings settings;
     private final int rank;
@@ -52,6 +49,7 @@ public final class Engine {
     private final List<ProgressThread> progressThreads = new ArrayList<>();
     private final List<Runnable> inspections = new ArrayList<>();
     private final ArrayDeque<Runnable> chores = new ArrayDeque<>();
+    private final Calm calm = new Calm(this);
     private final OutputList withOutput = new OutputList();
     private final long[] spilled = new long[Traffic.COUNT];
 
@@ -153,6 +151,10 @@ public final class Engine {
         return waiting;
     }
 
+    public Calm calm() {
+        return calm;
+    }
+
     public Meter meter() {
         return meter;
     }
@@ -202,7 +204,7 @@ public final class Engine {
         }
     }
 
-    private boolean hasWorkLeft() {
+    boolean hasWorkLeft() {
         return !withOutput.isEmpty() || !chores.isEmpty();
     }
 
@@ -256,6 +258,7 @@ public final class Engine {
     /** Runs a chore in a coming round of progress. Long work is cut into chores, to free the lock. Under the lock. */
     public void later(Runnable chore) {
         chores.addLast(chore);
+        calm.disturb();
         output++;
     }
 
@@ -287,11 +290,6 @@ public final class Engine {
         }
     }
 
-    /** Whether a waiter may watch one peer's stream in place of polling. Under the lock. */
-    public boolean mayWatchOnePeer() {
-        return round % ROUNDS_PER_FULL_POLL != 0 && !hasWorkLeft() && !meter.watchesWaits();
-    }
-
     boolean maySpinUnderLock() {
         return !lock.isWanted() && waiting.maySpin();
     }
@@ -300,6 +298,7 @@ public final class Engine {
     void tookInPlace() {
         polls.setOpaque(polls.getPlain() + 1);
         round = round + 1 & Integer.MAX_VALUE;
+        calm.noteTaking();
     }
 
     void progressUnlessBusy() {
@@ -324,6 +323,7 @@ public final class Engine {
             return false;
         }
         round = round + 1 & Integer.MAX_VALUE;
+        calm.notePoll();
         try {
             boolean worked = withOutput.drain();
             for (Transport transport : transports) {
@@ -349,6 +349,7 @@ public final class Engine {
     void hasOutput(Peer peer) {
         output++;
         withOutput.add(peer);
+        calm.disturb();
     }
 
     void hasNoOutput(Peer peer) {
@@ -361,6 +362,7 @@ public final class Engine {
 
     void inspect(long nowNanos) {
         nextInspectionNanos = nowNanos + INSPECTION_NANOS / 10 * 9;
+        calm.disturb();
         if (closed) {
             return;
         }
@@ -396,6 +398,7 @@ public final class Engine {
                 return false;
             }
             failure = cause;
+            calm.disturb();
             sleepers.wakeAll();
             return true;
         } finally {
@@ -448,6 +451,7 @@ public final class Engine {
     public void stop() {
         run(() -> {
             closed = true;
+            calm.disturb();
             sleepers.wakeAll();
         });
         progressThreads.forEach(ProgressThread::stop);

@@ -1,8 +1,6 @@
 package dev.yonder.internal.channel;
 
 import dev.yonder.data.TransferPath;
-import dev.yonder.internal.transport.InPlaceWriter;
-import dev.yonder.internal.transport.InPlaceReader;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Transport;
@@ -63,7 +61,7 @@ public final class Peer {
         this.transport = transport;
         this.batchBytes = transport.sharedMemory() != null ? SHARED_MEMORY_BATCH_BYTES : NETWORK_BATCH_BYTES;
         this.longestExtended = Math.min(batchBytes, engine.largestPayload());
-        this.mayHaveShortcut = transport.sharedMemory() != null;
+        this.mayHaveShortcut = Shortcut.isPossible(engine, transport);
         this.outbox = new Outbox(engine, this);
         this.reader = new FrameReader(engine, this);
     }
@@ -101,20 +99,9 @@ public final class Peer {
         return shortcut;
     }
 
-    /** Opens the short way once both streams are in use, so that it never claims a ring by itself. */
-    private void openShortcut() {
-        if (link != null && !dead && flow(Traffic.TAGGED.code) instanceof CreditFlow credits) {
-            InPlaceWriter writer = link.inPlaceWriter();
-            InPlaceReader incoming = link.inPlaceReader();
-            if (writer != null && incoming != null) {
-                shortcut = new Shortcut(engine, this, credits, writer, incoming);
-            }
-        }
-    }
-
-    /** Whether a frame may be written to the link directly: it would pass no other, and need not be counted. */
-    boolean isIdle() {
-        return queued == 0 && outbox.isEmpty() && !dead && !engine.meter().watchesTransfers();
+    /** Whether a frame that is written to the link now passes none. */
+    boolean isClear() {
+        return queued == 0 && outbox.isEmpty();
     }
 
     void sentInPlace() {
@@ -246,7 +233,7 @@ public final class Peer {
             engine.hasNoOutput(this);
         }
         if (mayHaveShortcut && shortcut == null) {
-            openShortcut();
+            shortcut = link == null ? null : Shortcut.open(engine, this, link);
         }
     }
 

@@ -128,6 +128,7 @@ public final class Roster {
             return false;
         }
         anyLost = true;
+        engine.calm().disturb();
         for (Peer peer : List.copyOf(engine.directory().all())) {
             boolean isVictim = peer.rank() == rank;
             boolean isTold = isVictim ? source == Source.HEARSAY : source != Source.OWN_EXCLUSION;
@@ -154,6 +155,7 @@ public final class Roster {
     private void noteLeft(int rank) {
         left.set(rank);
         anyLost = true;
+        engine.calm().disturb();
         List.copyOf(listeners).forEach(listener -> listener.lost(rank, false));
     }
 
@@ -169,6 +171,7 @@ public final class Roster {
     /** Notes that this rank makes no more calls. */
     public void beginLeaving() {
         leaving = true;
+        engine.calm().disturb();
     }
 
     /** Tells the peers that this rank has left, now and as they turn up. */

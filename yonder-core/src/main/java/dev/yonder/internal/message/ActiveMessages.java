@@ -181,9 +181,10 @@ public final class ActiveMessages {
         }
         engine.lock();
         try {
-            if (!isUntroubled()
+            if (!engine.calm().holds()
+                    || backlog.isHolding()
                     || engine.peer(rank).isInBurst()
-                    || !shortcut.send(Traffic.HANDLER, EAGER, 2, endpoint.key(), calls.nextId(), payload)) {
+                    || !shortcut.sendToHandler(EAGER, endpoint.key(), calls.nextId(), payload)) {
                 return null;
             }
             ledger.sent(rank);

@@ -89,8 +89,8 @@ final class Calls {
             Shortcut shortcut = peer.shortcut();
             if (copy == null
                     && shortcut != null
-                    && engine.isRunning()
-                    && shortcut.send(Traffic.CONTROL, REPLY, 1, request.callId, 0, payload)) {
+                    && engine.calm().holds()
+                    && shortcut.sendControl(REPLY, request.callId, payload)) {
                 ledger.sent(peer.rank());
                 return;
             }

@@ -1,13 +1,13 @@
 package dev.yonder.internal.transport;
 
-import java.lang.foreign.MemorySegment;
-
-/** An outgoing stream that lies in memory, so that its next bytes can be built where the peer will read them. */
+/**
+ * An outgoing stream that lies in memory, so that its next bytes can be built where the peer will read them. It deals in bare
+ * addresses, so it needs native access, and must not be used once its transport has closed.
+ */
 public interface InPlaceWriter {
-    /** The native memory of the stream. */
-    MemorySegment memory();
+    long NO_ROOM = 0;
 
-    /** Gives the offset of room for so many bytes, or -1. Room that is not committed leaves no trace. */
+    /** Gives the address of room for so many bytes, or {@link #NO_ROOM}. Room that is not committed leaves no trace. */
     long reserve(int bytes);
 
     /** Sends what was built in the room just reserved. {@link #ring} must follow soon. */

@@ -50,6 +50,9 @@ final class ScalarExchange extends Operation {
     private final int[] arrivedCalls = new int[2 * ScalarPlan.SLOTS];
     private final long[] arrivedValues = new long[2 * ScalarPlan.SLOTS];
     private Step[] steps = {};
+    /** For each step, the shortcut to its peer, once an earlier call has found one. */
+    private @Nullable Shortcut[] shortcuts = {};
+
     private int firstSlot;
     private int next;
     private int call;
@@ -68,6 +71,7 @@ final class ScalarExchange extends Operation {
     /** Sets the steps, before the first call. */
     void follow(Step[] plan) {
         steps = plan;
+        shortcuts = new Shortcut[plan.length];
     }
 
     /** Starts the next call, once the last is over. With no operator, the values are only compared. */
@@ -82,7 +86,7 @@ final class ScalarExchange extends Operation {
             op = callOp;
             type = callType;
         }
-        if (engine.mayWatchOnePeer()) {
+        if (engine.calm().holds()) {
             advanceByShortcuts();
         }
         if (next == steps.length) {
@@ -112,8 +116,9 @@ final class ScalarExchange extends Operation {
         for (; next < steps.length; next++) {
             Step step = steps[next];
             int slot = firstSlot + step.slot();
-            Shortcut shortcut = engine.directory().shortcut(step.peer());
+            Shortcut shortcut = shortcuts[next];
             if (shortcut == null) {
+                shortcuts[next] = engine.directory().shortcut(step.peer());
                 break;
             } else if (step.action() == Action.SEND) {
                 if (!shortcut.post(VALUE, header(slot), value)) {

@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.internal.channel.Calm;
 import dev.yonder.internal.message.Burst;
 import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.data.Layout;
@@ -29,6 +30,7 @@ public final class TaggedMessages {
     public static final int ANY = MatchTable.ANY;
 
     private final Engine engine;
+    private final Calm calm;
     private final Rendezvous rendezvous;
     private final TeamMessages team;
     private final Members members;
@@ -37,6 +39,7 @@ public final class TaggedMessages {
 
     TaggedMessages(Engine engine, Rendezvous rendezvous, TeamMessages team) {
         this.engine = engine;
+        this.calm = engine.calm();
         this.rendezvous = rendezvous;
         this.team = team;
         this.members = team.members();
@@ -62,7 +65,7 @@ public final class TaggedMessages {
         }
         engine.lock();
         try {
-            return team.isUntroubled() && shortcut.send(Traffic.TAGGED, TaggedFrames.EAGER, 1, header, 0, data);
+            return calm.holds() && !team.isClosed() && shortcut.sendTagged(TaggedFrames.EAGER, header, data);
         } finally {
             engine.unlock();
         }
@@ -197,7 +200,7 @@ public final class TaggedMessages {
         Loan.checkWritable(into);
         engine.lock();
         try {
-            return team.hasNothingToMatch() && team.isUntroubled() && engine.mayWatchOnePeer()
+            return calm.holds() && !team.isClosed() && team.hasNothingToMatch()
                     ? shortcut.take(TaggedFrames.EAGER, Frame.pair(members.context(), tag), into)
                     : Shortcut.NOT_TAKEN;
         } finally {

@@ -309,6 +309,10 @@ final class TeamMessages {
         return !closed && engine.isRunning() && !engine.roster().anyLost();
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
     boolean hasNothingToMatch() {
         return waiting == 0 && table.keptCost() == 0;
     }

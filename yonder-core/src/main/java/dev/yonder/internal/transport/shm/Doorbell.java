@@ -57,9 +57,18 @@ final class Doorbell {
 
     /** Wakes the owner if it is armed. Call it after publishing work. Of several producers, one pays for the wake-up. */
     void ring() {
+        ring(Segments.known(words), 0);
+    }
+
+    long address() {
+        return words.address();
+    }
+
+    /** The same, for a caller that reaches the doorbell at an offset of other memory. */
+    void ring(MemorySegment memory, long offset) {
         // Pairs with the fence in arm.
         VarHandle.fullFence();
-        if ((int) INT.getAcquire(Segments.known(words), ARMED) != 0) {
+        if ((int) INT.getAcquire(memory, offset + ARMED) != 0) {
             wakeIfStillArmed();
         }
     }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.internal.memory.AddressSpace;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.transport.InPlaceReader;
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
@@ -21,6 +22,7 @@ final class RingReader implements InPlaceReader {
     private final MemorySegment control;
     private final Receiver receiver;
     private final @Nullable Doorbell writer;
+    private final long address;
     private final long capacity;
     private long position;
     private long released;
@@ -32,6 +34,7 @@ final class RingReader implements InPlaceReader {
         this.control = control;
         this.receiver = receiver;
         this.writer = writer;
+        address = records.address();
         capacity = records.byteSize();
     }
 
@@ -67,18 +70,14 @@ final class RingReader implements InPlaceReader {
         return (long) WORD.getAcquire(control, ENDED) != 0;
     }
 
-    @Override
-    public MemorySegment memory() {
-        return records;
-    }
-
     boolean hasNext() {
         return RingFormat.isReady(nextWord(), position);
     }
 
     @Override
     public int nextBytes() {
-        long word = nextWord();
+        // Partner as in nextWord.
+        long word = (long) WORD.getAcquire(AddressSpace.ALL, address + (position & (capacity - 1)));
         if (!RingFormat.isReady(word, position)) {
             return NONE;
         }
@@ -87,8 +86,8 @@ final class RingReader implements InPlaceReader {
     }
 
     @Override
-    public long nextOffset() {
-        return (position & (capacity - 1)) + RingFormat.HEADER_BYTES;
+    public long nextAddress() {
+        return address + (position & (capacity - 1)) + RingFormat.HEADER_BYTES;
     }
 
     @Override

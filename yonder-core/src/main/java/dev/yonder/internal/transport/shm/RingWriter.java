@@ -1,5 +1,7 @@
 package dev.yonder.internal.transport.shm;
 
+import dev.yonder.internal.memory.Detour;
+import dev.yonder.internal.memory.AddressSpace;
 import dev.yonder.internal.transport.InPlaceWriter;
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
@@ -21,6 +23,8 @@ final class RingWriter implements InPlaceWriter {
     private final MemorySegment records;
     private final MemorySegment control;
     private final Doorbell reader;
+    private final long address;
+    private final long doorbellAddress;
     private final long capacity;
     private final long largestRecord;
     private final long longestShortRecord;
@@ -34,6 +38,8 @@ final class RingWriter implements InPlaceWriter {
         this.records = records;
         this.control = control;
         this.reader = reader;
+        address = records.address();
+        doorbellAddress = reader.address();
         capacity = records.byteSize();
         largestRecord = Math.min(LARGEST_RECORD_BYTES, capacity / 4);
         longestShortRecord = Math.min(RingFormat.LONG_RECORD_LENGTH - 1, largestRecord - RingFormat.HEADER_BYTES);
@@ -41,37 +47,32 @@ final class RingWriter implements InPlaceWriter {
     }
 
     @Override
-    public MemorySegment memory() {
-        return records;
-    }
-
-    @Override
     public long reserve(int bytes) {
-        long start = position & (capacity - 1);
-        long room = Math.min(limit - position, capacity - start);
-        return bytes <= longestShortRecord && bytes + RingFormat.HEADER_BYTES <= room
-                ? start + RingFormat.HEADER_BYTES
-                : -1;
+        return fitsShortRecord(bytes) ? address + (position & (capacity - 1)) + RingFormat.HEADER_BYTES : NO_ROOM;
     }
 
     @Override
     public void commit(int bytes) {
-        publish(bytes, RingFormat.shortRecordBytes(bytes));
+        publish(AddressSpace.ALL, address, bytes, RingFormat.shortRecordBytes(bytes));
     }
 
     @Override
     public void ring() {
-        reader.ring();
+        reader.ring(AddressSpace.ALL, doorbellAddress);
+    }
+
+    private boolean fitsShortRecord(long bytes) {
+        long room = Math.min(limit - position, capacity - (position & (capacity - 1)));
+        return bytes <= longestShortRecord && bytes + RingFormat.HEADER_BYTES <= room;
     }
 
     long write(MemorySegment source, long offset, long bytes) {
-        long at = bytes > 0 ? reserve((int) Math.min(bytes, Integer.MAX_VALUE)) : -1;
-        if (at < 0) {
+        if (bytes <= 0 || !fitsShortRecord(bytes)) {
             return write(source, offset, bytes, source, 0, 0);
         }
-        Segments.copy(source, offset, records, at, bytes);
-        commit((int) bytes);
-        ring();
+        Segments.copy(source, offset, records, (position & (capacity - 1)) + RingFormat.HEADER_BYTES, bytes);
+        publish(Segments.known(records), 0, bytes, RingFormat.shortRecordBytes(bytes));
+        reader.ring();
         return bytes;
     }
 
@@ -107,8 +108,8 @@ final class RingWriter implements InPlaceWriter {
                 // The caller must learn what went out; its next write throws.
                 return taken;
             }
-            publish(length, RingFormat.recordBytes(start, length));
-            ring();
+            publish(Segments.known(records), 0, length, RingFormat.recordBytes(start, length));
+            reader.ring();
             taken += length;
         }
         return taken;
@@ -120,16 +121,17 @@ final class RingWriter implements InPlaceWriter {
         reader.ring();
     }
 
-    private void publish(long length, long recordBytes) {
+    /** The ring is at an offset of the given memory. */
+    private void publish(MemorySegment memory, long base, long length, long recordBytes) {
         long next = position + recordBytes;
         if (next >= scrubbed) {
-            scrub(next, RingFormat.ALIGNMENT);
+            scrub(next, RingFormat.ALIGNMENT, Detour.HOPS);
         }
         // Pairs with the acquiring load in RingReader.nextWord.
-        WORD.setRelease(Segments.known(records), position & (capacity - 1), RingFormat.readyWord(position, length));
+        WORD.setRelease(memory, base + (position & (capacity - 1)), RingFormat.readyWord(position, length));
         position = next;
         if (scrubbed - next <= recordBytes && recordBytes <= RingFormat.LINE_BYTES) {
-            scrub(scrubbed, SCRUB_AHEAD_BYTES);
+            scrub(scrubbed, SCRUB_AHEAD_BYTES, Detour.HOPS);
         }
     }
 
@@ -137,7 +139,11 @@ final class RingWriter implements InPlaceWriter {
      * Erases bytes of an earlier lap that happen to resemble a ready word where the reader may look next. At the limit
      * there is an unread record's own word, whose tag is a lap behind.
      */
-    private void scrub(long from, long bytes) {
+    private void scrub(long from, long bytes, int hops) {
+        if (hops > 0) {
+            scrub(from, bytes, hops - 1);
+            return;
+        }
         MemorySegment ring = Segments.known(records);
         scrubbed = Math.min(from + bytes, limit);
         for (long at = from; at < scrubbed; at += RingFormat.ALIGNMENT) {
