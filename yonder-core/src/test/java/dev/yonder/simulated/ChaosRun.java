@@ -22,6 +22,9 @@ final class ChaosRun {
     private static final int LATEST_ANNOUNCEMENT_STEPS = 60;
     private static final Duration SWEEP_PAUSE = Duration.ofMillis(1);
 
+    /** No thread of a chaos run blocks outside Yonder, so there is little to look for. */
+    private static final Duration LOOK_PAUSE = Duration.ofMillis(100);
+
     private final Scenario scenario;
     private final Map<Integer, Job> jobs = new ConcurrentHashMap<>();
     private final Set<Integer> killed = ConcurrentHashMap.newKeySet();
@@ -48,7 +51,7 @@ final class ChaosRun {
     /** Every rank goes through the whole program whatever fails, so calls among survivors must keep working. */
     private void play(Job job) {
         jobs.put(job.rank(), job);
-        Networks.of(job).sweepEvery(SWEEP_PAUSE);
+        Networks.of(job).pace(SWEEP_PAUSE, LOOK_PAUSE);
         Player player = new Player(this, job, scenario.seed());
         int stage = 0;
         for (Exercise exercise : scenario.program()) {

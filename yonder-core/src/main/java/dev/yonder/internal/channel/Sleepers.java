@@ -37,7 +37,7 @@ public final class Sleepers {
             completion.listen(sleeper);
         }
         if (simulation != null) {
-            simulation.resting();
+            simulation.aboutToRest();
         }
         return sleeper;
     }
@@ -131,9 +131,10 @@ public final class Sleepers {
         void run() {
             woken = true;
             if (simulation != null) {
-                simulation.running(thread);
+                simulation.wake(thread);
+            } else {
+                LockSupport.unpark(thread);
             }
-            LockSupport.unpark(thread);
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.yonder.internal.meter.Meter;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -237,6 +238,9 @@ public final class Waiting {
             engine.summonProgress();
         } finally {
             engine.unlock();
+        }
+        if (simulated) {
+            Objects.requireNonNull(engine.simulation()).rested();
         }
         long left = untilNanos - (System.nanoTime() - start);
         while (left > 0 && !sleeper.isWoken() && !Thread.currentThread().isInterrupted()) {

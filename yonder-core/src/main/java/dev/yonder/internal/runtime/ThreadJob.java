@@ -102,6 +102,10 @@ public final class ThreadJob {
             if (rank != null) {
                 rank.stop(false);
             }
+            if (network != null) {
+                // A rank that was killed was stopped by another thread, so this one still counts as running.
+                network.resting();
+            }
             if (unfinished.decrementAndGet() == 0) {
                 over.countDown();
             }

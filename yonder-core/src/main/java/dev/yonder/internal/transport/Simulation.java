@@ -17,6 +17,15 @@ public interface Simulation {
     /** Says that a thread of this rank runs or is about to: it has joined, or is being woken. Any thread; idempotent. */
     void running(Thread thread);
 
+    /** Wakes a thread of this rank, which runs from now on. The simulator does so once it has freed the engine lock. */
+    void wake(Thread thread);
+
     /** Says that the calling thread is about to sleep in a wait, or has left the job. Idempotent. */
     void resting();
+
+    /** Like {@link #resting} under the engine lock, for which the simulator would only wait. {@link #rested} must follow. */
+    void aboutToRest();
+
+    /** Lets the simulator go on, once the engine lock is free. */
+    void rested();
 }

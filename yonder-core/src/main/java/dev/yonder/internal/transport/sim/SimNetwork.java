@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * time and only while the ranks' threads rest, so that the seed alone decides what happens in which order.
  */
 public final class SimNetwork implements AutoCloseable {
-    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(Runners.LOOK_MILLIS);
     /** How long after one rank's joining the simulator waits for the next, which may never come. */
     private static final long JOIN_NANOS = TimeUnit.SECONDS.toNanos(2);
     /** A network that is never idle is swept by the count of its steps, since a clock would spoil replay. */
@@ -29,6 +28,10 @@ public final class SimNetwork implements AutoCloseable {
     private final Runners runners = new Runners();
     private final Agenda agenda = new Agenda();
     private final Thread simulator;
+
+    /** The threads to unpark at the end of this turn. Only the simulator's thread uses this. */
+    private final List<Thread> woken = new ArrayList<>();
+
     private final BitSet absent = new BitSet();
     /** The ranks whose progress has to run before the next step. */
     private final BitSet due = new BitSet();
@@ -37,6 +40,7 @@ public final class SimNetwork implements AutoCloseable {
     private long lastSweep = System.nanoTime();
     private long lastLook = System.nanoTime();
     private long sweepNanos = TimeUnit.MILLISECONDS.toNanos(100);
+    private long lookNanos = TimeUnit.MILLISECONDS.toNanos(Runners.LOOK_MILLIS);
     private long stepsSinceSweep;
     /** The sweep in progress: each rank's inspection and then its progress, counted together. */
     private int sweepTurnsLeft;
@@ -86,10 +90,16 @@ public final class SimNetwork implements AutoCloseable {
         return ask(all -> all.bytes(rank));
     }
 
-    /** Sets how often an idle network runs the ranks' inspections, which is how fast their timers run. */
-    public void sweepEvery(Duration pause) {
+    /**
+     * Changes the simulator's two clocks.
+     *
+     * @param sweep how often an idle network runs the ranks' inspections, which is how fast their timers run
+     * @param look how often it checks on threads that do not rest; its patience with them grows in proportion
+     */
+    public void pace(Duration sweep, Duration look) {
         synchronized (lock) {
-            sweepNanos = pause.toNanos();
+            sweepNanos = sweep.toNanos();
+            lookNanos = look.toNanos();
         }
         alert();
     }
@@ -169,18 +179,35 @@ public final class SimNetwork implements AutoCloseable {
         }
     }
 
-    /** Says whether the calling thread was known to run. */
-    boolean resting() {
-        boolean ran;
-        boolean last;
+    /** Stops waiting for the calling thread, and says whether it was known to run. */
+    public boolean resting() {
+        boolean ran = noteResting();
+        alertIfStill();
+        return ran;
+    }
+
+    boolean noteResting() {
         synchronized (lock) {
-            ran = runners.resting(Thread.currentThread());
-            last = ran && runners.areStill();
+            return runners.resting(Thread.currentThread());
         }
-        if (last) {
+    }
+
+    void alertIfStill() {
+        boolean still;
+        synchronized (lock) {
+            still = runners.areStill();
+        }
+        if (still) {
             alert();
         }
-        return ran;
+    }
+
+    void unpark(Thread thread) {
+        if (simulator.equals(Thread.currentThread())) {
+            woken.add(thread);
+        } else {
+            LockSupport.unpark(thread);
+        }
     }
 
     private void alert() {
@@ -214,6 +241,8 @@ public final class SimNetwork implements AutoCloseable {
                             .log(System.Logger.Level.ERROR, "a simulated rank's progress failed", e);
                 }
             }
+            woken.forEach(LockSupport::unpark);
+            woken.clear();
             // An interrupt status that a rank's code left would turn parking into spinning.
             Thread.interrupted();
         }
@@ -226,7 +255,8 @@ public final class SimNetwork implements AutoCloseable {
             return () -> LockSupport.parkNanos(this, untilSweep);
         }
         if (!isStill(now)) {
-            return () -> LockSupport.parkNanos(this, LOOK_NANOS);
+            long untilLook = lookNanos;
+            return () -> LockSupport.parkNanos(this, untilLook);
         }
         if (isIdle() || stepsSinceSweep == (long) STEPS_PER_RANK_AND_SWEEP * transports.size()) {
             sweepTurnsLeft = 2 * transports.size();
@@ -254,7 +284,7 @@ public final class SimNetwork implements AutoCloseable {
         if (!absent.isEmpty() && now - joinDeadline < 0) {
             return false;
         }
-        if (!runners.areStill() && now - lastLook >= LOOK_NANOS) {
+        if (!runners.areStill() && now - lastLook >= lookNanos) {
             lastLook = now;
             runners.look();
         }

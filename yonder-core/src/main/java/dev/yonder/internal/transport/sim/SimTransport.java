@@ -127,6 +127,12 @@ final class SimTransport implements Transport, Simulation {
     }
 
     @Override
+    public void wake(Thread thread) {
+        running(thread);
+        network.unpark(thread);
+    }
+
+    @Override
     public int connectedPeers() {
         return (int) network.ask(traffic -> traffic.peersOf(rank)).stream()
                 .filter(peer -> !dropped.contains(peer))
@@ -167,6 +173,16 @@ final class SimTransport implements Transport, Simulation {
     @Override
     public void resting() {
         network.resting();
+    }
+
+    @Override
+    public void aboutToRest() {
+        network.noteResting();
+    }
+
+    @Override
+    public void rested() {
+        network.alertIfStill();
     }
 
     SimNetwork network() {
