@@ -87,6 +87,11 @@ final class SurvivorsQuiet {
         return rounds.computeIfAbsent(round, _ -> new HashMap<>());
     }
 
+    /** A rank that was cut off from the job ends its streams with no word to those that it had not met. */
+    private boolean isSilent(int rank) {
+        return engine.roster().isDead(rank) || engine.peer(rank).link().hasEnded();
+    }
+
     /** This rank is one of them, for what it sends to itself. */
     private IntStream survivors() {
         return IntStream.range(0, engine.size()).filter(rank -> !engine.roster().isDead(rank));
@@ -134,8 +139,7 @@ final class SurvivorsQuiet {
 
         @Override
         public int awaitedRank() {
-            while (awaited < engine.size()
-                    && (engine.roster().isDead(awaited) || reports(number).containsKey(awaited))) {
+            while (awaited < engine.size() && (reports(number).containsKey(awaited) || isSilent(awaited))) {
                 awaited++;
             }
             return awaited < engine.size() ? awaited : NOBODY;
