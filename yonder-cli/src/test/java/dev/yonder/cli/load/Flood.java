@@ -9,8 +9,6 @@ import dev.yonder.data.Op;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 
 /** A job in which all other ranks send to rank 0 as fast as they may, while its handler keeps pausing. */
@@ -40,10 +38,10 @@ final class Flood {
         try (ActiveMessage flood = ActiveMessage.register(job, "flood", this::handle)) {
             long sent = send(job, flood, 0, share / 5);
             job.quiesce();
-            long early = peakResidentKibibytes();
+            long early = Footprint.peakResidentKibibytes();
             sent += send(job, flood, share / 5, share);
             job.quiesce();
-            long late = peakResidentKibibytes();
+            long late = Footprint.peakResidentKibibytes();
             long expected = job.allReduceLong(Op.SUM, sent);
             if (job.rank() == 0) {
                 IO.println("handled " + handled + ", misplaced " + misplaced + ", checksum off by "
@@ -84,13 +82,5 @@ final class Flood {
             digest = Long.rotateLeft((digest ^ payload.get(JAVA_LONG, offset)) * 0xff51afd7ed558ccdL, 29);
         }
         return digest;
-    }
-
-    private static long peakResidentKibibytes() throws IOException {
-        return Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith("VmHWM:"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                .findFirst()
-                .orElseThrow();
     }
 }
