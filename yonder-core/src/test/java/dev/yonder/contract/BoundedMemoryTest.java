@@ -79,7 +79,9 @@ class BoundedMemoryTest {
                 message.reply(reply);
             });
             if (job.rank() == 0) {
-                var calls = Stream.generate(() -> ask.call(1, longs(0))).limit(CALLS).toList();
+                var calls = Stream.generate(() -> ask.call(1, longs(0)))
+                        .limit(CALLS)
+                        .toList();
                 job.sendSynchronous(1, 0, longs(0));
                 Internals.rankOf(job).engine().run(() -> {
                     stalled.countDown();

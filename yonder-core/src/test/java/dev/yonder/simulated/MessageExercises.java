@@ -56,12 +56,11 @@ final class MessageExercises {
 
     private static MemorySegment receive(Player player, int style, MemorySegment into) {
         Team team = player.team();
-        Received received =
-                switch (style) {
-                    case 0 -> team.receive(player.previous(), player.tag(), into);
-                    case 1 -> team.claim(player.previous(), player.tag()).receive(into);
-                    default -> team.receiveAsync(player.previous(), player.tag(), into).await();
-                };
+        Received received = switch (style) {
+            case 0 -> team.receive(player.previous(), player.tag(), into);
+            case 1 -> team.claim(player.previous(), player.tag()).receive(into);
+            default -> team.receiveAsync(player.previous(), player.tag(), into).await();
+        };
         assertThat(received).isEqualTo(new Received(player.previous(), player.tag(), into.byteSize()));
         return into;
     }

@@ -28,7 +28,8 @@ final class WindowExercises {
         long bytes = DATA + (long) words * Long.BYTES;
         return switch (player.choose(4)) {
             case 0 -> Window.expose(player.team(), Arena.ofAuto().allocate(bytes, Long.BYTES));
-            case 1 -> Window.allocate(player.team(), bytes, WindowOptions.defaults().withBulkAtomics());
+            case 1 ->
+                Window.allocate(player.team(), bytes, WindowOptions.defaults().withBulkAtomics());
             default -> Window.allocate(player.team(), bytes);
         };
     }
@@ -113,8 +114,8 @@ final class WindowExercises {
         int words = player.chooseWords();
         boolean namesWriter = player.choose(2) == 0;
         try (Window window = open(player, words)) {
-            Runnable pass = () ->
-                    window.put(player.next(), DATA, player.data(player.rank(), 0, words), Signal.add(COUNTER, 1));
+            Runnable pass =
+                    () -> window.put(player.next(), DATA, player.data(player.rank(), 0, words), Signal.add(COUNTER, 1));
             if (player.rank() == 0) {
                 pass.run();
             }

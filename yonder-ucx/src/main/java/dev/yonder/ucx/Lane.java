@@ -58,7 +58,8 @@ final class Lane implements Worker.Events {
 
     void start(Peers above) {
         peers = above;
-        // Loading a link's classes and the HMAC takes descriptors, and their lack must not be mistaken for another fault.
+        // Loading a link's classes and the HMAC takes descriptors, and their lack must not be mistaken for another
+        // fault.
         var _ = new UcxLink(this, rank);
     }
 
@@ -236,7 +237,10 @@ final class Lane implements Worker.Events {
         broken.clear();
         deferred.clear();
         links.forEach(UcxLink::announceClose);
-        pollUntil(() -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()), SETTLING, this::poll);
+        pollUntil(
+                () -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()),
+                SETTLING,
+                this::poll);
         links.forEach(UcxLink::abandon);
         pollUntil(() -> links.stream().noneMatch(link -> link.endpoint.isCancelling()), CANCELLING, this::poll);
         links.forEach(link -> link.endpoint.forgetRequests());

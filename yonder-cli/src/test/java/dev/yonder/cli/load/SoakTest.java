@@ -89,7 +89,9 @@ final class SoakTest {
     @Test
     void shortJobsWhoseProcessesEndAtOnceLoseNoMessage() {
         for (int launch = 0; launch < LAUNCHES; launch++) {
-            assertThat(run(SMALL_HEAP, ShortJobs.class)).filteredOn("1 jobs lost 0 messages"::equals).hasSize(2);
+            assertThat(run(SMALL_HEAP, ShortJobs.class))
+                    .filteredOn("1 jobs lost 0 messages"::equals)
+                    .hasSize(2);
         }
     }
 

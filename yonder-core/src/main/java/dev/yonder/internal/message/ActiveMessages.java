@@ -1,6 +1,5 @@
 package dev.yonder.internal.message;
 
-import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
@@ -9,6 +8,7 @@ import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.channel.Wait;
@@ -163,7 +163,10 @@ public final class ActiveMessages {
 
     /** Whether a send has nothing to report or to wait for, apart from room. Under the engine lock. */
     private boolean isUntroubled() {
-        return engine.isRunning() && !engine.roster().anyLost() && !engine.roster().isLeaving() && !backlog.isHolding();
+        return engine.isRunning()
+                && !engine.roster().anyLost()
+                && !engine.roster().isLeaving()
+                && !backlog.isHolding();
     }
 
     /** Sends like {@link #send}, and gives the reply's completion. */

@@ -1,7 +1,5 @@
 package dev.yonder.internal.message;
 
-import dev.yonder.internal.memory.Segments;
-import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.error.HandlerException;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Completion;
@@ -9,9 +7,11 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.message.Holds.Hold;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.settings.Setting;

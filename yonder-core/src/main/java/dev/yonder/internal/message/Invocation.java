@@ -1,9 +1,9 @@
 package dev.yonder.internal.message;
 
-import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.message.Holds.Hold;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -65,7 +65,8 @@ public final class Invocation {
         Delivery message = current();
         Buffer buffer = message.buffer;
         return buffer != null
-                ? Segments.known(buffer.chunk()).asSlice(buffer.offset() + (long) message.index * message.bytes, message.bytes)
+                ? Segments.known(buffer.chunk())
+                        .asSlice(buffer.offset() + (long) message.index * message.bytes, message.bytes)
                 : Objects.requireNonNull(message.fetched).memory();
     }
 

@@ -1,7 +1,7 @@
 package dev.yonder.internal.transport;
 
-import org.jspecify.annotations.Nullable;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The outgoing stream to one peer. A write takes what fits now, which is nothing while a connection is being made. */
 public interface Link {

@@ -67,16 +67,20 @@ class LimitsTest {
 
     @Test
     void bytesOfAWindow() {
-        Medium.SIM.run(1, job -> assertThatExceptionOfType(LimitExceededException.class)
-                .isThrownBy(() -> Window.allocate(job, (1L << 46) + 1))
-                .withMessageContaining("the most is " + (1L << 46)));
+        Medium.SIM.run(
+                1,
+                job -> assertThatExceptionOfType(LimitExceededException.class)
+                        .isThrownBy(() -> Window.allocate(job, (1L << 46) + 1))
+                        .withMessageContaining("the most is " + (1L << 46)));
     }
 
     @Test
     void bytesOfAChannel() {
-        Medium.SIM.run(1, job -> assertThatIllegalArgumentException()
-                .isThrownBy(() -> Channels.open(job, Route.of(0, 0, (1L << 40) + 1)))
-                .withMessageContaining("from 0 to " + (1L << 40)));
+        Medium.SIM.run(
+                1,
+                job -> assertThatIllegalArgumentException()
+                        .isThrownBy(() -> Channels.open(job, Route.of(0, 0, (1L << 40) + 1)))
+                        .withMessageContaining("from 0 to " + (1L << 40)));
     }
 
     @Test

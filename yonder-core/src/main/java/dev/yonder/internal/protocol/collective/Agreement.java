@@ -210,9 +210,7 @@ final class Agreement extends Completion.Plain {
 
     @Override
     public int awaitedRank() {
-        int rank = coordinator != members.rank()
-                ? coordinator
-                : proposer == NONE ? firstMissing() : firstUnanswered();
+        int rank = coordinator != members.rank() ? coordinator : proposer == NONE ? firstMissing() : firstUnanswered();
         return rank == NONE ? NOBODY : members.jobRank(rank);
     }
 

@@ -1,19 +1,19 @@
 package dev.yonder.internal.protocol.tagged;
 
-import dev.yonder.internal.channel.Calm;
-import dev.yonder.internal.message.Burst;
-import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.data.Layout;
 import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Calm;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Burst;
 import dev.yonder.internal.message.EagerSend;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer;

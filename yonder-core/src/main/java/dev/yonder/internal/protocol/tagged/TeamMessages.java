@@ -1,7 +1,5 @@
 package dev.yonder.internal.protocol.tagged;
 
-import java.lang.foreign.MemorySegment;
-import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
@@ -9,18 +7,19 @@ import dev.yonder.internal.channel.Roster;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
 import dev.yonder.internal.settings.Setting;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** What happens when one team's messages and receives meet, or never can. Guarded by the engine lock. */
 final class TeamMessages {

@@ -1,12 +1,12 @@
 package dev.yonder.internal.transport.shm;
 
-import dev.yonder.internal.memory.Segments;
 import static dev.yonder.internal.transport.shm.RingFormat.CONTROL_BYTES;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.Receiver;
 import java.lang.foreign.MemorySegment;

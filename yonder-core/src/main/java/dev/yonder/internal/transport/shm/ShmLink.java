@@ -1,7 +1,7 @@
 package dev.yonder.internal.transport.shm;
 
-import dev.yonder.internal.transport.InPlaceWriter;
 import dev.yonder.internal.transport.InPlaceReader;
+import dev.yonder.internal.transport.InPlaceWriter;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.Receiver;
