@@ -4,7 +4,6 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Sleepers.Sleep;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.status.Activity;
-import dev.yonder.internal.status.Activity.Kind;
 import dev.yonder.internal.status.CallSite;
 import dev.yonder.internal.status.RankView;
 import dev.yonder.internal.status.RankView.Conflict;
@@ -82,7 +81,7 @@ final class Lookout {
     private static Activity activity(Sleep sleep) {
         return new Activity(
                 sleep.thread().getName(),
-                sleep.forLock() ? Kind.WAITS_FOR_LOCK : Kind.WAITS,
+                sleep.forLock() ? Activity.Kind.WAITS_FOR_LOCK : Activity.Kind.WAITS,
                 sleep.description(),
                 sleep.awaitedRank(),
                 sleep.nanos(),

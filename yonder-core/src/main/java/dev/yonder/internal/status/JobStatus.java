@@ -1,6 +1,5 @@
 package dev.yonder.internal.status;
 
-import dev.yonder.internal.status.Activity.Kind;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -108,7 +107,7 @@ public final class JobStatus {
 
     /** Only a lock's keeper knows who holds it. */
     private boolean knowsHolders(Activity activity) {
-        return activity.kind() == Kind.WAITS_FOR_LOCK && views.containsKey(activity.awaitedRank());
+        return activity.kind() == Activity.Kind.WAITS_FOR_LOCK && views.containsKey(activity.awaitedRank());
     }
 
     /** The ranks that must act. */
@@ -131,7 +130,7 @@ public final class JobStatus {
                 .filter(activity -> activity.waits() && activity.nanos() >= SETTLED_NANOS)
                 .forEach(activity -> awaited(rank, activity).stream()
                         // Another thread of the same rank holds such a lock.
-                        .filter(awaited -> awaited != rank || activity.kind() != Kind.WAITS_FOR_LOCK)
+                        .filter(awaited -> awaited != rank || activity.kind() != Activity.Kind.WAITS_FOR_LOCK)
                         .forEach(awaited -> graph.add(rank, awaited))));
         return graph;
     }

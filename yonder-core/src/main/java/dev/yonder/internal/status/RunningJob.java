@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The processes that one job of this user has on this host, whoever started them. */
@@ -70,9 +69,7 @@ public final class RunningJob {
 
     /** Asks every rank, which takes a few seconds if one does not answer. */
     public String status() {
-        String title = title();
-        return Stream.concat(Stream.of(title), Inquiry.of(posts, size()).lines().stream())
-                .collect(Collectors.joining("\n"));
+        return title() + "\n" + String.join("\n", Inquiry.of(posts, size()).lines());
     }
 
     private int size() {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.yonder.Job;
 import dev.yonder.internal.platform.NamelessFile;
-import dev.yonder.internal.status.Activity.Kind;
 import dev.yonder.internal.status.Board.Heading;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,7 +22,8 @@ import org.junit.jupiter.api.condition.OS;
 class BoardTest {
     private static final RankView VIEW = new RankView(
             1,
-            List.of(new Activity("m\u00e4in", Kind.WAITS, "a reply", 0, 5, new CallSite("Team.send", "A.b(A.java:1)"))),
+            List.of(new Activity(
+                    "m\u00e4in", Activity.Kind.WAITS, "a reply", 0, 5, new CallSite("Team.send", "A.b(A.java:1)"))),
             2,
             List.of(new RankView.Conflict(3, 4)),
             List.of(5));

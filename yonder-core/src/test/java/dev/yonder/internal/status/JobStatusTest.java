@@ -2,14 +2,13 @@ package dev.yonder.internal.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.yonder.internal.status.Activity.Kind;
 import dev.yonder.internal.status.RankView.Conflict;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class JobStatusTest {
-    private static RankView waiting(int rank, Kind kind, int awaited, long nanos, Conflict... conflicts) {
+    private static RankView waiting(int rank, Activity.Kind kind, int awaited, long nanos, Conflict... conflicts) {
         Activity activity = new Activity("main", kind, "it", awaited, nanos, new CallSite("", ""));
         return new RankView(rank, List.of(activity), 0, List.of(conflicts), List.of());
     }
@@ -17,7 +16,7 @@ class JobStatusTest {
     private static List<String> findings(long nanos, int... awaited) {
         JobStatus status = new JobStatus(awaited.length);
         for (int rank = 0; rank < awaited.length; rank++) {
-            status.add(waiting(rank, Kind.WAITS, awaited[rank], nanos));
+            status.add(waiting(rank, Activity.Kind.WAITS, awaited[rank], nanos));
         }
         return status.lines().stream().filter(line -> line.contains(": ")).toList();
     }
@@ -39,14 +38,14 @@ class JobStatusTest {
     @Test
     void aLockThatAnotherThreadOfTheRankHoldsIsNoCycle() {
         JobStatus status = new JobStatus(1);
-        status.add(waiting(0, Kind.WAITS_FOR_LOCK, 0, 1_000_000_000, new Conflict(0, 0)));
+        status.add(waiting(0, Activity.Kind.WAITS_FOR_LOCK, 0, 1_000_000_000, new Conflict(0, 0)));
         assertThat(status.lines()).containsExactly("rank 0 has waited 1.0 s for it", "    held by rank 0");
     }
 
     @Test
     void aLockWhoseKeeperIsStoppedIsHeldUpByThatKeeper() {
         JobStatus status = new JobStatus(300);
-        status.add(waiting(0, Kind.WAITS_FOR_LOCK, 200, 1_000_000_000));
+        status.add(waiting(0, Activity.Kind.WAITS_FOR_LOCK, 200, 1_000_000_000));
         status.excuse(200, "is stopped");
         assertThat(status.lines())
                 .containsExactly(
