@@ -1,5 +1,7 @@
 package dev.yonder.internal.status;
 
+import java.util.Arrays;
+
 /**
  * What one thread of a rank is doing.
  *
@@ -8,10 +10,19 @@ package dev.yonder.internal.status;
  * @param nanos how long it has waited
  */
 public record Activity(String thread, Kind kind, String awaited, int awaitedRank, long nanos, CallSite site) {
-    /** A thread that is in no wait of Yonder's. */
+    /** A thread that was in no listed wait a moment ago. */
     public static Activity outside(Thread thread) {
-        Kind kind = thread.getState() == Thread.State.RUNNABLE ? Kind.RUNS : Kind.BLOCKED_ELSEWHERE;
-        return new Activity(thread.getName(), kind, "", -1, 0, CallSite.of(thread.getStackTrace()));
+        boolean ran = thread.getState() == Thread.State.RUNNABLE;
+        StackTraceElement[] stack = thread.getStackTrace();
+        Kind kind = kindOf(ran || thread.getState() == Thread.State.RUNNABLE, stack);
+        return new Activity(thread.getName(), kind, "", -1, 0, CallSite.of(stack));
+    }
+
+    /** One that has since begun a wait, or is in line for the engine lock, is getting on with its work. */
+    static Kind kindOf(boolean runnable, StackTraceElement[] stack) {
+        boolean inEngine =
+                Arrays.stream(stack).anyMatch(frame -> frame.getClassName().startsWith("dev.yonder.internal.channel."));
+        return runnable || inEngine ? Kind.RUNS : Kind.BLOCKED_ELSEWHERE;
     }
 
     boolean waits() {

@@ -2,6 +2,7 @@ package dev.yonder.internal.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.status.RankView.Conflict;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -66,6 +67,14 @@ class JobStatusTest {
             new StackTraceElement("app", "shop", "1.0", "mpi.shop.Main", "main", "Main.java", 4)
         };
         assertThat(CallSite.of(stack)).isEqualTo(new CallSite("Comm.recv", "mpi.shop.Main.main(Main.java:4)"));
+    }
+
+    @Test
+    void aThreadThatHasJustBegunAWaitIsNotBlockedElsewhere() {
+        StackTraceElement park = new StackTraceElement("jdk.internal.misc.Unsafe", "park", null, -2);
+        StackTraceElement wait = new StackTraceElement(Waiting.class.getName(), "park", null, 1);
+        assertThat(Activity.kindOf(false, new StackTraceElement[] {park, wait})).isEqualTo(Activity.Kind.RUNS);
+        assertThat(Activity.kindOf(false, new StackTraceElement[] {park})).isEqualTo(Activity.Kind.BLOCKED_ELSEWHERE);
     }
 
     @Test
