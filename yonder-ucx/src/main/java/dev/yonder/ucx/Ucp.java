@@ -152,6 +152,8 @@ final class Ucp {
             set("UCX_TCP_MAX_POLL", "1", false);
             // A blocking connect would hold the engine lock, and UCX 1.13 aborts if one is refused on its second try.
             set("UCX_TCP_CONN_NB", "y", false);
+            // Where only RDMA is in use, every rank would warn of the settings for tcp above.
+            set("UCX_WARN_UNUSED_ENV_VARS", "n", false);
         }
 
         static void prepare() {}
