@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * A rank's part of the window of a set of channels. The words are at the same offsets on every rank.
  *
  * <pre>
- * for each channel, four lines of 128 bytes, since each has a writer or a time of its own:
- *   0  the last even step that has arrived        written by the source
- *   1  the last odd step that has arrived         written by the source
- *   2  the last step that the target released     written by the target
- *   3  target, source, receive bytes, buffers     read by both at set-up
+ * for each group of eight channels, five lines of 128 bytes, with a word for each channel in the first three:
+ *   0     the last even step that has arrived        written by the source
+ *   1     the last odd step that has arrived         written by the source
+ *   2     the last step that the target released     written by the target
+ *   3, 4  target, source, receive bytes, buffers     four words for each, read by both at set-up
  * then for each channel, the buffer of the even steps and that of the odd ones, each a whole number of lines
  * </pre>
+ *
+ * <p>The words of one kind change at about the same time, so sharing a cache line saves its reader a miss for each.
  */
 final class ChannelMemory {
     /** Two cache lines, which processors fetch as a pair. */
@@ -26,7 +28,9 @@ final class ChannelMemory {
     /** Keeps the sum of all sizes far from overflow. */
     static final long MAX_BYTES = 1L << 40;
 
-    private static final int LINES = 4;
+    private static final int GROUP = 8;
+    private static final int LINES = 5;
+    private static final int ENTRY_WORDS = 4;
 
     /** What a rank tells the two peers of one of its channels. */
     record Entry(int target, int source, long receiveBytes, long buffers) {
@@ -38,22 +42,22 @@ final class ChannelMemory {
     private ChannelMemory() {}
 
     static long bytes(List<Route> routes) {
-        return wordsOf(routes.size())
+        return wordBytes(routes.size())
                 + routes.stream()
                         .mapToLong(route -> 2 * padded(received(route)))
                         .sum();
     }
 
     static long arrival(int channel, int parity) {
-        return wordsOf(channel) + (long) parity * LINE;
+        return place(channel, parity, 1);
     }
 
     static long release(int channel) {
-        return wordsOf(channel) + 2 * LINE;
+        return place(channel, 2, 1);
     }
 
     static void publish(Window window, List<Route> routes) {
-        long buffers = wordsOf(routes.size());
+        long buffers = wordBytes(routes.size());
         for (int channel = 0; channel < routes.size(); channel++) {
             Route route = routes.get(channel);
             long[] words = {route.target(), route.source(), received(route), buffers};
@@ -63,7 +67,7 @@ final class ChannelMemory {
     }
 
     static Entry read(Window window, int rank, int channel) {
-        long[] words = new long[4];
+        long[] words = new long[ENTRY_WORDS];
         window.get(rank, entry(channel), MemorySegment.ofArray(words));
         return new Entry((int) words[0], (int) words[1], words[2], words[3]);
     }
@@ -92,11 +96,15 @@ final class ChannelMemory {
     }
 
     private static long entry(int channel) {
-        return wordsOf(channel) + 3 * LINE;
+        return place(channel, 3, ENTRY_WORDS);
     }
 
-    private static long wordsOf(int channel) {
-        return (long) channel * LINES * LINE;
+    private static long place(int channel, int line, int wordsEach) {
+        return ((long) (channel / GROUP) * LINES + line) * LINE + (long) (channel % GROUP) * wordsEach * Long.BYTES;
+    }
+
+    private static long wordBytes(int channels) {
+        return (long) Math.ceilDiv(channels, GROUP) * LINES * LINE;
     }
 
     private static long received(Route route) {
