@@ -16,7 +16,7 @@ import java.util.List;
  */
 public final class TcpTransport implements Transport {
     /** How often a poll that reads its sockets directly also looks for new connections and for room to write. */
-    private static final long SELECTION_NANOS = 50_000;
+    private static final long SELECTION_NANOS = 200_000;
 
     /** A poll that has found something puts the selection off, to get back to its caller, but only this many times. */
     private static final int MOST_POSTPONEMENTS = 16;
