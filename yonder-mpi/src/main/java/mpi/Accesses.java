@@ -17,9 +17,10 @@ final class Accesses {
 
     private final Window window;
     private final boolean[] mapped;
+    private final RecentView sources = new RecentView();
+    private final RecentView results = new RecentView();
     private final List<dev.yonder.Request<?>> pending = new ArrayList<>();
     private volatile boolean anyPending;
-    private @Nullable View lastView;
 
     Accesses(Window window) {
         this.window = window;
@@ -27,20 +28,6 @@ final class Accesses {
         for (int rank = 0; rank < mapped.length; rank++) {
             mapped[rank] = window.mapped(rank).isPresent();
         }
-    }
-
-    /** A buffer and its memory. It is immutable, so threads can replace it with no lock. */
-    private record View(Buffer buffer, MemorySegment memory) {}
-
-    /** Making the view costs more than a small put, and programs use one buffer again and again. */
-    @SuppressWarnings("ReferenceEquality") // Equal buffers are not the same memory.
-    private MemorySegment memoryOf(Buffer buffer) {
-        View view = lastView;
-        if (view == null || view.buffer != buffer) {
-            view = new View(buffer, Buffers.memoryOf(buffer));
-            lastView = view;
-        }
-        return view.memory;
     }
 
     private static Layout all(int count, Layout item) {
@@ -80,9 +67,7 @@ final class Accesses {
             putSpread(origin, count, type, rank, offset, targetCount, targetType);
             return;
         }
-        MemorySegment memory = memoryOf(origin);
-        Buffers.requireRoom(memory, 0, bytes);
-        window.put(rank, offset, memory, 0, bytes);
+        window.put(rank, offset, sources.first(origin, bytes), 0, bytes);
     }
 
     private void putSpread(
@@ -110,11 +95,10 @@ final class Accesses {
         if (bytes <= 0) {
             return getSpread(origin, count, type, rank, offset, targetCount, targetType);
         }
-        MemorySegment memory = memoryOf(origin);
+        MemorySegment memory = results.first(origin, bytes);
         if (!mapped[rank]) {
-            return window.getAsync(rank, offset, Buffers.first(memory, bytes));
+            return window.getAsync(rank, offset, memory);
         }
-        Buffers.requireRoom(memory, 0, bytes);
         window.get(rank, offset, memory, 0, bytes);
         return null;
     }

@@ -270,7 +270,13 @@ public class Comm implements Freeable, Cloneable {
     private void send(PointToPoint.Mode mode, Object buf, int count, Datatype type, int dest, int tag)
             throws MPIException {
         try {
-            PointToPoint.send(team(), mode, items(buf, count, type, dest), dest, tag);
+            Team team = team();
+            long bytes = mode == PointToPoint.Mode.STANDARD ? plainBytes(count, type, dest) : -1;
+            if (bytes > 0 && buf instanceof Buffer buffer && PointToPoint.sends(team, dest, tag)) {
+                team.send(dest, tag, context.sent().first(buffer, bytes));
+            } else {
+                PointToPoint.send(team, mode, items(buf, count, type, dest), dest, tag);
+            }
         } catch (RuntimeException e) {
             throw context.raise(e);
         }
@@ -298,6 +304,13 @@ public class Comm implements Freeable, Cloneable {
     /** At the edge of a domain, programs pass a buffer that has no room for the neighbour that is not there. */
     private static Items items(Object buf, int count, Datatype type, int partner) {
         return partner == MPI.PROC_NULL ? Items.NONE : Items.of(buf, count, type);
+    }
+
+    /** The size of items that lie in a buffer as they travel; else not positive. */
+    private static long plainBytes(int count, Datatype type, int partner) {
+        return partner != MPI.PROC_NULL && count > 0 && type.denseBytes() <= Integer.MAX_VALUE
+                ? count * type.denseBytes()
+                : -1;
     }
 
     /** Sends. A message above {@code yonder.message.eager} waits for its receive. */
@@ -363,7 +376,12 @@ public class Comm implements Freeable, Cloneable {
     /** Waits for a message of at most so many items. A longer one is consumed, and is an {@link MPI#ERR_TRUNCATE}. */
     public final Status recv(Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         try {
-            return PointToPoint.receive(team(), items(buf, count, type, source), source, tag);
+            Team team = team();
+            long bytes = plainBytes(count, type, source);
+            if (bytes > 0 && buf instanceof Buffer buffer && PointToPoint.receives(team, source, tag)) {
+                return Status.of(team.receive(source, tag, context.received().first(buffer, bytes)));
+            }
+            return PointToPoint.receive(team, items(buf, count, type, source), source, tag);
         } catch (RuntimeException e) {
             throw context.raise(e);
         }

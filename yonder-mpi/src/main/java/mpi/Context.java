@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Context {
     private final AtomicInteger users = new AtomicInteger(1);
+    private final RecentView sent = new RecentView();
+    private final RecentView received = new RecentView();
     private volatile Errhandler errhandler = MPI.ERRORS_ARE_FATAL;
     private @Nullable Team team;
     /** Keeps neighbourhood collectives apart from the program's messages. */
@@ -38,6 +40,14 @@ final class Context {
     Team team() {
         Session.current();
         return Checks.present(team, MPI.ERR_COMM, "the communicator cannot be used until its request is complete");
+    }
+
+    RecentView sent() {
+        return sent;
+    }
+
+    RecentView received() {
+        return received;
     }
 
     Team neighbourTeam() {
