@@ -10,14 +10,14 @@ import dev.yonder.internal.transport.Transport;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's lock and its rounds of progress. All protocol state is guarded by this lock, so each protocol is a plain state
- * machine, advanced by whichever thread holds it. Nobody waits, and no user's code runs, under the lock.
+ * machine, advanced by whichever thread holds it. No user's code runs under the lock, and
+ * nobody waits under it, but for the microsecond of a {@link Shortcut}.
  */
 public final class Engine {
     static final long INSPECTION_NANOS = 100_000_000;
@@ -46,18 +46,14 @@ public final class Engine {
     private final Sleepers sleepers;
     private final Waiting waiting;
     private final Meter meter;
-    private final List<ProgressThread> progressThreads = new ArrayList<>();
+    private final ProgressThreads progressThreads = new ProgressThreads();
     private final List<Runnable> inspections = new ArrayList<>();
     private final ArrayDeque<Runnable> chores = new ArrayDeque<>();
     private final Calm calm = new Calm(this);
     private final OutputList withOutput = new OutputList();
     private final long[] spilled = new long[Traffic.COUNT];
+    private final Rounds rounds = new Rounds();
 
-    /** Polls by application threads. Written under the lock; progress threads read it without. */
-    private final AtomicInteger polls = new AtomicInteger();
-
-    private long lastPoller;
-    private int round;
     private int output;
     /** The progress threads that would not notice work within a tick. A simulated rank counts as having one. */
     private int untimed;
@@ -109,10 +105,10 @@ public final class Engine {
                 transport.start(directory.viewFor(transport));
             }
             if (simulation == null) {
-                served.forEach(transport -> progressThreads.add(new ProgressThread(this, transport)));
+                progressThreads.serve(this, served);
             }
         });
-        progressThreads.forEach(ProgressThread::start);
+        progressThreads.start();
         if (simulation != null) {
             simulation.running(Thread.currentThread());
             simulation.drive(() -> run(this::progress), () -> run(() -> inspect(System.nanoTime())));
@@ -224,9 +220,7 @@ public final class Engine {
             peer(rank).drain();
         }
         if (hasWorkLeft()) {
-            for (int i = 0; i < progressThreads.size(); i++) {
-                progressThreads.get(i).noticeOutput(output);
-            }
+            progressThreads.noticeOutput(output);
         }
         sleepers.wakeThoseWhoseConditionHolds();
     }
@@ -269,9 +263,7 @@ public final class Engine {
 
     /** Has the progress threads take over at once, because the caller will not poll. Under the lock. */
     public void summonProgress() {
-        for (int i = 0; i < progressThreads.size(); i++) {
-            progressThreads.get(i).summon();
-        }
+        progressThreads.summon();
     }
 
     /** One round of progress by a waiting thread, unless another thread has the lock or is in line for it. */
@@ -280,10 +272,8 @@ public final class Engine {
             return 0;
         }
         try {
-            polls.setOpaque(polls.getPlain() + 1);
-            long poller = Thread.currentThread().threadId();
-            int outcome = poller == lastPoller ? 0 : SHARED;
-            lastPoller = poller;
+            rounds.countPoll();
+            int outcome = rounds.takeOver() ? SHARED : 0;
             return progress() ? outcome | WORKED : outcome;
         } finally {
             unlock();
@@ -292,13 +282,6 @@ public final class Engine {
 
     boolean maySpinUnderLock() {
         return !lock.isWanted() && waiting.maySpin();
-    }
-
-    /** Counts a frame that went by a {@link Shortcut} as a poll and a round of progress. */
-    void tookInPlace() {
-        polls.setOpaque(polls.getPlain() + 1);
-        round = round + 1 & Integer.MAX_VALUE;
-        calm.noteTaking();
     }
 
     void progressUnlessBusy() {
@@ -322,7 +305,7 @@ public final class Engine {
         if (closed) {
             return false;
         }
-        round = round + 1 & Integer.MAX_VALUE;
+        rounds.countRound();
         calm.notePoll();
         try {
             boolean worked = withOutput.drain();
@@ -454,7 +437,7 @@ public final class Engine {
             calm.disturb();
             sleepers.wakeAll();
         });
-        progressThreads.forEach(ProgressThread::stop);
+        progressThreads.stop();
         for (Transport transport : transports) {
             // Under the lock, since a call that began before this one may still be inside a transport.
             run(transport::close);
@@ -472,13 +455,8 @@ public final class Engine {
         spilled[traffic.code] += bytes;
     }
 
-    int polls() {
-        return polls.getOpaque();
-    }
-
-    /** Counts rounds of progress; never negative. */
-    int round() {
-        return round;
+    Rounds rounds() {
+        return rounds;
     }
 
     /** Changes whenever something is left to be written or done. */

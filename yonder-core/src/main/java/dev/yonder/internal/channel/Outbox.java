@@ -81,10 +81,6 @@ final class Outbox extends FrameWriter {
         packed += bytes;
     }
 
-    boolean mayRepeat() {
-        return Frame.repeats(lastPrefix) < Frame.MOST_REPEATS;
-    }
-
     /** Like {@link #extend}, for bytes that are a payload of their own. */
     void repeat(int bytes) {
         lastPrefix = Frame.repeated(lastPrefix, bytes);

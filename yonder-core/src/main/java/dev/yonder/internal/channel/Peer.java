@@ -106,7 +106,7 @@ public final class Peer {
 
     void sentInPlace() {
         framesPacked++;
-        pushedInRound = engine.round();
+        pushedInRound = engine.rounds().round();
         if (riding != 0) {
             push();
         }
@@ -152,7 +152,7 @@ public final class Peer {
     }
 
     /**
-     * Finds room to lengthen a frame of traffic that is not metered, which works while it is the last and has not begun to
+     * Finds room to lengthen a frame whose flow does not mind, which works while it is the last and has not begun to
      * leave. The caller fills {@link #packedMemory} there and calls {@link #extend}.
      *
      * @param frameNumber what {@link #framesSent} gave just after that frame was ended
@@ -168,20 +168,6 @@ public final class Peer {
 
     public void extend(int bytes) {
         outbox.extend(bytes);
-    }
-
-    /** Like {@link #roomToExtend}, for one more payload of a metered frame. The caller then calls {@link #repeat}. */
-    public long roomToRepeat(Traffic traffic, long frameNumber, int bytes) {
-        boolean allowed = flows[traffic.code] instanceof CreditFlow credits
-                && credits.covers(Frame.costOfRepeat(bytes))
-                && outbox.mayRepeat()
-                && !engine.meter().watchesTransfers();
-        return allowed ? roomToExtend(frameNumber, bytes) : -1;
-    }
-
-    public void repeat(Traffic traffic, int bytes) {
-        outbox.repeat(bytes);
-        ((CreditFlow) flow(traffic.code)).spend(Frame.costOfRepeat(bytes));
     }
 
     /** Sends a control frame that has no payload. */
@@ -240,14 +226,14 @@ public final class Peer {
     /** Writes now if this is the first such call since the rank last made progress; a burst is packed instead. */
     public void pushUnlessBurst() {
         if (!isInBurst()) {
-            pushedInRound = engine.round();
+            pushedInRound = engine.rounds().round();
             push();
         }
     }
 
     /** Whether {@link #pushUnlessBurst} would leave a frame packed. */
     public boolean isInBurst() {
-        return pushedInRound == engine.round();
+        return pushedInRound == engine.rounds().round();
     }
 
     /** Gives back the room of a metered frame that is no longer kept. */

@@ -68,7 +68,7 @@ final class ProgressThread {
 
     @SuppressWarnings("ThreadPriorityCheck") // The program may be computing on this core.
     private void step() {
-        int polls = engine.polls();
+        int polls = engine.rounds().polls();
         boolean attended = polls != pollsSeen && !summoned;
         pollsSeen = polls;
         long now = System.nanoTime();

@@ -145,7 +145,7 @@ public final class Shortcut {
         Segments.copyOut(ALL, at + SECOND_WORD, into, 0, payloadBytes);
         reader.skip(bytes);
         taggedCredits.admitAndRelease(cost);
-        engine.tookInPlace();
+        countTaking();
         return payloadBytes;
     }
 
@@ -159,8 +159,15 @@ public final class Shortcut {
     public long takeSecondWord() {
         long second = ALL.get(JAVA_LONG_UNALIGNED, reader.nextAddress() + SECOND_WORD);
         reader.skip(TWO_WORD_FRAME_BYTES);
-        engine.tookInPlace();
+        countTaking();
         return second;
+    }
+
+    /** It stands for a poll and a round of progress. */
+    private void countTaking() {
+        engine.rounds().countPoll();
+        engine.rounds().countRound();
+        engine.calm().noteTaking();
     }
 
     private static boolean beginsWith(long at, long prefix, long firstWord) {

@@ -1,5 +1,6 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.internal.channel.Burst;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
@@ -44,7 +45,7 @@ public final class ActiveMessages {
     private final HandlerQueue queue;
     private final Backlog backlog;
     private final int eagerBytes;
-    private final Burst burst = new Burst(Traffic.HANDLER);
+    private final Burst burst;
     private final Registry<Endpoint> endpoints = new Registry<>();
     private final List<Endpoint> closedEverywhere = new ArrayList<>();
     private int open;
@@ -57,6 +58,7 @@ public final class ActiveMessages {
         this.calls = new Calls(engine, rendezvous, ledger);
         this.invocation = new Invocation(calls);
         this.queue = new HandlerQueue(engine, rendezvous, ledger, calls, invocation);
+        this.burst = new Burst(engine, Traffic.HANDLER);
         this.backlog = new Backlog(engine);
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
         engine.frames()

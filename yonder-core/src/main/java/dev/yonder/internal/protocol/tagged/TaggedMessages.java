@@ -13,7 +13,7 @@ import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.Burst;
+import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.message.EagerSend;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer;
@@ -35,11 +35,12 @@ public final class TaggedMessages {
     private final TeamMessages team;
     private final Members members;
     private final int eagerBytes;
-    private final Burst burst = new Burst(Traffic.TAGGED);
+    private final Burst burst;
 
     TaggedMessages(Engine engine, Rendezvous rendezvous, TeamMessages team) {
         this.engine = engine;
         this.calm = engine.calm();
+        this.burst = new Burst(engine, Traffic.TAGGED);
         this.rendezvous = rendezvous;
         this.team = team;
         this.members = team.members();
