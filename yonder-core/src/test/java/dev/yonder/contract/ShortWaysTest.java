@@ -36,7 +36,8 @@ class ShortWaysTest {
                     if (job.rank() != sender) {
                         assertThat(job.receive(sender, tag, buffer.fill((byte) ~stamp)))
                                 .isEqualTo(new Received(sender, tag, bytes));
-                        assertThat(data.mismatch(MemorySegment.ofArray(new byte[bytes]).fill(stamp)))
+                        assertThat(data.mismatch(
+                                        MemorySegment.ofArray(new byte[bytes]).fill(stamp)))
                                 .isEqualTo(-1);
                     } else if (async) {
                         job.sendAsync(1 - sender, tag, data).await();

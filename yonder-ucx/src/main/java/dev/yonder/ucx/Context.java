@@ -54,7 +54,9 @@ final class Context implements AutoCloseable {
 
     private void modify(long config, String name, String value, Arena arena) {
         long result = ucp.configModify.call(
-                config, arena.allocateFrom(name).address(), arena.allocateFrom(value).address());
+                config,
+                arena.allocateFrom(name).address(),
+                arena.allocateFrom(value).address());
         ucp.check(result, "take " + value + " for UCX_" + name);
     }
 

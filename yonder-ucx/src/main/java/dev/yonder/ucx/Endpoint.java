@@ -154,7 +154,9 @@ final class Endpoint {
     /** Whether UCX still works on a piece of a transfer in the caller's own memory. */
     boolean isUnderWay(Transfer transfer) {
         return requests.stream()
-                .anyMatch(request -> transfer.equals(request.transfer) && request.buffer == null && status(request) == UCS_INPROGRESS);
+                .anyMatch(request -> transfer.equals(request.transfer)
+                        && request.buffer == null
+                        && status(request) == UCS_INPROGRESS);
     }
 
     /** Cancels what is under way. Not from within a callback. */

@@ -39,8 +39,10 @@ class DevicesTest {
         write("dev/infiniband/uverbs0", "");
 
         assertThat(devices.includeRdma("", Map.of())).isTrue();
-        assertThat(devices.includeRdma("mlx5_0:1", Map.of("UCX_TLS", "rc_verbs,ud_verbs"))).isTrue();
-        assertThat(devices.includeRdma("", Map.of("UCX_TLS", "^tcp", "UCX_NET_DEVICES", "^eth0"))).isTrue();
+        assertThat(devices.includeRdma("mlx5_0:1", Map.of("UCX_TLS", "rc_verbs,ud_verbs")))
+                .isTrue();
+        assertThat(devices.includeRdma("", Map.of("UCX_TLS", "^tcp", "UCX_NET_DEVICES", "^eth0")))
+                .isTrue();
         assertThat(devices.includeRdma("eth0", Map.of())).isFalse();
         assertThat(devices.includeRdma("", Map.of("UCX_NET_DEVICES", "lo"))).isFalse();
         assertThat(devices.includeRdma("", Map.of("UCX_TLS", "ud,tcp"))).isFalse();

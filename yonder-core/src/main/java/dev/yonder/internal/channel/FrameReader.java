@@ -1,12 +1,12 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.memory.Segments;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.yonder.internal.channel.FrameTable.BulkHandler;
 import dev.yonder.internal.channel.FrameTable.Handler;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.transport.Receiver;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

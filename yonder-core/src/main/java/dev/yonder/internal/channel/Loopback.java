@@ -1,8 +1,8 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.BufferPool;
 import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.Transport;

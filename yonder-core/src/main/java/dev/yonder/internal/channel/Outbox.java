@@ -1,15 +1,14 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.memory.Detour;
-import dev.yonder.internal.memory.Segments;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.yonder.internal.memory.BufferPool;
 import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.Link;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes that are next on one peer's link: packed frames, and behind them at most one payload left in its place. */

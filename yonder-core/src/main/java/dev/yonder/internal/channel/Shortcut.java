@@ -1,15 +1,15 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.settings.Setting;
-import dev.yonder.internal.transport.Transport;
 import static dev.yonder.internal.memory.AddressSpace.ALL;
 import static dev.yonder.internal.transport.InPlaceWriter.NO_ROOM;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.InPlaceReader;
 import dev.yonder.internal.transport.InPlaceWriter;
 import dev.yonder.internal.transport.Link;
+import dev.yonder.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.yonder.internal.message;
 
-import dev.yonder.internal.channel.Burst;
 import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;

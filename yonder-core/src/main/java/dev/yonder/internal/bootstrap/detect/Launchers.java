@@ -97,8 +97,9 @@ public final class Launchers {
             throw new YonderException("cannot talk to the launcher: " + whyNot.get());
         }
         if (System.getProperties().putIfAbsent(JOINED, "true") != null) {
-            throw new IllegalStateException("mpiexec, mpirun and srun let a process join its job once, and this one has."
-                    + " Keep one Job open, or give the yonder.rendezvous settings for each further job");
+            throw new IllegalStateException(
+                    "mpiexec, mpirun and srun let a process join its job once, and this one has."
+                            + " Keep one Job open, or give the yonder.rendezvous settings for each further job");
         }
         // The end of the line tells sooner, but only until the rank has left the job.
         ProcessHandle.current().parent().ifPresent(parent -> {

@@ -1,11 +1,11 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.internal.memory.Segments;
 import dev.yonder.data.Reducer;
 import dev.yonder.data.Reduction;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.reduce.Reductions;
 import dev.yonder.internal.protocol.collective.Schedule.Await;
 import dev.yonder.internal.protocol.collective.Schedule.Combine;

@@ -1,12 +1,12 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.message.Members;

@@ -2,6 +2,7 @@ package dev.yonder.internal.protocol.tagged;
 
 import dev.yonder.data.Layout;
 import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.channel.Calm;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
@@ -13,7 +14,6 @@ import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.message.EagerSend;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer;

@@ -1,8 +1,8 @@
 package dev.yonder.internal.transport.shm;
 
-import dev.yonder.internal.memory.Segments;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 

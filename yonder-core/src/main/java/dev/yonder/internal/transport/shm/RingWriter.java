@@ -1,14 +1,14 @@
 package dev.yonder.internal.transport.shm;
 
-import dev.yonder.internal.memory.Detour;
-import dev.yonder.internal.memory.AddressSpace;
-import dev.yonder.internal.transport.InPlaceWriter;
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
 import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static dev.yonder.internal.transport.shm.RingFormat.WRITER_WAITS;
 
+import dev.yonder.internal.memory.AddressSpace;
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.transport.InPlaceWriter;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 

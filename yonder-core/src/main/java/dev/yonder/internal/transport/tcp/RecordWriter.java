@@ -1,9 +1,9 @@
 package dev.yonder.internal.transport.tcp;
 
-import dev.yonder.internal.memory.Segments;
 import static dev.yonder.internal.transport.tcp.Records.HEADER;
 import static dev.yonder.internal.transport.tcp.Records.SMALL_BYTES;
 
+import dev.yonder.internal.memory.Segments;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

@@ -51,17 +51,14 @@ class MishapTest {
         List<Job> jobs = IntStream.range(0, RANKS)
                 .mapToObj(rank -> Aside.start(
                         "rank",
-                        () -> Job.join(meeting.with(Setting.TRANSPORT, "tcp").as(rank).options())))
+                        () -> Job.join(
+                                meeting.with(Setting.TRANSPORT, "tcp").as(rank).options())))
                 .toList()
                 .stream()
                 .map(CompletableFuture::join)
                 .toList();
         Faults.kill(jobs.getFirst());
-        return jobs.stream()
-                .skip(1)
-                .map(job -> Aside.start("survivor", () -> greetAll(job)))
-                .toList()
-                .stream()
+        return jobs.stream().skip(1).map(job -> Aside.start("survivor", () -> greetAll(job))).toList().stream()
                 .map(CompletableFuture::join)
                 .toList();
     }

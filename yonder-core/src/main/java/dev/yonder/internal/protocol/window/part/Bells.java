@@ -1,9 +1,9 @@
 package dev.yonder.internal.protocol.window.part;
 
-import dev.yonder.internal.memory.Detour;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;

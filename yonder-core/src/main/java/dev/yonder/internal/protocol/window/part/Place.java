@@ -1,7 +1,7 @@
 package dev.yonder.internal.protocol.window.part;
 
-import dev.yonder.internal.memory.Segments;
 import dev.yonder.data.Layout;
+import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
