@@ -31,7 +31,7 @@ class ChaosTest {
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void seedsThatFoundFaultsPass() {
-        run(LongStream.of(20, 30, 40, 133, 147, 316, 356, 599, 715, 719, 763, 970, 1180, 2756));
+        run(LongStream.of(20, 30, 40, 133, 147, 316, 356, 599, 715, 719, 763, 970, 1180, 2756, 4674, 8347));
     }
 
     private static void run(LongStream seeds) {

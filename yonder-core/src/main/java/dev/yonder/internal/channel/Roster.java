@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * Which ranks have died and which have left. A rank that has left makes no more calls, but still serves its peers.
  *
- * <p>News of a death is passed on to every peer. A rank that leaves tells only the peers that it knows or comes to know,
+ * <p>News of a death is passed on to all peers, old and new. A rank that leaves tells only the peers that it knows or comes to know,
  * behind all that it sent them; so whoever waits long for a rank must {@link #watch} it. Guarded by the engine lock,
  * except where a method says otherwise.
  */
@@ -162,7 +162,27 @@ public final class Roster {
     void met(Peer peer) {
         if (isDead(peer.rank())) {
             peer.bury();
-        } else if (hasLeft && peer.lane() == 0 && peer.rank() != engine.rank()) {
+            return;
+        }
+        if (!deaths.isEmpty() && isAnotherRank(peer)) {
+            // No launcher reports a broken connection, so this peer may have no other source.
+            engine.later(() -> tellDeaths(peer));
+        }
+        planToTellLeft(peer);
+    }
+
+    private boolean isAnotherRank(Peer peer) {
+        return peer.lane() == 0 && peer.rank() != engine.rank();
+    }
+
+    private void tellDeaths(Peer peer) {
+        if (!engine.isFinishing()) {
+            deaths.forEach((rank, cause) -> peer.post(DIED, cause, rank));
+        }
+    }
+
+    private void planToTellLeft(Peer peer) {
+        if (hasLeft && isAnotherRank(peer) && !isDead(peer.rank())) {
             untold.add(peer);
             engine.later(this::tellLeft);
         }
@@ -177,7 +197,7 @@ public final class Roster {
     /** Tells the peers that this rank has left, now and as they turn up. */
     public void leave() {
         hasLeft = true;
-        List.copyOf(engine.directory().all()).forEach(this::met);
+        List.copyOf(engine.directory().all()).forEach(this::planToTellLeft);
     }
 
     public boolean isLeaving() {
