@@ -87,7 +87,7 @@ class ShortWaysTest {
         medium.run(2, job -> {
             greet(job);
             MemorySegment slot = MemorySegment.ofArray(new byte[8]);
-            for (byte i = 0; i < 20; i += 2) {
+            for (byte i = 0; i < 20; i += (byte) 2) {
                 if (job.rank() == 0) {
                     job.receive(1, 0, MemorySegment.NULL);
                     job.send(1, 1, slot.fill(i));

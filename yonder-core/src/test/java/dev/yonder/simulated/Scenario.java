@@ -29,7 +29,7 @@ record Scenario(long seed, int size, JobOptions options, List<Exercise> program,
         SplittableRandom random = new SplittableRandom(seed);
         int size = 2 + Math.min(random.nextInt(6), random.nextInt(6));
         List<Exercise> program = random.ints(1 + random.nextInt(MOST_EXERCISES), 0, Exercise.values().length)
-                .mapToObj(index -> Exercise.values()[index])
+                .mapToObj(index -> List.of(Exercise.values()).get(index))
                 .toList();
         int faults = random.nextInt(8) == 0 ? 0 : 1 + Math.min(random.nextInt(3), random.nextInt(3));
         return new Scenario(

@@ -21,6 +21,7 @@ import javax.tools.ToolProvider;
 /** Java samples, compiled together. They run with their ranks as threads of this JVM, which takes milliseconds. */
 final class JavaSamples implements AutoCloseable {
     /** The constructor sets the job first, so that given fields can use it. */
+    @SuppressWarnings("InlineFormatString") // Too long to stand in a method.
     private static final String AROUND_STATEMENTS = """
             import static java.lang.foreign.ValueLayout.*;
             import module java.base;

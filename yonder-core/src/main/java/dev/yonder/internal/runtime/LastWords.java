@@ -23,6 +23,7 @@ final class LastWords {
     private final AtomicReference<byte @Nullable []> reserve = new AtomicReference<>(new byte[(int) RESERVE_BYTES]);
     private final byte[] lastResort;
 
+    @SuppressWarnings("UnnecessaryStringBuilder") // Linking a concatenation would lengthen every start.
     LastWords(Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
         this.lastResort = new StringBuilder("yonder: rank ")

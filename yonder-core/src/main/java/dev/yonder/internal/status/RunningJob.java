@@ -18,7 +18,7 @@ public final class RunningJob {
     public static List<RunningJob> among(Stream<ProcessHandle> processes, Consumer<String> warnings) {
         List<Post> posts = new ArrayList<>(Post.find(processes, warnings));
         posts.sort(Comparator.comparing((Post post) -> post.heading().job() == 0)
-                .thenComparing(post -> post.heading().firstRank()));
+                .thenComparingInt(post -> post.heading().firstRank()));
         List<RunningJob> jobs = new ArrayList<>();
         for (Post post : posts) {
             RunningJob job = jobs.stream()

@@ -72,14 +72,6 @@ public final class Hosts {
         return isLayered() ? hostOf[rank] : count == 1 ? 0 : rank;
     }
 
-    /** The members on a host, in order. */
-    public int[] ranksOn(int host) {
-        if (isLayered()) {
-            return Arrays.copyOfRange(order, starts[host], starts[host + 1]);
-        }
-        return count == 1 ? IntStream.range(0, size).toArray() : new int[] {host};
-    }
-
     /** Whether there are several hosts, and several members on one of them. */
     boolean isLayered() {
         return hostOf.length > 0;
