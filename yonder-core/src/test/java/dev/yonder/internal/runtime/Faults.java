@@ -33,6 +33,11 @@ public final class Faults {
         return rank.engine().locked(() -> rank.collectiveFrames().teams());
     }
 
+    /** Whether a rank's lone frames to another can go in place. */
+    public static boolean hasShortcut(Team member, int jobRank) {
+        return Internals.rankOf(member).engine().directory().shortcut(jobRank) != null;
+    }
+
     /** Kills a rank as soon as it is seen to have sent so many more frames. */
     @SuppressWarnings("ThreadPriorityCheck") // A spin would starve the rank that it watches.
     public static void killAfterFrames(Team member, long frames) {

@@ -3,7 +3,13 @@ package dev.yonder.internal.transport.shm;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.internal.transport.InPlaceReader;
+import dev.yonder.internal.transport.InPlaceWriter;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -35,6 +41,42 @@ class RingTest {
 
         assertThat(reader.read()).isTrue();
         assertThat(receiver.sum).isEqualTo(lookalike + 5);
+    }
+
+    @Property(seed = "1", tries = 50)
+    void noMixOfWritesInPlaceAndCopiesLeavesALookalikeWhereTheReaderLooks(@ForAll long seed) {
+        Random plan = new Random(seed);
+        Queue<Integer> unread = new ArrayDeque<>();
+        RingTest ring = new RingTest();
+        for (long position = 0; position < 20 * CAPACITY; ) {
+            int bytes = ring.writeLookalikes(position, 1 + plan.nextInt(plan.nextBoolean() ? 56 : 248), plan);
+            if (bytes > 0) {
+                unread.add(bytes);
+                position += RingFormat.shortRecordBytes(bytes);
+            }
+            if (bytes == 0 || plan.nextInt(8) == 0) {
+                for (Integer expected; (expected = unread.poll()) != null; ring.reader.skip(expected)) {
+                    assertThat(ring.reader.nextBytes()).isEqualTo(expected);
+                }
+                assertThat(ring.reader.nextBytes()).isEqualTo(InPlaceReader.NONE);
+            }
+        }
+    }
+
+    /** Writes one record, in which every word is the ready word of its place in the next lap. Gives its length. */
+    private int writeLookalikes(long position, int bytes, Random plan) {
+        long[] words = new long[Math.ceilDiv(bytes, Long.BYTES)];
+        Arrays.setAll(words, i -> RingFormat.readyWord(position + CAPACITY + (i + 1L) * Long.BYTES, 999));
+        MemorySegment payload = MemorySegment.ofArray(words);
+        long at = writer.reserve(bytes);
+        if (at == InPlaceWriter.NO_ROOM) {
+            return (int) writer.write(payload, 0, 1);
+        } else if (plan.nextBoolean()) {
+            return (int) writer.write(payload, 0, bytes);
+        }
+        MemorySegment.copy(payload, 0, records, at - records.address(), bytes);
+        writer.commit(bytes);
+        return bytes;
     }
 
     @Test
