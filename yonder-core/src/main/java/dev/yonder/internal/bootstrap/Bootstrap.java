@@ -58,6 +58,9 @@ public interface Bootstrap extends AutoCloseable {
         abandon();
     }
 
+    /** Says, before {@link #close}, that the transports have lost a rank, so that closing does not wait for it. */
+    default void forget(int rank) {}
+
     /** Tells the launcher that this rank has left in good order. A rank that serves the others waits for them. */
     @Override
     void close();

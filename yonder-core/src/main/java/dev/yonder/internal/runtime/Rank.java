@@ -230,6 +230,7 @@ public final class Rank {
             Attempts openWindows = windows.leave();
             departure.run();
             stop(true);
+            Arrays.stream(engine.roster().dead()).forEach(bootstrap::forget);
             bootstrap.close();
             openWindows.throwFirstFailure();
         } finally {

@@ -94,6 +94,16 @@ public final class AddressBootstrap implements Bootstrap {
         closeReception();
     }
 
+    /** The kernel probes only an idle line. One to a silent host that has a notice under way lasts for many minutes. */
+    @Override
+    public void forget(int rank) {
+        if (reception != null) {
+            reception.forget(rank);
+        } else if (rank == 0) {
+            client.hangUp();
+        }
+    }
+
     @Override
     public void close() {
         try {

@@ -45,6 +45,10 @@ final class Reception implements PmiService.Owner {
         service.exited(rank, "ended without leaving the job, or its host stopped answering");
     }
 
+    void forget(int rank) {
+        hungUp(rank);
+    }
+
     /** Ranks that are still leaving may yet look a peer up. */
     void awaitOthers() {
         service.awaitEmpty();
