@@ -24,8 +24,23 @@ public final class Burst {
         this.traffic = traffic;
     }
 
-    /** Notes a message whose frame has just been packed. Counted frames, and those that may be resent, stay single. */
-    public void begin(Peer to, long messageHeader, long messageBytes) {
+    /**
+     * Sends a message whose frame has just been packed, unless it is part of a burst. Not from within progress.
+     *
+     * @param joinable whether like messages may be added to its frame. Those that are counted or may be resent never are.
+     */
+    public void packed(Peer to, long messageHeader, long messageBytes, boolean joinable) {
+        if (joinable) {
+            begin(to, messageHeader, messageBytes);
+        }
+        boolean filledBatch = !to.hasBytesToWrite();
+        if (filledBatch && to.isInBurst()) {
+            engine.pollBetweenSends();
+        }
+        to.pushUnlessBurst();
+    }
+
+    private void begin(Peer to, long messageHeader, long messageBytes) {
         peer = to;
         credits = to.flow(traffic.code) instanceof CreditFlow flow ? flow : null;
         target = to.rank();

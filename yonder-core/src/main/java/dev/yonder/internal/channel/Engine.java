@@ -284,6 +284,15 @@ public final class Engine {
         return !lock.isWanted() && waiting.maySpin();
     }
 
+    /**
+     * A poll by a thread that sends much and never waits. Without it the progress thread would be woken for each credit, and
+     * would fight the sender for the lock and the core. Under the lock, and not from within progress.
+     */
+    void pollBetweenSends() {
+        rounds.countPoll();
+        progress();
+    }
+
     void progressUnlessBusy() {
         if (lock.tryLock()) {
             try {

@@ -30,6 +30,8 @@ public final class Shortcut {
     /** About a microsecond, during which this thread serves no other peer. */
     private static final int LOOKS = 64;
 
+    private static final int SENDS_PER_POLL = 128;
+
     private static final int FIRST_WORD = Frame.PREFIX_BYTES;
     private static final int SECOND_WORD = FIRST_WORD + Long.BYTES;
     private static final int TWO_WORD_FRAME_BYTES = SECOND_WORD + Long.BYTES;
@@ -41,6 +43,7 @@ public final class Shortcut {
     private final InPlaceWriter writer;
     private final InPlaceReader reader;
     private final int largestPayload;
+    private int sendsSinceTaking;
 
     private Shortcut(Engine engine, Peer peer, CreditFlow taggedCredits, InPlaceWriter writer, InPlaceReader reader) {
         this.engine = engine;
@@ -70,7 +73,14 @@ public final class Shortcut {
 
     /** Sends a frame of tagged traffic with one header word, and tells whether it could. */
     public boolean sendTagged(int type, long header, MemorySegment payload) {
-        return send(taggedCredits, Frame.prefix(Traffic.TAGGED, type, 1, (int) payload.byteSize()), header, 0, payload);
+        if (!send(taggedCredits, Frame.prefix(Traffic.TAGGED, type, 1, (int) payload.byteSize()), header, 0, payload)) {
+            return false;
+        }
+        if (++sendsSinceTaking == SENDS_PER_POLL) {
+            sendsSinceTaking = 0;
+            engine.pollBetweenSends();
+        }
+        return true;
     }
 
     /** Sends a frame of handler traffic with two header words, and tells whether it could. */
@@ -165,6 +175,7 @@ public final class Shortcut {
 
     /** It stands for a poll and a round of progress. */
     private void countTaking() {
+        sendsSinceTaking = 0;
         engine.rounds().countPoll();
         engine.rounds().countRound();
         engine.calm().noteTaking();

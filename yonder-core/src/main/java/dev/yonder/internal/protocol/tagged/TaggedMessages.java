@@ -122,8 +122,7 @@ public final class TaggedMessages {
         try {
             Peer peer = reachable(target, header);
             if (EagerSend.tryNow(peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data)) {
-                burst.begin(peer, header, data.byteSize());
-                peer.pushUnlessBurst();
+                burst.packed(peer, header, data.byteSize(), true);
                 return null;
             }
             Loan.checkReadable(data);
