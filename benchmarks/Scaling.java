@@ -63,7 +63,13 @@ final class Scaling {
             double once = small[ROUNDS / 2];
             double tenfold = large[ROUNDS / 2];
             System.out.printf(
-                    Locale.ROOT, "%7d %-40s %8.2f ms, tenfold %8.2f ms: %4.1f%n", size, what, once, tenfold, tenfold / once);
+                    Locale.ROOT,
+                    "%7d %-40s %8.2f ms, tenfold %8.2f ms: %4.1f%n",
+                    size,
+                    what,
+                    once,
+                    tenfold,
+                    tenfold / once);
         }
     }
 

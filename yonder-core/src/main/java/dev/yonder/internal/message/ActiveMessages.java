@@ -281,7 +281,8 @@ public final class ActiveMessages {
             ledger.sent(rank);
             if (direct != null) {
                 // Each payload of a burst must be aligned where it lies.
-                boolean joinable = words == 1 && bytes % Long.BYTES == 0 && endpoint.body().takesBursts();
+                boolean joinable =
+                        words == 1 && bytes % Long.BYTES == 0 && endpoint.body().takesBursts();
                 burst.packed(peer, endpoint.key(), bytes, joinable);
                 return null;
             }

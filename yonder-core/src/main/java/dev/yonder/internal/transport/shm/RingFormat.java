@@ -25,13 +25,14 @@ final class RingFormat {
     static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
     static final long HEADER_BYTES = 8;
     static final long ALIGNMENT = 32;
-    static final long LINE_BYTES = 64;
     static final long LONG_RECORD_LENGTH = 4096;
 
     static final long READ_POSITION = 0;
     static final long WRITER_WAITS = 128;
     static final long ENDED = 136;
     static final long CONTROL_BYTES = 256;
+
+    private static final long LINE_BYTES = 64;
 
     private RingFormat() {}
 

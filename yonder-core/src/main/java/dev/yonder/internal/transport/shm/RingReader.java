@@ -82,7 +82,8 @@ final class RingReader implements InPlaceReader {
             return NONE;
         }
         long length = RingFormat.length(word);
-        return length < RingFormat.LONG_RECORD_LENGTH && !stopped ? (int) length : LONG;
+        boolean inRing = (position & (capacity - 1)) + RingFormat.HEADER_BYTES + length <= capacity;
+        return length < RingFormat.LONG_RECORD_LENGTH && inRing && !stopped ? (int) length : LONG;
     }
 
     @Override

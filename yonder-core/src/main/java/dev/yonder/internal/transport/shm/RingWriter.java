@@ -48,6 +48,7 @@ final class RingWriter implements InPlaceWriter {
 
     @Override
     public long reserve(int bytes) {
+        beginRecord(bytes);
         return fitsShortRecord(bytes) ? address + (position & (capacity - 1)) + RingFormat.HEADER_BYTES : NO_ROOM;
     }
 
@@ -61,12 +62,20 @@ final class RingWriter implements InPlaceWriter {
         reader.ring(AddressSpace.ALL, doorbellAddress);
     }
 
+    /** A copy that fails midway leaves unpublished bytes behind, so the room of a longer record counts as unscrubbed. */
+    private void beginRecord(long bytes) {
+        if (bytes > RingFormat.ALIGNMENT - RingFormat.HEADER_BYTES) {
+            scrubbed = position;
+        }
+    }
+
     private boolean fitsShortRecord(long bytes) {
         long room = Math.min(limit - position, capacity - (position & (capacity - 1)));
         return bytes <= longestShortRecord && bytes + RingFormat.HEADER_BYTES <= room;
     }
 
     long write(MemorySegment source, long offset, long bytes) {
+        beginRecord(bytes);
         if (bytes <= 0 || !fitsShortRecord(bytes)) {
             return write(source, offset, bytes, source, 0, 0);
         }
@@ -92,6 +101,7 @@ final class RingWriter implements InPlaceWriter {
             long end = taken < firstBytes && secondBytes > largestRecord ? firstBytes : total;
             long length = Math.min(end - taken, RingFormat.longestIn(start, room));
             long to = start + RingFormat.lead(start, length);
+            beginRecord(length);
             long ofFirst = Math.min(length, Math.max(0, firstBytes - taken));
             if (ofFirst > 0) {
                 Segments.copyApart(first, firstOffset + taken, records, to, ofFirst);
@@ -130,7 +140,7 @@ final class RingWriter implements InPlaceWriter {
         // Pairs with the acquiring load in RingReader.nextWord.
         WORD.setRelease(memory, base + (position & (capacity - 1)), RingFormat.readyWord(position, length));
         position = next;
-        if (scrubbed - next <= recordBytes && recordBytes <= RingFormat.LINE_BYTES) {
+        if (scrubbed - next <= recordBytes && recordBytes == RingFormat.ALIGNMENT) {
             scrub(scrubbed, SCRUB_AHEAD_BYTES, Detour.HOPS);
         }
     }

@@ -22,7 +22,7 @@ final class StressMemory {
     static MemorySegment zeros(long bytes) {
         MemorySegment rest = REST.get();
         if (rest.byteSize() < bytes) {
-            rest = Arena.ofAuto().allocate(Math.max(bytes, CHUNK_BYTES), RingFormat.LINE_BYTES);
+            rest = Arena.ofAuto().allocate(Math.max(bytes, CHUNK_BYTES), RingFormat.ALIGNMENT);
         }
         REST.set(rest.asSlice(bytes));
         return rest.asSlice(0, bytes);
