@@ -8,7 +8,6 @@ import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Simulation;
 import dev.yonder.internal.transport.Transport;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * nobody waits under it, but for the microsecond of a {@link Shortcut}.
  */
 public final class Engine {
-    static final long INSPECTION_NANOS = 100_000_000;
-
     /** Outcomes of {@link #poll}: something moved; another thread has polled since this one last did. */
     static final int WORKED = 1;
 
@@ -47,7 +44,7 @@ public final class Engine {
     private final Waiting waiting;
     private final Meter meter;
     private final ProgressThreads progressThreads = new ProgressThreads();
-    private final List<Runnable> inspections = new ArrayList<>();
+    private final Inspector inspector = new Inspector(this);
     private final ArrayDeque<Runnable> chores = new ArrayDeque<>();
     private final Calm calm = new Calm(this);
     private final OutputList withOutput = new OutputList();
@@ -59,7 +56,6 @@ public final class Engine {
     private int untimed;
 
     private boolean finishing;
-    private volatile long nextInspectionNanos = System.nanoTime() + INSPECTION_NANOS;
     private volatile @Nullable Throwable failure;
     private volatile boolean closed;
 
@@ -82,7 +78,7 @@ public final class Engine {
         this.size = size;
         this.onFailure = onFailure;
         this.meter = new Meter(rank, settings.is(Setting.COUNTERS, "true"));
-        inspections.add(meter::review);
+        inspector.add(meter::review);
         this.transports = transports.toArray(new Transport[0]);
         this.loopback = new Loopback(rank, pool);
         this.simulation = transports.isEmpty() ? null : transports.getFirst().simulation();
@@ -111,7 +107,7 @@ public final class Engine {
         progressThreads.start();
         if (simulation != null) {
             simulation.running(Thread.currentThread());
-            simulation.drive(() -> run(this::progress), () -> run(() -> inspect(System.nanoTime())));
+            simulation.drive(() -> run(this::progress), () -> run(() -> inspector.inspect(System.nanoTime())));
         }
     }
 
@@ -258,7 +254,7 @@ public final class Engine {
 
     /** Adds a check that runs under the lock about ten times a second. Before {@link #start}. */
     public void onInspection(Runnable check) {
-        inspections.add(check);
+        inspector.add(check);
     }
 
     /** Has the progress threads take over at once, because the caller will not poll. Under the lock. */
@@ -348,26 +344,8 @@ public final class Engine {
         withOutput.removeIfLast(peer);
     }
 
-    boolean isInspectionDue(long nowNanos) {
-        return nowNanos - nextInspectionNanos >= 0;
-    }
-
-    void inspect(long nowNanos) {
-        nextInspectionNanos = nowNanos + INSPECTION_NANOS / 10 * 9;
-        calm.disturb();
-        if (closed) {
-            return;
-        }
-        for (Transport transport : transports) {
-            transport.inspect(nowNanos);
-        }
-        if (!finishing) {
-            for (int i = 0; i < directory.all().size(); i++) {
-                directory.all().get(i).inspect();
-            }
-            roster.tellLeft();
-            inspections.forEach(Runnable::run);
-        }
+    Inspector inspector() {
+        return inspector;
     }
 
     /** Fails the job for a fault that no call can report. Any thread, with or without the lock. */

@@ -73,7 +73,7 @@ final class ProgressThread {
         pollsSeen = polls;
         long now = System.nanoTime();
         long sleepNanos = 0;
-        if (!attended || armed || engine.isInspectionDue(now)) {
+        if (!attended || armed || engine.inspector().isDue(now)) {
             summoned = false;
             engine.lock();
             try {
@@ -92,7 +92,7 @@ final class ProgressThread {
             Thread.yield();
             if (System.nanoTime() - now > TICK_NANOS) {
                 // A thread that computes kept the core for its whole slice. A sleeper would have been woken at once.
-                lingerFromNanos = now + Engine.INSPECTION_NANOS;
+                lingerFromNanos = now + Inspector.PERIOD_NANOS;
             }
         }
     }
@@ -105,8 +105,8 @@ final class ProgressThread {
             setSleepsLong(false);
         }
         boolean othersWrote = engine.output() != outputSeen;
-        if (engine.isInspectionDue(now)) {
-            engine.inspect(now);
+        if (engine.inspector().isDue(now)) {
+            engine.inspector().inspect(now);
         }
         boolean worked = engine.progress();
         // More tends to follow work at once, and a sleep and its wake-up cost more than this much polling.
@@ -124,7 +124,7 @@ final class ProgressThread {
             return 0;
         }
         setSleepsLong(!othersWrote);
-        return sleepsLong ? Engine.INSPECTION_NANOS : TICK_NANOS;
+        return sleepsLong ? Inspector.PERIOD_NANOS : TICK_NANOS;
     }
 
     private void setSleepsLong(boolean value) {
