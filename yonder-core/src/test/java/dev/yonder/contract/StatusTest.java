@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.ActiveMessage;
 import dev.yonder.Epoch;
+import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import dev.yonder.Program;
@@ -123,6 +124,32 @@ class StatusTest {
         assertThat(message.lines().filter(line -> line.startsWith("rank 0, thread 'a?[2J?b', has waited")))
                 .hasSize(8);
         assertThat(message).contains("rank 0, thread 'yonder-rank-0', is ");
+    }
+
+    /** The wait ends just before its stack is read, unless the reader holds the lock that it needs in order to end. */
+    @Test
+    void aWaitIsNeverShownWithTheCallThatFollowsIt() {
+        String message = hang(1, Medium.SHM.options(), "with tag 7", job -> {
+            CompletableFuture<Void> movedOn = new CompletableFuture<>();
+            Runnable receive = () -> {
+                job.receive(0, 7, longs(0));
+                movedOn.complete(null);
+            };
+            Thread waiter = new Thread(receive) {
+                @Override
+                public StackTraceElement[] getStackTrace() {
+                    if (!Internals.rankOf(job).engine().isHeldByCurrentThread()) {
+                        job.send(0, 7, longs(1));
+                        movedOn.join();
+                    }
+                    return super.getStackTrace();
+                }
+            };
+            waiter.setUncaughtExceptionHandler((_, _) -> {});
+            waiter.start();
+            new CountDownLatch(1).await();
+        });
+        assertThat(message).containsPattern("with tag 7\n    on rank 0, in Team.receive " + HERE);
     }
 
     @Test

@@ -42,16 +42,21 @@ final class Lookout {
         }
         Engine engine = joined.engine();
         List<Sleep> sleeps = new ArrayList<>();
+        List<Activity> activities = new ArrayList<>();
         Set<Conflict> conflicts = new LinkedHashSet<>();
         engine.run(() -> {
             // A rank that has stopped has freed the memory that its waits and locks would read.
             if (!engine.isClosed()) {
                 sleeps.addAll(engine.sleepers().snapshot(System.nanoTime()));
+                // No thread gets out of its wait while the lock is held, so each stack is that of the wait.
+                activities.addAll(longest(sleeps));
                 joined.windows().forEachLockConflict((waiter, holder) -> conflicts.add(new Conflict(waiter, holder)));
             }
         });
         List<Integer> dead = Arrays.stream(engine.roster().dead()).boxed().toList();
-        List<Activity> activities = activities(sleeps);
+        if (program.isAlive() && sleeps.stream().noneMatch(this::isProgram)) {
+            activities.addFirst(Activity.outside(program));
+        }
         engine.locked(joined.activeMessages()::handlerThread)
                 .map(Activity::outside)
                 .filter(handler -> !handler.site().line().isEmpty())
@@ -59,19 +64,15 @@ final class Lookout {
         return new RankView(index, activities, Math.max(0, sleeps.size() - MOST_THREADS), List.copyOf(conflicts), dead);
     }
 
-    /** The thread that joined comes first, whatever it does, and then those that have waited longest. */
-    private List<Activity> activities(List<Sleep> sleeps) {
-        List<Activity> activities = new ArrayList<>();
-        if (program.isAlive() && sleeps.stream().noneMatch(this::isProgram)) {
-            activities.add(Activity.outside(program));
-        }
-        sleeps.stream()
+    /** The thread that joined comes first, and then those that have waited longest. */
+    private List<Activity> longest(List<Sleep> sleeps) {
+        return sleeps.stream()
                 .sorted(Comparator.comparing(this::isProgram)
                         .thenComparingLong(Sleep::nanos)
                         .reversed())
                 .limit(MOST_THREADS)
-                .forEach(sleep -> activities.add(activity(sleep)));
-        return activities;
+                .map(Lookout::activity)
+                .toList();
     }
 
     private boolean isProgram(Sleep sleep) {
