@@ -1,6 +1,7 @@
 package dev.yonder.contract;
 
 import static dev.yonder.contract.Payloads.longs;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.Job;
@@ -37,6 +38,8 @@ class LongWaitTest {
                     job.receive(1, 77, longs(0));
                 } else {
                     assertThat(warnings.take()).contains("rank 0 has waited", "receive", "from rank 1");
+                    // Long enough for the wait to pass through all its stages.
+                    assertThat(warnings.poll(100, MILLISECONDS)).isNull();
                     job.send(0, 77, longs(0));
                 }
             });

@@ -170,7 +170,8 @@ public final class Waiting {
             if (!listed && now - start >= BUSY_NANOS) {
                 return awaitListed(wait, start, timeoutNanos, shared);
             }
-            warned = warned || warnIfLong(wait, now - start);
+            // Listing starts this method afresh, which would forget an earlier warning.
+            warned = warned || (listed && warnIfLong(wait, now - start));
             shared |= (outcome & Engine.SHARED) != 0;
             if (outcome == Engine.WORKED && !shared) {
                 lastWork = now;
