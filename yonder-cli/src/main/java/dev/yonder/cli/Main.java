@@ -15,6 +15,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code yonder} command. A subcommand refuses bad input by throwing {@link IllegalArgumentException}. */
@@ -38,15 +39,25 @@ public final class Main {
     public static void main(String[] arguments) {
         CommandLine commandLine = new CommandLine(new Main())
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler((failure, _) -> {
-                    String command = failure.getCommandLine().getCommandSpec().qualifiedName();
-                    return say(failure.getMessage() + " (see '" + command + " --help')", ExitCode.USAGE);
-                })
+                .setParameterExceptionHandler((failure, _) -> say(complaint(failure), ExitCode.USAGE))
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure));
         for (String name : List.of("run", "exec")) {
             Objects.requireNonNull(commandLine.getSubcommands().get(name)).setStopAtPositional(true);
         }
         System.exit(commandLine.execute(arguments));
+    }
+
+    /** Under another launcher 'run' itself is the mistake, and asking for its missing -n would lead further astray. */
+    private static @Nullable String complaint(ParameterException failure) {
+        if (failure.getCommandLine().getCommand() instanceof RunCommand) {
+            try {
+                RunCommand.requireSoleLauncher();
+            } catch (IllegalArgumentException refusal) {
+                return refusal.getMessage();
+            }
+        }
+        String command = failure.getCommandLine().getCommandSpec().qualifiedName();
+        return failure.getMessage() + " (see '" + command + " --help')";
     }
 
     private static int report(Exception failure) throws Exception {

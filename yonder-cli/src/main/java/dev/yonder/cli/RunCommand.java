@@ -75,7 +75,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        ProcessJob.requireSoleLauncher(new Settings(Map.of()));
+        requireSoleLauncher();
         Launch launch = new Launch(ranks)
                 .jvmOptions(program.jvmOptions)
                 .tagOutput(tagOutput)
@@ -102,6 +102,10 @@ final class RunCommand implements Callable<Integer> {
                 String.join(" ", program.words()),
                 ranks,
                 options -> launch.jvmOptions(options).run(entryPoint, program.arguments()));
+    }
+
+    static void requireSoleLauncher() {
+        ProcessJob.requireSoleLauncher(new Settings(Map.of()));
     }
 
     private static Duration parseTimeout(String text) {

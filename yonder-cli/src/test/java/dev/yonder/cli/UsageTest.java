@@ -31,6 +31,16 @@ class UsageTest {
                 .contains(complaint);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PMI_SIZE               | run A.java      | (PMI_SIZE=2)
+            YONDER_RENDEZVOUS_RANK | run -n 2 A.java | each would claim yonder.rendezvous.rank=2
+            """)
+    void runInPlaceOfExecIsToldSo(String variable, String arguments, String cause) {
+        Command run = Command.yonder(arguments.split(" ")).environment(variable, 2);
+        assertThat(run.run().errorLines(2)).singleElement().asString().contains(cause, "use 'yonder exec'");
+    }
+
     @Test
     void theVersionIsTheBuilds() {
         assertThat(Command.yonder("--version").run().successfulLines())

@@ -37,8 +37,13 @@ public final class Launchers {
         return new Variables(environment).ranksOnMachine();
     }
 
-    /** Throws if this process, which is about to start ranks, is itself one of several tasks. */
+    /** Throws if this process, which is about to start ranks, is itself one of several tasks or of a rendezvous. */
     public static void requireNoSiblings(Settings settings, Map<String, String> environment) {
+        if (!settings.is(Setting.RENDEZVOUS_RANK, Setting.RENDEZVOUS_RANK.defaultText())) {
+            throw new IllegalArgumentException("'yonder run' starts ranks itself, and each would claim "
+                    + settings.describe(Setting.RENDEZVOUS_RANK) + ". At a rendezvous, use 'yonder exec' with no -n."
+                    + " To run it on its own, unset the YONDER_RENDEZVOUS_ variables");
+        }
         Optional<String> sign =
                 settings.is(Setting.LAUNCHER, "none") ? Optional.empty() : new Variables(environment).signOfSiblings();
         if (sign.isPresent()) {
