@@ -42,7 +42,7 @@ public enum Collective {
     SHRINK("shrink"),
     MAILBOX_OPEN("Mailbox.open"),
     MAILBOX_EXCHANGE("Mailbox.exchange"),
-    ALL_REDUCE_SCALAR("allReduce of a scalar"),
+    ALL_REDUCE_SCALAR("scalar allReduce"),
     REGISTER("ActiveMessage.register"),
     LEAVE("leaving the job"),
     WINDOW_CREATE("the creation of a window"),
