@@ -43,6 +43,12 @@ public final class Counters {
         return reading.poolBytesInUse();
     }
 
+    /** {@return the total and the pools in words, for a log} The wording may change. */
+    @Override
+    public String toString() {
+        return total() + "; " + poolBytesInUse() + " of " + poolBytes() + " pool bytes in use";
+    }
+
     /** The counts for one peer, or for all. */
     public static final class Counts {
         private final Tally tally;
@@ -93,6 +99,13 @@ public final class Counters {
         /** {@return the time of the waits that have ended, summed over threads} A wait counts for the rank it first needed. */
         public Duration waited() {
             return Duration.ofNanos(tally.waitedNanos());
+        }
+
+        /** {@return the main counts in words, for a log} The wording may change. */
+        @Override
+        public String toString() {
+            return operations() + " operations, " + bytes() + " bytes, " + creditStalls() + " credit stalls, "
+                    + recoveries() + " recoveries, " + waited().toMillis() + " ms of waiting";
         }
     }
 }

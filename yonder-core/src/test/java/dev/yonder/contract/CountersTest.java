@@ -74,6 +74,17 @@ class CountersTest {
         Job.runInProcess(1, job -> assertThat(job.counters()).isEmpty());
     }
 
+    @Test
+    void theyPrintAsWords() {
+        Job.runInProcess(1, counting(Medium.SHM), job -> {
+            job.send(0, 0, longs(1, 2));
+            job.receive(0, 0, longs(0, 0));
+            assertThat(job.counters().orElseThrow().toString())
+                    .startsWith("1 operations, 16 bytes, 0 credit stalls")
+                    .endsWith("pool bytes in use");
+        });
+    }
+
     @OnEveryMedium
     void everyCallOnAWindowCountsAtItsCaller(Medium medium) {
         Job.runInProcess(2, counting(medium), job -> {
