@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * launcher's end while no one is asking, and so that no caller's interrupt can close the pipe.
  */
 final class PmiSession {
+    private static final long FULL_HEAP_PAUSE_NANOS = 50_000_000;
+
     private final PmiStream stream;
     private final Consumer<PmiLine> notices;
     private final Runnable onLauncherLost;
@@ -97,13 +100,7 @@ final class PmiSession {
     private void readAll() {
         Exception cause;
         try {
-            for (PmiLine line = stream.read(); line != null; line = stream.read()) {
-                if (line.command().equals("died") || line.command().equals("aborted")) {
-                    notices.accept(line);
-                } else {
-                    reply.complete(line);
-                }
-            }
+            passOnLines();
             cause = new IOException("the line is closed");
         } catch (IOException | YonderException e) {
             cause = e;
@@ -114,6 +111,26 @@ final class PmiSession {
         failure = cause;
         reply.completeExceptionally(cause);
         ended.complete(true);
+    }
+
+    /** A full heap is for the thread that filled it to report. If this one ended, later calls would get no answer. */
+    private void passOnLines() throws IOException {
+        PmiLine line = null;
+        while (true) {
+            try {
+                line = line != null ? line : stream.read();
+                if (line == null) {
+                    return;
+                } else if (line.command().equals("died") || line.command().equals("aborted")) {
+                    notices.accept(line);
+                } else {
+                    reply.complete(line);
+                }
+                line = null;
+            } catch (OutOfMemoryError heapIsFull) {
+                LockSupport.parkNanos(FULL_HEAP_PAUSE_NANOS);
+            }
+        }
     }
 
     private static LostLineException lost(PmiLine request, @Nullable Throwable cause) {

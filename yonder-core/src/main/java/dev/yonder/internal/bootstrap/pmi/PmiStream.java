@@ -11,6 +11,7 @@ public final class PmiStream implements Closeable {
 
     private final Pipe pipe;
     private final byte[] buffer = new byte[4096];
+    private final StringBuilder line = new StringBuilder();
     private int position;
     private int limit;
 
@@ -18,22 +19,25 @@ public final class PmiStream implements Closeable {
         this.pipe = pipe;
     }
 
-    /** The next line, or null once the pipe has ended. */
+    /** The next line, or null once the pipe has ended. After an {@link OutOfMemoryError} it goes on where it was. */
     public @Nullable PmiLine read() throws IOException {
-        StringBuilder line = new StringBuilder();
         while (line.length() <= LONGEST_LINE) {
             if (position >= limit) {
-                position = 0;
                 limit = pipe.read(buffer);
+                position = 0;
                 if (limit < 0) {
                     return null;
                 }
             }
-            char next = (char) Byte.toUnsignedInt(buffer[position++]);
+            char next = (char) Byte.toUnsignedInt(buffer[position]);
             if (next == '\n') {
-                return PmiLine.parse(line.toString());
+                PmiLine whole = PmiLine.parse(line.toString());
+                line.setLength(0);
+                position++;
+                return whole;
             }
             line.append(next);
+            position++;
         }
         throw new YonderException("a PMI line is longer than " + LONGEST_LINE + " bytes");
     }
