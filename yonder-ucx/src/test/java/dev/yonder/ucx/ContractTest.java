@@ -28,7 +28,7 @@ class ContractTest {
                 .contains(" passed, 0 failed");
     }
 
-    /** The guest is emulated, and some thirty times slower. */
+    /** The guest is emulated, and some sixty times slower. */
     @ParameterizedTest
     @EnumSource
     void aRepresentativePartHoldsOverVerbs(Installation ucx) {

@@ -15,8 +15,6 @@ enum Installation {
     DEBIAN("/usr", "libucp.so.0"),
     CONDA_FORGE(condaPrefix(), condaPrefix() + "/lib/libucp.so.0");
 
-    private static final Path TESTBEDS = Path.of("..", "testbeds").toAbsolutePath();
-
     final String prefix;
     private final String library;
 
@@ -31,6 +29,10 @@ enum Installation {
             assertThat(status).as(output).isZero();
             return output;
         }
+    }
+
+    static String testbed(String name) {
+        return Path.of("..", "testbeds", name).toAbsolutePath().toString();
     }
 
     private static String condaPrefix() {
@@ -50,7 +52,7 @@ enum Installation {
 
     Result java(String testbed, Map<String, String> environment, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
-                TESTBEDS.resolve(testbed).toString(),
+                testbed(testbed),
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
                 "-XX:+UseSerialGC",

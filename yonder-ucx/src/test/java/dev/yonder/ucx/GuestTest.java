@@ -1,0 +1,27 @@
+package dev.yonder.ucx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The emulated guest must be a sound machine, or its faults pass for ours. */
+@Tag("cluster")
+@Timeout(300)
+class GuestTest {
+    @Test
+    void codeCanBePatchedWhileAnotherThreadRunsIt(@TempDir Path folder) {
+        String program = folder.resolve("patching").toString();
+        Installation.run(List.of("cc", "-O1", "-pthread", "-o", program, "src/test/resources/patching.c"), Map.of())
+                .successfulOutput();
+
+        assertThat(Installation.run(List.of(Installation.testbed("soft-roce"), program), Map.of())
+                        .successfulOutput())
+                .contains("survived");
+    }
+}
