@@ -86,14 +86,14 @@ final class Lane implements Worker.Events {
     }
 
     @Override
-    public void arrived(long record, long bytes) {
+    public void arrived(long record, long bytes, long rest, long restBytes) {
         int sender = bytes < Records.HEADER_BYTES ? -1 : Records.sender(record);
         if (sender < 0 || sender >= byRank.length || sender == rank || closing) {
             return;
         }
         UcxLink known = byRank[sender];
         if (Records.proof(record) == (known != null ? known.expectedProof : proof(sender, rank))) {
-            link(sender).arrived(record, bytes);
+            link(sender).arrived(record, bytes, rest, restBytes);
         }
     }
 

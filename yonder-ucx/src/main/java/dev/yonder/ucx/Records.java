@@ -15,6 +15,8 @@ import javax.crypto.spec.SecretKeySpec;
  * 0       8        12         16     20         24
  * | proof | sender | sequence | kind | reserved | bytes of the stream ...
  * </pre>
+ *
+ * <p>Where the bytes are sent from their own place, they are the message's data, and the first 24 are its header.
  */
 final class Records {
     private static final int VERSION = 2;
@@ -24,8 +26,14 @@ final class Records {
 
     static final int HEADER_BYTES = 24;
 
-    /** Room for UCX's own headers, with which a record fits one receive buffer of its tcp transport. */
+    /** Room for UCX's own headers, with which a record fits one of its buffers. */
     private static final int SPARE_BYTES = 256;
+
+    /** The size of a receive buffer of UCX's tcp transport. */
+    static final int RECEIVE_BYTES = 512 << 10;
+
+    /** The bytes of a record that is sent from their own place. With headers, they just fill eight packets on loopback. */
+    static final int IN_PLACE_BYTES = RECEIVE_BYTES - 2 * SPARE_BYTES;
 
     /** The first record in each direction. */
     static final int HELLO = 1;

@@ -14,6 +14,7 @@ final class Ucp {
     static final int MAJOR = 1;
 
     static final int MINOR = 13;
+    private static final int MINOR_WITH_SOUND_SENDS = 22;
 
     final String version;
     final Function configRead;
@@ -53,6 +54,11 @@ final class Ucp {
         if (Integer.parseInt(parts[0]) != MAJOR || Integer.parseInt(parts[1]) < MINOR) {
             throw new YonderException("UCX is version " + version + ", but must be " + MAJOR + "." + MINOR
                     + " or a later " + MAJOR + ".x");
+        }
+        if (Integer.parseInt(parts[1]) < MINOR_WITH_SOUND_SENDS) {
+            // UCX 1.13 aborts if a peer dies while its tcp transport has sent half a record from our memory. This makes
+            // it copy.
+            Environment.set("UCX_TCP_MAX_IOV", "0", false);
         }
         configRead = Function.in(library, "ucp_config_read");
         configModify = Function.in(library, "ucp_config_modify");
@@ -147,7 +153,7 @@ final class Ucp {
             // With peer failure handling on, its tcp transport cuts every put into acknowledged pieces of this size.
             set("UCX_TCP_TX_SEG_SIZE", "64k", false);
             // A record that fits is sent from its own place, and handed over with no copy.
-            set("UCX_TCP_RX_SEG_SIZE", Integer.toString(Staging.HUGE_BYTES), false);
+            set("UCX_TCP_RX_SEG_SIZE", Integer.toString(Records.RECEIVE_BYTES), false);
             // UCX 1.13 aborts on an event for a closed connection, which an earlier event of one batch can have closed.
             set("UCX_TCP_MAX_POLL", "1", false);
             // A blocking connect would hold the engine lock, and UCX 1.13 aborts if one is refused on its second try.

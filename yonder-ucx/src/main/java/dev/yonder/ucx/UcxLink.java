@@ -4,10 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Receiver;
-import dev.yonder.ucx.Staging.Buffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +24,7 @@ final class UcxLink implements Link {
 
     private final Lane lane;
     private final int rank;
-    private final long ownProof;
-    private final int mostStreamBytes;
+    private final Outflow outflow;
     private final Handshake handshake;
 
     /** UCX does not keep active messages in order, as when a short one passes a long one on another rail. */
@@ -34,7 +33,6 @@ final class UcxLink implements Link {
     private final List<Runnable> afterAbandoning = new ArrayList<>();
 
     private @Nullable Receiver receiver;
-    private int nextSent;
     private int nextReceived;
     private boolean wanted;
     private boolean connected;
@@ -49,14 +47,13 @@ final class UcxLink implements Link {
         this.transfers = new Transfers(lane, this);
         this.endpoint = new Endpoint(lane, rank, this::advance);
         this.handshake = new Handshake(lane.rank < rank);
-        this.mostStreamBytes = Records.mostStreamBytes(lane.context.rdma);
-        this.ownProof = lane.proof(lane.rank, rank);
+        this.outflow = new Outflow(lane, endpoint, rank);
         this.expectedProof = lane.proof(rank, lane.rank);
     }
 
     @Override
     public long write(MemorySegment packed, long offset, long bytes) {
-        return write(packed, offset, bytes, MemorySegment.NULL, 0, 0);
+        return write(packed.asSlice(offset, bytes), MemorySegment.NULL, false);
     }
 
     @Override
@@ -67,40 +64,30 @@ final class UcxLink implements Link {
             MemorySegment payload,
             long payloadOffset,
             long payloadBytes) {
-        long total = bytes + payloadBytes;
-        if (abandoned || endpoint.failure() != null || lane.isClosing()) {
-            return total;
-        }
-        long taken = 0;
-        while (taken < total && isReady() && !ownEndSent && endpoint.hasRoom()) {
-            long count = Math.min(total - taken, mostStreamBytes);
-            long fromPacked = Math.clamp(bytes - taken, 0, count);
-            Buffer buffer = lane.staging.take(Records.HEADER_BYTES + count);
-            long start = buffer.address() + Records.HEADER_BYTES;
-            try {
-                MemorySegment.copy(packed, offset + Math.min(taken, bytes), Native.MEMORY, start, fromPacked);
-                if (payloadBytes > 0) {
-                    long from = payloadOffset + Math.max(0, taken - bytes);
-                    requireAlive(payload);
-                    MemorySegment.copy(payload, from, Native.MEMORY, start + fromPacked, count - fromPacked);
-                }
-            } catch (IllegalStateException arenaClosed) {
-                lane.staging.giveBack(buffer);
-                if (taken == 0) {
-                    throw arenaClosed;
-                }
-                break;
-            }
-            send(Records.DATA, buffer, count);
-            taken += count;
-        }
-        return taken;
+        return write(packed.asSlice(offset, bytes), payload.asSlice(payloadOffset, payloadBytes), false);
     }
 
-    private static void requireAlive(MemorySegment payload) {
-        if (!payload.scope().isAlive()) {
-            throw new IllegalStateException("the payload's arena is closed");
+    @Override
+    public long writeSteady(
+            MemorySegment packed,
+            long offset,
+            long bytes,
+            MemorySegment payload,
+            long payloadOffset,
+            long payloadBytes) {
+        return write(packed.asSlice(offset, bytes), payload.asSlice(payloadOffset, payloadBytes), true);
+    }
+
+    @Override
+    public void releasePayload() {
+        lane.stallUntil(() -> !outflow.readsPayload() || !endpoint.isOpen() || !endpoint.isSending());
+    }
+
+    private long write(MemorySegment packed, MemorySegment payload, boolean steady) {
+        if (abandoned || endpoint.failure() != null || lane.isClosing()) {
+            return packed.byteSize() + payload.byteSize();
         }
+        return isReady() && !ownEndSent ? outflow.write(packed, payload, steady) : 0;
     }
 
     /** Whether the peer has answered and is not lost. The first call starts to connect. */
@@ -131,38 +118,25 @@ final class UcxLink implements Link {
             for (int kind = connected ? handshake.next() : Handshake.NOTHING;
                     kind != Handshake.NOTHING;
                     kind = handshake.next()) {
-                signal(kind);
+                outflow.signal(kind);
             }
         }
         transfers.advance();
     }
 
-    private void signal(int kind) {
-        if (endpoint.isOpen()) {
-            send(kind, lane.staging.take(Records.HEADER_BYTES), 0);
-        }
-    }
-
-    private void send(int kind, Buffer buffer, long bytes) {
-        Records.writeHeader(buffer.address(), ownProof, lane.rank, nextSent++, kind);
-        long size = Records.HEADER_BYTES + bytes;
-        endpoint.follow(
-                kind == Records.WIRED
-                        ? lane.worker.sendWired(endpoint.handle(), buffer.address(), size, buffer.memoryHandle())
-                        : lane.worker.send(endpoint.handle(), buffer.address(), size, buffer.memoryHandle()),
-                buffer);
-    }
-
-    /** Takes a record whose proof is right. */
-    void arrived(long record, long bytes) {
+    /** Takes a record whose proof is right, and which may go on elsewhere. */
+    void arrived(long record, long bytes, long rest, long restBytes) {
         if (abandoned) {
             return;
         }
         if (Records.sequence(record) == nextReceived && !lane.isStalled()) {
             handle(record, bytes);
+            receive(rest, restBytes);
             catchUp();
         } else {
-            early.put(Records.sequence(record), Native.bytesAt(record, bytes));
+            byte[] whole = Arrays.copyOf(Native.bytesAt(record, bytes), (int) (bytes + restBytes));
+            MemorySegment.copy(Native.MEMORY, JAVA_BYTE, rest, whole, (int) bytes, (int) restBytes);
+            early.put(Records.sequence(record), whole);
         }
     }
 
@@ -178,25 +152,30 @@ final class UcxLink implements Link {
 
     private void handle(long record, long bytes) {
         nextReceived++;
-        switch (Records.kind(record)) {
-            case Records.DATA -> {
-                if (receiver == null) {
-                    receiver = lane.peers().receiver(rank);
-                }
-                receiver.receive(Native.MEMORY, record + Records.HEADER_BYTES, bytes - Records.HEADER_BYTES);
-            }
+        int kind = Records.kind(record);
+        switch (kind) {
+            case Records.DATA -> receive(record + Records.HEADER_BYTES, bytes - Records.HEADER_BYTES);
             case Records.HELLO, Records.WIRED -> {
-                handshake.saw(Records.kind(record));
+                handshake.saw(kind);
                 want();
                 lane.outsideCallbacks(this::advance);
             }
             case Records.END -> {
                 peerEnded = true;
-                signal(Records.END_SEEN);
+                outflow.signal(Records.END_SEEN);
             }
             case Records.END_SEEN -> ownEndSeen = true;
             case Records.GONE -> endpoint.fail("closed its connection without leaving");
-            default -> endpoint.fail("sent a record of the unknown kind " + Records.kind(record));
+            default -> endpoint.fail("sent a record of the unknown kind " + kind);
+        }
+    }
+
+    private void receive(long address, long bytes) {
+        if (bytes > 0 && !abandoned) {
+            if (receiver == null) {
+                receiver = lane.peers().receiver(rank);
+            }
+            receiver.receive(Native.MEMORY, address, bytes);
         }
     }
 
@@ -211,7 +190,7 @@ final class UcxLink implements Link {
         }
         if (!ownEndSent && isReady()) {
             ownEndSent = true;
-            signal(Records.END);
+            outflow.signal(Records.END);
         }
         return ownEndSeen && peerEnded && endpoint.isIdle();
     }
@@ -219,7 +198,7 @@ final class UcxLink implements Link {
     /** Tells the peer that this rank is about to close, unless that is the orderly end. */
     void announceClose() {
         if (isConnected() && !(ownEndSent && peerEnded)) {
-            signal(Records.GONE);
+            outflow.signal(Records.GONE);
             if (lane.context.rdma) {
                 // Closing discards what a device has not sent, whereas a socket keeps it.
                 endpoint.flush();

@@ -37,8 +37,8 @@ final class Worker implements AutoCloseable {
 
     /** What {@link #progress} finds. These may start operations, but must neither make progress nor close. */
     interface Events {
-        /** A whole message, whose memory is valid during the call only. */
-        void arrived(long address, long bytes);
+        /** A whole message in two parts, of which the second may be empty. Its memory is valid during the call only. */
+        void arrived(long address, long bytes, long rest, long restBytes);
 
         void failed(int rank, long status);
     }
@@ -49,6 +49,7 @@ final class Worker implements AutoCloseable {
     private final MemorySegment plain;
     private final MemorySegment forced;
     private final MemorySegment sending;
+    private final MemorySegment unregistered;
     private final MemorySegment wiring;
     private final MemorySegment transferring;
     private final Set<Long> keys = new HashSet<>();
@@ -70,6 +71,7 @@ final class Worker implements AutoCloseable {
         forced = requestParameters(UCP_OP_ATTR_FIELD_FLAGS, UCP_EP_CLOSE_FLAG_FORCE);
         long sendMask = UCP_OP_ATTR_FIELD_FLAGS | UCP_OP_ATTR_FIELD_MEMH;
         sending = requestParameters(sendMask, UCP_AM_SEND_FLAG_EAGER);
+        unregistered = requestParameters(UCP_OP_ATTR_FIELD_FLAGS, UCP_AM_SEND_FLAG_EAGER);
         wiring = requestParameters(sendMask | UCP_OP_ATTR_FLAG_NO_IMM_CMPL, UCP_AM_SEND_FLAG_EAGER);
         transferring = requestParameters(UCP_OP_ATTR_FIELD_MEMH, 0);
     }
@@ -82,12 +84,15 @@ final class Worker implements AutoCloseable {
     }
 
     void listen(Events events) {
-        Native.Callback arrival = (_, _, _, data, bytes, details) -> {
+        Native.Callback arrival = (_, header, headerBytes, data, bytes, details) -> {
             try {
                 // No rank sends by UCX's rendezvous, in which the data is not there yet.
                 long attributes = Native.MEMORY.get(JAVA_LONG, details + Field.ARRIVAL_ATTRIBUTES.offset);
-                if ((attributes & UCP_AM_RECV_ATTR_FLAG_RNDV) == 0) {
-                    events.arrived(data, bytes);
+                boolean whole = (attributes & UCP_AM_RECV_ATTR_FLAG_RNDV) == 0;
+                if (whole && headerBytes > 0) {
+                    events.arrived(header, headerBytes, data, bytes);
+                } else if (whole) {
+                    events.arrived(data, bytes, 0, 0);
                 }
             } catch (RuntimeException | Error e) {
                 thrownInCallback = e;
@@ -177,6 +182,12 @@ final class Worker implements AutoCloseable {
 
     long send(long endpoint, long address, long bytes, long memoryHandle) {
         return ucp.send.call(endpoint, MESSAGE_ID, 0, 0, address, bytes, with(sending, memoryHandle));
+    }
+
+    /** Sends a short first part as the message's header, and the rest, which need not be registered, as its data. */
+    long sendInTwoParts(long endpoint, long address, long bytes, MemorySegment rest) {
+        return ucp.send.call(
+                endpoint, MESSAGE_ID, address, bytes, rest.address(), rest.byteSize(), unregistered.address());
     }
 
     /** Sends as a request, before which UCX 1.13 pairs the endpoint with the peer's if it has not yet. */

@@ -25,6 +25,7 @@ public final class Loan {
     private @Nullable Scope steadyScope;
     private @Nullable List<Runnable> devices;
     private boolean ended;
+    private boolean patient;
 
     private Loan(MemorySegment memory, @Nullable Arena own) {
         this.memory = memory;
@@ -166,6 +167,16 @@ public final class Loan {
     public boolean isLasting() {
         Class<?> kind = memory.scope().getClass();
         return memory.isNative() && steadyScope == null && (kind == Kinds.AUTOMATIC || kind == Kinds.GLOBAL);
+    }
+
+    /** Says that no thread waits in the lender's call, so that no interrupt can end the loan early. */
+    public void markPatient() {
+        patient = true;
+    }
+
+    /** Whether the memory {@link #isLasting}, and is not lent by a call that an interrupt could end. */
+    public boolean isPatient() {
+        return patient && isLasting();
     }
 
     /** The scope of the memory's own arena, if it is native and nobody can free it before the recall. */

@@ -29,6 +29,23 @@ public interface Link {
             long payloadOffset,
             long payloadBytes);
 
+    /**
+     * The same for a native payload that stays allocated and unchanged until all of it is taken, or until {@link
+     * #releasePayload}. The link may start on bytes that it counts as taken only in a later write, which must begin with them.
+     */
+    default long writeSteady(
+            MemorySegment packed,
+            long offset,
+            long bytes,
+            MemorySegment payload,
+            long payloadOffset,
+            long payloadBytes) {
+        return write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
+    }
+
+    /** Returns once the link reads a steady payload no more, which may take until the peer has read some. */
+    default void releasePayload() {}
+
     /** The outgoing stream, if it lies in memory and has been used. */
     default @Nullable InPlaceWriter inPlaceWriter() {
         return null;

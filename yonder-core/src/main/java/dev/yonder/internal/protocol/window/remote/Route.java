@@ -147,6 +147,9 @@ final class Route {
     }
 
     void ship(Shipment shipment, boolean async) {
+        if (async && shipment.source != null) {
+            shipment.source.loan.markPatient();
+        }
         if (shipment.transfer.result() == null && shipment.needsFrameFlush()) {
             noteWrite();
         }
