@@ -20,6 +20,7 @@ import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.window.WindowState;
 import dev.yonder.internal.protocol.window.Wish;
 import dev.yonder.internal.protocol.window.access.Copies;
+import dev.yonder.internal.protocol.window.access.Parts;
 import dev.yonder.internal.protocol.window.access.Reach;
 import dev.yonder.internal.protocol.window.access.Updates;
 import dev.yonder.internal.protocol.window.part.Buffer;
@@ -61,6 +62,7 @@ import org.jspecify.annotations.Nullable;
 public final class Window implements AutoCloseable {
     private final WindowState state;
     private final Reach reach;
+    private final @Nullable MemorySegment[] parts;
     private final Copies copies;
     private final Updates updates;
     private final Locks locks;
@@ -70,6 +72,7 @@ public final class Window implements AutoCloseable {
     private Window(WindowState state, int lane) {
         this.state = state;
         this.reach = state.reach();
+        this.parts = reach.parts();
         this.copies = state.copies();
         this.updates = state.updates();
         this.locks = state.locks();
@@ -196,12 +199,14 @@ public final class Window implements AutoCloseable {
      * {@link #flush}. Waits only while the network has no room.
      */
     public void put(int rank, long offset, MemorySegment source) {
-        copies.put(lane, rank, offset, source, 0, source.byteSize());
+        put(rank, offset, source, 0, source.byteSize());
     }
 
     /** Like {@link #put(int, long, MemorySegment)}, for a range of the source. */
     public void put(int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
-        copies.put(lane, rank, offset, source, sourceOffset, bytes);
+        if (!Parts.putWord(parts, rank, offset, source, sourceOffset, bytes)) {
+            copies.put(lane, rank, offset, source, sourceOffset, bytes);
+        }
     }
 
     /**
@@ -292,12 +297,14 @@ public final class Window implements AutoCloseable {
 
     /** Fills a segment from a member's part, and waits until the data is there. */
     public void get(int rank, long offset, MemorySegment destination) {
-        copies.get(lane, rank, offset, destination, 0, destination.byteSize());
+        get(rank, offset, destination, 0, destination.byteSize());
     }
 
     /** Like {@link #get(int, long, MemorySegment)}, for a range of the destination. */
     public void get(int rank, long offset, MemorySegment destination, long destinationOffset, long bytes) {
-        copies.get(lane, rank, offset, destination, destinationOffset, bytes);
+        if (!Parts.getWord(parts, rank, offset, destination, destinationOffset, bytes)) {
+            copies.get(lane, rank, offset, destination, destinationOffset, bytes);
+        }
     }
 
     /**

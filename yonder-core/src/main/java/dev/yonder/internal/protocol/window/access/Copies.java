@@ -15,7 +15,6 @@ import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,20 +24,15 @@ public final class Copies {
     private static final String GET = "Window.get";
 
     private final Reach reach;
+    private final @Nullable MemorySegment[] parts;
 
     public Copies(Reach reach) {
         this.reach = reach;
+        this.parts = reach.parts();
     }
 
-    /** Only a word of native memory is copied in the caller's own code. */
     public void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
-        MemorySegment part =
-                bytes == Long.BYTES && Segments.isKnown(source) ? reach.part(rank, offset, Long.BYTES) : null;
-        if (part != null) {
-            Segments.copyWord(source, sourceOffset, part, offset);
-        } else {
-            putAny(lane, rank, offset, source, sourceOffset, bytes, Detour.HOPS);
-        }
+        putAny(lane, rank, offset, source, sourceOffset, bytes, Detour.HOPS);
     }
 
     private void putAny(
@@ -47,7 +41,7 @@ public final class Copies {
             putAny(lane, rank, offset, source, sourceOffset, bytes, hops - 1);
             return;
         }
-        MemorySegment part = reach.part(rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank, offset, bytes);
         if (part != null) {
             Segments.copyIn(source, sourceOffset, part, offset, bytes);
         } else {
@@ -64,14 +58,7 @@ public final class Copies {
     }
 
     public void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes) {
-        MemorySegment part =
-                bytes == Long.BYTES && Segments.isKnown(result) ? reach.part(rank, offset, Long.BYTES) : null;
-        if (part != null) {
-            Segments.copyWord(part, offset, result, resultOffset);
-            orderLoads();
-        } else {
-            getAny(lane, rank, offset, result, resultOffset, bytes, Detour.HOPS);
-        }
+        getAny(lane, rank, offset, result, resultOffset, bytes, Detour.HOPS);
     }
 
     private void getAny(
@@ -80,24 +67,19 @@ public final class Copies {
             getAny(lane, rank, offset, result, resultOffset, bytes, hops - 1);
             return;
         }
-        MemorySegment part = reach.part(rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank, offset, bytes);
         if (part != null) {
             Segments.copyOut(part, offset, result, resultOffset, bytes);
-            orderLoads();
+            Parts.orderLoads();
         } else {
             transfer(GET, lane, rank, Transfer.get(offset, Buffer.of(result, resultOffset, bytes)));
         }
     }
 
-    /** Partner of the writer's flush or signal. It also keeps a get inside a loop that polls. */
-    private static void orderLoads() {
-        VarHandle.acquireFence();
-    }
-
     /** Puts elements of a primitive array, with no segment made for it if the part is mapped. */
     public void putArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
         long bytes = length * element.byteSize();
-        MemorySegment part = reach.part(rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank, offset, bytes);
         if (part != null) {
             MemorySegment.copy(array, from, Segments.known(part), element, offset, length);
         } else {
@@ -107,10 +89,10 @@ public final class Copies {
 
     public void getArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
         long bytes = length * element.byteSize();
-        MemorySegment part = reach.part(rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank, offset, bytes);
         if (part != null) {
             MemorySegment.copy(Segments.known(part), element, offset, array, from, length);
-            orderLoads();
+            Parts.orderLoads();
         } else {
             get(lane, rank, offset, segment(array), from * element.byteSize(), bytes);
         }
@@ -129,7 +111,7 @@ public final class Copies {
 
     /** Puts the bits of a 4-byte or 8-byte number. */
     public void putNumber(int lane, int rank, long offset, int bytes, long bits) {
-        MemorySegment part = reach.part(rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank, offset, bytes);
         if (part == null) {
             checked(PUT, rank, offset, bytes).store(lane, offset, null, integer(bytes), bits);
         } else if (bytes == Long.BYTES) {
@@ -140,14 +122,14 @@ public final class Copies {
     }
 
     public long getNumber(int lane, int rank, long offset, int bytes) {
-        MemorySegment part = reach.part(rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank, offset, bytes);
         if (part == null) {
             return checked(GET, rank, offset, bytes).fetch(lane, offset, null, integer(bytes), 0);
         }
         long bits = bytes == Long.BYTES
                 ? Segments.known(part).get(JAVA_LONG_UNALIGNED, offset)
                 : Segments.known(part).get(JAVA_INT_UNALIGNED, offset);
-        orderLoads();
+        Parts.orderLoads();
         return bits;
     }
 
@@ -168,14 +150,14 @@ public final class Copies {
         MemorySegment part = part(rank, offset, layout);
         if (part != null) {
             Layout.copy(part, offset, layout, result, origin, into);
-            orderLoads();
+            Parts.orderLoads();
         } else {
             transfer(GET, lane, rank, Transfer.get(offset, layout, result, origin, into));
         }
     }
 
     private @Nullable MemorySegment part(int rank, long offset, Layout layout) {
-        return reach.part(rank, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
+        return Parts.find(parts, rank, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
     }
 
     public void transfer(String call, int lane, int rank, Transfer transfer) {

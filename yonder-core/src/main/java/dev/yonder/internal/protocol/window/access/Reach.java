@@ -4,7 +4,6 @@ import dev.yonder.data.DataType;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Detour;
-import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.window.part.Bells;
 import dev.yonder.internal.protocol.window.part.DirectTarget;
 import dev.yonder.internal.protocol.window.part.Header;
@@ -81,12 +80,9 @@ public final class Reach {
         return bells;
     }
 
-    /** A member's mapped part, if the caller may use this range of it now; else null. */
-    public @Nullable MemorySegment part(int rank, long offset, long bytes) {
-        MemorySegment part = rank >= 0 && rank < parts.length ? parts[rank] : null;
-        boolean fits =
-                part != null && offset >= 0 && offset <= Segments.known(part).byteSize() - bytes;
-        return fits && !HandlerThread.isCurrent() ? part : null;
+    /** The live table of mapped parts, by rank. */
+    public @Nullable MemorySegment[] parts() {
+        return parts;
     }
 
     /** A member's header, if it is mapped and may be used now; else null. */

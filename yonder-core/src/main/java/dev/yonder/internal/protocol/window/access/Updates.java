@@ -23,6 +23,7 @@ public final class Updates {
     private static final String COMPARE = "Window.compareAndExchange";
 
     private final Reach reach;
+    private final @Nullable MemorySegment[] parts;
     private final Copies copies;
     private final Bells bells;
     private final boolean lockFree;
@@ -35,6 +36,7 @@ public final class Updates {
      */
     public Updates(Reach reach, Copies copies, boolean lockFree, @Nullable Atomics[] mechanisms) {
         this.reach = reach;
+        this.parts = reach.parts();
         this.copies = copies;
         this.bells = reach.bells();
         this.lockFree = lockFree;
@@ -44,7 +46,7 @@ public final class Updates {
     /** The mapped part, if one instruction serves for an integer there. */
     private @Nullable MemorySegment part(int rank, long offset, DataType type) {
         int bytes = type == DataType.LONG ? Long.BYTES : Integer.BYTES;
-        MemorySegment part = reach.part(rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank, offset, bytes);
         boolean serves = part != null && lockFree && (type == DataType.LONG || type == DataType.INT);
         return serves && part != null && ((Segments.known(part).address() + offset) & (bytes - 1)) == 0 ? part : null;
     }
@@ -109,7 +111,9 @@ public final class Updates {
 
     public void put(int lane, int rank, long offset, MemorySegment source, Signal signal) {
         checkSignal("Window.put", rank, signal);
-        copies.put(lane, rank, offset, source, 0, source.byteSize());
+        if (!Parts.putWord(parts, rank, offset, source, 0, source.byteSize())) {
+            copies.put(lane, rank, offset, source, 0, source.byteSize());
+        }
         signal(lane, rank, signal);
     }
 
@@ -141,7 +145,7 @@ public final class Updates {
     }
 
     public void accumulate(int rank, long offset, Op op, DataType type, MemorySegment source) {
-        MemorySegment part = reach.part(rank, offset, source.byteSize());
+        MemorySegment part = Parts.find(parts, rank, offset, source.byteSize());
         Atomics atomics = part == null ? null : mechanisms[rank];
         if (part != null && atomics != null && source.byteSize() > 0) {
             atomics.accumulate(part, offset, op, type, source, 0, source.byteSize());
