@@ -1,5 +1,6 @@
 package dev.yonder;
 
+import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.message.ActiveMessages;
@@ -25,12 +26,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ActiveMessage implements AutoCloseable {
     private final Engine engine;
+    private final Burst burst;
     private final ActiveMessages messages;
     private final Endpoint endpoint;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private ActiveMessage(Rank rank, Endpoint endpoint) {
         this.engine = rank.engine();
+        this.burst = engine.burst();
         this.messages = rank.activeMessages();
         this.endpoint = endpoint;
     }
@@ -52,7 +55,9 @@ public final class ActiveMessage implements AutoCloseable {
      */
     public void send(int rank, MemorySegment payload) {
         checkOpen();
-        messages.send(endpoint, rank, payload);
+        if (!burst.add(messages, rank, endpoint.key(), payload)) {
+            messages.sendAlone(endpoint, rank, payload);
+        }
     }
 
     /** Sends with no wait, and borrows the payload until the request is over, which is before the handler has run. */

@@ -9,6 +9,7 @@ import dev.yonder.Job;
 import dev.yonder.internal.runtime.Faults;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Tag;
 
 /** The handlers of the first three ranks send on among themselves while all ranks leave, or die. */
@@ -18,11 +19,7 @@ class HandlersWhileLeavingTest {
     @OnEveryMedium
     void aChainOfHandlersOutlastsDeaths(Medium medium) {
         AtomicInteger handled = new AtomicInteger();
-        CountDownLatch registered = new CountDownLatch(SURVIVORS + 2);
-        medium.run(SURVIVORS + 2, job -> {
-            ActiveMessage chain = chain(job, handled);
-            registered.countDown();
-            registered.await();
+        onceAllHaveTheChain(medium, handled, (job, chain) -> {
             if (job.rank() == SURVIVORS) {
                 Faults.kill(job);
             } else if (job.rank() > SURVIVORS) {
@@ -42,11 +39,7 @@ class HandlersWhileLeavingTest {
         for (int step = 1; step <= 12; step++) {
             int frames = step;
             AtomicInteger handled = new AtomicInteger();
-            CountDownLatch registered = new CountDownLatch(SURVIVORS + 2);
-            medium.run(SURVIVORS + 2, job -> {
-                ActiveMessage chain = chain(job, handled);
-                registered.countDown();
-                registered.await();
+            onceAllHaveTheChain(medium, handled, (job, chain) -> {
                 if (job.rank() == SURVIVORS) {
                     Faults.killAfterFrames(job, frames);
                 } else if (job.rank() == 0) {
@@ -70,6 +63,16 @@ class HandlersWhileLeavingTest {
             });
             assertThat(handled).hasValue(30);
         }
+    }
+
+    private static void onceAllHaveTheChain(Medium medium, AtomicInteger handled, BiConsumer<Job, ActiveMessage> rest) {
+        CountDownLatch registered = new CountDownLatch(SURVIVORS + 2);
+        medium.run(SURVIVORS + 2, job -> {
+            ActiveMessage chain = chain(job, handled);
+            registered.countDown();
+            registered.await();
+            rest.accept(job, chain);
+        });
     }
 
     private static ActiveMessage chain(Job job, AtomicInteger handled) {

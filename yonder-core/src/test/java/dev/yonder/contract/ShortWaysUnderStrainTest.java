@@ -37,7 +37,7 @@ class ShortWaysUnderStrainTest {
     private static final int THREADS = 4;
 
     /** Rings wrap and fill, and credit runs out, every few messages. */
-    private static JobOptions cramped(Medium medium) {
+    static JobOptions cramped(Medium medium) {
         return medium.options()
                 .with("yonder.shm.ring", "4k")
                 .with("yonder.message.eager", "512")

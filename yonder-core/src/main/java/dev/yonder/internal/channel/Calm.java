@@ -1,9 +1,8 @@
 package dev.yonder.internal.channel;
 
 /**
- * Whether a rank may take {@link Shortcut}s: it runs, has lost no peer, is not leaving, is not being measured, and has nothing
- * left to write or do. One field stands for all that, so whatever may change one of them must {@link #disturb} it. Guarded by
- * the engine lock.
+ * Whether a rank may take {@link Shortcut}s: it is untroubled, is not being measured, and has nothing left to write or do. One
+ * field stands for all that, so whatever may change one of them must {@link #disturb} it. Guarded by the engine lock.
  */
 public final class Calm {
     /** A rank whose awaited frames all come by shortcuts still looks at its other peers this often. */
@@ -18,16 +17,18 @@ public final class Calm {
     }
 
     /** If so, the rings stay mapped until the lock is released. */
-    public boolean holds() {
+    boolean holds() {
         return holds || review();
     }
 
+    /** Whether it {@link #holds}, and no poll is due. */
+    public boolean mayTake() {
+        return takings < TAKINGS_PER_POLL && holds();
+    }
+
     private boolean review() {
-        holds = takings < TAKINGS_PER_POLL
-                && engine.isRunning()
-                && !engine.hasWorkLeft()
-                && !engine.roster().anyLost()
-                && !engine.roster().isLeaving()
+        holds = engine.isUntroubled()
+                && !engine.driver().hasWorkLeft()
                 && !engine.meter().watchesTransfers()
                 && !engine.meter().watchesWaits();
         return holds;
@@ -38,9 +39,7 @@ public final class Calm {
     }
 
     void noteTaking() {
-        if (++takings >= TAKINGS_PER_POLL) {
-            holds = false;
-        }
+        takings++;
     }
 
     void notePoll() {

@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -10,15 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the result, or {@code @Nullable Void}
  */
 public abstract class Completion<T extends @Nullable Object> implements Wait {
-    private static final VarHandle OVER;
-
-    static {
-        try {
-            OVER = MethodHandles.lookup().findVarHandle(Completion.class, "over", boolean.class);
-        } catch (ReflectiveOperationException e) {
-            throw new ExceptionInInitializerError(e);
-        }
-    }
+    private static final VarHandle OVER = ConstantBootstraps.fieldVarHandle(
+            MethodHandles.lookup(), "over", VarHandle.class, Completion.class, boolean.class);
 
     private boolean over;
     private @Nullable RuntimeException failure;
@@ -36,6 +30,9 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
     public boolean cancel() {
         return false;
     }
+
+    /** Gives an operation the chance to end by a {@link Shortcut}, before a thread waits for it. Called with no lock. */
+    public void hurry() {}
 
     /** Ends the operation well, unless it has ended. */
     public final void succeed() {

@@ -83,15 +83,20 @@ final class CreditFlow implements Flow {
     }
 
     boolean covers(int cost) {
-        return limit - spent >= cost;
+        return credit() >= cost;
+    }
+
+    int credit() {
+        return limit - spent;
     }
 
     void spend(int cost) {
         spent += cost;
     }
 
-    boolean hasPromised(int cost) {
-        return promised - admitted >= cost;
+    /** What the sender may still send. */
+    int promisedRoom() {
+        return promised - admitted;
     }
 
     /** Counts a frame for which there was credit, and that was never kept. */
@@ -148,7 +153,7 @@ final class CreditFlow implements Flow {
             case LIMIT -> {
                 limit = value;
                 asked = false;
-                engine.hasOutput(peer);
+                engine.driver().noteOutput(peer);
             }
             case ASK -> {
                 // A limit that is already on its way makes the sender ask again if it is not enough.
@@ -157,7 +162,7 @@ final class CreditFlow implements Flow {
                 grant();
             }
             case RECLAIM -> {
-                int spare = Math.clamp(value, 0, limit - spent);
+                int spare = Math.clamp(value, 0, credit());
                 spent += spare;
                 signal(RETURN, spare);
             }

@@ -43,10 +43,9 @@ public final class Directory {
         return peer != null ? peer : add(rank, 0, choose(rank));
     }
 
-    /** The short way to a rank, if there is one yet. Needs no lock. */
-    public @Nullable Shortcut shortcut(int rank) {
-        Peer peer = firstLanes[rank];
-        return peer == null ? null : peer.shortcut();
+    /** The live table of peers by job rank, which has null for those not talked to yet. Reading it needs no lock. */
+    public @Nullable Peer[] peers() {
+        return firstLanes;
     }
 
     /** A peer on one of the {@link #lanes} to it. Only traffic that is not metered uses lanes beyond the first. */

@@ -7,23 +7,17 @@ import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Simulation;
 import dev.yonder.internal.transport.Transport;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's lock and its rounds of progress. All protocol state is guarded by this lock, so each protocol is a plain state
- * machine, advanced by whichever thread holds it. No user's code runs under the lock, and
- * nobody waits under it, but for the microsecond of a {@link Shortcut}.
+ * One rank's lock, and the parts of its channel. All protocol state is guarded by this lock, so each protocol is a plain state
+ * machine, advanced by whichever thread holds it. No user's code runs under the lock, and nobody waits under it, but for the
+ * microsecond of a {@link Shortcut} and the one copy of a {@link Burst}.
  */
 public final class Engine {
-    /** Outcomes of {@link #poll}: something moved; another thread has polled since this one last did. */
-    static final int WORKED = 1;
-
-    static final int SHARED = 2;
-
     /** Control frames may carry this much whatever the eager limit, for the text of errors. */
     private static final int LEAST_PAYLOAD_BYTES = 3 << 10;
 
@@ -36,6 +30,7 @@ public final class Engine {
     private final FrameTable frames = new FrameTable();
     private final Transport[] transports;
     private final Loopback loopback;
+    private final Driver driver;
     private final @Nullable Simulation simulation;
     private final Flow.Policy flowPolicy;
     private final Roster roster;
@@ -45,13 +40,11 @@ public final class Engine {
     private final Meter meter;
     private final ProgressThreads progressThreads = new ProgressThreads();
     private final Inspector inspector = new Inspector(this);
-    private final ArrayDeque<Runnable> chores = new ArrayDeque<>();
     private final Calm calm = new Calm(this);
-    private final OutputList withOutput = new OutputList();
+    private final Burst burst = new Burst(this, lock);
     private final long[] spilled = new long[Traffic.COUNT];
     private final Rounds rounds = new Rounds();
 
-    private int output;
     /** The progress threads that would not notice work within a tick. A simulated rank counts as having one. */
     private int untimed;
 
@@ -81,6 +74,7 @@ public final class Engine {
         inspector.add(meter::review);
         this.transports = transports.toArray(new Transport[0]);
         this.loopback = new Loopback(rank, pool);
+        this.driver = new Driver(this, this.transports, loopback);
         this.simulation = transports.isEmpty() ? null : transports.getFirst().simulation();
         this.untimed = simulation == null ? 0 : 1;
         this.flowPolicy = settings.is(Setting.FLOW_POLICY, "credits")
@@ -147,6 +141,10 @@ public final class Engine {
         return calm;
     }
 
+    public Burst burst() {
+        return burst;
+    }
+
     public Meter meter() {
         return meter;
     }
@@ -185,10 +183,15 @@ public final class Engine {
         lock.lock();
     }
 
+    /** The lock, for those who leave it {@link Unsettled}. */
+    EngineLock bareLock() {
+        return lock;
+    }
+
     /** Unlocks, having seen to it that what the holder left behind is noticed. */
     public void unlock() {
         try {
-            if ((untimed > 0 && hasWorkLeft()) || loopback.hasBytes() || sleepers.hasConditions()) {
+            if (hasSomethingToHandOver()) {
                 handOver();
             }
         } finally {
@@ -196,8 +199,13 @@ public final class Engine {
         }
     }
 
-    boolean hasWorkLeft() {
-        return !withOutput.isEmpty() || !chores.isEmpty();
+    private boolean hasSomethingToHandOver() {
+        return (untimed > 0 && driver.hasWorkLeft()) || loopback.hasBytes() || sleepers.hasConditions();
+    }
+
+    /** Whether the holder could free the {@link #bareLock} now with the same effect as {@link #unlock}. */
+    boolean hasNothingToHandOver() {
+        return lock.isOutermost() && !hasSomethingToHandOver();
     }
 
     void countUntimed(int change) {
@@ -210,13 +218,13 @@ public final class Engine {
         }
         // No timer runs on a simulated rank, so nothing is left for one.
         for (boolean more = simulation != null; more; ) {
-            more = work();
+            more = driver.work();
         }
         while (loopback.poll()) {
             peer(rank).drain();
         }
-        if (hasWorkLeft()) {
-            progressThreads.noticeOutput(output);
+        if (driver.hasWorkLeft()) {
+            progressThreads.noticeOutput(driver.output());
         }
         sleepers.wakeThoseWhoseConditionHolds();
     }
@@ -247,9 +255,7 @@ public final class Engine {
 
     /** Runs a chore in a coming round of progress. Long work is cut into chores, to free the lock. Under the lock. */
     public void later(Runnable chore) {
-        chores.addLast(chore);
-        calm.disturb();
-        output++;
+        driver.later(chore);
     }
 
     /** Adds a check that runs under the lock about ten times a second. Before {@link #start}. */
@@ -262,86 +268,13 @@ public final class Engine {
         progressThreads.summon();
     }
 
-    /** One round of progress by a waiting thread, unless another thread has the lock or is in line for it. */
-    int poll() {
-        if (!lock.tryLock()) {
-            return 0;
-        }
-        try {
-            rounds.countPoll();
-            int outcome = rounds.takeOver() ? SHARED : 0;
-            return progress() ? outcome | WORKED : outcome;
-        } finally {
-            unlock();
-        }
-    }
-
-    boolean maySpinUnderLock() {
-        return !lock.isWanted() && waiting.maySpin();
-    }
-
-    /**
-     * A poll by a thread that sends much and never waits. Without it the progress thread would be woken for each credit, and
-     * would fight the sender for the lock and the core. Under the lock, and not from within progress.
-     */
-    void pollBetweenSends() {
-        rounds.countPoll();
-        progress();
-    }
-
-    void progressUnlessBusy() {
-        if (lock.tryLock()) {
-            try {
-                progress();
-            } finally {
-                unlock();
-            }
-        }
-    }
-
-    void progressBeforeSleep() {
-        if (simulation == null) {
-            progress();
-        }
-    }
-
-    /** Writes, reads, and writes what the reading caused. Tells whether anything moved. Under the lock. */
+    /** Makes one round of progress, and tells whether anything moved. Under the lock. */
     public boolean progress() {
-        if (closed) {
-            return false;
-        }
-        rounds.countRound();
-        calm.notePoll();
-        try {
-            boolean worked = withOutput.drain();
-            for (Transport transport : transports) {
-                worked |= transport.poll();
-            }
-            return work() || worked;
-        } catch (RuntimeException | Error e) {
-            fail(e);
-            return false;
-        }
+        return driver.progress();
     }
 
-    /** The part of progress that reads no transport. */
-    private boolean work() {
-        boolean worked = loopback.hasBytes() && loopback.poll();
-        for (int count = chores.size(); count > 0; count--) {
-            chores.removeFirst().run();
-            worked = true;
-        }
-        return withOutput.drain() || worked;
-    }
-
-    void hasOutput(Peer peer) {
-        output++;
-        withOutput.add(peer);
-        calm.disturb();
-    }
-
-    void hasNoOutput(Peer peer) {
-        withOutput.removeIfLast(peer);
+    Driver driver() {
+        return driver;
     }
 
     Inspector inspector() {
@@ -380,6 +313,11 @@ public final class Engine {
         return failure == null && !closed;
     }
 
+    /** Whether the rank runs, has lost no peer and is not leaving, so that a send has nothing to report. Under the lock. */
+    boolean isUntroubled() {
+        return isRunning() && !roster.anyLost() && !roster.isLeaving();
+    }
+
     /** Whether progress has stopped for good. */
     public boolean isClosed() {
         return closed;
@@ -401,7 +339,7 @@ public final class Engine {
      * @return whether closing now loses nothing
      */
     public boolean finish() {
-        if (!finishing && !withOutput.isEmpty()) {
+        if (!finishing && driver.hasOutput()) {
             return false;
         }
         finishing = true;
@@ -444,10 +382,5 @@ public final class Engine {
 
     Rounds rounds() {
         return rounds;
-    }
-
-    /** Changes whenever something is left to be written or done. */
-    int output() {
-        return output;
     }
 }

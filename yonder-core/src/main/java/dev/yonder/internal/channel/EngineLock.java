@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
@@ -12,35 +13,57 @@ import java.util.concurrent.locks.ReentrantLock;
  * line looks at this one, again and again, while it keeps newcomers out.
  */
 final class EngineLock {
-    private static final VarHandle OWNER;
+    private static final VarHandle OWNER = ConstantBootstraps.fieldVarHandle(
+            MethodHandles.lookup(), "owner", VarHandle.class, EngineLock.class, long.class);
     private static final long FREE = 0;
     private static final int SPINS = 100;
     private static final int YIELDS = 50;
     private static final long NAP_NANOS = 50_000;
-
-    static {
-        try {
-            OWNER = MethodHandles.lookup().findVarHandle(EngineLock.class, "owner", long.class);
-        } catch (ReflectiveOperationException e) {
-            throw new ExceptionInInitializerError(e);
-        }
-    }
 
     private final ReentrantLock line = new ReentrantLock();
     private volatile long owner = FREE;
     private volatile boolean awaited;
     private volatile boolean wanted;
     private int reentries;
+    private boolean settled = true;
+    private Unsettled unsettled = () -> {};
 
     /** Takes the lock unless it is held, by any thread, or awaited. */
     boolean tryLock() {
-        return !awaited && owner == FREE && take();
+        boolean taken = takeIfFree();
+        if (taken) {
+            settle();
+        }
+        return taken;
     }
 
     void lock() {
-        if (!tryLock()) {
+        lockAsLeft();
+        settle();
+    }
+
+    /** Takes the lock for one who may go on with what is {@link Unsettled}, and else will {@link #settle} it. */
+    void lockAsLeft() {
+        if (!takeIfFree()) {
             lockSlowly();
         }
+    }
+
+    void settle() {
+        if (!settled) {
+            settled = true;
+            unsettled.settle();
+        }
+    }
+
+    /** Frees the lock, which is held once, and leaves something for the next holder to settle. */
+    @SuppressWarnings("ReferenceEquality") // The test spares the collector's write barrier.
+    void unlockUnsettled(Unsettled rest) {
+        if (unsettled != rest) {
+            unsettled = rest;
+        }
+        settled = false;
+        unlock();
     }
 
     /** Whether another thread is trying to take the lock. A hint, for a holder that could give way. */
@@ -66,6 +89,10 @@ final class EngineLock {
         }
     }
 
+    private boolean takeIfFree() {
+        return !awaited && owner == FREE && take();
+    }
+
     private boolean take() {
         return OWNER.compareAndSet(this, FREE, Thread.currentThread().threadId());
     }
@@ -79,7 +106,7 @@ final class EngineLock {
         boolean taken = false;
         for (int i = 0; i < SPINS && !awaited && !taken; i++) {
             Thread.onSpinWait();
-            taken = tryLock();
+            taken = takeIfFree();
         }
         wanted = false;
         if (taken) {

@@ -21,8 +21,8 @@ import java.nio.charset.StandardCharsets;
  *      +---------------------------------------------------------+
  * </pre>
  *
- * <p>A tagged or active message's frame with repeats stands for so many more frames with the same header, whose payloads of one size follow each
- * other.
+ * <p>A tagged or active message's frame with repeats stands for so many more frames with the same header, whose payloads of one
+ * size follow each other.
  */
 public final class Frame {
     /** The version of this format and of every protocol's frames. */
@@ -69,9 +69,14 @@ public final class Frame {
         return (int) prefix >>> REPEATS_SHIFT;
     }
 
-    /** The prefix of the same frame with one more payload of this size. */
-    static long repeated(long prefix, int payloadBytes) {
-        return prefix + (1L << REPEATS_SHIFT) + ((long) payloadBytes << Integer.SIZE);
+    /** The prefix of the same frame with a longer payload. */
+    static long lengthened(long prefix, int moreBytes) {
+        return prefix + ((long) moreBytes << Integer.SIZE);
+    }
+
+    /** The prefix of the same frame with more payloads of this size. */
+    static long repeated(long prefix, int more, int payloadBytes) {
+        return lengthened(prefix, more * payloadBytes) + ((long) more << REPEATS_SHIFT);
     }
 
     static int payloadBytes(long prefix) {

@@ -179,7 +179,7 @@ final class OptimisticFlow implements Flow, Outgoing {
             }
             default -> throw frame.malformed("has the unknown signal " + signal);
         }
-        engine.hasOutput(peer);
+        engine.driver().noteOutput(peer);
     }
 
     private static void checkEpoch(boolean inStep, Frame frame) {

@@ -75,16 +75,22 @@ final class Outbox extends FrameWriter {
 
     /** Adds the bytes that were written into {@link #roomToExtend} to the last frame. */
     void extend(int bytes) {
-        lastPrefix += (long) bytes << Integer.SIZE;
+        lastPrefix = Frame.lengthened(lastPrefix, bytes);
         Segments.known(memory).set(JAVA_LONG_UNALIGNED, lastFrame, lastPrefix);
         packed += bytes;
     }
 
-    /** Like {@link #extend}, for bytes that are a payload of their own. */
-    void repeat(int bytes) {
-        lastPrefix = Frame.repeated(lastPrefix, bytes);
+    /** How many more payloads of this size the last frame has room for. */
+    int repeatsThatFit(int bytes, int largestPayload) {
+        long room = Math.min(limit - packed, largestPayload - Frame.payloadBytes(lastPrefix));
+        return (int) Math.min(Frame.MOST_REPEATS - Frame.repeats(lastPrefix), room / Math.max(1, bytes));
+    }
+
+    /** Like {@link #extend}, for payloads of their own, each of this size. */
+    void repeat(int payloads, int bytes) {
+        lastPrefix = Frame.repeated(lastPrefix, payloads, bytes);
         Segments.known(memory).set(JAVA_LONG_UNALIGNED, lastFrame, lastPrefix);
-        packed += bytes;
+        packed += (long) payloads * bytes;
     }
 
     /** Commits a frame of which only the header was written, with this as its payload. */
@@ -102,6 +108,9 @@ final class Outbox extends FrameWriter {
     void detach(Loan payload) {
         if (attached != payload) {
             return;
+        }
+        if (payload.isPatient()) {
+            peer.link().releasePayload();
         }
         Loan rest = Loan.allocate(attachedEnd - attachedOffset);
         if (payload.holds()) {
@@ -146,8 +155,10 @@ final class Outbox extends FrameWriter {
     private long writeWith(Link link, Loan payload) {
         try {
             if (payload.holds()) {
-                return link.write(
-                        memory, sent, packed - sent, payload.memory(), attachedOffset, attachedEnd - attachedOffset);
+                long rest = attachedEnd - attachedOffset;
+                return payload.isPatient()
+                        ? link.writeSteady(memory, sent, packed - sent, payload.memory(), attachedOffset, rest)
+                        : link.write(memory, sent, packed - sent, payload.memory(), attachedOffset, rest);
             }
         } catch (IllegalStateException e) {
             if (payload.holds()) {

@@ -17,12 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Peer {
     /** Between the ranks of a host a write is cheap, and small batches let the receiver work beside the sender. */
-    private static final int SHARED_MEMORY_BATCH_BYTES = 1 << 10;
+    private static final int SHARED_MEMORY_BATCH_BYTES = 2 << 10;
 
     private static final int NETWORK_BATCH_BYTES = 1 << 16;
     private static final int NONE = -1;
 
     private final Engine engine;
+    private final Driver driver;
     private final int rank;
     private final int lane;
     private final Transport transport;
@@ -56,6 +57,7 @@ public final class Peer {
 
     Peer(Engine engine, int rank, int lane, Transport transport) {
         this.engine = engine;
+        this.driver = engine.driver();
         this.rank = rank;
         this.lane = lane;
         this.transport = transport;
@@ -162,6 +164,10 @@ public final class Peer {
         return frameNumber == framesPacked && queued == 0 ? outbox.roomToExtend(bytes, longestExtended) : -1;
     }
 
+    int repeatsThatFit(int bytes) {
+        return outbox.repeatsThatFit(bytes, longestExtended);
+    }
+
     public MemorySegment packedMemory() {
         return outbox.memory();
     }
@@ -190,18 +196,18 @@ public final class Peer {
     public void enqueue(Traffic traffic, Outgoing work) {
         queue(traffic.code).addLast(work);
         queued |= 1 << traffic.code;
-        engine.hasOutput(this);
+        driver.noteOutput(this);
     }
 
     /** Takes back queued work that has written nothing, and tells whether it was still there. */
     public boolean withdraw(Traffic traffic, Outgoing work) {
-        engine.hasOutput(this);
+        driver.noteOutput(this);
         return queue(traffic.code).remove(work);
     }
 
     /** Has the queues tried again, because what held up their work has changed. */
     public void retryQueued() {
-        engine.hasOutput(this);
+        driver.noteOutput(this);
     }
 
     /** Must precede the recall of a loan that a {@link BulkSend} to this peer may be in the middle of. */
@@ -216,7 +222,7 @@ public final class Peer {
         }
         outbox.flush();
         if (queued == 0 && outbox.isEmpty()) {
-            engine.hasNoOutput(this);
+            driver.noteNoOutput(this);
         }
         if (mayHaveShortcut && shortcut == null) {
             shortcut = link == null ? null : Shortcut.open(engine, this, link);
@@ -277,7 +283,7 @@ public final class Peer {
     void enqueueFirst(int traffic, Outgoing work) {
         queue(traffic).addFirst(work);
         queued |= 1 << traffic;
-        engine.hasOutput(this);
+        driver.noteOutput(this);
     }
 
     void packed(long prefix, MemorySegment memory, long offset) {
@@ -288,7 +294,7 @@ public final class Peer {
         if (Frame.traffic(prefix) >= Traffic.FIRST_METERED) {
             flow(Frame.traffic(prefix)).sent(prefix, memory, offset);
         }
-        engine.hasOutput(this);
+        driver.noteOutput(this);
         if (outbox.packedBytes() >= batchBytes) {
             outbox.flush();
         }
@@ -409,7 +415,7 @@ public final class Peer {
             // It may live and have connected, and then must not wait for an answer.
             engine.later(() -> link().abandon());
         }
-        engine.hasOutput(this);
+        driver.noteOutput(this);
     }
 
     private ArrayDeque<Outgoing> queue(int traffic) {

@@ -82,7 +82,7 @@ final class ProgressThread {
                 engine.unlock();
             }
         } else {
-            engine.progressUnlessBusy();
+            engine.driver().progressUnlessBusy();
         }
         if (attended) {
             LockSupport.parkNanos(TICK_NANOS);
@@ -104,7 +104,7 @@ final class ProgressThread {
             armed = false;
             setSleepsLong(false);
         }
-        boolean othersWrote = engine.output() != outputSeen;
+        boolean othersWrote = engine.driver().output() != outputSeen;
         if (engine.inspector().isDue(now)) {
             engine.inspector().inspect(now);
         }
@@ -116,7 +116,7 @@ final class ProgressThread {
             armed = true;
             worked = engine.progress();
         }
-        outputSeen = engine.output();
+        outputSeen = engine.driver().output();
         if (worked) {
             lastWorkNanos = now;
         }

@@ -1,10 +1,15 @@
 package dev.yonder.internal.channel;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.lang.invoke.ConstantBootstraps;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 /** Counts a rank's rounds of progress, and the polls of its application threads. Written under the engine lock. */
 final class Rounds {
-    private final AtomicInteger polls = new AtomicInteger();
+    private static final VarHandle POLLS = ConstantBootstraps.fieldVarHandle(
+            MethodHandles.lookup(), "polls", VarHandle.class, Rounds.class, int.class);
+
+    private int polls;
     private long lastPoller;
     private int round;
 
@@ -13,7 +18,7 @@ final class Rounds {
     }
 
     void countPoll() {
-        polls.setOpaque(polls.getPlain() + 1);
+        POLLS.setOpaque(this, polls + 1);
     }
 
     /** Tells whether another thread has polled since the calling one last did. */
@@ -26,7 +31,7 @@ final class Rounds {
 
     /** Needs no lock. */
     int polls() {
-        return polls.getOpaque();
+        return (int) POLLS.getOpaque(this);
     }
 
     /** Never negative. */

@@ -20,11 +20,15 @@ import org.jspecify.annotations.Nullable;
  * <p>The frames are the usual ones, and either end may use the usual path instead. Whenever anything is out of the ordinary
  * a method here says no, having changed nothing, and the caller takes that path.
  *
- * <p>The caller holds the engine lock, and has found during this hold that {@link Calm#holds}. A taker spins for its frame
- * with the lock held, which keeps the lock's cost off the frame's way. It gives up as soon as another thread wants the lock.
+ * <p>The caller holds the engine lock. A taker spins for its frame with the lock held, which keeps the lock's cost off the
+ * frame's way. It gives up as soon as another thread wants the lock.
+ *
+ * <p>Where two ranks take turns, all that lies between taking a frame and sending the answer adds to their round trip. So a
+ * taker checks and reserves for an answer of one word before it spins, and leaves the taken frame {@link Unsettled} until that
+ * answer is on its way.
  */
-public final class Shortcut {
-    /** What {@link #take} gives when the next frame is not the expected one. */
+public final class Shortcut implements Unsettled {
+    /** What a taker gives when the next frame is not the expected one. */
     public static final int NOT_TAKEN = -1;
 
     /** About a microsecond, during which this thread serves no other peer. */
@@ -32,24 +36,44 @@ public final class Shortcut {
 
     private static final int SENDS_PER_POLL = 128;
 
-    private static final int FIRST_WORD = Frame.PREFIX_BYTES;
-    private static final int SECOND_WORD = FIRST_WORD + Long.BYTES;
-    private static final int TWO_WORD_FRAME_BYTES = SECOND_WORD + Long.BYTES;
+    private static final int HEADER = Frame.PREFIX_BYTES;
+    private static final int PAYLOAD = HEADER + Long.BYTES;
+    private static final int TWO_WORD_FRAME_BYTES = PAYLOAD + Long.BYTES;
 
     private final Engine engine;
+    private final EngineLock lock;
+    private final Rounds rounds;
+    private final Calm calm;
     private final Peer peer;
     private final FrameReader frames;
     private final CreditFlow taggedCredits;
+    private final CreditFlow handlerCredits;
     private final InPlaceWriter writer;
     private final InPlaceReader reader;
     private final int largestPayload;
     private int sendsSinceTaking;
 
-    private Shortcut(Engine engine, Peer peer, CreditFlow taggedCredits, InPlaceWriter writer, InPlaceReader reader) {
+    /** The frame that was last awaited. */
+    private long awaitedAt;
+
+    private int awaitedTraffic;
+    private int awaitedBytes;
+    private long roomAhead;
+
+    /** The room for the answer, while a taken frame is unsettled. */
+    private long answerAt = NO_ROOM;
+
+    private boolean taken;
+
+    private Shortcut(Engine engine, Peer peer, InPlaceWriter writer, InPlaceReader reader) {
         this.engine = engine;
+        this.lock = engine.bareLock();
+        this.rounds = engine.rounds();
+        this.calm = engine.calm();
         this.peer = peer;
         this.frames = peer.reader();
-        this.taggedCredits = taggedCredits;
+        this.taggedCredits = (CreditFlow) peer.flow(Traffic.TAGGED.code);
+        this.handlerCredits = (CreditFlow) peer.flow(Traffic.HANDLER.code);
         this.writer = writer;
         this.reader = reader;
         this.largestPayload = engine.largestPayload();
@@ -66,63 +90,168 @@ public final class Shortcut {
     static @Nullable Shortcut open(Engine engine, Peer peer, Link link) {
         InPlaceWriter writer = link.inPlaceWriter();
         InPlaceReader reader = link.inPlaceReader();
-        return writer == null || reader == null
-                ? null
-                : new Shortcut(engine, peer, (CreditFlow) peer.flow(Traffic.TAGGED.code), writer, reader);
+        return writer == null || reader == null ? null : new Shortcut(engine, peer, writer, reader);
     }
 
-    /** Sends a frame of tagged traffic with one header word, and tells whether it could. */
-    public boolean sendTagged(int type, long header, MemorySegment payload) {
-        if (!send(taggedCredits, Frame.prefix(Traffic.TAGGED, type, 1, (int) payload.byteSize()), header, 0, payload)) {
+    /** The short way to a rank in {@link Directory#peers}, if there is one yet. Needs no lock. */
+    public static @Nullable Shortcut to(@Nullable Peer[] peers, int rank) {
+        Peer peer = peers[rank];
+        return peer == null ? null : peer.shortcut();
+    }
+
+    /** Takes the engine lock for one {@link #send}, and for nothing before it that needs the counts. */
+    public void lockToSend() {
+        lock.lockAsLeft();
+    }
+
+    public void unlockAfterSending() {
+        lock.settle();
+        engine.unlock();
+    }
+
+    /** The kind of a frame with one header word, as a constant. */
+    public static long kind(Traffic traffic, int type) {
+        return Frame.prefix(traffic, type, 1, 0);
+    }
+
+    /** Sends a frame of some {@link #kind}, and tells whether it could. Handler traffic that is part of a burst cannot. */
+    public boolean send(long kind, long header, MemorySegment payload) {
+        long at = answerAt;
+        if (at != NO_ROOM && payload.byteSize() == Long.BYTES) {
+            write(at, kind, header, payload, Long.BYTES);
+            writer.commitSmall();
+        } else if (!sendUnprepared(kind, header, payload)) {
             return false;
         }
-        if (++sendsSinceTaking == SENDS_PER_POLL) {
-            sendsSinceTaking = 0;
-            engine.pollBetweenSends();
-        }
+        countSending(kind, (int) payload.byteSize());
         return true;
     }
 
-    /** Sends a frame of handler traffic with two header words, and tells whether it could. */
-    public boolean sendToHandler(int type, long first, long second, MemorySegment payload) {
-        long prefix = Frame.prefix(Traffic.HANDLER, type, 2, (int) payload.byteSize());
-        return send((CreditFlow) peer.flow(Traffic.HANDLER.code), prefix, first, second, payload);
-    }
-
-    /** Sends a control frame with one header word, and tells whether it could. */
-    public boolean sendControl(int type, long header, MemorySegment payload) {
-        return send(null, Frame.prefix(Traffic.CONTROL, type, 1, (int) payload.byteSize()), header, 0, payload);
-    }
-
-    private boolean send(@Nullable CreditFlow credits, long prefix, long first, long second, MemorySegment payload) {
-        boolean allowed = peer.isClear() && (credits == null || credits.covers(Frame.cost(prefix)));
-        long at = allowed ? writer.reserve(Frame.bytes(prefix)) : NO_ROOM;
+    private boolean sendUnprepared(long kind, long header, MemorySegment payload) {
+        lock.settle();
+        int bytes = (int) payload.byteSize();
+        CreditFlow credits = credits(Frame.traffic(kind));
+        boolean allowed = calm.holds()
+                && peer.isClear()
+                && (credits == null || credits.covers(cost(bytes)))
+                && !(Frame.traffic(kind) == Traffic.HANDLER.code && peer.isInBurst());
+        long at = allowed ? writer.reserve(PAYLOAD + bytes) : NO_ROOM;
         if (at == NO_ROOM) {
             return false;
         }
-        Segments.copyIn(payload, 0, ALL, at + Frame.headBytes(prefix), Frame.payloadBytes(prefix));
-        if (Frame.words(prefix) > 1) {
-            ALL.set(JAVA_LONG_UNALIGNED, at + SECOND_WORD, second);
-        }
-        ALL.set(JAVA_LONG_UNALIGNED, at + FIRST_WORD, first);
-        ALL.set(JAVA_LONG_UNALIGNED, at, prefix);
-        writer.commit(Frame.bytes(prefix));
-        if (credits != null) {
-            credits.spend(Frame.cost(prefix));
-        }
-        writer.ring();
-        peer.sentInPlace();
+        write(at, kind, header, payload, bytes);
+        writer.commit(PAYLOAD + bytes);
         return true;
     }
 
-    /** Sends a control frame of two words, and tells whether it could. {@link #ring} must follow. */
+    private static void write(long at, long kind, long header, MemorySegment payload, int bytes) {
+        Segments.copyIn(payload, 0, ALL, at + PAYLOAD, bytes);
+        ALL.set(JAVA_LONG_UNALIGNED, at + HEADER, header);
+        ALL.set(JAVA_LONG_UNALIGNED, at, Frame.lengthened(kind, bytes));
+    }
+
+    private void countSending(long kind, int bytes) {
+        lock.settle();
+        CreditFlow credits = credits(Frame.traffic(kind));
+        if (credits != null) {
+            credits.spend(cost(bytes));
+        }
+        writer.ring();
+        peer.sentInPlace();
+        sendsSinceTaking = Math.min(sendsSinceTaking + 1, SENDS_PER_POLL);
+        // Only here, since other callers have yet to prepare for what a poll might bring.
+        if (sendsSinceTaking == SENDS_PER_POLL && Frame.traffic(kind) == Traffic.TAGGED.code) {
+            sendsSinceTaking = 1;
+            engine.driver().pollBetweenSends();
+        }
+    }
+
+    private @Nullable CreditFlow credits(int traffic) {
+        return traffic == Traffic.CONTROL.code ? null : traffic == Traffic.TAGGED.code ? taggedCredits : handlerCredits;
+    }
+
+    private static int cost(int payloadBytes) {
+        return PAYLOAD + payloadBytes + Frame.BOOKKEEPING_BYTES;
+    }
+
+    /**
+     * Spins briefly for a frame of some {@link #kind} with this header word. The caller may then {@link #take} it, and must
+     * {@link #unlockAfterTaking}.
+     *
+     * @return the size of the payload, or {@link #NOT_TAKEN}
+     */
+    public int await(long kind, long header, long mostBytes) {
+        if (!calm.mayTake()) {
+            return NOT_TAKEN;
+        }
+        CreditFlow credits = credits(Frame.traffic(kind));
+        long most = Math.min(mostBytes, largestPayload);
+        if (credits != null) {
+            most = Math.min(most, credits.promisedRoom() - cost(0));
+        }
+        awaitedTraffic = Frame.traffic(kind);
+        roomAhead = expectsToAnswer() ? writer.reserveSmall() : NO_ROOM;
+        int bytes = awaitPiece() - PAYLOAD;
+        if (bytes < 0 || bytes > most) {
+            return NOT_TAKEN;
+        }
+        if (roomAhead != NO_ROOM) {
+            writer.fetchSmall();
+        }
+        return beginsWith(Frame.lengthened(kind, bytes), header) ? bytes : NOT_TAKEN;
+    }
+
+    private boolean expectsToAnswer() {
+        return sendsSinceTaking > 0
+                && peer.isClear()
+                && taggedCredits.covers(cost(Long.BYTES))
+                && handlerCredits.covers(cost(Long.BYTES))
+                && engine.hasNothingToHandOver();
+    }
+
+    /** Copies the payload that {@link #await} has measured. The frame's credit is given back. */
+    public void take(int bytes, MemorySegment into, long offset) {
+        Segments.copyOut(ALL, awaitedAt + PAYLOAD, into, offset, bytes);
+        awaitedBytes = bytes;
+        taken = true;
+    }
+
+    /** Frees the engine lock. Between a {@link #take} and this, the caller must have sent nothing. */
+    public void unlockAfterTaking() {
+        if (taken && roomAhead != NO_ROOM) {
+            answerAt = roomAhead;
+            lock.unlockUnsettled(this);
+        } else {
+            settle();
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public void settle() {
+        if (!taken) {
+            return;
+        }
+        taken = false;
+        answerAt = NO_ROOM;
+        skip(PAYLOAD + awaitedBytes);
+        CreditFlow credits = credits(awaitedTraffic);
+        if (credits != null) {
+            credits.admitAndRelease(cost(awaitedBytes));
+        }
+    }
+
+    /**
+     * Sends a control frame of two words, and tells whether it could. {@link #ring} must follow. The caller has found during
+     * this hold that {@link Calm#mayTake}, as for {@link #isNext}.
+     */
     public boolean post(int type, long first, long second) {
         long at = peer.isClear() ? writer.reserve(TWO_WORD_FRAME_BYTES) : NO_ROOM;
         if (at == NO_ROOM) {
             return false;
         }
-        ALL.set(JAVA_LONG_UNALIGNED, at + SECOND_WORD, second);
-        ALL.set(JAVA_LONG_UNALIGNED, at + FIRST_WORD, first);
+        ALL.set(JAVA_LONG_UNALIGNED, at + PAYLOAD, second);
+        ALL.set(JAVA_LONG_UNALIGNED, at + HEADER, first);
         ALL.set(JAVA_LONG_UNALIGNED, at, Frame.prefix(Traffic.CONTROL, type, 2, 0));
         writer.commit(TWO_WORD_FRAME_BYTES);
         peer.sentInPlace();
@@ -134,55 +263,30 @@ public final class Shortcut {
         writer.ring();
     }
 
-    /**
-     * Takes the next frame if it is tagged traffic with this type and this one header word, and its payload fits.
-     *
-     * @return the size of the payload, or {@link #NOT_TAKEN}
-     */
-    public int take(int type, long header, MemorySegment into) {
-        long mostBytes = Math.min(largestPayload, into.byteSize());
-        int bytes = awaitPiece();
-        int payloadBytes = bytes - SECOND_WORD;
-        if (payloadBytes < 0 || payloadBytes > mostBytes) {
-            return NOT_TAKEN;
-        }
-        long at = reader.nextAddress();
-        long prefix = Frame.prefix(Traffic.TAGGED, type, 1, payloadBytes);
-        int cost = bytes + Frame.BOOKKEEPING_BYTES;
-        if (!beginsWith(at, prefix, header) || !taggedCredits.hasPromised(cost)) {
-            return NOT_TAKEN;
-        }
-        Segments.copyOut(ALL, at + SECOND_WORD, into, 0, payloadBytes);
-        reader.skip(bytes);
-        taggedCredits.admitAndRelease(cost);
-        countTaking();
-        return payloadBytes;
-    }
-
     /** Whether the next frame is one that {@link #post} could have sent with this type and first word. */
     public boolean isNext(int type, long first) {
-        return awaitPiece() == TWO_WORD_FRAME_BYTES
-                && beginsWith(reader.nextAddress(), Frame.prefix(Traffic.CONTROL, type, 2, 0), first);
+        return awaitPiece() == TWO_WORD_FRAME_BYTES && beginsWith(Frame.prefix(Traffic.CONTROL, type, 2, 0), first);
     }
 
     /** Takes the frame that {@link #isNext} has recognised, and gives its second word. */
     public long takeSecondWord() {
-        long second = ALL.get(JAVA_LONG_UNALIGNED, reader.nextAddress() + SECOND_WORD);
-        reader.skip(TWO_WORD_FRAME_BYTES);
-        countTaking();
+        long second = ALL.get(JAVA_LONG_UNALIGNED, awaitedAt + PAYLOAD);
+        skip(TWO_WORD_FRAME_BYTES);
         return second;
     }
 
-    /** It stands for a poll and a round of progress. */
-    private void countTaking() {
+    /** A taking stands for a poll and a round of progress. */
+    private void skip(int frameBytes) {
+        reader.skip(frameBytes);
         sendsSinceTaking = 0;
-        engine.rounds().countPoll();
-        engine.rounds().countRound();
-        engine.calm().noteTaking();
+        rounds.countPoll();
+        rounds.countRound();
+        calm.noteTaking();
     }
 
-    private static boolean beginsWith(long at, long prefix, long firstWord) {
-        return ALL.get(JAVA_LONG_UNALIGNED, at) == prefix && ALL.get(JAVA_LONG_UNALIGNED, at + FIRST_WORD) == firstWord;
+    private boolean beginsWith(long prefix, long firstWord) {
+        return ALL.get(JAVA_LONG_UNALIGNED, awaitedAt) == prefix
+                && ALL.get(JAVA_LONG_UNALIGNED, awaitedAt + HEADER) == firstWord;
     }
 
     /** Spins briefly, and gives the length of the piece that has come, or a negative number. */
@@ -190,11 +294,10 @@ public final class Shortcut {
         if (!frames.isBetweenFrames()) {
             return InPlaceReader.LONG;
         }
+        awaitedAt = reader.aim();
+        int looks = engine.waiting().maySpin() ? LOOKS : 0;
         int bytes;
-        for (int looks = 0; (bytes = reader.nextBytes()) == InPlaceReader.NONE; looks++) {
-            if (looks == LOOKS || !engine.maySpinUnderLock()) {
-                break;
-            }
+        while ((bytes = reader.nextBytes()) == InPlaceReader.NONE && looks-- > 0 && !lock.isWanted()) {
             Thread.onSpinWait();
         }
         return bytes;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sleepers {
     private final @Nullable Simulation simulation;
     private final List<Sleeper> onCompletions = new ArrayList<>();
-    private final List<Sleeper> onConditions = new ArrayList<>();
+    private final ArrayList<Sleeper> onConditions = new ArrayList<>();
     private final List<Sleeper> spare = new ArrayList<>();
     private final Map<Thread, Stay> busy = new LinkedHashMap<>();
 

@@ -32,6 +32,7 @@ public final class Waiting {
     private static final long BUSY_NANOS = 20_000_000;
 
     private final Engine engine;
+    private final Driver driver;
     private final Meter meter;
     private final boolean simulated;
     private final long spinNanos;
@@ -43,6 +44,7 @@ public final class Waiting {
 
     Waiting(Engine engine, Settings settings, boolean crowded) {
         this.engine = engine;
+        this.driver = engine.driver();
         this.meter = engine.meter();
         this.simulated = engine.simulation() != null;
         this.spinNanos = crowded ? 0 : settings.number(Setting.SPIN);
@@ -110,11 +112,11 @@ public final class Waiting {
         }
         if (spinNanos > 0 && timeoutNanos > 0 && !coreIsShared) {
             for (int i = 0; i < POLLS_PER_CLOCK_READING; i++) {
-                int outcome = engine.poll();
+                int outcome = driver.poll();
                 if (wait.isOver()) {
                     return true;
                 }
-                if ((outcome & Engine.SHARED) != 0) {
+                if ((outcome & Driver.SHARED) != 0) {
                     return awaitSlowly(wait, timeoutNanos, true);
                 }
                 Thread.onSpinWait();
@@ -132,7 +134,7 @@ public final class Waiting {
             return !Thread.currentThread().isInterrupted()
                     && sleep(wait, System.nanoTime(), SIMULATED_TEST_NANOS, wait.isIdle());
         }
-        engine.poll();
+        driver.poll();
         if (wait.isOver()) {
             return true;
         }
@@ -156,7 +158,7 @@ public final class Waiting {
             boolean spin = !shared && !coreIsShared && now - lastWork < spinNanos && timeoutNanos > 0;
             int outcome = 0;
             for (int i = spin ? POLLS_PER_CLOCK_READING : 1; i > 0 && outcome == 0; i--) {
-                outcome = engine.poll();
+                outcome = driver.poll();
                 if (wait.isOver()) {
                     return true;
                 }
@@ -172,8 +174,8 @@ public final class Waiting {
             }
             // Listing starts this method afresh, which would forget an earlier warning.
             warned = warned || (listed && warnIfLong(wait, now - start));
-            shared |= (outcome & Engine.SHARED) != 0;
-            if (outcome == Engine.WORKED && !shared) {
+            shared |= (outcome & Driver.SHARED) != 0;
+            if (outcome == Driver.WORKED && !shared) {
                 lastWork = now;
             } else if (!spin) {
                 now = yieldCore(now);
@@ -231,7 +233,9 @@ public final class Waiting {
         engine.lock();
         try {
             wait.beforeSleep();
-            engine.progressBeforeSleep();
+            if (!simulated) {
+                driver.progress();
+            }
             if (wait.isOver() || !engine.isRunning()) {
                 return;
             }

@@ -13,6 +13,7 @@ import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Calls.Call;
 import dev.yonder.internal.message.Offer.Descriptor;
@@ -27,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * A rank's table of user handlers, and the sending of messages to them.
  *
  * <p>An EAGER frame has the endpoint's key, a call's number if a reply is awaited, and the payload. A LARGE frame has the
- * key, the call's number or none, and an offer.
+ * key, the call's number or none, and an offer. The frame of the {@linkplain Calls lone call} has the key and the payload.
  */
-public final class ActiveMessages {
+public final class ActiveMessages implements Burst.Sender {
     private static final int EAGER = FrameTable.MESSAGE + 10;
     private static final int LARGE = FrameTable.MESSAGE + 11;
 
@@ -46,6 +47,7 @@ public final class ActiveMessages {
     private final Backlog backlog;
     private final int eagerBytes;
     private final Burst burst;
+    private final @Nullable Peer[] peers;
     private final Registry<Endpoint> endpoints = new Registry<>();
     private final List<Endpoint> closedEverywhere = new ArrayList<>();
     private int open;
@@ -56,9 +58,10 @@ public final class ActiveMessages {
         this.closings = closings;
         this.ledger = ledger;
         this.calls = new Calls(engine, rendezvous, ledger);
-        this.invocation = new Invocation(calls);
+        this.invocation = new Invocation(engine, calls);
         this.queue = new HandlerQueue(engine, rendezvous, ledger, calls, invocation);
-        this.burst = new Burst(engine, Traffic.HANDLER);
+        this.burst = engine.burst();
+        this.peers = engine.directory().peers();
         this.backlog = new Backlog(engine);
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
         engine.frames()
@@ -66,6 +69,8 @@ public final class ActiveMessages {
                         EAGER,
                         frame -> queue.add(
                                 frame, endpoint(frame), frame.words() > 1 ? frame.word(1) : Delivery.NO_CALL, null));
+        engine.frames()
+                .registerMessage(Calls.LONE_CALL, frame -> queue.add(frame, endpoint(frame), Calls.LONE_ID, null));
         engine.frames()
                 .register(LARGE, frame -> queue.add(frame, endpoint(frame), frame.word(1), Descriptor.read(frame, 2)));
     }
@@ -144,31 +149,37 @@ public final class ActiveMessages {
 
     /** Sends a copy of the payload. In a handler this never waits. */
     public void send(Endpoint endpoint, int teamRank, MemorySegment payload) {
-        int rank = endpoint.members().jobRank(teamRank);
-        if (!joinBurst(endpoint, rank, payload)) {
-            send(endpoint, rank, payload, Delivery.NO_CALL);
+        if (!burst.add(this, teamRank, endpoint.key(), payload)) {
+            sendAlone(endpoint, teamRank, payload);
         }
     }
 
-    private boolean joinBurst(Endpoint endpoint, int rank, MemorySegment payload) {
-        engine.lock();
-        try {
-            if (!isUntroubled() || !burst.add(rank, endpoint.key(), payload)) {
-                return false;
-            }
-            ledger.sent(rank);
-            return true;
-        } finally {
-            engine.unlock();
+    /** The same, for a message that has not joined the engine's burst. */
+    public void sendAlone(Endpoint endpoint, int teamRank, MemorySegment payload) {
+        sendAlone(endpoint, teamRank, payload, Detour.HOPS);
+    }
+
+    private void sendAlone(Endpoint endpoint, int teamRank, MemorySegment payload, int hops) {
+        if (hops > 0) {
+            sendAlone(endpoint, teamRank, payload, hops - 1);
+        } else {
+            send(endpoint, endpoint.members().jobRank(teamRank), payload, Delivery.NO_CALL);
         }
     }
 
-    /** Whether a send has nothing to report or to wait for, apart from room. Under the engine lock. */
-    private boolean isUntroubled() {
-        return engine.isRunning()
-                && !engine.roster().anyLost()
-                && !engine.roster().isLeaving()
-                && !backlog.isHolding();
+    @Override
+    public Traffic traffic() {
+        return Traffic.HANDLER;
+    }
+
+    @Override
+    public boolean isUntroubled() {
+        return !backlog.isHolding();
+    }
+
+    @Override
+    public void joined(int rank, int messages) {
+        ledger.sent(rank, messages);
     }
 
     /** Sends like {@link #send}, and gives the reply's completion. */
@@ -180,22 +191,21 @@ public final class ActiveMessages {
 
     /** The call is noted once its message is on its way, which is soon enough while the lock is held. */
     private @Nullable Call callByShortcut(Endpoint endpoint, int rank, MemorySegment payload) {
-        Shortcut shortcut = engine.directory().shortcut(rank);
+        Shortcut shortcut = Shortcut.to(peers, rank);
         if (shortcut == null || payload.byteSize() > eagerBytes) {
             return null;
         }
-        engine.lock();
+        shortcut.lockToSend();
         try {
-            if (!engine.calm().holds()
-                    || backlog.isHolding()
-                    || engine.peer(rank).isInBurst()
-                    || !shortcut.sendToHandler(EAGER, endpoint.key(), calls.nextId(), payload)) {
+            if (backlog.isHolding()
+                    || calls.hasLoneCall()
+                    || !shortcut.send(Calls.LONE_KIND, endpoint.key(), payload)) {
                 return null;
             }
             ledger.sent(rank);
-            return calls.expect(rank, endpoint.name());
+            return calls.expectLone(rank, endpoint.name(), shortcut);
         } finally {
-            engine.unlock();
+            shortcut.unlockAfterSending();
         }
     }
 
@@ -283,7 +293,7 @@ public final class ActiveMessages {
                 // Each payload of a burst must be aligned where it lies.
                 boolean joinable =
                         words == 1 && bytes % Long.BYTES == 0 && endpoint.body().takesBursts();
-                burst.packed(peer, endpoint.key(), bytes, joinable);
+                burst.packed(this, peer, endpoint.members().teamRank(rank), endpoint.key(), bytes, joinable);
                 return null;
             }
             if (inHandler) {

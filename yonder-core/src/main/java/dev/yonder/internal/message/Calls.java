@@ -10,24 +10,35 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
+import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.message.Holds.Hold;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Active messages whose sender awaits a reply. A reply is control traffic and needs no credit, so it always has room.
  * Once the replies that wait fill a pool's worth, a caller's further calls are held until its own have left.
+ *
+ * <p>Calls are numbered, but for one at a time that goes by a shortcut: the lone call. With no number in it, its frame and 8
+ * bytes of payload fit half a cache line.
  */
 final class Calls {
+    static final int LONE_CALL = FrameTable.MESSAGE + 13;
+    static final long LONE_KIND = Shortcut.kind(Traffic.HANDLER, LONE_CALL);
+
+    /** Stands for the lone call's number, in its reply. */
+    static final long LONE_ID = -1;
+
     private static final int REPLY = FrameTable.MESSAGE + 7;
     private static final int LARGE_REPLY = FrameTable.MESSAGE + 8;
     private static final int FAILURE = FrameTable.MESSAGE + 9;
+    private static final long REPLY_KIND = Shortcut.kind(Traffic.CONTROL, REPLY);
 
     private final Engine engine;
     private final Rendezvous rendezvous;
@@ -40,6 +51,8 @@ final class Calls {
     private final Map<Integer, Completion<?>> slowCallers = new HashMap<>();
 
     private long lastId = Delivery.NO_CALL;
+    private @Nullable Call lone;
+    private int loneReplyBytes;
     private long offeredBytes;
 
     Calls(Engine engine, Rendezvous rendezvous, Ledger ledger) {
@@ -51,7 +64,7 @@ final class Calls {
         engine.frames().registerMessage(REPLY, frame -> {
             Call call = answered(frame);
             call.reply = Loan.onHeap(frame.payloadBytes());
-            Segments.copyOut(frame.memory(), frame.payloadOffset(), call.reply, 0, frame.payloadBytes());
+            frame.copyPayload(call.reply, 0);
             call.finish(null);
         });
         engine.frames().register(LARGE_REPLY, frame -> answered(frame).fetch(Descriptor.read(frame, 1)));
@@ -63,46 +76,84 @@ final class Calls {
         engine.roster().listen(this::lost);
     }
 
-    /** The number that the next {@link #expect} gives its call. Under the engine lock. */
-    long nextId() {
-        return lastId + 1;
+    /** Whether the lone call awaits its reply. Under the engine lock. */
+    boolean hasLoneCall() {
+        return lone != null;
+    }
+
+    /** Prepares for the reply to the lone call, which has just been sent. Under the engine lock. */
+    Call expectLone(int rank, String name, Shortcut shortcut) {
+        Call call = new Call(LONE_ID, rank, name, shortcut);
+        // While the call is under way there is time to spare, and the reply is likely to be as long as the last.
+        call.reply = Loan.onHeap(loneReplyBytes);
+        lone = call;
+        return call;
     }
 
     /** Prepares for the reply to a message that is about to be sent. Under the engine lock. */
     Call expect(int rank, String name) {
-        Call call = new Call(++lastId, rank, name);
+        Call call = new Call(++lastId, rank, name, null);
         open.put(call.id, call);
         return call;
     }
 
     /** Forgets a call whose message could not be sent. Under the engine lock. */
     void forget(Call call) {
-        open.remove(call.id);
+        remove(call.id);
+    }
+
+    private @Nullable Call remove(long id) {
+        if (id != LONE_ID) {
+            return open.remove(id);
+        }
+        Call call = lone;
+        lone = null;
+        return call;
     }
 
     void reply(Delivery request, MemorySegment payload) {
-        Peer peer = request.peer;
-        long bytes = payload.byteSize();
-        Loan copy = bytes > eagerBytes ? Loan.copyOf(payload) : null;
+        if (payload.byteSize() > eagerBytes || !replyByShortcut(request, payload)) {
+            replyAnyhow(request, payload, Detour.HOPS);
+        }
+    }
+
+    private boolean replyByShortcut(Delivery request, MemorySegment payload) {
+        Shortcut shortcut = request.peer.shortcut();
+        if (shortcut == null) {
+            return false;
+        }
+        shortcut.lockToSend();
+        try {
+            boolean sent = shortcut.send(REPLY_KIND, request.callId, payload);
+            if (sent) {
+                ledger.sent(request.peer.rank());
+            }
+            return sent;
+        } finally {
+            shortcut.unlockAfterSending();
+        }
+    }
+
+    private void replyAnyhow(Delivery request, MemorySegment payload, int hops) {
+        if (hops > 0) {
+            replyAnyhow(request, payload, hops - 1);
+            return;
+        }
+        if (payload.byteSize() > eagerBytes) {
+            Loan copy = Loan.copyOf(payload);
+            engine.run(() -> offerReply(request, copy));
+            return;
+        }
         engine.lock();
         try {
-            Shortcut shortcut = peer.shortcut();
-            if (copy == null
-                    && shortcut != null
-                    && engine.calm().holds()
-                    && shortcut.sendControl(REPLY, request.callId, payload)) {
-                ledger.sent(peer.rank());
-                return;
-            }
-            if (copy == null) {
-                peer.force(Traffic.CONTROL, REPLY, 1, (int) bytes)
+            if (!engine.isClosed()) {
+                request.peer
+                        .force(Traffic.CONTROL, REPLY, 1, (int) payload.byteSize())
                         .word(request.callId)
-                        .payload(payload, 0, bytes)
+                        .payload(payload, 0, payload.byteSize())
                         .end();
-            } else {
-                offerReply(request, copy);
+                sendOff(request.peer);
             }
-            sendOff(peer);
         } finally {
             engine.unlock();
         }
@@ -110,8 +161,9 @@ final class Calls {
 
     private void offerReply(Delivery request, Loan copy) {
         Peer peer = request.peer;
-        if (peer.isDead()) {
+        if (peer.isDead() || engine.isClosed()) {
             copy.recall();
+            ledger.sent(peer.rank());
             return;
         }
         Offer offer = rendezvous.offer(peer.rank(), copy, false, "a reply");
@@ -130,13 +182,17 @@ final class Calls {
         if (isCrowded()) {
             slowCallers.put(peer.rank(), offer);
         }
+        sendOff(peer);
     }
 
     void replyWithFailure(Delivery request, Throwable failure) {
         String text = Traces.of(failure);
         engine.run(() -> {
-            request.peer.post(FAILURE, text, request.callId);
-            sendOff(request.peer);
+            // Stopping interrupts the handler. The caller must hear of the death, and not of that.
+            if (!engine.isClosed()) {
+                request.peer.post(FAILURE, text, request.callId);
+                sendOff(request.peer);
+            }
         });
     }
 
@@ -152,6 +208,11 @@ final class Calls {
         return engine.spilledBytes(Traffic.CONTROL) + offeredBytes > mostWaitingBytes;
     }
 
+    /** On the handler thread. */
+    boolean hasSlowCallers() {
+        return !slowCallers.isEmpty();
+    }
+
     /** What a caller's next call has to wait for before its handler runs, if anything. On the handler thread. */
     @Nullable
     Hold holdFor(Peer caller) {
@@ -160,7 +221,7 @@ final class Calls {
     }
 
     private Call answered(Frame frame) {
-        Call call = open.remove(frame.word(0));
+        Call call = remove(frame.word(0));
         if (call == null || call.rank != frame.source()) {
             throw frame.malformed("answers no call");
         }
@@ -168,7 +229,8 @@ final class Calls {
     }
 
     private void lost(int rank, boolean died) {
-        for (Call call : open.values()) {
+        for (Call call :
+                Stream.concat(open.values().stream(), Stream.ofNullable(lone)).toList()) {
             if (died && call.rank == rank) {
                 forget(call);
                 call.fail(engine.roster().lost(rank, call));
@@ -180,12 +242,47 @@ final class Calls {
         final long id;
         private final int rank;
         private final String name;
+        private final @Nullable Shortcut shortcut;
         private MemorySegment reply = MemorySegment.NULL;
 
-        private Call(long id, int rank, String name) {
+        private Call(long id, int rank, String name, @Nullable Shortcut shortcut) {
             this.id = id;
             this.rank = rank;
             this.name = name;
+            this.shortcut = shortcut;
+        }
+
+        @Override
+        @SuppressWarnings("ReferenceEquality") // There is one object for each call.
+        public void hurry() {
+            if (shortcut == null) {
+                return;
+            }
+            engine.lock();
+            try {
+                if (lone == this) {
+                    takeReply(shortcut);
+                }
+            } finally {
+                shortcut.unlockAfterTaking();
+            }
+        }
+
+        /** The reply is counted before the wait, while there is time. Nobody can see that during this hold. */
+        private void takeReply(Shortcut from) {
+            ledger.handled(rank);
+            int bytes = from.await(REPLY_KIND, LONE_ID, eagerBytes);
+            if (bytes < 0) {
+                ledger.handled(rank, -1);
+                return;
+            }
+            if (bytes != reply.byteSize()) {
+                reply = Loan.onHeap(bytes);
+                loneReplyBytes = bytes;
+            }
+            from.take(bytes, reply, 0);
+            lone = null;
+            succeed();
         }
 
         private void fetch(Descriptor offered) {

@@ -15,6 +15,8 @@ final class Delivery {
     Endpoint endpoint;
     long callId;
     int cost;
+    /** Whether it is a call whose sender is likely to call again at once. */
+    boolean regular;
     /** An eager payload. */
     @Nullable
     Buffer buffer;
@@ -23,8 +25,6 @@ final class Delivery {
     int bytes;
 
     int count;
-    /** Which of them is being handled. */
-    int index;
     /** A payload that is still with its sender. */
     @Nullable
     Descriptor offered;

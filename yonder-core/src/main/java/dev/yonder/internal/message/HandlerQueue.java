@@ -5,6 +5,7 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Threads;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
@@ -25,6 +26,9 @@ final class HandlerQueue {
     /** Messages handled between two visits to the engine lock, unless the last is the first of a burst. */
     private static final int BATCH = 64;
 
+    /** After so many lone calls of one rank with nothing between them, the thread looks for the next in that rank's ring. */
+    private static final int REGULAR_CALLS = 8;
+
     private static final int MOST_SPARE = 1 << 12;
 
     private final Engine engine;
@@ -42,6 +46,8 @@ final class HandlerQueue {
     private @Nullable Delivery spare;
     private int spareCount;
     private long arrived;
+    private int lastCaller;
+    private int callsInARow;
 
     HandlerQueue(Engine engine, Rendezvous rendezvous, Ledger ledger, Calls calls, Invocation invocation) {
         this.calls = calls;
@@ -85,7 +91,6 @@ final class HandlerQueue {
         delivery.cost = frame.cost();
         delivery.offered = offered;
         delivery.count = frame.payloads();
-        delivery.index = 0;
         if (offered == null) {
             Buffer buffer = engine.pool().take(frame.payloadBytes());
             frame.copyPayload(buffer.chunk(), buffer.offset());
@@ -99,6 +104,10 @@ final class HandlerQueue {
         }
         last = delivery;
         arrived++;
+        boolean again = callId == Calls.LONE_ID && frame.source() == lastCaller;
+        callsInARow = again ? Math.min(callsInARow + 1, REGULAR_CALLS) : 0;
+        lastCaller = frame.source();
+        delivery.regular = callsInARow == REGULAR_CALLS && endpoint.body().takesBursts();
         work.succeed();
     }
 
@@ -132,8 +141,11 @@ final class HandlerQueue {
                     engine.waiting().await(work);
                 }
                 for (int i = 0; i < count; i++) {
-                    if (!handleUnlessHeld(Objects.requireNonNull(batch[i]))) {
+                    Delivery delivery = Objects.requireNonNull(batch[i]);
+                    if (!handleUnlessHeld(delivery)) {
                         batch[i] = null;
+                    } else if (delivery.regular && count == 1) {
+                        serveRegular(delivery);
                     }
                 }
             }
@@ -192,6 +204,42 @@ final class HandlerQueue {
         }
     }
 
+    /** Handles the calls that closely follow one that has just been handled, each in its place. */
+    private void serveRegular(Delivery delivery) {
+        while (takeNextCall(delivery)) {
+            invoke(delivery);
+        }
+    }
+
+    /** The new call takes over the credit that the last one still holds, unless a large reply has done so. */
+    private boolean takeNextCall(Delivery handled) {
+        Shortcut shortcut = handled.peer.shortcut();
+        Buffer buffer = handled.buffer;
+        if (shortcut == null || buffer == null || handled.cost == 0 || calls.hasSlowCallers()) {
+            return false;
+        }
+        engine.lock();
+        try {
+            // All that can be is counted before the wait. If no call comes, the delivery stands for no message.
+            ledger.handled(handled.peer.rank(), handled.count);
+            handled.count = 0;
+            finished.setRelease(finished.getPlain() + 1);
+            arrived++;
+            int bytes = first == null
+                    ? shortcut.await(Calls.LONE_KIND, handled.endpoint.key(), buffer.capacity())
+                    : Shortcut.NOT_TAKEN;
+            if (bytes < 0) {
+                return false;
+            }
+            shortcut.take(bytes, buffer.chunk(), buffer.offset());
+            handled.bytes = bytes;
+            handled.count = 1;
+            return true;
+        } finally {
+            shortcut.unlockAfterTaking();
+        }
+    }
+
     private boolean handleUnlessHeld(Delivery delivery) {
         if (holds.keepsBehind(delivery)) {
             return false;
@@ -218,9 +266,6 @@ final class HandlerQueue {
             return;
         }
         invoke(delivery);
-        while (++delivery.index < delivery.count && engine.isRunning()) {
-            invoke(delivery);
-        }
     }
 
     /** A large payload is fetched only when its turn has come, so a rank holds one at a time. */

@@ -1,25 +1,35 @@
 package dev.yonder.internal.message;
 
 import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.message.Holds.Hold;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The message that the handler thread is handling. One object serves all of a rank's messages. */
 public final class Invocation {
+    private final Engine engine;
     private final Calls calls;
     private @Nullable Delivery delivery;
     private boolean replied;
 
-    Invocation(Calls calls) {
+    // The payload.
+    private MemorySegment memory = MemorySegment.NULL;
+    private long offset;
+    private long bytes;
+
+    Invocation(Engine engine, Calls calls) {
+        this.engine = engine;
         this.calls = calls;
     }
 
-    /** Runs the handler, and sees that a caller gets exactly one answer. Gives a failure that no caller will hear of. */
+    /**
+     * Runs the handler for each message of a delivery, and sees that a caller gets exactly one answer. Gives a failure that no
+     * caller will hear of.
+     */
     @Nullable
     Throwable run(Delivery next) {
         delivery = next;
@@ -27,7 +37,13 @@ public final class Invocation {
         try {
             Endpoint.Body rest = next.hold == null ? null : next.hold.rest();
             next.hold = null;
-            (rest == null ? next.endpoint.body() : rest).handle();
+            Endpoint.Body body = rest == null ? next.endpoint.body() : rest;
+            show(next);
+            body.handle();
+            for (int left = next.count - 1; left > 0 && engine.isRunning(); left--) {
+                offset += bytes;
+                body.handle();
+            }
             if (awaitsReply()) {
                 reply(MemorySegment.NULL);
             }
@@ -40,6 +56,19 @@ public final class Invocation {
             return null;
         } finally {
             delivery = null;
+        }
+    }
+
+    private void show(Delivery next) {
+        Buffer buffer = next.buffer;
+        if (buffer != null) {
+            memory = buffer.chunk();
+            offset = buffer.offset();
+            bytes = next.bytes;
+        } else {
+            memory = next.fetched == null ? MemorySegment.NULL : next.fetched.memory();
+            offset = 0;
+            bytes = memory.byteSize();
         }
     }
 
@@ -62,12 +91,8 @@ public final class Invocation {
     }
 
     public MemorySegment payload() {
-        Delivery message = current();
-        Buffer buffer = message.buffer;
-        return buffer != null
-                ? Segments.known(buffer.chunk())
-                        .asSlice(buffer.offset() + (long) message.index * message.bytes, message.bytes)
-                : Objects.requireNonNull(message.fetched).memory();
+        current();
+        return Segments.known(memory).asSlice(offset, bytes);
     }
 
     public boolean awaitsReply() {

@@ -18,7 +18,11 @@ public final class Ledger {
     }
 
     public void sent(int rank) {
-        account(rank).sent++;
+        sent(rank, 1);
+    }
+
+    void sent(int rank, int messages) {
+        account(rank).sent += messages;
     }
 
     /** Takes back a count, for a message that never left. */

@@ -11,11 +11,11 @@ public interface InPlaceReader {
     /** What has come cannot be taken in place. */
     int LONG = -2;
 
-    /** The length of the next piece, or {@link #NONE} or {@link #LONG}. */
-    int nextBytes();
+    /** Turns to the next piece, which may not have come yet, and gives the address where it begins. */
+    long aim();
 
-    /** Where the piece that {@link #nextBytes} has measured begins. */
-    long nextAddress();
+    /** The length of the piece that was aimed at, or {@link #NONE} or {@link #LONG}. */
+    int nextBytes();
 
     /** Takes that piece, which the receiver then never gets. */
     void skip(int bytes);

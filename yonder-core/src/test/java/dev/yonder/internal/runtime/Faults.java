@@ -4,6 +4,7 @@ import dev.yonder.Internals;
 import dev.yonder.Team;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Shortcut;
 import java.util.function.Predicate;
 
 /** Faults that tests inject into a job whose ranks are threads. */
@@ -35,7 +36,7 @@ public final class Faults {
 
     /** Whether a rank's lone frames to another can go in place. */
     public static boolean hasShortcut(Team member, int jobRank) {
-        return Internals.rankOf(member).engine().directory().shortcut(jobRank) != null;
+        return Shortcut.to(Internals.rankOf(member).engine().directory().peers(), jobRank) != null;
     }
 
     /** Kills a rank as soon as it is seen to have sent so many more frames. */

@@ -86,7 +86,7 @@ final class ScalarExchange extends Operation {
             op = callOp;
             type = callType;
         }
-        if (engine.calm().holds()) {
+        if (engine.calm().mayTake()) {
             advanceByShortcuts();
         }
         if (next == steps.length) {
@@ -118,7 +118,7 @@ final class ScalarExchange extends Operation {
             int slot = firstSlot + step.slot();
             Shortcut shortcut = shortcuts[next];
             if (shortcut == null) {
-                shortcuts[next] = engine.directory().shortcut(step.peer());
+                shortcuts[next] = Shortcut.to(engine.directory().peers(), step.peer());
                 break;
             } else if (step.action() == Action.SEND) {
                 if (!shortcut.post(VALUE, header(slot), value)) {

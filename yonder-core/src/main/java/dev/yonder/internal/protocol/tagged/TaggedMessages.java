@@ -3,7 +3,6 @@ package dev.yonder.internal.protocol.tagged;
 import dev.yonder.data.Layout;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Burst;
-import dev.yonder.internal.channel.Calm;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
@@ -29,18 +28,20 @@ public final class TaggedMessages {
     /** Any source or any tag. */
     public static final int ANY = MatchTable.ANY;
 
+    private static final long LONE = Shortcut.kind(Traffic.TAGGED, TaggedFrames.EAGER);
+
     private final Engine engine;
-    private final Calm calm;
     private final Rendezvous rendezvous;
     private final TeamMessages team;
     private final Members members;
     private final int eagerBytes;
     private final Burst burst;
+    private final @Nullable Peer[] peers;
 
     TaggedMessages(Engine engine, Rendezvous rendezvous, TeamMessages team) {
         this.engine = engine;
-        this.calm = engine.calm();
-        this.burst = new Burst(engine, Traffic.TAGGED);
+        this.burst = engine.burst();
+        this.peers = engine.directory().peers();
         this.rendezvous = rendezvous;
         this.team = team;
         this.members = team.members();
@@ -60,15 +61,15 @@ public final class TaggedMessages {
     }
 
     private boolean sendByShortcut(int target, long header, MemorySegment data) {
-        Shortcut shortcut = engine.directory().shortcut(target);
+        Shortcut shortcut = Shortcut.to(peers, target);
         if (shortcut == null) {
             return false;
         }
-        engine.lock();
+        shortcut.lockToSend();
         try {
-            return calm.holds() && !team.isClosed() && shortcut.sendTagged(TaggedFrames.EAGER, header, data);
+            return !team.isClosed() && shortcut.send(LONE, header, data);
         } finally {
-            engine.unlock();
+            shortcut.unlockAfterSending();
         }
     }
 
@@ -98,22 +99,13 @@ public final class TaggedMessages {
 
     /** Starts a send that borrows the data. Gives null if the data is free already. */
     public Completion.@Nullable Plain sendAsync(int rank, int tag, MemorySegment data, boolean synchronous) {
-        int target = members.jobRank(rank);
         long header = header(tag);
         Loan.checkBorrowable(data);
-        return !synchronous && joinBurst(target, header, data) ? null : startSend(target, header, data, synchronous);
+        return !synchronous && burst.add(team, rank, header, data) ? null : startSend(rank, header, data, synchronous);
     }
 
-    private boolean joinBurst(int target, long header, MemorySegment data) {
-        engine.lock();
-        try {
-            return team.isUntroubled() && burst.add(target, header, data);
-        } finally {
-            engine.unlock();
-        }
-    }
-
-    private Completion.@Nullable Plain startSend(int target, long header, MemorySegment data, boolean synchronous) {
+    private Completion.@Nullable Plain startSend(int rank, long header, MemorySegment data, boolean synchronous) {
+        int target = members.jobRank(rank);
         if (synchronous || data.byteSize() > eagerBytes) {
             Loan.checkReadable(data);
             return offer(target, header, Loan.of(data));
@@ -122,7 +114,7 @@ public final class TaggedMessages {
         try {
             Peer peer = reachable(target, header);
             if (EagerSend.tryNow(peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data)) {
-                burst.packed(peer, header, data.byteSize(), true);
+                burst.packed(team, peer, rank, header, data.byteSize(), true);
                 return null;
             }
             Loan.checkReadable(data);
@@ -193,18 +185,22 @@ public final class TaggedMessages {
      */
     public int receiveAtOnce(int rank, int tag, MemorySegment into) {
         HandlerThread.refuse("receive");
-        Shortcut shortcut = rank == ANY || tag < 0 ? null : engine.directory().shortcut(members.jobRank(rank));
+        Shortcut shortcut = rank == ANY || tag < 0 ? null : Shortcut.to(peers, members.jobRank(rank));
         if (shortcut == null) {
             return Shortcut.NOT_TAKEN;
         }
         Loan.checkWritable(into);
         engine.lock();
         try {
-            return calm.holds() && !team.isClosed() && team.hasNothingToMatch()
-                    ? shortcut.take(TaggedFrames.EAGER, Frame.pair(members.context(), tag), into)
+            int bytes = !team.isClosed() && team.hasNothingToMatch()
+                    ? shortcut.await(LONE, Frame.pair(members.context(), tag), into.byteSize())
                     : Shortcut.NOT_TAKEN;
+            if (bytes >= 0) {
+                shortcut.take(bytes, into, 0);
+            }
+            return bytes;
         } finally {
-            engine.unlock();
+            shortcut.unlockAfterTaking();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
@@ -22,7 +23,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** What happens when one team's messages and receives meet, or never can. Guarded by the engine lock. */
-final class TeamMessages {
+final class TeamMessages implements Burst.Sender {
     /** Unpacking into a layout frees the engine lock this often. */
     private static final long SLICE_BYTES = 1 << 20;
 
@@ -303,9 +304,14 @@ final class TeamMessages {
                         + engine.settings().describe(Setting.FLOW_POOL_BYTES);
     }
 
-    /** Whether the team is open and no rank is lost, so that a call has nothing to report. */
-    boolean isUntroubled() {
-        return !closed && engine.isRunning() && !engine.roster().anyLost();
+    @Override
+    public Traffic traffic() {
+        return Traffic.TAGGED;
+    }
+
+    @Override
+    public boolean isUntroubled() {
+        return !closed;
     }
 
     boolean isClosed() {

@@ -28,6 +28,12 @@ final class RingReader implements InPlaceReader {
     private long released;
     private boolean stopped;
 
+    private long aimedAt;
+    /** The ready word that is awaited there, less its length. */
+    private long aimedWord;
+
+    private long longestInPlace;
+
     /** Makes a reader. The writer's doorbell is missing if the writer was gone before it was noticed. */
     RingReader(MemorySegment records, MemorySegment control, Receiver receiver, @Nullable Doorbell writer) {
         this.records = records;
@@ -75,20 +81,23 @@ final class RingReader implements InPlaceReader {
     }
 
     @Override
-    public int nextBytes() {
-        // Partner as in nextWord.
-        long word = (long) WORD.getAcquire(AddressSpace.ALL, address + (position & (capacity - 1)));
-        if (!RingFormat.isReady(word, position)) {
-            return NONE;
-        }
-        long length = RingFormat.length(word);
-        boolean inRing = (position & (capacity - 1)) + RingFormat.HEADER_BYTES + length <= capacity;
-        return length < RingFormat.LONG_RECORD_LENGTH && inRing && !stopped ? (int) length : LONG;
+    public long aim() {
+        long start = position & (capacity - 1);
+        aimedAt = address + start;
+        aimedWord = RingFormat.readyWord(position, 0);
+        long room = Math.min(RingFormat.LONG_RECORD_LENGTH - 1, capacity - start - RingFormat.HEADER_BYTES);
+        longestInPlace = stopped ? -1 : room;
+        return aimedAt + RingFormat.HEADER_BYTES;
     }
 
     @Override
-    public long nextAddress() {
-        return address + (position & (capacity - 1)) + RingFormat.HEADER_BYTES;
+    public int nextBytes() {
+        // Partner as in nextWord.
+        long length = (long) WORD.getAcquire(AddressSpace.ALL, aimedAt) ^ aimedWord;
+        if (length >>> Integer.SIZE != 0) {
+            return NONE;
+        }
+        return length <= longestInPlace ? (int) length : LONG;
     }
 
     @Override

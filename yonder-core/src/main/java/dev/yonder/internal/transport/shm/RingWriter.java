@@ -34,6 +34,9 @@ final class RingWriter implements InPlaceWriter {
     /** The position up to which nothing unwritten looks ready. */
     private long scrubbed;
 
+    private long smallAt;
+    private long smallReadyWord;
+
     RingWriter(MemorySegment records, MemorySegment control, Doorbell reader) {
         this.records = records;
         this.control = control;
@@ -55,6 +58,30 @@ final class RingWriter implements InPlaceWriter {
     @Override
     public void commit(int bytes) {
         publish(AddressSpace.ALL, address, bytes, RingFormat.shortRecordBytes(bytes));
+    }
+
+    @Override
+    public long reserveSmall() {
+        if (position >= limit) {
+            return NO_ROOM;
+        }
+        scrubBehind(RingFormat.ALIGNMENT);
+        smallAt = address + (position & (capacity - 1));
+        smallReadyWord = RingFormat.readyWord(position, SMALL_BYTES);
+        return smallAt + RingFormat.HEADER_BYTES;
+    }
+
+    @Override
+    public void fetchSmall() {
+        // Java has no prefetch for writing. Zero is no ready word, so storing it is the nearest thing.
+        WORD.setOpaque(AddressSpace.ALL, smallAt, 0L);
+    }
+
+    @Override
+    public void commitSmall() {
+        // Partner as in publish.
+        WORD.setRelease(AddressSpace.ALL, smallAt, smallReadyWord);
+        advance(RingFormat.ALIGNMENT);
     }
 
     @Override
@@ -133,14 +160,21 @@ final class RingWriter implements InPlaceWriter {
 
     /** The ring is at an offset of the given memory. */
     private void publish(MemorySegment memory, long base, long length, long recordBytes) {
-        long next = position + recordBytes;
-        if (next >= scrubbed) {
-            scrub(next, RingFormat.ALIGNMENT, Detour.HOPS);
-        }
+        scrubBehind(recordBytes);
         // Pairs with the acquiring load in RingReader.nextWord.
         WORD.setRelease(memory, base + (position & (capacity - 1)), RingFormat.readyWord(position, length));
-        position = next;
-        if (scrubbed - next <= recordBytes && recordBytes == RingFormat.ALIGNMENT) {
+        advance(recordBytes);
+    }
+
+    private void scrubBehind(long recordBytes) {
+        if (position + recordBytes >= scrubbed) {
+            scrub(position + recordBytes, RingFormat.ALIGNMENT, Detour.HOPS);
+        }
+    }
+
+    private void advance(long recordBytes) {
+        position += recordBytes;
+        if (scrubbed - position <= recordBytes && recordBytes == RingFormat.ALIGNMENT) {
             scrub(scrubbed, SCRUB_AHEAD_BYTES, Detour.HOPS);
         }
     }
