@@ -82,7 +82,7 @@ final class Endpoint {
     }
 
     void fail(long status) {
-        fail("is lost to UCX without having left: " + lane.context.ucp.describe(status));
+        fail("is lost to UCX without having left (UCX says: " + lane.context.ucp.describe(status) + ")");
     }
 
     void fail(String cause) {

@@ -98,7 +98,7 @@ final class Ucp {
             library = Native.load(nameOrPath);
         } catch (IllegalArgumentException e) {
             throw new YonderException(
-                    "cannot load " + nameOrPath + "; install UCX (Debian's libucx0), or set yonder.ucx.library", e);
+                    "cannot load " + nameOrPath + "; install UCX (Debian's libucx0), or set yonder.ucx.library to the file libucp.so.0", e);
         }
         if (library.find("ucp_get_version_string").isEmpty()) {
             throw new YonderException(nameOrPath + " is not UCX's libucp; see yonder.ucx.library");

@@ -31,6 +31,12 @@ public final class UcxProvider implements TransportProvider {
     }
 
     @Override
+    public String library(Settings settings) {
+        String name = settings.text(Setting.UCX_LIBRARY);
+        return "UCX " + Ucp.load(name).version + " from " + name;
+    }
+
+    @Override
     public List<Transport> openLanes(Settings settings, int rank, int size, byte[] secret, boolean loopbackOnly) {
         requireNativeAccess();
         Ucp ucp = Ucp.load(settings.text(Setting.UCX_LIBRARY));

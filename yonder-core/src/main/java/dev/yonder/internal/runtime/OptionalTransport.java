@@ -59,7 +59,7 @@ final class OptionalTransport {
         return new Ability(
                 name,
                 true,
-                whyNot.map(why -> "only with --transport " + name + ", since " + why)
+                required().library(settings) + "; " + whyNot.map(why -> "only with yonder.transport=" + name + ", since " + why)
                         .orElse("between hosts, in place of tcp"));
     }
 

@@ -12,6 +12,9 @@ public interface TransportProvider {
     /** Why this host's hardware gives it no edge over tcp, or nothing if it does. Loads no native code. */
     Optional<String> whyNotPreferred(Settings settings);
 
+    /** Names the library that it uses, with the version. Call it only once {@link #openLanes} has worked. */
+    String library(Settings settings);
+
     /**
      * Opens one transport for each lane, unstarted.
      *

@@ -52,8 +52,8 @@ public final class PmiClient implements Bootstrap {
             init.with("size", place.size()).withText("cores", Cores.identity());
         }
         try {
-            call(init, "response_to_init", "start PMI");
-            this.store = call(PmiLine.of("get_my_kvsname"), "my_kvsname", "start PMI")
+            call(init, "response_to_init", "join the job");
+            this.store = call(PmiLine.of("get_my_kvsname"), "my_kvsname", "join the job")
                     .field("kvsname");
         } catch (YonderException e) {
             session.close();
