@@ -45,7 +45,7 @@ public final class ActiveMessage implements AutoCloseable {
     public static ActiveMessage register(Team team, String name, MessageHandler handler) {
         Objects.requireNonNull(name, "name");
         Rank rank = team.state().rank();
-        return new ActiveMessage(rank, team.state().register(name, new View(rank.activeMessages(), handler)));
+        return new ActiveMessage(rank, team.state().register(name, new View(rank, handler)));
     }
 
     /**
@@ -55,8 +55,12 @@ public final class ActiveMessage implements AutoCloseable {
      */
     public void send(int rank, MemorySegment payload) {
         checkOpen();
+        send(burst, messages, endpoint, rank, payload);
+    }
+
+    private static void send(Burst burst, ActiveMessages messages, Endpoint endpoint, int rank, MemorySegment payload) {
         if (!burst.add(messages, rank, endpoint.key(), payload)) {
-            messages.sendAlone(endpoint, rank, payload);
+            messages.send(endpoint, rank, payload);
         }
     }
 
@@ -95,12 +99,14 @@ public final class ActiveMessage implements AutoCloseable {
 
     /** The handler's view of each message in turn. */
     static final class View implements Endpoint.Body, Message {
+        private final Burst burst;
         private final ActiveMessages messages;
         private final MessageHandler handler;
         private final Invocation current;
 
-        private View(ActiveMessages messages, MessageHandler handler) {
-            this.messages = messages;
+        private View(Rank rank, MessageHandler handler) {
+            this.burst = rank.engine().burst();
+            this.messages = rank.activeMessages();
             this.handler = Objects.requireNonNull(handler, "handler");
             this.current = messages.invocation();
         }
@@ -111,7 +117,7 @@ public final class ActiveMessage implements AutoCloseable {
         }
 
         @Override
-        public boolean takesBursts() {
+        public boolean neverHolds() {
             return true;
         }
 
@@ -137,7 +143,7 @@ public final class ActiveMessage implements AutoCloseable {
 
         @Override
         public void send(int rank, MemorySegment payload) {
-            messages.send(current.endpoint(), rank, payload);
+            ActiveMessage.send(burst, messages, current.endpoint(), rank, payload);
         }
     }
 }

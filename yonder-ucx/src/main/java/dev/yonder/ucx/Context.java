@@ -44,7 +44,8 @@ final class Context implements AutoCloseable {
                 Field.CONTEXT_FEATURES.set(parameters, UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP);
                 ucp.check(
                         ucp.init.call(Ucp.MAJOR, Ucp.MINOR, parameters.address(), config, out.address(), 0, 0),
-                        "open " + (devices.isEmpty() ? "a device" : devices) + " (see yonder.ucx.devices, UCX_TLS and UCX_NET_DEVICES)");
+                        "open " + (devices.isEmpty() ? "a device" : devices)
+                                + " (see yonder.ucx.devices, UCX_TLS and UCX_NET_DEVICES)");
             } finally {
                 ucp.configRelease.call(config);
             }

@@ -159,13 +159,6 @@ final class Endpoint {
                         && status(request) == UCS_INPROGRESS);
     }
 
-    /** Whether UCX still works on a record. */
-    boolean isSending() {
-        return requests.stream()
-                .anyMatch(request ->
-                        request.transfer == null && request.buffer != null && status(request) == UCS_INPROGRESS);
-    }
-
     /** Cancels what is under way. Not from within a callback. */
     void close() {
         long closing = handle;

@@ -32,7 +32,9 @@ final class Outflow {
     long write(MemorySegment packed, MemorySegment payload, boolean steady) {
         long total = packed.byteSize() + payload.byteSize();
         // A device would need the memory registered for each record, and its large puts do not come this way.
-        long bytesInPlace = steady && !lane.context.rdma ? payload.byteSize() / IN_PLACE_BYTES * IN_PLACE_BYTES : 0;
+        long bytesInPlace = steady && !lane.context.rdma && lane.context.ucp.sendsInPlace
+                ? payload.byteSize() / IN_PLACE_BYTES * IN_PLACE_BYTES
+                : 0;
         long taken = 0;
         while (taken < total && endpoint.isOpen() && endpoint.hasRoom() && !readsPayload()) {
             if (inPlace != null) {
@@ -62,6 +64,13 @@ final class Outflow {
     /** Whether UCX may still read the writer's own memory. */
     boolean readsPayload() {
         return inPlace != null && endpoint.hasRecordsUnderWay();
+    }
+
+    /** Lets the collector have a payload that will not be written on, unless UCX may still read it. */
+    void forgetPayload() {
+        if (!readsPayload()) {
+            inPlace = null;
+        }
     }
 
     /** Copies a range of the two parts together. */

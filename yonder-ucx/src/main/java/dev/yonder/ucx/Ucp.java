@@ -17,6 +17,10 @@ final class Ucp {
     private static final int MINOR_WITH_SOUND_SENDS = 22;
 
     final String version;
+
+    /** Whether its tcp transport hands our memory to the kernel, and does not copy it. */
+    final boolean sendsInPlace;
+
     final Function configRead;
     final Function configModify;
     final Function configRelease;
@@ -55,7 +59,8 @@ final class Ucp {
             throw new YonderException("UCX is version " + version + ", but must be " + MAJOR + "." + MINOR
                     + " or a later " + MAJOR + ".x");
         }
-        if (Integer.parseInt(parts[1]) < MINOR_WITH_SOUND_SENDS) {
+        sendsInPlace = Integer.parseInt(parts[1]) >= MINOR_WITH_SOUND_SENDS;
+        if (!sendsInPlace) {
             // UCX 1.13 aborts if a peer dies while its tcp transport has sent half a record from our memory. This makes
             // it copy.
             Environment.set("UCX_TCP_MAX_IOV", "0", false);
@@ -98,7 +103,9 @@ final class Ucp {
             library = Native.load(nameOrPath);
         } catch (IllegalArgumentException e) {
             throw new YonderException(
-                    "cannot load " + nameOrPath + "; install UCX (Debian's libucx0), or set yonder.ucx.library to the file libucp.so.0", e);
+                    "cannot load " + nameOrPath
+                            + "; install UCX (Debian's libucx0), or set yonder.ucx.library to the file libucp.so.0",
+                    e);
         }
         if (library.find("ucp_get_version_string").isEmpty()) {
             throw new YonderException(nameOrPath + " is not UCX's libucp; see yonder.ucx.library");

@@ -79,12 +79,12 @@ final class UcxLink implements Link {
     }
 
     @Override
-    public void releasePayload() {
-        lane.stallUntil(() -> !outflow.readsPayload() || !endpoint.isOpen() || !endpoint.isSending());
+    public boolean readsPayload() {
+        return outflow.readsPayload() && !abandoned && !lane.isClosing();
     }
 
     private long write(MemorySegment packed, MemorySegment payload, boolean steady) {
-        if (abandoned || endpoint.failure() != null || lane.isClosing()) {
+        if (abandoned || lane.isClosing() || (endpoint.failure() != null && !outflow.readsPayload())) {
             return packed.byteSize() + payload.byteSize();
         }
         return isReady() && !ownEndSent ? outflow.write(packed, payload, steady) : 0;
@@ -122,6 +122,9 @@ final class UcxLink implements Link {
             }
         }
         transfers.advance();
+        if (abandoned) {
+            outflow.forgetPayload();
+        }
     }
 
     /** Takes a record whose proof is right, and which may go on elsewhere. */
@@ -242,7 +245,7 @@ final class UcxLink implements Link {
             lane.outsideCallbacks(endpoint::close);
         }
         lane.later(() -> {
-            transfers.advance();
+            advance();
             while (!afterAbandoning.isEmpty() && !lane.isClosing()) {
                 afterAbandoning.removeFirst().run();
             }

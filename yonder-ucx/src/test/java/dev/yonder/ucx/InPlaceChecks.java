@@ -3,17 +3,23 @@ package dev.yonder.ucx;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
 import static dev.yonder.ucx.Records.IN_PLACE_BYTES;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
+import dev.yonder.Request;
 import dev.yonder.Window;
 import dev.yonder.internal.settings.Setting;
-import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Rig;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,13 +29,13 @@ class InPlaceChecks {
     /** More than the sockets hold. */
     private static final int BYTES = 64 * IN_PLACE_BYTES;
 
+    private static final JobOptions EMULATING =
+            JobOptions.defaults().with("yonder.transport", "ucx").with("yonder.ucx.rdma", "false");
     private static final MemorySegment NOTHING = MemorySegment.NULL;
 
     @Test
     void theSourceMayChangeOnceItsRequestIsOver() {
-        JobOptions options =
-                JobOptions.defaults().with("yonder.transport", "ucx").with("yonder.ucx.rdma", "false");
-        Job.runInProcess(2, options, job -> {
+        Job.runInProcess(2, EMULATING, job -> {
             try (Window window = PathChecks.warmWindow(job, BYTES)) {
                 for (int bytes : new int[] {IN_PLACE_BYTES - 1, IN_PLACE_BYTES, IN_PLACE_BYTES + 1, 1 << 20, BYTES}) {
                     MemorySegment data = nativeCopy(randomBytes(bytes, bytes));
@@ -49,44 +55,76 @@ class InPlaceChecks {
     }
 
     @Test
-    void aReleasedPayloadIsReadNoMoreAndItsRestGoesFromACopy() throws InterruptedException {
-        try (Rig rig = connected("false")) {
-            byte[] bytes = randomBytes(1, BYTES);
-            MemorySegment payload = nativeCopy(bytes);
-            Link link = rig.rank(0).link(1);
-            long[] taken = {writeUntilStuck(rig, payload)};
-            AtomicBoolean released = new AtomicBoolean();
-            Thread reading = Thread.ofPlatform().daemon().start(() -> {
-                while (!released.get()) {
-                    rig.rank(1).transport().poll();
+    void aClosedWindowKeepsTheSourceBorrowedUntilUcxHasLetGoAndDoesNotWait() {
+        CompletableFuture<Void> standing = new CompletableFuture<>();
+        CompletableFuture<Void> closed = new CompletableFuture<>();
+        Job.runInProcess(2, EMULATING, job -> {
+            Window window = PathChecks.warmWindow(job, BYTES);
+            MemorySegment data = Arena.ofAuto().allocate(BYTES).fill((byte) 1);
+            if (job.rank() == 1) {
+                Internals.rankOf(job).engine().run(() -> {
+                    standing.complete(null);
+                    closed.join();
+                });
+            } else {
+                standing.join();
+                Request<?> put = window.putAsync(1, 0, data);
+                try {
+                    closeInterrupted(window);
+                } finally {
+                    closed.complete(null);
                 }
-            });
-
-            link.releasePayload();
-            payload.fill((byte) 0);
-            released.set(true);
-            reading.join();
-
-            MemorySegment copy = nativeCopy(bytes);
-            rig.pumpUntil(() -> {
-                taken[0] += link.write(NOTHING, 0, 0, copy, taken[0], BYTES - taken[0]);
-                return rig.rank(1).receivedBytes(0) == 1 + BYTES;
-            });
-            assertThat(taken[0]).isEqualTo(BYTES);
-            assertThat(MemorySegment.ofArray(rig.rank(1).received(0)).asSlice(1).mismatch(copy))
-                    .isEqualTo(-1);
-        }
+                assertThatIllegalStateException().isThrownBy(put::await).withMessageContaining("window was closed");
+                data.fill((byte) 2);
+            }
+            job.barrier();
+            if (job.rank() == 1) {
+                assertThat(window.local().toArray(JAVA_BYTE)).contains(1).doesNotContain(2);
+                window.close();
+            }
+        });
     }
 
     @Test
-    void aPeerThatGoesInMidPayloadIsReportedAndHoldsNothingUp() {
+    void interruptedClosesOnDifferentLanesBothEnd() {
+        Job.runInProcess(2, EMULATING.with("yonder.ucx.devices", "lo,lo"), job -> {
+            MemorySegment data = Arena.ofAuto().allocate(BYTES);
+            for (int round = 0; round < 10; round++) {
+                Window window = PathChecks.warmWindow(job, BYTES);
+                Request<?> put = window.lane(job.rank()).putAsync(1 - job.rank(), 0, data);
+                closeInterrupted(window);
+                Throwable failure = catchThrowable(put::await);
+                assertThat(failure == null || failure instanceof IllegalStateException)
+                        .as("%s", failure)
+                        .isTrue();
+                job.barrier();
+            }
+        });
+    }
+
+    /** Whether the close throws depends on whether its flush has to wait. */
+    private static void closeInterrupted(Window window) {
+        Thread.currentThread().interrupt();
+        var _ = catchThrowable(window::close);
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void aPeerThatGoesInMidPayloadIsReportedBeforeThePayloadCountsAsTaken() {
         try (Rig rig = connected("false")) {
-            writeUntilStuck(rig, nativeCopy(new byte[BYTES]));
+            UcxLink link = (UcxLink) rig.rank(0).link(1);
+            assumeTrue(((UcxTransport) rig.rank(0).transport()).lane().context.ucp.sendsInPlace);
+            MemorySegment payload = nativeCopy(new byte[BYTES]);
+            long taken = link.writeSteady(NOTHING, 0, 0, payload, 0, BYTES);
+            assertThat(link.readsPayload()).isTrue();
+
+            link.endpoint.fail("closed its connection without leaving");
+
+            assertThat(link.writeSteady(NOTHING, 0, 0, payload, taken, BYTES - taken))
+                    .isZero();
             rig.rank(1).close();
-
-            rig.rank(0).link(1).releasePayload();
-
             rig.pumpUntil(() -> rig.rank(0).deaths().containsKey(1));
+            assertThat(link.readsPayload()).isFalse();
         }
     }
 
@@ -108,13 +146,5 @@ class InPlaceChecks {
         Rig rig = new Rig(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, rdma)));
         rig.transfer(0, 1, new byte[] {1});
         return rig;
-    }
-
-    /** Rank 1 is not polled meanwhile. */
-    private static long writeUntilStuck(Rig rig, MemorySegment payload) {
-        long taken = rig.rank(0).link(1).writeSteady(NOTHING, 0, 0, payload, 0, BYTES);
-        assertThat(taken).isLessThan(BYTES);
-        assertThat(((UcxLink) rig.rank(0).link(1)).endpoint.isSending()).isTrue();
-        return taken;
     }
 }

@@ -14,7 +14,7 @@ public abstract class BulkSend implements Outgoing {
     private final int type;
     private final long[] header;
     private final Loan source;
-    private final long end;
+    private long end;
     private long offset;
 
     /**
@@ -30,6 +30,16 @@ public abstract class BulkSend implements Outgoing {
         this.source = source;
         this.offset = offset;
         this.end = offset + bytes;
+    }
+
+    /** Whether the link is at work on the source's own memory, which only a {@linkplain Loan#isPatient patient} loan allows. */
+    public final boolean isReadInPlace(Peer peer) {
+        return peer.outbox().sends(source) && peer.link().readsPayload();
+    }
+
+    /** Begins no further piece. */
+    public final void stopShort() {
+        end = offset;
     }
 
     @Override

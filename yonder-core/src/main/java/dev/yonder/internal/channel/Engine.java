@@ -21,7 +21,7 @@ public final class Engine {
     /** Control frames may carry this much whatever the eager limit, for the text of errors. */
     private static final int LEAST_PAYLOAD_BYTES = 3 << 10;
 
-    private final EngineLock lock = new EngineLock();
+    private final EngineLock lock = new EngineLock(this::fail);
     private final Settings settings;
     private final int rank;
     private final int size;

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 
 /**
  * A reentrant lock that costs one compare-and-set to take and a plain store to free, since every message takes it.
@@ -21,6 +22,7 @@ final class EngineLock {
     private static final long NAP_NANOS = 50_000;
 
     private final ReentrantLock line = new ReentrantLock();
+    private final Consumer<Throwable> onFault;
     private volatile long owner = FREE;
     private volatile boolean awaited;
     private volatile boolean wanted;
@@ -28,18 +30,33 @@ final class EngineLock {
     private boolean settled = true;
     private Unsettled unsettled = () -> {};
 
+    EngineLock(Consumer<Throwable> onFault) {
+        this.onFault = onFault;
+    }
+
     /** Takes the lock unless it is held, by any thread, or awaited. */
     boolean tryLock() {
         boolean taken = takeIfFree();
-        if (taken) {
-            settle();
+        if (taken && !settled) {
+            settleOrUnlock();
         }
         return taken;
     }
 
     void lock() {
         lockAsLeft();
-        settle();
+        if (!settled) {
+            settleOrUnlock();
+        }
+    }
+
+    private void settleOrUnlock() {
+        try {
+            settle();
+        } catch (RuntimeException | Error e) {
+            unlock();
+            throw e;
+        }
     }
 
     /** Takes the lock for one who may go on with what is {@link Unsettled}, and else will {@link #settle} it. */
@@ -52,7 +69,17 @@ final class EngineLock {
     void settle() {
         if (!settled) {
             settled = true;
-            unsettled.settle();
+            settle(unsettled);
+        }
+    }
+
+    /** Counts that are left half done could make a peer wait for ever, so a fault here fails the job. */
+    void settle(Unsettled rest) {
+        try {
+            rest.settle();
+        } catch (RuntimeException | Error e) {
+            onFault.accept(e);
+            throw e;
         }
     }
 

@@ -109,9 +109,6 @@ final class Outbox extends FrameWriter {
         if (attached != payload) {
             return;
         }
-        if (payload.isPatient()) {
-            peer.link().releasePayload();
-        }
         Loan rest = Loan.allocate(attachedEnd - attachedOffset);
         if (payload.holds()) {
             try {

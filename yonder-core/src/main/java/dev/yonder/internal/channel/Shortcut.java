@@ -39,6 +39,7 @@ public final class Shortcut implements Unsettled {
     private static final int HEADER = Frame.PREFIX_BYTES;
     private static final int PAYLOAD = HEADER + Long.BYTES;
     private static final int TWO_WORD_FRAME_BYTES = PAYLOAD + Long.BYTES;
+    private static final int ANSWER_BYTES = InPlaceWriter.SMALL_BYTES - PAYLOAD;
 
     private final Engine engine;
     private final EngineLock lock;
@@ -105,8 +106,11 @@ public final class Shortcut implements Unsettled {
     }
 
     public void unlockAfterSending() {
-        lock.settle();
-        engine.unlock();
+        try {
+            lock.settle();
+        } finally {
+            engine.unlock();
+        }
     }
 
     /** The kind of a frame with one header word, as a constant. */
@@ -117,8 +121,8 @@ public final class Shortcut implements Unsettled {
     /** Sends a frame of some {@link #kind}, and tells whether it could. Handler traffic that is part of a burst cannot. */
     public boolean send(long kind, long header, MemorySegment payload) {
         long at = answerAt;
-        if (at != NO_ROOM && payload.byteSize() == Long.BYTES) {
-            write(at, kind, header, payload, Long.BYTES);
+        if (at != NO_ROOM && payload.byteSize() == ANSWER_BYTES) {
+            write(at, kind, header, payload, ANSWER_BYTES);
             writer.commitSmall();
         } else if (!sendUnprepared(kind, header, payload)) {
             return false;
@@ -204,8 +208,8 @@ public final class Shortcut implements Unsettled {
     private boolean expectsToAnswer() {
         return sendsSinceTaking > 0
                 && peer.isClear()
-                && taggedCredits.covers(cost(Long.BYTES))
-                && handlerCredits.covers(cost(Long.BYTES))
+                && taggedCredits.covers(cost(ANSWER_BYTES))
+                && handlerCredits.covers(cost(ANSWER_BYTES))
                 && engine.hasNothingToHandOver();
     }
 
@@ -221,8 +225,11 @@ public final class Shortcut implements Unsettled {
         if (taken && roomAhead != NO_ROOM) {
             answerAt = roomAhead;
             lock.unlockUnsettled(this);
-        } else {
-            settle();
+            return;
+        }
+        try {
+            lock.settle(this);
+        } finally {
             engine.unlock();
         }
     }

@@ -169,12 +169,12 @@ public final class Loan {
         return memory.isNative() && steadyScope == null && (kind == Kinds.AUTOMATIC || kind == Kinds.GLOBAL);
     }
 
-    /** Says that no thread waits in the lender's call, so that no interrupt can end the loan early. */
+    /** Says that the lender will put off the recall for as long as a link reads the memory. */
     public void markPatient() {
         patient = true;
     }
 
-    /** Whether the memory {@link #isLasting}, and is not lent by a call that an interrupt could end. */
+    /** Whether it is so marked, and the memory {@link #isLasting}. */
     public boolean isPatient() {
         return patient && isLasting();
     }

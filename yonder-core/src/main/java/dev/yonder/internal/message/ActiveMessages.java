@@ -147,21 +147,14 @@ public final class ActiveMessages implements Burst.Sender {
         return engine.locked(() -> queue.caughtUp(rank -> senders.teamRank(rank) >= 0));
     }
 
-    /** Sends a copy of the payload. In a handler this never waits. */
+    /** Sends a copy of a payload that has not joined the engine's {@link Burst}. In a handler this never waits. */
     public void send(Endpoint endpoint, int teamRank, MemorySegment payload) {
-        if (!burst.add(this, teamRank, endpoint.key(), payload)) {
-            sendAlone(endpoint, teamRank, payload);
-        }
+        send(endpoint, teamRank, payload, Detour.HOPS);
     }
 
-    /** The same, for a message that has not joined the engine's burst. */
-    public void sendAlone(Endpoint endpoint, int teamRank, MemorySegment payload) {
-        sendAlone(endpoint, teamRank, payload, Detour.HOPS);
-    }
-
-    private void sendAlone(Endpoint endpoint, int teamRank, MemorySegment payload, int hops) {
+    private void send(Endpoint endpoint, int teamRank, MemorySegment payload, int hops) {
         if (hops > 0) {
-            sendAlone(endpoint, teamRank, payload, hops - 1);
+            send(endpoint, teamRank, payload, hops - 1);
         } else {
             send(endpoint, endpoint.members().jobRank(teamRank), payload, Delivery.NO_CALL);
         }
@@ -292,7 +285,7 @@ public final class ActiveMessages implements Burst.Sender {
             if (direct != null) {
                 // Each payload of a burst must be aligned where it lies.
                 boolean joinable =
-                        words == 1 && bytes % Long.BYTES == 0 && endpoint.body().takesBursts();
+                        words == 1 && bytes % Long.BYTES == 0 && endpoint.body().neverHolds();
                 burst.packed(this, peer, endpoint.members().teamRank(rank), endpoint.key(), bytes, joinable);
                 return null;
             }

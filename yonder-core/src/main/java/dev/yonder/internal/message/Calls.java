@@ -84,9 +84,9 @@ final class Calls {
     /** Prepares for the reply to the lone call, which has just been sent. Under the engine lock. */
     Call expectLone(int rank, String name, Shortcut shortcut) {
         Call call = new Call(LONE_ID, rank, name, shortcut);
+        lone = call;
         // While the call is under way there is time to spare, and the reply is likely to be as long as the last.
         call.reply = Loan.onHeap(loneReplyBytes);
-        lone = call;
         return call;
     }
 
@@ -208,9 +208,9 @@ final class Calls {
         return engine.spilledBytes(Traffic.CONTROL) + offeredBytes > mostWaitingBytes;
     }
 
-    /** On the handler thread. */
-    boolean hasSlowCallers() {
-        return !slowCallers.isEmpty();
+    /** Whether a caller may have a {@link #holdFor}. On the handler thread. */
+    boolean isBehind(Peer caller) {
+        return !slowCallers.isEmpty() && slowCallers.containsKey(caller.rank());
     }
 
     /** What a caller's next call has to wait for before its handler runs, if anything. On the handler thread. */
@@ -272,13 +272,15 @@ final class Calls {
         private void takeReply(Shortcut from) {
             ledger.handled(rank);
             int bytes = from.await(REPLY_KIND, LONE_ID, eagerBytes);
-            if (bytes < 0) {
-                ledger.handled(rank, -1);
-                return;
-            }
             if (bytes != reply.byteSize()) {
+                // Taken back before the allocation, which may fail.
+                ledger.handled(rank, -1);
+                if (bytes < 0) {
+                    return;
+                }
                 reply = Loan.onHeap(bytes);
                 loneReplyBytes = bytes;
+                ledger.handled(rank);
             }
             from.take(bytes, reply, 0);
             lone = null;

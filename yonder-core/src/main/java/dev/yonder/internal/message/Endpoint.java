@@ -10,8 +10,8 @@ public record Endpoint(Members members, long key, String name, Body body) {
     public interface Body {
         void handle() throws Exception;
 
-        /** Whether it never puts a message off, so that several may come in one frame. */
-        default boolean takesBursts() {
+        /** Whether it never puts a message off, so that several may come in one frame or take turns in one buffer. */
+        default boolean neverHolds() {
             return false;
         }
     }

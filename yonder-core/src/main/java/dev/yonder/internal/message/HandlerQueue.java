@@ -107,7 +107,7 @@ final class HandlerQueue {
         boolean again = callId == Calls.LONE_ID && frame.source() == lastCaller;
         callsInARow = again ? Math.min(callsInARow + 1, REGULAR_CALLS) : 0;
         lastCaller = frame.source();
-        delivery.regular = callsInARow == REGULAR_CALLS && endpoint.body().takesBursts();
+        delivery.regular = callsInARow == REGULAR_CALLS && endpoint.body().neverHolds();
         work.succeed();
     }
 
@@ -215,19 +215,20 @@ final class HandlerQueue {
     private boolean takeNextCall(Delivery handled) {
         Shortcut shortcut = handled.peer.shortcut();
         Buffer buffer = handled.buffer;
-        if (shortcut == null || buffer == null || handled.cost == 0 || calls.hasSlowCallers()) {
+        if (shortcut == null || buffer == null || handled.cost == 0 || calls.isBehind(handled.peer)) {
             return false;
         }
         engine.lock();
         try {
+            if (first != null) {
+                return false;
+            }
             // All that can be is counted before the wait. If no call comes, the delivery stands for no message.
             ledger.handled(handled.peer.rank(), handled.count);
             handled.count = 0;
             finished.setRelease(finished.getPlain() + 1);
             arrived++;
-            int bytes = first == null
-                    ? shortcut.await(Calls.LONE_KIND, handled.endpoint.key(), buffer.capacity())
-                    : Shortcut.NOT_TAKEN;
+            int bytes = shortcut.await(Calls.LONE_KIND, handled.endpoint.key(), buffer.capacity());
             if (bytes < 0) {
                 return false;
             }

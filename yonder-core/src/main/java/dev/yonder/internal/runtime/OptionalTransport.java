@@ -59,8 +59,9 @@ final class OptionalTransport {
         return new Ability(
                 name,
                 true,
-                required().library(settings) + "; " + whyNot.map(why -> "only with yonder.transport=" + name + ", since " + why)
-                        .orElse("between hosts, in place of tcp"));
+                required().library(settings) + "; "
+                        + whyNot.map(why -> "only with yonder.transport=" + name + ", since " + why)
+                                .orElse("between hosts, in place of tcp"));
     }
 
     private TransportProvider required() {

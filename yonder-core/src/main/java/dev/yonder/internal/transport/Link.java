@@ -30,8 +30,9 @@ public interface Link {
             long payloadBytes);
 
     /**
-     * The same for a native payload that stays allocated and unchanged until all of it is taken, or until {@link
-     * #releasePayload}. The link may start on bytes that it counts as taken only in a later write, which must begin with them.
+     * The same for a native payload that stays allocated and unchanged for as long as the link {@link #readsPayload}, unless
+     * the peer is abandoned. The link may start on bytes that it counts as taken only in a later write, which must begin with
+     * them.
      */
     default long writeSteady(
             MemorySegment packed,
@@ -43,8 +44,10 @@ public interface Link {
         return write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
     }
 
-    /** Returns once the link reads a steady payload no more, which may take until the peer has read some. */
-    default void releasePayload() {}
+    /** Whether the link is at work on a steady payload's own memory. */
+    default boolean readsPayload() {
+        return false;
+    }
 
     /** The outgoing stream, if it lies in memory and has been used. */
     default @Nullable InPlaceWriter inPlaceWriter() {

@@ -32,13 +32,12 @@ public final class Copies {
     }
 
     public void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
-        putAny(lane, rank, offset, source, sourceOffset, bytes, Detour.HOPS);
+        put(lane, rank, offset, source, sourceOffset, bytes, Detour.HOPS);
     }
 
-    private void putAny(
-            int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes, int hops) {
+    private void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes, int hops) {
         if (hops > 0) {
-            putAny(lane, rank, offset, source, sourceOffset, bytes, hops - 1);
+            put(lane, rank, offset, source, sourceOffset, bytes, hops - 1);
             return;
         }
         MemorySegment part = Parts.find(parts, rank, offset, bytes);
@@ -58,13 +57,12 @@ public final class Copies {
     }
 
     public void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes) {
-        getAny(lane, rank, offset, result, resultOffset, bytes, Detour.HOPS);
+        get(lane, rank, offset, result, resultOffset, bytes, Detour.HOPS);
     }
 
-    private void getAny(
-            int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes, int hops) {
+    private void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes, int hops) {
         if (hops > 0) {
-            getAny(lane, rank, offset, result, resultOffset, bytes, hops - 1);
+            get(lane, rank, offset, result, resultOffset, bytes, hops - 1);
             return;
         }
         MemorySegment part = Parts.find(parts, rank, offset, bytes);

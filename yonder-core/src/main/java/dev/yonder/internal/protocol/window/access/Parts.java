@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class Parts {
     private Parts() {}
 
-    /** Puts a word of native memory, which is the only copy that is made in the caller's own code. Tells whether it could. It calls no method of any size on a condition, since C2 would not inline that in a program that mostly puts other sizes. */
+    /**
+     * Puts a word of native memory, the only copy that is made in the caller's own code, and tells whether it could. The copy
+     * is spelt out, since C2 would not inline a call here in a program that mostly puts other sizes.
+     */
     public static boolean putWord(
             @Nullable MemorySegment[] parts,
             int rank,

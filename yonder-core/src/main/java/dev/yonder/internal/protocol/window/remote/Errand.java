@@ -147,7 +147,7 @@ abstract class Errand<T extends @Nullable Object> extends Completion<T> implemen
     }
 
     /** Ends at once, because no answer will be heard. */
-    final void cut(RuntimeException cause) {
+    void cut(RuntimeException cause) {
         abandon();
         finish(cause);
     }

@@ -24,7 +24,7 @@ final class Pieces extends Shipment {
     }
 
     @Override
-    void prepare() {
+    void prepare(boolean async) {
         Layout layout = transfer.place().layout();
         if (layout != null) {
             slot = route.layouts().pin(layout);

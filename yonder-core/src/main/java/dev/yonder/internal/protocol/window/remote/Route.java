@@ -147,13 +147,10 @@ final class Route {
     }
 
     void ship(Shipment shipment, boolean async) {
-        if (async && shipment.source != null) {
-            shipment.source.loan.markPatient();
-        }
         if (shipment.transfer.result() == null && shipment.needsFrameFlush()) {
             noteWrite();
         }
-        shipment.prepare();
+        shipment.prepare(async);
         start(shipment, async);
     }
 

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.remote;
 import dev.yonder.internal.channel.BulkSend;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.protocol.window.part.Buffer;
@@ -49,7 +50,7 @@ abstract class Shipment extends Errand<@Nullable Void> {
     }
 
     /** Gets ready to write, just before the shipment starts. Under the engine lock. */
-    void prepare() {}
+    void prepare(boolean async) {}
 
     /** Makes the source usable by other threads. Called by its owner. */
     final void lendSource() {
@@ -92,6 +93,7 @@ abstract class Shipment extends Errand<@Nullable Void> {
     private static final class BulkPut extends Shipment {
         private final Loan loan;
         private final BulkSend send;
+        private boolean stoppedShort;
 
         BulkPut(Route route, Transfer transfer) {
             super(route, transfer);
@@ -100,6 +102,34 @@ abstract class Shipment extends Errand<@Nullable Void> {
             long offset = transfer.place().offset();
             long bytes = transfer.bytes();
             send = new BulkSend(Traffic.ONE_SIDED, Wire.PUT_BULK, loan, 0, bytes, 0, route.key(), offset, bytes) {};
+        }
+
+        /** A call that waits must be able to return at an interrupt, whatever the peer does. */
+        @Override
+        void prepare(boolean async) {
+            if (async) {
+                loan.markPatient();
+            }
+        }
+
+        /** The request stays open, and so the source borrowed, until the piece that the link is reading has left. */
+        @Override
+        void cut(RuntimeException cause) {
+            if (route.peer().isDead() || !send.isReadInPlace(route.peer())) {
+                super.cut(cause);
+            } else {
+                spoil(cause);
+                send.stopShort();
+                stoppedShort = true;
+            }
+        }
+
+        /** A window that is closed may hear of no more deaths. */
+        @Override
+        public void dropped(Peer peer) {
+            if (stoppedShort) {
+                written();
+            }
         }
 
         @Override
