@@ -56,11 +56,16 @@ class RingTest {
             }
             if (bytes == 0 || plan.nextInt(8) == 0) {
                 for (Integer expected; (expected = unread.poll()) != null; ring.reader.skip(expected)) {
-                    assertThat(ring.reader.nextBytes()).isEqualTo(expected);
+                    assertThat(ring.nextBytes()).isEqualTo(expected);
                 }
-                assertThat(ring.reader.nextBytes()).isEqualTo(InPlaceReader.NONE);
+                assertThat(ring.nextBytes()).isEqualTo(InPlaceReader.NONE);
             }
         }
+    }
+
+    private int nextBytes() {
+        reader.aim();
+        return reader.nextBytes();
     }
 
     /** Writes one record, in which every word is the ready word of its place in the next lap. Gives its length. */
@@ -68,6 +73,15 @@ class RingTest {
         long[] words = new long[Math.ceilDiv(bytes, Long.BYTES)];
         Arrays.setAll(words, i -> RingFormat.readyWord(position + CAPACITY + (i + 1L) * Long.BYTES, 999));
         MemorySegment payload = MemorySegment.ofArray(words);
+        long small = plan.nextBoolean() ? writer.reserveSmall() : InPlaceWriter.NO_ROOM;
+        if (small != InPlaceWriter.NO_ROOM) {
+            writer.fetchSmall();
+            if (bytes >= InPlaceWriter.SMALL_BYTES && plan.nextBoolean()) {
+                MemorySegment.copy(payload, 0, records, small - records.address(), InPlaceWriter.SMALL_BYTES);
+                writer.commitSmall();
+                return InPlaceWriter.SMALL_BYTES;
+            }
+        }
         long at = writer.reserve(bytes);
         if (at == InPlaceWriter.NO_ROOM) {
             return (int) writer.write(payload, 0, 1);
