@@ -52,6 +52,9 @@ enum Installation {
 
     Result java(String testbed, Map<String, String> environment, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
+                // Under nohup the signal would be inherited as ignored.
+                "env",
+                "--default-signal=HUP",
                 testbed(testbed),
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
