@@ -124,12 +124,16 @@ final class Mortals {
             long[] victim = new long[1];
             job.receive(VICTIM, 0, MemorySegment.ofArray(victim));
             stopInsideStripe(victim[0], update);
+            // An update from the other host holds this rank up until the kill, so rank 1 passes the cue on.
+            Script.ready();
             job.sendSynchronous(1, 0, MemorySegment.NULL);
-            job.sendSynchronous(3, 0, MemorySegment.NULL);
         } else {
-            job.receive(0, 0, MemorySegment.NULL);
+            job.receive(job.rank() == 1 ? 0 : 1, 0, MemorySegment.NULL);
+            if (job.rank() == 1) {
+                job.sendSynchronous(3, 0, MemorySegment.NULL);
+            }
+            Script.ready();
         }
-        Script.ready();
         expectLoss(update);
         window.fetchAndOpLong(0, STRIPE, Op.SUM, 1);
         job.shrink().barrier();

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -59,6 +60,14 @@ final class Trial implements AutoCloseable {
 
     String awaitLine(String start) {
         return running.awaitLine(start);
+    }
+
+    void awaitError(String regex) {
+        running.awaitError(Pattern.compile(regex));
+    }
+
+    String status() {
+        return Command.yonder("status", Long.toString(launcher().pid())).run().out();
     }
 
     /** Waits until every rank has said that it is in its place. */

@@ -9,6 +9,7 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 
 /** A started {@link Command}. Its waits end at the test's time limit, and closing it kills what is left of it. */
 public final class Running implements AutoCloseable {
@@ -36,6 +37,11 @@ public final class Running implements AutoCloseable {
     /** Waits until standard output holds the text, even in an unfinished line. */
     public void awaitText(String text) {
         await(() -> out.indexOf(text) >= 0);
+    }
+
+    /** Waits until a part of standard error matches. */
+    public void awaitError(Pattern pattern) {
+        await(() -> pattern.matcher(err).find());
     }
 
     public void type(String text) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rank's lock, and the parts of its channel. All protocol state is guarded by this lock, so each protocol is a plain state
  * machine, advanced by whichever thread holds it. No user's code runs under the lock, and nobody waits under it, but for the
- * microsecond of a {@link Shortcut} and the one copy of a {@link Burst}.
+ * microsecond of a {@link Shortcut}, the one copy of a {@link Burst}, and a host mate's update of one stripe of a window.
  */
 public final class Engine {
     /** Control frames may carry this much whatever the eager limit, for the text of errors. */

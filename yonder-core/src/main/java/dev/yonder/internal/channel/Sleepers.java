@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ public final class Sleepers {
     private final ArrayList<Sleeper> onConditions = new ArrayList<>();
     private final List<Sleeper> spare = new ArrayList<>();
     private final Map<Thread, Stay> busy = new LinkedHashMap<>();
+    private final Map<Thread, Stay> apart = new ConcurrentHashMap<>();
 
     Sleepers(@Nullable Simulation simulation) {
         this.simulation = simulation;
@@ -89,12 +91,22 @@ public final class Sleepers {
         busy.remove(Thread.currentThread());
     }
 
+    /** Lists the calling thread, whose wait must keep clear of the engine lock, until {@link #removeApart}. With no lock. */
+    public void addApart(Wait wait, long sinceNanos) {
+        apart.put(Thread.currentThread(), new Stay(wait, sinceNanos));
+    }
+
+    public void removeApart() {
+        apart.remove(Thread.currentThread());
+    }
+
     /** What the sleeping and the long busy threads wait for, leaving out service threads that wait for work. */
     public List<Sleep> snapshot(long nowNanos) {
         Map<Thread, Stay> stays = new LinkedHashMap<>(busy);
         for (List<Sleeper> list : List.of(onCompletions, onConditions)) {
             list.forEach(sleeper -> stays.put(sleeper.thread, new Stay(sleeper.wait, sleeper.sinceNanos)));
         }
+        stays.putAll(apart);
         List<Sleep> sleeps = new ArrayList<>();
         stays.forEach((thread, stay) -> {
             Wait wait = stay.awaited;

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -198,10 +199,15 @@ public final class Waiting {
     }
 
     private boolean warnIfLong(Wait wait, long waitedNanos) {
+        return waitedNanos >= warningNanos && warnIfLong(() -> describe(wait), waitedNanos);
+    }
+
+    /** Logs a wait if it has become long, and tells whether it has. Takes no lock. */
+    public boolean warnIfLong(Supplier<String> awaited, long waitedNanos) {
         if (waitedNanos < warningNanos) {
             return false;
         }
-        System.getLogger("dev.yonder").log(System.Logger.Level.WARNING, () -> waitedFor(wait, waitedNanos));
+        System.getLogger("dev.yonder").log(System.Logger.Level.WARNING, () -> waitedFor(awaited.get(), waitedNanos));
         return true;
     }
 
@@ -270,11 +276,11 @@ public final class Waiting {
 
     /** The exception for a wait that ran out of time. */
     public WaitTimeoutException timedOut(Wait wait, long timeoutNanos) {
-        return new WaitTimeoutException(waitedFor(wait, timeoutNanos));
+        return new WaitTimeoutException(waitedFor(describe(wait), timeoutNanos));
     }
 
-    private String waitedFor(Wait wait, long nanos) {
-        return "rank " + engine.rank() + " has waited " + nanos / 1_000_000 + " ms for " + describe(wait);
+    private String waitedFor(String awaited, long nanos) {
+        return "rank " + engine.rank() + " has waited " + nanos / 1_000_000 + " ms for " + awaited;
     }
 
     private String describe(Wait wait) {

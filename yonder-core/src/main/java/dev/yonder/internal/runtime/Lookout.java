@@ -48,7 +48,7 @@ final class Lookout {
             // A rank that has stopped has freed the memory that its waits and locks would read.
             if (!engine.isClosed()) {
                 sleeps.addAll(engine.sleepers().snapshot(System.nanoTime()));
-                // No thread gets out of its wait while the lock is held, so each stack is that of the wait.
+                // While the lock is held only a wait for a stripe can end, so the stacks are those of the waits.
                 activities.addAll(longest(sleeps));
                 joined.windows().forEachLockConflict((waiter, holder) -> conflicts.add(new Conflict(waiter, holder)));
             }

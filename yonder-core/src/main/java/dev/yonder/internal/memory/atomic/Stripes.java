@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 
 /**
  * One rank's view of the locks that guard a target's memory. An element belongs to the stripe of its first byte, so
@@ -35,17 +35,24 @@ public final class Stripes {
 
     private final MemorySegment words;
     private final int mark;
-    private final IntConsumer whileHeld;
+    private final Supplier<Watch> watches;
+
+    /** Follows one wait that outlasts the spin. It is closed with the stripe held, so that must not wait. */
+    public interface Watch extends AutoCloseable {
+        /** Called again and again with the holder's rank. It ends the wait by throwing, for a death or an interrupt. */
+        void heldBy(int rank);
+
+        @Override
+        default void close() {}
+    }
 
     /**
      * Makes a view of lock words that every rank which updates the target's memory must share.
      *
      * @param words at least {@link #BYTES} of native memory, best aligned to a cache line
      * @param rank the caller's rank, which is recorded in the locks that it holds
-     * @param whileHeld called again and again with the holder's rank during a wait that outlasts the spin; it ends
-     *     the wait by throwing, for a dead holder or an interrupt
      */
-    public Stripes(MemorySegment words, int rank, IntConsumer whileHeld) {
+    public Stripes(MemorySegment words, int rank, Supplier<Watch> watches) {
         if (!words.isNative() || words.byteSize() < BYTES || words.address() % Integer.BYTES != 0) {
             throw new IllegalArgumentException("stripes need " + BYTES + " aligned native bytes, not " + words);
         } else if (rank < 0) {
@@ -53,7 +60,7 @@ public final class Stripes {
         }
         this.words = words;
         this.mark = rank + 1;
-        this.whileHeld = whileHeld;
+        this.watches = watches;
     }
 
     /** The bytes from an offset to the end of the last element that starts in the same stripe. */
@@ -80,29 +87,35 @@ public final class Stripes {
 
     private void await(long word) {
         // A virtual thread that spins may keep the holder off its carrier.
-        long round = Thread.currentThread().isVirtual() ? SPINS + YIELDS : 0;
-        for (; ; round++) {
-            int holder = holder(word);
-            if (holder == FREE) {
-                if (WORD.compareAndSet(words, word, FREE, mark)) {
-                    return;
-                }
-            } else if (round < SPINS) {
-                Thread.onSpinWait();
-            } else {
-                ask(word, holder);
+        boolean virtual = Thread.currentThread().isVirtual();
+        for (int spins = virtual ? 0 : SPINS; spins > 0; spins--) {
+            if (takeOrFindHolder(word) == FREE) {
+                return;
+            }
+            Thread.onSpinWait();
+        }
+        try (Watch watch = watches.get()) {
+            int holder;
+            for (long round = virtual ? YIELDS : 0; (holder = takeOrFindHolder(word)) != FREE; round++) {
+                ask(watch, word, holder);
                 idle(round);
             }
         }
+    }
+
+    /** Gives {@link #FREE} if it took the lock. */
+    private int takeOrFindHolder(long word) {
+        int holder = holder(word);
+        return holder != FREE ? holder : (int) WORD.compareAndExchange(words, word, FREE, mark);
     }
 
     private int holder(long word) {
         return CpuAtomics.fetchAndOpInt(words, word, Op.NO_OP, 0);
     }
 
-    private void ask(long word, int holder) {
+    private void ask(Watch watch, long word, int holder) {
         try {
-            whileHeld.accept(holder - 1);
+            watch.heldBy(holder - 1);
         } catch (PeerFailedException e) {
             // The holder may have let go between our look and its end.
             if (holder(word) == holder) {
@@ -113,7 +126,7 @@ public final class Stripes {
 
     @SuppressWarnings("ThreadPriorityCheck") // The holder may be waiting for this core.
     private static void idle(long round) {
-        if (round < SPINS + YIELDS || Thread.currentThread().isInterrupted()) {
+        if (round < YIELDS || Thread.currentThread().isInterrupted()) {
             Thread.yield();
         } else {
             LockSupport.parkNanos(PARK_NANOS);

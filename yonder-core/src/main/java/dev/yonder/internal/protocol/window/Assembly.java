@@ -1,8 +1,5 @@
 package dev.yonder.internal.protocol.window;
 
-import dev.yonder.error.PeerFailedException;
-import dev.yonder.error.WaitInterruptedException;
-import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.memory.atomic.Atomics;
 import dev.yonder.internal.memory.atomic.Stripes;
 import dev.yonder.internal.protocol.collective.Collectives;
@@ -28,13 +25,8 @@ final class Assembly {
     final Memory own;
     final @Nullable Atomics[] mechanisms;
 
-    private final Site site;
-    private final Floorplan plan;
-
     Assembly(Site site, Wish wish, Floorplan plan, SharedMemory.Region region, Collectives collectives) {
-        this.site = site;
         this.wish = wish;
-        this.plan = plan;
         this.region = region;
         this.collectives = collectives;
         MemorySegment memory = region.memory();
@@ -49,8 +41,8 @@ final class Assembly {
         Memory[] memories = new Memory[mates.length];
         for (int i = 0; i < mates.length; i++) {
             int rank = mates[i];
-            Stripes stripes =
-                    new Stripes(plan.header(memory, i).stripes(), site.members().rank(), this::whileStripeIsHeld);
+            Stripes stripes = new Stripes(
+                    plan.header(memory, i).stripes(), site.members().rank(), () -> new StripeWait(site, plan, rank));
             Atomics atomics = wish.bulkAtomics() ? Atomics.striped(stripes) : Atomics.lockFree(stripes);
             mechanisms[rank] = atomics;
             memories[i] = switch (wish.kind()) {
@@ -61,23 +53,5 @@ final class Assembly {
             reach.map(rank, memories[i]);
         }
         this.own = memories[Arrays.binarySearch(mates, site.members().rank())];
-    }
-
-    /** A thread that serves a peer holds the engine lock and so can hear of no death; it asks the system. */
-    private void whileStripeIsHeld(int holder) {
-        Engine engine = site.engine();
-        int jobRank = site.members().jobRank(holder);
-        String need = "it was updating a window atomically";
-        engine.checkRunning();
-        if (engine.roster().isDead(jobRank)) {
-            throw engine.roster().lost(jobRank, need);
-        } else if (engine.isHeldByCurrentThread()) {
-            if (ProcessHandle.of(plan.process(holder)).isEmpty()) {
-                throw new PeerFailedException(jobRank, "rank " + jobRank + " died while " + need);
-            }
-        } else if (Thread.currentThread().isInterrupted()) {
-            throw new WaitInterruptedException("rank " + engine.rank()
-                    + " was interrupted while it waited for an atomic update by rank " + jobRank);
-        }
     }
 }

@@ -39,7 +39,7 @@ class AtomicsTest {
     private final MemorySegment target = arena.allocate(2 * Stripes.STRIPE_BYTES, 64);
 
     private Atomics atomics(boolean striped, int rank) {
-        Stripes stripes = new Stripes(words, rank, _ -> {});
+        Stripes stripes = new Stripes(words, rank, () -> _ -> {});
         return striped ? Atomics.striped(stripes) : Atomics.lockFree(stripes);
     }
 
@@ -199,8 +199,8 @@ class AtomicsTest {
 
     @Test
     void aDeadHoldersLockThrowsAndIsNotStolen() {
-        new Stripes(words, 7, _ -> {}).lock(0);
-        Atomics waiter = Atomics.striped(new Stripes(words, 1, holder -> {
+        new Stripes(words, 7, () -> _ -> {}).lock(0);
+        Atomics waiter = Atomics.striped(new Stripes(words, 1, () -> holder -> {
             throw new PeerFailedException(holder, "died");
         }));
         for (int attempt = 0; attempt < 2; attempt++) {
@@ -214,9 +214,9 @@ class AtomicsTest {
 
     @Test
     void aHolderThatLetGoBeforeDyingFailsNobody() {
-        Stripes holder = new Stripes(words, 7, _ -> {});
+        Stripes holder = new Stripes(words, 7, () -> _ -> {});
         holder.lock(0);
-        Atomics waiter = Atomics.striped(new Stripes(words, 1, rank -> {
+        Atomics waiter = Atomics.striped(new Stripes(words, 1, () -> rank -> {
             holder.unlock(0);
             throw new PeerFailedException(rank, "died");
         }));

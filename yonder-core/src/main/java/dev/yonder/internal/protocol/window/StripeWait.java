@@ -1,0 +1,79 @@
+package dev.yonder.internal.protocol.window;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.memory.atomic.Stripes;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.window.part.Site;
+
+/**
+ * One thread's wait for a stripe of a mapped part, which is long only if the holder is paused or dead. It never takes the
+ * engine lock, whose holder may be waiting for the same stripe.
+ */
+final class StripeWait implements Stripes.Watch, Wait {
+    private static final String NEED = "it was updating a window atomically";
+
+    private final Engine engine;
+    private final Members members;
+    private final Floorplan plan;
+    private final int owner;
+    private final long start = System.nanoTime();
+    private final boolean serving;
+    private volatile int holder = NOBODY;
+    private boolean warned;
+
+    /** Begins on the waiting thread. The owner is the part's rank in the team. */
+    StripeWait(Site site, Floorplan plan, int owner) {
+        this.engine = site.engine();
+        this.members = site.members();
+        this.plan = plan;
+        this.owner = owner;
+        this.serving = engine.isHeldByCurrentThread();
+    }
+
+    @Override
+    public void heldBy(int member) {
+        boolean first = holder == NOBODY;
+        holder = members.jobRank(member);
+        if (first) {
+            engine.sleepers().addApart(this, start);
+        }
+        engine.checkRunning();
+        if (engine.roster().isDead(holder)) {
+            throw engine.roster().lost(holder, NEED);
+        } else if (serving) {
+            // With the engine standing still no news of a death comes in.
+            if (ProcessHandle.of(plan.process(member)).isEmpty()) {
+                throw new PeerFailedException(holder, "rank " + holder + " died while " + NEED);
+            }
+        } else if (Thread.currentThread().isInterrupted()) {
+            throw new WaitInterruptedException(
+                    "rank " + engine.rank() + " was interrupted while it waited for " + describe());
+        }
+        warned = warned || engine.waiting().warnIfLong(this::describe, System.nanoTime() - start);
+    }
+
+    @Override
+    public void close() {
+        engine.sleepers().removeApart();
+    }
+
+    /** It is listed only for as long as it lasts. */
+    @Override
+    public boolean isOver() {
+        return false;
+    }
+
+    @Override
+    public String describe() {
+        return "rank " + holder + " to finish an atomic update of rank " + members.jobRank(owner)
+                + "'s part of a window" + (serving ? ", and sends and receives nothing until then" : "");
+    }
+
+    @Override
+    public int awaitedRank() {
+        return holder;
+    }
+}
