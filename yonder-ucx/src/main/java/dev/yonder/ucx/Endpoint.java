@@ -14,8 +14,9 @@ final class Endpoint {
     /** The staging memory that the stream to one peer may hold. */
     private static final int MOST_STAGED_BYTES = 1 << 20;
 
+    final int rank;
+
     private final Lane lane;
-    private final int rank;
     private final Runnable onRetired;
     private final ArrayDeque<Request> requests = new ArrayDeque<>();
     private final ArrayDeque<Request> spare = new ArrayDeque<>();

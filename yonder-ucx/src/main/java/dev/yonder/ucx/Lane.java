@@ -19,7 +19,6 @@ final class Lane implements Worker.Events {
     /** How long a lane that closes without having finished waits for its peers to take what it has begun. */
     private static final Duration SETTLING = Duration.ofMillis(300);
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final long PAUSE_NANOS = 50_000;
 
     /** A failure is reported once the worker is quiet, or after so many polls, behind the peer's last bytes. */
@@ -121,7 +120,7 @@ final class Lane implements Worker.Events {
      * Drives UCX, with the engine lock held, until it has let go of memory that is being taken back. The layers above are
      * in the middle of a call, so what arrives is kept for the next poll.
      */
-    void stallUntil(BooleanSupplier released) {
+    void stallUntil(int peer, BooleanSupplier released) {
         if (closed || released.getAsBoolean()) {
             return;
         }
@@ -130,14 +129,10 @@ final class Lane implements Worker.Events {
         }
         stalled = true;
         try {
-            pollUntil(released, PATIENCE, worker::progress);
-            if (!released.getAsBoolean()) {
-                System.getLogger("dev.yonder")
-                        .log(
-                                System.Logger.Level.WARNING,
-                                "rank " + rank + " waits for UCX to give a buffer back; a peer may be paused");
-                pollUntil(released, Duration.ofNanos(Long.MAX_VALUE), worker::progress);
-            }
+            peers().standStill(
+                            peer,
+                            "UCX to give back a buffer of a transfer with rank " + peer,
+                            () -> pollUntil(released, Duration.ofNanos(Long.MAX_VALUE), worker::progress));
         } finally {
             stalled = false;
             later(() -> List.copyOf(links).forEach(UcxLink::catchUp));

@@ -159,7 +159,7 @@ final class Transfer {
     }
 
     private void awaitPieces() {
-        lane.stallUntil(() -> !endpoint.isUnderWay(this));
+        lane.stallUntil(endpoint.rank, () -> !endpoint.isUnderWay(this));
     }
 
     private void finish() {

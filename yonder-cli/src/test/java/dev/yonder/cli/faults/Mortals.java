@@ -140,8 +140,8 @@ final class Mortals {
         require(window.fetchAndOpLong(0, STRIPE, Op.NO_OP, 0) == 3, "the other stripes work");
     }
 
-    /** Stops the victim again and again, until an update has to wait for it. */
-    private static void stopInsideStripe(long victim, Runnable update) throws IOException, InterruptedException {
+    /** Stops the victim again and again, until an update has to wait for it, and gives that update's thread. */
+    static Thread stopInsideStripe(long victim, Runnable update) throws IOException, InterruptedException {
         while (true) {
             Kernel.stop(victim);
             Thread probe = Thread.ofPlatform()
@@ -150,7 +150,7 @@ final class Mortals {
                             (_, e) -> require(e instanceof PeerFailedException, "the probe saw a death, not " + e))
                     .start(update);
             if (Script.awaitInside(probe, "Stripes", "await")) {
-                return;
+                return probe;
             }
             Kernel.signal("CONT", victim);
         }

@@ -74,7 +74,7 @@ public final class Directory {
             return loopback;
         }
         for (Transport transport : transports) {
-            String address = addresses.of(rank, transport.name(), 0);
+            String address = addresses.of(rank, transport.name(), 0, engine.standstill());
             if (address != null && transport.reaches(address)) {
                 return transport;
             }
@@ -101,7 +101,7 @@ public final class Directory {
         return new Peers() {
             @Override
             public String address(int rank) {
-                String address = addresses.of(rank, transport.name(), lane);
+                String address = addresses.of(rank, transport.name(), lane, engine.standstill());
                 if (address == null) {
                     throw new YonderException("rank " + rank + " has no lane " + lane + " of " + transport.name());
                 }
@@ -118,13 +118,20 @@ public final class Directory {
             public void died(int rank, String cause) {
                 engine.roster().reportDeath(rank, cause);
             }
+
+            @Override
+            public void standStill(int rank, String awaited, Runnable wait) {
+                try (var _ = engine.standstill().begin(() -> awaited, () -> rank)) {
+                    wait.run();
+                }
+            }
         };
     }
 
     /** What the ranks published. */
     public interface Addresses {
-        /** A rank's address on a lane of a transport, or null if it has none. */
+        /** A rank's address on a lane of a transport, or null if it has none. A look-up is a standstill. */
         @Nullable
-        String of(int rank, String transport, int lane);
+        String of(int rank, String transport, int lane, Standstill standstill);
     }
 }

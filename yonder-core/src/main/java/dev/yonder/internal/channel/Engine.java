@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rank's lock, and the parts of its channel. All protocol state is guarded by this lock, so each protocol is a plain state
  * machine, advanced by whichever thread holds it. No user's code runs under the lock, and nobody waits under it, but for the
- * microsecond of a {@link Shortcut}, the one copy of a {@link Burst}, and a host mate's update of one stripe of a window.
+ * microsecond of a {@link Shortcut}, the one copy of a {@link Burst}, and a {@link Standstill}.
  */
 public final class Engine {
     /** Control frames may carry this much whatever the eager limit, for the text of errors. */
@@ -36,6 +36,8 @@ public final class Engine {
     private final Roster roster;
     private final Directory directory;
     private final Sleepers sleepers;
+    private final Warnings warnings;
+    private final Standstill standstill;
     private final Waiting waiting;
     private final Meter meter;
     private final ProgressThreads progressThreads = new ProgressThreads();
@@ -83,6 +85,8 @@ public final class Engine {
         this.roster = new Roster(this);
         this.directory = new Directory(this, transports, loopback, addresses);
         this.sleepers = new Sleepers(simulation);
+        this.warnings = new Warnings(rank, settings);
+        this.standstill = new Standstill(warnings);
         this.waiting = new Waiting(this, settings, crowded);
         frames.register(Flow.SIGNAL, Flow::dispatch);
     }
@@ -135,6 +139,14 @@ public final class Engine {
 
     public Waiting waiting() {
         return waiting;
+    }
+
+    public Warnings warnings() {
+        return warnings;
+    }
+
+    public Standstill standstill() {
+        return standstill;
     }
 
     public Calm calm() {

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +37,7 @@ public final class Waiting {
     private final boolean simulated;
     private final long spinNanos;
     private final long pollNanos;
-    private final long warningNanos;
+    private final Warnings warnings;
 
     /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
     private boolean coreIsShared;
@@ -50,7 +49,7 @@ public final class Waiting {
         this.simulated = engine.simulation() != null;
         this.spinNanos = crowded ? 0 : settings.number(Setting.SPIN);
         this.pollNanos = spinNanos + settings.number(Setting.YIELD);
-        this.warningNanos = settings.number(Setting.LONG_WAIT);
+        this.warnings = engine.warnings();
     }
 
     /** Converts a caller's time limit, which may be too large for nanoseconds. */
@@ -199,16 +198,7 @@ public final class Waiting {
     }
 
     private boolean warnIfLong(Wait wait, long waitedNanos) {
-        return waitedNanos >= warningNanos && warnIfLong(() -> describe(wait), waitedNanos);
-    }
-
-    /** Logs a wait if it has become long, and tells whether it has. Takes no lock. */
-    public boolean warnIfLong(Supplier<String> awaited, long waitedNanos) {
-        if (waitedNanos < warningNanos) {
-            return false;
-        }
-        System.getLogger("dev.yonder").log(System.Logger.Level.WARNING, () -> waitedFor(awaited.get(), waitedNanos));
-        return true;
+        return waitedNanos >= warnings.limitNanos() && warnings.ifLong(() -> describe(wait), waitedNanos);
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // Ranks that share a core must let each other run.
@@ -223,7 +213,7 @@ public final class Waiting {
         boolean warned = warnedAlready;
         while (true) {
             warned = warned || warnIfLong(wait, System.nanoTime() - start);
-            park(wait, start, warned ? timeoutNanos : Math.min(timeoutNanos, warningNanos));
+            park(wait, start, warned ? timeoutNanos : Math.min(timeoutNanos, warnings.limitNanos()));
             if (wait.isOver()) {
                 return true;
             }
@@ -276,11 +266,7 @@ public final class Waiting {
 
     /** The exception for a wait that ran out of time. */
     public WaitTimeoutException timedOut(Wait wait, long timeoutNanos) {
-        return new WaitTimeoutException(waitedFor(describe(wait), timeoutNanos));
-    }
-
-    private String waitedFor(String awaited, long nanos) {
-        return "rank " + engine.rank() + " has waited " + nanos / 1_000_000 + " ms for " + awaited;
+        return new WaitTimeoutException(warnings.waitedFor(describe(wait), timeoutNanos));
     }
 
     private String describe(Wait wait) {

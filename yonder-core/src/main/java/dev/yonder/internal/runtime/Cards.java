@@ -3,6 +3,8 @@ package dev.yonder.internal.runtime;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Directory;
+import dev.yonder.internal.channel.Standstill;
+import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
@@ -44,8 +46,14 @@ final class Cards implements Directory.Addresses {
         }
     }
 
-    private String lookUp(int rank) {
-        try {
+    private String server() {
+        return bootstrap.isServedByRankZero() ? "rank 0" : "the launcher";
+    }
+
+    private String lookUp(int rank, Standstill standstill) {
+        try (var _ = standstill.begin(
+                () -> server() + " to tell the address of rank " + rank,
+                () -> bootstrap.isServedByRankZero() ? 0 : Wait.NOBODY)) {
             return bootstrap.get(rank, KEY);
         } catch (PeerFailedException e) {
             throw new PeerFailedException(
@@ -56,10 +64,10 @@ final class Cards implements Directory.Addresses {
     }
 
     @Override
-    public @Nullable String of(int rank, String transport, int lane) {
+    public @Nullable String of(int rank, String transport, int lane, Standstill standstill) {
         String card = cards.get(rank);
         if (card == null) {
-            card = lookUp(rank);
+            card = lookUp(rank, standstill);
             cards.put(rank, card);
         }
         int passed = 0;

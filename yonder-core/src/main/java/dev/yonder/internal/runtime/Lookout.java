@@ -5,6 +5,7 @@ import dev.yonder.internal.channel.Sleepers.Sleep;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.status.Activity;
 import dev.yonder.internal.status.CallSite;
+import dev.yonder.internal.status.JobStatus;
 import dev.yonder.internal.status.RankView;
 import dev.yonder.internal.status.RankView.Conflict;
 import java.util.ArrayList;
@@ -12,13 +13,17 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what one rank is doing, from before it has joined. Made by the thread that joins; any thread may look. */
 final class Lookout {
     /** A rank may have thousands of virtual threads that wait. */
     private static final int MOST_THREADS = 8;
+
+    private static final long PAUSE_NANOS = 1_000_000;
 
     private final int index;
     private final Thread program = Thread.currentThread();
@@ -41,6 +46,28 @@ final class Lookout {
             return new RankView(index, List.of(activity(start)), 0, List.of(), List.of());
         }
         Engine engine = joined.engine();
+        return lastingStandstill(engine)
+                .map(stuck -> new RankView(index, List.of(activity(stuck)), 0, List.of(), dead(engine)))
+                .orElseGet(() -> viewUnderLock(joined));
+    }
+
+    /** Sits a short one out. A lasting one keeps the lock, and so is all that can be told of the rank. */
+    private static Optional<Sleep> lastingStandstill(Engine engine) {
+        while (true) {
+            Optional<Sleep> stuck = engine.standstill().snapshot();
+            if (stuck.isEmpty() || stuck.get().nanos() >= JobStatus.SETTLED_NANOS) {
+                return stuck;
+            }
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+    }
+
+    private static List<Integer> dead(Engine engine) {
+        return Arrays.stream(engine.roster().dead()).boxed().toList();
+    }
+
+    private RankView viewUnderLock(Rank joined) {
+        Engine engine = joined.engine();
         List<Sleep> sleeps = new ArrayList<>();
         List<Activity> activities = new ArrayList<>();
         Set<Conflict> conflicts = new LinkedHashSet<>();
@@ -53,7 +80,6 @@ final class Lookout {
                 joined.windows().forEachLockConflict((waiter, holder) -> conflicts.add(new Conflict(waiter, holder)));
             }
         });
-        List<Integer> dead = Arrays.stream(engine.roster().dead()).boxed().toList();
         if (program.isAlive() && sleeps.stream().noneMatch(this::isProgram)) {
             activities.addFirst(Activity.outside(program));
         }
@@ -61,7 +87,8 @@ final class Lookout {
                 .map(Activity::outside)
                 .filter(handler -> !handler.site().line().isEmpty())
                 .ifPresent(activities::add);
-        return new RankView(index, activities, Math.max(0, sleeps.size() - MOST_THREADS), List.copyOf(conflicts), dead);
+        return new RankView(
+                index, activities, Math.max(0, sleeps.size() - MOST_THREADS), List.copyOf(conflicts), dead(engine));
     }
 
     /** The thread that joined comes first, and then those that have waited longest. */

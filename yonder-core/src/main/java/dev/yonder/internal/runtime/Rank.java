@@ -231,7 +231,9 @@ public final class Rank {
             departure.run();
             stop(true);
             Arrays.stream(engine.roster().dead()).forEach(bootstrap::forget);
-            bootstrap.close();
+            try (var _ = engine.warnings().whenLong(() -> "the launcher or the rendezvous to let it leave")) {
+                bootstrap.close();
+            }
             openWindows.throwFirstFailure();
         } finally {
             stop(false);

@@ -14,4 +14,11 @@ public interface Peers {
      * @param cause reads on from "rank 3", as in "closed its connection without leaving"
      */
     void died(int rank, String cause);
+
+    /**
+     * Runs a wait for a peer, during which this rank does nothing else. If it is long, the log and the status show it.
+     *
+     * @param awaited reads on from "waits for"
+     */
+    void standStill(int rank, String awaited, Runnable wait);
 }

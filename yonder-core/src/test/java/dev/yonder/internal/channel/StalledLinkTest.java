@@ -25,7 +25,7 @@ class StalledLinkTest {
     void controlFramesLeaveWheneverTheLinkFindsRoom(int refusedWrites) {
         List<Throwable> failures = new ArrayList<>();
         Settings settings = new Settings(Map.of());
-        Engine engine = new Engine(settings, 0, 2, true, List.of(transport()), (_, _, _) -> "", failures::add);
+        Engine engine = new Engine(settings, 0, 2, true, List.of(transport()), (_, _, _, _) -> "", failures::add);
         Peer peer = engine.peer(1);
         while (!peer.isBackedUp()) {
             peer.post(TYPE, 0);

@@ -37,7 +37,7 @@ public final class Stripes {
     private final int mark;
     private final Supplier<Watch> watches;
 
-    /** Follows one wait that outlasts the spin. It is closed with the stripe held, so that must not wait. */
+    /** Follows one wait that outlasts the spin. It is closed with the stripe held, so that must be brief. */
     public interface Watch extends AutoCloseable {
         /** Called again and again with the holder's rank. It ends the wait by throwing, for a death or an interrupt. */
         void heldBy(int rank);
@@ -94,12 +94,19 @@ public final class Stripes {
             }
             Thread.onSpinWait();
         }
+        boolean held = false;
         try (Watch watch = watches.get()) {
             int holder;
             for (long round = virtual ? YIELDS : 0; (holder = takeOrFindHolder(word)) != FREE; round++) {
                 ask(watch, word, holder);
                 idle(round);
             }
+            held = true;
+        } catch (RuntimeException | Error e) {
+            if (held) {
+                WORD.setRelease(words, word, FREE);
+            }
+            throw e;
         }
     }
 

@@ -4,13 +4,15 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.channel.Warnings.Timer;
 import dev.yonder.internal.memory.atomic.Stripes;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.window.part.Site;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's wait for a stripe of a mapped part, which is long only if the holder is paused or dead. It never takes the
- * engine lock, whose holder may be waiting for the same stripe.
+ * One thread's wait for a stripe of a mapped part, which is long if the holder is paused or dead, or if others keep
+ * overtaking the thread. It never takes the engine lock, whose holder may be waiting for the same stripe.
  */
 final class StripeWait implements Stripes.Watch, Wait {
     private static final String NEED = "it was updating a window atomically";
@@ -22,6 +24,7 @@ final class StripeWait implements Stripes.Watch, Wait {
     private final long start = System.nanoTime();
     private final boolean serving;
     private volatile int holder = NOBODY;
+    private @Nullable Timer standstill;
     private boolean warned;
 
     /** Begins on the waiting thread. The owner is the part's rank in the team. */
@@ -37,7 +40,9 @@ final class StripeWait implements Stripes.Watch, Wait {
     public void heldBy(int member) {
         boolean first = holder == NOBODY;
         holder = members.jobRank(member);
-        if (first) {
+        if (first && serving) {
+            standstill = engine.standstill().begin(this::describe, this::awaitedRank);
+        } else if (first) {
             engine.sleepers().addApart(this, start);
         }
         engine.checkRunning();
@@ -51,13 +56,18 @@ final class StripeWait implements Stripes.Watch, Wait {
         } else if (Thread.currentThread().isInterrupted()) {
             throw new WaitInterruptedException(
                     "rank " + engine.rank() + " was interrupted while it waited for " + describe());
+        } else {
+            warned = warned || engine.warnings().ifLong(this::describe, System.nanoTime() - start);
         }
-        warned = warned || engine.waiting().warnIfLong(this::describe, System.nanoTime() - start);
     }
 
     @Override
     public void close() {
-        engine.sleepers().removeApart();
+        if (standstill != null) {
+            standstill.close();
+        } else {
+            engine.sleepers().removeApart();
+        }
     }
 
     /** It is listed only for as long as it lasts. */
@@ -69,11 +79,12 @@ final class StripeWait implements Stripes.Watch, Wait {
     @Override
     public String describe() {
         return "rank " + holder + " to finish an atomic update of rank " + members.jobRank(owner)
-                + "'s part of a window" + (serving ? ", and sends and receives nothing until then" : "");
+                + "'s part of a window";
     }
 
+    /** A wait for another thread of this rank is no cycle. */
     @Override
     public int awaitedRank() {
-        return holder;
+        return holder == engine.rank() ? NOBODY : holder;
     }
 }

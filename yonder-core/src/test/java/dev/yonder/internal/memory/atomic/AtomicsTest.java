@@ -213,6 +213,25 @@ class AtomicsTest {
     }
 
     @Test
+    void aWaitThatFailsAtItsEndLeavesTheLockFree() {
+        Stripes holder = new Stripes(words, 7, () -> _ -> {});
+        holder.lock(0);
+        Stripes waiter = new Stripes(words, 1, () -> new Stripes.Watch() {
+            @Override
+            public void heldBy(int rank) {
+                holder.unlock(0);
+            }
+
+            @Override
+            public void close() {
+                throw new OutOfMemoryError("on closing");
+            }
+        });
+        assertThatThrownBy(() -> waiter.lock(0)).hasMessage("on closing");
+        assertThat(words.toArray(ValueLayout.JAVA_INT)).containsOnly(0);
+    }
+
+    @Test
     void aHolderThatLetGoBeforeDyingFailsNobody() {
         Stripes holder = new Stripes(words, 7, () -> _ -> {});
         holder.lock(0);

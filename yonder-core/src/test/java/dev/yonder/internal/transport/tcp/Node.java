@@ -70,6 +70,11 @@ final class Node implements Peers {
     }
 
     @Override
+    public void standStill(int rank, String awaited, Runnable wait) {
+        wait.run();
+    }
+
+    @Override
     public void died(int rank, String cause) {
         deaths.merge(rank, cause, (first, second) -> {
             throw new AssertionError("rank " + rank + " died twice: " + first + "; " + second);

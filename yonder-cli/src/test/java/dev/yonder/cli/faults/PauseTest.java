@@ -1,0 +1,63 @@
+package dev.yonder.cli.faults;
+
+import static dev.yonder.cli.faults.Script.VICTIM;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.yonder.cli.testing.Outcome;
+import dev.yonder.internal.status.JobStatus;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Waits for a paused process that are no waits for a message. Each is told of, and ends with the pause. */
+@Tag("soak")
+class PauseTest {
+    private static final String STRIPE = "rank 2 to finish an atomic update of rank 0's part of a window";
+    private static final String STANDSTILL = ", and sends and receives nothing until then";
+
+    /** A wait that has been logged is thus old enough for the status to follow it. */
+    private static final Wire WIRE = Wire.of("-J-Dyonder.wait.warning="
+            + Duration.ofNanos(JobStatus.SETTLED_NANOS).toMillis() + "ms");
+
+    @Test
+    void aWaitForAStripeIsLoggedAndShown() throws Exception {
+        try (Trial job = WIRE.start(4, Pauses.class, "stripe")) {
+            job.awaitError("rank 1 has waited \\d+ ms for " + STRIPE);
+            assertThat(job.status()).containsPattern("rank 1 \\(process \\d+\\) has waited .* for " + STRIPE);
+            assertGoesOn(job);
+        }
+    }
+
+    @Test
+    void anOwnerThatAStripeHoldsUpSaysSoAndOutlastsALoggerThatBlocks() throws Exception {
+        try (Trial job = WIRE.with("-J-Dyonder.hosts=2").start(4, Pauses.class, "stripe")) {
+            job.awaitError("rank 0 has waited \\d+ ms for " + STRIPE + STANDSTILL);
+            assertThat(job.status())
+                    .containsPattern("rank 0 \\(process \\d+\\) has waited .* for " + STRIPE + STANDSTILL)
+                    .containsPattern("held up: .* by rank 2");
+            assertGoesOn(job);
+        }
+    }
+
+    @Test
+    void waitsForTheLauncherAreLogged() throws Exception {
+        try (Trial job = WIRE.with("--transport", "tcp").start(6, Pauses.class, "launcher")) {
+            Outcome outcome = job.finish();
+            assertThat(outcome.status()).as("%s", outcome).isZero();
+            assertThat(outcome.out())
+                    .containsPattern("for the launcher to tell the address of rank \\d" + STANDSTILL)
+                    .contains("for the launcher or the rendezvous to let it leave");
+        }
+    }
+
+    private static void assertGoesOn(Trial job) throws Exception {
+        Kernel.signal("CONT", job.pid(VICTIM));
+        job.awaitReady();
+        assertThat(job.status())
+                .containsPattern("rank 0 \\(process \\d+\\).* is running")
+                .doesNotContain(STRIPE);
+        job.cue();
+        Outcome outcome = job.finish();
+        assertThat(outcome.status()).as("%s", outcome).isZero();
+    }
+}
