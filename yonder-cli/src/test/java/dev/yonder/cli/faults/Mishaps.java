@@ -6,17 +6,13 @@ import dev.yonder.ActiveMessage;
 import dev.yonder.Job;
 import dev.yonder.Window;
 import dev.yonder.data.Op;
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Three ranks, one of which does the wrong thing that the argument names. None catches anything. */
 final class Mishaps {
     /** Outlives the failure, as a program's caches do. */
-    private final List<Object> hoard = new ArrayList<>();
+    private final Hoard descriptors = new Hoard();
 
     private Object[] chain = {};
 
@@ -44,7 +40,7 @@ final class Mishaps {
             case "exit" -> System.exit(137);
             case "memory" -> fillHeap();
             case "descriptors" -> {
-                useUpDescriptors();
+                descriptors.takeAll();
                 job.sendSynchronous(1, 1, MemorySegment.NULL);
             }
             case "chatter" -> {
@@ -71,16 +67,6 @@ final class Mishaps {
             glutton.send(VICTIM, MemorySegment.NULL);
         }
         Script.awaitEnd();
-    }
-
-    private void useUpDescriptors() {
-        try {
-            while (true) {
-                hoard.add(new FileInputStream("/dev/null"));
-            }
-        } catch (FileNotFoundException noneLeft) {
-            IO.println("opened " + hoard.size());
-        }
     }
 
     private static void mismatch(Job job) {

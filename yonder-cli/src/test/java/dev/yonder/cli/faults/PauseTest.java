@@ -40,13 +40,30 @@ class PauseTest {
     }
 
     @Test
-    void waitsForTheLauncherAreLogged() throws Exception {
-        try (Trial job = WIRE.with("--transport", "tcp").start(6, Pauses.class, "launcher")) {
+    void anOwnerWithNoDescriptorsLeftDoesNotTakeTheHolderForDead() throws Exception {
+        Wire scarce = WIRE.with("-J-Dyonder.hosts=2").within("prlimit", "--nofile=256");
+        try (Trial job = scarce.start(4, Pauses.class, "stripeWithoutDescriptors")) {
+            job.awaitError("rank 0 has waited \\d+ ms for " + STRIPE + STANDSTILL);
+            assertGoesOn(job);
+        }
+    }
+
+    @Test
+    void aLookUpAtAPausedLauncherIsLogged() throws Exception {
+        assertThat(warningsOf("lookUp"))
+                .containsPattern("for the launcher to tell the address of rank \\d" + STANDSTILL);
+    }
+
+    @Test
+    void soIsLeaving() throws Exception {
+        assertThat(warningsOf("leave")).contains("for the launcher or the rendezvous to let it leave");
+    }
+
+    private static String warningsOf(String place) throws Exception {
+        try (Trial job = WIRE.with("--transport", "tcp").start(6, Pauses.class, place)) {
             Outcome outcome = job.finish();
             assertThat(outcome.status()).as("%s", outcome).isZero();
-            assertThat(outcome.out())
-                    .containsPattern("for the launcher to tell the address of rank \\d" + STANDSTILL)
-                    .contains("for the launcher or the rendezvous to let it leave");
+            return outcome.err();
         }
     }
 

@@ -22,15 +22,22 @@ final class Pauses {
 
     void main(String[] arguments) {
         Script.introduce();
-        Job.run(arguments[0].equals("stripe") ? Pauses::stripe : Pauses::launcher);
+        switch (arguments[0]) {
+            case "stripe" -> Job.run(job -> stripe(job, false));
+            case "stripeWithoutDescriptors" -> Job.run(job -> stripe(job, true));
+            case "lookUp" -> Job.run(Pauses::lookUp);
+            case "leave" -> Job.run(Pauses::leave);
+            default -> throw new IllegalArgumentException(arguments[0]);
+        }
     }
 
     /** The test lets the victim go on. A logger that tells of a standstill blocks until the ranks have met again. */
-    private static void stripe(Job job) throws IOException, InterruptedException {
+    private static void stripe(Job job, boolean withoutDescriptors) throws IOException, InterruptedException {
         CompletableFuture<Void> met = new CompletableFuture<>();
+        Hoard descriptors = new Hoard();
         onWarning(text -> {
             if (text.endsWith("nothing until then") && text.contains("atomic update")) {
-                System.err.println(text);
+                descriptors.close();
                 met.join();
             }
         });
@@ -48,6 +55,9 @@ final class Pauses {
             }
         } else if (job.rank() == 0) {
             Thread probe = Mortals.stopInsideStripe(victim[0], update);
+            if (withoutDescriptors) {
+                descriptors.takeAll();
+            }
             job.sendSynchronous(1, 0, MemorySegment.NULL);
             probe.join();
         } else if (job.rank() == 1) {
@@ -62,33 +72,52 @@ final class Pauses {
         require(job.rank() != 0 || IO.readln() != null, "the cue came");
     }
 
-    /** Only rank 0's warning of each wait lets the launcher go on. */
-    private static void launcher(Job job) throws IOException, InterruptedException {
-        long launcher = ProcessHandle.current().parent().orElseThrow().pid();
+    /** Whichever rank first needs an address lets the launcher go on, by its warning. */
+    private static void lookUp(Job job) throws IOException, InterruptedException {
+        String words = "to tell the address of rank";
         if (job.rank() == 0) {
-            pauseUntilWarning(launcher, "to tell the address of rank");
-        } else {
-            job.receive(0, 0, MemorySegment.NULL);
+            pauseLauncherUntil(words);
         }
-        for (int peer = 0; peer < job.size(); peer++) {
-            job.send(peer, 0, MemorySegment.NULL);
+        for (int peer = 1; job.rank() == 0 && peer < job.size(); peer++) {
+            job.send(peer, 1, MemorySegment.NULL);
         }
-        for (int peer = job.rank() == 0 ? 0 : 1; peer < job.size(); peer++) {
-            job.receive(peer, 0, MemorySegment.NULL);
+        if (job.rank() != 0) {
+            job.receive(0, 1, MemorySegment.NULL);
+            resumeLauncherOn(words, CompletableFuture.completedFuture(null));
         }
+        meetAll(job);
+    }
+
+    private static void leave(Job job) throws IOException, InterruptedException {
+        meetAll(job);
         job.barrier();
         if (job.rank() == 0) {
-            pauseUntilWarning(launcher, "to let it leave");
+            pauseLauncherUntil("to let it leave");
         }
     }
 
-    private static void pauseUntilWarning(long process, String words) throws IOException, InterruptedException {
-        Kernel.stop(process);
+    private static void meetAll(Job job) {
+        for (int peer = 0; peer < job.size(); peer++) {
+            job.send(peer, 0, MemorySegment.NULL);
+        }
+        for (int peer = 0; peer < job.size(); peer++) {
+            job.receive(peer, 0, MemorySegment.NULL);
+        }
+    }
+
+    private static void pauseLauncherUntil(String words) throws IOException, InterruptedException {
+        CompletableFuture<Void> stopped = new CompletableFuture<>();
+        resumeLauncherOn(words, stopped);
+        Kernel.stop(launcher());
+        stopped.complete(null);
+    }
+
+    private static void resumeLauncherOn(String words, CompletableFuture<Void> stopped) {
         onWarning(text -> {
             try {
                 if (text.contains(words)) {
-                    IO.println(text);
-                    Kernel.signal("CONT", process);
+                    stopped.join();
+                    Kernel.signal("CONT", launcher());
                 }
             } catch (IOException | InterruptedException e) {
                 throw new AssertionError(e);
@@ -96,10 +125,16 @@ final class Pauses {
         });
     }
 
+    private static long launcher() {
+        return ProcessHandle.current().parent().orElseThrow().pid();
+    }
+
+    /** Prints the warnings itself, since the JDK's formatter needs a descriptor to load the time zones. */
     private static void onWarning(Consumer<String> action) {
         LOG.setFilter(record -> {
+            System.err.println(record.getMessage());
             action.accept(record.getMessage());
-            return true;
+            return false;
         });
     }
 }

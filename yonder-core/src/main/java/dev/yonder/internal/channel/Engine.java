@@ -8,6 +8,7 @@ import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Simulation;
 import dev.yonder.internal.transport.Transport;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -193,6 +194,11 @@ public final class Engine {
 
     public void lock() {
         lock.lock();
+    }
+
+    /** For one who would not sit out a {@link Standstill}. Tells whether it took the lock before the test came true. */
+    public boolean lockUnless(BooleanSupplier hopeless) {
+        return lock.lockUnless(hopeless);
     }
 
     /** The lock, for those who leave it {@link Unsettled}. */

@@ -5,7 +5,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reentrant lock that costs one compare-and-set to take and a plain store to free, since every message takes it.
@@ -48,6 +50,21 @@ final class EngineLock {
         if (!settled) {
             settleOrUnlock();
         }
+    }
+
+    /** Takes the lock, which the caller does not hold, unless a test comes true first. Tells whether it did. */
+    boolean lockUnless(BooleanSupplier hopeless) {
+        while (!line.tryLock()) {
+            if (hopeless.getAsBoolean()) {
+                return false;
+            }
+            LockSupport.parkNanos(this, NAP_NANOS);
+        }
+        boolean taken = takeAndLeaveLine(hopeless);
+        if (taken && !settled) {
+            settleOrUnlock();
+        }
+        return taken;
     }
 
     private void settleOrUnlock() {
@@ -140,9 +157,14 @@ final class EngineLock {
             return;
         }
         line.lock();
+        takeAndLeaveLine(null);
+    }
+
+    /** Plain locking passes no test, since making one could fail on a full heap. */
+    private boolean takeAndLeaveLine(@Nullable BooleanSupplier hopeless) {
         awaited = true;
         try {
-            awaitFirstInLine();
+            return awaitFirstInLine(hopeless);
         } finally {
             awaited = false;
             line.unlock();
@@ -150,11 +172,15 @@ final class EngineLock {
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // The holder may need this very core.
-    private void awaitFirstInLine() {
+    private boolean awaitFirstInLine(@Nullable BooleanSupplier hopeless) {
         boolean interrupted = false;
+        boolean taken = true;
         for (int tries = 0; owner != FREE || !take(); tries++) {
             if (tries < YIELDS) {
                 Thread.yield();
+            } else if (hopeless != null && hopeless.getAsBoolean()) {
+                taken = false;
+                break;
             } else {
                 interrupted |= Thread.interrupted();
                 LockSupport.parkNanos(this, NAP_NANOS);
@@ -163,5 +189,6 @@ final class EngineLock {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+        return taken;
     }
 }

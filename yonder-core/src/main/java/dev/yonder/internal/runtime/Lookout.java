@@ -15,15 +15,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what one rank is doing, from before it has joined. Made by the thread that joins; any thread may look. */
 final class Lookout {
     /** A rank may have thousands of virtual threads that wait. */
     private static final int MOST_THREADS = 8;
-
-    private static final long PAUSE_NANOS = 1_000_000;
 
     private final int index;
     private final Thread program = Thread.currentThread();
@@ -46,32 +43,17 @@ final class Lookout {
             return new RankView(index, List.of(activity(start)), 0, List.of(), List.of());
         }
         Engine engine = joined.engine();
-        return lastingStandstill(engine)
-                .map(stuck -> new RankView(index, List.of(activity(stuck)), 0, List.of(), dead(engine)))
-                .orElseGet(() -> viewUnderLock(joined));
-    }
-
-    /** Sits a short one out. A lasting one keeps the lock, and so is all that can be told of the rank. */
-    private static Optional<Sleep> lastingStandstill(Engine engine) {
-        while (true) {
-            Optional<Sleep> stuck = engine.standstill().snapshot();
-            if (stuck.isEmpty() || stuck.get().nanos() >= JobStatus.SETTLED_NANOS) {
-                return stuck;
+        while (!engine.lockUnless(() -> lastingStandstill(engine).isPresent())) {
+            Optional<Sleep> stuck = lastingStandstill(engine);
+            if (stuck.isPresent()) {
+                return new RankView(index, List.of(activity(stuck.get())), 0, List.of(), dead(engine));
             }
-            LockSupport.parkNanos(PAUSE_NANOS);
         }
-    }
-
-    private static List<Integer> dead(Engine engine) {
-        return Arrays.stream(engine.roster().dead()).boxed().toList();
-    }
-
-    private RankView viewUnderLock(Rank joined) {
-        Engine engine = joined.engine();
         List<Sleep> sleeps = new ArrayList<>();
         List<Activity> activities = new ArrayList<>();
         Set<Conflict> conflicts = new LinkedHashSet<>();
-        engine.run(() -> {
+        Optional<Thread> handlerThread;
+        try {
             // A rank that has stopped has freed the memory that its waits and locks would read.
             if (!engine.isClosed()) {
                 sleeps.addAll(engine.sleepers().snapshot(System.nanoTime()));
@@ -79,16 +61,28 @@ final class Lookout {
                 activities.addAll(longest(sleeps));
                 joined.windows().forEachLockConflict((waiter, holder) -> conflicts.add(new Conflict(waiter, holder)));
             }
-        });
+            handlerThread = joined.activeMessages().handlerThread();
+        } finally {
+            engine.unlock();
+        }
         if (program.isAlive() && sleeps.stream().noneMatch(this::isProgram)) {
             activities.addFirst(Activity.outside(program));
         }
-        engine.locked(joined.activeMessages()::handlerThread)
+        handlerThread
                 .map(Activity::outside)
                 .filter(handler -> !handler.site().line().isEmpty())
                 .ifPresent(activities::add);
-        return new RankView(
-                index, activities, Math.max(0, sleeps.size() - MOST_THREADS), List.copyOf(conflicts), dead(engine));
+        int unlisted = Math.max(0, sleeps.size() - MOST_THREADS);
+        return new RankView(index, activities, unlisted, List.copyOf(conflicts), dead(engine));
+    }
+
+    /** Such a one keeps the lock, and so is all that can be told of the rank. */
+    private static Optional<Sleep> lastingStandstill(Engine engine) {
+        return engine.standstill().snapshot().filter(stuck -> stuck.nanos() >= JobStatus.SETTLED_NANOS);
+    }
+
+    private static List<Integer> dead(Engine engine) {
+        return Arrays.stream(engine.roster().dead()).boxed().toList();
     }
 
     /** The thread that joined comes first, and then those that have waited longest. */
