@@ -32,21 +32,13 @@ public final class Warnings {
     /** For a wait that begins now, and whose own thread cannot log. Another thread does, unless the timer is closed first. */
     public Timer whenLong(Supplier<String> awaited) {
         CompletableFuture<Boolean> late = new CompletableFuture<>();
+        // This runs on the JDK's one timer thread, which must not block either.
         var _ = late.completeOnTimeout(true, limitNanos, TimeUnit.NANOSECONDS).thenAccept(isLate -> {
             if (isLate) {
-                logApart(awaited);
+                Thread.ofPlatform().daemon().name("yonder-warning-" + rank).start(() -> ifLong(awaited, limitNanos));
             }
         });
         return () -> late.complete(false);
-    }
-
-    /** Runs on the JDK's one timer thread, which must not block, and would die of an error that is thrown on a full heap. */
-    private void logApart(Supplier<String> awaited) {
-        try {
-            Thread.ofPlatform().daemon().name("yonder-warning-" + rank).start(() -> ifLong(awaited, limitNanos));
-        } catch (OutOfMemoryError noRoomForAThread) {
-            // That is for the thread that used the room up to report.
-        }
     }
 
     String waitedFor(String awaited, long nanos) {
