@@ -20,8 +20,9 @@ import java.lang.foreign.MemorySegment;
 
 /** Four ranks, of which the test kills one at the place that the argument names. */
 final class Mortals {
+    static final int STRIPE = 32 << 10;
+
     private static final int LARGE = 8 << 20;
-    private static final int STRIPE = 32 << 10;
 
     void main(String[] arguments) throws InterruptedException {
         Script.introduce();

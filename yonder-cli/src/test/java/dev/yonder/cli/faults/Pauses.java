@@ -1,5 +1,6 @@
 package dev.yonder.cli.faults;
 
+import static dev.yonder.cli.faults.Mortals.STRIPE;
 import static dev.yonder.cli.faults.Script.VICTIM;
 import static dev.yonder.cli.faults.Script.require;
 
@@ -18,7 +19,6 @@ import java.util.logging.Logger;
 /** Ranks of which the first pauses a process at the place that the argument names. */
 final class Pauses {
     private static final Logger LOG = Logger.getLogger("dev.yonder");
-    private static final int STRIPE = 32 << 10;
 
     void main(String[] arguments) {
         Script.introduce();
@@ -77,11 +77,10 @@ final class Pauses {
         String words = "to tell the address of rank";
         if (job.rank() == 0) {
             pauseLauncherUntil(words);
-        }
-        for (int peer = 1; job.rank() == 0 && peer < job.size(); peer++) {
-            job.send(peer, 1, MemorySegment.NULL);
-        }
-        if (job.rank() != 0) {
+            for (int peer = 1; peer < job.size(); peer++) {
+                job.send(peer, 1, MemorySegment.NULL);
+            }
+        } else {
             job.receive(0, 1, MemorySegment.NULL);
             resumeLauncherOn(words, CompletableFuture.completedFuture(null));
         }

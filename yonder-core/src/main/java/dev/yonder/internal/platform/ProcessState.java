@@ -1,5 +1,6 @@
 package dev.yonder.internal.platform;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Whether another process can run, as /proc tells it. */
@@ -8,6 +9,11 @@ public enum ProcessState {
     /** By a signal or a debugger. */
     STOPPED,
     ENDED;
+
+    /** Whether a process has ended and been reaped. Unlike {@link #of}, this is right with no file descriptors left. */
+    public static boolean isGone(long process) {
+        return Files.notExists(Path.of("/proc", Long.toString(process)));
+    }
 
     public static ProcessState of(long process) {
         String line = KernelFiles.text(Path.of("/proc", Long.toString(process), "stat"));

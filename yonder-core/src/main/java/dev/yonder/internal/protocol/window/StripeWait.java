@@ -7,9 +7,8 @@ import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Warnings.Timer;
 import dev.yonder.internal.memory.atomic.Stripes;
 import dev.yonder.internal.message.Members;
+import dev.yonder.internal.platform.ProcessState;
 import dev.yonder.internal.protocol.window.part.Site;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +50,8 @@ final class StripeWait implements Stripes.Watch, Wait {
         if (engine.roster().isDead(holder)) {
             throw engine.roster().lost(holder, NEED);
         } else if (serving) {
-            // With the engine standing still no news of a death comes in. This look needs no file descriptor.
-            if (Files.notExists(Path.of("/proc", Long.toString(plan.process(member))))) {
+            // With the engine standing still no news of a death comes in.
+            if (ProcessState.isGone(plan.process(member))) {
                 throw new PeerFailedException(holder, "rank " + holder + " died while " + NEED);
             }
         } else if (Thread.currentThread().isInterrupted()) {
