@@ -7,7 +7,7 @@ import java.util.function.IntConsumer;
  * not negative, and answers a negative one with the sum less that number, so every answer checks all that came before.
  */
 final class Exchange {
-    private static final long WARM_UP_NANOS = 5_000_000_000L;
+    private static final long WARM_UP_NANOS = 10_000_000_000L;
     private static final long ROUND_NANOS = 20_000_000;
     private static final int ROUNDS = 9;
     private static final int ROUND_TRIPS = 1_000;

@@ -20,7 +20,13 @@ final class Schedule {
 
     private static final int SIGNIFICANT_DIGITS = 3;
     private static final long LEAST_WARM_UP_NANOS = 3_000_000_000L;
-    private static final long MOST_WARM_UP_NANOS = 8_000_000_000L;
+    private static final long MOST_WARM_UP_NANOS = 30_000_000_000L;
+
+    /** HotSpot's Tier4CompileThreshold. */
+    private static final int PRACTICE_STEPS = 15_000;
+
+    private static final int PRACTICE_STEPS_PER_CALL = 10;
+    private static final long MOST_PRACTICE_NANOS = 5_000_000_000L;
 
     /** The JIT is at rest while it takes less than one part in this many of the time. */
     private static final int RESTING_SHARE = 20;
@@ -62,10 +68,17 @@ final class Schedule {
      * that it disturbed are made again. The last attempt counts, whether it is faster or slower.
      */
     double medianNanos(Trial trial) {
+        if (!quick) {
+            trial.verified(() -> practise(trial));
+        }
         for (int attempt = 1; ; attempt++) {
             Moment start = now();
             double nanos = trial.verified(() -> medianOfRounds(trial));
-            if (quick || attempt == MOST_ATTEMPTS || now().restedSince(start)) {
+            if (quick || now().restedSince(start)) {
+                return nanos;
+            }
+            if (attempt == MOST_ATTEMPTS) {
+                warnOfCompiler(trial.subject());
                 return nanos;
             }
         }
@@ -73,6 +86,22 @@ final class Schedule {
 
     Samples samples(Trial trial) {
         return trial.verified(() -> sample(trial, 4 * roundNanos));
+    }
+
+    /** The JIT goes by calls, not by time, so {@link #warmUp} leaves the code of a slow case half compiled. */
+    private long practise(Trial trial) {
+        long nanos = 0;
+        for (int steps = 0; steps < PRACTICE_STEPS && nanos < MOST_PRACTICE_NANOS; steps += PRACTICE_STEPS_PER_CALL) {
+            nanos += trial.nanosFor(PRACTICE_STEPS_PER_CALL);
+        }
+        return nanos;
+    }
+
+    private void warnOfCompiler(Case subject) {
+        if (job.rank() == 0) {
+            System.err.println("yonder: the JIT was busy while " + subject.name() + " of " + subject.bytes()
+                    + " bytes was timed, so its time may be too long");
+        }
     }
 
     private double medianOfRounds(Trial trial) {
