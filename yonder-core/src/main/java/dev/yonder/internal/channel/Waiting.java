@@ -28,6 +28,9 @@ public final class Waiting {
     /** A yield that finds no other thread to run returns sooner than this. */
     private static final long LONE_YIELD_NANOS = 2_000;
 
+    /** The shortest nap lasts 50 microseconds, which is little beside so many yields. */
+    private static final int SHARED_YIELDS_PER_NAP = 256;
+
     /** A wait that has kept finding other work for this long is listed with the sleeping ones. */
     private static final long BUSY_NANOS = 20_000_000;
 
@@ -41,6 +44,9 @@ public final class Waiting {
 
     /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
     private boolean coreIsShared;
+
+    /** How many yields in a row ran another thread, where each rank could have a core. Also a hint. */
+    private int sharedYields;
 
     Waiting(Engine engine, Settings settings, boolean crowded) {
         this.engine = engine;
@@ -201,9 +207,19 @@ public final class Waiting {
         return waitedNanos >= warnings.limitNanos() && warnings.ifLong(() -> describe(wait), waitedNanos);
     }
 
+    /**
+     * Linux looks for an idle core when a thread wakes, and not when it yields. So two ranks that meet on one core would
+     * take turns there for up to 200 ms while another idles, unless one of them naps now and then.
+     */
     @SuppressWarnings("ThreadPriorityCheck") // Ranks that share a core must let each other run.
     private long yieldCore(long before) {
-        Thread.yield();
+        sharedYields = coreIsShared && spinNanos > 0 ? sharedYields + 1 : 0;
+        if (sharedYields < SHARED_YIELDS_PER_NAP) {
+            Thread.yield();
+        } else {
+            sharedYields = 0;
+            LockSupport.parkNanos(1);
+        }
         long after = System.nanoTime();
         coreIsShared = after - before > LONE_YIELD_NANOS;
         return after;
