@@ -13,6 +13,13 @@
   <name>Yonder core</name>
   <description>Windows, atomics, messages and collectives between Java processes, over shared memory and TCP</description>
 
+  <properties>
+    <!-- javac refuses to export a package of java.base when it compiles for a release. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>
@@ -57,6 +64,7 @@
               <compilerArgs combine.children="append">
                 <!-- With "requires static" instead, javac would warn every modular user of an incubating module. -->
                 <arg>--add-reads=dev.yonder=jdk.incubator.vector</arg>
+                <arg>--add-exports=java.base/jdk.internal.misc=dev.yonder</arg>
                 <!-- The module exports to others that are built after it. -->
                 <arg>-Xlint:-module</arg>
               </compilerArgs>
@@ -75,6 +83,14 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <additionalOptions>
+            <option>--add-exports=java.base/jdk.internal.misc=dev.yonder</option>
+          </additionalOptions>
+        </configuration>
       </plugin>
       <!-- Transports in other modules inherit the contract suites. -->
       <plugin>

@@ -29,7 +29,10 @@ public final class RankFlags {
         // With --add-modules of an incubating module a JVM prints a warning and refuses its AOT cache. So a rank gets
         // the means to load the Vector API when it first needs it.
         Module own = RankFlags.class.getModule();
-        command.add("--add-exports=java.base/jdk.internal.module=" + (own.isNamed() ? own.getName() : "ALL-UNNAMED"));
+        String reader = own.isNamed() ? own.getName() : "ALL-UNNAMED";
+        command.add("--add-exports=java.base/jdk.internal.module=" + reader);
+        // With Unsafe, the rings are fast long before the JIT compiler has finished. See RawMemory.
+        command.add("--add-exports=java.base/jdk.internal.misc=" + reader);
         command.addAll(cache(System.getProperty(CACHE_PROPERTY, ""), userOptions));
         // A killed JVM would leave its counters' file in the temporary folder.
         command.add("-XX:-UsePerfData");

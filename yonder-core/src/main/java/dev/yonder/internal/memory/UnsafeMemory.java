@@ -1,0 +1,117 @@
+package dev.yonder.internal.memory;
+
+import java.lang.foreign.MemorySegment;
+import jdk.internal.misc.Unsafe;
+
+/** Raw memory on the JDK's internal {@code Unsafe}. No other class uses that. */
+final class UnsafeMemory extends RawMemory {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    private static final long NARROW_BASE = Unsafe.ARRAY_BYTE_BASE_OFFSET;
+    private static final long WIDE_BASE = Unsafe.ARRAY_LONG_BASE_OFFSET;
+
+    /** In HotSpot an array's data starts behind its header, rounded up for elements of 8 bytes only. */
+    private static final boolean KNOWS_ARRAYS = Unsafe.ARRAY_SHORT_BASE_OFFSET == NARROW_BASE
+            && Unsafe.ARRAY_CHAR_BASE_OFFSET == NARROW_BASE
+            && Unsafe.ARRAY_INT_BASE_OFFSET == NARROW_BASE
+            && Unsafe.ARRAY_FLOAT_BASE_OFFSET == NARROW_BASE
+            && Unsafe.ARRAY_DOUBLE_BASE_OFFSET == WIDE_BASE;
+
+    private final long address;
+
+    private UnsafeMemory(MemorySegment segment) {
+        super(segment);
+        this.address = segment.address();
+    }
+
+    /** The declared type keeps the verifier from loading this class where the other one is used. */
+    static RawMemory wrap(MemorySegment segment) {
+        return new UnsafeMemory(segment);
+    }
+
+    private long at(long offset, long bytes) {
+        assert holds(offset, bytes);
+        return address + offset;
+    }
+
+    private boolean holds(long offset, long bytes) {
+        return segment.scope().isAlive() && isWithin(segment, offset, bytes);
+    }
+
+    private static boolean isWithin(MemorySegment segment, long offset, long bytes) {
+        return (offset | bytes) >= 0 && offset <= segment.byteSize() - bytes;
+    }
+
+    @Override
+    public int getInt(long offset) {
+        return UNSAFE.getIntUnaligned(null, at(offset, Integer.BYTES));
+    }
+
+    @Override
+    public int getIntAcquire(long offset) {
+        return UNSAFE.getIntAcquire(null, at(offset, Integer.BYTES));
+    }
+
+    @Override
+    public void putInt(long offset, int value) {
+        UNSAFE.putIntUnaligned(null, at(offset, Integer.BYTES), value);
+    }
+
+    @Override
+    public long getLong(long offset) {
+        return UNSAFE.getLongUnaligned(null, at(offset, Long.BYTES));
+    }
+
+    @Override
+    public long getLongAcquire(long offset) {
+        return UNSAFE.getLongAcquire(null, at(offset, Long.BYTES));
+    }
+
+    @Override
+    public void putLong(long offset, long value) {
+        UNSAFE.putLongUnaligned(null, at(offset, Long.BYTES), value);
+    }
+
+    @Override
+    public void putLongRelease(long offset, long value) {
+        UNSAFE.putLongRelease(null, at(offset, Long.BYTES), value);
+    }
+
+    @Override
+    public boolean compareAndSetLong(long offset, long expected, long value) {
+        return UNSAFE.compareAndSetLong(null, at(offset, Long.BYTES), expected, value);
+    }
+
+    /** An array cannot be freed during the copy. Other memory can, and only the JDK's copy is safe against that. */
+    @Override
+    public void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes) {
+        Object array = source.heapBase().orElse(null);
+        if (KNOWS_ARRAYS && array != null && isWithin(source, sourceOffset, bytes)) {
+            UNSAFE.copyMemory(array, base(array) + source.address() + sourceOffset, null, at(offset, bytes), bytes);
+        } else {
+            MemorySegment.copy(source, sourceOffset, Segments.known(segment), offset, bytes);
+        }
+    }
+
+    /** A read-only segment does not show its array, and so meets the JDK's checks. */
+    @Override
+    public void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes) {
+        Object array = destination.heapBase().orElse(null);
+        if (KNOWS_ARRAYS && array != null && isWithin(destination, destinationOffset, bytes)) {
+            long to = base(array) + destination.address() + destinationOffset;
+            UNSAFE.copyMemory(null, at(offset, bytes), array, to, bytes);
+        } else {
+            MemorySegment.copy(Segments.known(segment), offset, destination, destinationOffset, bytes);
+        }
+    }
+
+    @Override
+    public void copyFrom(long offset, RawMemory source, long sourceOffset, long bytes) {
+        UNSAFE.copyMemory(null, ((UnsafeMemory) source).at(sourceOffset, bytes), null, at(offset, bytes), bytes);
+    }
+
+    private static long base(Object array) {
+        return NARROW_BASE != WIDE_BASE && (array instanceof long[] || array instanceof double[])
+                ? WIDE_BASE
+                : NARROW_BASE;
+    }
+}
