@@ -6,7 +6,6 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.message.Members;
@@ -50,9 +49,6 @@ final class ScalarExchange extends Operation {
     private final int[] arrivedCalls = new int[2 * ScalarPlan.SLOTS];
     private final long[] arrivedValues = new long[2 * ScalarPlan.SLOTS];
     private Step[] steps = {};
-    /** For each step, the shortcut to its peer, once an earlier call has found one. */
-    private @Nullable Shortcut[] shortcuts = {};
-
     private int firstSlot;
     private int next;
     private int call;
@@ -71,7 +67,6 @@ final class ScalarExchange extends Operation {
     /** Sets the steps, before the first call. */
     void follow(Step[] plan) {
         steps = plan;
-        shortcuts = new Shortcut[plan.length];
     }
 
     /** Starts the next call, once the last is over. With no operator, the values are only compared. */
@@ -86,15 +81,8 @@ final class ScalarExchange extends Operation {
             op = callOp;
             type = callType;
         }
-        if (engine.calm().mayTake()) {
-            advanceByShortcuts();
-        }
-        if (next == steps.length) {
-            succeed();
-        } else {
-            sequence.watch(this);
-            advance();
-        }
+        sequence.watch(this);
+        advance();
     }
 
     long value() {
@@ -107,39 +95,6 @@ final class ScalarExchange extends Operation {
         arrivedValues[slot] = frame.word(1);
         if (!isOver()) {
             advance();
-        }
-    }
-
-    /** Takes steps for as long as each peer has a shortcut, and its value is the next thing that comes by it. */
-    private void advanceByShortcuts() {
-        Shortcut unrung = null;
-        for (; next < steps.length; next++) {
-            Step step = steps[next];
-            int slot = firstSlot + step.slot();
-            Shortcut shortcut = shortcuts[next];
-            if (shortcut == null) {
-                shortcuts[next] = Shortcut.to(engine.directory().peers(), step.peer());
-                break;
-            } else if (step.action() == Action.SEND) {
-                if (!shortcut.post(VALUE, header(slot), value)) {
-                    break;
-                }
-                ring(unrung);
-                unrung = shortcut;
-            } else if (arrivedCalls[slot] == call) {
-                takeArrived(step, slot);
-            } else if (arrivedCalls[slot] == EMPTY && shortcut.isNext(VALUE, header(slot))) {
-                value = combine(step.action(), shortcut.takeSecondWord());
-            } else {
-                break;
-            }
-        }
-        ring(unrung);
-    }
-
-    private static void ring(@Nullable Shortcut shortcut) {
-        if (shortcut != null) {
-            shortcut.ring();
         }
     }
 

@@ -7,7 +7,6 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Signal;
 import dev.yonder.internal.channel.Completion;
-import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.window.part.Buffer;
@@ -32,14 +31,6 @@ public final class Copies {
     }
 
     public void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
-        put(lane, rank, offset, source, sourceOffset, bytes, Detour.HOPS);
-    }
-
-    private void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes, int hops) {
-        if (hops > 0) {
-            put(lane, rank, offset, source, sourceOffset, bytes, hops - 1);
-            return;
-        }
         MemorySegment part = Parts.find(parts, rank, offset, bytes);
         if (part != null) {
             Segments.copyIn(source, sourceOffset, part, offset, bytes);
@@ -57,14 +48,6 @@ public final class Copies {
     }
 
     public void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes) {
-        get(lane, rank, offset, result, resultOffset, bytes, Detour.HOPS);
-    }
-
-    private void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes, int hops) {
-        if (hops > 0) {
-            get(lane, rank, offset, result, resultOffset, bytes, hops - 1);
-            return;
-        }
         MemorySegment part = Parts.find(parts, rank, offset, bytes);
         if (part != null) {
             Segments.copyOut(part, offset, result, resultOffset, bytes);

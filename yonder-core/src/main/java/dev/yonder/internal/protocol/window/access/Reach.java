@@ -3,7 +3,6 @@ package dev.yonder.internal.protocol.window.access;
 import dev.yonder.data.DataType;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.protocol.window.part.Bells;
 import dev.yonder.internal.protocol.window.part.DirectTarget;
 import dev.yonder.internal.protocol.window.part.Header;
@@ -167,7 +166,7 @@ public final class Reach {
 
     public void flush(int rank) {
         if (header(rank) == null || HandlerThread.isCurrent()) {
-            flushChecked(rank, Detour.HOPS);
+            flushChecked(rank);
         } else {
             flushMapped(rank);
         }
@@ -179,11 +178,7 @@ public final class Reach {
         bells.ring(rank);
     }
 
-    private void flushChecked(int rank, int hops) {
-        if (hops > 0) {
-            flushChecked(rank, hops - 1);
-            return;
-        }
+    private void flushChecked(int rank) {
         checkPlain(rank, "Window.flush");
         if (rank == self) {
             flushMapped(rank);

@@ -3,7 +3,6 @@ package dev.yonder.internal.protocol.window.part;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -46,13 +45,13 @@ public final class Bells {
     /** Has a rank test its sleepers' words. The caller has just fenced. */
     public void ring(int rank) {
         if (anySleeper()) {
-            wake(rank, rank + 1, Detour.HOPS);
+            wake(rank, rank + 1);
         }
     }
 
     public void ringAll() {
         if (anySleeper()) {
-            wake(0, headers.length, Detour.HOPS);
+            wake(0, headers.length);
         }
     }
 
@@ -60,11 +59,7 @@ public final class Bells {
         return (int) COUNT.getVolatile(Segments.known(hostCount), 0L) != 0;
     }
 
-    private void wake(int from, int to, int hops) {
-        if (hops > 0) {
-            wake(from, to, hops - 1);
-            return;
-        }
+    private void wake(int from, int to) {
         for (int rank = from; rank < to; rank++) {
             Header header = headers[rank];
             if (header != null && header.hasSleepers()) {

@@ -6,7 +6,6 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
-import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.protocol.window.access.Reach;
 import dev.yonder.internal.protocol.window.part.Header;
 import dev.yonder.internal.protocol.window.part.Site;
@@ -67,15 +66,8 @@ public final class Locks {
         return queue;
     }
 
-    /** Takes a lock, and tells whether that was in time. The detour lets the compiler remove the caller's epoch. */
+    /** Takes a lock, and tells whether that was in time. */
     public boolean lock(int rank, boolean exclusive, long timeoutNanos) {
-        return lock(rank, exclusive, timeoutNanos, Detour.HOPS);
-    }
-
-    private boolean lock(int rank, boolean exclusive, long timeoutNanos, int hops) {
-        if (hops > 0) {
-            return lock(rank, exclusive, timeoutNanos, hops - 1);
-        }
         Header header = HandlerThread.isCurrent() ? null : reach.header(rank);
         if ((header == null || !header.tryLock(self, exclusive)) && !acquire(rank, exclusive, timeoutNanos)) {
             return false;
@@ -151,13 +143,7 @@ public final class Locks {
 
     /** Flushes and unlocks one member, or {@link #ALL} that {@link #lockAll} locked. */
     public void unlock(int rank, boolean exclusive) {
-        unlock(rank, exclusive, Detour.HOPS);
-    }
-
-    private void unlock(int rank, boolean exclusive, int hops) {
-        if (hops > 0) {
-            unlock(rank, exclusive, hops - 1);
-        } else if (rank == ALL) {
+        if (rank == ALL) {
             unlockShared(writers.length);
         } else if (!release(rank, exclusive)) {
             reach.flush(rank);
