@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.yonder.Epoch;
+import dev.yonder.Team;
 import dev.yonder.Window;
 import dev.yonder.data.Comparison;
 import dev.yonder.data.DataType;
@@ -248,5 +249,32 @@ class WindowSyncTest {
         assertThat(heard.get())
                 .isInstanceOf(PeerFailedException.class)
                 .hasMessageContainingAll("rank 1 left the job", "rank 0's part", "rank 2 asked for in Window.lock");
+    }
+
+    @OnEveryMedium
+    void aThirdRankFindsWhatAPairHasFenced(Medium medium) {
+        int words = 12_000;
+        medium.run(3, job -> {
+            MemorySegment token = MemorySegment.ofArray(new long[1]);
+            long[] data = new long[words];
+            try (Team pair = job.split(job.rank() / 2, 0);
+                    Window inner = Window.allocate(pair, 8L * words);
+                    Window outer = Window.expose(job, inner.local())) {
+                for (long round = 1; round <= 300; round++) {
+                    if (job.rank() == 0) {
+                        data[words - 1] = round;
+                        inner.put(1, 0, data);
+                        inner.fence();
+                        job.send(2, 0, token);
+                    } else if (job.rank() == 1) {
+                        inner.fence();
+                    } else {
+                        job.receive(0, 0, token);
+                        assertThat(outer.getLong(1, 8L * (words - 1))).isEqualTo(round);
+                    }
+                    job.barrier();
+                }
+            }
+        });
     }
 }

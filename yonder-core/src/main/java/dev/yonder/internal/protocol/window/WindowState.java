@@ -166,7 +166,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         HandlerThread.refuse("Window.fence");
         reach.checkOpen();
         reach.flushMapped();
-        if (!origin().isBusy() || barrierCarriesWrites()) {
+        if (!origin().isBusy()) {
             meetInFence();
             return;
         }
@@ -199,16 +199,6 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         return new CollectiveMismatchException("rank " + engine.rank() + " entered fence on "
                 + (site.key() < keys[other] ? "an older" : "a newer") + " window of the team than rank "
                 + site.members().jobRank(other) + " did");
-    }
-
-    /**
-     * Between two ranks the barrier's one frame follows the writes down the same stream, as does whatever this rank does
-     * next, so nobody can find them missing. They are not confirmed, so this serves only where the target cannot refuse them.
-     */
-    private boolean barrierCarriesWrites() {
-        return site.members().size() == 2
-                && isAllocated()
-                && origin().isAllPacked(1 - site.members().rank());
     }
 
     /** Completes this rank's writes and ends its use of the window. The memory is freed when all members have done so. */

@@ -119,17 +119,6 @@ public final class Origin {
         }
     }
 
-    /** Whether any frame that is sent to a member from now on arrives behind all writes to it. */
-    public boolean isAllPacked(int rank) {
-        lockOpen();
-        try {
-            Route[] lanes = remote(rank).lanes();
-            return lanes.length == 1 && lanes[0].isAllPacked();
-        } finally {
-            engine.unlock();
-        }
-    }
-
     private List<Errand<?>> collect(int rank, int firstLane, BiConsumer<Route, List<Errand<?>>> step) {
         List<Errand<?>> errands = new ArrayList<>(2);
         lockOpen();

@@ -262,12 +262,6 @@ final class Route {
         leaveListIfIdle();
     }
 
-    /** Whether any frame that is packed now reaches the target behind all writes so far, and nothing else is due. */
-    boolean isAllPacked() {
-        releaseHeld(true);
-        return devices == null && unattended.isEmpty() && unreported == null && !peer.isDead() && !peer.hasQueued();
-    }
-
     void cutErrands(Predicate<Errand<?>> chosen, Function<Errand<?>, RuntimeException> cause) {
         errands.values().stream().filter(chosen).toList().forEach(errand -> errand.cut(cause.apply(errand)));
         if (throttled) {
