@@ -2,7 +2,9 @@ package mpi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Views of a program's arrays and buffers as memory. */
 final class Buffers {
+    private static final int LARGEST_BYTE_ARRAY = Integer.MAX_VALUE - 8;
+
     private Buffers() {}
 
     /** Gives all of a buffer, whatever its position and limit. Booleans have no view, so they are copied to bytes. */
@@ -80,6 +84,27 @@ final class Buffers {
     static MemorySegment scratch(long bytes) {
         return MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))])
                 .asSlice(0, bytes);
+    }
+
+    /** Makes memory in an array of a buffer's type, since reductions and accumulates check an array's type. */
+    static MemorySegment scratchLike(MemorySegment buffer, long bytes) {
+        Object array = buffer.heapBase().orElse(null);
+        if (array == null || array instanceof byte[]) {
+            return bytes <= LARGEST_BYTE_ARRAY
+                    ? MemorySegment.ofArray(new byte[(int) bytes])
+                    : Arena.ofAuto().allocate(bytes, Long.BYTES);
+        }
+        int length = Math.toIntExact(Math.ceilDiv(bytes, arrayElementBytes(array)));
+        return ofArray(Array.newInstance(array.getClass().getComponentType(), length))
+                .asSlice(0, bytes);
+    }
+
+    private static int arrayElementBytes(Object array) {
+        return switch (array) {
+            case char[] _, short[] _ -> Short.BYTES;
+            case int[] _, float[] _ -> Integer.BYTES;
+            default -> Long.BYTES;
+        };
     }
 
     static int elementBytes(Buffer buffer) {

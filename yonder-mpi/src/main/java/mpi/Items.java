@@ -80,7 +80,7 @@ final class Items {
 
     /** Gives a place of the same size, for data that nobody wants. */
     Items standIn() {
-        return new Items(Buffers.scratch(bytes), null, 0, null, bytes);
+        return new Items(Buffers.scratchLike(memory, bytes), null, 0, null, bytes);
     }
 
     /** Whether the buffer itself holds the packed form. */
@@ -99,7 +99,7 @@ final class Items {
 
     /** Gives the packed form in memory of its own. */
     MemorySegment copy() {
-        MemorySegment packed = Buffers.scratch(bytes);
+        MemorySegment packed = Buffers.scratchLike(memory, bytes);
         pack(packed, 0);
         return packed;
     }
@@ -109,7 +109,7 @@ final class Items {
         if (isDirect()) {
             return run();
         }
-        MemorySegment place = Buffers.scratch(bytes);
+        MemorySegment place = Buffers.scratchLike(memory, bytes);
         staged = place;
         return place;
     }

@@ -9,6 +9,7 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.memory.reduce.Reductions;
 import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.collective.Collective;
@@ -421,8 +422,11 @@ public sealed class Team implements AutoCloseable permits Job {
                     + " bytes do not hold the same number of elements of " + reduction.elementBytes() + " bytes");
         }
         switch (reduction) {
-            case Reduction.Predefined(Op op, DataType type) ->
+            case Reduction.Predefined(Op op, DataType type) -> {
+                ArrayKind.check("left operand", left, type);
+                ArrayKind.check("right operand", right, type);
                 Reductions.reduce(op, type, left, 0, right, 0, right, 0, left.byteSize());
+            }
             case Reduction.Custom custom -> custom.reducer().reduce(left, right);
         }
     }

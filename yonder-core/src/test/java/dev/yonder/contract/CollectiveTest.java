@@ -237,9 +237,13 @@ class CollectiveTest {
                 double[] mine = LongStream.of(data(job.rank(), count))
                         .mapToDouble(value -> value / 3.0)
                         .toArray();
-                long[] first = new long[count];
-                job.allReduce(Op.SUM, DataType.DOUBLE, MemorySegment.ofArray(mine), of(first));
-                assertFills(first, into -> job.allReduce(Op.SUM, DataType.DOUBLE, MemorySegment.ofArray(mine), into));
+                MemorySegment sums = MemorySegment.ofArray(new double[count]);
+                job.allReduce(Op.SUM, DataType.DOUBLE, MemorySegment.ofArray(mine), sums);
+                long[] first = sums.toArray(JAVA_LONG_UNALIGNED);
+                job.allReduceAsync(
+                                Reduction.of(Op.SUM, DataType.DOUBLE), MemorySegment.ofArray(mine), sums.fill((byte) 0))
+                        .await();
+                assertFills(first, into -> into.copyFrom(sums));
                 assertFills(first, into -> job.broadcast(4, into.copyFrom(of(first))));
                 assertThat(of(first).get(JAVA_DOUBLE_UNALIGNED, 0)).isNotZero();
                 long scalar = Double.doubleToRawLongBits(job.allReduceDouble(Op.SUM, mine[0]));

@@ -6,6 +6,7 @@ import dev.yonder.data.Blocks;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
+import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.message.Members;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -110,6 +111,7 @@ public final class Combinations {
     public Call reduceScatter(Reduction reduction, MemorySegment operand, @Nullable Blocks blocks, MemorySegment mine) {
         Partition partition = Partition.ofSource(operand, blocks, team.size());
         partition.checkOwn("destination", mine, self);
+        checkArrays(reduction, operand, mine);
         long[] starts = new long[team.size() + 1];
         for (int rank = 0; rank < team.size(); rank++) {
             checkWhole(reduction, partition.bytes(rank));
@@ -149,6 +151,7 @@ public final class Combinations {
             MemorySegment result,
             Call.Algorithm algorithm) {
         checkWhole(reduction, operand.byteSize());
+        checkArrays(reduction, operand, result);
         return new Call(kind, signature(kind, root, reduction), operand.byteSize(), operand, result, algorithm);
     }
 
@@ -157,6 +160,13 @@ public final class Combinations {
             case Reduction.Predefined(Op op, DataType type) -> kind.signature(op, type, root);
             case Reduction.Custom custom -> kind.signature(custom.elementBytes(), root);
         };
+    }
+
+    private static void checkArrays(Reduction reduction, MemorySegment operand, MemorySegment result) {
+        if (reduction instanceof Reduction.Predefined predefined) {
+            ArrayKind.check("source", operand, predefined.type());
+            ArrayKind.check("destination", result, predefined.type());
+        }
     }
 
     private static void checkWhole(Reduction reduction, long bytes) {

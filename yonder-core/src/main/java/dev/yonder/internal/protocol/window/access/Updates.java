@@ -7,6 +7,7 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.atomic.Atomics;
 import dev.yonder.internal.memory.atomic.CpuAtomics;
+import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.protocol.window.part.Bells;
 import dev.yonder.internal.protocol.window.part.Buffer;
@@ -148,6 +149,9 @@ public final class Updates {
         MemorySegment part = Parts.find(parts, rank, offset, source.byteSize());
         Atomics atomics = part == null ? null : mechanisms[rank];
         if (part != null && atomics != null && source.byteSize() > 0) {
+            if (op != Op.NO_OP) {
+                ArrayKind.check("source", source, type);
+            }
             atomics.accumulate(part, offset, op, type, source, 0, source.byteSize());
             reach.flush(rank);
         } else {

@@ -4,6 +4,7 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
+import dev.yonder.internal.memory.reduce.ArrayKind;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,12 @@ public record Transfer(
             Place place, Op op, DataType type, @Nullable Buffer source, @Nullable Buffer result) {
         type.require(op);
         Buffer operands = op == Op.NO_OP ? null : source;
+        if (operands != null) {
+            ArrayKind.check("source", operands.memory(), type);
+        }
+        if (result != null) {
+            ArrayKind.check("result", result.memory(), type);
+        }
         if (operands != null && result != null && !operands.hasGaps() && !result.hasGaps()) {
             if (operands.slice().asOverlappingSlice(result.slice()).isPresent()) {
                 throw new IllegalArgumentException(

@@ -1,0 +1,72 @@
+package dev.yonder.internal.memory.reduce;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import java.lang.foreign.MemorySegment;
+import java.util.Locale;
+
+/** What lies behind a segment: an array of some type, or native memory. */
+public enum ArrayKind {
+    NATIVE,
+    BYTE,
+    SHORT,
+    CHAR,
+    INT,
+    LONG,
+    FLOAT,
+    DOUBLE;
+
+    // A read-only segment hides its array, but its class still tells the type.
+    private static final Class<?> DOUBLES = MemorySegment.ofArray(new double[0]).getClass();
+    private static final Class<?> LONGS = MemorySegment.ofArray(new long[0]).getClass();
+    private static final Class<?> INTS = MemorySegment.ofArray(new int[0]).getClass();
+    private static final Class<?> FLOATS = MemorySegment.ofArray(new float[0]).getClass();
+    private static final Class<?> BYTES = MemorySegment.ofArray(new byte[0]).getClass();
+    private static final Class<?> SHORTS = MemorySegment.ofArray(new short[0]).getClass();
+    private static final Class<?> CHARS = MemorySegment.ofArray(new char[0]).getClass();
+
+    static ArrayKind of(MemorySegment segment) {
+        Class<?> kind = segment.getClass();
+        if (kind == DOUBLES) {
+            return DOUBLE;
+        } else if (kind == LONGS) {
+            return LONG;
+        } else if (kind == INTS) {
+            return INT;
+        } else if (kind == FLOATS) {
+            return FLOAT;
+        } else if (kind == BYTES) {
+            return BYTE;
+        } else if (kind == SHORTS) {
+            return SHORT;
+        }
+        return kind == CHARS ? CHAR : NATIVE;
+    }
+
+    /** Refuses a caller's buffer that is an array of another type than its elements are said to have. */
+    public static void check(String role, MemorySegment buffer, DataType type) {
+        ArrayKind kind = of(buffer);
+        if (!kind.holds(type) && buffer.byteSize() > 0) {
+            throw new IllegalArgumentException("the " + role + " is an array of "
+                    + kind.name().toLowerCase(Locale.ROOT) + ", but the call's elements are " + type);
+        }
+    }
+
+    /** Bytes are untyped memory. No array has the type of a pair, so those that can hold its two halves serve. */
+    private boolean holds(DataType type) {
+        return this == NATIVE
+                || this == BYTE
+                || isOf(Composites.valueType(type))
+                || ((this == INT || this == LONG) && type.supports(Op.MIN_LOCATION));
+    }
+
+    /** Whether the array's elements are numbers of the type. */
+    boolean isOf(DataType type) {
+        return (this == DOUBLE && type == DataType.DOUBLE)
+                || (this == LONG && type == DataType.LONG)
+                || (this == INT && type == DataType.INT)
+                || (this == FLOAT && type == DataType.FLOAT)
+                || (this == BYTE && type == DataType.BYTE)
+                || ((this == SHORT || this == CHAR) && type == DataType.SHORT);
+    }
+}
