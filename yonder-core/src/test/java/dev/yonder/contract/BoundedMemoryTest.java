@@ -16,6 +16,7 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.error.YonderException;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import java.lang.foreign.MemorySegment;
@@ -132,7 +133,9 @@ class BoundedMemoryTest {
                 // The first step of a register, so that the other rank waits in the second.
                 steps.allSame(Collective.REGISTER, "first".hashCode());
                 job.receive(1, 0, longs(0));
-                steps.allReduce(Collective.REGISTER, Op.MAX, DataType.LONG, -1);
+                assertThatExceptionOfType(YonderException.class)
+                        .isThrownBy(() -> steps.allReduce(Collective.REGISTER, Op.MAX, DataType.LONG, -1))
+                        .withMessageContaining("rank 1 gave up");
             } else {
                 interruptOnceFull(job);
                 assertThatExceptionOfType(WaitInterruptedException.class)

@@ -8,12 +8,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.ActiveMessage;
 import dev.yonder.Job;
-import dev.yonder.error.CollectiveMismatchException;
+import dev.yonder.Team;
+import dev.yonder.Window;
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
 import dev.yonder.error.WaitInterruptedException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** An interrupt ends a wait, and loses nothing. */
 class InterruptTest {
@@ -97,7 +102,59 @@ class InterruptTest {
                 interrupted.countDown();
             }
             interrupted.await();
-            assertThatThrownBy(job::quiesce).isInstanceOf(CollectiveMismatchException.class);
+            assertThatThrownBy(job::quiesce).hasMessageContaining("rank 0 gave up quiesce");
+        });
+    }
+
+    @OnEveryMedium
+    void anInterruptedCollectiveBreaksItsTeamOnEveryMember(Medium medium) {
+        List<Consumer<Team>> calls = List.of(
+                Team::barrier,
+                team -> team.allReduceLong(Op.SUM, 100),
+                team -> team.allReduce(Op.SUM, DataType.LONG, longs(1), longs(0)),
+                team -> team.allGather(random(0, LARGE), random(0, 3 * LARGE)),
+                Team::duplicate,
+                Team::quiesce,
+                team -> Window.allocate(team, 8),
+                team -> ActiveMessage.register(team, "never", _ -> {}));
+        medium.run(3, job -> {
+            for (Consumer<Team> call : calls) {
+                try (Team team = job.duplicate()) {
+                    if (job.rank() == 0) {
+                        Thread.currentThread().interrupt();
+                        assertThatThrownBy(() -> call.accept(team)).isInstanceOf(WaitInterruptedException.class);
+                        // The thread is still interrupted, as by a second interrupt.
+                        assertThatThrownBy(() -> call.accept(team)).hasMessageContaining("rank 0 gave up");
+                        assertThat(Thread.interrupted()).isTrue();
+                        assertThatThrownBy(() -> call.accept(team)).hasMessageContaining("rank 0 gave up");
+                    }
+                    job.barrier();
+                    assertThatThrownBy(() -> {
+                                call.accept(team);
+                                team.barrier();
+                            })
+                            .hasMessageContaining("rank 0 gave up");
+                    try (Team mended = team.shrink()) {
+                        assertThat(mended.allReduceInt(Op.SUM, 1)).isEqualTo(3);
+                    }
+                }
+            }
+        });
+    }
+
+    @OnEveryMedium
+    void anInterruptedShrinkIsTakenUpByTheNext(Medium medium) {
+        medium.run(3, job -> {
+            Team team = job.duplicate();
+            if (job.rank() == 1) {
+                Thread.currentThread().interrupt();
+                assertThatThrownBy(team::shrink).isInstanceOf(WaitInterruptedException.class);
+                assertThatThrownBy(team::shrink).isInstanceOf(WaitInterruptedException.class);
+                assertThat(Thread.interrupted()).isTrue();
+                assertThatThrownBy(team::barrier).hasMessageContaining("rank 1 gave up shrink");
+            }
+            job.barrier();
+            assertThat(team.shrink().allReduceInt(Op.SUM, job.rank())).isEqualTo(3);
         });
     }
 }

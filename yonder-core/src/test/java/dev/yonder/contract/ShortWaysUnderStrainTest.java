@@ -14,7 +14,6 @@ import dev.yonder.Team;
 import dev.yonder.data.Op;
 import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.PeerFailedException;
-import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -143,24 +142,6 @@ class ShortWaysUnderStrainTest {
             openShortcuts(job);
             assertThatThrownBy(() -> job.allReduceLong(job.rank() == 0 ? Op.SUM : Op.MAX, 1))
                     .isInstanceOf(CollectiveMismatchException.class);
-        });
-    }
-
-    @Test
-    void anInterruptedReductionStillCountsAndTheNextGetsItsOwnResult() {
-        CountDownLatch interrupted = new CountDownLatch(1);
-        Medium.SHM.run(2, job -> {
-            openShortcuts(job);
-            if (job.rank() == 0) {
-                Thread.currentThread().interrupt();
-                assertThatThrownBy(() -> job.allReduceLong(Op.SUM, 1)).isInstanceOf(WaitInterruptedException.class);
-                assertThat(Thread.interrupted()).isTrue();
-                interrupted.countDown();
-            } else {
-                interrupted.await();
-                assertThat(job.allReduceLong(Op.SUM, 2)).isEqualTo(3);
-            }
-            assertThat(job.allReduceLong(Op.SUM, 10)).isEqualTo(20);
         });
     }
 

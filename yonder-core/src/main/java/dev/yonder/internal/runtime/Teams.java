@@ -59,7 +59,8 @@ public final class Teams {
             team = color < 0 ? null : open(select(parent.members(), color, wishes));
             collectives.barrier(Collective.SPLIT);
             return team;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            collectives.abandon(Collective.SPLIT, e);
             if (team != null) {
                 // Other members may have passed the barrier, and must hear that this one is gone.
                 team.close();
@@ -136,14 +137,13 @@ public final class Teams {
     /** Collective over the members that are left. */
     public TeamState shrink(TeamState parent) {
         Collectives collectives = parent.collectives();
-        Successor successor = new Successor(newContext());
         parent.retain();
         try {
-            collectives.shrink(successor);
+            Successor successor = (Successor) collectives.shrink(new Successor(newContext()));
+            return Objects.requireNonNull(successor.team);
         } finally {
             parent.release();
         }
-        return Objects.requireNonNull(successor.team);
     }
 
     private final class Successor implements Founder {

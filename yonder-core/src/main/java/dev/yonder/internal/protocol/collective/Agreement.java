@@ -11,6 +11,7 @@ import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.message.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,14 @@ final class Agreement extends Completion.Plain {
         founder = own;
         joined.set(members.rank());
         advance();
+    }
+
+    boolean isEntered() {
+        return founder != null;
+    }
+
+    Founder founder() {
+        return Objects.requireNonNull(founder);
     }
 
     void hear(Frame frame) {

@@ -47,7 +47,6 @@ public enum Collective {
     LEAVE("leaving the job"),
     WINDOW_CREATE("the creation of a window"),
     FENCE("fence"),
-    /** A call of its own, so that a quiesce that was interrupted and begun again cannot pair the wrong counts. */
     SECOND_COUNT("the second count of a quiesce");
 
     public static final int NO_ROOT = -1;

@@ -104,7 +104,7 @@ public final class Collectives {
         boolean started;
         engine.lock();
         try {
-            started = turns.isOpen() && scalar.isOver();
+            started = turns.isOpen();
             if (started) {
                 scalar.start(signature, op, type, bits);
                 if (scalar.isOver() && scalar.failure() == null) {
@@ -121,8 +121,6 @@ public final class Collectives {
     private long exchangeInTurn(Collective call, long signature, @Nullable Op op, DataType type, long bits) {
         takeTurn(call);
         try {
-            // A call whose wait was interrupted goes on by itself, since the other members are in it.
-            engine.waiting().await(scalar);
             return exchange(call, signature, op, type, bits);
         } finally {
             endTurn();
@@ -131,7 +129,13 @@ public final class Collectives {
 
     private long finishExchange() {
         try {
-            engine.waiting().await(scalar);
+            try {
+                engine.waiting().await(scalar);
+            } catch (RuntimeException | Error e) {
+                if (giveUp(scalar, e)) {
+                    throw e;
+                }
+            }
             scalar.checkSucceeded();
             return scalar.value();
         } finally {
@@ -168,9 +172,8 @@ public final class Collectives {
     private void attend(Execution execution) {
         try {
             execution.attend();
-        } catch (RuntimeException e) {
-            engine.run(() -> execution.giveUp(e));
-            if (execution.failure() != null) {
+        } catch (RuntimeException | Error e) {
+            if (giveUp(execution, e)) {
                 throw e;
             }
         }
@@ -178,6 +181,26 @@ public final class Collectives {
             // Whoever failed the call lets go of its buffers before it unlocks.
             engine.run(execution::checkSucceeded);
         }
+    }
+
+    /** Ends a call whose wait threw, and tells whether it must throw too. One that has just succeeded need not. */
+    private boolean giveUp(Operation operation, Throwable cause) {
+        engine.lock();
+        try {
+            if (!operation.isOver()) {
+                sequence.giveUp(operation, cause);
+            } else if (cause instanceof Error) {
+                sequence.abandon(operation.name(), cause);
+            }
+            return operation.failure() != null || cause instanceof Error;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    /** Breaks the team, for a call of several steps that this rank leaves between two of them. During a turn. */
+    public void abandon(Collective call, Throwable cause) {
+        engine.run(() -> sequence.abandon(call.call(), cause));
     }
 
     /** Starts a call, which borrows its buffers until it is over. */
@@ -211,24 +234,37 @@ public final class Collectives {
         }
     }
 
-    /** Agrees with the members that are left on who they are, and has the founder open their team. */
-    public void shrink(Founder founder) {
+    /**
+     * Agrees with the members that are left on who they are, and gives the founder that has opened their team. The others
+     * cannot be told to forget a shrink whose wait threw, so the next call takes it up again, with its own founder.
+     */
+    public Founder shrink(Founder founder) {
         if (members.size() > (long) engine.largestPayload() * Byte.SIZE) {
             throw new LimitExceededException("to shrink a team of " + members.size() + " takes a bit for each in "
                     + engine.settings().describe(Setting.EAGER_BYTES));
         }
         takeTurn(Collective.SHRINK);
         try {
-            engine.waiting().await(engine.locked(() -> {
-                engine.checkRunning();
-                sequence.note(Collective.SHRINK.signature());
-                Agreement agreement = agreement(shrinks++);
-                agreement.enter(founder);
-                return agreement;
-            }));
+            Agreement agreement = engine.locked(() -> enterAgreement(founder));
+            engine.waiting().await(agreement);
+            shrinks++;
+            return agreement.founder();
+        } catch (RuntimeException | Error e) {
+            abandon(Collective.SHRINK, e);
+            throw e;
         } finally {
             endTurn();
         }
+    }
+
+    private Agreement enterAgreement(Founder founder) {
+        engine.checkRunning();
+        Agreement agreement = agreement(shrinks);
+        if (!agreement.isEntered()) {
+            sequence.note(Collective.SHRINK.signature());
+            agreement.enter(founder);
+        }
+        return agreement;
     }
 
     Agreement agreement(int number) {

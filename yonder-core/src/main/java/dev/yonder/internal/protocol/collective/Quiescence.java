@@ -34,6 +34,9 @@ public final class Quiescence {
                 handled = sum(team, call, engine.locked(() -> ledger.handledFrom(members)));
             } while (sum(team, Collective.SECOND_COUNT, engine.locked(() -> ledger.sentTo(members))) != handled);
             sweep.run();
+        } catch (RuntimeException | Error e) {
+            team.abandon(call, e);
+            throw e;
         } finally {
             team.endTurn();
         }

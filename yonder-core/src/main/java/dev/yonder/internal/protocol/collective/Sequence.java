@@ -159,14 +159,29 @@ final class Sequence {
     }
 
     /** Fails a call that this rank cannot finish, and breaks the team from it on. */
-    void giveUp(Operation operation, RuntimeException cause) {
+    void giveUp(Operation operation, Throwable cause) {
         exit(operation);
-        if (engine.isRunning()) {
-            String text = "rank " + engine.rank() + " gave up " + operation.name() + ": " + cause;
-            int lostRank = cause instanceof PeerFailedException lost ? lost.rank() : GIVEN_UP;
-            breakFrom(new Breach(operation.number, lostRank, text));
+        breakFor(operation.number, operation.name(), cause);
+        operation.fail(
+                cause instanceof RuntimeException unchecked
+                        ? unchecked
+                        : new YonderException(operation.name() + " was ended by " + cause, cause));
+    }
+
+    /** Breaks the team from its next call on, for a call that this rank leaves between two of its steps. */
+    void abandon(String call, Throwable cause) {
+        if (firstDeadMember() < 0) {
+            breakFor(entered, call, cause);
         }
-        operation.fail(cause);
+    }
+
+    private void breakFor(long number, String call, Throwable cause) {
+        // A rank that fails to leave stops, and the others see it die.
+        if (engine.isRunning() && !includesLeavers) {
+            String text = "rank " + engine.rank() + " gave up " + call + ": " + cause;
+            int lostRank = cause instanceof PeerFailedException lost ? lost.rank() : GIVEN_UP;
+            breakFrom(new Breach(number, lostRank, text));
+        }
     }
 
     /** Notes that this rank makes no more calls, and runs the action once those that it has made are over. */

@@ -144,8 +144,7 @@ public final class Mail {
 
     private Round endRound() {
         try {
-            Sealed round = seal();
-            engine.waiting().await(new Receipts());
+            Sealed round = sealAndAwaitReceipts();
             // Another thread may have closed the mailbox, which drops receipts and records.
             checkUsable();
             long total = sum(round.sent);
@@ -153,6 +152,17 @@ public final class Mail {
             return new Round(total, engine.locked(inboxes.get(round.phase)::empty));
         } catch (RuntimeException e) {
             failure = e;
+            throw e;
+        }
+    }
+
+    private Sealed sealAndAwaitReceipts() {
+        try {
+            Sealed round = seal();
+            engine.waiting().await(new Receipts());
+            return round;
+        } catch (RuntimeException | Error e) {
+            team.abandon(Collective.MAILBOX_EXCHANGE, e);
             throw e;
         }
     }

@@ -55,7 +55,10 @@ final class Creation {
             // No member may send before all can serve.
             collectives.barrier(CALL);
             return window;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            if (e instanceof Error) {
+                collectives.abandon(CALL, e);
+            }
             if (window != null) {
                 window.discard();
             } else if (region != null) {
