@@ -26,6 +26,8 @@ module dev.yonder {
             dev.yonder.cli;
     exports dev.yonder.internal.transport to
             dev.yonder.ucx;
+    exports dev.yonder.internal.transport.stream to
+            dev.yonder.ucx;
 
     uses dev.yonder.internal.transport.TransportProvider;
 }

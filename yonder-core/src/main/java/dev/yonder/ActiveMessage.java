@@ -1,6 +1,5 @@
 package dev.yonder;
 
-import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.message.ActiveMessages;
@@ -26,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ActiveMessage implements AutoCloseable {
     private final Engine engine;
-    private final Burst burst;
+
     private final ActiveMessages messages;
     private final Endpoint endpoint;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private ActiveMessage(Rank rank, Endpoint endpoint) {
         this.engine = rank.engine();
-        this.burst = engine.burst();
+
         this.messages = rank.activeMessages();
         this.endpoint = endpoint;
     }
@@ -55,13 +54,7 @@ public final class ActiveMessage implements AutoCloseable {
      */
     public void send(int rank, MemorySegment payload) {
         checkOpen();
-        send(burst, messages, endpoint, rank, payload);
-    }
-
-    private static void send(Burst burst, ActiveMessages messages, Endpoint endpoint, int rank, MemorySegment payload) {
-        if (!burst.add(messages, rank, endpoint.key(), payload)) {
-            messages.send(endpoint, rank, payload);
-        }
+        messages.send(endpoint, rank, payload);
     }
 
     /** Sends with no wait, and borrows the payload until the request is over, which is before the handler has run. */
@@ -99,13 +92,13 @@ public final class ActiveMessage implements AutoCloseable {
 
     /** The handler's view of each message in turn. */
     static final class View implements Endpoint.Body, Message {
-        private final Burst burst;
+
         private final ActiveMessages messages;
         private final MessageHandler handler;
         private final Invocation current;
 
         private View(Rank rank, MessageHandler handler) {
-            this.burst = rank.engine().burst();
+
             this.messages = rank.activeMessages();
             this.handler = Objects.requireNonNull(handler, "handler");
             this.current = messages.invocation();
@@ -114,11 +107,6 @@ public final class ActiveMessage implements AutoCloseable {
         @Override
         public void handle() throws Exception {
             handler.handle(this);
-        }
-
-        @Override
-        public boolean neverHolds() {
-            return true;
         }
 
         @Override
@@ -143,7 +131,7 @@ public final class ActiveMessage implements AutoCloseable {
 
         @Override
         public void send(int rank, MemorySegment payload) {
-            ActiveMessage.send(burst, messages, current.endpoint(), rank, payload);
+            messages.send(current.endpoint(), rank, payload);
         }
     }
 }

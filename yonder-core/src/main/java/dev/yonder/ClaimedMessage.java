@@ -2,7 +2,7 @@ package dev.yonder;
 
 import dev.yonder.data.Layout;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.protocol.tagged.TaggedMessages.Claim;
+import dev.yonder.internal.protocol.tagged.Receives.Claim;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -7,7 +7,10 @@ public sealed interface Message permits ActiveMessage.View {
     /** {@return the sender's rank in the team that the handler was registered on} */
     int source();
 
-    /** {@return the payload, in 8-byte-aligned native memory that is reused after the call} */
+    /**
+     * {@return the payload, in 8-byte-aligned native memory} Only the handler's thread can use it, and it may throw once
+     * the call has ended, so copy what must last.
+     */
     MemorySegment payload();
 
     /** {@return whether the message came by {@link ActiveMessage#call} and has had no reply yet} */

@@ -79,8 +79,7 @@ public final class Request<T extends @Nullable Object> {
     private T await(long timeoutNanos) {
         HandlerThread.refuse("Request.await");
         if (engine != null && operation != null && !operation.isOver()) {
-            operation.hurry();
-            if (!operation.isOver() && !engine.waiting().await(operation, timeoutNanos)) {
+            if (!engine.waiting().await(operation, timeoutNanos)) {
                 throw engine.waiting().timedOut(operation, timeoutNanos);
             }
         }

@@ -15,6 +15,8 @@ import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Combinations;
 import dev.yonder.internal.protocol.collective.Movements;
+import dev.yonder.internal.protocol.tagged.Receives;
+import dev.yonder.internal.protocol.tagged.Sends;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
@@ -51,12 +53,16 @@ public sealed class Team implements AutoCloseable permits Job {
     private final TeamState state;
     private final Engine engine;
     private final TaggedMessages tagged;
-    private Received lastReceived = new Received(0, 0, 0);
+    private final Sends sends;
+    private final Receives receives;
+    private final Received.Reader reader = new Received.Reader();
 
     Team(TeamState state) {
         this.state = state;
         this.engine = state.rank().engine();
         this.tagged = state.tagged();
+        this.sends = tagged.sends();
+        this.receives = tagged.receives();
     }
 
     final TeamState state() {
@@ -452,18 +458,18 @@ public sealed class Team implements AutoCloseable permits Job {
      * yonder.message.eager} waits for its receive. If the wait is interrupted, the message still goes.
      */
     public final void send(int rank, int tag, MemorySegment data) {
-        tagged.send(rank, tag, data, false);
+        sends.send(rank, tag, data, false);
     }
 
     /** Sends what a layout covers, packed, and waits as {@link #send(int, int, MemorySegment)} does. */
     public final void send(int rank, int tag, MemorySegment data, Layout layout) {
         HandlerThread.refuse("send");
-        Request.of(engine, tagged.sendPacked(rank, tag, data, layout)).await();
+        Request.of(engine, sends.sendPacked(rank, tag, data, layout)).await();
     }
 
     /** Sends, and waits until a receive has taken the message. */
     public final void sendSynchronous(int rank, int tag, MemorySegment data) {
-        tagged.send(rank, tag, data, true);
+        sends.send(rank, tag, data, true);
     }
 
     /**
@@ -471,17 +477,17 @@ public sealed class Team implements AutoCloseable permits Job {
      * rank next waits, or within 2 ms.
      */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, MemorySegment data) {
-        return Request.of(engine, tagged.sendAsync(rank, tag, data, false));
+        return Request.of(engine, sends.sendAsync(rank, tag, data, false));
     }
 
     /** Starts a send of what a layout covers. The data is packed before this returns, and is not borrowed. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, MemorySegment data, Layout layout) {
-        return Request.of(engine, tagged.sendPacked(rank, tag, data, layout));
+        return Request.of(engine, sends.sendPacked(rank, tag, data, layout));
     }
 
     /** Starts a send, which borrows the data and is over when a receive has taken the message. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, MemorySegment data) {
-        return Request.of(engine, tagged.sendAsync(rank, tag, data, true));
+        return Request.of(engine, sends.sendAsync(rank, tag, data, true));
     }
 
     /**
@@ -492,20 +498,7 @@ public sealed class Team implements AutoCloseable permits Job {
      * @throws dev.yonder.error.MessageTooLargeException if the buffer is too small; by default the message stays
      */
     public final Received receive(int rank, int tag, MemorySegment into) {
-        int bytes = tagged.receiveAtOnce(rank, tag, into);
-        return bytes >= 0
-                ? received(rank, tag, bytes)
-                : Received.of(tagged.receive(rank, tag, into, null, Waiting.FOREVER));
-    }
-
-    /** A loop of like messages allocates nothing. The record is immutable, so threads may race for the field. */
-    private Received received(int rank, int tag, long bytes) {
-        Received last = lastReceived;
-        if (last.rank() != rank || last.tag() != tag || last.bytes() != bytes) {
-            last = new Received(rank, tag, bytes);
-            lastReceived = last;
-        }
-        return last;
+        return receives.receive(rank, tag, into, null, Waiting.FOREVER, reader);
     }
 
     /**
@@ -514,33 +507,33 @@ public sealed class Team implements AutoCloseable permits Job {
      * @throws dev.yonder.error.WaitTimeoutException if none does; nothing has been received
      */
     public final Received receive(int rank, int tag, MemorySegment into, Duration timeout) {
-        return Received.of(tagged.receive(rank, tag, into, null, Waiting.nanos(timeout)));
+        return receives.receive(rank, tag, into, null, Waiting.nanos(timeout), reader);
     }
 
     /** Waits for a message, and spreads it over the places of the buffer that a layout covers. */
     public final Received receive(int rank, int tag, MemorySegment into, Layout layout) {
-        return Received.of(tagged.receive(rank, tag, into, Objects.requireNonNull(layout), Waiting.FOREVER));
+        return receives.receive(rank, tag, into, Objects.requireNonNull(layout), Waiting.FOREVER, reader);
     }
 
     /** Waits for a message, and gives it in an array of its size. {@link #claim} also tells the sender and tag. */
     public final byte[] receiveBytes(int rank, int tag) {
-        return tagged.receiveBytes(rank, tag);
+        return receives.receiveBytes(rank, tag);
     }
 
     /** Starts a receive, which borrows the buffer and can be {@linkplain Request#cancel cancelled} until it is matched. */
     public final Request<Received> receiveAsync(int rank, int tag, MemorySegment into) {
-        return Request.ofReceive(engine, tagged.receiveAsync(rank, tag, into, null));
+        return Request.ofReceive(engine, receives.receiveAsync(rank, tag, into, null));
     }
 
     /** Starts a receive into the places of the buffer that a layout covers, and borrows the buffer. */
     public final Request<Received> receiveAsync(int rank, int tag, MemorySegment into, Layout layout) {
-        return Request.ofReceive(engine, tagged.receiveAsync(rank, tag, into, Objects.requireNonNull(layout)));
+        return Request.ofReceive(engine, receives.receiveAsync(rank, tag, into, Objects.requireNonNull(layout)));
     }
 
     /** Sends and receives at once, so that a ring of such calls cannot deadlock. Waits for both. The buffers must differ. */
     public final Received sendAndReceive(
             int target, int sendTag, MemorySegment data, int source, int receiveTag, MemorySegment into) {
-        return Received.of(tagged.sendAndReceive(target, sendTag, data, source, receiveTag, into));
+        return tagged.sendAndReceive(target, sendTag, data, source, receiveTag, into, reader);
     }
 
     /** Waits for a message that a receive would match, and leaves it there. */
@@ -555,7 +548,7 @@ public sealed class Team implements AutoCloseable permits Job {
 
     private Optional<Received> probe(int rank, int tag, long timeoutNanos) {
         HandlerThread.refuse("probe");
-        return Optional.ofNullable(tagged.probe(rank, tag, timeoutNanos)).map(Received::of);
+        return Optional.ofNullable(receives.probe(rank, tag, timeoutNanos)).map(Received::of);
     }
 
     /** Waits for a message and reserves it for the caller, who can then size a buffer with no race against other threads. */
@@ -570,7 +563,7 @@ public sealed class Team implements AutoCloseable permits Job {
 
     private Optional<ClaimedMessage> claim(int rank, int tag, long timeoutNanos) {
         HandlerThread.refuse("claim");
-        return Optional.ofNullable(tagged.claim(rank, tag, timeoutNanos))
+        return Optional.ofNullable(receives.claim(rank, tag, timeoutNanos))
                 .map(claim -> new ClaimedMessage(engine, claim));
     }
 

@@ -23,7 +23,7 @@ class CallsAmongOtherWorkTest {
 
     @OnEveryMedium
     void aQuiesceWaitsForWhatTheHandlersOfARunSend(Medium medium) {
-        Job.runInProcess(2, ShortWaysUnderStrainTest.cramped(medium), job -> {
+        Job.runInProcess(2, StrainTest.cramped(medium), job -> {
             AtomicLong notes = new AtomicLong();
             ActiveMessage note = ActiveMessage.register(
                     job,
@@ -57,7 +57,7 @@ class CallsAmongOtherWorkTest {
         Arena arena = Arena.ofShared();
         MemorySegment freed = arena.allocate(JAVA_LONG);
         arena.close();
-        Job.runInProcess(2, ShortWaysUnderStrainTest.cramped(medium), job -> {
+        Job.runInProcess(2, StrainTest.cramped(medium), job -> {
             AtomicLong handled = new AtomicLong();
             ActiveMessage count = ActiveMessage.register(job, "count", message -> {
                 long number = longAt(message.payload(), 0);

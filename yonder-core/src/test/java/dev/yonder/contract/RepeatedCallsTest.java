@@ -28,7 +28,7 @@ class RepeatedCallsTest {
     /** Little room, so that rings wrap and credit must come back many times. */
     @OnEveryMedium
     void questionsAndRepliesOfEverySizeBreakIntoARun(Medium medium) {
-        Job.runInProcess(2, ShortWaysUnderStrainTest.cramped(medium), job -> {
+        Job.runInProcess(2, StrainTest.cramped(medium), job -> {
             Random served = new Random(3);
             ActiveMessage quiz = ActiveMessage.register(job, "quiz", message -> {
                 assertThat(message.payload().mismatch(next(served))).isEqualTo(-1);

@@ -1,6 +1,7 @@
 package dev.yonder.ucx;
 
 import dev.yonder.internal.transport.Peers;
+import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One worker and its links. Guarded by the engine lock. */
@@ -38,6 +40,7 @@ final class Lane implements Worker.Events {
     private final ArrayDeque<UcxLink> broken = new ArrayDeque<>();
     private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
     private @Nullable Peers peers;
+    private @Nullable IntFunction<ByteReceiver> receivers;
     private int pollsSinceFailure;
     private boolean armed;
     private boolean stalled;
@@ -55,8 +58,9 @@ final class Lane implements Worker.Events {
         this.alarm = new Alarm(worker.eventDescriptor(), arena);
     }
 
-    void start(Peers above) {
+    void start(Peers above, IntFunction<ByteReceiver> byteReceivers) {
         peers = above;
+        receivers = byteReceivers;
         // Loading a link's classes and the HMAC takes descriptors, and their lack must not be mistaken for another
         // fault.
         var _ = new UcxLink(this, rank);
@@ -64,6 +68,10 @@ final class Lane implements Worker.Events {
 
     Peers peers() {
         return Objects.requireNonNull(peers, "the transport has not been started");
+    }
+
+    ByteReceiver receiver(int peer) {
+        return Objects.requireNonNull(receivers).apply(peer);
     }
 
     long proof(int sender, int receiver) {

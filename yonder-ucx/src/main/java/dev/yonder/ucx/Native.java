@@ -3,6 +3,7 @@ package dev.yonder.ucx;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.yonder.internal.memory.RawMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -21,6 +22,8 @@ import java.util.Collections;
 final class Native {
     /** The whole address space, in which an address is an offset. */
     static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    static final RawMemory RAW_MEMORY = RawMemory.of(MEMORY);
 
     private static final Linker LINKER = Linker.nativeLinker();
     private static final MethodHandle UNARY = LINKER.downcallHandle(words(JAVA_LONG, 1));

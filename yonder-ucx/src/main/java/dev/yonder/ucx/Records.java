@@ -19,7 +19,7 @@ import javax.crypto.spec.SecretKeySpec;
  * <p>Where the bytes are sent from their own place, they are the message's data, and the first 24 are its header.
  */
 final class Records {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /** The start of every address, with the version of this format. */
     static final String SCHEME = "ucx" + VERSION + ":";

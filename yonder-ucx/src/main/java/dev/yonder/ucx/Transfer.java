@@ -68,7 +68,7 @@ final class Transfer {
             direct = lane.registrations.acquire(loan.memory().asSlice(offset, bytes), scope);
         }
         if (direct != null) {
-            loan.lendToDevice(awaitPieces);
+            loan.beforeRecall(awaitPieces);
         }
         return this;
     }
@@ -150,7 +150,7 @@ final class Transfer {
         }
         reached &= well;
         if (kind == Kind.GET && well && buffer != null && local != null) {
-            local.write(offset, Native.MEMORY, buffer.address(), bytes);
+            local.write(offset, Native.RAW_MEMORY, buffer.address(), bytes);
         }
         transfers.pieceEnded(bytes);
         if (--openPieces == 0 && allIssued) {
@@ -164,7 +164,7 @@ final class Transfer {
 
     private void finish() {
         if (direct != null) {
-            Objects.requireNonNull(local).takeFromDevice(awaitPieces);
+            Objects.requireNonNull(local).forget(awaitPieces);
             direct.release();
             direct = null;
         }

@@ -2,8 +2,8 @@ package dev.yonder.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.yonder.internal.transport.Link;
-import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.transport.stream.ByteReceiver;
+import dev.yonder.internal.transport.stream.ByteStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The two streams between this rank and one peer, as numbered {@link Records}. It connects at the first write or arrival,
  * and takes no bytes until the peer has answered, so that a peer never finishes unaware of bytes that are on their way.
  */
-final class UcxLink implements Link {
+final class UcxLink implements ByteStream {
+
     final Endpoint endpoint;
     final Transfers transfers;
     final long expectedProof;
@@ -32,7 +33,7 @@ final class UcxLink implements Link {
 
     private final List<Runnable> afterAbandoning = new ArrayList<>();
 
-    private @Nullable Receiver receiver;
+    private @Nullable ByteReceiver receiver;
     private int nextReceived;
     private boolean wanted;
     private boolean connected;
@@ -176,9 +177,9 @@ final class UcxLink implements Link {
     private void receive(long address, long bytes) {
         if (bytes > 0 && !abandoned) {
             if (receiver == null) {
-                receiver = lane.peers().receiver(rank);
+                receiver = lane.receiver(rank);
             }
-            receiver.receive(Native.MEMORY, address, bytes);
+            receiver.receive(Native.RAW_MEMORY, address, bytes);
         }
     }
 

@@ -1,15 +1,17 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.RemoteMemory;
-import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.stream.ByteReceiver;
+import dev.yonder.internal.transport.stream.ByteStream;
+import dev.yonder.internal.transport.stream.StreamTransport;
 import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
 import java.util.Base64;
+import java.util.function.IntFunction;
 
 /** Streams over the active messages of one UCX worker. A peer's death comes out of {@link #poll} alone. */
-final class UcxTransport implements Transport {
+final class UcxTransport extends StreamTransport {
     static final String NAME = "ucx";
 
     /** What to undo, last first: memory is freed only when neither UCX nor a device can reach it. */
@@ -58,12 +60,12 @@ final class UcxTransport implements Transport {
     }
 
     @Override
-    public void start(Peers peers) {
-        lane.start(peers);
+    public void start(Peers peers, IntFunction<ByteReceiver> receivers) {
+        lane.start(peers, receivers);
     }
 
     @Override
-    public Link link(int rank) {
+    public ByteStream stream(int rank) {
         return lane.link(rank);
     }
 

@@ -28,18 +28,18 @@ class HalfMadeChecks {
     @MethodSource("seeds")
     void survivorHearsOfTheDeathAndGoesOn(int seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        try (Rig rig = new Rig(StreamChecks.job(3))) {
+        try (Rig rig = Rig.ofStreams(StreamChecks.job(3))) {
             step(rig, random);
             if (random.nextBoolean()) {
                 // The launcher's word of a death can come first, and the rank's last packets after it.
                 int told = random.nextInt(2);
-                rig.rank(told).link(1 - told).abandon();
+                rig.rank(told).stream(1 - told).abandon();
                 step(rig, random);
                 rig.rank(1).close();
-                rig.rank(0).link(1).abandon();
+                rig.rank(0).stream(1).abandon();
             } else {
                 rig.rank(1).close();
-                rig.rank(0).link(1).write(BYTE, 0, 1);
+                rig.rank(0).stream(1).write(BYTE, 0, 1);
                 rig.pumpUntil(() -> rig.rank(0).deaths().containsKey(1));
             }
             rig.transfer(0, 2, new byte[] {7});
@@ -54,7 +54,7 @@ class HalfMadeChecks {
             int chosen = random.nextInt(2);
             TestRank rank = rig.rank(chosen);
             if (random.nextInt(3) == 0) {
-                rank.link(1 - chosen).write(BYTE, 0, 1);
+                rank.stream(1 - chosen).write(BYTE, 0, 1);
             } else {
                 rank.transport().poll();
             }

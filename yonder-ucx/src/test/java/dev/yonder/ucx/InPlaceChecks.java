@@ -112,7 +112,7 @@ class InPlaceChecks {
     @Test
     void aPeerThatGoesInMidPayloadIsReportedBeforeThePayloadCountsAsTaken() {
         try (Rig rig = connected("false")) {
-            UcxLink link = (UcxLink) rig.rank(0).link(1);
+            UcxLink link = (UcxLink) rig.rank(0).stream(1);
             assumeTrue(((UcxTransport) rig.rank(0).transport()).lane().context.ucp.sendsInPlace);
             MemorySegment payload = nativeCopy(new byte[BYTES]);
             long taken = link.writeSteady(NOTHING, 0, 0, payload, 0, BYTES);
@@ -134,7 +134,7 @@ class InPlaceChecks {
     void aPeerThatGoesWhileItsSocketIsFullIsReported(String rdma) {
         try (Rig rig = connected(rdma)) {
             MemorySegment filler = nativeCopy(new byte[1 << 20]);
-            while (rig.rank(0).link(1).write(filler, 0, filler.byteSize()) > 0) {
+            while (rig.rank(0).stream(1).write(filler, 0, filler.byteSize()) > 0) {
                 rig.rank(0).transport().poll();
             }
             rig.rank(1).close();
@@ -143,7 +143,7 @@ class InPlaceChecks {
     }
 
     private static Rig connected(String rdma) {
-        Rig rig = new Rig(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, rdma)));
+        Rig rig = Rig.ofStreams(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, rdma)));
         rig.transfer(0, 1, new byte[] {1});
         return rig;
     }

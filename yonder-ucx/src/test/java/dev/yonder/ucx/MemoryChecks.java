@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class MemoryChecks {
     private static final int BYTES = (3 << 20) + 5;
 
-    private final Rig rig = new Rig(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, "true")));
+    private final Rig rig = Rig.ofStreams(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, "true")));
     private final UcxTransport origin = (UcxTransport) rig.rank(0).transport();
     private final Transport target = rig.rank(1).transport();
     private final Registrations cache = origin.lane().registrations;
@@ -126,7 +126,8 @@ class MemoryChecks {
         Loan loan = Loan.of(local);
         List<Boolean> outcomes = new ArrayList<>();
         region.read(0, loan, 0, BYTES, outcomes::add);
-        assertThat(rig.rank(1).link(0).write(nativeCopy(new byte[] {2}), 0, 1)).isEqualTo(1);
+        assertThat(rig.rank(1).stream(0).write(nativeCopy(new byte[] {2}), 0, 1))
+                .isEqualTo(1);
         AtomicBoolean recalled = new AtomicBoolean();
         Thread serving = Thread.ofPlatform().daemon().start(() -> {
             while (!recalled.get()) {
@@ -149,7 +150,7 @@ class MemoryChecks {
     void transferBehindAFullStreamIsRecalledWhileThePeerStandsStill() {
         rig.transfer(0, 1, new byte[] {1});
         MemorySegment filler = nativeCopy(new byte[1 << 20]);
-        while (rig.rank(0).link(1).write(filler, 0, filler.byteSize()) > 0) {
+        while (rig.rank(0).stream(1).write(filler, 0, filler.byteSize()) > 0) {
             origin.poll();
         }
         MemorySegment local = Arena.ofAuto().allocate(BYTES);

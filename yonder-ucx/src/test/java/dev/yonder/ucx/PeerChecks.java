@@ -22,9 +22,9 @@ class PeerChecks {
     public static void main(String[] arguments) {
         Transport transport = StreamChecks.open(1, 2, SECRET);
         TestRank rank = new TestRank(transport, _ -> arguments[0]);
-        transport.start(rank);
+        rank.startStreams();
         System.out.println(transport.address());
-        serveUntil(transport, () -> rank.link(0).write(BYTE, 0, 1) == 1);
+        serveUntil(transport, () -> rank.stream(0).write(BYTE, 0, 1) == 1);
         serveUntil(transport, () -> !rank.deaths().isEmpty());
     }
 
@@ -57,7 +57,7 @@ class PeerChecks {
             try {
                 String address = peer.inputReader().readLine();
                 TestRank rank = new TestRank(transport, _ -> address);
-                transport.start(rank);
+                rank.startStreams();
                 serveUntil(transport, () -> rank.receivedBytes(1) == 1);
                 assertThat(rank.deaths()).isEmpty();
 

@@ -46,8 +46,8 @@ class StreamChecks extends TransportContract {
     @Test
     void rankWithAnotherSecretIsNotHeard() {
         UcxTransport stranger = open(1, 3, Rig.randomBytes(2, 32));
-        try (Rig rig = new Rig(List.of(open(0, 3, SECRET), stranger, open(2, 3, SECRET)))) {
-            assertThat(rig.rank(1).link(0).write(nativeCopy(new byte[] {1}), 0, 1))
+        try (Rig rig = Rig.ofStreams(List.of(open(0, 3, SECRET), stranger, open(2, 3, SECRET)))) {
+            assertThat(rig.rank(1).stream(0).write(nativeCopy(new byte[] {1}), 0, 1))
                     .isZero();
             send(stranger.lane(), Records.DATA, 0, (byte) 7);
             rig.pumpUntil(stranger.lane().link(0).endpoint::isIdle);

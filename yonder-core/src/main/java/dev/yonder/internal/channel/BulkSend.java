@@ -1,17 +1,18 @@
 package dev.yonder.internal.channel;
 
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.transport.GatheringLink;
 
 /**
- * Sends a range of lent memory, of any size, from its own place to the place that a {@link FrameTable.BulkHandler} names.
- * It is cut into pieces so that other kinds of traffic get between. In {@link #written}, the source is free again, and
- * it was sent whole if its loan still holds.
+ * Sends a range of lent memory, of any size, to the place that a {@link FrameTable.BulkHandler} names. It is cut into
+ * pieces, so that other kinds of traffic get between, and so that the receiver copies one piece out while the sender copies
+ * the next in. In {@link #written}, the source is free again, and it was sent whole if its loan still holds.
  */
 public abstract class BulkSend implements Outgoing {
-    static final int PIECE_BYTES = 1 << 20;
+    /** After copying this much, the rank reads what has arrived and may free the lock. */
+    private static final int BYTES_PER_TURN = 64 << 10;
 
-    private final Traffic traffic;
-    private final int type;
+    private final int id;
     private final long[] header;
     private final Loan source;
     private long end;
@@ -24,17 +25,21 @@ public abstract class BulkSend implements Outgoing {
      * @param header of every piece; word 0 is the offset at the destination, and is advanced from piece to piece
      */
     protected BulkSend(Traffic traffic, int type, Loan source, long offset, long bytes, long... header) {
-        this.traffic = traffic;
-        this.type = type;
+        this.id = Frame.id(traffic, type, header.length);
         this.header = header;
         this.source = source;
         this.offset = offset;
         this.end = offset + bytes;
     }
 
+    /** Whether a piece can arrive with other bytes than the source had, because the source's arena closed as it left. */
+    public static boolean maySpoil(Peer peer, Loan source) {
+        return peer.link() instanceof GatheringLink && source.mayBeFreed();
+    }
+
     /** Whether the link is at work on the source's own memory, which only a {@linkplain Loan#isPatient patient} loan allows. */
     public final boolean isReadInPlace(Peer peer) {
-        return peer.outbox().sends(source) && peer.link().readsPayload();
+        return peer.link() instanceof GatheringLink link && link.sends(source) && link.readsPayload();
     }
 
     /** Begins no further piece. */
@@ -42,24 +47,64 @@ public abstract class BulkSend implements Outgoing {
         end = offset;
     }
 
+    /** Whether every piece has been committed. */
+    protected final boolean reachedEnd() {
+        return offset == end;
+    }
+
     @Override
     public final boolean writeTo(Peer peer) {
-        Outbox outbox = peer.outbox();
+        return peer.link() instanceof GatheringLink link ? attachPiece(peer, link) : copyPieces(peer);
+    }
+
+    private boolean attachPiece(Peer peer, GatheringLink link) {
         if (offset < end && source.holds()) {
-            int bytes = (int) Math.min(end - offset, PIECE_BYTES);
-            long prefix = Frame.prefix(traffic, type, header.length, bytes);
-            FrameWriter piece = peer.begin(prefix, Frame.headBytes(prefix));
+            FrameWriter piece = peer.begin(id, Frame.headerBytes(id));
             if (piece == null) {
                 return false;
             }
-            for (long word : header) {
-                piece.word(word);
-            }
-            outbox.endWith(source, offset, bytes);
-            outbox.flush();
-            header[0] += bytes;
-            offset += bytes;
+            int bytes = (int) Math.min(end - offset, link.pieceBytes());
+            Peer.header(piece, header);
+            peer.commit(link, id, source, offset, bytes);
+            advance(bytes);
         }
-        return (offset == end || !source.holds()) && !outbox.sends(source);
+        if (link.sends(source)) {
+            peer.awaitRoom();
+            return false;
+        }
+        return offset == end || !source.holds();
+    }
+
+    private boolean copyPieces(Peer peer) {
+        int pieceBytes = peer.link().pieceBytes();
+        for (long turnEnd = offset + BYTES_PER_TURN; offset < end && source.holds(); ) {
+            int bytes = (int) Math.min(end - offset, pieceBytes);
+            FrameWriter piece = offset < turnEnd ? peer.begin(id, Frame.headerBytes(id) + bytes) : null;
+            if (piece == null) {
+                return false;
+            }
+            if (fill(Peer.header(piece, header), bytes)) {
+                piece.send();
+                advance(bytes);
+            }
+        }
+        return true;
+    }
+
+    private boolean fill(FrameWriter piece, int bytes) {
+        try {
+            piece.payload(source.memory(), offset, bytes);
+            return true;
+        } catch (IllegalStateException e) {
+            if (source.holds()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    private void advance(int bytes) {
+        header[0] += bytes;
+        offset += bytes;
     }
 }

@@ -1,8 +1,6 @@
 package dev.yonder.internal.channel;
 
-import java.lang.invoke.ConstantBootstraps;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,16 +9,18 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the result, or {@code @Nullable Void}
  */
 public abstract class Completion<T extends @Nullable Object> implements Wait {
-    private static final VarHandle OVER = ConstantBootstraps.fieldVarHandle(
-            MethodHandles.lookup(), "over", VarHandle.class, Completion.class, boolean.class);
+    /** A field updater is a plain call in a cold JVM, where a variable handle is a chain of them. */
+    @SuppressWarnings("rawtypes")
+    private static final AtomicIntegerFieldUpdater<Completion> OVER =
+            AtomicIntegerFieldUpdater.newUpdater(Completion.class, "over");
 
-    private boolean over;
+    private volatile int over;
     private @Nullable RuntimeException failure;
     private @Nullable Listener listeners;
 
     @Override
     public final boolean isOver() {
-        return (boolean) OVER.getAcquire(this);
+        return over != 0;
     }
 
     /** The result of an operation that has succeeded. Called with no lock, by any thread, maybe more than once. */
@@ -31,16 +31,13 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
         return false;
     }
 
-    /** Gives an operation the chance to end by a {@link Shortcut}, before a thread waits for it. Called with no lock. */
-    public void hurry() {}
-
     /** Ends the operation well, unless it has ended. */
     public final void succeed() {
-        if (over) {
+        if (isOver()) {
             return;
         }
-        // Partner of the acquire load in isOver: it publishes the result and the failure.
-        OVER.setRelease(this, true);
+        // Partner of the load in isOver: it publishes the result and the failure.
+        OVER.lazySet(this, 1);
         if (listeners != null) {
             tellListeners();
         }
@@ -48,7 +45,7 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
 
     /** Ends the operation badly, unless it has ended. */
     public final void fail(RuntimeException cause) {
-        if (!over) {
+        if (!isOver()) {
             failure = cause;
             succeed();
         }
@@ -78,7 +75,7 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
 
     /** Runs an action under the engine lock when the operation ends, or now if it has. Called under the lock. */
     public final void whenOver(Runnable action) {
-        if (over) {
+        if (isOver()) {
             action.run();
         } else {
             listen(new Listener() {
@@ -93,7 +90,7 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
     /** Makes an operation that is over, and that no thread reads any more, ready for another use. Under the lock. */
     protected final void reset() {
         failure = null;
-        over = false;
+        OVER.lazySet(this, 0);
     }
 
     final void listen(Listener listener) {

@@ -1,8 +1,8 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
@@ -65,44 +65,25 @@ final class CreditFlow implements Flow {
 
     @Override
     public boolean maySend(int cost) {
-        if (covers(cost)) {
+        if (credit() >= cost) {
             return true;
         }
         if (!asked) {
             asked = true;
             engine.meter().stalled(peer.rank());
             signal(ASK, spent + cost);
-            peer.outbox().flush();
+            peer.flush();
         }
         return false;
     }
 
     @Override
-    public void sent(long prefix, MemorySegment memory, long offset) {
-        spend(Frame.cost(prefix));
+    public void sent(int id, RawMemory memory, long offset, int bytes) {
+        spent += Frame.cost(bytes);
     }
 
-    boolean covers(int cost) {
-        return credit() >= cost;
-    }
-
-    int credit() {
+    private int credit() {
         return limit - spent;
-    }
-
-    void spend(int cost) {
-        spent += cost;
-    }
-
-    /** What the sender may still send. */
-    int promisedRoom() {
-        return promised - admitted;
-    }
-
-    /** Counts a frame for which there was credit, and that was never kept. */
-    void admitAndRelease(int cost) {
-        admitted += cost;
-        release(cost);
     }
 
     @Override
@@ -153,7 +134,7 @@ final class CreditFlow implements Flow {
             case LIMIT -> {
                 limit = value;
                 asked = false;
-                engine.driver().noteOutput(peer);
+                peer.pushLater();
             }
             case ASK -> {
                 // A limit that is already on its way makes the sender ask again if it is not enough.

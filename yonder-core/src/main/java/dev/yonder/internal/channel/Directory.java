@@ -1,6 +1,8 @@
 package dev.yonder.internal.channel;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.memory.BufferPool;
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.Receiver;
 import dev.yonder.internal.transport.Transport;
@@ -41,11 +43,6 @@ public final class Directory {
     Peer peer(int rank) {
         Peer peer = firstLanes[rank];
         return peer != null ? peer : add(rank, 0, choose(rank));
-    }
-
-    /** The live table of peers by job rank, which has null for those not talked to yet. Reading it needs no lock. */
-    public @Nullable Peer[] peers() {
-        return firstLanes;
     }
 
     /** A peer on one of the {@link #lanes} to it. Only traffic that is not metered uses lanes beyond the first. */
@@ -111,12 +108,27 @@ public final class Directory {
             @Override
             public Receiver receiver(int rank) {
                 Peer peer = lane == 0 ? firstLanes[rank] : otherLanes.get(Frame.pair(rank, lane));
-                return (peer != null ? peer : add(rank, lane, transport)).reader();
+                return (peer != null ? peer : add(rank, lane, transport)).receiver();
             }
 
             @Override
             public void died(int rank, String cause) {
                 engine.roster().reportDeath(rank, cause);
+            }
+
+            @Override
+            public BufferPool pool() {
+                return engine.pool();
+            }
+
+            @Override
+            public int largestMessage() {
+                return engine.largestPayload() + Frame.MOST_WORDS * Long.BYTES;
+            }
+
+            @Override
+            public int sendBufferBytes() {
+                return Math.max(engine.settings().integer(Setting.PACK_BYTES), largestMessage() + Long.BYTES);
             }
 
             @Override

@@ -2,29 +2,35 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.internal.transport.Transport;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a rank's rounds of progress, and keeps what is left for them to write or do. Guarded by the engine lock. */
 final class Driver {
-    /** Outcomes of {@link #poll}: something moved; another thread has polled since this one last did. */
-    static final int WORKED = 1;
+    /** A round that has met its goal still polls every transport this often, so that a busy one starves no other. */
+    private static final int ROUNDS_PER_FULL_POLL = 16;
 
-    static final int SHARED = 2;
+    /** A thread that only sends polls after so many messages. */
+    private static final int SENDS_PER_POLL = 64;
 
     private final Engine engine;
-    private final EngineLock lock;
-    private final Rounds rounds;
-    private final Calm calm;
     private final Transport[] transports;
     private final Loopback loopback;
     private final ArrayDeque<Runnable> chores = new ArrayDeque<>();
     private final OutputList withOutput = new OutputList();
+
+    /** What the polling thread waits for. Once it is over, further messages may stay where they are. */
+    private @Nullable Completion<?> goal;
+
     private int output;
+    private int round;
+    private int sendsSincePoll;
+    private long lastPoller;
+
+    /** The progress threads read this with no lock. A late view only makes them poll once more. */
+    private int polls;
 
     Driver(Engine engine, Transport[] transports, Loopback loopback) {
         this.engine = engine;
-        this.lock = engine.bareLock();
-        this.rounds = engine.rounds();
-        this.calm = engine.calm();
         this.transports = transports;
         this.loopback = loopback;
     }
@@ -42,53 +48,56 @@ final class Driver {
         return output;
     }
 
+    /** The number of the last round of progress, which is never negative. */
+    int round() {
+        return round;
+    }
+
+    /** Changes whenever an application thread polls. */
+    int polls() {
+        return polls;
+    }
+
     void later(Runnable chore) {
         chores.addLast(chore);
-        calm.disturb();
         output++;
     }
 
     void noteOutput(Peer peer) {
         output++;
         withOutput.add(peer);
-        calm.disturb();
     }
 
     void noteNoOutput(Peer peer) {
         withOutput.removeIfLast(peer);
     }
 
-    /** One round by a waiting thread, which holds no lock, unless another thread has it or is in line for it. */
-    int poll() {
-        if (!lock.tryLock()) {
-            return 0;
-        }
-        try {
-            rounds.countPoll();
-            int outcome = rounds.takeOver() ? SHARED : 0;
-            return progress() ? outcome | WORKED : outcome;
-        } finally {
-            engine.unlock();
-        }
+    /** Counts a poll by the calling thread, and tells whether another thread has polled since it last did. */
+    boolean takeOver() {
+        long poller = Thread.currentThread().threadId();
+        boolean shared = poller != lastPoller;
+        lastPoller = poller;
+        polls++;
+        return shared;
+    }
+
+    /** Sets the goal of the next rounds. The caller takes it back before it frees the lock. */
+    void aimAt(@Nullable Completion<?> operation) {
+        goal = operation;
+    }
+
+    boolean wantsMore() {
+        return goal == null || !goal.isOver();
     }
 
     /**
-     * A poll by a thread that sends much and never waits. Without it the progress thread would be woken for each credit, and
-     * would fight the sender for the lock and the core. Not from within progress.
+     * Lets a thread that sends much and never waits poll now and then, just after a batch has left. Otherwise the progress
+     * thread would be woken for each credit, and would fight the sender for the lock and the core.
      */
-    void pollBetweenSends() {
-        rounds.countPoll();
-        progress();
-    }
-
-    /** One round by a progress thread, which holds no lock, unless another thread has it. */
-    void progressUnlessBusy() {
-        if (lock.tryLock()) {
-            try {
-                progress();
-            } finally {
-                engine.unlock();
-            }
+    void pollBetweenSends(Peer peer) {
+        if (++sendsSincePoll >= SENDS_PER_POLL && !peer.hasUnsent()) {
+            polls++;
+            progress();
         }
     }
 
@@ -97,14 +106,17 @@ final class Driver {
         if (engine.isClosed()) {
             return false;
         }
-        rounds.countRound();
-        calm.notePoll();
+        round = round + 1 & Integer.MAX_VALUE;
+        sendsSincePoll = 0;
         try {
             boolean worked = withOutput.drain();
             for (Transport transport : transports) {
                 worked |= transport.poll();
+                if (worked && !wantsMore() && round % ROUNDS_PER_FULL_POLL != 0) {
+                    break;
+                }
             }
-            return work() || worked;
+            return ((hasWorkLeft() || loopback.hasBytes()) && work()) || worked;
         } catch (RuntimeException | Error e) {
             engine.fail(e);
             return false;
@@ -113,7 +125,7 @@ final class Driver {
 
     /** The part of progress that reads no transport. */
     boolean work() {
-        boolean worked = loopback.hasBytes() && loopback.poll();
+        boolean worked = loopback.poll();
         for (int count = chores.size(); count > 0; count--) {
             chores.removeFirst().run();
             worked = true;

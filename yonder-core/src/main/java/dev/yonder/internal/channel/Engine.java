@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's lock, and the parts of its channel. All protocol state is guarded by this lock, so each protocol is a plain state
- * machine, advanced by whichever thread holds it. No user's code runs under the lock, and nobody waits under it, but for the
- * microsecond of a {@link Shortcut}, the one copy of a {@link Burst}, and a {@link Standstill}.
+ * machine, advanced by whichever thread holds it. No user's code runs under the lock, and a thread that polls under it gives way when another wants it.
  */
 public final class Engine {
     /** Control frames may carry this much whatever the eager limit, for the text of errors. */
     private static final int LEAST_PAYLOAD_BYTES = 3 << 10;
 
-    private final EngineLock lock = new EngineLock(this::fail);
+    private final EngineLock lock = new EngineLock();
     private final Settings settings;
     private final int rank;
     private final int size;
+    private final int largestPayload;
     private final Consumer<Throwable> onFailure;
     private final BufferPool pool = new BufferPool();
     private final FrameTable frames = new FrameTable();
@@ -43,10 +43,7 @@ public final class Engine {
     private final Meter meter;
     private final ProgressThreads progressThreads = new ProgressThreads();
     private final Inspector inspector = new Inspector(this);
-    private final Calm calm = new Calm(this);
-    private final Burst burst = new Burst(this, lock);
     private final long[] spilled = new long[Traffic.COUNT];
-    private final Rounds rounds = new Rounds();
 
     /** The progress threads that would not notice work within a tick. A simulated rank counts as having one. */
     private int untimed;
@@ -72,6 +69,7 @@ public final class Engine {
         this.settings = settings;
         this.rank = rank;
         this.size = size;
+        this.largestPayload = Math.max(LEAST_PAYLOAD_BYTES, settings.integer(Setting.EAGER_BYTES));
         this.onFailure = onFailure;
         this.meter = new Meter(rank, settings.is(Setting.COUNTERS, "true"));
         inspector.add(meter::review);
@@ -88,7 +86,7 @@ public final class Engine {
         this.sleepers = new Sleepers(simulation);
         this.warnings = new Warnings(rank, settings);
         this.standstill = new Standstill(warnings);
-        this.waiting = new Waiting(this, settings, crowded);
+        this.waiting = new Waiting(this, lock, settings, crowded);
         frames.register(Flow.SIGNAL, Flow::dispatch);
     }
 
@@ -150,14 +148,6 @@ public final class Engine {
         return standstill;
     }
 
-    public Calm calm() {
-        return calm;
-    }
-
-    public Burst burst() {
-        return burst;
-    }
-
     public Meter meter() {
         return meter;
     }
@@ -177,7 +167,7 @@ public final class Engine {
 
     /** The largest payload of a frame that is not bulk. Metered frames must keep to the eager limit. */
     public int largestPayload() {
-        return Math.max(LEAST_PAYLOAD_BYTES, settings.integer(Setting.EAGER_BYTES));
+        return largestPayload;
     }
 
     /** The room that forced frames take while they wait. Under the lock. */
@@ -187,9 +177,7 @@ public final class Engine {
 
     /** Whether frames from this rank to itself have yet to arrive. Under the lock. */
     public boolean isSendingToItself() {
-        return loopback.hasBytes()
-                || peer(rank).hasBytesToWrite()
-                || !peer(rank).hasNothingQueued();
+        return loopback.hasBytes() || peer(rank).hasUnsent() || !peer(rank).hasNothingQueued();
     }
 
     public void lock() {
@@ -199,11 +187,6 @@ public final class Engine {
     /** For one who would not sit out a {@link Standstill}. Tells whether it took the lock before the test came true. */
     public boolean lockUnless(BooleanSupplier hopeless) {
         return lock.lockUnless(hopeless);
-    }
-
-    /** The lock, for those who leave it {@link Unsettled}. */
-    EngineLock bareLock() {
-        return lock;
     }
 
     /** Unlocks, having seen to it that what the holder left behind is noticed. */
@@ -219,11 +202,6 @@ public final class Engine {
 
     private boolean hasSomethingToHandOver() {
         return (untimed > 0 && driver.hasWorkLeft()) || loopback.hasBytes() || sleepers.hasConditions();
-    }
-
-    /** Whether the holder could free the {@link #bareLock} now with the same effect as {@link #unlock}. */
-    boolean hasNothingToHandOver() {
-        return lock.isOutermost() && !hasSomethingToHandOver();
     }
 
     void countUntimed(int change) {
@@ -291,6 +269,22 @@ public final class Engine {
         return driver.progress();
     }
 
+    /** Follows a call that has sent a message and will not wait. Under the lock, and not from within progress. */
+    public void pollBetweenSends(Peer peer) {
+        driver.pollBetweenSends(peer);
+    }
+
+    /** Makes one round of progress, unless another thread has the lock. */
+    void progressUnlessBusy() {
+        if (lock.tryLock()) {
+            try {
+                driver.progress();
+            } finally {
+                unlock();
+            }
+        }
+    }
+
     Driver driver() {
         return driver;
     }
@@ -319,7 +313,7 @@ public final class Engine {
                 return false;
             }
             failure = cause;
-            calm.disturb();
+
             sleepers.wakeAll();
             return true;
         } finally {
@@ -329,11 +323,6 @@ public final class Engine {
 
     public boolean isRunning() {
         return failure == null && !closed;
-    }
-
-    /** Whether the rank runs, has lost no peer and is not leaving, so that a send has nothing to report. Under the lock. */
-    boolean isUntroubled() {
-        return isRunning() && !roster.anyLost() && !roster.isLeaving();
     }
 
     /** Whether progress has stopped for good. */
@@ -377,7 +366,7 @@ public final class Engine {
     public void stop() {
         run(() -> {
             closed = true;
-            calm.disturb();
+
             sleepers.wakeAll();
         });
         progressThreads.stop();
@@ -396,9 +385,5 @@ public final class Engine {
 
     void countSpilled(Traffic traffic, long bytes) {
         spilled[traffic.code] += bytes;
-    }
-
-    Rounds rounds() {
-        return rounds;
     }
 }

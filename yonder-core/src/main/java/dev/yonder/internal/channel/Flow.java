@@ -1,7 +1,6 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.memory.Detour;
-import java.lang.foreign.MemorySegment;
+import dev.yonder.internal.memory.RawMemory;
 
 /** Flow control of one metered kind of traffic with one peer, in both directions. Guarded by the engine lock. */
 interface Flow {
@@ -9,14 +8,6 @@ interface Flow {
     int SIGNAL = FrameTable.CHANNEL;
 
     static void signal(Peer peer, int traffic, int signal, int value) {
-        signal(peer, traffic, signal, value, Detour.HOPS);
-    }
-
-    private static void signal(Peer peer, int traffic, int signal, int value, int hops) {
-        if (hops > 0) {
-            signal(peer, traffic, signal, value, hops - 1);
-            return;
-        }
         peer.force(Traffic.CONTROL, SIGNAL, 2, 0)
                 .word(Frame.pair(traffic, signal))
                 .word(value)
@@ -35,8 +26,8 @@ interface Flow {
     /** Whether a frame of this cost may go now. After a no, the flow tells the engine when to try again. */
     boolean maySend(int cost);
 
-    /** Charges a frame that was packed at this offset. */
-    void sent(long prefix, MemorySegment memory, long offset);
+    /** Charges a frame that lies at this offset, and is about to be committed. */
+    void sent(int id, RawMemory memory, long offset, int bytes);
 
     /** Whether no frame that was sent may have to be sent again. */
     boolean isSettled();

@@ -1,104 +1,70 @@
 package dev.yonder.internal.channel;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
-import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.memory.BufferPool;
+import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 
 /**
- * A view of one arrived frame, valid during its handler's call only; and the format of all frames.
+ * A view of one arrived frame, valid during its handler's call only; and the format of all frames. A frame is one message
+ * of a link.
  *
  * <pre>
- *  bit 0        8         16        24      32                   64
- *      +--------+---------+---------+-------+--------------------+
- *      |  type  | traffic |  words  |repeats|   payload bytes    |   prefix
- *      +--------+---------+---------+-------+--------------------+
- *      |  header: so many 64-bit words                           |
- *      +---------------------------------------------------------+
- *      |  payload, with no padding                               |
- *      +---------------------------------------------------------+
+ * The message's id:    bit 0      8         16      23
+ *                          +------+---------+-------+
+ *                          | type | traffic | words |
+ *                          +------+---------+-------+
+ * The message:             +------------------------------+--------------------------+
+ *                          | header: so many 64-bit words | payload, with no padding |
+ *                          +------------------------------+--------------------------+
  * </pre>
- *
- * <p>A tagged or active message's frame with repeats stands for so many more frames with the same header, whose payloads of one
- * size follow each other.
  */
 public final class Frame {
     /** The version of this format and of every protocol's frames. */
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
-    /** The most header words. With the prefix, they stay within the settings' allowance for a frame's overhead. */
+    /** The most header words. They stay within the settings' allowance for a frame's overhead. */
     public static final int MOST_WORDS = 40;
 
-    static final int PREFIX_BYTES = Long.BYTES;
-
     /** What a receiver's bookkeeping for a kept frame is taken to cost. */
-    static final int BOOKKEEPING_BYTES = 96;
-
-    static final int MOST_REPEATS = 0xFF;
-
-    private static final int REPEATS_SHIFT = 24;
+    private static final int BOOKKEEPING_BYTES = 104;
 
     private final Peer peer;
-    private MemorySegment memory = MemorySegment.NULL;
+    private RawMemory memory = RawMemory.NONE;
     private long headerOffset;
-    private long prefix;
+    private int id;
+    private int words;
+    private int payloadBytes;
 
     Frame(Peer peer) {
         this.peer = peer;
     }
 
-    static long prefix(Traffic traffic, int type, int words, int payloadBytes) {
-        return type | traffic.code << 8 | words << 16 | (long) payloadBytes << 32;
+    static int id(Traffic traffic, int type, int words) {
+        return type | traffic.code << 8 | words << 16;
     }
 
-    static int type(long prefix) {
-        return (int) prefix & 0xFF;
+    static int type(int id) {
+        return id & 0xFF;
     }
 
-    static int traffic(long prefix) {
-        return (int) prefix >>> 8 & 0xFF;
+    static int traffic(int id) {
+        return id >>> 8 & 0xFF;
     }
 
-    static int words(long prefix) {
-        return (int) prefix >>> 16 & 0xFF;
+    static int headerBytes(int id) {
+        return (id >>> 16) * Long.BYTES;
     }
 
-    static int repeats(long prefix) {
-        return (int) prefix >>> REPEATS_SHIFT;
-    }
-
-    /** The prefix of the same frame with a longer payload. */
-    static long lengthened(long prefix, int moreBytes) {
-        return prefix + ((long) moreBytes << Integer.SIZE);
-    }
-
-    /** The prefix of the same frame with more payloads of this size. */
-    static long repeated(long prefix, int more, int payloadBytes) {
-        return lengthened(prefix, more * payloadBytes) + ((long) more << REPEATS_SHIFT);
-    }
-
-    static int payloadBytes(long prefix) {
-        return (int) (prefix >>> 32);
-    }
-
-    /** The bytes before the payload. */
-    static int headBytes(long prefix) {
-        return PREFIX_BYTES + words(prefix) * Long.BYTES;
-    }
-
-    static int bytes(long prefix) {
-        return headBytes(prefix) + payloadBytes(prefix);
-    }
-
-    static int cost(long prefix) {
-        return bytes(prefix) + (1 + repeats(prefix)) * BOOKKEEPING_BYTES;
+    /** What a metered frame of this size, header included, takes of its receiver's room. */
+    static int cost(int bytes) {
+        return bytes + BOOKKEEPING_BYTES;
     }
 
     /** Packs two ints in a header word. */
     public static long pair(int high, int low) {
-        return (long) high << 32 | Integer.toUnsignedLong(low);
+        return (long) high << 32 | low & 0xFFFF_FFFFL;
     }
 
     public static int high(long word) {
@@ -109,10 +75,15 @@ public final class Frame {
         return (int) word;
     }
 
-    void wrap(MemorySegment bytes, long offset, long framePrefix) {
-        memory = bytes;
-        headerOffset = offset + PREFIX_BYTES;
-        prefix = framePrefix;
+    @SuppressWarnings("ReferenceEquality") // The test spares the collector's write barrier.
+    void wrap(int frameId, RawMemory bytes, long offset, int frameBytes) {
+        if (memory != bytes) {
+            memory = bytes;
+        }
+        id = frameId;
+        words = frameId >>> 16;
+        headerOffset = offset;
+        payloadBytes = frameBytes - words * Long.BYTES;
     }
 
     /** The sender, on the lane that the frame came by. */
@@ -126,36 +97,45 @@ public final class Frame {
     }
 
     public int words() {
-        return words(prefix);
+        return words;
     }
 
     public long word(int index) {
-        if (index >= words(prefix)) {
+        if (index >= words) {
             throw malformed("has no header word " + index);
         }
-        return memory.get(JAVA_LONG_UNALIGNED, headerOffset + (long) index * Long.BYTES);
+        return memory.getLong(headerOffset + (long) index * Long.BYTES);
     }
 
     /** The native memory that holds the payload at {@link #payloadOffset}, at any alignment. */
     public MemorySegment memory() {
-        return memory;
+        return memory.segment();
     }
 
     public long payloadOffset() {
-        return headerOffset + (long) words(prefix) * Long.BYTES;
+        return headerOffset + (long) words * Long.BYTES;
     }
 
     public int payloadBytes() {
-        return payloadBytes(prefix);
+        return payloadBytes;
     }
 
     public void copyPayload(MemorySegment destination, long offset) {
-        Segments.copy(memory, payloadOffset(), destination, offset, payloadBytes());
+        memory.copyTo(payloadOffset(), destination, offset, payloadBytes);
+    }
+
+    /** Copies the payload to the start of a buffer from the pool, which the caller gives back. */
+    public Buffer keepPayload(BufferPool pool) {
+        Buffer buffer = pool.take(payloadBytes);
+        buffer.memory().copyFrom(buffer.offset(), memory, payloadOffset(), payloadBytes);
+        return buffer;
     }
 
     /** A copy of the payload. */
     public byte[] payloadCopy() {
-        return memory.asSlice(payloadOffset(), payloadBytes()).toArray(ValueLayout.JAVA_BYTE);
+        byte[] copy = new byte[payloadBytes];
+        copyPayload(MemorySegment.ofArray(copy), 0);
+        return copy;
     }
 
     /** The payload as UTF-8. */
@@ -165,31 +145,11 @@ public final class Frame {
 
     /** What to {@link Peer#release} for a metered frame. */
     public int cost() {
-        return cost(prefix);
-    }
-
-    /** The number of payloads in the frame. */
-    public int payloads() {
-        return 1 + repeats(prefix);
-    }
-
-    /** The size of each payload. */
-    public int bytesOfEach() {
-        int count = payloads();
-        int bytes = count == 1 ? payloadBytes() : payloadBytes() / count;
-        if (bytes * count != payloadBytes()) {
-            throw malformed("does not divide into " + count + " messages");
-        }
-        return bytes;
-    }
-
-    /** The share of the {@link #cost} that each payload but the first has. */
-    public static int costOfRepeat(int payloadBytes) {
-        return payloadBytes + BOOKKEEPING_BYTES;
+        return cost(words * Long.BYTES + payloadBytes);
     }
 
     /** The exception for a frame that breaks its protocol. Thrown from a handler, it fails the job. */
     public MalformedFrameException malformed(String fault) {
-        return new MalformedFrameException(peer.rank(), prefix, fault);
+        return new MalformedFrameException("a frame of type " + type(id), peer.rank(), fault);
     }
 }

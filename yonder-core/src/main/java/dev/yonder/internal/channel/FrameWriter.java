@@ -1,40 +1,31 @@
 package dev.yonder.internal.channel;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
-import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Fills one reserved frame in place: the header words, then the payload, then {@link #end}. A frame that is not ended,
- * because reading its payload threw, leaves no trace.
+ * Fills one reserved frame in place: the header words, then the payload, then {@link #end} or {@link #send}. Nothing else
+ * may go to the peer meanwhile. A frame that is not ended, because reading its payload threw, leaves no trace.
  */
-public abstract sealed class FrameWriter permits Outbox, Spill {
-    MemorySegment memory = MemorySegment.NULL;
+public abstract sealed class FrameWriter permits LinkWriter, Spill {
+    RawMemory memory = RawMemory.NONE;
     long cursor;
-    long prefix;
-
-    final void open(long offset, long framePrefix) {
-        memory.set(JAVA_LONG_UNALIGNED, offset, framePrefix);
-        cursor = offset + Frame.PREFIX_BYTES;
-        prefix = framePrefix;
-    }
 
     public final FrameWriter word(long value) {
-        memory.set(JAVA_LONG_UNALIGNED, cursor, value);
+        memory.putLong(cursor, value);
         cursor += Long.BYTES;
         return this;
     }
 
     public final FrameWriter payload(MemorySegment source, long offset, long bytes) {
-        Segments.copy(source, offset, memory, cursor, bytes);
+        memory.copyFrom(cursor, source, offset, bytes);
         cursor += bytes;
         return this;
     }
 
     /** The native memory in which a caller can build the payload itself, at {@link #skip}. */
     public final MemorySegment memory() {
-        return memory;
+        return memory.segment();
     }
 
     /** Passes over payload that the caller fills, and gives its offset in {@link #memory}. */
@@ -43,6 +34,14 @@ public abstract sealed class FrameWriter permits Outbox, Spill {
         return cursor - bytes;
     }
 
-    /** Commits the frame. It leaves with the next {@link Peer#push}, wait, full buffer or timer tick. */
+    /** Commits the frame. It leaves with the next {@link Peer#push}, wait, full batch or timer tick. */
     public abstract void end();
+
+    /** Commits the frame and pushes it. */
+    public abstract void send();
+
+    /** Whether the frame found no room, and waits in the peer's queue. */
+    public final boolean isQueued() {
+        return this instanceof Spill;
+    }
 }

@@ -28,7 +28,7 @@ final class Inspector {
     /** Under the engine lock. */
     void inspect(long nowNanos) {
         nextNanos = nowNanos + PERIOD_NANOS / 10 * 9;
-        engine.calm().disturb();
+
         if (engine.isClosed()) {
             return;
         }

@@ -2,23 +2,24 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.internal.memory.BufferPool;
 import dev.yonder.internal.memory.BufferPool.Buffer;
-import dev.yonder.internal.memory.Segments;
-import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
-import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.stream.ByteReceiver;
+import dev.yonder.internal.transport.stream.ByteStream;
+import dev.yonder.internal.transport.stream.StreamTransport;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's stream to itself, so that no protocol needs a case for it. The engine polls it before it unlocks. */
-final class Loopback implements Transport, Link {
+final class Loopback extends StreamTransport implements ByteStream {
     private static final int BYTES = 1 << 15;
 
     private final int rank;
     private final BufferPool pool;
     private final Semaphore wakeUps = new Semaphore(0);
-    private @Nullable Peers peers;
+    private @Nullable IntFunction<ByteReceiver> receivers;
     private @Nullable Buffer buffer;
     private long filled;
 
@@ -37,7 +38,7 @@ final class Loopback implements Transport, Link {
             buffer = pool.take(BYTES);
         }
         long taken = Math.min(bytes, BYTES - filled);
-        Segments.copyApart(packed, offset, buffer.chunk(), buffer.offset() + filled, taken);
+        MemorySegment.copy(packed, offset, buffer.chunk(), buffer.offset() + filled, taken);
         filled += taken;
         return taken;
     }
@@ -56,13 +57,13 @@ final class Loopback implements Transport, Link {
     @Override
     public boolean poll() {
         Buffer arrived = buffer;
-        if (arrived == null || peers == null) {
+        if (arrived == null || receivers == null) {
             return false;
         }
         long bytes = filled;
         buffer = null;
         filled = 0;
-        peers.receiver(rank).receive(arrived.chunk(), arrived.offset(), bytes);
+        receivers.apply(rank).receive(arrived.memory(), arrived.offset(), bytes);
         pool.giveBack(arrived);
         return true;
     }
@@ -99,12 +100,12 @@ final class Loopback implements Transport, Link {
     }
 
     @Override
-    public void start(Peers above) {
-        peers = above;
+    public void start(Peers above, IntFunction<ByteReceiver> byteReceivers) {
+        receivers = byteReceivers;
     }
 
     @Override
-    public Link link(int self) {
+    public ByteStream stream(int self) {
         return this;
     }
 
@@ -129,6 +130,11 @@ final class Loopback implements Transport, Link {
 
     @Override
     public void abandon() {}
+
+    @Override
+    public boolean hasEnded() {
+        return false;
+    }
 
     @Override
     public void close() {}

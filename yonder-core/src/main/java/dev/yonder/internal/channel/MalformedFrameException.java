@@ -6,7 +6,7 @@ import dev.yonder.error.YonderException;
 public final class MalformedFrameException extends YonderException {
     private static final long serialVersionUID = 1;
 
-    MalformedFrameException(int source, long prefix, String fault) {
-        super("a frame of type " + Frame.type(prefix) + " from rank " + source + " " + fault);
+    MalformedFrameException(String what, int source, String fault) {
+        super(what + " from rank " + source + " " + fault);
     }
 }

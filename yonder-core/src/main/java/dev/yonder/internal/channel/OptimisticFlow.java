@@ -1,8 +1,6 @@
 package dev.yonder.internal.channel;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.lang.foreign.MemorySegment;
@@ -31,8 +29,8 @@ final class OptimisticFlow implements Flow, Outgoing {
     private final int largestCost;
 
     // As the sender.
-    private final ArrayDeque<MemorySegment> unacknowledged = new ArrayDeque<>();
-    private final ArrayDeque<MemorySegment> refused = new ArrayDeque<>();
+    private final ArrayDeque<Copy> unacknowledged = new ArrayDeque<>();
+    private final ArrayDeque<Copy> refused = new ArrayDeque<>();
     private int unacknowledgedCost;
     private int acknowledged = CreditFlow.START;
     private int sendEpoch;
@@ -78,10 +76,11 @@ final class OptimisticFlow implements Flow, Outgoing {
     }
 
     @Override
-    public void sent(long prefix, MemorySegment memory, long offset) {
-        unacknowledged.addLast(MemorySegment.ofArray(
-                memory.asSlice(offset, Frame.bytes(prefix)).toArray(JAVA_BYTE)));
-        unacknowledgedCost += Frame.cost(prefix);
+    public void sent(int id, RawMemory memory, long offset, int bytes) {
+        MemorySegment copy = MemorySegment.ofArray(new byte[bytes]);
+        memory.copyTo(offset, copy, 0, bytes);
+        unacknowledged.addLast(new Copy(id, bytes, copy));
+        unacknowledgedCost += Frame.cost(bytes);
     }
 
     @Override
@@ -92,13 +91,12 @@ final class OptimisticFlow implements Flow, Outgoing {
     /** Sends the refused frames again, from the head of the peer's queue. */
     @Override
     public boolean writeTo(Peer to) {
-        for (MemorySegment next = refused.peekFirst(); next != null; next = refused.peekFirst()) {
-            FrameWriter copy = to.begin(next.get(JAVA_LONG_UNALIGNED, 0), (int) next.byteSize());
+        for (Copy next = refused.peekFirst(); next != null; next = refused.peekFirst()) {
+            FrameWriter copy = to.begin(next.id, next.bytes);
             if (copy == null) {
                 return false;
             }
-            copy.payload(next, Frame.PREFIX_BYTES, next.byteSize() - Frame.PREFIX_BYTES)
-                    .end();
+            copy.payload(next.content, 0, next.bytes).end();
             refused.removeFirst();
         }
         resending = false;
@@ -179,7 +177,7 @@ final class OptimisticFlow implements Flow, Outgoing {
             }
             default -> throw frame.malformed("has the unknown signal " + signal);
         }
-        engine.driver().noteOutput(peer);
+        peer.pushLater();
     }
 
     private static void checkEpoch(boolean inStep, Frame frame) {
@@ -193,7 +191,7 @@ final class OptimisticFlow implements Flow, Outgoing {
             throw frame.malformed("acknowledges frames that were never sent");
         }
         for (; acknowledged != count; acknowledged++) {
-            unacknowledgedCost -= (int) unacknowledged.removeFirst().byteSize() + Frame.BOOKKEEPING_BYTES;
+            unacknowledgedCost -= Frame.cost(unacknowledged.removeFirst().bytes);
         }
     }
 
@@ -233,4 +231,6 @@ final class OptimisticFlow implements Flow, Outgoing {
     private void signal(int signal, int value) {
         Flow.signal(peer, traffic, signal, value);
     }
+
+    private record Copy(int id, int bytes, MemorySegment content) {}
 }

@@ -1,6 +1,5 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.memory.Detour;
 import java.util.ArrayList;
 
 /** The peers that have something to write, so that progress visits no others. Guarded by the engine lock. */
@@ -22,7 +21,7 @@ final class OutputList {
     /** Takes out a peer that has written all, where that is cheap; otherwise the next drain does. */
     @SuppressWarnings("ReferenceEquality") // There is one object for each peer.
     void removeIfLast(Peer peer) {
-        if (peer.listed && !draining && peers.getLast() == peer) {
+        if (!draining && peers.getLast() == peer) {
             peer.listed = false;
             peers.removeLast();
         }
@@ -30,13 +29,10 @@ final class OutputList {
 
     /** Lets each peer write, which may add others, and tells whether anything moved or is new. */
     boolean drain() {
-        return !peers.isEmpty() && drain(Detour.HOPS);
+        return !peers.isEmpty() && drainEach();
     }
 
-    private boolean drain(int hops) {
-        if (hops > 0) {
-            return drain(hops - 1);
-        }
+    private boolean drainEach() {
         draining = true;
         boolean worked = false;
         int kept = 0;
@@ -45,8 +41,7 @@ final class OutputList {
             Peer peer = peers.get(i);
             boolean moved = peer.drain();
             worked |= moved;
-            // A peer that only lacks credit is listed again when credit comes.
-            peer.listed = peer.hasBytesToWrite() || (moved && peer.hasQueued());
+            peer.listed = peer.needsDrain(moved);
             if (peer.listed) {
                 peers.set(kept++, peer);
             }

@@ -68,7 +68,7 @@ final class ProgressThread {
 
     @SuppressWarnings("ThreadPriorityCheck") // The program may be computing on this core.
     private void step() {
-        int polls = engine.rounds().polls();
+        int polls = engine.driver().polls();
         boolean attended = polls != pollsSeen && !summoned;
         pollsSeen = polls;
         long now = System.nanoTime();
@@ -82,7 +82,7 @@ final class ProgressThread {
                 engine.unlock();
             }
         } else {
-            engine.driver().progressUnlessBusy();
+            engine.progressUnlessBusy();
         }
         if (attended) {
             LockSupport.parkNanos(TICK_NANOS);

@@ -4,8 +4,6 @@ import dev.yonder.error.PeerFailedException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Which ranks have died and which have left. A rank that has left makes no more calls, but still serves its peers.
@@ -20,12 +18,10 @@ public final class Roster {
     private static final int DIED = FrameTable.CHANNEL + 3;
 
     private final Engine engine;
-    private final Map<Integer, String> deaths = new ConcurrentHashMap<>();
-    private final BitSet left = new BitSet();
     private final BitSet watched = new BitSet();
     private final List<Listener> listeners = new ArrayList<>();
     private final List<Peer> untold = new ArrayList<>();
-    private volatile boolean anyLost;
+    private volatile Membership membership = Membership.WHOLE;
     private boolean leaving;
     private boolean hasLeft;
 
@@ -40,24 +36,24 @@ public final class Roster {
         listeners.add(listener);
     }
 
-    /** Whether any rank has died or left. Needs no lock. */
-    public boolean anyLost() {
-        return anyLost;
+    /** Needs no lock. */
+    public Membership membership() {
+        return membership;
     }
 
     /** Needs no lock. */
     public boolean isDead(int rank) {
-        return anyLost && deaths.containsKey(rank);
+        return membership.isDead(rank);
     }
 
     /** The dead ranks in order. Needs no lock. */
     public int[] dead() {
-        return deaths.keySet().stream().mapToInt(Integer::intValue).sorted().toArray();
+        return membership.dead().toArray();
     }
 
     /** Whether a rank has died or left. */
     public boolean isLost(int rank) {
-        return anyLost && (left.get(rank) || deaths.containsKey(rank));
+        return membership.isLost(rank);
     }
 
     /**
@@ -66,10 +62,9 @@ public final class Roster {
      * @param need reads on from "while", as in "rank 0 was in barrier"
      */
     public PeerFailedException lost(int rank, String need) {
+        Membership now = membership;
         return new PeerFailedException(
-                rank,
-                !deaths.containsKey(rank),
-                "rank " + rank + " " + deaths.getOrDefault(rank, "left the job") + " while " + need);
+                rank, !now.isDead(rank), "rank " + rank + " " + now.fateOf(rank) + " while " + need);
     }
 
     /** The exception for a wait that needs a lost rank. */
@@ -124,11 +119,10 @@ public final class Roster {
 
     /** Tells whether the death was news. */
     private boolean bury(int rank, String cause, Source source) {
-        if (rank == engine.rank() || deaths.putIfAbsent(rank, cause) != null) {
+        if (rank == engine.rank() || isDead(rank)) {
             return false;
         }
-        anyLost = true;
-        engine.calm().disturb();
+        membership = membership.withDeath(rank, cause);
         for (Peer peer : List.copyOf(engine.directory().all())) {
             boolean isVictim = peer.rank() == rank;
             boolean isTold = isVictim ? source == Source.HEARSAY : source != Source.OWN_EXCLUSION;
@@ -153,9 +147,7 @@ public final class Roster {
     }
 
     private void noteLeft(int rank) {
-        left.set(rank);
-        anyLost = true;
-        engine.calm().disturb();
+        membership = membership.withDeparture(rank);
         List.copyOf(listeners).forEach(listener -> listener.lost(rank, false));
     }
 
@@ -164,7 +156,7 @@ public final class Roster {
             peer.bury();
             return;
         }
-        if (!deaths.isEmpty() && isAnotherRank(peer)) {
+        if (dead().length > 0 && isAnotherRank(peer)) {
             // No launcher reports a broken connection, so this peer may have no other source.
             engine.later(() -> tellDeaths(peer));
         }
@@ -177,7 +169,7 @@ public final class Roster {
 
     private void tellDeaths(Peer peer) {
         if (!engine.isFinishing()) {
-            deaths.forEach((rank, cause) -> peer.post(DIED, cause, rank));
+            membership.dead().forEach(rank -> peer.post(DIED, membership.fateOf(rank), rank));
         }
     }
 
@@ -191,7 +183,6 @@ public final class Roster {
     /** Notes that this rank makes no more calls. */
     public void beginLeaving() {
         leaving = true;
-        engine.calm().disturb();
     }
 
     /** Tells the peers that this rank has left, now and as they turn up. */

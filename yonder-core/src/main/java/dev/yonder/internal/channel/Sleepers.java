@@ -20,6 +20,7 @@ public final class Sleepers {
     private final List<Sleeper> spare = new ArrayList<>();
     private final Map<Thread, Stay> busy = new LinkedHashMap<>();
     private final Map<Thread, Stay> apart = new ConcurrentHashMap<>();
+    private int wakeUps;
 
     Sleepers(@Nullable Simulation simulation) {
         this.simulation = simulation;
@@ -66,6 +67,11 @@ public final class Sleepers {
 
     boolean hasConditions() {
         return !onConditions.isEmpty();
+    }
+
+    /** Changes whenever a thread is woken. */
+    int wakeUps() {
+        return wakeUps;
     }
 
     void wakeThoseWhoseConditionHolds() {
@@ -142,6 +148,7 @@ public final class Sleepers {
         @Override
         void run() {
             woken = true;
+            wakeUps++;
             if (simulation != null) {
                 simulation.wake(thread);
             } else {

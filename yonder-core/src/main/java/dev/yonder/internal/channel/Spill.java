@@ -1,10 +1,11 @@
 package dev.yonder.internal.channel;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import dev.yonder.internal.memory.BufferPool.Buffer;
 
-/** Frames whose sender could not wait, packed in a pooled buffer that stands in the peer's queue. */
+/**
+ * Frames whose sender could not wait, packed in a pooled buffer that stands in the peer's queue. A word with its size above
+ * its id precedes each.
+ */
 final class Spill extends FrameWriter implements Outgoing {
     private static final int USUAL_BYTES = 1 << 12;
 
@@ -17,19 +18,20 @@ final class Spill extends FrameWriter implements Outgoing {
     Spill(Engine engine, Traffic traffic, int firstFrameBytes) {
         this.engine = engine;
         this.traffic = traffic;
-        this.buffer = engine.pool().take(Math.max(firstFrameBytes, USUAL_BYTES));
-        this.memory = buffer.chunk();
+        this.buffer = engine.pool().take(Math.max(Long.BYTES + firstFrameBytes, USUAL_BYTES));
         this.read = buffer.offset();
         this.packed = read;
         engine.countSpilled(traffic, buffer.capacity());
     }
 
     boolean fits(int bytes) {
-        return packed + bytes <= buffer.offset() + buffer.capacity();
+        return packed + Long.BYTES + bytes <= buffer.offset() + buffer.capacity();
     }
 
-    void open(long framePrefix) {
-        open(packed, framePrefix);
+    FrameWriter open(int id, int bytes) {
+        memory = buffer.memory();
+        cursor = packed;
+        return word(Frame.pair(bytes, id));
     }
 
     @Override
@@ -37,17 +39,24 @@ final class Spill extends FrameWriter implements Outgoing {
         packed = cursor;
     }
 
+    /** The frames leave when their turn comes. */
+    @Override
+    public void send() {
+        end();
+    }
+
     @Override
     public boolean writeTo(Peer peer) {
         while (read < packed) {
-            long next = memory.get(JAVA_LONG_UNALIGNED, read);
-            FrameWriter copy = peer.begin(next, Frame.bytes(next));
+            long label = buffer.memory().getLong(read);
+            int bytes = Frame.high(label);
+            FrameWriter copy = peer.begin(Frame.low(label), bytes);
             if (copy == null) {
                 return false;
             }
-            copy.payload(memory, read + Frame.PREFIX_BYTES, Frame.bytes(next) - Frame.PREFIX_BYTES)
-                    .end();
-            read += Frame.bytes(next);
+            copy.memory.copyFrom(copy.skip(bytes), buffer.memory(), read + Long.BYTES, bytes);
+            copy.end();
+            read += Long.BYTES + bytes;
         }
         return true;
     }

@@ -14,47 +14,40 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How a thread waits: it drives progress while it spins, then while it yields, and then sleeps and leaves progress to the
- * progress threads. Callers hold no lock. A wait throws if the thread is interrupted or the job fails or ends.
+ * progress threads. Callers hold no lock, except in {@link #spin}. A wait throws if the thread is interrupted or the job
+ * fails or ends.
  */
 public final class Waiting {
     public static final long FOREVER = Long.MAX_VALUE;
 
-    /** Reading the clock costs as much as a poll of shared memory. */
-    private static final int POLLS_PER_CLOCK_READING = 64;
+    /** Outcomes of a poll: something moved; another thread has polled since this one last did. */
+    private static final int WORKED = 1;
+
+    private static final int SHARED = 2;
 
     /** A simulated network moves only while threads rest, so a loop of tests must rest too. */
     private static final long SIMULATED_TEST_NANOS = 200_000;
-
-    /** A yield that finds no other thread to run returns sooner than this. */
-    private static final long LONE_YIELD_NANOS = 2_000;
-
-    /** The shortest nap lasts 50 microseconds, which is little beside so many yields. */
-    private static final int SHARED_YIELDS_PER_NAP = 256;
 
     /** A wait that has kept finding other work for this long is listed with the sleeping ones. */
     private static final long BUSY_NANOS = 20_000_000;
 
     private final Engine engine;
+    private final EngineLock lock;
     private final Driver driver;
     private final Meter meter;
+    private final Spinner spinner;
     private final boolean simulated;
-    private final long spinNanos;
     private final long pollNanos;
     private final Warnings warnings;
 
-    /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
-    private boolean coreIsShared;
-
-    /** How many yields in a row ran another thread, where each rank could have a core. Also a hint. */
-    private int sharedYields;
-
-    Waiting(Engine engine, Settings settings, boolean crowded) {
+    Waiting(Engine engine, EngineLock lock, Settings settings, boolean crowded) {
         this.engine = engine;
+        this.lock = lock;
         this.driver = engine.driver();
         this.meter = engine.meter();
         this.simulated = engine.simulation() != null;
-        this.spinNanos = crowded ? 0 : settings.number(Setting.SPIN);
-        this.pollNanos = spinNanos + settings.number(Setting.YIELD);
+        this.spinner = new Spinner(engine, lock, crowded ? 0 : settings.number(Setting.SPIN));
+        this.pollNanos = spinner.spinNanos() + settings.number(Setting.YIELD);
         this.warnings = engine.warnings();
     }
 
@@ -67,11 +60,7 @@ public final class Waiting {
     }
 
     long spinNanos() {
-        return spinNanos;
-    }
-
-    boolean maySpin() {
-        return spinNanos > 0 && !coreIsShared && !Thread.currentThread().isVirtual();
+        return spinner.spinNanos();
     }
 
     /** Waits for an operation, and gives its result or throws its failure. */
@@ -82,18 +71,37 @@ public final class Waiting {
     }
 
     public void await(Wait wait) {
-        if (!wait.isOver()) {
-            await(wait, FOREVER);
-        }
+        await(wait, FOREVER);
     }
 
     /** Waits, and tells whether the wait was over in time. */
     public boolean await(Wait wait, long timeoutNanos) {
-        return meter.watchesWaits() ? awaitTimed(wait, timeoutNanos) : awaitUntimed(wait, timeoutNanos);
+        return wait.isOver() || spinUnlessBusy(wait, timeoutNanos) || awaitAfterSpin(wait, timeoutNanos);
     }
 
-    private boolean awaitTimed(Wait wait, long timeoutNanos) {
-        if (wait.isIdle()) {
+    /**
+     * The first part of a wait, for a caller that holds the lock once. It lasts microseconds.
+     *
+     * @return whether the wait is over; if not, the caller frees the lock and calls {@link #awaitAfterSpin}
+     */
+    public boolean spin(Wait wait, long timeoutNanos) {
+        return wait.isOver() || (!simulated && spinner.spin(wait, timeoutNanos, meter.counts()));
+    }
+
+    private boolean spinUnlessBusy(Wait wait, long timeoutNanos) {
+        if (simulated || !lock.tryLock()) {
+            return false;
+        }
+        try {
+            return spinner.spin(wait, timeoutNanos, meter.counts());
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    /** The rest of a wait. Tells whether it was over in time. */
+    public boolean awaitAfterSpin(Wait wait, long timeoutNanos) {
+        if (!meter.watchesWaits() || wait.isIdle()) {
             return awaitUntimed(wait, timeoutNanos);
         }
         int peer;
@@ -113,22 +121,11 @@ public final class Waiting {
     }
 
     private boolean awaitUntimed(Wait wait, long timeoutNanos) {
-        if (simulated || Thread.currentThread().isVirtual()) {
-            return wait.isOver() || sleep(wait, System.nanoTime(), timeoutNanos, wait.isIdle());
-        }
-        if (spinNanos > 0 && timeoutNanos > 0 && !coreIsShared) {
-            for (int i = 0; i < POLLS_PER_CLOCK_READING; i++) {
-                int outcome = driver.poll();
-                if (wait.isOver()) {
-                    return true;
-                }
-                if ((outcome & Driver.SHARED) != 0) {
-                    return awaitSlowly(wait, timeoutNanos, true);
-                }
-                Thread.onSpinWait();
-            }
-        }
-        return awaitSlowly(wait, timeoutNanos, false);
+        long start = System.nanoTime();
+        return wait.isOver()
+                || (simulated
+                        ? sleep(wait, start, timeoutNanos, wait.isIdle())
+                        : pollAndYield(wait, start, timeoutNanos, false));
     }
 
     /** Makes one round of progress, and tells whether the wait is over. */
@@ -140,7 +137,7 @@ public final class Waiting {
             return !Thread.currentThread().isInterrupted()
                     && sleep(wait, System.nanoTime(), SIMULATED_TEST_NANOS, wait.isIdle());
         }
-        driver.poll();
+        poll(wait, 0);
         if (wait.isOver()) {
             return true;
         }
@@ -148,27 +145,37 @@ public final class Waiting {
         return false;
     }
 
+    /** Makes a round of progress unless another thread has the lock. If it is alone and found work, it spins for more. */
+    private int poll(Wait wait, long timeoutNanos) {
+        if (!lock.tryLock()) {
+            return 0;
+        }
+        try {
+            int outcome = driver.takeOver() ? SHARED : 0;
+            outcome |= driver.progress() ? WORKED : 0;
+            if (outcome == WORKED && timeoutNanos > 0 && !wait.isOver()) {
+                spinner.spin(wait, timeoutNanos, false);
+            }
+            return outcome;
+        } finally {
+            engine.unlock();
+        }
+    }
+
     /**
      * Polls for as long as there was work lately, so that a rank in a wait serves its peers at full speed. Where several
      * threads poll, each yields, as they may share a core, and all but the busiest soon sleep.
      */
-    private boolean awaitSlowly(Wait wait, long timeoutNanos, boolean sharedAtFirst) {
-        return awaitSlowly(wait, System.nanoTime(), timeoutNanos, sharedAtFirst, false);
-    }
-
-    private boolean awaitSlowly(Wait wait, long start, long timeoutNanos, boolean sharedAtFirst, boolean listed) {
+    private boolean pollAndYield(Wait wait, long start, long timeoutNanos, boolean listed) {
+        // A virtual thread's yield keeps the core from other processes.
+        long idleNanos = Thread.currentThread().isVirtual() ? spinner.spinNanos() : pollNanos;
         long lastWork = listed ? System.nanoTime() : start;
-        boolean shared = sharedAtFirst;
+        boolean shared = false;
         boolean warned = wait.isIdle();
-        for (long now = lastWork; now - lastWork < pollNanos; ) {
-            boolean spin = !shared && !coreIsShared && now - lastWork < spinNanos && timeoutNanos > 0;
-            int outcome = 0;
-            for (int i = spin ? POLLS_PER_CLOCK_READING : 1; i > 0 && outcome == 0; i--) {
-                outcome = driver.poll();
-                if (wait.isOver()) {
-                    return true;
-                }
-                Thread.onSpinWait();
+        for (long now = lastWork; now - lastWork < idleNanos; ) {
+            int outcome = poll(wait, shared ? 0 : timeoutNanos - (now - start));
+            if (wait.isOver()) {
+                return true;
             }
             now = System.nanoTime();
             if (now - start >= timeoutNanos) {
@@ -176,28 +183,31 @@ public final class Waiting {
             }
             checkMayWait(wait);
             if (!listed && now - start >= BUSY_NANOS) {
-                return awaitListed(wait, start, timeoutNanos, shared);
+                return awaitListed(wait, start, timeoutNanos);
             }
             // Listing starts this method afresh, which would forget an earlier warning.
             warned = warned || (listed && warnIfLong(wait, now - start));
-            shared |= (outcome & Driver.SHARED) != 0;
-            if (outcome == Driver.WORKED && !shared) {
+            shared |= (outcome & SHARED) != 0;
+            if (outcome == WORKED && !shared && !Thread.currentThread().isVirtual()) {
                 lastWork = now;
-            } else if (!spin) {
-                now = yieldCore(now);
+            } else {
+                now = spinner.yieldCore(now);
+                if (wait.isOver()) {
+                    return true;
+                }
             }
         }
         return sleep(wait, start, timeoutNanos, warned);
     }
 
     /** A wait that serves busy peers may never sleep. It must be known all the same, and hear if its peer leaves. */
-    private boolean awaitListed(Wait wait, long start, long timeoutNanos, boolean shared) {
+    private boolean awaitListed(Wait wait, long start, long timeoutNanos) {
         try {
             engine.run(() -> {
                 engine.sleepers().addBusy(wait, start);
                 wait.beforeSleep();
             });
-            return awaitSlowly(wait, start, timeoutNanos, shared, true);
+            return pollAndYield(wait, start, timeoutNanos, true);
         } finally {
             engine.run(engine.sleepers()::removeBusy);
         }
@@ -205,24 +215,6 @@ public final class Waiting {
 
     private boolean warnIfLong(Wait wait, long waitedNanos) {
         return waitedNanos >= warnings.limitNanos() && warnings.ifLong(() -> describe(wait), waitedNanos);
-    }
-
-    /**
-     * Linux looks for an idle core when a thread wakes, and not when it yields. So two ranks that meet on one core would
-     * take turns there for up to 200 ms while another idles, unless one of them naps now and then.
-     */
-    @SuppressWarnings("ThreadPriorityCheck") // Ranks that share a core must let each other run.
-    private long yieldCore(long before) {
-        sharedYields = coreIsShared && spinNanos > 0 ? sharedYields + 1 : 0;
-        if (sharedYields < SHARED_YIELDS_PER_NAP) {
-            Thread.yield();
-        } else {
-            sharedYields = 0;
-            LockSupport.parkNanos(1);
-        }
-        long after = System.nanoTime();
-        coreIsShared = after - before > LONE_YIELD_NANOS;
-        return after;
     }
 
     private boolean sleep(Wait wait, long start, long timeoutNanos, boolean warnedAlready) {

@@ -19,6 +19,7 @@ public final class BufferPool implements AutoCloseable {
     private final long[] allocatedByShift = new long[Integer.SIZE];
     private long allocatedBytes;
     private long takenBytes;
+    private int users = 1;
 
     /** Takes a buffer of at least this size, aligned to 32 bytes, with whatever it held before. */
     public Buffer take(int bytes) {
@@ -50,28 +51,36 @@ public final class BufferPool implements AutoCloseable {
         long size = 1L << shift;
         long chunkBytes = Math.max(size, Math.clamp(allocatedByShift[shift], FIRST_CHUNK_BYTES, LARGEST_CHUNK_BYTES));
         MemorySegment chunk = arena.allocate(chunkBytes, CACHE_LINE_BYTES);
+        RawMemory memory = RawMemory.of(chunk);
         allocatedByShift[shift] += chunkBytes;
         allocatedBytes += chunkBytes;
-        Buffer first = new Buffer(chunk, chunkBytes - size, shift, null);
+        Buffer first = new Buffer(memory, chunkBytes - size, shift, null);
         while (first.offset > 0) {
-            first = new Buffer(chunk, first.offset - size, shift, first);
+            first = new Buffer(memory, first.offset - size, shift, first);
         }
         return first;
     }
 
+    /** Keeps the memory until a further {@link #close}, for a thread that reads its buffers without the lock. */
+    public void retain() {
+        users++;
+    }
+
     @Override
     public void close() {
-        arena.close();
+        if (--users == 0) {
+            arena.close();
+        }
     }
 
     /** A range of a chunk. */
-    public static final class Buffer {
-        private final MemorySegment chunk;
+    public final class Buffer {
+        private final RawMemory chunk;
         private final long offset;
         private final int shift;
         private @Nullable Buffer next;
 
-        private Buffer(MemorySegment chunk, long offset, int shift, @Nullable Buffer next) {
+        private Buffer(RawMemory chunk, long offset, int shift, @Nullable Buffer next) {
             this.chunk = chunk;
             this.offset = offset;
             this.shift = shift;
@@ -79,6 +88,14 @@ public final class BufferPool implements AutoCloseable {
         }
 
         public MemorySegment chunk() {
+            return chunk.segment();
+        }
+
+        /** The chunk, for use until the engine lock is freed. */
+        public RawMemory memory() {
+            if (users <= 0) {
+                throw new IllegalStateException("the rank has left the job");
+            }
             return chunk;
         }
 

@@ -5,7 +5,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.MemorySegment.Scope;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,7 @@ public final class Loan {
     private final @Nullable Arena own;
     private @Nullable MemorySegment copyBackTo;
     private @Nullable Scope steadyScope;
-    private @Nullable List<Runnable> devices;
+    private @Nullable List<Runnable> beforeRecall;
     private boolean ended;
     private boolean patient;
 
@@ -143,12 +142,12 @@ public final class Loan {
     }
 
     /** Copies into the lent memory, or drops the bytes if the loan no longer holds. */
-    public void write(long offset, MemorySegment source, long sourceOffset, long bytes) {
+    public void write(long offset, RawMemory source, long sourceOffset, long bytes) {
         if (ended) {
             return;
         }
         try {
-            Segments.copyApart(source, sourceOffset, memory, offset, bytes);
+            source.copyTo(sourceOffset, memory, offset, bytes);
         } catch (IllegalStateException closed) {
             if (memory.scope().isAlive()) {
                 throw closed;
@@ -191,28 +190,38 @@ public final class Loan {
         }
     }
 
-    /** Notes that a network device uses the memory. A recall runs the action, which returns once it has let go. */
-    public void lendToDevice(Runnable awaitRelease) {
-        if (devices == null) {
-            devices = new ArrayList<>();
+    /** Notes that a link or a device uses the memory between calls. A recall runs the action, which ends that use. */
+    public void beforeRecall(Runnable letGo) {
+        if (beforeRecall == null) {
+            beforeRecall = new ArrayList<>();
         }
-        devices.add(awaitRelease);
+        beforeRecall.add(letGo);
     }
 
-    /** Undoes {@link #lendToDevice}. */
-    public void takeFromDevice(Runnable awaitRelease) {
-        Objects.requireNonNull(devices).remove(awaitRelease);
+    /** Undoes {@link #beforeRecall}. */
+    public void forget(Runnable letGo) {
+        if (beforeRecall != null) {
+            beforeRecall.remove(letGo);
+        }
     }
 
-    /** Ends the loan: nothing touches the memory afterwards. Can be repeated. */
+    /** Whether its owner could free the memory while it is lent. */
+    public boolean mayBeFreed() {
+        return memory.isNative() && steadyScope() == null;
+    }
+
+    /** Ends the loan: nothing touches the memory afterwards, even if this throws. Can be repeated. */
     public void recall() {
-        if (devices != null) {
-            devices.forEach(Runnable::run);
+        try {
+            while (beforeRecall != null && !beforeRecall.isEmpty()) {
+                beforeRecall.removeLast().run();
+            }
+        } finally {
+            if (!ended && own != null) {
+                own.close();
+            }
+            ended = true;
         }
-        if (!ended && own != null) {
-            own.close();
-        }
-        ended = true;
     }
 
     /** The JDK tells the kinds of arena apart only by the classes of their scopes. */

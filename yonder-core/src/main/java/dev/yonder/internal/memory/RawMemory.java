@@ -15,6 +15,10 @@ public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
     private static final boolean UNSAFE_IS_EXPORTED =
             Object.class.getModule().isExported("jdk.internal.misc", RawMemory.class.getModule());
 
+    /** Stands in for memory that is not there yet. */
+    @SuppressWarnings("ClassInitializationDeadlock") // Only this class starts the initialization of its subclasses.
+    public static final RawMemory NONE = of(MemorySegment.NULL);
+
     final MemorySegment segment;
 
     RawMemory(MemorySegment segment) {

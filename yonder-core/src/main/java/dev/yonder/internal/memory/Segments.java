@@ -15,8 +15,6 @@ public final class Segments {
     private static final Class<? extends MemorySegment> DOUBLES =
             MemorySegment.ofArray(new double[0]).getClass();
 
-    private static final long LONGEST_BY_WORDS = 32;
-
     private Segments() {}
 
     /** The same native or mapped segment. */
@@ -27,11 +25,6 @@ public final class Segments {
     /** Whether a segment is native or mapped, by a test that tells the compiler its class. */
     public static boolean isKnown(MemorySegment segment) {
         return NATIVE.isInstance(segment);
-    }
-
-    /** Copies 8 bytes between native segments. */
-    public static void copyWord(MemorySegment source, long sourceOffset, MemorySegment result, long resultOffset) {
-        known(result).set(JAVA_LONG_UNALIGNED, resultOffset, known(source).get(JAVA_LONG_UNALIGNED, sourceOffset));
     }
 
     /** Copies into native memory. */
@@ -75,46 +68,12 @@ public final class Segments {
         }
     }
 
-    /** Copies between ranges that lie within their segments and do not overlap. */
-    public static void copy(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
-        if (bytes < Long.BYTES
-                || bytes > LONGEST_BY_WORDS
-                || source.getClass() != NATIVE
-                || destination.getClass() != NATIVE) {
-            copyApart(source, from, destination, to, bytes);
-            return;
-        }
-        long last = bytes - Long.BYTES;
-        destination.set(JAVA_LONG_UNALIGNED, to + last, source.get(JAVA_LONG_UNALIGNED, from + last));
-        if (last > 0) {
-            copyLeadingWords(source, from, destination, to, last);
-        }
-    }
-
-    private static void copyLeadingWords(
-            MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
-        destination.set(JAVA_LONG_UNALIGNED, to, source.get(JAVA_LONG_UNALIGNED, from));
-        if (bytes > Long.BYTES) {
-            destination.set(JAVA_LONG_UNALIGNED, to + 8, source.get(JAVA_LONG_UNALIGNED, from + 8));
-        }
-        if (bytes > 2 * Long.BYTES) {
-            destination.set(JAVA_LONG_UNALIGNED, to + 16, source.get(JAVA_LONG_UNALIGNED, from + 16));
-        }
-    }
-
     /**
-     * Copies as {@link MemorySegment#copy} does, in a call of its own. The JDK forces that method inline, where it makes
-     * kilobytes of code at each place; a rank's compiler threads would need seconds more, on cores that the ranks keep busy.
+     * Copies as {@link MemorySegment#copy} does. The JDK forces that method inline, where it makes kilobytes of code at each
+     * place, and the launcher keeps this one out of line.
      */
     public static void copyApart(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
-        copyApart(source, from, destination, to, bytes, Detour.HOPS);
-    }
-
-    private static void copyApart(
-            MemorySegment source, long from, MemorySegment destination, long to, long bytes, int hops) {
-        if (hops > 0) {
-            copyApart(source, from, destination, to, bytes, hops - 1);
-        } else if (NATIVE.isInstance(source) && NATIVE.isInstance(destination)) {
+        if (NATIVE.isInstance(source) && NATIVE.isInstance(destination)) {
             MemorySegment.copy(known(source), from, known(destination), to, bytes);
         } else {
             MemorySegment.copy(source, from, destination, to, bytes);

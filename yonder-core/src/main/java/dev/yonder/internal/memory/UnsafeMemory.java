@@ -88,7 +88,7 @@ final class UnsafeMemory extends RawMemory {
         if (KNOWS_ARRAYS && array != null && isWithin(source, sourceOffset, bytes)) {
             UNSAFE.copyMemory(array, base(array) + source.address() + sourceOffset, null, at(offset, bytes), bytes);
         } else {
-            MemorySegment.copy(source, sourceOffset, Segments.known(segment), offset, bytes);
+            Segments.copyIn(source, sourceOffset, segment, offset, bytes);
         }
     }
 
@@ -100,7 +100,7 @@ final class UnsafeMemory extends RawMemory {
             long to = base(array) + destination.address() + destinationOffset;
             UNSAFE.copyMemory(null, at(offset, bytes), array, to, bytes);
         } else {
-            MemorySegment.copy(Segments.known(segment), offset, destination, destinationOffset, bytes);
+            Segments.copyOut(segment, offset, destination, destinationOffset, bytes);
         }
     }
 

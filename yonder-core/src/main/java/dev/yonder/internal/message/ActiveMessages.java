@@ -1,7 +1,6 @@
 package dev.yonder.internal.message;
 
 import dev.yonder.error.WaitInterruptedException;
-import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
@@ -9,11 +8,9 @@ import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.memory.Detour;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Calls.Call;
 import dev.yonder.internal.message.Offer.Descriptor;
@@ -28,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * A rank's table of user handlers, and the sending of messages to them.
  *
  * <p>An EAGER frame has the endpoint's key, a call's number if a reply is awaited, and the payload. A LARGE frame has the
- * key, the call's number or none, and an offer. The frame of the {@linkplain Calls lone call} has the key and the payload.
+ * key, the call's number or none, and an offer.
  */
-public final class ActiveMessages implements Burst.Sender {
+public final class ActiveMessages {
     private static final int EAGER = FrameTable.MESSAGE + 10;
     private static final int LARGE = FrameTable.MESSAGE + 11;
 
@@ -46,8 +43,6 @@ public final class ActiveMessages implements Burst.Sender {
     private final HandlerQueue queue;
     private final Backlog backlog;
     private final int eagerBytes;
-    private final Burst burst;
-    private final @Nullable Peer[] peers;
     private final Registry<Endpoint> endpoints = new Registry<>();
     private final List<Endpoint> closedEverywhere = new ArrayList<>();
     private int open;
@@ -60,8 +55,7 @@ public final class ActiveMessages implements Burst.Sender {
         this.calls = new Calls(engine, rendezvous, ledger);
         this.invocation = new Invocation(engine, calls);
         this.queue = new HandlerQueue(engine, rendezvous, ledger, calls, invocation);
-        this.burst = engine.burst();
-        this.peers = engine.directory().peers();
+
         this.backlog = new Backlog(engine);
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
         engine.frames()
@@ -69,8 +63,7 @@ public final class ActiveMessages implements Burst.Sender {
                         EAGER,
                         frame -> queue.add(
                                 frame, endpoint(frame), frame.words() > 1 ? frame.word(1) : Delivery.NO_CALL, null));
-        engine.frames()
-                .registerMessage(Calls.LONE_CALL, frame -> queue.add(frame, endpoint(frame), Calls.LONE_ID, null));
+
         engine.frames()
                 .register(LARGE, frame -> queue.add(frame, endpoint(frame), frame.word(1), Descriptor.read(frame, 2)));
     }
@@ -147,81 +140,26 @@ public final class ActiveMessages implements Burst.Sender {
         return engine.locked(() -> queue.caughtUp(rank -> senders.teamRank(rank) >= 0));
     }
 
-    /** Sends a copy of a payload that has not joined the engine's {@link Burst}. In a handler this never waits. */
+    /** Sends a copy of a payload. In a handler this never waits. */
     public void send(Endpoint endpoint, int teamRank, MemorySegment payload) {
-        send(endpoint, teamRank, payload, Detour.HOPS);
-    }
-
-    private void send(Endpoint endpoint, int teamRank, MemorySegment payload, int hops) {
-        if (hops > 0) {
-            send(endpoint, teamRank, payload, hops - 1);
-        } else {
-            send(endpoint, endpoint.members().jobRank(teamRank), payload, Delivery.NO_CALL);
-        }
-    }
-
-    @Override
-    public Traffic traffic() {
-        return Traffic.HANDLER;
-    }
-
-    @Override
-    public boolean isUntroubled() {
-        return !backlog.isHolding();
-    }
-
-    @Override
-    public void joined(int rank, int messages) {
-        ledger.sent(rank, messages);
+        send(endpoint, endpoint.members().jobRank(teamRank), payload, null);
     }
 
     /** Sends like {@link #send}, and gives the reply's completion. */
     public Completion<MemorySegment> call(Endpoint endpoint, int teamRank, MemorySegment payload) {
         int rank = endpoint.members().jobRank(teamRank);
-        Call sent = callByShortcut(endpoint, rank, payload);
-        return sent != null ? sent : callAnyhow(endpoint, rank, payload);
-    }
-
-    /** The call is noted once its message is on its way, which is soon enough while the lock is held. */
-    private @Nullable Call callByShortcut(Endpoint endpoint, int rank, MemorySegment payload) {
-        Shortcut shortcut = Shortcut.to(peers, rank);
-        if (shortcut == null || payload.byteSize() > eagerBytes) {
-            return null;
-        }
-        shortcut.lockToSend();
-        try {
-            if (backlog.isHolding()
-                    || calls.hasLoneCall()
-                    || !shortcut.send(Calls.LONE_KIND, endpoint.key(), payload)) {
-                return null;
-            }
-            ledger.sent(rank);
-            return calls.expectLone(rank, endpoint.name(), shortcut);
-        } finally {
-            shortcut.unlockAfterSending();
-        }
-    }
-
-    private Call callAnyhow(Endpoint endpoint, int rank, MemorySegment payload) {
-        Call call = engine.locked(() -> calls.expect(rank, endpoint.name()));
-        try {
-            send(endpoint, rank, payload, call.id);
-        } catch (WaitInterruptedException e) {
-            throw e; // The message still goes, so its reply must find the call.
-        } catch (RuntimeException e) {
-            engine.run(() -> calls.forget(call));
-            throw e;
-        }
+        Call call = calls.prepare(rank, endpoint.name());
+        send(endpoint, rank, payload, call);
         return call;
     }
 
     /** Sends a payload that is borrowed until the completion ends. */
-    public Completion.Plain sendAsync(Endpoint endpoint, int teamRank, MemorySegment payload) {
+    public Completion.Plain sendAsync(Endpoint endpoint, int teamRank, MemorySegment given) {
         int rank = endpoint.members().jobRank(teamRank);
-        Loan.checkBorrowable(payload);
+        MemorySegment payload = HandlerThread.borrowable(given);
         Loan.checkReadable(payload);
         if (payload.byteSize() > eagerBytes) {
-            return engine.locked(() -> offer(endpoint, rank, Loan.of(payload), Delivery.NO_CALL));
+            return engine.locked(() -> offer(endpoint, rank, Loan.of(payload), null));
         }
         return engine.locked(() -> {
             Peer peer = livePeer(endpoint, rank);
@@ -237,7 +175,7 @@ public final class ActiveMessages implements Burst.Sender {
         });
     }
 
-    private void send(Endpoint endpoint, int rank, MemorySegment payload, long callId) {
+    private void send(Endpoint endpoint, int rank, MemorySegment payload, @Nullable Call call) {
         boolean inHandler = HandlerThread.isCurrent();
         WaitInterruptedException interrupt = null;
         if (!inHandler) {
@@ -248,18 +186,18 @@ public final class ActiveMessages implements Burst.Sender {
                 interrupt = e;
             }
         }
-        deliver(endpoint, rank, payload, callId, inHandler);
+        deliver(endpoint, rank, payload, call, inHandler);
         if (interrupt != null) {
             throw interrupt;
         }
     }
 
-    private void deliver(Endpoint endpoint, int rank, MemorySegment payload, long callId, boolean inHandler) {
+    private void deliver(Endpoint endpoint, int rank, MemorySegment payload, @Nullable Call call, boolean inHandler) {
         if (payload.byteSize() > eagerBytes) {
-            sendLarge(endpoint, rank, payload, callId, inHandler);
+            sendLarge(endpoint, rank, payload, call, inHandler);
             return;
         }
-        Turn turn = sendEager(endpoint, rank, payload, callId, inHandler);
+        Turn turn = sendEager(endpoint, rank, payload, call, inHandler);
         if (turn != null) {
             engine.waiting().result(turn);
         }
@@ -267,9 +205,9 @@ public final class ActiveMessages implements Burst.Sender {
 
     /** Gives the turn to wait for, if the message had to be queued by a thread that can wait. */
     private @Nullable Turn sendEager(
-            Endpoint endpoint, int rank, MemorySegment payload, long callId, boolean inHandler) {
+            Endpoint endpoint, int rank, MemorySegment payload, @Nullable Call call, boolean inHandler) {
         int bytes = (int) payload.byteSize();
-        int words = callId == Delivery.NO_CALL ? 1 : 2;
+        int words = call == null ? 1 : 2;
         engine.lock();
         try {
             Peer peer = livePeer(endpoint, rank);
@@ -277,16 +215,18 @@ public final class ActiveMessages implements Burst.Sender {
             long spilledBefore = direct != null ? 0 : engine.spilledBytes(Traffic.HANDLER);
             FrameWriter frame = direct != null ? direct : peer.force(Traffic.HANDLER, EAGER, words, bytes);
             frame.word(endpoint.key());
-            if (words > 1) {
-                frame.word(callId);
+            if (call != null) {
+                frame.word(calls.nextId());
             }
             frame.payload(payload, 0, bytes).end();
             ledger.sent(rank);
             if (direct != null) {
-                // Each payload of a burst must be aligned where it lies.
-                boolean joinable =
-                        words == 1 && bytes % Long.BYTES == 0 && endpoint.body().neverHolds();
-                burst.packed(this, peer, endpoint.members().teamRank(rank), endpoint.key(), bytes, joinable);
+                peer.pushOrJoin();
+            }
+            // This is soon enough, as no reply is read before the lock is freed or the rank polls.
+            calls.expect(call);
+            if (direct != null) {
+                engine.pollBetweenSends(peer);
                 return null;
             }
             if (inHandler) {
@@ -301,9 +241,9 @@ public final class ActiveMessages implements Burst.Sender {
         }
     }
 
-    private void sendLarge(Endpoint endpoint, int rank, MemorySegment payload, long callId, boolean inHandler) {
+    private void sendLarge(Endpoint endpoint, int rank, MemorySegment payload, @Nullable Call call, boolean inHandler) {
         Loan source = inHandler ? Loan.copyOf(payload) : Loan.toRead(payload);
-        Offer offer = engine.locked(() -> offer(endpoint, rank, source, callId));
+        Offer offer = engine.locked(() -> offer(endpoint, rank, source, call));
         if (!inHandler) {
             offer.await();
             return;
@@ -314,7 +254,7 @@ public final class ActiveMessages implements Burst.Sender {
         });
     }
 
-    private Offer offer(Endpoint endpoint, int rank, Loan source, long callId) {
+    private Offer offer(Endpoint endpoint, int rank, Loan source, @Nullable Call call) {
         Peer peer;
         try {
             peer = livePeer(endpoint, rank);
@@ -322,13 +262,13 @@ public final class ActiveMessages implements Burst.Sender {
             source.recall();
             throw e;
         }
-        Offer offer = rendezvous.offer(rank, source, false, "a message for handler '" + endpoint.name() + "'");
+        Offer offer = rendezvous.offer(rank, source, false, () -> "a message for handler '" + endpoint.name() + "'");
         offer.describeIn(peer.force(Traffic.HANDLER, LARGE, 2 + Offer.WORDS, 0)
                         .word(endpoint.key())
-                        .word(callId))
-                .end();
+                        .word(call == null ? Delivery.NO_CALL : calls.nextId()))
+                .send();
         ledger.sent(rank);
-        peer.push();
+        calls.expect(call);
         return offer;
     }
 

@@ -50,10 +50,6 @@ final class Backlog implements Wait {
         turn.whenOver(() -> waitersBytes -= spilledBytes);
     }
 
-    boolean isHolding() {
-        return holding;
-    }
-
     /** Waits while the backlog is long. With no lock. */
     void holdBack() {
         if (holding) {

@@ -110,10 +110,10 @@ public final class BlockPool {
     /** The slab that holds all of some memory, if one does. */
     @Nullable
     Slab slabOf(MemorySegment memory) {
-        for (int i = 0; i < slabs.size(); i++) {
+        for (int i = 0; memory.isNative() && i < slabs.size(); i++) {
             Slab slab = slabs.get(i);
             long offset = memory.address() - slab.memory().address();
-            if (memory.isNative() && offset >= 0 && offset <= slab.memory().byteSize() - memory.byteSize()) {
+            if (offset >= 0 && offset <= slab.memory().byteSize() - memory.byteSize()) {
                 return slab;
             }
         }

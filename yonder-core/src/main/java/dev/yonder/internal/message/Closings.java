@@ -88,7 +88,7 @@ public final class Closings {
 
         private void tell(int rank, int type) {
             engine.peer(rank).post(type, key);
-            engine.peer(rank).pushUnlessBurst();
+            engine.peer(rank).pushOrJoin();
         }
     }
 }

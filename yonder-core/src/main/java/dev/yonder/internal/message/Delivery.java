@@ -15,16 +15,12 @@ final class Delivery {
     Endpoint endpoint;
     long callId;
     int cost;
-    /** Whether it is a call whose sender is likely to call again at once. */
-    boolean regular;
     /** An eager payload. */
     @Nullable
     Buffer buffer;
 
-    /** The messages of a burst lie one behind the other in the buffer, and each has this size. */
     int bytes;
 
-    int count;
     /** A payload that is still with its sender. */
     @Nullable
     Descriptor offered;

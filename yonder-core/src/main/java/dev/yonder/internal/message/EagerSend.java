@@ -40,7 +40,7 @@ public final class EagerSend extends Turn {
         if (!writeTo(peer)) {
             return enqueue();
         }
-        peer.pushUnlessBurst();
+        peer.pushOrJoin();
         written();
         return this;
     }

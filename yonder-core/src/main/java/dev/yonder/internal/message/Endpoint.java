@@ -9,10 +9,5 @@ public record Endpoint(Members members, long key, String name, Body body) {
     /** Runs the user's code for the message of the rank's {@link Invocation}. */
     public interface Body {
         void handle() throws Exception;
-
-        /** Whether it never puts a message off, so that several may come in one frame or take turns in one buffer. */
-        default boolean neverHolds() {
-            return false;
-        }
     }
 }

@@ -5,11 +5,10 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.channel.Shortcut;
 import dev.yonder.internal.channel.Threads;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.transport.Simulation;
@@ -23,11 +22,8 @@ import org.jspecify.annotations.Nullable;
  * runs a handler, so a slow one delays no wait, and none starts inside a monitor that the program holds.
  */
 final class HandlerQueue {
-    /** Messages handled between two visits to the engine lock, unless the last is the first of a burst. */
+    /** Messages handled between two visits to the engine lock. */
     private static final int BATCH = 64;
-
-    /** After so many lone calls of one rank with nothing between them, the thread looks for the next in that rank's ring. */
-    private static final int REGULAR_CALLS = 8;
 
     private static final int MOST_SPARE = 1 << 12;
 
@@ -37,6 +33,7 @@ final class HandlerQueue {
     private final Calls calls;
     private final Invocation invocation;
     private final Holds holds;
+    private final LargePayloads large = new LargePayloads();
     private final Work work = new Work();
     private final @Nullable Delivery[] batch = new Delivery[BATCH];
     private final AtomicLong finished = new AtomicLong();
@@ -46,8 +43,6 @@ final class HandlerQueue {
     private @Nullable Delivery spare;
     private int spareCount;
     private long arrived;
-    private int lastCaller;
-    private int callsInARow;
 
     HandlerQueue(Engine engine, Rendezvous rendezvous, Ledger ledger, Calls calls, Invocation invocation) {
         this.calls = calls;
@@ -55,7 +50,8 @@ final class HandlerQueue {
         this.rendezvous = rendezvous;
         this.ledger = ledger;
         this.invocation = invocation;
-        this.holds = new Holds(engine, this::handle, this::settle, work::succeed);
+        this.holds = new Holds(engine, this::handle, this::settleHeld, work::succeed);
+        engine.onInspection(large::inspect);
     }
 
     @Nullable
@@ -68,6 +64,8 @@ final class HandlerQueue {
         if (thread == null) {
             thread = new HandlerThread(engine.rank(), this::run);
             thread.start();
+            // A handler may still read its payload when the rank has stopped.
+            engine.pool().retain();
             Simulation simulation = engine.simulation();
             if (simulation != null) {
                 simulation.running(thread);
@@ -90,12 +88,10 @@ final class HandlerQueue {
         delivery.callId = callId;
         delivery.cost = frame.cost();
         delivery.offered = offered;
-        delivery.count = frame.payloads();
+
         if (offered == null) {
-            Buffer buffer = engine.pool().take(frame.payloadBytes());
-            frame.copyPayload(buffer.chunk(), buffer.offset());
-            delivery.buffer = buffer;
-            delivery.bytes = frame.bytesOfEach();
+            delivery.buffer = frame.keepPayload(engine.pool());
+            delivery.bytes = frame.payloadBytes();
         }
         if (last == null) {
             first = delivery;
@@ -104,10 +100,7 @@ final class HandlerQueue {
         }
         last = delivery;
         arrived++;
-        boolean again = callId == Calls.LONE_ID && frame.source() == lastCaller;
-        callsInARow = again ? Math.min(callsInARow + 1, REGULAR_CALLS) : 0;
-        lastCaller = frame.source();
-        delivery.regular = callsInARow == REGULAR_CALLS && endpoint.body().neverHolds();
+
         work.succeed();
     }
 
@@ -130,33 +123,40 @@ final class HandlerQueue {
 
     private void run() {
         try {
-            int count = 0;
-            while (true) {
-                count = exchange(count);
-                if (holds.anyReady()) {
-                    holds.resume();
-                } else if (count == 0) {
-                    Thread.interrupted(); // An interrupt that a handler left behind is not meant for this wait.
-                    engine.checkRunning();
-                    engine.waiting().await(work);
-                }
-                for (int i = 0; i < count; i++) {
-                    Delivery delivery = Objects.requireNonNull(batch[i]);
-                    if (!handleUnlessHeld(delivery)) {
-                        batch[i] = null;
-                    } else if (delivery.regular && count == 1) {
-                        serveRegular(delivery);
-                    }
-                }
+            for (int count = 0; ; ) {
+                count = handleBatch(exchange(count));
             }
         } catch (RuntimeException | Error e) {
             engine.fail(e);
         } finally {
+            invocation.revokePayloads();
+            engine.run(() -> {
+                large.free();
+                engine.pool().close();
+            });
             Simulation simulation = engine.simulation();
             if (simulation != null) {
                 simulation.resting();
             }
         }
+    }
+
+    /** Handles the batch, or waits if there is nothing to do. Gives the batch's size. */
+    private int handleBatch(int count) {
+        if (holds.anyReady()) {
+            holds.resume();
+        } else if (count == 0) {
+            Thread.interrupted(); // An interrupt that a handler left behind is not meant for this wait.
+            engine.checkRunning();
+            engine.waiting().awaitAfterSpin(work, Waiting.FOREVER);
+        }
+        for (int i = 0; i < count; i++) {
+            if (!handleUnlessHeld(Objects.requireNonNull(batch[i]))) {
+                batch[i] = null;
+            }
+        }
+        invocation.revokePayloads();
+        return count;
     }
 
     /** Settles the batch that was handled, and takes the next. */
@@ -173,10 +173,12 @@ final class HandlerQueue {
             finished.setRelease(finished.getPlain() + handled);
             if (first != null && handled > 0) {
                 engine.progress();
+            } else if (first == null && !holds.anyReady()) {
+                work.renew();
+                engine.waiting().spin(work, Waiting.FOREVER);
             }
             int count = 0;
-            for (int messages = 0; first != null && messages < BATCH; ) {
-                messages += first.count;
+            while (first != null && count < BATCH) {
                 batch[count++] = first;
                 first = first.next;
             }
@@ -196,7 +198,7 @@ final class HandlerQueue {
             delivery.buffer = null;
         }
         delivery.peer.release(Traffic.HANDLER, delivery.cost);
-        ledger.handled(delivery.peer.rank(), delivery.count);
+        ledger.handled(delivery.peer.rank());
         if (spareCount < MOST_SPARE) {
             delivery.next = spare;
             spare = delivery;
@@ -204,41 +206,9 @@ final class HandlerQueue {
         }
     }
 
-    /** Handles the calls that closely follow one that has just been handled, each in its place. */
-    private void serveRegular(Delivery delivery) {
-        while (takeNextCall(delivery)) {
-            invoke(delivery);
-        }
-    }
-
-    /** The new call takes over the credit that the last one still holds, unless a large reply has done so. */
-    private boolean takeNextCall(Delivery handled) {
-        Shortcut shortcut = handled.peer.shortcut();
-        Buffer buffer = handled.buffer;
-        if (shortcut == null || buffer == null || handled.cost == 0 || calls.isBehind(handled.peer)) {
-            return false;
-        }
-        engine.lock();
-        try {
-            if (first != null) {
-                return false;
-            }
-            // All that can be is counted before the wait. If no call comes, the delivery stands for no message.
-            ledger.handled(handled.peer.rank(), handled.count);
-            handled.count = 0;
-            finished.setRelease(finished.getPlain() + 1);
-            arrived++;
-            int bytes = shortcut.await(Calls.LONE_KIND, handled.endpoint.key(), buffer.capacity());
-            if (bytes < 0) {
-                return false;
-            }
-            shortcut.take(bytes, buffer.chunk(), buffer.offset());
-            handled.bytes = bytes;
-            handled.count = 1;
-            return true;
-        } finally {
-            shortcut.unlockAfterTaking();
-        }
+    private void settleHeld(Delivery delivery) {
+        invocation.revokePayloads();
+        settle(delivery);
     }
 
     private boolean handleUnlessHeld(Delivery delivery) {
@@ -271,7 +241,7 @@ final class HandlerQueue {
 
     /** A large payload is fetched only when its turn has come, so a rank holds one at a time. */
     private void handleLarge(Delivery delivery, Descriptor offered) {
-        Loan room = Loan.allocateNative(offered.bytes());
+        Loan room = roomFor(offered.bytes());
         try {
             Thread.interrupted();
             Completion.Plain pull = engine.locked(() -> rendezvous.pull(offered, room));
@@ -283,8 +253,19 @@ final class HandlerQueue {
             }
         } finally {
             delivery.fetched = null;
-            engine.run(room::recall);
+            invocation.revokePayloads();
+            engine.run(() -> large.giveBack(room));
         }
+    }
+
+    private Loan roomFor(long bytes) {
+        Loan room = engine.locked(() -> large.take(bytes));
+        if (room != null) {
+            return room;
+        }
+        Loan larger = LargePayloads.allocate(bytes);
+        engine.run(() -> large.adopt(larger));
+        return roomFor(bytes);
     }
 
     private void invoke(Delivery delivery) {

@@ -4,7 +4,6 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.BufferPool.Buffer;
-import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.message.Holds.Hold;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Invocation {
     private final Engine engine;
     private final Calls calls;
+    private final PayloadViews views = new PayloadViews();
     private @Nullable Delivery delivery;
     private boolean replied;
-
-    // The payload.
-    private MemorySegment memory = MemorySegment.NULL;
-    private long offset;
-    private long bytes;
 
     Invocation(Engine engine, Calls calls) {
         this.engine = engine;
@@ -27,7 +22,7 @@ public final class Invocation {
     }
 
     /**
-     * Runs the handler for each message of a delivery, and sees that a caller gets exactly one answer. Gives a failure that no
+     * Runs the handler for a delivery, and sees that a caller gets exactly one answer. Gives a failure that no
      * caller will hear of.
      */
     @Nullable
@@ -38,12 +33,7 @@ public final class Invocation {
             Endpoint.Body rest = next.hold == null ? null : next.hold.rest();
             next.hold = null;
             Endpoint.Body body = rest == null ? next.endpoint.body() : rest;
-            show(next);
             body.handle();
-            for (int left = next.count - 1; left > 0 && engine.isRunning(); left--) {
-                offset += bytes;
-                body.handle();
-            }
             if (awaitsReply()) {
                 reply(MemorySegment.NULL);
             }
@@ -59,17 +49,9 @@ public final class Invocation {
         }
     }
 
-    private void show(Delivery next) {
-        Buffer buffer = next.buffer;
-        if (buffer != null) {
-            memory = buffer.chunk();
-            offset = buffer.offset();
-            bytes = next.bytes;
-        } else {
-            memory = next.fetched == null ? MemorySegment.NULL : next.fetched.memory();
-            offset = 0;
-            bytes = memory.byteSize();
-        }
+    /** Ends the payloads that handlers have seen. It must precede the reuse of their memory. */
+    void revokePayloads() {
+        views.revoke();
     }
 
     /**
@@ -91,8 +73,13 @@ public final class Invocation {
     }
 
     public MemorySegment payload() {
-        current();
-        return Segments.known(memory).asSlice(offset, bytes);
+        Delivery message = current();
+        Buffer buffer = message.buffer;
+        if (buffer != null) {
+            return views.of(buffer.chunk(), buffer.offset(), message.bytes);
+        }
+        MemorySegment fetched = message.fetched == null ? MemorySegment.NULL : message.fetched.memory();
+        return views.of(fetched, 0, fetched.byteSize());
     }
 
     public boolean awaitsReply() {

@@ -18,11 +18,7 @@ public final class Ledger {
     }
 
     public void sent(int rank) {
-        sent(rank, 1);
-    }
-
-    void sent(int rank, int messages) {
-        account(rank).sent += messages;
+        account(rank).sent++;
     }
 
     /** Takes back a count, for a message that never left. */
@@ -31,11 +27,7 @@ public final class Ledger {
     }
 
     public void handled(int source) {
-        handled(source, 1);
-    }
-
-    void handled(int source, int messages) {
-        account(source).handled += messages;
+        account(source).handled++;
     }
 
     /** Keeps a team that has this rank and the other from being quiet until an operation here is over. */

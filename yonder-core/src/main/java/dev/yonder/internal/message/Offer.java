@@ -9,6 +9,7 @@ import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.meter.Meter;
+import java.util.function.Supplier;
 
 /** The sender's side of a rendezvous: a payload that waits to be pulled. When it ends, its loan has been recalled. */
 public final class Offer extends Completion.Plain {
@@ -26,9 +27,9 @@ public final class Offer extends Completion.Plain {
 
     private final Engine engine;
     private final long address;
-    private final String what;
+    private final Supplier<String> what;
 
-    Offer(Engine engine, long id, int rank, Loan source, long address, boolean needsCall, String what) {
+    Offer(Engine engine, long id, int rank, Loan source, long address, boolean needsCall, Supplier<String> what) {
         this.engine = engine;
         this.id = id;
         this.rank = rank;
@@ -36,14 +37,16 @@ public final class Offer extends Completion.Plain {
         this.address = address;
         this.needsCall = needsCall;
         this.what = what;
-        this.path = address < 0 || rank == engine.rank() ? TransferPath.MAPPED : TransferPath.CROSS_MEMORY;
+        this.path = BufferKind.at(address) == BufferKind.MAPPED || rank == engine.rank()
+                ? TransferPath.MAPPED
+                : TransferPath.CROSS_MEMORY;
     }
 
     /** Counts a payload that has gone. Under the engine lock. */
     void count(Peer peer) {
         Meter meter = engine.meter();
         if (meter.watchesTransfers()) {
-            meter.sent(rank, path, source.bytes());
+            meter.sentUnderLock(rank, path, source.bytes());
             if (path == TransferPath.STREAMED && Paths.cannotReadInPlace(peer, address, source.bytes())) {
                 meter.unreadable(rank, source.bytes());
             }
@@ -56,40 +59,49 @@ public final class Offer extends Completion.Plain {
     }
 
     /**
-     * Waits until the payload has been taken; with no lock. After an interrupt the message still goes, from a copy, so the
-     * caller's memory is free however this ends.
+     * Waits until the payload has been taken; with no lock. The caller's memory is free however this ends. After an
+     * interrupt the message still goes, from a copy.
      */
     public void await() {
         try {
             engine.waiting().result(this);
-        } catch (WaitInterruptedException e) {
-            engine.run(this::moveToCopy);
-            throw e;
-        } catch (RuntimeException e) {
-            engine.run(this::recall);
+        } catch (RuntimeException | Error e) {
+            leave(e instanceof WaitInterruptedException);
             throw e;
         }
     }
 
-    /** Frees the caller's memory, and lets the message go on from a copy. Under the engine lock. */
-    public void moveToCopy() {
-        if (!isOver() && source.holds()) {
-            Loan copy = Loan.copyOf(source.memory());
-            recall();
-            source = copy;
-            moved = true;
+    /**
+     * Frees the caller's memory, for a call that ends early. With no lock.
+     *
+     * @param goesOn whether the message goes on from a copy; if not, or if there is no room for one, its receive fails
+     */
+    public void leave(boolean goesOn) {
+        engine.lock();
+        Loan lent = source;
+        try {
+            if (goesOn && !isOver() && lent.holds()) {
+                source = Loan.copyOf(lent.memory());
+                moved = true;
+            }
+        } finally {
+            try {
+                lent.recall();
+            } finally {
+                engine.unlock();
+            }
         }
     }
 
     /** Frees the caller's memory at once, which spoils the transfer unless it has ended. Under the engine lock. */
     public void recall() {
-        engine.peer(rank).detach(source);
+
         source.recall();
     }
 
     @Override
     public String describe() {
-        return "rank " + rank + " to take " + what + " (" + source.bytes() + " bytes)";
+        return "rank " + rank + " to take " + what.get() + " (" + source.bytes() + " bytes)";
     }
 
     @Override

@@ -9,7 +9,17 @@ import dev.yonder.internal.transport.Link;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The one place that chooses how the bytes of a transfer move. Where it gives no copier, they are streamed. */
+/**
+ * The one place that chooses how the bytes of a transfer move. Within a host, each pair of {@link BufferKind}s has its
+ * copier. Between hosts, and where a copier cannot be had, the bytes are streamed.
+ *
+ * <pre>
+ * from \ to   HEAP                NATIVE              MAPPED
+ * HEAP        stream              stream              the sender copies
+ * NATIVE      stream              the kernel reads    the sender copies
+ * MAPPED      the receiver copies, whatever the destination
+ * </pre>
+ */
 final class Paths {
     /** Below this, two copies through a ring cost less than the system call and its page walk. */
     private static final long LEAST_REMOTE_READ_BYTES = 64 << 10;
@@ -45,35 +55,37 @@ final class Paths {
 
     /** The place in this rank's pool to which the sender should copy, if that is the best path. */
     long placeToFill(Peer peer, Descriptor offered, Loan into) {
-        return offered.address() < 0 ? Mappings.NO_PLACE : mappings.placeOf(into.memory(), peer);
+        return BufferKind.at(offered.address()) == BufferKind.MAPPED
+                ? Mappings.NO_PLACE
+                : mappings.placeOf(into.memory(), peer);
     }
 
     /** How the receiver can copy an offer by itself. */
     @Nullable
     Copier atReceiver(Pull pull, Descriptor offered) {
-        Peer peer = pull.peer;
-        Loan into = pull.into;
-        if (peer.rank() == engine.rank()) {
+        if (pull.peer.rank() == engine.rank()) {
             Offer own = offers.get(offered.id());
-            return own == null ? null : between(own.source, into);
+            return own == null ? null : between(own.source, pull.into);
         }
-        MemorySegment mapped = mappings.at(peer.rank(), offered.address(), offered.bytes());
-        if (mapped != null) {
-            return between(Loan.of(mapped), into);
+        BufferKind source = BufferKind.at(offered.address());
+        if (source == BufferKind.MAPPED) {
+            MemorySegment mapped = mappings.at(pull.peer.rank(), offered.address(), offered.bytes());
+            return mapped == null ? null : between(Loan.of(mapped), pull.into);
         }
-        if (!mayRead(peer, offered, into) || !readWins(pull)) {
-            return null;
-        }
-        Link link = peer.link();
+        boolean bothNative = source == BufferKind.NATIVE && BufferKind.at(pull.into.address()) == BufferKind.NATIVE;
+        return bothNative && mayRead(pull.peer, offered, pull.into) && readWins(pull) ? byKernel(pull, offered) : null;
+    }
+
+    private static Copier byKernel(Pull pull, Descriptor offered) {
+        Link link = pull.peer.link();
+        Loan into = pull.into;
         return (offset, bytes) -> into.holds()
                 && link.readMemory(offered.address() + offset, into.memory().asSlice(offset, bytes));
     }
 
     private static boolean mayRead(Peer peer, Descriptor offered, Loan into) {
         long distance = Math.floorMod(into.address() - offered.address(), PAGE_BYTES);
-        return offered.address() > 0
-                && into.address() != 0
-                && offered.bytes() >= LEAST_REMOTE_READ_BYTES
+        return offered.bytes() >= LEAST_REMOTE_READ_BYTES
                 && (distance == 0 || distance >= SLOW_DISTANCE_BYTES)
                 && peer.link().readsMemory();
     }
@@ -82,7 +94,7 @@ final class Paths {
     static boolean cannotReadInPlace(Peer peer, long address, long bytes) {
         return peer.transport().sharedMemory() != null
                 && bytes >= LEAST_REMOTE_READ_BYTES
-                && (address == 0 || !peer.link().readsMemory());
+                && (BufferKind.at(address) == BufferKind.HEAP || !peer.link().readsMemory());
     }
 
     /** Chooses by the times of earlier transfers of this size from this peer, and times this one. */

@@ -4,6 +4,7 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Paths.Copier;
@@ -60,8 +61,11 @@ public final class Pull extends Completion.Plain {
     }
 
     private void tell(int type, long place) {
-        peer.post(type, offerId, id, place);
-        peer.push();
+        peer.force(Traffic.CONTROL, type, 3, 0)
+                .word(offerId)
+                .word(id)
+                .word(place)
+                .send();
     }
 
     void judged(long verdict) {

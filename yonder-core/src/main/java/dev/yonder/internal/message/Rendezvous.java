@@ -7,20 +7,21 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.FrameTable.BulkHandler;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Paths.Copier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Moves payloads that are too large to send unasked, once the receiver has a place for them. Guarded by the engine lock.
  *
  * <p>The sender announces an {@link Offer}. The receiver answers CLEAR_TO_SEND, and DATA pieces go from the sender's memory
- * to the receiver's; or, on one host, it reads the sender's memory itself and answers TAKEN. Either way the sender ends with
- * a VERDICT, since only it can know that the source was still lent while it was read.
+ * to the receiver's; or, on one host, it reads the sender's memory itself and answers TAKEN. Only the sender can know that the source was still lent while it was read, so it ends with a VERDICT, unless its pieces say that the last of them is proof enough.
  *
  * <p>The receiver can also begin, with a request that names a {@link Pull}. The answer is OFFERED, REFUSED, or the DATA.
  */
@@ -70,7 +71,7 @@ public final class Rendezvous {
         engine.frames().register(SlicedCopy.ALMOST, frame -> {});
         engine.frames().register(OFFERED, this::offered);
         engine.frames().register(REFUSED, frame -> named(frame, 0).fail(Refusals.read(frame, 1)));
-        engine.frames().registerBulk(DATA, piece -> named(piece, 1).into);
+        engine.frames().registerBulk(DATA, new Pieces());
         engine.roster().listen(this::lost);
     }
 
@@ -84,7 +85,7 @@ public final class Rendezvous {
      *
      * @param needsCall whether the receiver's program must ask for it, which a rank that has left never does
      */
-    public Offer offer(int rank, Loan source, boolean needsCall, String what) {
+    public Offer offer(int rank, Loan source, boolean needsCall, Supplier<String> what) {
         long address = paths.addressFor(engine.peer(rank), source);
         Offer offer = new Offer(engine, ++lastId, rank, source, address, needsCall, what);
         offers.put(offer.id, offer);
@@ -116,7 +117,7 @@ public final class Rendezvous {
 
     /** Answers a request with a payload of the size that it asked for. */
     public Offer answer(int rank, long ticket, Loan source, String what) {
-        Offer offer = offer(rank, source, false, what);
+        Offer offer = offer(rank, source, false, () -> what);
         Peer peer = engine.peer(rank);
         if (ticket < 0) {
             stream(peer, offer, source, -ticket);
@@ -224,12 +225,20 @@ public final class Rendezvous {
             return;
         }
         offer.path = TransferPath.STREAMED;
-        peer.enqueue(Traffic.BULK, new BulkSend(Traffic.BULK, DATA, source, 0, source.bytes(), 0, pullId) {
-            @Override
-            public void written() {
-                judge(peer, offer, offer.source != source, pullId);
-            }
-        });
+        boolean needsVerdict = source.bytes() == 0 || BulkSend.maySpoil(peer, source);
+        peer.enqueue(
+                Traffic.BULK,
+                new BulkSend(Traffic.BULK, DATA, source, 0, source.bytes(), 0, pullId, needsVerdict ? 1 : 0) {
+                    @Override
+                    public void written() {
+                        if (needsVerdict || !reachedEnd()) {
+                            judge(peer, offer, offer.source != source, pullId);
+                        } else {
+                            offer.count(peer);
+                            end(offer, null);
+                        }
+                    }
+                });
     }
 
     private void judge(Peer peer, @Nullable Offer offer, boolean movedMeanwhile, long pullId) {
@@ -263,6 +272,22 @@ public final class Rendezvous {
         for (Pull pull : pulls.values()) {
             if (pull.peer.rank() == rank && died && !pull.reading) {
                 pull.fail(engine.roster().lost(rank, pull));
+            }
+        }
+    }
+
+    /** Takes DATA, whose header is the offset, the pull's number, and whether a verdict follows the last piece. */
+    private final class Pieces implements BulkHandler {
+        @Override
+        public Loan place(Frame piece) {
+            return named(piece, 1).into;
+        }
+
+        @Override
+        public void landed(Frame piece, @Nullable Loan place) {
+            Pull pull = named(piece, 1);
+            if (piece.word(0) + piece.payloadBytes() == pull.bytes && piece.word(2) == 0) {
+                pull.judged(WHOLE);
             }
         }
     }

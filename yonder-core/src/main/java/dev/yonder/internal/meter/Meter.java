@@ -1,11 +1,13 @@
 package dev.yonder.internal.meter;
 
 import dev.yonder.data.TransferPath;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's instruments: its counters and its Flight Recorder events. Thread-safe.
@@ -17,6 +19,10 @@ public final class Meter {
     private final int rank;
     private final boolean counts;
     private final Map<Integer, Tally> tallies = new ConcurrentHashMap<>();
+
+    /** The counts that are written under the engine lock, and so need no atomic updates. Indexed by peer + 1. */
+    private volatile @Nullable Tally[] lockedTallies = {};
+
     private final WaitClock waitClock = new WaitClock();
     private final boolean hasRecorder = Recorder.isInThisRuntime();
 
@@ -61,6 +67,22 @@ public final class Meter {
     /** Notes an operation whose bytes go to the peer. */
     public void sent(int peer, TransferPath path, long bytes) {
         transferred(peer, path, bytes, false);
+    }
+
+    /** Like {@link #sent}, and cheaper. Under the engine lock. */
+    public void sentUnderLock(int peer, TransferPath path, long bytes) {
+        if (counts) {
+            lockedTally(peer).addTransferAlone(path, bytes);
+        }
+        if (recordsTransfers) {
+            TransferEvent.record(rank, peer, path, bytes, false);
+        }
+    }
+
+    /** Counts a wait that has just ended, and throughout which the caller held the engine lock. */
+    public void waitedUnderLock(int peer, long nanos) {
+        lockedTally(peer).addWaitAlone(nanos);
+        waitClock.addUnderLock(nanos);
     }
 
     /** Notes an operation whose bytes go to the peer or, if they are fetched, come from it. */
@@ -113,6 +135,13 @@ public final class Meter {
     public Map<Integer, Tally> tallies() {
         Map<Integer, Tally> copy = new TreeMap<>();
         tallies.forEach((peer, tally) -> copy.put(peer, Tally.sum(List.of(tally))));
+        @Nullable Tally[] locked = lockedTallies;
+        for (int i = 0; i < locked.length; i++) {
+            Tally tally = locked[i];
+            if (tally != null) {
+                copy.put(i - 1, Tally.sum(List.of(tally, copy.getOrDefault(i - 1, new Tally()))));
+            }
+        }
         return copy;
     }
 
@@ -124,5 +153,17 @@ public final class Meter {
     private Tally tally(int peer) {
         Tally tally = tallies.get(peer);
         return tally != null ? tally : tallies.computeIfAbsent(peer, _ -> new Tally());
+    }
+
+    private Tally lockedTally(int peer) {
+        @Nullable Tally[] known = lockedTallies;
+        Tally tally = peer + 1 < known.length ? known[peer + 1] : null;
+        if (tally == null) {
+            tally = new Tally();
+            known = peer + 1 < known.length ? known : Arrays.copyOf(known, 2 * (peer + 1) + 1);
+            known[peer + 1] = tally;
+            lockedTallies = known;
+        }
+        return tally;
     }
 }

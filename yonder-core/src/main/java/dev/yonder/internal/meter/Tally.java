@@ -1,8 +1,9 @@
 package dev.yonder.internal.meter;
 
 import dev.yonder.data.TransferPath;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 
 /** The counts for one peer, or a sum of such. Thread-safe; a reader may see an operation that is counted in part. */
@@ -21,101 +22,128 @@ public final class Tally {
     private static final int SIZES = WAITED_NANOS + 1;
     private static final int COUNTS = SIZES + SIZE_CLASSES;
 
-    private final AtomicLongArray counts;
+    private static final VarHandle COUNT = MethodHandles.arrayElementVarHandle(long[].class);
+
+    private final long[] counts;
 
     public Tally() {
-        this.counts = new AtomicLongArray(COUNTS);
+        this.counts = new long[COUNTS];
     }
 
     /** The opposite of {@link #toArray}. */
     Tally(long[] counts) {
-        this.counts = new AtomicLongArray(Arrays.copyOf(counts, COUNTS));
+        this.counts = Arrays.copyOf(counts, COUNTS);
     }
 
     public static Tally sum(Iterable<Tally> tallies) {
         long[] sums = new long[COUNTS];
-        tallies.forEach(tally -> Arrays.setAll(sums, i -> sums[i] + tally.counts.get(i)));
+        tallies.forEach(tally -> Arrays.setAll(sums, i -> sums[i] + tally.get(i)));
         return new Tally(sums);
     }
 
     /** The counts, less the zeros at their end. */
     long[] toArray() {
         int length = COUNTS;
-        while (length > 0 && counts.get(length - 1) == 0) {
+        while (length > 0 && get(length - 1) == 0) {
             length--;
         }
-        return IntStream.range(0, length).mapToLong(counts::get).toArray();
+        return IntStream.range(0, length).mapToLong(this::get).toArray();
     }
 
     @SuppressWarnings("EnumOrdinal")
     void addTransfer(TransferPath path, long bytes, boolean fetched) {
-        counts.incrementAndGet(OPERATIONS + path.ordinal());
-        counts.addAndGet(BYTES + path.ordinal(), bytes);
-        counts.incrementAndGet(SIZES + Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, bytes - 1)));
+        add(OPERATIONS + path.ordinal(), 1);
+        add(BYTES + path.ordinal(), bytes);
+        add(sizeIndex(bytes), 1);
         if (fetched) {
-            counts.addAndGet(FETCHED_BYTES, bytes);
+            add(FETCHED_BYTES, bytes);
         }
     }
 
     void addUnreadable(long bytes) {
-        counts.addAndGet(UNREADABLE_BYTES, bytes);
+        add(UNREADABLE_BYTES, bytes);
     }
 
     void addStall() {
-        counts.incrementAndGet(STALLS);
+        add(STALLS, 1);
     }
 
     void addRecovery() {
-        counts.incrementAndGet(RECOVERIES);
+        add(RECOVERIES, 1);
     }
 
     void addWait(long nanos) {
-        counts.addAndGet(WAITED_NANOS, nanos);
+        add(WAITED_NANOS, nanos);
+    }
+
+    /** Like {@link #addTransfer}, for a tally that only one thread at a time writes. */
+    @SuppressWarnings("EnumOrdinal")
+    void addTransferAlone(TransferPath path, long bytes) {
+        counts[OPERATIONS + path.ordinal()]++;
+        counts[BYTES + path.ordinal()] += bytes;
+        counts[sizeIndex(bytes)]++;
+    }
+
+    /** Like {@link #addWait}, for a tally that only one thread at a time writes. */
+    void addWaitAlone(long nanos) {
+        counts[WAITED_NANOS] += nanos;
+    }
+
+    private static int sizeIndex(long bytes) {
+        return SIZES + Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, bytes - 1));
+    }
+
+    private void add(int index, long amount) {
+        COUNT.getAndAdd(counts, index, amount);
+    }
+
+    private long get(int index) {
+        return (long) COUNT.getOpaque(counts, index);
     }
 
     public long operations() {
         return IntStream.range(OPERATIONS, OPERATIONS + PATHS)
-                .mapToLong(counts::get)
+                .mapToLong(this::get)
                 .sum();
     }
 
     @SuppressWarnings("EnumOrdinal")
     public long operations(TransferPath path) {
-        return counts.get(OPERATIONS + path.ordinal());
+        return get(OPERATIONS + path.ordinal());
     }
 
     public long bytes() {
-        return IntStream.range(BYTES, BYTES + PATHS).mapToLong(counts::get).sum();
+        return IntStream.range(BYTES, BYTES + PATHS).mapToLong(this::get).sum();
     }
 
     @SuppressWarnings("EnumOrdinal")
     public long bytes(TransferPath path) {
-        return counts.get(BYTES + path.ordinal());
+        return get(BYTES + path.ordinal());
     }
 
     /** The part of {@link #bytes()} that came from the peer. */
     public long fetchedBytes() {
-        return counts.get(FETCHED_BYTES);
+        return get(FETCHED_BYTES);
     }
 
     /** The part of {@link #bytes()} that was streamed within a host where the peer could not have read it in place. */
     public long unreadableBytes() {
-        return counts.get(UNREADABLE_BYTES);
+        return get(UNREADABLE_BYTES);
     }
 
     public long operationsOfSize(int sizeClass) {
-        return counts.get(SIZES + sizeClass);
+        return get(SIZES + sizeClass);
     }
 
     public long creditStalls() {
-        return counts.get(STALLS);
+        return get(STALLS);
     }
 
     public long recoveries() {
-        return counts.get(RECOVERIES);
+        return get(RECOVERIES);
     }
 
     public long waitedNanos() {
-        return counts.get(WAITED_NANOS);
+        return get(WAITED_NANOS);
     }
 }

@@ -5,6 +5,7 @@ import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Digests;
+import dev.yonder.internal.protocol.tagged.Envelope;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -83,12 +84,12 @@ final class Invitations {
     }
 
     private void send(int rank, int tag, int value) {
-        messages.send(rank, tag, MemorySegment.ofArray(new int[] {value}), false);
+        messages.sends().send(rank, tag, MemorySegment.ofArray(new int[] {value}), false);
     }
 
     private int receive(int rank, int tag) {
         int[] value = new int[1];
-        messages.receive(rank, tag, MemorySegment.ofArray(value), null, Waiting.FOREVER);
+        messages.receives().receive(rank, tag, MemorySegment.ofArray(value), null, Waiting.FOREVER, Envelope::new);
         if (value[0] < 0) {
             throw new PeerFailedException(~value[0], "rank " + ~value[0] + " was lost while a sub-team needed it");
         }

@@ -1,63 +1,43 @@
 package dev.yonder.internal.transport;
 
+import dev.yonder.internal.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
-/** The outgoing stream to one peer. A write takes what fits now, which is nothing while a connection is being made. */
+/**
+ * The way to one peer, on which messages arrive whole and in order. A sender claims room, fills it in place and commits
+ * it. Committed messages may be held until {@link #flush}, so that small ones travel together.
+ */
 public interface Link {
+    long NO_ROOM = -1;
+
+    /** A message's id, which the transport carries for the layer above, is below this. */
+    int IDS = 1 << 23;
+
     /**
-     * Writes packed frames, and wakes the peer if it sleeps.
+     * Claims room for a message of up to {@link Peers#largestMessage} bytes. A claim that is not committed leaves no
+     * trace. What is sent to a peer that is gone vanishes, so that nobody waits for room.
      *
-     * @param packed a native buffer of the channel's, under 2 GiB, that is passed again and again
-     * @return the bytes taken
+     * @return its offset in {@link #buffer}, or {@link #NO_ROOM}, after which a later poll or flush may make room
      */
-    long write(MemorySegment packed, long offset, long bytes);
+    long claim(int bytes);
 
-    /**
-     * Writes packed frames and then a payload, which goes from its own memory with no staging copy if it is native.
-     * If the payload's arena has been closed, this throws {@code IllegalStateException} having taken nothing.
-     *
-     * @param bytes may be 0
-     * @param payload heap, native or mapped memory of any size and alignment
-     * @return the bytes taken from both together
-     */
-    long write(
-            MemorySegment packed,
-            long offset,
-            long bytes,
-            MemorySegment payload,
-            long payloadOffset,
-            long payloadBytes);
+    /** The memory of the last claim. It is valid until the next call to this link. */
+    RawMemory buffer();
 
-    /**
-     * The same for a native payload that stays allocated and unchanged for as long as the link {@link #readsPayload}, unless
-     * the peer is abandoned. The link may start on bytes that it counts as taken only in a later write, which must begin with
-     * them.
-     */
-    default long writeSteady(
-            MemorySegment packed,
-            long offset,
-            long bytes,
-            MemorySegment payload,
-            long payloadOffset,
-            long payloadBytes) {
-        return write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
-    }
+    /** Adds the message of the last claim to those that leave next. A full batch leaves at once. */
+    void commit(int id, int bytes);
 
-    /** Whether the link is at work on a steady payload's own memory. */
-    default boolean readsPayload() {
-        return false;
-    }
+    /** Hands on as much as the peer takes now, and wakes the peer if it sleeps. Tells whether that was anything. */
+    boolean flush();
 
-    /** The outgoing stream, if it lies in memory and has been used. */
-    default @Nullable InPlaceWriter inPlaceWriter() {
-        return null;
-    }
+    /** Whether committed messages wait for a further {@link #flush}. */
+    boolean hasUnsent();
 
-    /** The incoming stream, if it lies in memory and has been used. */
-    default @Nullable InPlaceReader inPlaceReader() {
-        return null;
-    }
+    /** The payload size into which a large transfer is best cut. Such a piece may be claimed with its header. */
+    int pieceBytes();
+
+    /** Frees what a link that has been idle for a while can do without. */
+    default void trim() {}
 
     /** Ends the peer's {@link Transport#sleep} without sending, after a change to memory that is shared with it. */
     default void ring() {}
@@ -76,11 +56,11 @@ public interface Link {
         return false;
     }
 
-    /** Whether the peer is known to have ended its streams in good order, after which it answers nothing. */
+    /** Whether the peer is known to have ended its links in good order, after which it answers nothing. */
     default boolean hasEnded() {
         return false;
     }
 
-    /** Drops the streams to and from a peer that is known to be dead. */
+    /** Drops all traffic to and from a peer that is known to be dead. */
     void abandon();
 }

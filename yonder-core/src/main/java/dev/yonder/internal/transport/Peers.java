@@ -1,11 +1,13 @@
 package dev.yonder.internal.transport;
 
+import dev.yonder.internal.memory.BufferPool;
+
 /** What a transport knows of the layers above it. Called only with the engine lock held. */
 public interface Peers {
     /** What the same transport of a peer published. The first call for a rank asks the launcher. */
     String address(int rank);
 
-    /** Where the bytes from a peer go. Always the same object for a rank. */
+    /** Where the messages from a peer go. Always the same object for a rank. */
     Receiver receiver(int rank);
 
     /**
@@ -21,4 +23,13 @@ public interface Peers {
      * @param awaited reads on from "waits for"
      */
     void standStill(int rank, String awaited, Runnable wait);
+
+    /** Where a transport takes the buffers in which it packs and reassembles messages. */
+    BufferPool pool();
+
+    /** The most bytes that any rank of the job claims for one message, apart from pieces. */
+    int largestMessage();
+
+    /** The most that a link's own send buffer may hold. It is more than the largest message. */
+    int sendBufferBytes();
 }

@@ -1,24 +1,36 @@
 package dev.yonder.internal.transport;
 
-import java.lang.foreign.MemorySegment;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.RawMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the incoming stream of one peer, cut anywhere. It always takes everything and never throws. During a call it may
- * open links, write to any link and abandon any link, but it does not poll.
+ * Takes the messages of one peer, and never throws. During a call it may open links, send on any link and abandon any
+ * link, but it does not poll.
  */
 public interface Receiver {
-    /** Takes the next bytes, from native memory that is valid during the call only. */
-    void receive(MemorySegment bytes, long offset, long length);
+    /**
+     * Takes a message where it lies. The memory is valid during the call only.
+     *
+     * @return false if the polling thread has what it waits for, so that further messages may wait for the next poll
+     */
+    boolean receive(int id, RawMemory memory, long offset, int bytes);
 
     /**
-     * The native memory in which the next bytes of the stream belong, if they are the rest of a large payload. A transport
-     * that can read straight into it does so, and calls {@link #placed}. If that read throws because the memory's arena
-     * was closed, it calls {@link #receive} instead.
+     * Takes the header of a message that a {@link GatheringLink} has sent with its payload apart. The header stays valid
+     * until {@link #placed}.
+     *
+     * @return where the payload goes, or null to drop it
      */
     @Nullable
-    MemorySegment placement();
+    Placement place(int id, RawMemory memory, long offset, int headerBytes, int payloadBytes);
 
-    /** Reports that the first bytes of the last {@link #placement} have been filled. */
-    void placed(long bytes);
+    /** Hears that the payload of the last {@link #place} has ended. */
+    void placed();
+
+    /** Hears that the peer has broken the transport's format. Nothing more comes from it. */
+    void garbled(String fault);
+
+    /** The start of a payload's room in lent memory. Bytes for a loan that no longer holds are dropped. */
+    record Placement(Loan loan, long offset) {}
 }

@@ -3,7 +3,7 @@ package dev.yonder.internal.transport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries one ordered, reliable stream of bytes in each direction between this rank and each peer.
+ * Carries messages, reliably and in order, in each direction between this rank and each peer.
  *
  * <p>The caller holds the rank's engine lock in every call to a transport or its links, except {@link #sleep}, {@link
  * #wake} and {@link #close}. So a transport needs no lock of its own, and must never wait. The caller may be a virtual
@@ -22,11 +22,11 @@ public interface Transport extends AutoCloseable {
     /** Starts serving. Peers may have begun to connect and write already. */
     void start(Peers peers);
 
-    /** Gives the stream to a peer. Called at most once per peer, on first use, and never for this rank itself. */
+    /** Gives the link to a peer. Called at most once per peer, on first use, and never for this rank itself. */
     Link link(int rank);
 
     /**
-     * Hands all that has arrived to the receivers, and advances connections. Waiting threads call this in a tight loop,
+     * Hands what has arrived to the receivers, and advances connections. It may stop once a receiver has enough. Waiting threads call this in a tight loop,
      * so with nothing to do it is cheap and allocates nothing.
      *
      * @return whether anything happened
@@ -37,8 +37,8 @@ public interface Transport extends AutoCloseable {
     void inspect(long nowNanos);
 
     /**
-     * Asks that {@link #sleep} end when bytes arrive, or when a link that refused bytes has room again. The caller then
-     * polls and retries its writes once more, and sleeps only if that found nothing.
+     * Asks that {@link #sleep} end when a message arrives, or when a link that refused a claim or a flush has room again. The caller then
+     * polls and retries its sends once more, and sleeps only if that found nothing.
      */
     void arm();
 
@@ -55,7 +55,7 @@ public interface Transport extends AutoCloseable {
     int connectedPeers();
 
     /**
-     * Announces the end of every stream, behind all that was written. Called repeatedly, between polls, once every rank
+     * Announces the end of every link, behind all that has been flushed. Called repeatedly, between polls, once every rank
      * has left.
      *
      * @return whether closing now loses nothing for any live peer

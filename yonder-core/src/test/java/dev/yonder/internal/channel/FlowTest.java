@@ -17,7 +17,7 @@ class FlowTest {
     private static final int TYPE = 250;
     private static final int WINDOW = 4096;
     private static final int POOL = 8192;
-    private static final int COST = Frame.cost(Frame.prefix(Traffic.TAGGED, TYPE, 1, 0));
+    private static final int COST = Frame.cost(Long.BYTES);
 
     private final List<List<Long>> arrived = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     private final long[] sent = new long[3];
@@ -110,13 +110,13 @@ class FlowTest {
         Peer peer = receiver.peer(1);
 
         peer.release(Traffic.TAGGED, full / 4 * COST);
-        assertThat(peer.hasBytesToWrite()).isFalse();
+        assertThat(peer.hasUnsent()).isFalse();
         peer.post(TYPE);
         job.settle();
         assertThat(sender.maySend(full / 4 * COST)).isTrue();
 
         peer.release(Traffic.TAGGED, (full / 2 + 1) * COST);
-        assertThat(peer.hasBytesToWrite()).isTrue();
+        assertThat(peer.hasUnsent()).isTrue();
         assertThat(window(1)).isEqualTo(WINDOW);
     }
 

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Link;
+import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.stream.ByteStream;
+import dev.yonder.internal.transport.stream.StreamLinks;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +28,9 @@ class StalledLinkTest {
     void controlFramesLeaveWheneverTheLinkFindsRoom(int refusedWrites) {
         List<Throwable> failures = new ArrayList<>();
         Settings settings = new Settings(Map.of());
-        Engine engine = new Engine(settings, 0, 2, true, List.of(transport()), (_, _, _, _) -> "", failures::add);
+        Transport transport = transport();
+        Engine engine = new Engine(settings, 0, 2, true, List.of(transport), (_, _, _, _) -> "", failures::add);
+        transport.start(engine.directory().viewFor(transport));
         Peer peer = engine.peer(1);
         while (!peer.isBackedUp()) {
             peer.post(TYPE, 0);
@@ -39,18 +44,20 @@ class StalledLinkTest {
         }
 
         assertThat(peer.isBackedUp()).isFalse();
-        assertThat(peer.hasBytesToWrite()).isFalse();
+        assertThat(peer.hasUnsent()).isFalse();
         assertThat(failures).isEmpty();
         engine.pool().close();
     }
 
     private Transport transport() {
-        Link link = stub(Link.class, (_, arguments) -> writesToRefuse-- > 0 ? 0L : arguments[2]);
-        return stub(Transport.class, (method, _) -> switch (method) {
+        ByteStream stream = stub(ByteStream.class, (_, arguments) -> writesToRefuse-- > 0 ? 0L : arguments[2]);
+        Link[] link = new Link[1];
+        return stub(Transport.class, (method, arguments) -> switch (method) {
             case "name" -> "stalled";
-            case "reaches" -> true;
+            case "reaches", "equals" -> true;
             case "poll" -> false;
-            case "link" -> link;
+            case "start" -> link[0] = StreamLinks.over(stream, 1, (Peers) arguments[0]);
+            case "link" -> link[0];
             default -> null;
         });
     }

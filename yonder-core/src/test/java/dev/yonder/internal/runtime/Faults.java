@@ -4,7 +4,6 @@ import dev.yonder.Internals;
 import dev.yonder.Team;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Shortcut;
 import java.util.function.Predicate;
 
 /** Faults that tests inject into a job whose ranks are threads. */
@@ -32,11 +31,6 @@ public final class Faults {
     public static int teamsKept(Team member) {
         Rank rank = Internals.rankOf(member);
         return rank.engine().locked(() -> rank.collectiveFrames().teams());
-    }
-
-    /** Whether a rank's lone frames to another can go in place. */
-    public static boolean hasShortcut(Team member, int jobRank) {
-        return Shortcut.to(Internals.rankOf(member).engine().directory().peers(), jobRank) != null;
     }
 
     /** Kills a rank as soon as it is seen to have sent so many more frames. */

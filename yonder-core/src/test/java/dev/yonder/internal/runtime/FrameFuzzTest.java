@@ -7,6 +7,8 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.stream.ByteStream;
+import dev.yonder.internal.transport.stream.StreamTransport;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +27,11 @@ class FrameFuzzTest {
                 failures::add);
         try {
             Engine engine = rank.engine();
+            ByteStream loopback =
+                    engine.locked(() -> ((StreamTransport) engine.peer(0).transport()).stream(0));
             int cut = stream.length == 0 ? 0 : Byte.toUnsignedInt(stream[stream.length - 1]) % stream.length;
-            engine.run(() -> engine.peer(0).link().write(MemorySegment.ofArray(stream), 0, cut));
-            engine.run(() -> engine.peer(0).link().write(MemorySegment.ofArray(stream), cut, stream.length - cut));
+            engine.run(() -> loopback.write(MemorySegment.ofArray(stream), 0, cut));
+            engine.run(() -> loopback.write(MemorySegment.ofArray(stream), cut, stream.length - cut));
             engine.run(engine::progress);
         } finally {
             rank.stop(false);

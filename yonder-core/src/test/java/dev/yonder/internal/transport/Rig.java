@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** The started transports of one job, all driven by the test's thread, which so stands in for each engine lock. */
 public final class Rig implements AutoCloseable {
@@ -18,11 +19,20 @@ public final class Rig implements AutoCloseable {
     private long lastInspection = System.nanoTime();
 
     public Rig(List<? extends Transport> transports) {
+        this(transports, rank -> rank.transport().start(rank));
+    }
+
+    /** A rig that drives the byte streams beneath the messages. */
+    public static Rig ofStreams(List<? extends Transport> transports) {
+        return new Rig(transports, TestRank::startStreams);
+    }
+
+    private Rig(List<? extends Transport> transports, Consumer<TestRank> start) {
         List<String> addresses = transports.stream().map(Transport::address).toList();
         ranks = transports.stream()
                 .map(transport -> new TestRank(transport, addresses::get))
                 .toList();
-        ranks.forEach(rank -> rank.transport().start(rank));
+        ranks.forEach(start);
     }
 
     public static byte[] randomBytes(long seed, int length) {
@@ -54,6 +64,7 @@ public final class Rig implements AutoCloseable {
             for (TestRank rank : ranks) {
                 if (!rank.isClosed()) {
                     happened |= rank.transport().poll();
+                    happened |= rank.flush();
                     if (inspect) {
                         rank.transport().inspect(now);
                     }
@@ -70,8 +81,8 @@ public final class Rig implements AutoCloseable {
         MemorySegment source = nativeCopy(bytes);
         long[] taken = {0};
         pumpUntil(() -> {
-            taken[0] += rank(from).link(to).write(source, taken[0], bytes.length - taken[0]);
-            return taken[0] == bytes.length;
+            taken[0] += rank(from).offer(to, source, taken[0], bytes.length - taken[0]);
+            return taken[0] == bytes.length && !rank(from).hasUnsent();
         });
     }
 

@@ -3,10 +3,12 @@ package dev.yonder.internal.transport;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.yonder.internal.memory.Loan;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -80,47 +82,70 @@ public abstract class TransportContract {
     }
 
     @Test
-    void payloadFollowsPackedBytesFromHeapOrNativeMemory() {
-        byte[] stream = randomBytes(4, 700_001);
-        for (MemorySegment payload : List.of(MemorySegment.ofArray(stream), nativeCopy(stream))) {
-            for (int packedBytes : new int[] {0, 37, 100_003}) {
+    void messagesKeepTheirIdsAndBoundsAndAnAbandonedClaimLeavesNoTrace() {
+        SplittableRandom plan = new SplittableRandom(4);
+        List<TestRank.Arrived> sent = new ArrayList<>();
+        try (Rig rig = start(2)) {
+            for (int i = 0; i < 500; i++) {
+                int id = i == 0 ? Link.IDS - 1 : plan.nextInt(Link.IDS);
+                int bytes = i == 1 ? TestRank.LARGEST_MESSAGE : plan.nextInt(1 << plan.nextInt(15));
+                rig.rank(0).link(1).claim(plan.nextInt(TestRank.LARGEST_MESSAGE));
+                rig.pumpUntil(() -> rig.rank(0).send(1, id, MemorySegment.ofArray(new byte[bytes])));
+                sent.add(new TestRank.Arrived(id, bytes));
+            }
+            rig.pumpUntil(() -> rig.rank(1).messages(0).size() >= sent.size());
+            assertThat(rig.rank(1).messages(0)).isEqualTo(sent);
+        }
+    }
+
+    @Test
+    void payloadLeavesFromHeapOrNativeMemoryBehindItsHeader() {
+        byte[] message = randomBytes(4, 700_001);
+        for (MemorySegment source : List.of(MemorySegment.ofArray(message), nativeCopy(message))) {
+            for (int headerBytes : new int[] {0, 40}) {
                 try (Rig rig = start(2)) {
-                    MemorySegment packed = nativeCopy(Arrays.copyOf(stream, packedBytes + 1));
-                    long[] taken = {0};
-                    rig.pumpUntil(() -> {
-                        long inPacked = Math.min(taken[0], packedBytes);
-                        long inPayload = Math.max(taken[0], packedBytes);
-                        taken[0] += rig.rank(0)
-                                .link(1)
-                                .write(
-                                        packed,
-                                        inPacked,
-                                        packedBytes - inPacked,
-                                        payload,
-                                        inPayload,
-                                        stream.length - inPayload);
-                        return taken[0] == stream.length;
-                    });
-                    rig.pumpUntil(() -> rig.rank(1).receivedBytes(0) >= stream.length);
-                    assertThat(Arrays.mismatch(rig.rank(1).received(0), stream)).isEqualTo(-1);
+                    attach(rig, Loan.of(source), headerBytes);
+                    rig.pumpUntil(() -> rig.rank(1).receivedBytes(0) >= message.length);
+                    assertThat(Arrays.mismatch(rig.rank(1).received(0), message))
+                            .isEqualTo(-1);
                 }
             }
         }
     }
 
     @Test
-    void payloadOfClosedArenaThrowsAndNothingIsTaken() {
-        MemorySegment payload;
-        try (Arena arena = Arena.ofShared()) {
-            payload = arena.allocate(100_000);
-        }
+    void payloadOfARecalledLoanStillArrivesWhole() {
+        byte[] message = randomBytes(5, 700_001);
         try (Rig rig = start(2)) {
-            rig.transfer(0, 1, new byte[] {1});
-            MemorySegment packed = nativeCopy(randomBytes(5, 40_000));
-            assertThatIllegalStateException()
-                    .isThrownBy(() -> rig.rank(0).link(1).write(packed, 0, 40_000, payload, 0, 100_000));
+            Loan loan = Loan.of(nativeCopy(message));
+            attach(rig, loan, 8);
+            loan.recall();
+            loan.memory().fill((byte) 1);
+            rig.pumpUntil(() -> rig.rank(1).receivedBytes(0) >= message.length);
+            assertThat(Arrays.mismatch(rig.rank(1).received(0), message)).isEqualTo(-1);
+        }
+    }
+
+    /** Commits a message whose first bytes are its header, and whose rest stays in the loan. */
+    private static void attach(Rig rig, Loan message, int headerBytes) {
+        assumeTrue(rig.rank(0).link(1) instanceof GatheringLink, "the transport copies every payload");
+        GatheringLink link = (GatheringLink) rig.rank(0).link(1);
+        long at = link.claim(headerBytes);
+        link.buffer().copyFrom(at, message.memory(), 0, headerBytes);
+        link.commit(7, headerBytes, message, headerBytes, (int) message.bytes() - headerBytes);
+    }
+
+    @Test
+    void payloadOfAClosedArenaLeavesAsZerosAndTheNextMessageIsWhole() {
+        try (Rig rig = start(2)) {
+            try (Arena arena = Arena.ofShared()) {
+                attach(rig, Loan.of(arena.allocate(100_000).fill((byte) 1)), 0);
+            }
             rig.transfer(0, 1, new byte[] {2});
-            assertThat(rig.rank(1).received(0)).containsExactly(1, 2);
+            rig.pumpUntil(() -> rig.rank(1).messages(0).size() == 2);
+            byte[] expected = new byte[100_001];
+            expected[100_000] = 2;
+            assertThat(Arrays.mismatch(rig.rank(1).received(0), expected)).isEqualTo(-1);
         }
     }
 
@@ -129,7 +154,7 @@ public abstract class TransportContract {
         try (Rig rig = start(3)) {
             MemorySegment onward = nativeCopy(new byte[] {9});
             long[] taken = {0};
-            rig.rank(1).onReceive(_ -> taken[0] += rig.rank(1).link(2).write(onward, 0, 1));
+            rig.rank(1).onReceive(_ -> taken[0] += rig.rank(1).offer(2, onward, 0, 1));
             rig.transfer(0, 1, new byte[] {8});
             if (taken[0] == 0) {
                 rig.write(1, 2, new byte[] {9});
@@ -238,10 +263,11 @@ public abstract class TransportContract {
 
     private static void writeSleeping(TestRank writer, MemorySegment source) {
         long taken = 0;
-        while (taken < source.byteSize()) {
+        while (taken < source.byteSize() || writer.hasUnsent()) {
             writer.transport().arm();
             boolean happened = writer.transport().poll();
-            long now = writer.link(1).write(source, taken, source.byteSize() - taken);
+            happened |= writer.flush();
+            long now = writer.offer(1, source, taken, source.byteSize() - taken);
             if (now == 0 && !happened) {
                 writer.transport().sleep(FOREVER_NANOS);
             }

@@ -6,6 +6,7 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.message.Losses;
 import dev.yonder.internal.message.Members;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ final class Sequence {
 
     private final Engine engine;
     private final Members members;
+    private final Losses losses;
     private final boolean includesLeavers;
     private final long[] signatures = new long[REMEMBERED_CALLS];
     private final long[] extents = new long[REMEMBERED_CALLS];
@@ -41,6 +43,7 @@ final class Sequence {
     Sequence(Engine engine, Members members, boolean includesLeavers) {
         this.engine = engine;
         this.members = members;
+        this.losses = new Losses(engine.roster(), members);
         this.includesLeavers = includesLeavers;
     }
 
@@ -57,7 +60,7 @@ final class Sequence {
         operation.signature = signature;
         operation.age = 0;
         remember(signature, operation.extent);
-        if (breach != null || engine.roster().anyLost()) {
+        if (breach != null || losses.any()) {
             checkPossible(operation);
         }
     }
@@ -109,7 +112,7 @@ final class Sequence {
 
     /** Compares another rank's call with this rank's of the same number, if it has made that one. */
     boolean agrees(int source, long number, long signature, long extent) {
-        if (engine.roster().anyLost() && firstDeadMember() >= 0) {
+        if (losses.any() && firstDeadMember() >= 0) {
             // Calls that fail at once put the numbers out of step. The other rank will hear of the death.
             return false;
         }

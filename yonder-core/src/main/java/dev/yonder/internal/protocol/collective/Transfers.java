@@ -44,7 +44,7 @@ final class Transfers {
                     .payload(data, 0, data.byteSize())
                     .end();
         } else {
-            Offer offer = pipeline.rendezvous.offer(rank, Loan.of(data), true, "its part of " + call.name());
+            Offer offer = pipeline.rendezvous.offer(rank, Loan.of(data), true, () -> "its part of " + call.name());
             offers.add(offer);
             offer.describeIn(begin(peer, Parcel.LARGE, Offer.WORDS, 0)).end();
             follow(offer, () -> offers.remove(offer));

@@ -58,7 +58,7 @@ public final class Unpacker {
         for (long done = 0; done < recordBytes; ) {
             refill();
             MemorySegment piece = take(Math.min(recordBytes - done, (long) (words.length - at) * Long.BYTES));
-            whole.write(done, piece, 0, piece.byteSize());
+            MemorySegment.copy(piece, 0, whole.memory(), done, piece.byteSize());
             done += piece.byteSize();
         }
         return whole;

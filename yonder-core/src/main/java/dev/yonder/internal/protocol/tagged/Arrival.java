@@ -16,6 +16,9 @@ public final class Arrival {
 
     final @Nullable Descriptor offered;
 
+    /** Counts the team's arrivals. */
+    long order;
+
     /** This message's places in the lists of the {@link MatchTable}. */
     MatchTable.@Nullable Place places;
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A bucket belongs to one (source, tag) pair, in which either may be a wildcard. A receive stands in the bucket of its
  * pair. A message stands in the bucket of its own pair, and in those of the wildcard patterns that the program has used.
+ * A receive that waits alone, as most do, needs no bucket.
  */
 final class MatchTable {
     static final int ANY = -1;
@@ -29,12 +30,28 @@ final class MatchTable {
     private int patterns = 1;
 
     private long posts;
+    private int filed;
+    private @Nullable Receive alone;
     private long keptCost;
     private @Nullable Arrival oldest;
     private @Nullable Arrival newest;
 
     void post(Receive receive) {
+        if (alone == null && filed == 0) {
+            alone = receive;
+            return;
+        }
+        if (alone != null) {
+            file(alone);
+            alone = null;
+        }
+        file(receive);
+    }
+
+    private void file(Receive receive) {
+        usePattern(receive.source, receive.tag);
         Bucket bucket = bucket(receive.source, receive.tag);
+        filed++;
         receive.order = posts++;
         receive.bucket = bucket;
         receive.previous = bucket.lastReceive;
@@ -47,11 +64,17 @@ final class MatchTable {
     }
 
     /** Takes a receive out, and tells whether it was posted. */
+    @SuppressWarnings("ReferenceEquality") // A receive is its identity.
     boolean unpost(Receive receive) {
-        Bucket bucket = receive.bucket;
-        if (bucket == null) {
-            return false;
+        if (receive == alone) {
+            alone = null;
+            return true;
         }
+        return receive.bucket != null && unfile(receive, receive.bucket);
+    }
+
+    private boolean unfile(Receive receive, Bucket bucket) {
+        filed--;
         if (receive.previous == null) {
             bucket.firstReceive = receive.next;
         } else {
@@ -71,6 +94,16 @@ final class MatchTable {
     /** The earliest posted receive that a message matches. */
     @Nullable
     Receive firstReceive(int source, int tag) {
+        if (filed > 0) {
+            return firstFiled(source, tag);
+        }
+        Receive only = alone;
+        return only != null && (only.source == source || only.source == ANY) && (only.tag == tag || only.tag == ANY)
+                ? only
+                : null;
+    }
+
+    private @Nullable Receive firstFiled(int source, int tag) {
         if (patterns == 1) {
             Bucket bucket = find(Frame.pair(source, tag));
             return bucket == null ? null : bucket.firstReceive;
@@ -89,6 +122,9 @@ final class MatchTable {
     /** All posted receives, earliest first. */
     List<Receive> receives() {
         List<Receive> all = new ArrayList<>();
+        if (alone != null) {
+            all.add(alone);
+        }
         for (Bucket slot : slots) {
             for (Bucket bucket = slot; bucket != null; bucket = bucket.nextInSlot) {
                 for (Receive receive = bucket.firstReceive; receive != null; receive = receive.next) {
@@ -105,7 +141,22 @@ final class MatchTable {
         return keptCost;
     }
 
+    /** Adds a message behind those that arrived before it. It is the newest, unless it was taken out and is put back. */
     void keep(Arrival arrival) {
+        if (newest == null || newest.order < arrival.order) {
+            append(arrival);
+            return;
+        }
+        List<Arrival> later = new ArrayList<>();
+        for (Arrival last = newest; last != null && last.order > arrival.order; last = last.older) {
+            later.add(last);
+        }
+        later.forEach(this::remove);
+        append(arrival);
+        later.reversed().forEach(this::append);
+    }
+
+    private void append(Arrival arrival) {
         keptCost += arrival.cost;
         arrival.older = newest;
         if (newest == null) {
@@ -124,6 +175,15 @@ final class MatchTable {
     /** The earliest unexpected message that a receive matches. */
     @Nullable
     Arrival firstArrival(int source, int tag) {
+        if (oldest == null) {
+            return null;
+        }
+        usePattern(source, tag);
+        Bucket bucket = find(Frame.pair(source, tag));
+        return bucket == null || bucket.firstPlace == null ? null : bucket.firstPlace.arrival;
+    }
+
+    private void usePattern(int source, int tag) {
         int pattern = (source == ANY ? ANY_SOURCE : 0) | (tag == ANY ? ANY_TAG : 0);
         if ((patterns >> pattern & 1) == 0) {
             patterns |= 1 << pattern;
@@ -131,8 +191,6 @@ final class MatchTable {
                 place(arrival, pattern);
             }
         }
-        Bucket bucket = oldest == null ? null : find(Frame.pair(source, tag));
-        return bucket == null || bucket.firstPlace == null ? null : bucket.firstPlace.arrival;
     }
 
     void remove(Arrival arrival) {

@@ -4,12 +4,13 @@ import dev.yonder.data.Layout;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.MessageTooLargeException;
 import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.tagged.MatchTable.Bucket;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A wish for one message. */
+/** A posted receive, probe or claim. A call that waits uses the same object again, once it has succeeded. */
 final class Receive extends Completion<Envelope> {
     enum Mode {
         /** Takes the message into the destination. */
@@ -25,11 +26,13 @@ final class Receive extends Completion<Envelope> {
     final TeamMessages team;
     final Mode mode;
     /** A job rank, or any. */
-    final int source;
+    int source;
 
-    final int tag;
-    final MemorySegment into;
-    final @Nullable Layout layout;
+    int tag;
+    MemorySegment into = MemorySegment.NULL;
+
+    @Nullable
+    Layout layout;
 
     /** A matched message that the waiting thread must finish, because only it may touch the destination. */
     @Nullable
@@ -50,14 +53,31 @@ final class Receive extends Completion<Envelope> {
     private int matchedTag;
     private long matchedBytes;
 
-    Receive(TeamMessages team, Mode mode, int source, int tag, MemorySegment into, @Nullable Layout layout) {
+    Receive(TeamMessages team, Mode mode) {
         this.team = team;
         this.mode = mode;
-        this.source = source;
-        this.tag = tag;
-        this.into = into;
-        this.layout = layout;
-        this.matchedSource = source;
+    }
+
+    /** Says which message is wanted, and where it goes. */
+    Receive expect(int jobRank, int wantedTag, MemorySegment destination, @Nullable Layout places) {
+        source = jobRank;
+        tag = wantedTag;
+        into = destination;
+        layout = places;
+        matchedSource = jobRank;
+        return this;
+    }
+
+    /** Whether the message is in the destination. */
+    boolean isFilled() {
+        return isOver() && failure() == null && claimed == null;
+    }
+
+    /** Makes a filled receive ready for {@link #expect}, and lets go of the destination. */
+    void recycle() {
+        into = MemorySegment.NULL;
+        layout = null;
+        reset();
     }
 
     long capacity() {
@@ -78,33 +98,31 @@ final class Receive extends Completion<Envelope> {
         return mode == Mode.FILL && into.isAccessibleBy(Thread.currentThread());
     }
 
-    /** Copies a whole message into the destination if nothing is in the way, and else changes nothing. */
-    boolean tryFill(MemorySegment payload, long offset, int bytes) {
-        if (bytes > capacity() || !mayFill()) {
+    /** Copies a frame's payload into the destination if nothing is in the way, and else changes nothing. */
+    boolean tryFill(Frame frame) {
+        if (frame.payloadBytes() > capacity() || !mayFill()) {
             return false;
         }
         try {
-            copy(0, payload, offset, bytes);
+            if (layout == null) {
+                frame.copyPayload(into, 0);
+            } else {
+                layout.unpack(into, 0, 0, frame.memory(), frame.payloadOffset(), frame.payloadBytes());
+            }
             return true;
         } catch (IllegalStateException arenaIsClosed) {
             return false;
         }
     }
 
-    private void copy(long position, MemorySegment payload, long offset, long bytes) {
-        if (layout != null) {
-            layout.unpack(into, 0, position, payload, offset, bytes);
-        } else if (bytes == Long.BYTES && Segments.isKnown(into) && Segments.isKnown(payload)) {
-            Segments.copyWord(payload, offset, into, position);
-        } else {
-            Segments.copy(payload, offset, into, position, bytes);
-        }
-    }
-
     /** Copies a range of the message into the destination, and tells whether its arena was open. */
     boolean fill(long position, MemorySegment payload, long offset, long bytes) {
         try {
-            copy(position, payload, offset, bytes);
+            if (layout == null) {
+                Segments.copyApart(payload, offset, into, position, bytes);
+            } else {
+                layout.unpack(into, 0, position, payload, offset, bytes);
+            }
             return true;
         } catch (IllegalStateException e) {
             arenaWasClosed();
@@ -131,6 +149,10 @@ final class Receive extends Completion<Envelope> {
     @Override
     public Envelope result() {
         return new Envelope(team.members().teamRank(matchedSource), matchedTag, matchedBytes);
+    }
+
+    <R> R result(Envelope.Reader<R> reader) {
+        return reader.read(team.members().teamRank(matchedSource), matchedTag, matchedBytes);
     }
 
     @Override

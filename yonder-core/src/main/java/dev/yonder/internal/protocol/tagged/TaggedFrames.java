@@ -35,7 +35,7 @@ public final class TaggedFrames {
     public TaggedMessages open(Members members) {
         TeamMessages team = new TeamMessages(engine, rendezvous, members);
         engine.run(() -> teams.put(members.context(), team));
-        return new TaggedMessages(engine, rendezvous, team);
+        return new TaggedMessages(new Sends(engine, rendezvous, team), new Receives(engine, team));
     }
 
     /** Closes a team's messages on this rank. Under the engine lock. */

@@ -1,20 +1,19 @@
 package dev.yonder.internal.protocol.tagged;
 
-import dev.yonder.internal.channel.Burst;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Roster;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.message.Losses;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
 import dev.yonder.internal.settings.Setting;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -23,7 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** What happens when one team's messages and receives meet, or never can. Guarded by the engine lock. */
-final class TeamMessages implements Burst.Sender {
+final class TeamMessages {
     /** Unpacking into a layout frees the engine lock this often. */
     private static final long SLICE_BYTES = 1 << 20;
 
@@ -32,12 +31,14 @@ final class TeamMessages implements Burst.Sender {
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final Members members;
+    private final Losses losses;
     private final MatchTable table = new MatchTable();
     private final List<Receive> probes = new ArrayList<>();
     private final Set<Receive> claims = new HashSet<>();
     /** Team ranks whose death a receive from any rank has reported. */
     private final BitSet reportedDeaths = new BitSet();
 
+    private long arrivals;
     private int waiting;
     private boolean waitedAtInspection;
     private boolean postedSinceWatch;
@@ -50,6 +51,7 @@ final class TeamMessages implements Burst.Sender {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.members = members;
+        this.losses = new Losses(engine.roster(), members);
         this.dropsOversized = engine.settings().is(Setting.OVERSIZED, "drop");
     }
 
@@ -57,34 +59,39 @@ final class TeamMessages implements Burst.Sender {
         return members;
     }
 
-    /** Takes the messages whose payloads are in a frame. */
+    /** Takes a message whose payload is in its frame. */
     void arriveEagerly(Frame frame, int tag) {
-        int count = frame.payloads();
-        int bytes = frame.bytesOfEach();
-        int source = frame.source();
-        MemorySegment memory = frame.memory();
-        long offset = frame.payloadOffset();
-        int repeatCost = Frame.costOfRepeat(bytes);
-        int cost = frame.cost() - (count - 1) * repeatCost;
-        int freed = 0;
-        for (int i = 0; i < count; i++, offset += bytes, cost = repeatCost) {
-            Receive receive = table.firstReceive(source, tag);
-            if (receive != null && receive.tryFill(memory, offset, bytes)) {
-                unpost(receive);
-                receive.matched(source, tag, bytes);
-                receive.succeed();
-                freed += cost;
-            } else {
-                Buffer buffer = engine.pool().take(bytes);
-                Segments.copy(memory, offset, buffer.chunk(), buffer.offset(), bytes);
-                arrive(new Arrival(frame.peer(), tag, bytes, cost, buffer, null));
-            }
+        Peer peer = frame.peer();
+        Receive receive = table.firstReceive(peer.rank(), tag);
+        if (receive != null && receive.tryFill(frame)) {
+            unpost(receive);
+            receive.matched(peer.rank(), tag, frame.payloadBytes());
+            receive.succeed();
+            peer.release(Traffic.TAGGED, frame.cost());
+        } else {
+            arrive(new Arrival(peer, tag, frame.payloadBytes(), frame.cost(), frame.keepPayload(engine.pool()), null));
         }
-        frame.peer().release(Traffic.TAGGED, freed);
     }
 
     /** Takes a message that is held apart from its frame. */
     void arrive(Arrival arrival) {
+        arrival.order = arrivals++;
+        offer(arrival);
+    }
+
+    /** Returns a claimed message to matching, as if it had never been claimed. */
+    void unclaim(Receive claim) {
+        Arrival arrival = claim.claimed;
+        releaseClaim(claim);
+        if (arrival != null && closed) {
+            drop(arrival);
+        } else if (arrival != null) {
+            offer(arrival);
+        }
+    }
+
+    /** Gives a message to the first receive that can take it, or else keeps it. */
+    private void offer(Arrival arrival) {
         int source = arrival.peer.rank();
         for (Receive receive; (receive = table.firstReceive(source, arrival.tag)) != null; ) {
             unpost(receive);
@@ -113,7 +120,7 @@ final class TeamMessages implements Burst.Sender {
     /** Matches a receive with the earliest unexpected message, or else leaves it to wait for one. */
     void post(Receive receive) {
         checkOpen();
-        if (match(receive) || (engine.roster().anyLost() && failIfHopeless(receive))) {
+        if (match(receive) || (losses.any() && failIfHopeless(receive))) {
             return;
         }
         if (receive.mode == Mode.PROBE) {
@@ -302,24 +309,6 @@ final class TeamMessages implements Burst.Sender {
                 ? ""
                 : ", while messages that it has not received take " + table.keptCost() + " bytes, and senders stop at "
                         + engine.settings().describe(Setting.FLOW_POOL_BYTES);
-    }
-
-    @Override
-    public Traffic traffic() {
-        return Traffic.TAGGED;
-    }
-
-    @Override
-    public boolean isUntroubled() {
-        return !closed;
-    }
-
-    boolean isClosed() {
-        return closed;
-    }
-
-    boolean hasNothingToMatch() {
-        return waiting == 0 && table.keptCost() == 0;
     }
 
     void checkOpen() {

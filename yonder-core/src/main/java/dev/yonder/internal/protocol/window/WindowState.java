@@ -4,6 +4,7 @@ import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.memory.Views;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.window.access.Copies;
 import dev.yonder.internal.protocol.window.access.Reach;

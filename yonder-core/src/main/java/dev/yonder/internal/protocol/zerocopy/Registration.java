@@ -5,6 +5,7 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Roster;
+import dev.yonder.internal.memory.Views;
 import dev.yonder.internal.message.BlockPool.Block;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -20,6 +21,10 @@ public final class Registration {
     private final Engine engine;
     private final Registrations table;
     private final MemorySegment memory;
+
+    /** What the user sees of pool memory, which outlives the buffer. */
+    private final Views views = new Views();
+
     private final boolean once;
     private final Map<Long, Tally> tallies = new HashMap<>();
     /** Each transfer that is under way, with the action that keeps it from the memory. */
@@ -42,6 +47,11 @@ public final class Registration {
         if (closed) {
             throw new IllegalStateException("the buffer is closed");
         }
+        return block == null ? memory : engine.locked(() -> closed ? memory() : views.of(0, memory));
+    }
+
+    /** The memory, for transfers. */
+    MemorySegment own() {
         return memory;
     }
 
@@ -83,6 +93,10 @@ public final class Registration {
     public void close() {
         engine.run(() -> {
             closed = true;
+            if (!views.tryRevoke()) {
+                // A channel is using the memory, so nobody else may have it.
+                block = null;
+            }
             List.copyOf(revocations.values()).forEach(Runnable::run);
             release();
             giveBackIfIdle();

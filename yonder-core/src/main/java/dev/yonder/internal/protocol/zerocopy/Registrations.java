@@ -101,7 +101,7 @@ public final class Registrations {
         Registration buffer = named(frame);
         if (buffer == null) {
             rendezvous.decline(offered, stale());
-        } else if (buffer.memory().isReadOnly()) {
+        } else if (buffer.own().isReadOnly()) {
             rendezvous.decline(
                     offered, new IllegalArgumentException("the buffer of rank " + engine.rank() + " is read-only"));
         } else {
@@ -117,17 +117,17 @@ public final class Registrations {
         Registration buffer = bySerial.get(frame.word(0));
         return buffer != null
                         && buffer.isNamedBy(frame.word(1), frame.word(2))
-                        && buffer.memory().scope().isAlive()
+                        && buffer.own().scope().isAlive()
                 ? buffer
                 : null;
     }
 
     private static Loan range(Frame frame, Registration buffer, long bytes) {
         long offset = frame.word(3);
-        if (offset < 0 || bytes < 0 || offset > buffer.memory().byteSize() - bytes) {
+        if (offset < 0 || bytes < 0 || offset > buffer.own().byteSize() - bytes) {
             throw frame.malformed("names " + bytes + " bytes at " + offset + " of " + frame.word(2));
         }
-        return Loan.of(buffer.memory().asSlice(offset, bytes));
+        return Loan.of(buffer.own().asSlice(offset, bytes));
     }
 
     private IllegalStateException stale() {

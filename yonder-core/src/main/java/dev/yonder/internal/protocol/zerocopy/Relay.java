@@ -63,7 +63,7 @@ final class Relay extends Completion.Plain {
     void fetch(int part, long offset, long bytes, long ticket) {
         Peer parent = engine.peer(tree.parent());
         parent.post(Relays.FETCH, key.root(), key.serial(), part, offset, bytes, ticket);
-        parent.pushUnlessBurst();
+        parent.pushOrJoin();
     }
 
     /** Hears that a child and all below it have the buffers, or else why not. */

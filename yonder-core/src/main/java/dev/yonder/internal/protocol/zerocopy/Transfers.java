@@ -91,7 +91,7 @@ public final class Transfers {
     private Offer startPut(BufferName name, long offset, Loan source) {
         return engine.locked(() -> {
             checkAlive(name, source);
-            Offer offer = rendezvous.offer(name.owner(), source, false, "a put");
+            Offer offer = rendezvous.offer(name.owner(), source, false, () -> "a put");
             start(
                     name,
                     offer,
@@ -149,7 +149,7 @@ public final class Transfers {
                 Start next = waiting.removeFirst();
                 open++;
                 next.writeRequest().run();
-                owner.pushUnlessBurst();
+                owner.pushOrJoin();
                 next.transfer().whenOver(() -> {
                     open--;
                     advance();

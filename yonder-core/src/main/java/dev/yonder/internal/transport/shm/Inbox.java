@@ -1,15 +1,17 @@
 package dev.yonder.internal.transport.shm;
 
 import static dev.yonder.internal.transport.shm.RingFormat.CONTROL_BYTES;
-import static dev.yonder.internal.transport.shm.RingFormat.WORD;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.Receiver;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class Inbox {
     static final long HOST_FIELDS = 64;
 
+    private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
     private static final long MAGIC_NUMBER = 0x4d48_5352_444e_4f59L; // "YONDRSHM"
-    private static final long FORMAT_VERSION = 1;
+    private static final long FORMAT_VERSION = 2;
     private static final long MAGIC = 0;
     private static final long VERSION = 8;
     private static final long JOB = 16;
@@ -89,25 +92,43 @@ final class Inbox {
         return doorbell;
     }
 
-    /** Takes the first free slot. That is one atomic step, so a sender's death leaves no half-made claim and no gap. */
-    RingWriter claim(int sender) {
+    /**
+     * Takes the first free slot for the owner of another inbox. That is one atomic step, so a sender's death leaves no
+     * gap. The sender then names its own inbox there, so that the receiver need not ask the launcher for it.
+     */
+    RingWriter claim(Inbox sender) {
+        long rank = sender.header.get(JAVA_LONG, RANK);
         for (int slot = 0; slot < pool.slots(); slot++) {
-            if (claimant(slot) < 0 && (boolean) WORD.compareAndSet(header, claimOffset(slot), 0L, sender + 1L)) {
-                return new RingWriter(records(slot), control(slot), doorbell);
+            if (claimant(slot) < 0 && (boolean) WORD.compareAndSet(header, claimOffset(slot), 0L, rank + 1)) {
+                MemorySegment control = control(slot);
+                byte[] handle = sender.memory.handle().getBytes(StandardCharsets.US_ASCII);
+                MemorySegment.copy(handle, 0, control, JAVA_BYTE, RingFormat.HANDLE, handle.length);
+                WORD.setRelease(control, RingFormat.HANDLE_BYTES, (long) handle.length);
+                return new RingWriter(RawMemory.of(records(slot)), RawMemory.of(control), doorbell, slot);
             }
         }
-        throw new LimitExceededException("rank " + header.get(JAVA_LONG, RANK) + " has no ring left for rank " + sender
+        throw new LimitExceededException("rank " + header.get(JAVA_LONG, RANK) + " has no ring left for rank " + rank
                 + ": " + Setting.SHM_POOL_BYTES.key() + "=" + pool.poolBytes() + " serves " + pool.slots()
                 + " senders");
     }
 
-    /** The rank that has claimed a slot, or -1. The slot after the last may be asked for, and is never claimed. */
-    int claimant(int slot) {
-        return (int) (long) WORD.getAcquire(Segments.known(header), claimOffset(slot)) - 1;
+    /** The handle of the inbox of the rank that sends on a slot, or null if none has begun to. */
+    @Nullable
+    String handleOfSender(int slot) {
+        long bytes = claimant(slot) < 0 ? 0 : (long) WORD.getAcquire(control(slot), RingFormat.HANDLE_BYTES);
+        return bytes == 0
+                ? null
+                : new String(
+                        control(slot).asSlice(RingFormat.HANDLE, bytes).toArray(JAVA_BYTE), StandardCharsets.US_ASCII);
     }
 
-    RingReader reader(int slot, Receiver receiver, @Nullable Doorbell writer) {
-        return new RingReader(records(slot), control(slot), receiver, writer);
+    /** The rank that has claimed a slot, or -1. The slot after the last may be asked for, and is never claimed. */
+    int claimant(int slot) {
+        return (int) (long) WORD.getAcquire(header, claimOffset(slot)) - 1;
+    }
+
+    RingReader reader(int slot, Receiver receiver, Fragments.Joiner fragments, @Nullable Doorbell writer) {
+        return new RingReader(RawMemory.of(records(slot)), RawMemory.of(control(slot)), receiver, fragments, writer);
     }
 
     void markFinished() {

@@ -1,74 +1,77 @@
 package dev.yonder.internal.transport.shm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.invoke.VarHandle;
+import dev.yonder.internal.transport.Link;
 
 /**
- * The format of a ring, which carries one stream from one writer to one reader.
+ * The format of a ring, which carries messages from one writer to one reader.
  *
  * <pre>
- * A record, 32-byte aligned, which never wraps:    The control block, apart from the records:
+ * A record, 32-byte aligned, which never wraps:
  *
- * 0         4         8                              0  position up to which all was read   by the reader
- * +---------+---------+----------------+---------+ 128  1 if the writer waits for room      by both, seldom
- * | length  |   tag   | bytes          | padding | 136  1 once the stream has ended         by the writer
- * +---------+---------+----------------+---------+
+ * bit 0          24         48        64
+ *     +----------+----------+---------+-------------+---------+
+ *     |  length  |    id    |   lap   | the message | padding |
+ *     +----------+----------+---------+-------------+---------+
+ *
+ * The control block, apart from the records:
+ *
+ *   0  the position up to which all was read        by the reader
+ * 128  1 if the writer waits for room               by both, seldom
+ * 136  1 once the writer has sent its last          by the writer
+ * 144  1 while the reader looks here in every poll  by the reader, seldom
+ * 152  the length of the writer's handle, or 0      by the writer, once
+ * 160  the handle of the writer's own inbox
  * </pre>
  *
- * <p>Length and tag are one word, the ready word, which the writer stores last. The tag is derived from the record's
- * position in the stream, so a ready word of an earlier lap is not valid and the reader has nothing to erase.
- *
- * <p>The bytes of a long record begin on the cache line after the ready word's, since aligned copies are faster.
+ * <p>Length, id and lap are the ready word, which the writer stores last. A ready word of an earlier lap is not valid, so
+ * the reader has nothing to erase, and the records' cache lines travel one way only.
  */
 final class RingFormat {
-    static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
-    static final long HEADER_BYTES = 8;
-    static final long ALIGNMENT = 32;
-    static final long LONG_RECORD_LENGTH = 4096;
+    static final int HEADER_BYTES = 8;
+    static final int ALIGNMENT = 32;
+
+    /** The id of a record that only fills the rest of a lap. */
+    static final int PADDING = Link.IDS;
+
+    /** The id of a part of a message that is too large for the ring. Its first word is the message's id above its size. */
+    static final int FRAGMENT = Link.IDS + 1;
 
     static final long READ_POSITION = 0;
     static final long WRITER_WAITS = 128;
     static final long ENDED = 136;
+    static final long POLLED = 144;
+    static final long HANDLE_BYTES = 152;
+    static final long HANDLE = 160;
     static final long CONTROL_BYTES = 256;
 
-    private static final long LINE_BYTES = 64;
+    private static final int ID_SHIFT = 24;
+    private static final int LAP_SHIFT = 48;
+    private static final int FIELD_MASK = (1 << ID_SHIFT) - 1;
 
     private RingFormat() {}
 
-    static long readyWord(long position, long length) {
-        return (long) tag(position) << 32 | length;
+    static long readyWord(long lap, int id, int length) {
+        return lapBits(lap) | (long) id << ID_SHIFT | length;
     }
 
-    static boolean isReady(long word, long position) {
-        return (int) (word >>> 32) == tag(position);
+    static boolean isReady(long word, long lap) {
+        return (word ^ lapBits(lap)) >>> LAP_SHIFT == 0;
     }
 
-    static long length(long readyWord) {
-        return (int) readyWord;
+    static int id(long readyWord) {
+        return (int) (readyWord >>> ID_SHIFT) & FIELD_MASK;
     }
 
-    /** The distance from a record's start to its bytes. */
-    static long lead(long position, long length) {
-        return length < LONG_RECORD_LENGTH ? HEADER_BYTES : LINE_BYTES - (position & (LINE_BYTES - 1));
+    static int length(long readyWord) {
+        return (int) readyWord & FIELD_MASK;
     }
 
-    static long recordBytes(long position, long length) {
-        return (lead(position, length) + length + ALIGNMENT - 1) & -ALIGNMENT;
-    }
-
-    static long shortRecordBytes(long length) {
+    static int recordBytes(int length) {
         return (HEADER_BYTES + length + ALIGNMENT - 1) & -ALIGNMENT;
     }
 
-    /** The length of the longest record that fits, in whole cache lines if it is a long one. */
-    static long longestIn(long position, long room) {
-        long length = room - HEADER_BYTES;
-        return length < LONG_RECORD_LENGTH ? length : (room - lead(position, length)) & -LINE_BYTES;
-    }
-
     /** The top bit is set so that zeroed memory is never ready. */
-    private static int tag(long position) {
-        return (int) (position >>> 5) | Integer.MIN_VALUE;
+    private static long lapBits(long lap) {
+        return lap << LAP_SHIFT | Long.MIN_VALUE;
     }
 }

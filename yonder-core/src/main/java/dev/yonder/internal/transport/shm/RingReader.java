@@ -1,136 +1,145 @@
 package dev.yonder.internal.transport.shm;
 
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
+import static dev.yonder.internal.transport.shm.RingFormat.HEADER_BYTES;
+import static dev.yonder.internal.transport.shm.RingFormat.POLLED;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
-import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static dev.yonder.internal.transport.shm.RingFormat.WRITER_WAITS;
 
-import dev.yonder.internal.memory.AddressSpace;
-import dev.yonder.internal.memory.Segments;
-import dev.yonder.internal.transport.InPlaceReader;
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.transport.Receiver;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** The reading end of a ring. It never writes to the records, so their cache lines travel one way only. */
-final class RingReader implements InPlaceReader {
-    private static final int LINE_BYTES = 64;
-    private static final int LONGEST_PREFETCH_BYTES = 2 << 10;
+/** The reading end of a ring. */
+final class RingReader {
+    /** Outcomes of {@link #read}: there was no record; some were read; and the receiver wants no more for now. */
+    static final int EMPTY = 0;
 
-    private final MemorySegment records;
-    private final MemorySegment control;
+    static final int READ = 1;
+    static final int ENOUGH = 2;
+
+    private final RawMemory records;
+    private final RawMemory control;
     private final Receiver receiver;
+    private final Fragments.Joiner fragments;
     private final @Nullable Doorbell writer;
-    private final long address;
-    private final long capacity;
+    private final long mask;
+    private final int lapShift;
+
     private long position;
     private long released;
+    private long positionAtLastLook;
+    private boolean polled;
     private boolean stopped;
 
-    private long aimedAt;
-    /** The ready word that is awaited there, less its length. */
-    private long aimedWord;
-
-    private long longestInPlace;
-
     /** Makes a reader. The writer's doorbell is missing if the writer was gone before it was noticed. */
-    RingReader(MemorySegment records, MemorySegment control, Receiver receiver, @Nullable Doorbell writer) {
+    RingReader(
+            RawMemory records,
+            RawMemory control,
+            Receiver receiver,
+            Fragments.Joiner fragments,
+            @Nullable Doorbell writer) {
         this.records = records;
         this.control = control;
         this.receiver = receiver;
+        this.fragments = fragments;
         this.writer = writer;
-        address = records.address();
-        capacity = records.byteSize();
+        this.mask = records.segment().byteSize() - 1;
+        this.lapShift = Long.numberOfTrailingZeros(mask + 1);
     }
 
-    /** Hands over, in place, at least all that was in the ring when the call began, and at most about one lap. */
-    boolean read() {
+    /** Hands over messages in place, until the ring is empty, the receiver has enough, or a lap has been read. */
+    int read() {
         long first = position;
-        do {
-            long start = position & (capacity - 1);
-            long word = nextWord();
-            if (!RingFormat.isReady(word, position) || stopped) {
+        for (long word = nextWord(); isReady(word); word = nextWord()) {
+            if (!handOver(word)) {
+                return ENOUGH;
+            }
+            if (position - first > mask) {
                 break;
             }
-            long length = RingFormat.length(word);
-            position += RingFormat.recordBytes(start, length);
-            if (length > LINE_BYTES && length <= LONGEST_PREFETCH_BYTES) {
-                prefetch(start, length);
-            }
-            receiver.receive(records, start + RingFormat.lead(start, length), length);
-            releaseIfDue();
-        } while (position - first < capacity);
-        return position != first;
+        }
+        return position == first ? EMPTY : READ;
     }
 
-    /** Asks for all lines of a batch at once. Parsing it would miss on them one after the other. */
-    private void prefetch(long start, long length) {
-        for (int at = LINE_BYTES; at < (int) length; at += LINE_BYTES) {
-            long _ = (long) WORD.getOpaque(Segments.known(records), start + at);
+    private boolean handOver(long word) {
+        long start = (position & mask) + HEADER_BYTES;
+        int id = RingFormat.id(word);
+        int length = RingFormat.length(word);
+        position += RingFormat.recordBytes(length);
+        boolean more = id < RingFormat.PADDING && start + length <= mask + 1
+                ? receiver.receive(id, records, start, length)
+                : takeOwn(id, start, length);
+        // A writer that waits needs more than this to be freed, so it is never left waiting by this laziness.
+        if (position - released > mask >> 2) {
+            release();
         }
+        return more;
+    }
+
+    private boolean takeOwn(int id, long start, int length) {
+        boolean valid = start + length <= mask + 1
+                && (id == RingFormat.PADDING
+                        || (id == RingFormat.FRAGMENT && fragments.add(records, start, length, receiver)));
+        if (!valid) {
+            stop();
+            receiver.garbled("has the bad record " + id + " of " + length + " bytes");
+        }
+        return true;
+    }
+
+    private void release() {
+        released = position;
+        control.putLongRelease(READ_POSITION, position);
+        // Pairs with the fence in RingWriter.findRoom.
+        VarHandle.fullFence();
+        if (control.getLongAcquire(WRITER_WAITS) != 0 && writer != null) {
+            control.putLongRelease(WRITER_WAITS, 0);
+            writer.ring();
+        }
+    }
+
+    private long nextWord() {
+        // Pairs with the releasing store in RingWriter.flush.
+        return records.getLongAcquire(position & mask);
+    }
+
+    private boolean isReady(long word) {
+        return RingFormat.isReady(word, position >>> lapShift) && !stopped;
+    }
+
+    boolean hasNext() {
+        return isReady(nextWord());
     }
 
     /** Whether the writer has announced the end. Records before it may still be unread. */
     boolean hasEnded() {
-        return (long) WORD.getAcquire(control, ENDED) != 0;
+        return control.getLongAcquire(ENDED) != 0;
     }
 
-    boolean hasNext() {
-        return RingFormat.isReady(nextWord(), position);
+    boolean isPolled() {
+        return polled;
     }
 
-    @Override
-    public long aim() {
-        long start = position & (capacity - 1);
-        aimedAt = address + start;
-        aimedWord = RingFormat.readyWord(position, 0);
-        long room = Math.min(RingFormat.LONG_RECORD_LENGTH - 1, capacity - start - RingFormat.HEADER_BYTES);
-        longestInPlace = stopped ? -1 : room;
-        return aimedAt + RingFormat.HEADER_BYTES;
+    /** Tells the writer whether it may do without a notice. After a no, the caller must look at the ring once more. */
+    void setPolled(boolean value) {
+        polled = value;
+        control.putLongRelease(POLLED, value ? 1 : 0);
+        // Pairs with the fence in RingWriter.tellReader.
+        VarHandle.fullFence();
     }
 
-    @Override
-    public int nextBytes() {
-        // Partner as in nextWord.
-        long length = (long) WORD.getAcquire(AddressSpace.ALL, aimedAt) ^ aimedWord;
-        if (length >>> Integer.SIZE != 0) {
-            return NONE;
-        }
-        return length <= longestInPlace ? (int) length : LONG;
-    }
-
-    @Override
-    public void skip(int bytes) {
-        position += RingFormat.shortRecordBytes(bytes);
-        releaseIfDue();
-    }
-
-    private long nextWord() {
-        // Pairs with the releasing store in RingWriter.publish.
-        return (long) WORD.getAcquire(Segments.known(records), position & (capacity - 1));
+    /** Whether nothing has been read since the last call. */
+    boolean wasQuiet() {
+        boolean quiet = position == positionAtLastLook;
+        positionAtLastLook = position;
+        return quiet;
     }
 
     /** Hands over nothing more, even if a read is in progress further up the stack. */
     void stop() {
         stopped = true;
-    }
-
-    /** A writer that waits has filled all four quarters, so it is never left waiting by this laziness. */
-    private void releaseIfDue() {
-        if (position - released >= capacity >> 2) {
-            release();
-        }
-    }
-
-    private void release() {
-        released = position;
-        WORD.setRelease(control, READ_POSITION, position);
-        // Pairs with the fence in RingWriter.findRoom.
-        VarHandle.fullFence();
-        if ((long) WORD.getAcquire(control, WRITER_WAITS) != 0 && writer != null) {
-            WORD.setRelease(control, WRITER_WAITS, 0L);
-            writer.ring();
-        }
+        fragments.drop();
     }
 }

@@ -1,216 +1,142 @@
 package dev.yonder.internal.transport.shm;
 
 import static dev.yonder.internal.transport.shm.RingFormat.ENDED;
+import static dev.yonder.internal.transport.shm.RingFormat.HEADER_BYTES;
+import static dev.yonder.internal.transport.shm.RingFormat.POLLED;
 import static dev.yonder.internal.transport.shm.RingFormat.READ_POSITION;
-import static dev.yonder.internal.transport.shm.RingFormat.WORD;
 import static dev.yonder.internal.transport.shm.RingFormat.WRITER_WAITS;
 
-import dev.yonder.internal.memory.AddressSpace;
-import dev.yonder.internal.memory.Detour;
-import dev.yonder.internal.memory.Segments;
-import dev.yonder.internal.transport.InPlaceWriter;
-import java.lang.foreign.MemorySegment;
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.transport.Link;
 import java.lang.invoke.VarHandle;
 
-/** The writing end of a ring. It takes fewer bytes than it is offered only when the ring is full. */
-final class RingWriter implements InPlaceWriter {
-    /** Large writes are cut so that the reader copies one record out while the writer copies the next in. */
-    private static final long LARGEST_RECORD_BYTES = 32 << 10;
+/**
+ * The writing end of a ring. It holds back the ready word of the first record of a batch until {@link #flush}, so a
+ * reader that polls does not take the cache lines away while they are being filled.
+ */
+final class RingWriter {
+    /** Small batches let the reader work beside the writer. */
+    private static final int BATCH_BYTES = 2 << 10;
 
-    /** Each line ahead is in the reader's cache. Small records fetch several, and do so once they are on their way. */
-    private static final long SCRUB_AHEAD_BYTES = 256;
+    final RawMemory records;
 
-    private final MemorySegment records;
-    private final MemorySegment control;
+    private final RawMemory control;
     private final Doorbell reader;
-    private final long address;
-    private final long doorbellAddress;
-    private final long capacity;
-    private final long largestRecord;
-    private final long longestShortRecord;
+    private final int slot;
+    private final long mask;
+    private final int lapShift;
+
     private long position;
+
+    /** The position up to which the reader can see the records. */
+    private long published;
+
+    private long heldBackWord;
+
     /** The position up to which the ring is known to be free, which saves looking at the reader's cache line. */
     private long limit;
-    /** The position up to which nothing unwritten looks ready. */
-    private long scrubbed;
 
-    private long smallAt;
-    private long smallReadyWord;
-
-    RingWriter(MemorySegment records, MemorySegment control, Doorbell reader) {
+    RingWriter(RawMemory records, RawMemory control, Doorbell reader, int slot) {
         this.records = records;
         this.control = control;
         this.reader = reader;
-        address = records.address();
-        doorbellAddress = reader.address();
-        capacity = records.byteSize();
-        largestRecord = Math.min(LARGEST_RECORD_BYTES, capacity / 4);
-        longestShortRecord = Math.min(RingFormat.LONG_RECORD_LENGTH - 1, largestRecord - RingFormat.HEADER_BYTES);
-        limit = capacity;
+        this.slot = slot;
+        this.limit = records.segment().byteSize();
+        this.mask = limit - 1;
+        this.lapShift = Long.numberOfTrailingZeros(limit);
     }
 
-    @Override
-    public long reserve(int bytes) {
-        beginRecord(bytes);
-        return fitsShortRecord(bytes) ? address + (position & (capacity - 1)) + RingFormat.HEADER_BYTES : NO_ROOM;
+    /** The reader may sit on a quarter of the ring, and a record may need as much padding as its own size. */
+    int longestMessage() {
+        return (int) ((mask + 1) / 8 * 3 & -RingFormat.ALIGNMENT) - HEADER_BYTES;
     }
 
-    @Override
-    public void commit(int bytes) {
-        publish(AddressSpace.ALL, address, bytes, RingFormat.shortRecordBytes(bytes));
+    /** Gives the offset of room in {@link #records}, or {@link Link#NO_ROOM}. */
+    long claim(int bytes) {
+        int size = RingFormat.recordBytes(bytes);
+        long start = position & mask;
+        return position + size <= limit && start + size <= mask + 1 ? start + HEADER_BYTES : makeRoom(size);
     }
 
-    @Override
-    public long reserveSmall() {
-        if (position >= limit) {
-            return NO_ROOM;
+    private long makeRoom(int size) {
+        long rest = mask + 1 - (position & mask);
+        long padding = size > rest ? rest : 0;
+        if (position + padding + size > limit && !findRoom(position + padding + size)) {
+            return Link.NO_ROOM;
         }
-        scrubBehind(RingFormat.ALIGNMENT);
-        smallAt = address + (position & (capacity - 1));
-        smallReadyWord = RingFormat.readyWord(position, SMALL_BYTES);
-        return smallAt + RingFormat.HEADER_BYTES;
-    }
-
-    @Override
-    public void fetchSmall() {
-        // Java has no prefetch for writing. Zero is no ready word, so storing it is the nearest thing.
-        WORD.setOpaque(AddressSpace.ALL, smallAt, 0L);
-    }
-
-    @Override
-    public void commitSmall() {
-        // Partner as in publish.
-        WORD.setRelease(AddressSpace.ALL, smallAt, smallReadyWord);
-        advance(RingFormat.ALIGNMENT);
-    }
-
-    @Override
-    public void ring() {
-        reader.ring(AddressSpace.ALL, doorbellAddress);
-    }
-
-    /** A copy that fails midway leaves unpublished bytes behind, so the room of a longer record counts as unscrubbed. */
-    private void beginRecord(long bytes) {
-        if (bytes > RingFormat.ALIGNMENT - RingFormat.HEADER_BYTES) {
-            scrubbed = position;
+        if (padding > 0) {
+            commit(RingFormat.PADDING, (int) padding - HEADER_BYTES);
         }
+        return (position & mask) + HEADER_BYTES;
     }
 
-    private boolean fitsShortRecord(long bytes) {
-        long room = Math.min(limit - position, capacity - (position & (capacity - 1)));
-        return bytes <= longestShortRecord && bytes + RingFormat.HEADER_BYTES <= room;
-    }
-
-    long write(MemorySegment source, long offset, long bytes) {
-        beginRecord(bytes);
-        if (bytes <= 0 || !fitsShortRecord(bytes)) {
-            return write(source, offset, bytes, source, 0, 0);
-        }
-        Segments.copy(source, offset, records, (position & (capacity - 1)) + RingFormat.HEADER_BYTES, bytes);
-        publish(Segments.known(records), 0, bytes, RingFormat.shortRecordBytes(bytes));
-        reader.ring();
-        return bytes;
-    }
-
-    long write(
-            MemorySegment first,
-            long firstOffset,
-            long firstBytes,
-            MemorySegment second,
-            long secondOffset,
-            long secondBytes) {
-        long total = firstBytes + secondBytes;
-        long taken = 0;
-        while (taken < total && (position < limit || findRoom())) {
-            long start = position & (capacity - 1);
-            long room = Math.min(largestRecord, Math.min(limit - position, capacity - start));
-            // A payload that must be cut anyway begins a record, so that its pieces are aligned as it is itself.
-            long end = taken < firstBytes && secondBytes > largestRecord ? firstBytes : total;
-            long length = Math.min(end - taken, RingFormat.longestIn(start, room));
-            long to = start + RingFormat.lead(start, length);
-            beginRecord(length);
-            long ofFirst = Math.min(length, Math.max(0, firstBytes - taken));
-            if (ofFirst > 0) {
-                Segments.copyApart(first, firstOffset + taken, records, to, ofFirst);
-            }
-            try {
-                if (ofFirst < length) {
-                    long from = secondOffset + taken + ofFirst - firstBytes;
-                    Segments.copyApart(second, from, records, to + ofFirst, length - ofFirst);
-                }
-            } catch (IllegalStateException closedMeanwhile) {
-                if (taken == 0) {
-                    throw closedMeanwhile;
-                }
-                // The caller must learn what went out; its next write throws.
-                return taken;
-            }
-            publish(Segments.known(records), 0, length, RingFormat.recordBytes(start, length));
-            reader.ring();
-            taken += length;
-        }
-        return taken;
-    }
-
-    /** Announces that nothing follows what has been written. */
-    void end() {
-        WORD.setRelease(control, ENDED, 1L);
-        reader.ring();
-    }
-
-    /** The ring is at an offset of the given memory. */
-    private void publish(MemorySegment memory, long base, long length, long recordBytes) {
-        scrubBehind(recordBytes);
-        // Pairs with the acquiring load in RingReader.nextWord.
-        WORD.setRelease(memory, base + (position & (capacity - 1)), RingFormat.readyWord(position, length));
-        advance(recordBytes);
-    }
-
-    private void scrubBehind(long recordBytes) {
-        if (position + recordBytes >= scrubbed) {
-            scrub(position + recordBytes, RingFormat.ALIGNMENT, Detour.HOPS);
-        }
-    }
-
-    private void advance(long recordBytes) {
-        position += recordBytes;
-        if (scrubbed - position <= recordBytes && recordBytes == RingFormat.ALIGNMENT) {
-            scrub(scrubbed, SCRUB_AHEAD_BYTES, Detour.HOPS);
-        }
-    }
-
-    /**
-     * Erases bytes of an earlier lap that happen to resemble a ready word where the reader may look next. At the limit
-     * there is an unread record's own word, whose tag is a lap behind.
-     */
-    private void scrub(long from, long bytes, int hops) {
-        if (hops > 0) {
-            scrub(from, bytes, hops - 1);
-            return;
-        }
-        MemorySegment ring = Segments.known(records);
-        scrubbed = Math.min(from + bytes, limit);
-        for (long at = from; at < scrubbed; at += RingFormat.ALIGNMENT) {
-            if (RingFormat.isReady((long) WORD.get(ring, at & (capacity - 1)), at)) {
-                WORD.set(ring, at & (capacity - 1), 0L);
-            }
-        }
-    }
-
-    private boolean findRoom() {
-        if (refreshLimit()) {
+    private boolean findRoom(long end) {
+        if (refreshLimit() >= end) {
             return true;
         }
-        if ((long) WORD.getAcquire(control, WRITER_WAITS) == 0) {
-            WORD.setRelease(control, WRITER_WAITS, 1L);
+        flush();
+        if (control.getLongAcquire(WRITER_WAITS) == 0) {
+            control.putLongRelease(WRITER_WAITS, 1);
         }
         // Pairs with the fence in RingReader.release: we see its position, or it sees that we wait.
         VarHandle.fullFence();
-        return refreshLimit();
+        return refreshLimit() >= end;
     }
 
-    private boolean refreshLimit() {
-        limit = (long) WORD.getAcquire(control, READ_POSITION) + capacity;
-        return position < limit;
+    private long refreshLimit() {
+        limit = control.getLongAcquire(READ_POSITION) + mask + 1;
+        return limit;
+    }
+
+    void commit(int id, int bytes) {
+        long word = RingFormat.readyWord(position >>> lapShift, id, bytes);
+        long next = position + RingFormat.recordBytes(bytes);
+        // The reader looks there next, and an earlier lap's payload may resemble a ready word. If the ring is full, the
+        // word is that of an unread record, which is a lap behind and so stays.
+        if (RingFormat.isReady(records.getLong(next & mask), next >>> lapShift)) {
+            records.putLong(next & mask, 0);
+        }
+        if (position == published) {
+            heldBackWord = word;
+        } else {
+            records.putLong(position & mask, word);
+        }
+        position = next;
+        if (next - published >= BATCH_BYTES) {
+            flush();
+        }
+    }
+
+    boolean hasUnsent() {
+        return position != published;
+    }
+
+    /** Shows the reader all that was committed, and tells whether that was anything. */
+    boolean flush() {
+        if (position == published) {
+            return false;
+        }
+        // Pairs with the acquiring load in RingReader.nextWord.
+        records.putLongRelease(published & mask, heldBackWord);
+        published = position;
+        tellReader();
+        return true;
+    }
+
+    /** Announces that nothing follows what has been committed. */
+    void end() {
+        flush();
+        control.putLongRelease(ENDED, 1);
+        tellReader();
+    }
+
+    private void tellReader() {
+        // Pairs with the fences in RingReader.setPolled and Doorbell.arm: the reader's next look finds the records, or
+        // we see that it has stopped looking.
+        VarHandle.fullFence();
+        if (control.getLongAcquire(POLLED) == 0) {
+            reader.leaveNotice(slot);
+        }
+        reader.wakeIfArmed();
     }
 }

@@ -1,70 +1,137 @@
 package dev.yonder.internal.transport.shm;
 
-import dev.yonder.internal.transport.InPlaceReader;
-import dev.yonder.internal.transport.InPlaceWriter;
+import dev.yonder.internal.memory.BufferPool;
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
-import dev.yonder.internal.transport.Receiver;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All that a rank has of one peer: its inbox, our ring in that, and its ring in ours. */
 final class ShmLink implements Link {
-    private final int ownRank;
+    /** Large transfers are cut so that the reader copies one piece out while the writer copies the next in. */
+    private static final int PIECE_BYTES = 16 << 10;
+
+    /** What is left of a small ring's longest message for the header of a piece. */
+    private static final int PIECE_HEADER_BYTES = 128;
+
+    private final Inbox own;
     private final int rank;
+    private final Peers peers;
+    private final BufferPool pool;
+
     /** Null if the peer's inbox could not be opened. */
     private final @Nullable Inbox inbox;
 
     private final String causeOfDeath;
+
     private @Nullable RingWriter writer;
+    private int longestMessage;
+
+    /** The last claim, if it is not in the ring. */
+    private @Nullable Fragments apart;
+
     private @Nullable RingReader reader;
     private volatile @Nullable Boolean readsMemory;
     private boolean ended;
     private boolean dropped;
 
-    ShmLink(int ownRank, int rank, @Nullable Inbox inbox, String causeOfDeath) {
-        this.ownRank = ownRank;
+    ShmLink(Inbox own, int rank, Peers peers, @Nullable Inbox inbox, String causeOfDeath) {
+        this.own = own;
         this.rank = rank;
+        this.peers = peers;
+        this.pool = peers.pool();
         this.inbox = inbox;
         this.causeOfDeath = causeOfDeath;
     }
 
     @Override
-    public long write(MemorySegment packed, long offset, long bytes) {
-        RingWriter ring = writer != null ? writer : claim();
-        return ring == null ? bytes : ring.write(packed, offset, bytes);
+    public long claim(int bytes) {
+        RingWriter ring = writer;
+        return ring != null && apart == null && bytes <= longestMessage ? ring.claim(bytes) : claimSlowly(bytes);
     }
 
-    @Override
-    public long write(
-            MemorySegment packed,
-            long offset,
-            long bytes,
-            MemorySegment payload,
-            long payloadOffset,
-            long payloadBytes) {
-        if (!payload.scope().isAlive()) {
-            throw new IllegalStateException("the payload's arena has been closed");
+    private long claimSlowly(int bytes) {
+        RingWriter ring = openRing();
+        if (apart != null && apart.isCommitted()) {
+            flush();
+        } else {
+            dropApart();
         }
-        RingWriter ring = writer != null ? writer : claim();
-        return ring == null
-                ? bytes + payloadBytes
-                : ring.write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
+        if (apart != null) {
+            return NO_ROOM;
+        }
+        if (ring != null && bytes <= longestMessage) {
+            return ring.claim(bytes);
+        }
+        apart = new Fragments(pool.take(bytes), bytes);
+        return apart.buffer.offset();
     }
 
-    @Override
-    public @Nullable InPlaceWriter inPlaceWriter() {
+    /** Gives null if the peer is gone. */
+    private @Nullable RingWriter openRing() {
+        if (writer == null && inbox != null && !dropped) {
+            writer = inbox.claim(own);
+            longestMessage = writer.longestMessage();
+        }
         return writer;
     }
 
     @Override
-    public @Nullable InPlaceReader inPlaceReader() {
-        return reader;
+    public RawMemory buffer() {
+        return apart == null ? Objects.requireNonNull(writer).records : apart.buffer.memory();
+    }
+
+    @Override
+    public void commit(int id, int bytes) {
+        if (writer == null) {
+            dropApart();
+        } else if (apart == null) {
+            writer.commit(id, bytes);
+        } else {
+            apart.commit(id);
+        }
+    }
+
+    @Override
+    public boolean flush() {
+        RingWriter ring = writer;
+        if (ring == null) {
+            return false;
+        }
+        boolean wrote = apart != null && writeApart(apart, ring);
+        return ring.flush() || wrote;
+    }
+
+    private boolean writeApart(Fragments message, RingWriter ring) {
+        boolean wrote = message.isCommitted() && message.writeTo(ring);
+        if (message.isSent()) {
+            dropApart();
+        }
+        return wrote;
+    }
+
+    private void dropApart() {
+        if (apart != null) {
+            pool.giveBack(apart.buffer);
+            apart = null;
+        }
+    }
+
+    @Override
+    public boolean hasUnsent() {
+        return writer != null && (writer.hasUnsent() || (apart != null && apart.isCommitted()));
+    }
+
+    @Override
+    public int pieceBytes() {
+        return openRing() == null ? PIECE_BYTES : Math.min(PIECE_BYTES, longestMessage - PIECE_HEADER_BYTES);
     }
 
     @Override
     public void ring() {
-        if (inbox != null) {
+        if (inbox != null && !dropped) {
             inbox.doorbell().ring();
         }
     }
@@ -89,18 +156,21 @@ final class ShmLink implements Link {
         return inbox != null && inbox.hasFinished();
     }
 
+    /** Afterwards no raw access reaches either inbox, so both may be unmapped. */
     @Override
     public void abandon() {
         dropped = true;
         writer = null;
+        dropApart();
         if (reader != null) {
             reader.stop();
         }
     }
 
     /** Starts reading the ring that the peer has claimed in our inbox. */
-    RingReader adopt(Inbox own, int slot, Receiver receiver) {
-        RingReader adopted = own.reader(slot, receiver, inbox == null ? null : inbox.doorbell());
+    RingReader adopt(int slot) {
+        Fragments.Joiner joiner = new Fragments.Joiner(pool, peers.largestMessage());
+        RingReader adopted = own.reader(slot, peers.receiver(rank), joiner, inbox == null ? null : inbox.doorbell());
         if (dropped) {
             adopted.stop();
         }
@@ -116,8 +186,11 @@ final class ShmLink implements Link {
         return !dropped && (inbox == null || !inbox.memory().isOwnerPresent());
     }
 
-    /** Drops a peer that is gone, and whose ring has been drained since, and reports it unless it left in order. */
-    void bury(Peers peers) {
+    /** Hands over the last messages of a peer that is gone, and reports it unless it left in order. */
+    void bury() {
+        while (reader != null && reader.hasNext()) {
+            reader.read();
+        }
         boolean left = inbox != null ? inbox.hasFinished() : reader != null && reader.hasEnded();
         if (!dropped) {
             abandon();
@@ -127,20 +200,12 @@ final class ShmLink implements Link {
         }
     }
 
-    /** Ends our stream, and says whether the peer's has been read to its end. */
+    /** Ends our ring, and says whether the peer's has been read to its end. */
     boolean finish() {
         if (writer != null && !ended) {
             ended = true;
             writer.end();
         }
         return dropped || reader == null || (reader.hasEnded() && !reader.hasNext());
-    }
-
-    /** Gives null if the peer is gone. What is written to it then vanishes, so that nobody waits for room. */
-    private @Nullable RingWriter claim() {
-        if (inbox != null && !dropped) {
-            writer = inbox.claim(ownRank);
-        }
-        return writer;
     }
 }

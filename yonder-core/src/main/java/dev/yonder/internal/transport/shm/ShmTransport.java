@@ -11,7 +11,6 @@ import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.SharedMemory;
 import dev.yonder.internal.transport.Transport;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Carries streams through rings in the receiver's inbox, which senders claim on first use. */
+/** Carries messages through rings in the receiver's inbox, which senders claim on first use. */
 public final class ShmTransport implements Transport {
     /** Each check is a system call, so a rank with hundreds of peers takes them in turns. */
     private static final int CHECKS_PER_INSPECTION = 32;
@@ -28,22 +27,20 @@ public final class ShmTransport implements Transport {
     private static final char ADDRESS_SEPARATOR = '@';
 
     private final Host host;
-    private final int rank;
     private final long jobId;
     private final Inbox inbox;
     private final Doorbell doorbell;
     private final Map<Integer, ShmLink> linksByRank = new HashMap<>();
     private final List<ShmLink> links = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
-    /** By slot. */
-    private RingReader[] readers = {};
+    private final Incoming incoming;
 
     private @Nullable Peers peers;
+    private int claimedSlots;
     private int nextToCheck;
 
     private ShmTransport(Host host, Settings settings, int rank, int size, long jobId) {
         this.host = host;
-        this.rank = rank;
         this.jobId = jobId;
         RingPool pool = new RingPool(
                 size - 1, settings.number(Setting.SHM_POOL_BYTES), settings.number(Setting.SHM_RING_BYTES));
@@ -54,6 +51,7 @@ public final class ShmTransport implements Transport {
             throw e;
         }
         doorbell = inbox.doorbell();
+        incoming = new Incoming(doorbell, pool.slots(), this::adopt);
     }
 
     /** Makes the transport of a rank whose peers may be other processes. It needs {@link #whyUnavailable} to be empty. */
@@ -107,31 +105,30 @@ public final class ShmTransport implements Transport {
 
     @Override
     public Link link(int peer) {
-        return linkTo(peer);
+        ShmLink link = linksByRank.get(peer);
+        if (link != null) {
+            return link;
+        }
+        String address = peers().address(peer);
+        return open(peer, address.substring(address.indexOf(ADDRESS_SEPARATOR) + 1));
     }
 
     @Override
     public boolean poll() {
-        boolean happened = false;
-        while (inbox.claimant(readers.length) >= 0) {
-            adoptNextRing();
-            happened = true;
-        }
-        for (RingReader reader : readers) {
-            happened |= reader.read();
-        }
-        return happened;
+        return incoming.poll();
     }
 
     @Override
     public void inspect(long nowNanos) {
+        adoptAll();
+        incoming.dropQuiet();
         for (int checks = Math.min(CHECKS_PER_INSPECTION, links.size()); checks > 0; checks--) {
             nextToCheck = (nextToCheck + 1) % links.size();
             ShmLink link = links.get(nextToCheck);
             if (link.isPeerGone()) {
-                // It writes no more, so one poll hands over its last bytes.
-                poll();
-                link.bury(peers());
+                // It may have claimed its ring just before it went.
+                adoptAll();
+                link.bury();
             }
         }
     }
@@ -170,7 +167,8 @@ public final class ShmTransport implements Transport {
     @Override
     public boolean finish() {
         inbox.markFinished();
-        boolean finished = inbox.claimant(readers.length) < 0;
+        adoptAll();
+        boolean finished = true;
         for (ShmLink link : links) {
             finished &= link.finish();
         }
@@ -185,38 +183,48 @@ public final class ShmTransport implements Transport {
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
+            links.forEach(ShmLink::abandon);
             host.close();
         }
     }
 
-    private void adoptNextRing() {
-        int slot = readers.length;
-        int sender = inbox.claimant(slot);
-        RingReader reader = linkTo(sender).adopt(inbox, slot, peers().receiver(sender));
-        readers = Arrays.copyOf(readers, slot + 1);
-        readers[slot] = reader;
+    /** The number of rings that every poll looks at, for tests. */
+    int polledRings() {
+        return incoming.polledRings();
     }
 
-    private ShmLink linkTo(int peer) {
-        ShmLink link = linksByRank.get(peer);
-        if (link == null) {
-            link = open(peer, peers().address(peer));
-            linksByRank.put(peer, link);
-            links.add(link);
+    private void adoptAll() {
+        while (inbox.claimant(claimedSlots) >= 0) {
+            claimedSlots++;
         }
-        return link;
+        incoming.adoptFirst(claimedSlots);
     }
 
-    private ShmLink open(int peer, String address) {
+    private @Nullable RingReader adopt(int slot) {
+        String handle = inbox.handleOfSender(slot);
+        if (handle == null) {
+            return null;
+        }
+        int sender = inbox.claimant(slot);
+        ShmLink link = linksByRank.get(sender);
+        return (link != null ? link : open(sender, handle)).adopt(slot);
+    }
+
+    private ShmLink open(int peer, String handle) {
+        ShmLink link;
         try {
-            InboxMemory memory = host.openInbox(address.substring(address.indexOf(ADDRESS_SEPARATOR) + 1));
-            return new ShmLink(rank, peer, Inbox.verify(memory, jobId, peer), "ended without leaving the job");
+            Inbox theirs = Inbox.verify(host.openInbox(handle), jobId, peer);
+            link = new ShmLink(inbox, peer, peers(), theirs, "ended without leaving the job");
         } catch (LimitExceededException e) {
             // What this rank lacks says nothing about the peer, whose death would be announced to all.
             throw e;
         } catch (YonderException e) {
-            return new ShmLink(rank, peer, null, "cannot be reached through shared memory: " + e.getMessage());
+            link = new ShmLink(
+                    inbox, peer, peers(), null, "cannot be reached through shared memory: " + e.getMessage());
         }
+        linksByRank.put(peer, link);
+        links.add(link);
+        return link;
     }
 
     private Peers peers() {

@@ -1,7 +1,7 @@
 package dev.yonder.internal.transport.sim;
 
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.stream.StreamTransport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -64,7 +64,7 @@ public final class SimNetwork implements AutoCloseable {
     }
 
     /** The transport of a rank; always the same object. */
-    public Transport transport(int rank) {
+    public StreamTransport transport(int rank) {
         return transports.get(rank);
     }
 

@@ -2,23 +2,26 @@ package dev.yonder.internal.transport.sim;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.yonder.internal.transport.Link;
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.transport.Peers;
-import dev.yonder.internal.transport.Receiver;
 import dev.yonder.internal.transport.Simulation;
-import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.stream.ByteReceiver;
+import dev.yonder.internal.transport.stream.ByteStream;
+import dev.yonder.internal.transport.stream.StreamTransport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's end of a {@link SimNetwork}. */
-final class SimTransport implements Transport, Simulation {
+final class SimTransport extends StreamTransport implements Simulation {
     private static final int STAGING_BYTES = 16 << 10;
 
     private final SimNetwork network;
@@ -29,7 +32,8 @@ final class SimTransport implements Transport, Simulation {
     private final Set<Integer> dropped = new HashSet<>();
     private final AtomicBoolean woken = new AtomicBoolean();
     private @Nullable Peers peers;
-    private @Nullable MemorySegment staging;
+    private @Nullable IntFunction<ByteReceiver> receivers;
+    private @Nullable RawMemory staging;
     private volatile Runnable progress = () -> {};
     private volatile Runnable inspection = () -> {};
     private volatile @Nullable Thread sleeper;
@@ -58,13 +62,14 @@ final class SimTransport implements Transport, Simulation {
     }
 
     @Override
-    public void start(Peers peers) {
+    public void start(Peers peers, IntFunction<ByteReceiver> receivers) {
         this.peers = peers;
+        this.receivers = receivers;
     }
 
     @Override
-    public Link link(int peer) {
-        return new SimLink(network.ask(traffic -> traffic.lane(rank, peer)));
+    public ByteStream stream(int peer) {
+        return new SimStream(network.ask(traffic -> traffic.lane(rank, peer)));
     }
 
     @Override
@@ -76,7 +81,7 @@ final class SimTransport implements Transport, Simulation {
         for (Arrival arrival = arrivals.poll(); arrival != null; arrival = arrivals.poll()) {
             if (!dropped.contains(arrival.from())) {
                 switch (arrival.kind()) {
-                    case BYTES, PLACEABLE_BYTES -> handOver(arrival, above.receiver(arrival.from()));
+                    case BYTES, PLACEABLE_BYTES -> handOver(arrival);
                     case END -> ended.add(arrival.from());
                     case DEATH -> lose(above, arrival.from(), "ended without leaving the job");
                     case BREAK -> lose(above, arrival.from(), "lost its connection to rank " + rank);
@@ -213,7 +218,8 @@ final class SimTransport implements Transport, Simulation {
         }
     }
 
-    private void handOver(Arrival arrival, Receiver receiver) {
+    private void handOver(Arrival arrival) {
+        ByteReceiver receiver = Objects.requireNonNull(receivers).apply(arrival.from());
         byte[] bytes = arrival.bytes();
         int done = 0;
         while (done < bytes.length && !dropped.contains(arrival.from())) {
@@ -222,7 +228,7 @@ final class SimTransport implements Transport, Simulation {
         }
     }
 
-    private static int place(byte[] bytes, int offset, Receiver receiver) {
+    private static int place(byte[] bytes, int offset, ByteReceiver receiver) {
         MemorySegment place = receiver.placement();
         if (place == null) {
             return 0;
@@ -237,20 +243,20 @@ final class SimTransport implements Transport, Simulation {
         return length;
     }
 
-    private int stage(byte[] bytes, int offset, Receiver receiver) {
+    private int stage(byte[] bytes, int offset, ByteReceiver receiver) {
         if (staging == null) {
-            staging = Arena.ofAuto().allocate(STAGING_BYTES, Long.BYTES);
+            staging = RawMemory.of(Arena.ofAuto().allocate(STAGING_BYTES, Long.BYTES));
         }
         int length = Math.min(STAGING_BYTES, bytes.length - offset);
-        MemorySegment.copy(bytes, offset, staging, JAVA_BYTE, 0, length);
+        staging.copyFrom(0, MemorySegment.ofArray(bytes), offset, length);
         receiver.receive(staging, 0, length);
         return length;
     }
 
-    private final class SimLink implements Link {
+    private final class SimStream implements ByteStream {
         private final Lane lane;
 
-        SimLink(Lane lane) {
+        SimStream(Lane lane) {
             this.lane = lane;
         }
 

@@ -48,7 +48,7 @@ final class Connection implements Readiness.Party {
         this.link = link;
         this.key = key;
         channel = (SocketChannel) key.channel();
-        reader = new RecordReader(channel, lane.receiveBuffer(), lane.peers().receiver(link.rank));
+        reader = new RecordReader(channel, lane.receiveBuffer(), lane.receiver(link.rank));
         writer = new RecordWriter(channel, lane.stagingBuffer());
         watch = new HostWatch(lane, peerListener);
         lastUseNanos = lane.clock.nanos();

@@ -20,7 +20,7 @@ import java.nio.ByteBuffer;
 record Greeting(int from, int to, int port, int generation, int ending) {
     static final int BYTES = 64;
     static final long MAGIC = 0x594F4E4452544350L;
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     byte[] encode(byte[] nonce) {
         return ByteBuffer.allocate(BYTES)

@@ -4,6 +4,7 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Peers;
+import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What the links, handshakes and connections behind one listening socket share. */
@@ -40,6 +42,7 @@ final class Lane implements AutoCloseable {
     private final Map<Integer, TcpLink> links = new HashMap<>();
     private final Queue<Death> deaths = new ArrayDeque<>();
     private @Nullable Peers peers;
+    private @Nullable IntFunction<ByteReceiver> receivers;
     private @Nullable Scratch receiveBuffer;
     private @Nullable Scratch stagingBuffer;
     private @Nullable YonderException failure;
@@ -72,8 +75,13 @@ final class Lane implements AutoCloseable {
         }
     }
 
-    void start(Peers peers) {
+    void start(Peers peers, IntFunction<ByteReceiver> receivers) {
         this.peers = peers;
+        this.receivers = receivers;
+    }
+
+    ByteReceiver receiver(int peer) {
+        return Objects.requireNonNull(receivers).apply(peer);
     }
 
     Peers peers() {

@@ -1,9 +1,9 @@
 package dev.yonder.internal.transport.tcp;
 
-import static dev.yonder.internal.transport.tcp.Records.HEADER;
 import static dev.yonder.internal.transport.tcp.Records.HEADER_BYTES;
 
-import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -20,14 +20,14 @@ final class RecordReader {
 
     private final ReadableByteChannel channel;
     private final Scratch scratch;
-    private final Receiver receiver;
+    private final ByteReceiver receiver;
     private long partialHeader;
     private int partialHeaderBytes;
     private int paddingLeft;
     private long recordLeft;
     private @Nullable Ending ending;
 
-    RecordReader(ReadableByteChannel channel, Scratch scratch, Receiver receiver) {
+    RecordReader(ReadableByteChannel channel, Scratch scratch, ByteReceiver receiver) {
         this.channel = channel;
         this.scratch = scratch;
         this.receiver = receiver;
@@ -85,7 +85,7 @@ final class RecordReader {
 
     /** Stops if the receiver abandons the link, which closes the channel. */
     private void deliver(int bytes) throws ProtocolException {
-        MemorySegment memory = scratch.memory();
+        RawMemory memory = scratch.memory();
         int at = 0;
         while (at < bytes && channel.isOpen()) {
             if (paddingLeft > 0) {
@@ -98,10 +98,10 @@ final class RecordReader {
                 receiver.receive(memory, at, length);
                 at += length;
             } else if (partialHeaderBytes == 0 && bytes - at >= HEADER_BYTES) {
-                begin(memory.get(HEADER, at));
+                begin(Records.littleEndian(memory.getLong(at)));
                 at += HEADER_BYTES;
             } else {
-                addToHeader(memory.get(ValueLayout.JAVA_BYTE, at++));
+                addToHeader(memory.segment().get(ValueLayout.JAVA_BYTE, at++));
             }
         }
     }

@@ -1,9 +1,7 @@
 package dev.yonder.internal.transport.tcp;
 
-import static dev.yonder.internal.transport.tcp.Records.HEADER;
 import static dev.yonder.internal.transport.tcp.Records.SMALL_BYTES;
 
-import dev.yonder.internal.memory.Segments;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -60,9 +58,9 @@ final class RecordWriter {
         long fromSecond = Math.min(secondBytes, record - fromFirst);
         long written;
         if (fromFirst + fromSecond <= LONGEST_COPIED_BYTES) {
-            Segments.copyApart(first, firstOffset, staging.memory(), BODY_OFFSET, fromFirst);
+            staging.memory().copyFrom(BODY_OFFSET, first, firstOffset, fromFirst);
             if (fromSecond > 0) {
-                Segments.copyApart(second, secondOffset, staging.memory(), BODY_OFFSET + fromFirst, fromSecond);
+                staging.memory().copyFrom(BODY_OFFSET + fromFirst, second, secondOffset, fromSecond);
             }
             written = channel.write(
                     staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET + (int) (fromFirst + fromSecond)));
@@ -102,13 +100,13 @@ final class RecordWriter {
     }
 
     private void stageHeader() {
-        staging.memory().set(HEADER, BODY_OFFSET - Records.headerBytes(header), header);
+        staging.memory().putLong(BODY_OFFSET - Records.headerBytes(header), Records.littleEndian(header));
     }
 
     /** Copies the start of a heap payload; only a little while the socket is full, since a refused copy is wasted. */
     private ByteBuffer stage(MemorySegment heap) {
         int bytes = (int) Math.min(heap.byteSize(), congested ? SMALL_BYTES : STAGING_BYTES - HEAP_OFFSET);
-        Segments.copyApart(heap, 0, staging.memory(), HEAP_OFFSET, bytes);
+        staging.memory().copyFrom(HEAP_OFFSET, heap, 0, bytes);
         return staging.buffer().clear().slice(HEAP_OFFSET, bytes);
     }
 }

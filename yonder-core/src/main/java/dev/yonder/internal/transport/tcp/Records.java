@@ -1,6 +1,5 @@
 package dev.yonder.internal.transport.tcp;
 
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /**
@@ -15,7 +14,6 @@ import java.nio.ByteOrder;
  * buffers mostly start just past a page boundary, and so would their bytes in the socket's pages, behind a bare length.
  */
 final class Records {
-    static final ValueLayout.OfLong HEADER = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     static final int HEADER_BYTES = Long.BYTES;
 
     static final int PADDED_HEADER_BYTES = 256;
@@ -27,6 +25,11 @@ final class Records {
     static final int LARGEST_CALL_BYTES = 1 << 30;
 
     private Records() {}
+
+    /** Converts a header between this processor's byte order and the wire's. */
+    static long littleEndian(long header) {
+        return ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? header : Long.reverseBytes(header);
+    }
 
     /** The room that a header takes with its padding. */
     static int headerBytes(long header) {

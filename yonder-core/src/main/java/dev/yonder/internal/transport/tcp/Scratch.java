@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 
@@ -7,13 +8,13 @@ import java.nio.ByteBuffer;
  * Native memory seen both ways. It belongs to no arena that can be closed, so a channel uses it without the two atomic
  * updates that a shared arena costs.
  */
-record Scratch(ByteBuffer buffer, MemorySegment memory) {
+record Scratch(ByteBuffer buffer, RawMemory memory) {
     private static final int PAGE_BYTES = 4096;
 
     /** Takes whole pages, for the reason that {@link Records} gives for its padding. */
     static Scratch allocate(int bytes) {
         ByteBuffer buffer = ByteBuffer.allocateDirect(bytes + PAGE_BYTES - 1).alignedSlice(PAGE_BYTES);
-        return new Scratch(buffer, MemorySegment.ofBuffer(buffer));
+        return new Scratch(buffer, RawMemory.of(MemorySegment.ofBuffer(buffer)));
     }
 
     /** The buffer, set to cover a range. */

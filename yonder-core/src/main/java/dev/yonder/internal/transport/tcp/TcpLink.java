@@ -1,6 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
-import dev.yonder.internal.transport.Link;
+import dev.yonder.internal.transport.stream.ByteStream;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The streams to and from one peer, which outlive the connections that carry them. There is at most one connection at a
  * time, and the next opens only when the last has been read to its end, so nothing is reordered.
  */
-final class TcpLink implements Link {
+final class TcpLink implements ByteStream {
     final int rank;
     private final Lane lane;
     private List<InetSocketAddress> routes = List.of();

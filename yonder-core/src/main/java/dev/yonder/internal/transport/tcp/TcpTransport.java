@@ -3,18 +3,21 @@ package dev.yonder.internal.transport.tcp;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
-import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.stream.ByteReceiver;
+import dev.yonder.internal.transport.stream.ByteStream;
+import dev.yonder.internal.transport.stream.StreamTransport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * Streams over the TCP connections of one lane. A peer's death, and a lack of file descriptors, come out of {@link
  * #poll} alone: the first as a report, the second as a {@link dev.yonder.error.LimitExceededException}.
  */
-public final class TcpTransport implements Transport {
+public final class TcpTransport extends StreamTransport {
     /** How often a poll that reads its sockets directly also looks for new connections and for room to write. */
     private static final long SELECTION_NANOS = 200_000;
 
@@ -79,12 +82,12 @@ public final class TcpTransport implements Transport {
     }
 
     @Override
-    public void start(Peers peers) {
-        lane.start(peers);
+    public void start(Peers peers, IntFunction<ByteReceiver> receivers) {
+        lane.start(peers, receivers);
     }
 
     @Override
-    public Link link(int rank) {
+    public ByteStream stream(int rank) {
         return lane.link(rank);
     }
 

@@ -39,7 +39,9 @@ public final class PeerProcess {
         IO.println(buffer.address());
         IO.println(ProcessHandle.current().pid());
         System.in.read();
-        rank.link(0).write(buffer, 0, BYTES);
+        for (long sent = 0; sent < BYTES; ) {
+            sent += rank.offer(0, buffer, sent, BYTES - sent);
+        }
         System.in.read();
     }
 }

@@ -3,7 +3,6 @@ package dev.yonder.internal.transport.shm;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import java.lang.foreign.MemorySegment;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -14,31 +13,40 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 
 /** The memory ordering of the production ring and doorbell. {@link RingStressTest} runs these. */
 public final class RingStress {
-    private static final MemorySegment MESSAGE = MemorySegment.ofArray(new long[] {1, 10, 100});
-    private static final long MESSAGE_BYTES = 24;
 
     private RingStress() {}
 
     /** A ring of four records. */
-    static final class Ring {
-        final Doorbell readerBell = StressMemory.doorbell();
-        final Doorbell writerBell = StressMemory.doorbell();
-        final SummingReceiver receiver = new SummingReceiver();
-        final RingWriter writer;
-        final RingReader reader;
+    static TestRing ring(int unreadMessages) {
+        TestRing ring = new TestRing(4 * RingFormat.ALIGNMENT);
+        ring.reader.setPolled(true);
+        for (int message = 0; message < unreadMessages; message++) {
+            ring.send(1, 10, 100);
+        }
+        return ring;
+    }
 
-        Ring(int unreadMessages) {
-            MemorySegment records = StressMemory.zeros(4 * RingFormat.ALIGNMENT);
-            MemorySegment control = StressMemory.zeros(RingFormat.CONTROL_BYTES);
-            writer = new RingWriter(records, control, readerBell);
-            reader = new RingReader(records, control, receiver, writerBell);
-            for (int message = 0; message < unreadMessages; message++) {
-                write();
-            }
+    @JCStressTest
+    @State
+    @Outcome(id = "false, false", expect = FORBIDDEN, desc = "A record lies in a ring that nobody looks at.")
+    @Outcome(expect = ACCEPTABLE, desc = "The reader found the record, or was left a notice.")
+    public static class DroppedRing {
+        private final TestRing ring = ring(0);
+
+        @Actor
+        public void writer() {
+            ring.send(1, 10, 100);
         }
 
-        boolean write() {
-            return writer.write(MESSAGE, 0, MESSAGE_BYTES) > 0;
+        @Actor
+        public void reader(ZZ_Result result) {
+            ring.reader.setPolled(false);
+            result.r1 = ring.reader.hasNext();
+        }
+
+        @Arbiter
+        public void notice(ZZ_Result result) {
+            result.r2 = ring.readerBell.hasNotices();
         }
     }
 
@@ -50,16 +58,16 @@ public final class RingStress {
             desc = "Nothing yet, or the whole record.")
     @Outcome(expect = FORBIDDEN, desc = "The ready word was seen before the bytes.")
     public static class Publication {
-        private final Ring ring = new Ring(0);
+        private final TestRing ring = ring(0);
 
         @Actor
         public void writer() {
-            ring.write();
+            ring.send(1, 10, 100);
         }
 
         @Actor
         public void reader(J_Result result) {
-            ring.reader.read();
+            ring.read();
             result.r1 = ring.receiver.sum;
         }
     }
@@ -69,17 +77,17 @@ public final class RingStress {
     @Outcome(id = "false, false", expect = FORBIDDEN, desc = "The reader sleeps beside a record.")
     @Outcome(expect = ACCEPTABLE, desc = "It found the record, or was woken.")
     public static class SleepingReader {
-        private final Ring ring = new Ring(0);
+        private final TestRing ring = ring(0);
 
         @Actor
         public void writer() {
-            ring.write();
+            ring.send(1, 10, 100);
         }
 
         @Actor
         public void reader(ZZ_Result result) {
             ring.readerBell.arm();
-            result.r1 = ring.reader.read();
+            result.r1 = ring.read();
         }
 
         @Arbiter
@@ -93,17 +101,17 @@ public final class RingStress {
     @Outcome(id = "false, false", expect = FORBIDDEN, desc = "The writer sleeps beside an empty ring.")
     @Outcome(expect = ACCEPTABLE, desc = "It found room, or was woken.")
     public static class SleepingWriter {
-        private final Ring ring = new Ring(4);
+        private final TestRing ring = ring(4);
 
         @Actor
         public void writer(ZZ_Result result) {
             ring.writerBell.arm();
-            result.r1 = ring.write();
+            result.r1 = ring.send(1, 10, 100);
         }
 
         @Actor
         public void reader() {
-            ring.reader.read();
+            ring.read();
         }
 
         @Arbiter

@@ -28,7 +28,7 @@ class RingStressTest {
             int status = jcstress.waitFor();
             String output = Files.readString(log);
             assertThat(status).as(output).isZero();
-            for (String test : List.of("Publication", "SleepingReader", "SleepingWriter")) {
+            for (String test : List.of("Publication", "SleepingReader", "SleepingWriter", "DroppedRing")) {
                 assertThat(output).contains("[OK] " + RingStress.class.getName() + "." + test);
             }
         } finally {

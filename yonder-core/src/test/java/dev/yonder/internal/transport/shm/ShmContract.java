@@ -11,6 +11,7 @@ import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Rig;
 import dev.yonder.internal.transport.SharedMemory;
+import dev.yonder.internal.transport.TestRank;
 import dev.yonder.internal.transport.Transport;
 import dev.yonder.internal.transport.TransportContract;
 import java.lang.foreign.MemorySegment;
@@ -86,6 +87,40 @@ abstract class ShmContract extends TransportContract {
             rig.rank(1).onReceive(sender -> rig.rank(1).link(sender).abandon());
             rig.rank(1).transport().poll();
             assertThat(rig.rank(1).received(0)).containsExactly(1);
+        }
+    }
+
+    @Test
+    void messagesThatAreLargerThanTheRingArriveWhole() {
+        try (Rig rig = new Rig(open(2, Map.of(Setting.SHM_RING_BYTES, "4k")))) {
+            byte[] bytes = Rig.randomBytes(1, 2 * TestRank.LARGEST_MESSAGE + 5);
+            rig.transfer(0, 1, bytes);
+            assertThat(rig.rank(1).received(0)).isEqualTo(bytes);
+            assertThat(rig.rank(1).messages(0))
+                    .extracting(TestRank.Arrived::bytes)
+                    .containsExactly(TestRank.LARGEST_MESSAGE, TestRank.LARGEST_MESSAGE, 5);
+        }
+    }
+
+    @Test
+    void aPollLooksAtFewRingsHoweverManySendAndAtNoneOnceTheyAreQuiet() {
+        int size = 70;
+        try (Rig rig = start(size)) {
+            ShmTransport first = (ShmTransport) rig.rank(0).transport();
+            for (int round = 1; round <= 2; round++) {
+                for (int sender = 1; sender < size; sender++) {
+                    assertThat(rig.rank(sender).offer(0, MemorySegment.ofArray(new byte[1]), 0, 1))
+                            .isOne();
+                }
+                first.poll();
+                assertThat(first.polledRings()).isEqualTo(Incoming.MOST_POLLED);
+                for (int sender = 1; sender < size; sender++) {
+                    assertThat(rig.rank(0).receivedBytes(sender)).isEqualTo(round);
+                }
+                first.inspect(System.nanoTime());
+                first.inspect(System.nanoTime());
+                assertThat(first.polledRings()).isZero();
+            }
         }
     }
 

@@ -1,28 +1,36 @@
 package dev.yonder.internal.transport.shm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.transport.Receiver;
-import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Adds up a stream of longs. */
+/** Adds up the longs of all messages, and notes their sizes. */
 final class SummingReceiver implements Receiver {
+    final List<Integer> sizes = new ArrayList<>();
     long sum;
 
     @Override
-    public void receive(MemorySegment bytes, long offset, long length) {
-        for (long at = 0; at < length; at += Long.BYTES) {
-            sum += bytes.get(JAVA_LONG, offset + at);
+    public boolean receive(int id, RawMemory memory, long offset, int bytes) {
+        sizes.add(bytes);
+        for (long at = 0; at + Long.BYTES <= bytes; at += Long.BYTES) {
+            sum += memory.getLong(offset + at);
         }
+        return true;
     }
 
     @Override
-    public MemorySegment placement() {
-        return null;
+    public Placement place(int id, RawMemory memory, long offset, int headerBytes, int payloadBytes) {
+        throw new AssertionError("a ring has no payload apart");
     }
 
     @Override
-    public void placed(long bytes) {
+    public void placed() {
         throw new AssertionError("no placement was offered");
+    }
+
+    @Override
+    public void garbled(String fault) {
+        throw new AssertionError("the ring " + fault);
     }
 }

@@ -21,7 +21,7 @@ public final class DrivenRank {
     public DrivenRank(Transport transport) {
         state = new TestRank(transport, _ -> transport.address());
         simulation = transport.simulation();
-        transport.start(state);
+        state.startStreams();
         simulation.drive(this::progress, inspections::countDown);
         simulation.running(thread);
     }
@@ -30,7 +30,7 @@ public final class DrivenRank {
         MemorySegment source = Rig.nativeCopy(bytes);
         long[] taken = {0};
         await(() -> {
-            taken[0] += state.link(rank).write(source, taken[0], bytes.length - taken[0]);
+            taken[0] += state.stream(rank).write(source, taken[0], bytes.length - taken[0]);
             return taken[0] == bytes.length;
         });
     }

@@ -14,7 +14,7 @@ class SimContractTest extends TransportContract {
     protected List<Transport> open(int size) {
         SimNetwork network = new SimNetwork(size, networks.size());
         networks.add(network);
-        return IntStream.range(0, size).mapToObj(network::transport).toList();
+        return IntStream.range(0, size).<Transport>mapToObj(network::transport).toList();
     }
 
     @AfterEach

@@ -124,7 +124,7 @@ class ConnectionTest {
     @Test
     void aRankThatWasGivenUpLearnsItWhenItDials() {
         try (Mesh mesh = new Mesh(2)) {
-            mesh.node(0).receiver(1).link.abandon();
+            mesh.node(0).streams(1).link.abandon();
             mesh.node(1).send(0, 1);
             mesh.until(() -> !mesh.node(1).deaths.isEmpty());
             assertThat(mesh.node(1).deaths.get(0)).contains("it holds rank 1 for dead");
@@ -164,7 +164,7 @@ class ConnectionTest {
     void aPauseAnywhereInTheHandshakeIsNoDeath(int awake, int stepsBeforeThePause) {
         try (Mesh mesh = new Mesh(2, Map.of(Setting.TCP_TIMEOUT, "3s"))) {
             mesh.node(0).send(1, 77);
-            mesh.node(0).receiver(1).write();
+            mesh.node(0).streams(1).write();
             for (int step = 0; step < stepsBeforeThePause; step++) {
                 mesh.tick(1, mesh.node(step % 2));
             }

@@ -115,7 +115,8 @@ class HandshakeTest {
                     .clear());
             mesh.until(() -> !mesh.node(0).deaths.isEmpty());
         }
-        assertThat(mesh.node(0).deaths.get(1)).contains("version 99 of the TCP format and this rank version 1");
+        assertThat(mesh.node(0).deaths.get(1))
+                .contains("version 99 of the TCP format and this rank version " + Greeting.VERSION);
     }
 
     @Test

@@ -1,9 +1,13 @@
 package dev.yonder.internal.transport.tcp;
 
-import dev.yonder.internal.transport.Link;
+import dev.yonder.internal.memory.BufferPool;
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.Receiver;
 import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.stream.ByteReceiver;
+import dev.yonder.internal.transport.stream.ByteStream;
+import dev.yonder.internal.transport.stream.StreamTransport;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -24,16 +28,16 @@ final class Node implements Peers {
 
     Node(Transport transport) {
         this.transport = transport;
-        transport.start(this);
+        ((StreamTransport) transport).start(this, this::streams);
     }
 
     void send(int peer, long bytes) {
-        receiver(peer).unsent += bytes;
+        streams(peer).unsent += bytes;
     }
 
     /** Writes until the socket is full, withdraws the rest, and gives the bytes taken. */
     long fill(int peer) {
-        Streams filled = receiver(peer);
+        Streams filled = streams(peer);
         long before = filled.sent;
         do {
             filled.unsent = LARGEST_WRITE;
@@ -43,11 +47,11 @@ final class Node implements Peers {
     }
 
     long unsent(int peer) {
-        return receiver(peer).unsent;
+        return streams(peer).unsent;
     }
 
     long received(int peer) {
-        return receiver(peer).received;
+        return streams(peer).received;
     }
 
     /** Offers each peer some of what waits for it, and polls. */
@@ -64,9 +68,28 @@ final class Node implements Peers {
         return addresses.get(rank);
     }
 
+    Streams streams(int rank) {
+        return streams.computeIfAbsent(rank, peer -> new Streams(((StreamTransport) transport).stream(peer)));
+    }
+
     @Override
-    public Streams receiver(int rank) {
-        return streams.computeIfAbsent(rank, peer -> new Streams(transport.link(peer)));
+    public Receiver receiver(int rank) {
+        throw new AssertionError("bare streams carry no messages");
+    }
+
+    @Override
+    public BufferPool pool() {
+        throw new AssertionError("bare streams need no buffers");
+    }
+
+    @Override
+    public int largestMessage() {
+        return 0;
+    }
+
+    @Override
+    public int sendBufferBytes() {
+        return 0;
     }
 
     @Override
@@ -89,13 +112,13 @@ final class Node implements Peers {
         return pattern;
     }
 
-    static final class Streams implements Receiver {
-        final Link link;
+    static final class Streams implements ByteReceiver {
+        final ByteStream link;
         private long unsent;
         private long sent;
         private long received;
 
-        Streams(Link link) {
+        Streams(ByteStream link) {
             this.link = link;
         }
 
@@ -107,8 +130,8 @@ final class Node implements Peers {
         }
 
         @Override
-        public void receive(MemorySegment bytes, long offset, long length) {
-            if (bytes.asSlice(offset, length).mismatch(PATTERN.asSlice(received % PERIOD, length)) >= 0) {
+        public void receive(RawMemory bytes, long offset, long length) {
+            if (bytes.segment().asSlice(offset, length).mismatch(PATTERN.asSlice(received % PERIOD, length)) >= 0) {
                 throw new AssertionError("a wrong byte arrived after " + received + " right ones");
             }
             received += length;

@@ -26,7 +26,7 @@ class PollingTest {
             }
             assertThat(sleeper.isAlive()).isTrue();
             mesh.node(0).send(peers + 1, 5);
-            mesh.node(0).receiver(peers + 1).write();
+            mesh.node(0).streams(peers + 1).write();
             sleeper.join();
             mesh.transfer(0, peers + 1, 5);
             assertThat(transport.connectedPeers()).isEqualTo(peers + 1);

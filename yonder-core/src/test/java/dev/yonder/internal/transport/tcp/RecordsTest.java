@@ -6,7 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -109,7 +110,7 @@ class RecordsTest {
     }
 
     /** Gathers a stream. At random it offers its own memory as the placement, or memory that has been freed, or none. */
-    private static final class Sink implements Receiver {
+    private static final class Sink implements ByteReceiver {
         final MemorySegment memory;
         long filled;
         long placed;
@@ -129,8 +130,8 @@ class RecordsTest {
         }
 
         @Override
-        public void receive(MemorySegment bytes, long offset, long length) {
-            MemorySegment.copy(bytes, offset, memory, filled, length);
+        public void receive(RawMemory bytes, long offset, long length) {
+            bytes.copyTo(offset, memory, filled, length);
             filled += length;
         }
 

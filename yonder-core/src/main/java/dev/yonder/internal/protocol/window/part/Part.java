@@ -3,7 +3,6 @@ package dev.yonder.internal.protocol.window.part;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
-import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.atomic.Atomics;
@@ -12,8 +11,8 @@ import dev.yonder.internal.memory.reduce.Scalars;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One segment of a window that this process can load from and store to. Offsets are those of the window. */
@@ -23,8 +22,8 @@ public final class Part implements Memory, Elements {
     private final long base;
     private final Atomics atomics;
 
-    /** The bulk transfers that are under way, each with the peer at its other end. Guarded by the engine lock. */
-    private final Map<Loan, Peer> loans = new HashMap<>();
+    /** The bulk transfers that are under way. Guarded by the engine lock. */
+    private final Set<Loan> loans = new HashSet<>();
 
     private volatile boolean revoked;
 
@@ -82,17 +81,14 @@ public final class Part implements Memory, Elements {
     @Override
     public void revoke() {
         revoked = true;
-        loans.forEach((loan, peer) -> {
-            peer.detach(loan);
-            loan.recall();
-        });
+        loans.forEach(Loan::recall);
         loans.clear();
     }
 
     /** Lends a range to a bulk transfer until {@link #takeBack} or {@link #revoke}. Under the engine lock. */
-    public Loan lend(long offset, long bytes, Peer peer) {
+    public Loan lend(long offset, long bytes) {
         Loan loan = Loan.of(memory.asSlice(offset - base, bytes));
-        loans.put(loan, peer);
+        loans.add(loan);
         return loan;
     }
 

@@ -218,7 +218,7 @@ final class RemoteTarget implements Target {
 
     private static void pushRequest(Route route, boolean async) {
         if (async) {
-            route.peer().pushUnlessBurst();
+            route.peer().pushOrJoin();
         } else {
             route.peer().push();
         }

@@ -221,7 +221,7 @@ final class Route {
         long bytes = Math.min(reserved, pieceBytes + ANSWER_OVERHEAD_BYTES);
         answerBytes -= bytes;
         if (throttled) {
-            peer.retryQueued();
+            peer.pushLater();
         }
         return bytes;
     }
@@ -266,7 +266,7 @@ final class Route {
         errands.values().stream().filter(chosen).toList().forEach(errand -> errand.cut(cause.apply(errand)));
         if (throttled) {
             // One of them may head the peer's queue, waiting for answers that are no longer counted.
-            peer.retryQueued();
+            peer.pushLater();
         }
     }
 }

@@ -182,7 +182,7 @@ public final class Service {
         Part part = memory.find(piece.word(2), piece.word(3));
         Loan.checkWritable(part.memory());
         client(piece).lender = part;
-        return part.lend(piece.word(2), piece.word(3), piece.peer());
+        return part.lend(piece.word(2), piece.word(3));
     }
 
     void landed(Frame piece, Loan loan) {
@@ -200,7 +200,7 @@ public final class Service {
         long bytes = frame.word(3);
         Signal signal = Wire.signal(frame, Wire.GET_BULK_WORDS);
         Part part = memory.find(frame.word(2), bytes);
-        Loan loan = part.lend(frame.word(2), bytes, peer);
+        Loan loan = part.lend(frame.word(2), bytes);
         peer.enqueue(Traffic.BULK, new BulkSend(Traffic.BULK, Wire.DATA_BULK, loan, 0, bytes, 0, site.key(), id) {
             @Override
             public void written() {

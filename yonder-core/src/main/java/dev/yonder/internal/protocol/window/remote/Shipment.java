@@ -70,9 +70,7 @@ abstract class Shipment extends Errand<@Nullable Void> {
     @Override
     final void recall() {
         if (source != null) {
-            if (!isWritten() && !route.peer().isDead()) {
-                route.peer().detach(source.loan);
-            }
+
             source.loan.recall();
         }
         if (result != null) {

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.sync;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Roster;
+import dev.yonder.internal.message.Losses;
 import dev.yonder.internal.protocol.window.part.Site;
 import java.util.BitSet;
 
@@ -14,6 +15,7 @@ import java.util.BitSet;
 public final class Absences {
     private final Site site;
     private final Roster roster;
+    private final Losses losses;
     private final BitSet watched = new BitSet();
     private final BitSet watchers = new BitSet();
     private final BitSet closed = new BitSet();
@@ -23,6 +25,7 @@ public final class Absences {
     public Absences(Site site) {
         this.site = site;
         this.roster = site.engine().roster();
+        this.losses = new Losses(roster, site.members());
     }
 
     /** Makes sure that this rank hears of a member's absence. */
@@ -35,7 +38,7 @@ public final class Absences {
 
     /** Whether any member may be absent. Needs no lock. */
     boolean arePossible() {
-        return anyClosed || roster.anyLost();
+        return anyClosed || losses.any();
     }
 
     boolean isAbsent(int rank) {

@@ -1,4 +1,4 @@
-package dev.yonder.internal.protocol.window;
+package dev.yonder.internal.memory;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -7,15 +7,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The segments that a window hands out. Its memory outlives this rank's close, so where native access allows it they are
+ * The segments that a window or a buffer hands out. Its memory outlives its close, so where native access allows it they are
  * views in an arena of their own, which that close ends. Guarded by the engine lock.
  */
-final class Views {
+public final class Views {
     private final Map<Integer, MemorySegment> views = new HashMap<>();
     private @Nullable Arena arena;
 
     @SuppressWarnings("restricted") // Reached only where native access is enabled.
-    MemorySegment of(int number, MemorySegment memory) {
+    public MemorySegment of(int number, MemorySegment memory) {
         if (!Views.class.getModule().isNativeAccessEnabled()) {
             return memory;
         }
@@ -25,7 +25,7 @@ final class Views {
     }
 
     /** Ends the views, and says no while a channel or a downcall is using one. */
-    boolean tryRevoke() {
+    public boolean tryRevoke() {
         try {
             if (arena != null) {
                 arena.close();

@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-/** Lone messages and bursts take ways of their own between ranks that have talked. Nothing may show that. */
-class ShortWaysTest {
+/** Lone messages leave at once, and those of a burst travel together. No order and no result may show that. */
+class MixedTrafficTest {
     private static final int[] SIZES = {0, 1, 8, 8, 8, 24, 100, 4064, 4090, 5000};
 
     @OnEveryMedium

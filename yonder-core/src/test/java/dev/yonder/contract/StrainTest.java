@@ -31,8 +31,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The ways of {@link ShortWaysTest} with several threads a rank, with little room, and as ranks end. */
-class ShortWaysUnderStrainTest {
+/** The traffic of {@link MixedTrafficTest} with several threads a rank, with little room, and as ranks end. */
+class StrainTest {
     private static final int THREADS = 4;
 
     /** Rings wrap and fill, and credit runs out, every few messages. */
@@ -139,7 +139,7 @@ class ShortWaysUnderStrainTest {
     @Test
     void callsThatDifferAreFoundAfterManyThatAgreed() {
         Medium.SHM.run(2, job -> {
-            openShortcuts(job);
+            connect(job);
             assertThatThrownBy(() -> job.allReduceLong(job.rank() == 0 ? Op.SUM : Op.MAX, 1))
                     .isInstanceOf(CollectiveMismatchException.class);
         });
@@ -151,7 +151,7 @@ class ShortWaysUnderStrainTest {
         CompletableFuture<ActiveMessage> handler = new CompletableFuture<>();
         Medium.SHM.run(2, job -> {
             ActiveMessage idle = ActiveMessage.register(job, "idle", _ -> {});
-            openShortcuts(job);
+            connect(job);
             if (job.rank() == 0) {
                 job.receive(1, 0, longs(0));
                 job.send(1, 0, longs(1));
@@ -175,12 +175,12 @@ class ShortWaysUnderStrainTest {
     /** The rings are freed with the last rank, under threads that use them by bare addresses. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void threadsInShortcutsGetAnExceptionWhenTheirRankEnds(boolean killed) {
+    void threadsInCallsGetAnExceptionWhenTheirRankEnds(boolean killed) {
         for (int run = 0; run < 8; run++) {
             Queue<CompletableFuture<Throwable>> ends = new ConcurrentLinkedQueue<>();
             CountDownLatch underWay = new CountDownLatch(2 * 3);
             Medium.SHM.run(2, job -> {
-                openShortcuts(job);
+                connect(job);
                 for (LongConsumer step : endlessSteps(job)) {
                     ends.add(CompletableFuture.supplyAsync(
                             () -> catchThrowable(() -> repeat(step, underWay)),
@@ -220,10 +220,9 @@ class ShortWaysUnderStrainTest {
         }
     }
 
-    private static void openShortcuts(Job job) {
+    private static void connect(Job job) {
         for (int i = 0; i < 4; i++) {
             job.barrier();
         }
-        assertThat(Faults.hasShortcut(job, 1 - job.rank())).isTrue();
     }
 }

@@ -1,0 +1,124 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.internal.meter.Meter;
+import java.util.concurrent.locks.LockSupport;
+
+/** The part of a wait in which a thread keeps its core, and the yield with which it then offers the core to others. */
+final class Spinner {
+    /** Reading the clock costs as much as a few polls of shared memory. */
+    private static final int POLLS_PER_CLOCK_READING = 32;
+
+    /** While counters are on, the last reading stands for the wait's end, so that none delays the caller. */
+    private static final int POLLS_PER_COUNTED_READING = 4;
+
+    /** Where threads compete for the core, a spin is worth about as much as the switch that it may save. */
+    private static final long BRIEF_NANOS = 1_500;
+
+    /** A yield that finds no other thread to run returns sooner than this. */
+    private static final long LONE_YIELD_NANOS = 2_000;
+
+    /** The shortest nap lasts 50 microseconds, which is little beside so many yields. */
+    private static final int SHARED_YIELDS_PER_NAP = 256;
+
+    /** A virtual thread skips one spin in so many, or a prompt peer would let it keep its carrier for ever. */
+    private static final int VIRTUAL_SPINS_PER_YIELD = 1 << 10;
+
+    private final EngineLock lock;
+    private final Driver driver;
+    private final Sleepers sleepers;
+    private final Meter meter;
+    private final long spinNanos;
+    private int virtualSpins;
+
+    /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
+    private boolean coreIsShared;
+
+    /** How many yields in a row ran another thread, where each rank could have a core. Also a hint. */
+    private int sharedYields;
+
+    Spinner(Engine engine, EngineLock lock, long spinNanos) {
+        this.lock = lock;
+        this.driver = engine.driver();
+        this.sleepers = engine.sleepers();
+        this.meter = engine.meter();
+        this.spinNanos = spinNanos;
+    }
+
+    long spinNanos() {
+        return spinNanos;
+    }
+
+    /**
+     * Makes rounds of progress until the wait is over, the time to spin is used up, or another thread wants the lock or has
+     * been woken. Under the lock.
+     *
+     * @param counted whether the time goes to the counters
+     * @return whether the wait is over
+     */
+    boolean spin(Wait wait, long timeoutNanos, boolean counted) {
+        boolean virtual = Thread.currentThread().isVirtual();
+        boolean competes = driver.takeOver() || coreIsShared || virtual;
+        long limit = Math.min(timeoutNanos, competes ? Math.min(spinNanos, BRIEF_NANOS) : spinNanos);
+        if (virtual && ++virtualSpins % VIRTUAL_SPINS_PER_YIELD == 0) {
+            return false;
+        }
+        driver.aimAt(wait instanceof Completion<?> operation ? operation : null);
+        try {
+            return poll(wait, limit, counted && !wait.isIdle());
+        } finally {
+            driver.aimAt(null);
+        }
+    }
+
+    private boolean poll(Wait wait, long limitNanos, boolean counted) {
+        int awaited = counted ? wait.awaitedRank() : Wait.NOBODY;
+        int clockMask = (counted ? POLLS_PER_COUNTED_READING : POLLS_PER_CLOCK_READING) - 1;
+        int wakeUps = sleepers.wakeUps();
+        long start = 0;
+        long now = 0;
+        boolean over;
+        for (int polls = 0; ; polls++) {
+            boolean worked = driver.progress();
+            over = wait.isOver();
+            if (over || lock.isWanted() || (worked && (sleepers.hasConditions() || sleepers.wakeUps() != wakeUps))) {
+                break;
+            }
+            if ((polls & clockMask) == 0 || worked) {
+                now = System.nanoTime();
+                start = polls == 0 ? now : start;
+                if (now - start >= limitNanos) {
+                    break;
+                }
+            }
+            Thread.onSpinWait();
+        }
+        if (counted && now != start) {
+            meter.waitedUnderLock(awaited, now - start);
+        }
+        return over;
+    }
+
+    /**
+     * Yields, with no lock, and gives the time afterwards.
+     *
+     * <p>Linux looks for an idle core when a thread wakes, and not when it yields. So two ranks that meet on one core would
+     * take turns there for up to 200 ms while another idles, unless one of them naps now and then.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Ranks that share a core must let each other run.
+    long yieldCore(long before) {
+        if (Thread.currentThread().isVirtual()) {
+            Thread.yield();
+            return System.nanoTime();
+        }
+        sharedYields = coreIsShared && spinNanos > 0 ? sharedYields + 1 : 0;
+        if (sharedYields < SHARED_YIELDS_PER_NAP) {
+            Thread.yield();
+        } else {
+            sharedYields = 0;
+            LockSupport.parkNanos(1);
+        }
+        long after = System.nanoTime();
+        coreIsShared = after - before > LONE_YIELD_NANOS;
+        return after;
+    }
+}

@@ -1,0 +1,307 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.data.Layout;
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.tagged.Receive.Mode;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The calls with which a thread receives one team's tagged messages. Ranks are the team's. */
+public final class Receives {
+    private static final int ANY = MatchTable.ANY;
+
+    private final Engine engine;
+    private final Waiting waiting;
+    private final TeamMessages team;
+    private final Members members;
+
+    /** A receive that a call has done with. Guarded by the engine lock. */
+    private @Nullable Receive spare;
+
+    Receives(Engine engine, TeamMessages team) {
+        this.engine = engine;
+        this.waiting = engine.waiting();
+        this.team = team;
+        this.members = team.members();
+    }
+
+    /** Receives into memory of any kind. After a timeout nothing has been received. */
+    public <R> R receive(
+            int rank,
+            int tag,
+            MemorySegment into,
+            @Nullable Layout layout,
+            long timeoutNanos,
+            Envelope.Reader<R> reader) {
+        HandlerThread.refuse("receive");
+        return receiveChecked(check(rank, tag, into, layout), tag, into, layout, timeoutNanos, reader);
+    }
+
+    /** Posts a receive and spins for it in one hold of the lock. Most messages come within that. */
+    <R> R receiveChecked(
+            int jobRank,
+            int tag,
+            MemorySegment into,
+            @Nullable Layout layout,
+            long timeoutNanos,
+            Envelope.Reader<R> reader) {
+        Receive receive;
+        engine.lock();
+        try {
+            receive = spare != null ? spare : new Receive(team, Mode.FILL);
+            spare = null;
+            try {
+                team.post(receive.expect(jobRank, tag, into, layout));
+                if (waiting.spin(receive, timeoutNanos) && receive.isFilled()) {
+                    return recycle(receive, reader);
+                }
+            } catch (RuntimeException | Error e) {
+                abandon(receive, e);
+                throw e;
+            }
+        } finally {
+            engine.unlock();
+        }
+        return finish(receive, timeoutNanos, reader);
+    }
+
+    private <R> R recycle(Receive filled, Envelope.Reader<R> reader) {
+        R result = filled.result(reader);
+        filled.recycle();
+        spare = filled;
+        return result;
+    }
+
+    private <R> R finish(Receive receive, long timeoutNanos, Envelope.Reader<R> reader) {
+        if (!await(receive, timeoutNanos)) {
+            throw waiting.timedOut(receive, timeoutNanos);
+        }
+        Arrival claimed = receive.claimed;
+        if (claimed != null) {
+            return accept(claimed, receive).result(reader);
+        }
+        engine.lock();
+        try {
+            return recycle(receive, reader);
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    /** Starts a receive that borrows the destination. */
+    public Completion<Envelope> receiveAsync(int rank, int tag, MemorySegment into, @Nullable Layout layout) {
+        Loan.checkBorrowable(into);
+        return post(fill(rank, tag, into, layout));
+    }
+
+    /** Waits for a message, and gives it in an array of its size. If the heap has no room, the message stays. */
+    public byte[] receiveBytes(int rank, int tag) {
+        HandlerThread.refuse("receiveBytes");
+        Receive claim = look(Mode.CLAIM_FOR_ARRAY, rank, tag);
+        postAndAwait(claim, Waiting.FOREVER);
+        byte[] array;
+        try {
+            array = new byte[(int) claim.result().bytes()];
+        } catch (OutOfMemoryError e) {
+            engine.lock();
+            try {
+                team.unclaim(claim);
+            } finally {
+                engine.unlock();
+            }
+            throw e;
+        }
+        new Claim(claim).receive(MemorySegment.ofArray(array), null);
+        return array;
+    }
+
+    /** Waits for a message and leaves it where it is. Gives null after a timeout. */
+    public @Nullable Envelope probe(int rank, int tag, long timeoutNanos) {
+        Receive probe = look(Mode.PROBE, rank, tag);
+        return find(probe, timeoutNanos) ? probe.result() : null;
+    }
+
+    /** Waits for a message and takes it out of matching. Gives null after a timeout. */
+    public @Nullable Claim claim(int rank, int tag, long timeoutNanos) {
+        Receive claim = look(Mode.CLAIM, rank, tag);
+        return find(claim, timeoutNanos) ? new Claim(claim) : null;
+    }
+
+    /** A mere look waits for nobody, so it does not fail because a rank has left. */
+    private boolean find(Receive look, long timeoutNanos) {
+        return timeoutNanos > 0
+                ? postAndAwait(look, timeoutNanos)
+                : matchNow(look) || (!waiting.test(look) && matchNow(look));
+    }
+
+    private boolean matchNow(Receive look) {
+        engine.lock();
+        try {
+            team.checkOpen();
+            return team.match(look);
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    /** Refuses bad arguments of a receive, and gives the sender's rank in the job, or any. */
+    int check(int rank, int tag, MemorySegment into, @Nullable Layout layout) {
+        Loan.checkWritable(into);
+        if (layout != null) {
+            layout.requireWithin(0, into.byteSize());
+            layout.requireNoOverlap();
+        }
+        if (tag < ANY) {
+            throw new IllegalArgumentException("a tag must be 0 or more, or ANY_TAG, not " + tag);
+        }
+        return rank == ANY ? ANY : members.jobRank(rank);
+    }
+
+    private Receive fill(int rank, int tag, MemorySegment into, @Nullable Layout layout) {
+        return new Receive(team, Mode.FILL).expect(check(rank, tag, into, layout), tag, into, layout);
+    }
+
+    private Receive look(Mode mode, int rank, int tag) {
+        return new Receive(team, mode)
+                .expect(check(rank, tag, MemorySegment.NULL, null), tag, MemorySegment.NULL, null);
+    }
+
+    private Receive post(Receive receive) {
+        engine.lock();
+        try {
+            team.post(receive);
+            return receive;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private boolean postAndAwait(Receive look, long timeoutNanos) {
+        engine.run(() -> {
+            team.post(look);
+            waiting.spin(look, timeoutNanos);
+        });
+        return await(look, timeoutNanos);
+    }
+
+    /** Finishes a matched message on the calling thread, and gives the receive that took it. */
+    private Receive accept(Arrival arrival, Receive wanted) {
+        Loan place = wanted.layout == null
+                ? Loan.toWrite(wanted.into.asSlice(0, arrival.bytes))
+                : Loan.allocate(arrival.bytes);
+        try {
+            Receive receive = new Receive(team, Mode.FILL).expect(wanted.source, wanted.tag, place.memory(), null);
+            engine.run(() -> {
+                engine.checkRunning();
+                team.deliver(arrival, receive);
+                waiting.spin(receive, Waiting.FOREVER);
+            });
+            await(receive, Waiting.FOREVER);
+            if (wanted.layout == null) {
+                place.settle(arrival.bytes);
+            } else {
+                wanted.fill(0, place.memory(), 0, arrival.bytes);
+            }
+            return receive;
+        } finally {
+            engine.run(place::recall);
+        }
+    }
+
+    /**
+     * Waits for a receive that has been spun for, and tells whether it was matched in time. Neither a timeout nor a first interrupt stops a message
+     * that is already arriving, since that would lose it. However this ends, the destination is no longer in use.
+     */
+    private boolean await(Receive receive, long timeoutNanos) {
+        try {
+            if (!receive.isOver() && !awaitMatch(receive, timeoutNanos)) {
+                return false;
+            }
+        } catch (RuntimeException | Error e) {
+            abandon(receive, e);
+            throw e;
+        }
+        receive.checkSucceeded();
+        return true;
+    }
+
+    private void abandon(Receive receive, Throwable cause) {
+        engine.lock();
+        try {
+            receive.cancel();
+            receive.end(cause instanceof RuntimeException failure ? failure : null);
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private boolean awaitMatch(Receive receive, long timeoutNanos) {
+        try {
+            if (timeoutNanos == 0 ? waiting.test(receive) : waiting.awaitAfterSpin(receive, timeoutNanos)) {
+                return true;
+            }
+            if (engine.locked(receive::cancel)) {
+                return false;
+            }
+            waiting.await(receive);
+        } catch (WaitInterruptedException e) {
+            if (engine.locked(receive::cancel)) {
+                throw e;
+            }
+            Thread.interrupted();
+            waiting.await(receive);
+            Thread.currentThread().interrupt();
+        }
+        return true;
+    }
+
+    /** A message that was taken out of matching, and can be received once. */
+    public final class Claim {
+        private final Receive claim;
+
+        private Claim(Receive claim) {
+            this.claim = claim;
+            engine.run(() -> team.holdClaim(claim));
+        }
+
+        public Envelope envelope() {
+            return claim.result();
+        }
+
+        public Envelope receive(MemorySegment into, @Nullable Layout layout) {
+            HandlerThread.refuse("receive");
+            Receive wanted = fill(ANY, ANY, into, layout);
+            return accept(engine.locked(() -> take(wanted)), wanted).result();
+        }
+
+        public Completion<Envelope> receiveAsync(MemorySegment into, @Nullable Layout layout) {
+            Loan.checkBorrowable(into);
+            Receive receive = fill(ANY, ANY, into, layout);
+            engine.run(() -> team.deliver(take(receive), receive));
+            return receive;
+        }
+
+        private Arrival take(Receive receive) {
+            engine.checkRunning();
+            Arrival arrival = claim.claimed;
+            if (arrival == null) {
+                throw new IllegalStateException("this message has been received, or its team closed");
+            }
+            if (arrival.bytes > receive.capacity()) {
+                if (team.dropsOversized) {
+                    team.releaseClaim(claim);
+                    team.discard(arrival);
+                }
+                throw receive.tooSmall(arrival.peer.rank(), arrival.tag, arrival.bytes);
+            }
+            team.releaseClaim(claim);
+            return arrival;
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.data.Layout;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Turn;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.EagerSend;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.message.Offer;
+import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.settings.Setting;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The calls with which a thread sends one team's tagged messages. Ranks are the team's. */
+public final class Sends {
+    private final Engine engine;
+    private final Rendezvous rendezvous;
+    private final TeamMessages team;
+    private final Members members;
+    private final int eagerBytes;
+
+    Sends(Engine engine, Rendezvous rendezvous, TeamMessages team) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.team = team;
+        this.members = team.members();
+        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+    }
+
+    /** Sends, and returns when the data may be changed. A synchronous send always goes by rendezvous. */
+    public void send(int rank, int tag, MemorySegment data, boolean synchronous) {
+        HandlerThread.refuse("send");
+        Completion.Plain rest = start(rank, tag, data, synchronous);
+        if (rest != null) {
+            finish(rest);
+        }
+    }
+
+    /** Starts a send for a call that waits. Gives what it must {@link #finish} or {@link #leave}, if anything. */
+    Completion.@Nullable Plain start(int rank, int tag, MemorySegment data, boolean synchronous) {
+        int target = members.jobRank(rank);
+        long header = header(tag);
+        long bytes = data.byteSize();
+        if (synchronous || bytes > eagerBytes) {
+            return offer(target, header, Loan.toRead(data));
+        }
+        engine.lock();
+        try {
+            Peer peer = reachable(target, header);
+            FrameWriter frame = peer.force(Traffic.TAGGED, TaggedFrames.EAGER, 1, (int) bytes);
+            frame.word(header).payload(data, 0, bytes).send();
+            if (frame.isQueued()) {
+                return new Turn(engine, peer, Traffic.TAGGED).enqueue();
+            }
+            engine.pollBetweenSends(peer);
+            return null;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    void finish(Completion.Plain rest) {
+        if (rest instanceof Offer offer) {
+            offer.await();
+        } else {
+            engine.waiting().result(rest);
+        }
+    }
+
+    /** Frees the data of a send that nobody will wait for. The message still goes. */
+    void leave(Completion.Plain rest) {
+        if (rest instanceof Offer offer) {
+            offer.leave(true);
+        }
+    }
+
+    /** Starts a send that borrows the data. Gives null if the data is free already. */
+    public Completion.@Nullable Plain sendAsync(int rank, int tag, MemorySegment given, boolean synchronous) {
+        long header = header(tag);
+        MemorySegment data = HandlerThread.borrowable(given);
+        int target = members.jobRank(rank);
+        if (synchronous || data.byteSize() > eagerBytes) {
+            Loan.checkReadable(data);
+            return offer(target, header, Loan.of(data));
+        }
+        engine.lock();
+        try {
+            Peer peer = reachable(target, header);
+            if (EagerSend.tryNow(peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data)) {
+                peer.pushOrJoin();
+                engine.pollBetweenSends(peer);
+                return null;
+            }
+            Loan.checkReadable(data);
+            return new EagerSend(engine, peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data).enqueue();
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    /** Starts a send of a packed copy of what a layout covers. Gives null if the send is over already. */
+    public Completion.@Nullable Plain sendPacked(int rank, int tag, MemorySegment data, Layout layout) {
+        int target = members.jobRank(rank);
+        long header = header(tag);
+        layout.requireWithin(0, data.byteSize());
+        Loan.checkReadable(data);
+        Loan packed = Loan.allocate(layout.bytes());
+        layout.pack(data, 0, 0, packed.memory(), 0, layout.bytes());
+        return layout.bytes() > eagerBytes
+                ? offer(target, header, packed)
+                : sendAsync(rank, tag, packed.memory(), false);
+    }
+
+    private Offer offer(int target, long header, Loan source) {
+        engine.lock();
+        try {
+            Peer peer = reachable(target, header);
+            Offer offer = rendezvous.offer(target, source, true, () -> "a message with tag " + Frame.low(header));
+            offer.describeIn(peer.force(Traffic.TAGGED, TaggedFrames.LARGE, 1 + Offer.WORDS, 0)
+                            .word(header))
+                    .send();
+            return offer;
+        } catch (RuntimeException | Error e) {
+            source.recall();
+            throw e;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private long header(int tag) {
+        if (tag < 0) {
+            throw new IllegalArgumentException("a message's tag must be 0 or more, not " + tag);
+        }
+        return Frame.pair(members.context(), tag);
+    }
+
+    private Peer reachable(int target, long header) {
+        team.checkOpen();
+        if (engine.roster().isLost(target)) {
+            throw engine.roster()
+                    .lost(target, "rank " + engine.rank() + " had a send for it with tag " + Frame.low(header));
+        }
+        return engine.peer(target);
+    }
+}

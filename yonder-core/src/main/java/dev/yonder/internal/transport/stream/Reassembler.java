@@ -1,0 +1,139 @@
+package dev.yonder.internal.transport.stream;
+
+import dev.yonder.internal.memory.BufferPool;
+import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.transport.Peers;
+import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.transport.Receiver.Placement;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts one peer's stream into messages. A whole message is handed over where it lies; only a cut one is copied. */
+final class Reassembler implements ByteReceiver {
+    private final Receiver receiver;
+    private final BufferPool pool;
+    private final int largestMessage;
+
+    /** The start of a cut message, or the header of the payload that is arriving. Both begin with their prefix. */
+    private @Nullable Buffer held;
+
+    private int heldBytes;
+    private @Nullable Placement place;
+    private long placedBytes;
+    private long payloadLeft;
+    private boolean garbled;
+
+    Reassembler(Receiver receiver, Peers peers) {
+        this.receiver = receiver;
+        this.pool = peers.pool();
+        this.largestMessage = peers.largestMessage();
+    }
+
+    @Override
+    public void receive(RawMemory bytes, long offset, long length) {
+        long end = offset + length;
+        for (long at = offset; at < end && !garbled; ) {
+            if (held == null) {
+                at = readInPlace(bytes, at, end);
+            } else {
+                at = payloadLeft > 0 ? readPayload(bytes, at, end) : readCut(held, bytes, at, end);
+            }
+        }
+    }
+
+    private long readInPlace(RawMemory bytes, long at, long end) {
+        if (end - at >= Prefix.BYTES) {
+            long prefix = bytes.getLong(at);
+            long next = at + Prefix.BYTES + Prefix.bytes(prefix);
+            if (next <= end && !Prefix.isApart(prefix) && Prefix.bytes(prefix) <= largestMessage) {
+                receiver.receive(Prefix.id(prefix), bytes, at + Prefix.BYTES, (int) Prefix.bytes(prefix));
+                return next;
+            }
+        }
+        held = pool.take(Prefix.BYTES);
+        heldBytes = 0;
+        return at;
+    }
+
+    private long readCut(Buffer start, RawMemory bytes, long from, long end) {
+        long at = hold(start, Prefix.BYTES, bytes, from, end);
+        if (heldBytes < Prefix.BYTES) {
+            return at;
+        }
+        long prefix = start.memory().getLong(start.offset());
+        boolean apart = Prefix.isApart(prefix);
+        long toHold = apart ? Prefix.headerBytes(prefix) : Prefix.bytes(prefix);
+        long payloadBytes = Prefix.bytes(prefix) - toHold;
+        if (toHold > largestMessage || payloadBytes < 0 || payloadBytes > Prefix.PIECE_BYTES) {
+            garbled = true;
+            dropHeld();
+            receiver.garbled("has the bad prefix " + Long.toHexString(prefix));
+            return end;
+        }
+        int wanted = Prefix.BYTES + (int) toHold;
+        Buffer whole = start.capacity() >= wanted ? start : enlarge(start, wanted);
+        at = hold(whole, wanted, bytes, at, end);
+        long body = whole.offset() + Prefix.BYTES;
+        if (heldBytes == wanted && apart) {
+            place = receiver.place(Prefix.id(prefix), whole.memory(), body, (int) toHold, (int) payloadBytes);
+            placedBytes = 0;
+            payloadLeft = payloadBytes;
+            placed(0);
+        } else if (heldBytes == wanted) {
+            receiver.receive(Prefix.id(prefix), whole.memory(), body, (int) toHold);
+            dropHeld();
+        }
+        return at;
+    }
+
+    private long hold(Buffer buffer, int wanted, RawMemory bytes, long at, long end) {
+        int count = Math.clamp(end - at, 0, Math.max(0, wanted - heldBytes));
+        buffer.memory().copyFrom(buffer.offset() + heldBytes, bytes, at, count);
+        heldBytes += count;
+        return at + count;
+    }
+
+    private Buffer enlarge(Buffer small, int bytes) {
+        Buffer large = pool.take(bytes);
+        large.memory().copyFrom(large.offset(), small.memory(), small.offset(), heldBytes);
+        pool.giveBack(small);
+        held = large;
+        return large;
+    }
+
+    private void dropHeld() {
+        if (held != null) {
+            pool.giveBack(held);
+            held = null;
+        }
+    }
+
+    private long readPayload(RawMemory bytes, long at, long end) {
+        long count = Math.min(payloadLeft, end - at);
+        if (place != null) {
+            place.loan().write(place.offset() + placedBytes, bytes, at, count);
+        }
+        placed(count);
+        return at + count;
+    }
+
+    @Override
+    public @Nullable MemorySegment placement() {
+        if (place == null || !place.loan().holds() || !place.loan().memory().isNative()) {
+            return null;
+        }
+        return place.loan().memory().asSlice(place.offset() + placedBytes, payloadLeft);
+    }
+
+    @Override
+    public void placed(long bytes) {
+        placedBytes += bytes;
+        payloadLeft -= bytes;
+        if (payloadLeft == 0) {
+            place = null;
+            receiver.placed();
+            dropHeld();
+        }
+    }
+}
