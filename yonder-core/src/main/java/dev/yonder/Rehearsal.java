@@ -1,5 +1,6 @@
 package dev.yonder;
 
+import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
@@ -9,6 +10,9 @@ import java.lang.foreign.MemorySegment;
  * It is in this jar because a cache serves only class paths that start with the one it was made from.
  */
 final class Rehearsal {
+    /** A small message, and one that goes by rendezvous. */
+    private static final int[] LENGTHS = {1, 1 << 14};
+
     private Rehearsal() {}
 
     static void main() {
@@ -29,7 +33,32 @@ final class Rehearsal {
             job.receive((job.rank() + job.size() - 1) % job.size(), 0, word);
             job.broadcast(0, word);
             job.barrier();
+            for (int length : LENGTHS) {
+                exchange(job, length);
+            }
             System.out.printf("rank %d of %d%n", job.rank(), job.allReduceLong(Op.SUM, 1));
         }
+    }
+
+    /** One round of the calls that programs make in their loops. */
+    private static void exchange(Job job, int length) {
+        int next = (job.rank() + 1) % job.size();
+        int previous = (job.rank() + job.size() - 1) % job.size();
+
+        MemorySegment out = MemorySegment.ofArray(new double[length]);
+        MemorySegment in = MemorySegment.ofArray(new double[length]);
+        int tag = 1;
+        if (job.rank() == 0) {
+            job.send(next, tag, out);
+            job.receive(Team.ANY_SOURCE, Team.ANY_TAG, in);
+        } else {
+            job.receive(previous, tag, in);
+            job.send(next, tag, out);
+        }
+        job.sendAndReceive(next, tag, out, previous, tag, in);
+        Request.awaitAll(job.receiveAsync(previous, tag, in), job.sendAsync(next, tag, out));
+        job.broadcast(0, out);
+        // A cache cannot hold the Vector API, which a long reduction loads.
+        job.allReduce(Op.SUM, DataType.DOUBLE, out.asSlice(0, Double.BYTES), in.asSlice(0, Double.BYTES));
     }
 }

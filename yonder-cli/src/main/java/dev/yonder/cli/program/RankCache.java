@@ -15,7 +15,7 @@ final class RankCache {
     private static final int RANKS = 2;
 
     /**
-     * Classes only. Profiles of so short a job would mislead the JIT, and machine code would suit only this processor,
+     * Classes only. Profiles of a mix of calls make the JIT compile more than any one program needs, and machine code would suit only this processor,
      * while the nodes of a cluster may share the file.
      */
     private static final List<String> CLASSES_ONLY =
