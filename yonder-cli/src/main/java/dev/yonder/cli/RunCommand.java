@@ -67,7 +67,7 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--debug-port",
             paramLabel = "PORT",
-            description = "The debugger's port on 127.0.0.1; 5005 unless given.")
+            description = "The debugger's port on loopback; 5005 unless given.")
     int debugPort = 5005;
 
     @Mixin

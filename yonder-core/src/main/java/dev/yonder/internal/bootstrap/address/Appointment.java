@@ -47,14 +47,22 @@ public record Appointment(String host, int port, int rank, int size) {
     /** Judged by the spelling, which all ranks share: a host's own name may mean loopback on that host alone. */
     boolean isLoopback() {
         try {
-            return host.equals("localhost") || InetAddress.ofLiteral(host).isLoopbackAddress();
+            return isLocalhost() || InetAddress.ofLiteral(host).isLoopbackAddress();
         } catch (IllegalArgumentException aName) {
             return false;
         }
     }
 
+    /** The name is not looked up: a hosts file may give it an address of an IP version that this host does not run. */
+    boolean isLocalhost() {
+        return host.equals("localhost");
+    }
+
     /** Every interface, unless the job is on loopback: the name may not be known yet, or stand for a forwarder. */
     InetSocketAddress listeningAddress() {
+        if (isLocalhost()) {
+            return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+        }
         return isLoopback() ? new InetSocketAddress(host, port) : new InetSocketAddress(port);
     }
 

@@ -76,6 +76,10 @@ final class Caller {
         if (appointment.rank() == 0 && !appointment.isLoopback()) {
             return new InetAddress[] {InetAddress.getLoopbackAddress()};
         }
+        if (appointment.isLocalhost()) {
+            // Rank 0's JVM may prefer the other IP version.
+            return new InetAddress[] {InetAddress.ofLiteral("127.0.0.1"), InetAddress.ofLiteral("::1")};
+        }
         try {
             return InetAddress.getAllByName(appointment.host());
         } catch (UnknownHostException e) {

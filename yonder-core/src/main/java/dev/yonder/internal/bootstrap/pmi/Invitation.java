@@ -16,14 +16,15 @@ import java.util.concurrent.CompletionException;
 import java.util.function.IntConsumer;
 
 /** What Yonder's launcher gives a rank through the environment, which other users cannot read. */
-public record Invitation(int port, String secret, int rank, int size) {
+public record Invitation(InetAddress address, int port, String secret, int rank, int size) {
+    private static final String ADDRESS = "YONDER_PMI_ADDRESS";
     private static final String PORT = "YONDER_PMI_PORT";
     private static final String SECRET = "YONDER_PMI_SECRET";
     private static final String RANK = "YONDER_PMI_RANK";
     private static final String SIZE = "YONDER_PMI_SIZE";
 
     /** The names of the variables. */
-    public static final List<String> VARIABLES = List.of(PORT, SECRET, RANK, SIZE);
+    public static final List<String> VARIABLES = List.of(ADDRESS, PORT, SECRET, RANK, SIZE);
 
     /** Empty if the environment holds none. */
     public static Optional<Invitation> find(Map<String, String> environment) {
@@ -31,19 +32,17 @@ public record Invitation(int port, String secret, int rank, int size) {
             return Optional.empty();
         }
         return Optional.of(new Invitation(
+                address(environment),
                 number(environment, PORT),
                 environment.getOrDefault(SECRET, ""),
                 number(environment, RANK),
                 number(environment, SIZE)));
     }
 
-    /** Where the launcher listens. A literal, since the two JVMs may prefer different address families. */
-    public static InetAddress address() {
-        return InetAddress.ofLiteral("127.0.0.1");
-    }
-
     public Map<String, String> variables() {
         return Map.of(
+                ADDRESS,
+                address.getHostAddress(),
                 PORT,
                 Integer.toString(port),
                 SECRET,
@@ -80,12 +79,22 @@ public record Invitation(int port, String secret, int rank, int size) {
     private Pipe connect() throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         try {
-            socket.connect(new InetSocketAddress(address(), port));
+            socket.connect(new InetSocketAddress(address, port));
             new Admission(secret).enter(socket, rank);
             return new SocketPipe(socket);
         } catch (IOException e) {
             socket.close();
             throw e;
+        }
+    }
+
+    /** The launcher of release 0.1 names no address, and listens on IPv4. */
+    private static InetAddress address(Map<String, String> environment) {
+        String text = environment.getOrDefault(ADDRESS, "127.0.0.1");
+        try {
+            return InetAddress.ofLiteral(text);
+        } catch (IllegalArgumentException e) {
+            throw new YonderException(ADDRESS + " is '" + text + "', but must be an IP address", e);
         }
     }
 

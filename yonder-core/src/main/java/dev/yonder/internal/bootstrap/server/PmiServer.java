@@ -8,6 +8,7 @@ import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import dev.yonder.internal.bootstrap.pmi.SocketPipe;
 import dev.yonder.internal.platform.Keepalive;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -40,7 +41,7 @@ public final class PmiServer implements AutoCloseable {
 
     /** A launcher's server: on a free loopback port, with a new secret. */
     public PmiServer(int size, PmiService service, Consumer<String> onFailure) throws IOException {
-        this(size, service, onFailure, new InetSocketAddress(Invitation.address(), 0), newSecret(), null);
+        this(size, service, onFailure, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), newSecret(), null);
     }
 
     public PmiServer(
@@ -61,7 +62,7 @@ public final class PmiServer implements AutoCloseable {
     }
 
     public Invitation invitation(int rank) {
-        return new Invitation(listener.getLocalPort(), secret, rank, size);
+        return new Invitation(listener.getInetAddress(), listener.getLocalPort(), secret, rank, size);
     }
 
     @Override

@@ -52,7 +52,8 @@ class PmiServerTest extends BootstrapContract {
 
     @Test
     void aWrongSecretAndATakenRankAreRefused() {
-        Invitation wrong = new Invitation(server.invitation(0).port(), "guess", 0, 2);
+        Invitation wrong = new Invitation(
+                server.invitation(0).address(), server.invitation(0).port(), "guess", 0, 2);
         assertThatThrownBy(() -> wrong.accept(new Settings(Map.of()), halts::add))
                 .hasMessageContaining("same secret");
         assertThat(join(0).rank()).isZero();
@@ -65,7 +66,8 @@ class PmiServerTest extends BootstrapContract {
         Bootstrap early = join(0);
         List<Socket> strangers = new ArrayList<>();
         for (int count = 0; count < PmiServer.MOST_STRANGERS + 10; count++) {
-            strangers.add(new Socket(Invitation.address(), server.invitation(0).port()));
+            strangers.add(new Socket(
+                    server.invitation(0).address(), server.invitation(0).port()));
         }
         strangers
                 .getLast()
