@@ -21,6 +21,7 @@ import java.util.Arrays;
 @SuppressWarnings("restricted")
 public final class NativeLibrary {
     private static final int MOST_ARGUMENTS = 7;
+    private static final long RTLD_DEFAULT = 0;
     private static final MethodHandle CALL = Linker.nativeLinker()
             .downcallHandle(FunctionDescriptor.of(
                     JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
@@ -36,9 +37,26 @@ public final class NativeLibrary {
 
     /** Of a result narrower than a word, only the low bits count. The caller keeps the arguments' memory alive. */
     public long call(String function, long... arguments) {
-        long[] all = Arrays.copyOf(arguments, MOST_ARGUMENTS);
         MemorySegment target =
                 symbols.find(function).orElseThrow(() -> new YonderException(name + " has no function " + function));
+        return call(function, target, arguments);
+    }
+
+    /**
+     * Frees memory that a library has handed over. A look-up in one library would find the C library's {@code free}, while
+     * the library's own calls go to the first in the process, which may be that of a preloaded allocator.
+     */
+    public static void free(long address) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment lookUp = Linker.nativeLinker().defaultLookup().findOrThrow("dlsym");
+            long free = call(
+                    "dlsym", lookUp, RTLD_DEFAULT, arena.allocateFrom("free").address());
+            call("free", MemorySegment.ofAddress(free), address);
+        }
+    }
+
+    private static long call(String function, MemorySegment target, long... arguments) {
+        long[] all = Arrays.copyOf(arguments, MOST_ARGUMENTS);
         try {
             return (long) CALL.invokeExact(target, all[0], all[1], all[2], all[3], all[4], all[5], all[6]);
         } catch (Throwable e) {

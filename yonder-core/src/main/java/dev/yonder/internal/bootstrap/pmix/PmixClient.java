@@ -27,6 +27,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
@@ -35,11 +36,18 @@ import java.util.function.IntConsumer;
 public final class PmixClient implements Bootstrap {
     private static final String KEY_PREFIX = "yonder.";
 
+    /**
+     * The key of a random text that leads a rank's other keys. The launcher keeps what an earlier program of the same task
+     * has put, and libpmix caches all of a rank's values at once. Only one that is put before the first fence is surely new.
+     */
+    private static final String RUN = "run";
+
     private final Settings settings;
     private final Ending ending;
     private final PmixLibrary library;
     private final String namespace;
     private final Place place;
+    private final String run = Long.toHexString(ThreadLocalRandom.current().nextLong());
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Greets the launcher. {@code halt} ends this process, after an abort or when the launcher is gone. */
@@ -54,11 +62,12 @@ public final class PmixClient implements Bootstrap {
             place = new Place(
                     self.get(JAVA_INT, PROC_RANK), count(PmixFormat.PMIX_JOB_SIZE), count(PmixFormat.PMIX_LOCAL_SIZE));
         }
-        library.onEvent(PmixFormat.PMIX_ERR_LOST_CONNECTION, () -> {
+        library.onLostServer(() -> {
             if (!closed.get()) {
                 ending.halt(1);
             }
         });
+        store("", RUN, run);
     }
 
     @Override
@@ -81,15 +90,19 @@ public final class PmixClient implements Bootstrap {
         return place.singleMachine();
     }
 
-    /** Base64, since a C string cannot hold every text. */
     @Override
     public void put(String key, String text) {
+        store(run, key, text);
+    }
+
+    /** Base64, since a C string cannot hold every text. */
+    private void store(String lead, String key, String text) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment value = arena.allocate(VALUE);
             value.set(JAVA_SHORT, 0, PmixFormat.PMIX_STRING);
             value.set(
                     ADDRESS, VALUE_DATA, arena.allocateFrom(Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
-            long name = arena.allocateFrom(KEY_PREFIX + key).address();
+            long name = arena.allocateFrom(KEY_PREFIX.concat(lead).concat(key)).address();
             library.require("publish " + key, "PMIx_Put", PmixFormat.PMIX_GLOBAL, name, value.address());
         }
     }
@@ -114,11 +127,15 @@ public final class PmixClient implements Bootstrap {
         if (closed.get()) {
             throw new YonderException("cannot look up " + key + ": the line to the launcher is closed");
         }
+        return load(rank, load(rank, RUN).concat(key));
+    }
+
+    private String load(int rank, String key) {
         long string = lookUp(rank, KEY_PREFIX + key, PmixFormat.PMIX_STRING);
         try {
             return new String(Base64.getDecoder().decode(NativeLibrary.stringAt(string)), UTF_8);
         } finally {
-            library.free(string);
+            NativeLibrary.free(string);
         }
     }
 
@@ -181,7 +198,7 @@ public final class PmixClient implements Bootstrap {
             MemorySegment value = NativeLibrary.at(result.get(JAVA_LONG, 0), VALUE.byteSize());
             short found = value.get(JAVA_SHORT, 0);
             long word = value.get(JAVA_LONG, VALUE_DATA);
-            library.free(value.address());
+            NativeLibrary.free(value.address());
             if (found != type) {
                 throw new YonderException("cannot " + action + ": its PMIx type is " + found + " and not " + type);
             }

@@ -34,6 +34,7 @@ final class PmixFormat {
 
     static final int PMIX_SUCCESS = 0;
     static final int PMIX_ERR_LOST_CONNECTION = -61;
+    static final int PMIX_ERR_LOST_CONNECTION_TO_SERVER = -101;
     static final int PMIX_RANK_WILDCARD = 0xFFFFFFFE;
     static final byte PMIX_GLOBAL = 3;
     static final short PMIX_BOOL = 1;

@@ -7,10 +7,18 @@ import dev.yonder.internal.platform.NativeLibrary;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.lang.foreign.Arena;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The functions of libpmix, and their statuses as exceptions. */
 final class PmixLibrary {
+    private static final int OLDEST_MAJOR = 2;
+
+    /** Before this version, registering an event handler returned no status. */
+    private static final int MAJOR_WITH_STATUS = 4;
+
     private final NativeLibrary library;
+    private final int major;
 
     PmixLibrary(Settings settings) {
         try {
@@ -21,6 +29,14 @@ final class PmixLibrary {
                             + " cannot be loaded; set " + Setting.PMIX_LIBRARY.variable()
                             + " to the path of the launcher's libpmix.so.2",
                     e);
+        }
+        // The text is "3.1.5", or "OpenPMIx 4.2.2" and the versions of the standard.
+        String version = NativeLibrary.stringAt(library.call("PMIx_Get_version"));
+        Matcher number = Pattern.compile("([0-9]{1,4})\\.").matcher(version);
+        major = number.find() ? Integer.parseInt(number.group(1)) : MAJOR_WITH_STATUS;
+        if (major < OLDEST_MAJOR) {
+            throw new YonderException(settings.describe(Setting.PMIX_LIBRARY) + " is PMIx " + version + ", but must be "
+                    + OLDEST_MAJOR + " or newer; under Slurm, use 'srun --mpi=pmi2'");
         }
     }
 
@@ -37,18 +53,17 @@ final class PmixLibrary {
         }
     }
 
-    /** Frees memory that the library has handed over. */
-    void free(long address) {
-        library.call("free", address);
-    }
-
-    /** Runs an action on the library's thread at an event. No later handler hears of the event. */
-    void onEvent(int code, Runnable action) {
+    /** Runs an action on the library's thread when the launcher is gone. No later handler hears of that. */
+    void onLostServer(Runnable action) {
         String function = "PMIx_Register_event_handler";
-        long codes = Arena.global().allocateFrom(JAVA_INT, code).address();
+        // The second code is that of versions 2 and 3. No version gives either code another meaning.
+        long codes = Arena.global()
+                .allocateFrom(
+                        JAVA_INT, PmixFormat.PMIX_ERR_LOST_CONNECTION, PmixFormat.PMIX_ERR_LOST_CONNECTION_TO_SERVER)
+                .address();
         // With no callback for its completion the call waits, and gives the handler's number.
-        int status = call(function, codes, 1, 0, 0, NativeLibrary.callback(action), 0, 0);
-        if (status < 0) {
+        int status = call(function, codes, 2, 0, 0, NativeLibrary.callback(action), 0, 0);
+        if (major >= MAJOR_WITH_STATUS && status < 0) {
             throw failure("watch the launcher", function, status);
         }
     }
