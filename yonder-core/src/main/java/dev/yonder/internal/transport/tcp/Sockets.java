@@ -4,6 +4,7 @@ import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.platform.Keepalive;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Sockets {
     private final @Nullable InetAddress source;
     private final Keepalive keepalive;
+    private int sharedPort;
 
     Sockets(@Nullable InetAddress source, long timeoutNanos) {
         this.source = source;
@@ -25,22 +27,52 @@ final class Sockets {
     }
 
     /**
-     * Starts to connect.
+     * Starts to connect. A port that is bound before the connect serves that socket alone, whatever its target, so the
+     * host's ranks would soon have used up the ephemeral ports. A bound lane therefore dials from one port while it can.
      *
-     * @throws LimitExceededException if the process can have no more sockets
+     * @throws LimitExceededException if the process can have no more sockets, or the host has no port left
      */
     SocketChannel connect(InetSocketAddress target) throws IOException {
+        if (sharedPort != 0) {
+            try {
+                return connect(target, sharedPort);
+            } catch (BindException inUseForThisTarget) {
+                sharedPort = 0;
+            }
+        }
+        try {
+            return connect(target, 0);
+        } catch (BindException e) {
+            // The same exception tells of a target for which this host has no source address.
+            requireFreePort(target.getAddress());
+            throw e;
+        }
+    }
+
+    private SocketChannel connect(InetSocketAddress target, int port) throws IOException {
         SocketChannel channel = open(target.getAddress());
         try {
             configure(channel);
-            if (source != null) {
-                channel.bind(new InetSocketAddress(source, 0));
+            // The kernel dials an address of this host from that same address.
+            if (source != null && !source.equals(target.getAddress())) {
+                channel.setOption(StandardSocketOptions.SO_REUSEADDR, true);
+                channel.bind(new InetSocketAddress(source, port));
+                sharedPort = ((InetSocketAddress) channel.getLocalAddress()).getPort();
             }
             channel.connect(target);
             return channel;
         } catch (IOException e) {
             close(channel);
             throw e;
+        }
+    }
+
+    private void requireFreePort(InetAddress target) throws IOException {
+        try (SocketChannel probe = open(target)) {
+            probe.bind(null);
+        } catch (BindException e) {
+            throw new LimitExceededException("cannot open a TCP connection, since this host has no free port: widen"
+                    + " net.ipv4.ip_local_port_range or lower yonder.tcp.connections");
         }
     }
 
