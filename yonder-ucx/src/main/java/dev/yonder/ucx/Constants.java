@@ -10,6 +10,7 @@ final class Constants {
     static final long UCS_THREAD_MODE_SERIALIZED = 1;
 
     static final long UCP_PARAM_FIELD_FEATURES = 1;
+    static final long UCP_PARAM_FIELD_ESTIMATED_NUM_EPS = 1 << 6;
     static final long UCP_FEATURE_RMA = 1 << 1;
     static final long UCP_FEATURE_WAKEUP = 1 << 4;
     static final long UCP_FEATURE_AM = 1 << 6;

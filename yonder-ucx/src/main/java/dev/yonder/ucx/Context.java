@@ -5,16 +5,22 @@ import static dev.yonder.ucx.Constants.UCP_FEATURE_RMA;
 import static dev.yonder.ucx.Constants.UCP_FEATURE_WAKEUP;
 import static dev.yonder.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_ADDRESS;
 import static dev.yonder.ucx.Constants.UCP_MEM_MAP_PARAM_FIELD_LENGTH;
+import static dev.yonder.ucx.Constants.UCP_PARAM_FIELD_ESTIMATED_NUM_EPS;
 import static dev.yonder.ucx.Constants.UCP_PARAM_FIELD_FEATURES;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.yonder.error.YonderException;
+import dev.yonder.ucx.Native.Function;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** A UCX context: the devices of one lane, and the memory that is registered with them. */
 final class Context implements AutoCloseable {
+    private static final int MOST_INFO_BYTES = 64 << 10;
+
     final Ucp ucp;
     final long handle;
 
@@ -23,10 +29,11 @@ final class Context implements AutoCloseable {
 
     private final Set<Long> registered = new HashSet<>();
 
-    /** Opens the devices, as {@code UCX_NET_DEVICES} names them; if the text is empty, UCX chooses. */
-    Context(Ucp ucp, String devices, boolean rdma) {
+    /** If the plan names no devices, UCX's own settings do. */
+    Context(Ucp ucp, LanePlan plan) {
         this.ucp = ucp;
-        this.rdma = rdma;
+        this.rdma = plan.rdma();
+        String devices = plan.devices();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(JAVA_LONG);
             ucp.check(ucp.configRead.call(0, 0, out.address()), "read its UCX_* settings");
@@ -35,12 +42,13 @@ final class Context implements AutoCloseable {
                 if (!devices.isEmpty()) {
                     modify(config, "NET_DEVICES", devices, arena);
                 }
-                if (!rdma && System.getenv("UCX_ZCOPY_THRESH") == null) {
+                if (!rdma && !ucp.siteSettings.has("UCX_ZCOPY_THRESH")) {
                     // By its own estimates, UCX 1.22 would cut large records up and copy them twice more.
                     modify(config, "ZCOPY_THRESH", "16k", arena);
                 }
                 MemorySegment parameters = structure(arena);
-                Field.CONTEXT_MASK.set(parameters, UCP_PARAM_FIELD_FEATURES);
+                Field.CONTEXT_MASK.set(parameters, UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS);
+                Field.CONTEXT_ENDPOINTS.set(parameters, plan.endpoints());
                 Field.CONTEXT_FEATURES.set(parameters, UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP);
                 ucp.check(
                         ucp.init.call(Ucp.MAJOR, Ucp.MINOR, parameters.address(), config, out.address(), 0, 0),
@@ -50,6 +58,26 @@ final class Context implements AutoCloseable {
                 ucp.configRelease.call(config);
             }
             handle = out.get(JAVA_LONG, 0);
+        }
+    }
+
+    /** What UCX can use of some devices, or of those that its own settings name if the text is empty. Nothing listens. */
+    static List<Resource> survey(Ucp ucp, String devices) {
+        try (Context context = new Context(ucp, new LanePlan(devices, true, 1));
+                Arena arena = Arena.ofConfined()) {
+            // The last byte stays 0, and ends the text even if it is cut short.
+            MemorySegment text = arena.allocate(MOST_INFO_BYTES + 1);
+            long stream = Function.inLibc("fmemopen")
+                    .call(
+                            text.address(),
+                            MOST_INFO_BYTES,
+                            arena.allocateFrom("w").address());
+            if (stream == 0) {
+                throw new YonderException("cannot list UCX's devices: the C library has no memory left");
+            }
+            ucp.contextPrint.call(context.handle, stream);
+            Function.inLibc("fclose").call(stream);
+            return Resource.parse(text.getString(0));
         }
     }
 

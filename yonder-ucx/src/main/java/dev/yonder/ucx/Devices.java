@@ -5,14 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** Finds RDMA ports in the kernel's files, with no native code. */
 final class Devices {
-    private static final List<String> RELIABLE_TRANSPORTS =
-            List.of("ib", "rc", "rc_v", "rc_verbs", "rc_x", "rc_mlx5", "dc", "dc_x", "dc_mlx5");
-
     private final Path root;
 
     /** Looks at {@code sys} and {@code dev} under a root folder. */
@@ -41,24 +37,15 @@ final class Devices {
         return ports;
     }
 
-    /**
-     * Whether UCX will have a reliable connection over an RDMA port, as far as its settings tell. Version 1.13 has no call
-     * that says so.
-     *
-     * @param chosen the devices of a lane; if empty, those of {@code UCX_NET_DEVICES}
-     */
-    boolean includeRdma(String chosen, Map<String, String> environment) {
-        String names = chosen.isEmpty() ? environment.getOrDefault("UCX_NET_DEVICES", "all") : chosen;
-        String transports = environment.getOrDefault("UCX_TLS", "all");
-        return activePorts().stream().anyMatch(port -> allows(names, List.of(port)))
-                && allows(transports, RELIABLE_TRANSPORTS);
-    }
-
-    /** Reads a list of UCX's: "all", names with commas, or "^" and the names that are left out. */
-    private static boolean allows(String list, List<String> wanted) {
-        boolean negated = list.startsWith("^");
-        List<String> names = List.of(list.substring(negated ? 1 : 0).split(",", -1));
-        return names.contains("all") || wanted.stream().anyMatch(names::contains) != negated;
+    /** The speed of a port such as "mlx5_0:1" in Gb/s, or 0 if it is not known. */
+    double rate(String port) {
+        Path file = root.resolve("sys/class/infiniband/" + port.replace(":", "/ports/") + "/rate");
+        try {
+            // The kernel writes "100 Gb/sec (4X EDR)".
+            return Double.parseDouble(text(file).split(" ", -1)[0]);
+        } catch (NumberFormatException unknown) {
+            return 0;
+        }
     }
 
     private static List<Path> entries(Path folder) {

@@ -9,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 enum Field {
     CONTEXT_MASK("ucp_params_t", "field_mask", 0, 8),
     CONTEXT_FEATURES("ucp_params_t", "features", 8, 8),
+    CONTEXT_ENDPOINTS("ucp_params_t", "estimated_num_eps", 56, 8),
     WORKER_MASK("ucp_worker_params_t", "field_mask", 0, 8),
     WORKER_THREAD_MODE("ucp_worker_params_t", "thread_mode", 8, 4),
     ENDPOINT_MASK("ucp_ep_params_t", "field_mask", 0, 8),

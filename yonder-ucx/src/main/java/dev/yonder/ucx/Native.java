@@ -11,7 +11,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.nio.file.Path;
 import java.util.Collections;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls into C and back. Every function in use takes only integers and pointers, and on x86-64 and aarch64 a callee ignores
@@ -113,6 +115,16 @@ final class Native {
     /** Loads a library for good: UCX leaves threads and exit handlers behind. */
     static SymbolLookup load(String nameOrPath) {
         return SymbolLookup.libraryLookup(nameOrPath, Arena.global());
+    }
+
+    /** The library that holds a function, if the loader knows. */
+    static @Nullable Path fileOf(Function function) {
+        try (Arena arena = Arena.ofConfined()) {
+            // A Dl_info is four pointers, of which the first is to the path.
+            MemorySegment info = arena.allocate(JAVA_LONG, 4);
+            int found = (int) Function.inLibc("dladdr").call(function.address().address(), info.address());
+            return found == 0 ? null : Path.of(MEMORY.getString(info.get(JAVA_LONG, 0)));
+        }
     }
 
     static byte[] bytesAt(long address, long bytes) {

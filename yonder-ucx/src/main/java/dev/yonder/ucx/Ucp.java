@@ -7,6 +7,7 @@ import dev.yonder.error.YonderException;
 import dev.yonder.ucx.Native.Function;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
 
 /** The functions of a loaded libucp. */
 final class Ucp {
@@ -21,11 +22,14 @@ final class Ucp {
     /** Whether its tcp transport hands our memory to the kernel, and does not copy it. */
     final boolean sendsInPlace;
 
+    final SiteSettings siteSettings;
+
     final Function configRead;
     final Function configModify;
     final Function configRelease;
     final Function init;
     final Function cleanup;
+    final Function contextPrint;
     final Function workerCreate;
     final Function workerDestroy;
     final Function workerAddress;
@@ -60,16 +64,14 @@ final class Ucp {
                     + " or a later " + MAJOR + ".x");
         }
         sendsInPlace = Integer.parseInt(parts[1]) >= MINOR_WITH_SOUND_SENDS;
-        if (!sendsInPlace) {
-            // UCX 1.13 aborts if a peer dies while its tcp transport has sent half a record from our memory. This makes
-            // it copy.
-            Environment.set("UCX_TCP_MAX_IOV", "0", false);
-        }
+        siteSettings = new SiteSettings(System.getenv(), Native.fileOf(Function.in(library, "ucs_status_string")));
+        Environment.beforeOpen(siteSettings, sendsInPlace);
         configRead = Function.in(library, "ucp_config_read");
         configModify = Function.in(library, "ucp_config_modify");
         configRelease = Function.in(library, "ucp_config_release");
         init = Function.in(library, "ucp_init_version");
         cleanup = Function.in(library, "ucp_cleanup");
+        contextPrint = Function.in(library, "ucp_context_print_info");
         workerCreate = Function.in(library, "ucp_worker_create");
         workerDestroy = Function.in(library, "ucp_worker_destroy");
         workerAddress = Function.in(library, "ucp_worker_get_address");
@@ -97,7 +99,8 @@ final class Ucp {
     }
 
     static Ucp load(String nameOrPath) {
-        Environment.prepare();
+        Environment.beforeLoad(
+                new SiteSettings(System.getenv(), nameOrPath.contains("/") ? Path.of(nameOrPath) : null));
         SymbolLookup library;
         try {
             library = Native.load(nameOrPath);
@@ -118,7 +121,7 @@ final class Ucp {
      * a death would print its guesses, such as to raise somaxconn, around the one true cause.
      */
     void log(boolean on) {
-        if (System.getenv("UCX_LOG_LEVEL") == null) {
+        if (!siteSettings.has("UCX_LOG_LEVEL")) {
             try (Arena arena = Arena.ofConfined()) {
                 long level = arena.allocateFrom(on ? "warn" : "fatal").address();
                 check(setOption.call(arena.allocateFrom("LOG_LEVEL").address(), level), "set its log level");
@@ -144,41 +147,6 @@ final class Ucp {
     void check(long result, String purpose) {
         if (status(result) != UCS_OK) {
             throw new YonderException("UCX " + version + " cannot " + purpose + ": " + describe(result));
-        }
-    }
-
-    /** What UCX reads from the environment while it loads. Class initialisation sets it once, before any load. */
-    private static final class Environment {
-        static {
-            // UCX would take the segmentation faults that the JVM uses for null checks as crashes.
-            set("UCX_ERROR_SIGNALS", "", true);
-            // Its hooks miss memory that is unmapped by a raw system call, so its cache could serve stale pages.
-            set("UCX_MEM_EVENTS", "no", true);
-            set("UCX_DEBUG_SIGNO", "0", false);
-            set("UCX_LOG_FILE", "stderr", false);
-            set("UCX_KEEPALIVE_INTERVAL", "2s", false);
-            // With peer failure handling on, its tcp transport cuts every put into acknowledged pieces of this size.
-            set("UCX_TCP_TX_SEG_SIZE", "64k", false);
-            // A record that fits is sent from its own place, and handed over with no copy.
-            set("UCX_TCP_RX_SEG_SIZE", Integer.toString(Records.RECEIVE_BYTES), false);
-            // UCX 1.13 aborts on an event for a closed connection, which an earlier event of one batch can have closed.
-            set("UCX_TCP_MAX_POLL", "1", false);
-            // A blocking connect would hold the engine lock, and UCX 1.13 aborts if one is refused on its second try.
-            set("UCX_TCP_CONN_NB", "y", false);
-            // Where only RDMA is in use, every rank would warn of the settings for tcp above.
-            set("UCX_WARN_UNUSED_ENV_VARS", "n", false);
-        }
-
-        static void prepare() {}
-
-        private static void set(String name, String value, boolean overwrite) {
-            try (Arena arena = Arena.ofConfined()) {
-                Function.inLibc("setenv")
-                        .call(
-                                arena.allocateFrom(name).address(),
-                                arena.allocateFrom(value).address(),
-                                overwrite ? 1 : 0);
-            }
         }
     }
 }

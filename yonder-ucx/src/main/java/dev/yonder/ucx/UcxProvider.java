@@ -43,11 +43,12 @@ public final class UcxProvider implements TransportProvider {
         List<Transport> lanes = new ArrayList<>();
         ucp.log(true);
         try {
-            for (String laneDevices : devicesByLane(settings, loopbackOnly)) {
-                boolean rdma = settings.is(Setting.UCX_RDMA, "auto")
-                        ? devices.includeRdma(laneDevices, System.getenv())
-                        : settings.is(Setting.UCX_RDMA, "true");
-                lanes.add(new UcxTransport(ucp, laneDevices, rdma, rank, size, secret));
+            for (String named : namedDevices(settings)) {
+                LanePlan plan = plan(ucp, settings, named, size, loopbackOnly);
+                if (!settings.is(Setting.UCX_RDMA, "auto")) {
+                    plan = plan.withRdma(settings.is(Setting.UCX_RDMA, "true"));
+                }
+                lanes.add(new UcxTransport(ucp, plan, rank, size, secret));
             }
         } catch (RuntimeException e) {
             lanes.forEach(Transport::close);
@@ -70,24 +71,40 @@ public final class UcxProvider implements TransportProvider {
         }
     }
 
-    /** Left to itself UCX listens on every interface, so it is given the fewest that will do. */
-    private List<String> devicesByLane(Settings settings, boolean loopbackOnly) {
+    /** One entry for each lane. It is empty if the devices are left to Yonder and UCX. */
+    private static List<String> namedDevices(Settings settings) {
         String named = settings.text(Setting.UCX_DEVICES);
-        if (!named.isEmpty()) {
-            List<String> lanes =
-                    List.of(named.split(",", -1)).stream().map(String::strip).toList();
-            if (lanes.contains("")) {
-                throw new IllegalArgumentException(settings.describe(Setting.UCX_DEVICES) + " has an empty entry");
-            }
-            return lanes;
+        List<String> lanes =
+                List.of(named.split(",", -1)).stream().map(String::strip).toList();
+        if (!named.isEmpty() && lanes.contains("")) {
+            throw new IllegalArgumentException(settings.describe(Setting.UCX_DEVICES) + " has an empty entry");
         }
-        if (System.getenv("UCX_NET_DEVICES") != null) {
-            return List.of("");
-        }
+        return lanes;
+    }
+
+    /** UCX starts even with no network device, and would then reach no peer, so it is asked what it has. */
+    private LanePlan plan(Ucp ucp, Settings settings, String named, int size, boolean loopbackOnly) {
+        List<Resource> resources = Context.survey(ucp, named);
+        boolean verbs = resources.stream().anyMatch(Resource::isVerbs);
         List<String> ports = devices.activePorts();
-        if (ports.isEmpty() || "tcp".equals(System.getenv("UCX_TLS"))) {
-            return List.of(loopbackOnly ? "lo" : "");
+        if (!verbs && named.isEmpty() && !ports.isEmpty() && !settings.is(Setting.TRANSPORT, UcxTransport.NAME)) {
+            // This transport was preferred only for those ports.
+            throw unusable(ucp, String.join(",", ports));
         }
-        return List.of(String.join(",", ports));
+        if (named.isEmpty() && !ucp.siteSettings.has("UCX_NET_DEVICES")) {
+            // Left to itself UCX listens on every interface, so it is given the fewest that will do.
+            resources = resources.stream()
+                    .filter(resource -> verbs
+                            ? resource.isVerbs()
+                            : !loopbackOnly || resource.device().equals("lo"))
+                    .toList();
+        }
+        return LanePlan.of(resources, devices::rate, size).orElseThrow(() -> unusable(ucp, named));
+    }
+
+    private static YonderException unusable(Ucp ucp, String devices) {
+        return new YonderException(
+                "UCX " + ucp.version + " cannot use " + (devices.isEmpty() ? "any network device" : devices)
+                        + " (see yonder.ucx.devices, UCX_TLS and UCX_NET_DEVICES)");
     }
 }

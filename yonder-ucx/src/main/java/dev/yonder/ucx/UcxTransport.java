@@ -19,11 +19,11 @@ final class UcxTransport implements Transport {
     private final RemoteMemory memory;
     private final String address;
 
-    UcxTransport(Ucp ucp, String devices, boolean rdma, int rank, int size, byte[] secret) {
+    UcxTransport(Ucp ucp, LanePlan plan, int rank, int size, byte[] secret) {
         try {
             Arena arena = Arena.ofShared();
             closers.push(arena::close);
-            Context context = new Context(ucp, devices, rdma);
+            Context context = new Context(ucp, plan);
             closers.push(context::close);
             Worker worker = new Worker(context, arena);
             closers.push(worker::close);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,22 +30,11 @@ class DevicesTest {
     }
 
     @Test
-    void laneHasRdmaOnlyIfItsSettingsLeaveAPortAndAReliableTransport() throws IOException {
-        Devices devices = new Devices(root);
-        assertThat(devices.includeRdma("", Map.of())).isFalse();
-        write("sys/class/infiniband_verbs/uverbs0/ibdev", "mlx5_0");
-        write("sys/class/infiniband/mlx5_0/ports/1/state", "4: ACTIVE");
-        write("dev/infiniband/uverbs0", "");
+    void rateIsReadFromThePortsFile() throws IOException {
+        write("sys/class/infiniband/mlx5_0/ports/2/rate", "2.5 Gb/sec (1X SDR)");
 
-        assertThat(devices.includeRdma("", Map.of())).isTrue();
-        assertThat(devices.includeRdma("mlx5_0:1", Map.of("UCX_TLS", "rc_verbs,ud_verbs")))
-                .isTrue();
-        assertThat(devices.includeRdma("", Map.of("UCX_TLS", "^tcp", "UCX_NET_DEVICES", "^eth0")))
-                .isTrue();
-        assertThat(devices.includeRdma("eth0", Map.of())).isFalse();
-        assertThat(devices.includeRdma("", Map.of("UCX_NET_DEVICES", "lo"))).isFalse();
-        assertThat(devices.includeRdma("", Map.of("UCX_TLS", "ud,tcp"))).isFalse();
-        assertThat(devices.includeRdma("", Map.of("UCX_TLS", "^ib"))).isFalse();
+        assertThat(new Devices(root).rate("mlx5_0:2")).isEqualTo(2.5);
+        assertThat(new Devices(root).rate("eth0")).isZero();
     }
 
     private void write(String file, String line) throws IOException {

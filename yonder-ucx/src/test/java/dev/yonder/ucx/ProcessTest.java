@@ -3,9 +3,13 @@ package dev.yonder.ucx;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.ucx.Installation.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -64,6 +68,32 @@ class ProcessTest {
                                 "exchange")
                         .successfulOutput())
                 .contains("rank 0 uses tcp, since", "cannot load libnone.so", "received 1");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aPortThatUcxCannotUseLeavesTheJobToTcp(Installation ucx) {
+        assertThat(ucx.java("dead-rdma-port", Map.of(), TWO_RANKS, "-Dyonder.hosts=2", PROGRAM, "exchange")
+                        .successfulOutput())
+                .contains("rank 0 uses tcp, since", "cannot use irdma0:1", "received 1");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aNamedDeviceThatIsMissingLeavesTheJobToTcp(Installation ucx) {
+        String[] job = {TWO_RANKS, "-Dyonder.hosts=2", "-Dyonder.ucx.devices=mlx5_9:1", PROGRAM, "exchange"};
+        assertThat(ucx.java("loopback-only", Map.of(), job).successfulOutput())
+                .contains("rank 0 uses tcp, since", "cannot use mlx5_9:1", "received 1");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aConfigurationFileBeatsYondersDefaults(Installation ucx, @TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("ucx.conf"), "UCX_KEEPALIVE_INTERVAL=7s\n");
+        Map<String, String> environment = Map.of("UCX_CONFIG_DIR", folder.toString());
+        assertThat(ucx.java("loopback-only", environment, TWO_RANKS, FORCED, PROGRAM, "settings")
+                        .successfulOutput())
+                .contains("UCX_IB_REG_METHODS=direct", "UCX_TCP_MAX_POLL=1", "UCX_KEEPALIVE_INTERVAL is not set");
     }
 
     @Test

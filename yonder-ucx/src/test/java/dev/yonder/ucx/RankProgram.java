@@ -6,6 +6,7 @@ import dev.yonder.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 
 /** What the real processes of {@link ProcessTest} do. */
 final class RankProgram {
@@ -16,6 +17,7 @@ final class RankProgram {
             job.barrier();
             switch (arguments[0]) {
                 case "exchange" -> exchange(job);
+                case "settings" -> showSettings();
                 case "nulls" -> catchNullPointers();
                 case "hangUp" -> hangUp(job);
                 default -> throw new IllegalArgumentException(arguments[0]);
@@ -30,6 +32,17 @@ final class RankProgram {
         } else {
             job.receive(1, 0, buffer);
             System.out.println("received " + buffer.get(JAVA_BYTE, buffer.byteSize() - 1));
+        }
+    }
+
+    /** What UCX finds in the environment. Java's own copy is that of the start. */
+    private static void showSettings() {
+        for (String name : List.of("UCX_IB_REG_METHODS", "UCX_TCP_MAX_POLL", "UCX_KEEPALIVE_INTERVAL")) {
+            try (Arena arena = Arena.ofConfined()) {
+                long value = Native.Function.inLibc("getenv")
+                        .call(arena.allocateFrom(name).address());
+                System.out.println(name + (value == 0 ? " is not set" : "=" + Native.MEMORY.getString(value)));
+            }
         }
     }
 
