@@ -32,6 +32,10 @@ final class Forwarder implements Runnable {
     private boolean expectWarning;
     private volatile boolean reading;
     private volatile long readingSince;
+    private volatile boolean lingered;
+
+    /** The bytes that are still to be read once the stream has lingered, and -1 before that. */
+    private int last = -1;
 
     /** With {@code prompts}, an unfinished line goes out as soon as the rank pauses. */
     Forwarder(InputStream input, Output output, String tag, boolean prompts, boolean expectWarning) {
@@ -49,12 +53,13 @@ final class Forwarder implements Runnable {
 
     /**
      * Waits until what the ended rank wrote is out, however slow our reader is. A child of the rank may keep the stream
-     * open for ever, so a stream that stays silent counts as ended.
+     * open for ever, so a second after the rank's end only what is in the pipe is still taken.
      */
     void finish(long endedNanos) throws InterruptedException {
         while (!thread.join(QUIET.dividedBy(20))) {
             long now = System.nanoTime();
-            if (reading && Math.min(now - readingSince, now - endedNanos) > QUIET.toNanos()) {
+            lingered = now - endedNanos > QUIET.toNanos();
+            if (lingered && reading && now - readingSince > QUIET.toNanos()) {
                 forward(true);
                 return;
             }
@@ -75,10 +80,19 @@ final class Forwarder implements Runnable {
     }
 
     private int read(byte[] chunk) throws IOException {
+        if (lingered && last < 0) {
+            last = input.available();
+        }
+        if (last == 0) {
+            return -1;
+        }
         readingSince = System.nanoTime();
         reading = true;
         int count = input.read(chunk);
         reading = false;
+        if (last > 0) {
+            last = Math.max(0, last - count);
+        }
         return count;
     }
 
