@@ -1,6 +1,7 @@
 package dev.yonder.internal.launch;
 
 import dev.yonder.internal.bootstrap.detect.Launchers;
+import dev.yonder.internal.platform.Cores;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ public final class RankFlags {
     /** The launcher's system property that names the ranks' AOT cache, where it has one. */
     private static final String CACHE_PROPERTY = "dev.yonder.rankCache";
 
-    private static final String COLLECTOR = "-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC";
+    private static final String COLLECTOR = "-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC|AggressiveHeap";
     private static final String HEAP_SIZE = "-Xm[sx]|-XX:\\w*(HeapSize|RAM)";
     private static final String CLASS_CACHE = "-Xshare|-XX:[+-]?\\w*(AOT|Archive|ClassList)";
     private static final int MOST_CORES_FOR_SERIAL = 2;
@@ -23,6 +24,15 @@ public final class RankFlags {
 
     /** This JVM's {@code java} and the flags for one of so many processes, given the options that will follow. */
     public static List<String> java(int processes, List<String> userOptions) {
+        return java(processes, Runtime.getRuntime().availableProcessors() / processes, userOptions);
+    }
+
+    /** The same where this process is itself one of them, and its launcher may have bound it to its share of cores. */
+    public static List<String> javaInPlace(int processes, List<String> userOptions) {
+        return java(processes, Cores.shareAmong(processes), userOptions);
+    }
+
+    private static List<String> java(int processes, int coresPerRank, List<String> userOptions) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("--enable-native-access=ALL-UNNAMED");
@@ -45,7 +55,7 @@ public final class RankFlags {
         command.add("-XX:MaxRAMPercentage=" + Math.round(50_000.0 / processes) / 1000.0);
         // A JVM refuses to start with two collectors.
         if (!mayChoose(COLLECTOR, userOptions)) {
-            command.addAll(collector(Runtime.getRuntime().availableProcessors() / processes));
+            command.addAll(collector(coresPerRank));
         }
         return command;
     }
@@ -77,7 +87,7 @@ public final class RankFlags {
         for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
             options.add(System.getenv().getOrDefault(variable, ""));
         }
-        return Pattern.compile(pattern + "|(^|\\s)@|VMOptionsFile=")
+        return Pattern.compile(pattern + "|(^|[\\s\"'])@|VMOptionsFile=|-XX:Flags=")
                 .matcher(String.join(" ", options))
                 .find();
     }

@@ -1,21 +1,27 @@
 package dev.yonder.internal.platform;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /** The cores that this process may use. It makes no downcall, and away from Linux knows only their number. */
 public final class Cores {
     private static final String ALLOWED = "Cpus_allowed:";
+    private static final List<String> RANK_VARIABLES =
+            List.of("YONDER_PMI_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID", "FLUX_TASK_RANK", "PALS_RANKID");
 
     private Cores() {}
 
     /** Whether so many ranks of this machine must take turns on its cores. */
     public static boolean areFewerThan(int ranks) {
+        return ranks > Runtime.getRuntime().availableProcessors() && shareAmong(ranks) == 0;
+    }
+
+    /** The whole cores that fall to this process, as one of so many ranks that a launcher has put on this machine. */
+    public static int shareAmong(int ranks) {
         int own = Runtime.getRuntime().availableProcessors();
-        if (ranks <= own || hasQuota()) {
-            return ranks > own;
-        }
-        // A launcher that binds each rank to a core deals out the cores that it has itself.
-        return ranks > count(mask(field("self", "PPid:")));
+        // A launcher that binds its ranks deals out the cores that it has itself.
+        int dealt = ranks == 1 || hasQuota() ? own : Math.max(own, count(mask(launcher())));
+        return Math.min(own, dealt / ranks);
     }
 
     /** Text that is equal for processes that compete for the same cores, or "" if that is not known. */
@@ -28,6 +34,26 @@ public final class Cores {
     /** Whether a container's share of time, and not the set of cores, is the limit. */
     private static boolean hasQuota() {
         return Runtime.getRuntime().availableProcessors() < count(mask("self"));
+    }
+
+    /**
+     * The nearest ancestor that does not have this rank's number. Those that do are its wrappers, such as a shell, and
+     * are bound as it is. A process with no number is its own launcher.
+     */
+    private static String launcher() {
+        List<String> numbers = RANK_VARIABLES.stream()
+                .filter(System.getenv()::containsKey)
+                .map(variable -> variable + "=" + System.getenv(variable))
+                .toList();
+        String process = "self";
+        while (!numbers.isEmpty() && environment(process).containsAll(numbers)) {
+            process = field(process, "PPid:");
+        }
+        return process;
+    }
+
+    private static List<String> environment(String process) {
+        return List.of(KernelFiles.text(Path.of("/proc", process, "environ")).split("\0", -1));
     }
 
     private static String mask(String process) {
