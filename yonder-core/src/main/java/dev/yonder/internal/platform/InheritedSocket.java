@@ -10,10 +10,19 @@ import java.nio.file.Path;
 /** A blocking socket that the parent process left open, which Java has no class for. */
 public record InheritedSocket(int descriptor) {
     private static final int SHUT_RDWR = 2;
+    private static final int MSG_PEEK = 0x2;
+    private static final int MSG_DONTWAIT = 0x40;
 
     /** A process between the launcher and this one may have closed the socket, and the number be in other use. */
     public boolean isOpen() {
         return KernelFiles.target(Path.of("/proc/self/fd/" + descriptor)).startsWith("socket:");
+    }
+
+    /** Whether the stream has ended, so that a read would return at once with nothing. */
+    public boolean hasEnded() {
+        try (Arena arena = Arena.ofConfined()) {
+            return SystemCall.RECVFROM.call(descriptor, arena.allocate(1).address(), 1, MSG_PEEK | MSG_DONTWAIT) == 0;
+        }
     }
 
     /** Waits for at least one byte, and returns how many were read, or -1 at the end. */

@@ -10,7 +10,7 @@ public enum ProcessState {
     STOPPED,
     ENDED;
 
-    /** Whether a process has ended and been reaped. Unlike {@link #of}, this is right with no file descriptors left. */
+    /** Whether a process has ended and been reaped. This needs no file descriptor. */
     public static boolean isGone(long process) {
         return Files.notExists(Path.of("/proc", Long.toString(process)));
     }
@@ -19,7 +19,11 @@ public enum ProcessState {
         String line = KernelFiles.text(Path.of("/proc", Long.toString(process), "stat"));
         // The state follows the command's name, which is in brackets and may hold any character.
         int name = line.lastIndexOf(") ");
-        return switch (name < 0 ? 'X' : line.charAt(name + 2)) {
+        if (name < 0) {
+            // The file is also unreadable while this process has no descriptor to spare.
+            return isGone(process) ? ENDED : LIVE;
+        }
+        return switch (line.charAt(name + 2)) {
             case 'T', 't' -> STOPPED;
             case 'X', 'Z' -> ENDED;
             default -> LIVE;

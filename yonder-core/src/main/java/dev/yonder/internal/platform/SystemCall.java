@@ -33,6 +33,7 @@ enum SystemCall {
     PRCTL(157, 167),
     PROCESS_VM_READV(310, 270),
     READ(0, 63),
+    RECVFROM(45, 207),
     SHUTDOWN(48, 210),
     WRITE(1, 64);
 

@@ -50,6 +50,11 @@ public enum Setting {
             "32",
             "A job of up to this many ranks looks up every address as it starts, and so outlives rank 0."),
     START_TIMEOUT("start.timeout", Kind.DURATION, "120s", "How long a rank waits for the others to start."),
+    SHUTDOWN_GRACE(
+            "shutdown.grace",
+            Kind.DURATION,
+            "30s",
+            "How long a rank that is told to end may take, as for its shutdown hooks, before it is killed."),
     LONG_WAIT("wait.warning", Kind.DURATION, "30s", "After this time a wait logs, once, what it waits for."),
     SPIN(
             "wait.spin",
@@ -136,7 +141,7 @@ public enum Setting {
             "ucx.devices",
             Kind.TEXT,
             "",
-            "UCX devices, separated by commas, one lane each; empty gives one lane on all RDMA ports."),
+            "UCX devices, separated by commas, one lane each; empty gives one lane on the fastest RDMA adapter."),
     UCX_RDMA(
             "ucx.rdma",
             Kind.choice("auto", "true", "false"),

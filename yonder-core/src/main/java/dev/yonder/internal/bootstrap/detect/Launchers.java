@@ -12,6 +12,8 @@ import dev.yonder.internal.bootstrap.pmi.PmiClient;
 import dev.yonder.internal.bootstrap.pmix.PmixClient;
 import dev.yonder.internal.platform.InheritedSocket;
 import dev.yonder.internal.platform.Linux;
+import dev.yonder.internal.platform.OwnProcess;
+import dev.yonder.internal.platform.ParentProcess;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.util.Map;
@@ -29,7 +31,8 @@ public final class Launchers {
 
     /** Connects to the launcher that started this process. Empty if there is none; throws if it is out of reach. */
     public static Optional<Bootstrap> detect(Settings settings) {
-        return detect(settings, System.getenv(), Runtime.getRuntime()::halt);
+        long graceNanos = settings.number(Setting.SHUTDOWN_GRACE);
+        return detect(settings, System.getenv(), status -> OwnProcess.halt(status, graceNanos));
     }
 
     /** How many ranks the environment says are on this machine, before any has joined. */
@@ -74,6 +77,10 @@ public final class Launchers {
             Place place =
                     new Place(variables.number("PMI_RANK"), variables.number("PMI_SIZE"), variables.ranksOnMachine());
             claimLine(halt);
+            if (socket.hasEnded()) {
+                requireAlone(place);
+                return Optional.empty();
+            }
             return Optional.of(new PmiClient(new InheritedPipe(socket), place, Dialect.STANDARD, settings, halt));
         }
         if (variables.has("PMIX_NAMESPACE")) {
@@ -88,12 +95,27 @@ public final class Launchers {
         return Optional.empty();
     }
 
+    /** A launcher of PMI-1 hangs up when a task's first program leaves. A sole task has no need of it. */
+    private static void requireAlone(Place place) {
+        if (place.size() > 1) {
+            throw new YonderException("rank " + place.rank() + " cannot join: an earlier program of this task has used"
+                    + " up the line to the launcher (PMI_FD), which serves one. Give each program an mpiexec or srun of"
+                    + " its own, or give the yonder.rendezvous settings. " + ALONE);
+        }
+    }
+
     private static String remedy(Variables variables) {
-        return variables.has("PMI_FD")
-                ? "the launcher's socket (PMI_FD=" + variables.number("PMI_FD") + ") was closed on the way here. Start"
-                        + " java directly or through 'yonder exec', and not from Maven, Gradle or another JVM"
-                : "its launcher offers no way to connect them. Use 'srun --mpi=pmix', 'srun --mpi=pmi2', mpirun, or"
-                        + " mpiexec without -pmi-port";
+        if (variables.has("PMI_FD")) {
+            return "the launcher's socket (PMI_FD=" + variables.number("PMI_FD") + ") was closed on the way here. Start"
+                    + " java directly or through 'yonder exec', and not from Maven, Gradle or another JVM";
+        }
+        String unconnected = "its launcher offers no way to connect them. Use ";
+        if (variables.has("FLUX_JOB_SIZE")) {
+            return unconnected + "'flux run -o pmi=simple'";
+        }
+        return variables.has("PALS_RANKID")
+                ? unconnected + "'mpiexec --pmi=pmix'"
+                : unconnected + "'srun --mpi=pmix', 'srun --mpi=pmi2', mpirun, or mpiexec without -pmi-port";
     }
 
     private static void claimLine(IntConsumer halt) {
@@ -107,8 +129,6 @@ public final class Launchers {
                             + " Keep one Job open, or give the yonder.rendezvous settings for each further job");
         }
         // The end of the line tells sooner, but only until the rank has left the job.
-        ProcessHandle.current().parent().ifPresent(parent -> {
-            var _ = parent.onExit().thenRun(() -> halt.accept(1));
-        });
+        ParentProcess.onExit(() -> halt.accept(1));
     }
 }

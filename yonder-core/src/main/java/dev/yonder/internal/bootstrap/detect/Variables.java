@@ -6,12 +6,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What other projects' launchers say through the environment. */
 record Variables(Map<String, String> environment) {
-    // SLURM_NTASKS is not here: a batch script has it too, and is one process.
+    // The launcher that usually runs inside the other comes first. SLURM_NTASKS is not here: a batch script has it too,
+    // and is one process. Flux takes its own variables out of a batch script's environment.
     private static final List<String> TASK_COUNTS = List.of(
-            "OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MPI_LOCALNRANKS", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS");
+            "OMPI_COMM_WORLD_SIZE",
+            "PMI_SIZE",
+            "MPI_LOCALNRANKS",
+            "MV2_COMM_WORLD_SIZE",
+            "FLUX_JOB_SIZE",
+            "PALS_LOCAL_SIZE",
+            "PMI_LOCAL_SIZE",
+            "SLURM_STEP_NUM_TASKS");
 
     boolean has(String variable) {
         return environment.containsKey(variable);
@@ -31,18 +40,34 @@ record Variables(Map<String, String> environment) {
                 .filter(this::has)
                 .findFirst()
                 .filter(variable -> number(variable) > 1)
+                .or(this::signOfOtherNodes)
                 .map(variable -> variable + "=" + number(variable))
                 .or(() -> has("PMI_PORT") && has("PMI_ID") ? Optional.of("PMI_PORT") : Optional.empty());
     }
 
+    /** Cray's PALS counts only the tasks of this node. */
+    private Optional<String> signOfOtherNodes() {
+        return Optional.of("PALS_RANKID").filter(rank -> has(rank) && number(rank) > 0 && !has("FLUX_JOB_SIZE"));
+    }
+
     /** An mpiexec inside a Slurm job may start its daemons with srun, so Slurm's word counts last. */
     int ranksOnMachine() {
-        for (String variable : List.of("MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE")) {
-            if (has(variable)) {
-                return Math.max(1, number(variable));
-            }
-        }
-        return has("SLURM_NODEID") ? tasksOnNode(number("SLURM_NODEID")) : 1;
+        return firstCount("MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE")
+                .or(this::fluxTasksOnNode)
+                .or(() -> firstCount("PALS_LOCAL_SIZE", "PMI_LOCAL_SIZE"))
+                .orElseGet(() -> has("SLURM_NODEID") ? tasksOnNode(number("SLURM_NODEID")) : 1);
+    }
+
+    private Optional<Integer> firstCount(String... variables) {
+        return Stream.of(variables).filter(this::has).findFirst().map(variable -> Math.max(1, number(variable)));
+    }
+
+    /** Flux gives no count for a node. It deals tasks out evenly, unless the nodes or a task map differ. */
+    private Optional<Integer> fluxTasksOnNode() {
+        int atLeast = has("FLUX_TASK_LOCAL_ID") ? number("FLUX_TASK_LOCAL_ID") + 1 : 1;
+        return firstCount("FLUX_JOB_NNODES")
+                .flatMap(nodes ->
+                        firstCount("FLUX_JOB_SIZE").map(tasks -> Math.max(atLeast, Math.ceilDiv(tasks, nodes))));
     }
 
     /** Slurm writes "2(x3),1" for two tasks on each of three nodes and one on a fourth. */

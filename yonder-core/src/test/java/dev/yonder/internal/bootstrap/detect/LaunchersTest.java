@@ -23,6 +23,10 @@ class LaunchersTest {
             OMPI_COMM_WORLD_SIZE=2            | (OMPI_COMM_WORLD_SIZE=2)
             PMI_PORT=localhost:1 PMI_ID=0     | without -pmi-port
             PMI_FD=99999 PMI_SIZE=2           | (PMI_FD=99999) was closed on the way
+            FLUX_JOB_SIZE=4 FLUX_TASK_RANK=0  | (FLUX_JOB_SIZE=4), but its launcher offers no way to connect them. Use 'flux run
+            PALS_LOCAL_SIZE=2 PALS_RANKID=0   | Use 'mpiexec --pmi=pmix'
+            PALS_LOCAL_SIZE=1 PALS_RANKID=3   | (PALS_RANKID=3)
+            PMI_LOCAL_SIZE=2                  | (PMI_LOCAL_SIZE=2)
             PMI_FD=six                        | PMI_FD is 'six', but must be a whole number
             """)
     void tasksThatCannotConnectAreRefusedUnlessToldToRunAlone(String variables, String message) {
@@ -31,7 +35,14 @@ class LaunchersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SLURM_NTASKS=4 SLURM_PROCID=0", "SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=1"})
+    @ValueSource(
+            strings = {
+                "SLURM_NTASKS=4 SLURM_PROCID=0",
+                "SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=1",
+                "FLUX_JOB_SIZE=1 SLURM_STEP_NUM_TASKS=4",
+                "FLUX_JOB_SIZE=1 PALS_RANKID=2",
+                "PALS_LOCAL_SIZE=1 PALS_RANKID=0"
+            })
     void oneProcessInAnAllocationRunsAlone(String variables) {
         assertThat(detect("auto", variables)).isEmpty();
     }
@@ -44,6 +55,11 @@ class LaunchersTest {
             SLURM_NODEID=0 SLURM_STEP_TASKS_PER_NODE=1 MPI_LOCALNRANKS=8 | 8
             OMPI_COMM_WORLD_LOCAL_SIZE=3                                 | 3
             SLURM_NODEID=0                                               | 1
+            FLUX_JOB_SIZE=8 FLUX_JOB_NNODES=1 PALS_LOCAL_SIZE=1          | 8
+            FLUX_JOB_SIZE=7 FLUX_JOB_NNODES=2 FLUX_TASK_LOCAL_ID=0       | 4
+            FLUX_JOB_SIZE=7 FLUX_JOB_NNODES=2 FLUX_TASK_LOCAL_ID=5       | 6
+            PALS_LOCAL_SIZE=12                                           | 12
+            PMI_LOCAL_SIZE=6                                             | 6
             """)
     void theRanksOfAMachineAreCounted(String variables, int ranks) {
         assertThat(Launchers.ranksOnMachine(environment(variables))).isEqualTo(ranks);
