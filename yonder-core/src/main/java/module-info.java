@@ -2,6 +2,7 @@
 module dev.yonder {
     requires jdk.net;
     requires static jdk.jfr;
+    requires static jdk.unsupported;
     requires static org.jspecify;
 
     exports dev.yonder;

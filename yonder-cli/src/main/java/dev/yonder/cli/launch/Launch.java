@@ -7,6 +7,8 @@ import dev.yonder.internal.launch.Supervisor;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.OutputStream;
+import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -90,6 +92,8 @@ public final class Launch {
         debugRank = rank;
         debugPort = port;
         settings.putIfAbsent(Setting.START_TIMEOUT, "24h");
+        // A JVM that stands at a breakpoint cannot act on SIGTERM.
+        settings.putIfAbsent(Setting.SHUTDOWN_GRACE, "1s");
         return this;
     }
 
@@ -113,7 +117,7 @@ public final class Launch {
 
     /** The command of one rank that another launcher starts, when this launch's ranks are those of its machine. */
     public List<String> rankCommand(EntryPoint program, List<String> arguments) {
-        return command(RankFlags.java(ranks, jvmOptions), program, arguments);
+        return command(RankFlags.javaInPlace(ranks, jvmOptions), program, arguments);
     }
 
     private Plan plan(EntryPoint program, List<String> arguments) {
@@ -130,7 +134,8 @@ public final class Launch {
                 simulated,
                 tagOutput,
                 keepGoing,
-                timeout);
+                timeout,
+                Duration.ofNanos(new Settings(settings).number(Setting.SHUTDOWN_GRACE)));
     }
 
     private List<String> command(List<String> java, EntryPoint program, List<String> arguments) {
@@ -144,7 +149,8 @@ public final class Launch {
 
     private List<String> withDebugger(List<String> command) {
         List<String> debugged = new ArrayList<>(command);
-        debugged.add(1, "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:" + debugPort);
+        String loopback = InetAddress.getLoopbackAddress() instanceof Inet4Address ? "127.0.0.1:" : "[::1]:";
+        debugged.add(1, "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=" + loopback + debugPort);
         return debugged;
     }
 

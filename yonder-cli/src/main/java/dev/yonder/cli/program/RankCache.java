@@ -3,6 +3,7 @@ package dev.yonder.cli.program;
 import dev.yonder.internal.launch.Plan;
 import dev.yonder.internal.launch.RankFlags;
 import dev.yonder.internal.launch.Supervisor;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,13 @@ final class RankCache {
         List<String> recording = new ArrayList<>(CLASSES_ONLY);
         recording.add("-XX:AOTCacheOutput=" + arguments[0]);
         Plan plan = new Plan(
-                RANKS, rank -> command(rank == 0 ? recording : List.of()), false, false, false, Optional.empty());
+                RANKS,
+                rank -> command(rank == 0 ? recording : List.of()),
+                false,
+                false,
+                false,
+                Optional.empty(),
+                Duration.ZERO);
         System.exit(Supervisor.run(plan));
     }
 

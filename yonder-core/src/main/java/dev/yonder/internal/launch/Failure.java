@@ -1,5 +1,7 @@
 package dev.yonder.internal.launch;
 
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,6 +28,11 @@ record Failure(int status, String message) {
     /** Java, like the shell, reports a signal as 128 plus its number. */
     static boolean isSignal(int status) {
         return status > SIGNAL_BASE && status <= SIGNAL_BASE + LINUX_SIGNALS.size();
+    }
+
+    /** A time limit, as a message shows it. */
+    static String seconds(Duration time) {
+        return BigDecimal.valueOf(time.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 
     /** Reads on from "rank 3". With a place, at which it called {@code System.exit}, the status is no signal. */

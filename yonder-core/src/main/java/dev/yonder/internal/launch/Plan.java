@@ -11,6 +11,7 @@ import java.util.function.IntFunction;
  * @param command the command line of each process
  * @param threaded whether one process holds all ranks as threads, and so needs no PMI
  * @param keepGoing whether the other ranks go on when one dies
+ * @param grace how long a process may take to end after SIGTERM
  */
 public record Plan(
         int processes,
@@ -18,7 +19,8 @@ public record Plan(
         boolean threaded,
         boolean tagOutput,
         boolean keepGoing,
-        Optional<Duration> timeout) {
+        Optional<Duration> timeout,
+        Duration grace) {
     /** The most processes of one job: a slip of the finger must not fill the machine with JVMs. */
     private static final int MOST_PROCESSES = 1024;
 

@@ -9,13 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** The processes of one job, and the threads that forward their output. */
 final class Processes implements AutoCloseable {
-    private static final long SHUTDOWN_HOOKS_NANOS = TimeUnit.SECONDS.toNanos(1);
-
     private final Plan plan;
     private final Outputs outputs;
     private final Consumer<Event> events;
@@ -56,32 +53,20 @@ final class Processes implements AutoCloseable {
         Thread.ofPlatform().daemon().name("yonder-rank-" + rank).start(() -> awaitExit(rank, process));
     }
 
-    /**
-     * Ends whatever still runs, with its children: first by asking, so that shutdown hooks run, then by force.
-     *
-     * @return the exits of the ranks that took no force
-     */
+    /** Passes on SIGUSR1, by which a batch system warns a job of its end. */
+    void warn() {
+        reaper.warn();
+    }
+
+    /** Ends whatever still runs, and returns the exits of the ranks that took no force. */
     List<Event.Exited> end() throws InterruptedException {
-        List<Process> running = started.stream().filter(Process::isAlive).toList();
-        List<ProcessHandle> children =
-                running.stream().flatMap(Process::descendants).toList();
-        // Process.destroy would also close the streams, and lose the last output.
-        running.forEach(process -> process.toHandle().destroy());
-        long deadline = System.nanoTime() + SHUTDOWN_HOOKS_NANOS;
-        List<Event.Exited> unforced = new ArrayList<>();
-        for (int rank = 0; rank < started.size(); rank++) {
-            Process process = started.get(rank);
-            if (process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-                unforced.add(new Event.Exited(rank, process.exitValue()));
-            } else {
-                process.toHandle().destroyForcibly();
-            }
+        Termination termination = new Termination(started, plan.grace(), outputs::say);
+        if (started.stream().noneMatch(Process::isAlive)) {
+            return termination.run();
         }
-        children.forEach(ProcessHandle::destroyForcibly);
-        for (Process process : running) {
-            process.waitFor();
+        try (var _ = SignalHandling.of("INT", termination::hurry)) {
+            return termination.run();
         }
-        return unforced;
     }
 
     /** A job that succeeds may have started a process on purpose, such as a viewer for its result. */

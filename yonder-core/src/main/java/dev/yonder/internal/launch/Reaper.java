@@ -23,7 +23,7 @@ final class Reaper implements AutoCloseable {
     // A process shows its environment only once its exec is over, so one that was just starting gets a second look.
     // A /proc in which the shell does not find its own id belongs to another namespace, and its ids mean nothing here.
     private static final String SCRIPT = """
-            trap '' HUP INT QUIT TERM
+            trap '' HUP INT QUIT TERM USR1
             mark=$1 live=' ' starting= spared=
             while read -r change pid; do
               case $change$live in
@@ -31,6 +31,7 @@ final class Reaper implements AutoCloseable {
                 add*) live="$live$pid " starting= ;;
                 drop*" $pid "*) live="${live%% $pid *} ${live#* $pid }" ;;
                 spare*) spared=1 ;;
+                warn*) [ "$live" = ' ' ] || kill -s USR1 $live ;;
               esac
             done
             [ "$live" = ' ' ] || kill -9 $live
@@ -80,6 +81,11 @@ final class Reaper implements AutoCloseable {
     /** Forgets an ended rank, whose id the system may give to a stranger. */
     void drop(Process rank) {
         holdBack("drop " + rank.pid());
+    }
+
+    /** Sends SIGUSR1 to the ranks, which Java cannot do itself. */
+    void warn() {
+        holdBack("warn");
     }
 
     /** Lets the ranks' children live on. */

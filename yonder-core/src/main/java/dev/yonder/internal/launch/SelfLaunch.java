@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,10 +22,10 @@ public final class SelfLaunch {
     private SelfLaunch() {}
 
     /** Runs this JVM's own command as that many ranks, and returns the job's exit status. */
-    public static int run(int ranks) {
+    public static int run(int ranks, Duration grace) {
         List<String> command = command(ranks, ownArguments());
         System.out.flush();
-        return Supervisor.run(new Plan(ranks, _ -> command, false, false, false, Optional.empty()));
+        return Supervisor.run(new Plan(ranks, _ -> command, false, false, false, Optional.empty(), grace));
     }
 
     static List<String> command(int ranks, List<String> arguments) {

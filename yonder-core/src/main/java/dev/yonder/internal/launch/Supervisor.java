@@ -8,8 +8,8 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -61,8 +61,11 @@ public final class Supervisor {
                 Processes processes = new Processes(plan, outputs, events::add)) {
             plan.timeout().ifPresent(this::stopAfter);
             startAll(server, processes);
-            watch();
-            processes.end().forEach(verdict::endedMeanwhile);
+            // The handler comes after the start, which it would delay.
+            try (var _ = SignalHandling.of("USR1", processes::warn)) {
+                watch();
+                processes.end().forEach(verdict::endedMeanwhile);
+            }
             int status = conclude(processes.drain());
             if (status == 0) {
                 processes.spareChildren();
@@ -109,9 +112,7 @@ public final class Supervisor {
     }
 
     private void stopAfter(Duration timeout) {
-        String seconds =
-                BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
-        Event stop = new Event.Stopped(new Failure(Failure.TIMED_OUT, "timed out after " + seconds + " s"));
+        Event stop = new Event.Stopped(new Failure(Failure.TIMED_OUT, "timed out after " + Failure.seconds(timeout)));
         var _ = finished.copy()
                 .completeOnTimeout(false, timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .thenAccept(inTime -> {
@@ -123,7 +124,10 @@ public final class Supervisor {
 
     private void showStatus(Event afterwards) {
         try {
-            RunningJob.statusOfChildren().ifPresent(outputs::say);
+            BitSet lingering = service.lingering();
+            RunningJob.statusOfChildren(lingering.isEmpty()).ifPresent(outputs::say);
+            lingering.stream()
+                    .forEach(rank -> outputs.say("rank " + rank + " has left the job, but its process has not ended"));
         } finally {
             events.add(afterwards);
         }
@@ -183,7 +187,8 @@ public final class Supervisor {
         interrupted = true;
         events.add(new Event.Stopped(INTERRUPT));
         finished.copy()
-                .completeOnTimeout(false, SHUTDOWN_SECONDS, TimeUnit.SECONDS)
+                .completeOnTimeout(
+                        false, plan.grace().plusSeconds(SHUTDOWN_SECONDS).toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 

@@ -1,15 +1,20 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.detect.Launchers;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.launch.ExitNotice;
 import dev.yonder.internal.launch.SelfLaunch;
+import dev.yonder.internal.launch.StrayThreads;
+import dev.yonder.internal.platform.OwnProcess;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** This process's way into a job: as a launcher's rank, as the launcher of its own copies, or as the only rank. */
 public final class ProcessJob {
@@ -18,8 +23,16 @@ public final class ProcessJob {
     public static Rank join(Settings settings) {
         Optional<Bootstrap> launcher = Launchers.detect(settings);
         try {
-            return launcher.map(bootstrap -> joinLaunched(bootstrap, settings, new LastWords(bootstrap)))
-                    .orElseGet(() -> joinAlone(settings));
+            if (launcher.isEmpty()) {
+                return joinAlone(settings);
+            }
+            Bootstrap bootstrap = launcher.get();
+            Rank rank = joinLaunched(bootstrap, settings, new LastWords(bootstrap));
+            // A process that joins at a rendezvous may be a server, whose threads are meant to run on.
+            if (settings.text(Setting.RENDEZVOUS_ADDRESS).isEmpty()) {
+                rank.onClose(() -> StrayThreads.watch(bootstrap.rank()));
+            }
+            return rank;
         } catch (RuntimeException e) {
             launcher.ifPresent(Bootstrap::withdraw);
             throw e;
@@ -68,13 +81,26 @@ public final class ProcessJob {
             rank = joinLaunched(bootstrap, settings, lastWords);
             body.run(rank);
             rank.leave();
-        } catch (Throwable failure) {
-            if (rank == null && (failure instanceof YonderException || failure instanceof IllegalArgumentException)) {
-                // The program has not begun, so the message is all that there is to know.
-                bootstrap.abort(1, String.valueOf(failure.getMessage()));
+            StrayThreads.watch(bootstrap.rank());
+        } catch (PeerFailedException lost) {
+            if (OwnProcess.isShuttingDown()) {
+                // The peer was told to end as this rank was, and was quicker. An abort would have the launcher kill the
+                // ranks that are still saving, and a hook may be waiting for this thread to end.
+                Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
+                throw lost;
             }
-            lastWords.abort(failure, rank);
+            fail(bootstrap, lastWords, lost, rank);
+        } catch (Throwable failure) {
+            fail(bootstrap, lastWords, failure, rank);
         }
+    }
+
+    private static void fail(Bootstrap bootstrap, LastWords lastWords, Throwable failure, @Nullable Rank rank) {
+        if (rank == null && (failure instanceof YonderException || failure instanceof IllegalArgumentException)) {
+            // The program has not begun, so the message is all that there is to know.
+            bootstrap.abort(1, String.valueOf(failure.getMessage()));
+        }
+        lastWords.abort(failure, rank);
     }
 
     private static void runSimulated(Settings settings, RankBody body) {
@@ -88,7 +114,7 @@ public final class ProcessJob {
     private static Rank joinAlone(Settings settings) {
         int ranks = settings.integer(Setting.RANKS);
         if (ranks > 1 && !settings.is(Setting.TRANSPORT, "sim")) {
-            System.exit(SelfLaunch.run(ranks));
+            System.exit(SelfLaunch.run(ranks, Duration.ofNanos(settings.number(Setting.SHUTDOWN_GRACE))));
         }
         Bootstrap bootstrap =
                 new InProcessJob(1, (status, reason) -> new AbortedException(status, reason).exit()).bootstrap(0);

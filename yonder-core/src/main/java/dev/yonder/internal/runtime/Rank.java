@@ -52,6 +52,7 @@ public final class Rank {
     private volatile boolean killed;
     private volatile Hosts hosts;
     private volatile Runnable onKill = () -> {};
+    private volatile Runnable onClose = () -> {};
 
     private Rank(Bootstrap bootstrap, Engine engine, Observatory observatory) {
         this.observatory = observatory;
@@ -251,7 +252,13 @@ public final class Rank {
         } catch (RuntimeException e) {
             bootstrap.abandon();
             throw e;
+        } finally {
+            onClose.run();
         }
+    }
+
+    void onClose(Runnable action) {
+        onClose = action;
     }
 
     /** Frees everything at once. Unless the rank has left in good order, its peers see it die. */

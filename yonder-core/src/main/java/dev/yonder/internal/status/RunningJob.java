@@ -34,17 +34,20 @@ public final class RunningJob {
         return jobs;
     }
 
-    /** For a launcher, the status of the job that it has started, where the system allows. */
-    public static Optional<String> statusOfChildren() {
+    /**
+     * For a launcher, the status of the job that it has started, where the system allows. With {@code orNone}, it
+     * also says that there is none.
+     */
+    public static Optional<String> statusOfChildren(boolean orNone) {
         if (!NamelessFile.isSupported()) {
             return Optional.empty();
         }
         List<String> texts = new ArrayList<>();
         among(ProcessHandle.current().children(), texts::add).forEach(job -> texts.add(job.status()));
-        return Optional.of(
-                texts.isEmpty()
-                        ? "no process is in a job: none has come to Job.run or Job.join, or all have left"
-                        : String.join("\n", texts));
+        if (texts.isEmpty() && orNone) {
+            texts.add("no process is in a job: none has come to Job.run or Job.join, or all have left");
+        }
+        return texts.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", texts));
     }
 
     /** Whether a process is one of the job's, or started one, directly or not. */

@@ -3,13 +3,14 @@ package dev.yonder.internal.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.internal.bootstrap.server.PmiService;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class VerdictTest {
     private static Verdict after(boolean keepGoing, Event... events) {
-        Plan plan = new Plan(3, _ -> List.of(), false, false, keepGoing, Optional.empty());
+        Plan plan = new Plan(3, _ -> List.of(), false, false, keepGoing, Optional.empty(), Duration.ZERO);
         Verdict verdict = new Verdict(plan, new PmiService(3, false, (_, _, _) -> {}), _ -> {});
         List.of(events).forEach(verdict::accept);
         return verdict;

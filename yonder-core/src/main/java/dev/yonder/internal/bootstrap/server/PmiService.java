@@ -81,6 +81,15 @@ public final class PmiService {
         return joined.containsKey(rank);
     }
 
+    /** The ranks that have left, and whose processes still run. */
+    public synchronized BitSet lingering() {
+        BitSet ranks = new BitSet();
+        for (int rank = 0; rank < size; rank++) {
+            ranks.set(rank, visits[rank] > 0 && !isJoined(rank) && !exits.containsKey(rank));
+        }
+        return ranks;
+    }
+
     /** Where the rank has said that it calls {@code System.exit}. */
     public Optional<String> placeOfExit(int rank) {
         return Optional.ofNullable(placesOfExit.get(rank));
