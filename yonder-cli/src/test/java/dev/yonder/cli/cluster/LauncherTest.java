@@ -72,7 +72,9 @@ class LauncherTest {
     void aRankBoundToOneCoreIsNotCrowded() {
         int ranks = Math.min(2, Runtime.getRuntime().availableProcessors());
         Command job = Launcher.OPEN_MPI_4.participants("--use-hwthread-cpus --bind-to hwthread -n " + ranks, "place");
-        assertThat(job.run().successfulLines()).hasSize(ranks).allMatch(line -> line.endsWith("cores=1 crowded=false"));
+        assertThat(job.run().successfulLines())
+                .hasSize(ranks)
+                .allMatch(line -> line.endsWith("cores=1 crowded=false share=1"));
     }
 
     @Test

@@ -6,7 +6,13 @@ import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.detect.Launchers;
 import dev.yonder.internal.platform.Cores;
 import dev.yonder.internal.settings.Settings;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
@@ -22,6 +28,8 @@ public final class Participant {
             case "throw" -> Job.run(Participant::throwEverywhere);
             case "die" -> Job.run(Participant::die);
             case "linger" -> Job.run(Participant::linger);
+            case "everyone" -> Job.run(Participant::everyone);
+            case "hoard" -> Job.run(Participant::hoard);
             case "twice" -> twice();
             default -> throw new IllegalArgumentException(arguments[0]);
         }
@@ -46,7 +54,7 @@ public final class Participant {
             intact &= line.get(next, "second").isEmpty();
             say(line.rank() + "/" + line.size() + " local=" + line.ranksOnMachine() + " single=" + line.singleMachine()
                     + " intact=" + intact + " cores=" + Runtime.getRuntime().availableProcessors() + " crowded="
-                    + Cores.areFewerThan(line.ranksOnMachine()));
+                    + Cores.areFewerThan(line.ranksOnMachine()) + " share=" + Cores.shareAmong(line.ranksOnMachine()));
             line.fence();
         }
     }
@@ -78,6 +86,32 @@ public final class Participant {
         say("rank " + job.rank() + " " + self.pid() + " "
                 + self.parent().orElseThrow().pid());
         new CountDownLatch(1).await();
+    }
+
+    private static void everyone(Job job) {
+        MemorySegment word = MemorySegment.ofArray(new long[1]);
+        for (int step = 1; step < job.size(); step++) {
+            job.send((job.rank() + step) % job.size(), 0, word);
+            job.receive((job.rank() + job.size() - step) % job.size(), 0, word);
+        }
+        say("met " + (job.size() - 1));
+    }
+
+    /** It has no descriptor for longer than any watch of the parent sleeps. */
+    private static void hoard(Job job) throws IOException, InterruptedException {
+        ring(job);
+        List<InputStream> files = new ArrayList<>();
+        try {
+            while (true) {
+                files.add(new FileInputStream("/dev/null"));
+            }
+        } catch (FileNotFoundException noneLeft) {
+            Thread.sleep(6_000);
+        }
+        for (InputStream file : files) {
+            file.close();
+        }
+        ring(job);
     }
 
     private static void twice() {

@@ -3,6 +3,7 @@ package dev.yonder.cli.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.cli.testing.Command;
+import dev.yonder.cli.testing.Jars;
 import dev.yonder.cli.testing.Outcome;
 import dev.yonder.cli.testing.Running;
 import java.io.IOException;

@@ -1,19 +1,18 @@
-package dev.yonder.cli.faults;
+package dev.yonder.cli.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.yonder.cli.testing.Command;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.spi.ToolProvider;
 
 /** Yonder's classes in a jar, as a user has them. To load a class from a folder takes a file descriptor. */
-final class Jars {
+public final class Jars {
     private static final String CLASS_PATH = pack();
 
     private Jars() {}
 
-    static String classPath() {
+    public static String classPath() {
         return CLASS_PATH;
     }
 
