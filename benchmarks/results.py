@@ -3,19 +3,18 @@
 A virtual machine's host may move its cores at any time, which changes every time that depends on both of them.
 """
 import argparse
-import runpy
 import statistics
 import sys
 from collections import defaultdict
 from pathlib import Path
 
+from peers import ROOT, run
+
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent
 CLASSES = ROOT / "target" / "benchmarks"
 OURS = "yonder"
 # Cores that share no cache are at least this many times as far apart as the closest that were seen.
 FAR_FACTOR = 3
-run = runpy.run_path(str(HERE / "yardstick"))["run"]
 
 
 def find_jdk() -> Path:
