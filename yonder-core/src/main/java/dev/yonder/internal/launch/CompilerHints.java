@@ -1,0 +1,66 @@
+package dev.yonder.internal.launch;
+
+import java.util.List;
+
+/**
+ * Tells a rank's JIT compiler where to cut the message path. Left alone, it inlines the whole path into each of its
+ * callers, and so compiles it four or five times, on cores that the ranks need. With these methods out of line, each
+ * piece is compiled once, and again only by itself when a new case turns up. A cut costs a message about a nanosecond.
+ */
+final class CompilerHints {
+    static final String PACKAGE = "dev.yonder.internal.";
+
+    /** Methods, by class. A star stands for the rest of a name. */
+    static final List<String> OUT_OF_LINE = List.of(
+            "protocol.tagged.Sends::start",
+            "protocol.tagged.Sends::sendAsync",
+            "protocol.tagged.Sends::offer",
+            "protocol.tagged.Receives::receiveChecked",
+            "protocol.tagged.Receives::finish",
+            "protocol.tagged.TaggedFrames::route",
+            "channel.Spinner::poll",
+            "channel.Spinner::yieldCore",
+            "channel.Driver::progress",
+            "channel.Driver::work",
+            "channel.OutputList::drainEach",
+            "channel.Waiting::await*",
+            "channel.Waiting::poll*",
+            "channel.Waiting::sleep",
+            "channel.FrameReceiver::receive",
+            "channel.Peer::begin",
+            "channel.Peer::commit",
+            "channel.Peer::push",
+            "channel.Peer::post",
+            "channel.Flow::signal",
+            "channel.EngineLock::lockSlowly",
+            "channel.Engine::unlock",
+            "channel.Engine::lock",
+            "memory.UnsafeMemory::copy*",
+            "transport.shm.ShmTransport::poll",
+            "memory.Segments::copyApart",
+            "protocol.tagged.TeamMessages::arrive",
+            "protocol.tagged.TeamMessages::deliver",
+            "protocol.tagged.TeamMessages::fetch",
+            "message.Rendezvous::offer",
+            "message.Rendezvous::end",
+            "message.Pull::tell",
+            "channel.FrameReceiver::receivePiece",
+            "channel.SendQueues::serve",
+            "channel.BulkSend::writeTo",
+            "transport.shm.RingWriter::flush",
+            "transport.shm.RingWriter::makeRoom",
+            "transport.stream.StreamLink::flush",
+            "transport.tcp.RecordReader::read",
+            "transport.tcp.Readiness::dispatch");
+
+    private CompilerHints() {}
+
+    /** One option, in which the JVM reads each line as a command. */
+    static String option() {
+        StringBuilder option = new StringBuilder("-XX:CompileCommand=quiet");
+        for (String method : OUT_OF_LINE) {
+            option.append("\ndontinline,").append(PACKAGE).append(method);
+        }
+        return option.toString();
+    }
+}
