@@ -48,7 +48,7 @@ public abstract class BulkSend implements Outgoing {
     }
 
     /** Whether every piece has been committed. */
-    protected final boolean reachedEnd() {
+    public final boolean reachedEnd() {
         return offset == end;
     }
 

@@ -37,6 +37,9 @@ public final class Frame {
     private int words;
     private int payloadBytes;
 
+    /** Counts the frames from the peer, from 1. It is 0 between handlers. */
+    long serial;
+
     Frame(Peer peer) {
         this.peer = peer;
     }
@@ -98,6 +101,11 @@ public final class Frame {
 
     public int words() {
         return words;
+    }
+
+    /** The number with which to ask {@link Peer#isHandling} later. */
+    public long serial() {
+        return serial;
     }
 
     public long word(int index) {

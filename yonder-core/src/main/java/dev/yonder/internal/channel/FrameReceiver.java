@@ -15,6 +15,7 @@ final class FrameReceiver implements Receiver {
     private final Peer peer;
     private final Frame frame;
     private final int largestPayload;
+    private long framesHandled;
 
     // The piece whose payload is arriving.
     private @Nullable BulkHandler placing;
@@ -43,7 +44,9 @@ final class FrameReceiver implements Receiver {
             } else if (frame.payloadBytes() > largestPayload) {
                 throw frame.malformed("has a payload of " + frame.payloadBytes() + " bytes");
             } else if (traffic < Traffic.FIRST_METERED || peer.flow(traffic).admit(frame)) {
+                frame.serial = ++framesHandled;
                 handler.handle(frame);
+                frame.serial = 0;
             }
         } catch (RuntimeException | Error e) {
             giveUp(e);
@@ -56,6 +59,10 @@ final class FrameReceiver implements Receiver {
         if (frame.words() > Frame.MOST_WORDS || frame.payloadBytes() < 0 || Frame.traffic(id) >= Traffic.COUNT) {
             throw frame.malformed("has the bad id " + Integer.toHexString(id) + " for " + bytes + " bytes");
         }
+    }
+
+    boolean isHandling(long serial) {
+        return frame.serial == serial;
     }
 
     private void receivePiece(int id, RawMemory memory) {

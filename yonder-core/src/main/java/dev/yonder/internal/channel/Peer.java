@@ -250,13 +250,18 @@ public final class Peer {
     }
 
     /** Whether a frame that is committed now arrives behind all earlier ones of every kind. */
-    boolean hasNothingQueued() {
+    public boolean hasNothingQueued() {
         for (Flow flow : flows) {
             if (flow != null && !flow.isSettled()) {
                 return false;
             }
         }
         return queues.isEmpty();
+    }
+
+    /** Whether the handler of the frame with this {@linkplain Frame#serial serial} is still running. */
+    public boolean isHandling(long serial) {
+        return receiver.isHandling(serial);
     }
 
     Receiver receiver() {

@@ -63,12 +63,12 @@ final class CheckedMemory extends RawMemory {
     }
 
     @Override
-    public void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes) {
+    void copyIn(long offset, MemorySegment source, long sourceOffset, long bytes) {
         MemorySegment.copy(source, sourceOffset, Segments.known(segment), offset, bytes);
     }
 
     @Override
-    public void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes) {
+    void copyOut(long offset, MemorySegment destination, long destinationOffset, long bytes) {
         MemorySegment.copy(Segments.known(segment), offset, destination, destinationOffset, bytes);
     }
 

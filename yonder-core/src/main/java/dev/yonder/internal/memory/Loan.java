@@ -39,11 +39,13 @@ public final class Loan {
 
     /** Lends what a waiting call reads. The caller must {@link #recall} it before it returns. */
     public static Loan toRead(MemorySegment source) {
+        checkReadable(source);
         return needsStandIn(source) ? copyOf(source) : viewOf(source);
     }
 
     /** Lends what a waiting call fills. The caller must {@link #recall} it, after {@link #settle} on success. */
     public static Loan toWrite(MemorySegment destination) {
+        checkReadable(destination);
         if (!needsStandIn(destination)) {
             return viewOf(destination);
         }
@@ -107,13 +109,14 @@ public final class Loan {
         checkReadable(memory);
     }
 
-    private static boolean needsStandIn(MemorySegment memory) {
-        checkReadable(memory);
+    /** Whether only a copy of the memory can be lent. */
+    public static boolean needsStandIn(MemorySegment memory) {
         return isConfined(memory) && !Loan.class.getModule().isNativeAccessEnabled();
     }
 
+    /** Lends memory that needs no stand-in. If it is confined, its owner must wait in a call until the recall. */
     @SuppressWarnings("restricted") // Reached for confined memory only where native access is enabled.
-    private static Loan viewOf(MemorySegment memory) {
+    public static Loan viewOf(MemorySegment memory) {
         if (!isConfined(memory)) {
             return of(memory);
         }

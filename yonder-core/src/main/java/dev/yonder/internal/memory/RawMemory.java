@@ -19,6 +19,8 @@ public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
     @SuppressWarnings("ClassInitializationDeadlock") // Only this class starts the initialization of its subclasses.
     public static final RawMemory NONE = of(MemorySegment.NULL);
 
+    private static final long LONG_COPY_BYTES = 8 << 10;
+
     final MemorySegment segment;
 
     RawMemory(MemorySegment segment) {
@@ -54,11 +56,35 @@ public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
 
     public abstract boolean compareAndSetLong(long offset, long expected, long value);
 
-    /** Copies from a segment of any kind, and throws what {@link MemorySegment#copy} would. */
-    public abstract void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes);
+    /** Copies from a segment of any kind that lies elsewhere, and throws what {@link MemorySegment#copy} would. */
+    public final void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes) {
+        long odd = oddPart(bytes);
+        if (odd != bytes) {
+            copyIn(offset + odd, source, sourceOffset + odd, 1);
+        }
+        copyIn(offset, source, sourceOffset, odd);
+    }
 
-    /** Copies to a segment of any kind, and throws what {@link MemorySegment#copy} would. */
-    public abstract void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes);
+    /** Copies to a segment of any kind that lies elsewhere, and throws what {@link MemorySegment#copy} would. */
+    public final void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes) {
+        long odd = oddPart(bytes);
+        if (odd != bytes) {
+            copyOut(offset + odd, destination, destinationOffset + odd, 1);
+        }
+        copyOut(offset, destination, destinationOffset, odd);
+    }
+
+    /**
+     * Until C2 has compiled a copy, the JVM moves aligned ranges word by word, at a third of the speed of {@code memmove},
+     * which it calls for an odd length. Long copies are too few to be compiled soon, so their last byte goes apart.
+     */
+    private static long oddPart(long bytes) {
+        return bytes < LONG_COPY_BYTES ? bytes : bytes - 1 | 1;
+    }
+
+    abstract void copyIn(long offset, MemorySegment source, long sourceOffset, long bytes);
+
+    abstract void copyOut(long offset, MemorySegment destination, long destinationOffset, long bytes);
 
     /** Copies from raw memory, which may overlap with the destination. */
     public abstract void copyFrom(long offset, RawMemory source, long sourceOffset, long bytes);

@@ -83,7 +83,7 @@ final class UnsafeMemory extends RawMemory {
 
     /** An array cannot be freed during the copy. Other memory can, and only the JDK's copy is safe against that. */
     @Override
-    public void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes) {
+    void copyIn(long offset, MemorySegment source, long sourceOffset, long bytes) {
         Object array = source.heapBase().orElse(null);
         if (KNOWS_ARRAYS && array != null && isWithin(source, sourceOffset, bytes)) {
             UNSAFE.copyMemory(array, base(array) + source.address() + sourceOffset, null, at(offset, bytes), bytes);
@@ -94,7 +94,7 @@ final class UnsafeMemory extends RawMemory {
 
     /** A read-only segment does not show its array, and so meets the JDK's checks. */
     @Override
-    public void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes) {
+    void copyOut(long offset, MemorySegment destination, long destinationOffset, long bytes) {
         Object array = destination.heapBase().orElse(null);
         if (KNOWS_ARRAYS && array != null && isWithin(destination, destinationOffset, bytes)) {
             long to = base(array) + destination.address() + destinationOffset;

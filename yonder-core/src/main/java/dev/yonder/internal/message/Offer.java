@@ -22,6 +22,9 @@ public final class Offer extends Completion.Plain {
     Loan source;
     boolean moved;
 
+    /** How much of the payload went with the announcement. See {@link EarlyData}. */
+    long earlyBytes;
+
     /** The path that was tried last. Unless the receiver asks for the payload, it copies by itself. */
     TransferPath path;
 
@@ -110,14 +113,15 @@ public final class Offer extends Completion.Plain {
     }
 
     /** An offer as its receiver knows it. Only {@link Paths} makes sense of the address. */
-    public record Descriptor(int rank, long id, long address, long bytes) {
+    public record Descriptor(int rank, long id, long address, long bytes, long frameSerial) {
         /** Reads what {@link #describeIn} wrote, from a header word on. */
         public static Descriptor read(Frame frame, int firstWord) {
             long bytes = frame.word(firstWord + 2);
             if (bytes < 0) {
                 throw frame.malformed("offers " + bytes + " bytes");
             }
-            return new Descriptor(frame.source(), frame.word(firstWord), frame.word(firstWord + 1), bytes);
+            return new Descriptor(
+                    frame.source(), frame.word(firstWord), frame.word(firstWord + 1), bytes, frame.serial());
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.yonder.internal.message;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
@@ -19,9 +20,10 @@ public final class Pull extends Completion.Plain {
     /** Whether a device may be writing the destination, in which case only its report ends the pull. */
     boolean reading;
 
+    long offerId;
+
     private final Engine engine;
     private final Paths paths;
-    private long offerId;
 
     Pull(Engine engine, Paths paths, long id, int rank, Loan into, long bytes) {
         this.engine = engine;
@@ -37,15 +39,22 @@ public final class Pull extends Completion.Plain {
         return paths.onlyStreams(peer) ? -id : id;
     }
 
-    void start(Descriptor offered, boolean senderMayWrite) {
+    void start(Descriptor offered, boolean senderMayWrite, boolean prompt) {
         offerId = offered.id();
         long place = senderMayWrite ? paths.placeToFill(peer, offered, into) : Mappings.NO_PLACE;
         Copier copier = place == Mappings.NO_PLACE ? paths.atReceiver(this, offered) : null;
         if (copier == null) {
-            tell(Rendezvous.CLEAR_TO_SEND, place);
+            tell(Rendezvous.CLEAR_TO_SEND, place, prompt);
         } else {
             // Any trouble sends the transfer down the streaming path, which finds out whose it is.
-            new SlicedCopy(engine, peer, this, copier, bytes, () -> tell(Rendezvous.TAKEN, place), this::askForStream)
+            new SlicedCopy(
+                            engine,
+                            peer,
+                            this,
+                            copier,
+                            bytes,
+                            () -> tell(Rendezvous.TAKEN, place, false),
+                            this::askForStream)
                     .start();
         }
     }
@@ -53,19 +62,27 @@ public final class Pull extends Completion.Plain {
     /** Says that an offer has been read through the network. */
     void took(long readOfferId) {
         offerId = readOfferId;
-        tell(Rendezvous.TAKEN, Mappings.NO_PLACE);
+        tell(Rendezvous.TAKEN, Mappings.NO_PLACE, false);
     }
 
     private void askForStream() {
-        tell(Rendezvous.CLEAR_TO_SEND, Mappings.NO_PLACE);
+        tell(Rendezvous.CLEAR_TO_SEND, Mappings.NO_PLACE, false);
     }
 
-    private void tell(int type, long place) {
-        peer.force(Traffic.CONTROL, type, 3, 0)
+    private void tell(int type, long place, boolean prompt) {
+        peer.force(Traffic.CONTROL, type, 4, 0)
                 .word(offerId)
                 .word(id)
                 .word(place)
+                .word(prompt ? 1 : 0)
                 .send();
+    }
+
+    /** Hears of a piece that is in place. Word 2 says whether a verdict follows the last. */
+    void landed(Frame piece) {
+        if (piece.word(0) + piece.payloadBytes() == bytes && piece.word(2) == 0) {
+            judged(Rendezvous.WHOLE);
+        }
     }
 
     void judged(long verdict) {

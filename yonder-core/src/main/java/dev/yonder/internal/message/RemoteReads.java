@@ -39,11 +39,16 @@ final class RemoteReads {
         this.pool = pool;
     }
 
+    static boolean mayServe(Peer peer, Loan source) {
+        RemoteMemory devices = peer.transport().remoteMemory();
+        return devices != null && !devices.isEmulated() && source.bytes() >= LEAST_BYTES && source.holds();
+    }
+
     /** Asks the receiver to read an offer, if that is possible, and tells whether it did. */
     boolean invite(Peer peer, Offer offer, long pullId) {
         RemoteMemory devices = peer.transport().remoteMemory();
         Loan source = offer.source;
-        if (devices == null || devices.isEmulated() || source.bytes() < LEAST_BYTES || !source.holds()) {
+        if (devices == null || !mayServe(peer, source)) {
             return false;
         }
         Slab slab = pool.slabOf(source.memory());

@@ -8,6 +8,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.FrameTable.BulkHandler;
+import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
@@ -45,6 +46,7 @@ public final class Rendezvous {
     private final Mappings mappings;
     private final Paths paths;
     private final RemoteReads remoteReads;
+    private final EarlyData earlyData;
     private volatile int openPulls;
     private long lastId;
 
@@ -54,6 +56,7 @@ public final class Rendezvous {
         this.mappings = new Mappings(engine, pool);
         this.paths = new Paths(engine, offers, mappings);
         this.remoteReads = new RemoteReads(engine, pool);
+        this.earlyData = new EarlyData(engine);
         engine.frames().register(RemoteReads.READABLE, frame -> remoteReads.read(frame, named(frame, 0)));
         engine.frames().register(CLEAR_TO_SEND, this::send);
         engine.frames().register(TAKEN, frame -> {
@@ -61,7 +64,12 @@ public final class Rendezvous {
             Offer offer = offers.get(frame.word(0));
             judge(frame.peer(), offer, offer != null && offer.moved, frame.word(1));
         });
-        engine.frames().register(VERDICT, frame -> named(frame, 0).judged(frame.word(1)));
+        engine.frames().register(VERDICT, frame -> {
+            // Early data may have filled the pull of an offer that its sender then took back.
+            if (pulls.get(frame.word(0)) != null) {
+                named(frame, 0).judged(frame.word(1));
+            }
+        });
         engine.frames().register(DECLINE, frame -> {
             Offer offer = offers.get(frame.word(0));
             if (offer != null) {
@@ -81,7 +89,7 @@ public final class Rendezvous {
     }
 
     /**
-     * Offers a payload to a rank that is alive. The caller then announces it in a frame of its own, not yet begun.
+     * Offers a payload to a rank that is alive. The caller then {@linkplain #announce announces} it in a frame of its own, not yet begun.
      *
      * @param needsCall whether the receiver's program must ask for it, which a rank that has left never does
      */
@@ -90,6 +98,11 @@ public final class Rendezvous {
         Offer offer = new Offer(engine, ++lastId, rank, source, address, needsCall, what);
         offers.put(offer.id, offer);
         return offer;
+    }
+
+    /** Ends the header of the frame that announces an offer with its description, and sends the frame. */
+    public void announce(Offer offer, FrameWriter frame) {
+        earlyData.announce(offer, offer.describeIn(frame));
     }
 
     /** Fetches an offered payload into the start of a loan that is large enough. The caller recalls the loan. */
@@ -105,7 +118,7 @@ public final class Rendezvous {
     public Completion.Plain pull(Descriptor offered, Loan into, boolean senderMayWrite) {
         Pull pull = open(offered.rank(), into, offered.bytes());
         if (!pull.isOver()) {
-            pull.start(offered, senderMayWrite);
+            pull.start(offered, senderMayWrite, earlyData.expect(pull, offered));
         }
         return pull;
     }
@@ -120,7 +133,7 @@ public final class Rendezvous {
         Offer offer = offer(rank, source, false, () -> what);
         Peer peer = engine.peer(rank);
         if (ticket < 0) {
-            stream(peer, offer, source, -ticket);
+            stream(peer, offer, 0, -ticket);
         } else {
             offer.describeIn(peer.force(Traffic.CONTROL, OFFERED, 1 + Offer.WORDS, 0)
                             .word(ticket))
@@ -177,6 +190,7 @@ public final class Rendezvous {
         openPulls = pulls.size();
         pull.whenOver(() -> {
             pulls.remove(pull.id);
+            earlyData.ended(pull);
             openPulls = pulls.size();
         });
         return pull;
@@ -196,7 +210,7 @@ public final class Rendezvous {
         if (offered.bytes() != pull.bytes) {
             throw frame.malformed("offers " + offered.bytes() + " bytes where " + pull.bytes + " were asked for");
         }
-        pull.start(offered, false);
+        pull.start(offered, false, false);
     }
 
     private void send(Frame frame) {
@@ -210,7 +224,7 @@ public final class Rendezvous {
         Loan source = offer.source;
         Copier copier = paths.atSender(peer, source, frame.word(2));
         if (copier == null) {
-            stream(peer, offer, source, pullId);
+            stream(peer, offer, earlyData.cleared(peer, offer, frame.word(3) != 0), pullId);
         } else {
             offer.path = TransferPath.MAPPED;
             // The copy fails only with its source, which the verdict reports.
@@ -219,26 +233,32 @@ public final class Rendezvous {
         }
     }
 
-    private void stream(Peer peer, Offer offer, Loan source, long pullId) {
-        if (remoteReads.invite(peer, offer, pullId)) {
+    /** Whether the receiver cannot tell from the pieces alone that it has the payload. */
+    static boolean needsVerdict(Peer peer, Loan source) {
+        return source.bytes() == 0 || BulkSend.maySpoil(peer, source);
+    }
+
+    private void stream(Peer peer, Offer offer, long from, long pullId) {
+        if (from == 0 && remoteReads.invite(peer, offer, pullId)) {
             offer.path = TransferPath.DEVICE;
             return;
         }
         offer.path = TransferPath.STREAMED;
-        boolean needsVerdict = source.bytes() == 0 || BulkSend.maySpoil(peer, source);
-        peer.enqueue(
-                Traffic.BULK,
-                new BulkSend(Traffic.BULK, DATA, source, 0, source.bytes(), 0, pullId, needsVerdict ? 1 : 0) {
-                    @Override
-                    public void written() {
-                        if (needsVerdict || !reachedEnd()) {
-                            judge(peer, offer, offer.source != source, pullId);
-                        } else {
-                            offer.count(peer);
-                            end(offer, null);
-                        }
-                    }
-                });
+        Loan source = offer.source;
+        // Early data was sent from the first source, so the receiver may await a verdict that a copy would not need.
+        boolean judged = needsVerdict(peer, source) || offer.moved;
+        long bytes = source.bytes() - from;
+        peer.enqueue(Traffic.BULK, new BulkSend(Traffic.BULK, DATA, source, from, bytes, from, pullId, judged ? 1 : 0) {
+            @Override
+            public void written() {
+                if (judged || !reachedEnd()) {
+                    judge(peer, offer, offer.source != source && !reachedEnd(), pullId);
+                } else {
+                    offer.count(peer);
+                    end(offer, null);
+                }
+            }
+        });
     }
 
     private void judge(Peer peer, @Nullable Offer offer, boolean movedMeanwhile, long pullId) {
@@ -285,10 +305,7 @@ public final class Rendezvous {
 
         @Override
         public void landed(Frame piece, @Nullable Loan place) {
-            Pull pull = named(piece, 1);
-            if (piece.word(0) + piece.payloadBytes() == pull.bytes && piece.word(2) == 0) {
-                pull.judged(WHOLE);
-            }
+            named(piece, 1).landed(piece);
         }
     }
 }

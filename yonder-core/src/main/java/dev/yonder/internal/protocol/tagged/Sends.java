@@ -123,9 +123,10 @@ public final class Sends {
         try {
             Peer peer = reachable(target, header);
             Offer offer = rendezvous.offer(target, source, true, () -> "a message with tag " + Frame.low(header));
-            offer.describeIn(peer.force(Traffic.TAGGED, TaggedFrames.LARGE, 1 + Offer.WORDS, 0)
-                            .word(header))
-                    .send();
+            rendezvous.announce(
+                    offer,
+                    peer.force(Traffic.TAGGED, TaggedFrames.LARGE, 1 + Offer.WORDS, 0)
+                            .word(header));
             return offer;
         } catch (RuntimeException | Error e) {
             source.recall();

@@ -173,7 +173,11 @@ final class TeamMessages {
     private boolean hand(Arrival arrival, Receive receive) {
         receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
         Buffer buffer = arrival.buffer;
-        if (!receive.mayFill() || (buffer == null && Loan.isConfined(receive.into))) {
+        if (!receive.mayFill()
+                || (buffer == null
+                        && (receive.layout == null
+                                ? Loan.needsStandIn(receive.into)
+                                : Loan.isConfined(receive.into)))) {
             receive.claimed = arrival;
             receive.succeed();
             return true;
@@ -190,7 +194,7 @@ final class TeamMessages {
     }
 
     private void fetch(Descriptor offered, Receive receive) {
-        Loan place = receive.layout == null ? Loan.of(receive.into) : Loan.allocate(offered.bytes());
+        Loan place = receive.layout == null ? Loan.viewOf(receive.into) : Loan.allocate(offered.bytes());
         Completion.Plain pull = rendezvous.pull(offered, place);
         receive.whenOver(place::recall);
         pull.whenOver(() -> {

@@ -12,15 +12,14 @@ import java.nio.channels.GatheringByteChannel;
  * began; what the socket did not take is made up by the next writes.
  */
 final class RecordWriter {
-    static final int STAGING_BYTES = 256 << 10;
+    /** Has room for 256 KiB of payload and the messages before it. */
+    static final int STAGING_BYTES = 260 << 10;
 
     /** In the staging buffer a header ends here, and the bytes of a small write follow it. */
     private static final int BODY_OFFSET = Records.PADDED_HEADER_BYTES;
 
     /** Up to here, copying behind the header is cheaper than the JDK's gathering write, which also allocates. */
     private static final int LONGEST_COPIED_BYTES = 20 << 10;
-
-    private static final int HEAP_OFFSET = 4 * BODY_OFFSET;
 
     private final GatheringByteChannel channel;
     private final Scratch staging;
@@ -57,7 +56,13 @@ final class RecordWriter {
         long fromFirst = Math.min(firstBytes, record);
         long fromSecond = Math.min(secondBytes, record - fromFirst);
         long written;
-        if (fromFirst + fromSecond <= LONGEST_COPIED_BYTES) {
+        // A channel takes no heap memory. While the socket is full only a little is staged, as a refused copy is
+        // wasted.
+        boolean staged = fromSecond > 0 && !second.isNative() && fromFirst <= LONGEST_COPIED_BYTES;
+        if (staged) {
+            fromSecond = Math.min(fromSecond, congested ? SMALL_BYTES : STAGING_BYTES - BODY_OFFSET - fromFirst);
+        }
+        if (staged || fromFirst + fromSecond <= LONGEST_COPIED_BYTES) {
             staging.memory().copyFrom(BODY_OFFSET, first, firstOffset, fromFirst);
             if (fromSecond > 0) {
                 staging.memory().copyFrom(BODY_OFFSET + fromFirst, second, secondOffset, fromSecond);
@@ -65,9 +70,13 @@ final class RecordWriter {
             written = channel.write(
                     staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET + (int) (fromFirst + fromSecond)));
         } else {
+            fromSecond = second.isNative() ? Math.min(fromSecond, Records.LARGEST_CALL_BYTES) : 0;
             written = gather(
-                    headerBytes, first.asSlice(firstOffset, fromFirst), second.asSlice(secondOffset, fromSecond));
+                    headerBytes,
+                    first.asSlice(firstOffset, fromFirst),
+                    fromSecond == 0 ? MemorySegment.NULL : second.asSlice(secondOffset, fromSecond));
         }
+        congested = written < headerBytes + fromFirst + fromSecond;
         if (written == 0) {
             return 0;
         }
@@ -89,24 +98,12 @@ final class RecordWriter {
     }
 
     private long gather(int headerBytes, MemorySegment first, MemorySegment second) throws IOException {
-        ByteBuffer last = second.isNative()
-                ? second.asSlice(0, Math.min(second.byteSize(), Records.LARGEST_CALL_BYTES))
-                        .asByteBuffer()
-                : stage(second);
-        ByteBuffer[] parts = {staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET), first.asByteBuffer(), last};
-        long written = channel.write(parts);
-        congested = last.hasRemaining();
-        return written;
+        return channel.write(new ByteBuffer[] {
+            staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET), first.asByteBuffer(), second.asByteBuffer()
+        });
     }
 
     private void stageHeader() {
         staging.memory().putLong(BODY_OFFSET - Records.headerBytes(header), Records.littleEndian(header));
-    }
-
-    /** Copies the start of a heap payload; only a little while the socket is full, since a refused copy is wasted. */
-    private ByteBuffer stage(MemorySegment heap) {
-        int bytes = (int) Math.min(heap.byteSize(), congested ? SMALL_BYTES : STAGING_BYTES - HEAP_OFFSET);
-        staging.memory().copyFrom(HEAP_OFFSET, heap, 0, bytes);
-        return staging.buffer().clear().slice(HEAP_OFFSET, bytes);
     }
 }
