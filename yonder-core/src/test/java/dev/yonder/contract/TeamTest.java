@@ -103,7 +103,7 @@ class TeamTest {
     void onlyOneRankOfEachHostUsesTheNetwork() {
         int rounds = 20;
         Medium.MIXED.run(8, job -> {
-            long before = Faults.framesSent(job, peer -> peer.transport().sharedMemory() == null);
+            long before = Faults.framesSent(job, peer -> peer.sharedMemory() == null);
             MemorySegment word = Payloads.longs(1);
             for (int round = 0; round < rounds; round++) {
                 job.barrier();
@@ -113,7 +113,7 @@ class TeamTest {
                 job.allReduce(Op.MAX, DataType.LONG, word, word);
                 job.allGather(word, Payloads.longs(new long[8]));
             }
-            long frames = Faults.framesSent(job, peer -> peer.transport().sharedMemory() == null) - before;
+            long frames = Faults.framesSent(job, peer -> peer.sharedMemory() == null) - before;
             // Beside one frame a call, a few return credit or ask about a slow call.
             assertThat(frames).isBetween(job.rank() < 2 ? 6L * rounds : 0, job.rank() < 2 ? 7L * rounds : 0);
             job.barrier();

@@ -105,7 +105,7 @@ final class UcxLink implements ByteStream {
     }
 
     private void connect() {
-        if (!abandoned) {
+        if (!abandoned && !lane.isClosing() && lane.peers().lookUp(rank, () -> lane.later(this::connect))) {
             endpoint.open(lane.peers().address(rank));
             endpoint.flush();
             advance();

@@ -45,6 +45,11 @@ public interface Bootstrap extends AutoCloseable {
         return false;
     }
 
+    /** Whether {@link #get} needs no other process. */
+    default boolean looksUpLocally() {
+        return false;
+    }
+
     /** The job's secret, from random bytes that rank 0 has put. They are enough where the line is private. */
     default byte[] secretFrom(byte[] published) {
         return published;

@@ -48,8 +48,13 @@ public abstract class BulkSend implements Outgoing {
     }
 
     /** Whether every piece has been committed. */
-    public final boolean reachedEnd() {
+    protected final boolean reachedEnd() {
         return offset == end;
+    }
+
+    /** Where in the source the next piece would begin. */
+    public final long offset() {
+        return offset;
     }
 
     @Override

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The peers that a rank has talked to, each made on first use with the first transport that reaches it. */
+/**
+ * The peers that a rank has talked to, each made on first use with the first transport that reaches it. Nothing here waits
+ * for an address: until that has come, a peer has no transport, and what is sent to it stays in its queues.
+ */
 public final class Directory {
     private final Engine engine;
     private final List<Transport> transports;
@@ -42,7 +45,59 @@ public final class Directory {
 
     Peer peer(int rank) {
         Peer peer = firstLanes[rank];
-        return peer != null ? peer : add(rank, 0, choose(rank));
+        return peer != null ? peer : meet(rank);
+    }
+
+    private Peer meet(int rank) {
+        if (rank == engine.rank()) {
+            return add(rank, 0, loopback);
+        }
+        if (addresses.lookUp(rank, () -> located(rank))) {
+            return add(rank, 0, choose(rank));
+        }
+        return add(rank, 0, null);
+    }
+
+    private void located(int rank) {
+        Peer peer = peer(rank);
+        if (!peer.isLocated()) {
+            peer.locate(choose(rank));
+        }
+    }
+
+    /** Waits until the transport to a rank is known, for a caller whose choices depend on it. With no lock. */
+    public void awaitRoute(int rank) {
+        Peer peer = engine.locked(() -> peer(rank));
+        engine.waiting().await(new Wait() {
+            @Override
+            public boolean isOver() {
+                return peer.isLocated() || engine.roster().isDead(rank);
+            }
+
+            @Override
+            public String describe() {
+                return describeLookUp(rank);
+            }
+
+            @Override
+            public int awaitedRank() {
+                return addresses.serverRank();
+            }
+        });
+    }
+
+    /** What a wait for a peer that is not located really waits for. */
+    String describeLookUp(int rank) {
+        return (addresses.serverRank() == Wait.NOBODY ? "the launcher" : "rank " + addresses.serverRank())
+                + " to tell the address of rank " + rank;
+    }
+
+    int lookUpServer() {
+        return addresses.serverRank();
+    }
+
+    boolean hasUnlocatedOutput() {
+        return all.stream().anyMatch(peer -> !peer.isLocated() && peer.hasQueued());
     }
 
     /** A peer on one of the {@link #lanes} to it. Only traffic that is not metered uses lanes beyond the first. */
@@ -56,22 +111,20 @@ public final class Directory {
                 : add(rank, lane, lanesOf(peer(rank).transport()).get(lane));
     }
 
+    /** It is 1 until the peer is located. */
     public int lanes(int rank) {
         return Math.max(1, lanesOf(peer(rank).transport()).size());
     }
 
-    private List<Transport> lanesOf(Transport transport) {
+    private List<Transport> lanesOf(@Nullable Transport transport) {
         List<Transport> lanes = new ArrayList<>(transports);
-        lanes.removeIf(other -> !other.name().equals(transport.name()));
+        lanes.removeIf(other -> transport == null || !other.name().equals(transport.name()));
         return lanes;
     }
 
     private Transport choose(int rank) {
-        if (rank == engine.rank()) {
-            return loopback;
-        }
         for (Transport transport : transports) {
-            String address = addresses.of(rank, transport.name(), 0, engine.standstill());
+            String address = addresses.of(rank, transport.name(), 0);
             if (address != null && transport.reaches(address)) {
                 return transport;
             }
@@ -80,7 +133,7 @@ public final class Directory {
                 + transports.stream().map(Transport::name).distinct().toList() + "; see yonder.transport");
     }
 
-    private Peer add(int rank, int lane, Transport transport) {
+    private Peer add(int rank, int lane, @Nullable Transport transport) {
         Peer peer = new Peer(engine, rank, lane, transport);
         if (lane == 0) {
             firstLanes[rank] = peer;
@@ -94,56 +147,85 @@ public final class Directory {
 
     /** What a transport is told of the layers above. */
     Peers viewFor(Transport transport) {
-        int lane = Math.max(0, lanesOf(transport).indexOf(transport));
-        return new Peers() {
-            @Override
-            public String address(int rank) {
-                String address = addresses.of(rank, transport.name(), lane, engine.standstill());
-                if (address == null) {
-                    throw new YonderException("rank " + rank + " has no lane " + lane + " of " + transport.name());
-                }
-                return address;
-            }
-
-            @Override
-            public Receiver receiver(int rank) {
-                Peer peer = lane == 0 ? firstLanes[rank] : otherLanes.get(Frame.pair(rank, lane));
-                return (peer != null ? peer : add(rank, lane, transport)).receiver();
-            }
-
-            @Override
-            public void died(int rank, String cause) {
-                engine.roster().reportDeath(rank, cause);
-            }
-
-            @Override
-            public BufferPool pool() {
-                return engine.pool();
-            }
-
-            @Override
-            public int largestMessage() {
-                return engine.largestPayload() + Frame.MOST_WORDS * Long.BYTES;
-            }
-
-            @Override
-            public int sendBufferBytes() {
-                return Math.max(engine.settings().integer(Setting.PACK_BYTES), largestMessage() + Long.BYTES);
-            }
-
-            @Override
-            public void standStill(int rank, String awaited, Runnable wait) {
-                try (var _ = engine.standstill().begin(() -> awaited, () -> rank)) {
-                    wait.run();
-                }
-            }
-        };
+        return new View(transport, Math.max(0, lanesOf(transport).indexOf(transport)));
     }
 
-    /** What the ranks published. */
+    private final class View implements Peers {
+        private final Transport transport;
+        private final int lane;
+
+        View(Transport transport, int lane) {
+            this.transport = transport;
+            this.lane = lane;
+        }
+
+        @Override
+        public String address(int rank) {
+            String address = addresses.of(rank, transport.name(), lane);
+            if (address == null) {
+                throw new YonderException("rank " + rank + " has no lane " + lane + " of " + transport.name());
+            }
+            return address;
+        }
+
+        @Override
+        public boolean lookUp(int rank, Runnable whenKnown) {
+            return addresses.lookUp(rank, whenKnown);
+        }
+
+        @Override
+        public Receiver receiver(int rank) {
+            Peer peer = lane == 0 ? firstLanes[rank] : otherLanes.get(Frame.pair(rank, lane));
+            if (peer == null) {
+                peer = add(rank, lane, transport);
+            } else if (!peer.isLocated()) {
+                peer.locate(transport);
+            }
+            return peer.receiver();
+        }
+
+        @Override
+        public void died(int rank, String cause) {
+            engine.roster().reportDeath(rank, cause);
+        }
+
+        @Override
+        public BufferPool pool() {
+            return engine.pool();
+        }
+
+        @Override
+        public int largestMessage() {
+            return engine.largestPayload() + Frame.MOST_WORDS * Long.BYTES;
+        }
+
+        @Override
+        public int sendBufferBytes() {
+            return Math.max(engine.settings().integer(Setting.PACK_BYTES), largestMessage() + Long.BYTES);
+        }
+
+        @Override
+        public void standStill(int rank, String awaited, Runnable wait) {
+            try (var _ = engine.standstill().begin(() -> awaited, () -> rank)) {
+                wait.run();
+            }
+        }
+    }
+
+    /** What the ranks published. Called under the engine lock. */
     public interface Addresses {
-        /** A rank's address on a lane of a transport, or null if it has none. A look-up is a standstill. */
+        /** A rank's address on a lane of a transport, or null if it has none. It must have been looked up. */
         @Nullable
-        String of(int rank, String transport, int lane, Standstill standstill);
+        String of(int rank, String transport, int lane);
+
+        /** Tells whether a rank's addresses are known. If not, the action runs under the lock once they are. */
+        default boolean lookUp(int rank, Runnable whenKnown) {
+            return true;
+        }
+
+        /** The rank that answers look-ups, or {@link Wait#NOBODY} if the launcher does. */
+        default int serverRank() {
+            return Wait.NOBODY;
+        }
     }
 }

@@ -346,7 +346,7 @@ public final class Engine {
      * @return whether closing now loses nothing
      */
     public boolean finish() {
-        if (!finishing && driver.hasOutput()) {
+        if (!finishing && (driver.hasOutput() || directory.hasUnlocatedOutput())) {
             return false;
         }
         finishing = true;

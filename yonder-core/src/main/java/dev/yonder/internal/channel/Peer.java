@@ -7,6 +7,8 @@ import dev.yonder.internal.meter.Meter;
 import dev.yonder.internal.transport.GatheringLink;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.transport.RemoteMemory;
+import dev.yonder.internal.transport.SharedMemory;
 import dev.yonder.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
@@ -27,11 +29,15 @@ public final class Peer {
     private final Meter meter;
     private final int rank;
     private final int lane;
-    private final Transport transport;
+
     private final LinkWriter writer = new LinkWriter(this);
     private final FrameReceiver receiver;
     private final SendQueues queues = new SendQueues(this);
     private final @Nullable Flow[] flows = new Flow[Traffic.COUNT];
+
+    /** Null while the address is being looked up. */
+    private volatile @Nullable Transport transport;
+
     private @Nullable Link link;
 
     /** A bit for each kind of traffic whose flow has something to say on the next packet. */
@@ -49,7 +55,7 @@ public final class Peer {
     /** Whether the driver has this peer in its list of those with something to write. */
     boolean listed;
 
-    Peer(Engine engine, int rank, int lane, Transport transport) {
+    Peer(Engine engine, int rank, int lane, @Nullable Transport transport) {
         this.engine = engine;
         this.driver = engine.driver();
         this.meter = engine.meter();
@@ -68,13 +74,47 @@ public final class Peer {
         return lane;
     }
 
-    public Transport transport() {
+    /** Null unless the peer {@link #isLocated}. */
+    public @Nullable Transport transport() {
         return transport;
+    }
+
+    /** Whether the transport to the peer is known. Needs no lock. */
+    public boolean isLocated() {
+        return transport != null;
+    }
+
+    /** The way to share memory with the peer, if one is known. */
+    public @Nullable SharedMemory sharedMemory() {
+        Transport known = transport;
+        return known == null ? null : known.sharedMemory();
+    }
+
+    /** The way to have devices reach the peer's memory, if one is known. */
+    public @Nullable RemoteMemory remoteMemory() {
+        Transport known = transport;
+        return known == null ? null : known.remoteMemory();
+    }
+
+    /** Learns the transport. It may be in the middle of a call, so the link is opened in a later step. */
+    void locate(Transport known) {
+        boolean rung = link instanceof UnknownRoute unknown && unknown.wasRung();
+        transport = known;
+        link = null;
+        engine.later(() -> {
+            if (dead) {
+                link().abandon();
+            } else if (rung) {
+                link().ring();
+            }
+        });
+        pushLater();
     }
 
     public Link link() {
         if (link == null) {
-            link = transport.link(rank);
+            Transport known = transport;
+            link = known == null ? new UnknownRoute() : known.link(rank);
         }
         return link;
     }
@@ -322,7 +362,7 @@ public final class Peer {
      * peer listed again when credit comes.
      */
     boolean needsDrain(boolean lastMoved) {
-        return hasUnsent() || (!queues.isEmpty() && (lastMoved || lacksRoom));
+        return hasUnsent() || (!queues.isEmpty() && (lastMoved || (lacksRoom && isLocated())));
     }
 
     /** Whether earlier control frames still wait for the link. */

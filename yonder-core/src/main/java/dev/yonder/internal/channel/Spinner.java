@@ -12,13 +12,13 @@ final class Spinner {
     private static final int POLLS_PER_COUNTED_READING = 4;
 
     /** Where threads compete for the core, a spin is worth about as much as the switch that it may save. */
-    private static final long BRIEF_NANOS = 1_500;
+    private static final long BRIEF_NANOS = 4_000;
 
     /** A yield that finds no other thread to run returns sooner than this. */
     private static final long LONE_YIELD_NANOS = 2_000;
 
     /** The shortest nap lasts 50 microseconds, which is little beside so many yields. */
-    private static final int SHARED_YIELDS_PER_NAP = 256;
+    private static final int SHARED_YIELDS_PER_NAP = Integer.getInteger("nap", 256);
 
     /** A virtual thread skips one spin in so many, or a prompt peer would let it keep its carrier for ever. */
     private static final int VIRTUAL_SPINS_PER_YIELD = 1 << 10;
@@ -27,7 +27,11 @@ final class Spinner {
     private final Driver driver;
     private final Sleepers sleepers;
     private final Meter meter;
+
+    /** It is 0 where ranks outnumber cores. */
     private final long spinNanos;
+
+    private final long briefNanos;
     private int virtualSpins;
 
     /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
@@ -36,12 +40,13 @@ final class Spinner {
     /** How many yields in a row ran another thread, where each rank could have a core. Also a hint. */
     private int sharedYields;
 
-    Spinner(Engine engine, EngineLock lock, long spinNanos) {
+    Spinner(Engine engine, EngineLock lock, long spinNanos, boolean crowded) {
         this.lock = lock;
         this.driver = engine.driver();
         this.sleepers = engine.sleepers();
         this.meter = engine.meter();
-        this.spinNanos = spinNanos;
+        this.spinNanos = crowded ? 0 : spinNanos;
+        this.briefNanos = Math.min(spinNanos, BRIEF_NANOS);
     }
 
     long spinNanos() {
@@ -57,8 +62,7 @@ final class Spinner {
      */
     boolean spin(Wait wait, long timeoutNanos, boolean counted) {
         boolean virtual = Thread.currentThread().isVirtual();
-        boolean competes = driver.takeOver() || coreIsShared || virtual;
-        long limit = Math.min(timeoutNanos, competes ? Math.min(spinNanos, BRIEF_NANOS) : spinNanos);
+        long limit = Math.min(timeoutNanos, limitNanos(driver.takeOver() || virtual));
         if (virtual && ++virtualSpins % VIRTUAL_SPINS_PER_YIELD == 0) {
             return false;
         }
@@ -68,6 +72,14 @@ final class Spinner {
         } finally {
             driver.aimAt(null);
         }
+    }
+
+    private long limitNanos(boolean amongThreads) {
+        if (spinNanos == 0) {
+            // The awaited rank may be the one that needs this core.
+            return coreIsShared ? 0 : briefNanos;
+        }
+        return amongThreads || coreIsShared ? briefNanos : spinNanos;
     }
 
     private boolean poll(Wait wait, long limitNanos, boolean counted) {

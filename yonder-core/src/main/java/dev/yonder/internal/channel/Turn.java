@@ -41,11 +41,14 @@ public class Turn extends Completion.Plain implements Outgoing {
 
     @Override
     public final int awaitedRank() {
-        return peer.rank();
+        return peer.isLocated() ? peer.rank() : engine.directory().lookUpServer();
     }
 
     @Override
     public final String describe() {
+        if (!peer.isLocated()) {
+            return engine.directory().describeLookUp(peer.rank());
+        }
         String limit = engine.settings().describe(Setting.FLOW_POOL_BYTES);
         return "room to send to rank " + peer.rank()
                 + (traffic.metered() ? ", which has not taken earlier messages (" + limit + ")" : "");

@@ -46,7 +46,7 @@ public final class Waiting {
         this.driver = engine.driver();
         this.meter = engine.meter();
         this.simulated = engine.simulation() != null;
-        this.spinner = new Spinner(engine, lock, crowded ? 0 : settings.number(Setting.SPIN));
+        this.spinner = new Spinner(engine, lock, settings.number(Setting.SPIN), crowded);
         this.pollNanos = spinner.spinNanos() + settings.number(Setting.YIELD);
         this.warnings = engine.warnings();
     }

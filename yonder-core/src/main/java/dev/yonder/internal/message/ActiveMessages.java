@@ -263,10 +263,11 @@ public final class ActiveMessages {
             throw e;
         }
         Offer offer = rendezvous.offer(rank, source, false, () -> "a message for handler '" + endpoint.name() + "'");
-        offer.describeIn(peer.force(Traffic.HANDLER, LARGE, 2 + Offer.WORDS, 0)
+        rendezvous.announce(
+                offer,
+                peer.force(Traffic.HANDLER, LARGE, 2 + Offer.WORDS, 0)
                         .word(endpoint.key())
-                        .word(call == null ? Delivery.NO_CALL : calls.nextId()))
-                .send();
+                        .word(call == null ? Delivery.NO_CALL : calls.nextId()));
         ledger.sent(rank);
         calls.expect(call);
         return offer;

@@ -109,9 +109,9 @@ final class Calls {
             return;
         }
         Offer offer = rendezvous.offer(peer.rank(), copy, false, () -> "a reply");
-        offer.describeIn(peer.force(Traffic.CONTROL, LARGE_REPLY, 1 + Offer.WORDS, 0)
-                        .word(request.callId))
-                .end();
+        rendezvous.announce(
+                offer,
+                peer.force(Traffic.CONTROL, LARGE_REPLY, 1 + Offer.WORDS, 0).word(request.callId));
         // The request keeps its credit for as long as the copy is kept.
         int cost = request.cost;
         request.cost = 0;

@@ -2,7 +2,6 @@ package dev.yonder.internal.message;
 
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.BufferPool.Buffer;
-import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Holds.Hold;
 import dev.yonder.internal.message.Offer.Descriptor;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ final class Delivery {
     Endpoint endpoint;
     long callId;
     int cost;
-    /** An eager payload. */
+    /** An eager payload, or the room for one that is fetched ahead. */
     @Nullable
     Buffer buffer;
 
@@ -24,9 +23,12 @@ final class Delivery {
     /** A payload that is still with its sender. */
     @Nullable
     Descriptor offered;
-    /** That payload, once fetched. */
+    /** The fetching of an offered payload, once that has begun. */
     @Nullable
-    Loan fetched;
+    Pull pull;
+
+    /** The room of a payload that was fetched in its turn. */
+    LargePayloads.@Nullable Room room;
 
     /** Set if its handling has been put off. */
     @Nullable

@@ -15,7 +15,7 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saves a rendezvous over a network its round trip. If a peer's receive was waiting when the last offer came, the start of
+ * Saves a streamed rendezvous its round trip. If a peer's receive was waiting when the last offer came, the start of
  * the next payload follows its announcement at once. The receiver puts that in its place if a receive is waiting again, and
  * says so in its CLEAR_TO_SEND. Otherwise it drops the bytes, and they come again. Guarded by the engine lock.
  *
@@ -32,7 +32,7 @@ final class EarlyData implements BulkHandler {
     /** The ranks whose receive was waiting for the last offer that they answered. */
     private final BitSet prompt = new BitSet();
 
-    /** By sender, the pull that began as its offer arrived. The early piece, if there is one, is next in the stream. */
+    /** By sender, the pull that began as its offer arrived. The early pieces, if there are any, are next in the stream. */
     private final Registry<Pull> awaiting = new Registry<>();
 
     EarlyData(Engine engine) {
@@ -46,13 +46,18 @@ final class EarlyData implements BulkHandler {
             frame.send();
             return;
         }
-        frame.end();
         Peer peer = engine.peer(offer.rank);
+        // A stream takes both in one write. A ring's reader can answer while the data is copied in.
+        if (peer.link() instanceof GatheringLink) {
+            frame.end();
+        } else {
+            frame.send();
+        }
         Loan source = offer.source;
         long bytes = Math.min(source.bytes(), MOST_BYTES);
         // An announcement that might be refused and sent again would be parted from its data.
-        if (peer.hasNothingQueued() && !RemoteReads.mayServe(peer, source)) {
-            BulkSend piece = new BulkSend(
+        if (peer.hasNothingQueued() && Paths.isSurelyStreamed(peer, offer)) {
+            BulkSend pieces = new BulkSend(
                     Traffic.BULK,
                     EARLY,
                     source,
@@ -61,8 +66,8 @@ final class EarlyData implements BulkHandler {
                     0,
                     offer.id,
                     Rendezvous.needsVerdict(peer, source) ? 1 : 0) {};
-            piece.writeTo(peer);
-            offer.earlyBytes = piece.reachedEnd() ? bytes : 0;
+            pieces.writeTo(peer);
+            offer.earlyBytes = pieces.offset();
         }
         peer.push();
     }
@@ -76,9 +81,7 @@ final class EarlyData implements BulkHandler {
     /** Prepares a pull for early data, and tells whether it is in time for that. */
     boolean expect(Pull pull, Descriptor offered) {
         Peer peer = pull.peer;
-        if (!peer.isHandling(offered.frameSerial())
-                || peer.rank() == engine.rank()
-                || !(peer.link() instanceof GatheringLink)) {
+        if (!peer.isHandling(offered.frameSerial()) || peer.rank() == engine.rank()) {
             return false;
         }
         awaiting.put(peer.rank(), pull);

@@ -9,7 +9,9 @@ import dev.yonder.internal.channel.Threads;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Holds.Hold;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.transport.Simulation;
 import java.util.Objects;
@@ -24,6 +26,14 @@ import org.jspecify.annotations.Nullable;
 final class HandlerQueue {
     /** Messages handled between two visits to the engine lock. */
     private static final int BATCH = 64;
+
+    /** Up to this size a payload is fetched as it is offered, or its sender would wait for the handler before it. */
+    private static final int LARGEST_PREFETCH_BYTES = 256 << 10;
+
+    private static final int MOST_PREFETCHED_BYTES = 1 << 20;
+
+    /** A sender whose payload stands still for this long is taken for paused, and other senders' messages pass its own. */
+    private static final long PATIENCE_NANOS = 100_000_000;
 
     private static final int MOST_SPARE = 1 << 12;
 
@@ -42,6 +52,7 @@ final class HandlerQueue {
     private @Nullable Delivery last;
     private @Nullable Delivery spare;
     private int spareCount;
+    private int prefetchedBytes;
     private long arrived;
 
     HandlerQueue(Engine engine, Rendezvous rendezvous, Ledger ledger, Calls calls, Invocation invocation) {
@@ -92,6 +103,8 @@ final class HandlerQueue {
         if (offered == null) {
             delivery.buffer = frame.keepPayload(engine.pool());
             delivery.bytes = frame.payloadBytes();
+        } else if (offered.bytes() <= Math.min(LARGEST_PREFETCH_BYTES, MOST_PREFETCHED_BYTES - prefetchedBytes)) {
+            prefetch(delivery, offered);
         }
         if (last == null) {
             first = delivery;
@@ -102,6 +115,18 @@ final class HandlerQueue {
         arrived++;
 
         work.succeed();
+    }
+
+    private void prefetch(Delivery delivery, Descriptor offered) {
+        Buffer buffer = engine.pool().take((int) offered.bytes());
+        Loan room = Loan.of(buffer.chunk().asSlice(buffer.offset(), offered.bytes()));
+        room.vouchForArena();
+        prefetchedBytes += buffer.capacity();
+        delivery.offered = null;
+        delivery.buffer = buffer;
+        delivery.bytes = (int) offered.bytes();
+        delivery.pull = rendezvous.pull(offered, room);
+        delivery.pull.whenOver(room::recall);
     }
 
     /** A wait that is over when all that has arrived so far is handled, or is held and from another sender. Under the lock. */
@@ -131,7 +156,7 @@ final class HandlerQueue {
         } finally {
             invocation.revokePayloads();
             engine.run(() -> {
-                large.free();
+                large.close();
                 engine.pool().close();
             });
             Simulation simulation = engine.simulation();
@@ -194,9 +219,11 @@ final class HandlerQueue {
 
     private void settle(Delivery delivery) {
         if (delivery.buffer != null) {
+            prefetchedBytes -= delivery.pull == null ? 0 : delivery.buffer.capacity();
             engine.pool().giveBack(delivery.buffer);
             delivery.buffer = null;
         }
+        delivery.pull = null;
         delivery.peer.release(Traffic.HANDLER, delivery.cost);
         ledger.handled(delivery.peer.rank());
         if (spareCount < MOST_SPARE) {
@@ -233,39 +260,47 @@ final class HandlerQueue {
             return;
         }
         if (delivery.offered != null) {
-            handleLarge(delivery, delivery.offered);
+            fetch(delivery, delivery.offered);
+        }
+        Pull pull = delivery.pull;
+        if (pull != null && !arrivesSteadily(pull)) {
+            delivery.hold = new Hold(pull, null);
             return;
         }
-        invoke(delivery);
-    }
-
-    /** A large payload is fetched only when its turn has come, so a rank holds one at a time. */
-    private void handleLarge(Delivery delivery, Descriptor offered) {
-        Loan room = roomFor(offered.bytes());
-        try {
-            Thread.interrupted();
-            Completion.Plain pull = engine.locked(() -> rendezvous.pull(offered, room));
-            engine.waiting().await(pull);
-            // The only failures are the sender's death and its misuse of the source, of which it has been told.
-            if (pull.failure() == null) {
-                delivery.fetched = room;
-                invoke(delivery);
-            }
-        } finally {
-            delivery.fetched = null;
+        // A pull fails only by its sender's death or misuse of the source, of which that has been told.
+        if (pull == null || pull.failure() == null) {
+            invoke(delivery);
+        }
+        LargePayloads.Room room = delivery.room;
+        if (room != null) {
+            delivery.room = null;
             invocation.revokePayloads();
             engine.run(() -> large.giveBack(room));
         }
     }
 
-    private Loan roomFor(long bytes) {
-        Loan room = engine.locked(() -> large.take(bytes));
-        if (room != null) {
-            return room;
+    /** A payload that was not prefetched is fetched in its turn, so a rank holds one such, and one for each paused sender. */
+    private void fetch(Delivery delivery, Descriptor offered) {
+        LargePayloads.Room room = engine.locked(() -> large.take(offered.bytes()));
+        if (room == null) {
+            Loan memory = LargePayloads.allocate(offered.bytes());
+            room = engine.locked(() -> large.adopt(memory, offered.bytes()));
         }
-        Loan larger = LargePayloads.allocate(bytes);
-        engine.run(() -> large.adopt(larger));
-        return roomFor(bytes);
+        Loan payload = room.payload();
+        delivery.room = room;
+        delivery.offered = null;
+        delivery.pull = engine.locked(() -> rendezvous.pull(offered, payload));
+    }
+
+    /** Waits for a payload for as long as it keeps coming, and tells whether its pull has ended. */
+    private boolean arrivesSteadily(Pull pull) {
+        Thread.interrupted();
+        for (int progress = pull.progress; !engine.waiting().await(pull, PATIENCE_NANOS); progress = pull.progress) {
+            if (pull.progress == progress) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void invoke(Delivery delivery) {

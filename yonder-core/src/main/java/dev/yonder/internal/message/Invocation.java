@@ -78,7 +78,9 @@ public final class Invocation {
         if (buffer != null) {
             return views.of(buffer.chunk(), buffer.offset(), message.bytes);
         }
-        MemorySegment fetched = message.fetched == null ? MemorySegment.NULL : message.fetched.memory();
+        MemorySegment fetched = message.room == null
+                ? MemorySegment.NULL
+                : message.room.payload().memory();
         return views.of(fetched, 0, fetched.byteSize());
     }
 

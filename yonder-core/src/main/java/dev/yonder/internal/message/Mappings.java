@@ -43,7 +43,7 @@ final class Mappings {
     /** The place at which a peer can map this rank's memory, if it can. This may send the peer a frame. */
     long placeOf(MemorySegment memory, Peer peer) {
         Slab slab = pool.slabOf(memory);
-        if (slab == null || peer.transport().sharedMemory() == null) {
+        if (slab == null || peer.sharedMemory() == null) {
             return NO_PLACE;
         }
         if (announced.add(Frame.pair(peer.rank(), slab.number()))) {
@@ -54,7 +54,7 @@ final class Mappings {
     }
 
     private void map(Frame frame) {
-        SharedMemory shared = frame.peer().transport().sharedMemory();
+        SharedMemory shared = frame.peer().sharedMemory();
         if (shared == null) {
             throw frame.malformed("names memory of another host");
         }

@@ -18,6 +18,7 @@ public final class Offer extends Completion.Plain {
 
     final long id;
     final int rank;
+    final long address;
     final boolean needsCall;
     Loan source;
     boolean moved;
@@ -29,7 +30,7 @@ public final class Offer extends Completion.Plain {
     TransferPath path;
 
     private final Engine engine;
-    private final long address;
+
     private final Supplier<String> what;
 
     Offer(Engine engine, long id, int rank, Loan source, long address, boolean needsCall, Supplier<String> what) {

@@ -43,7 +43,7 @@ final class Paths {
     /** Whether what comes from a peer is streamed wherever it lies, so that there is no need to ask where. */
     boolean onlyStreams(Peer peer) {
         return peer.rank() != engine.rank()
-                && peer.transport().sharedMemory() == null
+                && peer.sharedMemory() == null
                 && !peer.link().readsMemory();
     }
 
@@ -90,9 +90,18 @@ final class Paths {
                 && peer.link().readsMemory();
     }
 
+    /** Whether no copier and no device can serve an offer, wherever its destination lies. */
+    static boolean isSurelyStreamed(Peer peer, Offer offer) {
+        if (peer.sharedMemory() == null) {
+            return !RemoteReads.mayServe(peer, offer.source);
+        }
+        BufferKind kind = BufferKind.at(offer.address);
+        return kind == BufferKind.HEAP || (kind == BufferKind.NATIVE && offer.source.bytes() < LEAST_REMOTE_READ_BYTES);
+    }
+
     /** Whether a payload for this host is large enough to be read in place, but lies on the heap or may not be read. */
     static boolean cannotReadInPlace(Peer peer, long address, long bytes) {
-        return peer.transport().sharedMemory() != null
+        return peer.sharedMemory() != null
                 && bytes >= LEAST_REMOTE_READ_BYTES
                 && (BufferKind.at(address) == BufferKind.HEAP || !peer.link().readsMemory());
     }

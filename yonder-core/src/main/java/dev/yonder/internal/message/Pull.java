@@ -22,6 +22,9 @@ public final class Pull extends Completion.Plain {
 
     long offerId;
 
+    /** Changes whenever some of the payload has come. A hint, which is read with no lock. */
+    int progress;
+
     private final Engine engine;
     private final Paths paths;
 
@@ -47,11 +50,15 @@ public final class Pull extends Completion.Plain {
             tell(Rendezvous.CLEAR_TO_SEND, place, prompt);
         } else {
             // Any trouble sends the transfer down the streaming path, which finds out whose it is.
+            Copier counted = (offset, count) -> {
+                progress++;
+                return copier.copy(offset, count);
+            };
             new SlicedCopy(
                             engine,
                             peer,
                             this,
-                            copier,
+                            counted,
                             bytes,
                             () -> tell(Rendezvous.TAKEN, place, false),
                             this::askForStream)
@@ -80,6 +87,7 @@ public final class Pull extends Completion.Plain {
 
     /** Hears of a piece that is in place. Word 2 says whether a verdict follows the last. */
     void landed(Frame piece) {
+        progress++;
         if (piece.word(0) + piece.payloadBytes() == bytes && piece.word(2) == 0) {
             judged(Rendezvous.WHOLE);
         }

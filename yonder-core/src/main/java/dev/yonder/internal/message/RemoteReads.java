@@ -40,13 +40,13 @@ final class RemoteReads {
     }
 
     static boolean mayServe(Peer peer, Loan source) {
-        RemoteMemory devices = peer.transport().remoteMemory();
+        RemoteMemory devices = peer.remoteMemory();
         return devices != null && !devices.isEmulated() && source.bytes() >= LEAST_BYTES && source.holds();
     }
 
     /** Asks the receiver to read an offer, if that is possible, and tells whether it did. */
     boolean invite(Peer peer, Offer offer, long pullId) {
-        RemoteMemory devices = peer.transport().remoteMemory();
+        RemoteMemory devices = peer.remoteMemory();
         Loan source = offer.source;
         if (devices == null || !mayServe(peer, source)) {
             return false;
@@ -95,7 +95,7 @@ final class RemoteReads {
     /** Follows an invitation. */
     void read(Frame frame, Pull pull) {
         Peer peer = pull.peer;
-        RemoteMemory devices = peer.transport().remoteMemory();
+        RemoteMemory devices = peer.remoteMemory();
         if (devices == null) {
             throw frame.malformed("has a key for a transport with no remote memory");
         }

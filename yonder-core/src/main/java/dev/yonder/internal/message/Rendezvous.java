@@ -3,7 +3,6 @@ package dev.yonder.internal.message;
 import dev.yonder.data.TransferPath;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.BulkSend;
-import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
@@ -106,7 +105,7 @@ public final class Rendezvous {
     }
 
     /** Fetches an offered payload into the start of a loan that is large enough. The caller recalls the loan. */
-    public Completion.Plain pull(Descriptor offered, Loan into) {
+    public Pull pull(Descriptor offered, Loan into) {
         return pull(offered, into, false);
     }
 
@@ -115,7 +114,7 @@ public final class Rendezvous {
      *
      * @param senderMayWrite whether the loan is of a block that stays taken until the pull is over, even if it is recalled
      */
-    public Completion.Plain pull(Descriptor offered, Loan into, boolean senderMayWrite) {
+    public Pull pull(Descriptor offered, Loan into, boolean senderMayWrite) {
         Pull pull = open(offered.rank(), into, offered.bytes());
         if (!pull.isOver()) {
             pull.start(offered, senderMayWrite, earlyData.expect(pull, offered));

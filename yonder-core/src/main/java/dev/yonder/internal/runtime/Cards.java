@@ -3,26 +3,35 @@ package dev.yonder.internal.runtime;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Directory;
-import dev.yonder.internal.channel.Standstill;
+import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The addresses that ranks publish: one card each, with a line "NAME ADDRESS" for every lane of every transport. A card is
- * looked up when its rank is first needed, or at once in a small job whose look-ups would end with rank 0.
- * Guarded by the engine lock.
+ * looked up when its rank is first needed, or at once in a small job whose look-ups would end with rank 0. Once the rank has
+ * joined, a thread of its own does the asking, so a paused launcher holds up only what goes to a new peer. Guarded by the
+ * engine lock.
  */
 final class Cards implements Directory.Addresses {
     private static final String KEY = "card";
 
     private final Bootstrap bootstrap;
     private final Map<Integer, String> cards = new HashMap<>();
+
+    /** The ranks whose cards are wanted, in order, with what to do then. The asking thread runs while there are any. */
+    private final Map<Integer, List<Runnable>> wanted = new LinkedHashMap<>();
+
+    private @Nullable Engine engine;
 
     Cards(Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
@@ -46,32 +55,84 @@ final class Cards implements Directory.Addresses {
         }
     }
 
-    private String server() {
-        return bootstrap.isServedByRankZero() ? "rank 0" : "the launcher";
-    }
-
-    private String lookUp(int rank, Standstill standstill) {
-        try (var _ = standstill.begin(
-                () -> server() + " to tell the address of rank " + rank,
-                () -> bootstrap.isServedByRankZero() ? 0 : Wait.NOBODY)) {
-            return bootstrap.get(rank, KEY);
-        } catch (PeerFailedException e) {
-            throw new PeerFailedException(
-                    e.rank(),
-                    e.getMessage() + "; for a job that outlives rank 0, set " + Setting.RENDEZVOUS_PREFETCH.key() + "="
-                            + bootstrap.size());
-        }
+    /** Ends the time in which a look-up may wait. */
+    void joined(Engine running) {
+        engine = running;
     }
 
     @Override
-    public @Nullable String of(int rank, String transport, int lane, Standstill standstill) {
-        String card = cards.get(rank);
-        if (card == null) {
-            card = lookUp(rank, standstill);
-            cards.put(rank, card);
+    public int serverRank() {
+        return bootstrap.isServedByRankZero() ? 0 : Wait.NOBODY;
+    }
+
+    @Override
+    public boolean lookUp(int rank, Runnable whenKnown) {
+        Engine running = engine;
+        if (cards.containsKey(rank)) {
+            return true;
         }
+        if (running == null || bootstrap.looksUpLocally()) {
+            cards.put(rank, ask(rank));
+            return true;
+        }
+        if (running.roster().isDead(serverRank())) {
+            throw withRemedy(
+                    running.roster().lost(0, "rank " + running.rank() + " needed the address of rank " + rank));
+        }
+        if (wanted.isEmpty()) {
+            Thread.ofPlatform()
+                    .daemon()
+                    .name("yonder-addresses-" + running.rank())
+                    .start(() -> askAll(running));
+        }
+        wanted.computeIfAbsent(rank, _ -> new ArrayList<>()).add(whenKnown);
+        return false;
+    }
+
+    private void askAll(Engine running) {
+        try {
+            for (int rank = running.locked(this::nextWanted); rank >= 0; ) {
+                int asked = rank;
+                String card = ask(asked);
+                rank = running.locked(() -> file(running, asked, card));
+            }
+        } catch (RuntimeException | Error e) {
+            // Messages that have been accepted for the rank can never leave.
+            running.fail(e);
+        }
+    }
+
+    /** Gives the next rank to ask for. */
+    private int file(Engine running, int rank, String card) {
+        cards.put(rank, card);
+        Objects.requireNonNull(wanted.remove(rank)).forEach(running::later);
+        running.summonProgress();
+        return running.isRunning() ? nextWanted() : -1;
+    }
+
+    private int nextWanted() {
+        return wanted.isEmpty() ? -1 : wanted.keySet().iterator().next();
+    }
+
+    private String ask(int rank) {
+        try {
+            return bootstrap.get(rank, KEY);
+        } catch (PeerFailedException e) {
+            throw withRemedy(e);
+        }
+    }
+
+    private PeerFailedException withRemedy(PeerFailedException loss) {
+        return new PeerFailedException(
+                loss.rank(),
+                loss.getMessage() + "; for a job that outlives rank 0, set " + Setting.RENDEZVOUS_PREFETCH.key() + "="
+                        + bootstrap.size());
+    }
+
+    @Override
+    public @Nullable String of(int rank, String transport, int lane) {
         int passed = 0;
-        for (String line : card.split("\n", -1)) {
+        for (String line : Objects.requireNonNull(cards.get(rank)).split("\n", -1)) {
             if (line.startsWith(transport.concat(" ")) && passed++ == lane) {
                 return line.substring(transport.length() + 1);
             }

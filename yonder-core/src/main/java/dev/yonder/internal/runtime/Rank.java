@@ -110,11 +110,13 @@ public final class Rank {
         boolean crowded = Cores.areFewerThan(bootstrap.ranksOnMachine());
         Engine engine = new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, onFailure);
         Rank rank = new Rank(bootstrap, engine, observatory);
-        lookout.attach(rank);
+
         Census census = new Census(engine, rank.collectiveFrames);
         engine.start();
         bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
         rank.locate(census);
+        engine.run(() -> cards.joined(engine));
+        lookout.attach(rank);
         rank.accounts.open();
         return rank;
     }

@@ -4,8 +4,13 @@ import dev.yonder.internal.memory.BufferPool;
 
 /** What a transport knows of the layers above it. Called only with the engine lock held. */
 public interface Peers {
-    /** What the same transport of a peer published. The first call for a rank asks the launcher. */
+    /** What the same transport of a peer published. It is known when {@link Transport#link} is the first to name a peer. */
     String address(int rank);
+
+    /** Tells whether a peer's {@link #address} is known. If not, the action runs under the engine lock once it is. */
+    default boolean lookUp(int rank, Runnable whenKnown) {
+        return true;
+    }
 
     /** Where the messages from a peer go. Always the same object for a rank. */
     Receiver receiver(int rank);

@@ -29,7 +29,7 @@ class StalledLinkTest {
         List<Throwable> failures = new ArrayList<>();
         Settings settings = new Settings(Map.of());
         Transport transport = transport();
-        Engine engine = new Engine(settings, 0, 2, true, List.of(transport), (_, _, _, _) -> "", failures::add);
+        Engine engine = new Engine(settings, 0, 2, true, List.of(transport), (_, _, _) -> "", failures::add);
         transport.start(engine.directory().viewFor(transport));
         Peer peer = engine.peer(1);
         while (!peer.isBackedUp()) {

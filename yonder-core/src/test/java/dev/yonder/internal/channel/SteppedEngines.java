@@ -29,7 +29,7 @@ final class SteppedEngines implements AutoCloseable {
                     size,
                     true,
                     List.of(own),
-                    (peer, _, _, _) -> transports.get(peer).address(),
+                    (peer, _, _) -> transports.get(peer).address(),
                     failures::add);
             own.start(engine.directory().viewFor(own));
             engines.add(engine);

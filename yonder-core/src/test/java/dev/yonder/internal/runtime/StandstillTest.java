@@ -2,15 +2,10 @@ package dev.yonder.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.channel.Sleepers.Sleep;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.status.RankView;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -47,28 +42,5 @@ class StandstillTest {
         });
         assertThat(lookout.view().threads())
                 .allMatch(activity -> activity.awaited().isEmpty());
-    }
-
-    @Test
-    void theFirstLookUpOfARankAtARendezvousIsAStandstillOnRankZero() {
-        List<Sleep> seen = new ArrayList<>();
-        Bootstrap rendezvous = (Bootstrap) Proxy.newProxyInstance(
-                Bootstrap.class.getClassLoader(), new Class<?>[] {Bootstrap.class}, (_, method, _) -> {
-                    if (method.getName().equals("isServedByRankZero")) {
-                        return true;
-                    }
-                    seen.add(engine.standstill().snapshot().orElseThrow());
-                    return "tcp somewhere\n";
-                });
-        Cards cards = new Cards(rendezvous);
-        for (int i = 0; i < 2; i++) {
-            assertThat(engine.locked(() -> cards.of(7, "tcp", 0, engine.standstill())))
-                    .isEqualTo("somewhere");
-        }
-        assertThat(seen).singleElement().satisfies(stuck -> {
-            assertThat(stuck.description()).startsWith("rank 0 to tell the address of rank 7");
-            assertThat(stuck.awaitedRank()).isZero();
-        });
-        assertThat(engine.standstill().snapshot()).isEmpty();
     }
 }

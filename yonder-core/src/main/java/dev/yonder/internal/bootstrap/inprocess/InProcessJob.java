@@ -89,6 +89,11 @@ public final class InProcessJob {
         }
 
         @Override
+        public boolean looksUpLocally() {
+            return true;
+        }
+
+        @Override
         public String get(int owner, String key) {
             String value = exchange.get(owner + "-" + key);
             if (value == null) {

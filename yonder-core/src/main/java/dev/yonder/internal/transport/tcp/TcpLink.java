@@ -18,6 +18,8 @@ final class TcpLink implements ByteStream {
     private @Nullable Connection connection;
     private @Nullable Dial dial;
     private int generation;
+    private boolean lookingUp;
+    private @Nullable Ending endingToAnnounce;
     private boolean peerLeft;
     private boolean dead;
 
@@ -159,11 +161,25 @@ final class TcpLink implements ByteStream {
 
     private void dial(@Nullable Ending ending) {
         if (routes.isEmpty()) {
+            if (lookingUp || !lane.peers().lookUp(rank, this::addressCame)) {
+                lookingUp = true;
+                endingToAnnounce = ending;
+                return;
+            }
             routes = lane.endpoint.routesTo(Endpoint.parse(lane.peers().address(rank)));
         }
         dial = new Dial(lane, this, routes, ending);
         lane.dials.add(dial);
         dial.advance();
+    }
+
+    /** A write that was refused is repeated by itself, and an announcement is not. */
+    private void addressCame() {
+        lookingUp = false;
+        if (endingToAnnounce != null && connection != null) {
+            dial(endingToAnnounce);
+        }
+        endingToAnnounce = null;
     }
 
     private void stopDialing() {

@@ -29,7 +29,7 @@ public final class Exposures {
 
     /** Sends a peer the key, if there is one. */
     void answer(Peer peer) {
-        RemoteMemory devices = peer.transport().remoteMemory();
+        RemoteMemory devices = peer.remoteMemory();
         if (devices == null || allocated.byteSize() == 0) {
             return;
         }

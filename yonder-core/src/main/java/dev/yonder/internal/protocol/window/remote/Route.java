@@ -55,7 +55,7 @@ final class Route {
         this.peer = peer;
         this.pieceBytes = Wire.pieceBytes(site.engine());
         this.held = site.engine().simulation() == null ? null : new HeldWrites(this);
-        RemoteMemory memory = peer.transport().remoteMemory();
+        RemoteMemory memory = peer.remoteMemory();
         this.devices = memory == null ? null : new DevicePath(this, memory);
         if (devices != null) {
             devices.askForKey();
