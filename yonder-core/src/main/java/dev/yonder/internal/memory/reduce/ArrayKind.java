@@ -56,8 +56,20 @@ public enum ArrayKind {
     private boolean holds(DataType type) {
         return this == NATIVE
                 || this == BYTE
-                || isOf(Composites.valueType(type))
+                || isOf(valueType(type))
                 || ((this == INT || this == LONG) && type.supports(Op.MIN_LOCATION));
+    }
+
+    /** The type of the first half of an element, or the type itself if it is one number. */
+    private static DataType valueType(DataType type) {
+        return switch (type) {
+            case BYTE, SHORT, INT, LONG, FLOAT, DOUBLE -> type;
+            case SHORT_INT -> DataType.SHORT;
+            case INT_INT -> DataType.INT;
+            case LONG_INT -> DataType.LONG;
+            case FLOAT_COMPLEX, FLOAT_INT -> DataType.FLOAT;
+            case DOUBLE_COMPLEX, DOUBLE_INT -> DataType.DOUBLE;
+        };
     }
 
     /** Whether the array's elements are numbers of the type. */

@@ -3,22 +3,31 @@ package dev.yonder.internal.memory.reduce;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
 import java.util.Objects;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Plain, not atomic, reductions of ranges. The results have the same bits with and without the Vector API. */
+/**
+ * Plain, not atomic, reductions of ranges. They run as loops over the arrays of a {@link Stage}, which are fast within
+ * milliseconds of a JVM's start. The Vector API needs no copies, but loading and compiling it takes tenths of a second, so it
+ * takes over only what has proved hot. The results have the same bits either way.
+ */
 public final class Reductions {
-    /** Shorter ranges gain little from loops of their own, and a program that has no others never pays for making them. */
+    /** Shorter ranges gain nothing from the Vector API. */
     private static final long MIN_LONG_BYTES = 256;
 
-    private static final Loop ELEMENTS = new ElementLoop();
+    /** An operator and type are hot on a thread that has reduced so much of them in long ranges. */
+    static final long HOT_BYTES = 1L << 30;
+
+    private static final int TYPES = DataType.values().length;
+
+    /** Each thread's stages, by lane, made on first use. */
+    private static final ThreadLocal<@Nullable Stage[]> STAGES = new ThreadLocal<>();
 
     private Reductions() {}
 
-    /** Whether long ranges use the Vector API, which takes {@code --add-modules jdk.incubator.vector}. */
+    /** Whether hot loops use the Vector API, which takes {@code --add-modules jdk.incubator.vector}. */
     public static boolean usesVectors() {
-        return Longer.VECTOR_MODULE.isPresent();
+        return Vectors.LOOPS != null;
     }
 
     /**
@@ -45,19 +54,35 @@ public final class Reductions {
         } else if (op == Op.NO_OP) {
             MemorySegment.copy(left, leftOffset, into, intoOffset, bytes);
         } else {
-            // A sum of complex numbers is a sum of their halves.
-            DataType lane = op == Op.SUM ? Composites.valueType(type) : type;
-            long done = 0;
-            if (bytes >= MIN_LONG_BYTES && Scalars.isScalar(lane)) {
-                done = Longer.WIDEST.reduce(op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
-                if (done == 0) {
-                    done = Longer.SCALAR.reduce(
-                            op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
-                }
+            compute(op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+        }
+    }
+
+    /** As {@link #reduce}, for a caller that has checked the arguments, with an operator that computes something. */
+    public static void compute(
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
+        DataType lane = Stage.laneOf(type);
+        Stage stage = stage(lane);
+        long done = 0;
+        // A sum of complex numbers is a sum of their halves.
+        if (bytes >= MIN_LONG_BYTES && (lane == type || op == Op.SUM) && stage.count(op, bytes) > HOT_BYTES) {
+            Loop vectors = Vectors.LOOPS;
+            if (vectors != null) {
+                done = vectors.reduce(op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
             }
-            ELEMENTS.reduce(
+        }
+        if (done < bytes) {
+            stage.reduce(
                     op,
-                    lane,
+                    type,
                     left,
                     leftOffset + done,
                     right,
@@ -68,10 +93,24 @@ public final class Reductions {
         }
     }
 
-    private static final class Longer {
-        static final Optional<Module> VECTOR_MODULE = VectorModule.find();
-        static final Loop SCALAR = new SpecialisedLoops(MethodHandles.lookup(), ScalarTemplate.class);
-        static final Loop WIDEST = VECTOR_MODULE.map(Longer::load).orElse(SCALAR);
+    @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
+    static Stage stage(DataType lane) {
+        @Nullable Stage[] stages = STAGES.get();
+        if (stages == null) {
+            stages = new Stage[TYPES];
+            STAGES.set(stages);
+        }
+        Stage stage = stages[lane.ordinal()];
+        if (stage == null) {
+            stage = new Stage(lane);
+            stages[lane.ordinal()] = stage;
+        }
+        return stage;
+    }
+
+    private static final class Vectors {
+        static final @Nullable Loop LOOPS =
+                VectorModule.find().map(Vectors::load).orElse(null);
 
         /** By name, since a class that mentions the Vector API does not link without it. */
         private static Loop load(Module vectors) {

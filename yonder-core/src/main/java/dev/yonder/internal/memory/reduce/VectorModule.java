@@ -20,7 +20,7 @@ final class VectorModule {
                     .getMethod("loadModule", String.class)
                     .invoke(null, NAME));
         } catch (ReflectiveOperationException changedInThisJdk) {
-            // The scalar loops give the same bits.
+            // The loops over arrays give the same bits.
             return Optional.empty();
         }
     }

@@ -9,17 +9,15 @@ import dev.yonder.internal.memory.vector.VectorLoops;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ReductionsTest {
-    private static final Loop SCALAR = new SpecialisedLoops(MethodHandles.lookup(), ScalarTemplate.class);
-
     private static MemorySegment holding(byte[] bytes, MemorySegment room, long offset) {
         room.asSlice(offset).copyFrom(MemorySegment.ofArray(bytes));
         return room;
@@ -44,17 +42,17 @@ class ReductionsTest {
     }
 
     @Test
-    void vectorAndScalarLoopsGiveTheSameBits() {
+    void vectorAndArrayLoopsGiveTheSameBits() {
         assertThat(Reductions.usesVectors()).isTrue();
         Random random = new Random(2);
         Loop vectors = new VectorLoops();
         for (DataType type : DataType.values()) {
             for (Op op : Op.values()) {
-                if (Scalars.isScalar(type) && type.supports(op)) {
+                if (Scalars.isScalar(type) && type.supports(op) && op != Op.REPLACE && op != Op.NO_OP) {
                     byte[] left = ModelReduction.operands(random, type, 512);
                     byte[] right = ModelReduction.operands(random, type, 512);
-                    boolean hasVectorLoop = !op.name().matches("LOGICAL.*|REPLACE|NO_OP");
-                    for (Loop loop : hasVectorLoop ? List.of(vectors, SCALAR) : List.of(SCALAR)) {
+                    Loop arrays = new Stage(type);
+                    for (Loop loop : op.name().startsWith("LOGICAL") ? List.of(arrays) : List.of(vectors, arrays)) {
                         byte[] into = new byte[left.length];
                         loop.reduce(
                                 op,
@@ -72,6 +70,57 @@ class ReductionsTest {
                     }
                 }
             }
+        }
+    }
+
+    @Test
+    void longRangesMatchPlainJavaBeforeAndAfterTheyAreHot() throws Exception {
+        // A thread of its own has its own counts.
+        FutureTask<Void> checks = new FutureTask<>(
+                () -> {
+                    Random random = new Random(4);
+                    checkLongRanges(random);
+                    for (DataType type : DataType.values()) {
+                        for (Op op : Op.values()) {
+                            Reductions.stage(Stage.laneOf(type)).count(op, Reductions.HOT_BYTES);
+                        }
+                    }
+                    checkLongRanges(random);
+                },
+                null);
+        Thread.ofPlatform().start(checks);
+        checks.get();
+    }
+
+    private static void checkLongRanges(Random random) {
+        for (DataType type : DataType.values()) {
+            for (Op op : Arrays.stream(Op.values()).filter(type::supports).toList()) {
+                int count = (2 * Stage.BYTES + Stage.BYTES / 2) / type.bytes() + 3;
+                byte[] left = ModelReduction.operands(random, type, count);
+                byte[] right = ModelReduction.operands(random, type, count);
+                byte[] into = right.clone();
+                MemorySegment results = MemorySegment.ofArray(into);
+                Reductions.reduce(op, type, MemorySegment.ofArray(left), 0, results, 0, results, 0, into.length);
+                assertThat(Arrays.mismatch(into, ModelReduction.reduce(op, type, left, right)))
+                        .as("%s on %s", op, type)
+                        .isEqualTo(-1);
+            }
+        }
+    }
+
+    @Test
+    void aLoneNaNBecomesCanonicalWhereverItLies() {
+        for (int at = 0; at < Stage.BYTES / Float.BYTES; at += 61) {
+            double[] doubles = new double[Stage.BYTES / Float.BYTES];
+            float[] floats = new float[doubles.length];
+            doubles[at] = Double.longBitsToDouble(-1);
+            floats[at] = Float.intBitsToFloat(-1);
+            MemorySegment wide = MemorySegment.ofArray(doubles);
+            MemorySegment narrow = MemorySegment.ofArray(floats);
+            Reductions.reduce(Op.SUM, DataType.DOUBLE, wide, 0, wide, 0, wide, 0, wide.byteSize());
+            Reductions.reduce(Op.SUM, DataType.FLOAT, narrow, 0, narrow, 0, narrow, 0, narrow.byteSize());
+            assertThat(Double.doubleToRawLongBits(doubles[at])).isEqualTo(Double.doubleToRawLongBits(Double.NaN));
+            assertThat(Float.floatToRawIntBits(floats[at])).isEqualTo(Float.floatToRawIntBits(Float.NaN));
         }
     }
 

@@ -1,0 +1,275 @@
+package dev.yonder.internal.memory.reduce;
+
+import dev.yonder.data.Op;
+
+/**
+ * Sets {@code left[i] = left[i] op right[i]} on arrays of integers, and may spoil the right operands. Every loop has one
+ * index for both arrays and no branch, which is the form that C2 vectorises.
+ */
+final class IntegerLoops {
+    private IntegerLoops() {}
+
+    static void apply(Op op, long[] left, long[] right, int count) {
+        switch (op) {
+            case SUM -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] + right[i];
+                }
+            }
+            case PRODUCT -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] * right[i];
+                }
+            }
+            case MIN -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = Math.min(left[i], right[i]);
+                }
+            }
+            case MAX -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = Math.max(left[i], right[i]);
+                }
+            }
+            case AND -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] & right[i];
+                }
+            }
+            case OR -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] | right[i];
+                }
+            }
+            case XOR -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] ^ right[i];
+                }
+            }
+            case UNSIGNED_MIN, UNSIGNED_MAX -> {
+                flipSigns(left, count);
+                flipSigns(right, count);
+                apply(plain(op), left, right, count);
+                flipSigns(left, count);
+            }
+            default -> {
+                toTruths(left, count);
+                toTruths(right, count);
+                apply(plain(op), left, right, count);
+            }
+        }
+    }
+
+    private static void flipSigns(long[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = values[i] ^ Long.MIN_VALUE;
+        }
+    }
+
+    private static void toTruths(long[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = (values[i] | -values[i]) >>> (Long.SIZE - 1);
+        }
+    }
+
+    static void apply(Op op, int[] left, int[] right, int count) {
+        switch (op) {
+            case SUM -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] + right[i];
+                }
+            }
+            case PRODUCT -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] * right[i];
+                }
+            }
+            case MIN -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = Math.min(left[i], right[i]);
+                }
+            }
+            case MAX -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = Math.max(left[i], right[i]);
+                }
+            }
+            case AND -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] & right[i];
+                }
+            }
+            case OR -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] | right[i];
+                }
+            }
+            case XOR -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = left[i] ^ right[i];
+                }
+            }
+            case UNSIGNED_MIN, UNSIGNED_MAX -> {
+                flipSigns(left, count);
+                flipSigns(right, count);
+                apply(plain(op), left, right, count);
+                flipSigns(left, count);
+            }
+            default -> {
+                toTruths(left, count);
+                toTruths(right, count);
+                apply(plain(op), left, right, count);
+            }
+        }
+    }
+
+    private static void flipSigns(int[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = values[i] ^ Integer.MIN_VALUE;
+        }
+    }
+
+    private static void toTruths(int[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = (values[i] | -values[i]) >>> (Integer.SIZE - 1);
+        }
+    }
+
+    static void apply(Op op, short[] left, short[] right, int count) {
+        switch (op) {
+            case SUM -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (short) (left[i] + right[i]);
+                }
+            }
+            case PRODUCT -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (short) (left[i] * right[i]);
+                }
+            }
+            case MIN -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (short) Math.min(left[i], right[i]);
+                }
+            }
+            case MAX -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (short) Math.max(left[i], right[i]);
+                }
+            }
+            case AND -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (short) (left[i] & right[i]);
+                }
+            }
+            case OR -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (short) (left[i] | right[i]);
+                }
+            }
+            case XOR -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (short) (left[i] ^ right[i]);
+                }
+            }
+            case UNSIGNED_MIN, UNSIGNED_MAX -> {
+                flipSigns(left, count);
+                flipSigns(right, count);
+                apply(plain(op), left, right, count);
+                flipSigns(left, count);
+            }
+            default -> {
+                toTruths(left, count);
+                toTruths(right, count);
+                apply(plain(op), left, right, count);
+            }
+        }
+    }
+
+    private static void flipSigns(short[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = (short) (values[i] ^ Short.MIN_VALUE);
+        }
+    }
+
+    private static void toTruths(short[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = (short) ((values[i] | -values[i]) >>> (Integer.SIZE - 1));
+        }
+    }
+
+    static void apply(Op op, byte[] left, byte[] right, int count) {
+        switch (op) {
+            case SUM -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (byte) (left[i] + right[i]);
+                }
+            }
+            case PRODUCT -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (byte) (left[i] * right[i]);
+                }
+            }
+            case MIN -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (byte) Math.min(left[i], right[i]);
+                }
+            }
+            case MAX -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (byte) Math.max(left[i], right[i]);
+                }
+            }
+            case AND -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (byte) (left[i] & right[i]);
+                }
+            }
+            case OR -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (byte) (left[i] | right[i]);
+                }
+            }
+            case XOR -> {
+                for (int i = 0; i < count; i++) {
+                    left[i] = (byte) (left[i] ^ right[i]);
+                }
+            }
+            case UNSIGNED_MIN, UNSIGNED_MAX -> {
+                flipSigns(left, count);
+                flipSigns(right, count);
+                apply(plain(op), left, right, count);
+                flipSigns(left, count);
+            }
+            default -> {
+                toTruths(left, count);
+                toTruths(right, count);
+                apply(plain(op), left, right, count);
+            }
+        }
+    }
+
+    private static void flipSigns(byte[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = (byte) (values[i] ^ Byte.MIN_VALUE);
+        }
+    }
+
+    private static void toTruths(byte[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = (byte) ((values[i] | -values[i]) >>> (Integer.SIZE - 1));
+        }
+    }
+
+    /** The operator that does the work once the signs are flipped, or the operands are 0 and 1. */
+    private static Op plain(Op op) {
+        return switch (op) {
+            case UNSIGNED_MIN -> Op.MIN;
+            case UNSIGNED_MAX -> Op.MAX;
+            case LOGICAL_AND -> Op.AND;
+            case LOGICAL_OR -> Op.OR;
+            case LOGICAL_XOR -> Op.XOR;
+            default -> throw new IllegalArgumentException(op + " is no arithmetic on integers");
+        };
+    }
+}
