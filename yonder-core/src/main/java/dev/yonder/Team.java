@@ -194,7 +194,7 @@ public sealed class Team implements AutoCloseable permits Job {
 
     /** Starts a barrier, which is over once every member has started it. Collective; never waits. */
     public final Request<@Nullable Void> barrierAsync() {
-        return start(combinations().barrier());
+        return start(combinations().barrier(Collective.BARRIER_ASYNC));
     }
 
     /** Copies the root's data into every other member's, which has the same size. Collective; waits. */
@@ -217,7 +217,7 @@ public sealed class Team implements AutoCloseable permits Job {
 
     /** Like {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, with a predefined operator. */
     public final void reduce(int root, Op op, DataType type, MemorySegment source, MemorySegment destination) {
-        reduce(root, Reduction.of(op, type), source, destination);
+        reduce(root, combinations().predefined(op, type), source, destination);
     }
 
     /** Starts {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
@@ -235,7 +235,7 @@ public sealed class Team implements AutoCloseable permits Job {
 
     /** Like {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, with a predefined operator. */
     public final void allReduce(Op op, DataType type, MemorySegment source, MemorySegment destination) {
-        allReduce(Reduction.of(op, type), source, destination);
+        allReduce(combinations().predefined(op, type), source, destination);
     }
 
     /** Starts {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */

@@ -108,6 +108,11 @@ public enum Setting {
     BUFFER_POOL_BYTES(
             "buffer.pool", Kind.bytes(0, 1L << 39), "1g", "The most that a rank's pool of zero-copy buffers grows to."),
     WINDOWS("window.count", Kind.count(1, 1 << 24), "16384", "Windows that a rank may have open at once."),
+    SLOT_POOL_BYTES(
+            "collective.pool",
+            Kind.bytes(0, 1L << 34),
+            "8m",
+            "Shared memory for a rank's collectives on its host. A team takes 257 KiB, or else works without."),
     SHM_RING_BYTES(
             "shm.ring",
             Kind.bytes(1 << 12, 1 << 26),

@@ -1,69 +1,91 @@
 package dev.yonder.internal.protocol.collective;
 
-import java.lang.foreign.MemorySegment;
+import static dev.yonder.internal.protocol.collective.Schedule.DESTINATION;
+import static dev.yonder.internal.protocol.collective.Schedule.SOURCE;
 
-/** The algorithms in which every rank has a block for every other. */
+/** The algorithms in which every rank has a message for every other. Each plans a batch, and tells whether more follow. */
 final class AllToAll {
+    static final int PARTNERS_AT_ONCE = 32;
+
     private static final long LARGEST_RELAYED_BYTES = 256;
     private static final int SMALLEST_RELAYING_TEAM = 8;
-    private static final int PARTNERS_AT_ONCE = 32;
 
-    private AllToAll() {}
+    private final Schedule schedule;
+    private final Group team;
 
-    static boolean isWorthRelaying(int size, long blockBytes) {
-        return size >= SMALLEST_RELAYING_TEAM && blockBytes <= LARGEST_RELAYED_BYTES;
+    AllToAll(Schedule schedule, Group team) {
+        this.schedule = schedule;
+        this.team = team;
     }
 
-    /** Each block goes straight to its rank. Ranks start at different partners, so that none is flooded. */
-    static void direct(
-            Schedule schedule,
-            Group team,
-            MemorySegment source,
-            Partition out,
-            MemorySegment destination,
-            Partition in) {
-        int self = team.self();
-        for (int step = 1; step < team.size(); step++) {
-            schedule.send(team.rank(self + step), out.block(source, team.rank(self + step)));
-            schedule.receive(team.rank(self - step), in.block(destination, team.rank(self - step)));
-            if (step % PARTNERS_AT_ONCE == 0) {
-                schedule.await();
-            }
+    boolean plan(Call call, long batch) {
+        if (call.kind == Collective.ALL_TO_ALL_BLOCKS) {
+            return direct(call, batch, PARTNERS_AT_ONCE, 0, Long.MAX_VALUE);
+        } else if (team.size() >= SMALLEST_RELAYING_TEAM && call.bytes <= LARGEST_RELAYED_BYTES) {
+            relay(call.bytes);
+            return false;
         }
-        schedule.copy(out.block(source, self), in.block(destination, self));
+        long piece = Math.clamp(call.bytes, 1, Rings.PIECE_BYTES);
+        long pieces = Math.max(1, Math.ceilDiv(call.bytes, piece));
+        int partners = (int) Math.min(PARTNERS_AT_ONCE, Schedule.SEGMENT_BYTES / piece);
+        return direct(call, batch / pieces, partners, batch % pieces * piece, piece) || batch % pieces + 1 < pieces;
+    }
+
+    /**
+     * Swaps a piece with each partner of a set. In each step the ranks pair up anew, so none is flooded, and a piece leaves in
+     * the same step in which its place is filled.
+     */
+    private boolean direct(Call call, long set, int partners, long at, long piece) {
+        int self = team.self();
+        int end = (int) Math.min((set + 1) * partners, team.size());
+        boolean hasOwn = false;
+        for (int step = (int) set * partners; step < end; step++) {
+            int partner = team.wrap(step - self);
+            if (partner == self) {
+                hasOwn = true;
+                continue;
+            }
+            long from = SOURCE + call.out.offset(partner) + at;
+            long bytes = Math.min(piece, call.out.bytes(partner) - at);
+            if (call.inPlace) {
+                long copy = schedule.temporary(bytes);
+                schedule.copy(from, copy, bytes);
+                from = copy;
+            }
+            schedule.send(partner, from, bytes);
+            schedule.receive(partner, DESTINATION + call.in.offset(partner) + at, Math.min(piece, call.in.bytes(partner) - at));
+        }
+        if (hasOwn && !call.inPlace) {
+            schedule.copy(SOURCE + call.out.offset(self) + at, DESTINATION + call.in.offset(self) + at, Math.min(piece, call.bytes - at));
+        }
+        return end < team.size();
     }
 
     /** Bruck's: a block that must go so many ranks on makes one hop for each bit of that number. */
-    static void relayed(Schedule schedule, Group team, MemorySegment source, MemorySegment destination) {
-        long total = source.byteSize();
-        long bytes = total / team.size();
-        MemorySegment byDistance = schedule.temporary(total);
-        MemorySegment outbox = schedule.temporary(total / 2);
-        MemorySegment inbox = schedule.temporary(total / 2);
-        Movements.rotate(schedule, source, byDistance, team.self() * bytes);
-        for (int hop = 1; hop < team.size(); hop *= 2) {
-            long packed = copyRuns(schedule, byDistance, hop * bytes, outbox, true);
-            schedule.send(team.rank(team.self() + hop), outbox.asSlice(0, packed));
-            schedule.receive(team.rank(team.self() - hop), inbox.asSlice(0, packed));
-            copyRuns(schedule, byDistance, hop * bytes, inbox, false);
+    private void relay(long bytes) {
+        int self = team.self();
+        int size = team.size();
+        long total = size * bytes;
+        long byDistance = schedule.temporary(total);
+        long outbox = schedule.temporary(total / 2);
+        long inbox = schedule.temporary(total / 2);
+        schedule.copy(SOURCE + self * bytes, byDistance, total - self * bytes);
+        schedule.copy(SOURCE, byDistance + total - self * bytes, self * bytes);
+        for (int hop = 1; hop < size; hop *= 2) {
+            // Every second run of blocks makes this hop. The last of them may be short.
+            long run = hop * bytes;
+            long runs = size / (2L * hop);
+            long lastAt = (2 * runs + 1) * run;
+            long lastBytes = Math.max(0, total - lastAt);
+            schedule.copy(byDistance + run, 2 * run, outbox, run, run, runs);
+            schedule.copy(byDistance + lastAt, outbox + runs * run, lastBytes);
+            schedule.send(team.rank(self + hop), outbox, runs * run + lastBytes);
+            schedule.receive(team.rank(self - hop), inbox, runs * run + lastBytes);
+            schedule.await();
+            schedule.copy(inbox, run, byDistance + run, 2 * run, run, runs);
+            schedule.copy(inbox + runs * run, byDistance + lastAt, lastBytes);
         }
-        for (int distance = 0; distance < team.size(); distance++) {
-            schedule.copy(
-                    byDistance.asSlice(distance * bytes, bytes),
-                    destination.asSlice(team.rank(team.self() - distance) * bytes, bytes));
-        }
-    }
-
-    /** Packs or unpacks every second run of the buffer, and gives their size. */
-    private static long copyRuns(
-            Schedule schedule, MemorySegment spread, long runBytes, MemorySegment packed, boolean packing) {
-        long done = 0;
-        for (long at = runBytes; at < spread.byteSize(); at += 2 * runBytes) {
-            MemorySegment run = spread.asSlice(at, Math.min(runBytes, spread.byteSize() - at));
-            MemorySegment place = packed.asSlice(done, run.byteSize());
-            schedule.copy(packing ? run : place, packing ? place : run);
-            done += run.byteSize();
-        }
-        return done;
+        schedule.copy(byDistance, bytes, DESTINATION + self * bytes, -bytes, bytes, self + 1L);
+        schedule.copy(byDistance + (self + 1) * bytes, bytes, DESTINATION + total - bytes, -bytes, bytes, size - self - 1L);
     }
 }

@@ -1,37 +1,158 @@
 package dev.yonder.internal.protocol.collective;
 
+import dev.yonder.data.Reduction;
+import dev.yonder.internal.channel.Completion;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** A collective call on buffers whose arguments have been checked, ready to be run or started. */
-public final class Call {
+/**
+ * One rank's part in one collective call, with arguments that have been checked. A plain call's object serves the next call
+ * too. Its fields are set before it enters the team's {@link Sequence}, and its end is guarded by the engine lock.
+ */
+public final class Call extends Completion.Plain {
     /** Stands for a buffer that this rank does not use. */
     static final MemorySegment UNUSED = MemorySegment.NULL;
 
-    final Collective kind;
-    final long signature;
-    final long extent;
-    final MemorySegment source;
-    final MemorySegment destination;
-    final Algorithm algorithm;
+    /** A distance that no two buffers have. */
+    static final long NEVER_IN_PLACE = Long.MIN_VALUE;
 
-    /** The extent must agree on all ranks: a size in bytes, a negative digest of many sizes, or 0. */
-    Call(
-            Collective kind,
-            long signature,
-            long extent,
-            MemorySegment source,
-            MemorySegment destination,
-            Algorithm algorithm) {
-        this.kind = kind;
-        this.signature = signature;
-        this.extent = extent;
-        this.source = source;
-        this.destination = destination;
-        this.algorithm = algorithm;
+    /** How the data flows. Many kinds of call share one pattern. */
+    enum Pattern {
+        ALL_REDUCE,
+        REDUCE,
+        SCAN,
+        EXCLUSIVE_SCAN,
+        REDUCE_SCATTER,
+        BROADCAST,
+        GATHER,
+        SCATTER,
+        ALL_GATHER,
+        ALL_TO_ALL
     }
 
-    /** Writes this rank's schedule, on forms of the call's buffers that every thread can use. */
-    interface Algorithm {
-        void plan(Schedule schedule, MemorySegment source, MemorySegment destination);
+    /** The blocks of the source and of the destination, in the patterns that have them. */
+    final Partition out = new Partition();
+
+    final Partition in = new Partition();
+
+    /** The operand and result of a call on single numbers. */
+    final long[] words = new long[2];
+
+    final MemorySegment wordMemory = MemorySegment.ofArray(words);
+
+    Collective kind = Collective.BARRIER;
+    Pattern pattern = Pattern.ALL_REDUCE;
+    long signature;
+
+    /** What must agree on all ranks besides the signature: a size in bytes, a negative digest of many sizes, or 0. */
+    long extent;
+
+    MemorySegment source = UNUSED;
+    MemorySegment destination = UNUSED;
+
+    /** The size of the data, or of this rank's own block. */
+    long bytes;
+
+    int root;
+
+    @Nullable
+    Reduction reduction;
+
+    /** Whether the two buffers are the same memory, or the smaller is this rank's block of the larger. */
+    boolean inPlace;
+
+    /** Whether the buffers overlap in another way, so that the call must work on a copy of the source. */
+    boolean copiesSource;
+
+    /** The call's number in its team's order. */
+    long number;
+
+    /** The inspections that it has lasted. */
+    int age;
+
+    private final Execution execution;
+
+    Call(Execution execution) {
+        this.execution = execution;
+    }
+
+    Call begin(Collective callKind, Pattern callPattern, long callSignature, long callExtent) {
+        reset();
+        kind = callKind;
+        pattern = callPattern;
+        signature = callSignature;
+        extent = callExtent;
+        return this;
+    }
+
+    /** Sets the buffers. They are in place if they overlap with the source so many bytes behind the destination's start. */
+    Call on(MemorySegment from, MemorySegment into, long ownBytes, long distanceInPlace) {
+        source = from;
+        destination = into;
+        bytes = ownBytes;
+        boolean overlap = overlap(from, into);
+        inPlace = overlap && from.address() - into.address() == distanceInPlace;
+        copiesSource = overlap && !inPlace;
+        return this;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // It only spares the JDK's test its garbage.
+    static boolean overlap(MemorySegment one, MemorySegment other) {
+        return one.byteSize() > 0 && other.byteSize() > 0 && (one == other || one.asOverlappingSlice(other).isPresent());
+    }
+
+    /** Lets go of what belongs to the caller. */
+    void clear() {
+        source = UNUSED;
+        destination = UNUSED;
+        reduction = null;
+    }
+
+    Reduction reduction() {
+        return Objects.requireNonNull(reduction);
+    }
+
+    /** Whether the operands may be combined in any order. */
+    boolean commutes() {
+        return !(reduction instanceof Reduction.Custom);
+    }
+
+    /** The size at whose multiples the data may be cut. It is a cache line wherever that cuts no element. */
+    long unit() {
+        return reduction instanceof Reduction.Custom custom ? custom.elementBytes() : Slots.LINE_BYTES;
+    }
+
+    /** Ends the call badly. Under the engine lock. */
+    void abort(RuntimeException cause) {
+        if (!isOver()) {
+            execution.abandon(this);
+            fail(cause);
+        }
+    }
+
+    /** Names each job rank that the call needs next. Under the engine lock. */
+    void forEachAwaited(IntConsumer action) {
+        if (!isOver()) {
+            execution.forEachAwaited(this, action);
+        }
+    }
+
+    String name() {
+        return Collective.describe(signature, extent);
+    }
+
+    @Override
+    public int awaitedRank() {
+        int[] lowest = {Integer.MAX_VALUE};
+        forEachAwaited(rank -> lowest[0] = Math.min(lowest[0], rank));
+        return lowest[0] == Integer.MAX_VALUE ? NOBODY : lowest[0];
+    }
+
+    @Override
+    public String describe() {
+        int rank = awaitedRank();
+        return (rank == NOBODY ? "the other ranks" : "rank " + rank) + " in " + name();
     }
 }

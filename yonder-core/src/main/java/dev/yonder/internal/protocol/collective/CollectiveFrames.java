@@ -12,20 +12,22 @@ import dev.yonder.internal.message.Rendezvous;
 public final class CollectiveFrames {
     private final Engine engine;
     private final Rendezvous rendezvous;
+    private final SlotPool slotPool;
     private final Scratch scratch = new Scratch();
     private final Registry<Collectives> teams = new Registry<>();
 
     public CollectiveFrames(Engine engine, Rendezvous rendezvous) {
         this.engine = engine;
         this.rendezvous = rendezvous;
-        engine.frames().registerMessage(Parcel.SMALL, frame -> route(frame, false));
-        engine.frames().register(Parcel.LARGE, frame -> route(frame, true));
+        this.slotPool = new SlotPool(engine);
+        engine.frames().registerMessage(Transfers.UNMETERED, frame -> route(frame, false));
+        engine.frames().registerMessage(Transfers.SMALL, frame -> routeMetered(frame, false));
+        engine.frames().register(Transfers.LARGE, frame -> routeMetered(frame, true));
         engine.onInspection(scratch::inspect);
-        engine.frames().registerMessage(ScalarExchange.VALUE, frame -> {
-            long header = frame.word(0);
-            Collectives team = teams.get(Frame.high(header));
+        engine.frames().register(Slots.WAKE, frame -> {
+            Collectives team = teams.get(frame.word(0));
             if (team != null) {
-                team.scalar.arrive(frame, Frame.low(header));
+                team.execution.wake();
             }
         });
         engine.frames().register(Sequence.INQUIRE, frame -> {
@@ -50,13 +52,17 @@ public final class CollectiveFrames {
         engine.onInspection(() -> teams.values().forEach(Collectives::inspect));
     }
 
+    private void routeMetered(Frame frame, boolean large) {
+        route(frame, large);
+        // A sender is at most one batch ahead, which bounds what is kept. Holding its credit could stall another team.
+        frame.peer().release(Traffic.COLLECTIVE, frame.cost());
+    }
+
     private void route(Frame frame, boolean large) {
         Collectives team = teams.get(frame.word(0));
         if (team != null) {
-            team.pipeline.arrive(Parcel.read(frame, large));
+            team.execution.arrive(frame, large);
         }
-        // A sender is at most one call ahead, which bounds what is kept. Holding its credit could stall another team.
-        frame.peer().release(Traffic.COLLECTIVE, frame.cost());
     }
 
     /**
@@ -65,7 +71,7 @@ public final class CollectiveFrames {
      * @param includesLeavers whether ranks that have left take part
      */
     public Collectives open(Members members, boolean includesLeavers) {
-        Collectives team = new Collectives(engine, rendezvous, scratch, members, includesLeavers);
+        Collectives team = new Collectives(engine, rendezvous, scratch, slotPool, members, includesLeavers);
         engine.run(() -> teams.put(members.context(), team));
         return team;
     }
@@ -87,9 +93,14 @@ public final class CollectiveFrames {
         return teams.size();
     }
 
+    /** The shared memory that this rank's teams hold for their slots. */
+    public long slotBytes() {
+        return slotPool.takenBytes();
+    }
+
     /** Frees all memory, once the engine has stopped. Under the engine lock. */
     public void close() {
-        teams.values().forEach(team -> team.sequence.stop());
+        teams.values().forEach(Collectives::stop);
         scratch.clear();
     }
 }

@@ -7,50 +7,52 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import java.nio.ByteOrder;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives of one team on one rank. Calls wait, hold no engine lock, and go one at a time. */
 public final class Collectives {
+    private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+
     final Sequence sequence;
-    final ScalarExchange scalar;
-    final Pipeline pipeline;
+    final Execution execution;
 
     private final Engine engine;
     private final Members members;
     private final Turns turns;
-    private final Scratch scratch;
+    private final Movements movements;
+    private final Combinations combinations;
     private final Map<Integer, Agreement> agreements = new HashMap<>();
+    /** The object of the last plain call, for whichever thread makes the next. */
+    private final AtomicReference<@Nullable Call> spare = new AtomicReference<>();
+
     private Hosts hosts;
-    private Movements movements;
-    private Combinations combinations;
     private int lastSerial;
     private int shrinks;
 
-    Collectives(Engine engine, Rendezvous rendezvous, Scratch scratch, Members members, boolean includesLeavers) {
+    Collectives(Engine engine, Rendezvous rendezvous, Scratch scratch, SlotPool pool, Members members, boolean includesLeavers) {
         this.engine = engine;
         this.members = members;
+        this.hosts = Hosts.separate(members.size());
         this.sequence = new Sequence(engine, members, includesLeavers);
-        this.scalar = new ScalarExchange(engine, members, sequence);
-        this.pipeline = new Pipeline(engine, rendezvous, members, sequence);
-        this.scratch = scratch;
+        this.execution = new Execution(engine, rendezvous, members, sequence, scratch, pool);
         this.turns = new Turns(engine);
-        place(Hosts.separate(members.size()));
+        this.movements = new Movements(this, members);
+        this.combinations = new Combinations(this, members);
     }
 
     /** Says which members share a host, alike on all and before the first call. Until then none do. */
     public void place(Hosts known) {
         hosts = known;
-        movements = new Movements(members, known);
-        combinations = new Combinations(members, known);
-        scalar.follow(ScalarPlan.of(members, known));
+        execution.place(known);
     }
 
     public Hosts hosts() {
@@ -84,117 +86,103 @@ public final class Collectives {
         return ++lastSerial;
     }
 
-    public void barrier(Collective call) {
-        exchange(call, call.signature(), null, DataType.LONG, 0);
+    Call newCall() {
+        Call call = spare.getAndSet(null);
+        return call != null ? call : new Call(execution);
     }
 
-    /** A barrier that tells every member whether all gave the same value, which must not be the lowest long. */
-    public boolean allSame(Collective call, long value) {
-        return exchange(call, call.signature(), null, DataType.LONG, value) != ScalarExchange.DIFFERENT;
+    public void barrier(Collective kind) {
+        run(combinations.barrier(kind));
+    }
+
+    /** A barrier that tells every member whether all gave the same value. */
+    public boolean allSame(Collective kind, long value) {
+        Call call = combinations.onWords(kind, kind.signature(), Op.MAX, DataType.LONG, 2);
+        // The largest complement is that of the smallest value.
+        call.words[0] = value;
+        call.words[1] = ~value;
+        attend(call);
+        boolean same = call.words[0] == ~call.words[1];
+        keep(call);
+        return same;
     }
 
     /** Reduces the bits of one element of at most 8 bytes. */
-    public long allReduce(Collective call, Op op, DataType type, long bits) {
-        return exchange(call, call.signature(op, type, Collective.NO_ROOT), op, type, bits);
-    }
-
-    /** A call that ends within one hold of the lock needs no turn, since no other thread can see it under way. */
-    private long exchange(Collective call, long signature, @Nullable Op op, DataType type, long bits) {
-        HandlerThread.refuse(call.call());
-        boolean started;
-        engine.lock();
-        try {
-            started = turns.isOpen();
-            if (started) {
-                scalar.start(signature, op, type, bits);
-                if (scalar.isOver() && scalar.failure() == null) {
-                    return scalar.value();
-                }
-                turns.takeOpen();
-            }
-        } finally {
-            engine.unlock();
-        }
-        return started ? finishExchange() : exchangeInTurn(call, signature, op, type, bits);
-    }
-
-    private long exchangeInTurn(Collective call, long signature, @Nullable Op op, DataType type, long bits) {
-        takeTurn(call);
-        try {
-            return exchange(call, signature, op, type, bits);
-        } finally {
-            endTurn();
-        }
-    }
-
-    private long finishExchange() {
-        try {
-            try {
-                engine.waiting().await(scalar);
-            } catch (RuntimeException | Error e) {
-                if (giveUp(scalar, e)) {
-                    throw e;
-                }
-            }
-            scalar.checkSucceeded();
-            return scalar.value();
-        } finally {
-            endTurn();
-        }
+    public long allReduce(Collective kind, Op op, DataType type, long bits) {
+        Call call = combinations.onWords(kind, kind.signature(op, type, Collective.NO_ROOT), op, type, 1);
+        int shift = LITTLE_ENDIAN ? 0 : Long.SIZE - Byte.SIZE * type.bytes();
+        call.words[0] = bits << shift;
+        attend(call);
+        long result = Scalars.narrow(type, call.words[0] >> shift);
+        keep(call);
+        return result;
     }
 
     /** Gives every member the blocks of all, in rank order. They have one size, and may be any memory of the caller's. */
-    public void allGather(Collective call, MemorySegment mine, MemorySegment all) {
-        run(movements.allGather(call, mine, all, null));
+    public void allGather(Collective kind, MemorySegment mine, MemorySegment all) {
+        run(movements.allGather(kind, mine, all, null));
     }
 
     /** Makes a call and waits for it. However it ends, its buffers are not touched afterwards. */
     public void run(Call call) {
         Loan.checkWritable(call.destination);
-        takeTurn(call.kind);
-        List<Loan> loans = new ArrayList<>(2);
-        try {
-            loans.add(Loan.toRead(call.source));
-            loans.add(Loan.toWrite(call.destination));
-            MemorySegment destination = loans.getLast().memory();
-            if (call.destination.byteSize() > 0 && !Schedule.overlap(destination, call.destination)) {
-                // A stand-in goes back whole, also the parts that the call leaves untouched.
-                destination.copyFrom(call.destination);
-            }
-            attend(launch(call, loans.getFirst().memory(), destination, true));
-            loans.getLast().settle(destination.byteSize());
-        } finally {
-            loans.forEach(Loan::recall);
-            endTurn();
-        }
+        Loan.checkReadable(call.source);
+        attend(call);
+        keep(call);
     }
 
-    private void attend(Execution execution) {
+    private void keep(Call call) {
+        call.clear();
+        spare.setRelease(call);
+    }
+
+    /** The engine lock is held once to begin and once to end. Copies and reductions run without it. */
+    private void attend(Call call) {
+        HandlerThread.refuse(call.kind.call());
+        if (!tryEnter(call)) {
+            enterInTurn(call);
+        }
+        Throwable thrown = null;
         try {
-            execution.attend();
+            execution.attend(call);
         } catch (RuntimeException | Error e) {
-            if (giveUp(execution, e)) {
-                throw e;
-            }
+            thrown = e;
         }
-        if (execution.failure() != null) {
-            // Whoever failed the call lets go of its buffers before it unlocks.
-            engine.run(execution::checkSucceeded);
-        }
-    }
-
-    /** Ends a call whose wait threw, and tells whether it must throw too. One that has just succeeded need not. */
-    private boolean giveUp(Operation operation, Throwable cause) {
         engine.lock();
         try {
-            if (!operation.isOver()) {
-                sequence.giveUp(operation, cause);
-            } else if (cause instanceof Error) {
-                sequence.abandon(operation.name(), cause);
-            }
-            return operation.failure() != null || cause instanceof Error;
+            turns.endLocked();
+            execution.leave(call, thrown);
         } finally {
             engine.unlock();
+        }
+        if (thrown instanceof Error error) {
+            throw error;
+        } else if (thrown != null) {
+            throw (RuntimeException) thrown;
+        }
+        call.checkSucceeded();
+    }
+
+    private boolean tryEnter(Call call) {
+        engine.lock();
+        try {
+            if (!turns.isOpen()) {
+                return false;
+            }
+            execution.enterAttended(call);
+            turns.takeOpen();
+            return true;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private void enterInTurn(Call call) {
+        turns.take(call.kind);
+        try {
+            tryEnter(call);
+        } finally {
+            turns.end();
         }
     }
 
@@ -211,26 +199,10 @@ public final class Collectives {
         Loan.checkWritable(call.destination);
         takeTurn(call.kind);
         try {
-            return launch(call, call.source, call.destination, false);
+            engine.run(() -> execution.enterUnattended(call));
+            return call;
         } finally {
             endTurn();
-        }
-    }
-
-    private Execution launch(Call call, MemorySegment source, MemorySegment destination, boolean attended) {
-        Schedule schedule = new Schedule(scratch);
-        try {
-            call.algorithm.plan(schedule, source, destination);
-            Execution execution = new Execution(pipeline, schedule, attended);
-            execution.extent = call.extent;
-            engine.run(() -> {
-                sequence.enter(execution, call.signature);
-                pipeline.add(execution);
-            });
-            return execution;
-        } catch (RuntimeException | Error e) {
-            schedule.release(false);
-            throw e;
         }
     }
 
@@ -283,6 +255,15 @@ public final class Collectives {
 
     /** Ends this rank's calls. The action runs once those under way are over. Both under the engine lock. */
     public void close(Runnable whenIdle) {
-        sequence.close(whenIdle);
+        sequence.close(() -> {
+            execution.close();
+            whenIdle.run();
+        });
+    }
+
+    /** Frees what the team holds, once the engine has stopped. Under the engine lock. */
+    void stop() {
+        sequence.stop();
+        execution.close();
     }
 }

@@ -8,33 +8,43 @@ import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
 import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.collective.Call.Pattern;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A team's calls that reduce: checks their arguments and chooses their algorithms. */
+/** Checks the arguments of a team's calls that reduce. */
 public final class Combinations {
+    private final Collectives team;
     private final Members members;
-    private final Hosts byHost;
-    /** Tiers that keep the order of the ranks, for operators that may not commute. */
-    private final Hosts inOrder;
-
-    private final Group team;
     private final int self;
+    private Reduction.Predefined last = new Reduction.Predefined(Op.SUM, DataType.LONG);
 
-    Combinations(Members members, Hosts hosts) {
+    Combinations(Collectives team, Members members) {
+        this.team = team;
         this.members = members;
-        this.byHost = hosts.tiers();
-        this.inOrder = byHost.keepsOrder() ? byHost : Hosts.separate(members.size());
         this.self = members.rank();
-        this.team = new Group(members.size(), self, rank -> rank);
+    }
+
+    /** A loop of like calls allocates nothing. The record is immutable, so threads may race for the field. */
+    public Reduction predefined(Op op, DataType type) {
+        Reduction.Predefined known = last;
+        if (known.op() != op || known.type() != type) {
+            known = new Reduction.Predefined(op, type);
+            last = known;
+        }
+        return known;
     }
 
     /** An all-reduce of nothing. */
-    public Call barrier() {
-        Collective kind = Collective.BARRIER_ASYNC;
-        Reduction any = Reduction.of(Op.OR, DataType.BYTE);
-        return new Call(
-                kind, kind.signature(), 0, UNUSED, UNUSED, (schedule, _, _) -> combineAll(schedule, any, UNUSED));
+    public Call barrier(Collective kind) {
+        return team.newCall().begin(kind, Pattern.ALL_REDUCE, kind.signature(), 0).on(UNUSED, UNUSED, 0, 0);
+    }
+
+    /** An all-reduce of so many elements at the start of the call's own {@link Call#words}. */
+    Call onWords(Collective kind, long signature, Op op, DataType type, int count) {
+        Call call = team.newCall().begin(kind, Pattern.ALL_REDUCE, signature, 0);
+        call.reduction = predefined(op, type);
+        return call.on(call.wordMemory, call.wordMemory, (long) count * type.bytes(), 0);
     }
 
     public Call reduce(int root, Reduction reduction, MemorySegment operand, MemorySegment result) {
@@ -42,124 +52,55 @@ public final class Combinations {
         if (self == root) {
             checkSameSize(operand, result);
         }
-        MemorySegment written = self == root ? result : UNUSED;
-        return call(Collective.REDUCE, root, reduction, operand, written, (schedule, source, destination) -> {
-            int top = reduction instanceof Reduction.Predefined ? root : 0;
-            Hosts tiers = tiers(reduction);
-            Group neighbours = tiers.neighbours(self, top);
-            MemorySegment own =
-                    self == root ? workspace(schedule, reduction, source, destination) : schedule.temporaryCopy(source);
-            Folds folds = new Folds(schedule, reduction, own);
-            folds.reduce(neighbours);
-            if (neighbours.self() == 0) {
-                folds.reduce(tiers.leaders(self, top));
-            }
-            if (self == root && self == top) {
-                schedule.copy(own, destination);
-            } else if (self == root) {
-                schedule.receive(top, destination);
-            } else if (self == top) {
-                schedule.send(root, own);
-            }
-        });
+        return call(Collective.REDUCE, Pattern.REDUCE, root, reduction, operand, self == root ? result : UNUSED);
     }
 
     public Call allReduce(Reduction reduction, MemorySegment operand, MemorySegment result) {
         checkSameSize(operand, result);
-        return call(Collective.ALL_REDUCE, Collective.NO_ROOT, reduction, operand, result, (schedule, source, into) -> {
-            MemorySegment own = workspace(schedule, reduction, source, into);
-            combineAll(schedule, reduction, own);
-            schedule.copy(own, into);
-        });
-    }
-
-    private void combineAll(Schedule schedule, Reduction reduction, MemorySegment own) {
-        Hosts tiers = tiers(reduction);
-        Group neighbours = tiers.neighbours(self, 0);
-        Folds folds = new Folds(schedule, reduction, own);
-        folds.reduce(neighbours);
-        if (neighbours.self() == 0) {
-            folds.allReduce(tiers.leaders(self, 0));
-        }
-        Trees.broadcast(schedule, neighbours, own);
+        return call(Collective.ALL_REDUCE, Pattern.ALL_REDUCE, Collective.NO_ROOT, reduction, operand, result);
     }
 
     public Call scan(Reduction reduction, MemorySegment operand, MemorySegment result) {
         checkSameSize(operand, result);
-        return call(Collective.SCAN, Collective.NO_ROOT, reduction, operand, result, (schedule, source, into) -> {
-            MemorySegment own = workspace(schedule, reduction, source, into);
-            new Folds(schedule, reduction, own).scan(team);
-            schedule.copy(own, into);
-        });
+        return call(Collective.SCAN, Pattern.SCAN, Collective.NO_ROOT, reduction, operand, result);
     }
 
     public Call exclusiveScan(Reduction reduction, MemorySegment operand, MemorySegment result) {
         checkSameSize(operand, result);
-        Collective kind = Collective.EXCLUSIVE_SCAN;
-        return call(kind, Collective.NO_ROOT, reduction, operand, result, (schedule, source, into) -> {
-            MemorySegment own = schedule.temporaryCopy(source);
-            new Folds(schedule, reduction, own).scan(team);
-            if (self + 1 < team.size()) {
-                schedule.send(self + 1, own);
-            }
-            if (self > 0) {
-                schedule.receive(self - 1, into);
-            }
-        });
+        return call(Collective.EXCLUSIVE_SCAN, Pattern.EXCLUSIVE_SCAN, Collective.NO_ROOT, reduction, operand, result);
     }
 
     public Call reduceScatter(Reduction reduction, MemorySegment operand, @Nullable Blocks blocks, MemorySegment mine) {
-        Partition partition = Partition.ofSource(operand, blocks, team.size());
-        partition.checkOwn("destination", mine, self);
+        Call call = team.newCall();
+        call.out.divideSource(operand, blocks, members.size());
+        call.out.checkOwn("destination", mine, self);
         checkArrays(reduction, operand, mine);
-        long[] starts = new long[team.size() + 1];
-        for (int rank = 0; rank < team.size(); rank++) {
-            checkWhole(reduction, partition.bytes(rank));
-            starts[rank + 1] = starts[rank] + partition.bytes(rank);
+        for (int rank = blocks == null ? 0 : members.size() - 1; rank >= 0; rank--) {
+            checkWhole(reduction, call.out.bytes(rank));
         }
         Collective kind = blocks == null ? Collective.REDUCE_SCATTER : Collective.REDUCE_SCATTER_BLOCKS;
-        long signature = signature(kind, Collective.NO_ROOT, reduction);
-        return new Call(kind, signature, partition.extent(), operand, mine, (schedule, source, destination) -> {
-            MemorySegment own = schedule.temporary(starts[team.size()]);
-            for (int rank = 0; rank < team.size(); rank++) {
-                schedule.copy(partition.block(source, rank), own.asSlice(starts[rank], partition.bytes(rank)));
-            }
-            combineAll(schedule, reduction, own);
-            schedule.copy(own.asSlice(starts[self], destination.byteSize()), destination);
-        });
+        call.reduction = reduction;
+        // The source's blocks may overlap each other, and then a result must not land in one of them.
+        long distance = call.out.isAscending() ? -call.out.offset(self) : Call.NEVER_IN_PLACE;
+        return call.begin(kind, Pattern.REDUCE_SCATTER, signature(kind, Collective.NO_ROOT, reduction), call.out.extent())
+                .on(operand, mine, mine.byteSize(), distance);
     }
 
-    private Hosts tiers(Reduction reduction) {
-        return reduction instanceof Reduction.Predefined ? byHost : inOrder;
-    }
-
-    /** Memory that starts as the source and can be worked in. A user's reducer never sees the caller's buffers. */
-    private static MemorySegment workspace(
-            Schedule schedule, Reduction reduction, MemorySegment source, MemorySegment destination) {
-        if (reduction instanceof Reduction.Custom) {
-            return schedule.temporaryCopy(source);
-        }
-        schedule.copy(schedule.apart(source, destination, destination), destination);
-        return destination;
-    }
-
-    private static Call call(
-            Collective kind,
-            int root,
-            Reduction reduction,
-            MemorySegment operand,
-            MemorySegment result,
-            Call.Algorithm algorithm) {
-        checkWhole(reduction, operand.byteSize());
+    private Call call(
+            Collective kind, Pattern pattern, int root, Reduction reduction, MemorySegment operand, MemorySegment result) {
+        long bytes = operand.byteSize();
+        checkWhole(reduction, bytes);
         checkArrays(reduction, operand, result);
-        return new Call(kind, signature(kind, root, reduction), operand.byteSize(), operand, result, algorithm);
+        Call call = team.newCall().begin(kind, pattern, signature(kind, root, reduction), bytes);
+        call.root = root;
+        call.reduction = reduction;
+        return call.on(operand, result, bytes, 0);
     }
 
     private static long signature(Collective kind, int root, Reduction reduction) {
-        return switch (reduction) {
-            case Reduction.Predefined(Op op, DataType type) -> kind.signature(op, type, root);
-            case Reduction.Custom custom -> kind.signature(custom.elementBytes(), root);
-        };
+        return reduction instanceof Reduction.Predefined predefined
+                ? kind.signature(predefined.op(), predefined.type(), root)
+                : kind.signature(reduction.elementBytes(), root);
     }
 
     private static void checkArrays(Reduction reduction, MemorySegment operand, MemorySegment result) {

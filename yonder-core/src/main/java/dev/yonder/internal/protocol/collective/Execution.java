@@ -1,210 +1,260 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.data.Reducer;
-import dev.yonder.data.Reduction;
-import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.memory.Segments;
-import dev.yonder.internal.memory.reduce.Reductions;
-import dev.yonder.internal.protocol.collective.Schedule.Await;
-import dev.yonder.internal.protocol.collective.Schedule.Combine;
-import dev.yonder.internal.protocol.collective.Schedule.Copy;
-import dev.yonder.internal.protocol.collective.Schedule.Receive;
-import dev.yonder.internal.protocol.collective.Schedule.Send;
-import dev.yonder.internal.protocol.collective.Schedule.Step;
-import java.lang.foreign.MemorySegment;
-import java.util.List;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.message.Rendezvous;
+import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a schedule, on whichever thread drives progress. Once it is over, it touches no buffer. Under the engine lock. */
-final class Execution extends Operation {
-    /** Local work frees the engine lock this often. Every predefined element divides it. */
-    private static final long SLICE_BYTES = 1 << 20;
-
-    private final Pipeline pipeline;
+/**
+ * Runs a team's calls one after the other. A plain call is <em>attended</em>: its caller does the steps, with no lock. An async
+ * call's steps are done under the engine lock, by whichever thread drives progress. Methods are called under that lock unless
+ * they say otherwise. As a wait, this is over when the attended call can go on.
+ */
+final class Execution implements Wait {
     private final Engine engine;
-    private final List<Step> steps;
+    private final Sequence sequence;
     private final Transfers transfers;
-    private final boolean attended;
-    private int next;
-    private long stepBytesDone;
-    private boolean begun;
+    private final Interpreter interpreter;
+    private final Runnable resume = this::resume;
+
+    /** The async calls that are not over. The first is running. */
+    private final ArrayDeque<Call> line = new ArrayDeque<>(1);
+
+    private volatile boolean lineIsBusy;
+    private @Nullable Call attended;
+
+    /** The call whose steps are being done. */
+    private @Nullable Call running;
+
+    private boolean driving;
     private boolean paused;
-    private volatile @Nullable Runnable userWork;
+    private boolean closed;
 
-    /** A call is attended if its caller waits in {@link #attend}. */
-    Execution(Pipeline pipeline, Schedule schedule, boolean attended) {
-        this.pipeline = pipeline;
-        this.engine = pipeline.engine;
-        this.steps = schedule.finish();
-        this.transfers = new Transfers(pipeline, this);
-        this.attended = attended;
-        whenOver(() -> {
-            transfers.abandon();
-            schedule.release(failure() == null);
-        });
+    Execution(Engine engine, Rendezvous rendezvous, Members members, Sequence sequence, Scratch scratch, SlotPool pool) {
+        this.engine = engine;
+        this.sequence = sequence;
+        this.transfers = new Transfers(engine, rendezvous, members, sequence, this::drive);
+        this.interpreter = new Interpreter(engine, members, sequence, transfers, scratch, pool);
     }
 
-    void begin() {
-        if (!begun) {
-            begun = true;
-            advance();
+    void place(Hosts hosts) {
+        interpreter.place(hosts);
+    }
+
+    void enterAttended(Call call) {
+        refuseReducer(call);
+        sequence.enter(call);
+        attended = call;
+        if (running == null && line.isEmpty()) {
+            running = call;
         }
     }
 
-    /** Takes a parcel, if a receive waits for it. */
-    boolean offer(Parcel parcel) {
-        if (!transfers.awaits(parcel.source())) {
-            return false;
-        }
-        try {
-            transfers.accept(parcel);
-        } catch (IllegalStateException arenaClosed) {
-            giveUp(arenaClosed);
-        }
-        advance();
-        return true;
-    }
-
-    void advance() {
-        try {
-            while (!isOver() && !paused && next < steps.size() && perform(steps.get(next))) {
-                next++;
-            }
-        } catch (IllegalStateException arenaClosed) {
-            giveUp(arenaClosed);
-        }
-        if (next == steps.size() && !isOver()) {
-            pipeline.sequence.exit(this);
-            succeed();
+    /** Only a reducer can make a call while its own thread attends another. */
+    private void refuseReducer(Call call) {
+        if (attended != null) {
+            throw new IllegalStateException("a reducer must not communicate, but it called " + call.kind.call());
         }
     }
 
-    /** Tells whether the next step may follow. */
-    private boolean perform(Step step) {
-        return switch (step) {
-            case Send(int rank, MemorySegment data) -> {
-                transfers.send(pipeline.members.jobRank(rank), data);
-                yield true;
-            }
-            case Receive(int rank, MemorySegment into) -> {
-                transfers.receive(pipeline.members.jobRank(rank), into);
-                yield true;
-            }
-            case Await() -> transfers.isIdle();
-            case Copy copy -> transfers.isIdle() && copySlice(copy);
-            case Combine combine -> transfers.isIdle() && combineSlice(combine);
-        };
-    }
-
-    private boolean copySlice(Copy step) {
-        Segments.copyApart(step.from(), stepBytesDone, step.into(), stepBytesDone, sliceOf(step.into()));
-        return endSlice(step.into());
-    }
-
-    private boolean combineSlice(Combine step) {
-        return switch (step.reduction()) {
-            case Reduction.Predefined(var op, var type) -> {
-                long at = stepBytesDone;
-                Reductions.reduce(op, type, step.left(), at, step.right(), at, step.into(), at, sliceOf(step.into()));
-                yield endSlice(step.into());
-            }
-            case Reduction.Custom custom -> {
-                handOut(() -> runReducer(custom.reducer(), step));
-                yield false;
-            }
-        };
-    }
-
-    private long sliceOf(MemorySegment whole) {
-        return Math.min(SLICE_BYTES, whole.byteSize() - stepBytesDone);
-    }
-
-    private boolean endSlice(MemorySegment whole) {
-        stepBytesDone += sliceOf(whole);
-        if (stepBytesDone == whole.byteSize()) {
-            stepBytesDone = 0;
-            return true;
+    /** Does a call's steps until they are done or it has failed. With no lock. */
+    void attend(Call call) {
+        if (lineIsBusy) {
+            engine.waiting().await(this);
         }
-        paused = true;
-        engine.later(this::resume);
-        return false;
-    }
-
-    private void resume() {
-        paused = false;
-        advance();
-    }
-
-    private void handOut(Runnable work) {
-        paused = true;
-        if (attended) {
-            userWork = work;
-        } else {
-            Thread.ofVirtual().name("yonder-reducer-" + engine.rank()).start(work);
-        }
-    }
-
-    /** With no lock. The operands are temporaries, so the call can fail meanwhile and still free its buffers. */
-    private void runReducer(Reducer reducer, Combine step) {
-        try {
-            reducer.reduce(step.left(), step.right());
-        } catch (Throwable e) {
-            RuntimeException cause = e instanceof RuntimeException unchecked
-                    ? unchecked
-                    : new YonderException("a reducer threw " + e, e);
-            engine.run(() -> giveUp(cause));
+        if (call.isOver()) {
             return;
         }
-        engine.run(() -> {
-            if (engine.isRunning()) {
-                next++;
-                resume();
-            }
-        });
-    }
-
-    /** Waits for the end, with no lock, and runs the user's reducer when it is due. */
-    void attend() {
-        Wait workOrEnd = new Wait() {
-            @Override
-            public boolean isOver() {
-                return userWork != null || Execution.this.isOver();
-            }
-
-            @Override
-            public String describe() {
-                return Execution.this.describe();
-            }
-
-            @Override
-            public int awaitedRank() {
-                return Execution.this.awaitedRank();
-            }
-        };
-        while (!isOver()) {
-            engine.waiting().await(workOrEnd);
-            Runnable work = userWork;
-            userWork = null;
-            if (work != null) {
-                work.run();
-            }
+        interpreter.begin(call);
+        while (!interpreter.advance(call, true) && !call.isOver()) {
+            engine.waiting().await(this);
         }
     }
 
-    /** Fails the call for a cause of this rank's own, and on the other members too. */
-    void giveUp(RuntimeException cause) {
-        if (!isOver()) {
-            pipeline.sequence.giveUp(this, cause);
+    /** Ends the attended call. Nothing touches its buffers afterwards. */
+    void leave(Call call, @Nullable Throwable thrown) {
+        if (thrown == null) {
+            sequence.exit(call);
+            call.succeed();
+        } else if (!call.isOver()) {
+            sequence.giveUp(call, thrown);
+        }
+        attended = null;
+        if (line.isEmpty()) {
+            running = null;
+            interpreter.end(call.failure() == null);
+        }
+        if (closed) {
+            close();
+        } else if (interpreter.hasSlots()) {
+            // A rank that comes last to every call never waits. What it has packed must leave, and its peers be served.
+            engine.progress();
         }
     }
 
     @Override
-    void forEachAwaited(IntConsumer action) {
-        if (!isOver()) {
+    public boolean isOver() {
+        Call call = attended;
+        return call == null || call.isOver() || (!lineIsBusy && interpreter.canGoOn());
+    }
+
+    @Override
+    public void beforeSleep() {
+        if (!lineIsBusy) {
+            interpreter.askToBeWoken();
+        }
+    }
+
+    @Override
+    public String describe() {
+        return Objects.requireNonNull(attended).describe();
+    }
+
+    @Override
+    public int awaitedRank() {
+        return Objects.requireNonNull(attended).awaitedRank();
+    }
+
+    void enterUnattended(Call call) {
+        refuseReducer(call);
+        sequence.enter(call);
+        line.addLast(call);
+        lineIsBusy = true;
+        if (line.size() == 1) {
+            drive();
+        }
+    }
+
+    /** Takes the first async call as far as it can go. */
+    private void drive() {
+        Call call = line.peekFirst();
+        if (call == null || driving || paused) {
+            return;
+        }
+        driving = true;
+        try {
+            if (running == null) {
+                running = call;
+                interpreter.begin(call);
+            }
+            proceed(call);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            if (!call.isOver()) {
+                sequence.giveUp(call, e);
+            }
+        } finally {
+            driving = false;
+        }
+    }
+
+    private void proceed(Call call) {
+        while (!interpreter.advance(call, false)) {
+            if (call.isOver() || handOver(call)) {
+                return;
+            }
+            interpreter.askToBeWoken();
+            if (!interpreter.canGoOn()) {
+                return;
+            }
+        }
+        retire(call, true);
+        sequence.exit(call);
+        call.succeed();
+    }
+
+    /** Frees the lock after a slice of work, and gives a user's reducer a thread. Tells whether either was due. */
+    private boolean handOver(Call call) {
+        Runnable reducer = interpreter.takeReducer();
+        if (reducer != null) {
+            Thread.ofVirtual().name("yonder-reducer-" + engine.rank()).start(() -> runReducer(call, reducer));
+        } else if (interpreter.takeBreak()) {
+            engine.later(resume);
+        } else {
+            return false;
+        }
+        paused = true;
+        return true;
+    }
+
+    /** With no lock. The operands are temporaries, so the call can fail meanwhile and still free its buffers. */
+    private void runReducer(Call call, Runnable reducer) {
+        try {
+            reducer.run();
+        } catch (RuntimeException cause) {
+            engine.run(() -> {
+                if (!call.isOver()) {
+                    sequence.giveUp(call, cause);
+                }
+            });
+        }
+        engine.run(resume);
+    }
+
+    private void resume() {
+        paused = false;
+        if (engine.isRunning()) {
+            drive();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A call is its own identity.
+    private void retire(Call call, boolean succeeded) {
+        line.remove(call);
+        if (running == call) {
+            interpreter.end(succeeded);
+            running = line.isEmpty() ? attended : null;
+            if (!line.isEmpty()) {
+                engine.later(resume);
+            }
+        } else if (running == null && line.isEmpty()) {
+            running = attended;
+        }
+        // Partner of the load in attend: it hands the interpreter to the attending thread.
+        lineIsBusy = !line.isEmpty();
+    }
+
+    /** Lets go of what a call holds, as it fails. The caller of an attended one frees the rest when it leaves. */
+    @SuppressWarnings("ReferenceEquality") // A call is its own identity.
+    void abandon(Call call) {
+        if (running == call) {
+            transfers.abandon();
+        }
+        if (attended != call) {
+            retire(call, false);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A call is its own identity.
+    void forEachAwaited(Call call, IntConsumer action) {
+        if (running == call) {
             transfers.forEachAwaited(action);
+            interpreter.forAwaitedMate(action);
+        }
+    }
+
+    void arrive(Frame frame, boolean large) {
+        transfers.arrive(frame, large);
+    }
+
+    /** Hears that a mate has raised its flag. It may be an earlier flag than the one that is awaited by now. */
+    void wake() {
+        if (lineIsBusy) {
+            drive();
+        } else if (attended != null) {
+            interpreter.askToBeWoken();
+        }
+    }
+
+    /** Frees the slots, as soon as no thread is in them. */
+    void close() {
+        closed = true;
+        if (attended == null) {
+            interpreter.close();
         }
     }
 }

@@ -1,117 +1,204 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.data.Reduction;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.function.IntUnaryOperator;
-
 /**
- * The algorithms that reduce within a group. Each starts with this rank's operand in {@code own} and leaves its result
- * there. Lower indexes are always the left operands, and the brackets depend on the sizes alone.
+ * The algorithms that reduce within a group by messages. Each reads this rank's operand at one place and works at another,
+ * which may be the same. Except in the ring, lower indexes are the left operands. The brackets depend on the sizes alone.
  */
 final class Folds {
-    /** From this size on, an all-reduce is limited by bandwidth more than by the number of steps. */
+    /** From this size on, a reduction is limited by bandwidth more than by the number of steps. */
     private static final long LARGE_BYTES = 64 << 10;
 
+    /** Who gets the results once each rank has reduced its share. */
+    private enum Collector {
+        NOBODY,
+        FIRST,
+        ALL
+    }
+
     private final Schedule schedule;
-    private final Reduction reduction;
-    private final MemorySegment own;
-    private MemorySegment inbox = MemorySegment.NULL;
+    private final Rings rings;
+    private final Starts shares = new Starts();
+    private final Partition ringShares = new Partition();
 
-    Folds(Schedule schedule, Reduction reduction, MemorySegment own) {
+    Folds(Schedule schedule) {
         this.schedule = schedule;
-        this.reduction = reduction;
-        this.own = own;
+        this.rings = new Rings(schedule);
     }
 
-    /** Up a binomial tree to index 0. */
-    void reduce(Group group) {
-        for (int step = 1; step < group.span(group.self()); step *= 2) {
-            absorb(group.rank(group.self() + step), own, true);
-        }
-        if (group.self() > 0) {
-            schedule.send(group.rank(group.parent()), own);
-            schedule.await();
-        }
+    /** Halving has the ring's bandwidth in fewer steps, unless some ranks must pair up first. */
+    static boolean allReducesByRing(Group group, long bytes, boolean commutes) {
+        return commutes && group.pairs() > 0 && Rings.pays(group, bytes);
     }
 
-    /** Neighbours pair up until a power of two is left, which doubles or halves recursively. */
-    void allReduce(Group group) {
-        int size = Integer.highestOneBit(group.size());
-        int pairs = group.size() - size;
+    /** Up a binomial tree. Only index 0 writes at the result's place. */
+    void reduceByTree(Group group, long from, long into, long bytes) {
         int self = group.self();
-        boolean paired = self < 2 * pairs;
-        if (paired && self % 2 == 1) {
-            schedule.send(group.rank(self - 1), own);
+        long mark = schedule.temporary(self > 0 && group.span(self) > 1 ? bytes : 0);
+        long work = self == 0 ? into : mark;
+        long own = from;
+        for (int step = 1; step < group.span(self); step *= 2) {
+            own = absorbOneWay(group.rank(self + step), own, work, bytes, true);
+        }
+        if (self == 0) {
+            schedule.copy(own, into, bytes);
+        } else {
+            schedule.sendOneWay(group.rank(group.parent()), own, bytes);
             schedule.await();
-            schedule.receive(group.rank(self - 1), own);
+        }
+        schedule.release(mark);
+    }
+
+    /** Gives index 0 the result: by a tree, or by a reduce-scatter and a gather, in which it receives the data only twice. */
+    void reduce(Group group, long from, long work, long bytes, long unit) {
+        if (bytes < LARGE_BYTES || group.size() <= 2) {
+            reduceByTree(group, from, work, bytes);
+        } else if (isPairedAway(group)) {
+            schedule.sendOneWay(group.rank(group.self() - 1), from, bytes);
             schedule.await();
+        } else {
+            long own = isPaired(group) ? absorbOneWay(group.rank(group.self() + 1), from, work, bytes, true) : from;
+            halve(group, evenShares(group, bytes, unit), 1, 0, own, work, Collector.FIRST);
+        }
+    }
+
+    /** Neighbours pair up until a power of two is left, which doubles or halves recursively; or all form a ring. */
+    void allReduce(Group group, long from, long into, long bytes, long unit, boolean commutes) {
+        int self = group.self();
+        if (allReducesByRing(group, bytes, commutes)) {
+            ringShares.spread(bytes, group.size(), unit);
+            rings.reduceScatter(group, ringShares, 0, from, into + ringShares.offset(self));
+            rings.allGather(group, ringShares, 0, into);
             return;
         }
-        if (paired) {
-            absorb(group.rank(self + 1), own, true);
+        if (isPairedAway(group)) {
+            askPartner(group, from, bytes, into, bytes);
+            return;
         }
-        IntUnaryOperator ranks = index -> group.rank(index < pairs ? 2 * index : index + pairs);
-        Group core = new Group(size, paired ? self / 2 : self - pairs, ranks);
-        if (own.byteSize() >= LARGE_BYTES) {
-            halveAndDouble(core);
+        long own = isPaired(group) ? absorb(group.rank(self + 1), from, into, bytes, true) : from;
+        if (bytes >= LARGE_BYTES) {
+            halve(group, evenShares(group, bytes, unit), 1, 0, own, into, Collector.ALL);
         } else {
-            exchangeWhole(core);
+            exchangeWhole(group, own, into, bytes);
         }
-        if (paired) {
-            schedule.send(group.rank(self + 1), own);
-        }
-    }
-
-    private void exchangeWhole(Group core) {
-        for (int distance = 1; distance < core.size(); distance *= 2) {
-            int partner = core.rank(core.self() ^ distance);
-            schedule.send(partner, own);
-            absorb(partner, own, (core.self() & distance) == 0);
-        }
-    }
-
-    /** Rabenseifner's: each rank reduces ever less of the data, and the results then go the same way back. */
-    private void halveAndDouble(Group core) {
-        ArrayDeque<Split> splits = new ArrayDeque<>();
-        MemorySegment kept = own;
-        for (int distance = 1; distance < core.size(); distance *= 2) {
-            boolean lower = (core.self() & distance) == 0;
-            long half = Math.ceilDiv(kept.byteSize() / reduction.elementBytes(), 2) * reduction.elementBytes();
-            MemorySegment given = lower ? kept.asSlice(half) : kept.asSlice(0, half);
-            kept = lower ? kept.asSlice(0, half) : kept.asSlice(half);
-            int partner = core.rank(core.self() ^ distance);
-            schedule.send(partner, given);
-            absorb(partner, kept, lower);
-            splits.push(new Split(partner, kept, given));
-        }
-        for (Split split : splits) {
-            schedule.send(split.partner, split.kept);
-            schedule.receive(split.partner, split.given);
+        if (isPaired(group)) {
+            schedule.send(group.rank(self + 1), into, bytes);
             schedule.await();
         }
     }
 
-    private record Split(int partner, MemorySegment kept, MemorySegment given) {}
-
-    /** The inclusive scan of Hillis and Steele: each step doubles the number of ranks that a result covers. */
-    void scan(Group group) {
-        for (int distance = 1; distance < group.size(); distance *= 2) {
-            if (group.self() + distance < group.size()) {
-                schedule.send(group.rank(group.self() + distance), own);
-            }
-            if (group.self() >= distance) {
-                absorb(group.rank(group.self() - distance), own, false);
-            }
+    /**
+     * Reduces in place by halving, and leaves each rank only its own range. The starts are those of the core's members, in
+     * the order of {@link #coreAt}. The range of a pair's upper rank follows that of its lower.
+     */
+    void reduceScatter(Group group, long data, Starts starts, long ownAt, long ownBytes) {
+        long bytes = starts.at(group.coreSize());
+        if (isPairedAway(group)) {
+            askPartner(group, data, bytes, data + ownAt, ownBytes);
+            return;
+        }
+        if (isPaired(group)) {
+            absorb(group.rank(group.self() + 1), data, data, bytes, true);
+        }
+        halve(group, starts, 1, 0, data, data, Collector.NOBODY);
+        if (isPaired(group)) {
+            long end = starts.at(coreAt(group, group.coreSelf()) + 1);
+            schedule.send(group.rank(group.self() + 1), data + ownAt + ownBytes, end - ownAt - ownBytes);
+            schedule.await();
         }
     }
 
-    private void absorb(int rank, MemorySegment part, boolean ownIsLeft) {
-        if (inbox.byteSize() < part.byteSize()) {
-            inbox = schedule.temporary(part.byteSize());
+    /** The member of the core that halving leaves with the share at a position, and also the reverse. */
+    static int coreAt(Group group, int position) {
+        return group.coreSize() == 1 ? 0 : Integer.reverse(position) >>> Integer.numberOfLeadingZeros(group.coreSize() - 1);
+    }
+
+    private static boolean isPaired(Group group) {
+        return group.self() < 2 * group.pairs();
+    }
+
+    /** Whether this rank is the upper of a pair, which leaves the work to the lower. */
+    private static boolean isPairedAway(Group group) {
+        return isPaired(group) && group.self() % 2 == 1;
+    }
+
+    private void askPartner(Group group, long from, long bytes, long into, long resultBytes) {
+        schedule.send(group.rank(group.self() - 1), from, bytes);
+        // The partner answers only once it has the whole operand, so the two may share their place.
+        schedule.receive(group.rank(group.self() - 1), into, resultBytes);
+        schedule.await();
+    }
+
+    private Starts evenShares(Group group, long bytes, long unit) {
+        return shares.every(Math.ceilDiv(Math.ceilDiv(bytes, unit), group.coreSize()) * unit, bytes);
+    }
+
+    private void exchangeWhole(Group group, long from, long into, long bytes) {
+        int self = group.coreSelf();
+        long own = from;
+        for (int distance = 1; distance < group.coreSize(); distance *= 2) {
+            int partner = group.rank(group.indexOfCore(self ^ distance));
+            schedule.send(partner, own, bytes);
+            own = absorb(partner, own, into, bytes, (self & distance) == 0);
         }
-        MemorySegment received = inbox.asSlice(0, part.byteSize());
-        schedule.receive(rank, received);
-        schedule.combine(reduction, part, received, ownIsLeft);
+    }
+
+    /** Rabenseifner's: each rank reduces ever fewer of the shares from the first on, and results go the same way back. */
+    private void halve(Group group, Starts starts, int distance, int first, long from, long work, Collector collector) {
+        int half = group.coreSize() / distance / 2;
+        if (half == 0) {
+            return;
+        }
+        int self = group.coreSelf();
+        int partner = group.rank(group.indexOfCore(self ^ distance));
+        boolean lower = (self & distance) == 0;
+        int kept = lower ? first : first + half;
+        int given = lower ? first + half : first;
+        schedule.send(partner, from + starts.at(given), starts.bytes(given, half));
+        absorb(partner, from + starts.at(kept), work + starts.at(kept), starts.bytes(kept, half), lower);
+        halve(group, starts, 2 * distance, kept, work, work, collector);
+        boolean gathers = collector == Collector.FIRST && self < 2 * distance;
+        if (collector == Collector.ALL || (gathers && !lower)) {
+            schedule.send(partner, work + starts.at(kept), starts.bytes(kept, half));
+        }
+        if (collector == Collector.ALL || (gathers && lower)) {
+            schedule.receive(partner, work + starts.at(given), starts.bytes(given, half));
+        }
+        schedule.await();
+    }
+
+    /** The inclusive scan of Hillis and Steele, in which each step doubles the ranks covered. Gives the result's place. */
+    long scan(Group group, long from, long work, long bytes) {
+        int self = group.self();
+        long own = from;
+        for (int distance = 1; distance < group.size(); distance *= 2) {
+            if (self + distance < group.size()) {
+                schedule.sendOneWay(group.rank(self + distance), own, bytes);
+            }
+            if (self >= distance) {
+                own = absorbOneWay(group.rank(self - distance), own, work, bytes, false);
+            }
+        }
+        schedule.await();
+        return own;
+    }
+
+    /** Combines another rank's operand with this rank's, and gives the result's place. */
+    private long absorb(int rank, long own, long into, long bytes, boolean ownIsLeft) {
+        long inbox = schedule.temporary(bytes);
+        schedule.receive(rank, inbox, bytes);
+        return combine(inbox, own, into, bytes, ownIsLeft);
+    }
+
+    private long absorbOneWay(int rank, long own, long into, long bytes, boolean ownIsLeft) {
+        long inbox = schedule.temporary(bytes);
+        schedule.receiveOneWay(rank, inbox, bytes);
+        return combine(inbox, own, into, bytes, ownIsLeft);
+    }
+
+    private long combine(long inbox, long own, long into, long bytes, boolean ownIsLeft) {
+        schedule.await();
+        schedule.combine(ownIsLeft ? own : inbox, ownIsLeft ? inbox : own, into, bytes);
+        schedule.release(inbox);
+        return into;
     }
 }

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 
 /**
  * Which members of a team share a host. Hosts are numbered from 0 in the order of their lowest ranks, which lead them.
@@ -87,34 +86,33 @@ public final class Hosts {
         return isLayered() ? starts[host] : host == count ? size : host;
     }
 
-    /** The members on this rank's host. Index 0 is the root if it is among them, or else the lowest. */
-    Group neighbours(int self, int root) {
-        int host = hostOf(self);
-        int first = start(host);
-        Group group = new Group(start(host + 1) - first, placeOf(self) - first, index -> rankAt(first + index));
-        return host == hostOf(root) ? group.from(placeOf(root) - first) : group;
+    /** The members on a rank's host, in rank order. The first leads them. */
+    Group mates(int self) {
+        int first = start(hostOf(self));
+        return new Group(start(hostOf(self) + 1) - first, mateOf(self), index -> rankAt(first + index));
     }
 
-    /** The first of each host's {@link #neighbours}, from the root's host on. For a rank that is one of them. */
-    Group leaders(int self, int root) {
-        int rootHost = hostOf(root);
-        return new Group(count, hostOf(self), host -> host == rootHost ? root : rankAt(start(host))).from(rootHost);
+    /** A rank's index among the members on its host. */
+    int mateOf(int rank) {
+        return placeOf(rank) - start(hostOf(rank));
+    }
+
+    /** The leaders of the hosts. The group's own index is that of the rank's host. */
+    Group leaders(int self) {
+        return new Group(count, hostOf(self), host -> rankAt(start(host)));
     }
 
     private int placeOf(int rank) {
         return isLayered() ? Arrays.binarySearch(order, starts[hostOf[rank]], starts[hostOf[rank] + 1], rank) : rank;
     }
 
-    /**
-     * The two tiers that algorithms work in. On one host there is no network to spare, so each member leads itself and
-     * the upper tier does all the work.
-     */
-    Hosts tiers() {
-        return isLayered() ? this : separate(size);
-    }
-
     /** Whether each host's members are consecutive ranks. */
     boolean keepsOrder() {
-        return IntStream.range(0, order.length).allMatch(place -> order[place] == place);
+        for (int place = 0; place < order.length; place++) {
+            if (order[place] != place) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -4,129 +4,50 @@ import static dev.yonder.internal.protocol.collective.Call.UNUSED;
 
 import dev.yonder.data.Blocks;
 import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.collective.Call.Pattern;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A team's calls that move data unchanged: checks their arguments and chooses their algorithms. No blocks mean equal ones. */
+/** Checks the arguments of a team's calls that move data unchanged. No blocks mean equal ones. */
 public final class Movements {
-    /** Larger blocks go straight between the root and each rank, since passing them on costs more than it saves. */
-    private static final long LARGEST_RELAYED_BYTES = 4 << 10;
-
+    private final Collectives team;
     private final Members members;
-    private final Hosts tiers;
-    private final Group team;
     private final int self;
     private final int size;
 
-    Movements(Members members, Hosts hosts) {
+    Movements(Collectives team, Members members) {
+        this.team = team;
         this.members = members;
-        this.tiers = hosts.tiers();
         this.self = members.rank();
         this.size = members.size();
-        this.team = new Group(size, self, rank -> rank);
     }
 
     public Call broadcast(int root, MemorySegment data) {
-        Collective kind = Collective.BROADCAST;
-        boolean isRoot = self == root;
-        return new Call(
-                kind,
-                signature(kind, root),
-                data.byteSize(),
-                isRoot ? data : UNUSED,
-                isRoot ? UNUSED : data,
-                (schedule, source, destination) -> {
-                    Group neighbours = tiers.neighbours(self, root);
-                    if (neighbours.self() == 0) {
-                        Trees.broadcast(schedule, tiers.leaders(self, root), isRoot ? source : destination);
-                    }
-                    Trees.broadcast(schedule, neighbours, isRoot ? source : destination);
-                });
+        return rooted(Collective.BROADCAST, Pattern.BROADCAST, root, data.byteSize())
+                .on(self == root ? data : UNUSED, self == root ? UNUSED : data, data.byteSize(), 0);
     }
 
     public Call gather(int root, MemorySegment mine, MemorySegment all, @Nullable Blocks blocks) {
         Collective kind = blocks == null ? Collective.GATHER : Collective.GATHER_BLOCKS;
-        long signature = signature(kind, root);
-        long extent = blocks == null ? mine.byteSize() : 0;
-        boolean relayed = blocks == null && extent <= LARGEST_RELAYED_BYTES;
+        Call call = rooted(kind, Pattern.GATHER, root, blocks == null ? mine.byteSize() : 0);
         if (self != root) {
-            return new Call(kind, signature, extent, mine, UNUSED, (schedule, source, _) -> {
-                if (relayed) {
-                    relayUp(schedule, root, source);
-                } else {
-                    schedule.send(root, source);
-                }
-            });
+            call.in.repeat(mine.byteSize(), size);
+            return call.on(mine, UNUSED, mine.byteSize(), 0);
         }
-        Partition partition = Partition.ofDestination(all, blocks, size);
-        partition.checkOwn("source", mine, self);
-        return new Call(kind, signature, extent, mine, all, (schedule, source, destination) -> {
-            if (relayed) {
-                rotate(schedule, relayUp(schedule, root, source), destination, (size - root) * extent);
-                return;
-            }
-            MemorySegment own = partition.block(destination, self);
-            schedule.copy(schedule.apart(source, own, own), own);
-            for (int step = 1; step < size; step++) {
-                schedule.receive(team.rank(self + step), partition.block(destination, team.rank(self + step)));
-            }
-        });
-    }
-
-    /** Gives the blocks of this rank's subtree, from its own on. */
-    private MemorySegment relayUp(Schedule schedule, int root, MemorySegment own) {
-        Group group = team.from(root);
-        long bytes = own.byteSize();
-        MemorySegment subtree = schedule.temporary(bytes * group.span(group.self()));
-        schedule.copy(own, subtree.asSlice(0, bytes));
-        Trees.gather(schedule, group, subtree, index -> index * bytes);
-        return subtree;
+        call.in.divideDestination(all, blocks, size);
+        call.in.checkOwn("source", mine, self);
+        return call.on(mine, all, mine.byteSize(), call.in.offset(self));
     }
 
     public Call scatter(int root, MemorySegment all, @Nullable Blocks blocks, MemorySegment mine) {
         Collective kind = blocks == null ? Collective.SCATTER : Collective.SCATTER_BLOCKS;
-        long signature = signature(kind, root);
-        long extent = blocks == null ? mine.byteSize() : 0;
-        boolean relayed = blocks == null && extent <= LARGEST_RELAYED_BYTES;
+        Call call = rooted(kind, Pattern.SCATTER, root, blocks == null ? mine.byteSize() : 0);
         if (self != root) {
-            return new Call(kind, signature, extent, UNUSED, mine, (schedule, _, destination) -> {
-                if (relayed) {
-                    relayDown(schedule, root, UNUSED, destination);
-                } else {
-                    schedule.receive(root, destination);
-                }
-            });
+            return call.on(UNUSED, mine, mine.byteSize(), 0);
         }
-        Partition partition = Partition.ofSource(all, blocks, size);
-        partition.checkOwn("destination", mine, self);
-        return new Call(kind, signature, extent, all, mine, (schedule, source, destination) -> {
-            if (relayed) {
-                relayDown(schedule, root, source, destination);
-                return;
-            }
-            for (int step = 1; step < size; step++) {
-                schedule.send(team.rank(self + step), partition.block(source, team.rank(self + step)));
-            }
-            schedule.copy(schedule.apart(partition.block(source, self), destination, destination), destination);
-        });
-    }
-
-    private void relayDown(Schedule schedule, int root, MemorySegment all, MemorySegment own) {
-        Group group = team.from(root);
-        long bytes = own.byteSize();
-        MemorySegment subtree = schedule.temporary(bytes * group.span(group.self()));
-        if (self == root) {
-            rotate(schedule, all, subtree, root * bytes);
-        }
-        Trees.scatter(schedule, group, subtree, index -> index * bytes);
-        schedule.copy(subtree.asSlice(0, bytes), own);
-    }
-
-    /** Copies so that the byte at the cut comes first. */
-    static void rotate(Schedule schedule, MemorySegment from, MemorySegment into, long cut) {
-        long rest = from.byteSize() - cut;
-        schedule.copy(from.asSlice(cut), into.asSlice(0, rest));
-        schedule.copy(from.asSlice(0, cut), into.asSlice(rest));
+        call.out.divideSource(all, blocks, size);
+        call.out.checkOwn("destination", mine, self);
+        return call.on(all, mine, mine.byteSize(), -call.out.offset(self));
     }
 
     public Call allGather(MemorySegment mine, MemorySegment all, @Nullable Blocks blocks) {
@@ -134,64 +55,33 @@ public final class Movements {
     }
 
     Call allGather(Collective kind, MemorySegment mine, MemorySegment all, @Nullable Blocks blocks) {
-        Partition partition = Partition.ofDestination(all, blocks, size);
-        partition.checkOwn("source", mine, self);
-        return new Call(
-                kind,
-                kind.signature(),
-                partition.extent(),
-                mine,
-                all,
-                (schedule, source, destination) -> allGather(schedule, source, destination, partition));
-    }
-
-    /** Works on the blocks packed in the order by host, which is the destination itself if it is laid out so. */
-    private void allGather(Schedule schedule, MemorySegment source, MemorySegment destination, Partition partition) {
-        long[] starts = new long[size + 1];
-        boolean direct = true;
-        for (int place = 0; place < size; place++) {
-            direct &= partition.offset(tiers.rankAt(place)) == starts[place];
-            starts[place + 1] = starts[place] + partition.bytes(tiers.rankAt(place));
-        }
-        MemorySegment packed = direct ? destination.asSlice(0, starts[size]) : schedule.temporary(starts[size]);
-        Group neighbours = tiers.neighbours(self, 0);
-        int first = tiers.start(tiers.hostOf(self));
-        MemorySegment fromOwn = packed.asSlice(starts[first + neighbours.self()]);
-        MemorySegment own = fromOwn.asSlice(0, source.byteSize());
-        schedule.copy(schedule.apart(source, own, own), own);
-        Trees.gather(schedule, neighbours, fromOwn, index -> starts[first + index]);
-        if (neighbours.self() == 0) {
-            Trees.allGather(schedule, tiers.leaders(self, 0), packed, host -> starts[tiers.start(host)]);
-        }
-        Trees.broadcast(schedule, neighbours, packed);
-        for (int place = 0; place < size && !direct; place++) {
-            MemorySegment block = partition.block(destination, tiers.rankAt(place));
-            schedule.copy(packed.asSlice(starts[place], block.byteSize()), block);
-        }
+        Call call = team.newCall();
+        call.in.divideDestination(all, blocks, size);
+        call.in.checkOwn("source", mine, self);
+        return call.begin(kind, Pattern.ALL_GATHER, kind.signature(), call.in.extent())
+                .on(mine, all, mine.byteSize(), call.in.offset(self));
     }
 
     public Call allToAll(
             MemorySegment outgoing, @Nullable Blocks outBlocks, MemorySegment incoming, @Nullable Blocks inBlocks) {
-        Partition out = Partition.ofSource(outgoing, outBlocks, size);
-        Partition in = Partition.ofDestination(incoming, inBlocks, size);
-        if (out.bytes(self) != in.bytes(self)) {
-            throw new IllegalArgumentException("block " + self + " has " + out.bytes(self)
-                    + " bytes in the source, but " + in.bytes(self) + " in the destination");
+        Call call = team.newCall();
+        call.out.divideSource(outgoing, outBlocks, size);
+        call.in.divideDestination(incoming, inBlocks, size);
+        long own = call.out.bytes(self);
+        if (own != call.in.bytes(self)) {
+            throw new IllegalArgumentException("block " + self + " has " + own + " bytes in the source, but "
+                    + call.in.bytes(self) + " in the destination");
         }
         boolean equal = outBlocks == null && inBlocks == null;
         Collective kind = equal ? Collective.ALL_TO_ALL : Collective.ALL_TO_ALL_BLOCKS;
-        long extent = equal ? out.extent() : 0;
-        return new Call(kind, kind.signature(), extent, outgoing, incoming, (schedule, source, destination) -> {
-            if (equal && AllToAll.isWorthRelaying(size, extent)) {
-                AllToAll.relayed(schedule, team, source, destination);
-            } else {
-                AllToAll.direct(schedule, team, schedule.apart(source, destination, UNUSED), out, destination, in);
-            }
-        });
+        return call.begin(kind, Pattern.ALL_TO_ALL, kind.signature(), equal ? own : 0)
+                .on(outgoing, incoming, own, equal ? 0 : Call.NEVER_IN_PLACE);
     }
 
-    private long signature(Collective kind, int root) {
+    private Call rooted(Collective kind, Pattern pattern, int root, long extent) {
         members.jobRank(root);
-        return kind.signature(null, null, root);
+        Call call = team.newCall().begin(kind, pattern, kind.signature(null, null, root), extent);
+        call.root = root;
+        return call;
     }
 }

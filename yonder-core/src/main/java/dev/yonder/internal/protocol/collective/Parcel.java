@@ -1,52 +1,38 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.internal.channel.Frame;
-import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One transfer of a schedule, as it arrives. Its header words are the team's context and the call's number, signature and
- * extent. A SMALL frame then has the payload, and a LARGE one an offer.
- *
- * @param source the sender's job rank
- */
-record Parcel(
-        int source,
-        long number,
-        long signature,
-        long extent,
-        MemorySegment payload,
-        @Nullable Descriptor offered) {
-    static final int SMALL = FrameTable.COLLECTIVE + 3;
-    static final int LARGE = FrameTable.COLLECTIVE + 4;
-    static final int WORDS = 4;
+/** A transfer that came before its receive, or a receive that waits for its transfer. The objects are used again. */
+final class Parcel {
+    /** The sender's job rank. */
+    int source;
 
-    /** A view that is valid as long as the frame is. */
-    static Parcel read(Frame frame, boolean large) {
-        return new Parcel(
-                frame.source(),
-                frame.word(1),
-                frame.word(2),
-                frame.word(3),
-                frame.memory().asSlice(frame.payloadOffset(), frame.payloadBytes()),
-                large ? Descriptor.read(frame, WORDS) : null);
-    }
+    long bytes;
 
-    /** A copy that outlasts the frame. */
-    Parcel kept() {
-        return new Parcel(
-                source,
-                number,
-                signature,
-                extent,
-                Loan.onHeap(payload.byteSize()).copyFrom(payload),
-                offered);
-    }
+    /** The place of a receive. */
+    MemorySegment into = Call.UNUSED;
 
-    long bytes() {
-        return offered != null ? offered.bytes() : payload.byteSize();
+    long offset;
+
+    /** The call of an early transfer, and its payload or the offer of it. */
+    long number;
+
+    long signature;
+    long extent;
+    MemorySegment payload = Call.UNUSED;
+
+    @Nullable
+    Descriptor offered;
+
+    @Nullable
+    Parcel next;
+
+    void makeRoom(int payloadBytes) {
+        if (payload.byteSize() < payloadBytes) {
+            payload = Loan.onHeap(Long.highestOneBit(2L * payloadBytes - 1));
+        }
     }
 }

@@ -6,44 +6,83 @@ import java.util.Comparator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A buffer's division into one block for each member: by the caller's blocks, or else in equal parts. */
+/**
+ * A buffer's division into one block for each member: by the caller's blocks, or else in equal parts. It can be cut further,
+ * every block into the same number of pieces, so that a batch works on one piece of each. The object is used again.
+ */
 final class Partition {
-    private final @Nullable Blocks blocks;
-    private final long equalBytes;
-
-    private Partition(@Nullable Blocks blocks, long equalBytes) {
-        this.blocks = blocks;
-        this.equalBytes = equalBytes;
-    }
+    private @Nullable Blocks blocks;
+    private int size;
+    private long largest;
+    private long total;
+    private long pieces;
+    private long unit;
 
     /** Checks that the blocks fit the team and a buffer that is read. */
-    static Partition ofSource(MemorySegment buffer, @Nullable Blocks blocks, int size) {
-        return of("source", buffer, blocks, size);
+    void divideSource(MemorySegment buffer, @Nullable Blocks given, int members) {
+        divide("source", buffer, given, members);
     }
 
     /** Checks that the blocks fit the team and a buffer that is written, and do not overlap. */
-    static Partition ofDestination(MemorySegment buffer, @Nullable Blocks blocks, int size) {
-        Partition partition = of("destination", buffer, blocks, size);
-        if (blocks != null) {
-            checkApart(blocks);
+    void divideDestination(MemorySegment buffer, @Nullable Blocks given, int members) {
+        divide("destination", buffer, given, members);
+        if (given != null && !isAscending()) {
+            checkApart(given);
         }
-        return partition;
     }
 
-    private static Partition of(String role, MemorySegment buffer, @Nullable Blocks blocks, int size) {
-        if (blocks == null && buffer.byteSize() % size != 0) {
-            throw new IllegalArgumentException(
-                    "the " + role + "'s " + buffer.byteSize() + " bytes do not make " + size + " equal blocks");
+    private void divide(String role, MemorySegment buffer, @Nullable Blocks given, int members) {
+        if (given != null) {
+            list(role, buffer, given, members);
+            return;
         }
-        if (blocks != null && blocks.count() != size) {
+        repeat(buffer.byteSize() / members, members);
+        if (total != buffer.byteSize()) {
             throw new IllegalArgumentException(
-                    "the " + role + " has " + blocks.count() + " blocks, but the team has " + size + " members");
+                    "the " + role + "'s " + buffer.byteSize() + " bytes do not make " + members + " equal blocks");
         }
-        if (blocks != null && blocks.extent() > buffer.byteSize()) {
+    }
+
+    private void list(String role, MemorySegment buffer, Blocks given, int members) {
+        if (given.count() != members) {
+            throw new IllegalArgumentException(
+                    "the " + role + " has " + given.count() + " blocks, but the team has " + members + " members");
+        }
+        if (given.extent() > buffer.byteSize()) {
             throw new IndexOutOfBoundsException(
-                    "the blocks need " + blocks.extent() + " bytes, but the " + role + " has " + buffer.byteSize());
+                    "the blocks need " + given.extent() + " bytes, but the " + role + " has " + buffer.byteSize());
         }
-        return new Partition(blocks, buffer.byteSize() / size);
+        repeat(0, members);
+        blocks = given;
+        for (int rank = 0; rank < members; rank++) {
+            largest = Math.max(largest, given.bytes(rank));
+            total += given.bytes(rank);
+        }
+    }
+
+    /** Makes blocks of one size. */
+    void repeat(long blockBytes, int members) {
+        blocks = null;
+        size = members;
+        largest = blockBytes;
+        total = blockBytes * members;
+        pieces = 1;
+    }
+
+    /** Makes blocks of whole units, as even as can be. The last ones may be short or empty. */
+    void spread(long bytes, int members, long blockUnit) {
+        repeat(Math.ceilDiv(Math.ceilDiv(bytes, blockUnit), members) * blockUnit, members);
+        total = bytes;
+    }
+
+    /** Whether each block ends before the next begins. */
+    boolean isAscending() {
+        for (int rank = 1; blocks != null && rank < blocks.count(); rank++) {
+            if (blocks.offset(rank - 1) + blocks.bytes(rank - 1) > blocks.offset(rank)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static void checkApart(Blocks blocks) {
@@ -61,16 +100,76 @@ final class Partition {
         }
     }
 
+    /** Whether the caller gave no blocks. */
+    boolean isEqual() {
+        return blocks == null;
+    }
+
+    long total() {
+        return total;
+    }
+
+    long largest() {
+        return largest;
+    }
+
     long bytes(int rank) {
-        return blocks == null ? equalBytes : blocks.bytes(rank);
+        return blocks == null ? Math.min(largest, total - offset(rank)) : blocks.bytes(rank);
     }
 
+    /** An empty block of the caller's may be said to lie anywhere, so it is put at 0. */
     long offset(int rank) {
-        return blocks == null ? equalBytes * rank : blocks.offset(rank);
+        if (blocks == null) {
+            return Math.min(largest * rank, total);
+        }
+        return blocks.bytes(rank) == 0 ? 0 : blocks.offset(rank);
     }
 
-    MemorySegment block(MemorySegment buffer, int rank) {
-        return buffer.asSlice(bytes(rank) == 0 ? 0 : offset(rank), bytes(rank));
+    /** Cuts the blocks so that one piece of each passes a limit by less than a unit for each block. */
+    void cut(long limit, long pieceUnit) {
+        pieces = total <= limit ? 1 : Math.ceilDiv(total, limit);
+        unit = pieceUnit;
+    }
+
+    /** Cuts the blocks so that no piece passes a limit by a unit. */
+    void cutLargest(long limit, long pieceUnit) {
+        pieces = largest <= limit ? 1 : Math.ceilDiv(largest, limit);
+        unit = pieceUnit;
+    }
+
+    long pieces() {
+        return pieces;
+    }
+
+    private long stride(long blockBytes) {
+        return pieces == 1 ? blockBytes : Math.ceilDiv(blockBytes, pieces * unit) * unit;
+    }
+
+    long largestPiece() {
+        return stride(largest);
+    }
+
+    /** Where a piece begins in its block. */
+    long pieceStart(int rank, long piece) {
+        return piece == 0 ? 0 : Math.min(piece * stride(bytes(rank)), bytes(rank));
+    }
+
+    /** Where a piece begins in the buffer. */
+    long pieceOffset(int rank, long piece) {
+        return offset(rank) + pieceStart(rank, piece);
+    }
+
+    long pieceBytes(int rank, long piece) {
+        return pieces == 1 ? bytes(rank) : pieceStart(rank, piece + 1) - pieceStart(rank, piece);
+    }
+
+    /** The size of one piece of every block. */
+    long batchBytes(long piece) {
+        long bytes = 0;
+        for (int rank = 0; rank < size; rank++) {
+            bytes += pieceBytes(rank, piece);
+        }
+        return bytes;
     }
 
     /** Refuses a buffer for this rank's own block that has another size. */
@@ -84,10 +183,10 @@ final class Partition {
     /** The {@link Call#extent} of a call in which all ranks must give the same sizes. */
     long extent() {
         if (blocks == null) {
-            return equalBytes;
+            return largest;
         }
         long digest = 0;
-        for (int rank = 0; rank < blocks.count(); rank++) {
+        for (int rank = 0; rank < size; rank++) {
             digest = Digests.add(digest, blocks.bytes(rank));
         }
         return digest | Long.MIN_VALUE;

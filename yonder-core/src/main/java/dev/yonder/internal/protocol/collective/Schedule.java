@@ -1,129 +1,204 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.data.Reduction;
-import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.protocol.collective.Step.Action;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
- * One rank's steps in one call, which an algorithm writes and an {@link Execution} follows. Sends and receives only start;
- * every other step first waits for all that has started. Transfers between two ranks are matched in order.
+ * One rank's steps in one batch of a call, which an algorithm writes and the {@link Execution} follows. Large data takes many
+ * batches, so neither the steps nor the temporaries grow with it. Sends and receives only start, until an {@link #await} or
+ * the batch's end. Transfers between two ranks are matched in order.
+ *
+ * <p>Steps name memory by a <em>place</em>: one of the buffers below, plus an offset.
  */
 final class Schedule {
-    private static final int SENDS = 1;
-    private static final int RECEIVES = 2;
+    private static final int BUFFER_SHIFT = 56;
 
-    private final Scratch scratch;
-    private final List<Step> steps = new ArrayList<>();
-    private final List<Loan> borrowed = new ArrayList<>();
-    private final Map<Integer, Integer> directions = new LinkedHashMap<>();
+    static final long SOURCE = 0;
+    static final long DESTINATION = 1L << BUFFER_SHIFT;
+    static final long SCRATCH = 2L << BUFFER_SHIFT;
+    static final long SLOTS = 3L << BUFFER_SHIFT;
+    /** The caller's source, in a call whose {@link #SOURCE} is a copy of it. */
+    static final long ORIGINAL = 4L << BUFFER_SHIFT;
 
-    Schedule(Scratch scratch) {
-        this.scratch = scratch;
+    static final int BUFFERS = 5;
+
+    /** The most data that a batch keeps in one temporary. */
+    static final long SEGMENT_BYTES = 2L << 20;
+
+    private static final int TEMPORARY_ALIGNMENT = 16;
+    private static final int MOST_KEPT_STEPS = 512;
+    private static final Step[] NO_STEPS = {};
+
+    private final long eagerBytes;
+    private Step[] steps = NO_STEPS;
+    private int size;
+    private long scratchInUse;
+    private long scratchBytes;
+    private boolean transfersOpen;
+    private boolean usesReducer;
+
+    Schedule(long eagerBytes) {
+        this.eagerBytes = eagerBytes;
     }
 
-    sealed interface Step {}
-
-    record Send(int rank, MemorySegment data) implements Step {}
-
-    record Receive(int rank, MemorySegment into) implements Step {}
-
-    record Await() implements Step {}
-
-    record Copy(MemorySegment from, MemorySegment into) implements Step {}
-
-    /** Sets one of the operands to the result. The user's code always sets the right one. */
-    record Combine(Reduction reduction, MemorySegment left, MemorySegment right, MemorySegment into) implements Step {}
-
-    void send(int rank, MemorySegment data) {
-        directions.merge(rank, SENDS, (old, added) -> old | added);
-        steps.add(new Send(rank, data));
+    static int buffer(long place) {
+        return (int) (place >>> BUFFER_SHIFT);
     }
 
-    void receive(int rank, MemorySegment into) {
-        directions.merge(rank, RECEIVES, (old, added) -> old | added);
-        steps.add(new Receive(rank, into));
+    static long offset(long place) {
+        return place & (1L << BUFFER_SHIFT) - 1;
     }
 
-    void await() {
-        steps.add(new Await());
+    /** Starts a batch. Its temporaries take the room of the last one's. */
+    void clear(boolean withReducer) {
+        size = 0;
+        scratchInUse = 0;
+        scratchBytes = 0;
+        transfersOpen = false;
+        usesReducer = withReducer;
     }
 
-    /** Copies between equal sizes, which are the same memory or do not overlap. */
-    void copy(MemorySegment from, MemorySegment into) {
-        if (from.byteSize() > 0 && !isSame(from, into)) {
-            steps.add(new Copy(from, into));
+    /** Frees the steps of a call that had unusually many. */
+    void trim() {
+        if (steps.length > MOST_KEPT_STEPS) {
+            steps = NO_STEPS;
         }
     }
 
-    /** Combines what was received, which may be spoiled, into this rank's own operand. */
-    void combine(Reduction reduction, MemorySegment own, MemorySegment received, boolean ownIsLeft) {
-        if (own.byteSize() == 0) {
-            await();
-        } else if (!ownIsLeft) {
-            steps.add(new Combine(reduction, received, own, own));
-        } else if (reduction instanceof Reduction.Predefined) {
-            steps.add(new Combine(reduction, own, received, own));
-        } else {
-            steps.add(new Combine(reduction, own, received, received));
-            copy(received, own);
+    int size() {
+        return size;
+    }
+
+    Step step(int index) {
+        return steps[index];
+    }
+
+    /** The room that the batch's temporaries need. */
+    long scratchBytes() {
+        return scratchBytes;
+    }
+
+    private Step add(Action action, long from, long into, long bytes) {
+        if (size == steps.length) {
+            grow();
+        }
+        Step step = steps[size++];
+        step.action = action;
+        step.from = from;
+        step.into = into;
+        step.bytes = bytes;
+        return step;
+    }
+
+    private void grow() {
+        steps = Arrays.copyOf(steps, Math.max(8, 2 * size));
+        for (int i = size; i < steps.length; i++) {
+            steps[i] = new Step();
         }
     }
 
-    /** Memory of any content that lasts as long as the call. */
-    MemorySegment temporary(long bytes) {
-        Loan loan = scratch.take(bytes);
-        borrowed.add(loan);
-        return loan.memory().asSlice(0, bytes);
+    /** Sends to a member that cannot run ahead of this rank, since it needs this rank's data in turn. */
+    void send(int rank, long from, long bytes) {
+        add(Action.SEND, from, SCRATCH, bytes).peer = rank;
+        transfersOpen = true;
     }
 
-    MemorySegment temporaryCopy(MemorySegment source) {
-        MemorySegment copy = temporary(source.byteSize());
-        copy(source, copy);
-        return copy;
-    }
-
-    /** The source, or a copy if writing the destination could spoil it. It may be exactly its own place in there. */
-    MemorySegment apart(MemorySegment source, MemorySegment destination, MemorySegment ownPlace) {
-        return overlap(source, destination) && !isSame(source, ownPlace) ? temporaryCopy(source) : source;
-    }
-
-    static boolean overlap(MemorySegment one, MemorySegment other) {
-        return one.asOverlappingSlice(other).isPresent();
-    }
-
-    static boolean isSame(MemorySegment one, MemorySegment other) {
-        return one.address() == other.address() && one.byteSize() == other.byteSize() && overlap(one, other);
+    void receive(int rank, long into, long bytes) {
+        add(Action.RECEIVE, SCRATCH, into, bytes).peer = rank;
+        transfersOpen = true;
     }
 
     /**
-     * Gives the steps. Where data flows one way only, the receiver greets the sender as it enters, and the sender ends only
-     * once greeted. So no rank runs more than a call ahead of those it sends to, and none sends to a rank in another call
-     * unawares.
+     * Sends where data flows one way only. The send ends once the receiver has greeted this rank, or has fetched a large
+     * payload. So no rank runs ahead of those it sends to, and none sends to a rank in another call unawares.
      */
-    List<Step> finish() {
-        List<Step> all = new ArrayList<>(steps.size() + directions.size() + 1);
-        directions.forEach((rank, direction) -> {
-            if (direction == RECEIVES) {
-                all.add(new Send(rank, MemorySegment.NULL));
-            }
-        });
-        all.addAll(steps);
-        directions.forEach((rank, direction) -> {
-            if (direction == SENDS) {
-                all.add(new Receive(rank, MemorySegment.NULL));
-            }
-        });
-        all.add(new Await());
-        return all;
+    void sendOneWay(int rank, long from, long bytes) {
+        send(rank, from, bytes);
+        if (bytes <= eagerBytes) {
+            receive(rank, SCRATCH, 0);
+        }
     }
 
-    /** Frees the temporaries. After a failure they are not used again, since a user's reducer may still be at work. */
-    void release(boolean succeeded) {
-        borrowed.forEach(succeeded ? scratch::giveBack : Loan::recall);
-        borrowed.clear();
+    void receiveOneWay(int rank, long into, long bytes) {
+        if (bytes <= eagerBytes) {
+            send(rank, SCRATCH, 0);
+        }
+        receive(rank, into, bytes);
+    }
+
+    /** Waits for all sends and receives so far. */
+    void await() {
+        if (transfersOpen) {
+            add(Action.AWAIT_TRANSFERS, SCRATCH, SCRATCH, 0);
+            transfersOpen = false;
+        }
+    }
+
+    void copy(long from, long into, long bytes) {
+        if (bytes > 0 && from != into) {
+            add(Action.COPY, from, into, bytes);
+        }
+    }
+
+    /** Makes so many copies of so many bytes each. A stride may be negative. */
+    void copy(long from, long fromStride, long into, long intoStride, long bytes, long count) {
+        if (fromStride == bytes && intoStride == bytes) {
+            copy(from, into, bytes * count);
+        } else if (bytes > 0 && count > 0) {
+            Step step = add(Action.COPY_STRIDED, from, into, bytes);
+            step.fromStride = fromStride;
+            step.intoStride = intoStride;
+            step.count = count;
+        }
+    }
+
+    /** Applies the call's reduction. The result may take the place of an operand. A user's reducer sees only copies. */
+    void combine(long left, long right, long into, long bytes) {
+        if (bytes == 0) {
+            return;
+        }
+        if (!usesReducer) {
+            add(Action.COMBINE, left, into, bytes).right = right;
+            return;
+        }
+        long lefts = temporary(bytes);
+        long rights = temporary(bytes);
+        copy(left, lefts, bytes);
+        copy(right, rights, bytes);
+        add(Action.APPLY, lefts, rights, bytes);
+        copy(rights, into, bytes);
+        release(lefts);
+    }
+
+    /** Raises this rank's flag in the slots. */
+    void post(long round) {
+        add(Action.POST, SCRATCH, SCRATCH, 0).round = round;
+    }
+
+    /** Waits for the flag of a member of this host, and checks that it is in the same call. */
+    void awaitMate(int mate, long round) {
+        Step step = add(Action.AWAIT_MATE, SCRATCH, SCRATCH, 0);
+        step.peer = mate;
+        step.round = round;
+    }
+
+    /** Runs the library's own code on a temporary. */
+    void run(Consumer<MemorySegment> task, long place, long bytes) {
+        add(Action.RUN, SCRATCH, place, bytes).task = task;
+    }
+
+    /** Memory of any content, which lasts until the batch's end or its {@link #release}. */
+    long temporary(long bytes) {
+        long place = SCRATCH + scratchInUse;
+        scratchInUse += (bytes + TEMPORARY_ALIGNMENT - 1) & -TEMPORARY_ALIGNMENT;
+        scratchBytes = Math.max(scratchBytes, scratchInUse);
+        return place;
+    }
+
+    /** Gives a temporary, and all that were taken after it, to later steps. No transfer may still use them. */
+    void release(long temporary) {
+        scratchInUse = offset(temporary);
     }
 }

@@ -9,7 +9,9 @@ import java.util.List;
  * a few large buffers are kept for as long as calls keep coming. Thread-safe.
  */
 final class Scratch {
-    private static final long LARGEST_ON_HEAP_BYTES = 16 << 10;
+    /** Sizes are rounded up to this, so that a spare serves calls whose sizes keep changing. */
+    private static final long GRAIN_BYTES = 256 << 10;
+
     private static final int MOST_SPARES = 4;
     private static final int IDLE_INSPECTIONS = 10;
 
@@ -17,29 +19,21 @@ final class Scratch {
     private int idleFor;
 
     Loan take(long bytes) {
-        if (bytes <= LARGEST_ON_HEAP_BYTES) {
-            return Loan.allocate(bytes);
-        }
         synchronized (this) {
             for (int i = 0; i < spares.size(); i++) {
-                if (spares.get(i).bytes() >= bytes && spares.get(i).bytes() / 2 < bytes) {
+                if (spares.get(i).bytes() >= bytes) {
                     return spares.remove(i);
                 }
             }
         }
-        return Loan.allocateNative(bytes);
+        return Loan.allocateNative(Math.ceilDiv(bytes, GRAIN_BYTES) * GRAIN_BYTES);
     }
 
-    void giveBack(Loan loan) {
-        if (loan.bytes() <= LARGEST_ON_HEAP_BYTES) {
-            return;
-        }
-        synchronized (this) {
-            idleFor = 0;
-            spares.add(loan);
-            if (spares.size() > MOST_SPARES) {
-                spares.removeFirst().recall();
-            }
+    synchronized void giveBack(Loan loan) {
+        idleFor = 0;
+        spares.add(loan);
+        if (spares.size() > MOST_SPARES) {
+            spares.removeFirst().recall();
         }
     }
 

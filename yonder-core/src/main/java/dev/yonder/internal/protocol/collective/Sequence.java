@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The order of one team's collectives on one rank, and the watch that keeps them from hanging. Guarded by the engine lock.
  *
- * <p>Ranks that are in different calls may send each other nothing at all. So an operation that lasts INQUIRES of the ranks
+ * <p>Ranks that are in different calls may send each other nothing at all. So a call that lasts INQUIRES of the ranks
  * that it waits for, and they compare its signature with their own call of that number. Whoever finds a mismatch, or waits
  * for a rank that has left, declares the team BROKEN from that call on, and the news floods a ring with chords.
  */
@@ -32,7 +32,7 @@ final class Sequence {
     private final boolean includesLeavers;
     private final long[] signatures = new long[REMEMBERED_CALLS];
     private final long[] extents = new long[REMEMBERED_CALLS];
-    private final ArrayList<Operation> running = new ArrayList<>();
+    private final ArrayList<Call> running = new ArrayList<>();
     private long entered;
     private boolean closed;
     private @Nullable Breach breach;
@@ -44,26 +44,16 @@ final class Sequence {
         this.includesLeavers = includesLeavers;
     }
 
-    /** Numbers the next call, or throws if it cannot succeed. The operation must {@link #exit} when it succeeds. */
-    void enter(Operation operation, long signature) {
-        number(operation, signature);
-        watch(operation);
-    }
-
-    /** The first half of {@link #enter}, which is all that a call needs if it ends before the lock is released. */
-    void number(Operation operation, long signature) {
+    /** Numbers the next call, or throws if it cannot succeed. The call must {@link #exit} when it succeeds. */
+    void enter(Call call) {
         engine.checkRunning();
-        operation.number = entered;
-        operation.signature = signature;
-        operation.age = 0;
-        remember(signature, operation.extent);
+        call.number = entered;
+        call.age = 0;
+        remember(call.signature, call.extent);
         if (breach != null || engine.roster().anyLost()) {
-            checkPossible(operation);
+            checkPossible(call);
         }
-    }
-
-    void watch(Operation operation) {
-        running.add(operation);
+        running.add(call);
     }
 
     private void remember(long signature, long extent) {
@@ -89,18 +79,23 @@ final class Sequence {
         return -1;
     }
 
-    private void checkPossible(Operation operation) {
-        if (breach != null && breach.from <= operation.number) {
+    private void checkPossible(Call call) {
+        if (breach != null && breach.from <= call.number) {
             throw breach.exception();
         }
         int dead = firstDeadMember();
         if (dead >= 0) {
-            throw lost(dead, operation);
+            throw lost(dead, call);
         }
     }
 
-    void exit(Operation operation) {
-        running.remove(operation);
+    void exit(Call call) {
+        running.remove(call);
+    }
+
+    /** Whether the calls go on while ranks end their streams, when no credit can be asked for any more. */
+    boolean includesLeavers() {
+        return includesLeavers;
     }
 
     boolean isIdle() {
@@ -126,7 +121,7 @@ final class Sequence {
             int slot = (int) number & REMEMBERED_CALLS - 1;
             return compare(number, signatures[slot], extents[slot], source, signature, extent);
         }
-        for (Operation own : running) {
+        for (Call own : running) {
             if (own.number == number) {
                 return compare(number, own.signature, own.extent, source, signature, extent);
             }
@@ -151,21 +146,28 @@ final class Sequence {
                 number, MISMATCH, "collective call " + (number + 1) + " of the team differs: " + difference));
     }
 
-    void passedOver(Operation operation, int source, long nextSignature) {
-        mismatch(
-                operation.number,
-                "rank " + engine.rank() + " entered " + operation.name() + ", which rank " + source
-                        + " passed over on its way to " + Collective.describe(nextSignature, 0));
+    /** Tells whether what a rank sent belongs to a running call, and breaks the team if it does not. */
+    boolean belongs(Call call, int source, long number, long signature, long extent) {
+        if (!agrees(source, number, signature, extent)) {
+            return false;
+        }
+        if (number != call.number) {
+            mismatch(
+                    call.number,
+                    "rank " + engine.rank() + " entered " + call.name() + ", which rank " + source
+                            + " passed over on its way to " + Collective.describe(signature, 0));
+        }
+        return number == call.number;
     }
 
     /** Fails a call that this rank cannot finish, and breaks the team from it on. */
-    void giveUp(Operation operation, Throwable cause) {
-        exit(operation);
-        breakFor(operation.number, operation.name(), cause);
-        operation.fail(
+    void giveUp(Call call, Throwable cause) {
+        exit(call);
+        breakFor(call.number, call.name(), cause);
+        call.abort(
                 cause instanceof RuntimeException unchecked
                         ? unchecked
-                        : new YonderException(operation.name() + " was ended by " + cause, cause));
+                        : new YonderException(call.name() + " was ended by " + cause, cause));
     }
 
     /** Breaks the team from its next call on, for a call that this rank leaves between two of its steps. */
@@ -200,10 +202,17 @@ final class Sequence {
 
     /** Frees what the calls under way hold, once the engine has stopped. */
     void stop() {
-        for (Operation operation : List.copyOf(running)) {
-            if (operation instanceof Execution) {
-                giveUp(operation, new IllegalStateException("rank " + engine.rank() + " has left the job"));
-            }
+        for (Call call : List.copyOf(running)) {
+            giveUp(call, stopped());
+        }
+    }
+
+    private RuntimeException stopped() {
+        try {
+            engine.checkRunning();
+            return new IllegalStateException("rank " + engine.rank() + " has left the job");
+        } catch (RuntimeException reason) {
+            return reason;
         }
     }
 
@@ -219,10 +228,10 @@ final class Sequence {
         for (int step = 1; step < members.size(); step *= 2) {
             tellBreach(members.jobRank((members.rank() + step) % members.size()));
         }
-        for (Operation operation : List.copyOf(running)) {
-            if (operation.number >= news.from) {
-                exit(operation);
-                operation.fail(news.exception());
+        for (Call call : List.copyOf(running)) {
+            if (call.number >= news.from) {
+                exit(call);
+                call.abort(news.exception());
             }
         }
     }
@@ -239,44 +248,44 @@ final class Sequence {
         if (members.teamRank(rank) < 0) {
             return;
         }
-        for (Operation operation : List.copyOf(running)) {
+        for (Call call : List.copyOf(running)) {
             if (died) {
-                exit(operation);
-                operation.fail(lost(rank, operation));
+                exit(call);
+                call.abort(lost(rank, call));
             } else {
-                breakIfAwaitsLeaver(operation);
+                breakIfAwaitsLeaver(call);
             }
         }
     }
 
-    private void breakIfAwaitsLeaver(Operation operation) {
-        operation.forEachAwaited(rank -> {
-            if (!includesLeavers && !operation.isOver() && engine.roster().isLost(rank)) {
+    private void breakIfAwaitsLeaver(Call call) {
+        call.forEachAwaited(rank -> {
+            if (!includesLeavers && !call.isOver() && engine.roster().isLost(rank)) {
                 breakFrom(new Breach(
-                        operation.number,
+                        call.number,
                         rank,
-                        String.valueOf(lost(rank, operation).getMessage())));
+                        String.valueOf(lost(rank, call).getMessage())));
             }
         });
     }
 
-    private PeerFailedException lost(int rank, Operation operation) {
-        return engine.roster().lost(rank, "rank " + engine.rank() + " needed it for " + operation.name());
+    private PeerFailedException lost(int rank, Call call) {
+        return engine.roster().lost(rank, "rank " + engine.rank() + " needed it for " + call.name());
     }
 
     void inspect() {
-        for (Operation operation : List.copyOf(running)) {
-            breakIfAwaitsLeaver(operation);
-            if (!operation.isOver() && operation.age++ % INSPECTIONS_PER_INQUIRY == 1) {
-                operation.forEachAwaited(rank -> inquire(rank, operation));
+        for (Call call : List.copyOf(running)) {
+            breakIfAwaitsLeaver(call);
+            if (!call.isOver() && call.age++ % INSPECTIONS_PER_INQUIRY == 1) {
+                call.forEachAwaited(rank -> inquire(rank, call));
             }
         }
     }
 
-    private void inquire(int rank, Operation operation) {
+    private void inquire(int rank, Call call) {
         // A paused rank reads nothing, and questions must not pile up before it.
         if (!engine.peer(rank).isBackedUp()) {
-            engine.peer(rank).post(INQUIRE, members.context(), operation.number, operation.signature, operation.extent);
+            engine.peer(rank).post(INQUIRE, members.context(), call.number, call.signature, call.extent);
         }
     }
 

@@ -2,139 +2,258 @@ package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer;
 import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** The sends and receives that one call has started and that have not ended. Ranks are the job's. Under the engine lock. */
+/**
+ * A team's sends and receives. Every rank runs its calls in order, so a sender's transfers arrive in the order in which they
+ * are needed. Ranks are the job's. Under the engine lock.
+ *
+ * <p>A frame's header words are the team's context and the call's number, signature and extent. A SMALL frame then has the
+ * payload, and a LARGE one an offer. An UNMETERED frame is a SMALL one that needs no credit.
+ */
 final class Transfers {
-    private final Pipeline pipeline;
+    static final int UNMETERED = FrameTable.COLLECTIVE + 2;
+    static final int SMALL = FrameTable.COLLECTIVE + 3;
+    static final int LARGE = FrameTable.COLLECTIVE + 4;
+
+    private static final int WORDS = 4;
+    private static final int MOST_SPARES = 32;
+
     private final Engine engine;
-    private final Execution call;
-    private final Map<Integer, ArrayDeque<MemorySegment>> posted = new HashMap<>();
-    private final Set<Offer> offers = new LinkedHashSet<>();
-    private final Set<Loan> pulls = new LinkedHashSet<>();
+    private final Rendezvous rendezvous;
+    private final Sequence sequence;
+    private final int context;
+    private final int eagerBytes;
+    private final Runnable whenIdle;
+    private final ParcelQueues posted = new ParcelQueues();
+    private final ParcelQueues early = new ParcelQueues();
+    private final List<Parcel> spares = new ArrayList<>();
+    private final List<Offer> offers = new ArrayList<>();
+    private final List<Loan> pulls = new ArrayList<>();
 
-    Transfers(Pipeline pipeline, Execution call) {
-        this.pipeline = pipeline;
-        this.engine = pipeline.engine;
-        this.call = call;
+    /** The call that has transfers open. */
+    private @Nullable Call owner;
+
+    private volatile int open;
+
+    Transfers(Engine engine, Rendezvous rendezvous, Members members, Sequence sequence, Runnable whenIdle) {
+        this.engine = engine;
+        this.rendezvous = rendezvous;
+        this.sequence = sequence;
+        this.context = members.context();
+        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        this.whenIdle = whenIdle;
     }
 
+    /** Whether all transfers have ended well. Needs no lock. */
     boolean isIdle() {
-        return posted.isEmpty() && offers.isEmpty() && pulls.isEmpty();
+        return open == 0;
     }
 
-    void send(int rank, MemorySegment data) {
+    void send(Call call, int rank, MemorySegment data, long offset, long bytes) {
         Peer peer = engine.peer(rank);
-        if (data.byteSize() <= engine.settings().integer(Setting.EAGER_BYTES)) {
-            begin(peer, Parcel.SMALL, 0, (int) data.byteSize())
-                    .payload(data, 0, data.byteSize())
-                    .end();
+        if (bytes > eagerBytes) {
+            offer(call, peer, data.asSlice(offset, bytes));
         } else {
-            Offer offer = pipeline.rendezvous.offer(rank, Loan.of(data), true, "its part of " + call.name());
-            offers.add(offer);
-            offer.describeIn(begin(peer, Parcel.LARGE, Offer.WORDS, 0)).end();
-            follow(offer, () -> offers.remove(offer));
+            FrameWriter frame = sequence.includesLeavers()
+                    ? peer.force(Traffic.CONTROL, UNMETERED, WORDS, (int) bytes)
+                    : peer.force(Traffic.COLLECTIVE, SMALL, WORDS, (int) bytes);
+            describe(call, frame);
+            if (bytes > 0) {
+                frame.payload(data, offset, bytes);
+            }
+            frame.end();
         }
         peer.push();
     }
 
-    private FrameWriter begin(Peer peer, int type, int moreWords, int payloadBytes) {
-        return peer.force(Traffic.COLLECTIVE, type, Parcel.WORDS + moreWords, payloadBytes)
-                .word(pipeline.members.context())
-                .word(call.number)
-                .word(call.signature)
-                .word(call.extent);
+    private void describe(Call call, FrameWriter frame) {
+        frame.word(context).word(call.number).word(call.signature).word(call.extent);
     }
 
-    void receive(int rank, MemorySegment into) {
-        Parcel parcel = pipeline.takeEarly(rank);
+    private void offer(Call call, Peer peer, MemorySegment data) {
+        Offer offer = rendezvous.offer(peer.rank(), Loan.of(data), true, "its part of " + call.kind.call());
+        offers.add(offer);
+        count(1);
+        FrameWriter frame = peer.force(Traffic.COLLECTIVE, LARGE, WORDS + Offer.WORDS, 0);
+        describe(call, frame);
+        offer.describeIn(frame).end();
+        follow(call, offer, () -> offers.remove(offer));
+    }
+
+    void receive(Call call, int rank, MemorySegment into, long offset, long bytes) {
+        Parcel parcel = early.take(rank);
         if (parcel == null) {
-            posted.computeIfAbsent(rank, _ -> new ArrayDeque<>(2)).addLast(into);
-        } else {
-            deliver(parcel, into);
-        }
-    }
-
-    boolean awaits(int rank) {
-        return posted.containsKey(rank);
-    }
-
-    /** Hands a parcel to the receive that {@link #awaits} it. */
-    void accept(Parcel parcel) {
-        MemorySegment into = Pipeline.takeFirst(posted, parcel.source());
-        if (into != null) {
-            deliver(parcel, into);
-        }
-    }
-
-    private void deliver(Parcel parcel, MemorySegment into) {
-        if (!fits(parcel, into)) {
+            parcel = newParcel(rank, bytes);
+            parcel.into = into;
+            parcel.offset = offset;
+            posted.add(parcel);
+            owner = call;
+            count(1);
             return;
         }
-        Descriptor offered = parcel.offered();
-        if (offered != null) {
-            Loan loan = Loan.of(into);
-            pulls.add(loan);
-            follow(pipeline.rendezvous.pull(offered, loan), () -> pulls.remove(loan));
-        } else if (into.byteSize() > 0) {
-            into.copyFrom(parcel.payload());
+        if (sequence.belongs(call, rank, parcel.number, parcel.signature, parcel.extent) && fits(call, rank, parcel.bytes, bytes)) {
+            Descriptor offered = parcel.offered;
+            if (offered != null) {
+                count(1);
+                pull(call, offered, into.asSlice(offset, bytes));
+            } else if (bytes > 0) {
+                Buffers.copy(parcel.payload, 0, into, offset, bytes);
+            }
+        } else if (!call.isOver()) {
+            // A member has died, which is about to fail the call. Until then it must not go on.
+            count(1);
+        }
+        recycle(parcel);
+    }
+
+    void arrive(Frame frame, boolean large) {
+        int source = frame.source();
+        if (!sequence.agrees(source, frame.word(1), frame.word(2), frame.word(3))) {
+            return;
+        }
+        Descriptor offered = large ? Descriptor.read(frame, WORDS) : null;
+        long bytes = offered != null ? offered.bytes() : frame.payloadBytes();
+        Parcel receive = posted.take(source);
+        Call call = owner;
+        if (receive == null || call == null) {
+            keep(frame, offered, bytes);
+        } else if ((frame.word(1) == call.number
+                        || sequence.belongs(call, source, frame.word(1), frame.word(2), frame.word(3)))
+                && fits(call, source, bytes, receive.bytes)) {
+            deliver(call, frame, offered, receive);
         }
     }
 
-    private boolean fits(Parcel parcel, MemorySegment into) {
-        Sequence sequence = pipeline.sequence;
-        if (!sequence.agrees(parcel.source(), parcel.number(), parcel.signature(), parcel.extent())) {
-            return false;
+    private void keep(Frame frame, @Nullable Descriptor offered, long bytes) {
+        Parcel parcel = newParcel(frame.source(), bytes);
+        parcel.number = frame.word(1);
+        parcel.signature = frame.word(2);
+        parcel.extent = frame.word(3);
+        parcel.offered = offered;
+        if (offered == null && bytes > 0) {
+            parcel.makeRoom((int) bytes);
+            frame.copyPayload(parcel.payload, 0);
         }
-        if (parcel.number() != call.number) {
-            sequence.passedOver(call, parcel.source(), parcel.signature());
-        } else if (parcel.bytes() != into.byteSize()) {
+        early.add(parcel);
+    }
+
+    private void deliver(Call call, Frame frame, @Nullable Descriptor offered, Parcel receive) {
+        MemorySegment into = receive.into;
+        long offset = receive.offset;
+        long bytes = receive.bytes;
+        recycle(receive);
+        if (offered != null) {
+            pull(call, offered, into.asSlice(offset, bytes));
+            return;
+        }
+        try {
+            if (bytes > 0) {
+                frame.copyPayload(into, offset);
+            }
+        } catch (IllegalStateException arenaClosed) {
+            sequence.giveUp(call, arenaClosed);
+            return;
+        }
+        ended();
+    }
+
+    private boolean fits(Call call, int source, long sent, long expected) {
+        if (sent != expected) {
             sequence.mismatch(
                     call.number,
-                    "in " + call.name() + ", rank " + parcel.source() + " sent " + parcel.bytes() + " bytes where rank "
-                            + engine.rank() + " expected " + into.byteSize());
+                    "in " + call.name() + ", rank " + source + " sent " + sent + " bytes where rank " + engine.rank()
+                            + " expected " + expected);
         }
-        return !call.isOver();
+        return sent == expected;
     }
 
-    private void follow(Completion.Plain transfer, Runnable forget) {
+    private void pull(Call call, Descriptor offered, MemorySegment into) {
+        Loan loan = Loan.of(into);
+        pulls.add(loan);
+        follow(call, rendezvous.pull(offered, loan), () -> pulls.remove(loan));
+    }
+
+    private void follow(Call call, Completion.Plain transfer, Runnable forget) {
         transfer.whenOver(() -> {
             RuntimeException failure = transfer.failure();
             if (failure == null) {
                 forget.run();
-                call.advance();
+                ended();
             } else if (!call.isOver()) {
                 // A death or a breach that caused this may be about to take effect, and says more.
-                engine.later(() -> call.giveUp(failure));
+                engine.later(() -> {
+                    if (!call.isOver()) {
+                        sequence.giveUp(call, failure);
+                    }
+                });
             }
         });
     }
 
-    void forEachAwaited(IntConsumer action) {
-        List.copyOf(posted.keySet()).forEach(action::accept);
-        List.copyOf(offers).forEach(offer -> action.accept(offer.awaitedRank()));
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only the holder of the engine lock writes it.
+    private void count(int change) {
+        open += change;
     }
 
-    /** Lets go of all memory, after a failure. */
+    private void ended() {
+        count(-1);
+        if (open == 0) {
+            whenIdle.run();
+        }
+    }
+
+    private Parcel newParcel(int source, long bytes) {
+        Parcel parcel = spares.isEmpty() ? new Parcel() : spares.removeLast();
+        parcel.source = source;
+        parcel.bytes = bytes;
+        return parcel;
+    }
+
+    private void recycle(Parcel parcel) {
+        parcel.into = Call.UNUSED;
+        parcel.offered = null;
+        if (spares.size() < MOST_SPARES) {
+            spares.add(parcel);
+        }
+    }
+
+    /** The action may fail the call. */
+    void forEachAwaited(IntConsumer action) {
+        Set<Integer> ranks = new TreeSet<>();
+        posted.forEachSource(ranks::add);
+        offers.forEach(offer -> ranks.add(offer.awaitedRank()));
+        ranks.forEach(action::accept);
+    }
+
+    /** Lets go of all memory, after a failure. No later call of the team gets as far as a transfer. */
     void abandon() {
+        posted.clear();
+        owner = null;
         pulls.forEach(Loan::recall);
-        for (Offer offer : List.copyOf(offers)) {
-            pipeline.sequence.tellBreach(offer.awaitedRank());
-            pipeline.rendezvous.withdraw(offer);
+        pulls.clear();
+        List<Offer> withdrawn = List.copyOf(offers);
+        offers.clear();
+        for (Offer offer : withdrawn) {
+            sequence.tellBreach(offer.awaitedRank());
+            rendezvous.withdraw(offer);
         }
     }
 }

@@ -1,103 +1,87 @@
 package dev.yonder.internal.protocol.collective;
 
-import java.lang.foreign.MemorySegment;
-import java.util.function.IntToLongFunction;
-
-/**
- * The algorithms that move data within a group in a logarithmic number of steps. A root is at index 0. Blocks follow each
- * other in the order of the indexes, and {@code starts} gives where each begins and where the last ends.
- */
+/** The algorithms that move data within a group by messages, in a logarithmic number of steps. A root is at index 0. */
 final class Trees {
-    /** From this size on, a broadcast is limited by bandwidth more than by the number of steps. */
-    private static final long LARGE_BROADCAST_BYTES = 256 << 10;
+    private final Schedule schedule;
 
-    private static final int NOBODY = -1;
+    Trees(Schedule schedule) {
+        this.schedule = schedule;
+    }
 
-    private Trees() {}
-
-    /** A binomial tree; or, so that no rank sends more than twice the data, a scatter and an all-gather. */
-    static void broadcast(Schedule schedule, Group group, MemorySegment data) {
-        if (data.byteSize() >= LARGE_BROADCAST_BYTES && group.size() > 3) {
-            long share = Math.ceilDiv(data.byteSize(), group.size());
-            IntToLongFunction starts = index -> Math.min(share * index, data.byteSize());
-            scatter(schedule, group, data.asSlice(starts.applyAsLong(group.self())), starts);
-            circulate(schedule, group, data, starts, 0);
-            return;
-        }
+    /** Down a binomial tree. */
+    void broadcast(Group group, long data, long bytes) {
         if (group.self() > 0) {
-            schedule.receive(group.rank(group.parent()), data);
+            schedule.receiveOneWay(group.rank(group.parent()), data, bytes);
             schedule.await();
         }
         for (int step = Integer.highestOneBit(group.span(group.self()) - 1); step > 0; step /= 2) {
-            schedule.send(group.rank(group.self() + step), data);
+            schedule.sendOneWay(group.rank(group.self() + step), data, bytes);
+        }
+        schedule.await();
+    }
+
+    /**
+     * Starts one beat of a pipeline down a binary tree: a rank receives one piece while it passes on the piece before. There
+     * is one beat more than there are pieces, and no rank sends more than twice the data.
+     */
+    void relay(Group group, long data, long bytes, long piece, long beat) {
+        int self = group.self();
+        long at = beat * piece;
+        if (self > 0 && at < bytes) {
+            schedule.receiveOneWay(group.rank((self - 1) / 2), data + at, Math.min(piece, bytes - at));
+        }
+        for (int child = 2 * self + 1; beat > 0 && child <= 2 * self + 2 && child < group.size(); child++) {
+            schedule.sendOneWay(group.rank(child), data + at - piece, Math.min(piece, bytes - at + piece));
         }
     }
 
     /** Hands blocks down a binomial tree. The buffer starts with this rank's block, and holds those of its subtree. */
-    static void scatter(Schedule schedule, Group group, MemorySegment buffer, IntToLongFunction starts) {
-        if (group.self() > 0) {
-            schedule.receive(group.rank(group.parent()), subtree(group, group.self(), buffer, starts));
+    void scatter(Group group, long buffer, Starts starts) {
+        int self = group.self();
+        if (self > 0) {
+            schedule.receiveOneWay(group.rank(group.parent()), buffer, starts.bytes(self, group.span(self)));
             schedule.await();
         }
-        for (int step = Integer.highestOneBit(group.span(group.self()) - 1); step > 0; step /= 2) {
-            int child = group.self() + step;
-            schedule.send(group.rank(child), subtree(group, child, buffer, starts));
+        for (int step = Integer.highestOneBit(group.span(self) - 1); step > 0; step /= 2) {
+            int child = self + step;
+            schedule.sendOneWay(group.rank(child), buffer + starts.bytes(self, step), starts.bytes(child, group.span(child)));
         }
         schedule.await();
     }
 
     /** The reverse of {@link #scatter}. */
-    static void gather(Schedule schedule, Group group, MemorySegment buffer, IntToLongFunction starts) {
-        for (int step = 1; step < group.span(group.self()); step *= 2) {
-            int child = group.self() + step;
-            schedule.receive(group.rank(child), subtree(group, child, buffer, starts));
+    void gather(Group group, long buffer, Starts starts) {
+        int self = group.self();
+        for (int step = 1; step < group.span(self); step *= 2) {
+            int child = self + step;
+            schedule.receiveOneWay(group.rank(child), buffer + starts.bytes(self, step), starts.bytes(child, group.span(child)));
         }
         schedule.await();
-        if (group.self() > 0) {
-            schedule.send(group.rank(group.parent()), subtree(group, group.self(), buffer, starts));
+        if (self > 0) {
+            schedule.sendOneWay(group.rank(group.parent()), buffer, starts.bytes(self, group.span(self)));
             schedule.await();
         }
     }
 
-    private static MemorySegment subtree(Group group, int top, MemorySegment buffer, IntToLongFunction starts) {
-        long start = starts.applyAsLong(top);
-        return buffer.asSlice(
-                start - starts.applyAsLong(group.self()), starts.applyAsLong(top + group.span(top)) - start);
-    }
-
-    /** Gives all ranks all blocks, when each has its own in place. */
-    static void allGather(Schedule schedule, Group group, MemorySegment buffer, IntToLongFunction starts) {
-        circulate(schedule, group, buffer, starts, NOBODY);
-    }
-
-    /** Bruck's all-gather, with no rotation: a rank has the blocks from its own on, and twice as many after each step. */
-    private static void circulate(
-            Schedule schedule, Group group, MemorySegment buffer, IntToLongFunction starts, int hasAll) {
+    /**
+     * Bruck's all-gather, with no rotation. A rank starts with its own block in place, and after each step has twice as many
+     * from its own on. Blocks that wrap around the buffer's end go as two transfers.
+     */
+    void allGather(Group group, long buffer, Starts starts) {
         int size = group.size();
         int self = group.self();
         for (int have = 1; have < size; have *= 2) {
             int count = Math.min(have, size - have);
-            if (Math.floorMod(self - have, size) != hasAll) {
-                for (MemorySegment piece : around(buffer, starts, size, self, count)) {
-                    schedule.send(group.rank(self - have), piece);
-                }
+            schedule.send(group.rank(self - have), buffer + starts.at(self), starts.bytes(self, Math.min(count, size - self)));
+            if (self + count > size) {
+                schedule.send(group.rank(self - have), buffer, starts.at(self + count - size));
             }
-            if (self != hasAll) {
-                for (MemorySegment piece : around(buffer, starts, size, (self + have) % size, count)) {
-                    schedule.receive(group.rank(self + have), piece);
-                }
+            int first = group.wrap(self + have);
+            schedule.receive(group.rank(first), buffer + starts.at(first), starts.bytes(first, Math.min(count, size - first)));
+            if (first + count > size) {
+                schedule.receive(group.rank(first), buffer, starts.at(first + count - size));
             }
             schedule.await();
         }
-    }
-
-    /** So many blocks from the first on, in two pieces if they wrap around. */
-    private static MemorySegment[] around(
-            MemorySegment buffer, IntToLongFunction starts, int size, int first, int count) {
-        long start = starts.applyAsLong(first);
-        MemorySegment head = buffer.asSlice(start, starts.applyAsLong(Math.min(first + count, size)) - start);
-        return first + count <= size
-                ? new MemorySegment[] {head}
-                : new MemorySegment[] {head, buffer.asSlice(0, starts.applyAsLong(first + count - size))};
     }
 }

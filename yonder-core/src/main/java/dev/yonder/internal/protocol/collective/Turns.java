@@ -55,11 +55,16 @@ final class Turns {
     void end() {
         engine.lock();
         try {
-            if (--depth == 0) {
-                owner = NOBODY;
-            }
+            endLocked();
         } finally {
             engine.unlock();
+        }
+    }
+
+    /** Under the engine lock. */
+    void endLocked() {
+        if (--depth == 0) {
+            owner = NOBODY;
         }
     }
 }

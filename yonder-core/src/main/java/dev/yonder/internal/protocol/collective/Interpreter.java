@@ -1,0 +1,307 @@
+package dev.yonder.internal.protocol.collective;
+
+import dev.yonder.data.Reducer;
+import dev.yonder.data.Reduction;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.collective.Step.Action;
+import dev.yonder.internal.settings.Setting;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has a call planned batch by batch, and does the steps. One thread at a time uses it, as the {@link Execution} arranges, and
+ * it takes the engine lock itself for what needs it. It never waits: it stops at a step that cannot be done yet.
+ */
+final class Interpreter {
+    /** An async call frees the engine lock after so much local work. Every predefined element divides it. */
+    private static final long SLICE_BYTES = 1 << 20;
+
+    private static final long NOTHING = -1;
+    private static final long TRANSFERS = -2;
+    private static final long LOSS = -3;
+    private static final int MATE_BITS = 16;
+
+    private final Engine engine;
+    private final Members members;
+    private final Sequence sequence;
+    private final Transfers transfers;
+    private final SlotPool pool;
+    private final Schedule schedule;
+    private final Buffers buffers;
+    private Hosts hosts;
+    private @Nullable Planner planner;
+    private @Nullable SlotSetup setup;
+    private @Nullable Slots slots;
+    private long batch;
+    private boolean hasMoreBatches;
+    private int next;
+    private long stepBytesDone;
+    private long sliceBytesDone;
+    private @Nullable Runnable reducer;
+
+    /** What the next step needs: one of the constants above, or a round above a mate's index. Any thread reads it. */
+    private volatile long awaited = NOTHING;
+
+    Interpreter(Engine engine, Members members, Sequence sequence, Transfers transfers, Scratch scratch, SlotPool pool) {
+        this.engine = engine;
+        this.members = members;
+        this.sequence = sequence;
+        this.transfers = transfers;
+        this.pool = pool;
+        this.schedule = new Schedule(engine.settings().integer(Setting.EAGER_BYTES));
+        this.buffers = new Buffers(scratch);
+        this.hosts = Hosts.separate(members.size());
+    }
+
+    void place(Hosts known) {
+        hosts = known;
+    }
+
+    void begin(Call call) {
+        batch = 0;
+        hasMoreBatches = true;
+        next = 0;
+        stepBytesDone = 0;
+        sliceBytesDone = 0;
+        buffers.open(call);
+        schedule.clear(false);
+        if (call.copiesSource) {
+            schedule.copy(Schedule.ORIGINAL, Schedule.SOURCE, call.source.byteSize());
+        }
+        if (planner == null && setup == null) {
+            planSetup();
+        }
+    }
+
+    /** A team's first call begins with the steps in which each host's members agree on their slots. */
+    private void planSetup() {
+        Group mates = hosts.mates(members.rank());
+        if (mates.size() > 1 && mates.size() < 1 << MATE_BITS) {
+            setup = new SlotSetup(pool, mates);
+            setup.plan(schedule);
+            buffers.reserve(schedule.scratchBytes());
+        }
+    }
+
+    private Planner newPlanner() {
+        if (setup != null) {
+            slots = setup.slots(engine, members);
+        }
+        if (slots != null) {
+            buffers.useSlots(slots.memory());
+        }
+        return new Planner(schedule, members, hosts, slots);
+    }
+
+    /** Does steps until one must wait or the call has failed, and tells whether all are done. */
+    boolean advance(Call call, boolean attended) {
+        boolean done = doBatches(call, attended);
+        if (slots != null) {
+            slots.wakeSleepers();
+        }
+        if (done) {
+            buffers.settle();
+        }
+        return done;
+    }
+
+    private boolean doBatches(Call call, boolean attended) {
+        while (!call.isOver()) {
+            if (next < schedule.size()) {
+                if (!perform(call, schedule.step(next), attended)) {
+                    return false;
+                }
+                next++;
+            } else if (hasMoreBatches) {
+                planBatch(call);
+            } else {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void planBatch(Call call) {
+        if (planner == null) {
+            planner = newPlanner();
+        }
+        schedule.clear(!call.commutes());
+        hasMoreBatches = planner.plan(call, batch++);
+        schedule.await();
+        buffers.reserve(schedule.scratchBytes());
+        next = 0;
+    }
+
+    /** Tells whether the next step may follow. */
+    private boolean perform(Call call, Step step, boolean attended) {
+        Action action = step.action;
+        if (action == Action.COPY || action == Action.COMBINE) {
+            return work(call, step, attended);
+        } else if (action == Action.POST) {
+            Objects.requireNonNull(slots).post(step.round, call);
+        } else if (action == Action.AWAIT_MATE) {
+            return meet(call, Objects.requireNonNull(slots), step);
+        } else if (action == Action.SEND || action == Action.RECEIVE) {
+            startTransfers(call);
+        } else if (action == Action.AWAIT_TRANSFERS) {
+            return transfers.isIdle() || stopFor(TRANSFERS);
+        } else {
+            return performRare(call, step, attended);
+        }
+        return true;
+    }
+
+    private boolean stopFor(long need) {
+        awaited = need;
+        return false;
+    }
+
+    private boolean work(Call call, Step step, boolean attended) {
+        if (sliceBytesDone >= SLICE_BYTES) {
+            return false;
+        }
+        long at = stepBytesDone;
+        long bytes = attended ? step.bytes : Math.min(SLICE_BYTES, step.bytes - at);
+        if (step.action == Action.COPY) {
+            buffers.copy(step.from + at, step.into + at, bytes);
+        } else {
+            buffers.combine((Reduction.Predefined) call.reduction(), step.from + at, step.right + at, step.into + at, bytes);
+        }
+        if (!attended) {
+            sliceBytesDone += bytes;
+            stepBytesDone = at + bytes == step.bytes ? 0 : at + bytes;
+        }
+        return stepBytesDone == 0;
+    }
+
+    private boolean meet(Call call, Slots shared, Step step) {
+        if (!shared.hasPosted(step.peer, step.round)) {
+            return stopFor(step.round << MATE_BITS | step.peer);
+        }
+        if (shared.isInCall(step.peer, step.round, call)) {
+            return true;
+        }
+        engine.run(() -> shared.reportMismatch(step.peer, step.round, call, sequence));
+        return stopFor(LOSS);
+    }
+
+    /** Starts all the sends and receives that follow each other, in one hold of the lock. */
+    private void startTransfers(Call call) {
+        buffers.lend();
+        engine.lock();
+        try {
+            for (; !call.isOver(); next++) {
+                Step step = schedule.step(next);
+                int rank = members.jobRank(step.peer);
+                if (step.action == Action.SEND) {
+                    transfers.send(call, rank, buffers.memory(step.from), Schedule.offset(step.from), step.bytes);
+                } else {
+                    transfers.receive(call, rank, buffers.memory(step.into), Schedule.offset(step.into), step.bytes);
+                }
+                // A batch never ends with a transfer, since it awaits them all.
+                Action following = call.isOver() ? Action.AWAIT_TRANSFERS : schedule.step(next + 1).action;
+                if (following != Action.SEND && following != Action.RECEIVE) {
+                    break;
+                }
+            }
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private boolean performRare(Call call, Step step, boolean attended) {
+        if (step.action == Action.COPY_STRIDED) {
+            for (long i = 0; i < step.count; i++) {
+                buffers.copy(step.from + i * step.fromStride, step.into + i * step.intoStride, step.bytes);
+            }
+        } else if (step.action == Action.RUN) {
+            Objects.requireNonNull(step.task).accept(buffers.slice(step.into, step.bytes));
+        } else {
+            Reducer code = ((Reduction.Custom) call.reduction()).reducer();
+            MemorySegment left = buffers.slice(step.from, step.bytes);
+            MemorySegment right = buffers.slice(step.into, step.bytes);
+            if (!attended) {
+                reducer = () -> apply(code, left, right);
+                next++;
+                return false;
+            }
+            apply(code, left, right);
+        }
+        return true;
+    }
+
+    private static void apply(Reducer code, MemorySegment left, MemorySegment right) {
+        try {
+            code.reduce(left, right);
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new YonderException("a reducer threw " + e, e);
+        }
+    }
+
+    /** The run of a user's reducer that an async call has stopped for, or null. */
+    @Nullable
+    Runnable takeReducer() {
+        Runnable due = reducer;
+        reducer = null;
+        return due;
+    }
+
+    /** Whether an async call has stopped to free the lock. */
+    boolean takeBreak() {
+        boolean due = sliceBytesDone >= SLICE_BYTES;
+        sliceBytesDone = due ? 0 : sliceBytesDone;
+        return due;
+    }
+
+    /** Whether what the last stop was for has come. Any thread may ask. */
+    boolean canGoOn() {
+        long need = awaited;
+        if (need >= 0) {
+            return Objects.requireNonNull(slots).hasPosted(mateOf(need), need >>> MATE_BITS);
+        }
+        return need == NOTHING || (need == TRANSFERS && transfers.isIdle());
+    }
+
+    private static int mateOf(long need) {
+        return (int) need & (1 << MATE_BITS) - 1;
+    }
+
+    /** Has the awaited mate send a frame once it has raised its flag. The caller then looks again. Under the engine lock. */
+    void askToBeWoken() {
+        long need = awaited;
+        if (need >= 0 && !canGoOn()) {
+            Objects.requireNonNull(slots).askToBeWoken(mateOf(need));
+        }
+    }
+
+    /** Under the engine lock. */
+    void forAwaitedMate(IntConsumer action) {
+        long need = awaited;
+        if (need >= 0 && !canGoOn()) {
+            action.accept(Objects.requireNonNull(slots).jobRank(mateOf(need)));
+        }
+    }
+
+    boolean hasSlots() {
+        return slots != null;
+    }
+
+    void end(boolean succeeded) {
+        schedule.trim();
+        buffers.close(succeeded);
+    }
+
+    /** Frees the slots. Can be repeated. Under the engine lock. */
+    void close() {
+        awaited = LOSS;
+        if (setup != null) {
+            setup.close();
+        }
+    }
+}

@@ -1,0 +1,219 @@
+package dev.yonder.internal.protocol.collective;
+
+import static dev.yonder.internal.protocol.collective.Schedule.DESTINATION;
+import static dev.yonder.internal.protocol.collective.Schedule.SEGMENT_BYTES;
+import static dev.yonder.internal.protocol.collective.Schedule.SOURCE;
+
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the algorithms of the calls that move data unchanged. Each method plans a batch, and tells whether more follow. */
+final class MovementPlans {
+    /** Larger blocks go straight between the root and each rank, since passing them on costs more than it saves. */
+    private static final long LARGEST_RELAYED_BYTES = 4 << 10;
+
+    /** A broadcast's pieces are no shorter than this. */
+    private static final long LEAST_PIECE_BYTES = 32 << 10;
+
+    private final Schedule schedule;
+    private final Group team;
+    private final Tiers flat;
+    private final Tiers byHost;
+    private final Trees trees;
+    private final Rings rings;
+    private final AllToAll allToAll;
+    private final Starts starts = new Starts();
+    private final Starts mateStarts = new Starts();
+    private final int self;
+    private final int size;
+
+    /** The algorithms on the slots, if all members share them. */
+    private final @Nullable SlotMoves onSlots;
+
+    MovementPlans(Schedule schedule, Tiers flat, Tiers byHost) {
+        this.schedule = schedule;
+        this.team = flat.leaders;
+        this.flat = flat;
+        this.byHost = byHost;
+        this.trees = new Trees(schedule);
+        this.rings = new Rings(schedule);
+        this.allToAll = new AllToAll(schedule, team);
+        this.self = team.self();
+        this.size = team.size();
+        this.onSlots = byHost.isOneHost() ? byHost.slotMoves : null;
+    }
+
+    /** Two tiers where hosts have several members each. On one host with no slots, there is no network to spare. */
+    private Tiers tiers() {
+        return byHost.hosts.isLayered() ? byHost : flat;
+    }
+
+    boolean broadcast(Call call, long batch) {
+        long data = self == call.root ? SOURCE : DESTINATION;
+        if (onSlots == null) {
+            return broadcastAmongHosts(call, data, batch);
+        }
+        long at = batch * SEGMENT_BYTES;
+        onSlots.broadcast(call.root, data + at, Math.min(SEGMENT_BYTES, call.bytes - at));
+        return at + SEGMENT_BYTES < call.bytes;
+    }
+
+    private boolean broadcastAmongHosts(Call call, long data, long batch) {
+        Tiers tiers = tiers();
+        Group leaders = tiers.leaders.from(tiers.hosts.hostOf(call.root));
+        boolean hasRoot = leaders.self() == 0;
+        int first = hasRoot ? tiers.hosts.mateOf(call.root) : 0;
+        if (call.bytes < 2 * LEAST_PIECE_BYTES || (size <= 3 && !tiers.hosts.isLayered())) {
+            if (hasRoot && first > 0) {
+                tiers.broadcast(first, data, call.bytes);
+            }
+            if (tiers.leads()) {
+                trees.broadcast(leaders, data, call.bytes);
+            }
+            if (first == 0) {
+                tiers.broadcast(0, data, call.bytes);
+            }
+            return false;
+        }
+        // With more pieces than the tree has levels, filling the pipeline is the lesser part of the time.
+        long piece = Math.clamp(call.bytes / (4L * leaders.depth()), LEAST_PIECE_BYTES, Rings.PIECE_BYTES);
+        if (tiers.leads()) {
+            trees.relay(leaders, data, call.bytes, piece, batch);
+        }
+        long at = (hasRoot ? batch : batch - 1) * piece;
+        if (at >= 0 && at < call.bytes) {
+            tiers.broadcast(first, data + at, Math.min(piece, call.bytes - at));
+        }
+        return batch * piece < call.bytes;
+    }
+
+    boolean gather(Call call, long batch) {
+        boolean equal = call.kind == Collective.GATHER;
+        if (equal && onSlots != null) {
+            return onSlots.gather(call, batch, call.root);
+        } else if (equal && call.bytes <= LARGEST_RELAYED_BYTES) {
+            return relay(call, batch, true);
+        } else if (self != call.root) {
+            schedule.sendOneWay(call.root, SOURCE, call.bytes);
+            return false;
+        }
+        for (int step = firstStep(batch); step < Math.min(size, firstStep(batch + 1)); step++) {
+            int rank = team.wrap(self + step);
+            schedule.receiveOneWay(rank, DESTINATION + call.in.offset(rank), call.in.bytes(rank));
+        }
+        if (batch == 0 && !call.inPlace) {
+            schedule.copy(SOURCE, DESTINATION + call.in.offset(self), call.bytes);
+        }
+        return firstStep(batch + 1) < size;
+    }
+
+    boolean scatter(Call call, long batch) {
+        boolean equal = call.kind == Collective.SCATTER;
+        if (equal && onSlots != null) {
+            return onSlots.scatter(call, batch);
+        } else if (equal && call.bytes <= LARGEST_RELAYED_BYTES) {
+            return relay(call, batch, false);
+        } else if (self != call.root) {
+            schedule.receiveOneWay(call.root, DESTINATION, call.bytes);
+            return false;
+        }
+        for (int step = firstStep(batch); step < Math.min(size, firstStep(batch + 1)); step++) {
+            int rank = team.wrap(self + step);
+            schedule.sendOneWay(rank, SOURCE + call.out.offset(rank), call.out.bytes(rank));
+        }
+        if (batch == 0 && !call.inPlace) {
+            schedule.copy(SOURCE + call.out.offset(self), DESTINATION, call.bytes);
+        }
+        return firstStep(batch + 1) < size;
+    }
+
+    private static int firstStep(long batch) {
+        return 1 + (int) batch * AllToAll.PARTNERS_AT_ONCE;
+    }
+
+    /** Gathers or scatters a piece of each of the equal blocks by a binomial tree, whose root has them from its own on. */
+    private boolean relay(Call call, long batch, boolean gathers) {
+        Group group = team.from(call.root);
+        long most = Math.max(1, SEGMENT_BYTES / size);
+        long at = batch * most;
+        long piece = Math.min(most, call.bytes - at);
+        long subtree = schedule.temporary(piece * group.span(group.self()));
+        long wrapped = subtree + (size - self) * piece;
+        starts.every(piece, piece * size);
+        if (gathers) {
+            schedule.copy(SOURCE + at, subtree, piece);
+            trees.gather(group, subtree, starts);
+            if (self == call.root) {
+                schedule.copy(subtree, piece, DESTINATION + self * call.bytes + at, call.bytes, piece, size - self);
+                schedule.copy(wrapped, piece, DESTINATION + at, call.bytes, piece, self);
+            }
+        } else {
+            if (self == call.root) {
+                schedule.copy(SOURCE + self * call.bytes + at, call.bytes, subtree, piece, piece, size - self);
+                schedule.copy(SOURCE + at, call.bytes, wrapped, piece, piece, self);
+            }
+            trees.scatter(group, subtree, starts);
+            schedule.copy(subtree, DESTINATION + at, piece);
+        }
+        return at + piece < call.bytes;
+    }
+
+    boolean allGather(Call call, long batch) {
+        if (onSlots != null) {
+            return onSlots.gather(call, batch, Rounds.ALL);
+        }
+        Partition blocks = call.in;
+        boolean layered = byHost.hosts.isLayered();
+        boolean ring = Rings.pays(team, blocks.total());
+        if (layered || !(ring || blocks.isEqual())) {
+            blocks.cut(SEGMENT_BYTES, Slots.LINE_BYTES);
+            allGatherPacked(blocks, tiers(), batch);
+            return batch + 1 < blocks.pieces();
+        }
+        if (!call.inPlace) {
+            schedule.copy(SOURCE, DESTINATION + blocks.offset(self), call.bytes);
+        }
+        if (ring) {
+            rings.allGather(team, blocks, 0, DESTINATION);
+        } else {
+            trees.allGather(team, DESTINATION, starts.every(call.bytes, blocks.total()));
+        }
+        return false;
+    }
+
+    /** Works on a piece of every block, packed in the order by host. */
+    private void allGatherPacked(Partition blocks, Tiers tiers, long batch) {
+        Hosts hosts = tiers.hosts;
+        int firstMate = hosts.start(tiers.leaders.self());
+        starts.listed(hosts.count());
+        mateStarts.listed(tiers.mates.size());
+        long total = 0;
+        for (int host = 0; host < hosts.count(); host++) {
+            starts.set(host, total);
+            for (int place = hosts.start(host); place < hosts.start(host + 1); place++) {
+                total += blocks.pieceBytes(hosts.rankAt(place), batch);
+                if (host == tiers.leaders.self()) {
+                    mateStarts.set(place - firstMate + 1, total - starts.at(host));
+                }
+            }
+        }
+        starts.set(hosts.count(), total);
+        long packed = schedule.temporary(total);
+        long own = packed + starts.at(tiers.leaders.self()) + mateStarts.at(tiers.mates.self());
+        schedule.copy(SOURCE + blocks.pieceStart(self, batch), own, blocks.pieceBytes(self, batch));
+        trees.gather(tiers.mates, own, mateStarts);
+        if (tiers.leads()) {
+            trees.allGather(tiers.leaders, packed, starts);
+        }
+        tiers.broadcast(0, packed, total);
+        long at = packed;
+        for (int place = 0; place < size; place++) {
+            int rank = hosts.rankAt(place);
+            schedule.copy(at, DESTINATION + blocks.pieceOffset(rank, batch), blocks.pieceBytes(rank, batch));
+            at += blocks.pieceBytes(rank, batch);
+        }
+    }
+
+    boolean allToAll(Call call, long batch) {
+        return onSlots != null && call.kind == Collective.ALL_TO_ALL ? onSlots.allToAll(call, batch) : allToAll.plan(call, batch);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.yonder.internal.protocol.collective;
+
+import static dev.yonder.internal.protocol.collective.Rounds.ALL;
+import static dev.yonder.internal.protocol.collective.Rounds.of;
+
+/**
+ * The algorithms that reduce among a host's mates, reading each operand in the slot where it lies. All of them set the
+ * brackets of a binomial tree, as {@link Folds#reduceByTree} does, so a result's bits do not depend on whether the team got
+ * slots.
+ */
+final class SlotFolds {
+    /** Up to this much of the others' data, a mate reads it all, which saves a round. */
+    private static final long MOST_READ_WHOLE_BYTES = 32 << 10;
+
+    /** Up to this size, data goes up the tree of many mates with their flags. */
+    private static final long MOST_TREE_BYTES = 4 << 10;
+
+    private final Schedule schedule;
+    private final Rounds rounds;
+    private final int size;
+    private final int self;
+
+    SlotFolds(Schedule schedule, Rounds rounds) {
+        this.schedule = schedule;
+        this.rounds = rounds;
+        this.size = rounds.size;
+        this.self = rounds.self;
+    }
+
+    /** Whether a slot has room for a unit for each mate, twice over. */
+    boolean fits(long unit) {
+        return unit <= Slots.CAPACITY && 2 * unit * size <= Slots.CAPACITY;
+    }
+
+    /** Gives the result to one mate, or to {@link Rounds#ALL}. */
+    void reduce(long from, long into, long bytes, int reader, long unit) {
+        if (rounds.isFlat() && (size - 1) * bytes <= MOST_READ_WHOLE_BYTES) {
+            reduceWhole(from, into, bytes, reader);
+        } else if (bytes <= MOST_TREE_BYTES && !rounds.isFlat()) {
+            reduceUpTree(from, into, bytes, reader);
+        } else {
+            long piece = Slots.CAPACITY / unit * unit;
+            for (long at = 0; at < bytes; at += piece) {
+                reduceInShares(from + at, into + at, Math.min(piece, bytes - at), reader, unit);
+            }
+        }
+    }
+
+    private void reduceWhole(long from, long into, long bytes, int reader) {
+        long data = rounds.open(bytes);
+        if (reader != self) {
+            schedule.copy(from, of(data, self), bytes);
+        }
+        rounds.arrive(reader, bytes);
+        rounds.awaitAll();
+        if (reader == ALL || reader == self) {
+            fold(0, 1, size, data, from, into, bytes);
+        }
+    }
+
+    private void reduceUpTree(long from, long into, long bytes, int reader) {
+        long data = rounds.open(bytes);
+        long own = from;
+        for (int stride = 1; rounds.hasChildren(stride); stride *= Rounds.RADIX) {
+            fold(self, stride, 1 + rounds.awaitChildren(stride), data, own, of(data, self), bytes);
+            own = of(data, self);
+        }
+        schedule.copy(own, of(data, self), bytes);
+        rounds.post(self == 0 ? reader : rounds.parent(), bytes);
+        rounds.awaitAll();
+        if (reader == ALL || reader == self) {
+            schedule.copy(data, into, bytes);
+        }
+    }
+
+    /** Each mate reduces its share of a piece in one round, and the readers collect the shares in the next. */
+    private void reduceInShares(long from, long into, long bytes, int reader, long unit) {
+        long share = Math.ceilDiv(bytes, size * unit) * unit;
+        long start = Math.min(self * share, bytes);
+        long end = Math.min(start + share, bytes);
+        long operands = rounds.open(bytes);
+        schedule.copy(from, of(operands, self), start);
+        schedule.copy(from + end, of(operands, self) + end, bytes - end);
+        rounds.arrive(ALL, share);
+        rounds.awaitAll();
+        long results = rounds.open(share);
+        fold(0, 1, size, operands + start, from + start, of(results, self), end - start);
+        rounds.arrive(reader, end - start);
+        if (reader == ALL || reader == self) {
+            schedule.copy(of(results, self), into + start, end - start);
+        }
+        rounds.awaitAll();
+        for (int mate = 0; (reader == ALL || reader == self) && mate * share < bytes; mate++) {
+            if (mate != self) {
+                schedule.copy(of(results, mate), into + mate * share, Math.min(share, bytes - mate * share));
+            }
+        }
+    }
+
+    /** One round, with one piece of every block of the source. Tells whether more follow. */
+    boolean reduceScatter(Partition blocks, long batch, long unit) {
+        if (batch == 0) {
+            blocks.cut(Slots.CAPACITY - size * unit, unit);
+        }
+        long data = rounds.open(Math.min(blocks.total(), Slots.CAPACITY));
+        long at = 0;
+        long ownAt = 0;
+        for (int mate = 0; mate < size; mate++) {
+            if (mate == self) {
+                ownAt = at;
+            } else {
+                schedule.copy(Schedule.SOURCE + blocks.pieceOffset(mate, batch), of(data, self) + at, blocks.pieceBytes(mate, batch));
+            }
+            at += blocks.pieceBytes(mate, batch);
+        }
+        rounds.arrive(ALL, at / size);
+        rounds.awaitAll();
+        long from = Schedule.SOURCE + blocks.pieceOffset(self, batch);
+        long into = Schedule.DESTINATION + blocks.pieceStart(self, batch);
+        fold(0, 1, size, data + ownAt, from, into, blocks.pieceBytes(self, batch));
+        return batch + 1 < blocks.pieces();
+    }
+
+    /**
+     * Combines the operands of two or more mates, a stride apart. Only the last step writes the result.
+     *
+     * @param data the place of mate 0's operand
+     * @param own the place of this rank's, which need not be in its slot
+     */
+    private void fold(int first, int stride, int count, long data, long own, long into, long bytes) {
+        int half = Integer.highestOneBit(count - 1);
+        int second = first + half * stride;
+        long mark = schedule.temporary(0);
+        long left = first == self ? own : of(data, first);
+        long right = second == self ? own : of(data, second);
+        if (half > 1) {
+            left = schedule.temporary(bytes);
+            fold(first, stride, half, data, own, left, bytes);
+        }
+        if (count - half > 1) {
+            right = schedule.temporary(bytes);
+            fold(second, stride, count - half, data, own, right, bytes);
+        }
+        schedule.combine(left, right, into, bytes);
+        schedule.release(mark);
+    }
+}

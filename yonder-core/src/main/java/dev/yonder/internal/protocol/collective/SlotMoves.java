@@ -1,0 +1,117 @@
+package dev.yonder.internal.protocol.collective;
+
+import static dev.yonder.internal.protocol.collective.Rounds.ALL;
+import static dev.yonder.internal.protocol.collective.Rounds.of;
+import static dev.yonder.internal.protocol.collective.Schedule.DESTINATION;
+import static dev.yonder.internal.protocol.collective.Schedule.SOURCE;
+
+/**
+ * The algorithms that move data among a host's mates, with one copy into a slot and one out of it. Those that take a call
+ * are for a team that has no other members. They plan one round, and tell whether more follow.
+ */
+final class SlotMoves {
+    private final Schedule schedule;
+    private final Rounds rounds;
+    private final int size;
+    private final int self;
+
+    /** The room for each mate in a slot that has something for all. */
+    private final long portion;
+
+    SlotMoves(Schedule schedule, Rounds rounds) {
+        this.schedule = schedule;
+        this.rounds = rounds;
+        this.size = rounds.size;
+        this.self = rounds.self;
+        long even = Slots.CAPACITY / size;
+        this.portion = even < Slots.LINE_BYTES ? even : even & -Slots.LINE_BYTES;
+    }
+
+    void broadcast(int root, long place, long bytes) {
+        long at = 0;
+        do {
+            long piece = Math.min(Slots.CAPACITY, bytes - at);
+            long data = of(rounds.open(piece), root);
+            if (self == root) {
+                schedule.copy(place + at, data, piece);
+            }
+            rounds.arrive(ALL, self == root ? piece : 0);
+            rounds.awaitAll();
+            if (self != root) {
+                schedule.copy(data, place + at, piece);
+            }
+            at += piece;
+        } while (at < bytes);
+    }
+
+    /** Gathers at one mate, or at {@link Rounds#ALL}. */
+    boolean gather(Call call, long batch, int reader) {
+        Partition blocks = call.in;
+        long at = batch * Slots.CAPACITY;
+        long own = Math.clamp(call.bytes - at, 0, Slots.CAPACITY);
+        boolean reads = reader == ALL || reader == self;
+        long data = rounds.open(Math.min(blocks.largest() - at, Slots.CAPACITY));
+        if (reader != self) {
+            schedule.copy(SOURCE + at, of(data, self), own);
+        }
+        rounds.arrive(reader, own);
+        if (reads && !call.inPlace) {
+            schedule.copy(SOURCE + at, DESTINATION + blocks.offset(self) + at, own);
+        }
+        rounds.awaitAll();
+        for (int mate = 0; reads && mate < size; mate++) {
+            if (mate != self) {
+                long bytes = Math.clamp(blocks.bytes(mate) - at, 0, Slots.CAPACITY);
+                schedule.copy(of(data, mate), DESTINATION + blocks.offset(mate) + at, bytes);
+            }
+        }
+        return at + Slots.CAPACITY < blocks.largest();
+    }
+
+    /** For equal blocks. */
+    boolean scatter(Call call, long batch) {
+        long at = batch * portion;
+        long piece = Math.min(portion, call.bytes - at);
+        long data = of(rounds.open(piece * size), call.root);
+        if (self == call.root) {
+            deal(call, at, data, piece);
+        }
+        rounds.arrive(ALL, self == call.root ? piece : 0);
+        if (self == call.root && !call.inPlace) {
+            schedule.copy(SOURCE + self * call.bytes + at, DESTINATION + at, piece);
+        }
+        rounds.awaitAll();
+        if (self != call.root) {
+            schedule.copy(data + self * piece, DESTINATION + at, piece);
+        }
+        return at + piece < call.bytes;
+    }
+
+    /** For equal blocks. A round reads its piece of each block before it writes it, so it works in place. */
+    boolean allToAll(Call call, long batch) {
+        long at = batch * portion;
+        long piece = Math.min(portion, call.bytes - at);
+        long data = rounds.open(piece * size);
+        deal(call, at, of(data, self), piece);
+        rounds.arrive(ALL, piece);
+        if (!call.inPlace) {
+            schedule.copy(SOURCE + self * call.bytes + at, DESTINATION + self * call.bytes + at, piece);
+        }
+        rounds.awaitAll();
+        for (int mate = 0; mate < size; mate++) {
+            if (mate != self) {
+                schedule.copy(of(data, mate) + self * piece, DESTINATION + mate * call.bytes + at, piece);
+            }
+        }
+        return at + piece < call.bytes;
+    }
+
+    /** Puts a piece of each other mate's block into this rank's slot. */
+    private void deal(Call call, long at, long slot, long piece) {
+        for (int mate = 0; mate < size; mate++) {
+            if (mate != self) {
+                schedule.copy(SOURCE + mate * call.bytes + at, slot + mate * piece, piece);
+            }
+        }
+    }
+}

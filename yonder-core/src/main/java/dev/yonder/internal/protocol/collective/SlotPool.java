@@ -1,0 +1,40 @@
+package dev.yonder.internal.protocol.collective;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.transport.SharedMemory;
+import dev.yonder.internal.transport.Transport;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds the shared memory that one rank's slots take, over all its teams. Thread-safe. */
+final class SlotPool {
+    private final Engine engine;
+    private long takenBytes;
+
+    SlotPool(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Takes room for this rank's slots in one team, and gives the host's memory; or gives null if either is lacking. */
+    synchronized @Nullable SharedMemory take() {
+        if (takenBytes + Slots.MATE_BYTES > engine.settings().number(Setting.SLOT_POOL_BYTES)) {
+            return null;
+        }
+        for (Transport transport : engine.directory().transports()) {
+            SharedMemory shared = transport.sharedMemory();
+            if (shared != null) {
+                takenBytes += Slots.MATE_BYTES;
+                return shared;
+            }
+        }
+        return null;
+    }
+
+    synchronized void giveBack() {
+        takenBytes -= Slots.MATE_BYTES;
+    }
+
+    synchronized long takenBytes() {
+        return takenBytes;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.yonder.internal.protocol.collective;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.message.Members;
+import dev.yonder.internal.transport.SharedMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets a team's mates their slots, all of them or none, and owns the mapping. The first mate creates the memory and broadcasts
+ * its handle, and then all tell each other whether they have mapped it.
+ */
+final class SlotSetup {
+    private static final int HANDLE_BYTES = 96;
+    private static final byte MAPPED = 1;
+
+    private final SlotPool pool;
+    private final Group mates;
+    private SharedMemory.@Nullable Region region;
+
+    SlotSetup(SlotPool pool, Group mates) {
+        this.pool = pool;
+        this.mates = mates;
+    }
+
+    void plan(Schedule schedule) {
+        Trees trees = new Trees(schedule);
+        long handle = schedule.temporary(HANDLE_BYTES);
+        long answers = schedule.temporary(mates.size());
+        if (mates.self() == 0) {
+            schedule.run(this::create, handle, HANDLE_BYTES);
+        }
+        trees.broadcast(mates, handle, HANDLE_BYTES);
+        if (mates.self() > 0) {
+            schedule.run(this::map, handle, HANDLE_BYTES);
+        }
+        schedule.run(answer -> answer.fill(region == null ? 0 : MAPPED), answers + mates.self(), 1);
+        trees.allGather(mates, answers, new Starts().every(1, mates.size()));
+        schedule.run(this::settle, answers, mates.size());
+    }
+
+    private void create(MemorySegment handle) {
+        obtain("");
+        byte[] text = region == null ? new byte[0] : region.handle().getBytes(US_ASCII);
+        handle.copyFrom(MemorySegment.ofArray(Arrays.copyOf(text, HANDLE_BYTES)));
+    }
+
+    private void map(MemorySegment handle) {
+        String text = new String(bytesOf(handle), US_ASCII).replace("\0", "");
+        if (!text.isEmpty()) {
+            obtain(text);
+        }
+    }
+
+    private void obtain(String handle) {
+        SharedMemory shared = pool.take();
+        if (shared == null) {
+            return;
+        }
+        try {
+            region = handle.isEmpty() ? shared.create(mates.size() * Slots.MATE_BYTES) : shared.map(handle);
+        } catch (YonderException noMemoryOrDescriptor) {
+            // The team works without slots.
+            region = null;
+        } finally {
+            if (region == null) {
+                pool.giveBack();
+            }
+        }
+    }
+
+    private void settle(MemorySegment answers) {
+        for (byte answer : bytesOf(answers)) {
+            if (answer != MAPPED) {
+                close();
+            }
+        }
+        if (region != null) {
+            region.seal();
+        }
+    }
+
+    private static byte[] bytesOf(MemorySegment memory) {
+        byte[] bytes = new byte[(int) memory.byteSize()];
+        MemorySegment.ofArray(bytes).copyFrom(memory);
+        return bytes;
+    }
+
+    /** The slots, once the planned steps are done; or null if some mate has none. */
+    @Nullable
+    Slots slots(Engine engine, Members members) {
+        return region == null ? null : new Slots(engine, members, mates, RawMemory.of(region.memory()));
+    }
+
+    /** Can be repeated. */
+    void close() {
+        if (region != null) {
+            region.close();
+            region = null;
+            pool.giveBack();
+        }
+    }
+}

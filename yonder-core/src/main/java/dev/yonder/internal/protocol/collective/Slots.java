@@ -1,0 +1,155 @@
+package dev.yonder.internal.protocol.collective;
+
+import dev.yonder.data.TransferPath;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.message.Members;
+import java.lang.invoke.VarHandle;
+
+/**
+ * The memory that a team's members on one host, its <em>mates</em>, share for their collectives. Each mate has two slots,
+ * which it alone writes, for the even and the odd rounds. {@link Rounds} has the rules of their use.
+ *
+ * <pre>
+ * a mate:  byte 0    whether some mate sleeps until this one posts
+ *               64   the mate that this one sleeps for, plus 1
+ *               128  the even slot, and then the odd one
+ *
+ * a slot:  byte 0    the flag: the last round posted here
+ *               8    the call's number, signature and extent
+ *               32   data of up to 32 bytes, which travels in the flag's cache line
+ *               128  larger data
+ * </pre>
+ */
+final class Slots {
+    /** Tells a mate that sleeps, or whose call is async, to look at the flags. Its word is the team's context. */
+    static final int WAKE = FrameTable.COLLECTIVE + 6;
+
+    static final long LINE_BYTES = 64;
+
+    /** The data that a slot holds. A pipeline's pieces are this large, which keeps them in the second-level cache. */
+    static final long CAPACITY = 128 << 10;
+
+    private static final long WANTED = 0;
+    private static final long SLEEPS_FOR = 64;
+    private static final long FIRST_SLOT = 128;
+    private static final long NUMBER = 8;
+    private static final long SIGNATURE = 16;
+    private static final long EXTENT = 24;
+    private static final long SHORT_DATA = 32;
+    private static final long DATA = 128;
+    private static final long SLOT_BYTES = DATA + CAPACITY;
+
+    /** The distance from one mate's slot to the next one's. */
+    static final long MATE_BYTES = FIRST_SLOT + 2 * SLOT_BYTES;
+
+    private final Engine engine;
+    private final Members members;
+    private final Group mates;
+    private final RawMemory memory;
+    private final long own;
+    private boolean hasNews;
+
+    Slots(Engine engine, Members members, Group mates, RawMemory memory) {
+        this.engine = engine;
+        this.members = members;
+        this.mates = mates;
+        this.memory = memory;
+        this.own = mates.self() * MATE_BYTES;
+    }
+
+    RawMemory memory() {
+        return memory;
+    }
+
+    int jobRank(int mate) {
+        return members.jobRank(mates.rank(mate));
+    }
+
+    private static long slot(int mate, long round) {
+        return mate * MATE_BYTES + FIRST_SLOT + (round & 1) * SLOT_BYTES;
+    }
+
+    /** The place of the first mate's data in a round in which no mate writes more than so many bytes. */
+    static long data(long round, long bytes) {
+        assert bytes <= CAPACITY;
+        return Schedule.SLOTS + slot(0, round) + (bytes <= LINE_BYTES - SHORT_DATA ? SHORT_DATA : DATA);
+    }
+
+    void post(long round, Call call) {
+        long slot = own + slot(0, round);
+        memory.putLong(slot + NUMBER, call.number);
+        memory.putLong(slot + SIGNATURE, call.signature);
+        memory.putLong(slot + EXTENT, call.extent);
+        // Partner of the acquire load in hasPosted: it publishes the data, and ends the reads of the round before.
+        memory.putLongRelease(slot, round);
+        hasNews = true;
+    }
+
+    boolean hasPosted(int mate, long round) {
+        return memory.getLongAcquire(slot(mate, round)) >= round;
+    }
+
+    /** Whether a mate that has posted a round did so in this call. */
+    boolean isInCall(int mate, long round, Call call) {
+        long slot = slot(mate, round);
+        return memory.getLong(slot + NUMBER) == call.number
+                && memory.getLong(slot + SIGNATURE) == call.signature
+                && memory.getLong(slot + EXTENT) == call.extent;
+    }
+
+    /** Under the engine lock. */
+    void reportMismatch(int mate, long round, Call call, Sequence sequence) {
+        long slot = slot(mate, round);
+        sequence.belongs(call, jobRank(mate), memory.getLong(slot + NUMBER), memory.getLong(slot + SIGNATURE), memory.getLong(slot + EXTENT));
+    }
+
+    /** Has a mate send {@link #WAKE} after its next post. The caller then looks at the flag once more. */
+    void askToBeWoken(int mate) {
+        memory.putLong(own + SLEEPS_FOR, mate + 1L);
+        memory.putLongRelease(mate * MATE_BYTES + WANTED, 1);
+        // Partner of the fence in wakeSleepers: either the mate sees the request, or the caller sees the flag.
+        VarHandle.fullFence();
+    }
+
+    /** Follows this rank's posts, before it waits or returns. Put off until then, the fence overlaps with other work. */
+    void wakeSleepers() {
+        if (hasNews) {
+            hasNews = false;
+            VarHandle.fullFence();
+            if (memory.getLongAcquire(own + WANTED) != 0) {
+                wakeEachSleeper();
+            }
+        }
+    }
+
+    private void wakeEachSleeper() {
+        // An atomic update, so that a request that it wipes out is seen by the loads below.
+        memory.compareAndSetLong(own + WANTED, 1, 0);
+        long mark = mates.self() + 1L;
+        engine.lock();
+        try {
+            for (int mate = 0; mate < mates.size() && engine.isRunning(); mate++) {
+                long word = mate * MATE_BYTES + SLEEPS_FOR;
+                if (memory.getLongAcquire(word) == mark && memory.compareAndSetLong(word, mark, 0)) {
+                    Peer peer = engine.peer(jobRank(mate));
+                    peer.post(WAKE, members.context());
+                    peer.push();
+                }
+            }
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    boolean isCounted() {
+        return engine.meter().watchesTransfers();
+    }
+
+    /** Counts what a mate reads of this rank's slot in a round as one operation. */
+    void count(int mate, long bytes) {
+        engine.meter().sent(jobRank(mate), TransferPath.MAPPED, bytes);
+    }
+}

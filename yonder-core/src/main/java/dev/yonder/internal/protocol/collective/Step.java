@@ -1,0 +1,36 @@
+package dev.yonder.internal.protocol.collective;
+
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One step of a {@link Schedule}, which says what its fields mean. The objects are used again and again. */
+final class Step {
+    enum Action {
+        SEND,
+        RECEIVE,
+        AWAIT_TRANSFERS,
+        COPY,
+        COPY_STRIDED,
+        COMBINE,
+        /** Runs the user's reducer. */
+        APPLY,
+        POST,
+        AWAIT_MATE,
+        RUN
+    }
+
+    Action action = Action.AWAIT_TRANSFERS;
+    int peer;
+    long round;
+    long from;
+    long right;
+    long into;
+    long bytes;
+    long count;
+    long fromStride;
+    long intoStride;
+
+    @Nullable
+    Consumer<MemorySegment> task;
+}
