@@ -12,7 +12,7 @@ import java.lang.foreign.MemorySegment;
  */
 public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
     /** The launcher exports the package to its ranks. A JVM loads only one subclass, so calls bind statically. */
-    private static final boolean UNSAFE_IS_EXPORTED =
+    static final boolean UNSAFE_IS_EXPORTED =
             Object.class.getModule().isExported("jdk.internal.misc", RawMemory.class.getModule());
 
     final MemorySegment segment;

@@ -2,6 +2,7 @@ package dev.yonder.internal.memory;
 
 import java.lang.foreign.MemorySegment;
 import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
 
 /** Raw memory on the JDK's internal {@code Unsafe}. No other class uses that. */
 final class UnsafeMemory extends RawMemory {
@@ -10,7 +11,7 @@ final class UnsafeMemory extends RawMemory {
     private static final long WIDE_BASE = Unsafe.ARRAY_LONG_BASE_OFFSET;
 
     /** In HotSpot an array's data starts behind its header, rounded up for elements of 8 bytes only. */
-    private static final boolean KNOWS_ARRAYS = Unsafe.ARRAY_SHORT_BASE_OFFSET == NARROW_BASE
+    static final boolean KNOWS_ARRAYS = Unsafe.ARRAY_SHORT_BASE_OFFSET == NARROW_BASE
             && Unsafe.ARRAY_CHAR_BASE_OFFSET == NARROW_BASE
             && Unsafe.ARRAY_INT_BASE_OFFSET == NARROW_BASE
             && Unsafe.ARRAY_FLOAT_BASE_OFFSET == NARROW_BASE
@@ -109,7 +110,12 @@ final class UnsafeMemory extends RawMemory {
         UNSAFE.copyMemory(null, ((UnsafeMemory) source).at(sourceOffset, bytes), null, at(offset, bytes), bytes);
     }
 
-    private static long base(Object array) {
+    /** Checks nothing. Each side is an array and an offset from its {@link #base}, or null and an address. */
+    static void copy(@Nullable Object from, long fromOffset, @Nullable Object into, long intoOffset, long bytes) {
+        UNSAFE.copyMemory(from, fromOffset, into, intoOffset, bytes);
+    }
+
+    static long base(Object array) {
         return NARROW_BASE != WIDE_BASE && (array instanceof long[] || array instanceof double[])
                 ? WIDE_BASE
                 : NARROW_BASE;

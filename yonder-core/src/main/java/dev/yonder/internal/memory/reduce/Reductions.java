@@ -2,6 +2,7 @@ package dev.yonder.internal.memory.reduce;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.internal.memory.Operand;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +21,26 @@ public final class Reductions {
 
     private static final int TYPES = DataType.values().length;
 
-    /** Each thread's stages, by lane, made on first use. */
-    private static final ThreadLocal<@Nullable Stage[]> STAGES = new ThreadLocal<>();
+    private static final ThreadLocal<@Nullable Reductions> OF_THREAD = new ThreadLocal<>();
+
+    /** By type, made on first use. The types of one lane share a stage. */
+    private final @Nullable Stage[] stages = new Stage[TYPES];
+
+    private final Operand lefts = new Operand();
+    private final Operand rights = new Operand();
+    private final Operand results = new Operand();
 
     private Reductions() {}
+
+    /** The calling thread's own. */
+    public static Reductions ofThread() {
+        Reductions own = OF_THREAD.get();
+        if (own == null) {
+            own = new Reductions();
+            OF_THREAD.set(own);
+        }
+        return own;
+    }
 
     /** Whether hot loops use the Vector API, which takes {@code --add-modules jdk.incubator.vector}. */
     public static boolean usesVectors() {
@@ -54,56 +71,50 @@ public final class Reductions {
         } else if (op == Op.NO_OP) {
             MemorySegment.copy(left, leftOffset, into, intoOffset, bytes);
         } else {
-            compute(op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+            ofThread().compute(op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
         }
     }
 
     /** As {@link #reduce}, for a caller that has checked the arguments, with an operator that computes something. */
-    public static void compute(
-            Op op,
-            DataType type,
-            MemorySegment left,
-            long leftOffset,
-            MemorySegment right,
-            long rightOffset,
-            MemorySegment into,
-            long intoOffset,
-            long bytes) {
-        DataType lane = Stage.laneOf(type);
-        Stage stage = stage(lane);
-        long done = 0;
-        // A sum of complex numbers is a sum of their halves.
-        if (bytes >= MIN_LONG_BYTES && (lane == type || op == Op.SUM) && stage.count(op, bytes) > HOT_BYTES) {
-            Loop vectors = Vectors.LOOPS;
-            if (vectors != null) {
-                done = vectors.reduce(op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
-            }
+    public void compute(Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset, long bytes) {
+        Stage stage = stage(type);
+        long done = byVectors(stage, op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+        if (done == bytes) {
+            return;
         }
-        if (done < bytes) {
-            stage.reduce(
-                    op,
-                    type,
-                    left,
-                    leftOffset + done,
-                    right,
-                    rightOffset + done,
-                    into,
-                    intoOffset + done,
-                    bytes - done);
+        try {
+            stage.reduce(op, type, lefts.set(left), leftOffset + done, rights.set(right), rightOffset + done, results.set(into), intoOffset + done, bytes - done);
+        } finally {
+            lefts.clear();
+            rights.clear();
+            results.clear();
         }
     }
 
-    @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
-    static Stage stage(DataType lane) {
-        @Nullable Stage[] stages = STAGES.get();
-        if (stages == null) {
-            stages = new Stage[TYPES];
-            STAGES.set(stages);
+    /** The same, for a caller that works on its buffers many times. */
+    public void compute(Op op, DataType type, Operand left, long leftOffset, Operand right, long rightOffset, Operand into, long intoOffset, long bytes) {
+        Stage stage = stage(type);
+        long done = byVectors(stage, op, type, left.segment(), leftOffset, right.segment(), rightOffset, into.segment(), intoOffset, bytes);
+        stage.reduce(op, type, left, leftOffset + done, right, rightOffset + done, into, intoOffset + done, bytes - done);
+    }
+
+    /** Reduces the leading bytes that the Vector API is to take, and gives their number. */
+    private static long byVectors(Stage stage, Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset, long bytes) {
+        // A sum of complex numbers is a sum of their halves.
+        if (bytes < MIN_LONG_BYTES || (stage.lane != type && op != Op.SUM) || stage.count(op, bytes) <= HOT_BYTES) {
+            return 0;
         }
-        Stage stage = stages[lane.ordinal()];
+        Loop vectors = Vectors.LOOPS;
+        return vectors == null ? 0 : vectors.reduce(op, stage.lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
+    Stage stage(DataType type) {
+        Stage stage = stages[type.ordinal()];
         if (stage == null) {
-            stage = new Stage(lane);
-            stages[lane.ordinal()] = stage;
+            DataType lane = Stage.laneOf(type);
+            stage = lane == type ? new Stage(lane) : stage(lane);
+            stages[type.ordinal()] = stage;
         }
         return stage;
     }

@@ -2,27 +2,31 @@ package dev.yonder.internal.memory.reduce;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.internal.memory.Operand;
 import java.lang.foreign.MemorySegment;
 
 /**
  * One thread's two arrays of one primitive type, through which it reduces segments of any kind a piece at a time. C2
  * vectorises a loop over arrays but none over segments, and a copy within the first-level cache is cheap.
  */
-final class Stage implements Loop {
+final class Stage {
     /** The size of each array. Every element's size divides it. */
     static final int BYTES = 8 << 10;
 
+    final DataType lane;
+
     private final Object lefts;
     private final Object rights;
-    private final MemorySegment leftMemory;
-    private final MemorySegment rightMemory;
+    private final Operand leftMemory;
+    private final Operand rightMemory;
     private final long[] bytesByOperator = new long[Op.values().length];
 
     Stage(DataType lane) {
-        leftMemory = allocate(lane);
-        rightMemory = allocate(lane);
-        lefts = leftMemory.heapBase().orElseThrow();
-        rights = rightMemory.heapBase().orElseThrow();
+        this.lane = lane;
+        leftMemory = new Operand().set(allocate(lane));
+        rightMemory = new Operand().set(allocate(lane));
+        lefts = leftMemory.segment().heapBase().orElseThrow();
+        rights = rightMemory.segment().heapBase().orElseThrow();
     }
 
     private static MemorySegment allocate(DataType lane) {
@@ -55,30 +59,14 @@ final class Stage implements Loop {
         return bytesByOperator[op.ordinal()];
     }
 
-    @Override
-    public long reduce(
-            Op op,
-            DataType type,
-            MemorySegment left,
-            long leftOffset,
-            MemorySegment right,
-            long rightOffset,
-            MemorySegment into,
-            long intoOffset,
-            long bytes) {
+    void reduce(Op op, DataType type, Operand left, long leftOffset, Operand right, long rightOffset, Operand into, long intoOffset, long bytes) {
         for (long done = 0; done < bytes; done += BYTES) {
             int piece = (int) Math.min(BYTES, bytes - done);
-            copy(left, leftOffset + done, leftMemory, 0, piece);
-            copy(right, rightOffset + done, rightMemory, 0, piece);
+            left.copyTo(leftOffset + done, leftMemory, 0, piece);
+            right.copyTo(rightOffset + done, rightMemory, 0, piece);
             apply(op, type, piece);
-            copy(leftMemory, 0, into, intoOffset + done, piece);
+            leftMemory.copyTo(0, into, intoOffset + done, piece);
         }
-        return bytes;
-    }
-
-    /** The JDK forces its copy inline. Behind a method of its own it is compiled once. */
-    private static void copy(MemorySegment from, long fromOffset, MemorySegment into, long intoOffset, long bytes) {
-        MemorySegment.copy(from, fromOffset, into, intoOffset, bytes);
     }
 
     private void apply(Op op, DataType type, int bytes) {

@@ -5,10 +5,9 @@ import static dev.yonder.internal.protocol.collective.Schedule.offset;
 
 import dev.yonder.data.Reduction;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.memory.Operand;
 import dev.yonder.internal.memory.reduce.Reductions;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The memory behind the places of a {@link Schedule}, for the call that a team is running. */
@@ -16,46 +15,47 @@ final class Buffers {
     /** A team keeps its own temporaries up to this size, and borrows larger ones from its rank. */
     private static final long MOST_OWN_BYTES = 16 << 10;
 
-    private static final int SOURCE = buffer(Schedule.SOURCE);
-    private static final int DESTINATION = buffer(Schedule.DESTINATION);
-    private static final int SCRATCH = buffer(Schedule.SCRATCH);
-    private static final int SLOTS = buffer(Schedule.SLOTS);
-    private static final int ORIGINAL = buffer(Schedule.ORIGINAL);
-
     private final Scratch scratch;
-    private final MemorySegment[] memories = new MemorySegment[Schedule.BUFFERS];
-    private MemorySegment own = Loan.onHeap(0);
-    private @Nullable RawMemory slots;
-    private @Nullable Loan temporaries;
+    private final Operand[] operands = new Operand[Schedule.BUFFERS];
+    private final Operand source = operand(Schedule.SOURCE, operands);
+    private final Operand destination = operand(Schedule.DESTINATION, operands);
+    private final Operand temporaries = operand(Schedule.SCRATCH, operands);
+    private final Operand slots = operand(Schedule.SLOTS, operands);
+    private final Operand original = operand(Schedule.ORIGINAL, operands);
+    private MemorySegment own = Call.UNUSED;
+    private long temporaryBytes;
+    private @Nullable Loan temporariesLoan;
     private @Nullable Loan sourceLoan;
     private @Nullable Loan destinationLoan;
     private boolean lent;
 
     Buffers(Scratch scratch) {
         this.scratch = scratch;
-        Arrays.fill(memories, Call.UNUSED);
-        memories[SCRATCH] = own;
     }
 
-    void useSlots(RawMemory memory) {
-        slots = memory;
-        memories[SLOTS] = memory.segment();
+    private static Operand operand(long place, Operand[] table) {
+        table[buffer(place)] = new Operand();
+        return table[buffer(place)];
+    }
+
+    void useSlots(MemorySegment memory) {
+        slots.setOwn(memory);
     }
 
     void open(Call call) {
         lent = false;
-        memories[SOURCE] = call.source;
-        memories[DESTINATION] = call.destination;
+        source.set(call.source);
+        destination.set(call.destination);
         if (call.copiesSource) {
             sourceLoan = Loan.allocate(call.source.byteSize());
-            memories[SOURCE] = sourceLoan.memory();
-            memories[ORIGINAL] = call.source;
+            source.setOwn(sourceLoan.memory());
+            original.set(call.source);
         }
     }
 
     /** Makes room for a batch's temporaries. */
     void reserve(long bytes) {
-        if (bytes > memories[SCRATCH].byteSize()) {
+        if (bytes > temporaryBytes) {
             enlarge(bytes);
         }
     }
@@ -64,11 +64,16 @@ final class Buffers {
         returnTemporaries(true);
         if (bytes <= MOST_OWN_BYTES) {
             own = Loan.onHeap(Long.highestOneBit(2 * bytes - 1));
-            memories[SCRATCH] = own;
+            useForTemporaries(own);
         } else {
-            temporaries = scratch.take(bytes);
-            memories[SCRATCH] = temporaries.memory();
+            temporariesLoan = scratch.take(bytes);
+            useForTemporaries(temporariesLoan.memory());
         }
+    }
+
+    private void useForTemporaries(MemorySegment memory) {
+        temporaries.setOwn(memory);
+        temporaryBytes = memory.byteSize();
     }
 
     /** Makes a confined arena's buffers usable by whichever thread drives progress. By their owner, before any transfer. */
@@ -77,17 +82,17 @@ final class Buffers {
             return;
         }
         lent = true;
-        if (Loan.isConfined(memories[SOURCE])) {
-            sourceLoan = Loan.toRead(memories[SOURCE]);
-            memories[SOURCE] = sourceLoan.memory();
+        if (Loan.isConfined(source.segment())) {
+            sourceLoan = Loan.toRead(source.segment());
+            source.set(sourceLoan.memory());
         }
-        MemorySegment destination = memories[DESTINATION];
-        if (Loan.isConfined(destination)) {
-            destinationLoan = Loan.toWrite(destination);
-            memories[DESTINATION] = destinationLoan.memory();
-            if (!Call.overlap(memories[DESTINATION], destination)) {
+        MemorySegment confined = destination.segment();
+        if (Loan.isConfined(confined)) {
+            destinationLoan = Loan.toWrite(confined);
+            destination.set(destinationLoan.memory());
+            if (!Call.overlap(destination.segment(), confined)) {
                 // A stand-in goes back whole, also the parts that the call leaves untouched.
-                memories[DESTINATION].copyFrom(destination);
+                destination.segment().copyFrom(confined);
             }
         }
     }
@@ -101,11 +106,11 @@ final class Buffers {
 
     /** Lets go of the call's memory. Temporaries are not used again after a failure, since a reducer may still be at work. */
     void close(boolean succeeded) {
-        memories[SOURCE] = Call.UNUSED;
-        memories[DESTINATION] = Call.UNUSED;
+        source.clear();
+        destination.clear();
         returnTemporaries(succeeded);
         if (sourceLoan != null) {
-            memories[ORIGINAL] = Call.UNUSED;
+            original.clear();
             sourceLoan.recall();
             sourceLoan = null;
         }
@@ -116,10 +121,10 @@ final class Buffers {
     }
 
     private void returnTemporaries(boolean reusable) {
-        Loan loan = temporaries;
+        Loan loan = temporariesLoan;
         if (loan != null) {
-            temporaries = null;
-            memories[SCRATCH] = own;
+            temporariesLoan = null;
+            useForTemporaries(own);
             if (reusable) {
                 scratch.giveBack(loan);
             } else {
@@ -128,8 +133,12 @@ final class Buffers {
         }
     }
 
+    Operand at(long place) {
+        return operands[buffer(place)];
+    }
+
     MemorySegment memory(long place) {
-        return memories[buffer(place)];
+        return at(place).segment();
     }
 
     MemorySegment slice(long place, long bytes) {
@@ -137,23 +146,11 @@ final class Buffers {
     }
 
     void copy(long from, long into, long bytes) {
-        RawMemory shared = slots;
-        if (shared != null && buffer(into) == SLOTS) {
-            shared.copyFrom(offset(into), memory(from), offset(from), bytes);
-        } else if (shared != null && buffer(from) == SLOTS) {
-            shared.copyTo(offset(from), memory(into), offset(into), bytes);
-        } else {
-            copy(memory(from), offset(from), memory(into), offset(into), bytes);
-        }
-    }
-
-    /** The JDK forces its copy inline. Behind a method of its own it is compiled once. */
-    static void copy(MemorySegment from, long fromOffset, MemorySegment into, long intoOffset, long bytes) {
-        MemorySegment.copy(from, fromOffset, into, intoOffset, bytes);
+        at(from).copyTo(offset(from), at(into), offset(into), bytes);
     }
 
     void combine(Reduction.Predefined reduction, long left, long right, long into, long bytes) {
-        Reductions.compute(
-                reduction.op(), reduction.type(), memory(left), offset(left), memory(right), offset(right), memory(into), offset(into), bytes);
+        Reductions.ofThread().compute(
+                reduction.op(), reduction.type(), at(left), offset(left), at(right), offset(right), at(into), offset(into), bytes);
     }
 }

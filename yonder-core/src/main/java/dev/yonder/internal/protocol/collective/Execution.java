@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.collective;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Rendezvous;
 import java.util.ArrayDeque;
@@ -34,6 +35,9 @@ final class Execution implements Wait {
     private boolean driving;
     private boolean paused;
     private boolean closed;
+
+    /** Whether the attended call has driven progress. */
+    private boolean polled;
 
     Execution(Engine engine, Rendezvous rendezvous, Members members, Sequence sequence, Scratch scratch, SlotPool pool) {
         this.engine = engine;
@@ -71,8 +75,10 @@ final class Execution implements Wait {
             return;
         }
         interpreter.begin(call);
+        polled = false;
         while (!interpreter.advance(call, true) && !call.isOver()) {
-            engine.waiting().await(this);
+            polled = true;
+            engine.waiting().await(this, Waiting.FOREVER);
         }
     }
 
@@ -91,7 +97,7 @@ final class Execution implements Wait {
         }
         if (closed) {
             close();
-        } else if (interpreter.hasSlots()) {
+        } else if (!polled && interpreter.hasSlots()) {
             // A rank that comes last to every call never waits. What it has packed must leave, and its peers be served.
             engine.progress();
         }

@@ -92,7 +92,7 @@ final class Interpreter {
             slots = setup.slots(engine, members);
         }
         if (slots != null) {
-            buffers.useSlots(slots.memory());
+            buffers.useSlots(slots.memory().segment());
         }
         return new Planner(schedule, members, hosts, slots);
     }
@@ -200,7 +200,7 @@ final class Interpreter {
                 if (step.action == Action.SEND) {
                     transfers.send(call, rank, buffers.memory(step.from), Schedule.offset(step.from), step.bytes);
                 } else {
-                    transfers.receive(call, rank, buffers.memory(step.into), Schedule.offset(step.into), step.bytes);
+                    transfers.receive(call, rank, buffers.at(step.into), Schedule.offset(step.into), step.bytes);
                 }
                 // A batch never ends with a transfer, since it awaits them all.
                 Action following = call.isOver() ? Action.AWAIT_TRANSFERS : schedule.step(next + 1).action;

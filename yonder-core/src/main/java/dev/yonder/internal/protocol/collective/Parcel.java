@@ -1,6 +1,7 @@
 package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Operand;
 import dev.yonder.internal.message.Offer.Descriptor;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ final class Parcel {
 
     long signature;
     long extent;
-    MemorySegment payload = Call.UNUSED;
+    final Operand payload = new Operand();
 
     @Nullable
     Descriptor offered;
@@ -31,8 +32,8 @@ final class Parcel {
     Parcel next;
 
     void makeRoom(int payloadBytes) {
-        if (payload.byteSize() < payloadBytes) {
-            payload = Loan.onHeap(Long.highestOneBit(2L * payloadBytes - 1));
+        if (payload.segment().byteSize() < payloadBytes) {
+            payload.set(Loan.onHeap(Long.highestOneBit(2L * payloadBytes - 1)));
         }
     }
 }

@@ -51,6 +51,7 @@ final class Slots {
     private final RawMemory memory;
     private final long own;
     private boolean hasNews;
+ static final boolean PRE = Boolean.getBoolean("pre");
 
     Slots(Engine engine, Members members, Group mates, RawMemory memory) {
         this.engine = engine;
@@ -86,6 +87,7 @@ final class Slots {
         // Partner of the acquire load in hasPosted: it publishes the data, and ends the reads of the round before.
         memory.putLongRelease(slot, round);
         hasNews = true;
+        if (PRE) memory.putLong(own + slot(0, round + 1), round - 1);
     }
 
     boolean hasPosted(int mate, long round) {

@@ -8,6 +8,7 @@ import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Operand;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer;
 import dev.yonder.internal.message.Offer.Descriptor;
@@ -98,11 +99,11 @@ final class Transfers {
         follow(call, offer, () -> offers.remove(offer));
     }
 
-    void receive(Call call, int rank, MemorySegment into, long offset, long bytes) {
+    void receive(Call call, int rank, Operand into, long offset, long bytes) {
         Parcel parcel = early.take(rank);
         if (parcel == null) {
             parcel = newParcel(rank, bytes);
-            parcel.into = into;
+            parcel.into = into.segment();
             parcel.offset = offset;
             posted.add(parcel);
             owner = call;
@@ -113,9 +114,9 @@ final class Transfers {
             Descriptor offered = parcel.offered;
             if (offered != null) {
                 count(1);
-                pull(call, offered, into.asSlice(offset, bytes));
+                pull(call, offered, into.segment().asSlice(offset, bytes));
             } else if (bytes > 0) {
-                Buffers.copy(parcel.payload, 0, into, offset, bytes);
+                parcel.payload.copyTo(0, into, offset, bytes);
             }
         } else if (!call.isOver()) {
             // A member has died, which is about to fail the call. Until then it must not go on.
@@ -150,7 +151,7 @@ final class Transfers {
         parcel.offered = offered;
         if (offered == null && bytes > 0) {
             parcel.makeRoom((int) bytes);
-            frame.copyPayload(parcel.payload, 0);
+            frame.copyPayload(parcel.payload.segment(), 0);
         }
         early.add(parcel);
     }

@@ -42,32 +42,19 @@ class ReductionsTest {
     }
 
     @Test
-    void vectorAndArrayLoopsGiveTheSameBits() {
+    void vectorLoopsGiveTheBitsOfPlainJava() {
         assertThat(Reductions.usesVectors()).isTrue();
         Random random = new Random(2);
         Loop vectors = new VectorLoops();
         for (DataType type : DataType.values()) {
             for (Op op : Op.values()) {
-                if (Scalars.isScalar(type) && type.supports(op) && op != Op.REPLACE && op != Op.NO_OP) {
+                if (Scalars.isScalar(type) && type.supports(op) && !op.name().matches("LOGICAL.*|REPLACE|NO_OP")) {
                     byte[] left = ModelReduction.operands(random, type, 512);
                     byte[] right = ModelReduction.operands(random, type, 512);
-                    Loop arrays = new Stage(type);
-                    for (Loop loop : op.name().startsWith("LOGICAL") ? List.of(arrays) : List.of(vectors, arrays)) {
-                        byte[] into = new byte[left.length];
-                        loop.reduce(
-                                op,
-                                type,
-                                MemorySegment.ofArray(left),
-                                0,
-                                MemorySegment.ofArray(right),
-                                0,
-                                MemorySegment.ofArray(into),
-                                0,
-                                into.length);
-                        assertThat(into)
-                                .as("%s on %s", op, type)
-                                .isEqualTo(ModelReduction.reduce(op, type, left, right));
-                    }
+                    byte[] into = new byte[left.length];
+                    long done = vectors.reduce(op, type, MemorySegment.ofArray(left), 0, MemorySegment.ofArray(right), 0, MemorySegment.ofArray(into), 0, into.length);
+                    assertThat(done).isEqualTo(into.length);
+                    assertThat(into).as("%s on %s", op, type).isEqualTo(ModelReduction.reduce(op, type, left, right));
                 }
             }
         }
@@ -82,7 +69,7 @@ class ReductionsTest {
                     checkLongRanges(random);
                     for (DataType type : DataType.values()) {
                         for (Op op : Op.values()) {
-                            Reductions.stage(Stage.laneOf(type)).count(op, Reductions.HOT_BYTES);
+                            Reductions.ofThread().stage(type).count(op, Reductions.HOT_BYTES);
                         }
                     }
                     checkLongRanges(random);

@@ -1,0 +1,67 @@
+package dev.yonder.internal.memory;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A segment of any kind that is looked at once and then copied from or to many times. Between arrays and the library's own
+ * memory a copy is then a few instructions. The JDK's copy, which serves the rest, is kilobytes of code for the JIT compiler
+ * wherever it is inlined. For one thread at a time; the object is used again.
+ */
+public final class Operand {
+    private MemorySegment segment = MemorySegment.NULL;
+    private @Nullable Object array;
+    private long address;
+
+    /** The size of memory that can be neither freed nor read-only, and 0 for all other memory. */
+    private long steadyBytes;
+
+    /** Aims at a caller's memory. */
+    public Operand set(MemorySegment memory) {
+        // A read-only segment does not show its array, and so meets the JDK's checks.
+        Object base = RawMemory.UNSAFE_IS_EXPORTED ? memory.heapBase().orElse(null) : null;
+        segment = memory;
+        array = base;
+        steadyBytes = 0;
+        if (base != null && UnsafeMemory.KNOWS_ARRAYS) {
+            address = UnsafeMemory.base(base) + memory.address();
+            steadyBytes = memory.byteSize();
+        }
+        return this;
+    }
+
+    /** Aims at writable memory that the caller keeps from being freed for as long as it copies. */
+    public Operand setOwn(MemorySegment memory) {
+        set(memory);
+        if (RawMemory.UNSAFE_IS_EXPORTED && memory.isNative()) {
+            address = memory.address();
+            steadyBytes = memory.byteSize();
+        }
+        return this;
+    }
+
+    /** Lets go of the memory. */
+    public void clear() {
+        segment = MemorySegment.NULL;
+        array = null;
+        steadyBytes = 0;
+    }
+
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    /** Copies, and throws, as {@link MemorySegment#copy} does. */
+    public void copyTo(long offset, Operand into, long intoOffset, long bytes) {
+        if ((offset | intoOffset | (bytes - 1)) >= 0 && offset <= steadyBytes - bytes && intoOffset <= into.steadyBytes - bytes) {
+            assert segment.scope().isAlive() && into.segment.scope().isAlive();
+            UnsafeMemory.copy(array, address + offset, into.array, into.address + intoOffset, bytes);
+        } else {
+            copyChecked(offset, into, intoOffset, bytes);
+        }
+    }
+
+    private void copyChecked(long offset, Operand into, long intoOffset, long bytes) {
+        MemorySegment.copy(segment, offset, into.segment, intoOffset, bytes);
+    }
+}
