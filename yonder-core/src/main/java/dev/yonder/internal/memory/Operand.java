@@ -57,11 +57,7 @@ public final class Operand {
             assert segment.scope().isAlive() && into.segment.scope().isAlive();
             UnsafeMemory.copy(array, address + offset, into.array, into.address + intoOffset, bytes);
         } else {
-            copyChecked(offset, into, intoOffset, bytes);
+            Segments.copyApart(segment, offset, into.segment, intoOffset, bytes);
         }
-    }
-
-    private void copyChecked(long offset, Operand into, long intoOffset, long bytes) {
-        MemorySegment.copy(segment, offset, into.segment, intoOffset, bytes);
     }
 }

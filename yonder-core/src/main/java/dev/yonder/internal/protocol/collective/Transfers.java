@@ -80,9 +80,8 @@ final class Transfers {
             if (bytes > 0) {
                 frame.payload(data, offset, bytes);
             }
-            frame.end();
+            frame.send();
         }
-        peer.push();
     }
 
     private void describe(Call call, FrameWriter frame) {
@@ -90,12 +89,12 @@ final class Transfers {
     }
 
     private void offer(Call call, Peer peer, MemorySegment data) {
-        Offer offer = rendezvous.offer(peer.rank(), Loan.of(data), true, "its part of " + call.kind.call());
+        Offer offer = rendezvous.offer(peer.rank(), Loan.of(data), true, () -> "its part of " + call.name());
         offers.add(offer);
         count(1);
         FrameWriter frame = peer.force(Traffic.COLLECTIVE, LARGE, WORDS + Offer.WORDS, 0);
         describe(call, frame);
-        offer.describeIn(frame).end();
+        offer.describeIn(frame).send();
         follow(call, offer, () -> offers.remove(offer));
     }
 
