@@ -18,7 +18,7 @@ public final class WindowOptions {
         this.bulkAtomics = bulkAtomics;
     }
 
-    /** {@return lock-free atomics, and allocated parts that lie apart, each aligned to at least 128 bytes} */
+    /** {@return lock-free atomics on single integers, and allocated parts that lie apart, each aligned to at least 128 bytes} */
     public static WindowOptions defaults() {
         return DEFAULTS;
     }
@@ -46,8 +46,8 @@ public final class WindowOptions {
     }
 
     /**
-     * {@return these options with atomics that take striped locks} Large accumulates then run as vector loops, many times
-     * faster, and single atomics are slower. The results are the same. All members must choose alike.
+     * {@return these options with atomics that take striped locks} Single atomics on integers are then slower, and
+     * large accumulates of integers stay vector loops even where single atomics came first. The results are the same. All members must choose alike.
      */
     public WindowOptions withBulkAtomics() {
         return new WindowOptions(alignment, contiguous, true);

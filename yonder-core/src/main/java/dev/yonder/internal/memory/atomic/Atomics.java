@@ -15,14 +15,19 @@ import java.lang.foreign.MemorySegment;
  * anything changes.
  */
 public sealed interface Atomics permits Mechanism {
-    /** CPU atomics, with the locks only for elements that no instruction covers. It mixes with {@link CpuAtomics}. */
-    static Atomics lockFree(Stripes stripes) {
-        return new LockFreeAtomics(new StripedAtomics(stripes));
+    /** The CPU's atomics for single integers, and locks for ranges and all other types. */
+    static Atomics adaptive(Stripes stripes) {
+        return new AdaptiveAtomics(new StripedAtomics(stripes), new Lines(stripes));
     }
 
-    /** Locks for every call, which lets ranges use vector loops. */
+    /** Locks for every call, so that ranges use vector loops wherever they lie. */
     static Atomics striped(Stripes stripes) {
         return new StripedAtomics(stripes);
+    }
+
+    /** Whether an int or long at this offset may be updated by {@link CpuAtomics} directly. Once true, it stays true. */
+    default boolean takesCpuAtomics(long offset) {
+        return false;
     }
 
     /** Applies the operator to one number and returns its earlier bits. */

@@ -9,8 +9,8 @@ import java.lang.invoke.VarHandle;
 
 /**
  * The CPU's atomics on aligned ints and longs, all sequentially consistent. With a
- * constant operator that the CPU has, a call inlines to that one instruction. They are atomic with {@link
- * Atomics#lockFree}, and not with {@link Atomics#striped}.
+ * constant operator that the CPU has, a call inlines to that one instruction. They are atomic with
+ * an {@link Atomics} only where it {@link Atomics#takesCpuAtomics}.
  */
 public final class CpuAtomics {
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
@@ -29,7 +29,7 @@ public final class CpuAtomics {
         } else if (op == Op.XOR) {
             return (long) LONG.getAndBitwiseXor(target, offset, operand);
         }
-        return retryLong(target, offset, op, DataType.LONG, operand);
+        return retryLong(target, offset, op, operand);
     }
 
     /** Stores the replacement if the long is as expected, and returns what was there. */
@@ -37,11 +37,10 @@ public final class CpuAtomics {
         return (long) LONG.compareAndExchange(target, offset, expected, replacement);
     }
 
-    /** Compares raw bits, so that a NaN ends the loop too. */
-    static long retryLong(MemorySegment target, long offset, Op op, DataType type, long operand) {
+    private static long retryLong(MemorySegment target, long offset, Op op, long operand) {
         long seen = (long) LONG.getVolatile(target, offset);
         while (true) {
-            long found = compareAndExchangeLong(target, offset, seen, Scalars.combine(op, type, seen, operand));
+            long found = compareAndExchangeLong(target, offset, seen, Scalars.combine(op, DataType.LONG, seen, operand));
             if (found == seen) {
                 return seen;
             }
@@ -60,7 +59,7 @@ public final class CpuAtomics {
         } else if (op == Op.XOR) {
             return (int) INT.getAndBitwiseXor(target, offset, operand);
         }
-        return retryInt(target, offset, op, DataType.INT, operand);
+        return retryInt(target, offset, op, operand);
     }
 
     /** Stores the replacement if the int is as expected, and returns what was there. */
@@ -68,11 +67,10 @@ public final class CpuAtomics {
         return (int) INT.compareAndExchange(target, offset, expected, replacement);
     }
 
-    /** Compares raw bits, so that a NaN ends the loop too. */
-    static int retryInt(MemorySegment target, long offset, Op op, DataType type, int operand) {
+    private static int retryInt(MemorySegment target, long offset, Op op, int operand) {
         int seen = (int) INT.getVolatile(target, offset);
         while (true) {
-            int found = compareAndExchangeInt(target, offset, seen, (int) Scalars.combine(op, type, seen, operand));
+            int found = compareAndExchangeInt(target, offset, seen, (int) Scalars.combine(op, DataType.INT, seen, operand));
             if (found == seen) {
                 return seen;
             }

@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Turns both calls on ranges into one checked update. */
-sealed interface Mechanism extends Atomics permits LockFreeAtomics, StripedAtomics {
+sealed interface Mechanism extends Atomics permits AdaptiveAtomics, StripedAtomics {
     /** Updates a checked range, and fetches its earlier values if there is a result. */
     void update(
             MemorySegment target,

@@ -2,6 +2,7 @@ package dev.yonder.internal.memory.atomic;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.reduce.Reductions;
 import dev.yonder.internal.memory.reduce.Scalars;
 import java.lang.foreign.MemorySegment;
@@ -15,11 +16,7 @@ record StripedAtomics(Stripes stripes) implements Mechanism {
         Checks.scalar(target, offset, type);
         stripes.lock(offset);
         try {
-            long earlier = Scalars.get(target, offset, type);
-            if (op != Op.NO_OP) {
-                Scalars.set(target, offset, type, Scalars.combine(op, type, earlier, operand));
-            }
-            return earlier;
+            return fetchAndOpPlainly(target, offset, op, type, operand);
         } finally {
             stripes.unlock(offset);
         }
@@ -30,11 +27,7 @@ record StripedAtomics(Stripes stripes) implements Mechanism {
         Checks.scalar(target, offset, type);
         stripes.lock(offset);
         try {
-            long found = Scalars.get(target, offset, type);
-            if (found == Scalars.narrow(type, expected)) {
-                Scalars.set(target, offset, type, replacement);
-            }
-            return found;
+            return compareAndExchangePlainly(target, offset, type, expected, replacement);
         } finally {
             stripes.unlock(offset);
         }
@@ -56,16 +49,38 @@ record StripedAtomics(Stripes stripes) implements Mechanism {
             long piece = Math.min(bytes - done, Stripes.bytesInStripe(start, type.bytes()));
             stripes.lock(start);
             try {
-                if (result != null) {
-                    MemorySegment.copy(target, start, result, resultOffset + done, piece);
-                }
-                if (op != Op.NO_OP) {
-                    Reductions.reduce(op, type, target, start, source, sourceOffset + done, target, start, piece);
-                }
+                updatePlainly(target, start, op, type, source, sourceOffset + done, result, resultOffset + done, piece);
             } finally {
                 stripes.unlock(start);
             }
             done += piece;
+        }
+    }
+
+    static long fetchAndOpPlainly(MemorySegment target, long offset, Op op, DataType type, long operand) {
+        long earlier = Scalars.get(Segments.known(target), offset, type);
+        if (op != Op.NO_OP) {
+            Scalars.set(Segments.known(target), offset, type, Scalars.combine(op, type, earlier, operand));
+        }
+        return earlier;
+    }
+
+    static long compareAndExchangePlainly(MemorySegment target, long offset, DataType type, long expected, long replacement) {
+        long found = Scalars.get(Segments.known(target), offset, type);
+        if (found == Scalars.narrow(type, expected)) {
+            Scalars.set(Segments.known(target), offset, type, replacement);
+        }
+        return found;
+    }
+
+    static void updatePlainly(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, @Nullable MemorySegment result, long resultOffset, long bytes) {
+        if (result != null) {
+            Segments.copyApart(target, offset, result, resultOffset, bytes);
+        }
+        if (op == Op.REPLACE) {
+            Segments.copyApart(source, sourceOffset, target, offset, bytes);
+        } else if (op != Op.NO_OP) {
+            Reductions.ofThread().compute(op, type, target, offset, source, sourceOffset, target, offset, bytes);
         }
     }
 }

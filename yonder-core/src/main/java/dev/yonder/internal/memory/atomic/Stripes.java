@@ -2,6 +2,7 @@ package dev.yonder.internal.memory.atomic;
 
 import dev.yonder.data.Op;
 import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -13,20 +14,27 @@ import java.util.function.Supplier;
  * one that straddles a boundary still has exactly one lock. Nobody holds two at once.
  *
  * <pre>
- * 64 lines of 64 bytes:  | int: 0 if free, else the holder's rank + 1 | padding |
+ * 64 lines of 64 bytes:  | int: 0 if free, else the holder's rank + 1 | at byte 8, long: the credit | padding |
  * the line of an offset: offset / 32 KiB, modulo 64
+ * then 4 KiB:            the claims; {@link Lines} explains them and the credit
  * </pre>
  */
 public final class Stripes {
     private static final int COUNT = 64;
     private static final int LINE_BYTES = 64;
 
-    /** The size of the lock words, which must start as zeros. */
-    public static final long BYTES = (long) COUNT * LINE_BYTES;
-
     /** Large, so that locking is a small part of a bulk update. */
     static final long STRIPE_BYTES = 32 * 1024;
 
+    /** Offsets so far apart have the same lock. */
+    static final long CYCLE_BYTES = COUNT * STRIPE_BYTES;
+
+    static final long LOCKS_BYTES = (long) COUNT * LINE_BYTES;
+
+    /** The size of the shared words, which must start as zeros. */
+    public static final long BYTES = LOCKS_BYTES + Lines.BYTES;
+
+    private static final long CREDIT = 8;
     private static final int FREE = 0;
     private static final int SPINS = 200;
     private static final int YIELDS = 100;
@@ -53,7 +61,7 @@ public final class Stripes {
      * @param rank the caller's rank, which is recorded in the locks that it holds
      */
     public Stripes(MemorySegment words, int rank, Supplier<Watch> watches) {
-        if (!words.isNative() || words.byteSize() < BYTES || words.address() % Integer.BYTES != 0) {
+        if (!words.isNative() || words.byteSize() < BYTES || words.address() % Long.BYTES != 0) {
             throw new IllegalArgumentException("stripes need " + BYTES + " aligned native bytes, not " + words);
         } else if (rank < 0) {
             throw new IllegalArgumentException("a rank is negative: " + rank);
@@ -71,14 +79,27 @@ public final class Stripes {
 
     void lock(long offset) {
         long word = wordOf(offset);
-        if (!WORD.compareAndSet(words, word, FREE, mark)) {
+        if (!WORD.compareAndSet(Segments.known(words), word, FREE, mark)) {
             await(word);
         }
     }
 
     void unlock(long offset) {
         // Pairs with the compare-and-set of the next holder.
-        WORD.setRelease(words, wordOf(offset), FREE);
+        WORD.setRelease(Segments.known(words), wordOf(offset), FREE);
+    }
+
+    MemorySegment claims() {
+        return words.asSlice(LOCKS_BYTES, Lines.BYTES);
+    }
+
+    long credit(long offset) {
+        return CpuAtomics.fetchAndOpLong(Segments.known(words), wordOf(offset) + CREDIT, Op.NO_OP, 0);
+    }
+
+    /** By the holder of the stripe. */
+    void setCredit(long offset, long credit) {
+        Segments.known(words).set(ValueLayout.JAVA_LONG, wordOf(offset) + CREDIT, credit);
     }
 
     private static long wordOf(long offset) {

@@ -43,7 +43,7 @@ final class Assembly {
             int rank = mates[i];
             Stripes stripes = new Stripes(
                     plan.header(memory, i).stripes(), site.members().rank(), () -> new StripeWait(site, plan, rank));
-            Atomics atomics = wish.bulkAtomics() ? Atomics.striped(stripes) : Atomics.lockFree(stripes);
+            Atomics atomics = wish.bulkAtomics() ? Atomics.striped(stripes) : Atomics.adaptive(stripes);
             mechanisms[rank] = atomics;
             memories[i] = switch (wish.kind()) {
                 case ALLOCATE -> new Part(rank, plan.part(memory, i), 0, atomics);

@@ -54,7 +54,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         this.assembly = assembly;
         this.reach = assembly.reach;
         this.copies = new Copies(reach);
-        this.updates = new Updates(reach, copies, !assembly.wish.bulkAtomics(), assembly.mechanisms);
+        this.updates = new Updates(reach, copies, assembly.mechanisms);
         this.service = new Service(site, assembly.own);
         this.exposures = new Exposures(
                 site.key(), isAllocated() && assembly.own instanceof Part part ? part.memory() : MemorySegment.NULL);

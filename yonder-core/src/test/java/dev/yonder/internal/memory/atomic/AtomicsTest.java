@@ -6,6 +6,7 @@ import static dev.yonder.data.DataType.DOUBLE_COMPLEX;
 import static dev.yonder.data.DataType.LONG;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,12 +23,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AtomicsTest {
@@ -40,7 +44,7 @@ class AtomicsTest {
 
     private Atomics atomics(boolean striped, int rank) {
         Stripes stripes = new Stripes(words, rank, () -> _ -> {});
-        return striped ? Atomics.striped(stripes) : Atomics.lockFree(stripes);
+        return striped ? Atomics.striped(stripes) : Atomics.adaptive(stripes);
     }
 
     private static void onEveryThread(IntConsumer work) throws Exception {
@@ -193,8 +197,72 @@ class AtomicsTest {
                 .isThrownBy(() -> atomics.accumulate(target, 0, Op.SUM, LONG, source, 0, 24));
         assertThatThrownBy(() -> atomics.accumulate(target, 0, Op.SUM, LONG, closed, 0, 16))
                 .isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> atomics.accumulate(target, 0, Op.SUM, BYTE, closed, 0, 16))
+                .isInstanceOf(IllegalStateException.class);
         assertThat(target.toArray(ValueLayout.JAVA_LONG)).containsOnly(0);
-        assertThat(words.toArray(ValueLayout.JAVA_LONG)).containsOnly(0);
+        for (long line = 0; line < Stripes.LOCKS_BYTES; line += 64) {
+            assertThat(words.get(ValueLayout.JAVA_INT, line)).isZero();
+        }
+    }
+
+    /** Each round has fresh lines, so that first claims race with first ranges, and later ones with a spent credit. */
+    @ParameterizedTest
+    @EnumSource(names = {"SHORT", "INT", "LONG"})
+    void instructionsAndRangesOfIntegersGiveExactTotals(DataType type) throws Exception {
+        int count = 100;
+        int rounds = 300;
+        int repeats = 20;
+        long bytes = (long) count * type.bytes();
+        long start = Stripes.STRIPE_BYTES - 37L * type.bytes();
+        MemorySegment ones = arena.allocate(bytes);
+        for (long at = 0; at < bytes; at += type.bytes()) {
+            Scalars.set(ones, at, type, 1);
+        }
+        MemorySegment allWords = arena.allocate(rounds * Stripes.BYTES, 64);
+        CyclicBarrier together = new CyclicBarrier(THREADS);
+        onEveryThread(rank -> {
+            for (int round = 0; round < rounds; round++) {
+                Atomics atomics = Atomics.adaptive(new Stripes(allWords.asSlice(round * Stripes.BYTES), rank, () -> _ -> {}));
+                assertThatCode(together::await).doesNotThrowAnyException();
+                for (int i = 0; i < repeats; i++) {
+                    if (rank % 2 == 0) {
+                        atomics.accumulate(target, start, Op.SUM, type, ones, 0, bytes);
+                    }
+                    for (long at = 0; rank % 2 == 1 && at < bytes; at += type.bytes()) {
+                        atomics.fetchAndOp(target, start + at, Op.SUM, type, 1);
+                    }
+                }
+            }
+        });
+        for (long at = 0; at < bytes; at += type.bytes()) {
+            assertThat(Scalars.get(target, start + at, type)).isEqualTo(Scalars.narrow(type, (long) THREADS * rounds * repeats));
+        }
+    }
+
+    @Test
+    void aLineTakesInstructionsOnceSingleUpdatesOutweighRanges() {
+        Atomics atomics = atomics(false, 0);
+        MemorySegment range = MemorySegment.ofArray(new long[100]);
+        atomics.fetchAndOp(target, 64, Op.SUM, LONG, 1);
+        atomics.accumulate(target, 0, Op.SUM, LONG, range, 0, 800);
+        atomics.fetchAndOp(target, 256, Op.SUM, LONG, 1);
+        assertThat(LongStream.range(0, 800).filter(atomics::takesCpuAtomics)).containsExactlyElementsOf(LongStream.range(64, 128).boxed().toList());
+        for (int i = 0; i < 1000; i++) {
+            atomics.fetchAndOp(target, 256, Op.SUM, LONG, 1);
+        }
+        assertThat(atomics.takesCpuAtomics(256)).isTrue();
+        assertThat(target.get(ValueLayout.JAVA_LONG, 256)).isEqualTo(1001);
+    }
+
+    @Test
+    void singleIntegersNeedNoLockWhereNoRangeOfIntegersWasUpdated() {
+        Atomics atomics = Atomics.adaptive(new Stripes(words, 1, () -> holder -> {
+            throw new PeerFailedException(holder, "died");
+        }));
+        atomics.accumulate(target, 64, Op.SUM, DOUBLE, MemorySegment.ofArray(new double[100]), 0, 800);
+        new Stripes(words, 7, () -> _ -> {}).lock(0);
+        assertThat(atomics.fetchAndOp(target, 8, Op.SUM, LONG, 5)).isZero();
+        assertThat(atomics.compareAndExchange(target, 8, LONG, 5, 6)).isEqualTo(5);
     }
 
     @Test

@@ -27,7 +27,6 @@ public final class Updates {
     private final @Nullable MemorySegment[] parts;
     private final Copies copies;
     private final Bells bells;
-    private final boolean lockFree;
     private final @Nullable Atomics[] mechanisms;
 
     /**
@@ -35,12 +34,11 @@ public final class Updates {
      *
      * @param mechanisms those of the mapped parts, by rank
      */
-    public Updates(Reach reach, Copies copies, boolean lockFree, @Nullable Atomics[] mechanisms) {
+    public Updates(Reach reach, Copies copies, @Nullable Atomics[] mechanisms) {
         this.reach = reach;
         this.parts = reach.parts();
         this.copies = copies;
         this.bells = reach.bells();
-        this.lockFree = lockFree;
         this.mechanisms = mechanisms;
     }
 
@@ -48,8 +46,12 @@ public final class Updates {
     private @Nullable MemorySegment part(int rank, long offset, DataType type) {
         int bytes = type == DataType.LONG ? Long.BYTES : Integer.BYTES;
         MemorySegment part = Parts.find(parts, rank, offset, bytes);
-        boolean serves = part != null && lockFree && (type == DataType.LONG || type == DataType.INT);
-        return serves && part != null && ((Segments.known(part).address() + offset) & (bytes - 1)) == 0 ? part : null;
+        if (part == null || (type != DataType.LONG && type != DataType.INT)) {
+            return null;
+        }
+        Atomics atomics = mechanisms[rank];
+        boolean aligned = ((Segments.known(part).address() + offset) & (bytes - 1)) == 0;
+        return aligned && atomics != null && atomics.takesCpuAtomics(offset) ? part : null;
     }
 
     public void accumulate(int rank, long offset, Op op, DataType type, long operand) {
@@ -146,23 +148,27 @@ public final class Updates {
     }
 
     public void accumulate(int rank, long offset, Op op, DataType type, MemorySegment source) {
-        MemorySegment part = Parts.find(parts, rank, offset, source.byteSize());
-        Atomics atomics = part == null ? null : mechanisms[rank];
-        if (part != null && atomics != null && source.byteSize() > 0) {
-            if (op != Op.NO_OP) {
-                ArrayKind.check("source", source, type);
-            }
-            atomics.accumulate(part, offset, op, type, source, 0, source.byteSize());
-            reach.flush(rank);
-        } else {
-            copies.transfer(ACCUMULATE, 0, rank, Transfer.accumulate(offset, op, type, source));
-        }
+        accumulateRange(rank, offset, op, type, source, 0, source.byteSize());
     }
 
     /** Accumulates elements of the segment of a primitive array. */
     public void accumulate(int rank, long offset, Op op, DataType type, MemorySegment array, int from, int length) {
         Objects.checkFromIndexSize(from, length, type.elementsIn(array.byteSize()));
-        accumulate(rank, offset, op, type, array.asSlice((long) from * type.bytes(), (long) length * type.bytes()));
+        accumulateRange(rank, offset, op, type, array, (long) from * type.bytes(), (long) length * type.bytes());
+    }
+
+    private void accumulateRange(int rank, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
+        MemorySegment part = Parts.find(parts, rank, offset, bytes);
+        Atomics atomics = part == null ? null : mechanisms[rank];
+        if (part != null && atomics != null && bytes > 0) {
+            if (op != Op.NO_OP) {
+                ArrayKind.check("source", source, type);
+            }
+            atomics.accumulate(part, offset, op, type, source, sourceOffset, bytes);
+            reach.flush(rank);
+        } else {
+            copies.transfer(ACCUMULATE, 0, rank, Transfer.accumulate(offset, op, type, source.asSlice(sourceOffset, bytes)));
+        }
     }
 
     private Target checked(String call, int rank, long offset, Op op, DataType type) {

@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
  * byte 0     the lock word
  *      64    int: this rank's threads that sleep until a word of its part changes
  *      128   the stripes of its atomics
- *      4224  an int for each member: the shared locks that it holds here, or is just taking or releasing
+ *      8320  an int for each member: the shared locks that it holds here, or is just taking or releasing
  *
  * lock word:  bit 0                32                       62       63
  *                 +----------------+------------------------+--------+---+

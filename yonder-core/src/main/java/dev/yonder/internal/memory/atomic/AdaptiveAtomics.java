@@ -1,0 +1,106 @@
+package dev.yonder.internal.memory.atomic;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.internal.memory.reduce.Scalars;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Single integers by the CPU's atomics, and ranges by vector loops under the stripes' locks. The two cannot meet on one
+ * element, so each cache line is one or the other, as {@link Lines} decides. All other types always take the locks, since the
+ * CPU has no atomic arithmetic for them.
+ */
+record AdaptiveAtomics(StripedAtomics locked, Lines lines) implements Mechanism {
+    /** So many of the CPU's atomics cost about as much as a lock and a loop. */
+    private static final int MOST_SINGLE_ELEMENTS = 8;
+
+    private static boolean isInteger(DataType type) {
+        return type == DataType.LONG || type == DataType.INT || type == DataType.SHORT || type == DataType.BYTE;
+    }
+
+    @Override
+    public boolean takesCpuAtomics(long offset) {
+        return lines.isLockFree(offset);
+    }
+
+    /** A byte or short also needs the int that encloses it to be within the target. */
+    private static boolean cpuReaches(MemorySegment target, long offset, DataType type) {
+        return isInteger(type) && (type.bytes() >= Integer.BYTES || SubWords.isEnclosed(target, offset));
+    }
+
+    @Override
+    public long fetchAndOp(MemorySegment target, long offset, Op op, DataType type, long operand) {
+        if (!cpuReaches(target, offset, type)) {
+            return locked.fetchAndOp(target, offset, op, type, operand);
+        }
+        type.require(op);
+        Checks.scalar(target, offset, type);
+        if (lines.lockUnlessLockFree(offset)) {
+            try {
+                return StripedAtomics.fetchAndOpPlainly(target, offset, op, type, operand);
+            } finally {
+                locked.stripes().unlock(offset);
+            }
+        }
+        return byCpu(target, offset, op, type, operand);
+    }
+
+    private static long byCpu(MemorySegment target, long offset, Op op, DataType type, long operand) {
+        if (type == DataType.LONG) {
+            return CpuAtomics.fetchAndOpLong(target, offset, op, operand);
+        }
+        return type == DataType.INT
+                ? CpuAtomics.fetchAndOpInt(target, offset, op, (int) operand)
+                : SubWords.fetchAndOp(target, offset, op, type, operand);
+    }
+
+    @Override
+    public long compareAndExchange(MemorySegment target, long offset, DataType type, long expected, long replacement) {
+        if (!cpuReaches(target, offset, type)) {
+            return locked.compareAndExchange(target, offset, type, expected, replacement);
+        }
+        Checks.scalar(target, offset, type);
+        if (lines.lockUnlessLockFree(offset)) {
+            try {
+                return StripedAtomics.compareAndExchangePlainly(target, offset, type, expected, replacement);
+            } finally {
+                locked.stripes().unlock(offset);
+            }
+        }
+        if (type == DataType.LONG) {
+            return CpuAtomics.compareAndExchangeLong(target, offset, expected, replacement);
+        }
+        return type == DataType.INT
+                ? CpuAtomics.compareAndExchangeInt(target, offset, (int) expected, (int) replacement)
+                : SubWords.compareAndExchange(target, offset, type, expected, replacement);
+    }
+
+    @Override
+    public void update(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, @Nullable MemorySegment result, long resultOffset, long bytes) {
+        if (!isInteger(type)) {
+            locked.update(target, offset, op, type, source, sourceOffset, result, resultOffset, bytes);
+            return;
+        }
+        boolean isShort = bytes <= MOST_SINGLE_ELEMENTS * type.bytes();
+        for (long done = 0; done < bytes; ) {
+            long start = offset + done;
+            long piece = isShort || lines.isLockFree(start) ? 0 : lines.lockRange(start, bytes - done, type.bytes());
+            if (piece > 0) {
+                try {
+                    StripedAtomics.updatePlainly(target, start, op, type, source, sourceOffset + done, result, resultOffset + done, piece);
+                } finally {
+                    locked.stripes().unlock(start);
+                }
+                done += piece;
+            } else {
+                long operand = op == Op.NO_OP ? 0 : Scalars.get(source, sourceOffset + done, type);
+                long earlier = fetchAndOp(target, start, op, type, operand);
+                if (result != null) {
+                    Scalars.set(result, resultOffset + done, type, earlier);
+                }
+                done += type.bytes();
+            }
+        }
+    }
+}
