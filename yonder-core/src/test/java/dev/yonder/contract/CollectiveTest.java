@@ -1,5 +1,7 @@
 package dev.yonder.contract;
 
+import static dev.yonder.contract.CollectiveModel.COMPOSITION;
+import static dev.yonder.contract.CollectiveModel.SUM;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,24 +30,6 @@ class CollectiveTest {
     private static final int[] TEAM_SIZES = {1, 2, 3, 5, 8};
     /** In longs: nothing, eager, and above the eager limit. */
     private static final int[] COUNTS = {0, 3, 2_100};
-
-    private static final Reduction SUM = Reduction.of(Op.SUM, DataType.LONG);
-
-    private static final Reduction COMPOSITION = Reduction.of(
-            (left, right) -> {
-                for (long at = 0; at < left.byteSize(); at += Long.BYTES) {
-                    long result = compose(left.get(JAVA_LONG_UNALIGNED, at), right.get(JAVA_LONG_UNALIGNED, at));
-                    right.set(JAVA_LONG_UNALIGNED, at, result);
-                }
-            },
-            Long.BYTES);
-
-    /** Composes maps x -> ax + b, with a and b in the halves of a long. It is associative and does not commute. */
-    private static long compose(long first, long second) {
-        int factor = (int) (second >> 32);
-        int product = (int) (first >> 32) * factor;
-        return (long) product << 32 | Integer.toUnsignedLong((int) first * factor + (int) second);
-    }
 
     /** Teams of each size from the job's last ranks, backwards, so that team ranks are not job ranks. */
     private static void onEverySize(Medium medium, Consumer<Team> body) {
@@ -174,7 +158,7 @@ class CollectiveTest {
         onEverySize(medium, team -> {
             for (int count : new int[] {0, 3, 8_201}) {
                 checkReductions(team, SUM, Long::sum, count);
-                checkReductions(team, COMPOSITION, CollectiveTest::compose, count);
+                checkReductions(team, COMPOSITION, CollectiveModel::compose, count);
             }
         });
     }
@@ -225,7 +209,7 @@ class CollectiveTest {
             assertThat(job.allReduceInt(Op.SUM, job.rank())).isEqualTo(55);
             checkReductions(job, SUM, Long::sum, 8_201);
             try (Team byHost = job.split(0, job.hostOf(job.rank()))) {
-                checkReductions(byHost, COMPOSITION, CollectiveTest::compose, 3);
+                checkReductions(byHost, COMPOSITION, CollectiveModel::compose, 3);
             }
         });
     }
@@ -270,7 +254,7 @@ class CollectiveTest {
                 job.send(1, 0, MemorySegment.NULL);
             }
             for (int i = 0; i < results.length; i++) {
-                assertThat(results[i]).isEqualTo(fold(i % 2 == 0 ? Long::sum : CollectiveTest::compose, 3, 2));
+                assertThat(results[i]).isEqualTo(fold(i % 2 == 0 ? Long::sum : CollectiveModel::compose, 3, 2));
             }
         });
     }

@@ -33,6 +33,11 @@ public final class Faults {
         return rank.engine().locked(() -> rank.collectiveFrames().teams());
     }
 
+    /** The shared memory that a rank's teams hold for their collectives. */
+    public static long slotBytes(Team member) {
+        return Internals.rankOf(member).collectiveFrames().slotBytes();
+    }
+
     /** Kills a rank as soon as it is seen to have sent so many more frames. */
     @SuppressWarnings("ThreadPriorityCheck") // A spin would starve the rank that it watches.
     public static void killAfterFrames(Team member, long frames) {

@@ -1,0 +1,194 @@
+package dev.yonder.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import dev.yonder.Job;
+import dev.yonder.JobOptions;
+import dev.yonder.Request;
+import dev.yonder.Team;
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.data.Reduction;
+import dev.yonder.error.CollectiveMismatchException;
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.runtime.Faults;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Collectives through a host's shared slots. A team's first call only sets them up, so most tests begin with a barrier. */
+class SlotsTest {
+    private static MemorySegment bytes(int count) {
+        return MemorySegment.ofArray(new byte[count]);
+    }
+
+    @Test
+    void collectivesOnOneHostSendNoMessages() {
+        // Ranks that never sleep need no frames to wake them either.
+        Job.runInProcess(3, Medium.SHM.options().with("yonder.wait.yield", "60s"), job -> {
+            job.barrier();
+            long before = Faults.framesSent(job, _ -> true);
+            int rounds = 200;
+            for (int i = 0; i < rounds; i++) {
+                job.barrier();
+                job.broadcast(i % 3, bytes(40));
+                job.allReduce(Op.MAX, DataType.INT, bytes(40), bytes(40));
+                job.reduce(i % 3, Op.MAX, DataType.INT, bytes(40), bytes(40));
+                job.allGather(bytes(40), bytes(120));
+                job.allToAll(bytes(120), bytes(120));
+            }
+            // A call that is kept waiting for long sends a few.
+            assertThat(Faults.framesSent(job, _ -> true) - before).isLessThan(rounds);
+        });
+    }
+
+    @Test
+    void teamsBeyondThePoolWorkWithoutSlotsAndGetTheSameBits() {
+        Job.runInProcess(6, Medium.SHM.options().with("yonder.collective.pool", "600k"), job -> {
+            job.barrier();
+            long each = Faults.slotBytes(job);
+            assertThat(each).isPositive();
+            try (Team first = job.duplicate(); Team second = job.duplicate()) {
+                assertThat(Faults.slotBytes(job)).isEqualTo(each);
+                for (int count : new int[] {6, 30_000}) {
+                    assertThat(sums(first, count)).isEqualTo(sums(second, count));
+                }
+                assertThat(Faults.slotBytes(job)).isEqualTo(2 * each);
+            }
+            assertThat(Faults.slotBytes(job)).isEqualTo(each);
+        });
+    }
+
+    private static double[][] sums(Team team, int count) {
+        MemorySegment mine = MemorySegment.ofArray(new Random(team.rank()).doubles(count).toArray());
+        Reduction sum = Reduction.of(Op.SUM, DataType.DOUBLE);
+        double[][] results = {new double[count], new double[count], new double[count / team.size()]};
+        team.allReduce(sum, mine, MemorySegment.ofArray(results[0]));
+        team.reduce(4, sum, mine, MemorySegment.ofArray(results[1]));
+        team.reduceScatter(sum, mine, MemorySegment.ofArray(results[2]));
+        return results;
+    }
+
+    @Test
+    void oneMemberWithAnEmptyPoolKeepsAllOnMessages() {
+        Job.runInProcess(3, Medium.SHM.options().with("yonder.collective.pool", "600k"), job -> {
+            try (Team pair = job.split(job.rank() == 0 ? 0 : 1, 0); Team all = job.duplicate()) {
+                pair.barrier();
+                long before = Faults.slotBytes(job);
+                assertThat(all.allReduceInt(Op.SUM, job.rank())).isEqualTo(3);
+                assertThat(Faults.slotBytes(job)).isEqualTo(before);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 11})
+    void aMemberInAnotherCallIsFoundByItsFlag(int ranks) {
+        Medium.SHM.run(ranks, job -> {
+            boolean odd = job.rank() == ranks - 1;
+            assertMismatch(job, team -> team.broadcast(odd ? 1 : 0, bytes(8)), "root 0", "root 1");
+            assertMismatch(job, team -> team.broadcast(0, bytes(odd ? 8 : 400_000)), "8 bytes", "400000 bytes");
+            assertMismatch(job, team -> team.allReduceInt(odd ? Op.MIN : Op.MAX, 1), "MIN", "MAX");
+            assertMismatch(job, odd ? Team::barrier : team -> team.allGather(bytes(1), bytes(ranks)), "barrier", "allGather");
+            // A scan goes by messages, so no flag is ever raised for it.
+            Reduction sum = Reduction.of(Op.SUM, DataType.INT);
+            assertMismatch(job, odd ? team -> team.scan(sum, bytes(4), bytes(4)) : Team::barrier, "scan", "barrier");
+        });
+    }
+
+    private static void assertMismatch(Job job, Consumer<Team> call, String... words) {
+        try (Team team = job.duplicate()) {
+            team.barrier();
+            assertThatThrownBy(() -> call.accept(team)).isInstanceOf(CollectiveMismatchException.class).hasMessageContainingAll(words);
+            assertThatThrownBy(team::barrier).isInstanceOf(CollectiveMismatchException.class);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 11})
+    void aDeathBetweenTwoFlagsOfACallEndsItWithinTwoSeconds(int ranks) {
+        AtomicLong deathNanos = new AtomicLong();
+        Medium.SHM.run(ranks, job -> {
+            job.barrier();
+            int[] pieces = {0};
+            Reduction fatal = Reduction.of((_, _) -> {
+                if (job.rank() == 2 && ++pieces[0] == ranks) {
+                    deathNanos.set(System.nanoTime());
+                    Faults.kill(job);
+                }
+            }, 8);
+            if (job.rank() == 2) {
+                job.allReduce(fatal, bytes(1 << 20), bytes(1 << 20));
+                return;
+            }
+            assertThatThrownBy(() -> job.allReduce(fatal, bytes(1 << 20), bytes(1 << 20)))
+                    .isInstanceOfSatisfying(PeerFailedException.class, e -> assertThat(e.rank()).isEqualTo(2));
+            assertThat(System.nanoTime() - deathNanos.get()).isLessThan(2_000_000_000L);
+            assertThat(job.shrink().allReduceInt(Op.SUM, 1)).isEqualTo(ranks - 1);
+        });
+    }
+
+    /** With no time to spin or yield, nearly every wait is a sleep, and a lost wake-up would hang. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 10})
+    void sleepersAndAsyncCallsAreWoken(int ranks) {
+        JobOptions sleepy = Medium.SHM.options().with("yonder.wait.spin", "0us").with("yonder.wait.yield", "0us");
+        Job.runInProcess(ranks, sleepy, job -> {
+            Reduction sum = Reduction.of(Op.SUM, DataType.LONG);
+            Random random = new Random(job.rank());
+            long[] values = new long[6_000 / ranks];
+            List<Request<?>> requests = new ArrayList<>();
+            for (int i = 0; i < values.length; i++) {
+                values[i] = 1;
+                MemorySegment value = MemorySegment.ofArray(values).asSlice(8L * i, 8);
+                if (random.nextInt(3) == 0) {
+                    requests.add(job.allReduceAsync(sum, value, value));
+                } else {
+                    job.allReduce(sum, value, value);
+                }
+            }
+            Request.awaitAll(requests);
+            assertThat(values).containsOnly(ranks);
+        });
+    }
+
+    @Test
+    void aReducerThatCommunicatesThrows() {
+        Medium.SHM.run(2, job -> {
+            Reduction talking = Reduction.of((_, _) -> job.barrier(), 8);
+            assertThatThrownBy(() -> job.allReduce(talking, bytes(8), bytes(8))).hasMessageContaining("a reducer must not communicate");
+        });
+    }
+
+    /** The buffers are native, since the JDK's own look at an array's segment allocates until it is compiled. */
+    @Test
+    void repeatedCallsAllocateNothing() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Job.runInProcess(2, Medium.SHM.options().with("yonder.wait.yield", "60s"), job -> {
+            MemorySegment small = Arena.ofAuto().allocate(64);
+            MemorySegment large = Arena.ofAuto().allocate(128);
+            int rounds = 2_000;
+            long before = 0;
+            for (int i = -rounds; i < rounds; i++) {
+                before = i == 0 ? threads.getCurrentThreadAllocatedBytes() : before;
+                job.barrier();
+                job.allReduce(Op.SUM, DataType.DOUBLE, large, large);
+                job.broadcast(i & 1, large);
+                job.allGather(small, large);
+                job.allToAll(large, large);
+            }
+            // Less than the smallest object for each round. A wait that lasts allocates a little.
+            assertThat((threads.getCurrentThreadAllocatedBytes() - before) / rounds).isLessThan(16);
+        });
+    }
+}
