@@ -63,6 +63,7 @@ public final class Window implements AutoCloseable {
     private final WindowState state;
     private final Reach reach;
     private final @Nullable MemorySegment[] parts;
+    private final int first;
     private final Copies copies;
     private final Updates updates;
     private final Locks locks;
@@ -73,6 +74,7 @@ public final class Window implements AutoCloseable {
         this.state = state;
         this.reach = state.reach();
         this.parts = reach.parts();
+        this.first = reach.first();
         this.copies = state.copies();
         this.updates = state.updates();
         this.locks = state.locks();
@@ -204,7 +206,7 @@ public final class Window implements AutoCloseable {
 
     /** Like {@link #put(int, long, MemorySegment)}, for a range of the source. */
     public void put(int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
-        if (!Parts.putWord(parts, rank, offset, source, sourceOffset, bytes)) {
+        if (!Parts.putWord(parts, rank - first, offset, source, sourceOffset, bytes)) {
             copies.put(lane, rank, offset, source, sourceOffset, bytes);
         }
     }
@@ -302,7 +304,7 @@ public final class Window implements AutoCloseable {
 
     /** Like {@link #get(int, long, MemorySegment)}, for a range of the destination. */
     public void get(int rank, long offset, MemorySegment destination, long destinationOffset, long bytes) {
-        if (!Parts.getWord(parts, rank, offset, destination, destinationOffset, bytes)) {
+        if (!Parts.getWord(parts, rank - first, offset, destination, destinationOffset, bytes)) {
             copies.get(lane, rank, offset, destination, destinationOffset, bytes);
         }
     }

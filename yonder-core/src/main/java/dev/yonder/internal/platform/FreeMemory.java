@@ -16,7 +16,14 @@ public final class FreeMemory {
             new Controller("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_");
     private static final Controller VERSION_2 = new Controller("sys/fs/cgroup", "memory.max", "memory.current", "");
 
+    /** One reading of the kernel's figures serves further requests up to this much in all, if there is ample room. */
+    private static final long MOST_UNREAD_BYTES = 4 << 20;
+
+    /** Room counts as ample if so many processes could each take their unread bytes from it. */
+    private static final long AMPLE = 256;
+
     private final Path root;
+    private long unreadBytes;
 
     private record Controller(String mount, String limitFile, String usageFile, String statisticPrefix) {}
 
@@ -29,10 +36,16 @@ public final class FreeMemory {
     }
 
     /** Throws {@link LimitExceededException} unless there is room for so many bytes. */
-    public void require(long bytes) {
+    public synchronized void require(long bytes) {
         if (bytes < 0) {
             throw new IllegalArgumentException("cannot allocate " + bytes + " bytes");
         }
+        if (bytes < unreadBytes) {
+            // Reading the figures takes longer than all else in the making of a small window.
+            unreadBytes -= bytes;
+            return;
+        }
+        unreadBytes = MOST_UNREAD_BYTES;
         long kibibytes = field(KernelFiles.text(root.resolve("proc/meminfo")), "MemAvailable:", -1);
         if (kibibytes < 0) {
             requireRoom(bytes, BLIND_LIMIT_BYTES, "a host of unknown size");
@@ -66,7 +79,8 @@ public final class FreeMemory {
         }
     }
 
-    private static void requireRoom(long bytes, long room, String place) {
+    private void requireRoom(long bytes, long room, String place) {
+        unreadBytes = Math.min(unreadBytes, (room - bytes) / AMPLE);
         if (bytes > room) {
             throw new LimitExceededException(
                     "cannot allocate " + bytes + " bytes: " + place + " has room for " + room + " bytes");

@@ -26,6 +26,7 @@ public final class Call extends Completion.Plain {
         EXCLUSIVE_SCAN,
         REDUCE_SCATTER,
         BROADCAST,
+        BROADCAST_ON_HOST,
         GATHER,
         SCATTER,
         ALL_GATHER,

@@ -118,6 +118,20 @@ public final class Collectives {
         return result;
     }
 
+    /** Reduces an array in place. */
+    public void allReduce(Collective kind, Op op, long[] values) {
+        run(combinations.allReduce(kind, op, values));
+    }
+
+    public void broadcast(Collective kind, int root, MemorySegment data) {
+        run(movements.broadcast(kind, root, data));
+    }
+
+    /** Gives the members of each host the few bytes of the lowest of them. */
+    public void broadcastOnHost(Collective kind, MemorySegment data) {
+        run(movements.broadcastOnHost(kind, data));
+    }
+
     /** Gives every member the blocks of all, in rank order. They have one size, and may be any memory of the caller's. */
     public void allGather(Collective kind, MemorySegment mine, MemorySegment all) {
         run(movements.allGather(kind, mine, all, null));

@@ -60,6 +60,11 @@ public final class Combinations {
         return call(Collective.ALL_REDUCE, Pattern.ALL_REDUCE, Collective.NO_ROOT, reduction, operand, result);
     }
 
+    Call allReduce(Collective kind, Op op, long[] values) {
+        MemorySegment memory = MemorySegment.ofArray(values);
+        return call(kind, Pattern.ALL_REDUCE, Collective.NO_ROOT, predefined(op, DataType.LONG), memory, memory);
+    }
+
     public Call scan(Reduction reduction, MemorySegment operand, MemorySegment result) {
         checkSameSize(operand, result);
         return call(Collective.SCAN, Pattern.SCAN, Collective.NO_ROOT, reduction, operand, result);

@@ -93,8 +93,16 @@ public final class Hosts {
     }
 
     /** A rank's index among the members on its host. */
-    int mateOf(int rank) {
+    public int mateOf(int rank) {
         return placeOf(rank) - start(hostOf(rank));
+    }
+
+    /** The members on a rank's host, itself included, in order. */
+    public int[] ranksBeside(int rank) {
+        int first = start(hostOf(rank));
+        int[] ranks = new int[start(hostOf(rank) + 1) - first];
+        Arrays.setAll(ranks, mate -> rankAt(first + mate));
+        return ranks;
     }
 
     /** The leaders of the hosts. The group's own index is that of the rank's host. */

@@ -86,6 +86,12 @@ final class MovementPlans {
         return batch * piece < call.bytes;
     }
 
+    /** For a few bytes, from each host's leader. */
+    boolean broadcastOnHost(Call call) {
+        byHost.broadcast(0, DESTINATION, call.bytes);
+        return false;
+    }
+
     boolean gather(Call call, long batch) {
         boolean equal = call.kind == Collective.GATHER;
         if (equal && onSlots != null) {

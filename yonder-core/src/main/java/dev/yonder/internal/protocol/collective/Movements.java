@@ -23,7 +23,15 @@ public final class Movements {
     }
 
     public Call broadcast(int root, MemorySegment data) {
-        return rooted(Collective.BROADCAST, Pattern.BROADCAST, root, data.byteSize())
+        return broadcast(Collective.BROADCAST, root, data);
+    }
+
+    Call broadcastOnHost(Collective kind, MemorySegment data) {
+        return team.newCall().begin(kind, Pattern.BROADCAST_ON_HOST, kind.signature(), data.byteSize()).on(UNUSED, data, data.byteSize(), 0);
+    }
+
+    Call broadcast(Collective kind, int root, MemorySegment data) {
+        return rooted(kind, Pattern.BROADCAST, root, data.byteSize())
                 .on(self == root ? data : UNUSED, self == root ? UNUSED : data, data.byteSize(), 0);
     }
 

@@ -24,6 +24,7 @@ final class Planner {
             case SCAN, EXCLUSIVE_SCAN -> combinations.scan(call, batch);
             case REDUCE_SCATTER -> combinations.reduceScatter(call, batch);
             case BROADCAST -> movements.broadcast(call, batch);
+            case BROADCAST_ON_HOST -> movements.broadcastOnHost(call);
             case GATHER -> movements.gather(call, batch);
             case SCATTER -> movements.scatter(call, batch);
             case ALL_GATHER -> movements.allGather(call, batch);

@@ -13,6 +13,8 @@ import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.transport.SharedMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of a window, put together from its region. */
@@ -31,20 +33,25 @@ final class Assembly {
         this.collectives = collectives;
         MemorySegment memory = region.memory();
         int[] mates = plan.mates();
-        @Nullable Header[] headers = new Header[site.members().size()];
+        int first = mates[0];
+        int self = site.members().rank();
+        @Nullable Header[] headers = new Header[mates[mates.length - 1] - first + 1];
         for (int i = 0; i < mates.length; i++) {
-            headers[mates[i]] = plan.header(memory, i);
+            headers[mates[i] - first] = plan.header(memory, i);
         }
+        Objects.requireNonNull(headers[self - first]).setProcess(ProcessHandle.current().pid());
         this.hostParts = wish.contiguous() ? plan.parts(memory) : MemorySegment.NULL;
-        this.reach = new Reach(site, new Bells(site, memory.asSlice(0, Bells.BYTES), headers), plan.extents(), headers);
+        Bells bells = new Bells(site, memory.asSlice(0, Bells.BYTES), headers, first);
+        this.reach = new Reach(site, bells, plan.extents(), headers, first);
         this.mechanisms = new Atomics[headers.length];
+        IntToLongFunction processes = rank -> Objects.requireNonNull(headers[rank - first]).process();
         Memory[] memories = new Memory[mates.length];
         for (int i = 0; i < mates.length; i++) {
             int rank = mates[i];
             Stripes stripes = new Stripes(
-                    plan.header(memory, i).stripes(), site.members().rank(), () -> new StripeWait(site, plan, rank));
+                    Objects.requireNonNull(headers[rank - first]).stripes(), self, () -> new StripeWait(site, processes, rank));
             Atomics atomics = wish.bulkAtomics() ? Atomics.striped(stripes) : Atomics.adaptive(stripes);
-            mechanisms[rank] = atomics;
+            mechanisms[rank - first] = atomics;
             memories[i] = switch (wish.kind()) {
                 case ALLOCATE -> new Part(rank, plan.part(memory, i), 0, atomics);
                 case EXPOSE -> new Part(rank, wish.memory(), 0, atomics);
@@ -52,6 +59,6 @@ final class Assembly {
             };
             reach.map(rank, memories[i]);
         }
-        this.own = memories[Arrays.binarySearch(mates, site.members().rank())];
+        this.own = memories[Arrays.binarySearch(mates, self)];
     }
 }

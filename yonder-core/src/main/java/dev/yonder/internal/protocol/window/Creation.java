@@ -40,15 +40,10 @@ final class Creation {
 
     WindowState run(Runnable whenClosed) {
         Site site = new Site(windows.engine(), members, Closings.key(members, collectives.nextSerial()));
-        together(() -> {
-            wish.check();
-            windows.checkRoom();
-        });
-        Card[] cards = exchangeCards();
-        Floorplan plan = new Floorplan(wish, cards, members.rank());
+        Floorplan plan = new Floorplan(wish, exchangeCards(), collectives.hosts(), members.rank());
         WindowState window = null;
         try {
-            SharedMemory.Region own = obtainRegion(plan, cards);
+            SharedMemory.Region own = obtainRegion(plan);
             own.seal();
             window = windows.add(
                     new WindowState(windows, site, new Assembly(site, wish, plan, own, collectives), whenClosed));
@@ -68,9 +63,33 @@ final class Creation {
         }
     }
 
+    /** Gives every member's card, or a single one if all are equal, which one all-reduce finds out. */
     private Card[] exchangeCards() {
+        RuntimeException failure = attempt(() -> {
+            wish.check();
+            windows.checkRoom();
+        });
+        Card own = Card.of(wish);
+        long[] words = own.words();
+        // The least complement is that of the largest value.
+        long[] least = Arrays.copyOf(words, 2 * Card.WORDS + 1);
+        for (int i = 0; i < Card.WORDS; i++) {
+            least[Card.WORDS + i] = ~words[i];
+        }
+        least[2 * Card.WORDS] = rankIfFailed(failure);
+        collectives.allReduce(CALL, Op.MIN, least);
+        throwIfAnyFailed(least[2 * Card.WORDS], failure);
+        for (int i = 0; i < Card.WORDS; i++) {
+            if (least[i] != ~least[Card.WORDS + i]) {
+                return gatherCards(words);
+            }
+        }
+        return new Card[] {own};
+    }
+
+    private Card[] gatherCards(long[] own) {
         long[] words = new long[members.size() * Card.WORDS];
-        collectives.allGather(CALL, MemorySegment.ofArray(Card.of(wish, shared).words()), MemorySegment.ofArray(words));
+        collectives.allGather(CALL, MemorySegment.ofArray(own), MemorySegment.ofArray(words));
         Card[] cards = new Card[members.size()];
         for (int rank = 0; rank < cards.length; rank++) {
             cards[rank] = Card.at(words, rank);
@@ -82,21 +101,19 @@ final class Creation {
         return cards;
     }
 
-    private SharedMemory.Region obtainRegion(Floorplan plan, Card[] cards) {
-        int creator = plan.mates()[0];
-        together(() -> {
-            if (creator == members.rank()) {
-                region = create(plan);
+    /** The first mate creates the region and tells the others its handle, which is empty if it failed. */
+    private SharedMemory.Region obtainRegion(Floorplan plan) {
+        boolean creates = plan.mates()[0] == members.rank();
+        RuntimeException failure = creates ? attempt(() -> region = create(plan)) : null;
+        if (wish.kind() == Wish.Kind.ALLOCATE && collectives.hosts().count() < members.size()) {
+            byte[] text = bytesOf(region == null ? "" : region.handle(), HANDLE_BYTES);
+            collectives.broadcastOnHost(CALL, MemorySegment.ofArray(text));
+            String handle = textOf(text);
+            if (!creates && !handle.isEmpty()) {
+                failure = attempt(() -> region = Objects.requireNonNull(shared).map(handle));
             }
-        });
-        if (Arrays.stream(cards).anyMatch(card -> card.host() != Card.ALONE)) {
-            String handle = gather(region == null ? "" : region.handle(), HANDLE_BYTES, creator);
-            together(() -> {
-                if (region == null && shared != null) {
-                    region = shared.map(handle);
-                }
-            });
         }
+        throwIfAnyFailed(collectives.allReduce(CALL, Op.MIN, DataType.LONG, rankIfFailed(failure)), failure);
         return Objects.requireNonNull(region);
     }
 
@@ -108,34 +125,41 @@ final class Creation {
         }
     }
 
-    /** Runs this rank's share of a step, and throws on every member if any share failed. */
-    private void together(Runnable share) {
-        RuntimeException failure = null;
+    private static @Nullable RuntimeException attempt(Runnable step) {
         try {
-            share.run();
+            step.run();
+            return null;
         } catch (RuntimeException e) {
-            failure = e;
+            return e;
         }
-        long first =
-                collectives.allReduce(CALL, Op.MIN, DataType.LONG, failure == null ? members.size() : members.rank());
+    }
+
+    private long rankIfFailed(@Nullable RuntimeException failure) {
+        return failure == null ? members.size() : members.rank();
+    }
+
+    /** Throws the same failure on every member, given the least {@link #rankIfFailed} of all. */
+    private void throwIfAnyFailed(long first, @Nullable RuntimeException failure) {
         if (first == members.size()) {
             return;
         }
         Fault own = failure != null && first == members.rank() ? Fault.of(failure) : new Fault(Long.MAX_VALUE, "");
         long kind = collectives.allReduce(CALL, Op.MIN, DataType.LONG, own.kind());
-        RuntimeException agreed = new Fault(kind, gather(own.text(), FAULT_BYTES, (int) first))
-                .exception(Wish.describe(wish.terms()) + " failed on rank " + first);
+        byte[] text = bytesOf(own.text(), FAULT_BYTES);
+        collectives.broadcast(CALL, (int) first, MemorySegment.ofArray(text));
+        RuntimeException agreed =
+                new Fault(kind, textOf(text)).exception(Wish.describe(wish.terms()) + " failed on rank " + first);
         if (failure != null) {
             agreed.initCause(failure);
         }
         throw agreed;
     }
 
-    /** Gives one member's text, cut to so many bytes. */
-    private String gather(String own, int bytes, int from) {
-        byte[] all = new byte[members.size() * bytes];
-        byte[] mine = Arrays.copyOf(own.getBytes(StandardCharsets.UTF_8), bytes);
-        collectives.allGather(CALL, MemorySegment.ofArray(mine), MemorySegment.ofArray(all));
-        return new String(all, from * bytes, bytes, StandardCharsets.UTF_8).replace("\0", "");
+    private static byte[] bytesOf(String text, int length) {
+        return Arrays.copyOf(text.getBytes(StandardCharsets.UTF_8), length);
+    }
+
+    private static String textOf(byte[] bytes) {
+        return new String(bytes, StandardCharsets.UTF_8).replace("\0", "");
     }
 }

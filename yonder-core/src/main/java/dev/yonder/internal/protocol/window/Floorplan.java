@@ -1,12 +1,12 @@
 package dev.yonder.internal.protocol.window;
 
+import dev.yonder.internal.protocol.collective.Hosts;
 import dev.yonder.internal.protocol.window.access.Extent;
 import dev.yonder.internal.protocol.window.part.Bells;
 import dev.yonder.internal.protocol.window.part.Header;
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Arrays;
+import java.util.function.IntFunction;
 
 /**
  * Where things lie in the region of one host. Every member works it out alike from the cards.
@@ -24,27 +24,34 @@ final class Floorplan {
     private static final long LEAST_ALIGNMENT = 128;
 
     private final Wish wish;
+    private final Hosts hosts;
+    private final int self;
+    /** One for each member, or a single one if all are equal. */
     private final Card[] cards;
+
     private final int[] mates;
     private final long[] starts;
     private final long bytes;
 
-    Floorplan(Wish wish, Card[] cards, int self) {
+    Floorplan(Wish wish, Card[] cards, Hosts hosts, int self) {
         this.wish = wish;
         this.cards = cards;
-        long host = cards[self].host();
-        this.mates = IntStream.range(0, cards.length)
-                .filter(rank -> rank == self || (host != Card.ALONE && cards[rank].host() == host))
-                .toArray();
+        this.hosts = hosts;
+        this.self = self;
+        this.mates = wish.kind() == Wish.Kind.ALLOCATE ? hosts.ranksBeside(self) : new int[] {self};
         this.starts = new long[mates.length];
         long end = headerStart(mates.length);
         for (int i = 0; i < mates.length; i++) {
-            Card card = cards[mates[i]];
+            Card card = card(mates[i]);
             long alignment = Math.max(card.alignment(), card.bytes() >= PAGE_BYTES ? PAGE_BYTES : LEAST_ALIGNMENT);
             starts[i] = wish.contiguous() && i > 0 ? end : Math.ceilDiv(end, alignment) * alignment;
             end = starts[i] + (wish.kind() == Wish.Kind.ALLOCATE ? card.bytes() : 0);
         }
         this.bytes = end;
+    }
+
+    private Card card(int rank) {
+        return cards[cards.length == 1 ? 0 : rank];
     }
 
     /** The members that share the region, in order. The first creates it. */
@@ -57,15 +64,15 @@ final class Floorplan {
     }
 
     private long headerStart(int mate) {
-        return Bells.BYTES + mate * Header.bytes(cards.length);
+        return Bells.BYTES + mate * Header.bytes(mates.length);
     }
 
     Header header(MemorySegment region, int mate) {
-        return new Header(region.asSlice(headerStart(mate), Header.bytes(cards.length)));
+        return new Header(region.asSlice(headerStart(mate), Header.bytes(mates.length)), mates, self);
     }
 
     MemorySegment part(MemorySegment region, int mate) {
-        return region.asSlice(starts[mate], cards[mates[mate]].bytes());
+        return region.asSlice(starts[mate], card(mates[mate]).bytes());
     }
 
     /** All parts and what lies between them. */
@@ -73,31 +80,40 @@ final class Floorplan {
         return region.asSlice(starts[0], bytes - starts[0]);
     }
 
-    long process(int rank) {
-        return cards[rank].process();
-    }
-
     /** The sizes that the region is for, in words. */
     String describe() {
         int largest = mates[0];
         for (int mate : mates) {
-            largest = cards[mate].bytes() > cards[largest].bytes() ? mate : largest;
+            largest = card(mate).bytes() > card(largest).bytes() ? mate : largest;
         }
         return "of the " + mates.length + " parts there, the largest is rank " + largest + "'s, of "
-                + cards[largest].bytes() + " bytes";
+                + card(largest).bytes() + " bytes";
     }
 
-    Extent[] extents() {
-        Map<Long, Long> usedOnHost = new HashMap<>();
-        Extent[] extents = new Extent[cards.length];
-        for (int rank = 0; rank < cards.length; rank++) {
-            Card card = cards[rank];
-            long skew = card.skew();
-            if (wish.contiguous() && card.host() != Card.ALONE) {
-                skew = (usedOnHost.merge(card.host(), card.bytes(), Long::sum) - card.bytes()) & Card.SKEW_MASK;
+    /** Gives each member's extent. Equal parts need no table by rank. */
+    IntFunction<Extent> extents() {
+        if (cards.length > 1) {
+            long[] usedOnHost = new long[hosts.count()];
+            Extent[] extents = new Extent[cards.length];
+            for (int rank = 0; rank < cards.length; rank++) {
+                extents[rank] = extent(cards[rank], usedOnHost[hosts.hostOf(rank)]);
+                usedOnHost[hosts.hostOf(rank)] += cards[rank].bytes();
             }
-            extents[rank] = new Extent(wish.kind() == Wish.Kind.DYNAMIC ? Extent.DYNAMIC : card.bytes(), skew);
+            return rank -> extents[rank];
         }
-        return extents;
+        if (!wish.contiguous()) {
+            Extent extent = extent(cards[0], 0);
+            return _ -> extent;
+        }
+        // The skews of a host's parts repeat after so many.
+        Extent[] byMate = new Extent[(int) Card.SKEW_MASK + 1];
+        Arrays.setAll(byMate, mate -> extent(cards[0], mate * cards[0].bytes()));
+        return rank -> byMate[hosts.mateOf(rank) % byMate.length];
+    }
+
+    private Extent extent(Card card, long bytesBeforeOnHost) {
+        return new Extent(
+                wish.kind() == Wish.Kind.DYNAMIC ? Extent.DYNAMIC : card.bytes(),
+                wish.contiguous() ? bytesBeforeOnHost & Card.SKEW_MASK : card.skew());
     }
 }

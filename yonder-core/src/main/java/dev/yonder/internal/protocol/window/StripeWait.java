@@ -9,6 +9,7 @@ import dev.yonder.internal.memory.atomic.Stripes;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.platform.ProcessState;
 import dev.yonder.internal.protocol.window.part.Site;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ final class StripeWait implements Stripes.Watch, Wait {
 
     private final Engine engine;
     private final Members members;
-    private final Floorplan plan;
+    private final IntToLongFunction processes;
     private final int owner;
     private final long start = System.nanoTime();
     private final boolean serving;
@@ -29,10 +30,10 @@ final class StripeWait implements Stripes.Watch, Wait {
     private boolean warned;
 
     /** Begins on the waiting thread. The owner is the part's rank in the team. */
-    StripeWait(Site site, Floorplan plan, int owner) {
+    StripeWait(Site site, IntToLongFunction processes, int owner) {
         this.engine = site.engine();
         this.members = site.members();
-        this.plan = plan;
+        this.processes = processes;
         this.owner = owner;
         this.serving = engine.isHeldByCurrentThread();
     }
@@ -51,7 +52,7 @@ final class StripeWait implements Stripes.Watch, Wait {
             throw engine.roster().lost(holder, NEED);
         } else if (serving) {
             // With the engine standing still no news of a death comes in.
-            if (ProcessState.isGone(plan.process(member))) {
+            if (ProcessState.isGone(processes.applyAsLong(member))) {
                 throw new PeerFailedException(holder, "rank " + holder + " died while " + NEED);
             }
         } else if (Thread.currentThread().isInterrupted()) {

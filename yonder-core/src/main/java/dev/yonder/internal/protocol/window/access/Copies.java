@@ -24,14 +24,16 @@ public final class Copies {
 
     private final Reach reach;
     private final @Nullable MemorySegment[] parts;
+    private final int first;
 
     public Copies(Reach reach) {
         this.reach = reach;
         this.parts = reach.parts();
+        this.first = reach.first();
     }
 
     public void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
-        MemorySegment part = Parts.find(parts, rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
         if (part != null) {
             Segments.copyIn(source, sourceOffset, part, offset, bytes);
         } else {
@@ -48,7 +50,7 @@ public final class Copies {
     }
 
     public void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes) {
-        MemorySegment part = Parts.find(parts, rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
         if (part != null) {
             Segments.copyOut(part, offset, result, resultOffset, bytes);
             Parts.orderLoads();
@@ -60,7 +62,7 @@ public final class Copies {
     /** Puts elements of a primitive array, with no segment made for it if the part is mapped. */
     public void putArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
         long bytes = length * element.byteSize();
-        MemorySegment part = Parts.find(parts, rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
         if (part != null) {
             MemorySegment.copy(array, from, Segments.known(part), element, offset, length);
         } else {
@@ -70,7 +72,7 @@ public final class Copies {
 
     public void getArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
         long bytes = length * element.byteSize();
-        MemorySegment part = Parts.find(parts, rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
         if (part != null) {
             MemorySegment.copy(Segments.known(part), element, offset, array, from, length);
             Parts.orderLoads();
@@ -92,7 +94,7 @@ public final class Copies {
 
     /** Puts the bits of a 4-byte or 8-byte number. */
     public void putNumber(int lane, int rank, long offset, int bytes, long bits) {
-        MemorySegment part = Parts.find(parts, rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
         if (part == null) {
             checked(PUT, rank, offset, bytes).store(lane, offset, null, integer(bytes), bits);
         } else if (bytes == Long.BYTES) {
@@ -103,7 +105,7 @@ public final class Copies {
     }
 
     public long getNumber(int lane, int rank, long offset, int bytes) {
-        MemorySegment part = Parts.find(parts, rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
         if (part == null) {
             return checked(GET, rank, offset, bytes).fetch(lane, offset, null, integer(bytes), 0);
         }
@@ -138,7 +140,7 @@ public final class Copies {
     }
 
     private @Nullable MemorySegment part(int rank, long offset, Layout layout) {
-        return Parts.find(parts, rank, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
+        return Parts.find(parts, rank - first, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
     }
 
     public void transfer(String call, int lane, int rank, Transfer transfer) {

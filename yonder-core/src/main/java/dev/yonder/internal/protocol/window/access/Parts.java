@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The shortest ways into a window's mapped parts. Callers keep the bare table of them, since each load on the way to a part's address adds
- * a fifth to the time of a small put.
+ * a fifth to the time of a small put. An index is a rank less that of the table's first member.
  */
 public final class Parts {
     private Parts() {}
@@ -22,12 +22,12 @@ public final class Parts {
      */
     public static boolean putWord(
             @Nullable MemorySegment[] parts,
-            int rank,
+            int index,
             long offset,
             MemorySegment source,
             long sourceOffset,
             long bytes) {
-        MemorySegment part = find(parts, rank, offset, Long.BYTES);
+        MemorySegment part = find(parts, index, offset, Long.BYTES);
         if (part == null || bytes != Long.BYTES || !Segments.isKnown(source)) {
             return false;
         }
@@ -37,12 +37,12 @@ public final class Parts {
 
     public static boolean getWord(
             @Nullable MemorySegment[] parts,
-            int rank,
+            int index,
             long offset,
             MemorySegment result,
             long resultOffset,
             long bytes) {
-        MemorySegment part = find(parts, rank, offset, Long.BYTES);
+        MemorySegment part = find(parts, index, offset, Long.BYTES);
         if (part == null || bytes != Long.BYTES || !Segments.isKnown(result)) {
             return false;
         }
@@ -57,8 +57,8 @@ public final class Parts {
     }
 
     /** A member's mapped part, if the caller may use this range of it now; else null. */
-    static @Nullable MemorySegment find(@Nullable MemorySegment[] parts, int rank, long offset, long bytes) {
-        MemorySegment part = rank >= 0 && rank < parts.length ? parts[rank] : null;
+    static @Nullable MemorySegment find(@Nullable MemorySegment[] parts, int index, long offset, long bytes) {
+        MemorySegment part = index >= 0 && index < parts.length ? parts[index] : null;
         boolean fits = part != null && offset >= 0 && offset <= known(part).byteSize() - bytes;
         return fits && !HandlerThread.isCurrent() ? part : null;
     }

@@ -8,12 +8,14 @@ import dev.yonder.internal.protocol.window.part.DirectTarget;
 import dev.yonder.internal.protocol.window.part.Header;
 import dev.yonder.internal.protocol.window.part.Memory;
 import dev.yonder.internal.protocol.window.part.Part;
+import dev.yonder.internal.protocol.window.part.RankTable;
 import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.remote.Origin;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +28,11 @@ public final class Reach {
     private final int self;
     private final Origin origin;
     private final Bells bells;
-    private final Extent[] extents;
+    private final IntFunction<Extent> extents;
+    private final int first;
     private final @Nullable MemorySegment[] parts;
     private final @Nullable Header[] headers;
-    private final @Nullable Target[] targets;
+    private final RankTable<Target> targets;
     private final boolean counted;
     /** What {@link #parts} would hold, were the calls not counted. */
     private final @Nullable MemorySegment[] mappedParts;
@@ -39,26 +42,27 @@ public final class Reach {
     /**
      * Starts with no part mapped.
      *
-     * @param headers those of the members that share memory with this rank
+     * @param headers those of the members that share memory with this rank, by rank from the first of them on
      */
-    public Reach(Site site, Bells bells, Extent[] extents, @Nullable Header[] headers) {
+    public Reach(Site site, Bells bells, IntFunction<Extent> extents, @Nullable Header[] headers, int first) {
         this.site = site;
         this.engine = site.engine();
         this.self = site.members().rank();
-        this.origin = new Origin(site, extents[self].bytes() != Extent.DYNAMIC);
+        this.origin = new Origin(site, extents.apply(self).bytes() != Extent.DYNAMIC);
         this.bells = bells;
         this.extents = extents;
-        this.parts = new MemorySegment[extents.length];
+        this.first = first;
+        this.parts = new MemorySegment[headers.length];
         this.headers = headers.clone();
-        this.targets = new Target[extents.length];
+        this.targets = new RankTable<>(site.members().size());
         this.counted = engine.meter().watchesTransfers();
-        this.mappedParts = counted ? new MemorySegment[extents.length] : parts;
+        this.mappedParts = counted ? new MemorySegment[headers.length] : parts;
     }
 
     /** Adds memory that this process can reach, before the window is used. */
     public void map(int rank, Memory memory) {
-        targets[rank] = countIfAsked(rank, new DirectTarget(rank, memory, bells));
-        mappedParts[rank] = memory instanceof Part part ? part.memory() : null;
+        targets.putIfAbsent(rank, countIfAsked(rank, new DirectTarget(rank, memory, bells)));
+        mappedParts[rank - first] = memory instanceof Part part ? part.memory() : null;
     }
 
     private Target countIfAsked(int rank, Target target) {
@@ -79,14 +83,23 @@ public final class Reach {
         return bells;
     }
 
-    /** The live table of mapped parts, by rank. */
+    /** The lowest member that shares memory with this rank. */
+    public int first() {
+        return first;
+    }
+
+    private boolean isInTables(int rank) {
+        return rank >= first && rank - first < headers.length;
+    }
+
+    /** The live table of mapped parts, by rank from the {@link #first} on. */
     public @Nullable MemorySegment[] parts() {
         return parts;
     }
 
     /** A member's header, if it is mapped and may be used now; else null. */
     public @Nullable Header header(int rank) {
-        return rank >= 0 && rank < headers.length ? headers[rank] : null;
+        return isInTables(rank) ? headers[rank - first] : null;
     }
 
     public boolean isClosed() {
@@ -120,35 +133,30 @@ public final class Reach {
     /** Refuses a closed window, and a number of this rank's own part that is out of range or not aligned. */
     public void checkOwnNumber(long offset, DataType type) {
         checkOpen();
-        extents[self].checkNumber(self, offset, type);
+        extents.apply(self).checkNumber(self, offset, type);
     }
 
     /** The extent of a member whose rank has been checked. */
     Extent extent(int rank) {
-        return extents[rank];
+        return extents.apply(rank);
     }
 
     /** The target of a member whose rank has been checked. */
     Target target(int rank) {
-        Target target = targets[rank];
-        if (target == null) {
-            // Racing threads store equal objects, whose fields are final.
-            target = countIfAsked(rank, origin.target(rank));
-            targets[rank] = target;
-        }
-        return target;
+        Target target = targets.get(rank);
+        return target != null ? target : targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
     }
 
     public long bytes(int rank) {
         checkOpen();
         site.members().jobRank(rank);
-        return Math.max(0, extents[rank].bytes());
+        return Math.max(0, extents.apply(rank).bytes());
     }
 
     /** A member's whole part, or null if it is not mapped. */
     public @Nullable MemorySegment mapped(int rank) {
         check(rank, "Window.mapped");
-        return mappedParts[rank];
+        return isInTables(rank) ? mappedParts[rank - first] : null;
     }
 
     public int lanes(int rank) {
@@ -160,7 +168,7 @@ public final class Reach {
 
     /** Whether calls to a member are done when they return. */
     public boolean isDirect(int rank) {
-        Target target = targets[rank];
+        Target target = targets.get(rank);
         return (target instanceof CountingTarget counting ? counting.target() : target) instanceof DirectTarget;
     }
 
@@ -214,8 +222,10 @@ public final class Reach {
 
     /** Under the engine lock. */
     public void died(int rank) {
-        mappedParts[rank] = null;
-        headers[rank] = null;
+        if (isInTables(rank)) {
+            mappedParts[rank - first] = null;
+            headers[rank - first] = null;
+        }
         origin.died(rank);
     }
 

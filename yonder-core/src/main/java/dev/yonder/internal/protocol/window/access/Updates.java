@@ -25,6 +25,7 @@ public final class Updates {
 
     private final Reach reach;
     private final @Nullable MemorySegment[] parts;
+    private final int first;
     private final Copies copies;
     private final Bells bells;
     private final @Nullable Atomics[] mechanisms;
@@ -32,11 +33,12 @@ public final class Updates {
     /**
      * Makes the calls of one window.
      *
-     * @param mechanisms those of the mapped parts, by rank
+     * @param mechanisms those of the mapped parts, in the order of {@link Reach#parts}
      */
     public Updates(Reach reach, Copies copies, @Nullable Atomics[] mechanisms) {
         this.reach = reach;
         this.parts = reach.parts();
+        this.first = reach.first();
         this.copies = copies;
         this.bells = reach.bells();
         this.mechanisms = mechanisms;
@@ -45,11 +47,11 @@ public final class Updates {
     /** The mapped part, if one instruction serves for an integer there. */
     private @Nullable MemorySegment part(int rank, long offset, DataType type) {
         int bytes = type == DataType.LONG ? Long.BYTES : Integer.BYTES;
-        MemorySegment part = Parts.find(parts, rank, offset, bytes);
+        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
         if (part == null || (type != DataType.LONG && type != DataType.INT)) {
             return null;
         }
-        Atomics atomics = mechanisms[rank];
+        Atomics atomics = mechanisms[rank - first];
         boolean aligned = ((Segments.known(part).address() + offset) & (bytes - 1)) == 0;
         return aligned && atomics != null && atomics.takesCpuAtomics(offset) ? part : null;
     }
@@ -114,7 +116,7 @@ public final class Updates {
 
     public void put(int lane, int rank, long offset, MemorySegment source, Signal signal) {
         checkSignal("Window.put", rank, signal);
-        if (!Parts.putWord(parts, rank, offset, source, 0, source.byteSize())) {
+        if (!Parts.putWord(parts, rank - first, offset, source, 0, source.byteSize())) {
             copies.put(lane, rank, offset, source, 0, source.byteSize());
         }
         signal(lane, rank, signal);
@@ -158,8 +160,8 @@ public final class Updates {
     }
 
     private void accumulateRange(int rank, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
-        MemorySegment part = Parts.find(parts, rank, offset, bytes);
-        Atomics atomics = part == null ? null : mechanisms[rank];
+        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        Atomics atomics = part == null ? null : mechanisms[rank - first];
         if (part != null && atomics != null && bytes > 0) {
             if (op != Op.NO_OP) {
                 ArrayKind.check("source", source, type);

@@ -22,18 +22,20 @@ public final class Bells {
     private final Site site;
     private final MemorySegment hostCount;
     private final @Nullable Header[] headers;
+    private final int first;
     private final Header own;
 
     /**
      * Makes one rank's view.
      *
-     * @param headers those of the members on this host, by rank
+     * @param headers those of the members on this host, by rank from the first on
      */
-    public Bells(Site site, MemorySegment hostCount, @Nullable Header[] headers) {
+    public Bells(Site site, MemorySegment hostCount, @Nullable Header[] headers, int first) {
         this.site = site;
         this.hostCount = hostCount;
         this.headers = headers;
-        this.own = Objects.requireNonNull(headers[site.members().rank()]);
+        this.first = first;
+        this.own = Objects.requireNonNull(headers[site.members().rank() - first]);
     }
 
     /** Counts a sleeper of this rank in or out, with a full fence. */
@@ -51,7 +53,7 @@ public final class Bells {
 
     public void ringAll() {
         if (anySleeper()) {
-            wake(0, headers.length);
+            wake(first, first + headers.length);
         }
     }
 
@@ -61,7 +63,7 @@ public final class Bells {
 
     private void wake(int from, int to) {
         for (int rank = from; rank < to; rank++) {
-            Header header = headers[rank];
+            Header header = headers[rank - first];
             if (header != null && header.hasSleepers()) {
                 wake(rank);
             }

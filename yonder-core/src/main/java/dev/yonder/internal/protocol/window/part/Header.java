@@ -5,6 +5,9 @@ import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.atomic.CpuAtomics;
 import dev.yonder.internal.memory.atomic.Stripes;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The words that go with one rank's part, which the members on its host update in place.
@@ -12,8 +15,9 @@ import java.lang.foreign.MemorySegment;
  * <pre>
  * byte 0     the lock word
  *      64    int: this rank's threads that sleep until a word of its part changes
+ *      72    this rank's process id
  *      128   the stripes of its atomics
- *      8320  an int for each member: the shared locks that it holds here, or is just taking or releasing
+ *      8320  an int for each member on the host: the shared locks that it holds here, or is just taking or releasing
  *
  * lock word:  bit 0                32                       62       63
  *                 +----------------+------------------------+--------+---+
@@ -29,6 +33,7 @@ public final class Header {
 
     private static final long LOCK = 0;
     private static final long SLEEPERS = 64;
+    private static final long PROCESS = 72;
     private static final long STRIPES = 128;
     private static final long SHARES = STRIPES + Stripes.BYTES;
     private static final long QUEUED = 1L << 62;
@@ -36,14 +41,37 @@ public final class Header {
     private static final long ALIGNMENT = 128;
 
     private final MemorySegment words;
+    private final int[] mates;
+    private final int self;
+    private final int ownMate;
 
-    public Header(MemorySegment words) {
+    /** The shared locks of the members that have no count in the words. Only the owner uses it, under its engine lock. */
+    private final Map<Integer, Integer> farShares = new HashMap<>();
+
+    /**
+     * Makes one rank's view.
+     *
+     * @param mates the members that share the words, in order
+     */
+    public Header(MemorySegment words, int[] mates, int self) {
         this.words = words;
+        this.mates = mates;
+        this.self = self;
+        this.ownMate = Arrays.binarySearch(mates, self);
+    }
+
+    /** By the owner, before the window is used. */
+    public void setProcess(long id) {
+        CpuAtomics.fetchAndOpLong(words, PROCESS, Op.REPLACE, id);
+    }
+
+    public long process() {
+        return CpuAtomics.fetchAndOpLong(words, PROCESS, Op.NO_OP, 0);
     }
 
     /** The size of a header, in whole pairs of cache lines. */
-    public static long bytes(int members) {
-        return Math.ceilDiv(SHARES + (long) members * Integer.BYTES, ALIGNMENT) * ALIGNMENT;
+    public static long bytes(int mates) {
+        return Math.ceilDiv(SHARES + (long) mates * Integer.BYTES, ALIGNMENT) * ALIGNMENT;
     }
 
     public MemorySegment stripes() {
@@ -97,7 +125,9 @@ public final class Header {
 
     /** Whether a member holds a shared lock. */
     public boolean isSharedBy(int member) {
-        return CpuAtomics.fetchAndOpInt(words, share(member), Op.NO_OP, 0) > 0 && (int) lockWord() != 0;
+        int mate = mateOf(member);
+        boolean counted = mate < 0 ? farShares.containsKey(member) : CpuAtomics.fetchAndOpInt(words, share(mate), Op.NO_OP, 0) > 0;
+        return counted && (int) lockWord() != 0;
     }
 
     void countSleeper(int change) {
@@ -112,12 +142,22 @@ public final class Header {
         return (member + 1L) << HOLDER_SHIFT;
     }
 
-    private static long share(int member) {
-        return SHARES + (long) member * Integer.BYTES;
+    /** Negative for a member that does not share the words. */
+    private int mateOf(int member) {
+        return member == self ? ownMate : Arrays.binarySearch(mates, member);
+    }
+
+    private static long share(int mate) {
+        return SHARES + (long) mate * Integer.BYTES;
     }
 
     private void countShare(int member, int change) {
-        CpuAtomics.fetchAndOpInt(Segments.known(words), share(member), Op.SUM, change);
+        int mate = mateOf(member);
+        if (mate >= 0) {
+            CpuAtomics.fetchAndOpInt(Segments.known(words), share(mate), Op.SUM, change);
+        } else {
+            farShares.merge(member, change, (count, added) -> count + added == 0 ? null : count + added);
+        }
     }
 
     private long lockWord() {

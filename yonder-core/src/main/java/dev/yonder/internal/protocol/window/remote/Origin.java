@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.remote;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.protocol.window.part.RankTable;
 import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.part.Target;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ public final class Origin {
 
     private final Site site;
     private final Engine engine;
-    private final @Nullable RemoteTarget[] targets;
+    private final RankTable<RemoteTarget> targets;
     private final List<Route> busy = new ArrayList<>();
     private volatile boolean anyBusy;
     private boolean closed;
@@ -36,7 +37,7 @@ public final class Origin {
         this.joinsPuts = joinsPuts;
         this.site = site;
         this.engine = site.engine();
-        this.targets = new RemoteTarget[site.members().size()];
+        this.targets = new RankTable<>(site.members().size());
     }
 
     /** A member's target, made on first use. */
@@ -45,7 +46,7 @@ public final class Origin {
     }
 
     private RemoteTarget remote(int rank) {
-        RemoteTarget target = targets[rank];
+        RemoteTarget target = targets.get(rank);
         if (target == null) {
             int jobRank = site.members().jobRank(rank);
             Route[] lanes = new Route[engine.directory().lanes(jobRank)];
@@ -53,7 +54,7 @@ public final class Origin {
                     lanes,
                     lane -> new Route(this, site, rank, engine.directory().peer(jobRank, lane)));
             target = new RemoteTarget(this, engine, lanes);
-            targets[rank] = target;
+            targets.putIfAbsent(rank, target);
         }
         return target;
     }
@@ -123,7 +124,7 @@ public final class Origin {
         List<Errand<?>> errands = new ArrayList<>(2);
         lockOpen();
         try {
-            RemoteTarget target = rank == ALL ? null : targets[rank];
+            RemoteTarget target = rank == ALL ? null : targets.get(rank);
             if (rank == ALL) {
                 for (Route route : busy.toArray(new Route[0])) {
                     step.accept(route, errands);
@@ -192,13 +193,13 @@ public final class Origin {
     /** The errand that a frame answers, or null if it has been cut. Under the engine lock. */
     @Nullable
     Errand<?> answered(Frame frame, long id) {
-        RemoteTarget target = targets[site.sender(frame)];
+        RemoteTarget target = targets.get(site.sender(frame));
         return target == null ? null : target.lanes()[frame.peer().lane()].errand(id);
     }
 
     /** Under the engine lock. */
     void takeKey(Frame frame) {
-        RemoteTarget target = targets[site.sender(frame)];
+        RemoteTarget target = targets.get(site.sender(frame));
         DevicePath devices = target == null ? null : target.lanes()[frame.peer().lane()].devices();
         if (devices == null) {
             throw frame.malformed("is a key that was not asked for");
@@ -214,8 +215,8 @@ public final class Origin {
                 whenIdle.run();
             }
         };
-        for (RemoteTarget target : targets) {
-            for (int lane = 0; target != null && lane < target.lanes().length; lane++) {
+        for (RemoteTarget target : targets.values()) {
+            for (int lane = 0; lane < target.lanes().length; lane++) {
                 DevicePath devices = target.lanes()[lane].devices();
                 if (devices != null) {
                     awaited[0]++;
@@ -228,13 +229,13 @@ public final class Origin {
 
     /** Fails what waits for a member. Under the engine lock. */
     public void died(int rank) {
-        cutErrands(targets[rank], errand -> !errand.isOnDevice(), this::lost);
+        cutErrands(targets.get(rank), errand -> !errand.isOnDevice(), this::lost);
     }
 
     /** Fails what is still under way, and all later calls. Under the engine lock. */
     public void close() {
         closed = true;
-        for (RemoteTarget target : targets) {
+        for (RemoteTarget target : targets.values()) {
             cutErrands(
                     target,
                     _ -> true,

@@ -8,12 +8,13 @@ import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.window.access.Reach;
 import dev.yonder.internal.protocol.window.part.Header;
+import dev.yonder.internal.protocol.window.part.RankTable;
 import dev.yonder.internal.protocol.window.part.Site;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +35,7 @@ public final class Locks {
     private final int self;
     private final LockQueue queue;
 
-    /** For each member, the thread of this rank that holds its lock exclusively, or 0. Guarded by that lock. */
-    private final long[] writers;
-
-    /** For each member, a thread that holds its lock shared, or 0. Only a hint, to catch a thread that waits for itself. */
-    private final long[] readers;
-
-    private final AtomicIntegerArray shares;
+    private final RankTable<Hold> holds;
 
     // Guarded by the engine lock.
     private final Map<Long, Claim> claims = new HashMap<>();
@@ -52,9 +47,7 @@ public final class Locks {
         this.engine = site.engine();
         this.self = site.members().rank();
         this.queue = new LockQueue(site, Objects.requireNonNull(reach.header(self)));
-        this.writers = new long[site.members().size()];
-        this.readers = new long[writers.length];
-        this.shares = new AtomicIntegerArray(writers.length);
+        this.holds = new RankTable<>(site.members().size());
     }
 
     /** Names each job rank that waits for this rank's lock, with each that holds it. Under the engine lock. */
@@ -72,20 +65,26 @@ public final class Locks {
         if ((header == null || !header.tryLock(self, exclusive)) && !acquire(rank, exclusive, timeoutNanos)) {
             return false;
         }
+        Hold hold = hold(rank);
         if (exclusive) {
-            writers[rank] = Thread.currentThread().threadId();
+            hold.writer = Thread.currentThread().threadId();
         } else {
-            readers[rank] = Thread.currentThread().threadId();
-            shares.incrementAndGet(rank);
+            hold.reader = Thread.currentThread().threadId();
+            hold.shares.incrementAndGet();
         }
         return true;
+    }
+
+    private Hold hold(int rank) {
+        Hold hold = holds.get(rank);
+        return hold != null ? hold : holds.putIfAbsent(rank, new Hold(rank));
     }
 
     private boolean acquire(int rank, boolean exclusive, long timeoutNanos) {
         HandlerThread.refuse("Window.lock");
         reach.check(rank, "Window.lock");
         long thread = Thread.currentThread().threadId();
-        if (timeoutNanos == Waiting.FOREVER && (writers[rank] == thread || (exclusive && readers[rank] == thread))) {
+        if (timeoutNanos == Waiting.FOREVER && (hold(rank).writer == thread || (exclusive && hold(rank).reader == thread))) {
             throw new IllegalStateException(
                     "this thread holds the lock on rank " + rank + " already, and would wait for itself");
         }
@@ -128,7 +127,7 @@ public final class Locks {
     public void lockAll() {
         int taken = 0;
         try {
-            for (; taken < writers.length; taken++) {
+            for (; taken < site.members().size(); taken++) {
                 lock(taken, false, Waiting.FOREVER);
             }
         } catch (RuntimeException e) {
@@ -144,7 +143,7 @@ public final class Locks {
     /** Flushes and unlocks one member, or {@link #ALL} that {@link #lockAll} locked. */
     public void unlock(int rank, boolean exclusive) {
         if (rank == ALL) {
-            unlockShared(writers.length);
+            unlockShared(site.members().size());
         } else if (!release(rank, exclusive)) {
             reach.flush(rank);
         }
@@ -161,11 +160,12 @@ public final class Locks {
 
     /** Releases a lock, and tells whether that is complete with no flush. */
     private boolean release(int rank, boolean exclusive) {
+        Hold hold = hold(rank);
         if (exclusive) {
-            writers[rank] = 0;
+            hold.writer = 0;
         } else {
-            readers[rank] = 0;
-            shares.decrementAndGet(rank);
+            hold.reader = 0;
+            hold.shares.decrementAndGet();
         }
         Header header = reach.header(rank);
         if (header == null) {
@@ -232,15 +232,31 @@ public final class Locks {
             claim.disown();
             claim.fail(Site.closed());
         }
-        List<Integer> held = IntStream.range(0, writers.length)
-                .filter(rank -> writers[rank] != 0 || shares.get(rank) > 0)
-                .boxed()
+        List<Integer> held = holds.values().stream()
+                .filter(hold -> hold.writer != 0 || hold.shares.get() > 0)
+                .map(hold -> hold.rank)
                 .toList();
         held.forEach(rank -> site.tell(rank, SyncFrames.ABANDON, leaving ? 1 : 0, 0));
         if (!held.isEmpty()) {
             throw new IllegalStateException("rank " + engine.rank() + (leaving ? " left the job" : " closed a window")
                     + " while it held the lock of " + (held.size() == 1 ? "rank " + held.getFirst() : "ranks " + held)
                     + ": the Epoch of a Window.lock was never closed");
+        }
+    }
+
+    /** What this rank holds of one member's lock. */
+    private static final class Hold {
+        final int rank;
+        final AtomicInteger shares = new AtomicInteger();
+
+        /** The thread that holds it exclusively, or 0. Guarded by that lock. */
+        long writer;
+
+        /** A thread that holds it shared, or 0. Only a hint, to catch a thread that waits for itself. */
+        long reader;
+
+        Hold(int rank) {
+            this.rank = rank;
         }
     }
 

@@ -1,0 +1,54 @@
+package dev.yonder.internal.protocol.window.part;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table by rank that takes room only around the ranks that it holds, since most windows of a large job use a few. An entry
+ * is set once. Thread-safe.
+ */
+public final class RankTable<T> {
+    private static final int PAGE_SHIFT = 6;
+    private static final int PAGE_MASK = (1 << PAGE_SHIFT) - 1;
+
+    private final AtomicReferenceArray<@Nullable AtomicReferenceArray<@Nullable T>> pages;
+    private final int pageLength;
+
+    public RankTable(int size) {
+        this.pages = new AtomicReferenceArray<>((size + PAGE_MASK) >> PAGE_SHIFT);
+        this.pageLength = Math.min(size, PAGE_MASK + 1);
+    }
+
+    public @Nullable T get(int rank) {
+        AtomicReferenceArray<@Nullable T> page = pages.get(rank >> PAGE_SHIFT);
+        return page == null ? null : page.get(rank & PAGE_MASK);
+    }
+
+    /** Sets an entry unless it is set, and gives what it is now. */
+    public T putIfAbsent(int rank, T value) {
+        AtomicReferenceArray<@Nullable T> fresh = pages.get(rank >> PAGE_SHIFT);
+        if (fresh == null) {
+            fresh = new AtomicReferenceArray<>(pageLength);
+        }
+        AtomicReferenceArray<@Nullable T> page = pages.compareAndExchange(rank >> PAGE_SHIFT, null, fresh);
+        T earlier = (page == null ? fresh : page).compareAndExchange(rank & PAGE_MASK, null, value);
+        return earlier == null ? value : earlier;
+    }
+
+    /** The entries, in rank order. */
+    public List<T> values() {
+        List<T> values = new ArrayList<>();
+        for (int index = 0; index < pages.length(); index++) {
+            AtomicReferenceArray<@Nullable T> page = pages.get(index);
+            for (int i = 0; page != null && i < pageLength; i++) {
+                T value = page.get(i);
+                if (value != null) {
+                    values.add(value);
+                }
+            }
+        }
+        return values;
+    }
+}
