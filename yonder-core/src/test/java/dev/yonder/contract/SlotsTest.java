@@ -170,7 +170,7 @@ class SlotsTest {
         });
     }
 
-    /** The buffers are native, since the JDK's own look at an array's segment allocates until it is compiled. */
+    /** The buffers are native, since asking a segment for its array allocates until C2 has compiled the caller. */
     @Test
     void repeatedCallsAllocateNothing() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();

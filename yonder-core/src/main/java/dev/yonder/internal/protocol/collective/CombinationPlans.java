@@ -164,7 +164,7 @@ final class CombinationPlans {
         long hostBytes = 0;
         for (int position = 0; position < leaders.coreSize(); position++) {
             starts.set(position, at);
-            int core = Folds.coreAt(leaders, position);
+            int core = Folds.coreAt(leaders, position, call.commutes());
             int end = hosts.start(leaders.indexOfCore(core + 1));
             for (int place = hosts.start(leaders.indexOfCore(core)); place < end; place++) {
                 int rank = hosts.rankAt(place);
@@ -179,7 +179,7 @@ final class CombinationPlans {
         starts.set(leaders.coreSize(), at);
         tiers.reduce(packed, packed, at, 0, call.unit());
         if (tiers.leads()) {
-            folds.reduceScatter(leaders, packed, starts, hostAt, hostBytes);
+            folds.reduceScatter(leaders, packed, starts, hostAt, hostBytes, call.commutes());
         }
         tiers.broadcast(0, packed + hostAt, hostBytes);
         int self = team.self();

@@ -2,17 +2,19 @@ package dev.yonder.internal.protocol.collective;
 
 /**
  * The algorithms that reduce within a group by messages. Each reads this rank's operand at one place and works at another,
- * which may be the same. Except in the ring, lower indexes are the left operands. The brackets depend on the sizes alone.
+ * which may be the same. Unless the operator commutes, lower indexes are the left operands. The brackets depend on the sizes alone.
  */
 final class Folds {
     /** From this size on, a reduction is limited by bandwidth more than by the number of steps. */
     private static final long LARGE_BYTES = 64 << 10;
 
-    /** Who gets the results once each rank has reduced its share. */
-    private enum Collector {
-        NOBODY,
-        FIRST,
-        ALL
+    /** What halving is for. All but the first take the nearest partner first, which keeps the operands in order. */
+    private enum Goal {
+        /** With the farthest partner first, each member of the core ends with the share at its own position. */
+        SCATTER_IN_ANY_ORDER,
+        SCATTER,
+        REDUCE,
+        ALL_REDUCE
     }
 
     private final Schedule schedule;
@@ -57,7 +59,7 @@ final class Folds {
             schedule.await();
         } else {
             long own = isPaired(group) ? absorbOneWay(group.rank(group.self() + 1), from, work, bytes, true) : from;
-            halve(group, evenShares(group, bytes, unit), 1, 0, own, work, Collector.FIRST);
+            halve(group, evenShares(group, bytes, unit), 1, 0, own, work, Goal.REDUCE);
         }
     }
 
@@ -76,7 +78,7 @@ final class Folds {
         }
         long own = isPaired(group) ? absorb(group.rank(self + 1), from, into, bytes, true) : from;
         if (bytes >= LARGE_BYTES) {
-            halve(group, evenShares(group, bytes, unit), 1, 0, own, into, Collector.ALL);
+            halve(group, evenShares(group, bytes, unit), 1, 0, own, into, Goal.ALL_REDUCE);
         } else {
             exchangeWhole(group, own, into, bytes);
         }
@@ -90,7 +92,7 @@ final class Folds {
      * Reduces in place by halving, and leaves each rank only its own range. The starts are those of the core's members, in
      * the order of {@link #coreAt}. The range of a pair's upper rank follows that of its lower.
      */
-    void reduceScatter(Group group, long data, Starts starts, long ownAt, long ownBytes) {
+    void reduceScatter(Group group, long data, Starts starts, long ownAt, long ownBytes, boolean commutes) {
         long bytes = starts.at(group.coreSize());
         if (isPairedAway(group)) {
             askPartner(group, data, bytes, data + ownAt, ownBytes);
@@ -99,17 +101,17 @@ final class Folds {
         if (isPaired(group)) {
             absorb(group.rank(group.self() + 1), data, data, bytes, true);
         }
-        halve(group, starts, 1, 0, data, data, Collector.NOBODY);
+        halve(group, starts, 1, 0, data, data, commutes ? Goal.SCATTER_IN_ANY_ORDER : Goal.SCATTER);
         if (isPaired(group)) {
-            long end = starts.at(coreAt(group, group.coreSelf()) + 1);
+            long end = starts.at(coreAt(group, group.coreSelf(), commutes) + 1);
             schedule.send(group.rank(group.self() + 1), data + ownAt + ownBytes, end - ownAt - ownBytes);
             schedule.await();
         }
     }
 
     /** The member of the core that halving leaves with the share at a position, and also the reverse. */
-    static int coreAt(Group group, int position) {
-        return group.coreSize() == 1 ? 0 : Integer.reverse(position) >>> Integer.numberOfLeadingZeros(group.coreSize() - 1);
+    static int coreAt(Group group, int position, boolean commutes) {
+        return commutes || group.coreSize() == 1 ? position : Integer.reverse(position) >>> Integer.numberOfLeadingZeros(group.coreSize() - 1);
     }
 
     private static boolean isPaired(Group group) {
@@ -143,24 +145,25 @@ final class Folds {
     }
 
     /** Rabenseifner's: each rank reduces ever fewer of the shares from the first on, and results go the same way back. */
-    private void halve(Group group, Starts starts, int distance, int first, long from, long work, Collector collector) {
+    private void halve(Group group, Starts starts, int distance, int first, long from, long work, Goal goal) {
         int half = group.coreSize() / distance / 2;
         if (half == 0) {
             return;
         }
         int self = group.coreSelf();
-        int partner = group.rank(group.indexOfCore(self ^ distance));
-        boolean lower = (self & distance) == 0;
+        int bit = goal == Goal.SCATTER_IN_ANY_ORDER ? half : distance;
+        int partner = group.rank(group.indexOfCore(self ^ bit));
+        boolean lower = (self & bit) == 0;
         int kept = lower ? first : first + half;
         int given = lower ? first + half : first;
         schedule.send(partner, from + starts.at(given), starts.bytes(given, half));
         absorb(partner, from + starts.at(kept), work + starts.at(kept), starts.bytes(kept, half), lower);
-        halve(group, starts, 2 * distance, kept, work, work, collector);
-        boolean gathers = collector == Collector.FIRST && self < 2 * distance;
-        if (collector == Collector.ALL || (gathers && !lower)) {
+        halve(group, starts, 2 * distance, kept, work, work, goal);
+        boolean gathers = goal == Goal.REDUCE && self < 2 * distance;
+        if (goal == Goal.ALL_REDUCE || (gathers && !lower)) {
             schedule.send(partner, work + starts.at(kept), starts.bytes(kept, half));
         }
-        if (collector == Collector.ALL || (gathers && lower)) {
+        if (goal == Goal.ALL_REDUCE || (gathers && lower)) {
             schedule.receive(partner, work + starts.at(given), starts.bytes(given, half));
         }
         schedule.await();

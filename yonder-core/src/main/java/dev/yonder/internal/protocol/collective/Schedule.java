@@ -137,7 +137,14 @@ final class Schedule {
     }
 
     void copy(long from, long into, long bytes) {
-        if (bytes > 0 && from != into) {
+        if (bytes == 0 || from == into) {
+            return;
+        }
+        Step last = size == 0 ? null : steps[size - 1];
+        if (last != null && last.action == Action.COPY && last.from + last.bytes == from && last.into + last.bytes == into && buffer(from) != buffer(into)) {
+            // Blocks that lie in a row move as one, however many ranks there are.
+            last.bytes += bytes;
+        } else {
             add(Action.COPY, from, into, bytes);
         }
     }

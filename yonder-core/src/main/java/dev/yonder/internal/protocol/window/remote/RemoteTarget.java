@@ -85,9 +85,7 @@ final class RemoteTarget implements Target {
         if (frame == null) {
             return false;
         }
-        frame.word(offset);
-        Segments.copyIn(source, sourceOffset, frame.memory(), frame.skip(bytes), bytes);
-        frame.end();
+        frame.word(offset).payload(source, sourceOffset, bytes).end();
         return true;
     }
 
