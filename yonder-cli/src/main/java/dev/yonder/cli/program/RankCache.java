@@ -3,6 +3,7 @@ package dev.yonder.cli.program;
 import dev.yonder.internal.launch.Plan;
 import dev.yonder.internal.launch.RankFlags;
 import dev.yonder.internal.launch.Supervisor;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,7 @@ final class RankCache {
     private static final int RANKS = 2;
 
     /**
-     * Classes only. Profiles of so short a job would mislead the JIT, and machine code would suit only this processor,
+     * Classes only. Profiles of a mix of calls make the JIT compile more than any one program needs, and machine code would suit only this processor,
      * while the nodes of a cluster may share the file.
      */
     private static final List<String> CLASSES_ONLY =
@@ -27,7 +28,13 @@ final class RankCache {
         List<String> recording = new ArrayList<>(CLASSES_ONLY);
         recording.add("-XX:AOTCacheOutput=" + arguments[0]);
         Plan plan = new Plan(
-                RANKS, rank -> command(rank == 0 ? recording : List.of()), false, false, false, Optional.empty());
+                RANKS,
+                rank -> command(rank == 0 ? recording : List.of()),
+                false,
+                false,
+                false,
+                Optional.empty(),
+                Duration.ZERO);
         System.exit(Supervisor.run(plan));
     }
 
