@@ -2,6 +2,7 @@ package dev.yonder;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.data.Reduction;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 
@@ -27,6 +28,7 @@ final class Rehearsal {
                 ActiveMessage echo = ActiveMessage.register(job, "echo", message -> message.reply(message.payload()))) {
             window.put(next, Long.BYTES, word);
             window.fetchAndOpLong(next, 0, Op.SUM, 1);
+            window.accumulate(next, Long.BYTES, Op.SUM, new double[1]);
             window.fence();
             echo.call(next, word).await();
             job.send(next, 0, word);
@@ -58,7 +60,10 @@ final class Rehearsal {
         job.sendAndReceive(next, tag, out, previous, tag, in);
         Request.awaitAll(job.receiveAsync(previous, tag, in), job.sendAsync(next, tag, out));
         job.broadcast(0, out);
-        // A cache cannot hold the Vector API, which a long reduction loads.
-        job.allReduce(Op.SUM, DataType.DOUBLE, out.asSlice(0, Double.BYTES), in.asSlice(0, Double.BYTES));
+        job.allReduce(Op.SUM, DataType.DOUBLE, out, in);
+        MemorySegment all = MemorySegment.ofArray(new double[length * job.size()]);
+        job.allGather(out, all);
+        job.allToAll(all, all);
+        job.reduceScatter(Reduction.of(Op.SUM, DataType.DOUBLE), all, in);
     }
 }

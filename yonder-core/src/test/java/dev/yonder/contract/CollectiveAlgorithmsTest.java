@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Takes every collective through each of its algorithms, by the teams and sizes that choose them. */
 class CollectiveAlgorithmsTest {
     private static void run(String transport, int ranks, int hosts, boolean slots, Consumer<Team> body) {
-        JobOptions options = Medium.valueOf(transport).options()
+        JobOptions options = Medium.valueOf(transport)
+                .options()
                 .with("yonder.hosts", Integer.toString(hosts))
                 .with("yonder.collective.pool", slots ? "8m" : "0");
         Job.runInProcess(ranks, options, job -> {
@@ -34,13 +35,24 @@ class CollectiveAlgorithmsTest {
     private static int[] uneven(int size, int most, long seed) {
         Random random = new Random(seed);
         int large = random.nextInt(size);
-        return IntStream.range(0, size).map(rank -> rank == large ? most : random.nextInt(4) * random.nextInt(most / size + 2) / 3).toArray();
+        return IntStream.range(0, size)
+                .map(rank -> rank == large ? most : random.nextInt(4) * random.nextInt(most / size + 2) / 3)
+                .toArray();
     }
 
     @ParameterizedTest
     @CsvSource({
-        "SHM, 1, 1, true", "SHM, 2, 1, true", "SHM, 7, 1, true", "SHM, 19, 1, true", "SHM, 6, 1, false",
-        "TCP, 2, 1, true", "SIM, 4, 1, true", "SIM, 11, 1, true", "SIM, 37, 1, true", "MIXED, 13, 5, true", "MIXED, 7, 2, false"
+        "SHM, 1, 1, true",
+        "SHM, 2, 1, true",
+        "SHM, 7, 1, true",
+        "SHM, 19, 1, true",
+        "SHM, 6, 1, false",
+        "TCP, 2, 1, true",
+        "SIM, 4, 1, true",
+        "SIM, 11, 1, true",
+        "SIM, 37, 1, true",
+        "MIXED, 13, 5, true",
+        "MIXED, 7, 2, false"
     })
     void smallData(String transport, int ranks, int hosts, boolean slots) {
         run(transport, ranks, hosts, slots, team -> {
@@ -58,8 +70,16 @@ class CollectiveAlgorithmsTest {
     /** The larger size takes several batches. */
     @ParameterizedTest
     @CsvSource({
-        "SHM, 2, 1, true", "SHM, 3, 1, true", "SHM, 10, 1, true", "SHM, 3, 1, false",
-        "TCP, 2, 1, true", "TCP, 3, 1, true", "TCP, 4, 1, true", "TCP, 6, 1, true", "MIXED, 5, 3, true", "MIXED, 4, 2, false"
+        "SHM, 2, 1, true",
+        "SHM, 3, 1, true",
+        "SHM, 10, 1, true",
+        "SHM, 3, 1, false",
+        "TCP, 2, 1, true",
+        "TCP, 3, 1, true",
+        "TCP, 4, 1, true",
+        "TCP, 6, 1, true",
+        "MIXED, 5, 3, true",
+        "MIXED, 4, 2, false"
     })
     void largeData(String transport, int ranks, int hosts, boolean slots) {
         run(transport, ranks, hosts, slots, team -> {

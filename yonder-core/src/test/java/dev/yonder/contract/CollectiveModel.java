@@ -28,7 +28,10 @@ final class CollectiveModel {
     static final Reduction COMPOSITION = Reduction.of(
             (left, right) -> {
                 for (long at = 0; at < left.byteSize(); at += Long.BYTES) {
-                    right.set(JAVA_LONG_UNALIGNED, at, compose(left.get(JAVA_LONG_UNALIGNED, at), right.get(JAVA_LONG_UNALIGNED, at)));
+                    right.set(
+                            JAVA_LONG_UNALIGNED,
+                            at,
+                            compose(left.get(JAVA_LONG_UNALIGNED, at), right.get(JAVA_LONG_UNALIGNED, at)));
                 }
             },
             Long.BYTES);
@@ -60,7 +63,9 @@ final class CollectiveModel {
     private static long fold(Reduction reduction, int ranks, long index) {
         long result = element(0, index);
         for (int rank = 1; rank < ranks; rank++) {
-            result = reduction instanceof Reduction.Custom ? compose(result, element(rank, index)) : result + element(rank, index);
+            result = reduction instanceof Reduction.Custom
+                    ? compose(result, element(rank, index))
+                    : result + element(rank, index);
         }
         return result;
     }
@@ -82,18 +87,43 @@ final class CollectiveModel {
     /** Every call whose blocks are equal, with so many elements for each rank. */
     void checkEqualBlocks(int count, int root) {
         long[] joined = array(count * size, i -> element(i / count, i % count));
-        check("broadcast", count, array(count, i -> element(root, i)), 0,
+        check(
+                "broadcast",
+                count,
+                array(count, i -> element(root, i)),
+                0,
                 (from, into) -> team.broadcast(root, self == root ? into.copyFrom(from) : into),
                 (from, into) -> team.broadcastAsync(root, self == root ? into.copyFrom(from) : into));
-        check("gather", count, self == root ? joined : new long[0], self == root ? self * count : 0,
-                (from, into) -> team.gather(root, from, into), (from, into) -> team.gatherAsync(root, from, into));
-        check("scatter", self == root ? count * size : 0, array(count, i -> element(root, (long) self * count + i)), self == root ? -self * count : 0,
-                (from, into) -> team.scatter(root, from, into), (from, into) -> team.scatterAsync(root, from, into));
+        check(
+                "gather",
+                count,
+                self == root ? joined : new long[0],
+                self == root ? self * count : 0,
+                (from, into) -> team.gather(root, from, into),
+                (from, into) -> team.gatherAsync(root, from, into));
+        check(
+                "scatter",
+                self == root ? count * size : 0,
+                array(count, i -> element(root, (long) self * count + i)),
+                self == root ? -self * count : 0,
+                (from, into) -> team.scatter(root, from, into),
+                (from, into) -> team.scatterAsync(root, from, into));
         check("allGather", count, joined, self * count, team::allGather, team::allGatherAsync);
-        check("allToAll", count * size, array(count * size, i -> element(i / count, (long) self * count + i % count)), 0, team::allToAll, team::allToAllAsync);
+        check(
+                "allToAll",
+                count * size,
+                array(count * size, i -> element(i / count, (long) self * count + i % count)),
+                0,
+                team::allToAll,
+                team::allToAllAsync);
         for (Reduction reduction : new Reduction[] {SUM, COMPOSITION}) {
-            check("reduceScatter", count * size, array(count, i -> fold(reduction, size, (long) self * count + i)), -self * count,
-                    (from, into) -> team.reduceScatter(reduction, from, into), (from, into) -> team.reduceScatterAsync(reduction, from, into));
+            check(
+                    "reduceScatter",
+                    count * size,
+                    array(count, i -> fold(reduction, size, (long) self * count + i)),
+                    -self * count,
+                    (from, into) -> team.reduceScatter(reduction, from, into),
+                    (from, into) -> team.reduceScatterAsync(reduction, from, into));
         }
     }
 
@@ -102,39 +132,93 @@ final class CollectiveModel {
         Blocks blocks = packed(counts);
         int total = IntStream.of(counts).sum();
         int start = before(counts);
-        long[] joined = IntStream.range(0, size).boxed().flatMapToLong(rank -> Arrays.stream(array(counts[rank], i -> element(rank, i)))).toArray();
-        check("gather with blocks", counts[self], self == root ? joined : new long[0], self == root ? start : 0,
-                (from, into) -> team.gather(root, from, into, blocks), (from, into) -> team.gatherAsync(root, from, into, blocks));
-        check("scatter with blocks", self == root ? total : 0, array(counts[self], i -> element(root, (long) start + i)), self == root ? -start : 0,
-                (from, into) -> team.scatter(root, from, blocks, into), (from, into) -> team.scatterAsync(root, from, blocks, into));
-        check("allGather with blocks", counts[self], joined, start,
-                (from, into) -> team.allGather(from, into, blocks), (from, into) -> team.allGatherAsync(from, into, blocks));
+        long[] joined = IntStream.range(0, size)
+                .boxed()
+                .flatMapToLong(rank -> Arrays.stream(array(counts[rank], i -> element(rank, i))))
+                .toArray();
+        check(
+                "gather with blocks",
+                counts[self],
+                self == root ? joined : new long[0],
+                self == root ? start : 0,
+                (from, into) -> team.gather(root, from, into, blocks),
+                (from, into) -> team.gatherAsync(root, from, into, blocks));
+        check(
+                "scatter with blocks",
+                self == root ? total : 0,
+                array(counts[self], i -> element(root, (long) start + i)),
+                self == root ? -start : 0,
+                (from, into) -> team.scatter(root, from, blocks, into),
+                (from, into) -> team.scatterAsync(root, from, blocks, into));
+        check(
+                "allGather with blocks",
+                counts[self],
+                joined,
+                start,
+                (from, into) -> team.allGather(from, into, blocks),
+                (from, into) -> team.allGatherAsync(from, into, blocks));
         int count = counts[self];
         Blocks incoming = packed(IntStream.range(0, size).map(_ -> count).toArray());
-        check("allToAll with blocks", total, array(count * size, i -> element(i / count, (long) start + i % count)), 0,
-                (from, into) -> team.allToAll(from, blocks, into, incoming), (from, into) -> team.allToAllAsync(from, blocks, into, incoming));
+        check(
+                "allToAll with blocks",
+                total,
+                array(count * size, i -> element(i / count, (long) start + i % count)),
+                0,
+                (from, into) -> team.allToAll(from, blocks, into, incoming),
+                (from, into) -> team.allToAllAsync(from, blocks, into, incoming));
         for (Reduction reduction : new Reduction[] {SUM, COMPOSITION}) {
-            check("reduceScatter with blocks", total, array(count, i -> fold(reduction, size, (long) start + i)), -start,
-                    (from, into) -> team.reduceScatter(reduction, from, blocks, into), (from, into) -> team.reduceScatterAsync(reduction, from, blocks, into));
+            check(
+                    "reduceScatter with blocks",
+                    total,
+                    array(count, i -> fold(reduction, size, (long) start + i)),
+                    -start,
+                    (from, into) -> team.reduceScatter(reduction, from, blocks, into),
+                    (from, into) -> team.reduceScatterAsync(reduction, from, blocks, into));
         }
     }
 
     /** Every call that reduces whole buffers of so many elements. */
     void checkReductions(Reduction reduction, int count, int root) {
         long[] all = array(count, i -> fold(reduction, size, i));
-        check("allReduce", count, all, 0, (from, into) -> team.allReduce(reduction, from, into), (from, into) -> team.allReduceAsync(reduction, from, into));
-        check("reduce", count, self == root ? all : new long[0], 0,
-                (from, into) -> team.reduce(root, reduction, from, into), (from, into) -> team.reduceAsync(root, reduction, from, into));
-        check("scan", count, array(count, i -> fold(reduction, self + 1, i)), 0,
-                (from, into) -> team.scan(reduction, from, into), (from, into) -> team.scanAsync(reduction, from, into));
+        check(
+                "allReduce",
+                count,
+                all,
+                0,
+                (from, into) -> team.allReduce(reduction, from, into),
+                (from, into) -> team.allReduceAsync(reduction, from, into));
+        check(
+                "reduce",
+                count,
+                self == root ? all : new long[0],
+                0,
+                (from, into) -> team.reduce(root, reduction, from, into),
+                (from, into) -> team.reduceAsync(root, reduction, from, into));
+        check(
+                "scan",
+                count,
+                array(count, i -> fold(reduction, self + 1, i)),
+                0,
+                (from, into) -> team.scan(reduction, from, into),
+                (from, into) -> team.scanAsync(reduction, from, into));
         // Rank 0's destination stays as it is, so there it is the source.
-        check("exclusiveScan", count, self == 0 ? new long[0] : array(count, i -> fold(reduction, self, i)), 0,
+        check(
+                "exclusiveScan",
+                count,
+                self == 0 ? new long[0] : array(count, i -> fold(reduction, self, i)),
+                0,
                 (from, into) -> team.exclusiveScan(reduction, from, self == 0 ? from : into),
                 (from, into) -> team.exclusiveScanAsync(reduction, from, self == 0 ? from : into));
     }
 
     /** The call is in place when its source starts so many elements behind its destination. */
-    private void check(String call, int count, long[] expected, int inPlace, BiConsumer<MemorySegment, MemorySegment> plain, BiFunction<MemorySegment, MemorySegment, Request<?>> async) {
+    private void check(
+            String call,
+            int count,
+            long[] expected,
+            int inPlace,
+            BiConsumer<MemorySegment, MemorySegment> plain,
+            BiFunction<MemorySegment, MemorySegment, Request<?>> async) {
         int distance = new int[] {expected.length, inPlace, 1, -3}[own.nextInt(4)];
         int fromAt = Math.max(distance, 0);
         int intoAt = Math.max(-distance, 0);
@@ -142,7 +226,8 @@ final class CollectiveModel {
         int form = own.nextInt(4);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment memory = form == 0 ? arena.allocate(8L * length) : MemorySegment.ofArray(new long[length]);
-            MemorySegment from = memory.asSlice(8L * fromAt, 8L * count).copyFrom(MemorySegment.ofArray(array(count, i -> element(self, i))));
+            MemorySegment from = memory.asSlice(8L * fromAt, 8L * count)
+                    .copyFrom(MemorySegment.ofArray(array(count, i -> element(self, i))));
             MemorySegment into = memory.asSlice(8L * intoAt, 8L * expected.length);
             if (form == 1) {
                 async.apply(from, into).await();
@@ -150,7 +235,9 @@ final class CollectiveModel {
                 plain.accept(from, into);
             }
             assertThat(into.mismatch(MemorySegment.ofArray(expected)))
-                    .as("the first wrong byte of %s from %d elements on rank %d of %d, %d apart, in form %d", call, count, self, size, distance, form)
+                    .as(
+                            "the first wrong byte of %s from %d elements on rank %d of %d, %d apart, in form %d",
+                            call, count, self, size, distance, form)
                     .isEqualTo(-1);
         }
     }

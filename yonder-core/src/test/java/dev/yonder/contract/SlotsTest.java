@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import dev.yonder.Request;
@@ -13,6 +14,8 @@ import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
 import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -58,7 +61,8 @@ class SlotsTest {
             job.barrier();
             long each = Faults.slotBytes(job);
             assertThat(each).isPositive();
-            try (Team first = job.duplicate(); Team second = job.duplicate()) {
+            try (Team first = job.duplicate();
+                    Team second = job.duplicate()) {
                 assertThat(Faults.slotBytes(job)).isEqualTo(each);
                 for (int count : new int[] {6, 30_000}) {
                     assertThat(sums(first, count)).isEqualTo(sums(second, count));
@@ -70,7 +74,8 @@ class SlotsTest {
     }
 
     private static double[][] sums(Team team, int count) {
-        MemorySegment mine = MemorySegment.ofArray(new Random(team.rank()).doubles(count).toArray());
+        MemorySegment mine =
+                MemorySegment.ofArray(new Random(team.rank()).doubles(count).toArray());
         Reduction sum = Reduction.of(Op.SUM, DataType.DOUBLE);
         double[][] results = {new double[count], new double[count], new double[count / team.size()]};
         team.allReduce(sum, mine, MemorySegment.ofArray(results[0]));
@@ -82,7 +87,8 @@ class SlotsTest {
     @Test
     void oneMemberWithAnEmptyPoolKeepsAllOnMessages() {
         Job.runInProcess(3, Medium.SHM.options().with("yonder.collective.pool", "600k"), job -> {
-            try (Team pair = job.split(job.rank() == 0 ? 0 : 1, 0); Team all = job.duplicate()) {
+            try (Team pair = job.split(job.rank() == 0 ? 0 : 1, 0);
+                    Team all = job.duplicate()) {
                 pair.barrier();
                 long before = Faults.slotBytes(job);
                 assertThat(all.allReduceInt(Op.SUM, job.rank())).isEqualTo(3);
@@ -99,7 +105,8 @@ class SlotsTest {
             assertMismatch(job, team -> team.broadcast(odd ? 1 : 0, bytes(8)), "root 0", "root 1");
             assertMismatch(job, team -> team.broadcast(0, bytes(odd ? 8 : 400_000)), "8 bytes", "400000 bytes");
             assertMismatch(job, team -> team.allReduceInt(odd ? Op.MIN : Op.MAX, 1), "MIN", "MAX");
-            assertMismatch(job, odd ? Team::barrier : team -> team.allGather(bytes(1), bytes(ranks)), "barrier", "allGather");
+            assertMismatch(
+                    job, odd ? Team::barrier : team -> team.allGather(bytes(1), bytes(ranks)), "barrier", "allGather");
             // A scan goes by messages, so no flag is ever raised for it.
             Reduction sum = Reduction.of(Op.SUM, DataType.INT);
             assertMismatch(job, odd ? team -> team.scan(sum, bytes(4), bytes(4)) : Team::barrier, "scan", "barrier");
@@ -109,7 +116,9 @@ class SlotsTest {
     private static void assertMismatch(Job job, Consumer<Team> call, String... words) {
         try (Team team = job.duplicate()) {
             team.barrier();
-            assertThatThrownBy(() -> call.accept(team)).isInstanceOf(CollectiveMismatchException.class).hasMessageContainingAll(words);
+            assertThatThrownBy(() -> call.accept(team))
+                    .isInstanceOf(CollectiveMismatchException.class)
+                    .hasMessageContainingAll(words);
             assertThatThrownBy(team::barrier).isInstanceOf(CollectiveMismatchException.class);
         }
     }
@@ -121,18 +130,21 @@ class SlotsTest {
         Medium.SHM.run(ranks, job -> {
             job.barrier();
             int[] pieces = {0};
-            Reduction fatal = Reduction.of((_, _) -> {
-                if (job.rank() == 2 && ++pieces[0] == ranks) {
-                    deathNanos.set(System.nanoTime());
-                    Faults.kill(job);
-                }
-            }, 8);
+            Reduction fatal = Reduction.of(
+                    (_, _) -> {
+                        if (job.rank() == 2 && ++pieces[0] == ranks) {
+                            deathNanos.set(System.nanoTime());
+                            Faults.kill(job);
+                        }
+                    },
+                    8);
             if (job.rank() == 2) {
                 job.allReduce(fatal, bytes(1 << 20), bytes(1 << 20));
                 return;
             }
             assertThatThrownBy(() -> job.allReduce(fatal, bytes(1 << 20), bytes(1 << 20)))
-                    .isInstanceOfSatisfying(PeerFailedException.class, e -> assertThat(e.rank()).isEqualTo(2));
+                    .isInstanceOfSatisfying(
+                            PeerFailedException.class, e -> assertThat(e.rank()).isEqualTo(2));
             assertThat(System.nanoTime() - deathNanos.get()).isLessThan(2_000_000_000L);
             assertThat(job.shrink().allReduceInt(Op.SUM, 1)).isEqualTo(ranks - 1);
         });
@@ -163,10 +175,49 @@ class SlotsTest {
     }
 
     @Test
+    void asyncCallsOutlastTheirTeamsCloseAndThenFreeItsSlots() {
+        Medium.SHM.run(2, job -> {
+            job.barrier();
+            long before = Faults.slotBytes(job);
+            Team team = job.duplicate();
+            team.barrier();
+            Reduction sum = Reduction.of(Op.SUM, DataType.INT);
+            int[] values = {1, 2};
+            MemorySegment memory = MemorySegment.ofArray(values);
+            if (job.rank() == 1) {
+                job.receive(0, 0, bytes(0));
+            }
+            Request<?> good = team.allReduceAsync(sum, memory, memory);
+            Request<?> bad = team.broadcastAsync(job.rank(), bytes(8));
+            team.close();
+            if (job.rank() == 0) {
+                job.send(1, 0, bytes(0));
+            }
+            good.await();
+            assertThat(values).containsExactly(2, 4);
+            assertThatThrownBy(bad::await).isInstanceOf(CollectiveMismatchException.class);
+            job.barrier();
+            assertThat(Faults.slotBytes(job)).isEqualTo(before);
+        });
+    }
+
+    @Test
+    void aCallThatRacesWithItsTeamsCloseThrows() {
+        Medium.SHM.run(2, job -> {
+            Team team = job.duplicate();
+            team.barrier();
+            Collectives seenOpen = Internals.stateOf(team).collectives();
+            team.close();
+            assertThatThrownBy(() -> seenOpen.barrier(Collective.BARRIER)).hasMessage("the team is closed");
+        });
+    }
+
+    @Test
     void aReducerThatCommunicatesThrows() {
         Medium.SHM.run(2, job -> {
             Reduction talking = Reduction.of((_, _) -> job.barrier(), 8);
-            assertThatThrownBy(() -> job.allReduce(talking, bytes(8), bytes(8))).hasMessageContaining("a reducer must not communicate");
+            assertThatThrownBy(() -> job.allReduce(talking, bytes(8), bytes(8)))
+                    .hasMessageContaining("a reducer must not communicate");
         });
     }
 
@@ -188,7 +239,8 @@ class SlotsTest {
                 job.allToAll(large, large);
             }
             // Less than the smallest object for each round. A wait that lasts allocates a little.
-            assertThat((threads.getCurrentThreadAllocatedBytes() - before) / rounds).isLessThan(16);
+            assertThat((threads.getCurrentThreadAllocatedBytes() - before) / rounds)
+                    .isLessThan(16);
         });
     }
 }

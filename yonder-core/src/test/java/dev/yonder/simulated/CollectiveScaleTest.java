@@ -35,7 +35,8 @@ class CollectiveScaleTest {
         }
 
         Cost with(Cost other) {
-            return new Cost(Math.max(messages, other.messages), Math.max(bytes, other.bytes), heapBytes + other.heapBytes);
+            return new Cost(
+                    Math.max(messages, other.messages), Math.max(bytes, other.bytes), heapBytes + other.heapBytes);
         }
     }
 
@@ -54,7 +55,9 @@ class CollectiveScaleTest {
     private void check(int log) {
         int ranks = 1 << log;
         Job.runInProcess(ranks, Medium.SIM.options().with("yonder.counters", "true"), job -> {
-            assertThat(Faults.framesSent(job, _ -> true)).as("the frames of start-up").isLessThanOrEqualTo(2 * log);
+            assertThat(Faults.framesSent(job, _ -> true))
+                    .as("the frames of start-up")
+                    .isLessThanOrEqualTo(2 * log);
             makeCalls(job);
         });
         costs.forEach((call, cost) -> IO.println(ranks + " ranks, " + call + ": " + cost));
@@ -71,7 +74,8 @@ class CollectiveScaleTest {
         assertWithin("duplicate", 3 * log, 12L * ranks);
         assertWithin("window", 3 * log, 80L * log);
         // Meeting a peer takes a few kibibytes. Only calls with a block for each rank may take a few words for each.
-        costs.forEach((call, cost) -> assertThat(cost.heapBytes / ranks).as("the heap of %s", call)
+        costs.forEach((call, cost) -> assertThat(cost.heapBytes / ranks)
+                .as("the heap of %s", call)
                 .isLessThan((6L << 10) * log + (call.matches("duplicate|reduceScatter|allToAll") ? 128L * ranks : 0)));
     }
 

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.yonder.Window;
-import dev.yonder.WindowOptions;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import java.lang.foreign.MemorySegment;
@@ -21,8 +20,7 @@ final class Atomics {
         private final int elements;
 
         Accumulate(Fixture fixture, int bytes) {
-            window = Window.allocate(
-                    fixture.job(), bytes, WindowOptions.defaults().withBulkAtomics());
+            window = Window.allocate(fixture.job(), bytes);
             peer = fixture.peer();
             source = fixture.source(bytes);
             elements = bytes / Double.BYTES;

@@ -53,7 +53,9 @@ public final class Operand {
 
     /** Copies, and throws, as {@link MemorySegment#copy} does. */
     public void copyTo(long offset, Operand into, long intoOffset, long bytes) {
-        if ((offset | intoOffset | (bytes - 1)) >= 0 && offset <= steadyBytes - bytes && intoOffset <= into.steadyBytes - bytes) {
+        if ((offset | intoOffset | (bytes - 1)) >= 0
+                && offset <= steadyBytes - bytes
+                && intoOffset <= into.steadyBytes - bytes) {
             assert segment.scope().isAlive() && into.segment.scope().isAlive();
             UnsafeMemory.copy(array, address + offset, into.array, into.address + intoOffset, bytes);
         } else {

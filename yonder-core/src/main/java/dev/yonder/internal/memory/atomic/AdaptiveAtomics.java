@@ -77,7 +77,16 @@ record AdaptiveAtomics(StripedAtomics locked, Lines lines) implements Mechanism 
     }
 
     @Override
-    public void update(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, @Nullable MemorySegment result, long resultOffset, long bytes) {
+    public void update(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            @Nullable MemorySegment result,
+            long resultOffset,
+            long bytes) {
         if (!isInteger(type)) {
             locked.update(target, offset, op, type, source, sourceOffset, result, resultOffset, bytes);
             return;
@@ -88,7 +97,8 @@ record AdaptiveAtomics(StripedAtomics locked, Lines lines) implements Mechanism 
             long piece = isShort || lines.isLockFree(start) ? 0 : lines.lockRange(start, bytes - done, type.bytes());
             if (piece > 0) {
                 try {
-                    StripedAtomics.updatePlainly(target, start, op, type, source, sourceOffset + done, result, resultOffset + done, piece);
+                    StripedAtomics.updatePlainly(
+                            target, start, op, type, source, sourceOffset + done, result, resultOffset + done, piece);
                 } finally {
                     locked.stripes().unlock(start);
                 }

@@ -40,7 +40,8 @@ public final class CpuAtomics {
     private static long retryLong(MemorySegment target, long offset, Op op, long operand) {
         long seen = (long) LONG.getVolatile(target, offset);
         while (true) {
-            long found = compareAndExchangeLong(target, offset, seen, Scalars.combine(op, DataType.LONG, seen, operand));
+            long found =
+                    compareAndExchangeLong(target, offset, seen, Scalars.combine(op, DataType.LONG, seen, operand));
             if (found == seen) {
                 return seen;
             }
@@ -70,7 +71,8 @@ public final class CpuAtomics {
     private static int retryInt(MemorySegment target, long offset, Op op, int operand) {
         int seen = (int) INT.getVolatile(target, offset);
         while (true) {
-            int found = compareAndExchangeInt(target, offset, seen, (int) Scalars.combine(op, DataType.INT, seen, operand));
+            int found =
+                    compareAndExchangeInt(target, offset, seen, (int) Scalars.combine(op, DataType.INT, seen, operand));
             if (found == seen) {
                 return seen;
             }

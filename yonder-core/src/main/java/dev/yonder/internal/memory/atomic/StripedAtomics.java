@@ -65,7 +65,8 @@ record StripedAtomics(Stripes stripes) implements Mechanism {
         return earlier;
     }
 
-    static long compareAndExchangePlainly(MemorySegment target, long offset, DataType type, long expected, long replacement) {
+    static long compareAndExchangePlainly(
+            MemorySegment target, long offset, DataType type, long expected, long replacement) {
         long found = Scalars.get(Segments.known(target), offset, type);
         if (found == Scalars.narrow(type, expected)) {
             Scalars.set(Segments.known(target), offset, type, replacement);
@@ -73,7 +74,16 @@ record StripedAtomics(Stripes stripes) implements Mechanism {
         return found;
     }
 
-    static void updatePlainly(MemorySegment target, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, @Nullable MemorySegment result, long resultOffset, long bytes) {
+    static void updatePlainly(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            @Nullable MemorySegment result,
+            long resultOffset,
+            long bytes) {
         if (result != null) {
             Segments.copyApart(target, offset, result, resultOffset, bytes);
         }

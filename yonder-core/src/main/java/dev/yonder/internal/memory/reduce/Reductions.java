@@ -17,7 +17,10 @@ public final class Reductions {
     private static final long MIN_LONG_BYTES = 256;
 
     /** An operator and type are hot on a thread that has reduced so much of them in long ranges. */
-    static final long HOT_BYTES = 1L << 30;
+    private static final long HOT_BYTES = 256L << 20;
+
+    /** A collective mostly waits for the other cores' data, so it takes far longer to earn back what the API costs. */
+    static final long HOT_COLLECTIVE_BYTES = 64L << 30;
 
     private static final int TYPES = DataType.values().length;
 
@@ -29,6 +32,17 @@ public final class Reductions {
     private final Operand lefts = new Operand();
     private final Operand rights = new Operand();
     private final Operand results = new Operand();
+
+    /** The last vector loop that was looked up, since that takes as long as reducing a kilobyte. */
+    private @Nullable Choice last;
+
+    private record Choice(
+            Op op,
+            DataType lane,
+            Class<?> left,
+            Class<?> right,
+            Class<?> into,
+            @Nullable Loop loop) {}
 
     private Reductions() {}
 
@@ -76,14 +90,33 @@ public final class Reductions {
     }
 
     /** As {@link #reduce}, for a caller that has checked the arguments, with an operator that computes something. */
-    public void compute(Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset, long bytes) {
+    public void compute(
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
         Stage stage = stage(type);
-        long done = byVectors(stage, op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+        long done =
+                byVectors(stage, HOT_BYTES, op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
         if (done == bytes) {
             return;
         }
         try {
-            stage.reduce(op, type, lefts.set(left), leftOffset + done, rights.set(right), rightOffset + done, results.set(into), intoOffset + done, bytes - done);
+            stage.reduce(
+                    op,
+                    type,
+                    lefts.set(left),
+                    leftOffset + done,
+                    rights.set(right),
+                    rightOffset + done,
+                    results.set(into),
+                    intoOffset + done,
+                    bytes - done);
         } finally {
             lefts.clear();
             rights.clear();
@@ -91,21 +124,65 @@ public final class Reductions {
         }
     }
 
-    /** The same, for a caller that works on its buffers many times. */
-    public void compute(Op op, DataType type, Operand left, long leftOffset, Operand right, long rightOffset, Operand into, long intoOffset, long bytes) {
+    /** The same for a collective, which works on its buffers many times. */
+    public void compute(
+            Op op,
+            DataType type,
+            Operand left,
+            long leftOffset,
+            Operand right,
+            long rightOffset,
+            Operand into,
+            long intoOffset,
+            long bytes) {
         Stage stage = stage(type);
-        long done = byVectors(stage, op, type, left.segment(), leftOffset, right.segment(), rightOffset, into.segment(), intoOffset, bytes);
-        stage.reduce(op, type, left, leftOffset + done, right, rightOffset + done, into, intoOffset + done, bytes - done);
+        long done = byVectors(
+                stage,
+                HOT_COLLECTIVE_BYTES,
+                op,
+                type,
+                left.segment(),
+                leftOffset,
+                right.segment(),
+                rightOffset,
+                into.segment(),
+                intoOffset,
+                bytes);
+        stage.reduce(
+                op, type, left, leftOffset + done, right, rightOffset + done, into, intoOffset + done, bytes - done);
     }
 
     /** Reduces the leading bytes that the Vector API is to take, and gives their number. */
-    private static long byVectors(Stage stage, Op op, DataType type, MemorySegment left, long leftOffset, MemorySegment right, long rightOffset, MemorySegment into, long intoOffset, long bytes) {
+    private long byVectors(
+            Stage stage,
+            long hotBytes,
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
         // A sum of complex numbers is a sum of their halves.
-        if (bytes < MIN_LONG_BYTES || (stage.lane != type && op != Op.SUM) || stage.count(op, bytes) <= HOT_BYTES) {
+        if (bytes < MIN_LONG_BYTES || (stage.lane != type && op != Op.SUM) || stage.count(op, bytes) <= hotBytes) {
             return 0;
         }
-        Loop vectors = Vectors.LOOPS;
-        return vectors == null ? 0 : vectors.reduce(op, stage.lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+        Choice choice = last;
+        if (choice == null
+                || choice.op != op
+                || choice.lane != stage.lane
+                || choice.left != left.getClass()
+                || choice.right != right.getClass()
+                || choice.into != into.getClass()) {
+            Loop loop = Vectors.LOOPS == null ? null : Vectors.LOOPS.find(op, stage.lane, left, right, into);
+            choice = new Choice(op, stage.lane, left.getClass(), right.getClass(), into.getClass(), loop);
+            last = choice;
+        }
+        return choice.loop == null
+                ? 0
+                : choice.loop.reduce(left, leftOffset, right, rightOffset, into, intoOffset, bytes);
     }
 
     @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
@@ -120,15 +197,15 @@ public final class Reductions {
     }
 
     private static final class Vectors {
-        static final @Nullable Loop LOOPS =
+        static final Loop.@Nullable Source LOOPS =
                 VectorModule.find().map(Vectors::load).orElse(null);
 
         /** By name, since a class that mentions the Vector API does not link without it. */
-        private static Loop load(Module vectors) {
+        private static Loop.Source load(Module vectors) {
             Reductions.class.getModule().addReads(vectors);
             try {
                 return Class.forName("dev.yonder.internal.memory.vector.VectorLoops")
-                        .asSubclass(Loop.class)
+                        .asSubclass(Loop.Source.class)
                         .getConstructor()
                         .newInstance();
             } catch (ReflectiveOperationException e) {

@@ -11,12 +11,12 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
- * Runs a hidden copy of a template class for each operator, type and classes of segments, made on first use.
+ * Gives a hidden copy of a template class for each operator, type and classes of segments, made on first use.
  *
  * <p>A loop is fast only where all of these are constants. The Vector API needs that to emit vector instructions, and
  * once a program has used three classes of segment, each access to one of unknown class makes virtual calls.
  */
-public final class SpecialisedLoops implements Loop {
+public final class SpecialisedLoops implements Loop.Source {
     private static final int TYPES = DataType.values().length;
 
     /** The class of mapped segments extends that of native ones, and shares its loops. */
@@ -45,16 +45,7 @@ public final class SpecialisedLoops implements Loop {
 
     @Override
     @SuppressWarnings("EnumOrdinal") // The ordinals only index a table in memory.
-    public long reduce(
-            Op op,
-            DataType type,
-            MemorySegment left,
-            long leftOffset,
-            MemorySegment right,
-            long rightOffset,
-            MemorySegment into,
-            long intoOffset,
-            long bytes) {
+    public Loop find(Op op, DataType type, MemorySegment left, MemorySegment right, MemorySegment into) {
         // Threads that race here make a spare copy, which is collected.
         int row = op.ordinal() * TYPES + type.ordinal();
         AtomicReferenceArray<Loop> byClasses = copies.get(row);
@@ -74,7 +65,7 @@ public final class SpecialisedLoops implements Loop {
                     CLASSES.get(kind(into))));
             byClasses.set(column, loop);
         }
-        return loop.reduce(op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+        return loop;
     }
 
     private static int kind(MemorySegment segment) {

@@ -59,7 +59,16 @@ final class Stage {
         return bytesByOperator[op.ordinal()];
     }
 
-    void reduce(Op op, DataType type, Operand left, long leftOffset, Operand right, long rightOffset, Operand into, long intoOffset, long bytes) {
+    void reduce(
+            Op op,
+            DataType type,
+            Operand left,
+            long leftOffset,
+            Operand right,
+            long rightOffset,
+            Operand into,
+            long intoOffset,
+            long bytes) {
         for (long done = 0; done < bytes; done += BYTES) {
             int piece = (int) Math.min(BYTES, bytes - done);
             left.copyTo(leftOffset + done, leftMemory, 0, piece);

@@ -1,7 +1,5 @@
 package dev.yonder.internal.memory.vector;
 
-import dev.yonder.data.DataType;
-import dev.yonder.data.Op;
 import dev.yonder.internal.memory.reduce.Loop;
 import dev.yonder.internal.memory.reduce.Specialisation;
 import java.lang.foreign.MemorySegment;
@@ -23,8 +21,6 @@ final class LoopTemplate implements Loop {
 
     @Override
     public long reduce(
-            Op op,
-            DataType type,
             MemorySegment left,
             long leftOffset,
             MemorySegment right,

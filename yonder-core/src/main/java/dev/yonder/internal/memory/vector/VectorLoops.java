@@ -11,9 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
+import org.jspecify.annotations.Nullable;
 
 /** Sends the operators and types that the Vector API has to copies of {@link LoopTemplate}. */
-public final class VectorLoops implements Loop {
+public final class VectorLoops implements Loop.Source {
     private static final Map<Op, VectorOperators.Binary> OPERATORS = new EnumMap<>(Map.of(
             Op.SUM, VectorOperators.ADD,
             Op.PRODUCT, VectorOperators.MUL,
@@ -33,25 +34,14 @@ public final class VectorLoops implements Loop {
             DataType.FLOAT, float.class,
             DataType.DOUBLE, double.class));
 
-    private final Loop copies = new SpecialisedLoops(MethodHandles.lookup(), LoopTemplate.class);
+    private final Loop.Source copies = new SpecialisedLoops(MethodHandles.lookup(), LoopTemplate.class);
 
     /** Called by name, once the Vector API is known to be present. */
     public VectorLoops() {}
 
     @Override
-    public long reduce(
-            Op op,
-            DataType type,
-            MemorySegment left,
-            long leftOffset,
-            MemorySegment right,
-            long rightOffset,
-            MemorySegment into,
-            long intoOffset,
-            long bytes) {
-        return OPERATORS.containsKey(op)
-                ? copies.reduce(op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes)
-                : 0;
+    public @Nullable Loop find(Op op, DataType type, MemorySegment left, MemorySegment right, MemorySegment into) {
+        return OPERATORS.containsKey(op) ? copies.find(op, type, left, right, into) : null;
     }
 
     static VectorOperators.Binary operator(Op op) {

@@ -53,10 +53,14 @@ final class AllToAll {
                 from = copy;
             }
             schedule.send(partner, from, bytes);
-            schedule.receive(partner, DESTINATION + call.in.offset(partner) + at, Math.min(piece, call.in.bytes(partner) - at));
+            schedule.receive(
+                    partner, DESTINATION + call.in.offset(partner) + at, Math.min(piece, call.in.bytes(partner) - at));
         }
         if (hasOwn && !call.inPlace) {
-            schedule.copy(SOURCE + call.out.offset(self) + at, DESTINATION + call.in.offset(self) + at, Math.min(piece, call.bytes - at));
+            schedule.copy(
+                    SOURCE + call.out.offset(self) + at,
+                    DESTINATION + call.in.offset(self) + at,
+                    Math.min(piece, call.bytes - at));
         }
         return end < team.size();
     }
@@ -86,6 +90,7 @@ final class AllToAll {
             schedule.copy(inbox + runs * run, byDistance + lastAt, lastBytes);
         }
         schedule.copy(byDistance, bytes, DESTINATION + self * bytes, -bytes, bytes, self + 1L);
-        schedule.copy(byDistance + (self + 1) * bytes, bytes, DESTINATION + total - bytes, -bytes, bytes, size - self - 1L);
+        schedule.copy(
+                byDistance + (self + 1) * bytes, bytes, DESTINATION + total - bytes, -bytes, bytes, size - self - 1L);
     }
 }

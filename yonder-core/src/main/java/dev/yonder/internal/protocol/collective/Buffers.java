@@ -150,7 +150,16 @@ final class Buffers {
     }
 
     void combine(Reduction.Predefined reduction, long left, long right, long into, long bytes) {
-        Reductions.ofThread().compute(
-                reduction.op(), reduction.type(), at(left), offset(left), at(right), offset(right), at(into), offset(into), bytes);
+        Reductions.ofThread()
+                .compute(
+                        reduction.op(),
+                        reduction.type(),
+                        at(left),
+                        offset(left),
+                        at(right),
+                        offset(right),
+                        at(into),
+                        offset(into),
+                        bytes);
     }
 }

@@ -101,7 +101,9 @@ public final class Call extends Completion.Plain {
 
     @SuppressWarnings("ReferenceEquality") // It only spares the JDK's test its garbage.
     static boolean overlap(MemorySegment one, MemorySegment other) {
-        return one.byteSize() > 0 && other.byteSize() > 0 && (one == other || one.asOverlappingSlice(other).isPresent());
+        return one.byteSize() > 0
+                && other.byteSize() > 0
+                && (one == other || one.asOverlappingSlice(other).isPresent());
     }
 
     /** Lets go of what belongs to the caller. */

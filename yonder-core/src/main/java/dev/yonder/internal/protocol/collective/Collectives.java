@@ -38,7 +38,13 @@ public final class Collectives {
     private int lastSerial;
     private int shrinks;
 
-    Collectives(Engine engine, Rendezvous rendezvous, Scratch scratch, SlotPool pool, Members members, boolean includesLeavers) {
+    Collectives(
+            Engine engine,
+            Rendezvous rendezvous,
+            Scratch scratch,
+            SlotPool pool,
+            Members members,
+            boolean includesLeavers) {
         this.engine = engine;
         this.members = members;
         this.hosts = Hosts.separate(members.size());

@@ -37,7 +37,9 @@ public final class Combinations {
 
     /** An all-reduce of nothing. */
     public Call barrier(Collective kind) {
-        return team.newCall().begin(kind, Pattern.ALL_REDUCE, kind.signature(), 0).on(UNUSED, UNUSED, 0, 0);
+        return team.newCall()
+                .begin(kind, Pattern.ALL_REDUCE, kind.signature(), 0)
+                .on(UNUSED, UNUSED, 0, 0);
     }
 
     /** An all-reduce of so many elements at the start of the call's own {@link Call#words}. */
@@ -87,12 +89,18 @@ public final class Combinations {
         call.reduction = reduction;
         // The source's blocks may overlap each other, and then a result must not land in one of them.
         long distance = call.out.isAscending() ? -call.out.offset(self) : Call.NEVER_IN_PLACE;
-        return call.begin(kind, Pattern.REDUCE_SCATTER, signature(kind, Collective.NO_ROOT, reduction), call.out.extent())
+        return call.begin(
+                        kind, Pattern.REDUCE_SCATTER, signature(kind, Collective.NO_ROOT, reduction), call.out.extent())
                 .on(operand, mine, mine.byteSize(), distance);
     }
 
     private Call call(
-            Collective kind, Pattern pattern, int root, Reduction reduction, MemorySegment operand, MemorySegment result) {
+            Collective kind,
+            Pattern pattern,
+            int root,
+            Reduction reduction,
+            MemorySegment operand,
+            MemorySegment result) {
         long bytes = operand.byteSize();
         checkWhole(reduction, bytes);
         checkArrays(reduction, operand, result);

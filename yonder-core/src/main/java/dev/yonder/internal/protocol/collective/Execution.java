@@ -39,7 +39,8 @@ final class Execution implements Wait {
     /** Whether the attended call has driven progress. */
     private boolean polled;
 
-    Execution(Engine engine, Rendezvous rendezvous, Members members, Sequence sequence, Scratch scratch, SlotPool pool) {
+    Execution(
+            Engine engine, Rendezvous rendezvous, Members members, Sequence sequence, Scratch scratch, SlotPool pool) {
         this.engine = engine;
         this.sequence = sequence;
         this.transfers = new Transfers(engine, rendezvous, members, sequence, this::drive);
@@ -51,7 +52,7 @@ final class Execution implements Wait {
     }
 
     void enterAttended(Call call) {
-        refuseReducer(call);
+        checkMayEnter(call);
         sequence.enter(call);
         attended = call;
         if (running == null && line.isEmpty()) {
@@ -59,8 +60,13 @@ final class Execution implements Wait {
         }
     }
 
-    /** Only a reducer can make a call while its own thread attends another. */
-    private void refuseReducer(Call call) {
+    private void checkMayEnter(Call call) {
+        engine.checkRunning();
+        // Another thread may have closed the team, and freed its slots, since the caller looked.
+        if (closed) {
+            throw new IllegalStateException("the team is closed");
+        }
+        // Only a reducer can make a call while its own thread attends another.
         if (attended != null) {
             throw new IllegalStateException("a reducer must not communicate, but it called " + call.kind.call());
         }
@@ -127,7 +133,7 @@ final class Execution implements Wait {
     }
 
     void enterUnattended(Call call) {
-        refuseReducer(call);
+        checkMayEnter(call);
         sequence.enter(call);
         line.addLast(call);
         lineIsBusy = true;
@@ -139,7 +145,7 @@ final class Execution implements Wait {
     /** Takes the first async call as far as it can go. */
     private void drive() {
         Call call = line.peekFirst();
-        if (call == null || driving || paused) {
+        if (call == null || driving || paused || !engine.isRunning()) {
             return;
         }
         driving = true;
@@ -155,6 +161,9 @@ final class Execution implements Wait {
             }
         } finally {
             driving = false;
+        }
+        if (closed) {
+            close();
         }
     }
 
@@ -203,9 +212,7 @@ final class Execution implements Wait {
 
     private void resume() {
         paused = false;
-        if (engine.isRunning()) {
-            drive();
-        }
+        drive();
     }
 
     @SuppressWarnings("ReferenceEquality") // A call is its own identity.
@@ -215,7 +222,7 @@ final class Execution implements Wait {
             interpreter.end(succeeded);
             running = line.isEmpty() ? attended : null;
             if (!line.isEmpty()) {
-                engine.later(resume);
+                engine.later(this::drive);
             }
         } else if (running == null && line.isEmpty()) {
             running = attended;
@@ -259,7 +266,7 @@ final class Execution implements Wait {
     /** Frees the slots, as soon as no thread is in them. */
     void close() {
         closed = true;
-        if (attended == null) {
+        if (attended == null && !driving) {
             interpreter.close();
         }
     }

@@ -111,7 +111,9 @@ final class Folds {
 
     /** The member of the core that halving leaves with the share at a position, and also the reverse. */
     static int coreAt(Group group, int position, boolean commutes) {
-        return commutes || group.coreSize() == 1 ? position : Integer.reverse(position) >>> Integer.numberOfLeadingZeros(group.coreSize() - 1);
+        return commutes || group.coreSize() == 1
+                ? position
+                : Integer.reverse(position) >>> Integer.numberOfLeadingZeros(group.coreSize() - 1);
     }
 
     private static boolean isPaired(Group group) {

@@ -46,7 +46,8 @@ final class Interpreter {
     /** What the next step needs: one of the constants above, or a round above a mate's index. Any thread reads it. */
     private volatile long awaited = NOTHING;
 
-    Interpreter(Engine engine, Members members, Sequence sequence, Transfers transfers, Scratch scratch, SlotPool pool) {
+    Interpreter(
+            Engine engine, Members members, Sequence sequence, Transfers transfers, Scratch scratch, SlotPool pool) {
         this.engine = engine;
         this.members = members;
         this.sequence = sequence;
@@ -169,7 +170,8 @@ final class Interpreter {
         if (step.action == Action.COPY) {
             buffers.copy(step.from + at, step.into + at, bytes);
         } else {
-            buffers.combine((Reduction.Predefined) call.reduction(), step.from + at, step.right + at, step.into + at, bytes);
+            buffers.combine(
+                    (Reduction.Predefined) call.reduction(), step.from + at, step.right + at, step.into + at, bytes);
         }
         if (!attended) {
             sliceBytesDone += bytes;

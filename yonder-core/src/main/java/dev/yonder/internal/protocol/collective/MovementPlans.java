@@ -220,6 +220,8 @@ final class MovementPlans {
     }
 
     boolean allToAll(Call call, long batch) {
-        return onSlots != null && call.kind == Collective.ALL_TO_ALL ? onSlots.allToAll(call, batch) : allToAll.plan(call, batch);
+        return onSlots != null && call.kind == Collective.ALL_TO_ALL
+                ? onSlots.allToAll(call, batch)
+                : allToAll.plan(call, batch);
     }
 }

@@ -27,7 +27,9 @@ public final class Movements {
     }
 
     Call broadcastOnHost(Collective kind, MemorySegment data) {
-        return team.newCall().begin(kind, Pattern.BROADCAST_ON_HOST, kind.signature(), data.byteSize()).on(UNUSED, data, data.byteSize(), 0);
+        return team.newCall()
+                .begin(kind, Pattern.BROADCAST_ON_HOST, kind.signature(), data.byteSize())
+                .on(UNUSED, data, data.byteSize(), 0);
     }
 
     Call broadcast(Collective kind, int root, MemorySegment data) {

@@ -11,7 +11,9 @@ final class Planner {
     Planner(Schedule schedule, Members members, Hosts hosts, @Nullable Slots slots) {
         int self = members.rank();
         Tiers byHost = new Tiers(schedule, hosts, self, slots);
-        Tiers flat = hosts.count() == members.size() ? byHost : new Tiers(schedule, Hosts.separate(members.size()), self, null);
+        Tiers flat = hosts.count() == members.size()
+                ? byHost
+                : new Tiers(schedule, Hosts.separate(members.size()), self, null);
         this.combinations = new CombinationPlans(schedule, flat.leaders, byHost, hosts.keepsOrder() ? byHost : flat);
         this.movements = new MovementPlans(schedule, flat, byHost);
     }

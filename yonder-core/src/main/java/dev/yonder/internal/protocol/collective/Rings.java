@@ -47,8 +47,10 @@ final class Rings {
         int given = self;
         for (int step = 1; step < group.size(); step++) {
             int taken = group.wrap(given - 1);
-            schedule.send(group.rank(self + 1), buffer + blocks.pieceOffset(given, piece), blocks.pieceBytes(given, piece));
-            schedule.receive(group.rank(self - 1), buffer + blocks.pieceOffset(taken, piece), blocks.pieceBytes(taken, piece));
+            schedule.send(
+                    group.rank(self + 1), buffer + blocks.pieceOffset(given, piece), blocks.pieceBytes(given, piece));
+            schedule.receive(
+                    group.rank(self - 1), buffer + blocks.pieceOffset(taken, piece), blocks.pieceBytes(taken, piece));
             schedule.await();
             given = taken;
         }

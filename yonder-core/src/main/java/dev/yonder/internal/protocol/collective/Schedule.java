@@ -141,7 +141,11 @@ final class Schedule {
             return;
         }
         Step last = size == 0 ? null : steps[size - 1];
-        if (last != null && last.action == Action.COPY && last.from + last.bytes == from && last.into + last.bytes == into && buffer(from) != buffer(into)) {
+        if (last != null
+                && last.action == Action.COPY
+                && last.from + last.bytes == from
+                && last.into + last.bytes == into
+                && buffer(from) != buffer(into)) {
             // Blocks that lie in a row move as one, however many ranks there are.
             last.bytes += bytes;
         } else {

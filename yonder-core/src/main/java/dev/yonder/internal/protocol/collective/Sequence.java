@@ -265,9 +265,7 @@ final class Sequence {
         call.forEachAwaited(rank -> {
             if (!includesLeavers && !call.isOver() && engine.roster().isLost(rank)) {
                 breakFrom(new Breach(
-                        call.number,
-                        rank,
-                        String.valueOf(lost(rank, call).getMessage())));
+                        call.number, rank, String.valueOf(lost(rank, call).getMessage())));
             }
         });
     }

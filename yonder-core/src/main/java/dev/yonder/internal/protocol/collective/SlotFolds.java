@@ -109,7 +109,10 @@ final class SlotFolds {
             if (mate == self) {
                 ownAt = at;
             } else {
-                schedule.copy(Schedule.SOURCE + blocks.pieceOffset(mate, batch), of(data, self) + at, blocks.pieceBytes(mate, batch));
+                schedule.copy(
+                        Schedule.SOURCE + blocks.pieceOffset(mate, batch),
+                        of(data, self) + at,
+                        blocks.pieceBytes(mate, batch));
             }
             at += blocks.pieceBytes(mate, batch);
         }

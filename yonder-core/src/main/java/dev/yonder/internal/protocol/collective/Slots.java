@@ -103,7 +103,12 @@ final class Slots {
     /** Under the engine lock. */
     void reportMismatch(int mate, long round, Call call, Sequence sequence) {
         long slot = slot(mate, round);
-        sequence.belongs(call, jobRank(mate), memory.getLong(slot + NUMBER), memory.getLong(slot + SIGNATURE), memory.getLong(slot + EXTENT));
+        sequence.belongs(
+                call,
+                jobRank(mate),
+                memory.getLong(slot + NUMBER),
+                memory.getLong(slot + SIGNATURE),
+                memory.getLong(slot + EXTENT));
     }
 
     /** Has a mate send {@link #WAKE} after its next post. The caller then looks at the flag once more. */

@@ -109,7 +109,8 @@ final class Transfers {
             count(1);
             return;
         }
-        if (sequence.belongs(call, rank, parcel.number, parcel.signature, parcel.extent) && fits(call, rank, parcel.bytes, bytes)) {
+        if (sequence.belongs(call, rank, parcel.number, parcel.signature, parcel.extent)
+                && fits(call, rank, parcel.bytes, bytes)) {
             Descriptor offered = parcel.offered;
             if (offered != null) {
                 count(1);

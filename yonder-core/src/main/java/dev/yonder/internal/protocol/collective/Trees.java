@@ -44,7 +44,8 @@ final class Trees {
         }
         for (int step = Integer.highestOneBit(group.span(self) - 1); step > 0; step /= 2) {
             int child = self + step;
-            schedule.sendOneWay(group.rank(child), buffer + starts.bytes(self, step), starts.bytes(child, group.span(child)));
+            schedule.sendOneWay(
+                    group.rank(child), buffer + starts.bytes(self, step), starts.bytes(child, group.span(child)));
         }
         schedule.await();
     }
@@ -54,7 +55,8 @@ final class Trees {
         int self = group.self();
         for (int step = 1; step < group.span(self); step *= 2) {
             int child = self + step;
-            schedule.receiveOneWay(group.rank(child), buffer + starts.bytes(self, step), starts.bytes(child, group.span(child)));
+            schedule.receiveOneWay(
+                    group.rank(child), buffer + starts.bytes(self, step), starts.bytes(child, group.span(child)));
         }
         schedule.await();
         if (self > 0) {
@@ -72,12 +74,16 @@ final class Trees {
         int self = group.self();
         for (int have = 1; have < size; have *= 2) {
             int count = Math.min(have, size - have);
-            schedule.send(group.rank(self - have), buffer + starts.at(self), starts.bytes(self, Math.min(count, size - self)));
+            schedule.send(
+                    group.rank(self - have),
+                    buffer + starts.at(self),
+                    starts.bytes(self, Math.min(count, size - self)));
             if (self + count > size) {
                 schedule.send(group.rank(self - have), buffer, starts.at(self + count - size));
             }
             int first = group.wrap(self + have);
-            schedule.receive(group.rank(first), buffer + starts.at(first), starts.bytes(first, Math.min(count, size - first)));
+            schedule.receive(
+                    group.rank(first), buffer + starts.at(first), starts.bytes(first, Math.min(count, size - first)));
             if (first + count > size) {
                 schedule.receive(group.rank(first), buffer, starts.at(first + count - size));
             }

@@ -222,7 +222,8 @@ class AtomicsTest {
         CyclicBarrier together = new CyclicBarrier(THREADS);
         onEveryThread(rank -> {
             for (int round = 0; round < rounds; round++) {
-                Atomics atomics = Atomics.adaptive(new Stripes(allWords.asSlice(round * Stripes.BYTES), rank, () -> _ -> {}));
+                Atomics atomics =
+                        Atomics.adaptive(new Stripes(allWords.asSlice(round * Stripes.BYTES), rank, () -> _ -> {}));
                 assertThatCode(together::await).doesNotThrowAnyException();
                 for (int i = 0; i < repeats; i++) {
                     if (rank % 2 == 0) {
@@ -235,7 +236,8 @@ class AtomicsTest {
             }
         });
         for (long at = 0; at < bytes; at += type.bytes()) {
-            assertThat(Scalars.get(target, start + at, type)).isEqualTo(Scalars.narrow(type, (long) THREADS * rounds * repeats));
+            assertThat(Scalars.get(target, start + at, type))
+                    .isEqualTo(Scalars.narrow(type, (long) THREADS * rounds * repeats));
         }
     }
 
@@ -246,7 +248,8 @@ class AtomicsTest {
         atomics.fetchAndOp(target, 64, Op.SUM, LONG, 1);
         atomics.accumulate(target, 0, Op.SUM, LONG, range, 0, 800);
         atomics.fetchAndOp(target, 256, Op.SUM, LONG, 1);
-        assertThat(LongStream.range(0, 800).filter(atomics::takesCpuAtomics)).containsExactlyElementsOf(LongStream.range(64, 128).boxed().toList());
+        assertThat(LongStream.range(0, 800).filter(atomics::takesCpuAtomics))
+                .containsExactlyElementsOf(LongStream.range(64, 128).boxed().toList());
         for (int i = 0; i < 1000; i++) {
             atomics.fetchAndOp(target, 256, Op.SUM, LONG, 1);
         }

@@ -45,14 +45,23 @@ class ReductionsTest {
     void vectorLoopsGiveTheBitsOfPlainJava() {
         assertThat(Reductions.usesVectors()).isTrue();
         Random random = new Random(2);
-        Loop vectors = new VectorLoops();
+        Loop.Source vectors = new VectorLoops();
         for (DataType type : DataType.values()) {
             for (Op op : Op.values()) {
                 if (Scalars.isScalar(type) && type.supports(op) && !op.name().matches("LOGICAL.*|REPLACE|NO_OP")) {
                     byte[] left = ModelReduction.operands(random, type, 512);
                     byte[] right = ModelReduction.operands(random, type, 512);
                     byte[] into = new byte[left.length];
-                    long done = vectors.reduce(op, type, MemorySegment.ofArray(left), 0, MemorySegment.ofArray(right), 0, MemorySegment.ofArray(into), 0, into.length);
+                    MemorySegment results = MemorySegment.ofArray(into);
+                    long done = vectors.find(op, type, results, results, results)
+                            .reduce(
+                                    MemorySegment.ofArray(left),
+                                    0,
+                                    MemorySegment.ofArray(right),
+                                    0,
+                                    results,
+                                    0,
+                                    into.length);
                     assertThat(done).isEqualTo(into.length);
                     assertThat(into).as("%s on %s", op, type).isEqualTo(ModelReduction.reduce(op, type, left, right));
                 }
@@ -69,7 +78,7 @@ class ReductionsTest {
                     checkLongRanges(random);
                     for (DataType type : DataType.values()) {
                         for (Op op : Op.values()) {
-                            Reductions.ofThread().stage(type).count(op, Reductions.HOT_BYTES);
+                            Reductions.ofThread().stage(type).count(op, Reductions.HOT_COLLECTIVE_BYTES);
                         }
                     }
                     checkLongRanges(random);

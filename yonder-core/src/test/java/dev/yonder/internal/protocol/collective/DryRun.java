@@ -59,7 +59,10 @@ final class DryRun {
         Cost most = new Cost(0, 0, 0);
         for (Rank rank : ranks) {
             assertThat(rank.done).as("rank %d has ended", rank.self).isTrue();
-            most = new Cost(Math.max(most.rounds, rank.round), Math.max(most.sentBytes, rank.sentBytes), Math.max(most.scratchBytes, rank.scratchBytes));
+            most = new Cost(
+                    Math.max(most.rounds, rank.round),
+                    Math.max(most.sentBytes, rank.sentBytes),
+                    Math.max(most.scratchBytes, rank.scratchBytes));
         }
         assertThat(underWay).isEmpty();
         return most;
@@ -114,7 +117,8 @@ final class DryRun {
         }
 
         private void send(Rank peer, long bytes) {
-            underWay.computeIfAbsent((long) self * ranks.length + peer.self, _ -> new ArrayDeque<>(1)).add(new Message(bytes, round + 1));
+            underWay.computeIfAbsent((long) self * ranks.length + peer.self, _ -> new ArrayDeque<>(1))
+                    .add(new Message(bytes, round + 1));
             sentBytes += hosts.hostOf(self) == hosts.hostOf(peer.self) ? 0 : bytes;
             if (peer.blocked) {
                 peer.blocked = false;

@@ -56,8 +56,10 @@ class ScheduleCostTest {
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "BROADCAST_ON_HOST")
     void temporariesDoNotGrowWithTheData(Pattern pattern) {
         int ranks = 6;
-        for (Hosts hosts : new Hosts[] {Hosts.separate(ranks), Hosts.shared(ranks), Hosts.named(ranks, rank -> rank % 3)}) {
-            assertThat(DryRun.of(pattern, hosts, ranks, 2048 * MIB).scratchBytes()).isLessThanOrEqualTo(FEW_PIECES_BYTES + 1024);
+        for (Hosts hosts :
+                new Hosts[] {Hosts.separate(ranks), Hosts.shared(ranks), Hosts.named(ranks, rank -> rank % 3)}) {
+            assertThat(DryRun.of(pattern, hosts, ranks, 2048 * MIB).scratchBytes())
+                    .isLessThanOrEqualTo(FEW_PIECES_BYTES + 1024);
         }
     }
 

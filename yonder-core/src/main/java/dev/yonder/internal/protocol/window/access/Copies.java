@@ -140,7 +140,8 @@ public final class Copies {
     }
 
     private @Nullable MemorySegment part(int rank, long offset, Layout layout) {
-        return Parts.find(parts, rank - first, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
+        return Parts.find(
+                parts, rank - first, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
     }
 
     public void transfer(String call, int lane, int rank, Transfer transfer) {

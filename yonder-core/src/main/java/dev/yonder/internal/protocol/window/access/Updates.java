@@ -159,7 +159,8 @@ public final class Updates {
         accumulateRange(rank, offset, op, type, array, (long) from * type.bytes(), (long) length * type.bytes());
     }
 
-    private void accumulateRange(int rank, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
+    private void accumulateRange(
+            int rank, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
         MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
         Atomics atomics = part == null ? null : mechanisms[rank - first];
         if (part != null && atomics != null && bytes > 0) {
@@ -169,7 +170,8 @@ public final class Updates {
             atomics.accumulate(part, offset, op, type, source, sourceOffset, bytes);
             reach.flush(rank);
         } else {
-            copies.transfer(ACCUMULATE, 0, rank, Transfer.accumulate(offset, op, type, source.asSlice(sourceOffset, bytes)));
+            copies.transfer(
+                    ACCUMULATE, 0, rank, Transfer.accumulate(offset, op, type, source.asSlice(sourceOffset, bytes)));
         }
     }
 

@@ -126,7 +126,9 @@ public final class Header {
     /** Whether a member holds a shared lock. */
     public boolean isSharedBy(int member) {
         int mate = mateOf(member);
-        boolean counted = mate < 0 ? farShares.containsKey(member) : CpuAtomics.fetchAndOpInt(words, share(mate), Op.NO_OP, 0) > 0;
+        boolean counted = mate < 0
+                ? farShares.containsKey(member)
+                : CpuAtomics.fetchAndOpInt(words, share(mate), Op.NO_OP, 0) > 0;
         return counted && (int) lockWord() != 0;
     }
 

@@ -84,7 +84,8 @@ public final class Locks {
         HandlerThread.refuse("Window.lock");
         reach.check(rank, "Window.lock");
         long thread = Thread.currentThread().threadId();
-        if (timeoutNanos == Waiting.FOREVER && (hold(rank).writer == thread || (exclusive && hold(rank).reader == thread))) {
+        if (timeoutNanos == Waiting.FOREVER
+                && (hold(rank).writer == thread || (exclusive && hold(rank).reader == thread))) {
             throw new IllegalStateException(
                     "this thread holds the lock on rank " + rank + " already, and would wait for itself");
         }
