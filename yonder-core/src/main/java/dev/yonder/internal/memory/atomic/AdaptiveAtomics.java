@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 record AdaptiveAtomics(StripedAtomics locked, Lines lines) implements Mechanism {
     /** So many of the CPU's atomics cost about as much as a lock and a loop. */
-    private static final int MOST_SINGLE_ELEMENTS = 8;
+    private static final long MOST_SINGLE_ELEMENTS = 8;
 
     private static boolean isInteger(DataType type) {
         return type == DataType.LONG || type == DataType.INT || type == DataType.SHORT || type == DataType.BYTE;

@@ -99,11 +99,11 @@ public final class Call extends Completion.Plain {
         return this;
     }
 
-    @SuppressWarnings("ReferenceEquality") // It only spares the JDK's test its garbage.
+    /** The first test spares a call in place the garbage of the second. */
     static boolean overlap(MemorySegment one, MemorySegment other) {
         return one.byteSize() > 0
                 && other.byteSize() > 0
-                && (one == other || one.asOverlappingSlice(other).isPresent());
+                && (one.equals(other) || one.asOverlappingSlice(other).isPresent());
     }
 
     /** Lets go of what belongs to the caller. */

@@ -220,7 +220,7 @@ final class MovementPlans {
     }
 
     boolean allToAll(Call call, long batch) {
-        return onSlots != null && call.kind == Collective.ALL_TO_ALL
+        return (onSlots != null && call.kind == Collective.ALL_TO_ALL)
                 ? onSlots.allToAll(call, batch)
                 : allToAll.plan(call, batch);
     }

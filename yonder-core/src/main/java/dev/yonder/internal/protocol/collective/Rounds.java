@@ -39,7 +39,7 @@ final class Rounds {
     }
 
     /** The place of a mate's data, given that of the first. */
-    static long of(long data, int mate) {
+    static long slotOf(long data, int mate) {
         return data + mate * Slots.MATE_BYTES;
     }
 

@@ -1,7 +1,7 @@
 package dev.yonder.internal.protocol.collective;
 
 import static dev.yonder.internal.protocol.collective.Rounds.ALL;
-import static dev.yonder.internal.protocol.collective.Rounds.of;
+import static dev.yonder.internal.protocol.collective.Rounds.slotOf;
 
 /**
  * The algorithms that reduce among a host's mates, reading each operand in the slot where it lies. All of them set the
@@ -49,7 +49,7 @@ final class SlotFolds {
     private void reduceWhole(long from, long into, long bytes, int reader) {
         long data = rounds.open(bytes);
         if (reader != self) {
-            schedule.copy(from, of(data, self), bytes);
+            schedule.copy(from, slotOf(data, self), bytes);
         }
         rounds.arrive(reader, bytes);
         rounds.awaitAll();
@@ -62,10 +62,10 @@ final class SlotFolds {
         long data = rounds.open(bytes);
         long own = from;
         for (int stride = 1; rounds.hasChildren(stride); stride *= Rounds.RADIX) {
-            fold(self, stride, 1 + rounds.awaitChildren(stride), data, own, of(data, self), bytes);
-            own = of(data, self);
+            fold(self, stride, 1 + rounds.awaitChildren(stride), data, own, slotOf(data, self), bytes);
+            own = slotOf(data, self);
         }
-        schedule.copy(own, of(data, self), bytes);
+        schedule.copy(own, slotOf(data, self), bytes);
         rounds.post(self == 0 ? reader : rounds.parent(), bytes);
         rounds.awaitAll();
         if (reader == ALL || reader == self) {
@@ -79,20 +79,20 @@ final class SlotFolds {
         long start = Math.min(self * share, bytes);
         long end = Math.min(start + share, bytes);
         long operands = rounds.open(bytes);
-        schedule.copy(from, of(operands, self), start);
-        schedule.copy(from + end, of(operands, self) + end, bytes - end);
+        schedule.copy(from, slotOf(operands, self), start);
+        schedule.copy(from + end, slotOf(operands, self) + end, bytes - end);
         rounds.arrive(ALL, share);
         rounds.awaitAll();
         long results = rounds.open(share);
-        fold(0, 1, size, operands + start, from + start, of(results, self), end - start);
+        fold(0, 1, size, operands + start, from + start, slotOf(results, self), end - start);
         rounds.arrive(reader, end - start);
         if (reader == ALL || reader == self) {
-            schedule.copy(of(results, self), into + start, end - start);
+            schedule.copy(slotOf(results, self), into + start, end - start);
         }
         rounds.awaitAll();
         for (int mate = 0; (reader == ALL || reader == self) && mate * share < bytes; mate++) {
             if (mate != self) {
-                schedule.copy(of(results, mate), into + mate * share, Math.min(share, bytes - mate * share));
+                schedule.copy(slotOf(results, mate), into + mate * share, Math.min(share, bytes - mate * share));
             }
         }
     }
@@ -111,7 +111,7 @@ final class SlotFolds {
             } else {
                 schedule.copy(
                         Schedule.SOURCE + blocks.pieceOffset(mate, batch),
-                        of(data, self) + at,
+                        slotOf(data, self) + at,
                         blocks.pieceBytes(mate, batch));
             }
             at += blocks.pieceBytes(mate, batch);
@@ -134,8 +134,8 @@ final class SlotFolds {
         int half = Integer.highestOneBit(count - 1);
         int second = first + half * stride;
         long mark = schedule.temporary(0);
-        long left = first == self ? own : of(data, first);
-        long right = second == self ? own : of(data, second);
+        long left = first == self ? own : slotOf(data, first);
+        long right = second == self ? own : slotOf(data, second);
         if (half > 1) {
             left = schedule.temporary(bytes);
             fold(first, stride, half, data, own, left, bytes);

@@ -1,7 +1,7 @@
 package dev.yonder.internal.protocol.collective;
 
 import static dev.yonder.internal.protocol.collective.Rounds.ALL;
-import static dev.yonder.internal.protocol.collective.Rounds.of;
+import static dev.yonder.internal.protocol.collective.Rounds.slotOf;
 import static dev.yonder.internal.protocol.collective.Schedule.DESTINATION;
 import static dev.yonder.internal.protocol.collective.Schedule.SOURCE;
 
@@ -31,7 +31,7 @@ final class SlotMoves {
         long at = 0;
         do {
             long piece = Math.min(Slots.CAPACITY, bytes - at);
-            long data = of(rounds.open(piece), root);
+            long data = slotOf(rounds.open(piece), root);
             if (self == root) {
                 schedule.copy(place + at, data, piece);
             }
@@ -52,7 +52,7 @@ final class SlotMoves {
         boolean reads = reader == ALL || reader == self;
         long data = rounds.open(Math.min(blocks.largest() - at, Slots.CAPACITY));
         if (reader != self) {
-            schedule.copy(SOURCE + at, of(data, self), own);
+            schedule.copy(SOURCE + at, slotOf(data, self), own);
         }
         rounds.arrive(reader, own);
         if (reads && !call.inPlace) {
@@ -62,7 +62,7 @@ final class SlotMoves {
         for (int mate = 0; reads && mate < size; mate++) {
             if (mate != self) {
                 long bytes = Math.clamp(blocks.bytes(mate) - at, 0, Slots.CAPACITY);
-                schedule.copy(of(data, mate), DESTINATION + blocks.offset(mate) + at, bytes);
+                schedule.copy(slotOf(data, mate), DESTINATION + blocks.offset(mate) + at, bytes);
             }
         }
         return at + Slots.CAPACITY < blocks.largest();
@@ -72,7 +72,7 @@ final class SlotMoves {
     boolean scatter(Call call, long batch) {
         long at = batch * portion;
         long piece = Math.min(portion, call.bytes - at);
-        long data = of(rounds.open(piece * size), call.root);
+        long data = slotOf(rounds.open(piece * size), call.root);
         if (self == call.root) {
             deal(call, at, data, piece);
         }
@@ -92,7 +92,7 @@ final class SlotMoves {
         long at = batch * portion;
         long piece = Math.min(portion, call.bytes - at);
         long data = rounds.open(piece * size);
-        deal(call, at, of(data, self), piece);
+        deal(call, at, slotOf(data, self), piece);
         rounds.arrive(ALL, piece);
         if (!call.inPlace) {
             schedule.copy(SOURCE + self * call.bytes + at, DESTINATION + self * call.bytes + at, piece);
@@ -100,7 +100,7 @@ final class SlotMoves {
         rounds.awaitAll();
         for (int mate = 0; mate < size; mate++) {
             if (mate != self) {
-                schedule.copy(of(data, mate) + self * piece, DESTINATION + mate * call.bytes + at, piece);
+                schedule.copy(slotOf(data, mate) + self * piece, DESTINATION + mate * call.bytes + at, piece);
             }
         }
         return at + piece < call.bytes;

@@ -63,6 +63,21 @@ class ScheduleCostTest {
         }
     }
 
+    /** The rows of the model in docs/performance.md that the other tests lack. */
+    @ParameterizedTest
+    @CsvSource({
+        "BROADCAST, 8, 14, 112, 0",
+        "REDUCE, 8, 14, 8, 48",
+        "ALL_TO_ALL, 8, 14, 517000, 160000",
+        "ALL_REDUCE, 2097152, 28, 6291456, 2097152"
+    })
+    void tenThousandRanksCostWhatTheModelSays(String pattern, long bytes, long rounds, long sent, long scratch) {
+        Cost cost = DryRun.of(Pattern.valueOf(pattern), Hosts.separate(10_000), 10_000, bytes);
+        assertThat(cost.rounds()).isLessThanOrEqualTo(rounds);
+        assertThat(cost.sentBytes()).isLessThanOrEqualTo(sent);
+        assertThat(cost.scratchBytes()).isLessThanOrEqualTo(scratch);
+    }
+
     @Test
     void onlyLeadersUseTheNetwork() {
         int perHost = 64;

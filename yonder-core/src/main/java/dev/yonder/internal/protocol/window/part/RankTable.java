@@ -13,8 +13,16 @@ public final class RankTable<T> {
     private static final int PAGE_SHIFT = 6;
     private static final int PAGE_MASK = (1 << PAGE_SHIFT) - 1;
 
-    private final AtomicReferenceArray<@Nullable AtomicReferenceArray<@Nullable T>> pages;
+    private final AtomicReferenceArray<@Nullable Page<T>> pages;
     private final int pageLength;
+
+    private static final class Page<T> {
+        final AtomicReferenceArray<@Nullable T> entries;
+
+        Page(int length) {
+            entries = new AtomicReferenceArray<>(length);
+        }
+    }
 
     public RankTable(int size) {
         this.pages = new AtomicReferenceArray<>((size + PAGE_MASK) >> PAGE_SHIFT);
@@ -22,18 +30,18 @@ public final class RankTable<T> {
     }
 
     public @Nullable T get(int rank) {
-        AtomicReferenceArray<@Nullable T> page = pages.get(rank >> PAGE_SHIFT);
-        return page == null ? null : page.get(rank & PAGE_MASK);
+        Page<T> page = pages.get(rank >> PAGE_SHIFT);
+        return page == null ? null : page.entries.get(rank & PAGE_MASK);
     }
 
     /** Sets an entry unless it is set, and gives what it is now. */
     public T putIfAbsent(int rank, T value) {
-        AtomicReferenceArray<@Nullable T> fresh = pages.get(rank >> PAGE_SHIFT);
+        Page<T> fresh = pages.get(rank >> PAGE_SHIFT);
         if (fresh == null) {
-            fresh = new AtomicReferenceArray<>(pageLength);
+            fresh = new Page<>(pageLength);
         }
-        AtomicReferenceArray<@Nullable T> page = pages.compareAndExchange(rank >> PAGE_SHIFT, null, fresh);
-        T earlier = (page == null ? fresh : page).compareAndExchange(rank & PAGE_MASK, null, value);
+        Page<T> page = pages.compareAndExchange(rank >> PAGE_SHIFT, null, fresh);
+        T earlier = (page == null ? fresh : page).entries.compareAndExchange(rank & PAGE_MASK, null, value);
         return earlier == null ? value : earlier;
     }
 
@@ -41,9 +49,9 @@ public final class RankTable<T> {
     public List<T> values() {
         List<T> values = new ArrayList<>();
         for (int index = 0; index < pages.length(); index++) {
-            AtomicReferenceArray<@Nullable T> page = pages.get(index);
+            Page<T> page = pages.get(index);
             for (int i = 0; page != null && i < pageLength; i++) {
-                T value = page.get(i);
+                T value = page.entries.get(i);
                 if (value != null) {
                     values.add(value);
                 }
