@@ -2,23 +2,63 @@ package dev.yonder.internal.memory.reduce;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.internal.memory.Operand;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
 import java.util.Objects;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Plain, not atomic, reductions of ranges. The results have the same bits with and without the Vector API. */
+/**
+ * Plain, not atomic, reductions of ranges. They run as loops over the arrays of a {@link Stage}, which are fast within
+ * milliseconds of a JVM's start. The Vector API needs no copies, but loading and compiling it takes tenths of a second, so it
+ * takes over only what has proved hot. The results have the same bits either way.
+ */
 public final class Reductions {
-    /** Shorter ranges gain little from loops of their own, and a program that has no others never pays for making them. */
+    /** Shorter ranges gain nothing from the Vector API. */
     private static final long MIN_LONG_BYTES = 256;
 
-    private static final Loop ELEMENTS = new ElementLoop();
+    /** An operator and type are hot on a thread that has reduced so much of them in long ranges. */
+    private static final long HOT_BYTES = 256L << 20;
+
+    /** A collective mostly waits for the other cores' data, so it takes far longer to earn back what the API costs. */
+    static final long HOT_COLLECTIVE_BYTES = 64L << 30;
+
+    private static final int TYPES = DataType.values().length;
+
+    private static final ThreadLocal<@Nullable Reductions> OF_THREAD = new ThreadLocal<>();
+
+    /** By type, made on first use. The types of one lane share a stage. */
+    private final @Nullable Stage[] stages = new Stage[TYPES];
+
+    private final Operand lefts = new Operand();
+    private final Operand rights = new Operand();
+    private final Operand results = new Operand();
+
+    /** The last vector loop that was looked up, since that takes as long as reducing a kilobyte. */
+    private @Nullable Choice last;
+
+    private record Choice(
+            Op op,
+            DataType lane,
+            Class<?> left,
+            Class<?> right,
+            Class<?> into,
+            @Nullable Loop loop) {}
 
     private Reductions() {}
 
-    /** Whether long ranges use the Vector API, which takes {@code --add-modules jdk.incubator.vector}. */
+    /** The calling thread's own. */
+    public static Reductions ofThread() {
+        Reductions own = OF_THREAD.get();
+        if (own == null) {
+            own = new Reductions();
+            OF_THREAD.set(own);
+        }
+        return own;
+    }
+
+    /** Whether hot loops use the Vector API, which takes {@code --add-modules jdk.incubator.vector}. */
     public static boolean usesVectors() {
-        return Longer.VECTOR_MODULE.isPresent();
+        return Vectors.LOOPS != null;
     }
 
     /**
@@ -45,40 +85,127 @@ public final class Reductions {
         } else if (op == Op.NO_OP) {
             MemorySegment.copy(left, leftOffset, into, intoOffset, bytes);
         } else {
-            // A sum of complex numbers is a sum of their halves.
-            DataType lane = op == Op.SUM ? Composites.valueType(type) : type;
-            long done = 0;
-            if (bytes >= MIN_LONG_BYTES && Scalars.isScalar(lane)) {
-                done = Longer.WIDEST.reduce(op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
-                if (done == 0) {
-                    done = Longer.SCALAR.reduce(
-                            op, lane, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
-                }
-            }
-            ELEMENTS.reduce(
-                    op,
-                    lane,
-                    left,
-                    leftOffset + done,
-                    right,
-                    rightOffset + done,
-                    into,
-                    intoOffset + done,
-                    bytes - done);
+            ofThread().compute(op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
         }
     }
 
-    private static final class Longer {
-        static final Optional<Module> VECTOR_MODULE = VectorModule.find();
-        static final Loop SCALAR = new SpecialisedLoops(MethodHandles.lookup(), ScalarTemplate.class);
-        static final Loop WIDEST = VECTOR_MODULE.map(Longer::load).orElse(SCALAR);
+    /** As {@link #reduce}, for a caller that has checked the arguments, with an operator that computes something. */
+    public void compute(
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
+        Stage stage = stage(type);
+        long done =
+                byVectors(stage, HOT_BYTES, op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+        if (done == bytes) {
+            return;
+        }
+        try {
+            stage.reduce(
+                    op,
+                    type,
+                    lefts.set(left),
+                    leftOffset + done,
+                    rights.set(right),
+                    rightOffset + done,
+                    results.set(into),
+                    intoOffset + done,
+                    bytes - done);
+        } finally {
+            lefts.clear();
+            rights.clear();
+            results.clear();
+        }
+    }
+
+    /** The same for a collective, which works on its buffers many times. */
+    public void compute(
+            Op op,
+            DataType type,
+            Operand left,
+            long leftOffset,
+            Operand right,
+            long rightOffset,
+            Operand into,
+            long intoOffset,
+            long bytes) {
+        Stage stage = stage(type);
+        long done = byVectors(
+                stage,
+                HOT_COLLECTIVE_BYTES,
+                op,
+                type,
+                left.segment(),
+                leftOffset,
+                right.segment(),
+                rightOffset,
+                into.segment(),
+                intoOffset,
+                bytes);
+        stage.reduce(
+                op, type, left, leftOffset + done, right, rightOffset + done, into, intoOffset + done, bytes - done);
+    }
+
+    /** Reduces the leading bytes that the Vector API is to take, and gives their number. */
+    private long byVectors(
+            Stage stage,
+            long hotBytes,
+            Op op,
+            DataType type,
+            MemorySegment left,
+            long leftOffset,
+            MemorySegment right,
+            long rightOffset,
+            MemorySegment into,
+            long intoOffset,
+            long bytes) {
+        // A sum of complex numbers is a sum of their halves.
+        if (bytes < MIN_LONG_BYTES || (stage.lane != type && op != Op.SUM) || stage.count(op, bytes) <= hotBytes) {
+            return 0;
+        }
+        Choice choice = last;
+        if (choice == null
+                || choice.op != op
+                || choice.lane != stage.lane
+                || choice.left != left.getClass()
+                || choice.right != right.getClass()
+                || choice.into != into.getClass()) {
+            Loop loop = Vectors.LOOPS == null ? null : Vectors.LOOPS.find(op, stage.lane, left, right, into);
+            choice = new Choice(op, stage.lane, left.getClass(), right.getClass(), into.getClass(), loop);
+            last = choice;
+        }
+        return choice.loop == null
+                ? 0
+                : choice.loop.reduce(left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
+    Stage stage(DataType type) {
+        Stage stage = stages[type.ordinal()];
+        if (stage == null) {
+            DataType lane = Stage.laneOf(type);
+            stage = lane == type ? new Stage(lane) : stage(lane);
+            stages[type.ordinal()] = stage;
+        }
+        return stage;
+    }
+
+    private static final class Vectors {
+        static final Loop.@Nullable Source LOOPS =
+                VectorModule.find().map(Vectors::load).orElse(null);
 
         /** By name, since a class that mentions the Vector API does not link without it. */
-        private static Loop load(Module vectors) {
+        private static Loop.Source load(Module vectors) {
             Reductions.class.getModule().addReads(vectors);
             try {
                 return Class.forName("dev.yonder.internal.memory.vector.VectorLoops")
-                        .asSubclass(Loop.class)
+                        .asSubclass(Loop.Source.class)
                         .getConstructor()
                         .newInstance();
             } catch (ReflectiveOperationException e) {

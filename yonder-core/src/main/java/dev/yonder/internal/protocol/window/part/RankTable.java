@@ -1,0 +1,62 @@
+package dev.yonder.internal.protocol.window.part;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table by rank that takes room only around the ranks that it holds, since most windows of a large job use a few. An entry
+ * is set once. Thread-safe.
+ */
+public final class RankTable<T> {
+    private static final int PAGE_SHIFT = 6;
+    private static final int PAGE_MASK = (1 << PAGE_SHIFT) - 1;
+
+    private final AtomicReferenceArray<@Nullable Page<T>> pages;
+    private final int pageLength;
+
+    private static final class Page<T> {
+        final AtomicReferenceArray<@Nullable T> entries;
+
+        Page(int length) {
+            entries = new AtomicReferenceArray<>(length);
+        }
+    }
+
+    public RankTable(int size) {
+        this.pages = new AtomicReferenceArray<>((size + PAGE_MASK) >> PAGE_SHIFT);
+        this.pageLength = Math.min(size, PAGE_MASK + 1);
+    }
+
+    public @Nullable T get(int rank) {
+        Page<T> page = pages.get(rank >> PAGE_SHIFT);
+        return page == null ? null : page.entries.get(rank & PAGE_MASK);
+    }
+
+    /** Sets an entry unless it is set, and gives what it is now. */
+    public T putIfAbsent(int rank, T value) {
+        Page<T> fresh = pages.get(rank >> PAGE_SHIFT);
+        if (fresh == null) {
+            fresh = new Page<>(pageLength);
+        }
+        Page<T> page = pages.compareAndExchange(rank >> PAGE_SHIFT, null, fresh);
+        T earlier = (page == null ? fresh : page).entries.compareAndExchange(rank & PAGE_MASK, null, value);
+        return earlier == null ? value : earlier;
+    }
+
+    /** The entries, in rank order. */
+    public List<T> values() {
+        List<T> values = new ArrayList<>();
+        for (int index = 0; index < pages.length(); index++) {
+            Page<T> page = pages.get(index);
+            for (int i = 0; page != null && i < pageLength; i++) {
+                T value = page.entries.get(i);
+                if (value != null) {
+                    values.add(value);
+                }
+            }
+        }
+        return values;
+    }
+}
