@@ -1,6 +1,7 @@
 /** One-sided communication, active messages and collectives between the processes of a job. */
 module dev.yonder {
     requires jdk.net;
+    requires static java.management;
     requires static jdk.jfr;
     requires static jdk.unsupported;
     requires static org.jspecify;

@@ -65,7 +65,7 @@ public final class ActiveMessage implements AutoCloseable {
 
     /**
      * Sends as {@link #send} does, and gives the handler's {@linkplain Message#reply reply} as a request whose result is
-     * heap memory of the caller's. If the handler throws, so does the request: {@link dev.yonder.error.HandlerException}.
+     * garbage-collected memory of the caller's. If the handler throws, so does the request: {@link dev.yonder.error.HandlerException}.
      */
     public Request<MemorySegment> call(int rank, MemorySegment payload) {
         checkOpen();

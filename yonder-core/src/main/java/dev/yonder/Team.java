@@ -154,7 +154,8 @@ public sealed class Team implements AutoCloseable permits Job {
     /**
      * Makes a team of the members that have not died, left or closed this team, in rank order. It works after a collective has
      * failed, and all get the same team even if more die meanwhile. One that dies during the call may be in it, and is dropped
-     * by the next shrink. Collective over the survivors; waits.
+     * by the next shrink. A member that waits for this rank on this team gets a {@link dev.yonder.error.PeerFailedException}, so that
+     * it can shrink too. Collective over the survivors; waits.
      */
     public final Team shrink() {
         return new Team(state.rank().teams().shrink(state));
@@ -569,7 +570,7 @@ public sealed class Team implements AutoCloseable permits Job {
 
     /**
      * Ends this rank's use of the team, and never waits. Its waiting receives fail, and messages that it has not received are
-     * dropped. Windows and active messages that were made on the team keep working. Can be repeated.
+     * dropped. The other members' receives from it fail once they have had what it sent. Windows and active messages that were made on the team keep working. Can be repeated.
      */
     @Override
     public void close() {

@@ -46,8 +46,8 @@ import org.jspecify.annotations.Nullable;
  * for access: locks and {@link #post} only order ranks among themselves.
  *
  * <p>A plain call takes heap or native memory of any arena, and has finished with it when it returns or throws. A call that
- * ends in {@code Async} never waits, borrows its buffers until its {@link Request} is over, and refuses a confined arena's
- * memory. A put or an accumulate is complete at its target after a flush, a fence, the end of an epoch, its signal or {@link
+ * ends in {@code Async} does not wait for its own transfer, borrows its buffers until its {@link Request} is over, and refuses a confined arena's
+ * memory. Once 32,768 such calls are under way in a window, the next lets some of them finish first. A put or an accumulate is complete at its target after a flush, a fence, the end of an epoch, its signal or {@link
  * #close}; until then, puts and gets have no order.
  *
  * <p>All atomics and accumulates on one aligned element of one type are atomic with each other, and those of one thread

@@ -7,6 +7,7 @@ import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,7 +84,7 @@ public final class NeighbourExchange implements AutoCloseable {
      * Sends one payload to each target, and waits for one from each source. The payloads may be changed when this returns.
      * If a wait throws, those that had not left stay borrowed until their targets have taken them.
      *
-     * @return new heap segments, which are the caller's, aligned for every primitive type
+     * @return new segments, which are the caller's and are garbage-collected, aligned for every primitive type
      * @throws IllegalArgumentException before anything is sent, if the number of payloads is wrong or one has nowhere to go
      * @throws IllegalStateException if an earlier exchange ended in the middle
      */
@@ -131,9 +132,9 @@ public final class NeighbourExchange implements AutoCloseable {
         return result;
     }
 
+    /** A heap segment is either aligned for every type or has a byte buffer, and never both. */
     private static MemorySegment allocate(long bytes) {
-        return MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))])
-                .asSlice(0, bytes);
+        return Arena.ofAuto().allocate(bytes, Long.BYTES);
     }
 
     private void requirePayloads(List<MemorySegment> payloads) {

@@ -104,6 +104,20 @@ class StatusTest {
                 .doesNotContain("cycle");
     }
 
+    @OnEveryMedium
+    void aWaitThatAWaitingRankServesIsNoCycle(Medium medium) {
+        List<String> signs =
+                List.of("held up: rank 1 by rank 0", "in CountDownLatch.await", "for the reply of handler");
+        String message = hang(2, medium.options(), signs, job -> {
+            ActiveMessage slow = ActiveMessage.register(job, "slow", _ -> new CountDownLatch(1).await());
+            if (job.rank() == 0) {
+                slow.call(1, longs()).await();
+            }
+            job.barrier();
+        });
+        assertThat(message).doesNotContain("cycle");
+    }
+
     @Test
     void aWaitThatNeverSleepsIsShown() {
         JobOptions sleepless = Medium.SHM.options().with("yonder.wait.yield", "1h");

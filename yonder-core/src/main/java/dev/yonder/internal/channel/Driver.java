@@ -39,6 +39,10 @@ final class Driver {
         return hasOutput() || !chores.isEmpty();
     }
 
+    boolean hasChores() {
+        return !chores.isEmpty();
+    }
+
     boolean hasOutput() {
         return !withOutput.isEmpty();
     }

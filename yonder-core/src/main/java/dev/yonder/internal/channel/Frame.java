@@ -89,6 +89,10 @@ public final class Frame {
         payloadBytes = frameBytes - words * Long.BYTES;
     }
 
+    public int type() {
+        return type(id);
+    }
+
     /** The sender, on the lane that the frame came by. */
     public Peer peer() {
         return peer;

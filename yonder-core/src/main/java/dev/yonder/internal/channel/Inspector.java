@@ -41,6 +41,9 @@ final class Inspector {
                 peers.get(i).inspect();
             }
             engine.roster().tellLeft();
+            engine.roster().postWhatIsDue();
+            engine.sleepers().ringAlarms(nowNanos);
+            engine.pool().inspect();
             checks.forEach(Runnable::run);
         }
     }

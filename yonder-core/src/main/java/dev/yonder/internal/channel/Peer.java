@@ -45,6 +45,9 @@ public final class Peer {
 
     private long framesSent;
     private long framesAtInspection;
+    private long asides;
+    private long workAtInspection;
+    private int stillInspections;
     private int pushedInRound = NONE;
 
     /** Whether the link has refused a claim since the queues were last served. */
@@ -121,6 +124,16 @@ public final class Peer {
 
     public long framesSent() {
         return framesSent;
+    }
+
+    /** The frames that were sent, less those of {@link #postAside}. */
+    public long workSent() {
+        return framesSent - asides;
+    }
+
+    /** Whether work was sent in the last two tenths of a second or so. */
+    boolean hasMovedLately() {
+        return stillInspections < 2 || workSent() != workAtInspection;
     }
 
     public boolean isDead() {
@@ -224,6 +237,15 @@ public final class Peer {
         header(force(Traffic.CONTROL, type, header.length, count), header)
                 .payload(MemorySegment.ofArray(bytes), 0, count)
                 .end();
+    }
+
+    /** Sends a control frame that only asks or tells how things stand, and so is no sign of progress. */
+    public void postAside(int type, String text, long... header) {
+        if (!engine.isFinishing()) {
+            asides++;
+            post(type, text, header);
+            pushLater();
+        }
     }
 
     static FrameWriter header(FrameWriter frame, long[] words) {
@@ -389,6 +411,8 @@ public final class Peer {
             link.trim();
         }
         framesAtInspection = framesSent;
+        stillInspections = workSent() == workAtInspection ? Math.min(stillInspections + 1, 2) : 0;
+        workAtInspection = workSent();
     }
 
     /** Stops all traffic. The queues are dropped in the next round of progress. */

@@ -21,6 +21,7 @@ public final class Roster {
     private final BitSet watched = new BitSet();
     private final List<Listener> listeners = new ArrayList<>();
     private final List<Peer> untold = new ArrayList<>();
+    private final List<Notice> notices = new ArrayList<>();
     private volatile Membership membership = Membership.WHOLE;
     private boolean leaving;
     private boolean hasLeft;
@@ -210,6 +211,24 @@ public final class Roster {
             return ready;
         });
     }
+
+    /** Sends a control frame of one word that arrives behind every frame, of any kind, that was sent to the peer before. */
+    public void postBehindAll(Peer peer, int type, long word) {
+        notices.add(new Notice(peer, type, word));
+        postWhatIsDue();
+    }
+
+    void postWhatIsDue() {
+        for (int i = notices.size() - 1; i >= 0; i--) {
+            Notice notice = notices.get(i);
+            if (!engine.isFinishing() && (notice.peer.isDead() || notice.peer.hasNothingQueued())) {
+                notices.remove(i);
+                notice.peer.post(notice.type, notice.word);
+            }
+        }
+    }
+
+    private record Notice(Peer peer, int type, long word) {}
 
     /** How a death came to be known, which decides who is told of it. */
     private enum Source {

@@ -40,6 +40,11 @@ public class Turn extends Completion.Plain implements Outgoing {
     }
 
     @Override
+    public Need need() {
+        return traffic == Traffic.TAGGED ? Need.ANY_CALL : traffic == Traffic.HANDLER ? Need.HANDLER : Need.TRANSFER;
+    }
+
+    @Override
     public final int awaitedRank() {
         return peer.isLocated() ? peer.rank() : engine.directory().lookUpServer();
     }

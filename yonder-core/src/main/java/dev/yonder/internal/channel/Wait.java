@@ -7,6 +7,21 @@ public interface Wait {
     /** Stands for no particular rank. */
     int NOBODY = -1;
 
+    /** Stands for no team. */
+    int NO_TEAM = Integer.MIN_VALUE;
+
+    /** What it takes to end a wait. */
+    enum Need {
+        /** A call by the awaited rank's program. Nothing else will do. */
+        CALL_OF_RANK,
+        /** A call by the program of some rank. */
+        ANY_CALL,
+        /** The work of the awaited rank's handlers. */
+        HANDLER,
+        /** Only time: the ranks' engines end it, whatever their programs do. */
+        TRANSFER
+    }
+
     /** A wait for a condition that any thread may test. */
     static Wait until(BooleanSupplier condition, String description) {
         return new Wait() {
@@ -31,6 +46,16 @@ public interface Wait {
     /** The job rank that must act for the wait to end, or {@link #NOBODY}. Called under the engine lock. */
     default int awaitedRank() {
         return NOBODY;
+    }
+
+    /** Called under the engine lock. */
+    default Need need() {
+        return Need.ANY_CALL;
+    }
+
+    /** The context of the team in which the awaited rank's program must act, or {@link #NO_TEAM}. Under the engine lock. */
+    default int teamContext() {
+        return NO_TEAM;
     }
 
     /** Whether {@link #awaitedRank} only keeps a lock, so that it is the lock's holders who must act. */

@@ -221,7 +221,11 @@ public final class Waiting {
         boolean warned = warnedAlready;
         while (true) {
             warned = warned || warnIfLong(wait, System.nanoTime() - start);
-            park(wait, start, warned ? timeoutNanos : Math.min(timeoutNanos, warnings.limitNanos()));
+            park(
+                    wait,
+                    start,
+                    warned ? timeoutNanos : Math.min(timeoutNanos, warnings.limitNanos()),
+                    timeoutNanos == FOREVER);
             if (wait.isOver()) {
                 return true;
             }
@@ -232,7 +236,10 @@ public final class Waiting {
         }
     }
 
-    private void park(Wait wait, long start, long untilNanos) {
+    private void park(Wait wait, long start, long untilNanos, boolean endless) {
+        // A virtual thread's time limit is a task of the JDK's timer, which would look like work that the program has
+        // due.
+        boolean byAlarm = endless && Thread.currentThread().isVirtual();
         Sleeper sleeper;
         engine.lock();
         try {
@@ -243,7 +250,8 @@ public final class Waiting {
             if (wait.isOver() || !engine.isRunning()) {
                 return;
             }
-            sleeper = engine.sleepers().add(wait, start);
+            sleeper = engine.sleepers().add(wait, start, endless);
+            sleeper.setAlarm(byAlarm ? untilNanos : FOREVER);
             engine.summonProgress();
         } finally {
             engine.unlock();
@@ -253,14 +261,23 @@ public final class Waiting {
         }
         long left = untilNanos - (System.nanoTime() - start);
         while (left > 0 && !sleeper.isWoken() && !Thread.currentThread().isInterrupted()) {
-            LockSupport.parkNanos(wait, left);
+            if (byAlarm) {
+                LockSupport.park(sleeper);
+            } else {
+                LockSupport.parkNanos(sleeper, left);
+            }
             left = untilNanos - (System.nanoTime() - start);
         }
+        RuntimeException verdict;
         engine.lock();
         try {
-            engine.sleepers().remove(sleeper);
+            verdict = engine.sleepers().remove(sleeper);
         } finally {
             engine.unlock();
+        }
+        if (verdict != null && !wait.isOver()) {
+            verdict.fillInStackTrace();
+            throw verdict;
         }
     }
 

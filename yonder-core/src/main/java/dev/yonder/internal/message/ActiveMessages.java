@@ -42,6 +42,7 @@ public final class ActiveMessages {
     private final Invocation invocation;
     private final HandlerQueue queue;
     private final Backlog backlog;
+    private final Forwarders forwarders;
     private final int eagerBytes;
     private final Registry<Endpoint> endpoints = new Registry<>();
     private final List<Endpoint> closedEverywhere = new ArrayList<>();
@@ -54,9 +55,9 @@ public final class ActiveMessages {
         this.ledger = ledger;
         this.calls = new Calls(engine, rendezvous, ledger);
         this.invocation = new Invocation(engine, calls);
-        this.queue = new HandlerQueue(engine, rendezvous, ledger, calls, invocation);
-
         this.backlog = new Backlog(engine);
+        this.forwarders = new Forwarders(engine, backlog);
+        this.queue = new HandlerQueue(engine, rendezvous, ledger, calls, forwarders, invocation);
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
         engine.frames()
                 .registerMessage(
@@ -83,6 +84,7 @@ public final class ActiveMessages {
                 return false;
             }
             open++;
+            closings.open(endpoint.key());
             endpoints.put(endpoint.key(), endpoint);
             queue.start();
             return true;
@@ -94,6 +96,7 @@ public final class ActiveMessages {
         engine.run(() -> {
             open--;
             endpoints.remove(endpoint.key());
+            closings.discard(endpoint.key());
         });
     }
 
@@ -113,7 +116,8 @@ public final class ActiveMessages {
      */
     public Runnable sweep(Members members) {
         List<Endpoint> swept = engine.locked(() -> closedEverywhere.stream()
-                .filter(endpoint -> members.includes(endpoint.members()))
+                .filter(endpoint ->
+                        members.includes(endpoint.members(), engine.roster().membership()))
                 .toList());
         return () -> engine.run(() -> {
             swept.forEach(endpoint -> endpoints.remove(endpoint.key()));
@@ -124,6 +128,11 @@ public final class ActiveMessages {
     /** The number of handlers in the table, open or closed. */
     public int kept() {
         return engine.locked(endpoints::size);
+    }
+
+    /** Whether a sender is held until what its messages caused has left. */
+    public boolean slowsASender() {
+        return engine.locked(forwarders::holdsAny);
     }
 
     public Invocation invocation() {
@@ -159,7 +168,7 @@ public final class ActiveMessages {
         MemorySegment payload = HandlerThread.borrowable(given);
         Loan.checkReadable(payload);
         if (payload.byteSize() > eagerBytes) {
-            return engine.locked(() -> offer(endpoint, rank, Loan.of(payload), null));
+            return engine.locked(() -> noteIfForwarded(rank, payload, offer(endpoint, rank, Loan.of(payload), null)));
         }
         return engine.locked(() -> {
             Peer peer = livePeer(endpoint, rank);
@@ -171,8 +180,16 @@ public final class ActiveMessages {
                     ledger.unsent(rank);
                 }
             });
-            return send.start();
+            return noteIfForwarded(rank, payload, send.start());
         });
+    }
+
+    private Completion.Plain noteIfForwarded(int rank, MemorySegment payload, Completion.Plain send) {
+        if (HandlerThread.isCurrent() && !send.isOver()) {
+            backlog.borrow(payload.byteSize(), send);
+            forwarders.note(invocation.sender(), rank, send);
+        }
+        return send;
     }
 
     private void send(Endpoint endpoint, int rank, MemorySegment payload, @Nullable Call call) {
@@ -231,6 +248,7 @@ public final class ActiveMessages {
             }
             if (inHandler) {
                 backlog.grew(0);
+                forwarders.note(invocation.sender(), rank, null);
                 return null;
             }
             Turn turn = new Turn(engine, peer, Traffic.HANDLER).enqueue();
@@ -251,6 +269,7 @@ public final class ActiveMessages {
         engine.run(() -> {
             offer.whenOver(() -> backlog.shrank(source.bytes()));
             backlog.grew(source.bytes());
+            forwarders.note(invocation.sender(), rank, offer);
         });
     }
 

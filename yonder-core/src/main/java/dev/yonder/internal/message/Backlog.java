@@ -1,6 +1,7 @@
 package dev.yonder.internal.message;
 
 import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
@@ -9,15 +10,20 @@ import dev.yonder.internal.settings.Setting;
 
 /**
  * What handlers have sent and their targets have not had room for. A handler cannot wait, so once an eighth of the cap is
- * used the rank's other threads wait in its stead; if the backlog still overflows, the job fails.
+ * used the rank's other threads wait in its stead. From half of it on, {@link Forwarders} slows the ranks whose messages
+ * are forwarded. If the backlog still overflows, the job fails.
  */
 final class Backlog implements Wait {
     private static final int HOLDING_SHARE = 8;
+
+    /** What the objects of one waiting request take, roughly. */
+    private static final int REQUEST_BYTES = 256;
 
     private final Engine engine;
     private final long mostBytes;
     private long copiedBytes;
     private long waitersBytes;
+    private long borrowedBytes;
     private volatile boolean holding;
 
     Backlog(Engine engine) {
@@ -48,6 +54,17 @@ final class Backlog implements Wait {
     void leaveOut(long spilledBytes, Turn turn) {
         waitersBytes += spilledBytes;
         turn.whenOver(() -> waitersBytes -= spilledBytes);
+    }
+
+    /** Notes a handler's asynchronous send, which counts only towards slowing senders. Under the engine lock. */
+    void borrow(long bytes, Completion<?> send) {
+        borrowedBytes += bytes + REQUEST_BYTES;
+        send.whenOver(() -> borrowedBytes -= bytes + REQUEST_BYTES);
+    }
+
+    /** Under the engine lock. */
+    boolean slowsSenders() {
+        return bytes() + borrowedBytes > mostBytes / 2;
     }
 
     /** Waits while the backlog is long. With no lock. */

@@ -9,6 +9,7 @@ import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
+import dev.yonder.internal.memory.CollectedMemory;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Holds.Hold;
 import dev.yonder.internal.message.Offer.Descriptor;
@@ -33,6 +34,7 @@ final class Calls {
     private final Ledger ledger;
     private final int eagerBytes;
     private final Registry<Call> open = new Registry<>();
+    private final CollectedMemory replies = new CollectedMemory();
     private final long mostWaitingBytes;
 
     /** For each caller that is behind, the departure of its last reply. Only the handler thread uses this. */
@@ -49,7 +51,7 @@ final class Calls {
         this.mostWaitingBytes = engine.settings().number(Setting.FLOW_POOL_BYTES);
         engine.frames().registerMessage(REPLY, frame -> {
             Call call = answered(frame);
-            call.reply = Loan.onHeap(frame.payloadBytes());
+            call.reply = replies.allocate(frame.payloadBytes());
             frame.copyPayload(call.reply, 0);
             call.finish(null);
         });
@@ -187,9 +189,10 @@ final class Calls {
 
         private void fetch(Descriptor offered) {
             try {
-                reply = Loan.onHeap(offered.bytes());
-            } catch (OutOfMemoryError | ArithmeticException e) {
-                String reason = "the reply of " + offered.bytes() + " bytes does not fit the caller's heap";
+                reply = replies.allocate(offered.bytes());
+            } catch (OutOfMemoryError | IllegalArgumentException e) {
+                String reason = "the reply of " + offered.bytes()
+                        + " bytes does not fit the caller's memory; see -XX:MaxDirectMemorySize";
                 rendezvous.decline(offered, reason);
                 finish(new LimitExceededException(reason));
                 return;
@@ -211,6 +214,11 @@ final class Calls {
         @Override
         public String describe() {
             return "the reply of handler '" + name + "' on rank " + rank;
+        }
+
+        @Override
+        public Need need() {
+            return Need.HANDLER;
         }
 
         @Override

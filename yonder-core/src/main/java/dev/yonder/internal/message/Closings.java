@@ -3,20 +3,38 @@ package dev.yonder.internal.message;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.Roster;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out, with no thread waiting, when every member of a team has closed an object. The news goes up a binary tree and
- * down again. If a member dies first, it never comes, and the object lasts until its rank leaves.
+ * down again.
+ *
+ * <p>A death cuts the tree. Each survivor that has closed then REPORTS to the lowest one, which reports to all, and which tells them
+ * once all have reported. A rank that does not know the object answers that it is closed everywhere: either it has heard so, or it
+ * never made the object, whose making then failed on every member. Guarded by the engine lock.
  */
 public final class Closings {
     private static final int CLOSED_BELOW = FrameTable.MESSAGE;
     private static final int CLOSED_EVERYWHERE = FrameTable.MESSAGE + 1;
 
+    private static final int REPORT = FrameTable.MESSAGE + 14;
+
     private final Engine engine;
     private final Map<Long, Closing> closings = new HashMap<>();
+
+    /** The keys of the objects that this rank has made and not closed. */
+    private final Set<Long> open = new HashSet<>();
+
+    private final AtomicInteger making = new AtomicInteger();
 
     public Closings(Engine engine) {
         this.engine = engine;
@@ -27,6 +45,24 @@ public final class Closings {
         });
         engine.frames()
                 .register(CLOSED_EVERYWHERE, frame -> closing(frame.word(0)).passDown());
+        AfterDeath afterDeath = new AfterDeath();
+        engine.frames().register(REPORT, afterDeath);
+        engine.roster().listen(afterDeath);
+        engine.onInspection(afterDeath);
+    }
+
+    /** Counts the calls that may be about to {@link #open} an object that another member has closed already. Needs no lock. */
+    public void countMaking(int change) {
+        making.addAndGet(change);
+    }
+
+    public void open(long key) {
+        open.add(key);
+    }
+
+    /** Forgets an object that no member has used. */
+    public void discard(long key) {
+        open.remove(key);
     }
 
     /** The number that names a team's object in frames, given the serial number that its members agreed on. */
@@ -37,12 +73,38 @@ public final class Closings {
     /** Says that this rank has closed an object. The action runs when all have. Both under the engine lock. */
     public void close(Members members, long key, Runnable whenAllHave) {
         Closing closing = closing(key);
+        open.remove(key);
         closing.own = new Own(members, whenAllHave);
         closing.passUp();
+        closing.report();
     }
 
     private Closing closing(long key) {
         return closings.computeIfAbsent(key, Closing::new);
+    }
+
+    private final class AfterDeath implements FrameTable.Handler, Roster.Listener, Runnable {
+        @Override
+        public void handle(Frame report) {
+            Closing closing = closing(report.word(0));
+            closing.reported.set(report.source());
+            closing.review();
+        }
+
+        @Override
+        public void lost(int rank, boolean died) {
+            if (died) {
+                List.copyOf(closings.values()).forEach(Closing::report);
+            }
+        }
+
+        /** The inspection. */
+        @Override
+        public void run() {
+            if (!closings.isEmpty() && engine.roster().dead().length > 0) {
+                List.copyOf(closings.values()).forEach(Closing::review);
+            }
+        }
     }
 
     private record Own(Members members, Runnable whenAllHave) {
@@ -57,6 +119,8 @@ public final class Closings {
 
     private final class Closing {
         private final long key;
+        private final BitSet reported = new BitSet();
+        private int coordinator = -1;
         private int childrenClosed;
         private @Nullable Own own;
 
@@ -76,8 +140,53 @@ public final class Closings {
             }
         }
 
+        /** Reports to the lowest survivor, if a member has died and that one has not been told. */
+        void report() {
+            Own closed = own;
+            if (closed == null || !closings.containsKey(key) || !hasDead(closed.members())) {
+                return;
+            }
+            int lowest = survivors(closed.members()).findFirst().orElseThrow();
+            if (lowest != coordinator) {
+                coordinator = lowest;
+                survivors(closed.members())
+                        .filter(rank -> rank != engine.rank() && (rank == lowest || lowest == engine.rank()))
+                        .forEach(rank -> tell(rank, REPORT));
+            }
+            review();
+        }
+
+        private boolean hasDead(Members members) {
+            for (int dead : engine.roster().dead()) {
+                if (members.teamRank(dead) >= 0) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private IntStream survivors(Members members) {
+            return IntStream.range(0, members.size())
+                    .map(members::jobRank)
+                    .filter(rank -> !engine.roster().isDead(rank));
+        }
+
+        void review() {
+            if (own == null
+                    ? !open.contains(key) && making.get() == 0
+                    : coordinator >= 0
+                            && survivors(own.members()).allMatch(rank -> rank == engine.rank() || reported.get(rank))) {
+                passDown();
+            }
+        }
+
         void passDown() {
-            closings.remove(key);
+            if (closings.remove(key) == null) {
+                return;
+            }
+            for (int rank = reported.nextSetBit(0); rank >= 0; rank = reported.nextSetBit(rank + 1)) {
+                tell(rank, CLOSED_EVERYWHERE);
+            }
             if (own != null) {
                 for (int i = 0; i < own.children(); i++) {
                     tell(own.members().jobRank(own.firstChild() + i), CLOSED_EVERYWHERE);
@@ -87,8 +196,10 @@ public final class Closings {
         }
 
         private void tell(int rank, int type) {
-            engine.peer(rank).post(type, key);
-            engine.peer(rank).pushOrJoin();
+            if (!engine.isFinishing()) {
+                engine.peer(rank).post(type, key);
+                engine.peer(rank).pushOrJoin();
+            }
         }
     }
 }

@@ -41,6 +41,7 @@ final class HandlerQueue {
     private final Rendezvous rendezvous;
     private final Ledger ledger;
     private final Calls calls;
+    private final Forwarders forwarders;
     private final Invocation invocation;
     private final Holds holds;
     private final LargePayloads large = new LargePayloads();
@@ -55,7 +56,14 @@ final class HandlerQueue {
     private int prefetchedBytes;
     private long arrived;
 
-    HandlerQueue(Engine engine, Rendezvous rendezvous, Ledger ledger, Calls calls, Invocation invocation) {
+    HandlerQueue(
+            Engine engine,
+            Rendezvous rendezvous,
+            Ledger ledger,
+            Calls calls,
+            Forwarders forwarders,
+            Invocation invocation) {
+        this.forwarders = forwarders;
         this.calls = calls;
         this.engine = engine;
         this.rendezvous = rendezvous;
@@ -256,6 +264,9 @@ final class HandlerQueue {
             return;
         }
         delivery.hold = delivery.callId == Delivery.NO_CALL ? null : calls.holdFor(delivery.peer);
+        if (delivery.hold == null) {
+            delivery.hold = forwarders.holdFor(delivery.peer);
+        }
         if (delivery.hold != null) {
             return;
         }

@@ -72,6 +72,11 @@ public final class Invocation {
         return message.endpoint.members().teamRank(message.peer.rank());
     }
 
+    /** The sender's rank in the job. */
+    int sender() {
+        return current().peer.rank();
+    }
+
     public MemorySegment payload() {
         Delivery message = current();
         Buffer buffer = message.buffer;

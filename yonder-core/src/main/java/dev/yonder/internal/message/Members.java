@@ -1,5 +1,6 @@
 package dev.yonder.internal.message;
 
+import dev.yonder.internal.channel.Membership;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -65,10 +66,12 @@ public final class Members {
         return index < size && byJobRank[index] >> 32 == jobRank ? (int) byJobRank[index] : -1;
     }
 
-    /** Whether all of another team's members are in this one. */
-    boolean includes(Members other) {
+    /** Whether all of another team's members are in this one, or dead. */
+    boolean includes(Members other, Membership now) {
         return other.context == context
-                || IntStream.range(0, other.size).allMatch(member -> teamRank(other.jobRank(member)) >= 0);
+                || IntStream.range(0, other.size)
+                        .map(other::jobRank)
+                        .allMatch(member -> teamRank(member) >= 0 || now.isDead(member));
     }
 
     public IndexOutOfBoundsException noSuchRank(int teamRank) {

@@ -29,6 +29,7 @@ public final class Offer extends Completion.Plain {
     /** The path that was tried last. Unless the receiver asks for the payload, it copies by itself. */
     TransferPath path;
 
+    private int teamContext = NO_TEAM;
     private final Engine engine;
 
     private final Supplier<String> what;
@@ -106,6 +107,21 @@ public final class Offer extends Completion.Plain {
     @Override
     public String describe() {
         return "rank " + rank + " to take " + what.get() + " (" + source.bytes() + " bytes)";
+    }
+
+    @Override
+    public Need need() {
+        return needsCall ? Need.CALL_OF_RANK : Need.HANDLER;
+    }
+
+    @Override
+    public int teamContext() {
+        return teamContext;
+    }
+
+    /** Says in which team the receiver's program must ask for the payload. */
+    public void awaitReceiveIn(int context) {
+        teamContext = context;
     }
 
     @Override

@@ -112,6 +112,11 @@ public final class Pull extends Completion.Plain {
     }
 
     @Override
+    public Need need() {
+        return Need.TRANSFER;
+    }
+
+    @Override
     public int awaitedRank() {
         return peer.rank();
     }

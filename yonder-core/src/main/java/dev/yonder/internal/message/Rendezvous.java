@@ -162,6 +162,10 @@ public final class Rendezvous {
         engine.peer(offered.rank()).post(DECLINE, Refusals.textOf(reason), offered.id(), Refusals.kindOf(reason));
     }
 
+    public boolean isPulling() {
+        return openPulls > 0;
+    }
+
     /** A wait that is over when this rank is fetching nothing. */
     public Wait pullsEnded() {
         return Wait.until(() -> openPulls == 0, "large messages that are on their way here");

@@ -58,7 +58,7 @@ final class Lookout {
             if (!engine.isClosed()) {
                 sleeps.addAll(engine.sleepers().snapshot(System.nanoTime()));
                 // While the lock is held only a wait for a stripe can end, so the stacks are those of the waits.
-                activities.addAll(longest(sleeps));
+                activities.addAll(longest(sleeps, engine.sleepers().served(engine.directory())));
                 joined.windows().forEachLockConflict((waiter, holder) -> conflicts.add(new Conflict(waiter, holder)));
             }
             handlerThread = joined.activeMessages().handlerThread();
@@ -86,13 +86,14 @@ final class Lookout {
     }
 
     /** The thread that joined comes first, and then those that have waited longest. */
-    private List<Activity> longest(List<Sleep> sleeps) {
+    private List<Activity> longest(List<Sleep> sleeps, Set<Thread> served) {
         return sleeps.stream()
                 .sorted(Comparator.comparing(this::isProgram)
                         .thenComparingLong(Sleep::nanos)
                         .reversed())
                 .limit(MOST_THREADS)
-                .map(Lookout::activity)
+                .map(sleep ->
+                        served.contains(sleep.thread()) ? activity(sleep, Activity.Kind.IS_SERVED) : activity(sleep))
                 .toList();
     }
 
@@ -101,9 +102,13 @@ final class Lookout {
     }
 
     private static Activity activity(Sleep sleep) {
+        return activity(sleep, sleep.forLock() ? Activity.Kind.WAITS_FOR_LOCK : Activity.Kind.WAITS);
+    }
+
+    private static Activity activity(Sleep sleep, Activity.Kind kind) {
         return new Activity(
                 sleep.thread().getName(),
-                sleep.forLock() ? Activity.Kind.WAITS_FOR_LOCK : Activity.Kind.WAITS,
+                kind,
                 sleep.description(),
                 sleep.awaitedRank(),
                 sleep.nanos(),

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * answers before they have joined. A job runs the same if it cannot be asked.
  */
 final class Observatory implements Runnable {
+    private static final String THREAD = "yonder-status";
     private static final long LOOK_NANOS = 100_000_000;
 
     private final int size;
@@ -29,7 +30,7 @@ final class Observatory implements Runnable {
     private final Map<Integer, Lookout> lookouts = new ConcurrentHashMap<>();
     private final Set<Integer> ended = ConcurrentHashMap.newKeySet();
     private final @Nullable Board board = createBoard();
-    private final Thread thread = new Thread(this, "yonder-status");
+    private final Thread thread = new Thread(this, THREAD);
     private volatile long job;
     private volatile boolean closed;
 
@@ -53,6 +54,15 @@ final class Observatory implements Runnable {
             note(e);
             return null;
         }
+    }
+
+    /** A process has one such thread for each job that it is in. */
+    static boolean isOwnThread(Thread thread) {
+        return thread.getName().equals(THREAD);
+    }
+
+    boolean hasSeveralRanks() {
+        return ranks > 1;
     }
 
     /** Called by the thread that joins. */
@@ -95,6 +105,14 @@ final class Observatory implements Runnable {
 
     @Override
     public void run() {
+        answer();
+        while (!closed) {
+            Thread.interrupted();
+            LockSupport.park();
+        }
+    }
+
+    private void answer() {
         if (board == null) {
             return;
         }

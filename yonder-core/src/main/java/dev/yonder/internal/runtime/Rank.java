@@ -44,6 +44,7 @@ public final class Rank {
     private final FirstAbort firstAbort;
     private final MailFrames mailFrames;
     private final Teams teams;
+    private final ShrinkNotices shrinkNotices;
     private final TeamState job;
     private final Observatory observatory;
     private final Accounts accounts;
@@ -71,6 +72,7 @@ public final class Rank {
         this.windows = new Windows(engine, closings);
         this.departure = new Departure(this);
         this.mailFrames = new MailFrames(engine);
+        this.shrinkNotices = new ShrinkNotices(engine, rendezvous);
         this.teams = new Teams(this);
         this.hosts = Hosts.separate(engine.size());
         this.job = new TeamState(this, new Members(JOB_CONTEXT, engine.rank(), engine.size()));
@@ -112,6 +114,7 @@ public final class Rank {
         Rank rank = new Rank(bootstrap, engine, observatory);
 
         Census census = new Census(engine, rank.collectiveFrames);
+        Deadlocks.watch(rank, observatory.hasSeveralRanks());
         engine.start();
         bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
         rank.locate(census);
@@ -192,6 +195,10 @@ public final class Rank {
 
     CollectiveFrames collectiveFrames() {
         return collectiveFrames;
+    }
+
+    ShrinkNotices shrinkNotices() {
+        return shrinkNotices;
     }
 
     Windows windows() {

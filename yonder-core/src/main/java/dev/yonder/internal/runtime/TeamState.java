@@ -35,6 +35,13 @@ public final class TeamState {
         this.members = members;
         this.tagged = rank.taggedFrames().open(members);
         this.collectives = rank.collectiveFrames().open(members, false);
+        rank.engine().lock();
+        try {
+            rank.shrinkNotices().open(members);
+            rank.closings().open(Closings.key(members, OWN_SERIAL));
+        } finally {
+            rank.engine().unlock();
+        }
     }
 
     public Rank rank() {
@@ -64,6 +71,7 @@ public final class TeamState {
     /** Adds a handler on every member or on none. Collective. */
     public Endpoint register(String name, Endpoint.Body body) {
         collectives().takeTurn(Collective.REGISTER);
+        rank.closings().countMaking(1);
         try {
             Endpoint endpoint = new Endpoint(members, Closings.key(members, collectives.nextSerial()), name, body);
             if (!collectives.allSame(Collective.REGISTER, name.hashCode())) {
@@ -83,6 +91,7 @@ public final class TeamState {
                             + rank.engine().settings().describe(Setting.HANDLERS) + " allows, or "
                             + ActiveMessages.MOST_CLOSED + " closed ones that no quiesce has freed");
         } finally {
+            rank.closings().countMaking(-1);
             collectives.endTurn();
         }
     }
@@ -132,6 +141,7 @@ public final class TeamState {
     private void awaitOthers() {
         if (rank.engine().isRunning()) {
             long key = Closings.key(members, OWN_SERIAL);
+            rank.shrinkNotices().forget(members);
             rank.closings().close(members, key, () -> rank.collectiveFrames().forget(members));
         }
     }
@@ -140,6 +150,8 @@ public final class TeamState {
     void discard() {
         rank.engine().run(() -> {
             rank.taggedFrames().close(members);
+            rank.shrinkNotices().forget(members);
+            rank.closings().discard(Closings.key(members, OWN_SERIAL));
             rank.collectiveFrames().forget(members);
         });
     }

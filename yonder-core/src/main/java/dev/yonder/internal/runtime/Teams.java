@@ -138,10 +138,15 @@ public final class Teams {
     public TeamState shrink(TeamState parent) {
         Collectives collectives = parent.collectives();
         parent.retain();
+        boolean completed = false;
+        rank.engine().run(() -> rank.shrinkNotices().enter(parent.members()));
         try {
             Successor successor = (Successor) collectives.shrink(new Successor(newContext()));
+            completed = true;
             return Objects.requireNonNull(successor.team);
         } finally {
+            boolean counts = completed;
+            rank.engine().run(() -> rank.shrinkNotices().exit(parent.members(), counts));
             parent.release();
         }
     }

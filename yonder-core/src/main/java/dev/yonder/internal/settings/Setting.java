@@ -56,6 +56,11 @@ public enum Setting {
             "30s",
             "How long a rank that is told to end may take, as for its shutdown hooks, before it is killed."),
     LONG_WAIT("wait.warning", Kind.DURATION, "30s", "After this time a wait logs, once, what it waits for."),
+    DEADLOCK(
+            "wait.deadlock",
+            Kind.DURATION,
+            "2s",
+            "How long a deadlock lasts before its waits throw; 0s means for ever."),
     SPIN(
             "wait.spin",
             Kind.DURATION,

@@ -26,13 +26,15 @@ public record Activity(String thread, Kind kind, String awaited, int awaitedRank
     }
 
     boolean waits() {
-        return kind == Kind.WAITS || kind == Kind.WAITS_FOR_LOCK;
+        return kind == Kind.WAITS || kind == Kind.IS_SERVED || kind == Kind.WAITS_FOR_LOCK;
     }
 
     public enum Kind {
         RUNS,
         BLOCKED_ELSEWHERE,
         WAITS,
+        /** It waits, but data is moving or the awaited rank's program need do nothing. */
+        IS_SERVED,
         /** The awaited rank only keeps the lock. */
         WAITS_FOR_LOCK
     }

@@ -30,7 +30,7 @@ import java.util.zip.CRC32;
  * </pre>
  */
 public final class Board implements AutoCloseable {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     static final String LABEL = "yonder-status";
 
     private static final long MAGIC = 0x594f_4e44_4552_5354L;

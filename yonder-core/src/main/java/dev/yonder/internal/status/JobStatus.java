@@ -88,7 +88,8 @@ public final class JobStatus {
         return switch (activity.kind()) {
             case RUNS -> "is running";
             case BLOCKED_ELSEWHERE -> "is blocked, but not in a wait of Yonder's";
-            case WAITS, WAITS_FOR_LOCK -> "has waited " + Words.time(activity.nanos()) + " for " + activity.awaited();
+            case WAITS, IS_SERVED, WAITS_FOR_LOCK ->
+                "has waited " + Words.time(activity.nanos()) + " for " + activity.awaited();
         };
     }
 
@@ -124,6 +125,12 @@ public final class JobStatus {
         return ranks;
     }
 
+    /** A rank serves its peers while it waits, so a wait to be served leads no further than to that rank. */
+    private boolean waits(int rank) {
+        RankView view = views.get(rank);
+        return view != null && view.threads().stream().anyMatch(Activity::waits);
+    }
+
     private WaitGraph graph() {
         WaitGraph graph = new WaitGraph();
         views.forEach((rank, view) -> view.threads().stream()
@@ -131,6 +138,7 @@ public final class JobStatus {
                 .forEach(activity -> awaited(rank, activity).stream()
                         // Another thread of the same rank holds such a lock.
                         .filter(awaited -> awaited != rank || activity.kind() != Activity.Kind.WAITS_FOR_LOCK)
+                        .filter(awaited -> activity.kind() != Activity.Kind.IS_SERVED || !waits(awaited))
                         .forEach(awaited -> graph.add(rank, awaited))));
         return graph;
     }

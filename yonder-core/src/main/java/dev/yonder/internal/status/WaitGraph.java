@@ -12,11 +12,11 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Who waits for whom. Every chain of waits ends in a cycle, or at a rank that waits for no particular other. */
-final class WaitGraph {
+public final class WaitGraph {
     private final Map<Integer, SortedSet<Integer>> awaitedBy = new TreeMap<>();
     private final Map<Integer, SortedSet<Integer>> waitersFor = new TreeMap<>();
 
-    void add(int waiter, int awaited) {
+    public void add(int waiter, int awaited) {
         awaitedBy.computeIfAbsent(waiter, _ -> new TreeSet<>()).add(awaited);
         waitersFor.computeIfAbsent(awaited, _ -> new TreeSet<>()).add(waiter);
     }
@@ -29,9 +29,7 @@ final class WaitGraph {
             List<Integer> cycle = inCycles.get(rank) ? List.of() : shortestCycle(rank);
             if (!cycle.isEmpty()) {
                 cycle.forEach(inCycles::set);
-                lines.add(cycle.stream()
-                        .map(next -> "rank " + next)
-                        .collect(Collectors.joining(", which waits for ", "cycle: rank " + rank + " waits for ", "")));
+                lines.add("cycle: " + describe(cycle));
             }
         }
         for (int rank : waitersFor.keySet()) {
@@ -42,6 +40,21 @@ final class WaitGraph {
             }
         }
         return lines;
+    }
+
+    /** A cycle through the lowest rank that is in one, which comes last; or none. */
+    public List<Integer> firstCycle() {
+        return awaitedBy.keySet().stream()
+                .map(this::shortestCycle)
+                .filter(cycle -> !cycle.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    public static String describe(List<Integer> cycle) {
+        return cycle.stream()
+                .map(next -> "rank " + next)
+                .collect(Collectors.joining(", which waits for ", "rank " + cycle.getLast() + " waits for ", ""));
     }
 
     /** The ranks from the one that this rank waits for round to itself, or none. */

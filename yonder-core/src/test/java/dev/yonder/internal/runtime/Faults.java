@@ -38,6 +38,19 @@ public final class Faults {
         return Internals.rankOf(member).collectiveFrames().slotBytes();
     }
 
+    /** The number of windows whose memory a rank keeps. */
+    public static int windowsKept(Team member) {
+        Rank rank = Internals.rankOf(member);
+        return rank.engine().locked(() -> rank.windows().kept());
+    }
+
+    /** Whether a thread of a rank sleeps in a wait whose description has these words. */
+    public static boolean waitsFor(Team member, String words) {
+        Engine engine = Internals.rankOf(member).engine();
+        return engine.locked(() -> engine.sleepers().asleepFor(0).stream()
+                .anyMatch(stay -> stay.awaited().describe().contains(words)));
+    }
+
     /** Kills a rank as soon as it is seen to have sent so many more frames. */
     @SuppressWarnings("ThreadPriorityCheck") // A spin would starve the rank that it watches.
     public static void killAfterFrames(Team member, long frames) {
@@ -56,7 +69,7 @@ public final class Faults {
         Engine engine = Internals.rankOf(member).engine();
         return engine.locked(() -> engine.directory().all().stream()
                 .filter(counted)
-                .mapToLong(Peer::framesSent)
+                .mapToLong(Peer::workSent)
                 .sum());
     }
 }

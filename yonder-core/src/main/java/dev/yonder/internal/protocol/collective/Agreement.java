@@ -194,7 +194,9 @@ final class Agreement extends Completion.Plain {
 
     private void ask(int rank, int signal) {
         if (!isGone(rank) && !engine.peer(members.jobRank(rank)).isBackedUp()) {
-            tell(rank, signal);
+            engine.peer(members.jobRank(rank))
+                    .postAside(SIGNAL, "", members.context(), number, signal, proposedContext);
+            engine.peer(members.jobRank(rank)).push();
         }
     }
 

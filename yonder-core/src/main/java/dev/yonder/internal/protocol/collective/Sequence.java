@@ -286,7 +286,7 @@ final class Sequence {
     private void inquire(int rank, Call call) {
         // A paused rank reads nothing, and questions must not pile up before it.
         if (!engine.peer(rank).isBackedUp()) {
-            engine.peer(rank).post(INQUIRE, members.context(), call.number, call.signature, call.extent);
+            engine.peer(rank).postAside(INQUIRE, "", members.context(), call.number, call.signature, call.extent);
         }
     }
 

@@ -256,6 +256,11 @@ public final class Mail {
         }
 
         @Override
+        public Need need() {
+            return Need.TRANSFER;
+        }
+
+        @Override
         public int awaitedRank() {
             return owingReceipt.isEmpty() ? NOBODY : owingReceipt.first();
         }

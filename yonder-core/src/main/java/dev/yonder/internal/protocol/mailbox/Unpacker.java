@@ -1,11 +1,15 @@
 package dev.yonder.internal.protocol.mailbox;
 
+import dev.yonder.internal.memory.CollectedMemory;
 import dev.yonder.internal.memory.Loan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 
 /** Reads one round's {@link Records} from one sender, and lets go of each batch that it has read. Not thread-safe. */
 public final class Unpacker {
+    /** A larger record is freed as soon as it has been read. */
+    private static final long LARGEST_COLLECTED_BYTES = 1 << 20;
+
     private final int source;
     private final ArrayDeque<long[]> batches = new ArrayDeque<>(2);
     private long[] words = {};
@@ -52,9 +56,16 @@ public final class Unpacker {
     /** Lends the record, aligned to 8 bytes. The caller recalls the loan. */
     public Loan read() {
         if (recordBytes <= (long) (words.length - at) * Long.BYTES) {
+            if (!view.isNative()) {
+                // Only a native segment is aligned and has a byte buffer too. A reader of longs never pays for the
+                // copy.
+                view = CollectedMemory.alone(view.byteSize()).copyFrom(view);
+            }
             return Loan.of(take(recordBytes));
         }
-        Loan whole = Loan.allocate(recordBytes);
+        Loan whole = recordBytes <= LARGEST_COLLECTED_BYTES
+                ? Loan.of(CollectedMemory.alone(recordBytes))
+                : Loan.allocateNative(recordBytes);
         for (long done = 0; done < recordBytes; ) {
             refill();
             MemorySegment piece = take(Math.min(recordBytes - done, (long) (words.length - at) * Long.BYTES));

@@ -63,6 +63,11 @@ final class MatchTable {
         bucket.lastReceive = receive;
     }
 
+    @SuppressWarnings("ReferenceEquality") // A receive is its identity.
+    boolean isPosted(Receive receive) {
+        return receive == alone || receive.bucket != null;
+    }
+
     /** Takes a receive out, and tells whether it was posted. */
     @SuppressWarnings("ReferenceEquality") // A receive is its identity.
     boolean unpost(Receive receive) {

@@ -162,9 +162,27 @@ final class Receive extends Completion<Envelope> {
 
     @Override
     public String describe() {
+        if (team.members().context() < 0) {
+            // The runtime's only tagged messages are those that make a team of listed ranks.
+            return "rank " + source + " to call subTeam or duplicateAsync with the same ranks and tag";
+        }
         return (mode == Mode.PROBE ? "the probe of" : "the receive of") + " a message from "
                 + (source == MatchTable.ANY ? "any rank" : "rank " + source) + " with "
                 + (tag == MatchTable.ANY ? "any tag" : "tag " + tag) + team.crowding();
+    }
+
+    @Override
+    public Need need() {
+        return isMatched() ? Need.TRANSFER : source == MatchTable.ANY ? Need.ANY_CALL : Need.CALL_OF_RANK;
+    }
+
+    @Override
+    public int teamContext() {
+        return isMatched() ? NO_TEAM : team.members().context();
+    }
+
+    private boolean isMatched() {
+        return mode != Mode.PROBE && !team.isPosted(this);
     }
 
     @Override

@@ -123,6 +123,7 @@ public final class Sends {
         try {
             Peer peer = reachable(target, header);
             Offer offer = rendezvous.offer(target, source, true, () -> "a message with tag " + Frame.low(header));
+            offer.awaitReceiveIn(members.context());
             rendezvous.announce(
                     offer,
                     peer.force(Traffic.TAGGED, TaggedFrames.LARGE, 1 + Offer.WORDS, 0)

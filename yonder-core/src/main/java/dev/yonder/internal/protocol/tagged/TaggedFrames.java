@@ -18,6 +18,11 @@ public final class TaggedFrames {
     static final int EAGER = FrameTable.TAGGED;
     static final int LARGE = FrameTable.TAGGED + 1;
 
+    /** Asks for a CLOSED once the receiver has closed the team. Word 0 of both is the context. */
+    static final int WATCH = FrameTable.TAGGED + 4;
+
+    static final int CLOSED = FrameTable.TAGGED + 5;
+
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final Registry<TeamMessages> teams = new Registry<>();
@@ -27,6 +32,9 @@ public final class TaggedFrames {
         this.rendezvous = rendezvous;
         engine.frames().registerMessage(EAGER, frame -> route(frame, null));
         engine.frames().register(LARGE, frame -> route(frame, Descriptor.read(frame, 1)));
+        FrameTable.Handler closing = this::hearOfClosing;
+        engine.frames().register(WATCH, closing);
+        engine.frames().register(CLOSED, closing);
         engine.roster().listen((_, _) -> teams.values().forEach(TeamMessages::failHopeless));
         engine.onInspection(() -> teams.values().forEach(TeamMessages::inspect));
     }
@@ -49,6 +57,20 @@ public final class TaggedFrames {
     /** Closes every team's messages on this rank. Under the engine lock. */
     public void closeAll() {
         teams.values().forEach(team -> close(team.members()));
+    }
+
+    /** A team is open on all members before any of them gets it, so one that is missing has been closed. */
+    private void hearOfClosing(Frame frame) {
+        int context = (int) frame.word(0);
+        TeamMessages team = teams.get(context);
+        if (team == null && frame.type() == WATCH) {
+            ClosedMembers.tell(engine, frame.peer(), context);
+        } else if (team != null && frame.type() == WATCH) {
+            team.closedMembers.watchedBy(frame.source());
+        } else if (team != null) {
+            team.closedMembers.add(frame.source());
+            team.failHopeless();
+        }
     }
 
     private void route(Frame frame, @Nullable Descriptor offered) {

@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
@@ -27,6 +28,7 @@ final class TeamMessages {
     private static final long SLICE_BYTES = 1 << 20;
 
     final boolean dropsOversized;
+    final ClosedMembers closedMembers;
 
     private final Engine engine;
     private final Rendezvous rendezvous;
@@ -51,6 +53,7 @@ final class TeamMessages {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.members = members;
+        this.closedMembers = new ClosedMembers(engine, members.context());
         this.losses = new Losses(engine.roster(), members);
         this.dropsOversized = engine.settings().is(Setting.OVERSIZED, "drop");
     }
@@ -154,6 +157,10 @@ final class TeamMessages {
         return true;
     }
 
+    boolean isPosted(Receive receive) {
+        return table.isPosted(receive);
+    }
+
     boolean unpost(Receive receive) {
         boolean wasPosted = receive.mode == Mode.PROBE ? probes.remove(receive) : table.unpost(receive);
         if (wasPosted && --waiting == 0) {
@@ -241,12 +248,22 @@ final class TeamMessages {
     private boolean failIfHopeless(Receive receive) {
         Roster roster = engine.roster();
         int culprit = receive.source == MatchTable.ANY ? culpritAmongAll() : receive.source;
-        if (culprit == MatchTable.ANY || !roster.isLost(culprit)) {
+        if (culprit == MatchTable.ANY || !isGone(culprit)) {
             return false;
         }
         unpost(receive);
-        receive.fail(roster.lost(culprit, receive));
+        receive.fail(
+                roster.isLost(culprit)
+                        ? roster.lost(culprit, receive)
+                        : new PeerFailedException(
+                                culprit,
+                                "rank " + culprit + " closed the team while rank " + engine.rank() + " waited for "
+                                        + receive.describe()));
         return true;
+    }
+
+    private boolean isGone(int jobRank) {
+        return engine.roster().isLost(jobRank) || closedMembers.has(jobRank);
     }
 
     private int culpritAmongAll() {
@@ -261,7 +278,7 @@ final class TeamMessages {
         for (int member = 0; member < members.size(); member++) {
             if (member != members.rank()) {
                 lost = members.jobRank(member);
-                if (!engine.roster().isLost(lost)) {
+                if (!isGone(lost)) {
                     return MatchTable.ANY;
                 }
             }
@@ -280,14 +297,17 @@ final class TeamMessages {
 
     /** Watches the ranks that receives have long waited for. One live member is enough for a receive from any. */
     void inspect() {
-        if (awaitsOwnMessages) {
+        // A receive does not look for closed members as it is posted, which keeps that path short.
+        if (awaitsOwnMessages || (postedSinceWatch && closedMembers.any())) {
             awaitsOwnMessages = false;
             failHopeless();
         }
         if (waitedAtInspection && postedSinceWatch) {
             postedSinceWatch = false;
             for (Receive receive : waitingReceives()) {
-                engine.roster().watch(receive.source == MatchTable.ANY ? nextLiveMember() : receive.source);
+                int awaited = receive.source == MatchTable.ANY ? nextLiveMember() : receive.source;
+                engine.roster().watch(awaited);
+                closedMembers.watch(awaited);
             }
         }
         waitedAtInspection = waiting > 0;
@@ -295,7 +315,7 @@ final class TeamMessages {
 
     private int nextLiveMember() {
         int step = 1;
-        while (engine.roster().isLost(members.jobRank((members.rank() + step) % members.size()))) {
+        while (isGone(members.jobRank((members.rank() + step) % members.size()))) {
             step++;
         }
         return members.jobRank((members.rank() + step) % members.size());
@@ -350,6 +370,7 @@ final class TeamMessages {
     /** Fails the waiting receives, and drops the messages that have come. */
     void close() {
         closed = true;
+        closedMembers.announce();
         for (Receive receive : waitingReceives()) {
             unpost(receive);
             receive.fail(new IllegalStateException("the team was closed during " + receive.describe()));

@@ -46,9 +46,11 @@ public final class Windows {
      */
     public WindowState create(Collectives collectives, Wish wish, Runnable whenClosed) {
         collectives.takeTurn(Collective.WINDOW_CREATE);
+        closings.countMaking(1);
         try {
             return new Creation(this, collectives, wish).run(whenClosed);
         } finally {
+            closings.countMaking(-1);
             collectives.endTurn();
         }
     }
@@ -56,6 +58,11 @@ public final class Windows {
     /** Names each job rank that waits for a lock on a part of this rank's, with each holder. Under the engine lock. */
     public void forEachLockConflict(BiConsumer<Integer, Integer> waiterAndHolder) {
         served.values().forEach(window -> window.locks().forEachConflict(waiterAndHolder));
+    }
+
+    /** The number of windows whose memory this rank still keeps. Under the engine lock. */
+    public int kept() {
+        return served.size() + unfreed.size();
     }
 
     Engine engine() {
@@ -83,6 +90,7 @@ public final class Windows {
         engine.run(() -> {
             engine.checkRunning();
             served.put(window.site().key(), window);
+            closings.open(window.site().key());
             open++;
         });
         return window;

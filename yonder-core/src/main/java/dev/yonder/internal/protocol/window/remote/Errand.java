@@ -166,6 +166,11 @@ abstract class Errand<T extends @Nullable Object> extends Completion<T> implemen
     }
 
     @Override
+    public Need need() {
+        return Need.TRANSFER;
+    }
+
+    @Override
     public final int awaitedRank() {
         return route.peer().rank();
     }

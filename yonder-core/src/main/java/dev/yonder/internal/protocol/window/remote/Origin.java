@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.remote;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.protocol.window.part.RankTable;
 import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.part.Target;
@@ -19,6 +20,12 @@ public final class Origin {
     /** In place of a rank, means all. */
     public static final int ALL = -1;
 
+    /** Each takes a few hundred bytes of the heap. */
+    private static final int MOST_UNATTENDED = 1 << 15;
+
+    /** A route may always have this many, so that a paused member holds up no calls to others. */
+    private static final int UNATTENDED_PER_ROUTE = 64;
+
     final boolean joinsPuts;
 
     private final Site site;
@@ -27,6 +34,9 @@ public final class Origin {
     private final List<Route> busy = new ArrayList<>();
     private volatile boolean anyBusy;
     private boolean closed;
+
+    /** The asynchronous errands of all routes that are not over. Guarded by the engine lock. */
+    int unattended;
 
     /**
      * Starts with no route.
@@ -152,6 +162,17 @@ public final class Origin {
         if (failed != null) {
             engine.run(failed.route::reported);
             failed.checkSucceeded();
+        }
+    }
+
+    /** Before an asynchronous call, lets a route that has too many under way finish half of them. A handler cannot wait. */
+    void throttle(Route route) {
+        // This look needs no lock, since a stale count only lets one more call through.
+        if (unattended >= MOST_UNATTENDED && !HandlerThread.isCurrent()) {
+            int goal = engine.locked(route::unattended) / 2;
+            if (2 * goal >= UNATTENDED_PER_ROUTE) {
+                engine.waiting().await(new Catchup(engine, route, goal));
+            }
         }
     }
 

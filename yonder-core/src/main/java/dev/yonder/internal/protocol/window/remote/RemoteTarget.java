@@ -201,6 +201,9 @@ final class RemoteTarget implements Target {
     }
 
     private Fetch ask(Fetch fetch, boolean atomic, boolean async) {
+        if (async) {
+            origin.throttle(fetch.route);
+        }
         origin.lockOpen();
         try {
             if (atomic) {
@@ -257,6 +260,7 @@ final class RemoteTarget implements Target {
 
     @Override
     public @Nullable Completion<?> start(int lane, Transfer transfer) {
+        origin.throttle(route(lane, transfer.op()));
         return ship(lane, transfer, true);
     }
 

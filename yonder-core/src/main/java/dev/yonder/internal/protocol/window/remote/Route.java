@@ -37,6 +37,7 @@ final class Route {
     private @Nullable LayoutSlots layouts;
     private @Nullable Flush unreported;
     private long lastId;
+    private long unattendedEnded;
     private long answerBytes;
     private boolean throttled;
     private long writes;
@@ -168,8 +169,9 @@ final class Route {
         }
         if (!errand.isOver()) {
             errands.put(errand.id, errand);
-            if (async && unattended.add(errand) && busyIndex < 0) {
-                origin.addBusy(this);
+            if (async && unattended.add(errand)) {
+                origin.unattended++;
+                noteBusy();
             }
         }
     }
@@ -182,8 +184,9 @@ final class Route {
 
     void forget(Errand<?> errand) {
         errands.remove(errand.id);
-        if (!unattended.isEmpty()) {
-            unattended.remove(errand);
+        if (!unattended.isEmpty() && unattended.remove(errand)) {
+            origin.unattended--;
+            unattendedEnded++;
         }
         leaveListIfIdle();
     }
@@ -224,6 +227,14 @@ final class Route {
             peer.pushLater();
         }
         return bytes;
+    }
+
+    int unattended() {
+        return unattended.size();
+    }
+
+    long unattendedEnded() {
+        return unattendedEnded;
     }
 
     /** Adds the asynchronous errands that are not over. */

@@ -237,6 +237,11 @@ public final class Pairing {
         }
 
         @Override
+        public int teamContext() {
+            return site.members().context();
+        }
+
+        @Override
         public int awaitedRank() {
             return next < group.length ? site.members().jobRank(group[next]) : NOBODY;
         }

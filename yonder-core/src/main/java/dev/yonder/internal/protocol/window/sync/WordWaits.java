@@ -196,6 +196,11 @@ public final class WordWaits {
         }
 
         @Override
+        public int teamContext() {
+            return site.members().context();
+        }
+
+        @Override
         public int awaitedRank() {
             return writer == ANY_WRITER ? NOBODY : site.members().jobRank(writer);
         }

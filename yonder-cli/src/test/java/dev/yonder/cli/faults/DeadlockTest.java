@@ -1,0 +1,48 @@
+package dev.yonder.cli.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.yonder.cli.testing.Command;
+import dev.yonder.cli.testing.Outcome;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The search looks at every thread of a process, so each job here has processes of its own. */
+class DeadlockTest {
+    private static final String PAIR = "DeadlockException: deadlock: rank 0 waits for rank 1, which waits for rank 0";
+
+    private static Outcome run(String option, String scene) {
+        return Command.yonder("run", "-n", "3", option, "-J-Dyonder.wait.deadlock=400ms")
+                .with("-cp", Command.TEST_CLASSES, Knots.class.getName(), scene)
+                .run();
+    }
+
+    @Test
+    void aDeadlockThrowsAndNamesItsCycle() {
+        List<String> lines = run("-J-Dyonder.hosts=2", "true").successfulLines();
+        assertThat(lines).hasSize(6);
+        assertThat(lines.get(0)).contains(PAIR, "rank 1 waits for rank 0 to take a message with tag 0");
+        assertThat(lines.get(1)).contains("DeadlockException", "barrier");
+        assertThat(lines.get(2)).contains(PAIR, "rank 0 waits for rank 1 to call subTeam");
+        assertThat(lines.get(3))
+                .contains("rank 0 waits for rank 1, which waits for rank 2, which waits for rank 0", "lock");
+        assertThat(lines.get(4)).contains("DeadlockException: deadlock: every rank waits", "from any rank");
+        assertThat(lines.get(5)).contains("PeerFailedException: rank 1 has entered shrink");
+    }
+
+    @Test
+    void noDeadlockIsReportedWhileAnythingCanStillSend() {
+        assertThat(run("-J-Dyonder.hosts=1", "seeming").successfulLines())
+                .hasSize(7)
+                .allMatch(line -> line.endsWith(": finished"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tcp", "sim"})
+    void theLauncherShowsADeadlockThatARankWhichHasLeftIsNoPartOf(String transport) {
+        assertThat(String.join("\n", run("-J-Dyonder.transport=" + transport, "uncaught").errorLines(1)))
+                .contains("DeadlockException: deadlock: rank 1 waits for rank 2, which waits for rank 1");
+    }
+}

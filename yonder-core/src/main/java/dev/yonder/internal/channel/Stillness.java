@@ -1,0 +1,36 @@
+package dev.yonder.internal.channel;
+
+import java.util.List;
+
+/**
+ * Tells for how long all of a rank's waits have slept with nothing happening. It reads counters that are kept anyway, and only
+ * when it is asked. Guarded by the engine lock.
+ */
+public final class Stillness {
+    private final Engine engine;
+    private long mark = -1;
+    private long sinceNanos;
+
+    public Stillness(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Looks at the rank, and gives the time since the first look that found it as it is now. */
+    public long look(long nowNanos) {
+        long now = engine.sleepers().changes() + engine.roster().membership().number();
+        List<Peer> peers = engine.directory().all();
+        for (int i = 0; i < peers.size(); i++) {
+            now += peers.get(i).workSent();
+        }
+        if (now != mark || engine.driver().hasChores()) {
+            mark = now;
+            sinceNanos = nowNanos;
+        }
+        return nowNanos - sinceNanos;
+    }
+
+    /** Names the stretch of stillness that the last look found. Two looks that give the same had nothing between them. */
+    public long stretch() {
+        return sinceNanos;
+    }
+}

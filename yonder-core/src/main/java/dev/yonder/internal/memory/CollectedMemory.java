@@ -1,0 +1,39 @@
+package dev.yonder.internal.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Memory that is handed to the program for good, and that the garbage collector frees. It is native, since a heap segment is
+ * either aligned for every type or has a byte buffer, and never both. Not thread-safe.
+ */
+public final class CollectedMemory {
+    private static final long ALIGNMENT = 2L * Long.BYTES;
+
+    /** Small segments share a block, which spreads the cost of its cleaner. One that is kept keeps the whole block. */
+    private static final long BLOCK_BYTES = 2 << 10;
+
+    private static final long LARGEST_SHARED_BYTES = 256;
+
+    private MemorySegment block = MemorySegment.NULL;
+    private long used;
+
+    /** New memory of zeros. It counts against the JVM's limit for direct buffers, which by default is the heap's size. */
+    public MemorySegment allocate(long bytes) {
+        if (bytes > LARGEST_SHARED_BYTES) {
+            return alone(bytes);
+        }
+        if (used + bytes > block.byteSize()) {
+            block = alone(BLOCK_BYTES);
+            used = 0;
+        }
+        MemorySegment memory = block.asSlice(used, bytes);
+        used += bytes + ALIGNMENT - 1 & -ALIGNMENT;
+        return memory;
+    }
+
+    /** Like {@link #allocate}, for any thread. */
+    public static MemorySegment alone(long bytes) {
+        return Arena.ofAuto().allocate(bytes, ALIGNMENT);
+    }
+}
