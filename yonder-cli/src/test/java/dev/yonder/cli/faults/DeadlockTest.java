@@ -42,7 +42,9 @@ class DeadlockTest {
     @ParameterizedTest
     @ValueSource(strings = {"tcp", "sim"})
     void theLauncherShowsADeadlockThatARankWhichHasLeftIsNoPartOf(String transport) {
-        assertThat(String.join("\n", run("-J-Dyonder.transport=" + transport, "uncaught").errorLines(1)))
+        assertThat(String.join(
+                        "\n",
+                        run("-J-Dyonder.transport=" + transport, "uncaught").errorLines(1)))
                 .contains("DeadlockException: deadlock: rank 1 waits for rank 2, which waits for rank 1");
     }
 }

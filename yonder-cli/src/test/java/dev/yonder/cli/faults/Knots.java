@@ -9,10 +9,10 @@ import dev.yonder.error.YonderException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -45,21 +45,25 @@ public final class Knots {
         int rank = job.rank();
         // Idle threads of pools hide no deadlock.
         IntStream.range(0, 100).parallel().forEach(_ -> Thread.onSpinWait());
-        attempt(job, "head to head", team -> {
-            if (rank < 2) {
-                team.send(1 - rank, 0, MemorySegment.ofArray(new byte[100_000]));
-                team.receive(1 - rank, 0, MemorySegment.ofArray(new byte[100_000]));
-            } else {
-                // This rank polls, and so is no part of the deadlock.
-                while (job.tryProbe(0, 1).isEmpty()) {
-                    Thread.sleep(10);
-                }
-            }
-        }, () -> {
-            if (rank == 0) {
-                job.send(2, 1, word());
-            }
-        });
+        attempt(
+                job,
+                "head to head",
+                team -> {
+                    if (rank < 2) {
+                        team.send(1 - rank, 0, MemorySegment.ofArray(new byte[100_000]));
+                        team.receive(1 - rank, 0, MemorySegment.ofArray(new byte[100_000]));
+                    } else {
+                        // This rank polls, and so is no part of the deadlock.
+                        while (job.tryProbe(0, 1, Duration.ZERO).isEmpty()) {
+                            Thread.sleep(10);
+                        }
+                    }
+                },
+                () -> {
+                    if (rank == 0) {
+                        job.send(2, 1, word());
+                    }
+                });
         Team other = job.duplicate();
         attempt(job, "teams", team -> (rank == 0 ? team : other).barrier());
         attempt(job, "sub-team", team -> {
@@ -76,7 +80,10 @@ public final class Knots {
                 window.lock((rank + 1) % 3).close();
             }
         });
-        attempt(job, "any", team -> team.receiveAsync(Team.ANY_SOURCE, 0, word()).toFuture().join());
+        attempt(
+                job,
+                "any",
+                team -> team.receiveAsync(Team.ANY_SOURCE, 0, word()).toFuture().join());
         attempt(job, "shrink", team -> {
             Team part = team.duplicate();
             try {
@@ -90,15 +97,23 @@ public final class Knots {
     }
 
     private static void seemKnotted(Job job) {
-        awaitLateSend(job, "platform thread", send -> Thread.ofPlatform().daemon().start(() -> sleepThen(send)));
+        awaitLateSend(
+                job, "platform thread", send -> Thread.ofPlatform().daemon().start(() -> sleepThen(send)));
         awaitLateSend(job, "virtual thread", send -> Thread.startVirtualThread(() -> sleepThen(send)));
-        awaitLateSend(job, "computing virtual thread", send -> Thread.startVirtualThread(() -> {
-            for (long end = System.nanoTime() + LATE.toNanos(); System.nanoTime() - end < 0; ) {
-                Thread.onSpinWait();
-            }
-            send.run();
-        }));
-        awaitLateSend(job, "timer", send -> CompletableFuture.delayedExecutor(LATE.toMillis(), TimeUnit.MILLISECONDS).execute(send));
+        awaitLateSend(
+                job,
+                "computing virtual thread",
+                send -> Thread.startVirtualThread(() -> {
+                    for (long end = System.nanoTime() + LATE.toNanos(); System.nanoTime() - end < 0; ) {
+                        Thread.onSpinWait();
+                    }
+                    send.run();
+                }));
+        awaitLateSend(
+                job,
+                "timer",
+                send -> CompletableFuture.delayedExecutor(LATE.toMillis(), TimeUnit.MILLISECONDS)
+                        .execute(send));
         try (var pool = Executors.newSingleThreadScheduledExecutor()) {
             awaitLateSend(job, "scheduled task", send -> {
                 var _ = pool.schedule(send, LATE.toMillis(), TimeUnit.MILLISECONDS);

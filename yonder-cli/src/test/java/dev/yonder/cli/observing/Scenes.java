@@ -29,8 +29,8 @@ final class Scenes {
     }
 
     static void main(String[] arguments) {
-// A deadlock must last for as long as a test looks at it.
-System.setProperty("yonder.wait.deadlock", "0s");
+        // A deadlock must last for as long as a test looks at it.
+        System.setProperty("yonder.wait.deadlock", "0s");
         Job.run(job -> {
             switch (arguments[0]) {
                 case "deadlock" -> deadlock(job);

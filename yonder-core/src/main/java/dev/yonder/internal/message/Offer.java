@@ -19,7 +19,10 @@ public final class Offer extends Completion.Plain {
     final long id;
     final int rank;
     final long address;
-    final boolean needsCall;
+
+    /** Whether the receiver's program has yet to ask for the payload. */
+    boolean needsCall;
+
     Loan source;
     boolean moved;
 
@@ -116,7 +119,7 @@ public final class Offer extends Completion.Plain {
 
     @Override
     public int teamContext() {
-        return teamContext;
+        return needsCall ? teamContext : NO_TEAM;
     }
 
     /** Says in which team the receiver's program must ask for the payload. */

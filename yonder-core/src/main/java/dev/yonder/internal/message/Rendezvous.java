@@ -224,6 +224,8 @@ public final class Rendezvous {
             judge(peer, null, false, pullId);
             return;
         }
+        // Early data may be all that the receiver needs, so it can leave before the offer has ended.
+        offer.needsCall = false;
         Loan source = offer.source;
         Copier copier = paths.atSender(peer, source, frame.word(2));
         if (copier == null) {
