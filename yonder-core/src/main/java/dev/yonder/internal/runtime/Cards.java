@@ -38,8 +38,14 @@ final class Cards implements Directory.Addresses {
     }
 
     /** Collective. */
-    void publish(List<Transport> transports, Settings settings) {
+    void publish(List<Transport> transports, @Nullable SilentHosts silentHosts, Settings settings) {
         StringBuilder card = new StringBuilder();
+        if (silentHosts != null) {
+            card.append(SilentHosts.NAME)
+                    .append(' ')
+                    .append(silentHosts.address())
+                    .append('\n');
+        }
         for (Transport transport : transports) {
             card.append(transport.name())
                     .append(' ')
@@ -53,6 +59,10 @@ final class Cards implements Directory.Addresses {
                 cards.put(rank, bootstrap.get(rank, KEY));
             }
         }
+    }
+
+    boolean has(int rank) {
+        return cards.containsKey(rank);
     }
 
     /** Ends the time in which a look-up may wait. */

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that one rank of one job is made of. */
 public final class Rank {
@@ -52,6 +53,7 @@ public final class Rank {
     private final AtomicBoolean stopped = new AtomicBoolean();
     private volatile boolean killed;
     private volatile Hosts hosts;
+    private volatile @Nullable SilentHosts silentHosts;
     private volatile Runnable onKill = () -> {};
     private volatile Runnable onClose = () -> {};
 
@@ -103,9 +105,13 @@ public final class Rank {
         Lookout lookout = observatory.watch(bootstrap.rank());
         List<Transport> transports = choice.open(bootstrap, observatory::identify);
         Cards cards = new Cards(bootstrap);
+        SilentHosts silentHosts = SilentHosts.open(bootstrap, settings, transports);
         try {
-            cards.publish(transports, settings);
+            cards.publish(transports, silentHosts, settings);
         } catch (RuntimeException e) {
+            if (silentHosts != null) {
+                silentHosts.close();
+            }
             transports.forEach(Transport::close);
             throw e;
         }
@@ -115,6 +121,10 @@ public final class Rank {
 
         Census census = new Census(engine, rank.collectiveFrames);
         Deadlocks.watch(rank, observatory.hasSeveralRanks());
+        if (silentHosts != null) {
+            silentHosts.serve(engine, cards);
+            rank.silentHosts = silentHosts;
+        }
         engine.start();
         bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
         rank.locate(census);
@@ -284,6 +294,9 @@ public final class Rank {
                 windows.stop();
                 rendezvous.close();
                 engine.pool().close();
+                if (silentHosts != null) {
+                    silentHosts.close();
+                }
             });
         }
     }

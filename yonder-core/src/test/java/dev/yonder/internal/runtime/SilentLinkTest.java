@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A whole job on two hosts, between which the link begins to drop everything. Even ranks are left, odd ranks right. */
 @Tag("cluster")
-class SilentLinkTest {
+public class SilentLinkTest {
     private static final int RANKS = 4;
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
@@ -32,10 +33,10 @@ class SilentLinkTest {
     private final Host right = new Host();
     private final List<Process> ranks = new ArrayList<>();
 
-    SilentLinkTest() throws IOException {}
+    public SilentLinkTest() throws IOException {}
 
     @AfterEach
-    void close() {
+    public void close() {
         ranks.forEach(Process::destroyForcibly);
         left.close();
         right.close();
@@ -43,7 +44,7 @@ class SilentLinkTest {
 
     @ParameterizedTest
     @CsvSource({"tcp, calls", "auto, calls", "auto, waits"})
-    void everyRankThrowsWithinTheTimeoutAndEachSideGoesOn(String transport, String work) throws Exception {
+    public void everyRankThrowsWithinTheTimeoutAndEachSideGoesOn(String transport, String work) throws Exception {
         left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
         for (int rank = 0; rank < RANKS; rank++) {
             ranks.add(start(rank, transport, work));
@@ -69,6 +70,10 @@ class SilentLinkTest {
 
     private Process start(int rank, String transport, String work) throws IOException {
         List<String> command = new ArrayList<>((rank % 2 == 0 ? left : right).enter());
+        if (transport.equals("ucx")) {
+            // UCX finds its devices in sysfs, which shows those of the namespace that mounted it.
+            command.addAll(List.of("unshare", "--mount", "sh", "-c", "mount -t sysfs sysfs /sys && exec \"$@\"", "-"));
+        }
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
@@ -85,7 +90,9 @@ class SilentLinkTest {
                 System.getProperty("java.class.path"),
                 Cut.class.getName(),
                 work));
-        return new ProcessBuilder(command).redirectErrorStream(true).start();
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().putAll(Map.of("UCX_TLS", "tcp", "UCX_NET_DEVICES", "wire"));
+        return builder.start();
     }
 
     /** The program of a rank, which either keeps calling on the other host or waits for it in silence. */

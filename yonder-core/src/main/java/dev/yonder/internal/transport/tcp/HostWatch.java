@@ -21,6 +21,7 @@ final class HostWatch {
     private final InetSocketAddress listener;
     private @Nullable SocketChannel probe;
     private boolean probing;
+    private boolean hasConnected;
     private boolean unconfirmed = true;
     private long sinceNanos;
 
@@ -44,6 +45,15 @@ final class HostWatch {
         return probing && probeFails();
     }
 
+    void probeAtOnce() {
+        probing = true;
+    }
+
+    /** Whether any probe has got through. */
+    boolean hasConnected() {
+        return hasConnected;
+    }
+
     void close() {
         if (probe != null) {
             Sockets.close(probe);
@@ -58,6 +68,7 @@ final class HostWatch {
                 probe = lane.sockets.connect(listener);
             }
             connected = probe.finishConnect();
+            hasConnected |= connected;
             if (connected && probe.read(ByteBuffer.allocate(1)) != 0) {
                 answered();
             }
