@@ -71,7 +71,8 @@ class InterruptTest {
         Job.runInProcess(2, medium.options().with("yonder.message.backlog", "1m"), job -> {
             ActiveMessage work = ActiveMessage.register(job, "work", message -> {
                 if (job.rank() == 0) {
-                    message.send(1, random(0, 1 << 18));
+                    // It is too large to be fetched before the handler is free.
+message.send(1, random(0, 1 << 19));
                     backedUp.countDown();
                 } else {
                     interrupted.await();

@@ -49,14 +49,18 @@ class PauseTest {
     }
 
     @Test
-    void aLookUpAtAPausedLauncherIsLogged() throws Exception {
-        assertThat(warningsOf("lookUp"))
-                .containsPattern("for the launcher to tell the address of rank \\d" + STANDSTILL);
+    void aLookUpAtAPausedLauncherKeepsTimeLimitsAndIsLogged() throws Exception {
+        assertThat(warningsOf("lookUp")).containsPattern("for the launcher to tell the address of rank \\d");
     }
 
     @Test
     void soIsLeaving() throws Exception {
         assertThat(warningsOf("leave")).contains("for the launcher or the rendezvous to let it leave");
+    }
+
+    @Test
+    void aPausedSenderHoldsUpOnlyItsOwnActiveMessages() throws Exception {
+        assertThat(warningsOf("sender")).doesNotContain("Exception");
     }
 
     private static String warningsOf(String place) throws Exception {

@@ -4,6 +4,7 @@ import static dev.yonder.cli.faults.Mortals.STRIPE;
 import static dev.yonder.cli.faults.Script.VICTIM;
 import static dev.yonder.cli.faults.Script.require;
 
+import dev.yonder.ActiveMessage;
 import dev.yonder.Job;
 import dev.yonder.Window;
 import dev.yonder.WindowOptions;
@@ -12,7 +13,11 @@ import dev.yonder.data.Op;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
 
@@ -26,6 +31,7 @@ final class Pauses {
             case "stripe" -> Job.run(job -> stripe(job, false));
             case "stripeWithoutDescriptors" -> Job.run(job -> stripe(job, true));
             case "lookUp" -> Job.run(Pauses::lookUp);
+            case "sender" -> Job.run(Pauses::sender);
             case "leave" -> Job.run(Pauses::leave);
             default -> throw new IllegalArgumentException(arguments[0]);
         }
@@ -77,6 +83,10 @@ final class Pauses {
         String words = "to tell the address of rank";
         if (job.rank() == 0) {
             pauseLauncherUntil(words);
+            // A receive that lasts makes the rank watch its sender, which needs the address.
+            for (int peer = 1; peer < job.size(); peer++) {
+                require(job.tryProbe(peer, 2, Duration.ofMillis(300)).isEmpty(), "the time limit held");
+            }
             for (int peer = 1; peer < job.size(); peer++) {
                 job.send(peer, 1, MemorySegment.NULL);
             }
@@ -85,6 +95,35 @@ final class Pauses {
             resumeLauncherOn(words, CompletableFuture.completedFuture(null));
         }
         meetAll(job);
+    }
+
+    /** Rank 1 stops before its large message has been fetched, and goes on only once rank 2's call has been answered. */
+    private static void sender(Job job) throws IOException, InterruptedException {
+        CountDownLatch stopped = new CountDownLatch(1);
+        List<Long> handled = new CopyOnWriteArrayList<>();
+        ActiveMessage note = ActiveMessage.register(job, "note", message -> {
+            stopped.await();
+            handled.add(message.payload().byteSize());
+        });
+        long[] sender = {ProcessHandle.current().pid()};
+        job.broadcast(1, MemorySegment.ofArray(sender));
+        if (job.rank() == 1) {
+            note.send(0, MemorySegment.ofArray(new byte[1]));
+            var _ = note.sendAsync(0, MemorySegment.ofArray(new byte[1 << 20]));
+            note.send(0, MemorySegment.ofArray(new byte[2]));
+            job.sendSynchronous(0, 0, MemorySegment.NULL);
+        } else if (job.rank() == 0) {
+            job.receive(1, 0, MemorySegment.NULL);
+            Kernel.stop(sender[0]);
+            stopped.countDown();
+            job.send(2, 0, MemorySegment.NULL);
+        } else if (job.rank() == 2) {
+            job.receive(0, 0, MemorySegment.NULL);
+            note.call(0, MemorySegment.ofArray(new byte[3])).await();
+            Kernel.signal("CONT", sender[0]);
+        }
+        job.quiesce();
+        require(job.rank() != 0 || handled.equals(List.of(1L, 3L, 1L << 20, 2L)), "each sender kept its order");
     }
 
     private static void leave(Job job) throws IOException, InterruptedException {

@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
  * it arms the transport and sleeps until work arrives. So work waits for one tick at most.
  */
 final class ProgressThread {
-    private static final long TICK_NANOS = Long.getLong("tick", 800_000);
+    private static final long TICK_NANOS = 800_000;
 
     private final Engine engine;
     private final Transport transport;

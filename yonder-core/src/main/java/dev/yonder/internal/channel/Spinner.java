@@ -5,8 +5,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The part of a wait in which a thread keeps its core, and the yield with which it then offers the core to others. */
 final class Spinner {
-    /** Reading the clock costs as much as a few polls of shared memory. */
-    private static final int POLLS_PER_CLOCK_READING = 32;
+    /** Reading the clock costs as much as two polls of shared memory, and so does a pause. A short wait has neither. */
+    private static final int POLLS_PER_CLOCK_READING = 16;
 
     /** While counters are on, the last reading stands for the wait's end, so that none delays the caller. */
     private static final int POLLS_PER_COUNTED_READING = 4;
@@ -18,7 +18,7 @@ final class Spinner {
     private static final long LONE_YIELD_NANOS = 2_000;
 
     /** The shortest nap lasts 50 microseconds, which is little beside so many yields. */
-    private static final int SHARED_YIELDS_PER_NAP = Integer.getInteger("nap", 256);
+    private static final int SHARED_YIELDS_PER_NAP = 256;
 
     /** A virtual thread skips one spin in so many, or a prompt peer would let it keep its carrier for ever. */
     private static final int VIRTUAL_SPINS_PER_YIELD = 1 << 10;
@@ -33,6 +33,7 @@ final class Spinner {
 
     private final long briefNanos;
     private int virtualSpins;
+
 
     /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
     private boolean coreIsShared;
@@ -84,30 +85,39 @@ final class Spinner {
 
     private boolean poll(Wait wait, long limitNanos, boolean counted) {
         int awaited = counted ? wait.awaitedRank() : Wait.NOBODY;
-        int clockMask = (counted ? POLLS_PER_COUNTED_READING : POLLS_PER_CLOCK_READING) - 1;
+        int period = counted ? POLLS_PER_COUNTED_READING : POLLS_PER_CLOCK_READING;
+        int untilReading = counted ? 1 : period;
         int wakeUps = sleepers.wakeUps();
+        boolean timing = false;
         long start = 0;
         long now = 0;
         boolean over;
-        for (int polls = 0; ; polls++) {
+        while (true) {
             boolean worked = driver.progress();
             over = wait.isOver();
-            if (over || lock.isWanted() || (worked && (sleepers.hasConditions() || sleepers.wakeUps() != wakeUps))) {
+            if (over || limitNanos == 0 || lock.isWanted() || (worked && othersMayRun(wakeUps))) {
                 break;
             }
-            if ((polls & clockMask) == 0 || worked) {
+            if (--untilReading == 0 || worked) {
+                untilReading = period;
                 now = System.nanoTime();
-                start = polls == 0 ? now : start;
+                start = timing ? start : now;
+                timing = true;
                 if (now - start >= limitNanos) {
                     break;
                 }
+            } else if (timing) {
+                Thread.onSpinWait();
             }
-            Thread.onSpinWait();
         }
         if (counted && now != start) {
             meter.waitedUnderLock(awaited, now - start);
         }
         return over;
+    }
+
+    private boolean othersMayRun(int wakeUpsBefore) {
+        return sleepers.hasConditions() || sleepers.wakeUps() != wakeUpsBefore;
     }
 
     /**

@@ -2,7 +2,10 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
-import java.util.concurrent.CompletableFuture;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
@@ -25,20 +28,39 @@ public final class Warnings {
         if (waitedNanos < limitNanos) {
             return false;
         }
-        System.getLogger("dev.yonder").log(System.Logger.Level.WARNING, () -> waitedFor(awaited.get(), waitedNanos));
+        if (hasDescriptorsToSpare()) {
+            System.getLogger("dev.yonder")
+                    .log(System.Logger.Level.WARNING, () -> waitedFor(awaited.get(), waitedNanos));
+        } else {
+            System.err.println("WARNING: " + waitedFor(awaited.get(), waitedNanos));
+        }
         return true;
+    }
+
+    /** The JDK's logger opens files on first use. If that fails, its classes and the time zones stay broken for good. */
+    private static boolean hasDescriptorsToSpare() {
+        String file = System.getProperty("java.home") + "/lib/tzdb.dat";
+        try (var _ = new FileInputStream(file);
+                var _ = new FileInputStream(file)) {
+            return true;
+        } catch (IOException e) {
+            return !new File(file).canRead();
+        }
     }
 
     /** For a wait that begins now, and whose own thread cannot log. Another thread does, unless the timer is closed first. */
     public Timer whenLong(Supplier<String> awaited) {
-        CompletableFuture<Boolean> late = new CompletableFuture<>();
-        // This runs on the JDK's one timer thread, which must not block either.
-        var _ = late.completeOnTimeout(true, limitNanos, TimeUnit.NANOSECONDS).thenAccept(isLate -> {
-            if (isLate) {
-                Thread.ofPlatform().daemon().name("yonder-warning-" + rank).start(() -> ifLong(awaited, limitNanos));
+        CountDownLatch over = new CountDownLatch(1);
+        Thread.ofPlatform().daemon().name("yonder-warning-" + rank).start(() -> {
+            try {
+                if (!over.await(limitNanos, TimeUnit.NANOSECONDS)) {
+                    ifLong(awaited, limitNanos);
+                }
+            } catch (InterruptedException e) {
+                // Whoever interrupts this thread wants it to end.
             }
         });
-        return () -> late.complete(false);
+        return over::countDown;
     }
 
     String waitedFor(String awaited, long nanos) {

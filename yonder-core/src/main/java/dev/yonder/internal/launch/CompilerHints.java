@@ -67,7 +67,7 @@ final class CompilerHints {
             "channel.EngineLock::lockSlowly",
             "channel.Engine::unlock",
             "channel.Engine::lock",
-            "memory.UnsafeMemory::copy*",
+            "memory.RawMemory::copy*",
             "transport.shm.ShmTransport::poll",
             "memory.Segments::copyApart",
             "protocol.tagged.TeamMessages::arrive",

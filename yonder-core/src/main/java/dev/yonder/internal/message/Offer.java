@@ -10,6 +10,7 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.meter.Meter;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The sender's side of a rendezvous: a payload that waits to be pulled. When it ends, its loan has been recalled. */
 public final class Offer extends Completion.Plain {
@@ -19,7 +20,10 @@ public final class Offer extends Completion.Plain {
     final long id;
     final int rank;
     final long address;
-    final boolean needsCall;
+    
+/** Whether the receiver's program has yet to ask for it, which a rank that has left never does. */
+boolean needsCall;
+
     Loan source;
     boolean moved;
 
@@ -81,20 +85,30 @@ public final class Offer extends Completion.Plain {
      * @param goesOn whether the message goes on from a copy; if not, or if there is no room for one, its receive fails
      */
     public void leave(boolean goesOn) {
-        engine.lock();
-        Loan lent = source;
+        Loan copy = null;
         try {
-            if (goesOn && !isOver() && lent.holds()) {
-                source = Loan.copyOf(lent.memory());
-                moved = true;
-            }
+            copy = goesOn && !isOver() && source.holds() ? Loan.copyOf(source.memory()) : null;
+        } catch (IllegalStateException freedMeanwhile) {
+            // The transfer has ended and freed a source of the library's own, or the caller has closed the arena.
         } finally {
+            engine.lock();
             try {
-                lent.recall();
+                replaceSource(copy);
             } finally {
                 engine.unlock();
             }
         }
+    }
+
+    private void replaceSource(@Nullable Loan copy) {
+        Loan lent = source;
+        if (copy != null && lent.holds()) {
+            source = copy;
+            moved = true;
+        } else if (copy != null) {
+            copy.recall();
+        }
+        lent.recall();
     }
 
     /** Frees the caller's memory at once, which spoils the transfer unless it has ended. Under the engine lock. */

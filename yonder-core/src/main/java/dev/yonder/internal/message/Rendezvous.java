@@ -220,8 +220,9 @@ public final class Rendezvous {
             judge(peer, null, false, pullId);
             return;
         }
-        Loan source = offer.source;
-        Copier copier = paths.atSender(peer, source, frame.word(2));
+        offer.needsCall = false;
+Loan source = offer.source;
+Copier copier = paths.atSender(peer, source, frame.word(2));
         if (copier == null) {
             stream(peer, offer, earlyData.cleared(peer, offer, frame.word(3) != 0), pullId);
         } else {

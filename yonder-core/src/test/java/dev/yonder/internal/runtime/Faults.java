@@ -5,6 +5,7 @@ import dev.yonder.Team;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Faults that tests inject into a job whose ranks are threads. */
 public final class Faults {
@@ -31,6 +32,11 @@ public final class Faults {
     public static int teamsKept(Team member) {
         Rank rank = Internals.rankOf(member);
         return rank.engine().locked(() -> rank.collectiveFrames().teams());
+    }
+
+    /** Makes a call that never waits, while no thread of the rank polls. */
+    public static <T> T withoutProgress(Team member, Supplier<T> call) {
+        return Internals.rankOf(member).engine().locked(call);
     }
 
     /** The shared memory that a rank's teams hold for their collectives. */

@@ -144,8 +144,13 @@ public final class Reach {
     /** The target of a member whose rank has been checked. */
     Target target(int rank) {
         Target target = targets.get(rank);
-        return target != null ? target : targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
-    }
+        return target != null ? target : firstTarget(rank);
+}
+
+private Target firstTarget(int rank) {
+awaitRoute(rank);
+return targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
+}
 
     public long bytes(int rank) {
         checkOpen();
@@ -161,9 +166,18 @@ public final class Reach {
 
     public int lanes(int rank) {
         check(rank, "Window.lanes");
-        return isDirect(rank)
-                ? 1
-                : engine.locked(() -> engine.directory().lanes(site.members().jobRank(rank)));
+        if (isDirect(rank)) {
+            return 1;
+        }
+        awaitRoute(rank);
+        return engine.locked(() -> engine.directory().lanes(site.members().jobRank(rank)));
+    }
+
+    /** A member's lanes and devices are those of the transport to it. */
+    private void awaitRoute(int rank) {
+        if (!engine.isHeldByCurrentThread()) {
+            engine.directory().awaitRoute(site.members().jobRank(rank));
+        }
     }
 
     /** Whether calls to a member are done when they return. */

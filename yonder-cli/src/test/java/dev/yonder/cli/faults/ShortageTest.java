@@ -1,0 +1,22 @@
+package dev.yonder.cli.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.yonder.cli.testing.Outcome;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A call that runs out of memory loses no message and leaves no buffer lent. */
+@EnabledOnOs(OS.LINUX)
+class ShortageTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"receiveBytes", "send"})
+    void theJobGoesOnAfter(String call) throws Exception {
+        try (Trial job = Wire.of("-J-Xmx64m").start(2, Shortages.class, call)) {
+            Outcome outcome = job.finish();
+            assertThat(outcome.status()).as("%s", outcome).isZero();
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.yonder.contract;
+
+import static dev.yonder.contract.Payloads.longs;
+import static dev.yonder.contract.Payloads.random;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.yonder.ActiveMessage;
+import dev.yonder.Job;
+import dev.yonder.LocalBuffer;
+import dev.yonder.error.HandlerException;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+
+/** Memory that the library hands out reaches nothing else once its use has ended. */
+class StaleMemoryTest {
+    @OnEveryMedium
+    void aPayloadThatAHandlerKeepsThrowsOnItsThreadAndOnOthers(Medium medium) {
+        medium.run(2, job -> {
+            AtomicReference<MemorySegment> kept = new AtomicReference<>();
+            ActiveMessage keep = ActiveMessage.register(job, "keep", message -> kept.set(message.payload()));
+            ActiveMessage write =
+                    ActiveMessage.register(job, "write", _ -> kept.get().fill((byte) 1));
+            for (int bytes : new int[] {8, 20_000, 300_000}) {
+                keep.send(1 - job.rank(), random(1, bytes));
+                job.quiesce();
+                assertThatThrownBy(() -> kept.get().fill((byte) 1)).isInstanceOf(WrongThreadException.class);
+                assertThatThrownBy(() -> write.call(job.rank(), longs(0)).await())
+                        .isInstanceOf(HandlerException.class)
+                        .hasMessageContaining("IllegalStateException");
+                job.barrier();
+            }
+        });
+    }
+
+    @OnEveryMedium
+    void aPayloadThatIsSentOnWithNoWaitArrivesAsItWas(Medium medium) {
+        int messages = 200;
+        Job.runInProcess(2, StrainTest.cramped(medium), job -> {
+            ActiveMessage bounce =
+                    ActiveMessage.register(job, "bounce", message -> job.sendAsync(0, 0, message.payload()));
+            if (job.rank() == 0) {
+                for (int i = 0; i < messages; i++) {
+                    bounce.send(1, random(i, i % 2 == 0 ? 400 : 4000));
+                }
+                for (int i = 0; i < messages; i++) {
+                    MemorySegment back = MemorySegment.ofArray(job.receiveBytes(1, 0));
+                    assertThat(back.mismatch(random(i, i % 2 == 0 ? 400 : 4000)))
+                            .isEqualTo(-1);
+                }
+            }
+            job.barrier();
+        });
+    }
+
+    @Test
+    void aClosedBuffersSegmentCannotReachTheNextBuffer() {
+        Medium.SHM.run(1, job -> {
+            MemorySegment stale;
+            try (LocalBuffer old = LocalBuffer.allocate(job, 4096)) {
+                stale = old.memory();
+            }
+            try (LocalBuffer fresh = LocalBuffer.allocate(job, 4096)) {
+                assertThat(fresh.memory().address()).isEqualTo(stale.address());
+                assertThatIllegalStateException().isThrownBy(() -> stale.fill((byte) 1));
+            }
+        });
+    }
+}
