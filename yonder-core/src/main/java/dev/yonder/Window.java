@@ -845,7 +845,10 @@ public final class Window implements AutoCloseable {
         return new Epoch(locks, rank, true);
     }
 
-    /** Like {@link #lock}, but shared with other shared holders. It queues behind a waiting exclusive lock. */
+    /**
+     * Like {@link #lock}, but shared with other shared holders. It queues behind a waiting exclusive lock, unless this thread
+     * took its rank's latest share of the lock and still holds it.
+     */
     public Epoch lockShared(int rank) {
         locks.lock(rank, false, Waiting.FOREVER);
         return new Epoch(locks, rank, false);

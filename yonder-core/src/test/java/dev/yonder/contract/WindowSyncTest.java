@@ -18,6 +18,7 @@ import dev.yonder.data.Signal;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
+import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
@@ -274,6 +275,37 @@ class WindowSyncTest {
                     }
                     job.barrier();
                 }
+            }
+        });
+    }
+
+    @OnEveryMedium
+    void aThreadThatSharesALockGetsItAgainAheadOfAWaitingWriter(Medium medium) {
+        AtomicReference<Team> writer = new AtomicReference<>();
+        medium.run(3, job -> {
+            try (Window window = Window.allocate(job, 8)) {
+                if (job.rank() == 1) {
+                    writer.set(job);
+                    job.barrier();
+                    try (Epoch _ = window.lock(2)) {
+                        assertThat(window.getLong(2, 0)).isEqualTo(2);
+                    }
+                } else if (job.rank() == 0) {
+                    try (Epoch _ = window.lockShared(2)) {
+                        job.barrier();
+                        while (!Faults.waitsFor(writer.get(), "exclusive lock")) {
+                            Thread.sleep(1);
+                        }
+                        for (int i = 0; i < 2; i++) {
+                            try (Epoch _ = window.lockShared(2)) {
+                                window.accumulateLong(2, 0, Op.SUM, 1);
+                            }
+                        }
+                    }
+                } else {
+                    job.barrier();
+                }
+                window.fence();
             }
         });
     }

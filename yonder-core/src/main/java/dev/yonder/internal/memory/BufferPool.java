@@ -5,7 +5,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ public final class BufferPool implements AutoCloseable {
     private final @Nullable Buffer[] free = new Buffer[Integer.SIZE];
     private final long[] allocatedByShift = new long[Integer.SIZE];
     /** The chunks that have an arena of their own, and so can be freed. */
-    private final Map<RawMemory, Arena> large = new IdentityHashMap<>();
+    private final IdentityHashMap<RawMemory, Arena> large = new IdentityHashMap<>();
 
     /** Large chunks that are not cut into buffers. */
     private final List<RawMemory> uncut = new ArrayList<>();
@@ -110,7 +109,7 @@ public final class BufferPool implements AutoCloseable {
 
     /** Takes the buffers of every large chunk that is wholly free out of the lists. */
     private void sweep() {
-        Map<RawMemory, long[]> freeBytes = new IdentityHashMap<>();
+        IdentityHashMap<RawMemory, long[]> freeBytes = new IdentityHashMap<>();
         large.keySet().forEach(chunk -> freeBytes.put(chunk, new long[1]));
         for (int shift = 0; shift < free.length; shift++) {
             for (Buffer buffer = free[shift]; buffer != null; buffer = buffer.next) {

@@ -145,12 +145,12 @@ public final class Reach {
     Target target(int rank) {
         Target target = targets.get(rank);
         return target != null ? target : firstTarget(rank);
-}
+    }
 
-private Target firstTarget(int rank) {
-awaitRoute(rank);
-return targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
-}
+    private Target firstTarget(int rank) {
+        awaitRoute(rank);
+        return targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
+    }
 
     public long bytes(int rank) {
         checkOpen();

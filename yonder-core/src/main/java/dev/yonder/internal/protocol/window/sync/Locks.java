@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +62,13 @@ public final class Locks {
     /** Takes a lock, and tells whether that was in time. */
     public boolean lock(int rank, boolean exclusive, long timeoutNanos) {
         Header header = HandlerThread.isCurrent() ? null : reach.header(rank);
-        if ((header == null || !header.tryLock(self, exclusive)) && !acquire(rank, exclusive, timeoutNanos)) {
-            return false;
+        if (header == null || !header.tryLock(self, exclusive)) {
+            if (!exclusive && timeoutNanos == Waiting.FOREVER && sharesAgain(rank)) {
+                return true;
+            }
+            if (!acquire(rank, exclusive, timeoutNanos)) {
+                return false;
+            }
         }
         Hold hold = hold(rank);
         if (exclusive) {
@@ -73,6 +78,14 @@ public final class Locks {
             hold.shares.incrementAndGet();
         }
         return true;
+    }
+
+    /** A thread that shares a lock already does not queue for it, since a writer in the queue would be waiting for this thread. */
+    private boolean sharesAgain(int rank) {
+        HandlerThread.refuse("Window.lock");
+        reach.check(rank, "Window.lock");
+        Hold hold = hold(rank);
+        return hold.reader == Thread.currentThread().threadId() && hold.nest();
     }
 
     private Hold hold(int rank) {
@@ -164,9 +177,10 @@ public final class Locks {
         Hold hold = hold(rank);
         if (exclusive) {
             hold.writer = 0;
-        } else {
+        } else if (hold.releaseShare()) {
             hold.reader = 0;
-            hold.shares.decrementAndGet();
+        } else {
+            return false;
         }
         Header header = reach.header(rank);
         if (header == null) {
@@ -247,8 +261,12 @@ public final class Locks {
 
     /** What this rank holds of one member's lock. */
     private static final class Hold {
+        private static final long NESTED = 1L << Integer.SIZE;
+
         final int rank;
-        final AtomicInteger shares = new AtomicInteger();
+
+        /** The shares that the owner knows of in the low half, and those that ride on them in the high half. */
+        final AtomicLong shares = new AtomicLong();
 
         /** The thread that holds it exclusively, or 0. Guarded by that lock. */
         long writer;
@@ -258,6 +276,26 @@ public final class Locks {
 
         Hold(int rank) {
             this.rank = rank;
+        }
+
+        /** Adds a share that rides on one that is held, if there is one. */
+        boolean nest() {
+            for (long held = shares.get(); held != 0; held = shares.get()) {
+                if (shares.compareAndSet(held, held + NESTED)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        /** Gives up a share, a nested one first, and tells whether the owner must hear of it. */
+        boolean releaseShare() {
+            while (true) {
+                long held = shares.get();
+                if (shares.compareAndSet(held, held - (held >= NESTED ? NESTED : 1))) {
+                    return held < NESTED;
+                }
+            }
         }
     }
 
