@@ -54,7 +54,7 @@ public final class ActiveMessages {
         this.closings = closings;
         this.ledger = ledger;
         this.calls = new Calls(engine, rendezvous, ledger);
-        this.invocation = new Invocation(engine, calls);
+        this.invocation = new Invocation(calls);
         this.backlog = new Backlog(engine);
         this.forwarders = new Forwarders(engine, backlog);
         this.queue = new HandlerQueue(engine, rendezvous, ledger, calls, forwarders, invocation);

@@ -1,7 +1,6 @@
 package dev.yonder.internal.message;
 
 import dev.yonder.internal.channel.Completion;
-import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.message.Holds.Hold;
@@ -10,14 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The message that the handler thread is handling. One object serves all of a rank's messages. */
 public final class Invocation {
-    private final Engine engine;
     private final Calls calls;
     private final PayloadViews views = new PayloadViews();
     private @Nullable Delivery delivery;
     private boolean replied;
 
-    Invocation(Engine engine, Calls calls) {
-        this.engine = engine;
+    Invocation(Calls calls) {
         this.calls = calls;
     }
 
