@@ -67,7 +67,7 @@ public final class Frame {
 
     /** Packs two ints in a header word. */
     public static long pair(int high, int low) {
-        return (long) high << 32 | low & 0xFFFF_FFFFL;
+        return ((long) high << 32) | (low & 0xFFFF_FFFFL);
     }
 
     public static int high(long word) {

@@ -85,7 +85,7 @@ public final class Registry<T> {
     }
 
     private int home(long key) {
-        return (int) (key * 0x9E3779B97F4A7C15L >>> Integer.SIZE) & keys.length - 1;
+        return (int) ((key * 0x9E3779B97F4A7C15L) >>> Integer.SIZE) & (keys.length - 1);
     }
 
     private void resize(int slots) {

@@ -20,6 +20,7 @@ import java.util.stream.LongStream;
  * @param text what its longest wait is for
  */
 record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges, String text) {
+    private static final List<Phase> PHASES = List.of(Phase.values());
     private static final int FIXED_WORDS = 4;
     private static final int MOST_EDGES = Frame.MOST_WORDS - FIXED_WORDS;
 
@@ -61,7 +62,7 @@ record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges,
     /** The header of the frame that carries this report. */
     long[] words(long search) {
         return LongStream.concat(
-                        LongStream.of(search, stretch, needsAll ? 1 : 0, phase.ordinal()),
+                        LongStream.of(search, stretch, needsAll ? 1 : 0, PHASES.indexOf(phase)),
                         edges.stream().mapToLong(Long::longValue))
                 .toArray();
     }
@@ -76,10 +77,9 @@ record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges,
                 throw frame.malformed("reports a wait of no rank");
             }
         }
-        if (frame.word(3) < 0 || frame.word(3) >= Phase.values().length) {
+        if (frame.word(3) < 0 || frame.word(3) >= PHASES.size()) {
             throw frame.malformed("reports the unknown phase " + frame.word(3));
         }
-        return new WaitReport(
-                frame.word(1), frame.word(2) != 0, Phase.values()[(int) frame.word(3)], edges, frame.text());
+        return new WaitReport(frame.word(1), frame.word(2) != 0, PHASES.get((int) frame.word(3)), edges, frame.text());
     }
 }

@@ -56,7 +56,10 @@ class StalledLinkTest {
             case "name" -> "stalled";
             case "reaches", "equals" -> true;
             case "poll" -> false;
-            case "start" -> link[0] = StreamLinks.over(stream, 1, (Peers) arguments[0]);
+            case "start" -> {
+                link[0] = StreamLinks.over(stream, 1, (Peers) arguments[0]);
+                yield link[0];
+            }
             case "link" -> link[0];
             default -> null;
         });

@@ -68,7 +68,7 @@ final class RingReader {
         int id = RingFormat.id(word);
         int length = RingFormat.length(word);
         position += RingFormat.recordBytes(length);
-        boolean more = id < RingFormat.PADDING && start + length <= mask + 1
+        boolean more = (id < RingFormat.PADDING && start + length <= mask + 1)
                 ? receiver.receive(id, records, start, length)
                 : takeOwn(id, start, length);
         // A writer that waits needs more than this to be freed, so it is never left waiting by this laziness.
