@@ -72,7 +72,7 @@ class InterruptTest {
             ActiveMessage work = ActiveMessage.register(job, "work", message -> {
                 if (job.rank() == 0) {
                     // It is too large to be fetched before the handler is free.
-message.send(1, random(0, 1 << 19));
+                    message.send(1, random(0, 1 << 19));
                     backedUp.countDown();
                 } else {
                     interrupted.await();

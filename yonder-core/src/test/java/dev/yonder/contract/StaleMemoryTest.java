@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.yonder.ActiveMessage;
 import dev.yonder.Job;
 import dev.yonder.LocalBuffer;
+import dev.yonder.Window;
 import dev.yonder.error.HandlerException;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
@@ -52,6 +53,24 @@ class StaleMemoryTest {
                 }
             }
             job.barrier();
+        });
+    }
+
+    @OnEveryMedium
+    void aHandlerMayPutItsPayloadWithNoWait(Medium medium) {
+        medium.run(2, job -> {
+            try (Window window = Window.allocate(job, 100_000)) {
+                ActiveMessage store =
+                        ActiveMessage.register(job, "store", message -> window.putAsync(0, 0, message.payload()));
+                if (job.rank() == 0) {
+                    store.send(1, random(1, 100_000));
+                }
+                job.quiesce();
+                window.fence();
+                if (job.rank() == 0) {
+                    assertThat(window.local().mismatch(random(1, 100_000))).isEqualTo(-1);
+                }
+            }
         });
     }
 

@@ -2,6 +2,7 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.GatheringLink;
+import dev.yonder.internal.transport.Link;
 
 /**
  * Sends a range of lent memory, of any size, to the place that a {@link FrameTable.BulkHandler} names. It is cut into
@@ -88,7 +89,7 @@ public abstract class BulkSend implements Outgoing {
             if (piece == null) {
                 return false;
             }
-            if (fill(Peer.header(piece, header), bytes)) {
+            if (fill(peer.link(), Peer.header(piece, header), bytes)) {
                 piece.send();
                 advance(bytes);
             }
@@ -96,9 +97,9 @@ public abstract class BulkSend implements Outgoing {
         return true;
     }
 
-    private boolean fill(FrameWriter piece, int bytes) {
+    private boolean fill(Link link, FrameWriter piece, int bytes) {
         try {
-            piece.payload(source.memory(), offset, bytes);
+            link.fillPiece(piece.skip(bytes), source.memory(), offset, bytes);
             return true;
         } catch (IllegalStateException e) {
             if (source.holds()) {

@@ -8,21 +8,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * A reentrant lock that costs one compare-and-set to take and a plain store to free, since every message takes it.
  *
- * <p>It is only ever tried for. Freeing it wakes nobody, and a thread that waits for it reserves nothing, so one that is
- * not running never keeps the others out. A thread that tries in vain leaves a hint, at which a polling holder gives way.
+ * <p>A thread that tries in vain leaves a hint, at which a polling holder gives way. If that is not enough it naps, and the
+ * next release wakes it and keeps the others out for a moment. That moment ends whether or not the thread runs, so one that
+ * has no core or carrier never keeps the lock from the rest.
  */
 final class EngineLock {
     private static final AtomicLongFieldUpdater<EngineLock> OWNER =
             AtomicLongFieldUpdater.newUpdater(EngineLock.class, "owner");
     private static final long FREE = 0;
     private static final int SPINS = 100;
-    private static final int YIELDS = 50;
+    private static final int YIELDS = Integer.getInteger("yields", 2);
+    private static final long FAVOUR_NANOS = 200_000;
     private static final long SHORTEST_NAP_NANOS = 50_000;
     private static final long LONGEST_NAP_NANOS = 1_000_000;
 
     private volatile long owner = FREE;
     private volatile boolean wanted;
     private int reentries;
+
+    /** The last thread that began a nap. Others that nap put themselves here again when they wake. */
+    private volatile @Nullable Thread napping;
+
+    private volatile @Nullable Thread favoured;
+    private volatile long favourEndNanos;
 
     /** Takes the lock for a poll, unless any thread holds it, or one has wanted it since the last such call. */
     boolean tryLock() {
@@ -61,14 +69,35 @@ final class EngineLock {
     void unlock() {
         if (reentries > 0) {
             reentries--;
-        } else {
+        } else if (napping == null) {
             // Partner of the compare-and-set in take.
             OWNER.lazySet(this, FREE);
+        } else {
+            handOver();
         }
+    }
+
+    private void handOver() {
+        Thread next = napping;
+        napping = null;
+        favourEndNanos = System.nanoTime() + FAVOUR_NANOS;
+        favoured = next;
+        owner = FREE;
+        LockSupport.unpark(next);
+    }
+
+    /** Whether the calling thread may take the lock although one was favoured. */
+    private boolean endFavour() {
+        if (!Thread.currentThread().equals(favoured) && System.nanoTime() - favourEndNanos < 0) {
+            return false;
+        }
+        favoured = null;
+        return true;
     }
 
     private boolean take() {
         return owner == FREE
+                && (favoured == null || endFavour())
                 && OWNER.compareAndSet(this, FREE, Thread.currentThread().threadId());
     }
 
@@ -87,9 +116,13 @@ final class EngineLock {
         }
         for (long nap = SHORTEST_NAP_NANOS; !taken && (hopeless == null || !hopeless.getAsBoolean()); ) {
             interrupted |= Thread.interrupted();
+            napping = Thread.currentThread();
             LockSupport.parkNanos(this, nap);
             nap = Math.min(2 * nap, LONGEST_NAP_NANOS);
             taken = spin(SPINS);
+        }
+        if (Thread.currentThread().equals(napping)) {
+            napping = null;
         }
         wanted = false;
         if (interrupted) {

@@ -19,6 +19,7 @@ public final class Roster {
 
     private final Engine engine;
     private final BitSet watched = new BitSet();
+    private final BitSet outOfReach = new BitSet();
     private final List<Listener> listeners = new ArrayList<>();
     private final List<Peer> untold = new ArrayList<>();
     private volatile Membership membership = Membership.WHOLE;
@@ -87,6 +88,14 @@ public final class Roster {
      */
     public void reportDeath(int rank, String cause) {
         engine.later(() -> noteDeath(rank, cause, Source.WITNESSED));
+    }
+
+    /** Gives up a rank that may well live, and so tells nobody. */
+    public void reportOutOfReach(int rank, String cause) {
+        engine.later(() -> {
+            outOfReach.set(rank, outOfReach.get(rank) || !isDead(rank));
+            noteDeath(rank, cause, Source.OWN_EXCLUSION);
+        });
     }
 
     private void hearOfDeath(Frame frame) {
@@ -169,7 +178,10 @@ public final class Roster {
 
     private void tellDeaths(Peer peer) {
         if (!engine.isFinishing()) {
-            membership.dead().forEach(rank -> peer.post(DIED, membership.fateOf(rank), rank));
+            membership
+                    .dead()
+                    .filter(rank -> !outOfReach.get(rank))
+                    .forEach(rank -> peer.post(DIED, membership.fateOf(rank), rank));
         }
     }
 
@@ -217,7 +229,7 @@ public final class Roster {
         WITNESSED,
         /** From a peer, which may only have lost its connection. The victim is told too, in case that it lives. */
         HEARSAY,
-        /** It is this rank that the others have given up. Nobody is told, or they would give each other up as well. */
+        /** It is this rank that is cut off, from one or from all. Nobody is told, or they would give each other up as well. */
         OWN_EXCLUSION
     }
 

@@ -34,7 +34,6 @@ final class Spinner {
     private final long briefNanos;
     private int virtualSpins;
 
-
     /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
     private boolean coreIsShared;
 

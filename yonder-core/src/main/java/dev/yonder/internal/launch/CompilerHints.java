@@ -79,6 +79,7 @@ final class CompilerHints {
             "channel.FrameReceiver::receivePiece",
             "channel.SendQueues::serve",
             "channel.BulkSend::writeTo",
+            "transport.shm.PieceCopier::*",
             "transport.shm.RingWriter::flush",
             "transport.shm.RingWriter::makeRoom",
             "transport.stream.StreamLink::flush",

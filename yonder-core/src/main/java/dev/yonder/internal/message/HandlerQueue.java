@@ -33,7 +33,7 @@ final class HandlerQueue {
     private static final int MOST_PREFETCHED_BYTES = 1 << 20;
 
     /** A sender whose payload stands still for this long is taken for paused, and other senders' messages pass its own. */
-    private static final long PATIENCE_NANOS = 100_000_000;
+    private static final long PATIENCE_NANOS = 500_000_000;
 
     private static final int MOST_SPARE = 1 << 12;
 
@@ -296,7 +296,7 @@ final class HandlerQueue {
     private boolean arrivesSteadily(Pull pull) {
         Thread.interrupted();
         for (int progress = pull.progress; !engine.waiting().await(pull, PATIENCE_NANOS); progress = pull.progress) {
-            if (pull.progress == progress) {
+            if (pull.progress == progress && !engine.locked(() -> pull.reading)) {
                 return false;
             }
         }

@@ -20,9 +20,9 @@ public final class Offer extends Completion.Plain {
     final long id;
     final int rank;
     final long address;
-    
-/** Whether the receiver's program has yet to ask for it, which a rank that has left never does. */
-boolean needsCall;
+
+    /** Whether the receiver's program has yet to ask for it, which a rank that has left never does. */
+    boolean needsCall;
 
     Loan source;
     boolean moved;

@@ -221,8 +221,8 @@ public final class Rendezvous {
             return;
         }
         offer.needsCall = false;
-Loan source = offer.source;
-Copier copier = paths.atSender(peer, source, frame.word(2));
+        Loan source = offer.source;
+        Copier copier = paths.atSender(peer, source, frame.word(2));
         if (copier == null) {
             stream(peer, offer, earlyData.cleared(peer, offer, frame.word(3) != 0), pullId);
         } else {

@@ -28,6 +28,7 @@ enum SystemCall {
     MADVISE(28, 233),
     MEMFD_CREATE(319, 279),
     MMAP(9, 222),
+    MPROTECT(10, 226),
     MUNMAP(11, 215),
     OPENAT(257, 56),
     PRCTL(157, 167),

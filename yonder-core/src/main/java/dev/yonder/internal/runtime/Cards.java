@@ -96,6 +96,13 @@ final class Cards implements Directory.Addresses {
                 String card = ask(asked);
                 rank = running.locked(() -> file(running, asked, card));
             }
+        } catch (PeerFailedException e) {
+            running.run(() -> {
+                wanted.keySet()
+                        .forEach(rank ->
+                                running.roster().reportOutOfReach(rank, "is out of reach (" + e.getMessage() + ")"));
+                wanted.clear();
+            });
         } catch (RuntimeException | Error e) {
             // Messages that have been accepted for the rank can never leave.
             running.fail(e);

@@ -36,6 +36,11 @@ public interface Link {
     /** The payload size into which a large transfer is best cut. Such a piece may be claimed with its header. */
     int pieceBytes();
 
+    /** Copies the payload of a piece to its place in the last claim. */
+    default void fillPiece(long offset, MemorySegment source, long sourceOffset, int bytes) {
+        buffer().copyFrom(offset, source, sourceOffset, bytes);
+    }
+
     /** Frees what a link that has been idle for a while can do without. */
     default void trim() {}
 

@@ -11,7 +11,9 @@ class CompilerHintsTest {
         for (String hint : CompilerHints.OUT_OF_LINE) {
             String[] parts = hint.split("::", -1);
             Class<?> type = Class.forName(
-                    CompilerHints.PACKAGE + parts[0].replace("*", ""), false, getClass().getClassLoader());
+                    CompilerHints.PACKAGE + parts[0].replace("*", ""),
+                    false,
+                    getClass().getClassLoader());
             assertThat(type.getDeclaredMethods())
                     .as(hint)
                     .anyMatch(method -> method.getName().matches(parts[1].replace("*", ".*")));

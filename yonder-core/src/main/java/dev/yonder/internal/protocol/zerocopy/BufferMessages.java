@@ -62,8 +62,9 @@ public final class BufferMessages implements Endpoint.Body {
         }
     }
 
-    public Sent sendAsync(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> buffers) {
-        buffers.forEach(Loan::checkBorrowable);
+    public Sent sendAsync(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> given) {
+        List<MemorySegment> buffers =
+                given.stream().map(HandlerThread::borrowable).toList();
         buffers.forEach(Loan::checkReadable);
         Relay relay = start(endpoint, target, payload, buffers);
         return new Sent(List.copyOf(relay.parts), relay.local, relay);

@@ -58,9 +58,9 @@ public final class Transfers {
         startPut(name, offset, Loan.toRead(source)).await();
     }
 
-    public Completion.Plain putAsync(BufferName name, long offset, MemorySegment source) {
-        checkRange(name, offset, source);
-        Loan.checkBorrowable(source);
+    public Completion.Plain putAsync(BufferName name, long offset, MemorySegment given) {
+        checkRange(name, offset, given);
+        MemorySegment source = HandlerThread.borrowable(given);
         Loan.checkReadable(source);
         return startPut(name, offset, Loan.of(source));
     }

@@ -20,6 +20,7 @@ final class ShmLink implements Link {
     private final int rank;
     private final Peers peers;
     private final BufferPool pool;
+    private final PieceCopier copier = new PieceCopier();
 
     /** Null if the peer's inbox could not be opened. */
     private final @Nullable Inbox inbox;
@@ -127,6 +128,11 @@ final class ShmLink implements Link {
     @Override
     public int pieceBytes() {
         return openRing() == null ? PIECE_BYTES : Math.min(PIECE_BYTES, longestMessage - PIECE_HEADER_BYTES);
+    }
+
+    @Override
+    public void fillPiece(long offset, MemorySegment source, long sourceOffset, int bytes) {
+        copier.copy(buffer(), offset, source, sourceOffset, bytes);
     }
 
     @Override

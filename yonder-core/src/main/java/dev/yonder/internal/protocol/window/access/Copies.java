@@ -7,6 +7,7 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Signal;
 import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.window.part.Buffer;
@@ -154,15 +155,23 @@ public final class Copies {
     public @Nullable Completion<?> start(String call, int lane, int rank, Transfer transfer) {
         reach.check(rank, call);
         check(rank, transfer);
-        checkBorrowable(transfer.source());
-        checkBorrowable(transfer.result());
-        return reach.target(rank).start(lane, transfer);
+        Buffer result = transfer.result();
+        if (result != null) {
+            Loan.checkBorrowable(result.memory());
+        }
+        return reach.target(rank).start(lane, withBorrowableSource(transfer));
     }
 
-    private static void checkBorrowable(@Nullable Buffer buffer) {
-        if (buffer != null) {
-            Loan.checkBorrowable(buffer.memory());
+    @SuppressWarnings("ReferenceEquality") // Any memory but a handler's payload comes back as it is.
+    private static Transfer withBorrowableSource(Transfer transfer) {
+        Buffer source = transfer.source();
+        MemorySegment memory = source == null ? null : HandlerThread.borrowable(source.memory());
+        if (source == null || memory == null || memory == source.memory()) {
+            return transfer;
         }
+        Buffer copy = new Buffer(memory, source.place());
+        return new Transfer(
+                transfer.place(), transfer.op(), transfer.type(), copy, transfer.result(), transfer.signal());
     }
 
     private Target checked(String call, int rank, long offset, long bytes) {

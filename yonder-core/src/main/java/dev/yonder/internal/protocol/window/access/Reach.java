@@ -145,12 +145,12 @@ public final class Reach {
     Target target(int rank) {
         Target target = targets.get(rank);
         return target != null ? target : firstTarget(rank);
-}
+    }
 
-private Target firstTarget(int rank) {
-awaitRoute(rank);
-return targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
-}
+    private Target firstTarget(int rank) {
+        awaitRoute(rank);
+        return targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
+    }
 
     public long bytes(int rank) {
         checkOpen();
@@ -173,9 +173,9 @@ return targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
         return engine.locked(() -> engine.directory().lanes(site.members().jobRank(rank)));
     }
 
-    /** A member's lanes and devices are those of the transport to it. */
+    /** A member's lanes and devices are those of the transport to it. A handler cannot wait, and makes do with one lane. */
     private void awaitRoute(int rank) {
-        if (!engine.isHeldByCurrentThread()) {
+        if (!engine.isHeldByCurrentThread() && !HandlerThread.isCurrent()) {
             engine.directory().awaitRoute(site.members().jobRank(rank));
         }
     }

@@ -1,0 +1,90 @@
+package dev.yonder.internal.platform;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.HexFormat;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies whole cache lines with non-temporal stores, which go to memory and fetch no line from another core. Neither the JVM
+ * nor libc uses them for a short copy, so this class maps the loop's machine code. It is x86-64's baseline, SSE2.
+ */
+public final class StreamingStores {
+    public static final int LINE_BYTES = 64;
+
+    private static final long PAGE_BYTES = 4096;
+    private static final long PROT_READ_WRITE = 3;
+    private static final long PROT_READ_EXECUTE = 5;
+    private static final long MAP_PRIVATE_ANONYMOUS = 0x22;
+
+    /** A C function of the destination in rdi, the source in rsi and the length in rdx. */
+    private static final String LOOP = ""
+            + "f30f6f06" // movdqu xmm0, [rsi]
+            + "f30f6f4e10" // movdqu xmm1, [rsi + 16]
+            + "f30f6f5620" // movdqu xmm2, [rsi + 32]
+            + "f30f6f5e30" // movdqu xmm3, [rsi + 48]
+            + "660fe707" // movntdq [rdi], xmm0
+            + "660fe74f10" // movntdq [rdi + 16], xmm1
+            + "660fe75720" // movntdq [rdi + 32], xmm2
+            + "660fe75f30" // movntdq [rdi + 48], xmm3
+            + "4883c640" // add rsi, 64
+            + "4883c740" // add rdi, 64
+            + "4883ea40" // sub rdx, 64
+            + "7fcc" // jg to the start
+            + "0faef8" // sfence, so that no later store passes these
+            + "c3"; // ret
+
+    private static final @Nullable MethodHandle COPY = link();
+
+    private StreamingStores() {}
+
+    /** Whether {@link #copy} works here. The first call links it, which takes some milliseconds. */
+    public static boolean areAvailable() {
+        return COPY != null;
+    }
+
+    /** Copies a whole number of lines, and at least one, to native memory that starts at a line and stays allocated. */
+    public static void copy(MemorySegment source, long destination) {
+        long bytes = source.byteSize();
+        if (bytes == 0 || (bytes | destination) % LINE_BYTES != 0) {
+            throw new IllegalArgumentException(bytes + " bytes at " + destination + " are no whole lines");
+        }
+        try {
+            Objects.requireNonNull(COPY).invokeExact(destination, source, bytes);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError("a downcall throws nothing checked", e);
+        }
+    }
+
+    /** Gives null on another processor, and where a security policy forbids executable memory. */
+    @SuppressWarnings("restricted")
+    private static @Nullable MethodHandle link() {
+        if (!System.getProperty("os.name").equals("Linux")
+                || !System.getProperty("os.arch").equals("amd64")
+                || !StreamingStores.class.getModule().isNativeAccessEnabled()) {
+            return null;
+        }
+        long page = SystemCall.MMAP.call(0, PAGE_BYTES, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0);
+        if (page < 0) {
+            return null;
+        }
+        MemorySegment code = MemorySegment.ofAddress(page).reinterpret(PAGE_BYTES);
+        code.copyFrom(MemorySegment.ofArray(HexFormat.of().parseHex(LOOP)));
+        if (SystemCall.MPROTECT.call(page, PAGE_BYTES, PROT_READ_EXECUTE) < 0) {
+            SystemCall.MUNMAP.call(page, PAGE_BYTES);
+            return null;
+        }
+        // A critical call may read an array, which the collector cannot move meanwhile.
+        return Linker.nativeLinker()
+                .downcallHandle(
+                        code, FunctionDescriptor.ofVoid(JAVA_LONG, ADDRESS, JAVA_LONG), Linker.Option.critical(true));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.yonder.internal.transport.shm;
+
+import static dev.yonder.internal.platform.StreamingStores.LINE_BYTES;
+
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.platform.StreamingStores;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Copies the pieces of large transfers into one ring, by the faster of two ways. Between cores that share a cache, ordinary
+ * stores are twice as fast as streaming ones. Between others each has to take its line from the reader, and they are three
+ * times as slow. Only timing tells which holds, and it changes when a process or a virtual processor moves.
+ */
+final class PieceCopier {
+    /** Each period begins with so many timed pieces of each way. The best counts, since a slow one may be a disturbed one. */
+    private static final int TRIALS = 4;
+
+    private static final int PERIOD = 256;
+
+    /** Streaming stores are no faster than this, so below it they are not even linked. */
+    private static final long LEAST_STREAMING_NANOS_PER_KIB = Long.getLong("least", 80);
+
+    private static final int SHORTEST_BYTES = 8 << 10;
+
+    private long pieces;
+    private long ordinaryNanos;
+    private long streamingNanos;
+
+    void copy(RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
+        if (bytes < SHORTEST_BYTES) {
+            ring.copyFrom(offset, source, sourceOffset, bytes);
+            return;
+        }
+        long turn = pieces++ & PERIOD - 1;
+        if (turn == 0) {
+            if (Boolean.getBoolean("dbg") && (pieces & 0x7fff) == 1)
+                System.out.println(ordinaryNanos + " " + streamingNanos);
+            ordinaryNanos = Long.MAX_VALUE;
+            streamingNanos = Long.MAX_VALUE;
+        }
+        boolean trial = turn < TRIALS || (turn < 2 * TRIALS && mayStream());
+        boolean streams = trial ? turn >= TRIALS : streamingNanos < ordinaryNanos;
+        long start = trial ? System.nanoTime() : 0;
+        if (streams) {
+            stream(ring, offset, source, sourceOffset, bytes);
+        } else {
+            ring.copyFrom(offset, source, sourceOffset, bytes);
+        }
+        if (trial) {
+            note(streams, (System.nanoTime() - start << 10) / bytes);
+        }
+    }
+
+    /** The first period touches the ring's pages for the first time. */
+    private boolean mayStream() {
+        return ordinaryNanos > LEAST_STREAMING_NANOS_PER_KIB && pieces > PERIOD && StreamingStores.areAvailable();
+    }
+
+    private void note(boolean streamed, long nanosPerKib) {
+        if (streamed) {
+            streamingNanos = Math.min(streamingNanos, nanosPerKib);
+        } else {
+            ordinaryNanos = Math.min(ordinaryNanos, nanosPerKib);
+        }
+    }
+
+    static void stream(RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
+        long address = ring.segment().address() + offset;
+        long head = -address & LINE_BYTES - 1;
+        long end = head + (bytes - head & -LINE_BYTES);
+        StreamingStores.copy(source.asSlice(sourceOffset + head, end - head), address + head);
+        ring.copyFrom(offset, source, sourceOffset, head);
+        ring.copyFrom(offset + end, source, sourceOffset + end, bytes - end);
+    }
+}
