@@ -98,7 +98,9 @@ public final class Collectives {
     }
 
     public void barrier(Collective kind) {
-        run(combinations.barrier(kind));
+        Call call = combinations.barrier(kind);
+        attend(call);
+        keep(call);
     }
 
     /** A barrier that tells every member whether all gave the same value. */

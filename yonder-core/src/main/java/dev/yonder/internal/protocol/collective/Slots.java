@@ -86,6 +86,8 @@ final class Slots {
         // Partner of the acquire load in hasPosted: it publishes the data, and ends the reads of the round before.
         memory.putLongRelease(slot, round);
         hasNews = true;
+        // The other slot's flag has this value already. The store fetches its cache line, while this rank waits anyway.
+        memory.putLong(own + slot(0, round + 1), round - 1);
     }
 
     boolean hasPosted(int mate, long round) {
