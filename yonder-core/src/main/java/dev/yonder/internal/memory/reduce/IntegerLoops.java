@@ -135,7 +135,7 @@ final class IntegerLoops {
         }
     }
 
-    static void apply(Op op, short[] left, short[] right, int count) {
+    static void apply(Op op, short[] left, short[] right, short[] spare, int count) {
         switch (op) {
             case SUM -> {
                 for (int i = 0; i < count; i++) {
@@ -147,16 +147,7 @@ final class IntegerLoops {
                     left[i] = (short) (left[i] * right[i]);
                 }
             }
-            case MIN -> {
-                for (int i = 0; i < count; i++) {
-                    left[i] = (short) Math.min(left[i], right[i]);
-                }
-            }
-            case MAX -> {
-                for (int i = 0; i < count; i++) {
-                    left[i] = (short) Math.max(left[i], right[i]);
-                }
-            }
+            case MIN, MAX -> pick(op == Op.MIN, left, right, spare, count);
             case AND -> {
                 for (int i = 0; i < count; i++) {
                     left[i] = (short) (left[i] & right[i]);
@@ -175,14 +166,27 @@ final class IntegerLoops {
             case UNSIGNED_MIN, UNSIGNED_MAX -> {
                 flipSigns(left, count);
                 flipSigns(right, count);
-                apply(plain(op), left, right, count);
+                apply(plain(op), left, right, spare, count);
                 flipSigns(left, count);
             }
             default -> {
                 toTruths(left, count);
                 toTruths(right, count);
-                apply(plain(op), left, right, count);
+                apply(plain(op), left, right, spare, count);
             }
+        }
+    }
+
+    /** C2 vectorises neither a minimum of narrow integers nor a shift of a computed one, so the signs pass through memory. */
+    private static void pick(boolean least, short[] left, short[] right, short[] leftWins, int count) {
+        int flip = least ? 0 : -1;
+        for (int i = 0; i < count; i++) {
+            // The sign of the difference, set right where it overflows.
+            int difference = left[i] - right[i];
+            leftWins[i] = (short) (difference ^ ((left[i] ^ right[i]) & (difference ^ left[i])) ^ flip);
+        }
+        for (int i = 0; i < count; i++) {
+            left[i] = (short) (right[i] ^ ((left[i] ^ right[i]) & (leftWins[i] >> (Short.SIZE - 1))));
         }
     }
 
@@ -194,11 +198,14 @@ final class IntegerLoops {
 
     private static void toTruths(short[] values, int count) {
         for (int i = 0; i < count; i++) {
-            values[i] = (short) ((values[i] | -values[i]) >>> (Integer.SIZE - 1));
+            values[i] = (short) (values[i] | -values[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            values[i] = (short) ((values[i] >> (Short.SIZE - 1)) & 1);
         }
     }
 
-    static void apply(Op op, byte[] left, byte[] right, int count) {
+    static void apply(Op op, byte[] left, byte[] right, byte[] spare, int count) {
         switch (op) {
             case SUM -> {
                 for (int i = 0; i < count; i++) {
@@ -210,16 +217,7 @@ final class IntegerLoops {
                     left[i] = (byte) (left[i] * right[i]);
                 }
             }
-            case MIN -> {
-                for (int i = 0; i < count; i++) {
-                    left[i] = (byte) Math.min(left[i], right[i]);
-                }
-            }
-            case MAX -> {
-                for (int i = 0; i < count; i++) {
-                    left[i] = (byte) Math.max(left[i], right[i]);
-                }
-            }
+            case MIN, MAX -> pick(op == Op.MIN, left, right, spare, count);
             case AND -> {
                 for (int i = 0; i < count; i++) {
                     left[i] = (byte) (left[i] & right[i]);
@@ -238,14 +236,26 @@ final class IntegerLoops {
             case UNSIGNED_MIN, UNSIGNED_MAX -> {
                 flipSigns(left, count);
                 flipSigns(right, count);
-                apply(plain(op), left, right, count);
+                apply(plain(op), left, right, spare, count);
                 flipSigns(left, count);
             }
             default -> {
                 toTruths(left, count);
                 toTruths(right, count);
-                apply(plain(op), left, right, count);
+                apply(plain(op), left, right, spare, count);
             }
+        }
+    }
+
+    private static void pick(boolean least, byte[] left, byte[] right, byte[] leftWins, int count) {
+        int flip = least ? 0 : -1;
+        for (int i = 0; i < count; i++) {
+            // The sign of the difference, set right where it overflows.
+            int difference = left[i] - right[i];
+            leftWins[i] = (byte) (difference ^ ((left[i] ^ right[i]) & (difference ^ left[i])) ^ flip);
+        }
+        for (int i = 0; i < count; i++) {
+            left[i] = (byte) (right[i] ^ ((left[i] ^ right[i]) & (leftWins[i] >> (Byte.SIZE - 1))));
         }
     }
 
@@ -257,7 +267,10 @@ final class IntegerLoops {
 
     private static void toTruths(byte[] values, int count) {
         for (int i = 0; i < count; i++) {
-            values[i] = (byte) ((values[i] | -values[i]) >>> (Integer.SIZE - 1));
+            values[i] = (byte) (values[i] | -values[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            values[i] = (byte) ((values[i] >> (Byte.SIZE - 1)) & 1);
         }
     }
 

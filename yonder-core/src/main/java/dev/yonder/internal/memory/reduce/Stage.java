@@ -17,6 +17,9 @@ final class Stage {
 
     private final Object lefts;
     private final Object rights;
+    /** A third array for the lanes whose loops need one. */
+    private final Object spare;
+
     private final Operand leftMemory;
     private final Operand rightMemory;
     private final long[] bytesByOperator = new long[Op.values().length];
@@ -27,6 +30,7 @@ final class Stage {
         rightMemory = new Operand().set(allocate(lane));
         lefts = leftMemory.segment().heapBase().orElseThrow();
         rights = rightMemory.segment().heapBase().orElseThrow();
+        spare = lane.bytes() < Integer.BYTES ? allocate(lane).heapBase().orElseThrow() : rights;
     }
 
     private static MemorySegment allocate(DataType lane) {
@@ -99,9 +103,9 @@ final class Stage {
         } else if (lefts instanceof int[] ints) {
             IntegerLoops.apply(op, ints, (int[]) rights, bytes / Integer.BYTES);
         } else if (lefts instanceof short[] shorts) {
-            IntegerLoops.apply(op, shorts, (short[]) rights, bytes / Short.BYTES);
+            IntegerLoops.apply(op, shorts, (short[]) rights, (short[]) spare, bytes / Short.BYTES);
         } else {
-            IntegerLoops.apply(op, (byte[]) lefts, (byte[]) rights, bytes);
+            IntegerLoops.apply(op, (byte[]) lefts, (byte[]) rights, (byte[]) spare, bytes);
         }
     }
 

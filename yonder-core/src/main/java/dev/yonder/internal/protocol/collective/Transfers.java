@@ -94,7 +94,7 @@ final class Transfers {
         count(1);
         FrameWriter frame = peer.force(Traffic.COLLECTIVE, LARGE, WORDS + Offer.WORDS, 0);
         describe(call, frame);
-        offer.describeIn(frame).send();
+        rendezvous.announce(offer, frame);
         follow(call, offer, () -> offers.remove(offer));
     }
 
