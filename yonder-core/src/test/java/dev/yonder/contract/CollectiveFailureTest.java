@@ -18,6 +18,7 @@ import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -141,6 +142,22 @@ class CollectiveFailureTest {
     @OnEveryMedium
     void aMemberThatLeftIsNamedAndShrunkAway(Medium medium) {
         checkLoss(medium, _ -> {}, "left the job");
+    }
+
+    @OnEveryMedium
+    void aLargeBroadcastToAMemberThatLeftThrows(Medium medium) {
+        medium.run(2, job -> {
+            Team first = job.duplicate();
+            Team second = job.duplicate();
+            if (job.rank() == 0) {
+                // The first call may begin before the news has come. The second begins after it.
+                for (Team team : List.of(first, second)) {
+                    assertThatThrownBy(() -> team.broadcast(0, bytes(LARGE)))
+                            .isInstanceOf(PeerFailedException.class)
+                            .hasMessageContaining("rank 1 left the job");
+                }
+            }
+        });
     }
 
     @OnEveryMedium

@@ -57,7 +57,7 @@ class CollectiveScaleTest {
         Job.runInProcess(ranks, Medium.SIM.options().with("yonder.counters", "true"), job -> {
             assertThat(Faults.framesSent(job, _ -> true))
                     .as("the frames of start-up")
-                    .isLessThanOrEqualTo(2 * log);
+                    .isLessThanOrEqualTo(2L * log);
             makeCalls(job);
         });
         costs.forEach((call, cost) -> IO.println(ranks + " ranks, " + call + ": " + cost));
@@ -65,14 +65,14 @@ class CollectiveScaleTest {
         assertWithin("allReduce", log, log);
         assertWithin("broadcast", log, log);
         assertWithin("reduce", log, 1);
-        assertWithin("scan", 2 * log, log);
+        assertWithin("scan", 2L * log, log);
         assertWithin("gather", log, ranks / 2);
         assertWithin("scatter", log, ranks);
-        assertWithin("allGather", 2 * log, ranks);
-        assertWithin("allToAll", log, log * ranks / 2);
+        assertWithin("allGather", 2L * log, ranks);
+        assertWithin("allToAll", log, (long) log * ranks / 2);
         assertWithin("reduceScatter", log, ranks);
-        assertWithin("duplicate", 3 * log, 12L * ranks);
-        assertWithin("window", 3 * log, 80L * log);
+        assertWithin("duplicate", 3L * log, 12L * ranks);
+        assertWithin("window", 3L * log, 80L * log);
         // Meeting a peer takes a few kibibytes. Only calls with a block for each rank may take a few words for each.
         costs.forEach((call, cost) -> assertThat(cost.heapBytes / ranks)
                 .as("the heap of %s", call)

@@ -135,10 +135,10 @@ public final class Call extends Completion.Plain {
         }
     }
 
-    /** Names each job rank that the call needs next. Under the engine lock. */
-    void forEachAwaited(IntConsumer action) {
+    /** Names each job rank that the call needs next, with or without the receivers of its offers. Under the engine lock. */
+    void forEachAwaited(boolean withOffers, IntConsumer action) {
         if (!isOver()) {
-            execution.forEachAwaited(this, action);
+            execution.forEachAwaited(this, withOffers, action);
         }
     }
 
@@ -149,7 +149,7 @@ public final class Call extends Completion.Plain {
     @Override
     public int awaitedRank() {
         int[] lowest = {Integer.MAX_VALUE};
-        forEachAwaited(rank -> lowest[0] = Math.min(lowest[0], rank));
+        forEachAwaited(true, rank -> lowest[0] = Math.min(lowest[0], rank));
         return lowest[0] == Integer.MAX_VALUE ? NOBODY : lowest[0];
     }
 

@@ -243,9 +243,9 @@ final class Execution implements Wait {
     }
 
     @SuppressWarnings("ReferenceEquality") // A call is its own identity.
-    void forEachAwaited(Call call, IntConsumer action) {
+    void forEachAwaited(Call call, boolean withOffers, IntConsumer action) {
         if (running == call) {
-            transfers.forEachAwaited(action);
+            transfers.forEachAwaited(withOffers, action);
             interpreter.forAwaitedMate(action);
         }
     }

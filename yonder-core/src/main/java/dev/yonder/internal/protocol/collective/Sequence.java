@@ -261,13 +261,17 @@ final class Sequence {
         }
     }
 
+    /** A rank may leave once it has fetched an offer, whose end is still on its way. So offers are left to the rendezvous. */
     private void breakIfAwaitsLeaver(Call call) {
-        call.forEachAwaited(rank -> {
-            if (!includesLeavers && !call.isOver() && engine.roster().isLost(rank)) {
-                breakFrom(new Breach(
-                        call.number, rank, String.valueOf(lost(rank, call).getMessage())));
-            }
-        });
+        call.forEachAwaited(false, rank -> breakIfLost(call, rank));
+    }
+
+    /** Breaks the team if a rank that a call needs has left. */
+    void breakIfLost(Call call, int rank) {
+        if (!includesLeavers && !call.isOver() && engine.roster().isLost(rank)) {
+            breakFrom(new Breach(
+                    call.number, rank, String.valueOf(lost(rank, call).getMessage())));
+        }
     }
 
     private PeerFailedException lost(int rank, Call call) {
@@ -278,7 +282,7 @@ final class Sequence {
         for (Call call : List.copyOf(running)) {
             breakIfAwaitsLeaver(call);
             if (!call.isOver() && call.age++ % INSPECTIONS_PER_INQUIRY == 1) {
-                call.forEachAwaited(rank -> inquire(rank, call));
+                call.forEachAwaited(true, rank -> inquire(rank, call));
             }
         }
     }

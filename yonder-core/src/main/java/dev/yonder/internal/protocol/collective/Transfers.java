@@ -89,6 +89,11 @@ final class Transfers {
     }
 
     private void offer(Call call, Peer peer, MemorySegment data) {
+        // The rendezvous ends an offer whose receiver is lost later.
+        sequence.breakIfLost(call, peer.rank());
+        if (call.isOver()) {
+            return;
+        }
         Offer offer = rendezvous.offer(peer.rank(), Loan.of(data), true, () -> "its part of " + call.name());
         offers.add(offer);
         count(1);
@@ -237,10 +242,12 @@ final class Transfers {
     }
 
     /** The action may fail the call. */
-    void forEachAwaited(IntConsumer action) {
+    void forEachAwaited(boolean withOffers, IntConsumer action) {
         Set<Integer> ranks = new TreeSet<>();
         posted.forEachSource(ranks::add);
-        offers.forEach(offer -> ranks.add(offer.awaitedRank()));
+        if (withOffers) {
+            offers.forEach(offer -> ranks.add(offer.awaitedRank()));
+        }
         ranks.forEach(action::accept);
     }
 
