@@ -69,7 +69,7 @@ class CollectiveScaleTest {
         assertWithin("gather", log, ranks / 2);
         assertWithin("scatter", log, ranks);
         assertWithin("allGather", 2L * log, ranks);
-        assertWithin("allToAll", log, log * ranks / 2);
+        assertWithin("allToAll", log, (long) log * ranks / 2);
         assertWithin("reduceScatter", log, ranks);
         assertWithin("duplicate", 3L * log, 12L * ranks);
         assertWithin("window", 3L * log, 80L * log);

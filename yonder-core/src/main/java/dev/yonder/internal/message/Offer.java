@@ -21,7 +21,7 @@ public final class Offer extends Completion.Plain {
     final int rank;
     final long address;
 
-    /** Whether the receiver's program has yet to ask for the payload. */
+    /** Whether the receiver's program has yet to ask for it, which a rank that has left never does. */
     boolean needsCall;
 
     Loan source;

@@ -173,9 +173,9 @@ public final class Reach {
         return engine.locked(() -> engine.directory().lanes(site.members().jobRank(rank)));
     }
 
-    /** A member's lanes and devices are those of the transport to it. */
+    /** A member's lanes and devices are those of the transport to it. A handler cannot wait, and makes do with one lane. */
     private void awaitRoute(int rank) {
-        if (!engine.isHeldByCurrentThread()) {
+        if (!engine.isHeldByCurrentThread() && !HandlerThread.isCurrent()) {
             engine.directory().awaitRoute(site.members().jobRank(rank));
         }
     }
