@@ -17,7 +17,7 @@ final class EngineLock {
             AtomicLongFieldUpdater.newUpdater(EngineLock.class, "owner");
     private static final long FREE = 0;
     private static final int SPINS = 100;
-    private static final int YIELDS = Integer.getInteger("yields", 2);
+    private static final int YIELDS = 2;
     private static final long FAVOUR_NANOS = 200_000;
     private static final long SHORTEST_NAP_NANOS = 50_000;
     private static final long LONGEST_NAP_NANOS = 1_000_000;

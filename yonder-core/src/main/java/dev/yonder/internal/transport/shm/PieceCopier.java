@@ -18,7 +18,7 @@ final class PieceCopier {
     private static final int PERIOD = 256;
 
     /** Streaming stores are no faster than this, so below it they are not even linked. */
-    private static final long LEAST_STREAMING_NANOS_PER_KIB = Long.getLong("least", 80);
+    private static final long LEAST_STREAMING_NANOS_PER_KIB = 80;
 
     private static final int SHORTEST_BYTES = 8 << 10;
 
@@ -33,8 +33,6 @@ final class PieceCopier {
         }
         long turn = pieces++ & PERIOD - 1;
         if (turn == 0) {
-            if (Boolean.getBoolean("dbg") && (pieces & 0x7fff) == 1)
-                System.out.println(ordinaryNanos + " " + streamingNanos);
             ordinaryNanos = Long.MAX_VALUE;
             streamingNanos = Long.MAX_VALUE;
         }

@@ -1,0 +1,57 @@
+package dev.yonder.internal.transport.shm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.platform.StreamingStores;
+import dev.yonder.internal.transport.Rig;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class PieceCopierTest {
+    private static final int BYTES = 20_000;
+
+    private final byte[] data = Rig.randomBytes(1, BYTES);
+    private final RawMemory ring = RawMemory.of(Arena.ofAuto().allocate(BYTES, 64));
+
+    @BeforeEach
+    void needStreamingStores() {
+        assumeTrue(StreamingStores.areAvailable(), "this is no x86-64 Linux");
+    }
+
+    @Test
+    void streamsExactlyTheRangeFromAnyMemoryAtAnyAlignment() {
+        Random plan = new Random(1);
+        MemorySegment heap = MemorySegment.ofArray(data);
+        for (MemorySegment source : List.of(heap, heap.asReadOnly(), Rig.nativeCopy(data))) {
+            for (int offset = 0; offset <= 64; offset++) {
+                int from = plan.nextInt(100);
+                int bytes = 8192 + plan.nextInt(200);
+                byte[] expected = new byte[BYTES];
+                System.arraycopy(data, from, expected, offset, bytes);
+                ring.segment().fill((byte) 0);
+                PieceCopier.stream(ring, offset, source, from, bytes);
+                assertThat(ring.segment().mismatch(MemorySegment.ofArray(expected)))
+                        .isEqualTo(-1);
+            }
+        }
+    }
+
+    @Test
+    void refusesAClosedArenaAndARangeOutsideTheSource() {
+        MemorySegment closed;
+        try (Arena arena = Arena.ofShared()) {
+            closed = arena.allocate(BYTES);
+        }
+        assertThatIllegalStateException().isThrownBy(() -> PieceCopier.stream(ring, 0, closed, 0, 8192));
+        assertThatIndexOutOfBoundsException()
+                .isThrownBy(() -> PieceCopier.stream(ring, 0, MemorySegment.ofArray(data), BYTES - 100, 8192));
+    }
+}
