@@ -40,7 +40,9 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.release>25</maven.compiler.release>
+    <!-- javac refuses to export a package of java.base, as yonder-core needs, when it compiles for a release. -->
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
     <jcstress.version>0.16</jcstress.version>
     <!-- JUnit tags that do not run; the profile of the same name takes each off the list. -->
     <cluster.tag>cluster</cluster.tag>

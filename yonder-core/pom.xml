@@ -13,13 +13,6 @@
   <name>Yonder core</name>
   <description>Windows, atomics, messages and collectives between Java processes, over shared memory and TCP</description>
 
-  <properties>
-    <!-- javac refuses to export a package of java.base when it compiles for a release. -->
-    <maven.compiler.release/>
-    <maven.compiler.source>25</maven.compiler.source>
-    <maven.compiler.target>25</maven.compiler.target>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>

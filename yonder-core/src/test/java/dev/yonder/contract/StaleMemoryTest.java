@@ -5,6 +5,7 @@ import static dev.yonder.contract.Payloads.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.yonder.ActiveMessage;
 import dev.yonder.Job;
@@ -12,6 +13,9 @@ import dev.yonder.LocalBuffer;
 import dev.yonder.Window;
 import dev.yonder.error.HandlerException;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
@@ -75,16 +79,20 @@ class StaleMemoryTest {
     }
 
     @Test
-    void aClosedBuffersSegmentCannotReachTheNextBuffer() {
-        Medium.SHM.run(1, job -> {
-            MemorySegment stale;
-            try (LocalBuffer old = LocalBuffer.allocate(job, 4096)) {
-                stale = old.memory();
+    void aClosedBuffersSegmentNeverReachesALaterBuffer() {
+        Job.runInProcess(1, Medium.SHM.options().with("yonder.buffer.pool", "128k"), job -> {
+            List<MemorySegment> stale = new ArrayList<>();
+            for (int i = 0; i < 100; i++) {
+                try (LocalBuffer fresh = LocalBuffer.allocate(job, i == 50 ? 128 << 10 : 4096)) {
+                    fresh.memory().fill((byte) 0);
+                    for (MemorySegment segment : stale) {
+var _ = catchThrowable(() -> segment.fill((byte) 1));
+}
+                    assertThat(fresh.memory().toArray(ValueLayout.JAVA_BYTE)).containsOnly(0);
+                    stale.add(fresh.memory());
+                }
             }
-            try (LocalBuffer fresh = LocalBuffer.allocate(job, 4096)) {
-                assertThat(fresh.memory().address()).isEqualTo(stale.address());
-                assertThatIllegalStateException().isThrownBy(() -> stale.fill((byte) 1));
-            }
+            assertThatIllegalStateException().isThrownBy(() -> stale.getFirst().fill((byte) 1));
         });
     }
 }

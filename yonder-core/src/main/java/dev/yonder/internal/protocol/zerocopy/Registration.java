@@ -5,7 +5,6 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Roster;
-import dev.yonder.internal.memory.Views;
 import dev.yonder.internal.message.BlockPool.Block;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -22,10 +21,13 @@ public final class Registration {
     private final Registrations table;
     private final MemorySegment memory;
 
-    /** What the user sees of pool memory, which outlives the buffer. */
-    private final Views views = new Views();
+    /** What the program sees of pool memory, which outlives the buffer. */
+    private @Nullable MemorySegment view;
+
+    private BufferViews.@Nullable Generation generation;
 
     private final boolean once;
+    private final boolean pooled;
     private final Map<Long, Tally> tallies = new HashMap<>();
     /** Each transfer that is under way, with the action that keeps it from the memory. */
     private final Map<Completion<?>, Runnable> revocations = new HashMap<>();
@@ -33,7 +35,7 @@ public final class Registration {
     private @Nullable Block block;
     private @Nullable BufferName name;
     private boolean released;
-    private volatile boolean closed;
+    private boolean closed;
 
     Registration(Engine engine, Registrations table, MemorySegment memory, @Nullable Block block, boolean once) {
         this.engine = engine;
@@ -41,13 +43,23 @@ public final class Registration {
         this.memory = memory;
         this.block = block;
         this.once = once;
+        this.pooled = block != null;
     }
 
     public MemorySegment memory() {
-        if (closed) {
-            throw new IllegalStateException("the buffer is closed");
+        engine.lock();
+        try {
+            if (closed) {
+                throw new IllegalStateException("the buffer is closed");
+            }
+            if (pooled && view == null) {
+                generation = table.views().join(memory.byteSize());
+                view = generation.view(memory);
+            }
+            return view != null ? view : memory;
+        } finally {
+            engine.unlock();
         }
-        return block == null ? memory : engine.locked(() -> closed ? memory() : views.of(0, memory));
     }
 
     /** The memory, for transfers. */
@@ -92,11 +104,10 @@ public final class Registration {
 
     public void close() {
         engine.run(() -> {
-            closed = true;
-            if (!views.tryRevoke()) {
-                // A channel is using the memory, so nobody else may have it.
-                block = null;
+            if (!closed && generation != null) {
+                generation.leave();
             }
+            closed = true;
             List.copyOf(revocations.values()).forEach(Runnable::run);
             release();
             giveBackIfIdle();
@@ -173,7 +184,11 @@ public final class Registration {
 
     private void giveBackIfIdle() {
         if (closed && revocations.isEmpty() && block != null) {
-            block.giveBack();
+            if (generation == null) {
+                block.giveBack();
+            } else {
+                generation.retire(block);
+            }
             block = null;
         }
     }

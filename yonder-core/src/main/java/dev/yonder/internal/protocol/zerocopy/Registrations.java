@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.zerocopy;
 
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
@@ -29,6 +30,7 @@ public final class Registrations {
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final Ledger ledger;
+    private final BufferViews views;
     private final Registry<Registration> bySerial = new Registry<>();
     /** Made on first use, as that takes tens of milliseconds. */
     private @Nullable SecureRandom keys;
@@ -39,6 +41,7 @@ public final class Registrations {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.ledger = ledger;
+        this.views = new BufferViews(engine);
         engine.frames().register(GET, this::get);
         engine.frames().register(PUT, this::put);
         engine.roster().listen((_, _) -> bySerial.values().forEach(Registration::giveUpHopelessWishes));
@@ -60,8 +63,21 @@ public final class Registrations {
             throw new IllegalArgumentException("a buffer cannot have " + bytes + " bytes");
         }
         engine.checkRunning();
-        Block block = rendezvous.pool().take(bytes);
+        Block block = take(bytes);
         return new Registration(engine, this, block.memory(), block, once);
+    }
+
+    private Block take(long bytes) {
+        try {
+            return rendezvous.pool().take(bytes);
+        } catch (LimitExceededException e) {
+            engine.run(views::tidy);
+            return rendezvous.pool().take(bytes);
+        }
+    }
+
+    BufferViews views() {
+        return views;
     }
 
     BufferName add(Registration buffer, long bytes) {

@@ -31,7 +31,7 @@ final class PieceCopier {
             ring.copyFrom(offset, source, sourceOffset, bytes);
             return;
         }
-        long turn = pieces++ & PERIOD - 1;
+        long turn = pieces++ % PERIOD;
         if (turn == 0) {
             ordinaryNanos = Long.MAX_VALUE;
             streamingNanos = Long.MAX_VALUE;
@@ -45,7 +45,7 @@ final class PieceCopier {
             ring.copyFrom(offset, source, sourceOffset, bytes);
         }
         if (trial) {
-            note(streams, (System.nanoTime() - start << 10) / bytes);
+            note(streams, ((System.nanoTime() - start) << 10) / bytes);
         }
     }
 
@@ -64,8 +64,8 @@ final class PieceCopier {
 
     static void stream(RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
         long address = ring.segment().address() + offset;
-        long head = -address & LINE_BYTES - 1;
-        long end = head + (bytes - head & -LINE_BYTES);
+        long head = -address & (LINE_BYTES - 1);
+        long end = head + ((bytes - head) & -LINE_BYTES);
         StreamingStores.copy(source.asSlice(sourceOffset + head, end - head), address + head);
         ring.copyFrom(offset, source, sourceOffset, head);
         ring.copyFrom(offset + end, source, sourceOffset + end, bytes - end);

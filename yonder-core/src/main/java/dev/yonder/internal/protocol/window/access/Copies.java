@@ -162,16 +162,18 @@ public final class Copies {
         return reach.target(rank).start(lane, withBorrowableSource(transfer));
     }
 
-    @SuppressWarnings("ReferenceEquality") // Any memory but a handler's payload comes back as it is.
     private static Transfer withBorrowableSource(Transfer transfer) {
         Buffer source = transfer.source();
-        MemorySegment memory = source == null ? null : HandlerThread.borrowable(source.memory());
-        if (source == null || memory == null || memory == source.memory()) {
+        if (source == null) {
             return transfer;
         }
-        Buffer copy = new Buffer(memory, source.place());
+        if (!HandlerThread.isCurrent()) {
+            Loan.checkBorrowable(source.memory());
+            return transfer;
+        }
+        Buffer lasting = new Buffer(HandlerThread.borrowable(source.memory()), source.place());
         return new Transfer(
-                transfer.place(), transfer.op(), transfer.type(), copy, transfer.result(), transfer.signal());
+                transfer.place(), transfer.op(), transfer.type(), lasting, transfer.result(), transfer.signal());
     }
 
     private Target checked(String call, int rank, long offset, long bytes) {
