@@ -1,9 +1,11 @@
 package dev.yonder;
 
+import dev.yonder.data.Codec;
 import dev.yonder.data.Layout;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.protocol.tagged.Receives.Claim;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 
 /**
  * A tagged message that {@link Team#claim} took out of matching, so that no other thread can receive it. Receive it once, on
@@ -32,6 +34,15 @@ public final class ClaimedMessage {
     /** Waits until the message is in the places of the buffer that a layout covers. */
     public Received receive(MemorySegment into, Layout layout) {
         return Received.of(claim.receive(into, layout));
+    }
+
+    /** Waits for the message, and gives its value. */
+    public <T> T receive(Codec<T> codec) {
+        Objects.requireNonNull(codec, "codec");
+        // A message that no array holds is refused as too large for this one.
+        long length = envelope().bytes();
+        byte[] bytes = new byte[length > Integer.MAX_VALUE - 8 ? 0 : (int) length];
+        return Values.decode(bytes, receive(MemorySegment.ofArray(bytes)).rank(), codec);
     }
 
     /** Receives with no wait, and borrows the buffer until the request is over. */

@@ -1,10 +1,13 @@
 package dev.yonder;
 
+import dev.yonder.data.Codec;
+import dev.yonder.data.Encoder;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.protocol.mailbox.Mail;
 import dev.yonder.internal.protocol.mailbox.Unpacker;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 
 /**
@@ -47,6 +50,11 @@ public final class Mailbox implements AutoCloseable {
         mail.send(rank, record);
     }
 
+    /** Sends a copy of a value. Not collective; never waits. */
+    public <T> void send(int rank, T value, Codec<T> codec) {
+        mail.send(rank, new Encoder().writeChecked(value, codec).segment());
+    }
+
     /** Sends a record of one long. Not collective; never waits. */
     public void sendLong(int rank, long record) {
         mail.send(rank, record);
@@ -76,7 +84,19 @@ public final class Mailbox implements AutoCloseable {
     }
 
     /**
-     * Like {@link #exchange}, for a round in which this rank gets only longs.
+     * Like {@link #exchange(RecordConsumer)}, for a round in which this rank gets only values of one codec.
+     *
+     * @throws dev.yonder.error.CodecException at a record that the codec cannot read
+     */
+    public <T> long exchange(Codec<T> codec, ValueConsumer<? super T> consumer) {
+        Objects.requireNonNull(codec, "codec");
+        Objects.requireNonNull(consumer, "consumer");
+        return exchange((source, record) ->
+                consumer.accept(source, Values.decode(record.toArray(ValueLayout.JAVA_BYTE), source, codec)));
+    }
+
+    /**
+     * Like {@link #exchange(RecordConsumer)}, for a round in which this rank gets only longs.
      *
      * @throws IllegalStateException at a record that does not have 8 bytes
      */
@@ -104,6 +124,17 @@ public final class Mailbox implements AutoCloseable {
     public interface RecordConsumer {
         /** Takes one record from a member. The memory is aligned to 8 bytes, and valid during the call only. */
         void accept(int source, MemorySegment record);
+    }
+
+    /**
+     * Takes the values of a round.
+     *
+     * @param <T> their type
+     */
+    @FunctionalInterface
+    public interface ValueConsumer<T> {
+        /** Takes one value from a member, which it may keep. */
+        void accept(int source, T value);
     }
 
     /** Takes the records of a round of longs. */

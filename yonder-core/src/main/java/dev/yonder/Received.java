@@ -1,5 +1,6 @@
 package dev.yonder;
 
+import dev.yonder.data.DataType;
 import dev.yonder.internal.protocol.tagged.Envelope;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param bytes its length
  */
 public record Received(int rank, int tag, long bytes) {
+    /**
+     * {@return the message's length in elements of a type}
+     *
+     * @throws IllegalArgumentException if it ends within an element
+     */
+    public long count(DataType type) {
+        return type.elementsIn(bytes);
+    }
+
     static Received of(Envelope envelope) {
         return new Received(envelope.rank(), envelope.tag(), envelope.bytes());
     }

@@ -1,7 +1,9 @@
 package dev.yonder;
 
 import dev.yonder.data.Blocks;
+import dev.yonder.data.Codec;
 import dev.yonder.data.DataType;
+import dev.yonder.data.Encoder;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
@@ -21,9 +23,11 @@ import dev.yonder.internal.protocol.tagged.TaggedMessages;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +43,15 @@ import org.jspecify.annotations.Nullable;
  * <p>A <em>tagged message</em> is matched with the earliest receive of its team that accepts its sender and tag, and two
  * messages from one sender never overtake each other.
  *
+ * <p>Data is a primitive array, for which {@link ArrayOperations} has the calls; a <em>value</em> with its {@link Codec}; or a
+ * {@link MemorySegment}. A value is copied before its call returns. One that cannot be read throws {@link
+ * dev.yonder.error.CodecException}, which has its bytes, and the team still works.
+ *
  * <p>A plain call takes heap or native memory of any arena, and has finished with it when it returns. A call that ends in
  * {@code Async} never waits, borrows its buffers until its {@link Request} is over, and refuses a confined arena's memory.
  * A call that needs a rank that has died or left throws {@link dev.yonder.error.PeerFailedException}.
  */
-public sealed class Team implements AutoCloseable permits Job {
+public sealed class Team extends ArrayOperations implements AutoCloseable permits Job {
     /** In a receive or probe, accepts every sender. */
     public static final int ANY_SOURCE = TaggedMessages.ANY;
 
@@ -437,6 +445,40 @@ public sealed class Team implements AutoCloseable permits Job {
         }
     }
 
+    /** Gives every member the root's value. The others' are ignored, and may be null. Collective; waits. */
+    public final <T> T broadcast(int root, @Nullable T value, Codec<T> codec) {
+        return Values.broadcast(this, root, value, codec);
+    }
+
+    /** Gives the root each member's value in rank order, and the others an empty list. Collective; waits. */
+    public final <T> List<T> gather(int root, T value, Codec<T> codec) {
+        return Values.gather(this, root, value, codec);
+    }
+
+    /** Gives all each member's value, in rank order. Collective; waits. */
+    public final <T> List<T> allGather(T value, Codec<T> codec) {
+        return Values.allGather(this, value, codec);
+    }
+
+    /** Gives each member its one of the root's values. The others' are ignored, and may be null. Collective; waits. */
+    public final <T> T scatter(int root, @Nullable List<T> values, Codec<T> codec) {
+        return Values.scatter(this, root, values, codec);
+    }
+
+    /** Sends value j to member j, and gives what each member sent here, in rank order. Collective; waits. */
+    public final <T> List<T> allToAll(List<T> values, Codec<T> codec) {
+        return Values.allToAll(this, values, codec);
+    }
+
+    /** Gathers the members' values on all, and combines them in rank order. Collective; waits. */
+    public final <T> T allReduce(T value, Codec<T> codec, BinaryOperator<T> combiner) {
+        return Values.allReduce(this, value, codec, combiner);
+    }
+
+    final Reduction predefined(Op op, DataType type) {
+        return combinations().predefined(op, type);
+    }
+
     private Movements movements() {
         return state.collectives().movements();
     }
@@ -465,6 +507,16 @@ public sealed class Team implements AutoCloseable permits Job {
     public final void send(int rank, int tag, MemorySegment data, Layout layout) {
         HandlerThread.refuse("send");
         Request.of(engine, sends.sendPacked(rank, tag, data, layout)).await();
+    }
+
+    /** Sends a value, and waits as {@link #send(int, int, MemorySegment)} does. */
+    public final <T> void send(int rank, int tag, T value, Codec<T> codec) {
+        send(rank, tag, new Encoder().writeChecked(value, codec).segment());
+    }
+
+    /** Starts a send of a value, which is encoded before this returns and is not borrowed. */
+    public final <T> Request<@Nullable Void> sendAsync(int rank, int tag, T value, Codec<T> codec) {
+        return sendAsync(rank, tag, new Encoder().writeChecked(value, codec).segment());
     }
 
     /** Sends, and waits until a receive has taken the message. */
@@ -513,6 +565,12 @@ public sealed class Team implements AutoCloseable permits Job {
     /** Waits for a message, and spreads it over the places of the buffer that a layout covers. */
     public final Received receive(int rank, int tag, MemorySegment into, Layout layout) {
         return receives.receive(rank, tag, into, Objects.requireNonNull(layout), Waiting.FOREVER, reader);
+    }
+
+    /** Waits for a message, and gives its value. {@link #claim} also tells the sender and tag. */
+    public final <T> T receive(int rank, int tag, Codec<T> codec) {
+        Objects.requireNonNull(codec, "codec");
+        return rank == ANY_SOURCE ? claim(rank, tag).receive(codec) : Values.decode(receiveBytes(rank, tag), rank, codec);
     }
 
     /** Waits for a message, and gives it in an array of its size. {@link #claim} also tells the sender and tag. */

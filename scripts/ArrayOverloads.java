@@ -1,0 +1,228 @@
+// Writes dev/yonder/ArrayOperations.java, which has each of a team's calls once for each primitive type.
+//
+//     java scripts/ArrayOverloads.java yonder-core/src/main/java/dev/yonder/ArrayOperations.java && mvn -q spotless:apply
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+final class ArrayOverloads {
+    private static final List<String> TYPES = List.of("byte", "short", "char", "int", "long", "float", "double");
+    private static final String REQUEST = "Request<@Nullable Void>";
+    private static final String HEAD =
+            """
+            // Written by scripts/ArrayOverloads.java. Change that file, and run it.
+            package dev.yonder;
+
+            import dev.yonder.data.DataType;
+            import dev.yonder.data.Op;
+            import java.lang.foreign.MemorySegment;
+            import java.time.Duration;
+            import org.jspecify.annotations.Nullable;
+
+            /**
+             * A {@link Team}'s calls on primitive arrays. The rules are those of the team's calls of the same names.
+             *
+             * {@snippet :
+             * double[] forces = {job.rank(), 1};
+             * job.allReduce(Op.SUM, forces);
+             * int[] all = job.allGather(new int[job.rank()]);
+             * }
+             *
+             * <p>Offsets and counts are in elements, and a range outside its array throws {@link IndexOutOfBoundsException}
+             * before anything is sent. A plain call has finished with its arrays when it returns. A call that ends in {@code Async}
+             * never waits, and borrows them until its request is over. The calls that return an array exchange the lengths
+             * themselves, so these may differ; every member uses that form. A {@code char} is reduced as an unsigned number. A
+             * {@code boolean[]} travels as a copy of one byte an element, and has no form that would fill it later.
+             */
+            public abstract sealed class ArrayOperations permits Team {
+                ArrayOperations() {}
+
+                private Team team() {
+                    return (Team) this;
+                }
+            """;
+
+    private final StringBuilder out = new StringBuilder(HEAD);
+
+    void main(String[] arguments) throws IOException {
+        messages();
+        inPlace();
+        equalBlocks();
+        unevenBlocks();
+        booleans();
+        Files.writeString(Path.of(arguments[0]), out + "}\n");
+    }
+
+    private void messages() {
+        String to = "int rank, int tag, ";
+        for (String async : List.of("", "Async")) {
+            boolean plain = async.isEmpty();
+            ranged(
+                    plain ? "Sends %s, and waits as a send of a segment does." : "Starts a send of %s.",
+                    plain ? "void" : REQUEST,
+                    "send" + async,
+                    to,
+                    "team().send" + async + "(rank, tag, $DATA)");
+            ranged(
+                    plain
+                            ? "Sends %s, and waits until a receive has taken it."
+                            : "Starts a send of %s, which is over when a receive has taken it.",
+                    plain ? "void" : REQUEST,
+                    "sendSynchronous" + async,
+                    to,
+                    "team().sendSynchronous" + async + "(rank, tag, $DATA)");
+            ranged(
+                    plain ? "Waits for a message, and puts it in the start of %s." : "Starts a receive into %s.",
+                    plain ? "Received" : "Request<Received>",
+                    "receive" + async,
+                    to,
+                    "team().receive" + async + "(rank, tag, $DATA)");
+        }
+        each(
+                "Receives into an array, with a time limit for the message to turn up.",
+                "Received receive(int rank, int tag, $T[] into, Duration timeout)",
+                "return team().receive(rank, tag, MemorySegment.ofArray(into), timeout)");
+        each(
+                "Sends one array and receives into another at once, and waits for both.",
+                "Received sendAndReceive(int target, int sendTag, $T[] data, int source, int receiveTag, $T[] into)",
+                "return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag,"
+                        + " MemorySegment.ofArray(into))");
+    }
+
+    private void inPlace() {
+        inPlace("Copies %s from the root to every other member.", "broadcast", "int root, ", "root, $DATA");
+        String both = "$REDUCTION, memory, memory";
+        inPlace("Combines %s of each member into the root's.", "reduce", "int root, Op op, ", "root, " + both);
+        inPlace("Combines %s of each member, in place on all.", "allReduce", "Op op, ", both);
+        inPlace("Combines %s of the ranks up to this one, in place.", "scan", "Op op, ", both);
+        inPlace("Combines %s of the ranks below this one, in place; rank 0's stays.", "exclusiveScan", "Op op, ", both);
+    }
+
+    private void inPlace(String what, String name, String first, String arguments) {
+        String prelude = arguments.contains("memory") ? "MemorySegment memory = $DATA;\n" : "";
+        ranged(what + " Collective; waits.", "void", name, first, prelude + "team()." + name + "(" + arguments + ")");
+        ranged(
+                what + " Collective; never waits.",
+                REQUEST,
+                name + "Async",
+                first,
+                prelude + "team()." + name + "Async(" + arguments + ")");
+    }
+
+    private void equalBlocks() {
+        equalBlocks("Combines sources of one block a member, and gives each its block.", "reduceScatter", "Op op, ");
+        equalBlocks("Joins sources of one length in the root's destination.", "gather", "int root, ");
+        equalBlocks("Joins sources of one length in every destination.", "allGather", "");
+        equalBlocks("Gives each member an equal block of the root's source.", "scatter", "int root, ");
+        equalBlocks("Copies block j of member i's source to block i of member j's destination.", "allToAll", "");
+    }
+
+    private void equalBlocks(String what, String name, String first) {
+        String parameters = "(" + first + "$T[] source, $T[] destination)";
+        String arguments = "(" + first.replace("Op op", "$REDUCTION").replace("int ", "")
+                + "MemorySegment.ofArray(source), MemorySegment.ofArray(destination))";
+        each(what + " Collective; waits.", "void " + name + parameters, "team()." + name + arguments);
+        each(
+                what + " Collective; never waits.",
+                REQUEST + " " + name + "Async" + parameters,
+                "return team()." + name + "Async" + arguments);
+    }
+
+    private void unevenBlocks() {
+        ranged(
+                "Joins %s of each member in rank order at the root; the others get an empty array. Collective; waits.",
+                "$T[]",
+                "gather",
+                "int root, ",
+                "UnevenBlocks.gather(team(), root, $DATA, $T[].class).joined()");
+        ranged(
+                "Joins %s of each member in rank order, for all. Collective; waits.",
+                "$T[]",
+                "allGather",
+                "",
+                "UnevenBlocks.allGather(team(), $DATA, $T[].class).joined()");
+        each(
+                "Gives each member its part of the root's; the others' parts are ignored. Collective; waits.",
+                "$T[] scatter(int root, $T[] @Nullable [] parts)",
+                "return UnevenBlocks.scatter(team(), root, parts, $T[].class)");
+        each(
+                "Sends part j to member j, and gives what each member sent here. Collective; waits.",
+                "$T[][] allToAll($T[][] parts)",
+                "return UnevenBlocks.allToAll(team(), parts, $T[].class)");
+    }
+
+    private void booleans() {
+        String to = "int rank, int tag, ";
+        String bytes = "Elements.toBytes(data, offset, count)";
+        String copy = "byte[] bytes = " + bytes + ";\n";
+        String back = ";\nElements.copy(bytes, data, offset)";
+        booleans("Sends %s.", "void", "send", to, "send(rank, tag, " + bytes + ")");
+        booleans("Starts a send of a copy of %s.", REQUEST, "sendAsync", to, "sendAsync(rank, tag, " + bytes + ")");
+        booleans(
+                "Waits for a message, and puts it in the start of %s.",
+                "Received",
+                "receive",
+                to,
+                copy + "Received received = receive(rank, tag, bytes)" + back + ";\nreceived");
+        booleans(
+                "Copies %s from the root to every other member. Collective; waits.",
+                "void",
+                "broadcast",
+                "int root, ",
+                copy + "broadcast(root, bytes)" + back);
+        booleans(
+                "Combines %s of each member as zeros and ones, in place on all. Collective; waits.",
+                "void",
+                "allReduce",
+                "Op op, ",
+                copy + "allReduce(Elements.logical(op), bytes)" + back);
+        booleans(
+                "Joins %s of each member in rank order, for all. Collective; waits.",
+                "boolean[]",
+                "allGather",
+                "",
+                "Elements.toBooleans(allGather(" + bytes + "))");
+    }
+
+    private void booleans(String what, String result, String name, String first, String body) {
+        String head = result + " " + name + "(" + first + "boolean[] data";
+        String whole = name + "(" + first.replaceAll("\\w+ (\\w+,)", "$1") + "data, 0, data.length)";
+        method(what.formatted("an array"), head + ")", returning(result, whole));
+        method(what.formatted("a range"), head + ", int offset, int count)", returning(result, body));
+    }
+
+    /** Writes a call on a whole array and on a range of one. */
+    private void ranged(String what, String result, String name, String first, String body) {
+        String head = result + " " + name + "(" + first + "$T[] data";
+        String statements = returning(result, body);
+        each(what.formatted("an array"), head + ")", statements.replace("$DATA", "MemorySegment.ofArray(data)"));
+        each(
+                what.formatted("a range"),
+                head + ", int offset, int count)",
+                statements.replace("$DATA", "Elements.range(MemorySegment.ofArray(data), $TYPE, offset, count)"));
+    }
+
+    private static String returning(String result, String body) {
+        int last = body.lastIndexOf('\n') + 1;
+        return result.equals("void") ? body : body.substring(0, last) + "return " + body.substring(last);
+    }
+
+    private void each(String what, String signature, String body) {
+        for (String type : TYPES) {
+            boolean unsigned = type.equals("char");
+            method(
+                    what,
+                    signature.replace("$T", type),
+                    body.replace("$REDUCTION", "team().predefined(" + (unsigned ? "Elements.unsigned(op)" : "op") + ", $TYPE)")
+                            .replace("$TYPE", "DataType." + (unsigned ? "SHORT" : type.toUpperCase(Locale.ROOT)))
+                            .replace("$T", type));
+        }
+    }
+
+    private void method(String what, String signature, String body) {
+        out.append("\n    /** %s */\n    public final %s {\n%s    }\n".formatted(what, signature, (body + ";").indent(8)));
+    }
+}

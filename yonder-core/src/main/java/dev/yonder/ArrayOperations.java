@@ -1,0 +1,1960 @@
+// Written by scripts/ArrayOverloads.java. Change that file, and run it.
+package dev.yonder;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link Team}'s calls on primitive arrays. The rules are those of the team's calls of the same names.
+ *
+ * {@snippet :
+ * double[] forces = {job.rank(), 1};
+ * job.allReduce(Op.SUM, forces);
+ * int[] all = job.allGather(new int[job.rank()]);
+ * }
+ *
+ * <p>Offsets and counts are in elements, and a range outside its array throws {@link IndexOutOfBoundsException}
+ * before anything is sent. A plain call has finished with its arrays when it returns. A call that ends in {@code Async}
+ * never waits, and borrows them until its request is over. The calls that return an array exchange the lengths
+ * themselves, so these may differ; every member uses that form. A {@code char} is reduced as an unsigned number. A
+ * {@code boolean[]} travels as a copy of one byte an element, and has no form that would fill it later.
+ */
+public abstract sealed class ArrayOperations permits Team {
+    ArrayOperations() {}
+
+    private Team team() {
+        return (Team) this;
+    }
+
+    /** Sends an array, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, byte[] data) {
+        team().send(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, short[] data) {
+        team().send(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, char[] data) {
+        team().send(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, int[] data) {
+        team().send(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, long[] data) {
+        team().send(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, float[] data) {
+        team().send(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, double[] data) {
+        team().send(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends a range, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, byte[] data, int offset, int count) {
+        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+    }
+
+    /** Sends a range, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, short[] data, int offset, int count) {
+        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Sends a range, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, char[] data, int offset, int count) {
+        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Sends a range, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, int[] data, int offset, int count) {
+        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+    }
+
+    /** Sends a range, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, long[] data, int offset, int count) {
+        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+    }
+
+    /** Sends a range, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, float[] data, int offset, int count) {
+        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+    }
+
+    /** Sends a range, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, double[] data, int offset, int count) {
+        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Sends an array, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, byte[] data) {
+        team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, short[] data) {
+        team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, char[] data) {
+        team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, int[] data) {
+        team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, long[] data) {
+        team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, float[] data) {
+        team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, double[] data) {
+        team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends a range, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, byte[] data, int offset, int count) {
+        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+    }
+
+    /** Sends a range, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, short[] data, int offset, int count) {
+        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Sends a range, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, char[] data, int offset, int count) {
+        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Sends a range, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, int[] data, int offset, int count) {
+        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+    }
+
+    /** Sends a range, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, long[] data, int offset, int count) {
+        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+    }
+
+    /** Sends a range, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, float[] data, int offset, int count) {
+        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+    }
+
+    /** Sends a range, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, double[] data, int offset, int count) {
+        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, byte[] data) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, short[] data) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, char[] data) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, int[] data) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, long[] data) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, float[] data) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, double[] data) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, byte[] data, int offset, int count) {
+        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+    }
+
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, short[] data, int offset, int count) {
+        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, char[] data, int offset, int count) {
+        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, int[] data, int offset, int count) {
+        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+    }
+
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, long[] data, int offset, int count) {
+        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+    }
+
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, float[] data, int offset, int count) {
+        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+    }
+
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, double[] data, int offset, int count) {
+        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Starts a send of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, byte[] data) {
+        return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, short[] data) {
+        return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, char[] data) {
+        return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, int[] data) {
+        return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, long[] data) {
+        return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, float[] data) {
+        return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, double[] data) {
+        return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, byte[] data, int offset, int count) {
+        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+    }
+
+    /** Starts a send of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, short[] data, int offset, int count) {
+        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Starts a send of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, char[] data, int offset, int count) {
+        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Starts a send of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, int[] data, int offset, int count) {
+        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+    }
+
+    /** Starts a send of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, long[] data, int offset, int count) {
+        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+    }
+
+    /** Starts a send of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, float[] data, int offset, int count) {
+        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+    }
+
+    /** Starts a send of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, double[] data, int offset, int count) {
+        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Starts a send of an array, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, byte[] data) {
+        return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, short[] data) {
+        return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, char[] data) {
+        return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, int[] data) {
+        return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, long[] data) {
+        return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, float[] data) {
+        return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, double[] data) {
+        return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of a range, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, byte[] data, int offset, int count) {
+        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+    }
+
+    /** Starts a send of a range, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, short[] data, int offset, int count) {
+        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Starts a send of a range, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, char[] data, int offset, int count) {
+        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Starts a send of a range, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, int[] data, int offset, int count) {
+        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+    }
+
+    /** Starts a send of a range, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, long[] data, int offset, int count) {
+        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+    }
+
+    /** Starts a send of a range, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, float[] data, int offset, int count) {
+        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+    }
+
+    /** Starts a send of a range, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, double[] data, int offset, int count) {
+        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Starts a receive into an array. */
+    public final Request<Received> receiveAsync(int rank, int tag, byte[] data) {
+        return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a receive into an array. */
+    public final Request<Received> receiveAsync(int rank, int tag, short[] data) {
+        return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a receive into an array. */
+    public final Request<Received> receiveAsync(int rank, int tag, char[] data) {
+        return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a receive into an array. */
+    public final Request<Received> receiveAsync(int rank, int tag, int[] data) {
+        return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a receive into an array. */
+    public final Request<Received> receiveAsync(int rank, int tag, long[] data) {
+        return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a receive into an array. */
+    public final Request<Received> receiveAsync(int rank, int tag, float[] data) {
+        return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a receive into an array. */
+    public final Request<Received> receiveAsync(int rank, int tag, double[] data) {
+        return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a receive into a range. */
+    public final Request<Received> receiveAsync(int rank, int tag, byte[] data, int offset, int count) {
+        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+    }
+
+    /** Starts a receive into a range. */
+    public final Request<Received> receiveAsync(int rank, int tag, short[] data, int offset, int count) {
+        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Starts a receive into a range. */
+    public final Request<Received> receiveAsync(int rank, int tag, char[] data, int offset, int count) {
+        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Starts a receive into a range. */
+    public final Request<Received> receiveAsync(int rank, int tag, int[] data, int offset, int count) {
+        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+    }
+
+    /** Starts a receive into a range. */
+    public final Request<Received> receiveAsync(int rank, int tag, long[] data, int offset, int count) {
+        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+    }
+
+    /** Starts a receive into a range. */
+    public final Request<Received> receiveAsync(int rank, int tag, float[] data, int offset, int count) {
+        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+    }
+
+    /** Starts a receive into a range. */
+    public final Request<Received> receiveAsync(int rank, int tag, double[] data, int offset, int count) {
+        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Receives into an array, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, byte[] into, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    }
+
+    /** Receives into an array, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, short[] into, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    }
+
+    /** Receives into an array, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, char[] into, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    }
+
+    /** Receives into an array, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, int[] into, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    }
+
+    /** Receives into an array, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, long[] into, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    }
+
+    /** Receives into an array, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, float[] into, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    }
+
+    /** Receives into an array, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, double[] into, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    }
+
+    /** Sends one array and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(int target, int sendTag, byte[] data, int source, int receiveTag, byte[] into) {
+        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    }
+
+    /** Sends one array and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(int target, int sendTag, short[] data, int source, int receiveTag, short[] into) {
+        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    }
+
+    /** Sends one array and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(int target, int sendTag, char[] data, int source, int receiveTag, char[] into) {
+        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    }
+
+    /** Sends one array and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(int target, int sendTag, int[] data, int source, int receiveTag, int[] into) {
+        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    }
+
+    /** Sends one array and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(int target, int sendTag, long[] data, int source, int receiveTag, long[] into) {
+        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    }
+
+    /** Sends one array and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(int target, int sendTag, float[] data, int source, int receiveTag, float[] into) {
+        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    }
+
+    /** Sends one array and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(int target, int sendTag, double[] data, int source, int receiveTag, double[] into) {
+        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, byte[] data) {
+        team().broadcast(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, short[] data) {
+        team().broadcast(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, char[] data) {
+        team().broadcast(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, int[] data) {
+        team().broadcast(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, long[] data) {
+        team().broadcast(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, float[] data) {
+        team().broadcast(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, double[] data) {
+        team().broadcast(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, byte[] data, int offset, int count) {
+        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, short[] data, int offset, int count) {
+        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, char[] data, int offset, int count) {
+        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, int[] data, int offset, int count) {
+        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, long[] data, int offset, int count) {
+        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, float[] data, int offset, int count) {
+        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, double[] data, int offset, int count) {
+        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Copies an array from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, byte[] data) {
+        return team().broadcastAsync(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, short[] data) {
+        return team().broadcastAsync(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, char[] data) {
+        return team().broadcastAsync(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, int[] data) {
+        return team().broadcastAsync(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, long[] data) {
+        return team().broadcastAsync(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, float[] data) {
+        return team().broadcastAsync(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, double[] data) {
+        return team().broadcastAsync(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies a range from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, byte[] data, int offset, int count) {
+        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, short[] data, int offset, int count) {
+        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, char[] data, int offset, int count) {
+        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, int[] data, int offset, int count) {
+        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, long[] data, int offset, int count) {
+        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, float[] data, int offset, int count) {
+        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, double[] data, int offset, int count) {
+        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Combines an array of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, byte[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().reduce(root, team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, short[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().reduce(root, team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, char[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().reduce(root, team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, int[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().reduce(root, team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, long[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().reduce(root, team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, float[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().reduce(root, team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, double[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().reduce(root, team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, byte[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        team().reduce(root, team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, short[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().reduce(root, team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, char[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().reduce(root, team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, int[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        team().reduce(root, team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, long[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        team().reduce(root, team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, float[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        team().reduce(root, team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, double[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        team().reduce(root, team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, byte[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().reduceAsync(root, team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, short[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().reduceAsync(root, team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, char[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().reduceAsync(root, team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, int[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().reduceAsync(root, team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, long[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().reduceAsync(root, team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, float[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().reduceAsync(root, team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines an array of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, double[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().reduceAsync(root, team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, byte[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        return team().reduceAsync(root, team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, short[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().reduceAsync(root, team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, char[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().reduceAsync(root, team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, int[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        return team().reduceAsync(root, team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, long[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        return team().reduceAsync(root, team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, float[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        return team().reduceAsync(root, team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, double[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        return team().reduceAsync(root, team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, byte[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().allReduce(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, short[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().allReduce(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, char[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().allReduce(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, int[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().allReduce(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, long[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().allReduce(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, float[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().allReduce(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, double[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().allReduce(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, byte[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        team().allReduce(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, short[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().allReduce(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, char[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().allReduce(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, int[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        team().allReduce(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, long[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        team().allReduce(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, float[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        team().allReduce(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, double[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        team().allReduce(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, byte[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().allReduceAsync(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, short[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().allReduceAsync(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, char[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().allReduceAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, int[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().allReduceAsync(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, long[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().allReduceAsync(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, float[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().allReduceAsync(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines an array of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, double[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().allReduceAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, byte[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        return team().allReduceAsync(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, short[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().allReduceAsync(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, char[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().allReduceAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, int[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        return team().allReduceAsync(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, long[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        return team().allReduceAsync(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, float[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        return team().allReduceAsync(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, double[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        return team().allReduceAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, byte[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().scan(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, short[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().scan(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, char[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().scan(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, int[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().scan(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, long[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().scan(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, float[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().scan(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, double[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().scan(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, byte[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        team().scan(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, short[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().scan(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, char[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().scan(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, int[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        team().scan(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, long[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        team().scan(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, float[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        team().scan(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, double[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        team().scan(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, byte[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().scanAsync(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, short[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().scanAsync(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, char[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().scanAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, int[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().scanAsync(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, long[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().scanAsync(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, float[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().scanAsync(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, double[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().scanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, byte[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        return team().scanAsync(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, short[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().scanAsync(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, char[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().scanAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, int[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        return team().scanAsync(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, long[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        return team().scanAsync(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, float[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        return team().scanAsync(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, double[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        return team().scanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, byte[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().exclusiveScan(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, short[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().exclusiveScan(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, char[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().exclusiveScan(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, int[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().exclusiveScan(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, long[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().exclusiveScan(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, float[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().exclusiveScan(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, double[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        team().exclusiveScan(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, byte[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        team().exclusiveScan(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, short[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().exclusiveScan(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, char[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().exclusiveScan(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, int[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        team().exclusiveScan(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, long[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        team().exclusiveScan(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, float[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        team().exclusiveScan(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, double[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        team().exclusiveScan(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, byte[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, short[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, char[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().exclusiveScanAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, int[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, long[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, float[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, double[] data) {
+        MemorySegment memory = MemorySegment.ofArray(data);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, byte[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.BYTE), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, short[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, char[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().exclusiveScanAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, int[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.INT), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, long[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.LONG), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, float[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.FLOAT), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, double[] data, int offset, int count) {
+        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        return team().exclusiveScanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; waits. */
+    public final void reduceScatter(Op op, byte[] source, byte[] destination) {
+        team().reduceScatter(team().predefined(op, DataType.BYTE), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; waits. */
+    public final void reduceScatter(Op op, short[] source, short[] destination) {
+        team().reduceScatter(team().predefined(op, DataType.SHORT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; waits. */
+    public final void reduceScatter(Op op, char[] source, char[] destination) {
+        team().reduceScatter(team().predefined(Elements.unsigned(op), DataType.SHORT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; waits. */
+    public final void reduceScatter(Op op, int[] source, int[] destination) {
+        team().reduceScatter(team().predefined(op, DataType.INT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; waits. */
+    public final void reduceScatter(Op op, long[] source, long[] destination) {
+        team().reduceScatter(team().predefined(op, DataType.LONG), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; waits. */
+    public final void reduceScatter(Op op, float[] source, float[] destination) {
+        team().reduceScatter(team().predefined(op, DataType.FLOAT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; waits. */
+    public final void reduceScatter(Op op, double[] source, double[] destination) {
+        team().reduceScatter(team().predefined(op, DataType.DOUBLE), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, byte[] source, byte[] destination) {
+        return team().reduceScatterAsync(team().predefined(op, DataType.BYTE), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, short[] source, short[] destination) {
+        return team().reduceScatterAsync(team().predefined(op, DataType.SHORT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, char[] source, char[] destination) {
+        return team().reduceScatterAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, int[] source, int[] destination) {
+        return team().reduceScatterAsync(team().predefined(op, DataType.INT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, long[] source, long[] destination) {
+        return team().reduceScatterAsync(team().predefined(op, DataType.LONG), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, float[] source, float[] destination) {
+        return team().reduceScatterAsync(team().predefined(op, DataType.FLOAT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, double[] source, double[] destination) {
+        return team().reduceScatterAsync(team().predefined(op, DataType.DOUBLE), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, byte[] source, byte[] destination) {
+        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, short[] source, short[] destination) {
+        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, char[] source, char[] destination) {
+        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, int[] source, int[] destination) {
+        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, long[] source, long[] destination) {
+        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, float[] source, float[] destination) {
+        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, double[] source, double[] destination) {
+        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, byte[] source, byte[] destination) {
+        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, short[] source, short[] destination) {
+        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, char[] source, char[] destination) {
+        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, int[] source, int[] destination) {
+        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, long[] source, long[] destination) {
+        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, float[] source, float[] destination) {
+        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, double[] source, double[] destination) {
+        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; waits. */
+    public final void allGather(byte[] source, byte[] destination) {
+        team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; waits. */
+    public final void allGather(short[] source, short[] destination) {
+        team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; waits. */
+    public final void allGather(char[] source, char[] destination) {
+        team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; waits. */
+    public final void allGather(int[] source, int[] destination) {
+        team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; waits. */
+    public final void allGather(long[] source, long[] destination) {
+        team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; waits. */
+    public final void allGather(float[] source, float[] destination) {
+        team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; waits. */
+    public final void allGather(double[] source, double[] destination) {
+        team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(byte[] source, byte[] destination) {
+        return team().allGatherAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(short[] source, short[] destination) {
+        return team().allGatherAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(char[] source, char[] destination) {
+        return team().allGatherAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(int[] source, int[] destination) {
+        return team().allGatherAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(long[] source, long[] destination) {
+        return team().allGatherAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(float[] source, float[] destination) {
+        return team().allGatherAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(double[] source, double[] destination) {
+        return team().allGatherAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, byte[] source, byte[] destination) {
+        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, short[] source, short[] destination) {
+        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, char[] source, char[] destination) {
+        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, int[] source, int[] destination) {
+        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, long[] source, long[] destination) {
+        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, float[] source, float[] destination) {
+        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, double[] source, double[] destination) {
+        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, byte[] source, byte[] destination) {
+        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, short[] source, short[] destination) {
+        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, char[] source, char[] destination) {
+        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, int[] source, int[] destination) {
+        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, long[] source, long[] destination) {
+        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, float[] source, float[] destination) {
+        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, double[] source, double[] destination) {
+        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
+    public final void allToAll(byte[] source, byte[] destination) {
+        team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
+    public final void allToAll(short[] source, short[] destination) {
+        team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
+    public final void allToAll(char[] source, char[] destination) {
+        team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
+    public final void allToAll(int[] source, int[] destination) {
+        team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
+    public final void allToAll(long[] source, long[] destination) {
+        team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
+    public final void allToAll(float[] source, float[] destination) {
+        team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
+    public final void allToAll(double[] source, double[] destination) {
+        team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(byte[] source, byte[] destination) {
+        return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(short[] source, short[] destination) {
+        return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(char[] source, char[] destination) {
+        return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(int[] source, int[] destination) {
+        return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(long[] source, long[] destination) {
+        return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(float[] source, float[] destination) {
+        return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(double[] source, double[] destination) {
+        return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final byte[] gather(int root, byte[] data) {
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), byte[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final short[] gather(int root, short[] data) {
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), short[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final char[] gather(int root, char[] data) {
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), char[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final int[] gather(int root, int[] data) {
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), int[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final long[] gather(int root, long[] data) {
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), long[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final float[] gather(int root, float[] data) {
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), float[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final double[] gather(int root, double[] data) {
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), double[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final byte[] gather(int root, byte[] data, int offset, int count) {
+        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final short[] gather(int root, short[] data, int offset, int count) {
+        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), short[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final char[] gather(int root, char[] data, int offset, int count) {
+        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final int[] gather(int root, int[] data, int offset, int count) {
+        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final long[] gather(int root, long[] data, int offset, int count) {
+        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final float[] gather(int root, float[] data, int offset, int count) {
+        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count), float[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final double[] gather(int root, double[] data, int offset, int count) {
+        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count), double[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final byte[] allGather(byte[] data) {
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), byte[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final short[] allGather(short[] data) {
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), short[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final char[] allGather(char[] data) {
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), char[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final int[] allGather(int[] data) {
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), int[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final long[] allGather(long[] data) {
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), long[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final float[] allGather(float[] data) {
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), float[].class).joined();
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final double[] allGather(double[] data) {
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), double[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final byte[] allGather(byte[] data, int offset, int count) {
+        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final short[] allGather(short[] data, int offset, int count) {
+        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), short[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final char[] allGather(char[] data, int offset, int count) {
+        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final int[] allGather(int[] data, int offset, int count) {
+        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final long[] allGather(long[] data, int offset, int count) {
+        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final float[] allGather(float[] data, int offset, int count) {
+        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count), float[].class).joined();
+    }
+
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final double[] allGather(double[] data, int offset, int count) {
+        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count), double[].class).joined();
+    }
+
+    /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
+    public final byte[] scatter(int root, byte[] @Nullable [] parts) {
+        return UnevenBlocks.scatter(team(), root, parts, byte[].class);
+    }
+
+    /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
+    public final short[] scatter(int root, short[] @Nullable [] parts) {
+        return UnevenBlocks.scatter(team(), root, parts, short[].class);
+    }
+
+    /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
+    public final char[] scatter(int root, char[] @Nullable [] parts) {
+        return UnevenBlocks.scatter(team(), root, parts, char[].class);
+    }
+
+    /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
+    public final int[] scatter(int root, int[] @Nullable [] parts) {
+        return UnevenBlocks.scatter(team(), root, parts, int[].class);
+    }
+
+    /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
+    public final long[] scatter(int root, long[] @Nullable [] parts) {
+        return UnevenBlocks.scatter(team(), root, parts, long[].class);
+    }
+
+    /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
+    public final float[] scatter(int root, float[] @Nullable [] parts) {
+        return UnevenBlocks.scatter(team(), root, parts, float[].class);
+    }
+
+    /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
+    public final double[] scatter(int root, double[] @Nullable [] parts) {
+        return UnevenBlocks.scatter(team(), root, parts, double[].class);
+    }
+
+    /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
+    public final byte[][] allToAll(byte[][] parts) {
+        return UnevenBlocks.allToAll(team(), parts, byte[].class);
+    }
+
+    /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
+    public final short[][] allToAll(short[][] parts) {
+        return UnevenBlocks.allToAll(team(), parts, short[].class);
+    }
+
+    /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
+    public final char[][] allToAll(char[][] parts) {
+        return UnevenBlocks.allToAll(team(), parts, char[].class);
+    }
+
+    /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
+    public final int[][] allToAll(int[][] parts) {
+        return UnevenBlocks.allToAll(team(), parts, int[].class);
+    }
+
+    /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
+    public final long[][] allToAll(long[][] parts) {
+        return UnevenBlocks.allToAll(team(), parts, long[].class);
+    }
+
+    /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
+    public final float[][] allToAll(float[][] parts) {
+        return UnevenBlocks.allToAll(team(), parts, float[].class);
+    }
+
+    /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
+    public final double[][] allToAll(double[][] parts) {
+        return UnevenBlocks.allToAll(team(), parts, double[].class);
+    }
+
+    /** Sends an array. */
+    public final void send(int rank, int tag, boolean[] data) {
+        send(rank, tag, data, 0, data.length);
+    }
+
+    /** Sends a range. */
+    public final void send(int rank, int tag, boolean[] data, int offset, int count) {
+        send(rank, tag, Elements.toBytes(data, offset, count));
+    }
+
+    /** Starts a send of a copy of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, boolean[] data) {
+        return sendAsync(rank, tag, data, 0, data.length);
+    }
+
+    /** Starts a send of a copy of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, boolean[] data, int offset, int count) {
+        return sendAsync(rank, tag, Elements.toBytes(data, offset, count));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, boolean[] data) {
+        return receive(rank, tag, data, 0, data.length);
+    }
+
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, boolean[] data, int offset, int count) {
+        byte[] bytes = Elements.toBytes(data, offset, count);
+        Received received = receive(rank, tag, bytes);
+        Elements.copy(bytes, data, offset);
+        return received;
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, boolean[] data) {
+        broadcast(root, data, 0, data.length);
+    }
+
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, boolean[] data, int offset, int count) {
+        byte[] bytes = Elements.toBytes(data, offset, count);
+        broadcast(root, bytes);
+        Elements.copy(bytes, data, offset);
+    }
+
+    /** Combines an array of each member as zeros and ones, in place on all. Collective; waits. */
+    public final void allReduce(Op op, boolean[] data) {
+        allReduce(op, data, 0, data.length);
+    }
+
+    /** Combines a range of each member as zeros and ones, in place on all. Collective; waits. */
+    public final void allReduce(Op op, boolean[] data, int offset, int count) {
+        byte[] bytes = Elements.toBytes(data, offset, count);
+        allReduce(Elements.logical(op), bytes);
+        Elements.copy(bytes, data, offset);
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final boolean[] allGather(boolean[] data) {
+        return allGather(data, 0, data.length);
+    }
+
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final boolean[] allGather(boolean[] data, int offset, int count) {
+        return Elements.toBooleans(allGather(Elements.toBytes(data, offset, count)));
+    }
+}

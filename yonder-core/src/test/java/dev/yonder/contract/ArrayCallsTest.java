@@ -1,0 +1,115 @@
+package dev.yonder.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.yonder.Received;
+import dev.yonder.Request;
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.error.YonderException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ArrayCallsTest {
+    @OnEveryMedium
+    void rangesAreInElements(Medium medium) {
+        medium.run(2, job -> {
+            int other = 1 - job.rank();
+            double[] into = new double[5];
+            Request<Received> receive = job.receiveAsync(other, 0, into, 2, 3);
+            job.send(other, 0, new double[] {1, 2, 3, 4}, 1, 2);
+            assertThat(receive.await().count(DataType.DOUBLE)).isEqualTo(2);
+            assertThat(into).containsExactly(0, 0, 2, 3, 0);
+
+            int[] sums = {1, 2, 3, 4};
+            job.allReduce(Op.SUM, sums, 1, 2);
+            assertThat(sums).containsExactly(1, 4, 6, 4);
+
+            short[] shared = {(short) job.rank(), (short) job.rank()};
+            job.broadcastAsync(1, shared, 1, 1).await();
+            assertThat(shared).containsExactly(job.rank(), 1);
+        });
+    }
+
+    @OnEveryMedium
+    void reductionsWorkInPlace(Medium medium) {
+        medium.run(3, job -> {
+            int rank = job.rank();
+            long[] atRoot = {rank + 1};
+            job.reduce(2, Op.SUM, atRoot);
+            assertThat(atRoot).containsExactly(rank == 2 ? 6 : rank + 1);
+
+            float[] upTo = {rank + 1};
+            job.scan(Op.SUM, upTo);
+            assertThat(upTo).containsExactly((rank + 1) * (rank + 2) / 2f);
+
+            int[] below = {rank + 5};
+            job.exclusiveScanAsync(Op.SUM, below).await();
+            assertThat(below).containsExactly(rank == 2 ? 11 : 5);
+
+            char[] largest = {rank == 1 ? '\uF000' : 'a'};
+            job.allReduce(Op.MAX, largest);
+            assertThat(largest).containsExactly('\uF000');
+
+            boolean[] flags = {rank == 0, false, rank == 1};
+            job.allReduce(Op.OR, flags, 1, 2);
+            assertThat(flags).containsExactly(rank == 0, false, true);
+
+            byte[] block = new byte[1];
+            job.reduceScatter(Op.SUM, new byte[] {1, 2, 3}, block);
+            assertThat(block).containsExactly(3 * (rank + 1));
+        });
+    }
+
+    @OnEveryMedium
+    void unevenLengthsAreExchanged(Medium medium) {
+        medium.run(3, job -> {
+            int rank = job.rank();
+            int[] mine = IntStream.range(rank == 2 ? 10_000 : 0, rank * 10_000).toArray();
+            int[] all = IntStream.range(0, 20_000).toArray();
+            assertThat(job.allGather(mine)).isEqualTo(all);
+            assertThat(job.gather(1, mine)).isEqualTo(rank == 1 ? all : new int[0]);
+
+            long[][] parts = {{}, {1}, {2, 2}};
+            assertThat(job.scatter(0, rank == 0 ? parts : null)).isEqualTo(parts[rank]);
+
+            char[][] words = new char[3][];
+            for (int to = 0; to < 3; to++) {
+                words[to] = Integer.toString(rank).repeat(to).toCharArray();
+            }
+            char[][] arrived = job.allToAll(words);
+            for (int from = 0; from < 3; from++) {
+                assertThat(new String(arrived[from])).isEqualTo(Integer.toString(from).repeat(rank));
+            }
+        });
+    }
+
+    @Test
+    void badArgumentsLeaveTheTeamWorking() {
+        Medium.SHM.run(2, job -> {
+            if (job.rank() == 0) {
+                assertThatIndexOutOfBoundsException()
+                        .isThrownBy(() -> job.allGather(new long[4], 3, 2))
+                        .withMessageContaining("length 4");
+                assertThatIndexOutOfBoundsException().isThrownBy(() -> job.gather(2, new long[1]));
+                assertThatIllegalArgumentException()
+                        .isThrownBy(() -> job.allToAll(new int[3][0]))
+                        .withMessage("there are 3 parts for 2 members");
+                assertThatIllegalArgumentException().isThrownBy(() -> job.allReduce(Op.SUM, new boolean[1]));
+            }
+            assertThat(job.allGather(new boolean[] {job.rank() == 1})).containsExactly(false, true);
+        });
+    }
+
+    @Test
+    void arraysOfDifferentTypesAreNotJoined() {
+        Medium.SHM.run(2, job -> assertThatThrownBy(() -> {
+                    Object unused = job.rank() == 0 ? job.allGather(new long[1]) : job.allGather(new double[1]);
+                })
+                .hasMessageContainingAll("long[]", "double[]")
+                .isInstanceOf(YonderException.class));
+    }
+}

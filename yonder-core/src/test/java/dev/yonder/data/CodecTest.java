@@ -1,0 +1,182 @@
+package dev.yonder.data;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.yonder.error.CodecException;
+import java.io.File;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+@SuppressWarnings("ArrayRecordComponent") // Arrays are among the components under test.
+class CodecTest {
+    enum Colour {
+        RED,
+        GREEN {}
+    }
+
+    sealed interface Tree<T> {}
+
+    record Leaf<T>(T value) implements Tree<T> {}
+
+    record Fork<T>(Tree<T> left, Tree<T> right) implements Tree<T> {}
+
+    record Nothing() {}
+
+    record Numbers(boolean z, byte b, short s, char c, int i, long j, float f, double d, Integer boxed) {}
+
+    record Rows(boolean[] z, byte[] b, short[] s, char[] c, int[][] i, long[] j, float[] f, double[] d, String[] t) {}
+
+    record Everything(
+            Numbers numbers,
+            Rows rows,
+            Colour colour,
+            Tree<String> tree,
+            List<Nothing> nothings,
+            Set<Colour> set,
+            Map<String, List<? extends Long>> map,
+            Optional<String> optional) {}
+
+    record Node(List<Node> children) {}
+
+    private record Positive(int value) {
+        Positive {
+            if (value <= 0) {
+                throw new IllegalArgumentException("not positive");
+            }
+        }
+    }
+
+    record Task(String name, List<Duration> steps) {}
+
+    record Inner(Map<String, File> files) {}
+
+    record Outer(List<Inner> inners) {}
+
+    static Everything everything() {
+        return new Everything(
+                new Numbers(true, (byte) -1, (short) -2, '語', -3, Long.MIN_VALUE, -0f, Double.MAX_VALUE, null),
+                new Rows(
+                        new boolean[] {true, false},
+                        new byte[] {1},
+                        new short[] {2},
+                        new char[] {'c'},
+                        new int[][] {{3}, null, {}},
+                        new long[] {4},
+                        new float[] {5},
+                        new double[] {6, 7},
+                        new String[] {"café", null, "\uD800 alone"}),
+                Colour.GREEN,
+                new Fork<>(new Leaf<>("a"), new Fork<>(new Leaf<>("b"), null)),
+                Arrays.asList(new Nothing(), null),
+                Set.of(Colour.RED),
+                Map.of("k", List.of(8L)),
+                Optional.empty());
+    }
+
+    @Test
+    void everyKindOfComponentComesBack() {
+        Codec<Everything> codec = Codec.of(Everything.class);
+
+        assertThat(codec.decode(codec.encode(everything()))).usingRecursiveComparison().isEqualTo(everything());
+    }
+
+    @Property(tries = 200)
+    void everyStringComesBack(@ForAll List<char[]> texts) {
+        Codec<List<String>> codec = Codec.listOf(Codec.of(String.class));
+        List<String> strings = texts.stream().map(String::new).toList();
+
+        assertThat(codec.decode(codec.encode(strings))).isEqualTo(strings);
+    }
+
+    @Test
+    void anUnsupportedComponentIsRefusedByItsPath() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Codec.of(Outer.class))
+                .withMessageStartingWith("there is no codec for Outer.inners[].files[value]: java.io.File is not");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Codec.of(Leaf.class))
+                .withMessageContaining("Leaf.value: its type is Object, or a type argument");
+    }
+
+    @Test
+    void aGivenCodecServesItsClass() {
+        Codec<Duration> durations = Codec.of(long.class).map(Duration::ofNanos, Duration::toNanos);
+        Codec<Task> codec = Codec.of(Task.class, Map.of(Duration.class, durations));
+        Task task = new Task("boil", List.of(Duration.ofMinutes(3)));
+
+        assertThat(codec.decode(codec.encode(task))).isEqualTo(task);
+        assertThat(codec.schema()).isEqualTo("Task(String name, List<Long> steps)");
+    }
+
+    @Test
+    void everyShorterOrLongerMessageIsRefused() {
+        Codec<Everything> codec = Codec.of(Everything.class);
+        byte[] whole = codec.encode(everything());
+
+        for (int length = 0; length <= whole.length + 1; length++) {
+            byte[] other = Arrays.copyOf(whole, length);
+            if (length != whole.length) {
+                assertThatExceptionOfType(CodecException.class).isThrownBy(() -> codec.decode(other));
+            }
+        }
+    }
+
+    @Test
+    void aLengthBeyondTheBytesIsNotAllocated() {
+        Encoder out = new Encoder();
+        out.writeCount(Integer.MAX_VALUE);
+
+        assertThatExceptionOfType(CodecException.class)
+                .isThrownBy(() -> Codec.of(double[].class).read(new Decoder(out.segment())))
+                .withMessageContaining("2147483647 elements cannot lie in the 0 bytes");
+    }
+
+    @Test
+    void aConstructorChecksWhatIsRead() {
+        Codec<Positive> codec = Codec.of(Positive.class);
+        byte[] bytes = codec.encode(new Positive(1));
+        bytes[Long.BYTES] = 0;
+
+        assertThatExceptionOfType(CodecException.class)
+                .isThrownBy(() -> codec.decode(bytes))
+                .withMessageContaining("not positive");
+    }
+
+    @Test
+    void neitherACycleNorDeepBytesOverflowTheStack() {
+        Codec<Node> codec = Codec.of(Node.class);
+        Node cycle = new Node(new ArrayList<>());
+        cycle.children().add(cycle);
+        byte[] deep = new byte[100_000];
+        Arrays.fill(deep, (byte) 1);
+
+        assertThatExceptionOfType(CodecException.class)
+                .isThrownBy(() -> codec.encode(cycle))
+                .withMessageContaining("Node contains itself");
+        assertThatExceptionOfType(CodecException.class)
+                .isThrownBy(() -> codec.read(new Decoder(deep)))
+                .withMessageContaining("nested more than 256 deep");
+    }
+
+    @Test
+    void equalSetsHaveOneHashWhateverTheirOrder() {
+        Codec<Set<String>> codec = Codec.setOf(Codec.of(String.class));
+        LinkedHashSet<String> set = new LinkedHashSet<>(List.of("a", "b", "c"));
+
+        assertThat(Encoder.stableHash(set, codec))
+                .isEqualTo(Encoder.stableHash(set.reversed(), codec))
+                .isNotEqualTo(Encoder.stableHash(Set.of("a", "b", "d"), codec));
+        assertThat(codec.decode(codec.encode(set.reversed()))).containsExactly("c", "b", "a");
+    }
+}
