@@ -7,9 +7,11 @@ module dev.yonder {
 
     exports dev.yonder;
     exports dev.yonder.array;
+    exports dev.yonder.collection;
     exports dev.yonder.data;
     exports dev.yonder.error;
     exports dev.yonder.grid;
+    exports dev.yonder.io;
     exports dev.yonder.internal.launch to
             dev.yonder.cli;
     exports dev.yonder.internal.memory to

@@ -2,6 +2,7 @@ package dev.yonder;
 
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.message.ActiveMessages;
 import dev.yonder.internal.message.Endpoint;
 import dev.yonder.internal.message.Invocation;
@@ -45,6 +46,11 @@ public final class ActiveMessage implements AutoCloseable {
         Objects.requireNonNull(name, "name");
         Rank rank = team.state().rank();
         return new ActiveMessage(rank, team.state().register(name, new View(rank, handler)));
+    }
+
+    /** {@return whether the calling thread is running a handler, where a call that could wait throws} */
+    public static boolean inHandler() {
+        return HandlerThread.isCurrent();
     }
 
     /**
@@ -127,6 +133,11 @@ public final class ActiveMessage implements AutoCloseable {
         @Override
         public void reply(MemorySegment payload) {
             current.reply(payload);
+        }
+
+        @Override
+        public PendingReply replyLater() {
+            return new PendingReply(current.defer());
         }
 
         @Override

@@ -24,6 +24,14 @@ public sealed interface Message permits ActiveMessage.View {
      */
     void reply(MemorySegment payload);
 
+    /**
+     * Leaves the reply to whoever holds the result, so that the handler can return and others can run. It counts as this
+     * message's one reply, so an exception that the handler throws afterwards fails the job.
+     *
+     * @throws IllegalStateException if nobody awaits a reply
+     */
+    PendingReply replyLater();
+
     /** Sends a copy of a payload on to this same handler on a rank, as {@link ActiveMessage#send} does. */
     void send(int rank, MemorySegment payload);
 }

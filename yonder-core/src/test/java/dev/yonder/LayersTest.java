@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 class LayersTest {
     /** From the top down. A class may use its own layer and those below. */
     private static final List<String> LAYERS = List.of(
+            "dev.yonder.io..",
+            "dev.yonder.collection..",
             "dev.yonder.grid..",
             "dev.yonder.array..",
             "dev.yonder",
@@ -64,10 +66,10 @@ class LayersTest {
     }
 
     @Test
-    void gridsAndArraysUseThePublicApiAlone() {
+    void theLibrariesUseThePublicApiAlone() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.yonder.grid..", "dev.yonder.array..")
+                .resideInAnyPackage("dev.yonder.io..", "dev.yonder.collection..", "dev.yonder.grid..", "dev.yonder.array..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.yonder.internal..")

@@ -27,9 +27,11 @@ final class JavaSamples implements AutoCloseable {
             import module java.base;
             import dev.yonder.*;
             import dev.yonder.array.*;
+            import dev.yonder.collection.*;
             import dev.yonder.data.*;
             import dev.yonder.error.*;
             import dev.yonder.grid.*;
+            import dev.yonder.io.*;
             void main() { Job.run(job -> new OneRank(job).statements()); }
             static final class OneRank {
                 Job job;

@@ -14,8 +14,8 @@ import dev.yonder.internal.message.Holds.Hold;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +35,8 @@ final class Calls {
     private final Registry<Call> open = new Registry<>();
     private final long mostWaitingBytes;
 
-    /** For each caller that is behind, the departure of its last reply. Only the handler thread uses this. */
-    private final Map<Integer, Completion<?>> slowCallers = new HashMap<>();
+    /** For each caller that is behind, the departure of its last reply. A deferred reply adds to it from any thread. */
+    private final Map<Integer, Completion<?>> slowCallers = new ConcurrentHashMap<>();
 
     private long lastId = Delivery.NO_CALL;
     private long offeredBytes;

@@ -89,14 +89,26 @@ public final class Invocation {
     }
 
     public void reply(MemorySegment payload) {
+        checkAwaitsReply();
+        calls.reply(current(), payload);
+        replied = true;
+    }
+
+    /** Hands the duty to reply to an object that outlasts the handler's call. */
+    public DeferredReply defer() {
+        checkAwaitsReply();
+        DeferredReply reply = new DeferredReply(engine, calls, current());
+        replied = true;
+        return reply;
+    }
+
+    private void checkAwaitsReply() {
         if (!awaitsReply()) {
             throw new IllegalStateException(
                     replied
                             ? "this message has had its one reply"
                             : "nobody awaits a reply to this message: it came by send, not by call");
         }
-        calls.reply(current(), payload);
-        replied = true;
     }
 
     private Delivery current() {

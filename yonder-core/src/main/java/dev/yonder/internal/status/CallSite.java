@@ -12,9 +12,11 @@ public record CallSite(String call, String line) {
     private static final List<String> LIBRARY_PACKAGES = List.of(
             "dev.yonder",
             "dev.yonder.array",
+            "dev.yonder.collection",
             "dev.yonder.data",
             "dev.yonder.error",
             "dev.yonder.grid",
+            "dev.yonder.io",
             "dev.yonder.ucx",
             "mpi");
     private static final List<String> LIBRARY_TREES = List.of("dev.yonder.internal.", "java.", "jdk.", "sun.");

@@ -1,0 +1,289 @@
+package dev.yonder.collection;
+
+import dev.yonder.ActiveMessage;
+import dev.yonder.Request;
+import dev.yonder.Team;
+import dev.yonder.collection.Changes.Batch;
+import dev.yonder.data.Codec;
+import dev.yonder.data.Decoder;
+import dev.yonder.data.Encoder;
+import dev.yonder.data.Op;
+import dev.yonder.error.PeerFailedException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A map whose entries are spread over a team by a hash of their encoded keys. Any rank changes or reads any entry, and the
+ * owner's program takes no part. Every method is thread-safe.
+ *
+ * {@snippet :
+ * try (var counts = DistributedMap.open(job, Codec.of(String.class), Codec.of(Long.class), Long::sum)) {
+ *     counts.merge("ranks", 1L);
+ *     counts.fence();
+ *     IO.println(counts.get("ranks"));
+ * }
+ * }
+ *
+ * <p>{@link #merge}, {@link #put} and {@link #remove} collect in a buffer, where those of one key become one. They have taken
+ * effect after the next {@link #fence}, and this rank's own reads see them at once. They wait only when the buffer is full,
+ * while its owners have no room, and never in a handler. The map keeps the key and the value until they are sent, so do not
+ * change them. Neither may be null.
+ *
+ * <p>If a change is lost, because a combiner or codec threw at its owner or that rank died, every member's next fence throws,
+ * and the map can only be closed.
+ *
+ * @param <K> the keys, which must equal their decoded copies
+ * @param <V> the values
+ */
+public final class DistributedMap<K, V> implements AutoCloseable {
+    private static final long BUFFER_BYTES = 32 << 20;
+
+    /** Keys that are asked for at once. */
+    private static final int OPEN_READS = 4096;
+
+    private final Team team;
+    private final Codec<K> keys;
+    private final Codec<V> values;
+    private final BinaryOperator<V> combiner;
+    private final long bufferBytes;
+    private final Shard<K, V> shard;
+    private final ActiveMessage owners;
+
+    /** Its monitor guards it, and keeps batches in order. Nothing waits under it. */
+    private final Changes<K, V> changes;
+
+    private volatile boolean closed;
+
+    private DistributedMap(Team team, Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner, long bufferBytes) {
+        this.team = team;
+        this.keys = keys;
+        this.values = values;
+        this.combiner = combiner;
+        this.bufferBytes = bufferBytes;
+        this.changes = new Changes<>(keys, values, team.size());
+        this.shard = new Shard<>(keys, values, combiner);
+        Agreement.requireSameSchema(team, "maps", keys.schema() + " to " + values.schema());
+        this.owners = ActiveMessage.register(team, "DistributedMap", shard);
+    }
+
+    /**
+     * Makes an empty map with a buffer of 32 MiB. Collective; waits. The team must stay open while the map is.
+     *
+     * @param combiner joins an earlier value with a later one, at the sender or in a handler at the owner. It is associative,
+     *     does not wait, and does not use the map. Different ranks' values come in any order.
+     */
+    public static <K, V> DistributedMap<K, V> open(
+            Team team, Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner) {
+        return open(team, keys, values, combiner, BUFFER_BYTES);
+    }
+
+    /** Like {@link #open(Team, Codec, Codec, BinaryOperator)}, with the rough size of this rank's unsent changes. */
+    public static <K, V> DistributedMap<K, V> open(
+            Team team, Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner, long bufferBytes) {
+        if (bufferBytes <= 0) {
+            throw new IllegalArgumentException("a map's buffer has 1 byte or more, not " + bufferBytes);
+        }
+        return new DistributedMap<>(team, keys, values, Objects.requireNonNull(combiner, "combiner"), bufferBytes);
+    }
+
+    /** Combines a value with the key's, or stores it if the key has none. */
+    public void merge(K key, V value) {
+        Objects.requireNonNull(key, "key");
+        Objects.requireNonNull(value, "value");
+        while (true) {
+            synchronized (changes) {
+                if (hasRoom()) {
+                    changes.merge(key, value, combiner);
+                    return;
+                }
+            }
+            flush();
+        }
+    }
+
+    /** Stores a value in place of the key's. */
+    public void put(K key, V value) {
+        replace(key, Objects.requireNonNull(value, "value"));
+    }
+
+    /** Removes a key's entry, if it has one. */
+    public void remove(K key) {
+        replace(key, null);
+    }
+
+    private void replace(K key, @Nullable V value) {
+        Objects.requireNonNull(key, "key");
+        while (true) {
+            synchronized (changes) {
+                if (hasRoom()) {
+                    changes.set(key, value, true);
+                    return;
+                }
+            }
+            flush();
+        }
+    }
+
+    private boolean hasRoom() {
+        checkUsable();
+        return changes.bytes() < bufferBytes;
+    }
+
+    /** Gives a copy of a key's value, or null if it has none. Waits for the owner. */
+    public @Nullable V get(K key) {
+        return getAll(List.of(key)).get(key);
+    }
+
+    /** Gives copies of the entries that these keys have. It asks each owner for many at once, and waits for all. */
+    public Map<K, V> getAll(Collection<? extends K> wanted) {
+        checkUsable();
+        List<K> all = List.copyOf(wanted);
+        Map<K, V> found = new HashMap<>();
+        for (int from = 0; from < all.size(); from += OPEN_READS) {
+            read(all.subList(from, Math.min(all.size(), from + OPEN_READS)), found);
+        }
+        return found;
+    }
+
+    private void read(List<K> wanted, Map<K, V> found) {
+        Map<Integer, List<K>> byOwner = new HashMap<>();
+        wanted.forEach(key -> byOwner.computeIfAbsent(ownerOf(key), _ -> new ArrayList<>()).add(key));
+        synchronized (changes) {
+            // The questions follow these changes to the same handlers, so the replies show that they have left.
+            send(changes.drain(wanted));
+        }
+        Map<Integer, Request<MemorySegment>> replies = new HashMap<>();
+        byOwner.forEach((owner, asked) -> {
+            Encoder out = new Encoder();
+            out.writeCount(asked.size());
+            asked.forEach(key -> keys.write(key, out));
+            replies.put(owner, owners.call(owner, out.segment()));
+        });
+        byOwner.forEach((owner, asked) -> {
+            Decoder in = new Decoder(Objects.requireNonNull(replies.get(owner)).await());
+            for (K key : asked) {
+                if (in.readBoolean()) {
+                    found.put(key, values.read(in));
+                }
+            }
+        });
+    }
+
+    /** Sends this rank's changes now. Not collective. Waits until they have left, which is before they take effect. */
+    public void flush() {
+        List<Request<?>> sends;
+        synchronized (changes) {
+            checkUsable();
+            sends = send(changes.drain());
+        }
+        if (!sends.isEmpty()) {
+            Request.awaitAll(sends);
+        }
+    }
+
+    /** Never waits. Gives the sends that the caller may wait for. */
+    private List<Request<?>> send(List<Batch> batches) {
+        List<Request<?>> sends = new ArrayList<>();
+        boolean whole = true;
+        for (Batch batch : batches) {
+            try {
+                if (ActiveMessage.inHandler()) {
+                    owners.send(batch.owner(), batch.bytes().segment());
+                } else {
+                    sends.add(owners.sendAsync(batch.owner(), batch.bytes().segment()));
+                }
+            } catch (RuntimeException e) {
+                // The other owners must still get theirs.
+                shard.failure.compareAndSet(null, e);
+                whole = false;
+            }
+        }
+        if (!whole) {
+            throw Objects.requireNonNull(shard.failure.get());
+        }
+        return sends;
+    }
+
+    /** Waits until every member has called it, and all their earlier changes have taken effect. Collective. */
+    public void fence() {
+        checkOpen();
+        // Until a member comes here, it may be reading its entries as the last fence left them.
+        team.barrier();
+        try {
+            synchronized (changes) {
+                send(changes.drain());
+            }
+        } catch (PeerFailedException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            shard.failure.compareAndSet(null, e);
+        }
+        team.quiesce();
+        RuntimeException own = shard.failure.get();
+        int failed = team.allReduceInt(Op.MIN, own == null ? team.size() : team.rank());
+        if (failed < team.size()) {
+            RuntimeException shared = Agreement.share(team, failed, own, "a distributed map lost a change");
+            shard.failure.compareAndSet(null, shared);
+            throw shared;
+        }
+    }
+
+    /**
+     * {@return a view of the entries that this rank owns, which cannot be changed through it} After a fence it stays as it is
+     * until the next, unless some rank meanwhile flushes, fills its buffer, or reads a key that it has changed. It outlasts
+     * {@link #close}.
+     */
+    public Map<K, V> local() {
+        return Collections.unmodifiableMap(shard.entries);
+    }
+
+    /** {@return the rank that owns a key} Never waits. */
+    public int ownerOf(K key) {
+        return changes.ownerOf(key);
+    }
+
+    /** {@return the codec of the keys} */
+    public Codec<K> keyCodec() {
+        return keys;
+    }
+
+    /** {@return the codec of the values} */
+    public Codec<V> valueCodec() {
+        return values;
+    }
+
+    /** Sends what is left, and ends this rank's use of the map. Others can still reach its entries. Never waits. */
+    @Override
+    public void close() {
+        synchronized (changes) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            try (owners) {
+                if (shard.failure.get() == null) {
+                    send(changes.drain());
+                }
+            }
+        }
+    }
+
+    private void checkUsable() {
+        checkOpen();
+        shard.checkSound();
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the map is closed");
+        }
+    }
+}

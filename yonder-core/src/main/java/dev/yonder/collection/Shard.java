@@ -1,0 +1,82 @@
+package dev.yonder.collection;
+
+import dev.yonder.Message;
+import dev.yonder.MessageHandler;
+import dev.yonder.data.Codec;
+import dev.yonder.data.Decoder;
+import dev.yonder.data.Encoder;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entries that one rank owns, and their handler, which is their only writer. A plain message is a run of changes: a kind, a
+ * key and, unless it removes, a value. A call is a count and that many keys, and its reply has for each a boolean and any value.
+ */
+final class Shard<K, V> implements MessageHandler {
+    static final byte MERGE = 0;
+    static final byte PUT = 1;
+    static final byte REMOVE = 2;
+
+    final Map<K, V> entries = new ConcurrentHashMap<>();
+
+    /** The first reason why a change was lost on this rank. */
+    final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+
+    private final Codec<K> keys;
+    private final Codec<V> values;
+    private final BinaryOperator<V> combiner;
+
+    Shard(Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner) {
+        this.keys = keys;
+        this.values = values;
+        this.combiner = (old, added) -> Objects.requireNonNull(combiner.apply(old, added), "the combiner's result");
+    }
+
+    @Override
+    public void handle(Message message) {
+        Decoder in = new Decoder(message.payload());
+        if (message.awaitsReply()) {
+            checkSound();
+            message.reply(lookUp(in).segment());
+            return;
+        }
+        try {
+            while (in.remaining() > 0) {
+                apply(in.readByte(), keys.read(in), in);
+            }
+        } catch (RuntimeException e) {
+            failure.compareAndSet(null, e);
+        }
+    }
+
+    void checkSound() {
+        RuntimeException cause = failure.get();
+        if (cause != null) {
+            throw new IllegalStateException("the map has lost a change, and can only be closed: " + cause, cause);
+        }
+    }
+
+    private void apply(byte kind, K key, Decoder in) {
+        switch (kind) {
+            case MERGE -> entries.merge(key, values.read(in), combiner);
+            case PUT -> entries.put(key, values.read(in));
+            default -> entries.remove(key);
+        }
+    }
+
+    private Encoder lookUp(Decoder in) {
+        Encoder out = new Encoder();
+        for (int left = in.readCount(0); left > 0; left--) {
+            V value = entries.get(keys.read(in));
+            out.writeBoolean(value != null);
+            if (value != null) {
+                values.write(value, out);
+            }
+        }
+        return out;
+    }
+}

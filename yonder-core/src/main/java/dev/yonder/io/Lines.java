@@ -1,0 +1,98 @@
+package dev.yonder.io;
+
+import dev.yonder.Team;
+import dev.yonder.data.Codec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares out the lines of UTF-8 text among a team.
+ *
+ * {@snippet :
+ * Path folder = Path.of(System.getProperty("java.home"), "conf", "security", "policy");
+ * try (Stream<String> mine = Lines.of(job, folder)) {
+ *     long total = job.allReduceLong(Op.SUM, mine.count());
+ * }
+ * }
+ */
+public final class Lines {
+    private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
+
+    private Lines() {}
+
+    /** A file as rank 0 saw it, so that all divide the same bytes even if it grows. Its name is relative to the caller's path. */
+    private record Listed(String name, long bytes, boolean gzip) {}
+
+    private record Listing(List<Listed> files, @Nullable String problem) {}
+
+    /**
+     * Gives this rank's share of the lines of a file, or of all files under a folder in the order of their paths. Every line
+     * goes to exactly one rank, and the shares follow each other in rank order. They have about the same number of bytes, but
+     * a file compressed with gzip goes to one rank whole. Collective; waits. The stream reads as it is used, and must be closed.
+     *
+     * <p>A line ends at LF, CR LF, CR or the end of its file. A byte order mark at the start of a file is dropped.
+     *
+     * @throws UncheckedIOException on every member, if rank 0 cannot read the path; and from the stream, with the file and the
+     *     place, at bytes that are not UTF-8 or cannot be read
+     */
+    public static Stream<String> of(Team team, Path path) {
+        Listing listing = team.broadcast(0, team.rank() == 0 ? list(path) : null, Codec.of(Listing.class));
+        if (listing.problem != null) {
+            throw new UncheckedIOException(listing.problem, new IOException(listing.problem));
+        }
+        long total = listing.files.stream().mapToLong(Listed::bytes).sum();
+        long from = share(total, team.rank(), team.size());
+        long to = share(total, team.rank() + 1, team.size());
+        List<LineReader.Range> ranges = new ArrayList<>();
+        long start = 0;
+        for (Listed file : listing.files) {
+            long first = Math.max(0, from - start);
+            long end = Math.min(file.bytes, to - start);
+            if (first < end && (first == 0 || !file.gzip)) {
+                ranges.add(new LineReader.Range(path.resolve(file.name), first, end, file.gzip));
+            }
+            start += file.bytes;
+        }
+        LineReader reader = new LineReader(ranges);
+        return StreamSupport.stream(reader, false).onClose(reader::close);
+    }
+
+    private static long share(long total, int rank, int ranks) {
+        return BigInteger.valueOf(total)
+                .multiply(BigInteger.valueOf(rank))
+                .divide(BigInteger.valueOf(ranks))
+                .longValue();
+    }
+
+    private static Listing list(Path path) {
+        if (!Files.exists(path)) {
+            return new Listing(List.of(), path + " does not exist");
+        }
+        try (Stream<Path> tree = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+            List<Listed> files = new ArrayList<>();
+            for (Path file : tree.filter(entry -> !Files.isDirectory(entry)).sorted().toList()) {
+                if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+                    return new Listing(List.of(), file + " is not a readable file");
+                }
+                try (InputStream in = Files.newInputStream(file)) {
+                    boolean gzip = Arrays.equals(in.readNBytes(GZIP_MAGIC.length), GZIP_MAGIC);
+                    files.add(new Listed(path.relativize(file).toString(), Files.size(file), gzip));
+                }
+            }
+            return new Listing(files, null);
+        } catch (IOException | UncheckedIOException e) {
+            return new Listing(List.of(), "cannot read " + path + ": " + e);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.yonder.collection;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.yonder.ActiveMessage;
+import dev.yonder.contract.Medium;
+import dev.yonder.contract.OnEveryMedium;
+import dev.yonder.data.Codec;
+import dev.yonder.data.Op;
+import dev.yonder.error.CodecException;
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.runtime.Faults;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class DistributedMapTest {
+    private static final Codec<Integer> INTS = Codec.of(Integer.class);
+    private static final Codec<String> STRINGS = Codec.of(String.class);
+
+    @OnEveryMedium
+    void threadsMergeThroughASmallBuffer(Medium medium) {
+        List<Integer> keys = IntStream.range(0, 5000).boxed().toList();
+        medium.run(3, job -> {
+            try (var map = DistributedMap.open(job, INTS, INTS, Integer::sum, 50_000)) {
+                try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+                    threads.execute(() -> keys.forEach(key -> map.merge(key, key)));
+                    keys.reversed().forEach(key -> map.merge(key, key));
+                }
+                map.fence();
+
+                assertThat(map.local()).hasSizeBetween(1500, 1850);
+                assertThat(map.local().keySet()).allMatch(key -> map.ownerOf(key) == job.rank());
+                assertThat(job.allReduceInt(Op.SUM, map.local().size())).isEqualTo(keys.size());
+                assertThat(map.getAll(keys).entrySet())
+                        .hasSameSizeAs(keys)
+                        .allMatch(entry -> entry.getValue() == 6 * entry.getKey());
+            }
+        });
+    }
+
+    @OnEveryMedium
+    void aRankReadsItsOwnChangesInOrder(Medium medium) {
+        medium.run(2, job -> {
+            try (var map = DistributedMap.open(job, INTS, STRINGS, String::concat)) {
+                for (int key = job.rank(); key < 8; key += 2) {
+                    assertThat(map.get(key)).isNull();
+                    String large = "x".repeat(100_000);
+                    map.merge(key, large);
+                    map.flush();
+                    map.merge(key, "a");
+                    map.merge(key, "b");
+                    assertThat(map.get(key)).isEqualTo(large + "ab");
+                    map.remove(key);
+                    map.merge(key, "c");
+                    assertThat(map.get(key)).isEqualTo("c");
+                    map.put(key, "d");
+                    map.merge(key, "e");
+                    assertThat(map.get(key)).isEqualTo("de");
+                    map.remove(key);
+                }
+                map.fence();
+                assertThat(map.local()).isEmpty();
+            }
+        });
+    }
+
+    /** With the interrupt set, the first call that has to wait throws. The owner cannot have taken more than its room. */
+    @Test
+    void aStuckOwnerHoldsUpItsSender() {
+        CompletableFuture<Integer> accepted = new CompletableFuture<>();
+        Medium.SHM.run(2, job -> {
+            try (var map = DistributedMap.open(job, INTS, STRINGS, String::concat, 1 << 20);
+                    var stall = ActiveMessage.register(job, "stall", _ -> accepted.join())) {
+                if (job.rank() == 0) {
+                    stall.send(1, MemorySegment.NULL);
+                    int[] sent = {0};
+                    String value = "v".repeat(1000);
+                    Thread.currentThread().interrupt();
+                    try {
+                        assertThatThrownBy(() -> IntStream.range(0, 400_000)
+                                        .filter(key -> map.ownerOf(key) == 1)
+                                        .forEach(key -> {
+                                            map.put(key, value);
+                                            sent[0]++;
+                                        }))
+                                .isInstanceOf(WaitInterruptedException.class);
+                    } finally {
+                        Thread.interrupted();
+                        accepted.complete(sent[0]);
+                    }
+                }
+                map.fence();
+                assertThat(map.local()).hasSize(job.rank() * accepted.join());
+                assertThat(accepted.join()).isBetween(1, 30_000);
+            }
+        });
+    }
+
+    @Test
+    void aHandlerMerges() {
+        Medium.SHM.run(2, job -> {
+            try (var map = DistributedMap.open(job, INTS, INTS, Integer::sum, 1);
+                    var count = ActiveMessage.register(
+                            job, "count", _ -> IntStream.range(0, 100).forEach(i -> map.merge(i % 10, 1)))) {
+                count.send(1 - job.rank(), MemorySegment.NULL);
+                job.quiesce();
+                map.fence();
+                assertThat(map.get(7)).isEqualTo(20);
+            }
+        });
+    }
+
+    @Test
+    void aCombinerThatThrowsAtTheOwnerFailsEveryFence() {
+        Medium.SHM.run(2, job -> {
+            try (var map = DistributedMap.open(job, INTS, INTS, Math::addExact)) {
+                map.merge(1, Integer.MAX_VALUE);
+                assertThatThrownBy(() -> map.merge(1, 1)).isInstanceOf(ArithmeticException.class);
+                assertThatThrownBy(map::fence).hasMessageContainingAll("on rank " + map.ownerOf(1), "integer overflow");
+                assertThatIllegalStateException().isThrownBy(() -> map.put(2, 2));
+            }
+            assertThat(job.allReduceInt(Op.SUM, 1)).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void aDeathFailsTheFence() {
+        Medium.SHM.run(2, job -> {
+            var map = DistributedMap.open(job, INTS, INTS, Integer::sum);
+            if (job.rank() == 1) {
+                job.receive(0, 0, new byte[0]);
+                Faults.kill(job);
+                return;
+            }
+            job.send(1, 0, new byte[0]);
+            assertThatThrownBy(map::fence).isInstanceOf(PeerFailedException.class);
+        });
+    }
+
+    @Test
+    void differentTypesAndKeysWithoutEqualityAreRefused() {
+        Medium.SHM.run(2, job -> {
+            Codec<?> keys = job.rank() == 0 ? INTS : STRINGS;
+            assertThatThrownBy(() -> DistributedMap.open(job, keys, INTS, Integer::sum))
+                    .isInstanceOf(CodecException.class)
+                    .hasMessageEndingWith("rank 0 has Integer to Integer, and rank 1 has String to Integer");
+            try (var map = DistributedMap.open(job, Codec.of(byte[].class), INTS, Integer::sum)) {
+                assertThatIllegalArgumentException()
+                        .isThrownBy(() -> map.put(new byte[1], 1))
+                        .withMessageContaining("does not equal its own copy");
+            }
+        });
+    }
+}
