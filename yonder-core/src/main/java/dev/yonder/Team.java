@@ -139,6 +139,18 @@ public sealed class Team extends ArrayOperations implements AutoCloseable permit
         return split(0, 0);
     }
 
+    /**
+     * Gives the team of the same members that a key names, whose collectives and messages are apart from all others'. Threads
+     * may thus reach the collectives of different keys in any order. Not collective. A key's first use waits until the other
+     * members' processes have answered, but not for their programs; later ones give the same team at once.
+     *
+     * <p>It is closed with this team. Close it sooner if keys are many; the key then names a new team, which matches the other
+     * members' next.
+     */
+    public final Team keyed(String key) {
+        return state.rank().teams().keyed(state, Objects.requireNonNull(key, "key"), Team.class, Team::new);
+    }
+
     /** Starts {@link #duplicate}, and matches only this form of it. Collective; never waits. */
     public final Request<Team> duplicateAsync() {
         Completion<TeamState> made = state.rank().teams().duplicateAsync(state);

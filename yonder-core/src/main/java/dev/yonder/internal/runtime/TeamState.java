@@ -35,6 +35,7 @@ public final class TeamState {
         this.members = members;
         this.tagged = rank.taggedFrames().open(members);
         this.collectives = rank.collectiveFrames().open(members, false);
+        rank.teams().keyed.opened(members);
     }
 
     public Rank rank() {
@@ -139,6 +140,7 @@ public final class TeamState {
     /** Forgets a team that no member has used. */
     void discard() {
         rank.engine().run(() -> {
+            rank.teams().keyed.closed(members);
             rank.taggedFrames().close(members);
             rank.collectiveFrames().forget(members);
         });
@@ -147,7 +149,10 @@ public final class TeamState {
     /** Closes this rank's handle, with no wait. */
     public void close() {
         if (closed.compareAndSet(false, true) && rank.engine().isRunning()) {
-            rank.engine().run(() -> rank.taggedFrames().close(members));
+            rank.engine().run(() -> {
+                rank.teams().keyed.closed(members);
+                rank.taggedFrames().close(members);
+            });
             release();
         }
     }

@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +23,13 @@ public final class Teams {
 
     private final Rank rank;
     private final Invitations invitations;
+    final KeyedTeams keyed;
     private final AtomicLong contextsTaken = new AtomicLong();
 
     Teams(Rank rank) {
         this.rank = rank;
         this.invitations = new Invitations(rank, this);
+        this.keyed = new KeyedTeams(rank);
     }
 
     /** A number above 0 that no other call on any rank gives. */
@@ -81,6 +84,11 @@ public final class Teams {
                 wishes[FIELDS * chosen.getFirst() + CONTEXT],
                 chosen.indexOf(parent.rank()),
                 chosen.stream().mapToInt(parent::jobRank).toArray());
+    }
+
+    /** Not collective. Gives the one handle of the parent's team of a key. */
+    public <H> H keyed(TeamState parent, String key, Class<H> type, Function<TeamState, H> wrap) {
+        return keyed.get(parent.members(), key, type, wrap);
     }
 
     /** Collective over the listed members only. */

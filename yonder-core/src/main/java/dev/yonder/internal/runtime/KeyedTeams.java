@@ -1,0 +1,299 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.data.Codec;
+import dev.yonder.data.Encoder;
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Roster;
+import dev.yonder.internal.message.Members;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the teams that members name by a key. Only frame handlers take part, so a caller waits for no other member's program.
+ * The first caller asks the parent's rank 0, which has every member open the team, and then tells all that it is ready.
+ *
+ * <p>A frame's words are its step, the parent's context, the digest of the key, and an argument. A member asks only before it
+ * has opened the team, so no question can reach rank 0 after the team is ready. All state is guarded by the engine lock.
+ */
+final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
+    private static final int FRAME = FrameTable.RUNTIME + 24;
+
+    private static final int ASK = 0;
+    /** The argument is the new context. */
+    private static final int OPEN = 1;
+
+    private static final int OPENED = 2;
+    private static final int READY = 3;
+    /** The argument is the job rank that cannot take part. */
+    private static final int REFUSED = 4;
+
+    private final Rank rank;
+    private final Engine engine;
+
+    /** The open teams, by context. */
+    private final Map<Integer, Parent> parents = new HashMap<>();
+
+    KeyedTeams(Rank rank) {
+        this.rank = rank;
+        this.engine = rank.engine();
+        engine.frames().register(FRAME, this);
+        engine.roster().listen(this);
+    }
+
+    /** Notes a team that has been opened. */
+    void opened(Members members) {
+        engine.lock();
+        try {
+            parents.put(members.context(), new Parent(members));
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    /** Closes the keyed teams of a team that has been closed, and frees its own key. Under the engine lock. */
+    void closed(Members members) {
+        Parent parent = parents.remove(members.context());
+        if (parent == null) {
+            return;
+        }
+        if (parent.use != null) {
+            parent.use.end();
+        }
+        List.copyOf(parent.foundings.values()).forEach(founding -> founding.abandon(engine.rank()));
+    }
+
+    /** Gives the one handle of a key's team. */
+    <H> H get(Members members, String key, Class<H> type, Function<TeamState, H> wrap) {
+        Founding founding = engine.locked(() -> {
+            engine.checkRunning();
+            return parent(members).uses.computeIfAbsent(key, _ -> new Use()).founding(parent(members), key);
+        });
+        if (!founding.isOver()) {
+            HandlerThread.refuse("keyed");
+            engine.waiting().await(founding);
+        }
+        founding.checkSucceeded();
+        return type.cast(engine.locked(() -> {
+            if (founding.handle == null) {
+                // A handler could not do this: it may run before this rank knows the job's hosts.
+                TeamState team = Objects.requireNonNull(founding.team);
+                team.collectives().place(rank.hosts().of(team.members()));
+                parent(team.members()).use = parent(members).uses.get(key);
+                founding.handle = wrap.apply(team);
+            }
+            return founding.handle;
+        }));
+    }
+
+    private Parent parent(Members members) {
+        Parent parent = parents.get(members.context());
+        if (parent == null) {
+            throw new IllegalStateException("the team is closed");
+        }
+        return parent;
+    }
+
+    @Override
+    public void handle(Frame frame) {
+        long step = frame.word(0);
+        long digest = frame.word(2);
+        int argument = (int) frame.word(3);
+        Parent parent = parents.get((int) frame.word(1));
+        if (step == ASK || step == OPEN) {
+            if (parent == null || engine.roster().isLeaving()) {
+                post(frame.source(), REFUSED, frame.word(1), digest, engine.rank());
+            } else if (step == ASK) {
+                parent.founding(digest).start();
+            } else {
+                parent.founding(digest).join(argument);
+            }
+            return;
+        }
+        Founding founding = parent == null ? null : parent.foundings.get(digest);
+        if (founding == null || founding.isOver()) {
+            return;
+        }
+        if (step == OPENED) {
+            founding.opened(frame.source());
+        } else if (step == READY && founding.team != null) {
+            founding.succeed();
+        } else if (step == REFUSED) {
+            founding.abandon(argument);
+        } else {
+            throw frame.malformed("has the step " + step + " out of turn");
+        }
+    }
+
+    @Override
+    public void lost(int lost, boolean died) {
+        for (Parent parent : died ? List.copyOf(parents.values()) : List.<Parent>of()) {
+            for (Founding founding : List.copyOf(parent.foundings.values())) {
+                if (!founding.isOver() && parent.members.teamRank(lost) >= 0) {
+                    founding.abandon(lost);
+                }
+            }
+        }
+    }
+
+    private void post(int target, int step, long parentContext, long digest, int argument) {
+        if (!engine.roster().isDead(target)) {
+            engine.roster().watch(target);
+            engine.peer(target).post(FRAME, step, parentContext, digest, argument);
+            engine.peer(target).pushOrJoin();
+        }
+    }
+
+    private final class Parent {
+        final Members members;
+        final Map<String, Use> uses = new HashMap<>();
+        final Map<Long, Founding> foundings = new HashMap<>();
+
+        /** Set if this team is itself a keyed one. */
+        @Nullable
+        Use use;
+
+        Parent(Members members) {
+            this.members = members;
+        }
+
+        Founding founding(long digest) {
+            return foundings.computeIfAbsent(digest, _ -> new Founding(this, digest));
+        }
+    }
+
+    /** A key on this rank. Once its team is closed, the key names a new one. */
+    private static final class Use {
+        private int generation;
+        private @Nullable Founding current;
+
+        Founding founding(Parent parent, String key) {
+            if (current == null) {
+                current = parent.founding(Encoder.stableHash(generation + " " + key, Codec.of(String.class)));
+                current.start();
+            }
+            return current;
+        }
+
+        void end() {
+            if (current != null) {
+                current.parent.foundings.remove(current.digest);
+            }
+            current = null;
+            generation++;
+        }
+    }
+
+    private final class Founding extends Completion.Plain {
+        final Parent parent;
+        final long digest;
+
+        @Nullable
+        TeamState team;
+
+        @Nullable
+        Object handle;
+
+        /** At rank 0, the members that have not yet opened the team. */
+        private final BitSet missing = new BitSet();
+
+        Founding(Parent parent, long digest) {
+            this.parent = parent;
+            this.digest = digest;
+        }
+
+        void start() {
+            if (team != null || isOver()) {
+                return;
+            }
+            int[] jobRanks = jobRanks();
+            for (int member : jobRanks) {
+                if (engine.roster().isDead(member)) {
+                    abandon(member);
+                    return;
+                }
+            }
+            if (parent.members.rank() > 0) {
+                tell(0, ASK, 0);
+                return;
+            }
+            try {
+                team = new TeamState(rank, new Members(rank.teams().newContext(), 0, jobRanks));
+            } catch (LimitExceededException e) {
+                fail(e);
+                tellOthers(REFUSED, engine.rank());
+                return;
+            }
+            missing.set(0, jobRanks.length);
+            tellOthers(OPEN, team.members().context());
+            opened(engine.rank());
+        }
+
+        void join(int context) {
+            if (isOver()) {
+                tell(0, REFUSED, engine.rank());
+                return;
+            }
+            team = new TeamState(rank, new Members(context, parent.members.rank(), jobRanks()));
+            tell(0, OPENED, 0);
+        }
+
+        void opened(int jobRank) {
+            missing.clear(parent.members.teamRank(jobRank));
+            if (missing.isEmpty()) {
+                tellOthers(READY, 0);
+                succeed();
+            }
+        }
+
+        /** Other members may have been told that the team is ready, so it is closed and not just forgotten. */
+        void abandon(int culprit) {
+            if (!isOver()) {
+                if (parent.members.rank() == 0) {
+                    tellOthers(REFUSED, culprit);
+                }
+                String need = "a keyed team was being made";
+                fail(
+                        engine.roster().isLost(culprit)
+                                ? engine.roster().lost(culprit, need)
+                                : new PeerFailedException(
+                                        culprit, "rank " + culprit + " had left or closed its team while " + need));
+            }
+            if (team != null) {
+                team.close();
+            }
+        }
+
+        private int[] jobRanks() {
+            return IntStream.range(0, parent.members.size())
+                    .map(parent.members::jobRank)
+                    .toArray();
+        }
+
+        private void tellOthers(int step, int argument) {
+            for (int member = 1; member < parent.members.size(); member++) {
+                tell(member, step, argument);
+            }
+        }
+
+        private void tell(int member, int step, int argument) {
+            post(parent.members.jobRank(member), step, parent.members.context(), digest, argument);
+        }
+
+        @Override
+        public String describe() {
+            return "all " + parent.members.size() + " members to open a keyed team";
+        }
+    }
+}
