@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * An array whose elements are spread over a team in consecutive blocks of near-equal length, and start as zero. Any rank
+ * An array whose elements are spread over a team in consecutive blocks, and start as zero. Any rank
  * reads and updates any element by its index, with no help from its owner. Every method is thread-safe.
  *
  * <p>The rules are those of a {@link Window}. A call that reads waits for its result. A call that writes waits only while
@@ -35,7 +35,16 @@ public abstract sealed class GlobalArray implements AutoCloseable
     private final long length;
     private final Distribution distribution;
 
-    GlobalArray(Team team, long length, DataType type, WindowOptions options) {
+    GlobalArray(Team team, Distribution distribution, DataType type, WindowOptions options) {
+        this.type = type;
+        this.elementBytes = type.bytes();
+        this.length = distribution.start(team.size());
+        this.distribution = distribution;
+        long own = distribution.start(team.rank() + 1) - distribution.start(team.rank());
+        this.window = Window.allocate(team, own * elementBytes, options);
+    }
+
+    static Distribution even(Team team, long length, DataType type) {
         long shortest = team.allReduceLong(Op.MIN, length);
         long longest = team.allReduceLong(Op.MAX, length);
         if (shortest != longest) {
@@ -45,12 +54,18 @@ public abstract sealed class GlobalArray implements AutoCloseable
         if (length < 0 || length > Long.MAX_VALUE / type.bytes()) {
             throw new IllegalArgumentException("a global array cannot have the length " + length);
         }
-        this.type = type;
-        this.elementBytes = type.bytes();
-        this.length = length;
-        this.distribution = Distribution.of(length, team.size());
-        long own = distribution.start(team.rank() + 1) - distribution.start(team.rank());
-        this.window = Window.allocate(team, own * elementBytes, options);
+        return Distribution.of(length, team.size());
+    }
+
+    static Distribution uneven(Team team, long ownLength, DataType type) {
+        long[] lengths = new long[team.size()];
+        team.allGather(new long[] {ownLength}, lengths);
+        return new Distribution.Uneven(lengths, Long.MAX_VALUE / type.bytes());
+    }
+
+    /** {@return the type of the elements} */
+    public final DataType type() {
+        return type;
     }
 
     /** {@return the number of elements on all ranks together} */

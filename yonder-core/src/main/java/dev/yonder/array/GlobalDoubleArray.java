@@ -8,18 +8,28 @@ import java.lang.foreign.MemorySegment;
 
 /** A {@link GlobalArray} of {@code double} elements. Only the making of one, and its fence, are collective. */
 public final class GlobalDoubleArray extends GlobalArray {
-    private GlobalDoubleArray(Team team, long length, WindowOptions options) {
-        super(team, length, DataType.DOUBLE, options);
+    private GlobalDoubleArray(Team team, Distribution distribution, WindowOptions options) {
+        super(team, distribution, DataType.DOUBLE, options);
     }
 
-    /** Makes an array of zeros. Collective; waits. Every member gives the same length. */
+    /** Makes an array of zeros in blocks of near-equal length. Collective; waits. Every member gives the same length. */
     public static GlobalDoubleArray allocate(Team team, long length) {
         return allocate(team, length, WindowOptions.defaults());
     }
 
     /** Like {@link #allocate(Team, long)}, with options for the window that holds it. */
     public static GlobalDoubleArray allocate(Team team, long length, WindowOptions options) {
-        return new GlobalDoubleArray(team, length, options);
+        return new GlobalDoubleArray(team, even(team, length, DataType.DOUBLE), options);
+    }
+
+    /** Makes an array of zeros in which each member gives the length of its own block. Collective; waits. */
+    public static GlobalDoubleArray allocateBlocks(Team team, long ownLength) {
+        return allocateBlocks(team, ownLength, WindowOptions.defaults());
+    }
+
+    /** Like {@link #allocateBlocks(Team, long)}, with options for the window that holds it. */
+    public static GlobalDoubleArray allocateBlocks(Team team, long ownLength, WindowOptions options) {
+        return new GlobalDoubleArray(team, uneven(team, ownLength, DataType.DOUBLE), options);
     }
 
     /** Reads an element, and waits for it. */

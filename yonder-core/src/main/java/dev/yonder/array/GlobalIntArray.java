@@ -8,18 +8,28 @@ import java.lang.foreign.MemorySegment;
 
 /** A {@link GlobalArray} of {@code int} elements. Only the making of one, and its fence, are collective. */
 public final class GlobalIntArray extends GlobalArray {
-    private GlobalIntArray(Team team, long length, WindowOptions options) {
-        super(team, length, DataType.INT, options);
+    private GlobalIntArray(Team team, Distribution distribution, WindowOptions options) {
+        super(team, distribution, DataType.INT, options);
     }
 
-    /** Makes an array of zeros. Collective; waits. Every member gives the same length. */
+    /** Makes an array of zeros in blocks of near-equal length. Collective; waits. Every member gives the same length. */
     public static GlobalIntArray allocate(Team team, long length) {
         return allocate(team, length, WindowOptions.defaults());
     }
 
     /** Like {@link #allocate(Team, long)}, with options for the window that holds it. */
     public static GlobalIntArray allocate(Team team, long length, WindowOptions options) {
-        return new GlobalIntArray(team, length, options);
+        return new GlobalIntArray(team, even(team, length, DataType.INT), options);
+    }
+
+    /** Makes an array of zeros in which each member gives the length of its own block. Collective; waits. */
+    public static GlobalIntArray allocateBlocks(Team team, long ownLength) {
+        return allocateBlocks(team, ownLength, WindowOptions.defaults());
+    }
+
+    /** Like {@link #allocateBlocks(Team, long)}, with options for the window that holds it. */
+    public static GlobalIntArray allocateBlocks(Team team, long ownLength, WindowOptions options) {
+        return new GlobalIntArray(team, uneven(team, ownLength, DataType.INT), options);
     }
 
     /** Reads an element, and waits for it. */

@@ -8,18 +8,28 @@ import java.lang.foreign.MemorySegment;
 
 /** A {@link GlobalArray} of {@code long} elements. Only the making of one, and its fence, are collective. */
 public final class GlobalLongArray extends GlobalArray {
-    private GlobalLongArray(Team team, long length, WindowOptions options) {
-        super(team, length, DataType.LONG, options);
+    private GlobalLongArray(Team team, Distribution distribution, WindowOptions options) {
+        super(team, distribution, DataType.LONG, options);
     }
 
-    /** Makes an array of zeros. Collective; waits. Every member gives the same length. */
+    /** Makes an array of zeros in blocks of near-equal length. Collective; waits. Every member gives the same length. */
     public static GlobalLongArray allocate(Team team, long length) {
         return allocate(team, length, WindowOptions.defaults());
     }
 
     /** Like {@link #allocate(Team, long)}, with options for the window that holds it. */
     public static GlobalLongArray allocate(Team team, long length, WindowOptions options) {
-        return new GlobalLongArray(team, length, options);
+        return new GlobalLongArray(team, even(team, length, DataType.LONG), options);
+    }
+
+    /** Makes an array of zeros in which each member gives the length of its own block. Collective; waits. */
+    public static GlobalLongArray allocateBlocks(Team team, long ownLength) {
+        return allocateBlocks(team, ownLength, WindowOptions.defaults());
+    }
+
+    /** Like {@link #allocateBlocks(Team, long)}, with options for the window that holds it. */
+    public static GlobalLongArray allocateBlocks(Team team, long ownLength, WindowOptions options) {
+        return new GlobalLongArray(team, uneven(team, ownLength, DataType.LONG), options);
     }
 
     /** Reads an element, and waits for it. */

@@ -89,6 +89,11 @@ public final class Block {
         return grid;
     }
 
+    /** {@return the whole lattice} */
+    public Lattice sites() {
+        return sites;
+    }
+
     /** {@return the sites that this rank computes} */
     public Box owned() {
         return owned;

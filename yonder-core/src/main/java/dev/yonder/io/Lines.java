@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Shares out the lines of UTF-8 text among a team.
  *
  * {@snippet :
- * Path folder = Path.of(System.getProperty("java.home"), "conf", "security", "policy");
- * try (Stream<String> mine = Lines.of(job, folder)) {
+ * try (Stream<String> mine = Lines.of(job, Path.of("pom.xml"))) {
  *     long total = job.allReduceLong(Op.SUM, mine.count());
  * }
  * }

@@ -1,0 +1,160 @@
+package dev.yonder.io;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.yonder.error.CheckpointException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of a checkpoint. Each save writes a new generation, and takes effect when the manifest is renamed over the last one.
+ * Only rank 0 calls the methods that change anything.
+ */
+final class Folder implements AutoCloseable {
+    private static final String GENERATION = "generation-";
+
+    private final Path path;
+    private @Nullable FileChannel lock;
+
+    Folder(Path path) {
+        this.path = path;
+    }
+
+    Path manifest() {
+        return path.resolve("manifest.yonder");
+    }
+
+    Path part(long generation, int rank) {
+        return generation(generation).resolve("rank-" + rank + ".yonder");
+    }
+
+    private Path generation(long number) {
+        return path.resolve(GENERATION + number);
+    }
+
+    /** Gives nothing if no save has ever taken effect. */
+    Optional<Manifest> read() throws IOException {
+        try {
+            return Optional.of(Manifest.decode(Files.readAllBytes(manifest()), manifest()));
+        } catch (NoSuchFileException e) {
+            // Only a save that found a manifest makes a generation after the first.
+            if (Files.isDirectory(path) && !list(path, GENERATION + "(?!1$)\\d+").isEmpty()) {
+                throw new CheckpointException(manifest() + " is missing", e);
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Keeps other savers out until {@link #close}, frees what failed saves left, and gives the new generation. */
+    long begin() throws IOException {
+        Files.createDirectories(path);
+        lock();
+        // A manifest that cannot be read stops the save, since nothing then tells which files may go.
+        long current = read().map(Manifest::generation).orElse(0L);
+        keepOnly(current);
+        Files.createDirectories(generation(current + 1));
+        return current + 1;
+    }
+
+    private void lock() throws IOException {
+        FileChannel file = FileChannel.open(path.resolve("lock.yonder"), CREATE, WRITE);
+        lock = file;
+        boolean free;
+        try {
+            free = file.tryLock() != null;
+        } catch (OverlappingFileLockException _) {
+            free = false;
+        } catch (IOException _) {
+            // Parallel file systems are often mounted without locks.
+            free = true;
+        }
+        if (!free) {
+            throw new CheckpointException("another job is saving to " + path, null);
+        }
+    }
+
+    void commit(Manifest manifest) throws IOException {
+        Path draft = path.resolve("manifest.yonder.new");
+        try (FileChannel file = FileChannel.open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
+            ByteBuffer bytes = ByteBuffer.wrap(manifest.encode());
+            while (bytes.hasRemaining()) {
+                file.write(bytes);
+            }
+            file.force(true);
+        }
+        force(generation(manifest.generation()));
+        force(path);
+        Files.move(draft, manifest(), StandardCopyOption.ATOMIC_MOVE);
+        force(path);
+    }
+
+    /** Removes the generations that the manifest does not name. What cannot be removed now is tried again by the next save. */
+    void tidy() {
+        try {
+            keepOnly(read().map(Manifest::generation).orElse(0L));
+        } catch (IOException | CheckpointException _) {
+            // The outcome of the save is settled, and must be what the caller hears.
+        }
+    }
+
+    private void keepOnly(long kept) throws IOException {
+        for (Path folder : list(path, GENERATION + "\\d+")) {
+            if (Files.isDirectory(folder) && !folder.equals(generation(kept))) {
+                for (Path file : list(folder, "rank-\\d+\\.yonder")) {
+                    Files.delete(file);
+                }
+                try {
+                    Files.delete(folder);
+                } catch (DirectoryNotEmptyException _) {
+                    // The rest is the user's.
+                }
+            }
+        }
+    }
+
+    private static List<Path> list(Path folder, String names) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.filter(entry -> String.valueOf(entry.getFileName()).matches(names))
+                    .toList();
+        }
+    }
+
+    /** Makes a folder's entries outlast a power cut. */
+    private static void force(Path folder) throws IOException {
+        FileChannel entries;
+        try {
+            entries = FileChannel.open(folder, READ);
+        } catch (IOException _) {
+            // Windows cannot open a folder.
+            return;
+        }
+        try (entries) {
+            entries.force(true);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (lock != null) {
+                lock.close();
+            }
+        } catch (IOException _) {
+            // Nothing was written to it, and the lock ends with the descriptor.
+        }
+    }
+}
