@@ -1,17 +1,19 @@
 // Breadth-first search of an undirected graph, which prints how many vertices lie at each distance from a source. The
-// file is an edge list as SNAP publishes them: two vertex ids a line, and comments that start with #.
+// file is an edge list as they are published, plain or with gzip: each line starts with two vertex ids, which spaces,
+// tabs,
+// commas or semicolons separate. Further columns, a header row, and comments that start with # or % are passed over.
 //
 //     ./yonder run -n 4 examples/Bfs.java com-dblp.ungraph.txt 0
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.yonder.Job;
 import dev.yonder.Mailbox;
+import dev.yonder.data.Codec;
 import dev.yonder.data.Op;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.zip.GZIPInputStream;
 
 final class Bfs {
     static final long NO_LINE = Long.MAX_VALUE;
@@ -29,8 +32,21 @@ final class Bfs {
     /** The ranks deliver edges after this many lines of the file, so that few are under way at once. */
     static final long LINES_PER_ROUND = 1 << 18;
 
-    /** An edge, a comment, both or neither. U+FEFF is the mark that some editors put at the start of a file. */
-    static final Pattern LINE = Pattern.compile("\\uFEFF?\\s*+(?:(\\d++)\\s++(\\d++)\\s*+)?(?:#.*)?", Pattern.DOTALL);
+    /** U+FEFF is the mark that some editors put at the start of a file. */
+    static final Pattern COMMENT = Pattern.compile("\\uFEFF?\\s*+(?:[#%].*)?", Pattern.DOTALL);
+
+    /** A further column must follow the same separator, so that "1,000 2,000" is not taken for an edge from 1 to 0. */
+    static final Pattern EDGE = Pattern.compile(
+            "\\uFEFF?\\s*+\"?(?<from>\\d++)\"?(?:\\s*+(?<mark>[,;])\\s*+|\\s++)\"?(?<to>\\d++)\"?"
+                    + "(?:\\s*+(?:[#%].*)?|\\s*+\\k<mark>.*|(?<more>\\s++.*))",
+            Pattern.DOTALL);
+
+    /** Two or more names of columns, each of which starts with a letter or a sign such as the colon of ":START_ID". */
+    static final Pattern HEADER = Pattern.compile("\\uFEFF?\\s*+\"?[\\p{L}_:].*[\\s,;]\"?[\\p{L}_:].*", Pattern.DOTALL);
+
+    static final Codec<Edge> EDGES = Codec.of(Edge.class);
+
+    record Edge(long from, long to) {}
 
     void main(String[] arguments) {
         Job.run(job -> {
@@ -133,6 +149,8 @@ final class Bfs {
         final LongStream.Builder to = LongStream.builder();
         long badNumber = NO_LINE;
         String badLine = "";
+        boolean matrixMarket;
+        boolean pastPreamble;
 
         Loader(Job job, Mailbox mailbox, Path path) {
             this.job = job;
@@ -140,12 +158,12 @@ final class Bfs {
             this.path = path;
         }
 
-        Graph load() throws IOException {
-            try (BufferedReader lines =
-                    new BufferedReader(new InputStreamReader(Files.newInputStream(path), StandardCharsets.UTF_8))) {
+        Graph load() {
+            try (BufferedReader lines = new BufferedReader(new InputStreamReader(open(), StandardCharsets.UTF_8))) {
                 long number = 0;
                 for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                    if (++number % job.size() == job.rank() && badNumber == NO_LINE && !sendEdge(line)) {
+                    boolean mine = ++number % job.size() == job.rank();
+                    if (!isPreamble(line) && mine && badNumber == NO_LINE && !sendEdge(line)) {
                         badNumber = number;
                         badLine = line;
                     }
@@ -153,24 +171,41 @@ final class Bfs {
                         deliver();
                     }
                 }
+            } catch (IOException e) {
+                job.abort(2, "cannot read " + path + ": " + e);
             }
             deliver();
             return new Graph(from.build().toArray(), to.build().toArray());
         }
 
-        /** Returns whether the line was a good one. */
-        boolean sendEdge(String line) {
-            Matcher parts = LINE.matcher(line);
-            if (!parts.matches()) {
+        InputStream open() throws IOException {
+            InputStream in = new BufferedInputStream(Files.newInputStream(path));
+            in.mark(2);
+            boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+            in.reset();
+            return gzip ? new GZIPInputStream(in, 1 << 16) : in;
+        }
+
+        /** The first line that is no comment may name the columns. In a Matrix Market file it gives the sizes. */
+        boolean isPreamble(String line) {
+            if (pastPreamble) {
                 return false;
             }
-            if (parts.group(1) == null) {
-                return true;
+            matrixMarket |= line.startsWith("%%MatrixMarket");
+            pastPreamble = !COMMENT.matcher(line).matches();
+            return !pastPreamble || matrixMarket || HEADER.matcher(line).matches();
+        }
+
+        /** Returns whether the line was a good one. */
+        boolean sendEdge(String line) {
+            Matcher parts = EDGE.matcher(line);
+            if (!parts.matches() || (parts.group("mark") != null && parts.group("more") != null)) {
+                return COMMENT.matcher(line).matches();
             }
-            long one = parseId(parts.group(1));
-            long other = parseId(parts.group(2));
-            mailbox.send(ownerOf(one, job), MemorySegment.ofArray(new long[] {one, other}));
-            mailbox.send(ownerOf(other, job), MemorySegment.ofArray(new long[] {other, one}));
+            long one = parseId(parts.group("from"));
+            long other = parseId(parts.group("to"));
+            mailbox.send(ownerOf(one, job), new Edge(one, other), EDGES);
+            mailbox.send(ownerOf(other, job), new Edge(other, one), EDGES);
             return one >= 0 && other >= 0;
         }
 
@@ -182,9 +217,9 @@ final class Bfs {
                 job.abort(
                         2, path + ", line " + badNumber + ": '" + shown + "' is not two vertex ids from 0 to 2^63 - 1");
             }
-            mailbox.exchange((_, record) -> {
-                from.add(record.get(JAVA_LONG, 0));
-                to.add(record.get(JAVA_LONG, Long.BYTES));
+            mailbox.exchange(EDGES, (_, edge) -> {
+                from.add(edge.from);
+                to.add(edge.to);
             });
         }
     }

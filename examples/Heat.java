@@ -1,15 +1,22 @@
 // Diffusion on a square plate whose edge stays cold. Each rank computes its interior while its faces travel.
 //
 //     ./yonder run -n 4 examples/Heat.java 512 300 heat.png
+//
+// With "--checkpoint FOLDER" first, it saves the plate now and then, and goes on from there when it is run again, on
+// any
+// number of ranks.
 
 import dev.yonder.Job;
 import dev.yonder.Window;
+import dev.yonder.data.Codec;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.error.CheckpointException;
 import dev.yonder.grid.Block;
 import dev.yonder.grid.Box;
 import dev.yonder.grid.Halo;
 import dev.yonder.grid.Lattice;
+import dev.yonder.io.Checkpoint;
 import java.awt.image.BufferedImage;
 import java.awt.image.IndexColorModel;
 import java.io.IOException;
@@ -19,6 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import javax.imageio.ImageIO;
 
 final class Heat {
@@ -29,6 +37,7 @@ final class Heat {
     static final double RATE = 0.2;
 
     static final int MAX_PIXELS = 512;
+    static final int STEPS_BETWEEN_SAVES = 1000;
 
     /** Where the plate is hot at the start. */
     static final String[] STAMP = {
@@ -51,17 +60,28 @@ final class Heat {
         "                 ",
     };
 
-    void main(String[] arguments) {
+    void main(String[] words) {
+        boolean saves = words.length >= 2 && words[0].equals("--checkpoint");
+        Optional<Path> folder = saves ? Optional.of(Path.of(words[1])) : Optional.empty();
+        String[] arguments = Arrays.copyOfRange(words, saves ? 2 : 0, words.length);
         Job.run(job -> {
             if (arguments.length < 2
                     || arguments.length > 3
                     || !(arguments[0] + " " + arguments[1]).matches("[1-9]\\d{0,8} \\d{1,9}")) {
-                job.abort(2, "usage: Heat.java SIZE STEPS [PNG], with whole numbers and a SIZE of at least 1");
+                job.abort(
+                        2,
+                        "usage: Heat.java [--checkpoint FOLDER] SIZE STEPS [PNG], with whole numbers and a SIZE of at least 1");
             }
             int size = Integer.parseInt(arguments[0]);
             int steps = Integer.parseInt(arguments[1]);
             Block block = divide(job, size);
-            double[] plate = diffuse(job, block, stamp(block, size), steps);
+            double[] plate = stamp(block, size);
+            try {
+                int done = folder.isPresent() ? resume(job, folder.get(), block, plate, steps) : 0;
+                plate = diffuse(job, block, plate, done, steps, folder);
+            } catch (CheckpointException e) {
+                job.abort(2, e.getMessage());
+            }
             long checksum = job.allReduceLong(Op.SUM, checksum(block, plate, size));
             if (job.rank() == 0) {
                 System.out.printf("checksum = %016x%n", checksum);
@@ -89,12 +109,29 @@ final class Heat {
         }
     }
 
-    double[] diffuse(Job job, Block block, double[] now, int steps) {
+    /** Fills the plate from the folder's checkpoint if it has one, and gives the number of steps that are done. */
+    int resume(Job job, Path folder, Block block, double[] plate, int steps) {
+        Optional<Checkpoint> saved = Checkpoint.open(job, folder);
+        if (saved.isEmpty()) {
+            return 0;
+        }
+        saved.get().restore("plate", block, plate);
+        int done = saved.get().value("steps", Codec.of(int.class));
+        if (done > steps) {
+            job.abort(2, folder + " holds the plate after " + done + " steps, which is more than " + steps);
+        }
+        if (job.rank() == 0) {
+            IO.println("resuming after step " + done);
+        }
+        return done;
+    }
+
+    double[] diffuse(Job job, Block block, double[] now, int done, int steps, Optional<Path> folder) {
         double[] next = now.clone();
         try (Halo halo = Halo.open(block, DataType.DOUBLE)) {
             long computing = 0;
             long start = System.nanoTime();
-            for (int step = 0; step < steps; step++) {
+            for (int step = done; step < steps; step++) {
                 halo.start(now);
                 computing += relax(block, block.interior(), now, next);
                 halo.finish();
@@ -105,14 +142,20 @@ final class Heat {
                 now = next;
                 next = old;
                 showProgress(job, step + 1, steps);
+                if (folder.isPresent() && ((step + 1) % STEPS_BETWEEN_SAVES == 0 || step + 1 == steps)) {
+                    Checkpoint.of(job)
+                            .value("steps", step + 1, Codec.of(int.class))
+                            .field("plate", block, now)
+                            .save(folder.get());
+                }
             }
             long nanos = Math.max(1, System.nanoTime() - start);
             double share = job.allReduceDouble(Op.SUM, 1 - (double) computing / nanos) / job.size();
-            if (job.rank() == 0 && steps > 0) {
+            if (job.rank() == 0 && steps > done) {
                 System.out.printf(
                         Locale.ROOT,
                         "%d steps on a grid of %s in %.2f s, %.1f%% of it in communication%n",
-                        steps,
+                        steps - done,
                         block.grid(),
                         nanos / 1e9,
                         100 * share);

@@ -3,9 +3,12 @@ package dev.yonder.cli.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +61,19 @@ final class BfsTest {
                 + "  0 5\r\n0 9\r\n70 80\r\n9223372036854775807\t9");
 
         assertLevels(BFS.lines(3, "sim", file, 5), 1, 2, 1);
+    }
+
+    @Test
+    void readsHeadersSeparatorsFurtherColumnsAndGzip() throws IOException {
+        Path file = folder.resolve("edges.csv.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+            out.write("% a path\nSource node,Target,Weight\n1,2,0.5\n\"2\"; \"3\"\n3\t4\t1082040961\n"
+                    .getBytes(StandardCharsets.UTF_8));
+        }
+
+        assertLevels(BFS.lines(2, "shm", file, 1), 1, 1, 1, 1);
+        assertLevels(BFS.lines(1, "shm", write("%%MatrixMarket matrix coordinate\n2 9 1\n1 2\n"), 1), 1, 1);
+        assertThat(BFS.refusal(write("1,000 2,000\n"), 1)).contains("line 1: '1,000 2,000'");
     }
 
     @Test

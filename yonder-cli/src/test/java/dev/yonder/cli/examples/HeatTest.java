@@ -25,6 +25,16 @@ class HeatTest {
     }
 
     @Test
+    void aRunGoesOnFromItsCheckpointOnOtherRanks(@TempDir Path folder) {
+        HEAT.lines(3, "shm", "--checkpoint", folder, 67, 15);
+
+        assertThat(HEAT.lines(2, "shm", "--checkpoint", folder, 67, 40))
+                .startsWith("resuming after step 15")
+                .endsWith(HEAT.lines(1, "shm", 67, 40).getLast());
+        assertThat(HEAT.refusal("--checkpoint", folder, 68, 40)).contains("saved as array of DOUBLE [67, 67]");
+    }
+
+    @Test
     void aTerminalShowsProgress() {
         String output = Command.shell("script -qec './yonder run -n 2 examples/Heat.java 32 4' /dev/null")
                 .run()
