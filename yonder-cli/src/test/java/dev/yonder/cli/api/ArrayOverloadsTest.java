@@ -23,7 +23,9 @@ class ArrayOverloadsTest {
         assertThat(script.waitFor()).isZero();
 
         Path kept = Command.ROOT.resolve("yonder-core/src/main/java/dev/yonder/ArrayOperations.java");
-        assertThat(Files.readString(kept).replaceAll("\\s", "").equals(Files.readString(written).replaceAll("\\s", "")))
+        assertThat(Files.readString(kept)
+                        .replaceAll("\\s", "")
+                        .equals(Files.readString(written).replaceAll("\\s", "")))
                 .withFailMessage("ArrayOperations.java differs from what scripts/ArrayOverloads.java writes")
                 .isTrue();
     }

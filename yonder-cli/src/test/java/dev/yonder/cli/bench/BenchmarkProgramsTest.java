@@ -17,15 +17,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** No module builds the programs in {@code benchmarks/}, so a change to the API could break them unseen. */
 final class BenchmarkProgramsTest {
-    /** It needs Aeron, on which nothing here depends. */
-    private static final String PEER = "OnAeron.java";
+    /** They need Aeron and Kryo, on which nothing here depends. */
+    private static final String PEERS = ".*(OnAeron|BesideKryo)\\.java";
 
     @Test
     void theyCompile(@TempDir Path classes) throws IOException {
         List<String> arguments = new ArrayList<>();
         try (Stream<Path> files = Files.walk(Command.ROOT.resolve("benchmarks"))) {
             files.map(Path::toString)
-                    .filter(name -> name.endsWith(".java") && !name.endsWith(PEER))
+                    .filter(name -> name.endsWith(".java") && !name.matches(PEERS))
                     .forEach(arguments::add);
         }
         assertThat(arguments).isNotEmpty();
