@@ -34,7 +34,8 @@ final class ArrayOverloads {
              * <p>Offsets and counts are in elements, and a range outside its array throws {@link IndexOutOfBoundsException}
              * before anything is sent. A plain call has finished with its arrays when it returns. A call that ends in {@code Async}
              * never waits, and borrows them until its request is over. The calls that return an array exchange the lengths
-             * themselves, so these may differ; every member uses that form. A {@code char} is reduced as an unsigned number. A
+             * themselves, so these may differ; every member uses that form, and all its plain or all its async variant. Keep the team open
+             * until such a request is over. A {@code char} is reduced as an unsigned number. A
              * {@code boolean[]} travels as a copy of one byte an element, and has no form that would fill it later.
              */
             public abstract sealed class ArrayOperations permits Team {
@@ -52,6 +53,7 @@ final class ArrayOverloads {
         inPlace();
         equalBlocks();
         unevenBlocks();
+        unevenBlocksAsync();
         booleans();
         Files.writeString(Path.of(arguments[0]), out + "}\n");
     }
@@ -146,12 +148,35 @@ final class ArrayOverloads {
                 "UnevenBlocks.allGather(team(), $DATA, $T[].class).joined()");
         each(
                 "Gives each member its part of the root's; the others' parts are ignored. Collective; waits.",
-                "$T[] scatter(int root, $T[] @Nullable [] parts)",
+                "$T[] scatter(int root, $T @Nullable [][] parts)",
                 "return UnevenBlocks.scatter(team(), root, parts, $T[].class)");
         each(
                 "Sends part j to member j, and gives what each member sent here. Collective; waits.",
                 "$T[][] allToAll($T[][] parts)",
                 "return UnevenBlocks.allToAll(team(), parts, $T[].class)");
+    }
+
+    private void unevenBlocksAsync() {
+        ranged(
+                "Starts to join %s of each member at the root. Collective; never waits.",
+                "Request<$T[]>",
+                "gatherAsync",
+                "int root, ",
+                "UnevenBlocks.gatherAsync(team(), root, $DATA, $T[].class)");
+        ranged(
+                "Starts to join %s of each member, for all. Collective; never waits.",
+                "Request<$T[]>",
+                "allGatherAsync",
+                "",
+                "UnevenBlocks.allGatherAsync(team(), $DATA, $T[].class)");
+        each(
+                "Starts to give each member its part of the root's. Collective; never waits.",
+                "Request<$T[]> scatterAsync(int root, $T @Nullable [][] parts)",
+                "return UnevenBlocks.scatterAsync(team(), root, parts, $T[].class)");
+        each(
+                "Starts to send part j to member j. Collective; never waits.",
+                "Request<$T[][]> allToAllAsync($T[][] parts)",
+                "return UnevenBlocks.allToAllAsync(team(), parts, $T[].class)");
     }
 
     private void booleans() {

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Offsets and counts are in elements, and a range outside its array throws {@link IndexOutOfBoundsException}
  * before anything is sent. A plain call has finished with its arrays when it returns. A call that ends in {@code Async}
  * never waits, and borrows them until its request is over. The calls that return an array exchange the lengths
- * themselves, so these may differ; every member uses that form. A {@code char} is reduced as an unsigned number. A
+ * themselves, so these may differ; every member uses that form, and all its plain or all its async variant. Keep the team open
+ * until such a request is over. A {@code char} is reduced as an unsigned number. A
  * {@code boolean[]} travels as a copy of one byte an element, and has no form that would fill it later.
  */
 public abstract sealed class ArrayOperations permits Team {
@@ -346,37 +347,44 @@ public abstract sealed class ArrayOperations permits Team {
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, byte[] data, int offset, int count) {
-        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+        return team().sendSynchronousAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, short[] data, int offset, int count) {
-        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().sendSynchronousAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, char[] data, int offset, int count) {
-        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().sendSynchronousAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, int[] data, int offset, int count) {
-        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+        return team().sendSynchronousAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, long[] data, int offset, int count) {
-        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+        return team().sendSynchronousAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, float[] data, int offset, int count) {
-        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+        return team().sendSynchronousAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, double[] data, int offset, int count) {
-        return team().sendSynchronousAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+        return team().sendSynchronousAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Starts a receive into an array. */
@@ -416,17 +424,20 @@ public abstract sealed class ArrayOperations permits Team {
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, byte[] data, int offset, int count) {
-        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+        return team().receiveAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, short[] data, int offset, int count) {
-        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().receiveAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, char[] data, int offset, int count) {
-        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().receiveAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a receive into a range. */
@@ -436,17 +447,20 @@ public abstract sealed class ArrayOperations permits Team {
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, long[] data, int offset, int count) {
-        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+        return team().receiveAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, float[] data, int offset, int count) {
-        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+        return team().receiveAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, double[] data, int offset, int count) {
-        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+        return team().receiveAsync(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
@@ -485,38 +499,51 @@ public abstract sealed class ArrayOperations permits Team {
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
-    public final Received sendAndReceive(int target, int sendTag, byte[] data, int source, int receiveTag, byte[] into) {
-        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    public final Received sendAndReceive(
+            int target, int sendTag, byte[] data, int source, int receiveTag, byte[] into) {
+        return team().sendAndReceive(
+                        target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
-    public final Received sendAndReceive(int target, int sendTag, short[] data, int source, int receiveTag, short[] into) {
-        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    public final Received sendAndReceive(
+            int target, int sendTag, short[] data, int source, int receiveTag, short[] into) {
+        return team().sendAndReceive(
+                        target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
-    public final Received sendAndReceive(int target, int sendTag, char[] data, int source, int receiveTag, char[] into) {
-        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    public final Received sendAndReceive(
+            int target, int sendTag, char[] data, int source, int receiveTag, char[] into) {
+        return team().sendAndReceive(
+                        target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
     public final Received sendAndReceive(int target, int sendTag, int[] data, int source, int receiveTag, int[] into) {
-        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+        return team().sendAndReceive(
+                        target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
-    public final Received sendAndReceive(int target, int sendTag, long[] data, int source, int receiveTag, long[] into) {
-        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    public final Received sendAndReceive(
+            int target, int sendTag, long[] data, int source, int receiveTag, long[] into) {
+        return team().sendAndReceive(
+                        target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
-    public final Received sendAndReceive(int target, int sendTag, float[] data, int source, int receiveTag, float[] into) {
-        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    public final Received sendAndReceive(
+            int target, int sendTag, float[] data, int source, int receiveTag, float[] into) {
+        return team().sendAndReceive(
+                        target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
-    public final Received sendAndReceive(int target, int sendTag, double[] data, int source, int receiveTag, double[] into) {
-        return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
+    public final Received sendAndReceive(
+            int target, int sendTag, double[] data, int source, int receiveTag, double[] into) {
+        return team().sendAndReceive(
+                        target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
     }
 
     /** Copies an array from the root to every other member. Collective; waits. */
@@ -1333,72 +1360,114 @@ public abstract sealed class ArrayOperations permits Team {
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, byte[] source, byte[] destination) {
-        team().reduceScatter(team().predefined(op, DataType.BYTE), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        team().reduceScatter(
+                        team().predefined(op, DataType.BYTE),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, short[] source, short[] destination) {
-        team().reduceScatter(team().predefined(op, DataType.SHORT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        team().reduceScatter(
+                        team().predefined(op, DataType.SHORT),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, char[] source, char[] destination) {
-        team().reduceScatter(team().predefined(Elements.unsigned(op), DataType.SHORT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        team().reduceScatter(
+                        team().predefined(Elements.unsigned(op), DataType.SHORT),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, int[] source, int[] destination) {
-        team().reduceScatter(team().predefined(op, DataType.INT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        team().reduceScatter(
+                        team().predefined(op, DataType.INT),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, long[] source, long[] destination) {
-        team().reduceScatter(team().predefined(op, DataType.LONG), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        team().reduceScatter(
+                        team().predefined(op, DataType.LONG),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, float[] source, float[] destination) {
-        team().reduceScatter(team().predefined(op, DataType.FLOAT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        team().reduceScatter(
+                        team().predefined(op, DataType.FLOAT),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, double[] source, double[] destination) {
-        team().reduceScatter(team().predefined(op, DataType.DOUBLE), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        team().reduceScatter(
+                        team().predefined(op, DataType.DOUBLE),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, byte[] source, byte[] destination) {
-        return team().reduceScatterAsync(team().predefined(op, DataType.BYTE), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.BYTE),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, short[] source, short[] destination) {
-        return team().reduceScatterAsync(team().predefined(op, DataType.SHORT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.SHORT),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, char[] source, char[] destination) {
-        return team().reduceScatterAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        return team().reduceScatterAsync(
+                        team().predefined(Elements.unsigned(op), DataType.SHORT),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, int[] source, int[] destination) {
-        return team().reduceScatterAsync(team().predefined(op, DataType.INT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.INT),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, long[] source, long[] destination) {
-        return team().reduceScatterAsync(team().predefined(op, DataType.LONG), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.LONG),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, float[] source, float[] destination) {
-        return team().reduceScatterAsync(team().predefined(op, DataType.FLOAT), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.FLOAT),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, double[] source, double[] destination) {
-        return team().reduceScatterAsync(team().predefined(op, DataType.DOUBLE), MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.DOUBLE),
+                        MemorySegment.ofArray(source),
+                        MemorySegment.ofArray(destination));
     }
 
     /** Joins sources of one length in the root's destination. Collective; waits. */
@@ -1683,176 +1752,247 @@ public abstract sealed class ArrayOperations permits Team {
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final byte[] gather(int root, byte[] data) {
-        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), byte[].class).joined();
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), byte[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final short[] gather(int root, short[] data) {
-        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), short[].class).joined();
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), short[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final char[] gather(int root, char[] data) {
-        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), char[].class).joined();
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), char[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final int[] gather(int root, int[] data) {
-        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), int[].class).joined();
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), int[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final long[] gather(int root, long[] data) {
-        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), long[].class).joined();
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), long[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final float[] gather(int root, float[] data) {
-        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), float[].class).joined();
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), float[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final double[] gather(int root, double[] data) {
-        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), double[].class).joined();
+        return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), double[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final byte[] gather(int root, byte[] data, int offset, int count) {
-        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class).joined();
+        return UnevenBlocks.gather(
+                        team(),
+                        root,
+                        Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
+                        byte[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final short[] gather(int root, short[] data, int offset, int count) {
-        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), short[].class).joined();
+        return UnevenBlocks.gather(
+                        team(),
+                        root,
+                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        short[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final char[] gather(int root, char[] data, int offset, int count) {
-        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class).joined();
+        return UnevenBlocks.gather(
+                        team(),
+                        root,
+                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        char[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final int[] gather(int root, int[] data, int offset, int count) {
-        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class).joined();
+        return UnevenBlocks.gather(
+                        team(),
+                        root,
+                        Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
+                        int[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final long[] gather(int root, long[] data, int offset, int count) {
-        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class).joined();
+        return UnevenBlocks.gather(
+                        team(),
+                        root,
+                        Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
+                        long[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final float[] gather(int root, float[] data, int offset, int count) {
-        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count), float[].class).joined();
+        return UnevenBlocks.gather(
+                        team(),
+                        root,
+                        Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                        float[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final double[] gather(int root, double[] data, int offset, int count) {
-        return UnevenBlocks.gather(team(), root, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count), double[].class).joined();
+        return UnevenBlocks.gather(
+                        team(),
+                        root,
+                        Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                        double[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final byte[] allGather(byte[] data) {
-        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), byte[].class).joined();
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), byte[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final short[] allGather(short[] data) {
-        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), short[].class).joined();
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), short[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final char[] allGather(char[] data) {
-        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), char[].class).joined();
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), char[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final int[] allGather(int[] data) {
-        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), int[].class).joined();
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), int[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final long[] allGather(long[] data) {
-        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), long[].class).joined();
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), long[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final float[] allGather(float[] data) {
-        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), float[].class).joined();
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), float[].class)
+                .joined();
     }
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final double[] allGather(double[] data) {
-        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), double[].class).joined();
+        return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), double[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final byte[] allGather(byte[] data, int offset, int count) {
-        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class).joined();
+        return UnevenBlocks.allGather(
+                        team(), Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final short[] allGather(short[] data, int offset, int count) {
-        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), short[].class).joined();
+        return UnevenBlocks.allGather(
+                        team(),
+                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        short[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final char[] allGather(char[] data, int offset, int count) {
-        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class).joined();
+        return UnevenBlocks.allGather(
+                        team(),
+                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        char[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final int[] allGather(int[] data, int offset, int count) {
-        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class).joined();
+        return UnevenBlocks.allGather(
+                        team(), Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final long[] allGather(long[] data, int offset, int count) {
-        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class).joined();
+        return UnevenBlocks.allGather(
+                        team(), Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final float[] allGather(float[] data, int offset, int count) {
-        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count), float[].class).joined();
+        return UnevenBlocks.allGather(
+                        team(),
+                        Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                        float[].class)
+                .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final double[] allGather(double[] data, int offset, int count) {
-        return UnevenBlocks.allGather(team(), Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count), double[].class).joined();
+        return UnevenBlocks.allGather(
+                        team(),
+                        Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                        double[].class)
+                .joined();
     }
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
-    public final byte[] scatter(int root, byte[] @Nullable [] parts) {
+    public final byte[] scatter(int root, byte @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, byte[].class);
     }
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
-    public final short[] scatter(int root, short[] @Nullable [] parts) {
+    public final short[] scatter(int root, short @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, short[].class);
     }
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
-    public final char[] scatter(int root, char[] @Nullable [] parts) {
+    public final char[] scatter(int root, char @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, char[].class);
     }
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
-    public final int[] scatter(int root, int[] @Nullable [] parts) {
+    public final int[] scatter(int root, int @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, int[].class);
     }
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
-    public final long[] scatter(int root, long[] @Nullable [] parts) {
+    public final long[] scatter(int root, long @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, long[].class);
     }
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
-    public final float[] scatter(int root, float[] @Nullable [] parts) {
+    public final float[] scatter(int root, float @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, float[].class);
     }
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
-    public final double[] scatter(int root, double[] @Nullable [] parts) {
+    public final double[] scatter(int root, double @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, double[].class);
     }
 
@@ -1889,6 +2029,239 @@ public abstract sealed class ArrayOperations permits Team {
     /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
     public final double[][] allToAll(double[][] parts) {
         return UnevenBlocks.allToAll(team(), parts, double[].class);
+    }
+
+    /** Starts to join an array of each member at the root. Collective; never waits. */
+    public final Request<byte[]> gatherAsync(int root, byte[] data) {
+        return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), byte[].class);
+    }
+
+    /** Starts to join an array of each member at the root. Collective; never waits. */
+    public final Request<short[]> gatherAsync(int root, short[] data) {
+        return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), short[].class);
+    }
+
+    /** Starts to join an array of each member at the root. Collective; never waits. */
+    public final Request<char[]> gatherAsync(int root, char[] data) {
+        return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), char[].class);
+    }
+
+    /** Starts to join an array of each member at the root. Collective; never waits. */
+    public final Request<int[]> gatherAsync(int root, int[] data) {
+        return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), int[].class);
+    }
+
+    /** Starts to join an array of each member at the root. Collective; never waits. */
+    public final Request<long[]> gatherAsync(int root, long[] data) {
+        return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), long[].class);
+    }
+
+    /** Starts to join an array of each member at the root. Collective; never waits. */
+    public final Request<float[]> gatherAsync(int root, float[] data) {
+        return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), float[].class);
+    }
+
+    /** Starts to join an array of each member at the root. Collective; never waits. */
+    public final Request<double[]> gatherAsync(int root, double[] data) {
+        return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), double[].class);
+    }
+
+    /** Starts to join a range of each member at the root. Collective; never waits. */
+    public final Request<byte[]> gatherAsync(int root, byte[] data, int offset, int count) {
+        return UnevenBlocks.gatherAsync(
+                team(), root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class);
+    }
+
+    /** Starts to join a range of each member at the root. Collective; never waits. */
+    public final Request<short[]> gatherAsync(int root, short[] data, int offset, int count) {
+        return UnevenBlocks.gatherAsync(
+                team(),
+                root,
+                Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                short[].class);
+    }
+
+    /** Starts to join a range of each member at the root. Collective; never waits. */
+    public final Request<char[]> gatherAsync(int root, char[] data, int offset, int count) {
+        return UnevenBlocks.gatherAsync(
+                team(), root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class);
+    }
+
+    /** Starts to join a range of each member at the root. Collective; never waits. */
+    public final Request<int[]> gatherAsync(int root, int[] data, int offset, int count) {
+        return UnevenBlocks.gatherAsync(
+                team(), root, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class);
+    }
+
+    /** Starts to join a range of each member at the root. Collective; never waits. */
+    public final Request<long[]> gatherAsync(int root, long[] data, int offset, int count) {
+        return UnevenBlocks.gatherAsync(
+                team(), root, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class);
+    }
+
+    /** Starts to join a range of each member at the root. Collective; never waits. */
+    public final Request<float[]> gatherAsync(int root, float[] data, int offset, int count) {
+        return UnevenBlocks.gatherAsync(
+                team(),
+                root,
+                Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                float[].class);
+    }
+
+    /** Starts to join a range of each member at the root. Collective; never waits. */
+    public final Request<double[]> gatherAsync(int root, double[] data, int offset, int count) {
+        return UnevenBlocks.gatherAsync(
+                team(),
+                root,
+                Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                double[].class);
+    }
+
+    /** Starts to join an array of each member, for all. Collective; never waits. */
+    public final Request<byte[]> allGatherAsync(byte[] data) {
+        return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), byte[].class);
+    }
+
+    /** Starts to join an array of each member, for all. Collective; never waits. */
+    public final Request<short[]> allGatherAsync(short[] data) {
+        return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), short[].class);
+    }
+
+    /** Starts to join an array of each member, for all. Collective; never waits. */
+    public final Request<char[]> allGatherAsync(char[] data) {
+        return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), char[].class);
+    }
+
+    /** Starts to join an array of each member, for all. Collective; never waits. */
+    public final Request<int[]> allGatherAsync(int[] data) {
+        return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), int[].class);
+    }
+
+    /** Starts to join an array of each member, for all. Collective; never waits. */
+    public final Request<long[]> allGatherAsync(long[] data) {
+        return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), long[].class);
+    }
+
+    /** Starts to join an array of each member, for all. Collective; never waits. */
+    public final Request<float[]> allGatherAsync(float[] data) {
+        return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), float[].class);
+    }
+
+    /** Starts to join an array of each member, for all. Collective; never waits. */
+    public final Request<double[]> allGatherAsync(double[] data) {
+        return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), double[].class);
+    }
+
+    /** Starts to join a range of each member, for all. Collective; never waits. */
+    public final Request<byte[]> allGatherAsync(byte[] data, int offset, int count) {
+        return UnevenBlocks.allGatherAsync(
+                team(), Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class);
+    }
+
+    /** Starts to join a range of each member, for all. Collective; never waits. */
+    public final Request<short[]> allGatherAsync(short[] data, int offset, int count) {
+        return UnevenBlocks.allGatherAsync(
+                team(), Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), short[].class);
+    }
+
+    /** Starts to join a range of each member, for all. Collective; never waits. */
+    public final Request<char[]> allGatherAsync(char[] data, int offset, int count) {
+        return UnevenBlocks.allGatherAsync(
+                team(), Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class);
+    }
+
+    /** Starts to join a range of each member, for all. Collective; never waits. */
+    public final Request<int[]> allGatherAsync(int[] data, int offset, int count) {
+        return UnevenBlocks.allGatherAsync(
+                team(), Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class);
+    }
+
+    /** Starts to join a range of each member, for all. Collective; never waits. */
+    public final Request<long[]> allGatherAsync(long[] data, int offset, int count) {
+        return UnevenBlocks.allGatherAsync(
+                team(), Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class);
+    }
+
+    /** Starts to join a range of each member, for all. Collective; never waits. */
+    public final Request<float[]> allGatherAsync(float[] data, int offset, int count) {
+        return UnevenBlocks.allGatherAsync(
+                team(), Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count), float[].class);
+    }
+
+    /** Starts to join a range of each member, for all. Collective; never waits. */
+    public final Request<double[]> allGatherAsync(double[] data, int offset, int count) {
+        return UnevenBlocks.allGatherAsync(
+                team(), Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count), double[].class);
+    }
+
+    /** Starts to give each member its part of the root's. Collective; never waits. */
+    public final Request<byte[]> scatterAsync(int root, byte @Nullable [][] parts) {
+        return UnevenBlocks.scatterAsync(team(), root, parts, byte[].class);
+    }
+
+    /** Starts to give each member its part of the root's. Collective; never waits. */
+    public final Request<short[]> scatterAsync(int root, short @Nullable [][] parts) {
+        return UnevenBlocks.scatterAsync(team(), root, parts, short[].class);
+    }
+
+    /** Starts to give each member its part of the root's. Collective; never waits. */
+    public final Request<char[]> scatterAsync(int root, char @Nullable [][] parts) {
+        return UnevenBlocks.scatterAsync(team(), root, parts, char[].class);
+    }
+
+    /** Starts to give each member its part of the root's. Collective; never waits. */
+    public final Request<int[]> scatterAsync(int root, int @Nullable [][] parts) {
+        return UnevenBlocks.scatterAsync(team(), root, parts, int[].class);
+    }
+
+    /** Starts to give each member its part of the root's. Collective; never waits. */
+    public final Request<long[]> scatterAsync(int root, long @Nullable [][] parts) {
+        return UnevenBlocks.scatterAsync(team(), root, parts, long[].class);
+    }
+
+    /** Starts to give each member its part of the root's. Collective; never waits. */
+    public final Request<float[]> scatterAsync(int root, float @Nullable [][] parts) {
+        return UnevenBlocks.scatterAsync(team(), root, parts, float[].class);
+    }
+
+    /** Starts to give each member its part of the root's. Collective; never waits. */
+    public final Request<double[]> scatterAsync(int root, double @Nullable [][] parts) {
+        return UnevenBlocks.scatterAsync(team(), root, parts, double[].class);
+    }
+
+    /** Starts to send part j to member j. Collective; never waits. */
+    public final Request<byte[][]> allToAllAsync(byte[][] parts) {
+        return UnevenBlocks.allToAllAsync(team(), parts, byte[].class);
+    }
+
+    /** Starts to send part j to member j. Collective; never waits. */
+    public final Request<short[][]> allToAllAsync(short[][] parts) {
+        return UnevenBlocks.allToAllAsync(team(), parts, short[].class);
+    }
+
+    /** Starts to send part j to member j. Collective; never waits. */
+    public final Request<char[][]> allToAllAsync(char[][] parts) {
+        return UnevenBlocks.allToAllAsync(team(), parts, char[].class);
+    }
+
+    /** Starts to send part j to member j. Collective; never waits. */
+    public final Request<int[][]> allToAllAsync(int[][] parts) {
+        return UnevenBlocks.allToAllAsync(team(), parts, int[].class);
+    }
+
+    /** Starts to send part j to member j. Collective; never waits. */
+    public final Request<long[][]> allToAllAsync(long[][] parts) {
+        return UnevenBlocks.allToAllAsync(team(), parts, long[].class);
+    }
+
+    /** Starts to send part j to member j. Collective; never waits. */
+    public final Request<float[][]> allToAllAsync(float[][] parts) {
+        return UnevenBlocks.allToAllAsync(team(), parts, float[].class);
+    }
+
+    /** Starts to send part j to member j. Collective; never waits. */
+    public final Request<double[][]> allToAllAsync(double[][] parts) {
+        return UnevenBlocks.allToAllAsync(team(), parts, double[].class);
     }
 
     /** Sends an array. */

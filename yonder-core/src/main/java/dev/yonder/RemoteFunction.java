@@ -86,7 +86,8 @@ public final class RemoteFunction<A, R> implements AutoCloseable {
     public CompletableFuture<R> call(int rank, A argument) {
         Request<MemorySegment> reply;
         try {
-            reply = message.call(rank, new Encoder().writeChecked(argument, arguments).segment());
+            reply = message.call(
+                    rank, new Encoder().writeChecked(argument, arguments).segment());
         } catch (PeerFailedException e) {
             return CompletableFuture.failedFuture(e);
         }

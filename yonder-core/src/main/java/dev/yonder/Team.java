@@ -10,6 +10,7 @@ import dev.yonder.data.Reduction;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.memory.reduce.Reductions;
@@ -64,6 +65,10 @@ public sealed class Team extends ArrayOperations implements AutoCloseable permit
     private final Sends sends;
     private final Receives receives;
     private final Received.Reader reader = new Received.Reader();
+
+    /** The end of the last {@link BackgroundCall}. Guarded by the turn of the team's collectives. */
+    @Nullable
+    Wait lastInBackground;
 
     Team(TeamState state) {
         this.state = state;
@@ -582,7 +587,9 @@ public sealed class Team extends ArrayOperations implements AutoCloseable permit
     /** Waits for a message, and gives its value. {@link #claim} also tells the sender and tag. */
     public final <T> T receive(int rank, int tag, Codec<T> codec) {
         Objects.requireNonNull(codec, "codec");
-        return rank == ANY_SOURCE ? claim(rank, tag).receive(codec) : Values.decode(receiveBytes(rank, tag), rank, codec);
+        return rank == ANY_SOURCE
+                ? claim(rank, tag).receive(codec)
+                : Values.decode(receiveBytes(rank, tag), rank, codec);
     }
 
     /** Waits for a message, and gives it in an array of its size. {@link #claim} also tells the sender and tag. */

@@ -62,8 +62,7 @@ final class UnevenBlocks {
     }
 
     static <A> A scatter(Team team, int root, A @Nullable [] parts, Class<A> type) {
-        team.jobRank(root);
-        long[] labels = team.rank() == root ? labels(team, Objects.requireNonNull(parts, "parts"), type) : new long[0];
+        long[] labels = rootsLabels(team, root, parts, type);
         Joined<A> outgoing = join(parts, labels, type);
         return inOneTurn(team, Collective.SCATTER_BLOCKS, () -> {
             long[] label = new long[1];
@@ -93,6 +92,25 @@ final class UnevenBlocks {
         });
     }
 
+    static <A> Request<A> allGatherAsync(Team team, MemorySegment mine, Class<A> type) {
+        return BackgroundCall.start(team, Collective.ALL_GATHER_BLOCKS, own -> allGather(own, mine, type).joined);
+    }
+
+    static <A> Request<A> gatherAsync(Team team, int root, MemorySegment mine, Class<A> type) {
+        team.jobRank(root);
+        return BackgroundCall.start(team, Collective.GATHER_BLOCKS, own -> gather(own, root, mine, type).joined);
+    }
+
+    static <A> Request<A> scatterAsync(Team team, int root, A @Nullable [] parts, Class<A> type) {
+        rootsLabels(team, root, parts, type);
+        return BackgroundCall.start(team, Collective.SCATTER_BLOCKS, own -> scatter(own, root, parts, type));
+    }
+
+    static <A> Request<A[]> allToAllAsync(Team team, A[] parts, Class<A> type) {
+        labels(team, parts, type);
+        return BackgroundCall.start(team, Collective.ALL_TO_ALL_BLOCKS, own -> allToAll(own, parts, type));
+    }
+
     /** No other thread's collective comes between the steps, and a member that stops between them breaks the team. */
     private static <R> R inOneTurn(Team team, Collective call, Supplier<R> steps) {
         Collectives collectives = team.state().collectives();
@@ -107,6 +125,12 @@ final class UnevenBlocks {
         }
     }
 
+    private static <A> long[] rootsLabels(Team team, int root, A @Nullable [] parts, Class<A> type) {
+        team.jobRank(root);
+        return team.rank() == root ? labels(team, Objects.requireNonNull(parts, "parts"), type) : new long[0];
+    }
+
+    /** Refuses parts that are not one for each member. */
     private static <A> long[] labels(Team team, A[] parts, Class<A> type) {
         if (parts.length != team.size()) {
             throw new IllegalArgumentException("there are " + parts.length + " parts for " + team.size() + " members");
@@ -137,7 +161,7 @@ final class UnevenBlocks {
     }
 
     private static long label(long bytes, Class<?> type) {
-        return bytes << Byte.SIZE | TYPES.indexOf(type);
+        return (bytes << Byte.SIZE) | TYPES.indexOf(type);
     }
 
     private static long bytesOf(long label, int rank, Class<?> type) {

@@ -46,7 +46,8 @@ final class Values {
 
     static <T> T scatter(Team team, int root, @Nullable List<T> values, Codec<T> codec) {
         Objects.requireNonNull(codec, "codec");
-        byte[][] parts = team.rank() == root ? encode(Objects.requireNonNull(values, "the root's values"), codec) : null;
+        byte[][] parts =
+                team.rank() == root ? encode(Objects.requireNonNull(values, "the root's values"), codec) : null;
         return decode(team.scatter(root, parts), root, codec);
     }
 

@@ -69,7 +69,8 @@ class LayersTest {
     void theLibrariesUseThePublicApiAlone() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.yonder.io..", "dev.yonder.collection..", "dev.yonder.grid..", "dev.yonder.array..")
+                .resideInAnyPackage(
+                        "dev.yonder.io..", "dev.yonder.collection..", "dev.yonder.grid..", "dev.yonder.array..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.yonder.internal..")

@@ -135,8 +135,9 @@ final class Changes<K, V> {
 
     private void checkFirstKey(K key) {
         if (!keyChecked && !key.equals(keys.decode(keys.encode(key)))) {
-            throw new IllegalArgumentException("a key of " + keys.schema() + " does not equal its own copy, so its owner"
-                    + " could never find it; an array, also in a record, is equal only to itself");
+            throw new IllegalArgumentException(
+                    "a key of " + keys.schema() + " does not equal its own copy, so its owner"
+                            + " could never find it; an array, also in a record, is equal only to itself");
         }
         keyChecked = true;
     }

@@ -155,7 +155,8 @@ public final class DistributedMap<K, V> implements AutoCloseable {
 
     private void read(List<K> wanted, Map<K, V> found) {
         Map<Integer, List<K>> byOwner = new HashMap<>();
-        wanted.forEach(key -> byOwner.computeIfAbsent(ownerOf(key), _ -> new ArrayList<>()).add(key));
+        wanted.forEach(key ->
+                byOwner.computeIfAbsent(ownerOf(key), _ -> new ArrayList<>()).add(key));
         synchronized (changes) {
             // The questions follow these changes to the same handlers, so the replies show that they have left.
             send(changes.drain(wanted));

@@ -73,7 +73,8 @@ final class Derivation {
         Resolved narrowTo(Class<?> permitted) {
             Map<Type, Resolved> variables = new HashMap<>();
             for (Type parent : permitted.getGenericInterfaces()) {
-                if (parent instanceof ParameterizedType generic && generic.getRawType().equals(raw)) {
+                if (parent instanceof ParameterizedType generic
+                        && generic.getRawType().equals(raw)) {
                     Type[] passed = generic.getActualTypeArguments();
                     for (int i = 0; i < passed.length; i++) {
                         variables.put(passed[i], argument(i));
@@ -123,7 +124,8 @@ final class Derivation {
                 raw == Object.class
                         ? "its type is Object, or a type argument that is not known here; name it in a record, or use"
                                 + " Codec.listOf, setOf or mapOf"
-                        : raw.getTypeName() + " is not a primitive, String, enum, array, record, sealed interface, List,"
+                        : raw.getTypeName()
+                                + " is not a primitive, String, enum, array, record, sealed interface, List,"
                                 + " Set, Map or Optional; give its codec to Codec.of(type, codecs)");
     }
 
@@ -156,8 +158,8 @@ final class Derivation {
         try {
             return RecordCodec.of(type.raw, codecs, schema.toString());
         } catch (InaccessibleObjectException | ReflectiveOperationException e) {
-            IllegalArgumentException refusal = refusal(
-                    path, "its module must say 'opens " + type.raw.getPackageName() + " to dev.yonder;'");
+            IllegalArgumentException refusal =
+                    refusal(path, "its module must say 'opens " + type.raw.getPackageName() + " to dev.yonder;'");
             refusal.initCause(e);
             throw refusal;
         }
@@ -166,7 +168,8 @@ final class Derivation {
     /** Cases are numbered by name, since the JVM does not promise an order. */
     private Codec<Object> cases(Resolved type, String path) {
         List<Class<?>> types = Arrays.stream(type.raw.getPermittedSubclasses())
-                .sorted(Comparator.<Class<?>, String>comparing(Class::getSimpleName).thenComparing(Class::getName))
+                .sorted(Comparator.<Class<?>, String>comparing(Class::getSimpleName)
+                        .thenComparing(Class::getName))
                 .toList();
         StringJoiner schema = new StringJoiner(" | ", type.raw.getSimpleName() + "{", "}");
         List<Codec<Object>> codecs = new ArrayList<>();

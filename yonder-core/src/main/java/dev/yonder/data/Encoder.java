@@ -54,15 +54,15 @@ public final class Encoder {
         for (int i = 0; i < size; i++) {
             hash = (hash ^ (bytes[i] & 0xff)) * 0x100000001b3L;
         }
-        hash = (hash ^ hash >>> 33) * 0xff51afd7ed558ccdL;
-        hash = (hash ^ hash >>> 33) * 0xc4ceb9fe1a85ec53L;
-        return hash ^ hash >>> 33;
+        hash = (hash ^ (hash >>> 33)) * 0xff51afd7ed558ccdL;
+        hash = (hash ^ (hash >>> 33)) * 0xc4ceb9fe1a85ec53L;
+        return hash ^ (hash >>> 33);
     }
 
     /** A string caches its hash code, which the language fixes, so this costs two loads. */
     static long fingerprint(Codec<?> codec) {
         String schema = codec.schema();
-        return (long) schema.length() << Integer.SIZE | Integer.toUnsignedLong(schema.hashCode());
+        return ((long) schema.length() << Integer.SIZE) | Integer.toUnsignedLong(schema.hashCode());
     }
 
     /** Appends a value as {@link Codec#encode} gives it, and returns this buffer. */

@@ -58,7 +58,8 @@ record RecordCodec(MethodHandle writer, MethodHandle reader, String schema) impl
         if (type.isPrimitive()) {
             return LOOKUP.findVirtual(Encoder.class, "write" + capitalised(type), methodType(void.class, type));
         }
-        MethodHandle write = LOOKUP.findVirtual(OrNull.class, "write", methodType(void.class, Object.class, Encoder.class))
+        MethodHandle write = LOOKUP.findVirtual(
+                        OrNull.class, "write", methodType(void.class, Object.class, Encoder.class))
                 .bindTo(new OrNull<>(codec))
                 .asType(methodType(void.class, type, Encoder.class));
         return MethodHandles.permuteArguments(write, methodType(void.class, Encoder.class, type), 1, 0);

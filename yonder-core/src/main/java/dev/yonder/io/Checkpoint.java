@@ -68,7 +68,8 @@ public final class Checkpoint {
             throw new CheckpointException("it was saved on machines of the other byte order", null);
         }
         for (int saver = team.rank(); saver < savedRanks(); saver += team.size()) {
-            PartReader.verify(folder.part(manifest.generation(), saver), manifest.parts().get(saver));
+            PartReader.verify(
+                    folder.part(manifest.generation(), saver), manifest.parts().get(saver));
         }
     }
 
@@ -129,7 +130,9 @@ public final class Checkpoint {
         Together.run(
                 team,
                 purpose(name),
-                () -> readShare(item, in -> map.put(map.keyCodec().read(in), map.valueCodec().read(in))));
+                () -> readShare(
+                        item,
+                        in -> map.put(map.keyCodec().read(in), map.valueCodec().read(in))));
         map.fence();
     }
 
@@ -155,7 +158,8 @@ public final class Checkpoint {
 
     private void read(int saver, int item, PartReader.PieceConsumer consumer) throws IOException {
         Part part = manifest.parts().get(saver);
-        PartReader.read(folder.part(manifest.generation(), saver), part, part.pieces().get(item), consumer);
+        PartReader.read(
+                folder.part(manifest.generation(), saver), part, part.pieces().get(item), consumer);
     }
 
     private int find(String name, String type) {

@@ -69,10 +69,15 @@ public final class Contents {
 
     /** Adds a distributed map, which the save fences. */
     public <K, V> Contents map(String name, DistributedMap<K, V> map) {
-        return add(name, mapType(map), null, map::fence, out -> out.writeAll(map.local().entrySet(), (entry, to) -> {
-            map.keyCodec().write(entry.getKey(), to);
-            map.valueCodec().write(entry.getValue(), to);
-        }));
+        return add(
+                name,
+                mapType(map),
+                null,
+                map::fence,
+                out -> out.writeAll(map.local().entrySet(), (entry, to) -> {
+                    map.keyCodec().write(entry.getKey(), to);
+                    map.valueCodec().write(entry.getValue(), to);
+                }));
     }
 
     /**

@@ -52,7 +52,8 @@ final class Folder implements AutoCloseable {
             return Optional.of(Manifest.decode(Files.readAllBytes(manifest()), manifest()));
         } catch (NoSuchFileException e) {
             // Only a save that found a manifest makes a generation after the first.
-            if (Files.isDirectory(path) && !list(path, GENERATION + "(?!1$)\\d+").isEmpty()) {
+            if (Files.isDirectory(path)
+                    && !list(path, GENERATION + "(?!1$)\\d+").isEmpty()) {
                 throw new CheckpointException(manifest() + " is missing", e);
             }
             return Optional.empty();

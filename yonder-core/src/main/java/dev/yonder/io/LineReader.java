@@ -128,7 +128,9 @@ final class LineReader extends Spliterators.AbstractSpliterator<String> {
         String line = new String(buffer, start, length, UTF_8);
         if (line.indexOf('\uFFFD') >= 0) {
             ByteBuffer bytes = ByteBuffer.wrap(buffer, start, length);
-            if (UTF_8.newDecoder().decode(bytes, CharBuffer.allocate(length), true).isError()) {
+            if (UTF_8.newDecoder()
+                    .decode(bytes, CharBuffer.allocate(length), true)
+                    .isError()) {
                 throw new IOException("byte " + (base + bytes.position()) + " is not UTF-8");
             }
         }

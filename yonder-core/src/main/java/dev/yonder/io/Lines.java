@@ -80,7 +80,8 @@ public final class Lines {
         }
         try (Stream<Path> tree = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
             List<Listed> files = new ArrayList<>();
-            for (Path file : tree.filter(entry -> !Files.isDirectory(entry)).sorted().toList()) {
+            for (Path file :
+                    tree.filter(entry -> !Files.isDirectory(entry)).sorted().toList()) {
                 if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
                     return new Listing(List.of(), file + " is not a readable file");
                 }

@@ -66,7 +66,8 @@ final class Region {
         void visit(long[] firstCell, long bytes) throws IOException;
     }
 
-    private Region(DataType element, long components, long[] shape, Corners owned, Corners stored, MemorySegment memory) {
+    private Region(
+            DataType element, long components, long[] shape, Corners owned, Corners stored, MemorySegment memory) {
         this.type = "array of " + (components == 1 ? "" : components + " ") + element + " " + Arrays.toString(shape);
         this.cells = new Corners(new long[shape.length], shape).cells();
         this.cellBytes = components * element.bytes();

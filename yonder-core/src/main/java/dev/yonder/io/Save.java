@@ -42,7 +42,8 @@ final class Save {
         List<Item> first = team.broadcast(0, items, Codec.listOf(Codec.of(Item.class)));
         Together.run(team, purpose, () -> {
             if (!first.equals(items)) {
-                throw new CheckpointException("rank 0 saves " + first + ", and rank " + team.rank() + " " + items, null);
+                throw new CheckpointException(
+                        "rank 0 saves " + first + ", and rank " + team.rank() + " " + items, null);
             }
         });
         sources.forEach(source -> source.fence.run());
@@ -76,8 +77,12 @@ final class Save {
                 pieces.add(new Piece(
                         start,
                         out.position() - start,
-                        region == null ? List.of() : Arrays.stream(region.owned.from).boxed().toList(),
-                        region == null ? List.of() : Arrays.stream(region.owned.to).boxed().toList()));
+                        region == null
+                                ? List.of()
+                                : Arrays.stream(region.owned.from).boxed().toList(),
+                        region == null
+                                ? List.of()
+                                : Arrays.stream(region.owned.to).boxed().toList()));
             }
             return new Part(out.position(), out.finish(), pieces);
         }
@@ -96,7 +101,9 @@ final class Save {
         if (region != null
                 && region.cells()
                         != parts.stream()
-                                .mapToLong(part -> Region.Corners.of(part.pieces().get(index)).cells())
+                                .mapToLong(
+                                        part -> Region.Corners.of(part.pieces().get(index))
+                                                .cells())
                                 .sum()) {
             throw new CheckpointException("'" + items.get(index).name() + "' belongs to another team", null);
         }

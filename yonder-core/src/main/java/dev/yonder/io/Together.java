@@ -48,6 +48,8 @@ final class Together {
     }
 
     private static String describe(@Nullable Exception failure, int rank) {
-        return failure instanceof CheckpointException ? String.valueOf(failure.getMessage()) : failure + " on rank " + rank;
+        return failure instanceof CheckpointException
+                ? String.valueOf(failure.getMessage())
+                : failure + " on rank " + rank;
     }
 }

@@ -19,7 +19,8 @@ class UnevenAndNdArrayTest {
     void blocksHaveTheLengthsThatTheirRanksGive(Medium medium) {
         medium.run(4, job -> {
             try (var array = GlobalIntArray.allocateBlocks(job, new long[] {0, 3, 0, 2}[job.rank()])) {
-                assertThat(IntStream.range(0, (int) array.length()).map(array::ownerOf)).containsExactly(1, 1, 1, 3, 3);
+                assertThat(IntStream.range(0, (int) array.length()).map(array::ownerOf))
+                        .containsExactly(1, 1, 1, 3, 3);
                 array.accumulate(1, Op.SUM, new int[] {1, 2, 3});
                 array.fence();
                 assertThat(array.local().toArray(ValueLayout.JAVA_INT))
@@ -44,7 +45,9 @@ class UnevenAndNdArrayTest {
                             .toArray();
                     long[] data = new long[cells.length];
                     array.get(from, to, data);
-                    assertThat(data).isEqualTo(IntStream.of(cells).mapToLong(i -> model[i]).toArray());
+                    assertThat(data)
+                            .isEqualTo(
+                                    IntStream.of(cells).mapToLong(i -> model[i]).toArray());
                     array.fence();
 
                     boolean adds = round % 2 == 0;
@@ -70,7 +73,8 @@ class UnevenAndNdArrayTest {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> GlobalIntArray.allocateBlocks(job, 1L - job.rank()))
                     .withMessageContaining("rank 2's block");
-            assertThatThrownBy(() -> GlobalNdArray.ofInts(job, 2, job.rank())).isInstanceOf(CollectiveMismatchException.class);
+            assertThatThrownBy(() -> GlobalNdArray.ofInts(job, 2, job.rank()))
+                    .isInstanceOf(CollectiveMismatchException.class);
             assertThatIllegalArgumentException().isThrownBy(() -> GlobalNdArray.ofInts(job, 1L << 40, 1L << 40));
             try (var array = GlobalNdArray.ofDoubles(job, 2, 2)) {
                 assertThatIndexOutOfBoundsException()

@@ -32,7 +32,8 @@ class TaskPoolTest {
                     }
                 });
                 job.allReduce(Op.SUM, runs);
-                assertThat(Arrays.stream(runs).filter(count -> count == 1).count()).isEqualTo(tasks);
+                assertThat(Arrays.stream(runs).filter(count -> count == 1).count())
+                        .isEqualTo(tasks);
             }
         });
     }
@@ -88,9 +89,11 @@ class TaskPoolTest {
             stolen.complete(task);
             throw new IllegalStateException("no bytes");
         });
-        Medium.SHM.run(2, job -> assertThatThrownBy(() ->
-                        TaskPool.run(job, broken, job.rank() == 0 ? List.of(0, 1) : List.of(), (_, _) -> stolen.join()))
-                .hasMessageContaining("no bytes"));
+        Medium.SHM.run(
+                2,
+                job -> assertThatThrownBy(() -> TaskPool.run(
+                                job, broken, job.rank() == 0 ? List.of(0, 1) : List.of(), (_, _) -> stolen.join()))
+                        .hasMessageContaining("no bytes"));
     }
 
     @Test

@@ -82,8 +82,26 @@ class ArrayCallsTest {
             }
             char[][] arrived = job.allToAll(words);
             for (int from = 0; from < 3; from++) {
-                assertThat(new String(arrived[from])).isEqualTo(Integer.toString(from).repeat(rank));
+                assertThat(new String(arrived[from]))
+                        .isEqualTo(Integer.toString(from).repeat(rank));
             }
+        });
+    }
+
+    @OnEveryMedium
+    void unevenAsyncCallsKeepTheirOrderAmongOthers(Medium medium) {
+        medium.run(3, job -> {
+            int rank = job.rank();
+            Request<int[]> all = job.allGatherAsync(new int[] {rank, rank}, 0, rank);
+            Request<long[]> atRoot = job.gatherAsync(2, new long[rank]);
+            assertThat(job.allReduceInt(Op.SUM, 1)).isEqualTo(3);
+            Request<byte[]> part = job.scatterAsync(1, new byte[][] {{}, {1}, {2, 2}});
+            Request<float[][]> arrived = job.allToAllAsync(new float[][] {{rank}, {rank}, {rank}});
+
+            assertThat(arrived.await()).isEqualTo(new float[][] {{0}, {1}, {2}});
+            assertThat(part.await()).hasSize(rank);
+            assertThat(atRoot.await()).hasSize(rank == 2 ? 3 : 0);
+            assertThat(all.await()).containsExactly(1, 2, 2);
         });
     }
 
@@ -106,10 +124,12 @@ class ArrayCallsTest {
 
     @Test
     void arraysOfDifferentTypesAreNotJoined() {
-        Medium.SHM.run(2, job -> assertThatThrownBy(() -> {
-                    Object unused = job.rank() == 0 ? job.allGather(new long[1]) : job.allGather(new double[1]);
-                })
-                .hasMessageContainingAll("long[]", "double[]")
-                .isInstanceOf(YonderException.class));
+        Medium.SHM.run(
+                2,
+                job -> assertThatThrownBy(() -> {
+                            Object unused = job.rank() == 0 ? job.allGather(new long[1]) : job.allGather(new double[1]);
+                        })
+                        .hasMessageContainingAll("long[]", "double[]")
+                        .isInstanceOf(YonderException.class));
     }
 }

@@ -29,7 +29,8 @@ class KeyedTeamTest {
     @OnEveryMedium
     void threadsReachKeysInAnyOrder(Medium medium) {
         medium.run(3, job -> {
-            try (var threads = Executors.newThreadPerTaskExecutor(Thread.ofPlatform().factory())) {
+            try (var threads =
+                    Executors.newThreadPerTaskExecutor(Thread.ofPlatform().factory())) {
                 List<Future<?>> sums = new ArrayList<>();
                 for (int layer : layersInTheOrderOf(job.rank())) {
                     sums.add(threads.submit(() -> {
@@ -109,7 +110,9 @@ class KeyedTeamTest {
                     return;
                 }
                 assertThatThrownBy(() -> parent.keyed("key"))
-                        .isInstanceOfSatisfying(PeerFailedException.class, e -> assertThat(e.rank()).isEqualTo(culprit));
+                        .isInstanceOfSatisfying(
+                                PeerFailedException.class,
+                                e -> assertThat(e.rank()).isEqualTo(culprit));
                 job.send(culprit, 0, new byte[0]);
                 assertThatThrownBy(() -> job.keyed("key").barrier()).isInstanceOf(PeerFailedException.class);
             });

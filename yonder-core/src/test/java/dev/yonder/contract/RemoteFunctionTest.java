@@ -48,7 +48,11 @@ class RemoteFunctionTest {
         CompletableFuture<String> slow = new CompletableFuture<>();
         medium.run(2, job -> {
             try (var read = RemoteFunction.registerDeferred(
-                    job, "read", STRINGS, STRINGS, name -> name.isEmpty() ? slow : CompletableFuture.completedFuture(name))) {
+                    job,
+                    "read",
+                    STRINGS,
+                    STRINGS,
+                    name -> name.isEmpty() ? slow : CompletableFuture.completedFuture(name))) {
                 if (job.rank() == 0) {
                     CompletableFuture<String> first = read.call(1, "");
                     assertThat(read.call(1, "quick").join()).isEqualTo("quick");
@@ -85,7 +89,8 @@ class RemoteFunctionTest {
             try (var message = ActiveMessage.register(job, "later", call -> pending.complete(call.replyLater()))) {
                 var request = message.call(0, MemorySegment.NULL);
                 pending.join().reply(MemorySegment.ofArray(new byte[3]));
-                assertThatIllegalStateException().isThrownBy(() -> pending.join().fail(new Exception()));
+                assertThatIllegalStateException()
+                        .isThrownBy(() -> pending.join().fail(new Exception()));
                 assertThat(request.await().byteSize()).isEqualTo(3);
             }
         });

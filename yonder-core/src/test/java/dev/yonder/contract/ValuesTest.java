@@ -38,12 +38,14 @@ class ValuesTest {
             assertThat(job.gather(1, note(rank), NOTES)).isEqualTo(rank == 1 ? all : List.of());
             assertThat(job.scatter(0, rank == 0 ? all : null, NOTES)).isEqualTo(note(rank));
             assertThat(job.allToAll(all, NOTES)).containsExactly(note(rank), note(rank), note(rank));
-            assertThat(job.allReduce("r" + rank, Codec.of(String.class), String::concat)).isEqualTo("r0r1r2");
+            assertThat(job.allReduce("r" + rank, Codec.of(String.class), String::concat))
+                    .isEqualTo("r0r1r2");
 
             try (Mailbox mailbox = Mailbox.open(job)) {
                 mailbox.send(0, note(rank), NOTES);
                 List<Note> arrived = new ArrayList<>();
-                assertThat(mailbox.exchange(NOTES, (source, note) -> arrived.add(source, note))).isEqualTo(3);
+                assertThat(mailbox.exchange(NOTES, (source, note) -> arrived.add(source, note)))
+                        .isEqualTo(3);
                 assertThat(arrived).isEqualTo(rank == 0 ? all : List.of());
             }
         });

@@ -88,7 +88,9 @@ class CodecTest {
     void everyKindOfComponentComesBack() {
         Codec<Everything> codec = Codec.of(Everything.class);
 
-        assertThat(codec.decode(codec.encode(everything()))).usingRecursiveComparison().isEqualTo(everything());
+        assertThat(codec.decode(codec.encode(everything())))
+                .usingRecursiveComparison()
+                .isEqualTo(everything());
     }
 
     @Property(tries = 200)

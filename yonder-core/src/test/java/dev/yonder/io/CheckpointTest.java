@@ -65,12 +65,16 @@ class CheckpointTest {
         Codec<Integer> failing = INTS.map(value -> value, value -> 1 / value);
         Medium.SHM.run(2, job -> {
             Checkpoint.of(job).value("step", 1, INTS).save(folder);
-            assertThatThrownBy(() -> Checkpoint.of(job).values("step", List.of(1 - job.rank()), failing).save(folder))
+            assertThatThrownBy(() -> Checkpoint.of(job)
+                            .values("step", List.of(1 - job.rank()), failing)
+                            .save(folder))
                     .isInstanceOf(CheckpointException.class)
                     .hasMessageEndingWith("/ by zero on rank 1");
-            assertThatThrownBy(() -> Checkpoint.of(job).value("s" + job.rank(), 1, INTS).save(folder))
+            assertThatThrownBy(() ->
+                            Checkpoint.of(job).value("s" + job.rank(), 1, INTS).save(folder))
                     .hasMessageContainingAll("s0", "s1");
-            assertThat(Checkpoint.open(job, folder).orElseThrow().value("step", INTS)).isOne();
+            assertThat(Checkpoint.open(job, folder).orElseThrow().value("step", INTS))
+                    .isOne();
         });
 
         assertThat(folder.resolve("generation-2")).doesNotExist();
@@ -78,7 +82,8 @@ class CheckpointTest {
 
     @Test
     void aDeathAtAnyStepLeavesOneWholeCheckpoint() {
-        Medium.TCP.run(2, job -> Checkpoint.of(job).values("steps", List.of(0), INTS).save(folder));
+        Medium.TCP.run(
+                2, job -> Checkpoint.of(job).values("steps", List.of(0), INTS).save(folder));
         for (int round = 0; round < 24; round++) {
             int victim = round % 2;
             int frames = round;
@@ -88,7 +93,9 @@ class CheckpointTest {
                 }
                 assertThat(catchThrowable(() -> {
                             for (int step = 1; step < 1000; step++) {
-                                Checkpoint.of(job).values("steps", List.of(step), INTS).save(folder);
+                                Checkpoint.of(job)
+                                        .values("steps", List.of(step), INTS)
+                                        .save(folder);
                             }
                         }))
                         .isNotNull();
@@ -124,11 +131,14 @@ class CheckpointTest {
         ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
         CRC32C checksum = new CRC32C();
         checksum.update(bytes.putInt(8, 2).array(), 0, bytes.limit() - 4);
-        Files.write(file, bytes.putInt(bytes.limit() - 4, (int) checksum.getValue()).array());
+        Files.write(
+                file, bytes.putInt(bytes.limit() - 4, (int) checksum.getValue()).array());
 
         assertRefused("has format version 2");
-        Medium.SHM.run(1, job -> assertThatThrownBy(() -> Checkpoint.of(job).save(folder))
-                .hasMessageContaining("has format version 2"));
+        Medium.SHM.run(
+                1,
+                job -> assertThatThrownBy(() -> Checkpoint.of(job).save(folder))
+                        .hasMessageContaining("has format version 2"));
     }
 
     @Test
@@ -143,8 +153,10 @@ class CheckpointTest {
     }
 
     private void assertRefused(String why) {
-        Medium.SHM.run(2, job -> assertThatThrownBy(() -> Checkpoint.open(job, folder))
-                .isInstanceOf(CheckpointException.class)
-                .hasMessageContaining(why));
+        Medium.SHM.run(
+                2,
+                job -> assertThatThrownBy(() -> Checkpoint.open(job, folder))
+                        .isInstanceOf(CheckpointException.class)
+                        .hasMessageContaining(why));
     }
 }

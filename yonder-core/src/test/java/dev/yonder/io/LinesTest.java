@@ -51,7 +51,8 @@ class LinesTest {
         }
         Files.writeString(Files.createDirectory(folder.resolve("d")).resolve("e"), "five\n");
 
-        Medium.SHM.run(3, job -> assertThat(joined(job, folder)).containsExactly("one", "two", "three", "four", "five"));
+        Medium.SHM.run(
+                3, job -> assertThat(joined(job, folder)).containsExactly("one", "two", "three", "four", "five"));
     }
 
     @Test
@@ -69,12 +70,16 @@ class LinesTest {
     void badInputIsNamed() throws IOException {
         Path latin = Files.writeString(folder.resolve("latin"), "un\ncafé noir", ISO_8859_1);
 
-        Medium.SHM.run(2, job -> assertThatThrownBy(() -> Lines.of(job, folder.resolve("absent")))
-                .isInstanceOf(UncheckedIOException.class)
-                .hasMessageEndingWith("absent does not exist"));
-        Medium.SHM.run(1, job -> assertThatThrownBy(() -> joined(job, latin))
-                .isInstanceOf(UncheckedIOException.class)
-                .hasMessage(latin + ": byte 6 is not UTF-8"));
+        Medium.SHM.run(
+                2,
+                job -> assertThatThrownBy(() -> Lines.of(job, folder.resolve("absent")))
+                        .isInstanceOf(UncheckedIOException.class)
+                        .hasMessageEndingWith("absent does not exist"));
+        Medium.SHM.run(
+                1,
+                job -> assertThatThrownBy(() -> joined(job, latin))
+                        .isInstanceOf(UncheckedIOException.class)
+                        .hasMessage(latin + ": byte 6 is not UTF-8"));
     }
 
     private static List<String> joined(Team team, Path path) {

@@ -21,7 +21,8 @@ import java.util.stream.LongStream;
 final class SampleState {
     private static final Codec<String> STRINGS = Codec.of(String.class);
     private static final Codec<Integer> INTS = Codec.of(Integer.class);
-    private static final Run RUN = new Run(7, "é語", List.of(new Disc(0.5), Mark.TWO), Map.of(1L, Set.of('c')), Optional.empty());
+    private static final Run RUN =
+            new Run(7, "é語", List.of(new Disc(0.5), Mark.TWO), Map.of(1L, Set.of('c')), Optional.empty());
     private static final long[] LINE = LongStream.range(100, 106).toArray();
     private static final int[] CUBE = IntStream.range(0, 60).toArray();
     private static final long[] SHAPE = {3, 4, 5};
