@@ -127,7 +127,7 @@ class ArrayCallsTest {
         Medium.SHM.run(
                 2,
                 job -> assertThatThrownBy(() -> {
-                            Object unused = job.rank() == 0 ? job.allGather(new long[1]) : job.allGather(new double[1]);
+                            Object _ = job.rank() == 0 ? job.allGather(new long[1]) : job.allGather(new double[1]);
                         })
                         .hasMessageContainingAll("long[]", "double[]")
                         .isInstanceOf(YonderException.class));

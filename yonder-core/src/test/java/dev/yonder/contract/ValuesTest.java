@@ -63,7 +63,7 @@ class ValuesTest {
                 assertThat(refusal.undecoded().map(NOTES::decode)).contains(note(0));
             }
             assertThat(catchThrowableOfType(CodecException.class, () -> {
-                        List<?> unused = job.rank() == 0
+                        List<?> _ = job.rank() == 0
                                 ? job.allGather(note(0), NOTES)
                                 : job.allGather(new Other(1, 1), Codec.of(Other.class));
                     }))
