@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #merge}, {@link #put} and {@link #remove} collect in a buffer, where those of one key become one. They have taken
  * effect after the next {@link #fence}, and this rank's own reads see them at once. They wait only when the buffer is full,
- * while its owners have no room, and never in a handler. The map keeps the key and the value until they are sent, so do not
- * change them. Neither may be null.
+ * while its owners have no room, and never in a handler. The map keeps a value until it is sent, so do not change it. Neither
+ * keys nor values may be null.
  *
  * <p>If a change is lost, because a combiner or codec threw at its owner or that rank died, every member's next fence throws,
  * and the map can only be closed.
@@ -88,8 +88,8 @@ public final class DistributedMap<K, V> implements AutoCloseable {
     /** Like {@link #open(Team, Codec, Codec, BinaryOperator)}, with the rough size of this rank's unsent changes. */
     public static <K, V> DistributedMap<K, V> open(
             Team team, Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner, long bufferBytes) {
-        if (bufferBytes <= 0) {
-            throw new IllegalArgumentException("a map's buffer has 1 byte or more, not " + bufferBytes);
+        if (bufferBytes <= 0 || bufferBytes > 1 << 30) {
+            throw new IllegalArgumentException("a map's buffer has from 1 byte to 1 GiB, not " + bufferBytes);
         }
         return new DistributedMap<>(team, keys, values, Objects.requireNonNull(combiner, "combiner"), bufferBytes);
     }
@@ -124,7 +124,7 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         while (true) {
             synchronized (changes) {
                 if (hasRoom()) {
-                    changes.set(key, value, true);
+                    changes.replace(key, value);
                     return;
                 }
             }

@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /**
  * The bytes that a {@link Codec} reads from, in the order in which an {@link Encoder} wrote them. A read past the end, or of
@@ -64,6 +65,15 @@ public final class Decoder {
     /** {@return the next byte} */
     public byte readByte() {
         return bytes[take(1)];
+    }
+
+    /** {@return a copy of the next bytes} */
+    public byte[] readBytes(int count) {
+        if (count < 0) {
+            throw damaged("there cannot be " + count + " bytes");
+        }
+        int at = take(count);
+        return Arrays.copyOfRange(bytes, at, at + count);
     }
 
     /** {@return the next short} */

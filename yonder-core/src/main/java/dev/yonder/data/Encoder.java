@@ -39,17 +39,23 @@ public final class Encoder {
     }
 
     /**
-     * {@return a hash of a value's encoded bytes, which is the same in every JVM} Unlike the bytes, it does not depend on the
-     * order within sets and maps.
+     * {@return an empty buffer in which equal values give equal bytes} It sorts the members of sets and maps by their bytes, and
+     * gives every lone NaN the same bits.
      */
+    public static Encoder canonical() {
+        return new Encoder(true);
+    }
+
+    /** {@return the {@link #hash} of a value's {@link #canonical} bytes} */
     public static <T> long stableHash(T value, Codec<T> codec) {
-        Encoder out = new Encoder(true);
+        Encoder out = canonical();
         codec.write(value, out);
         return out.hash();
     }
 
-    /** FNV-1a, and then MurmurHash3's finisher, since FNV alone leaves its low bits badly mixed. */
-    private long hash() {
+    /** {@return a hash of the bytes written, which is the same in every JVM} */
+    public long hash() {
+        // FNV-1a, and then MurmurHash3's finisher, since FNV alone leaves its low bits badly mixed.
         long hash = 0xcbf29ce484222325L;
         for (int i = 0; i < size; i++) {
             hash = (hash ^ (bytes[i] & 0xff)) * 0x100000001b3L;
@@ -82,6 +88,13 @@ public final class Encoder {
     public void writeByte(byte value) {
         int at = claim(1);
         bytes[at] = value;
+    }
+
+    /** Appends a range of bytes as they are, with no length. */
+    public void writeBytes(byte[] source, int offset, int count) {
+        Objects.checkFromIndexSize(offset, count, source.length);
+        int at = claim(count);
+        System.arraycopy(source, offset, bytes, at, count);
     }
 
     /** Appends a short. */
@@ -160,16 +173,19 @@ public final class Encoder {
     /** Appends a count and the members of a collection whose order does not matter to its equality. */
     <T> void writeUnordered(Collection<T> members, BiConsumer<T, Encoder> writer) {
         writeCount(members.size());
-        long sum = 0;
-        for (T member : members) {
-            Encoder out = canonical ? new Encoder(true) : this;
-            out.depth = depth;
-            writer.accept(member, out);
-            sum += canonical ? out.hash() : 0;
+        if (!canonical) {
+            members.forEach(member -> writer.accept(member, this));
+            return;
         }
-        if (canonical) {
-            writeLong(sum);
-        }
+        members.stream()
+                .map(member -> {
+                    Encoder out = canonical();
+                    out.depth = depth;
+                    writer.accept(member, out);
+                    return out.toByteArray();
+                })
+                .sorted(Arrays::compare)
+                .forEachOrdered(member -> writeBytes(member, 0, member.length));
     }
 
     /** {@return the number of bytes written} */
@@ -186,6 +202,11 @@ public final class Encoder {
     /** {@return a view of the bytes written, which holds until the next write} */
     public MemorySegment segment() {
         return MemorySegment.ofArray(bytes).asSlice(0, size);
+    }
+
+    /** {@return the buffer's own array, which starts with the bytes written and holds until the next write} */
+    public byte[] array() {
+        return bytes;
     }
 
     /** {@return a copy of the bytes written} */

@@ -15,6 +15,7 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -100,6 +101,18 @@ class DistributedMapTest {
                 map.fence();
                 assertThat(map.local()).hasSize(job.rank() * accepted.join());
                 assertThat(accepted.join()).isBetween(1, 30_000);
+            }
+        });
+    }
+
+    @Test
+    void equalSetsAreOneKeyWhateverTheirOrder() {
+        Medium.SHM.run(2, job -> {
+            LinkedHashSet<Integer> key = new LinkedHashSet<>(List.of(1, 2, 3));
+            try (var map = DistributedMap.open(job, Codec.setOf(INTS), INTS, Integer::sum)) {
+                map.merge(job.rank() == 0 ? key : key.reversed(), 1);
+                map.fence();
+                assertThat(map.get(key)).isEqualTo(2);
             }
         });
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.yonder.error.CodecException;
 import java.io.File;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -119,6 +120,25 @@ class CodecTest {
 
         assertThat(codec.decode(codec.encode(task))).isEqualTo(task);
         assertThat(codec.schema()).isEqualTo("Task(String name, List<Long> steps)");
+    }
+
+    @Test
+    void aClassCanHaveACodecOfItsOwn() {
+        Codec<BigInteger> codec = new Codec<>() {
+            @Override
+            public void write(BigInteger value, Encoder out) {
+                byte[] bytes = value.toByteArray();
+                out.writeCount(bytes.length);
+                out.writeBytes(bytes, 0, bytes.length);
+            }
+
+            @Override
+            public BigInteger read(Decoder in) {
+                return new BigInteger(in.readBytes(in.readCount(1)));
+            }
+        };
+
+        assertThat(codec.decode(codec.encode(BigInteger.TEN.pow(500)))).isEqualTo(BigInteger.TEN.pow(500));
     }
 
     @Test
