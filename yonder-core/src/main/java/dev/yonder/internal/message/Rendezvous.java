@@ -162,6 +162,10 @@ public final class Rendezvous {
         engine.peer(offered.rank()).post(DECLINE, Refusals.textOf(reason), offered.id(), Refusals.kindOf(reason));
     }
 
+    public boolean isPulling() {
+        return openPulls > 0;
+    }
+
     /** A wait that is over when this rank is fetching nothing. */
     public Wait pullsEnded() {
         return Wait.until(() -> openPulls == 0, "large messages that are on their way here");
@@ -220,6 +224,7 @@ public final class Rendezvous {
             judge(peer, null, false, pullId);
             return;
         }
+        // Early data may be all that the receiver needs, so it can leave before the offer has ended.
         offer.needsCall = false;
         Loan source = offer.source;
         Copier copier = paths.atSender(peer, source, frame.word(2));

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that one rank of one job is made of. */
 public final class Rank {
@@ -44,6 +45,7 @@ public final class Rank {
     private final FirstAbort firstAbort;
     private final MailFrames mailFrames;
     private final Teams teams;
+    private final ShrinkNotices shrinkNotices;
     private final TeamState job;
     private final Observatory observatory;
     private final Accounts accounts;
@@ -51,6 +53,7 @@ public final class Rank {
     private final AtomicBoolean stopped = new AtomicBoolean();
     private volatile boolean killed;
     private volatile Hosts hosts;
+    private volatile @Nullable SilentHosts silentHosts;
     private volatile Runnable onKill = () -> {};
     private volatile Runnable onClose = () -> {};
 
@@ -71,6 +74,7 @@ public final class Rank {
         this.windows = new Windows(engine, closings);
         this.departure = new Departure(this);
         this.mailFrames = new MailFrames(engine);
+        this.shrinkNotices = new ShrinkNotices(engine, rendezvous);
         this.teams = new Teams(this);
         this.hosts = Hosts.separate(engine.size());
         this.job = new TeamState(this, new Members(JOB_CONTEXT, engine.rank(), engine.size()));
@@ -101,9 +105,13 @@ public final class Rank {
         Lookout lookout = observatory.watch(bootstrap.rank());
         List<Transport> transports = choice.open(bootstrap, observatory::identify);
         Cards cards = new Cards(bootstrap);
+        SilentHosts silentHosts = SilentHosts.open(bootstrap, settings, transports);
         try {
-            cards.publish(transports, settings);
+            cards.publish(transports, silentHosts, settings);
         } catch (RuntimeException e) {
+            if (silentHosts != null) {
+                silentHosts.close();
+            }
             transports.forEach(Transport::close);
             throw e;
         }
@@ -112,6 +120,11 @@ public final class Rank {
         Rank rank = new Rank(bootstrap, engine, observatory);
 
         Census census = new Census(engine, rank.collectiveFrames);
+        Deadlocks.watch(rank, observatory.hasSeveralRanks());
+        if (silentHosts != null) {
+            silentHosts.serve(engine, cards);
+            rank.silentHosts = silentHosts;
+        }
         engine.start();
         bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
         rank.locate(census);
@@ -192,6 +205,10 @@ public final class Rank {
 
     CollectiveFrames collectiveFrames() {
         return collectiveFrames;
+    }
+
+    ShrinkNotices shrinkNotices() {
+        return shrinkNotices;
     }
 
     Windows windows() {
@@ -277,6 +294,9 @@ public final class Rank {
                 windows.stop();
                 rendezvous.close();
                 engine.pool().close();
+                if (silentHosts != null) {
+                    silentHosts.close();
+                }
             });
         }
     }

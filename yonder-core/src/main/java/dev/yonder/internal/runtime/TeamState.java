@@ -36,6 +36,13 @@ public final class TeamState {
         this.tagged = rank.taggedFrames().open(members);
         this.collectives = rank.collectiveFrames().open(members, false);
         rank.teams().keyed.opened(members);
+        rank.engine().lock();
+        try {
+            rank.shrinkNotices().open(members);
+            rank.closings().open(Closings.key(members, OWN_SERIAL));
+        } finally {
+            rank.engine().unlock();
+        }
     }
 
     public Rank rank() {
@@ -65,6 +72,7 @@ public final class TeamState {
     /** Adds a handler on every member or on none. Collective. */
     public Endpoint register(String name, Endpoint.Body body) {
         collectives().takeTurn(Collective.REGISTER);
+        rank.closings().countMaking(1);
         try {
             Endpoint endpoint = new Endpoint(members, Closings.key(members, collectives.nextSerial()), name, body);
             if (!collectives.allSame(Collective.REGISTER, name.hashCode())) {
@@ -84,6 +92,7 @@ public final class TeamState {
                             + rank.engine().settings().describe(Setting.HANDLERS) + " allows, or "
                             + ActiveMessages.MOST_CLOSED + " closed ones that no quiesce has freed");
         } finally {
+            rank.closings().countMaking(-1);
             collectives.endTurn();
         }
     }
@@ -133,6 +142,7 @@ public final class TeamState {
     private void awaitOthers() {
         if (rank.engine().isRunning()) {
             long key = Closings.key(members, OWN_SERIAL);
+            rank.shrinkNotices().forget(members);
             rank.closings().close(members, key, () -> rank.collectiveFrames().forget(members));
         }
     }
@@ -142,6 +152,8 @@ public final class TeamState {
         rank.engine().run(() -> {
             rank.teams().keyed.closed(members);
             rank.taggedFrames().close(members);
+            rank.shrinkNotices().forget(members);
+            rank.closings().discard(Closings.key(members, OWN_SERIAL));
             rank.collectiveFrames().forget(members);
         });
     }
