@@ -82,6 +82,10 @@ final class Calls {
         }
     }
 
+    DeferredReply defer(Delivery request) {
+        return new DeferredReply(engine, this, request);
+    }
+
     void reply(Delivery request, MemorySegment payload) {
         if (payload.byteSize() > eagerBytes) {
             Loan copy = Loan.copyOf(payload);

@@ -99,7 +99,7 @@ public final class Invocation {
     /** Hands the duty to reply to an object that outlasts the handler's call. */
     public DeferredReply defer() {
         checkAwaitsReply();
-        DeferredReply reply = new DeferredReply(engine, calls, current());
+        DeferredReply reply = calls.defer(current());
         replied = true;
         return reply;
     }
