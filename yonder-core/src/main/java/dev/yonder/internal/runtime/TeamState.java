@@ -35,6 +35,7 @@ public final class TeamState {
         this.members = members;
         this.tagged = rank.taggedFrames().open(members);
         this.collectives = rank.collectiveFrames().open(members, false);
+        rank.teams().keyed.opened(members);
         rank.engine().lock();
         try {
             rank.shrinkNotices().open(members);
@@ -149,6 +150,7 @@ public final class TeamState {
     /** Forgets a team that no member has used. */
     void discard() {
         rank.engine().run(() -> {
+            rank.teams().keyed.closed(members);
             rank.taggedFrames().close(members);
             rank.shrinkNotices().forget(members);
             rank.closings().discard(Closings.key(members, OWN_SERIAL));
@@ -159,7 +161,10 @@ public final class TeamState {
     /** Closes this rank's handle, with no wait. */
     public void close() {
         if (closed.compareAndSet(false, true) && rank.engine().isRunning()) {
-            rank.engine().run(() -> rank.taggedFrames().close(members));
+            rank.engine().run(() -> {
+                rank.teams().keyed.closed(members);
+                rank.taggedFrames().close(members);
+            });
             release();
         }
     }
