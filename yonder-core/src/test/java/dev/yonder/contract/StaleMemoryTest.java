@@ -86,8 +86,8 @@ class StaleMemoryTest {
                 try (LocalBuffer fresh = LocalBuffer.allocate(job, i == 50 ? 128 << 10 : 4096)) {
                     fresh.memory().fill((byte) 0);
                     for (MemorySegment segment : stale) {
-var _ = catchThrowable(() -> segment.fill((byte) 1));
-}
+                        var _ = catchThrowable(() -> segment.fill((byte) 1));
+                    }
                     assertThat(fresh.memory().toArray(ValueLayout.JAVA_BYTE)).containsOnly(0);
                     stale.add(fresh.memory());
                 }
