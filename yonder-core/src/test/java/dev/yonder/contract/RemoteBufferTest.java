@@ -109,7 +109,8 @@ class RemoteBufferTest {
 
     @OnEveryMedium
     void staleReleasedAndForgedDescriptorsTouchNoMemory(Medium medium) {
-        medium.run(2, job -> {
+        // In so small a pool a closed block is used again at once.
+        Job.runInProcess(2, medium.options().with("yonder.buffer.pool", "" + 2 * LARGE), job -> {
             if (job.rank() == 1) {
                 for (int i = 0; i < 6; i++) {
                     RemoteBuffer remote = bufferOf(job, 0);

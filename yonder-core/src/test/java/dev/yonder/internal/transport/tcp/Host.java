@@ -25,6 +25,10 @@ public final class Host implements AutoCloseable {
         run("ip link add name " + device + " type veth peer name " + device + " netns " + other.keeper.pid());
         raise(device, ours);
         other.raise(device, theirs);
+        // The kernel marks a device as running up to a second later, and UCX takes none that is not.
+        String awaitCarrier = "until ip link show dev " + device + " | grep -q 'state UP'; do :; done";
+        run(awaitCarrier);
+        other.run(awaitCarrier);
     }
 
     /** Adds an interface that leads nowhere and answers nothing. */
