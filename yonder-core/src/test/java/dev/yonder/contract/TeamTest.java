@@ -128,8 +128,9 @@ class TeamTest {
                 job.duplicate().close();
             }
             // The news of the last closing goes up and down between the two ranks, ahead of these.
-            job.barrier();
-            job.barrier();
+            for (int way = 0; way < 2; way++) {
+                job.sendAndReceive(1 - job.rank(), 0, MemorySegment.NULL, 1 - job.rank(), 0, MemorySegment.NULL);
+            }
             assertThat(Faults.teamsKept(job)).isEqualTo(kept);
         });
     }

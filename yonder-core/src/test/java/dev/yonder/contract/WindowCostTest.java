@@ -72,7 +72,7 @@ class WindowCostTest {
     private static long memoryFiles(Job job) throws IOException {
         // The news that all have closed goes up and down the team ahead of these.
         for (int i = 0; i < 3; i++) {
-            job.barrier();
+            job.sendAndReceive(1 - job.rank(), 0, MemorySegment.NULL, 1 - job.rank(), 0, MemorySegment.NULL);
         }
         long count = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                 .filter(line -> line.contains("memfd:"))

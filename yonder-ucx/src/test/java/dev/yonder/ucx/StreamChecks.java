@@ -60,7 +60,7 @@ class StreamChecks extends TransportContract {
 
     @Test
     void recordsThatOvertakeAreHandedOverInOrder() {
-        try (Rig rig = start(2)) {
+        try (Rig rig = Rig.ofStreams(job(2))) {
             rig.transfer(1, 0, new byte[] {1});
             Lane sender = ((UcxTransport) rig.rank(1).transport()).lane();
             send(sender, Records.DATA, 5, (byte) 4);
