@@ -169,7 +169,7 @@ public final class Request<T extends @Nullable Object> {
             }
             if (!operation.isOver()) {
                 long left = timed ? Math.max(0, timeoutNanos - (System.nanoTime() - start)) : timeoutNanos;
-                if (!request.engine.waiting().await(operation, left)) {
+                if (!request.engine.waiting().awaitAmongOthers(operation, left)) {
                     throw request.engine.waiting().timedOut(operation, timeoutNanos);
                 }
             }

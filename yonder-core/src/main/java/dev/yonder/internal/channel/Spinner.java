@@ -2,6 +2,7 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.internal.meter.Meter;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a wait in which a thread keeps its core, and the yield with which it then offers the core to others. */
 final class Spinner {
@@ -57,16 +58,17 @@ final class Spinner {
      * Makes rounds of progress until the wait is over, the time to spin is used up, or another thread wants the lock or has
      * been woken. Under the lock.
      *
+     * @param goal the operation at whose end a poll may leave further messages where they are
      * @param counted whether the time goes to the counters
      * @return whether the wait is over
      */
-    boolean spin(Wait wait, long timeoutNanos, boolean counted) {
+    boolean spin(Wait wait, @Nullable Completion<?> goal, long timeoutNanos, boolean counted) {
         boolean virtual = Thread.currentThread().isVirtual();
         long limit = Math.min(timeoutNanos, limitNanos(driver.takeOver() || virtual));
         if (virtual && ++virtualSpins % VIRTUAL_SPINS_PER_YIELD == 0) {
             return false;
         }
-        driver.aimAt(wait instanceof Completion<?> operation ? operation : null);
+        driver.aimAt(goal);
         try {
             return poll(wait, limit, counted && !wait.isIdle());
         } finally {

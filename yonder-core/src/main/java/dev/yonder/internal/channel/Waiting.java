@@ -76,7 +76,16 @@ public final class Waiting {
 
     /** Waits, and tells whether the wait was over in time. */
     public boolean await(Wait wait, long timeoutNanos) {
-        return wait.isOver() || spinUnlessBusy(wait, timeoutNanos) || awaitAfterSpin(wait, timeoutNanos);
+        return wait.isOver() || spinUnlessBusy(wait, timeoutNanos, goalOf(wait)) || awaitAfterSpin(wait, timeoutNanos);
+    }
+
+    /** Like {@link #await(Wait, long)}, for a caller that awaits further operations next. Its polls take all that has come. */
+    public boolean awaitAmongOthers(Wait wait, long timeoutNanos) {
+        return wait.isOver() || spinUnlessBusy(wait, timeoutNanos, null) || awaitAfterSpin(wait, timeoutNanos);
+    }
+
+    private static @Nullable Completion<?> goalOf(Wait wait) {
+        return wait instanceof Completion<?> operation ? operation : null;
     }
 
     /**
@@ -85,15 +94,15 @@ public final class Waiting {
      * @return whether the wait is over; if not, the caller frees the lock and calls {@link #awaitAfterSpin}
      */
     public boolean spin(Wait wait, long timeoutNanos) {
-        return wait.isOver() || (!simulated && spinner.spin(wait, timeoutNanos, meter.counts()));
+        return wait.isOver() || (!simulated && spinner.spin(wait, goalOf(wait), timeoutNanos, meter.counts()));
     }
 
-    private boolean spinUnlessBusy(Wait wait, long timeoutNanos) {
+    private boolean spinUnlessBusy(Wait wait, long timeoutNanos, @Nullable Completion<?> goal) {
         if (simulated || !lock.tryLock()) {
             return false;
         }
         try {
-            return spinner.spin(wait, timeoutNanos, meter.counts());
+            return spinner.spin(wait, goal, timeoutNanos, meter.counts());
         } finally {
             engine.unlock();
         }
@@ -154,7 +163,7 @@ public final class Waiting {
             int outcome = driver.takeOver() ? SHARED : 0;
             outcome |= driver.progress() ? WORKED : 0;
             if (outcome == WORKED && timeoutNanos > 0 && !wait.isOver()) {
-                spinner.spin(wait, timeoutNanos, false);
+                spinner.spin(wait, goalOf(wait), timeoutNanos, false);
             }
             return outcome;
         } finally {

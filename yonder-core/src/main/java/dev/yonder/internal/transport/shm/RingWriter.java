@@ -16,7 +16,7 @@ import java.lang.invoke.VarHandle;
  */
 final class RingWriter {
     /** Small batches let the reader work beside the writer. */
-    private static final int BATCH_BYTES = 2 << 10;
+    private static final int BATCH_BYTES = 512;
 
     final RawMemory records;
 
