@@ -1,18 +1,19 @@
 // Writes dev/yonder/ArrayOperations.java, which has each of a team's calls once for each primitive type.
 //
-//     java scripts/ArrayOverloads.java yonder-core/src/main/java/dev/yonder/ArrayOperations.java && mvn -q spotless:apply
+//     java scripts/ArrayOverloads.java yonder-core/src/main/java/dev/yonder/ArrayOperations.java && mvn -q
+// spotless:apply
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 final class ArrayOverloads {
     private static final List<String> TYPES = List.of("byte", "short", "char", "int", "long", "float", "double");
     private static final String REQUEST = "Request<@Nullable Void>";
-    private static final String HEAD =
-            """
+    private static final String HEAD = """
             // Written by scripts/ArrayOverloads.java. Change that file, and run it.
             package dev.yonder;
 
@@ -36,14 +37,10 @@ final class ArrayOverloads {
              * never waits, and borrows them until its request is over. The calls that return an array exchange the lengths
              * themselves, so these may differ; every member uses that form, and all its plain or all its async variant. Keep the team open
              * until such a request is over. A {@code char} is reduced as an unsigned number. A
-             * {@code boolean[]} travels as a copy of one byte an element, and has no form that would fill it later.
+             * {@code boolean[]} travels as a copy of one byte an element.
              */
-            public abstract sealed class ArrayOperations permits Team {
+            public abstract sealed class ArrayOperations extends ValueOperations permits Team {
                 ArrayOperations() {}
-
-                private Team team() {
-                    return (Team) this;
-                }
             """;
 
     private final StringBuilder out = new StringBuilder(HEAD);
@@ -54,7 +51,6 @@ final class ArrayOverloads {
         equalBlocks();
         unevenBlocks();
         unevenBlocksAsync();
-        booleans();
         Files.writeString(Path.of(arguments[0]), out + "}\n");
     }
 
@@ -136,16 +132,10 @@ final class ArrayOverloads {
     private void unevenBlocks() {
         ranged(
                 "Joins %s of each member in rank order at the root; the others get an empty array. Collective; waits.",
-                "$T[]",
-                "gather",
-                "int root, ",
-                "UnevenBlocks.gather(team(), root, $DATA, $T[].class).joined()");
+                "$T[]", "gather", "int root, ", "UnevenBlocks.gather(team(), root, $DATA, $T[].class).joined()");
         ranged(
                 "Joins %s of each member in rank order, for all. Collective; waits.",
-                "$T[]",
-                "allGather",
-                "",
-                "UnevenBlocks.allGather(team(), $DATA, $T[].class).joined()");
+                "$T[]", "allGather", "", "UnevenBlocks.allGather(team(), $DATA, $T[].class).joined()");
         each(
                 "Gives each member its part of the root's; the others' parts are ignored. Collective; waits.",
                 "$T[] scatter(int root, $T @Nullable [][] parts)",
@@ -165,10 +155,7 @@ final class ArrayOverloads {
                 "UnevenBlocks.gatherAsync(team(), root, $DATA, $T[].class)");
         ranged(
                 "Starts to join %s of each member, for all. Collective; never waits.",
-                "Request<$T[]>",
-                "allGatherAsync",
-                "",
-                "UnevenBlocks.allGatherAsync(team(), $DATA, $T[].class)");
+                "Request<$T[]>", "allGatherAsync", "", "UnevenBlocks.allGatherAsync(team(), $DATA, $T[].class)");
         each(
                 "Starts to give each member its part of the root's. Collective; never waits.",
                 "Request<$T[]> scatterAsync(int root, $T @Nullable [][] parts)",
@@ -177,46 +164,6 @@ final class ArrayOverloads {
                 "Starts to send part j to member j. Collective; never waits.",
                 "Request<$T[][]> allToAllAsync($T[][] parts)",
                 "return UnevenBlocks.allToAllAsync(team(), parts, $T[].class)");
-    }
-
-    private void booleans() {
-        String to = "int rank, int tag, ";
-        String bytes = "Elements.toBytes(data, offset, count)";
-        String copy = "byte[] bytes = " + bytes + ";\n";
-        String back = ";\nElements.copy(bytes, data, offset)";
-        booleans("Sends %s.", "void", "send", to, "send(rank, tag, " + bytes + ")");
-        booleans("Starts a send of a copy of %s.", REQUEST, "sendAsync", to, "sendAsync(rank, tag, " + bytes + ")");
-        booleans(
-                "Waits for a message, and puts it in the start of %s.",
-                "Received",
-                "receive",
-                to,
-                copy + "Received received = receive(rank, tag, bytes)" + back + ";\nreceived");
-        booleans(
-                "Copies %s from the root to every other member. Collective; waits.",
-                "void",
-                "broadcast",
-                "int root, ",
-                copy + "broadcast(root, bytes)" + back);
-        booleans(
-                "Combines %s of each member as zeros and ones, in place on all. Collective; waits.",
-                "void",
-                "allReduce",
-                "Op op, ",
-                copy + "allReduce(Elements.logical(op), bytes)" + back);
-        booleans(
-                "Joins %s of each member in rank order, for all. Collective; waits.",
-                "boolean[]",
-                "allGather",
-                "",
-                "Elements.toBooleans(allGather(" + bytes + "))");
-    }
-
-    private void booleans(String what, String result, String name, String first, String body) {
-        String head = result + " " + name + "(" + first + "boolean[] data";
-        String whole = name + "(" + first.replaceAll("\\w+ (\\w+,)", "$1") + "data, 0, data.length)";
-        method(what.formatted("an array"), head + ")", returning(result, whole));
-        method(what.formatted("a range"), head + ", int offset, int count)", returning(result, body));
     }
 
     /** Writes a call on a whole array and on a range of one. */
@@ -241,13 +188,56 @@ final class ArrayOverloads {
             method(
                     what,
                     signature.replace("$T", type),
-                    body.replace("$REDUCTION", "team().predefined(" + (unsigned ? "Elements.unsigned(op)" : "op") + ", $TYPE)")
+                    body.replace(
+                                    "$REDUCTION",
+                                    "team().predefined(" + (unsigned ? "Elements.unsigned(op)" : "op") + ", $TYPE)")
                             .replace("$TYPE", "DataType." + (unsigned ? "SHORT" : type.toUpperCase(Locale.ROOT)))
                             .replace("$T", type));
         }
+        method(what, signature.replace("$T", "boolean"), onBytes(signature));
+    }
+
+    /** The body of a call on booleans, which makes the call of the same name on bytes. */
+    private static String onBytes(String signature) {
+        int open = signature.indexOf('(');
+        String result = signature.substring(0, signature.lastIndexOf(' ', open));
+        String name = signature.substring(result.length() + 1, open);
+        String parameters = signature.substring(open + 1, signature.length() - 1);
+        String range = parameters.endsWith("int count") ? "data, offset, count" : "data, 0, data.length";
+        boolean returnsArray = result.contains("$T");
+        String written = "";
+        List<String> arguments = new ArrayList<>();
+        for (String parameter :
+                parameters.replace(", int offset, int count", "").split(", ")) {
+            String argument = parameter.substring(parameter.lastIndexOf(' ') + 1);
+            boolean isWritten = argument.matches("into|destination")
+                    || (argument.equals("data") && !returnsArray && !name.startsWith("send"));
+            String elements = argument.equals("data") ? range : argument;
+            if (isWritten) {
+                written = argument.equals("data") ? range : argument + ", 0, " + argument + ".length";
+                arguments.add("bytes");
+            } else if (parameter.contains("@Nullable")) {
+                arguments.add("Booleans.rootsBytes(team().rank() == root, parts)");
+            } else if (parameter.startsWith("$T")) {
+                arguments.add("Booleans.toBytes(" + elements + ")");
+            } else {
+                arguments.add(argument.equals("op") ? "Booleans.logical(op)" : argument);
+            }
+        }
+        String call = name + "(" + String.join(", ", arguments) + ")";
+        boolean async = name.endsWith("Async");
+        if (returnsArray) {
+            String of = result.contains("[][]") ? "ofEach" : "of";
+            call = async ? call + ".map(Booleans::" + of + ")" : "Booleans." + of + "(" + call + ")";
+        } else if (!written.isEmpty()) {
+            String way = async ? "fillAsync" : result.equals("void") ? "update" : "fill";
+            call = "Booleans." + way + "(" + written + ", bytes -> " + call + ")";
+        }
+        return returning(result, call);
     }
 
     private void method(String what, String signature, String body) {
-        out.append("\n    /** %s */\n    public final %s {\n%s    }\n".formatted(what, signature, (body + ";").indent(8)));
+        out.append(
+                "\n    /** %s */\n    public final %s {\n%s    }\n".formatted(what, signature, (body + ";").indent(8)));
     }
 }

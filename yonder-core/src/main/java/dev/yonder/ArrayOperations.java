@@ -21,14 +21,10 @@ import org.jspecify.annotations.Nullable;
  * never waits, and borrows them until its request is over. The calls that return an array exchange the lengths
  * themselves, so these may differ; every member uses that form, and all its plain or all its async variant. Keep the team open
  * until such a request is over. A {@code char} is reduced as an unsigned number. A
- * {@code boolean[]} travels as a copy of one byte an element, and has no form that would fill it later.
+ * {@code boolean[]} travels as a copy of one byte an element.
  */
-public abstract sealed class ArrayOperations permits Team {
+public abstract sealed class ArrayOperations extends ValueOperations permits Team {
     ArrayOperations() {}
-
-    private Team team() {
-        return (Team) this;
-    }
 
     /** Sends an array, and waits as a send of a segment does. */
     public final void send(int rank, int tag, byte[] data) {
@@ -63,6 +59,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Sends an array, and waits as a send of a segment does. */
     public final void send(int rank, int tag, double[] data) {
         team().send(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, boolean[] data) {
+        send(rank, tag, Booleans.toBytes(data, 0, data.length));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
@@ -100,6 +101,11 @@ public abstract sealed class ArrayOperations permits Team {
         team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
+    /** Sends a range, and waits as a send of a segment does. */
+    public final void send(int rank, int tag, boolean[] data, int offset, int count) {
+        send(rank, tag, Booleans.toBytes(data, offset, count));
+    }
+
     /** Sends an array, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, byte[] data) {
         team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
@@ -133,6 +139,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Sends an array, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, double[] data) {
         team().sendSynchronous(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Sends an array, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, boolean[] data) {
+        sendSynchronous(rank, tag, Booleans.toBytes(data, 0, data.length));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
@@ -170,6 +181,11 @@ public abstract sealed class ArrayOperations permits Team {
         team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
+    /** Sends a range, and waits until a receive has taken it. */
+    public final void sendSynchronous(int rank, int tag, boolean[] data, int offset, int count) {
+        sendSynchronous(rank, tag, Booleans.toBytes(data, offset, count));
+    }
+
     /** Waits for a message, and puts it in the start of an array. */
     public final Received receive(int rank, int tag, byte[] data) {
         return team().receive(rank, tag, MemorySegment.ofArray(data));
@@ -203,6 +219,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Waits for a message, and puts it in the start of an array. */
     public final Received receive(int rank, int tag, double[] data) {
         return team().receive(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Waits for a message, and puts it in the start of an array. */
+    public final Received receive(int rank, int tag, boolean[] data) {
+        return Booleans.fill(data, 0, data.length, bytes -> receive(rank, tag, bytes));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
@@ -240,6 +261,11 @@ public abstract sealed class ArrayOperations permits Team {
         return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
+    /** Waits for a message, and puts it in the start of a range. */
+    public final Received receive(int rank, int tag, boolean[] data, int offset, int count) {
+        return Booleans.fill(data, offset, count, bytes -> receive(rank, tag, bytes));
+    }
+
     /** Starts a send of an array. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, byte[] data) {
         return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
@@ -273,6 +299,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Starts a send of an array. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, double[] data) {
         return team().sendAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, boolean[] data) {
+        return sendAsync(rank, tag, Booleans.toBytes(data, 0, data.length));
     }
 
     /** Starts a send of a range. */
@@ -310,6 +341,11 @@ public abstract sealed class ArrayOperations permits Team {
         return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
+    /** Starts a send of a range. */
+    public final Request<@Nullable Void> sendAsync(int rank, int tag, boolean[] data, int offset, int count) {
+        return sendAsync(rank, tag, Booleans.toBytes(data, offset, count));
+    }
+
     /** Starts a send of an array, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, byte[] data) {
         return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
@@ -343,6 +379,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Starts a send of an array, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, double[] data) {
         return team().sendSynchronousAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a send of an array, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, boolean[] data) {
+        return sendSynchronousAsync(rank, tag, Booleans.toBytes(data, 0, data.length));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
@@ -387,6 +428,12 @@ public abstract sealed class ArrayOperations permits Team {
                         rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
+    /** Starts a send of a range, which is over when a receive has taken it. */
+    public final Request<@Nullable Void> sendSynchronousAsync(
+            int rank, int tag, boolean[] data, int offset, int count) {
+        return sendSynchronousAsync(rank, tag, Booleans.toBytes(data, offset, count));
+    }
+
     /** Starts a receive into an array. */
     public final Request<Received> receiveAsync(int rank, int tag, byte[] data) {
         return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
@@ -420,6 +467,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Starts a receive into an array. */
     public final Request<Received> receiveAsync(int rank, int tag, double[] data) {
         return team().receiveAsync(rank, tag, MemorySegment.ofArray(data));
+    }
+
+    /** Starts a receive into an array. */
+    public final Request<Received> receiveAsync(int rank, int tag, boolean[] data) {
+        return Booleans.fillAsync(data, 0, data.length, bytes -> receiveAsync(rank, tag, bytes));
     }
 
     /** Starts a receive into a range. */
@@ -463,6 +515,11 @@ public abstract sealed class ArrayOperations permits Team {
                         rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
+    /** Starts a receive into a range. */
+    public final Request<Received> receiveAsync(int rank, int tag, boolean[] data, int offset, int count) {
+        return Booleans.fillAsync(data, offset, count, bytes -> receiveAsync(rank, tag, bytes));
+    }
+
     /** Receives into an array, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, byte[] into, Duration timeout) {
         return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
@@ -496,6 +553,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Receives into an array, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, double[] into, Duration timeout) {
         return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    }
+
+    /** Receives into an array, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, boolean[] into, Duration timeout) {
+        return Booleans.fill(into, 0, into.length, bytes -> receive(rank, tag, bytes, timeout));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
@@ -546,6 +608,17 @@ public abstract sealed class ArrayOperations permits Team {
                         target, sendTag, MemorySegment.ofArray(data), source, receiveTag, MemorySegment.ofArray(into));
     }
 
+    /** Sends one array and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target, int sendTag, boolean[] data, int source, int receiveTag, boolean[] into) {
+        return Booleans.fill(
+                into,
+                0,
+                into.length,
+                bytes -> sendAndReceive(
+                        target, sendTag, Booleans.toBytes(data, 0, data.length), source, receiveTag, bytes));
+    }
+
     /** Copies an array from the root to every other member. Collective; waits. */
     public final void broadcast(int root, byte[] data) {
         team().broadcast(root, MemorySegment.ofArray(data));
@@ -579,6 +652,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Copies an array from the root to every other member. Collective; waits. */
     public final void broadcast(int root, double[] data) {
         team().broadcast(root, MemorySegment.ofArray(data));
+    }
+
+    /** Copies an array from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, boolean[] data) {
+        Booleans.update(data, 0, data.length, bytes -> broadcast(root, bytes));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
@@ -616,6 +694,11 @@ public abstract sealed class ArrayOperations permits Team {
         team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
+    /** Copies a range from the root to every other member. Collective; waits. */
+    public final void broadcast(int root, boolean[] data, int offset, int count) {
+        Booleans.update(data, offset, count, bytes -> broadcast(root, bytes));
+    }
+
     /** Copies an array from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, byte[] data) {
         return team().broadcastAsync(root, MemorySegment.ofArray(data));
@@ -651,6 +734,11 @@ public abstract sealed class ArrayOperations permits Team {
         return team().broadcastAsync(root, MemorySegment.ofArray(data));
     }
 
+    /** Copies an array from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, boolean[] data) {
+        return Booleans.fillAsync(data, 0, data.length, bytes -> broadcastAsync(root, bytes));
+    }
+
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, byte[] data, int offset, int count) {
         return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
@@ -684,6 +772,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, double[] data, int offset, int count) {
         return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+    }
+
+    /** Copies a range from the root to every other member. Collective; never waits. */
+    public final Request<@Nullable Void> broadcastAsync(int root, boolean[] data, int offset, int count) {
+        return Booleans.fillAsync(data, offset, count, bytes -> broadcastAsync(root, bytes));
     }
 
     /** Combines an array of each member into the root's. Collective; waits. */
@@ -728,6 +821,11 @@ public abstract sealed class ArrayOperations permits Team {
         team().reduce(root, team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
+    /** Combines an array of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, boolean[] data) {
+        Booleans.update(data, 0, data.length, bytes -> reduce(root, Booleans.logical(op), bytes));
+    }
+
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, byte[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
@@ -768,6 +866,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final void reduce(int root, Op op, double[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         team().reduce(root, team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; waits. */
+    public final void reduce(int root, Op op, boolean[] data, int offset, int count) {
+        Booleans.update(data, offset, count, bytes -> reduce(root, Booleans.logical(op), bytes));
     }
 
     /** Combines an array of each member into the root's. Collective; never waits. */
@@ -812,6 +915,11 @@ public abstract sealed class ArrayOperations permits Team {
         return team().reduceAsync(root, team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
+    /** Combines an array of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, boolean[] data) {
+        return Booleans.fillAsync(data, 0, data.length, bytes -> reduceAsync(root, Booleans.logical(op), bytes));
+    }
+
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, byte[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
@@ -852,6 +960,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final Request<@Nullable Void> reduceAsync(int root, Op op, double[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         return team().reduceAsync(root, team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of each member into the root's. Collective; never waits. */
+    public final Request<@Nullable Void> reduceAsync(int root, Op op, boolean[] data, int offset, int count) {
+        return Booleans.fillAsync(data, offset, count, bytes -> reduceAsync(root, Booleans.logical(op), bytes));
     }
 
     /** Combines an array of each member, in place on all. Collective; waits. */
@@ -896,6 +1009,11 @@ public abstract sealed class ArrayOperations permits Team {
         team().allReduce(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
+    /** Combines an array of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, boolean[] data) {
+        Booleans.update(data, 0, data.length, bytes -> allReduce(Booleans.logical(op), bytes));
+    }
+
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, byte[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
@@ -936,6 +1054,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final void allReduce(Op op, double[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         team().allReduce(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; waits. */
+    public final void allReduce(Op op, boolean[] data, int offset, int count) {
+        Booleans.update(data, offset, count, bytes -> allReduce(Booleans.logical(op), bytes));
     }
 
     /** Combines an array of each member, in place on all. Collective; never waits. */
@@ -980,6 +1103,11 @@ public abstract sealed class ArrayOperations permits Team {
         return team().allReduceAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
+    /** Combines an array of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, boolean[] data) {
+        return Booleans.fillAsync(data, 0, data.length, bytes -> allReduceAsync(Booleans.logical(op), bytes));
+    }
+
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, byte[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
@@ -1020,6 +1148,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final Request<@Nullable Void> allReduceAsync(Op op, double[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         return team().allReduceAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of each member, in place on all. Collective; never waits. */
+    public final Request<@Nullable Void> allReduceAsync(Op op, boolean[] data, int offset, int count) {
+        return Booleans.fillAsync(data, offset, count, bytes -> allReduceAsync(Booleans.logical(op), bytes));
     }
 
     /** Combines an array of the ranks up to this one, in place. Collective; waits. */
@@ -1064,6 +1197,11 @@ public abstract sealed class ArrayOperations permits Team {
         team().scan(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
+    /** Combines an array of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, boolean[] data) {
+        Booleans.update(data, 0, data.length, bytes -> scan(Booleans.logical(op), bytes));
+    }
+
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, byte[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
@@ -1104,6 +1242,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final void scan(Op op, double[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         team().scan(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; waits. */
+    public final void scan(Op op, boolean[] data, int offset, int count) {
+        Booleans.update(data, offset, count, bytes -> scan(Booleans.logical(op), bytes));
     }
 
     /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
@@ -1148,6 +1291,11 @@ public abstract sealed class ArrayOperations permits Team {
         return team().scanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
+    /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, boolean[] data) {
+        return Booleans.fillAsync(data, 0, data.length, bytes -> scanAsync(Booleans.logical(op), bytes));
+    }
+
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, byte[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
@@ -1188,6 +1336,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final Request<@Nullable Void> scanAsync(Op op, double[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         return team().scanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
+    public final Request<@Nullable Void> scanAsync(Op op, boolean[] data, int offset, int count) {
+        return Booleans.fillAsync(data, offset, count, bytes -> scanAsync(Booleans.logical(op), bytes));
     }
 
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
@@ -1232,6 +1385,11 @@ public abstract sealed class ArrayOperations permits Team {
         team().exclusiveScan(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, boolean[] data) {
+        Booleans.update(data, 0, data.length, bytes -> exclusiveScan(Booleans.logical(op), bytes));
+    }
+
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, byte[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
@@ -1272,6 +1430,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final void exclusiveScan(Op op, double[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         team().exclusiveScan(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
+    public final void exclusiveScan(Op op, boolean[] data, int offset, int count) {
+        Booleans.update(data, offset, count, bytes -> exclusiveScan(Booleans.logical(op), bytes));
     }
 
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
@@ -1316,6 +1479,11 @@ public abstract sealed class ArrayOperations permits Team {
         return team().exclusiveScanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
+    /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, boolean[] data) {
+        return Booleans.fillAsync(data, 0, data.length, bytes -> exclusiveScanAsync(Booleans.logical(op), bytes));
+    }
+
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, byte[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
@@ -1356,6 +1524,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, double[] data, int offset, int count) {
         MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         return team().exclusiveScanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
+    }
+
+    /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
+    public final Request<@Nullable Void> exclusiveScanAsync(Op op, boolean[] data, int offset, int count) {
+        return Booleans.fillAsync(data, offset, count, bytes -> exclusiveScanAsync(Booleans.logical(op), bytes));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
@@ -1414,6 +1587,15 @@ public abstract sealed class ArrayOperations permits Team {
                         MemorySegment.ofArray(destination));
     }
 
+    /** Combines sources of one block a member, and gives each its block. Collective; waits. */
+    public final void reduceScatter(Op op, boolean[] source, boolean[] destination) {
+        Booleans.update(
+                destination,
+                0,
+                destination.length,
+                bytes -> reduceScatter(Booleans.logical(op), Booleans.toBytes(source), bytes));
+    }
+
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, byte[] source, byte[] destination) {
         return team().reduceScatterAsync(
@@ -1470,6 +1652,15 @@ public abstract sealed class ArrayOperations permits Team {
                         MemorySegment.ofArray(destination));
     }
 
+    /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, boolean[] source, boolean[] destination) {
+        return Booleans.fillAsync(
+                destination,
+                0,
+                destination.length,
+                bytes -> reduceScatterAsync(Booleans.logical(op), Booleans.toBytes(source), bytes));
+    }
+
     /** Joins sources of one length in the root's destination. Collective; waits. */
     public final void gather(int root, byte[] source, byte[] destination) {
         team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
@@ -1503,6 +1694,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Joins sources of one length in the root's destination. Collective; waits. */
     public final void gather(int root, double[] source, double[] destination) {
         team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, boolean[] source, boolean[] destination) {
+        Booleans.update(destination, 0, destination.length, bytes -> gather(root, Booleans.toBytes(source), bytes));
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
@@ -1540,6 +1736,12 @@ public abstract sealed class ArrayOperations permits Team {
         return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
     }
 
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, boolean[] source, boolean[] destination) {
+        return Booleans.fillAsync(
+                destination, 0, destination.length, bytes -> gatherAsync(root, Booleans.toBytes(source), bytes));
+    }
+
     /** Joins sources of one length in every destination. Collective; waits. */
     public final void allGather(byte[] source, byte[] destination) {
         team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
@@ -1573,6 +1775,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Joins sources of one length in every destination. Collective; waits. */
     public final void allGather(double[] source, double[] destination) {
         team().allGather(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Joins sources of one length in every destination. Collective; waits. */
+    public final void allGather(boolean[] source, boolean[] destination) {
+        Booleans.update(destination, 0, destination.length, bytes -> allGather(Booleans.toBytes(source), bytes));
     }
 
     /** Joins sources of one length in every destination. Collective; never waits. */
@@ -1610,6 +1817,12 @@ public abstract sealed class ArrayOperations permits Team {
         return team().allGatherAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
     }
 
+    /** Joins sources of one length in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(boolean[] source, boolean[] destination) {
+        return Booleans.fillAsync(
+                destination, 0, destination.length, bytes -> allGatherAsync(Booleans.toBytes(source), bytes));
+    }
+
     /** Gives each member an equal block of the root's source. Collective; waits. */
     public final void scatter(int root, byte[] source, byte[] destination) {
         team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
@@ -1643,6 +1856,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Gives each member an equal block of the root's source. Collective; waits. */
     public final void scatter(int root, double[] source, double[] destination) {
         team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, boolean[] source, boolean[] destination) {
+        Booleans.update(destination, 0, destination.length, bytes -> scatter(root, Booleans.toBytes(source), bytes));
     }
 
     /** Gives each member an equal block of the root's source. Collective; never waits. */
@@ -1680,6 +1898,12 @@ public abstract sealed class ArrayOperations permits Team {
         return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
     }
 
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, boolean[] source, boolean[] destination) {
+        return Booleans.fillAsync(
+                destination, 0, destination.length, bytes -> scatterAsync(root, Booleans.toBytes(source), bytes));
+    }
+
     /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
     public final void allToAll(byte[] source, byte[] destination) {
         team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
@@ -1715,6 +1939,11 @@ public abstract sealed class ArrayOperations permits Team {
         team().allToAll(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
     }
 
+    /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
+    public final void allToAll(boolean[] source, boolean[] destination) {
+        Booleans.update(destination, 0, destination.length, bytes -> allToAll(Booleans.toBytes(source), bytes));
+    }
+
     /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(byte[] source, byte[] destination) {
         return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
@@ -1748,6 +1977,12 @@ public abstract sealed class ArrayOperations permits Team {
     /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(double[] source, double[] destination) {
         return team().allToAllAsync(MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(boolean[] source, boolean[] destination) {
+        return Booleans.fillAsync(
+                destination, 0, destination.length, bytes -> allToAllAsync(Booleans.toBytes(source), bytes));
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
@@ -1790,6 +2025,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final double[] gather(int root, double[] data) {
         return UnevenBlocks.gather(team(), root, MemorySegment.ofArray(data), double[].class)
                 .joined();
+    }
+
+    /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final boolean[] gather(int root, boolean[] data) {
+        return Booleans.of(gather(root, Booleans.toBytes(data, 0, data.length)));
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
@@ -1862,6 +2102,11 @@ public abstract sealed class ArrayOperations permits Team {
                 .joined();
     }
 
+    /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
+    public final boolean[] gather(int root, boolean[] data, int offset, int count) {
+        return Booleans.of(gather(root, Booleans.toBytes(data, offset, count)));
+    }
+
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final byte[] allGather(byte[] data) {
         return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), byte[].class)
@@ -1902,6 +2147,11 @@ public abstract sealed class ArrayOperations permits Team {
     public final double[] allGather(double[] data) {
         return UnevenBlocks.allGather(team(), MemorySegment.ofArray(data), double[].class)
                 .joined();
+    }
+
+    /** Joins an array of each member in rank order, for all. Collective; waits. */
+    public final boolean[] allGather(boolean[] data) {
+        return Booleans.of(allGather(Booleans.toBytes(data, 0, data.length)));
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
@@ -1961,6 +2211,11 @@ public abstract sealed class ArrayOperations permits Team {
                 .joined();
     }
 
+    /** Joins a range of each member in rank order, for all. Collective; waits. */
+    public final boolean[] allGather(boolean[] data, int offset, int count) {
+        return Booleans.of(allGather(Booleans.toBytes(data, offset, count)));
+    }
+
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
     public final byte[] scatter(int root, byte @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, byte[].class);
@@ -1994,6 +2249,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
     public final double[] scatter(int root, double @Nullable [][] parts) {
         return UnevenBlocks.scatter(team(), root, parts, double[].class);
+    }
+
+    /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
+    public final boolean[] scatter(int root, boolean @Nullable [][] parts) {
+        return Booleans.of(scatter(root, Booleans.rootsBytes(team().rank() == root, parts)));
     }
 
     /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
@@ -2031,6 +2291,11 @@ public abstract sealed class ArrayOperations permits Team {
         return UnevenBlocks.allToAll(team(), parts, double[].class);
     }
 
+    /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
+    public final boolean[][] allToAll(boolean[][] parts) {
+        return Booleans.ofEach(allToAll(Booleans.toBytes(parts)));
+    }
+
     /** Starts to join an array of each member at the root. Collective; never waits. */
     public final Request<byte[]> gatherAsync(int root, byte[] data) {
         return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), byte[].class);
@@ -2064,6 +2329,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Starts to join an array of each member at the root. Collective; never waits. */
     public final Request<double[]> gatherAsync(int root, double[] data) {
         return UnevenBlocks.gatherAsync(team(), root, MemorySegment.ofArray(data), double[].class);
+    }
+
+    /** Starts to join an array of each member at the root. Collective; never waits. */
+    public final Request<boolean[]> gatherAsync(int root, boolean[] data) {
+        return gatherAsync(root, Booleans.toBytes(data, 0, data.length)).map(Booleans::of);
     }
 
     /** Starts to join a range of each member at the root. Collective; never waits. */
@@ -2117,6 +2387,11 @@ public abstract sealed class ArrayOperations permits Team {
                 double[].class);
     }
 
+    /** Starts to join a range of each member at the root. Collective; never waits. */
+    public final Request<boolean[]> gatherAsync(int root, boolean[] data, int offset, int count) {
+        return gatherAsync(root, Booleans.toBytes(data, offset, count)).map(Booleans::of);
+    }
+
     /** Starts to join an array of each member, for all. Collective; never waits. */
     public final Request<byte[]> allGatherAsync(byte[] data) {
         return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), byte[].class);
@@ -2150,6 +2425,11 @@ public abstract sealed class ArrayOperations permits Team {
     /** Starts to join an array of each member, for all. Collective; never waits. */
     public final Request<double[]> allGatherAsync(double[] data) {
         return UnevenBlocks.allGatherAsync(team(), MemorySegment.ofArray(data), double[].class);
+    }
+
+    /** Starts to join an array of each member, for all. Collective; never waits. */
+    public final Request<boolean[]> allGatherAsync(boolean[] data) {
+        return allGatherAsync(Booleans.toBytes(data, 0, data.length)).map(Booleans::of);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
@@ -2194,6 +2474,11 @@ public abstract sealed class ArrayOperations permits Team {
                 team(), Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count), double[].class);
     }
 
+    /** Starts to join a range of each member, for all. Collective; never waits. */
+    public final Request<boolean[]> allGatherAsync(boolean[] data, int offset, int count) {
+        return allGatherAsync(Booleans.toBytes(data, offset, count)).map(Booleans::of);
+    }
+
     /** Starts to give each member its part of the root's. Collective; never waits. */
     public final Request<byte[]> scatterAsync(int root, byte @Nullable [][] parts) {
         return UnevenBlocks.scatterAsync(team(), root, parts, byte[].class);
@@ -2227,6 +2512,12 @@ public abstract sealed class ArrayOperations permits Team {
     /** Starts to give each member its part of the root's. Collective; never waits. */
     public final Request<double[]> scatterAsync(int root, double @Nullable [][] parts) {
         return UnevenBlocks.scatterAsync(team(), root, parts, double[].class);
+    }
+
+    /** Starts to give each member its part of the root's. Collective; never waits. */
+    public final Request<boolean[]> scatterAsync(int root, boolean @Nullable [][] parts) {
+        return scatterAsync(root, Booleans.rootsBytes(team().rank() == root, parts))
+                .map(Booleans::of);
     }
 
     /** Starts to send part j to member j. Collective; never waits. */
@@ -2264,70 +2555,8 @@ public abstract sealed class ArrayOperations permits Team {
         return UnevenBlocks.allToAllAsync(team(), parts, double[].class);
     }
 
-    /** Sends an array. */
-    public final void send(int rank, int tag, boolean[] data) {
-        send(rank, tag, data, 0, data.length);
-    }
-
-    /** Sends a range. */
-    public final void send(int rank, int tag, boolean[] data, int offset, int count) {
-        send(rank, tag, Elements.toBytes(data, offset, count));
-    }
-
-    /** Starts a send of a copy of an array. */
-    public final Request<@Nullable Void> sendAsync(int rank, int tag, boolean[] data) {
-        return sendAsync(rank, tag, data, 0, data.length);
-    }
-
-    /** Starts a send of a copy of a range. */
-    public final Request<@Nullable Void> sendAsync(int rank, int tag, boolean[] data, int offset, int count) {
-        return sendAsync(rank, tag, Elements.toBytes(data, offset, count));
-    }
-
-    /** Waits for a message, and puts it in the start of an array. */
-    public final Received receive(int rank, int tag, boolean[] data) {
-        return receive(rank, tag, data, 0, data.length);
-    }
-
-    /** Waits for a message, and puts it in the start of a range. */
-    public final Received receive(int rank, int tag, boolean[] data, int offset, int count) {
-        byte[] bytes = Elements.toBytes(data, offset, count);
-        Received received = receive(rank, tag, bytes);
-        Elements.copy(bytes, data, offset);
-        return received;
-    }
-
-    /** Copies an array from the root to every other member. Collective; waits. */
-    public final void broadcast(int root, boolean[] data) {
-        broadcast(root, data, 0, data.length);
-    }
-
-    /** Copies a range from the root to every other member. Collective; waits. */
-    public final void broadcast(int root, boolean[] data, int offset, int count) {
-        byte[] bytes = Elements.toBytes(data, offset, count);
-        broadcast(root, bytes);
-        Elements.copy(bytes, data, offset);
-    }
-
-    /** Combines an array of each member as zeros and ones, in place on all. Collective; waits. */
-    public final void allReduce(Op op, boolean[] data) {
-        allReduce(op, data, 0, data.length);
-    }
-
-    /** Combines a range of each member as zeros and ones, in place on all. Collective; waits. */
-    public final void allReduce(Op op, boolean[] data, int offset, int count) {
-        byte[] bytes = Elements.toBytes(data, offset, count);
-        allReduce(Elements.logical(op), bytes);
-        Elements.copy(bytes, data, offset);
-    }
-
-    /** Joins an array of each member in rank order, for all. Collective; waits. */
-    public final boolean[] allGather(boolean[] data) {
-        return allGather(data, 0, data.length);
-    }
-
-    /** Joins a range of each member in rank order, for all. Collective; waits. */
-    public final boolean[] allGather(boolean[] data, int offset, int count) {
-        return Elements.toBooleans(allGather(Elements.toBytes(data, offset, count)));
+    /** Starts to send part j to member j. Collective; never waits. */
+    public final Request<boolean[][]> allToAllAsync(boolean[][] parts) {
+        return allToAllAsync(Booleans.toBytes(parts)).map(Booleans::ofEach);
     }
 }

@@ -42,7 +42,8 @@ public final class ClaimedMessage {
         // A message that no array holds is refused as too large for this one.
         long length = envelope().bytes();
         byte[] bytes = new byte[length > Integer.MAX_VALUE - 8 ? 0 : (int) length];
-        return Values.decode(bytes, receive(MemorySegment.ofArray(bytes)).rank(), codec);
+        return ValueOperations.decode(
+                bytes, receive(MemorySegment.ofArray(bytes)).rank(), codec);
     }
 
     /** Receives with no wait, and borrows the buffer until the request is over. */

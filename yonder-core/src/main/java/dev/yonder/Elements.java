@@ -31,33 +31,4 @@ final class Elements {
     static Op unsigned(Op op) {
         return op == Op.MIN ? Op.UNSIGNED_MIN : op == Op.MAX ? Op.UNSIGNED_MAX : op;
     }
-
-    /** Refuses a sum of booleans, which would wrap around to false at 256 members. */
-    static Op logical(Op op) {
-        if (op == Op.SUM) {
-            throw new IllegalArgumentException("booleans have no SUM; use OR, AND or XOR");
-        }
-        return op;
-    }
-
-    static byte[] toBytes(boolean[] data, int offset, int count) {
-        Objects.checkFromIndexSize(offset, count, data.length);
-        byte[] bytes = new byte[count];
-        for (int i = 0; i < count; i++) {
-            bytes[i] = (byte) (data[offset + i] ? 1 : 0);
-        }
-        return bytes;
-    }
-
-    static boolean[] toBooleans(byte[] bytes) {
-        boolean[] data = new boolean[bytes.length];
-        copy(bytes, data, 0);
-        return data;
-    }
-
-    static void copy(byte[] bytes, boolean[] data, int offset) {
-        for (int i = 0; i < bytes.length; i++) {
-            data[offset + i] = bytes[i] != 0;
-        }
-    }
 }

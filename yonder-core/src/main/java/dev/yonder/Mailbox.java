@@ -92,7 +92,7 @@ public final class Mailbox implements AutoCloseable {
         Objects.requireNonNull(codec, "codec");
         Objects.requireNonNull(consumer, "consumer");
         return exchange((source, record) ->
-                consumer.accept(source, Values.decode(record.toArray(ValueLayout.JAVA_BYTE), source, codec)));
+                consumer.accept(source, ValueOperations.decode(record.toArray(ValueLayout.JAVA_BYTE), source, codec)));
     }
 
     /**

@@ -91,7 +91,8 @@ public final class RemoteFunction<A, R> implements AutoCloseable {
         } catch (PeerFailedException e) {
             return CompletableFuture.failedFuture(e);
         }
-        return reply.toFuture().thenApply(bytes -> Values.decode(bytes.toArray(ValueLayout.JAVA_BYTE), rank, results));
+        return reply.toFuture()
+                .thenApply(bytes -> ValueOperations.decode(bytes.toArray(ValueLayout.JAVA_BYTE), rank, results));
     }
 
     /** Ends this rank's calling. Its function still answers the others. Never waits. Can be repeated. */

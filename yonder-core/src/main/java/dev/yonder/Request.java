@@ -7,9 +7,12 @@ import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.tagged.Envelope;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +58,30 @@ public final class Request<T extends @Nullable Object> {
         public Received get() {
             return Received.of(receive.result());
         }
+    }
+
+    /** The same operation, whose result is made from this one's, once, by the first thread that asks for it. */
+    <U extends @Nullable Object> Request<U> map(Function<T, U> function) {
+        List<U> made = new ArrayList<>(1);
+        return new Request<>(engine, operation, () -> {
+            synchronized (made) {
+                if (made.isEmpty()) {
+                    made.add(function.apply(result.get()));
+                }
+                return made.getFirst();
+            }
+        });
+    }
+
+    /** The same operation, which is over only once a step has said that it has no more to do. See {@link Sequel}. */
+    Request<T> followedBy(BooleanSupplier step) {
+        if (engine == null || operation == null) {
+            for (boolean more = true; more; ) {
+                more = step.getAsBoolean();
+            }
+            return this;
+        }
+        return new Request<>(engine, Sequel.start(engine, operation, step), result);
     }
 
     /** Tells whether the operation is over, well or badly, after one round of progress. Never waits. */

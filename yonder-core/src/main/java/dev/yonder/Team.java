@@ -1,9 +1,7 @@
 package dev.yonder;
 
 import dev.yonder.data.Blocks;
-import dev.yonder.data.Codec;
 import dev.yonder.data.DataType;
-import dev.yonder.data.Encoder;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
@@ -21,14 +19,13 @@ import dev.yonder.internal.protocol.collective.Movements;
 import dev.yonder.internal.protocol.tagged.Receives;
 import dev.yonder.internal.protocol.tagged.Sends;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
+import dev.yonder.internal.protocol.tagged.WholeReceive;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +41,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A <em>tagged message</em> is matched with the earliest receive of its team that accepts its sender and tag, and two
  * messages from one sender never overtake each other.
  *
- * <p>Data is a primitive array, for which {@link ArrayOperations} has the calls; a <em>value</em> with its {@link Codec}; or a
- * {@link MemorySegment}. A value is copied before its call returns. One that cannot be read throws {@link
- * dev.yonder.error.CodecException}, which has its bytes, and the team still works.
+ * <p>Data is a primitive array, for which {@link ArrayOperations} has the calls; a value with its codec,
+ * for which {@link ValueOperations} has them; or a {@link MemorySegment}.
  *
  * <p>A plain call takes heap or native memory of any arena, and has finished with it when it returns. A call that ends in
  * {@code Async} never waits, borrows its buffers until its {@link Request} is over, and refuses a confined arena's memory.
@@ -463,36 +459,6 @@ public sealed class Team extends ArrayOperations implements AutoCloseable permit
         }
     }
 
-    /** Gives every member the root's value. The others' are ignored, and may be null. Collective; waits. */
-    public final <T> T broadcast(int root, @Nullable T value, Codec<T> codec) {
-        return Values.broadcast(this, root, value, codec);
-    }
-
-    /** Gives the root each member's value in rank order, and the others an empty list. Collective; waits. */
-    public final <T> List<T> gather(int root, T value, Codec<T> codec) {
-        return Values.gather(this, root, value, codec);
-    }
-
-    /** Gives all each member's value, in rank order. Collective; waits. */
-    public final <T> List<T> allGather(T value, Codec<T> codec) {
-        return Values.allGather(this, value, codec);
-    }
-
-    /** Gives each member its one of the root's values. The others' are ignored, and may be null. Collective; waits. */
-    public final <T> T scatter(int root, @Nullable List<T> values, Codec<T> codec) {
-        return Values.scatter(this, root, values, codec);
-    }
-
-    /** Sends value j to member j, and gives what each member sent here, in rank order. Collective; waits. */
-    public final <T> List<T> allToAll(List<T> values, Codec<T> codec) {
-        return Values.allToAll(this, values, codec);
-    }
-
-    /** Gathers the members' values on all, and combines them in rank order. Collective; waits. */
-    public final <T> T allReduce(T value, Codec<T> codec, BinaryOperator<T> combiner) {
-        return Values.allReduce(this, value, codec, combiner);
-    }
-
     final Reduction predefined(Op op, DataType type) {
         return combinations().predefined(op, type);
     }
@@ -525,16 +491,6 @@ public sealed class Team extends ArrayOperations implements AutoCloseable permit
     public final void send(int rank, int tag, MemorySegment data, Layout layout) {
         HandlerThread.refuse("send");
         Request.of(engine, sends.sendPacked(rank, tag, data, layout)).await();
-    }
-
-    /** Sends a value, and waits as {@link #send(int, int, MemorySegment)} does. */
-    public final <T> void send(int rank, int tag, T value, Codec<T> codec) {
-        send(rank, tag, new Encoder().writeChecked(value, codec).segment());
-    }
-
-    /** Starts a send of a value, which is encoded before this returns and is not borrowed. */
-    public final <T> Request<@Nullable Void> sendAsync(int rank, int tag, T value, Codec<T> codec) {
-        return sendAsync(rank, tag, new Encoder().writeChecked(value, codec).segment());
     }
 
     /** Sends, and waits until a receive has taken the message. */
@@ -585,17 +541,15 @@ public sealed class Team extends ArrayOperations implements AutoCloseable permit
         return receives.receive(rank, tag, into, Objects.requireNonNull(layout), Waiting.FOREVER, reader);
     }
 
-    /** Waits for a message, and gives its value. {@link #claim} also tells the sender and tag. */
-    public final <T> T receive(int rank, int tag, Codec<T> codec) {
-        Objects.requireNonNull(codec, "codec");
-        return rank == ANY_SOURCE
-                ? claim(rank, tag).receive(codec)
-                : Values.decode(receiveBytes(rank, tag), rank, codec);
-    }
-
     /** Waits for a message, and gives it in an array of its size. {@link #claim} also tells the sender and tag. */
     public final byte[] receiveBytes(int rank, int tag) {
         return receives.receiveBytes(rank, tag);
+    }
+
+    /** Starts a receive of a message into an array of its size. */
+    final Request<WholeReceive> receiveWholeAsync(int rank, int tag) {
+        WholeReceive receive = receives.receiveWholeAsync(rank, tag);
+        return Request.of(engine, receive, receive::result);
     }
 
     /** Starts a receive, which borrows the buffer and can be {@linkplain Request#cancel cancelled} until it is matched. */

@@ -10,6 +10,7 @@ import dev.yonder.Request;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.YonderException;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -85,6 +86,33 @@ class ArrayCallsTest {
                 assertThat(new String(arrived[from]))
                         .isEqualTo(Integer.toString(from).repeat(rank));
             }
+        });
+    }
+
+    @OnEveryMedium
+    void booleansAreInPlaceWhenTheirRequestsAreOver(Medium medium) {
+        medium.run(3, job -> {
+            int rank = job.rank();
+            boolean[] sent = new boolean[200_000];
+            Arrays.fill(sent, rank, sent.length, true);
+            boolean[] arrived = new boolean[sent.length + 1];
+            boolean[] seen = {rank == 1, rank == 2};
+            boolean[] all = new boolean[3];
+            Request.awaitAll(
+                    job.receiveAsync((rank + 2) % 3, 0, arrived, 1, sent.length),
+                    job.sendAsync((rank + 1) % 3, 0, sent),
+                    job.scanAsync(Op.OR, seen),
+                    job.allGatherAsync(new boolean[] {rank != 1}, all));
+
+            assertThat(IntStream.range(0, arrived.length)
+                            .filter(i -> !arrived[i])
+                            .count())
+                    .isEqualTo(1 + (rank + 2) % 3);
+            assertThat(seen).containsExactly(rank >= 1, rank == 2);
+            assertThat(all).containsExactly(true, false, true);
+            boolean[][] parts = {{}, {true}, {false, true}};
+            assertThat(job.scatter(0, rank == 0 ? parts : null)).isEqualTo(parts[rank]);
+            assertThat(job.allToAllAsync(parts).await()[2]).isEqualTo(parts[rank]);
         });
     }
 

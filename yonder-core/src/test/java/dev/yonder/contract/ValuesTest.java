@@ -51,6 +51,46 @@ class ValuesTest {
         });
     }
 
+    @OnEveryMedium
+    void asyncCallsOnValuesGoOnSideBySide(Medium medium) {
+        medium.run(3, job -> {
+            int rank = job.rank();
+            List<Note> all = IntStream.range(0, 3).mapToObj(ValuesTest::note).toList();
+            var first = job.receiveAsync(Team.ANY_SOURCE, 4, NOTES);
+            var second = job.receiveAsync((rank + 2) % 3, Team.ANY_TAG, NOTES);
+            var broadcast = job.broadcastAsync(2, rank == 2 ? note(2) : null, NOTES);
+            var everywhere = job.allGatherAsync(note(rank), NOTES);
+            var gathered = job.gatherAsync(1, note(rank), NOTES);
+            var scattered = job.scatterAsync(0, rank == 0 ? all : null, NOTES);
+            var exchanged = job.allToAllAsync(all, NOTES);
+            var joined = job.allReduceAsync("r" + rank, Codec.of(String.class), String::concat);
+            // Rank 2's send needs its receive to go on while nobody awaits it.
+            job.send((rank + 1) % 3, 4, note(rank), NOTES);
+            job.send((rank + 1) % 3, 4, note(1), NOTES);
+
+            assertThat(joined.await()).isEqualTo("r0r1r2");
+            assertThat(second.await()).isEqualTo(note(1));
+            assertThat(first.await()).isEqualTo(note((rank + 2) % 3)).isSameAs(first.await());
+            assertThat(broadcast.await()).isEqualTo(note(2));
+            assertThat(everywhere.await()).isEqualTo(all);
+            assertThat(gathered.await()).isEqualTo(rank == 1 ? all : List.of());
+            assertThat(scattered.await()).isEqualTo(note(rank));
+            assertThat(exchanged.await()).containsExactly(note(rank), note(rank), note(rank));
+        });
+    }
+
+    @Test
+    void aCancelledReceiveOfAValueTakesNothing() {
+        Medium.SHM.run(1, job -> {
+            var cancelled = job.receiveAsync(0, 0, NOTES);
+            assertThat(cancelled.cancel()).isTrue();
+            job.send(0, 0, note(1), NOTES);
+            var late = job.receiveAsync(0, 0, NOTES);
+            assertThat(late.await()).isEqualTo(note(1));
+            assertThat(late.cancel()).isFalse();
+        });
+    }
+
     @Test
     void anotherRecordIsRefusedAndItsBytesAreKept() {
         Medium.SHM.run(2, job -> {

@@ -121,6 +121,15 @@ public final class Receives {
         return array;
     }
 
+    /** Starts a receive into an array of the message's size. */
+    public WholeReceive receiveWholeAsync(int rank, int tag) {
+        Receive claim = look(Mode.CLAIM_FOR_ARRAY, rank, tag);
+        return engine.locked(() -> {
+            team.post(claim);
+            return new WholeReceive(claim);
+        });
+    }
+
     /** Waits for a message and leaves it where it is. Gives null after a timeout. */
     public @Nullable Envelope probe(int rank, int tag, long timeoutNanos) {
         Receive probe = look(Mode.PROBE, rank, tag);

@@ -1,0 +1,39 @@
+package dev.yonder;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Staged;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** An operation, and then some work under the engine lock. The work comes in steps, between which the lock may be freed. */
+final class Sequel extends Staged<@Nullable Void> {
+    private final Engine engine;
+    private final BooleanSupplier step;
+
+    private Sequel(Engine engine, Completion<?> operation, BooleanSupplier step) {
+        super(operation);
+        this.engine = engine;
+        this.step = step;
+    }
+
+    /** The step tells whether there is more to do. It does not run if the operation fails. */
+    static Sequel start(Engine engine, Completion<?> operation, BooleanSupplier step) {
+        Sequel sequel = new Sequel(engine, operation, step);
+        engine.run(() -> sequel.after(operation, sequel::advance));
+        return sequel;
+    }
+
+    private void advance() {
+        if (step.getAsBoolean()) {
+            engine.later(this::advance);
+        } else {
+            succeed();
+        }
+    }
+
+    @Override
+    public @Nullable Void result() {
+        return null;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Staged;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/** A receive into an array of the message's size. It claims the message, makes the array, and fills that. */
+public final class WholeReceive extends Staged<WholeReceive> {
+    private final Receive claim;
+    private byte[] bytes = {};
+
+    /** Follows a claim that has been posted. Under the engine lock. */
+    WholeReceive(Receive claim) {
+        super(claim);
+        this.claim = claim;
+        after(claim, this::fill);
+    }
+
+    private void fill() {
+        Arrival arrival = Objects.requireNonNull(claim.claimed);
+        try {
+            bytes = new byte[(int) arrival.bytes];
+        } catch (OutOfMemoryError e) {
+            claim.team.unclaim(claim);
+            fail(new LimitExceededException(
+                    "the heap has no room for a message of " + arrival.bytes + " bytes, which stays"));
+            return;
+        }
+        claim.claimed = null;
+        Receive receive = new Receive(claim.team, Receive.Mode.FILL)
+                .expect(claim.source, claim.tag, MemorySegment.ofArray(bytes), null);
+        claim.team.deliver(arrival, receive);
+        after(receive, this::succeed);
+    }
+
+    /** The sender's rank in the team. */
+    public int rank() {
+        return claim.result().rank();
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    @Override
+    public WholeReceive result() {
+        return this;
+    }
+}
