@@ -1,9 +1,11 @@
 package dev.yonder;
 
+import dev.yonder.error.JobFailedException;
 import dev.yonder.internal.runtime.ProcessJob;
 import dev.yonder.internal.runtime.Rank;
 import dev.yonder.internal.runtime.ThreadJob;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /**
@@ -15,8 +17,8 @@ import java.util.function.IntConsumer;
  *
  * <p>Under {@code yonder run}, {@code mpiexec}, {@code mpirun} or {@code srun}, each process is one rank. Ranks that
  * something else starts meet through the {@code yonder.rendezvous} settings. With neither, the job has one rank; or, if
- * {@code yonder.ranks} is set, this process starts that many copies of its own command as the ranks, and exits with their
- * status. Every method is thread-safe.
+ * {@code yonder.ranks} is set, {@link #run} starts that many copies of this process's command as the ranks, and exits with
+ * their status. Every method is thread-safe.
  */
 public final class Job extends Team {
     private final Rank self;
@@ -56,7 +58,12 @@ public final class Job extends Team {
         ThreadJob.run(ranks, options.settings(), rank -> program.run(new Job(rank)));
     }
 
-    /** Joins the job, for services and frameworks that own the control flow. Collective; waits. {@link #close} leaves. */
+    /**
+     * Joins the job as a guest of this process, for services and frameworks. Collective; waits. {@link #close} leaves.
+     *
+     * <p>Yonder then never ends the process. A handler's exception or an abort {@linkplain #failure fails the job} on every
+     * rank: calls throw {@link JobFailedException}, {@linkplain #onFailure listeners} are told, and {@code close} returns.
+     */
     public static Job join() {
         return join(JobOptions.defaults());
     }
@@ -67,8 +74,16 @@ public final class Job extends Team {
     }
 
     /**
-     * Ends the whole job at once, and never returns. Not collective. In {@link #runInProcess} it throws instead of ending
-     * the process.
+     * Like {@link #join(JobOptions)}, for a program that is nothing but a rank and cannot be put inside {@link #run}, as one
+     * that calls {@code MPI.Init}. A failure of the job ends this process, as it does under {@code run}.
+     */
+    public static Job joinAsOwner(JobOptions options) {
+        return new Job(ProcessJob.joinAsOwner(options.settings()));
+    }
+
+    /**
+     * Ends the whole job at once, and never returns. Not collective. After {@link #join()} and in {@link #runInProcess} it
+     * throws instead of ending the process.
      *
      * @param status the job's exit status, from 0 to 255
      * @param reason shown to the user
@@ -85,9 +100,15 @@ public final class Job extends Team {
         return self.engine().roster().dead();
     }
 
+    /** {@return what calls throw since the job has failed, if it has} Not collective; never waits; works after closing. */
+    public Optional<JobFailedException> failure() {
+        return Optional.ofNullable(self.engine().failure()).map(JobFailedException::new);
+    }
+
     /**
-     * Has a listener told of each rank that dies or has died, once. Each call runs on a thread of its own, and may wait. Not
-     * collective; never waits.
+     * Has a listener told of each rank that dies or has died, once. After {@link #join()} it is also told of the rank on which
+     * a {@linkplain #failure failure of the job} began, which may be this one, and then of no more deaths. Each call runs on
+     * a thread of its own, and may wait. Not collective; never waits.
      */
     public void onFailure(IntConsumer listener) {
         self.onFailure(Objects.requireNonNull(listener, "listener"));
@@ -95,7 +116,8 @@ public final class Job extends Team {
 
     /**
      * Leaves the job. Waits, serving this rank's windows and handlers, until every rank has left or died, so nothing that
-     * was sent is lost. A peer that waits for a call of this rank throws. Can be repeated.
+     * was sent is lost. A peer that waits for a call of this rank throws. If the job has {@linkplain #failure failed}, this
+     * only frees what the rank holds, and does not throw. Can be repeated.
      */
     @Override
     public void close() {

@@ -3,6 +3,7 @@ package dev.yonder.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.Job;
+import dev.yonder.JobOptions;
 import dev.yonder.cli.testing.Command;
 import dev.yonder.cli.testing.Outcome;
 import dev.yonder.cli.testing.Running;
@@ -112,7 +113,7 @@ class EndingTest {
                 case "endlessHook" -> Job.run(job -> save(job, Duration.ofDays(1)));
                 case "poolAfterRun" -> Job.run(Program::forgetPool);
                 case "poolAfterJoin" -> {
-                    try (Job job = Job.join()) {
+                    try (Job job = Job.joinAsOwner(JobOptions.defaults())) {
                         forgetPool(job);
                     }
                 }

@@ -63,6 +63,11 @@ public interface Bootstrap extends AutoCloseable {
         abandon();
     }
 
+    /** Like {@link #close}, for a job that every rank knows to have failed. It waits for no other rank to leave. */
+    default void quit() {
+        close();
+    }
+
     /** Says, before {@link #close}, that the transports have lost a rank, so that closing does not wait for it. */
     default void forget(int rank) {}
 

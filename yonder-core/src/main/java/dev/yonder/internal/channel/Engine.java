@@ -1,6 +1,6 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.error.YonderException;
+import dev.yonder.error.JobFailedException;
 import dev.yonder.internal.memory.BufferPool;
 import dev.yonder.internal.meter.Meter;
 import dev.yonder.internal.settings.Setting;
@@ -325,6 +325,11 @@ public final class Engine {
         return failure == null && !closed;
     }
 
+    /** What has failed the job, if anything has. Needs no lock. */
+    public @Nullable Throwable failure() {
+        return failure;
+    }
+
     /** Whether progress has stopped for good. */
     public boolean isClosed() {
         return closed;
@@ -333,7 +338,7 @@ public final class Engine {
     /** Throws if the job has failed or this rank has left it. */
     public void checkRunning() {
         if (failure != null) {
-            throw new YonderException("the job has failed: " + failure, failure);
+            throw new JobFailedException(failure);
         }
         if (closed) {
             throw new IllegalStateException("rank " + rank + " has left the job");

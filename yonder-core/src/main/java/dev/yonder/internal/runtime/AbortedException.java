@@ -13,6 +13,13 @@ final class AbortedException extends YonderException {
         this.status = status;
     }
 
+    /** The name of an internal class would tell a user nothing. */
+    @Override
+    @SuppressWarnings("OverrideThrowableToString")
+    public String toString() {
+        return String.valueOf(getMessage());
+    }
+
     /** Ends a process that is the whole job, as a launcher would. */
     void exit() {
         System.err.println("yonder: " + getMessage());

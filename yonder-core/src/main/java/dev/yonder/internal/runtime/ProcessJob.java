@@ -3,6 +3,7 @@ package dev.yonder.internal.runtime;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.detect.Launchers;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.launch.ExitNotice;
@@ -20,7 +21,32 @@ import org.jspecify.annotations.Nullable;
 public final class ProcessJob {
     private ProcessJob() {}
 
+    /** Joins as a guest of this process: nothing that happens to the job ends it, and nothing is left after closing. */
     public static Rank join(Settings settings) {
+        Guest guest = new Guest();
+        Bootstrap bootstrap =
+                Launchers.detect(settings, Ending.ofGuest(guest)).orElseGet(() -> soleGuest(settings, guest));
+        try {
+            Rank rank = Rank.join(bootstrap, settings, new Transports(settings, null, null), guest);
+            rank.onClose(guest::awaitLogged);
+            return rank;
+        } catch (RuntimeException | Error e) {
+            bootstrap.withdraw();
+            throw e;
+        }
+    }
+
+    private static Bootstrap soleGuest(Settings settings, Guest guest) {
+        if (settings.integer(Setting.RANKS) > 1 && !settings.is(Setting.TRANSPORT, "sim")) {
+            throw new IllegalArgumentException(settings.describe(Setting.RANKS) + " has this process start copies of"
+                    + " itself and then exit, which Job.join never does. Use Job.run or Job.joinAsOwner, or start the"
+                    + " ranks with 'yonder run'");
+        }
+        return new InProcessJob(1, (status, reason) -> guest.aborted(0, status, reason)).bootstrap(0);
+    }
+
+    /** Joins as the owner of this process, which a failure of the job ends. */
+    public static Rank joinAsOwner(Settings settings) {
         Optional<Bootstrap> launcher = Launchers.detect(settings);
         try {
             if (launcher.isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.error.JobFailedException;
+import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
@@ -22,7 +24,6 @@ import dev.yonder.internal.transport.Transport;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,10 @@ public final class Rank {
     private final Windows windows;
     private final Departure departure;
     private final FirstAbort firstAbort;
+    private final FailurePolicy policy;
+    private final FailureNotices failureNotices;
+    private final FailureListeners listeners;
+    private final Object closing = new Object();
     private final MailFrames mailFrames;
     private final Teams teams;
     private final ShrinkNotices shrinkNotices;
@@ -57,7 +62,8 @@ public final class Rank {
     private volatile Runnable onKill = () -> {};
     private volatile Runnable onClose = () -> {};
 
-    private Rank(Bootstrap bootstrap, Engine engine, Observatory observatory) {
+    private Rank(Bootstrap bootstrap, Engine engine, Observatory observatory, FailurePolicy policy) {
+        this.policy = policy;
         this.observatory = observatory;
         this.bootstrap = bootstrap;
         this.engine = engine;
@@ -71,24 +77,22 @@ public final class Rank {
         this.collectiveFrames = new CollectiveFrames(engine, rendezvous);
         this.quiescence = new Quiescence(engine, activeMessages, ledger);
         this.firstAbort = new FirstAbort(engine);
+        this.failureNotices = new FailureNotices(engine);
         this.windows = new Windows(engine, closings);
         this.departure = new Departure(this);
         this.mailFrames = new MailFrames(engine);
         this.shrinkNotices = new ShrinkNotices(engine, rendezvous);
         this.teams = new Teams(this);
+        this.listeners = new FailureListeners(engine);
         this.hosts = Hosts.separate(engine.size());
         this.job = new TeamState(this, new Members(JOB_CONTEXT, engine.rank(), engine.size()));
     }
 
-    /**
-     * Joins a job. Collective.
-     *
-     * @param onFailure ends the job, after a fault that no call can report
-     */
-    static Rank join(Bootstrap bootstrap, Settings settings, Transports choice, Consumer<Throwable> onFailure) {
+    /** Joins a job. Collective. */
+    static Rank join(Bootstrap bootstrap, Settings settings, Transports choice, FailurePolicy policy) {
         Observatory observatory = Observatory.open(bootstrap.size(), bootstrap.rank(), 1);
         try {
-            return join(bootstrap, settings, choice, onFailure, observatory);
+            return join(bootstrap, settings, choice, policy, observatory);
         } catch (RuntimeException | Error e) {
             observatory.close();
             throw e;
@@ -97,11 +101,7 @@ public final class Rank {
 
     /** The same, for one of the ranks that share a process and its observatory. */
     static Rank join(
-            Bootstrap bootstrap,
-            Settings settings,
-            Transports choice,
-            Consumer<Throwable> onFailure,
-            Observatory observatory) {
+            Bootstrap bootstrap, Settings settings, Transports choice, FailurePolicy policy, Observatory observatory) {
         Lookout lookout = observatory.watch(bootstrap.rank());
         List<Transport> transports = choice.open(bootstrap, observatory::identify);
         Cards cards = new Cards(bootstrap);
@@ -116,8 +116,10 @@ public final class Rank {
             throw e;
         }
         boolean crowded = Cores.areFewerThan(bootstrap.ranksOnMachine());
-        Engine engine = new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, onFailure);
-        Rank rank = new Rank(bootstrap, engine, observatory);
+        Engine engine =
+                new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, policy::failed);
+        Rank rank = new Rank(bootstrap, engine, observatory, policy);
+        policy.attach(rank);
 
         Census census = new Census(engine, rank.collectiveFrames);
         Deadlocks.watch(rank, observatory.hasSeveralRanks());
@@ -161,18 +163,9 @@ public final class Rank {
         return mailFrames;
     }
 
-    /** Tells a listener of each death, past and to come, each time on a new thread. */
+    /** Tells a listener of each rank that dies or fails the job, past and to come, each time on a new thread. */
     public void onFailure(IntConsumer listener) {
-        IntConsumer tell = dead ->
-                Thread.ofVirtual().name("yonder-failure-" + engine.rank()).start(() -> listener.accept(dead));
-        engine.run(() -> {
-            Arrays.stream(engine.roster().dead()).forEach(tell);
-            engine.roster().listen((lost, died) -> {
-                if (died) {
-                    tell.accept(lost);
-                }
-            });
-        });
+        listeners.add(listener);
     }
 
     public Engine engine() {
@@ -226,9 +219,41 @@ public final class Rank {
 
     /** Ends the whole job. Where that does not end this process, it throws. */
     public void abort(int status, String reason) {
+        AbortedException aborted = new AbortedException(status, reason);
+        if (policy.sparesProcess()) {
+            engine.fail(aborted);
+            makeFailureKnown();
+            throw new JobFailedException(aborted);
+        }
         awaitTurnToAbort();
         bootstrap.abort(status, reason);
-        throw new AbortedException(status, reason);
+        throw aborted;
+    }
+
+    /**
+     * Fails this rank and no other, as when the job has gone on without it. Its calls throw with the cause, and its listeners
+     * are told of its own rank. No process is ended, and no peer is told. Any thread, with or without the engine lock.
+     */
+    public void failAlone(Throwable cause) {
+        engine.run(() -> {
+            if (engine.halt(cause)) {
+                failureNotices.withhold();
+                listeners.tell(engine.rank());
+                if (policy.sparesProcess()) {
+                    policy.failed(cause);
+                }
+            }
+        });
+    }
+
+    /** Tells the listeners and the peers if the job has failed, and whether all peers now know. Can be repeated. */
+    boolean makeFailureKnown() {
+        Throwable failure = engine.failure();
+        if (failure == null) {
+            return false;
+        }
+        engine.run(() -> listeners.tell(ReportedFailure.originOf(failure, engine.rank())));
+        return failureNotices.spread();
     }
 
     /** Returns when this rank is to show its reason. If another is, the launcher ends this process meanwhile. */
@@ -255,6 +280,11 @@ public final class Rank {
                 bootstrap.close();
             }
             openWindows.throwFirstFailure();
+        } catch (RuntimeException e) {
+            if (!policy.sparesProcess() || engine.failure() == null) {
+                throw e;
+            }
+            leaveFailedJob();
         } finally {
             stop(false);
             if (interrupted) {
@@ -263,11 +293,29 @@ public final class Rank {
         }
     }
 
+    /** Nothing can be saved any more. The peers must only learn why, before they see this rank's connections end. */
+    private void leaveFailedJob() {
+        boolean knownToAll = makeFailureKnown();
+        stop(false);
+        try {
+            if (knownToAll) {
+                bootstrap.quit();
+            }
+        } catch (YonderException launcherLost) {
+            // That may be the failure itself, and no one is left to tell.
+        } finally {
+            bootstrap.abandon();
+        }
+    }
+
     /** Leaves for a process that lives on whatever comes of it, so that a failure must be made known to the others. */
     public void close() {
         HandlerThread.refuse("leaving the job");
         try {
-            leave();
+            // A listener may be closing too, and no caller may return before all is freed.
+            synchronized (closing) {
+                leave();
+            }
         } catch (RuntimeException e) {
             bootstrap.abandon();
             throw e;

@@ -29,7 +29,7 @@ public final class Session {
                     + " cannot be threads of one JVM");
         }
         // MPI consumes a message that its receive has no room for.
-        Job job = Job.join(JobOptions.defaults().with("yonder.message.oversized", "drop"));
+        Job job = Job.joinAsOwner(JobOptions.defaults().with("yonder.message.oversized", "drop"));
         running = new Session(job, threadLevel);
         started = true;
         endJobOnUncaughtExceptions();

@@ -1,11 +1,11 @@
 package dev.yonder.internal.bootstrap.address;
 
 import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.PmiClient;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A rank of a rendezvous: a PMI client of the server that rank 0 runs. */
@@ -14,12 +14,12 @@ public final class AddressBootstrap implements Bootstrap {
     private final @Nullable Reception reception;
     private final PmiClient client;
 
-    /** Waits until rank 0 has let this rank in. {@code halt} ends this process after an abort. */
-    public AddressBootstrap(Appointment appointment, Settings settings, IntConsumer halt) {
+    /** Waits until rank 0 has let this rank in. */
+    public AddressBootstrap(Appointment appointment, Settings settings, Ending ending) {
         admission = new Admission(settings.text(Setting.RENDEZVOUS_SECRET));
         reception = appointment.rank() == 0 ? new Reception(appointment, settings) : null;
         try {
-            client = new Caller(appointment, settings, halt).connect();
+            client = new Caller(appointment, settings, ending).connect();
         } catch (RuntimeException e) {
             closeReception();
             throw e;
@@ -92,6 +92,15 @@ public final class AddressBootstrap implements Bootstrap {
     public void abandon() {
         client.hangUp();
         closeReception();
+    }
+
+    @Override
+    public void quit() {
+        try {
+            client.close();
+        } finally {
+            closeReception();
+        }
     }
 
     /** The kernel probes only an idle line. One to a silent host that has a notice under way lasts for many minutes. */

@@ -4,6 +4,7 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.common.Place;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.BusyServerException;
@@ -24,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Calls rank 0 until it answers. It may start later than this rank, and its name may not be known until then. */
@@ -36,14 +36,14 @@ final class Caller {
 
     private final Appointment appointment;
     private final Settings settings;
-    private final IntConsumer halt;
+    private final Ending ending;
     private final long start = System.nanoTime();
     private final Map<String, String> faults = new LinkedHashMap<>();
 
-    Caller(Appointment appointment, Settings settings, IntConsumer halt) {
+    Caller(Appointment appointment, Settings settings, Ending ending) {
         this.appointment = appointment;
         this.settings = settings;
-        this.halt = halt;
+        this.ending = ending;
     }
 
     PmiClient connect() {
@@ -92,7 +92,7 @@ final class Caller {
         try {
             int size = appointment.size();
             Place place = new Place(appointment.rank(), size, appointment.isLoopback() ? size : 1);
-            return new PmiClient(new SocketPipe(open(address)), place, Dialect.RANK_ZERO, settings, halt);
+            return new PmiClient(new SocketPipe(open(address)), place, Dialect.RANK_ZERO, settings, ending);
         } catch (ProtocolException e) {
             throw new YonderException(
                     "rank " + appointment.rank() + " cannot join at " + appointment.address() + ": " + e.getMessage(),

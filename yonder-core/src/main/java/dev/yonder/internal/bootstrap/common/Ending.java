@@ -7,8 +7,9 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** The last acts of a rank's process in a job that has failed. */
+/** The last acts of a rank in a job that has failed. They end its process, unless the rank is only a guest in it. */
 public final class Ending {
     /** How long a rank that has asked its launcher to end the job waits for that. */
     public static final Duration LAUNCHER_PATIENCE = Duration.ofSeconds(5);
@@ -17,11 +18,44 @@ public final class Ending {
     private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final IntConsumer halt;
+    private final @Nullable Listener guest;
     private boolean announced;
 
     /** {@code halt} ends this process. */
     public Ending(IntConsumer halt) {
+        this(halt, null);
+    }
+
+    private Ending(IntConsumer halt, @Nullable Listener guest) {
         this.halt = halt;
+        this.guest = guest;
+    }
+
+    /** One that only passes the news on. Its rank never calls {@code Bootstrap.abort}. */
+    public static Ending ofGuest(Listener guest) {
+        return new Ending(_ -> {}, guest);
+    }
+
+    public boolean ownsProcess() {
+        return guest == null;
+    }
+
+    /** Acts on the news that a rank has ended the job. */
+    public void aborted(int rank, int status, String reason) {
+        if (guest != null) {
+            guest.aborted(rank, status, reason);
+        } else {
+            announce(rank, reason);
+            halt(status);
+        }
+    }
+
+    public void launcherLost() {
+        if (guest != null) {
+            guest.launcherLost();
+        } else {
+            halt(1);
+        }
     }
 
     /** A failure must not read as success. */
@@ -61,5 +95,12 @@ public final class Ending {
         } catch (IOException notAPipe) {
             // Then nothing is on its way.
         }
+    }
+
+    /** Hears, on a thread of the bootstrap's, what would end a process that the job owned. */
+    public interface Listener {
+        void aborted(int rank, int status, String reason);
+
+        void launcherLost();
     }
 }

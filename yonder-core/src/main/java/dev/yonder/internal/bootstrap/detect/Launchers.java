@@ -4,6 +4,7 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.address.AddressBootstrap;
 import dev.yonder.internal.bootstrap.address.Appointment;
+import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.common.Place;
 import dev.yonder.internal.bootstrap.pmi.Dialect;
 import dev.yonder.internal.bootstrap.pmi.InheritedPipe;
@@ -18,7 +19,6 @@ import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntConsumer;
 
 /** The launchers that can start a rank, each known by the variables that it sets. */
 public final class Launchers {
@@ -32,7 +32,12 @@ public final class Launchers {
     /** Connects to the launcher that started this process. Empty if there is none; throws if it is out of reach. */
     public static Optional<Bootstrap> detect(Settings settings) {
         long graceNanos = settings.number(Setting.SHUTDOWN_GRACE);
-        return detect(settings, System.getenv(), status -> OwnProcess.halt(status, graceNanos));
+        return detect(settings, new Ending(status -> OwnProcess.halt(status, graceNanos)));
+    }
+
+    /** The same, with another end than that of this process. */
+    public static Optional<Bootstrap> detect(Settings settings, Ending ending) {
+        return detect(settings, System.getenv(), ending);
     }
 
     /** How many ranks the environment says are on this machine, before any has joined. */
@@ -57,35 +62,35 @@ public final class Launchers {
     }
 
     /** Launchers nest, and a process inherits the variables of all, so the innermost is tried first. */
-    static Optional<Bootstrap> detect(Settings settings, Map<String, String> environment, IntConsumer halt) {
+    static Optional<Bootstrap> detect(Settings settings, Map<String, String> environment, Ending ending) {
         Optional<Appointment> appointment = Appointment.find(settings);
         if (appointment.isPresent()) {
-            return Optional.of(new AddressBootstrap(appointment.get(), settings, halt));
+            return Optional.of(new AddressBootstrap(appointment.get(), settings, ending));
         }
         Optional<Invitation> invitation = Invitation.find(environment);
         if (invitation.isPresent()) {
-            return Optional.of(invitation.get().accept(settings, halt));
+            return Optional.of(invitation.get().accept(settings, ending));
         }
         return settings.is(Setting.LAUNCHER, "none")
                 ? Optional.empty()
-                : foreign(settings, new Variables(environment), halt);
+                : foreign(settings, new Variables(environment), ending);
     }
 
-    private static Optional<Bootstrap> foreign(Settings settings, Variables variables, IntConsumer halt) {
+    private static Optional<Bootstrap> foreign(Settings settings, Variables variables, Ending ending) {
         InheritedSocket socket = new InheritedSocket(variables.has("PMI_FD") ? variables.number("PMI_FD") : -1);
         if (socket.isOpen()) {
             Place place =
                     new Place(variables.number("PMI_RANK"), variables.number("PMI_SIZE"), variables.ranksOnMachine());
-            claimLine(halt);
+            claimLine(ending);
             if (socket.hasEnded()) {
                 requireAlone(place);
                 return Optional.empty();
             }
-            return Optional.of(new PmiClient(new InheritedPipe(socket), place, Dialect.STANDARD, settings, halt));
+            return Optional.of(new PmiClient(new InheritedPipe(socket), place, Dialect.STANDARD, settings, ending));
         }
         if (variables.has("PMIX_NAMESPACE")) {
-            claimLine(halt);
-            return Optional.of(new PmixClient(settings, halt));
+            claimLine(ending);
+            return Optional.of(new PmixClient(settings, ending));
         }
         Optional<String> sign = variables.signOfSiblings();
         if (sign.isPresent()) {
@@ -118,7 +123,7 @@ public final class Launchers {
                 : unconnected + "'srun --mpi=pmix', 'srun --mpi=pmi2', mpirun, or mpiexec without -pmi-port";
     }
 
-    private static void claimLine(IntConsumer halt) {
+    private static void claimLine(Ending ending) {
         Optional<String> whyNot = Linux.whyUnavailable();
         if (whyNot.isPresent()) {
             throw new YonderException("cannot talk to the launcher: " + whyNot.get());
@@ -129,6 +134,8 @@ public final class Launchers {
                             + " Keep one Job open, or give the yonder.rendezvous settings for each further job");
         }
         // The end of the line tells sooner, but only until the rank has left the job.
-        ParentProcess.onExit(() -> halt.accept(1));
+        if (ending.ownsProcess()) {
+            ParentProcess.onExit(ending::launcherLost);
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.yonder.internal.bootstrap.pmi;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.common.Place;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
-import java.util.function.IntConsumer;
 
 /** What Yonder's launcher gives a rank through the environment, which other users cannot read. */
 public record Invitation(InetAddress address, int port, String secret, int rank, int size) {
@@ -53,11 +53,11 @@ public record Invitation(InetAddress address, int port, String secret, int rank,
                 Integer.toString(size));
     }
 
-    /** Connects to the launcher. {@code halt} ends this process. */
-    public PmiClient accept(Settings settings, IntConsumer halt) {
+    /** Connects to the launcher. */
+    public PmiClient accept(Settings settings, Ending ending) {
         try {
             Pipe pipe = Aside.start("yonder-pmi-connect", this::connect).join();
-            return new PmiClient(pipe, new Place(rank, size, size), Dialect.YONDER, settings, halt);
+            return new PmiClient(pipe, new Place(rank, size, size), Dialect.YONDER, settings, ending);
         } catch (CompletionException e) {
             throw new YonderException(this + " cannot reach its launcher: " + e.getCause(), e.getCause());
         }

@@ -13,7 +13,6 @@ import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's side of PMI-1, for any launcher that speaks it. */
@@ -38,12 +37,12 @@ public final class PmiClient implements Bootstrap {
     private volatile int ranksOnMachine;
     private volatile boolean closed;
 
-    /** Greets the launcher. {@code halt} ends this process, after an abort or when the launcher is gone. */
-    public PmiClient(Pipe pipe, Place place, Dialect dialect, Settings settings, IntConsumer halt) {
+    /** Greets the launcher. */
+    public PmiClient(Pipe pipe, Place place, Dialect dialect, Settings settings, Ending ending) {
         this.place = place;
         this.dialect = dialect;
         this.settings = settings;
-        this.ending = new Ending(halt);
+        this.ending = ending;
         this.ranksOnMachine = place.ranksOnMachine();
         this.session = new PmiSession(pipe, this::hear, this::loseServer);
         session.start();
@@ -169,6 +168,14 @@ public final class PmiClient implements Bootstrap {
         }
     }
 
+    /** Another project's launcher would end every process at the end of the line. */
+    @Override
+    public void abandon() {
+        if (dialect != Dialect.STANDARD) {
+            hangUp();
+        }
+    }
+
     /** Drops the line without a word. */
     public void hangUp() {
         closed = true;
@@ -197,8 +204,7 @@ public final class PmiClient implements Bootstrap {
         if (notice.command().equals("died")) {
             deaths.add(notice.number("rank"), notice.text("cause"));
         } else {
-            ending.announce(notice.number("rank"), notice.text("reason"));
-            ending.halt(notice.number("exitcode"));
+            ending.aborted(notice.number("rank"), notice.number("exitcode"), notice.text("reason"));
         }
     }
 
@@ -206,7 +212,7 @@ public final class PmiClient implements Bootstrap {
         if (dialect == Dialect.RANK_ZERO) {
             deaths.add(0, SERVER_DEATH);
         } else {
-            ending.halt(1);
+            ending.launcherLost();
         }
     }
 

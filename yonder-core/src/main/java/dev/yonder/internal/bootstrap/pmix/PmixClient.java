@@ -30,7 +30,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.IntConsumer;
 
 /** A rank's side of PMIx, as Open MPI's mpirun and {@code srun --mpi=pmix} speak it. */
 public final class PmixClient implements Bootstrap {
@@ -50,10 +49,10 @@ public final class PmixClient implements Bootstrap {
     private final String run = Long.toHexString(ThreadLocalRandom.current().nextLong());
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    /** Greets the launcher. {@code halt} ends this process, after an abort or when the launcher is gone. */
-    public PmixClient(Settings settings, IntConsumer halt) {
+    /** Greets the launcher. */
+    public PmixClient(Settings settings, Ending ending) {
         this.settings = settings;
-        this.ending = new Ending(halt);
+        this.ending = ending;
         this.library = new PmixLibrary(settings);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment self = arena.allocate(PROC);
@@ -64,7 +63,7 @@ public final class PmixClient implements Bootstrap {
         }
         library.onLostServer(() -> {
             if (!closed.get()) {
-                ending.halt(1);
+                ending.launcherLost();
             }
         });
         store("", RUN, run);

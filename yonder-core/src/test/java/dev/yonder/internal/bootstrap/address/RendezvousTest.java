@@ -9,6 +9,7 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
@@ -163,7 +164,7 @@ class RendezvousTest {
 
     private Bootstrap join(Meeting mine) {
         Settings settings = mine.settings();
-        lines.add(new AddressBootstrap(Appointment.find(settings).orElseThrow(), settings, halts::add));
+        lines.add(new AddressBootstrap(Appointment.find(settings).orElseThrow(), settings, new Ending(halts::add)));
         return lines.getLast();
     }
 

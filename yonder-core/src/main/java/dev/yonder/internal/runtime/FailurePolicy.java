@@ -1,0 +1,15 @@
+package dev.yonder.internal.runtime;
+
+/** What becomes of a rank's process when its job fails. Unless the rank is a {@link Guest}, the failure ends it. */
+interface FailurePolicy {
+    /** Hears of a fault that no call can report, once. Any thread, with or without the engine lock. */
+    void failed(Throwable cause);
+
+    /** Is shown the rank before its engine starts. */
+    default void attach(Rank rank) {}
+
+    /** Whether the process outlives the job, so that the rank itself must tell its peers and its listeners. */
+    default boolean sparesProcess() {
+        return false;
+    }
+}
