@@ -3,19 +3,14 @@ package dev.yonder.collection;
 import dev.yonder.data.Codec;
 import dev.yonder.data.Encoder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A rank's unsent changes to a map, one for each key, in arrays that a key's number indexes. Not thread-safe. A call that throws
- * has changed nothing.
- */
+/** A rank's unsent changes to a map, one for each key. Not thread-safe. A call that throws has changed nothing. */
 final class Changes<K, V> {
     /** What one change takes beside its key's and value's data. */
     private static final int OVERHEAD_BYTES = 80;
@@ -23,22 +18,16 @@ final class Changes<K, V> {
     /** A batch that ends at this size usually stays within the default eager limit. */
     private static final int BATCH_BYTES = 15 << 10;
 
-    /** The kind of a change that has been sent ahead of the others. */
-    private static final byte SENT = -1;
+    /** A key's mark is the kind of its change, or this if that has been sent ahead of the others. */
+    private static final byte SENT = 3;
 
     private final Codec<K> keyCodec;
     private final Codec<V> valueCodec;
     private final int ranks;
     private final Encoder key = Encoder.canonical();
-    private final Encoder scratch = new Encoder();
     private KeyTable keys = new KeyTable();
-    private byte[] kinds = {};
-    private @Nullable Object[] values = {};
-    /** How many values have been combined into each. */
-    private int[] merges = {};
-
-    private int[] valueBytes = {};
-    private long bytes;
+    private Pending<V> values;
+    private long keyBytes;
 
     /** Changes for one owner, as {@link Shard} reads them. */
     record Batch(int owner, Encoder bytes) {}
@@ -47,10 +36,11 @@ final class Changes<K, V> {
         this.keyCodec = keyCodec;
         this.valueCodec = valueCodec;
         this.ranks = ranks;
+        this.values = Pending.of(valueCodec);
     }
 
     long bytes() {
-        return bytes;
+        return keyBytes + values.bytes;
     }
 
     /** Needs no lock. */
@@ -63,19 +53,15 @@ final class Changes<K, V> {
     }
 
     void merge(K changed, V value, BinaryOperator<V> combiner) {
-        int number = find(changed);
-        V earlier = number < 0 ? null : valueAt(number);
-        if (earlier == null) {
-            set(number, changed, value, number >= 0 && kinds[number] == Shard.REMOVE ? Shard.PUT : Shard.MERGE);
-            return;
+        int slot = find(changed);
+        byte kind = slot == KeyTable.NOT_FOUND ? SENT : keys.mark(slot);
+        if (kind == SENT || kind == Shard.REMOVE) {
+            set(slot, changed, value, kind == SENT ? Shard.MERGE : Shard.PUT);
+        } else {
+            long word = keys.word(slot);
+            V combined = Objects.requireNonNull(combiner.apply(values.get(word), value), "the combiner's result");
+            keys.setWord(slot, values.update(word, combined));
         }
-        V combined = Objects.requireNonNull(combiner.apply(earlier, value), "the combiner's result");
-        // A value can grow as it is combined. Measuring it at each power of two follows that at a constant cost a call.
-        if (Integer.bitCount(merges[number] + 1) == 1) {
-            resize(number, measure(combined));
-        }
-        merges[number]++;
-        values[number] = combined;
     }
 
     /** A null value removes. */
@@ -83,7 +69,7 @@ final class Changes<K, V> {
         set(find(changed), changed, value, value == null ? Shard.REMOVE : Shard.PUT);
     }
 
-    /** Gives a key's number, or a negative one, and leaves its bytes in {@link #key}. */
+    /** Gives a key's slot, and leaves its bytes in {@link #key}. */
     private int find(K wanted) {
         key.clear();
         keyCodec.write(wanted, key);
@@ -91,99 +77,75 @@ final class Changes<K, V> {
     }
 
     private void set(int found, K changed, @Nullable V value, byte kind) {
-        int size = value == null ? 0 : measure(value);
-        int number = found >= 0 ? found : add(changed);
-        kinds[number] = kind;
-        values[number] = value;
-        merges[number] = 1;
-        resize(number, size);
+        int slot = found != KeyTable.NOT_FOUND ? found : add(changed);
+        if (value == null) {
+            values.remove(keys.number(slot));
+        } else {
+            keys.setWord(slot, values.put(keys.number(slot), value));
+        }
+        keys.setMark(slot, kind);
     }
 
+    /** The key has no change yet. */
     private int add(K added) {
         if (keys.size() == 0 && !added.equals(keyCodec.decode(keyCodec.encode(added)))) {
             throw new IllegalArgumentException("a key of " + keyCodec.schema() + " does not equal its own copy, so its"
                     + " owner could never find it; an array, also in a record, is equal only to itself");
         }
-        if (keys.size() == kinds.length) {
-            int capacity = Math.max(16, 2 * kinds.length);
-            values = Arrays.copyOf(values, capacity);
-            merges = Arrays.copyOf(merges, capacity);
-            valueBytes = Arrays.copyOf(valueBytes, capacity);
-            kinds = Arrays.copyOf(kinds, capacity);
-        }
-        int number = keys.add(key);
-        bytes += OVERHEAD_BYTES + (long) key.size();
-        return number;
+        int slot = keys.add(key);
+        keys.setMark(slot, SENT);
+        keyBytes += OVERHEAD_BYTES + (long) key.size();
+        return slot;
     }
 
     /** Takes out all changes. */
     List<Batch> drain() {
-        List<Batch> batches = encode(IntStream.range(0, keys.size()).toArray());
-        keys = new KeyTable();
-        kinds = new byte[0];
-        values = new Object[0];
-        merges = new int[0];
-        valueBytes = new int[0];
-        bytes = 0;
+        List<Batch> batches = encode(keys.slots());
+        KeyTable none = new KeyTable();
+        values = Pending.of(valueCodec);
+        keys = none;
+        keyBytes = 0;
         return batches;
     }
 
     /** Takes out the changes to some keys. */
     List<Batch> drain(List<K> some) {
-        int[] numbers = some.stream()
+        int[] slots = some.stream()
                 .mapToInt(this::find)
-                .filter(number -> number >= 0)
+                .filter(slot -> slot != KeyTable.NOT_FOUND)
                 .distinct()
                 .toArray();
-        List<Batch> batches = encode(numbers);
-        for (int number : numbers) {
-            kinds[number] = SENT;
-            values[number] = null;
-            resize(number, 0);
+        List<Batch> batches = encode(slots);
+        for (int slot : slots) {
+            keys.setMark(slot, SENT);
+            values.remove(keys.number(slot));
         }
         return batches;
     }
 
-    private List<Batch> encode(int[] numbers) {
+    private List<Batch> encode(int[] slots) {
         List<Batch> batches = new ArrayList<>();
         Map<Integer, Encoder> open = new HashMap<>();
-        for (int number : numbers) {
-            if (kinds[number] != SENT) {
-                encode(number, open, batches);
+        for (int slot : slots) {
+            if (keys.mark(slot) != SENT) {
+                encode(slot, open, batches);
             }
         }
         return batches;
     }
 
-    private void encode(int number, Map<Integer, Encoder> open, List<Batch> batches) {
-        int owner = ownerOfHash(keys.hash(number));
+    private void encode(int slot, Map<Integer, Encoder> open, List<Batch> batches) {
+        int owner = ownerOfHash(keys.hash(slot));
         Encoder out = open.get(owner);
         if (out == null || out.size() >= BATCH_BYTES) {
             out = new Encoder();
             open.put(owner, out);
             batches.add(new Batch(owner, out));
         }
-        out.writeByte(kinds[number]);
-        keys.write(number, out);
-        V value = valueAt(number);
-        if (value != null) {
-            valueCodec.write(value, out);
+        out.writeByte(keys.mark(slot));
+        keys.writeKey(slot, out);
+        if (keys.mark(slot) != Shard.REMOVE) {
+            valueCodec.write(values.get(keys.word(slot)), out);
         }
-    }
-
-    @SuppressWarnings("unchecked") // Only values are stored.
-    private @Nullable V valueAt(int number) {
-        return (V) values[number];
-    }
-
-    private void resize(int number, int size) {
-        bytes += (long) size - valueBytes[number];
-        valueBytes[number] = size;
-    }
-
-    private int measure(V value) {
-        scratch.clear();
-        valueCodec.write(value, scratch);
-        return scratch.size();
     }
 }

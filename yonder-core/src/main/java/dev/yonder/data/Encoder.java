@@ -55,14 +55,27 @@ public final class Encoder {
 
     /** {@return a hash of the bytes written, which is the same in every JVM} */
     public long hash() {
-        // FNV-1a, and then MurmurHash3's finisher, since FNV alone leaves its low bits badly mixed.
-        long hash = 0xcbf29ce484222325L;
-        for (int i = 0; i < size; i++) {
-            hash = (hash ^ (bytes[i] & 0xff)) * 0x100000001b3L;
+        long hash = size;
+        int at = 0;
+        for (; size - at > 2 * Long.BYTES; at += Long.BYTES) {
+            hash = mix(hash ^ (long) LONG.get(bytes, at));
         }
-        hash = (hash ^ (hash >>> 33)) * 0xff51afd7ed558ccdL;
-        hash = (hash ^ (hash >>> 33)) * 0xc4ceb9fe1a85ec53L;
+        // Most keys have at most two words, and take no branch that depends on their length.
+        hash = mix(mix(mix(hash ^ paddedWord(at)) ^ paddedWord(at + Long.BYTES)));
         return hash ^ (hash >>> 33);
+    }
+
+    /** {@return the eight bytes from an offset on, little-endian, with zeros for those that have not been written} */
+    public long paddedWord(int at) {
+        int halfBits = Math.clamp(size - (long) at, 0, Long.BYTES) * (Byte.SIZE / 2);
+        // At the array's end the word is read from further left, and shifted into place.
+        int start = Math.min(at, bytes.length - Long.BYTES);
+        return ((long) LONG.get(bytes, start) >>> ((at - start) * Byte.SIZE)) & ~(-1L << halfBits << halfBits);
+    }
+
+    /** One round of MurmurHash3's finisher. */
+    private static long mix(long word) {
+        return (word ^ (word >>> 33)) * 0xff51afd7ed558ccdL;
     }
 
     /** A string caches its hash code, which the language fixes, so this costs two loads. */

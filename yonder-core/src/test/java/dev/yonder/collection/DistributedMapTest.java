@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.ActiveMessage;
+import dev.yonder.Team;
 import dev.yonder.contract.Medium;
 import dev.yonder.contract.OnEveryMedium;
 import dev.yonder.data.Codec;
@@ -15,10 +16,15 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -129,6 +135,46 @@ class DistributedMapTest {
                 assertThat(map.get(7)).isEqualTo(20);
             }
         });
+    }
+
+    @Test
+    void keysOfEveryLengthStayApartWhateverHoldsTheirValues() {
+        Medium.SHM.run(2, job -> {
+            checkAgainstAPlainMap(job, Codec.of(Long.class), Long::sum, i -> Long.MIN_VALUE / 64 + i);
+            checkAgainstAPlainMap(job, Codec.of(int.class), Integer::sum, i -> -i);
+            checkAgainstAPlainMap(job, Codec.of(Double.class), Double::sum, i -> i - 0.5);
+            checkAgainstAPlainMap(job, Codec.of(String.class), String::concat, i -> "v" + i);
+        });
+    }
+
+    /** The keys differ only in their length or their last char, on both sides of the length that a slot holds. */
+    private static <V> void checkAgainstAPlainMap(
+            Team team, Codec<V> codec, BinaryOperator<V> combiner, IntFunction<V> values) {
+        Map<String, V> expected = new HashMap<>();
+        Random random = new Random(1);
+        try (var map = DistributedMap.open(team, Codec.of(String.class), codec, combiner)) {
+            for (int i = 0; i < 5000; i++) {
+                String key = "\0".repeat(random.nextInt(150)) + (char) random.nextInt(3);
+                int action = random.nextInt(10);
+                V value = values.apply(i);
+                if (action == 0) {
+                    expected.remove(key);
+                } else {
+                    expected.merge(key, value, combiner);
+                }
+                if (team.rank() == 0 && action == 0) {
+                    map.remove(key);
+                } else if (team.rank() == 0) {
+                    map.merge(key, value);
+                }
+                if (team.rank() == 0 && action == 1) {
+                    assertThat(map.get(key)).isEqualTo(expected.get(key));
+                }
+            }
+            map.fence();
+            assertThat(map.getAll(expected.keySet())).isEqualTo(expected);
+            assertThat(team.allReduceInt(Op.SUM, map.local().size())).isEqualTo(expected.size());
+        }
     }
 
     @Test
