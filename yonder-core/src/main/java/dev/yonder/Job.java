@@ -1,9 +1,12 @@
 package dev.yonder;
 
 import dev.yonder.error.JobFailedException;
+import dev.yonder.internal.runtime.Admissions;
 import dev.yonder.internal.runtime.ProcessJob;
 import dev.yonder.internal.runtime.Rank;
 import dev.yonder.internal.runtime.ThreadJob;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntConsumer;
@@ -23,9 +26,20 @@ import java.util.function.IntConsumer;
 public final class Job extends Team {
     private final Rank self;
 
-    private Job(Rank self) {
+    Job(Rank self) {
         super(self.job());
         this.self = self;
+    }
+
+    /** A newcomer begins in a job of those that were started with it, which only carries its admission. */
+    private static Job enter(Rank started) {
+        Settings settings = started.engine().settings();
+        if (!settings.is(Setting.RENDEZVOUS_NEWCOMER, "true")) {
+            return new Job(started);
+        }
+        try (Job own = new Job(started)) {
+            return own.connect(Admissions.addressOf(settings), settings.text(Setting.RENDEZVOUS_SECRET));
+        }
     }
 
     /**
@@ -40,7 +54,7 @@ public final class Job extends Team {
     /** Like {@link #run(Program)}, with options. */
     public static void run(JobOptions options, Program program) {
         Objects.requireNonNull(program, "program");
-        ProcessJob.run(options::settings, rank -> program.run(new Job(rank)));
+        ProcessJob.run(options::settings, rank -> program.run(enter(rank)));
     }
 
     /**
@@ -55,7 +69,7 @@ public final class Job extends Team {
     /** Like {@link #runInProcess(int, Program)}, with options. */
     public static void runInProcess(int ranks, JobOptions options, Program program) {
         Objects.requireNonNull(program, "program");
-        ThreadJob.run(ranks, options.settings(), rank -> program.run(new Job(rank)));
+        ThreadJob.run(ranks, options.settings(), rank -> program.run(enter(rank)));
     }
 
     /**
@@ -70,7 +84,7 @@ public final class Job extends Team {
 
     /** Like {@link #join()}, with options. */
     public static Job join(JobOptions options) {
-        return new Job(ProcessJob.join(options.settings()));
+        return enter(ProcessJob.join(options.settings()));
     }
 
     /**
@@ -78,7 +92,7 @@ public final class Job extends Team {
      * that calls {@code MPI.Init}. A failure of the job ends this process, as it does under {@code run}.
      */
     public static Job joinAsOwner(JobOptions options) {
-        return new Job(ProcessJob.joinAsOwner(options.settings()));
+        return enter(ProcessJob.joinAsOwner(options.settings()));
     }
 
     /**
@@ -93,6 +107,14 @@ public final class Job extends Team {
             throw new IllegalArgumentException("an exit status is from 0 to 255, not " + status);
         }
         self.abort(status, Objects.requireNonNull(reason, "reason"));
+    }
+
+    /**
+     * {@return how many ranks {@linkplain Team#admit(int) admitted} the others, or 0 if the job was started as it is} They are
+     * the lowest, so a rank is a newcomer if this is above 0 and no more than its own number. Not collective; never waits.
+     */
+    public int veterans() {
+        return self.veterans();
     }
 
     /** {@return the ranks that this rank knows to have died, in order} Not collective; never waits. */

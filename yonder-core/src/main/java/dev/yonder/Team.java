@@ -20,6 +20,7 @@ import dev.yonder.internal.protocol.tagged.Receives;
 import dev.yonder.internal.protocol.tagged.Sends;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
 import dev.yonder.internal.protocol.tagged.WholeReceive;
+import dev.yonder.internal.runtime.Admissions;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -180,6 +181,59 @@ public sealed class Team extends ArrayOperations implements AutoCloseable permit
      */
     public final Team shrink() {
         return new Team(state.rank().teams().shrink(state));
+    }
+
+    /**
+     * Admits newcomers at the job's address, and gives a larger job: this team's members in their order, and then the
+     * newcomers. Collective; waits until so many have come, for {@code yonder.start.timeout} at most. A group that {@linkplain
+     * #connect connects} is admitted whole, even if it has more ranks.
+     *
+     * <p>This team and its job work as before, whatever becomes of a newcomer. The new job is one of its own, as fast as one
+     * that was started at that size; close the old one once its data has moved. Either all members that live get the new job,
+     * or all throw.
+     *
+     * @throws dev.yonder.error.WaitTimeoutException if too few come; none has been admitted
+     */
+    public final Job admit(int newcomers) {
+        Admissions.Quota quota = TeamParty.exactly(this, newcomers);
+        return TeamParty.merge(this, party -> Admissions.admit(party, quota)).orElseThrow();
+    }
+
+    /** Like {@link #admit(int)}, at the entrance that one member gives. The others give null. */
+    public final Job admit(int newcomers, @Nullable Entrance entrance) {
+        return admit(entrance, TeamParty.exactly(this, newcomers)).orElseThrow();
+    }
+
+    /**
+     * Like {@link #admit(int)}, for all newcomers that wait. If none does, it waits for the first, and gives nothing once the
+     * time, which may be zero, is over.
+     */
+    public final Optional<Job> tryAdmit(Duration timeout) {
+        Admissions.Quota quota = TeamParty.allWithin(timeout);
+        return TeamParty.merge(this, party -> Admissions.admit(party, quota));
+    }
+
+    /** Like {@link #tryAdmit(Duration)}, at the entrance that one member gives. The others give null. */
+    public final Optional<Job> tryAdmit(Duration timeout, @Nullable Entrance entrance) {
+        return admit(entrance, TeamParty.allWithin(timeout));
+    }
+
+    private Optional<Job> admit(@Nullable Entrance entrance, Admissions.Quota quota) {
+        return TeamParty.merge(this, party -> Admissions.admit(party, entrance == null ? null : entrance.door, quota));
+    }
+
+    /**
+     * Joins the job at an address with all members of this team, once a team there {@linkplain #admit(int) admits} them. They
+     * keep their order, and this team and its job work as before. Collective; waits, for {@code yonder.start.timeout} at most.
+     * Only the arguments of the team's rank 0 count.
+     *
+     * @param address that of the other job, or of an {@link Entrance}
+     */
+    public final Job connect(String address, String secret) {
+        Objects.requireNonNull(address, "address");
+        Objects.requireNonNull(secret, "secret");
+        return TeamParty.merge(this, party -> Admissions.connect(party, address, secret))
+                .orElseThrow();
     }
 
     /** Waits until every member has called it. Collective. It completes no put and no message. */

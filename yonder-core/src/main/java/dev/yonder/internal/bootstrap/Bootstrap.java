@@ -1,5 +1,8 @@
 package dev.yonder.internal.bootstrap;
 
+import dev.yonder.internal.bootstrap.lobby.Lobby;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One rank's line to whatever started the job. Every method is thread-safe, and an interrupt of the caller neither ends
  * a call nor closes the line. Failures are thrown as {@code YonderException}.
@@ -48,6 +51,16 @@ public interface Bootstrap extends AutoCloseable {
     /** Whether {@link #get} needs no other process. */
     default boolean looksUpLocally() {
         return false;
+    }
+
+    /** In a job that an admission forms, the number of ranks that admit the others; else 0. */
+    default int veterans() {
+        return 0;
+    }
+
+    /** Where newcomers wait, if this rank listens at the job's address. */
+    default @Nullable Lobby lobby() {
+        return null;
     }
 
     /** The job's secret, from random bytes that rank 0 has put. They are enough where the line is private. */

@@ -43,4 +43,12 @@ public final class Linux {
     static long processId() {
         return SystemCall.GETPID.require();
     }
+
+    /** Names the processes that share a loopback interface. It is empty where that cannot be told, and makes no downcall. */
+    public static String loopbackDomain() {
+        String namespace = KernelFiles.target(Path.of("/proc/self/ns/net"));
+        return namespace.isEmpty()
+                ? ""
+                : KernelFiles.text(Path.of("/proc/sys/kernel/random/boot_id")) + "/" + namespace;
+    }
 }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Collective;
@@ -19,11 +20,13 @@ final class Census {
     private static final int CONTEXT = -2;
 
     private final Engine engine;
+    private final Bootstrap bootstrap;
     private final CollectiveFrames frames;
     private final Collectives everyone;
 
     /** Before the engine starts. */
-    Census(Engine engine, CollectiveFrames frames) {
+    Census(Engine engine, Bootstrap bootstrap, CollectiveFrames frames) {
+        this.bootstrap = bootstrap;
         this.engine = engine;
         this.frames = frames;
         this.everyone = frames.open(new Members(CONTEXT, engine.rank(), engine.size()), false);
@@ -55,6 +58,12 @@ final class Census {
                     ? engine.rank()
                     : shared.getFirst().host().chars().asLongStream().reduce(0, Digests::add)
         };
+        if (bootstrap.veterans() > 0) {
+            // A newcomer that is paused would hold up a collective, and a fence has a time limit for it.
+            bootstrap.put("host", Long.toString(own[0]));
+            bootstrap.fence();
+            return Hosts.named(engine.size(), rank -> Long.parseLong(bootstrap.get(rank, "host")));
+        }
         long[] all = new long[engine.size()];
         everyone.allGather(Collective.JOIN, MemorySegment.ofArray(own), MemorySegment.ofArray(all));
         return Hosts.named(all.length, rank -> all[rank]);

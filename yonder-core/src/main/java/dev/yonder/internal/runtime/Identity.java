@@ -16,6 +16,9 @@ final class Identity {
     private static final List<Setting> COMMON_NUMBERS = List.of(
             Setting.TRANSPORT, Setting.HOSTS, Setting.EAGER_BYTES, Setting.FLOW_POLICY, Setting.FLOW_PEER_BYTES);
 
+    /** That of a job whose ranks have nothing to agree on: it has one rank, or is simulated. */
+    static final Identity NONE = new Identity(0, new byte[0]);
+
     private final long jobId;
     private final byte[] secret;
 
@@ -64,6 +67,11 @@ final class Identity {
 
     long jobId() {
         return jobId;
+    }
+
+    /** Empty if the job has no network, and so no secret. */
+    String secretDigits() {
+        return HexFormat.of().formatHex(secret);
     }
 
     byte[] secret() {

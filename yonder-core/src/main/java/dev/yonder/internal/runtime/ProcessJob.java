@@ -106,7 +106,7 @@ public final class ProcessJob {
         try {
             rank = joinLaunched(bootstrap, settings, lastWords);
             body.run(rank);
-            rank.leave();
+            rank.lineage().leave();
             StrayThreads.watch(bootstrap.rank());
         } catch (PeerFailedException lost) {
             if (OwnProcess.isShuttingDown()) {
@@ -156,11 +156,11 @@ public final class ProcessJob {
     private static void runAlone(Rank rank, RankBody body) {
         try {
             body.run(rank);
-            rank.leave();
+            rank.lineage().leave();
         } catch (Exception e) {
             throw ThreadJob.unchecked(e);
         } finally {
-            rank.stop(false);
+            rank.lineage().stop();
         }
     }
 }

@@ -56,13 +56,23 @@ public final class Rank {
     private final Accounts accounts;
     private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean stopped = new AtomicBoolean();
+    private final Identity identity;
+    private volatile Lineage lineage;
     private volatile boolean killed;
     private volatile Hosts hosts;
     private volatile @Nullable SilentHosts silentHosts;
     private volatile Runnable onKill = () -> {};
     private volatile Runnable onClose = () -> {};
 
-    private Rank(Bootstrap bootstrap, Engine engine, Observatory observatory, FailurePolicy policy) {
+    private Rank(
+            Bootstrap bootstrap,
+            Identity identity,
+            Engine engine,
+            Observatory observatory,
+            Transports choice,
+            FailurePolicy policy) {
+        this.identity = identity;
+        this.lineage = new Lineage(this, choice, policy);
         this.policy = policy;
         this.observatory = observatory;
         this.bootstrap = bootstrap;
@@ -103,7 +113,11 @@ public final class Rank {
     static Rank join(
             Bootstrap bootstrap, Settings settings, Transports choice, FailurePolicy policy, Observatory observatory) {
         Lookout lookout = observatory.watch(bootstrap.rank());
-        List<Transport> transports = choice.open(bootstrap, observatory::identify);
+        Identity[] identity = {Identity.NONE};
+        List<Transport> transports = choice.open(bootstrap, agreed -> {
+            identity[0] = agreed;
+            observatory.identify(agreed.jobId());
+        });
         Cards cards = new Cards(bootstrap);
         SilentHosts silentHosts = SilentHosts.open(bootstrap, settings, transports);
         try {
@@ -118,10 +132,10 @@ public final class Rank {
         boolean crowded = Cores.areFewerThan(bootstrap.ranksOnMachine());
         Engine engine =
                 new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, policy::failed);
-        Rank rank = new Rank(bootstrap, engine, observatory, policy);
+        Rank rank = new Rank(bootstrap, identity[0], engine, observatory, choice, policy);
         policy.attach(rank);
 
-        Census census = new Census(engine, rank.collectiveFrames);
+        Census census = new Census(engine, bootstrap, rank.collectiveFrames);
         Deadlocks.watch(rank, observatory.hasSeveralRanks());
         if (silentHosts != null) {
             silentHosts.serve(engine, cards);
@@ -149,6 +163,27 @@ public final class Rank {
     /** Which ranks of the job share a host. */
     public Hosts hosts() {
         return hosts;
+    }
+
+    /** In a job that an admission has formed, the number of ranks that admitted the others; else 0. */
+    public int veterans() {
+        return bootstrap.veterans();
+    }
+
+    Bootstrap bootstrap() {
+        return bootstrap;
+    }
+
+    Identity identity() {
+        return identity;
+    }
+
+    Lineage lineage() {
+        return lineage;
+    }
+
+    void belongTo(Lineage earlier) {
+        lineage = earlier;
     }
 
     public Accounts accounts() {
@@ -346,6 +381,7 @@ public final class Rank {
                     silentHosts.close();
                 }
             });
+            lineage.stopped(this);
         }
     }
 
@@ -355,6 +391,7 @@ public final class Rank {
      */
     synchronized void kill() {
         killed = true;
+        lineage.stop();
         stop(false);
         bootstrap.abandon();
         onKill.run();

@@ -92,7 +92,7 @@ public final class ThreadJob {
             rank.onKill(() -> launcher.died(index, "was killed"));
             if (firstFailure.get() == null) {
                 body.run(rank);
-                rank.leave();
+                rank.lineage().leave();
             }
         } catch (Throwable e) {
             if (rank == null || !rank.isKilled()) {
@@ -103,7 +103,7 @@ public final class ThreadJob {
                 launcher.died(index, "failed");
             }
             if (rank != null) {
-                rank.stop(false);
+                rank.lineage().stop();
             }
             if (network != null) {
                 // A rank that was killed was stopped by another thread, so this one still counts as running.
@@ -133,7 +133,7 @@ public final class ThreadJob {
         if (failure == null) {
             threads.forEach(Threads::join);
         } else {
-            joined.forEach(rank -> rank.engine().halt(failure));
+            joined.forEach(rank -> rank.lineage().halt(failure));
             threads.forEach(Thread::interrupt);
             interrupted |= !awaitUnwinding();
         }

@@ -2,6 +2,7 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.platform.Linux;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
@@ -12,7 +13,7 @@ import dev.yonder.internal.transport.tcp.TcpTransport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses and opens the transports of a job's ranks, best first. */
@@ -28,12 +29,15 @@ final class Transports {
         this.network = network;
     }
 
-    /** Collective. It tells the job's number as soon as the ranks have one. */
-    List<Transport> open(Bootstrap bootstrap, LongConsumer identified) {
+    /** Collective. It tells the job's identity as soon as the ranks have one. */
+    List<Transport> open(Bootstrap bootstrap, Consumer<Identity> identified) {
         int rank = bootstrap.rank();
         int size = bootstrap.size();
         if (network != null) {
-            return List.of(network.transport(rank));
+            return List.of(
+                    bootstrap instanceof MergedBootstrap merged
+                            ? network.transport(merged.name(), rank, size)
+                            : network.transport(rank));
         }
         if (settings.is(Setting.TRANSPORT, "sim")) {
             throw new IllegalArgumentException("the sim transport runs ranks as threads of one process: use"
@@ -48,7 +52,7 @@ final class Transports {
                 bootstrap.singleMachine() && bootstrap.startsRanksTogether() && settings.number(Setting.HOSTS) == 1;
         boolean remote = !settings.is(Setting.TRANSPORT, "shm") && !(shm && oneHost);
         Identity identity = Identity.agree(bootstrap, settings, remote);
-        identified.accept(identity.jobId());
+        identified.accept(identity);
         List<Transport> transports = new ArrayList<>();
         try {
             if (shm) {
@@ -65,6 +69,21 @@ final class Transports {
             throw e;
         }
         return List.copyOf(transports);
+    }
+
+    /** Names the ranks with which this one could share memory, or its simulated network. It is empty if there are none. */
+    String memoryDomain() {
+        if (network != null) {
+            return network.transport(0).address();
+        }
+        if (host != null && sharesHeap()) {
+            return host.name();
+        }
+        return ShmTransport.whyUnavailable().isEmpty() ? Linux.sharingDomain() : "";
+    }
+
+    static boolean isSimulated(String memoryDomain) {
+        return memoryDomain.startsWith(SimNetwork.ADDRESS_PREFIX);
     }
 
     /** Unless one is named, tcp stands behind ucx, for the peers that have no RDMA device. */

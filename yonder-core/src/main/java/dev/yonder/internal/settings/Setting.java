@@ -49,6 +49,16 @@ public enum Setting {
             Kind.count(0, 1 << 24),
             "32",
             "A job of up to this many ranks looks up every address as it starts, and so outlives rank 0."),
+    RENDEZVOUS_NEWCOMER(
+            "rendezvous.newcomer",
+            Kind.choice("false", "true"),
+            "false",
+            "Whether this process joins the job that is running at the address, once its members admit it."),
+    ADMISSION_TIMEOUT(
+            "admission.timeout",
+            Kind.DURATION,
+            "30s",
+            "How long a newcomer may be silent on its way in before the members go on without it."),
     START_TIMEOUT("start.timeout", Kind.DURATION, "120s", "How long a rank waits for the others to start."),
     SHUTDOWN_GRACE(
             "shutdown.grace",

@@ -2,6 +2,7 @@ package dev.yonder.internal.bootstrap.address;
 
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Ending;
+import dev.yonder.internal.bootstrap.lobby.Lobby;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.PmiClient;
 import dev.yonder.internal.settings.Setting;
@@ -16,10 +17,11 @@ public final class AddressBootstrap implements Bootstrap {
 
     /** Waits until rank 0 has let this rank in. */
     public AddressBootstrap(Appointment appointment, Settings settings, Ending ending) {
-        admission = new Admission(settings.text(Setting.RENDEZVOUS_SECRET));
-        reception = appointment.rank() == 0 ? new Reception(appointment, settings) : null;
+        String secret = settings.text(Setting.RENDEZVOUS_SECRET);
+        admission = new Admission(secret);
+        reception = appointment.rank() == 0 ? new Reception(appointment, secret, settings) : null;
         try {
-            client = new Caller(appointment, settings, ending).connect();
+            client = new Caller(appointment, secret, settings).connect(ending);
         } catch (RuntimeException e) {
             closeReception();
             throw e;
@@ -55,6 +57,11 @@ public final class AddressBootstrap implements Bootstrap {
     @Override
     public boolean isServedByRankZero() {
         return true;
+    }
+
+    @Override
+    public @Nullable Lobby lobby() {
+        return reception == null ? null : reception.lobby();
     }
 
     /** What is put crosses the network in clear. */

@@ -9,6 +9,7 @@ import dev.yonder.internal.bootstrap.common.Place;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.BusyServerException;
 import dev.yonder.internal.bootstrap.pmi.Dialect;
+import dev.yonder.internal.bootstrap.pmi.Pipe;
 import dev.yonder.internal.bootstrap.pmi.PmiClient;
 import dev.yonder.internal.bootstrap.pmi.SocketPipe;
 import dev.yonder.internal.platform.Keepalive;
@@ -25,47 +26,61 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Calls rank 0 until it answers. It may start later than this rank, and its name may not be known until then. */
+/**
+ * Calls rank 0, or for a newcomer any member, until it answers. It may start later than this process, and its name may not be
+ * known until then.
+ */
 final class Caller {
     private static final long FIRST_PAUSE_MILLIS = 10;
     private static final long LONGEST_PAUSE_MILLIS = 500;
     private static final int CONNECT_MILLIS = 3000;
     private static final int LEAST_GREETING_MILLIS = 1000;
+    private static final int NEWCOMERS_GREETING_MILLIS = 10_000;
 
     private final Appointment appointment;
     private final Settings settings;
-    private final Ending ending;
+    private final String secret;
     private final long start = System.nanoTime();
     private final Map<String, String> faults = new LinkedHashMap<>();
 
-    Caller(Appointment appointment, Settings settings, Ending ending) {
-        this.appointment = appointment;
-        this.settings = settings;
-        this.ending = ending;
+    /** Says the first words on a connection that has proved the secret. It closes the pipe if it throws. */
+    interface Greeter<T> {
+        T greet(Pipe pipe) throws IOException;
     }
 
-    PmiClient connect() {
+    Caller(Appointment appointment, String secret, Settings settings) {
+        this.appointment = appointment;
+        this.settings = settings;
+        this.secret = secret;
+    }
+
+    PmiClient connect(Ending ending) {
+        int size = appointment.size();
+        Place place = new Place(appointment.rank(), size, appointment.isLoopback() ? size : 1);
+        Greeter<PmiClient> joining = pipe -> new PmiClient(pipe, place, Dialect.RANK_ZERO, settings, ending);
         try {
-            return Aside.start("yonder-rendezvous", this::callUntilAnswered).join();
+            return Aside.start("yonder-rendezvous", () -> callUntilAnswered(joining))
+                    .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 
-    private PmiClient callUntilAnswered() throws InterruptedException {
+    <T> T callUntilAnswered(Greeter<T> greeter) throws InterruptedException {
         for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
             for (InetAddress address : addresses()) {
-                PmiClient client = call(address);
-                if (client != null) {
-                    return client;
+                T answer = call(address, greeter);
+                if (answer != null) {
+                    return answer;
                 }
             }
             if (millisLeft() <= 0) {
                 throw new WaitTimeoutException("rank 0 had not answered at " + appointment.address() + " after "
                         + settings.describe(Setting.START_TIMEOUT) + "; rank " + appointment.rank() + " tried "
-                        + String.join(", ", faults.values()));
+                        + faults());
             }
             Thread.sleep(pause);
         }
@@ -80,22 +95,25 @@ final class Caller {
             // Rank 0's JVM may prefer the other IP version.
             return new InetAddress[] {InetAddress.ofLiteral("127.0.0.1"), InetAddress.ofLiteral("::1")};
         }
+        return appointment.hosts().stream().flatMap(this::resolve).toArray(InetAddress[]::new);
+    }
+
+    private Stream<InetAddress> resolve(String host) {
         try {
-            return InetAddress.getAllByName(appointment.host());
+            return Stream.of(InetAddress.getAllByName(host));
         } catch (UnknownHostException e) {
-            note(appointment.host(), "the name is not known");
-            return new InetAddress[0];
+            note(host, "the name is not known");
+            return Stream.empty();
         }
     }
 
-    private @Nullable PmiClient call(InetAddress address) {
+    private <T> @Nullable T call(InetAddress address, Greeter<T> greeter) {
         try {
-            int size = appointment.size();
-            Place place = new Place(appointment.rank(), size, appointment.isLoopback() ? size : 1);
-            return new PmiClient(new SocketPipe(open(address)), place, Dialect.RANK_ZERO, settings, ending);
+            return greeter.greet(new SocketPipe(open(address)));
         } catch (ProtocolException e) {
             throw new YonderException(
-                    "rank " + appointment.rank() + " cannot join at " + appointment.address() + ": " + e.getMessage(),
+                    (appointment.isForNewcomers() ? "a newcomer" : "rank " + appointment.rank()) + " cannot join at "
+                            + appointment.address() + ": " + e.getMessage(),
                     e);
         } catch (IOException | BusyServerException | PeerFailedException notYet) {
             note(address.getHostAddress(), notYet.getMessage() == null ? "it hung up" : notYet.getMessage());
@@ -113,8 +131,12 @@ final class Caller {
                 throw new IOException("Connection refused");
             }
             new Keepalive(settings.number(Setting.TCP_TIMEOUT)).apply(socket::setOption);
-            socket.setSoTimeout(Math.clamp(millisLeft(), LEAST_GREETING_MILLIS, Integer.MAX_VALUE));
-            new Admission(settings.text(Setting.RENDEZVOUS_SECRET)).enter(socket, appointment.rank());
+            // A member that is paused must not keep a newcomer from the others.
+            socket.setSoTimeout(Math.clamp(
+                    millisLeft(),
+                    LEAST_GREETING_MILLIS,
+                    appointment.isForNewcomers() ? NEWCOMERS_GREETING_MILLIS : Integer.MAX_VALUE));
+            new Admission(secret).enter(socket, appointment.rank());
             socket.setSoTimeout(0);
             return socket;
         } catch (IOException e) {
@@ -123,7 +145,12 @@ final class Caller {
         }
     }
 
-    private void note(String target, String fault) {
+    /** Each address that was tried, with its last fault. */
+    synchronized String faults() {
+        return String.join(", ", faults.values());
+    }
+
+    private synchronized void note(String target, String fault) {
         faults.put(target, target + " (" + fault + ")");
     }
 

@@ -1,6 +1,9 @@
 package dev.yonder.internal.bootstrap.address;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.lobby.Lobby;
+import dev.yonder.internal.bootstrap.pmi.PmiLine;
+import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import dev.yonder.internal.bootstrap.server.PmiServer;
 import dev.yonder.internal.bootstrap.server.PmiService;
 import dev.yonder.internal.platform.Keepalive;
@@ -9,13 +12,18 @@ import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The server in rank 0. With no launcher to see exits and end processes, it goes by the ranks' lines for both. */
-final class Reception implements PmiService.Owner {
+/**
+ * The server in rank 0. With no launcher to see exits and end processes, it goes by the ranks' lines for both. It also keeps
+ * newcomers waiting, which is all that it does for an appointment that has no ranks.
+ */
+public final class Reception implements PmiService.Owner {
     private final PmiService service;
     private final PmiServer server;
     private final AtomicBoolean ending = new AtomicBoolean();
 
-    Reception(Appointment appointment, Settings settings) {
+    private final Lobby lobby = new Lobby();
+
+    public Reception(Appointment appointment, String secret, Settings settings) {
         service = new PmiService(appointment.size(), true, this);
         try {
             server = new PmiServer(
@@ -23,12 +31,14 @@ final class Reception implements PmiService.Owner {
                     service,
                     why -> aborted(0, 1, why),
                     appointment.listeningAddress(),
-                    settings.text(Setting.RENDEZVOUS_SECRET),
+                    secret,
                     new Keepalive(settings.number(Setting.TCP_TIMEOUT)));
         } catch (IOException e) {
             throw new YonderException(
-                    "rank 0 cannot listen at " + appointment.address() + " (" + e.getMessage()
-                            + "); if the port is taken, another job uses it or two processes were given rank 0",
+                    appointment.isForNewcomers()
+                            ? "cannot listen for newcomers at " + appointment.address() + " (" + e.getMessage() + ")"
+                            : "rank 0 cannot listen at " + appointment.address() + " (" + e.getMessage()
+                                    + "); if the port is taken, another job uses it or two processes were given rank 0",
                     e);
         }
     }
@@ -45,6 +55,19 @@ final class Reception implements PmiService.Owner {
         service.exited(rank, "ended without leaving the job, or its host stopped answering");
     }
 
+    @Override
+    public void applied(PmiLine application, PmiStream stream) throws IOException {
+        StreamLine.serve(application, stream, lobby);
+    }
+
+    public Lobby lobby() {
+        return lobby;
+    }
+
+    public int port() {
+        return server.port();
+    }
+
     void forget(int rank) {
         hungUp(rank);
     }
@@ -54,7 +77,8 @@ final class Reception implements PmiService.Owner {
         service.awaitEmpty();
     }
 
-    void close() {
+    public void close() {
+        lobby.close();
         try {
             server.close();
         } catch (IOException e) {

@@ -6,6 +6,7 @@ import dev.yonder.internal.bootstrap.address.AddressBootstrap;
 import dev.yonder.internal.bootstrap.address.Appointment;
 import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.common.Place;
+import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.bootstrap.pmi.Dialect;
 import dev.yonder.internal.bootstrap.pmi.InheritedPipe;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
@@ -63,10 +64,24 @@ public final class Launchers {
 
     /** Launchers nest, and a process inherits the variables of all, so the innermost is tried first. */
     static Optional<Bootstrap> detect(Settings settings, Map<String, String> environment, Ending ending) {
-        Optional<Appointment> appointment = Appointment.find(settings);
-        if (appointment.isPresent()) {
-            return Optional.of(new AddressBootstrap(appointment.get(), settings, ending));
+        if (Appointment.isAddressOnly(settings)) {
+            // The address is for admission. Copies that this process is about to start will have a launcher.
+            Optional<Bootstrap> launcher = launcher(settings, environment, ending);
+            if (launcher.isPresent() || settings.integer(Setting.RANKS) > 1) {
+                return launcher;
+            }
+            if (settings.is(Setting.RENDEZVOUS_NEWCOMER, "true")) {
+                return Optional.of(
+                        new InProcessJob(1, (status, reason) -> ending.aborted(0, status, reason)).bootstrap(0));
+            }
         }
+        Optional<Appointment> appointment = Appointment.find(settings);
+        return appointment.isPresent()
+                ? Optional.of(new AddressBootstrap(appointment.get(), settings, ending))
+                : launcher(settings, environment, ending);
+    }
+
+    private static Optional<Bootstrap> launcher(Settings settings, Map<String, String> environment, Ending ending) {
         Optional<Invitation> invitation = Invitation.find(environment);
         if (invitation.isPresent()) {
             return Optional.of(invitation.get().accept(settings, ending));

@@ -61,6 +61,10 @@ public final class PmiServer implements AutoCloseable {
         accepting = Aside.start("yonder-pmi-accept", Executors.callable(this::acceptAll));
     }
 
+    public int port() {
+        return listener.getLocalPort();
+    }
+
     public Invitation invitation(int rank) {
         return new Invitation(listener.getInetAddress(), listener.getLocalPort(), secret, rank, size);
     }

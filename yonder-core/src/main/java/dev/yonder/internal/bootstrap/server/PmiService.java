@@ -43,6 +43,9 @@ public final class PmiService {
 
         /** The line of a rank that had not left has ended. A launcher waits for the exit, which says more. */
         default void hungUp(int rank) {}
+
+        /** Serves a newcomer until its stream ends. A launcher takes none. */
+        default void applied(PmiLine application, PmiStream stream) throws IOException {}
     }
 
     /** With {@code oneRound}, a rank that comes back is told to try again, since a new server will serve it. */
@@ -61,6 +64,10 @@ public final class PmiService {
         }
         if (init.command().equals("exiting")) {
             placesOfExit.put(rank, init.text("place"));
+            return;
+        }
+        if (init.command().equals("apply")) {
+            owner.applied(init, stream);
             return;
         }
         Visit visit = begin(rank, init, stream);
@@ -138,6 +145,11 @@ public final class PmiService {
 
     private synchronized @Nullable Visit begin(int rank, PmiLine init, PmiStream stream) throws IOException {
         PmiLine reply = PmiLine.of("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1);
+        if (size == 0) {
+            stream.write(refuse(reply, "a running job listens there, for newcomers only")
+                    .with("again", 1));
+            return null;
+        }
         String objection = objection(rank, init);
         if (objection != null) {
             stream.write(refuse(reply, objection));

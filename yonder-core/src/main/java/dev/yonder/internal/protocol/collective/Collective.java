@@ -47,7 +47,8 @@ public enum Collective {
     LEAVE("leaving the job"),
     WINDOW_CREATE("the creation of a window"),
     FENCE("fence"),
-    SECOND_COUNT("the second count of a quiesce");
+    SECOND_COUNT("the second count of a quiesce"),
+    ADMIT("admit");
 
     public static final int NO_ROOT = -1;
 
@@ -107,7 +108,7 @@ public enum Collective {
     /** Such a call's operators and sizes are not the program's, and would send its author looking for them. */
     private boolean choosesOwnArguments() {
         return switch (this) {
-            case QUIESCE, JOIN, SPLIT, MAILBOX_OPEN, MAILBOX_EXCHANGE, REGISTER, LEAVE, WINDOW_CREATE -> true;
+            case ADMIT, QUIESCE, JOIN, SPLIT, MAILBOX_OPEN, MAILBOX_EXCHANGE, REGISTER, LEAVE, WINDOW_CREATE -> true;
             default -> false;
         };
     }

@@ -77,6 +77,11 @@ public final class Collectives {
         return members;
     }
 
+    /** Whether a member has died or a collective has failed. With no lock it may lag. */
+    public boolean isBroken() {
+        return sequence.isBroken();
+    }
+
     /** Keeps other threads' collectives out until {@link #endTurn}, for a call that is made of several. Reentrant. */
     public void takeTurn(Collective call) {
         HandlerThread.refuse(call.call());

@@ -101,6 +101,11 @@ final class Sequence {
         return includesLeavers;
     }
 
+    /** Whether every further call must fail. With no lock it may lag. */
+    boolean isBroken() {
+        return breach != null || firstDeadMember() >= 0;
+    }
+
     boolean isIdle() {
         return running.isEmpty();
     }

@@ -21,6 +21,10 @@ public final class InProcessHost {
     /** One arena for all inboxes, since closing a shared arena stops every thread. */
     private @Nullable CountedArena inboxArena;
 
+    public String name() {
+        return name;
+    }
+
     synchronized Host join(int part) {
         if (inboxArena == null || !inboxArena.retain()) {
             inboxArena = new CountedArena(0);

@@ -13,10 +13,8 @@ final class BusyLanes {
     private final List<Integer> senders = new ArrayList<>();
     private final List<List<Lane>> lanesBySender = new ArrayList<>();
 
-    BusyLanes(int size) {
-        for (int rank = 0; rank < size; rank++) {
-            lanesBySender.add(new ArrayList<>());
-        }
+    void addSender() {
+        lanesBySender.add(new ArrayList<>());
     }
 
     boolean isEmpty() {

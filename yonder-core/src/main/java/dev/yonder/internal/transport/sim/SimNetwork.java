@@ -5,7 +5,9 @@ import dev.yonder.internal.transport.stream.StreamTransport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -22,7 +24,14 @@ public final class SimNetwork implements AutoCloseable {
     /** A network that is never idle is swept by the count of its steps, since a clock would spoil replay. */
     private static final int STEPS_PER_RANK_AND_SWEEP = 1024;
 
+    /** How the address of a simulated rank begins. */
+    public static final String ADDRESS_PREFIX = "sim-";
+
     private final Object lock = new Object();
+
+    /** The first station of each job that an admission has formed. */
+    private final Map<String, Integer> laterJobs = new HashMap<>();
+
     private final List<SimTransport> transports = new ArrayList<>();
     private final Traffic traffic;
     private final Runners runners = new Runners();
@@ -55,9 +64,9 @@ public final class SimNetwork implements AutoCloseable {
         }
         traffic = new Traffic(size, seed, this::arrive);
         absent.set(0, size);
-        String address = "sim-" + System.identityHashCode(this) + "-" + System.nanoTime();
+        String address = ADDRESS_PREFIX + System.identityHashCode(this) + "-" + System.nanoTime();
         for (int rank = 0; rank < size; rank++) {
-            transports.add(new SimTransport(this, address, rank));
+            transports.add(new SimTransport(this, address, 0, rank));
         }
         simulator = Thread.ofPlatform().name("yonder-simulator").daemon().unstarted(this::simulate);
         simulator.start();
@@ -65,7 +74,19 @@ public final class SimNetwork implements AutoCloseable {
 
     /** The transport of a rank; always the same object. */
     public StreamTransport transport(int rank) {
-        return transports.get(rank);
+        return ask(_ -> transports.get(rank));
+    }
+
+    /** The transport of a rank of a later job on this network. The first of its ranks to ask adds a station for each. */
+    public StreamTransport transport(String job, int rank, int size) {
+        return ask(all -> {
+            int first = laterJobs.computeIfAbsent(job, _ -> transports.size());
+            while (transports.size() < first + size) {
+                all.addStation();
+                transports.add(new SimTransport(this, transports.getFirst().address(), first, transports.size()));
+            }
+            return transports.get(first + rank);
+        });
     }
 
     /** A hash of the steps so far: which pair, and how many bytes. Runs that replay each other have equal digests. */
@@ -258,7 +279,7 @@ public final class SimNetwork implements AutoCloseable {
             long untilLook = lookNanos;
             return () -> LockSupport.parkNanos(this, untilLook);
         }
-        if (isIdle() || stepsSinceSweep == (long) STEPS_PER_RANK_AND_SWEEP * transports.size()) {
+        if (isIdle() || stepsSinceSweep >= (long) STEPS_PER_RANK_AND_SWEEP * transports.size()) {
             sweepTurnsLeft = 2 * transports.size();
             stepsSinceSweep = 0;
         }

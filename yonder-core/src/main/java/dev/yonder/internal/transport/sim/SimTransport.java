@@ -26,6 +26,10 @@ final class SimTransport extends StreamTransport implements Simulation {
 
     private final SimNetwork network;
     private final String address;
+
+    /** The station of the job's rank 0. The network knows a rank by its station, and the layers above by the difference. */
+    private final int first;
+
     private final int rank;
     private final Queue<Arrival> arrivals = new ConcurrentLinkedQueue<>();
     private final Set<Integer> ended = new HashSet<>();
@@ -40,7 +44,8 @@ final class SimTransport extends StreamTransport implements Simulation {
     private volatile boolean armed;
     private volatile boolean closed;
 
-    SimTransport(SimNetwork network, String address, int rank) {
+    SimTransport(SimNetwork network, String address, int first, int rank) {
+        this.first = first;
         this.network = network;
         this.address = address;
         this.rank = rank;
@@ -69,7 +74,7 @@ final class SimTransport extends StreamTransport implements Simulation {
 
     @Override
     public ByteStream stream(int peer) {
-        return new SimStream(network.ask(traffic -> traffic.lane(rank, peer)));
+        return new SimStream(network.ask(traffic -> traffic.lane(rank, first + peer)));
     }
 
     @Override
@@ -84,7 +89,7 @@ final class SimTransport extends StreamTransport implements Simulation {
                     case BYTES, PLACEABLE_BYTES -> handOver(arrival);
                     case END -> ended.add(arrival.from());
                     case DEATH -> lose(above, arrival.from(), "ended without leaving the job");
-                    case BREAK -> lose(above, arrival.from(), "lost its connection to rank " + rank);
+                    case BREAK -> lose(above, arrival.from(), "lost its connection to rank " + (rank - first));
                 }
             }
         }
@@ -93,7 +98,7 @@ final class SimTransport extends StreamTransport implements Simulation {
 
     private void lose(Peers above, int peer, String cause) {
         dropped.add(peer);
-        above.died(peer, cause);
+        above.died(peer - first, cause);
     }
 
     /** A death arrives as bytes do, so there is nothing to look for. */
@@ -219,7 +224,7 @@ final class SimTransport extends StreamTransport implements Simulation {
     }
 
     private void handOver(Arrival arrival) {
-        ByteReceiver receiver = Objects.requireNonNull(receivers).apply(arrival.from());
+        ByteReceiver receiver = Objects.requireNonNull(receivers).apply(arrival.from() - first);
         byte[] bytes = arrival.bytes();
         int done = 0;
         while (done < bytes.length && !dropped.contains(arrival.from())) {

@@ -14,7 +14,7 @@ final class Traffic {
     private static final int SHORT_CUT_BYTES = 64;
 
     private final List<Station> stations = new ArrayList<>();
-    private final BusyLanes busy;
+    private final BusyLanes busy = new BusyLanes();
     private final SplittableRandom random;
     private final ObjIntConsumer<Arrival> arrivals;
     private long digest;
@@ -32,11 +32,15 @@ final class Traffic {
     /** Makes an empty network, which hands what arrives, and at which rank, to the consumer. */
     Traffic(int size, long seed, ObjIntConsumer<Arrival> arrivals) {
         for (int rank = 0; rank < size; rank++) {
-            stations.add(new Station());
+            addStation();
         }
-        busy = new BusyLanes(size);
         random = new SplittableRandom(seed);
         this.arrivals = arrivals;
+    }
+
+    void addStation() {
+        stations.add(new Station());
+        busy.addSender();
     }
 
     boolean isIdle() {

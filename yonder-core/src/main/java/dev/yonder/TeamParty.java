@@ -1,0 +1,51 @@
+package dev.yonder;
+
+import dev.yonder.data.Codec;
+import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.runtime.Admissions;
+import dev.yonder.internal.runtime.Party;
+import dev.yonder.internal.runtime.Rank;
+import dev.yonder.internal.runtime.TeamState;
+import dev.yonder.internal.settings.Setting;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A duplicate of a team for one admission, which thus neither breaks the team nor keeps its collectives waiting. */
+record TeamParty(Team own) implements Party {
+    /** Collective. Gives the job that the admission forms, if any. */
+    static Optional<Job> merge(Team team, Function<Party, @Nullable Rank> admission) {
+        try (Team own = team.duplicate()) {
+            return Optional.ofNullable(admission.apply(new TeamParty(own))).map(Job::new);
+        }
+    }
+
+    static Admissions.Quota exactly(Team team, int newcomers) {
+        if (newcomers < 1) {
+            throw new IllegalArgumentException("admit needs at least 1 newcomer, not " + newcomers);
+        }
+        long patience = team.state().rank().engine().settings().number(Setting.START_TIMEOUT);
+        return new Admissions.Quota(newcomers, newcomers, patience, true);
+    }
+
+    static Admissions.Quota allWithin(Duration timeout) {
+        return new Admissions.Quota(1, Integer.MAX_VALUE, Waiting.nanos(timeout), false);
+    }
+
+    @Override
+    public TeamState team() {
+        return own.state();
+    }
+
+    @Override
+    public <T> List<T> gather(int root, T value, Codec<T> codec) {
+        return own.gather(root, value, codec);
+    }
+
+    @Override
+    public <T> T broadcast(int root, @Nullable T value, Codec<T> codec) {
+        return own.broadcast(root, value, codec);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.bootstrap.pmi.Admission;
+import dev.yonder.internal.platform.Cores;
+import dev.yonder.internal.platform.Linux;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Starts a rank of the job that a {@link Merger} forms. Each fence gives every rank all that was put, so no server is needed. */
+final class MergedBootstrap implements Bootstrap {
+    private static final String MEMORY = "memory";
+    private static final String LOOPBACK = "loopback";
+    private static final String CORES = "cores";
+
+    private final Leader.Terms terms;
+    private final int rank;
+    private final Admission secret;
+    private final Bootstrap origin;
+    private final Map<String, String> unsent = new HashMap<>();
+    private final Map<String, String> published = new ConcurrentHashMap<>();
+    private final boolean singleMachine;
+    private final boolean sharesMemory;
+    private final int ranksOnMachine;
+
+    /** It is dropped once the rank has joined, so that a job does not keep all before it alive. */
+    private UnaryOperator<Map<String, String>> exchange;
+
+    /** Collective: the ranks tell each other where they are. */
+    MergedBootstrap(
+            Leader.Terms terms, int rank, String secret, Rank old, UnaryOperator<Map<String, String>> exchange) {
+        this.terms = terms;
+        this.rank = rank;
+        this.secret = new Admission(secret);
+        this.origin = old.lineage().origin();
+        this.exchange = exchange;
+        String loopback = Linux.loopbackDomain();
+        put(MEMORY, old.lineage().memoryDomain());
+        put(
+                LOOPBACK,
+                loopback.isEmpty() && terms.loopback() && old.bootstrap().singleMachine() ? "this machine" : loopback);
+        put(CORES, Cores.identity());
+        fence();
+        this.sharesMemory = ranksWithOwn(MEMORY) == size();
+        this.singleMachine = ranksWithOwn(LOOPBACK) == size();
+        this.ranksOnMachine = Math.max(1, ranksWithOwn(CORES));
+        if (rank >= veterans()
+                && !get(rank, MEMORY).equals(get(0, MEMORY))
+                && (Transports.isSimulated(get(rank, MEMORY)) || Transports.isSimulated(get(0, MEMORY)))) {
+            throw new IllegalArgumentException("a simulated job admits only ranks of its own simulated network");
+        }
+    }
+
+    private int ranksWithOwn(String key) {
+        String own = get(rank, key);
+        return own.isEmpty()
+                ? 0
+                : (int) IntStream.range(0, size())
+                        .filter(other -> get(other, key).equals(own))
+                        .count();
+    }
+
+    /** Names the job among all that admissions have formed. */
+    String name() {
+        return terms.nonce();
+    }
+
+    synchronized void joined() {
+        exchange = _ -> {
+            throw new IllegalStateException("the job has started");
+        };
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return terms.size();
+    }
+
+    @Override
+    public int veterans() {
+        return terms.veterans();
+    }
+
+    @Override
+    public int ranksOnMachine() {
+        return ranksOnMachine;
+    }
+
+    @Override
+    public boolean singleMachine() {
+        return singleMachine;
+    }
+
+    @Override
+    public boolean startsRanksTogether() {
+        return sharesMemory;
+    }
+
+    @Override
+    public boolean looksUpLocally() {
+        return true;
+    }
+
+    @Override
+    public byte[] secretFrom(byte[] salt) {
+        return secret.derive(salt);
+    }
+
+    @Override
+    public synchronized void put(String key, String value) {
+        unsent.put(rank + "-" + key, value);
+    }
+
+    @Override
+    public synchronized void fence() {
+        published.putAll(exchange.apply(Map.copyOf(unsent)));
+        unsent.clear();
+    }
+
+    @Override
+    public String get(int owner, String key) {
+        String value = published.get(owner + "-" + key);
+        if (value == null) {
+            throw new YonderException("rank " + owner + " has not published " + key);
+        }
+        return value;
+    }
+
+    /** No launcher knows all of these ranks, so they {@linkplain RingWatch watch each other}. */
+    @Override
+    public void watch(DeathListener listener) {}
+
+    /** Ends the processes that were started with this one. The job's other ranks see them die. */
+    @Override
+    public void abort(int status, String reason) {
+        origin.abort(status, reason);
+    }
+
+    @Override
+    public void close() {}
+}
