@@ -70,6 +70,10 @@ public final class Window implements AutoCloseable {
     private final WordWaits waits;
     private final int lane;
 
+    WindowState state() {
+        return state;
+    }
+
     private Window(WindowState state, int lane) {
         this.state = state;
         this.reach = state.reach();

@@ -1,5 +1,6 @@
 package dev.yonder;
 
+import dev.yonder.internal.protocol.window.WindowState;
 import dev.yonder.internal.runtime.Rank;
 import dev.yonder.internal.runtime.TeamState;
 
@@ -9,6 +10,10 @@ public final class Internals {
 
     public static TeamState stateOf(Team team) {
         return team.state();
+    }
+
+    public static WindowState stateOf(Window window) {
+        return window.state();
     }
 
     public static Rank rankOf(Team team) {

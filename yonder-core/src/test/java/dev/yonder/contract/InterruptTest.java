@@ -5,6 +5,7 @@ import static dev.yonder.contract.Payloads.longs;
 import static dev.yonder.contract.Payloads.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.yonder.ActiveMessage;
 import dev.yonder.Job;
@@ -13,6 +14,7 @@ import dev.yonder.Window;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.error.WaitTimeoutException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
@@ -25,7 +27,7 @@ class InterruptTest {
     private static final int LARGE = 4 << 20;
 
     @OnEveryMedium
-    void aReceiveThatRanOutOfTimeInMidMessageFinishes(Medium medium) {
+    void aReceiveThatRanOutOfTimeInMidMessageLosesNothing(Medium medium) {
         medium.run(2, job -> {
             if (job.rank() == 1) {
                 job.send(0, 0, random(1, LARGE));
@@ -34,8 +36,12 @@ class InterruptTest {
             MemorySegment into = MemorySegment.ofArray(new byte[LARGE]);
             job.probe(1, 0);
             Thread.currentThread().interrupt();
-            job.receive(1, 0, into, Duration.ZERO);
+            Throwable stalled = catchThrowable(() -> job.receive(1, 0, into, Duration.ZERO));
             assertThat(Thread.interrupted()).isTrue();
+            if (stalled != null) {
+                assertThat(stalled).isInstanceOf(WaitTimeoutException.class);
+                job.receive(1, 0, into);
+            }
             assertThat(into.mismatch(random(1, LARGE))).isEqualTo(-1);
         });
     }

@@ -162,7 +162,7 @@ class NothingLostTest {
     }
 
     private static void awaitSleepers(Engine engine, int count) {
-        while (engine.locked(() -> engine.sleepers().snapshot(0).size()) < count) {
+        while (engine.locked(() -> engine.sleepers().asleepFor(0).size()) < count) {
             Thread.onSpinWait();
         }
     }

@@ -1,6 +1,7 @@
 package dev.yonder.contract;
 
 import static dev.yonder.contract.Payloads.longs;
+import static dev.yonder.internal.runtime.Faults.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.ActiveMessage;
@@ -16,7 +17,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,12 +25,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NothingPilesUpTest {
     private static JobOptions tight(Medium medium) {
         return medium.options().with("yonder.flow.pool", "64k").with("yonder.message.backlog", "1m");
-    }
-
-    private static void await(BooleanSupplier condition) throws InterruptedException {
-        while (!condition.getAsBoolean()) {
-            Thread.sleep(1);
-        }
     }
 
     @OnEveryMedium

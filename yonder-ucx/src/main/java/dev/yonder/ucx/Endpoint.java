@@ -152,14 +152,6 @@ final class Endpoint {
         spare.addLast(request);
     }
 
-    /** Whether UCX still works on a piece of a transfer in the caller's own memory. */
-    boolean isUnderWay(Transfer transfer) {
-        return requests.stream()
-                .anyMatch(request -> transfer.equals(request.transfer)
-                        && request.buffer == null
-                        && status(request) == UCS_INPROGRESS);
-    }
-
     /** Cancels what is under way. Not from within a callback. */
     void close() {
         long closing = handle;
@@ -172,7 +164,11 @@ final class Endpoint {
     /** Leaves what is still under way to the worker's end. */
     void forgetRequests() {
         while (!requests.isEmpty()) {
-            lane.context.ucp.requestFree.call(requests.removeFirst().handle);
+            Request request = requests.removeFirst();
+            lane.context.ucp.requestFree.call(request.handle);
+            if (request.transfer != null) {
+                request.transfer.unpin(request.buffer);
+            }
         }
     }
 

@@ -43,9 +43,8 @@ final class Lane implements Worker.Events {
     private @Nullable IntFunction<ByteReceiver> receivers;
     private int pollsSinceFailure;
     private boolean armed;
-    private boolean stalled;
+
     private boolean closing;
-    private boolean closed;
 
     Lane(Context context, Worker worker, Arena arena, int rank, int size, byte[] secret) {
         this.context = context;
@@ -124,36 +123,9 @@ final class Lane implements Worker.Events {
         rouse();
     }
 
-    /**
-     * Drives UCX, with the engine lock held, until it has let go of memory that is being taken back. The layers above are
-     * in the middle of a call, so what arrives is kept for the next poll.
-     */
-    void stallUntil(int peer, BooleanSupplier released) {
-        if (closed || released.getAsBoolean()) {
-            return;
-        }
-        if (worker.isProgressing()) {
-            throw new IllegalStateException("a receiver took back memory that a device is using");
-        }
-        stalled = true;
-        try {
-            peers().standStill(
-                            peer,
-                            "UCX to give back a buffer of a transfer with rank " + peer,
-                            () -> pollUntil(released, Duration.ofNanos(Long.MAX_VALUE), worker::progress));
-        } finally {
-            stalled = false;
-            later(() -> List.copyOf(links).forEach(UcxLink::catchUp));
-        }
-    }
-
     /** Whether closing has begun, after which nothing starts and the layers above hear nothing more. */
     boolean isClosing() {
         return closing;
-    }
-
-    boolean isStalled() {
-        return stalled;
     }
 
     /** Notes an endpoint that has requests. */
@@ -240,21 +212,18 @@ final class Lane implements Worker.Events {
         broken.clear();
         deferred.clear();
         links.forEach(UcxLink::announceClose);
-        pollUntil(
-                () -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()),
-                SETTLING,
-                this::poll);
+        pollUntil(() -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()), SETTLING);
         links.forEach(UcxLink::abandon);
-        pollUntil(() -> links.stream().noneMatch(link -> link.endpoint.isCancelling()), CANCELLING, this::poll);
+        pollUntil(() -> links.stream().noneMatch(link -> link.endpoint.isCancelling()), CANCELLING);
         links.forEach(link -> link.endpoint.forgetRequests());
-        closed = true;
+
         alarm.close();
     }
 
-    private void pollUntil(BooleanSupplier condition, Duration limit, BooleanSupplier step) {
+    private void pollUntil(BooleanSupplier condition, Duration limit) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean() && System.nanoTime() - start < limit.toNanos()) {
-            if (!step.getAsBoolean()) {
+            if (!poll()) {
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
         }

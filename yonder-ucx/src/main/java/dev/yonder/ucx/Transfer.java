@@ -9,9 +9,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One put, get or flush, in pieces. UCX is given the caller's own memory only if nobody can free that before its loan is
- * recalled, and only for pieces that end without the peer's process, since the recall waits for them. All else goes through
- * staging buffers.
+ * One put, get or flush, in pieces. UCX is given the caller's own memory only if its lender lets that be pinned, and
+ * only for pieces that end without the peer's process, since the lender waits for them. All else goes through staging buffers.
  */
 final class Transfer {
     enum Kind {
@@ -28,7 +27,6 @@ final class Transfer {
     private final Lane lane;
     private final Endpoint endpoint;
     private final Transfers transfers;
-    private final Runnable awaitPieces = this::awaitPieces;
 
     private Kind kind = Kind.FLUSH;
     private @Nullable UcxRegion region;
@@ -63,13 +61,11 @@ final class Transfer {
         localOffset = offset;
         remaining = bytes;
         boolean worthwhile = bytes > MOST_STAGED_BYTES && lane.context.rdma;
-        Scope scope = worthwhile && loan.holds() && !lane.isClosing() ? loan.steadyScope() : null;
+        Scope scope = worthwhile && !lane.isClosing() ? loan.pinnableScope() : null;
         if (scope != null && !loan.memory().isReadOnly()) {
             direct = lane.registrations.acquire(loan.memory().asSlice(offset, bytes), scope);
         }
-        if (direct != null) {
-            loan.beforeRecall(awaitPieces);
-        }
+
         return this;
     }
 
@@ -90,9 +86,10 @@ final class Transfer {
         if (remaining == 0 || !loan.holds()) {
             return true;
         }
-        Registrations.Entry inPlace = endpoint.hasRecordsUnderWay() ? null : direct;
+        Registrations.Entry inPlace = endpoint.hasRecordsUnderWay() || loan.pinnableScope() == null ? null : direct;
         long bytes = Math.min(remaining, inPlace != null ? DIRECT_PIECE_BYTES : Staging.LARGE_BYTES);
         if (inPlace != null) {
+            loan.pin();
             follow(post(loan.address() + localOffset, bytes, inPlace.memoryHandle), null, bytes);
         } else {
             Buffer buffer = lane.staging.take(bytes);
@@ -145,6 +142,7 @@ final class Transfer {
     }
 
     void pieceEnded(boolean well, @Nullable Buffer buffer, long offset, long bytes) {
+        unpin(buffer);
         if (lane.isClosing()) {
             return;
         }
@@ -158,13 +156,16 @@ final class Transfer {
         }
     }
 
-    private void awaitPieces() {
-        lane.stallUntil(endpoint.rank, () -> !endpoint.isUnderWay(this));
+    /** Frees the caller's memory of a piece that UCX has done with, unless it was staged. */
+    void unpin(@Nullable Buffer staged) {
+        if (staged == null && direct != null) {
+            Objects.requireNonNull(local).unpin();
+        }
     }
 
     private void finish() {
         if (direct != null) {
-            Objects.requireNonNull(local).forget(awaitPieces);
+
             direct.release();
             direct = null;
         }

@@ -133,7 +133,7 @@ final class UcxLink implements ByteStream {
         if (abandoned) {
             return;
         }
-        if (Records.sequence(record) == nextReceived && !lane.isStalled()) {
+        if (Records.sequence(record) == nextReceived) {
             handle(record, bytes);
             receive(rest, restBytes);
             catchUp();
@@ -145,7 +145,7 @@ final class UcxLink implements ByteStream {
     }
 
     /** Handles the records that were kept and whose turn has come. */
-    void catchUp() {
+    private void catchUp() {
         while (!early.isEmpty() && early.containsKey(nextReceived)) {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment next = arena.allocateFrom(JAVA_BYTE, early.remove(nextReceived));

@@ -16,7 +16,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -47,7 +46,7 @@ class MemoryChecks {
     }
 
     private void read(MemorySegment into) {
-        Loan loan = Loan.toWrite(into);
+        Loan loan = Loan.toWrite(into).markPatient();
         assertThat(complete(outcome -> region.read(0, loan, 0, into.byteSize(), outcome)))
                 .isTrue();
         assertThat(into.mismatch(remote.asSlice(0, into.byteSize()))).isEqualTo(-1);
@@ -66,7 +65,8 @@ class MemoryChecks {
                 for (MemorySegment local : kinds) {
                     MemorySegment sent = MemorySegment.ofArray(randomBytes(local.address() + bytes, bytes));
                     local.asSlice(1).copyFrom(sent);
-                    assertThat(complete(outcome -> region.write(3, Loan.toRead(local), 1, bytes, outcome)))
+                    assertThat(complete(outcome ->
+                                    region.write(3, Loan.toRead(local).markPatient(), 1, bytes, outcome)))
                             .isTrue();
                     local.fill((byte) 0);
                     assertThat(complete(region::flush)).isTrue();
@@ -119,33 +119,36 @@ class MemoryChecks {
         }
     }
 
+    /** Nothing polls the target during the recall. */
     @Test
-    void recallReturnsOnlyWhenUcxHasLetGoAndLosesNoMessage() throws InterruptedException {
+    void recallDoesNotWaitAndTheLoanTellsWhenUcxHasLetGo() {
         rig.transfer(1, 0, new byte[] {1});
+        read(Arena.ofAuto().allocate(8));
         MemorySegment local = Arena.ofAuto().allocate(BYTES);
-        Loan loan = Loan.of(local);
-        List<Boolean> outcomes = new ArrayList<>();
-        region.read(0, loan, 0, BYTES, outcomes::add);
-        assertThat(rig.rank(1).stream(0).write(nativeCopy(new byte[] {2}), 0, 1))
-                .isEqualTo(1);
-        AtomicBoolean recalled = new AtomicBoolean();
-        Thread serving = Thread.ofPlatform().daemon().start(() -> {
-            while (!recalled.get()) {
-                target.poll();
-            }
+        Loan loan = Loan.of(local).markPatient();
+        complete(outcome -> {
+            region.read(0, loan, 0, BYTES, outcome);
+            loan.recall();
+            assertThat(loan.isPinned()).isTrue();
+            loan.whenUnpinned(() -> local.fill((byte) 0));
         });
 
-        loan.recall();
-        local.fill((byte) 0);
-        recalled.set(true);
-        serving.join();
-
-        assertThat(rig.rank(0).receivedBytes(1)).isEqualTo(1);
-        rig.pumpUntil(() -> !outcomes.isEmpty() && rig.rank(0).receivedBytes(1) == 2);
         assertThat(local.mismatch(MemorySegment.ofArray(new byte[BYTES]))).isEqualTo(-1);
     }
 
-    /** A recall that waited here would wait for ever, since nothing polls the target meanwhile. */
+    @Test
+    void memoryWhoseLenderWillNotWaitIsNeverPinned() {
+        read(Arena.ofAuto().allocate(8));
+        Loan loan = Loan.of(Arena.ofAuto().allocate(BYTES));
+        complete(outcome -> {
+            region.read(0, loan, 0, BYTES, outcome);
+            assertThat(loan.isPinned()).isFalse();
+        });
+
+        assertThat(loan.memory().mismatch(remote)).isEqualTo(-1);
+    }
+
+    /** Its lender would have to wait for the peer's process to make room. */
     @Test
     void transferBehindAFullStreamIsRecalledWhileThePeerStandsStill() {
         rig.transfer(0, 1, new byte[] {1});
@@ -154,10 +157,10 @@ class MemoryChecks {
             origin.poll();
         }
         MemorySegment local = Arena.ofAuto().allocate(BYTES);
-        Loan loan = Loan.of(local);
-
+        Loan loan = Loan.of(local).markPatient();
         complete(outcome -> {
             region.read(0, loan, 0, BYTES, outcome);
+            assertThat(loan.isPinned()).isFalse();
             loan.recall();
         });
 
@@ -167,7 +170,7 @@ class MemoryChecks {
     @Test
     void sharedArenaMayCloseInMidTransfer() {
         Arena arena = Arena.ofShared();
-        Loan loan = Loan.of(arena.allocate(BYTES));
+        Loan loan = Loan.of(arena.allocate(BYTES)).markPatient();
         rig.transfer(1, 0, new byte[] {1});
         assertThat(complete(outcome -> {
                     region.read(0, loan, 0, BYTES, outcome);
@@ -181,7 +184,7 @@ class MemoryChecks {
     void transferToALostPeerEndsAfterItsDeathIsReported() {
         read(Arena.ofAuto().allocate(8));
         rig.rank(1).close();
-        Loan loan = Loan.of(Arena.ofAuto().allocate(BYTES));
+        Loan loan = Loan.of(Arena.ofAuto().allocate(BYTES)).markPatient();
         List<Integer> deathsByThen = new ArrayList<>();
 
         boolean reached = complete(outcome -> region.read(0, loan, 0, BYTES, well -> {
@@ -190,6 +193,7 @@ class MemoryChecks {
         }));
 
         assertThat(reached).isFalse();
+        assertThat(loan.isPinned()).isFalse();
         assertThat(deathsByThen).containsExactly(1);
         assertThat(complete(region::flush)).isFalse();
     }

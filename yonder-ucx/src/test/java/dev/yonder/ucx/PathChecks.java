@@ -144,6 +144,43 @@ class PathChecks {
         });
     }
 
+    /** Over tcp a pinned piece needs the peer's process, which stands for a device that is slow to let go. */
+    @Test
+    void onlyTheInterruptedCallWaitsForItsBuffer() {
+        CompletableFuture<Void> standing = new CompletableFuture<>();
+        CompletableFuture<Void> served = new CompletableFuture<>();
+        Job.runInProcess(2, UCX, job -> {
+            try (Window window = warmWindow(job, BYTES)) {
+                if (job.rank() == 1) {
+                    window.local().fill((byte) 1);
+                    Faults.pauseUntil(job, () -> standing.complete(null), served);
+                } else {
+                    standing.join();
+                    Engine engine = Internals.rankOf(job).engine();
+                    Endpoint endpoint = engine.locked(() ->
+                            ((UcxTransport) transports(job).getFirst()).lane().link(1).endpoint);
+                    Faults.await(() -> engine.locked(endpoint::isIdle));
+                    MemorySegment local = Arena.ofAuto().allocate(BYTES);
+                    Thread getter = Thread.ofPlatform().start(() -> {
+                        interrupt(() -> window.get(1, 0, local));
+                        local.fill((byte) 0);
+                    });
+                    try {
+                        Faults.await(() -> Faults.waitsFor(job, "the network device to let go"));
+                        job.send(0, 0, new long[] {7});
+                        job.receive(0, 0, new long[1]);
+                    } finally {
+                        served.complete(null);
+                    }
+                    getter.join();
+                    assertThat(window.getLong(1, 0)).isNotZero();
+                    assertThat(local.mismatch(Arena.ofAuto().allocate(BYTES))).isEqualTo(-1);
+                }
+                job.barrier();
+            }
+        });
+    }
+
     private static void interrupt(Runnable call) {
         Thread.currentThread().interrupt();
         assertThatThrownBy(call::run).isInstanceOf(WaitInterruptedException.class);

@@ -37,14 +37,13 @@ final class Pauses {
         }
     }
 
-    /** The test lets the victim go on. A logger that tells of a standstill blocks until the ranks have met again. */
+    /** The test lets the victim go on.  */
     private static void stripe(Job job, boolean withoutDescriptors) throws IOException, InterruptedException {
-        CompletableFuture<Void> met = new CompletableFuture<>();
+
         Hoard descriptors = new Hoard();
         onWarning(text -> {
-            if (text.endsWith("nothing until then") && text.contains("atomic update")) {
+            if (Thread.currentThread().getName().startsWith("yonder-deferred")) {
                 descriptors.close();
-                met.join();
             }
         });
         Window window = Window.allocate(job, STRIPE, WindowOptions.defaults().withBulkAtomics());
@@ -72,7 +71,7 @@ final class Pauses {
             job.send(VICTIM, 0, MemorySegment.NULL);
         }
         job.barrier();
-        met.complete(null);
+
         update.run();
         Script.ready();
         require(job.rank() != 0 || IO.readln() != null, "the cue came");

@@ -203,13 +203,6 @@ public final class Directory {
         public int sendBufferBytes() {
             return Math.max(engine.settings().integer(Setting.PACK_BYTES), largestMessage() + Long.BYTES);
         }
-
-        @Override
-        public void standStill(int rank, String awaited, Runnable wait) {
-            try (var _ = engine.standstill().begin(() -> awaited, () -> rank)) {
-                wait.run();
-            }
-        }
     }
 
     /** What the ranks published. Called under the engine lock. */

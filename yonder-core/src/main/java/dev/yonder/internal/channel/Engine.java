@@ -8,7 +8,6 @@ import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Simulation;
 import dev.yonder.internal.transport.Transport;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ public final class Engine {
     private final Directory directory;
     private final Sleepers sleepers;
     private final Warnings warnings;
-    private final Standstill standstill;
+    private final AwakeWaits awakeWaits = new AwakeWaits();
     private final Waiting waiting;
     private final Meter meter;
     private final ProgressThreads progressThreads = new ProgressThreads();
@@ -85,7 +84,7 @@ public final class Engine {
         this.directory = new Directory(this, transports, loopback, addresses);
         this.sleepers = new Sleepers(simulation);
         this.warnings = new Warnings(rank, settings);
-        this.standstill = new Standstill(warnings);
+
         this.waiting = new Waiting(this, lock, settings, crowded);
         frames.register(Flow.SIGNAL, Flow::dispatch);
     }
@@ -144,8 +143,8 @@ public final class Engine {
         return warnings;
     }
 
-    public Standstill standstill() {
-        return standstill;
+    public AwakeWaits awakeWaits() {
+        return awakeWaits;
     }
 
     public Meter meter() {
@@ -184,17 +183,15 @@ public final class Engine {
         lock.lock();
     }
 
-    /** For one who would not sit out a {@link Standstill}. Tells whether it took the lock before the test came true. */
-    public boolean lockUnless(BooleanSupplier hopeless) {
-        return lock.lockUnless(hopeless);
-    }
-
     /** Unlocks, having seen to it that what the holder left behind is noticed. */
     public void unlock() {
         try {
             if (hasSomethingToHandOver()) {
                 handOver();
             }
+        } catch (RuntimeException | Error e) {
+            // As in any round of progress, a frame may be half handled, and it is none of this caller's.
+            fail(e);
         } finally {
             lock.unlock();
         }

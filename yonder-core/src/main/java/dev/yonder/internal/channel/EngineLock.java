@@ -2,7 +2,6 @@ package dev.yonder.internal.channel;
 
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,13 +42,8 @@ final class EngineLock {
 
     void lock() {
         if (!take()) {
-            lockSlowly(null);
+            lockSlowly();
         }
-    }
-
-    /** Takes the lock unless a test comes true first. Tells whether it did. */
-    boolean lockUnless(BooleanSupplier hopeless) {
-        return take() || lockSlowly(hopeless);
     }
 
     /** Whether another thread has tried to take the lock. */
@@ -101,12 +95,11 @@ final class EngineLock {
                 && OWNER.compareAndSet(this, FREE, Thread.currentThread().threadId());
     }
 
-    /** Plain locking passes no test, since making one could fail on a full heap. */
     @SuppressWarnings("ThreadPriorityCheck") // The holder may need this very core.
-    private boolean lockSlowly(@Nullable BooleanSupplier hopeless) {
+    private void lockSlowly() {
         if (isHeldByCurrentThread()) {
             reentries++;
-            return true;
+            return;
         }
         boolean interrupted = false;
         boolean taken = spin(SPINS);
@@ -114,7 +107,7 @@ final class EngineLock {
             Thread.yield();
             taken = spin(1);
         }
-        for (long nap = SHORTEST_NAP_NANOS; !taken && (hopeless == null || !hopeless.getAsBoolean()); ) {
+        for (long nap = SHORTEST_NAP_NANOS; !taken; ) {
             interrupted |= Thread.interrupted();
             napping = Thread.currentThread();
             LockSupport.parkNanos(this, nap);
@@ -128,7 +121,6 @@ final class EngineLock {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        return taken;
     }
 
     private boolean spin(int tries) {

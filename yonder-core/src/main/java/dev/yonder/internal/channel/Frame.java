@@ -143,6 +143,19 @@ public final class Frame {
         return buffer;
     }
 
+    /** Copies the header and the payload to a buffer of {@link #bytes}, and gives a view that lasts as long as that does. */
+    public Frame copyTo(Buffer buffer) {
+        buffer.memory().copyFrom(buffer.offset(), memory, headerOffset, bytes());
+        Frame copy = new Frame(peer);
+        copy.wrap(id, buffer.memory(), buffer.offset(), bytes());
+        return copy;
+    }
+
+    /** The size of the header and the payload. */
+    public int bytes() {
+        return words * Long.BYTES + payloadBytes;
+    }
+
     /** A copy of the payload. */
     public byte[] payloadCopy() {
         byte[] copy = new byte[payloadBytes];
@@ -157,7 +170,7 @@ public final class Frame {
 
     /** What to {@link Peer#release} for a metered frame. */
     public int cost() {
-        return cost(words * Long.BYTES + payloadBytes);
+        return cost(bytes());
     }
 
     /** The exception for a frame that breaks its protocol. Thrown from a handler, it fails the job. */

@@ -20,6 +20,7 @@ final class FrameReceiver implements Receiver {
     // The piece whose payload is arriving.
     private @Nullable BulkHandler placing;
     private @Nullable Loan place;
+    private long placeOffset;
 
     FrameReceiver(Engine engine, Peer peer) {
         this.engine = engine;
@@ -68,7 +69,7 @@ final class FrameReceiver implements Receiver {
     private void receivePiece(int id, RawMemory memory) {
         Loan destination = beginPiece(id);
         if (destination != null) {
-            destination.write(frame.word(0), memory, frame.payloadOffset(), frame.payloadBytes());
+            destination.write(placeOffset, memory, frame.payloadOffset(), frame.payloadBytes());
         }
         endPiece();
     }
@@ -84,7 +85,7 @@ final class FrameReceiver implements Receiver {
                 throw frame.malformed("has a header of " + headerBytes + " bytes");
             }
             Loan destination = beginPiece(id);
-            return destination == null ? null : new Placement(destination, frame.word(0));
+            return destination == null ? null : new Placement(destination, placeOffset);
         } catch (RuntimeException | Error e) {
             giveUp(e);
             return null;
@@ -105,14 +106,15 @@ final class FrameReceiver implements Receiver {
         if (handler == null) {
             throw frame.malformed("is of no known type");
         }
-        long offset = frame.word(0);
         Loan destination = handler.place(frame);
+        long offset = destination == null ? 0 : handler.offset(frame, destination);
         if (destination != null && (offset < 0 || offset > destination.bytes() - frame.payloadBytes())) {
             throw frame.malformed(
                     "places " + frame.payloadBytes() + " bytes at " + offset + " of " + destination.bytes());
         }
         placing = handler;
         place = destination;
+        placeOffset = offset;
         return destination;
     }
 

@@ -69,6 +69,11 @@ public final class FrameTable {
         @Nullable
         Loan place(Frame piece);
 
+        /** Where the piece begins in its place. */
+        default long offset(Frame piece, Loan place) {
+            return piece.word(0);
+        }
+
         /** Hears that the piece has ended. It is in place if its loan still holds. Only the header can be read. */
         default void landed(Frame piece, @Nullable Loan place) {}
     }

@@ -42,7 +42,9 @@ final class Inspector {
             }
             engine.roster().tellLeft();
             engine.roster().postWhatIsDue();
-            engine.sleepers().ringAlarms(nowNanos);
+            for (int i = 0; i < engine.sleepers().count(); i++) {
+                engine.sleepers().at(i).ringIfDue(nowNanos);
+            }
             engine.pool().inspect();
             checks.forEach(Runnable::run);
         }

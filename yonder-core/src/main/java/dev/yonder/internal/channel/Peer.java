@@ -132,7 +132,7 @@ public final class Peer {
     }
 
     /** Whether work was sent in the last two tenths of a second or so. */
-    boolean hasMovedLately() {
+    public boolean hasMovedLately() {
         return stillInspections < 2 || workSent() != workAtInspection;
     }
 

@@ -1,6 +1,8 @@
 package dev.yonder.internal.channel;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Tells for how long all of a rank's waits have slept with nothing happening. It reads counters that are kept anyway, and only
@@ -27,6 +29,19 @@ public final class Stillness {
             sinceNanos = nowNanos;
         }
         return nowNanos - sinceNanos;
+    }
+
+    /** Whether a thread waits without sleeping, or is about to wake. */
+    public boolean isAnyAwake() {
+        Sleepers sleepers = engine.sleepers();
+        Set<Thread> asleep = new HashSet<>();
+        for (int i = 0; i < sleepers.count(); i++) {
+            if (sleepers.at(i).isAboutToWake()) {
+                return true;
+            }
+            asleep.add(sleepers.at(i).thread);
+        }
+        return engine.awakeWaits().all().stream().anyMatch(stay -> !asleep.contains(stay.thread()));
     }
 
     /** Names the stretch of stillness that the last look found. Two looks that give the same had nothing between them. */

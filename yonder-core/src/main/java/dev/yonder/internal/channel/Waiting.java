@@ -2,7 +2,7 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
-import dev.yonder.internal.channel.Sleepers.Sleeper;
+import dev.yonder.internal.memory.FaultPoints;
 import dev.yonder.internal.meter.Meter;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -30,6 +30,8 @@ public final class Waiting {
 
     /** A wait that has kept finding other work for this long is listed with the sleeping ones. */
     private static final long BUSY_NANOS = 20_000_000;
+
+    private static final long RETRY_NANOS = 100_000;
 
     private final Engine engine;
     private final EngineLock lock;
@@ -77,6 +79,22 @@ public final class Waiting {
     /** Waits, and tells whether the wait was over in time. */
     public boolean await(Wait wait, long timeoutNanos) {
         return wait.isOver() || spinUnlessBusy(wait, timeoutNanos, goalOf(wait)) || awaitAfterSpin(wait, timeoutNanos);
+    }
+
+    /** Waits whatever happens to the thread or the job, for a caller that must not return before. An interrupt is kept. */
+    public void awaitRegardless(Wait wait) {
+        boolean interrupted = false;
+        while (!wait.isOver()) {
+            interrupted |= Thread.interrupted();
+            try {
+                await(wait);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                LockSupport.parkNanos(RETRY_NANOS);
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Like {@link #await(Wait, long)}, for a caller that awaits further operations next. Its polls take all that has come. */
@@ -212,13 +230,17 @@ public final class Waiting {
     /** A wait that serves busy peers may never sleep. It must be known all the same, and hear if its peer leaves. */
     private boolean awaitListed(Wait wait, long start, long timeoutNanos) {
         try {
-            engine.run(() -> {
-                engine.sleepers().addBusy(wait, start);
-                wait.beforeSleep();
-            });
+            engine.awakeWaits().add(wait, start);
+            engine.run(wait::beforeSleep);
             return pollAndYield(wait, start, timeoutNanos, true);
         } finally {
-            engine.run(engine.sleepers()::removeBusy);
+            // Under the lock, since a look at the rank may be asking the wait what it is for.
+            engine.lock();
+            try {
+                engine.awakeWaits().remove();
+            } finally {
+                engine.unlock();
+            }
         }
     }
 
@@ -227,6 +249,9 @@ public final class Waiting {
     }
 
     private boolean sleep(Wait wait, long start, long timeoutNanos, boolean warnedAlready) {
+        if (simulated && FaultPoints.waiting(timeoutNanos != FOREVER)) {
+            return false;
+        }
         boolean warned = warnedAlready;
         while (true) {
             warned = warned || warnIfLong(wait, System.nanoTime() - start);
@@ -280,7 +305,8 @@ public final class Waiting {
         RuntimeException verdict;
         engine.lock();
         try {
-            verdict = engine.sleepers().remove(sleeper);
+            verdict = sleeper.verdict();
+            engine.sleepers().remove(sleeper);
         } finally {
             engine.unlock();
         }

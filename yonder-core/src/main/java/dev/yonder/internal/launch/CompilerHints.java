@@ -71,7 +71,7 @@ final class CompilerHints {
             "transport.shm.ShmTransport::poll",
             "memory.Segments::copyApart",
             "protocol.tagged.TeamMessages::arrive",
-            "protocol.tagged.TeamMessages::deliver",
+            "protocol.tagged.TeamMessages::hand",
             "protocol.tagged.TeamMessages::fetch",
             "message.Rendezvous::offer",
             "message.Rendezvous::end",

@@ -67,6 +67,7 @@ public final class BufferPool implements AutoCloseable {
     }
 
     private Buffer grow(int shift) {
+        FaultPoints.allocation();
         long size = 1L << shift;
         long chunkBytes = Math.max(size, Math.clamp(allocatedByShift[shift], FIRST_CHUNK_BYTES, LARGEST_CHUNK_BYTES));
         RawMemory memory = chunkBytes < LARGEST_CHUNK_BYTES ? allocate(arena, chunkBytes) : largeChunk(chunkBytes);

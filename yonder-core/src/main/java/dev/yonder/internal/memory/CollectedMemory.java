@@ -34,6 +34,7 @@ public final class CollectedMemory {
 
     /** Like {@link #allocate}, for any thread. */
     public static MemorySegment alone(long bytes) {
+        FaultPoints.allocation();
         return Arena.ofAuto().allocate(bytes, ALIGNMENT);
     }
 }

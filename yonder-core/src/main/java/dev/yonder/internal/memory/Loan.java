@@ -18,11 +18,13 @@ public final class Loan {
     private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
     private static final long LARGEST_HEAP_COPY_BYTES = 1 << 20;
 
-    private final MemorySegment memory;
-    private final @Nullable Arena own;
+    private MemorySegment memory;
+    private @Nullable Arena own;
     private @Nullable MemorySegment copyBackTo;
     private @Nullable Scope steadyScope;
     private @Nullable List<Runnable> beforeRecall;
+    private @Nullable List<Runnable> afterPins;
+    private int pins;
     private boolean ended;
     private boolean patient;
 
@@ -64,6 +66,7 @@ public final class Loan {
 
     /** Lends new native memory, aligned to 16 bytes, which {@link #recall} frees. */
     public static Loan allocateNative(long bytes) {
+        FaultPoints.allocation();
         Arena arena = Arena.ofShared();
         return new Loan(arena.allocate(bytes, 2 * Long.BYTES), arena);
     }
@@ -75,6 +78,7 @@ public final class Loan {
 
     /** Heap memory that is aligned for every primitive type. */
     public static MemorySegment onHeap(long bytes) {
+        FaultPoints.allocation();
         MemorySegment words = MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))]);
         return bytes % Long.BYTES == 0 ? words : words.asSlice(0, bytes);
     }
@@ -171,9 +175,15 @@ public final class Loan {
         return memory.isNative() && steadyScope == null && (kind == Kinds.AUTOMATIC || kind == Kinds.GLOBAL);
     }
 
-    /** Says that the lender will put off the recall for as long as a link reads the memory. */
-    public void markPatient() {
+    /** Says that the lender will keep the memory as it is for as long as a link reads it, or a device has it pinned. */
+    public Loan markPatient() {
         patient = true;
+        return this;
+    }
+
+    /** Admits no further {@link #pin}. */
+    public void endPatience() {
+        patient = false;
     }
 
     /** Whether it is so marked, and the memory {@link #isLasting}. */
@@ -181,8 +191,52 @@ public final class Loan {
         return patient && isLasting();
     }
 
+    /** The scope of the memory's own arena, if a device may {@link #pin} it now. */
+    public @Nullable Scope pinnableScope() {
+        return patient && holds() ? steadyScope() : null;
+    }
+
+    /** Notes that a device works on the memory until {@link #unpin}, which not even a recall can stop. */
+    public void pin() {
+        pins++;
+    }
+
+    public void unpin() {
+        pins--;
+        while (pins == 0 && afterPins != null && !afterPins.isEmpty()) {
+            afterPins.removeFirst().run();
+        }
+    }
+
+    public boolean isPinned() {
+        return pins > 0;
+    }
+
+    /** Runs an action as soon as no device works on the memory, which may be now. */
+    public void whenUnpinned(Runnable action) {
+        if (pins == 0) {
+            action.run();
+        } else {
+            afterPins = afterPins != null ? afterPins : new ArrayList<>();
+            afterPins.add(action);
+        }
+    }
+
+    /**
+     * Goes on in the memory of a new loan, which it takes over, and to which it copies what is here. The first memory is free
+     * afterwards. It must not be the loan's own, nor be pinned.
+     */
+    public void moveTo(Loan room) {
+        assert own == null && pins == 0;
+        MemorySegment.copy(memory, 0, room.memory, 0, room.bytes());
+        memory = room.memory;
+        own = room.own;
+        steadyScope = room.steadyScope;
+        patient = false;
+    }
+
     /** The scope of the memory's own arena, if it is native and nobody can free it before the recall. */
-    public @Nullable Scope steadyScope() {
+    private @Nullable Scope steadyScope() {
         return isLasting() ? memory.scope() : steadyScope;
     }
 
@@ -193,7 +247,7 @@ public final class Loan {
         }
     }
 
-    /** Notes that a link or a device uses the memory between calls. A recall runs the action, which ends that use. */
+    /** Notes that a link uses the memory between calls. A recall runs the action, which ends that use. */
     public void beforeRecall(Runnable letGo) {
         if (beforeRecall == null) {
             beforeRecall = new ArrayList<>();
@@ -213,15 +267,17 @@ public final class Loan {
         return memory.isNative() && steadyScope() == null;
     }
 
-    /** Ends the loan: nothing touches the memory afterwards, even if this throws. Can be repeated. */
+    /** Ends the loan, even if this throws: only a device that has it pinned touches the memory afterwards. Can be repeated. */
     public void recall() {
         try {
             while (beforeRecall != null && !beforeRecall.isEmpty()) {
                 beforeRecall.removeLast().run();
             }
         } finally {
-            if (!ended && own != null) {
+            if (!ended && own != null && pins == 0) {
                 own.close();
+            } else if (!ended && own != null) {
+                whenUnpinned(own::close);
             }
             ended = true;
         }

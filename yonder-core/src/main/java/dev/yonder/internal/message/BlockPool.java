@@ -2,6 +2,7 @@ package dev.yonder.internal.message;
 
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.FaultPoints;
 import dev.yonder.internal.memory.FreeRanges;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.SharedMemory;
@@ -80,6 +81,7 @@ public final class BlockPool {
     }
 
     private void grow(long bytes) {
+        FaultPoints.allocation();
         FreeRanges free = new FreeRanges(bytes);
         if (shared != null) {
             // It is never sealed: peers map it when they first need it.

@@ -201,7 +201,7 @@ final class Calls {
                 finish(new LimitExceededException(reason));
                 return;
             }
-            Completion.Plain pull = rendezvous.pull(offered, Loan.of(reply));
+            Completion.Plain pull = rendezvous.pull(offered, Loan.of(reply).markPatient());
             pull.whenOver(() -> finish(pull.failure()));
         }
 

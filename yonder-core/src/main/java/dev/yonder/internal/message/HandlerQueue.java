@@ -32,9 +32,6 @@ final class HandlerQueue {
 
     private static final int MOST_PREFETCHED_BYTES = 1 << 20;
 
-    /** A sender whose payload stands still for this long is taken for paused, and other senders' messages pass its own. */
-    private static final long PATIENCE_NANOS = 500_000_000;
-
     private static final int MOST_SPARE = 1 << 12;
 
     private final Engine engine;
@@ -128,7 +125,7 @@ final class HandlerQueue {
     private void prefetch(Delivery delivery, Descriptor offered) {
         Buffer buffer = engine.pool().take((int) offered.bytes());
         Loan room = Loan.of(buffer.chunk().asSlice(buffer.offset(), offered.bytes()));
-        room.vouchForArena();
+        room.markPatient().vouchForArena();
         prefetchedBytes += buffer.capacity();
         delivery.offered = null;
         delivery.buffer = buffer;
@@ -303,15 +300,10 @@ final class HandlerQueue {
         delivery.pull = engine.locked(() -> rendezvous.pull(offered, payload));
     }
 
-    /** Waits for a payload for as long as it keeps coming, and tells whether its pull has ended. */
-    private boolean arrivesSteadily(Pull pull) {
+    /** If it does not, other senders' messages pass this one. */
+    private static boolean arrivesSteadily(Pull pull) {
         Thread.interrupted();
-        for (int progress = pull.progress; !engine.waiting().await(pull, PATIENCE_NANOS); progress = pull.progress) {
-            if (pull.progress == progress && !engine.locked(() -> pull.reading)) {
-                return false;
-            }
-        }
-        return true;
+        return pull.arrivesSteadily(pull);
     }
 
     private void invoke(Delivery delivery) {

@@ -36,7 +36,7 @@ final class LargePayloads {
 
     Room adopt(Loan memory, long bytes) {
         Room room = new Room(memory, Loan.of(memory.memory().asSlice(0, bytes)));
-        room.payload.vouchForArena();
+        room.payload.markPatient().vouchForArena();
         taken.add(room);
         return room;
     }

@@ -6,12 +6,16 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Paths.Copier;
 
 /** The receiver's side of a rendezvous. Guarded by the engine lock. */
 public final class Pull extends Completion.Plain {
+    /** A sender whose payload stands still for this long is taken for paused. */
+    private static final long PATIENCE_NANOS = 500_000_000;
+
     final long id;
     final Peer peer;
     final Loan into;
@@ -24,6 +28,9 @@ public final class Pull extends Completion.Plain {
 
     /** Changes whenever some of the payload has come. A hint, which is read with no lock. */
     int progress;
+
+    /** The progress at which a thread last waited in vain. */
+    private volatile int stalledAt = -1;
 
     private final Engine engine;
     private final Paths paths;
@@ -64,6 +71,17 @@ public final class Pull extends Completion.Plain {
                             this::askForStream)
                     .start();
         }
+    }
+
+    /** Waits for this pull, or for what follows from it, for as long as bytes keep coming. Tells whether that is over. With no lock. */
+    public boolean arrivesSteadily(Wait end) {
+        for (int seen = progress; seen != stalledAt || isOver() || engine.locked(() -> reading); seen = progress) {
+            if (engine.waiting().await(end, PATIENCE_NANOS)) {
+                return true;
+            }
+            stalledAt = seen;
+        }
+        return false;
     }
 
     /** Says that an offer has been read through the network. */

@@ -179,6 +179,7 @@ public final class Rendezvous {
     /** Frees what was never taken, once nothing drives progress any more. */
     public void close() {
         offers.values().forEach(offer -> offer.source.recall());
+        pulls.values().forEach(pull -> pull.into.recall());
         mappings.close();
         pool.close();
     }

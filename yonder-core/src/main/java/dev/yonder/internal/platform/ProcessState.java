@@ -11,7 +11,7 @@ public enum ProcessState {
     ENDED;
 
     /** Whether a process has ended and been reaped. This needs no file descriptor. */
-    public static boolean isGone(long process) {
+    static boolean isGone(long process) {
         return Files.notExists(Path.of("/proc", Long.toString(process)));
     }
 

@@ -6,7 +6,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Sleepers.Stay;
+import dev.yonder.internal.channel.Stay;
 import dev.yonder.internal.channel.Stillness;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.settings.Setting;
@@ -114,7 +114,7 @@ final class Deadlocks {
         List<Stay> stays = engine.sleepers().asleepFor(0);
         boolean stuck = !stays.isEmpty()
                 && engine.isRunning()
-                && !engine.sleepers().isAnyAwake()
+                && !stillness.isAnyAwake()
                 && !rank.rendezvous().isPulling()
                 && stays.stream()
                         .allMatch(stay -> stay.endless() && stay.awaited().need() != Wait.Need.TRANSFER);

@@ -1,11 +1,10 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.channel.Sleepers.Sleep;
 import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.runtime.WaitCensus.Sleep;
 import dev.yonder.internal.status.Activity;
 import dev.yonder.internal.status.CallSite;
-import dev.yonder.internal.status.JobStatus;
 import dev.yonder.internal.status.RankView;
 import dev.yonder.internal.status.RankView.Conflict;
 import java.util.ArrayList;
@@ -43,22 +42,19 @@ final class Lookout {
             return new RankView(index, List.of(activity(start)), 0, List.of(), List.of());
         }
         Engine engine = joined.engine();
-        while (!engine.lockUnless(() -> lastingStandstill(engine).isPresent())) {
-            Optional<Sleep> stuck = lastingStandstill(engine);
-            if (stuck.isPresent()) {
-                return new RankView(index, List.of(activity(stuck.get())), 0, List.of(), dead(engine));
-            }
-        }
+
         List<Sleep> sleeps = new ArrayList<>();
         List<Activity> activities = new ArrayList<>();
         Set<Conflict> conflicts = new LinkedHashSet<>();
         Optional<Thread> handlerThread;
+        engine.lock();
         try {
             // A rank that has stopped has freed the memory that its waits and locks would read.
             if (!engine.isClosed()) {
-                sleeps.addAll(engine.sleepers().snapshot(System.nanoTime()));
+                WaitCensus census = new WaitCensus(engine);
+                sleeps.addAll(census.sleeps(System.nanoTime()));
                 // While the lock is held only a wait for a stripe can end, so the stacks are those of the waits.
-                activities.addAll(longest(sleeps, engine.sleepers().served(engine.directory())));
+                activities.addAll(longest(sleeps, census.served()));
                 joined.windows().forEachLockConflict((waiter, holder) -> conflicts.add(new Conflict(waiter, holder)));
             }
             handlerThread = joined.activeMessages().handlerThread();
@@ -74,11 +70,6 @@ final class Lookout {
                 .ifPresent(activities::add);
         int unlisted = Math.max(0, sleeps.size() - MOST_THREADS);
         return new RankView(index, activities, unlisted, List.copyOf(conflicts), dead(engine));
-    }
-
-    /** Such a one keeps the lock, and so is all that can be told of the rank. */
-    private static Optional<Sleep> lastingStandstill(Engine engine) {
-        return engine.standstill().snapshot().filter(stuck -> stuck.nanos() >= JobStatus.SETTLED_NANOS);
     }
 
     private static List<Integer> dead(Engine engine) {

@@ -1,7 +1,7 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.channel.Sleepers;
+import dev.yonder.internal.channel.Sleeper;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -74,7 +74,7 @@ final class OtherThreads {
     }
 
     private static boolean rests(Thread thread) {
-        if (LockSupport.getBlocker(thread) instanceof Sleepers.Sleeper sleeper) {
+        if (LockSupport.getBlocker(thread) instanceof Sleeper sleeper) {
             return sleeper.sleepsEndlessly();
         }
         Thread.State state = thread.getState();

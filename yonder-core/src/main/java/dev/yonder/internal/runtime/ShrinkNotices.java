@@ -6,7 +6,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Sleepers.Stay;
+import dev.yonder.internal.channel.Stay;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Rendezvous;
 import java.util.Arrays;

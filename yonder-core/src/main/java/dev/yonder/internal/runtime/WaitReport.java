@@ -2,7 +2,7 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Sleepers.Stay;
+import dev.yonder.internal.channel.Stay;
 import dev.yonder.internal.channel.Wait;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

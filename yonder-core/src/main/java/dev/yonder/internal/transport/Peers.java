@@ -22,13 +22,6 @@ public interface Peers {
      */
     void died(int rank, String cause);
 
-    /**
-     * Runs a wait for a peer, during which this rank does nothing else. If it is long, the log and the status show it.
-     *
-     * @param awaited reads on from "waits for"
-     */
-    void standStill(int rank, String awaited, Runnable wait);
-
     /** Where a transport takes the buffers in which it packs and reassembles messages. */
     BufferPool pool();
 

@@ -36,7 +36,8 @@ public interface RemoteMemory {
 
     /**
      * Memory of a peer. Transfers to one peer start in order, but may take effect in any, and in none with the stream. One
-     * whose loan stops holding is cut short.
+     * whose loan stops holding is cut short. A device works in the loan's own memory only under a {@linkplain Loan#pin pin},
+     * so a recall never waits.
      */
     interface Region {
         /** Writes a few bytes from a copy if nothing stands in the way, and tells whether it did. Allocates nothing. */

@@ -2,8 +2,14 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.Internals;
 import dev.yonder.Team;
+import dev.yonder.Window;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -37,6 +43,42 @@ public final class Faults {
     /** Makes a call that never waits, while no thread of the rank polls. */
     public static <T> T withoutProgress(Team member, Supplier<T> call) {
         return Internals.rankOf(member).engine().locked(call);
+    }
+
+    /** Stands still, as a paused process does, until something is done. The simulator would stand still with it. */
+    public static void pauseUntil(Team member, Runnable whenPaused, CompletableFuture<?> end) {
+        Internals.rankOf(member).engine().run(() -> {
+            whenPaused.run();
+            end.join();
+        });
+    }
+
+    /** Takes a stripe of the caller's own part, as an update that is paused half-way does. The result frees it. */
+    public static Runnable holdStripe(Window window, int stripe) {
+        MemorySegment word = Internals.stateOf(window)
+                .reach()
+                .header(window.rank())
+                .stripes()
+                .asSlice(64L * stripe);
+        VarHandle holder = ValueLayout.JAVA_INT.varHandle();
+        while (!holder.compareAndSet(word, 0L, 0, window.rank() + 1)) {
+            Thread.onSpinWait();
+        }
+        return () -> holder.setRelease(word, 0L, 0);
+    }
+
+    /** Whether a thread of a rank is in a long wait, with no sleep, whose description has these words. */
+    public static boolean watchesFor(Team member, String words) {
+        Engine engine = Internals.rankOf(member).engine();
+        return engine.locked(() -> engine.awakeWaits().all().stream()
+                .anyMatch(stay -> stay.awaited().describe().contains(words)));
+    }
+
+    /** Returns once something is so, which nothing announces. */
+    public static void await(BooleanSupplier condition) throws InterruptedException {
+        while (!condition.getAsBoolean()) {
+            Thread.sleep(1);
+        }
     }
 
     /** The shared memory that a rank's teams hold for their collectives. */

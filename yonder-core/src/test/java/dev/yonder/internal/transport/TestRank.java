@@ -149,11 +149,6 @@ public final class TestRank implements Peers {
     }
 
     @Override
-    public void standStill(int rank, String awaited, Runnable wait) {
-        wait.run();
-    }
-
-    @Override
     public void died(int rank, String cause) {
         if (deaths.put(rank, new Death(cause, receivedBytes(rank))) != null) {
             throw new AssertionError("the death of rank " + rank + " was reported twice");

@@ -29,7 +29,11 @@ sealed interface Mechanism extends Atomics permits AdaptiveAtomics, StripedAtomi
             long sourceOffset,
             long bytes) {
         Checks.update(target, offset, op, type, source, sourceOffset, bytes);
-        update(target, offset, op, type, source, sourceOffset, null, 0, bytes);
+        try {
+            update(target, offset, op, type, source, sourceOffset, null, 0, bytes);
+        } catch (StripeBusyException busy) {
+            throw busy.inRange(offset, sourceOffset);
+        }
     }
 
     @Override
@@ -45,6 +49,10 @@ sealed interface Mechanism extends Atomics permits AdaptiveAtomics, StripedAtomi
             long bytes) {
         Checks.update(target, offset, op, type, source, sourceOffset, bytes);
         Checks.result(op, source, sourceOffset, result, resultOffset, bytes);
-        update(target, offset, op, type, source, sourceOffset, result, resultOffset, bytes);
+        try {
+            update(target, offset, op, type, source, sourceOffset, result, resultOffset, bytes);
+        } catch (StripeBusyException busy) {
+            throw busy.inRange(offset, sourceOffset);
+        }
     }
 }

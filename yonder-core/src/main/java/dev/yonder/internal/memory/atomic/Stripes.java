@@ -50,6 +50,11 @@ public final class Stripes {
         /** Called again and again with the holder's rank. It ends the wait by throwing, for a death or an interrupt. */
         void heldBy(int rank);
 
+        /** Whether the wait is to end with a {@link StripeBusyException}. */
+        default boolean givesUp() {
+            return false;
+        }
+
         @Override
         default void close() {}
     }
@@ -80,7 +85,7 @@ public final class Stripes {
     void lock(long offset) {
         long word = wordOf(offset);
         if (!WORD.compareAndSet(Segments.known(words), word, FREE, mark)) {
-            await(word);
+            await(offset);
         }
     }
 
@@ -106,7 +111,8 @@ public final class Stripes {
         return ((offset / STRIPE_BYTES) & (COUNT - 1)) * LINE_BYTES;
     }
 
-    private void await(long word) {
+    private void await(long offset) {
+        long word = wordOf(offset);
         // A virtual thread that spins may keep the holder off its carrier.
         boolean virtual = Thread.currentThread().isVirtual();
         for (int spins = virtual ? 0 : SPINS; spins > 0; spins--) {
@@ -120,6 +126,9 @@ public final class Stripes {
             int holder;
             for (long round = virtual ? YIELDS : 0; (holder = takeOrFindHolder(word)) != FREE; round++) {
                 ask(watch, word, holder);
+                if (watch.givesUp()) {
+                    throw new StripeBusyException(this, offset);
+                }
                 idle(round);
             }
             held = true;

@@ -16,6 +16,9 @@ public final class Arrival {
 
     final @Nullable Descriptor offered;
 
+    /** The payload, if an earlier receive began to fetch it and gave up. */
+    final @Nullable PayloadFetch fetch;
+
     /** Counts the team's arrivals. */
     long order;
 
@@ -35,5 +38,18 @@ public final class Arrival {
         this.cost = cost;
         this.buffer = buffer;
         this.offered = offered;
+        this.fetch = null;
+    }
+
+    /** A message that a receive has given back. Its sender has had its credit. */
+    Arrival(Arrival first, PayloadFetch fetch) {
+        this.peer = first.peer;
+        this.tag = first.tag;
+        this.bytes = first.bytes;
+        this.cost = 0;
+        this.buffer = null;
+        this.offered = null;
+        this.fetch = fetch;
+        this.order = first.order;
     }
 }

@@ -38,6 +38,10 @@ final class Receive extends Completion<Envelope> {
     @Nullable
     Arrival claimed;
 
+    /** The payload that is on its way to the destination. */
+    @Nullable
+    PayloadFetch fetch;
+
     long order;
 
     @Nullable
@@ -158,6 +162,14 @@ final class Receive extends Completion<Envelope> {
     @Override
     public boolean cancel() {
         return team.unpost(this);
+    }
+
+    /** Lets go of the destination, for a call that fails as it starts. */
+    void abandon() {
+        cancel();
+        if (fetch != null) {
+            fetch.abandon();
+        }
     }
 
     @Override

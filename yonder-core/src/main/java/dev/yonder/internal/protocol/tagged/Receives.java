@@ -1,15 +1,17 @@
 package dev.yonder.internal.protocol.tagged;
 
 import dev.yonder.data.Layout;
-import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.FaultPoints;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The calls with which a thread receives one team's tagged messages. Ranks are the team's. */
@@ -20,6 +22,8 @@ public final class Receives {
     private final Waiting waiting;
     private final TeamMessages team;
     private final Members members;
+    private final ReceiveWaits waits;
+    private final Consumer<Arrival> toMatching;
 
     /** A receive that a call has done with. Guarded by the engine lock. */
     private @Nullable Receive spare;
@@ -29,6 +33,8 @@ public final class Receives {
         this.waiting = engine.waiting();
         this.team = team;
         this.members = team.members();
+        this.waits = new ReceiveWaits(engine);
+        this.toMatching = new ToMatching(team);
     }
 
     /** Receives into memory of any kind. After a timeout nothing has been received. */
@@ -62,7 +68,7 @@ public final class Receives {
                     return recycle(receive, reader);
                 }
             } catch (RuntimeException | Error e) {
-                abandon(receive, e);
+                receive.abandon();
                 throw e;
             }
         } finally {
@@ -79,12 +85,12 @@ public final class Receives {
     }
 
     private <R> R finish(Receive receive, long timeoutNanos, Envelope.Reader<R> reader) {
-        if (!await(receive, timeoutNanos)) {
+        if (!waits.await(receive, timeoutNanos, toMatching)) {
             throw waiting.timedOut(receive, timeoutNanos);
         }
         Arrival claimed = receive.claimed;
         if (claimed != null) {
-            return accept(claimed, receive).result(reader);
+            return accept(claimed, receive, timeoutNanos, toMatching).result(reader);
         }
         engine.lock();
         try {
@@ -107,6 +113,7 @@ public final class Receives {
         postAndAwait(claim, Waiting.FOREVER);
         byte[] array;
         try {
+            FaultPoints.allocation();
             array = new byte[(int) claim.result().bytes()];
         } catch (OutOfMemoryError e) {
             engine.lock();
@@ -117,7 +124,11 @@ public final class Receives {
             }
             throw e;
         }
-        new Claim(claim).receive(MemorySegment.ofArray(array), null);
+        accept(
+                Objects.requireNonNull(claim.claimed),
+                fill(ANY, ANY, MemorySegment.ofArray(array), null),
+                Waiting.FOREVER,
+                toMatching);
         return array;
     }
 
@@ -196,22 +207,32 @@ public final class Receives {
             team.post(look);
             waiting.spin(look, timeoutNanos);
         });
-        return await(look, timeoutNanos);
+        return waits.await(look, timeoutNanos, toMatching);
     }
 
-    /** Finishes a matched message on the calling thread, and gives the receive that took it. */
-    private Receive accept(Arrival arrival, Receive wanted) {
-        Loan place = wanted.layout == null
-                ? Loan.toWrite(wanted.into.asSlice(0, arrival.bytes))
-                : Loan.allocate(arrival.bytes);
+    /** Finishes a matched message on the calling thread, and gives the receive that took it. If it throws, it gives the message back. */
+    private Receive accept(Arrival arrival, Receive wanted, long timeoutNanos, Consumer<Arrival> back) {
+        Loan place;
+        try {
+            place = wanted.layout == null
+                    ? Loan.toWrite(wanted.into.asSlice(0, arrival.bytes))
+                    : Loan.allocate(arrival.bytes);
+        } catch (RuntimeException | Error e) {
+            engine.run(() -> back.accept(arrival));
+            throw e;
+        }
         try {
             Receive receive = new Receive(team, Mode.FILL).expect(wanted.source, wanted.tag, place.memory(), null);
             engine.run(() -> {
                 engine.checkRunning();
-                team.deliver(arrival, receive);
-                waiting.spin(receive, Waiting.FOREVER);
+                if (!team.hand(arrival, receive)) {
+                    back.accept(arrival);
+                }
+                waiting.spin(receive, timeoutNanos);
             });
-            await(receive, Waiting.FOREVER);
+            if (!waits.await(receive, timeoutNanos, back)) {
+                throw waiting.timedOut(receive, timeoutNanos);
+            }
             if (wanted.layout == null) {
                 place.settle(arrival.bytes);
             } else {
@@ -223,51 +244,17 @@ public final class Receives {
         }
     }
 
-    /**
-     * Waits for a receive that has been spun for, and tells whether it was matched in time. Neither a timeout nor a first interrupt stops a message
-     * that is already arriving, since that would lose it. However this ends, the destination is no longer in use.
-     */
-    private boolean await(Receive receive, long timeoutNanos) {
-        try {
-            if (!receive.isOver() && !awaitMatch(receive, timeoutNanos)) {
-                return false;
-            }
-        } catch (RuntimeException | Error e) {
-            abandon(receive, e);
-            throw e;
-        }
-        receive.checkSucceeded();
-        return true;
+    /** Undoes a receive whose call throws after all. */
+    void putBack(Envelope received, MemorySegment into) {
+        engine.run(() -> team.putBack(received, into));
     }
 
-    private void abandon(Receive receive, Throwable cause) {
-        engine.lock();
-        try {
-            receive.cancel();
-            receive.end(cause instanceof RuntimeException failure ? failure : null);
-        } finally {
-            engine.unlock();
+    /** Not a lambda, which would cost a cold JVM more. */
+    private record ToMatching(TeamMessages team) implements Consumer<Arrival> {
+        @Override
+        public void accept(Arrival arrival) {
+            team.putBack(arrival);
         }
-    }
-
-    private boolean awaitMatch(Receive receive, long timeoutNanos) {
-        try {
-            if (timeoutNanos == 0 ? waiting.test(receive) : waiting.awaitAfterSpin(receive, timeoutNanos)) {
-                return true;
-            }
-            if (engine.locked(receive::cancel)) {
-                return false;
-            }
-            waiting.await(receive);
-        } catch (WaitInterruptedException e) {
-            if (engine.locked(receive::cancel)) {
-                throw e;
-            }
-            Thread.interrupted();
-            waiting.await(receive);
-            Thread.currentThread().interrupt();
-        }
-        return true;
     }
 
     /** A message that was taken out of matching, and can be received once. */
@@ -286,14 +273,25 @@ public final class Receives {
         public Envelope receive(MemorySegment into, @Nullable Layout layout) {
             HandlerThread.refuse("receive");
             Receive wanted = fill(ANY, ANY, into, layout);
-            return accept(engine.locked(() -> take(wanted)), wanted).result();
+            return accept(engine.locked(() -> take(wanted)), wanted, Waiting.FOREVER, this::keep)
+                    .result();
         }
 
         public Completion<Envelope> receiveAsync(MemorySegment into, @Nullable Layout layout) {
             Loan.checkBorrowable(into);
             Receive receive = fill(ANY, ANY, into, layout);
-            engine.run(() -> team.deliver(take(receive), receive));
+            engine.run(() -> {
+                Arrival arrival = take(receive);
+                if (!team.hand(arrival, receive)) {
+                    keep(arrival);
+                }
+            });
             return receive;
+        }
+
+        private void keep(Arrival arrival) {
+            claim.claimed = arrival;
+            team.holdClaim(claim);
         }
 
         private Arrival take(Receive receive) {

@@ -23,22 +23,24 @@ public record TaggedMessages(Sends sends, Receives receives) {
         HandlerThread.refuse("sendAndReceive");
         int jobRank = receives.check(source, tag, into, null);
         Completion.Plain rest = sends.start(target, sendTag, data, false);
-        R received;
+        if (rest == null) {
+            return receives.receiveChecked(jobRank, tag, into, null, Waiting.FOREVER, reader);
+        }
+        Envelope received;
         try {
-            received = receives.receiveChecked(jobRank, tag, into, null, Waiting.FOREVER, reader);
+            received = receives.receiveChecked(jobRank, tag, into, null, Waiting.FOREVER, Envelope::new);
         } catch (RuntimeException | Error e) {
-            if (rest != null) {
-                sends.leave(rest);
-            }
+            sends.leave(rest);
             throw e;
         }
         try {
-            if (rest != null) {
-                sends.finish(rest);
-            }
+            sends.finish(rest);
         } catch (WaitInterruptedException e) {
-            // To throw would lose what was received. The send goes on from a copy, and the thread stays interrupted.
+            // Both halves are as good as done. The send goes on from a copy, and the thread stays interrupted.
+        } catch (RuntimeException | Error e) {
+            receives.putBack(received, into);
+            throw e;
         }
-        return received;
+        return reader.read(received.rank(), received.tag(), received.bytes());
     }
 }

@@ -1,7 +1,7 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.PeerFailedException;
-import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
@@ -11,10 +11,10 @@ import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Losses;
 import dev.yonder.internal.message.Members;
-import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
 import dev.yonder.internal.settings.Setting;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -24,8 +24,6 @@ import java.util.Set;
 
 /** What happens when one team's messages and receives meet, or never can. Guarded by the engine lock. */
 final class TeamMessages {
-    /** Unpacking into a layout frees the engine lock this often. */
-    private static final long SLICE_BYTES = 1 << 20;
 
     final boolean dropsOversized;
     final ClosedMembers closedMembers;
@@ -82,13 +80,31 @@ final class TeamMessages {
         offer(arrival);
     }
 
-    /** Returns a claimed message to matching, as if it had never been claimed. */
+    /** Returns a claimed message to matching. */
     void unclaim(Receive claim) {
         Arrival arrival = claim.claimed;
         releaseClaim(claim);
-        if (arrival != null && closed) {
+        if (arrival != null) {
+            putBack(arrival);
+        }
+    }
+
+    /** Returns a copy of a message that has been received, ahead of all others. */
+    void putBack(Envelope envelope, MemorySegment payload) {
+        int bytes = Math.toIntExact(envelope.bytes());
+        Buffer copy = engine.pool().take(bytes);
+        copy.memory().copyFrom(copy.offset(), payload, 0, bytes);
+        Arrival arrival =
+                new Arrival(engine.peer(members.jobRank(envelope.rank())), envelope.tag(), bytes, 0, copy, null);
+        arrival.order = - ++arrivals;
+        putBack(arrival);
+    }
+
+    /** Returns a message to matching, as if it had never been taken out. */
+    void putBack(Arrival arrival) {
+        if (closed) {
             drop(arrival);
-        } else if (arrival != null) {
+        } else {
             offer(arrival);
         }
     }
@@ -152,7 +168,9 @@ final class TeamMessages {
             }
         } else {
             table.remove(arrival);
-            deliver(arrival, receive);
+            if (!hand(arrival, receive)) {
+                table.keep(arrival);
+            }
         }
         return true;
     }
@@ -169,15 +187,8 @@ final class TeamMessages {
         return wasPosted;
     }
 
-    /** Gives a message that is out of matching to the receive that it belongs to. */
-    void deliver(Arrival arrival, Receive receive) {
-        if (!hand(arrival, receive)) {
-            free(arrival);
-        }
-    }
-
-    /** Like {@link #deliver}, but says no and leaves the message whole if the destination's arena has just been closed. */
-    private boolean hand(Arrival arrival, Receive receive) {
+    /** Gives a message that is out of matching to a receive. If that cannot take it, it fails, and the message is left whole. */
+    boolean hand(Arrival arrival, Receive receive) {
         receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
         Buffer buffer = arrival.buffer;
         if (!receive.mayFill()
@@ -189,8 +200,10 @@ final class TeamMessages {
             receive.succeed();
             return true;
         }
-        if (buffer == null) {
-            fetch(Objects.requireNonNull(arrival.offered), receive);
+        if (arrival.fetch != null) {
+            arrival.fetch.resume(receive);
+        } else if (buffer == null) {
+            return fetch(arrival, receive);
         } else if (receive.fill(0, buffer.chunk(), buffer.offset(), arrival.bytes)) {
             receive.succeed();
         } else {
@@ -200,29 +213,16 @@ final class TeamMessages {
         return true;
     }
 
-    private void fetch(Descriptor offered, Receive receive) {
-        Loan place = receive.layout == null ? Loan.viewOf(receive.into) : Loan.allocate(offered.bytes());
-        Completion.Plain pull = rendezvous.pull(offered, place);
-        receive.whenOver(place::recall);
-        pull.whenOver(() -> {
-            if (receive.layout == null || pull.failure() != null) {
-                receive.end(pull.failure());
-            } else {
-                unpack(place, 0, receive);
-            }
-        });
-    }
-
-    private void unpack(Loan packed, long position, Receive receive) {
-        long bytes = Math.min(SLICE_BYTES, packed.bytes() - position);
-        if (receive.isOver() || !receive.fill(position, packed.memory(), position, bytes)) {
-            return;
+    private boolean fetch(Arrival arrival, Receive receive) {
+        try {
+            var _ = new PayloadFetch(engine, rendezvous, arrival, receive);
+        } catch (OutOfMemoryError e) {
+            receive.fail(new LimitExceededException("there is no memory to unpack a message of " + arrival.bytes
+                    + " bytes into a layout; the message stays"));
+            return false;
         }
-        if (position + bytes < packed.bytes()) {
-            engine.later(() -> unpack(packed, position + bytes, receive));
-        } else {
-            receive.succeed();
-        }
+        free(arrival);
+        return true;
     }
 
     /** Fetches and forgets a message that is out of matching, so that its sender sees an ordinary receive. */
@@ -230,6 +230,8 @@ final class TeamMessages {
         if (arrival.offered != null) {
             Loan place = Loan.allocate(arrival.bytes);
             rendezvous.pull(arrival.offered, place).whenOver(place::recall);
+        } else if (arrival.fetch != null) {
+            arrival.fetch.discard();
         }
         free(arrival);
     }
@@ -364,6 +366,9 @@ final class TeamMessages {
 
     private void drop(Arrival arrival) {
         TaggedFrames.drop(engine, rendezvous, arrival.offered);
+        if (arrival.fetch != null) {
+            arrival.fetch.discard();
+        }
         free(arrival);
     }
 

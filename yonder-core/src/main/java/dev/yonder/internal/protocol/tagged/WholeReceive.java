@@ -2,6 +2,7 @@ package dev.yonder.internal.protocol.tagged;
 
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Staged;
+import dev.yonder.internal.memory.FaultPoints;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -20,6 +21,7 @@ public final class WholeReceive extends Staged<WholeReceive> {
     private void fill() {
         Arrival arrival = Objects.requireNonNull(claim.claimed);
         try {
+            FaultPoints.allocation();
             bytes = new byte[(int) arrival.bytes];
         } catch (OutOfMemoryError e) {
             claim.team.unclaim(claim);
@@ -30,7 +32,9 @@ public final class WholeReceive extends Staged<WholeReceive> {
         claim.claimed = null;
         Receive receive = new Receive(claim.team, Receive.Mode.FILL)
                 .expect(claim.source, claim.tag, MemorySegment.ofArray(bytes), null);
-        claim.team.deliver(arrival, receive);
+        if (!claim.team.hand(arrival, receive)) {
+            claim.team.putBack(arrival);
+        }
         after(receive, this::succeed);
     }
 

@@ -14,7 +14,6 @@ import dev.yonder.internal.transport.SharedMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of a window, put together from its region. */
@@ -39,21 +38,17 @@ final class Assembly {
         for (int i = 0; i < mates.length; i++) {
             headers[mates[i] - first] = plan.header(memory, i);
         }
-        Objects.requireNonNull(headers[self - first])
-                .setProcess(ProcessHandle.current().pid());
+
         this.hostParts = wish.contiguous() ? plan.parts(memory) : MemorySegment.NULL;
         Bells bells = new Bells(site, memory.asSlice(0, Bells.BYTES), headers, first);
         this.reach = new Reach(site, bells, plan.extents(), headers, first);
         this.mechanisms = new Atomics[headers.length];
-        IntToLongFunction processes =
-                rank -> Objects.requireNonNull(headers[rank - first]).process();
+
         Memory[] memories = new Memory[mates.length];
         for (int i = 0; i < mates.length; i++) {
             int rank = mates[i];
             Stripes stripes = new Stripes(
-                    Objects.requireNonNull(headers[rank - first]).stripes(),
-                    self,
-                    () -> new StripeWait(site, processes, rank));
+                    Objects.requireNonNull(headers[rank - first]).stripes(), self, () -> new StripeWait(site, rank));
             Atomics atomics = wish.bulkAtomics() ? Atomics.striped(stripes) : Atomics.adaptive(stripes);
             mechanisms[rank - first] = atomics;
             memories[i] = switch (wish.kind()) {

@@ -1,74 +1,82 @@
 package dev.yonder.internal.protocol.window;
 
-import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.channel.Warnings.Timer;
 import dev.yonder.internal.memory.atomic.Stripes;
 import dev.yonder.internal.message.Members;
-import dev.yonder.internal.platform.ProcessState;
 import dev.yonder.internal.protocol.window.part.Site;
-import java.util.function.IntToLongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's wait for a stripe of a mapped part, which is long if the holder is paused or dead, or if others keep
- * overtaking the thread. It never takes the engine lock, whose holder may be waiting for the same stripe.
+ * overtaking the thread. A thread that holds the engine lock soon gives up, and its frame is deferred.
  */
 final class StripeWait implements Stripes.Watch, Wait {
     private static final String NEED = "it was updating a window atomically";
 
+    /** A holder that runs needs a few microseconds. */
+    private static final long SERVING_NANOS = 200_000;
+
+    /** After so long, the rank makes sure that it would hear of the holder's death. */
+    private static final long WATCH_NANOS = 50_000_000;
+
     private final Engine engine;
     private final Members members;
-    private final IntToLongFunction processes;
+
     private final int owner;
     private final long start = System.nanoTime();
     private final boolean serving;
     private volatile int holder = NOBODY;
-    private @Nullable Timer standstill;
+
+    private int watched = NOBODY;
     private boolean warned;
 
     /** Begins on the waiting thread. The owner is the part's rank in the team. */
-    StripeWait(Site site, IntToLongFunction processes, int owner) {
+    StripeWait(Site site, int owner) {
         this.engine = site.engine();
         this.members = site.members();
-        this.processes = processes;
+
         this.owner = owner;
         this.serving = engine.isHeldByCurrentThread();
     }
 
     @Override
     public void heldBy(int member) {
-        boolean first = holder == NOBODY;
+        int earlier = holder;
         holder = members.jobRank(member);
-        if (first && serving) {
-            standstill = engine.standstill().begin(this::describe, this::awaitedRank);
-        } else if (first) {
-            engine.sleepers().addApart(this, start);
-        }
         engine.checkRunning();
         if (engine.roster().isDead(holder)) {
             throw engine.roster().lost(holder, NEED);
-        } else if (serving) {
-            // With the engine standing still no news of a death comes in.
-            if (ProcessState.isGone(processes.applyAsLong(member))) {
-                throw new PeerFailedException(holder, "rank " + holder + " died while " + NEED);
-            }
-        } else if (Thread.currentThread().isInterrupted()) {
+        } else if (!serving) {
+            keepWaiting(earlier);
+        }
+    }
+
+    private void keepWaiting(int earlierHolder) {
+        if (earlierHolder == NOBODY) {
+            engine.awakeWaits().add(this, start);
+        }
+        if (Thread.currentThread().isInterrupted()) {
             throw new WaitInterruptedException(
                     "rank " + engine.rank() + " was interrupted while it waited for " + describe());
-        } else {
-            warned = warned || engine.warnings().ifLong(this::describe, System.nanoTime() - start);
         }
+        long waited = System.nanoTime() - start;
+        if (waited >= WATCH_NANOS && watched != holder) {
+            watched = holder;
+            engine.run(() -> engine.roster().watch(watched));
+        }
+        warned = warned || engine.warnings().ifLong(this::describe, waited);
+    }
+
+    @Override
+    public boolean givesUp() {
+        return serving && System.nanoTime() - start >= SERVING_NANOS;
     }
 
     @Override
     public void close() {
-        if (standstill != null) {
-            standstill.close();
-        } else {
-            engine.sleepers().removeApart();
+        if (!serving) {
+            engine.awakeWaits().remove();
         }
     }
 

@@ -55,7 +55,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         this.reach = assembly.reach;
         this.copies = new Copies(reach);
         this.updates = new Updates(reach, copies, assembly.mechanisms);
-        this.service = new Service(site, assembly.own);
+        this.service = new Service(site, assembly.own, windows.deferrals());
         this.exposures = new Exposures(
                 site.key(), isAllocated() && assembly.own instanceof Part part ? part.memory() : MemorySegment.NULL);
         this.locks = new Locks(reach);

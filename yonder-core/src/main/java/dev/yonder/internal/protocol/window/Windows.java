@@ -6,6 +6,7 @@ import dev.yonder.internal.message.Closings;
 import dev.yonder.internal.message.Registry;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.window.remote.Deferrals;
 import dev.yonder.internal.protocol.window.remote.RemoteFrames;
 import dev.yonder.internal.protocol.window.sync.Attempts;
 import dev.yonder.internal.protocol.window.sync.SyncFrames;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Windows {
     private final Engine engine;
     private final Closings closings;
+    private final Deferrals deferrals;
 
     /** Those that some member has not closed. */
     private final Registry<WindowState> served = new Registry<>();
@@ -33,8 +35,9 @@ public final class Windows {
     public Windows(Engine engine, Closings closings) {
         this.engine = engine;
         this.closings = closings;
-        RemoteFrames.register(engine.frames(), served);
-        SyncFrames.register(engine.frames(), served);
+        this.deferrals = new Deferrals(engine);
+        RemoteFrames.register(engine.frames(), deferrals, served);
+        SyncFrames.register(engine.frames(), deferrals, served);
         engine.roster().listen((rank, died) -> served.values().forEach(window -> window.lost(rank, died)));
         engine.onInspection(() -> unfreed.removeIf(WindowState::tryFree));
     }
@@ -63,6 +66,10 @@ public final class Windows {
     /** The number of windows whose memory this rank still keeps. Under the engine lock. */
     public int kept() {
         return served.size() + unfreed.size();
+    }
+
+    Deferrals deferrals() {
+        return deferrals;
     }
 
     Engine engine() {

@@ -4,9 +4,12 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.PinWait;
 import dev.yonder.internal.channel.Roster;
+import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.BlockPool.Block;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +32,8 @@ public final class Registration {
     private final boolean once;
     private final boolean pooled;
     private final Map<Long, Tally> tallies = new HashMap<>();
-    /** Each transfer that is under way, with the action that keeps it from the memory. */
-    private final Map<Completion<?>, Runnable> revocations = new HashMap<>();
+    /** Each transfer that is under way, with its loan of the memory. */
+    private final Map<Completion<?>, Loan> loans = new HashMap<>();
 
     private @Nullable Block block;
     private @Nullable BufferName name;
@@ -103,15 +106,25 @@ public final class Registration {
     }
 
     public void close() {
-        engine.run(() -> {
-            if (!closed && generation != null) {
-                generation.leave();
+        engine.locked(this::revoke).forEach(PinWait::await);
+    }
+
+    /** Gives what must end before the owner may free the memory. A block of the pool stays taken until its transfers are over. */
+    private List<PinWait> revoke() {
+        if (!closed && generation != null) {
+            generation.leave();
+        }
+        closed = true;
+        List<PinWait> pins = new ArrayList<>();
+        Map.copyOf(loans).forEach((transfer, loan) -> {
+            loan.recall();
+            if (loan.isPinned() && !pooled) {
+                pins.add(new PinWait(engine, loan, transfer.awaitedRank()));
             }
-            closed = true;
-            List.copyOf(revocations.values()).forEach(Runnable::run);
-            release();
-            giveBackIfIdle();
         });
+        release();
+        giveBackIfIdle();
+        return pins;
     }
 
     boolean isNamedBy(long key, long bytes) {
@@ -122,10 +135,10 @@ public final class Registration {
         return block != null;
     }
 
-    void began(int rank, boolean put, Completion<?> transfer, Runnable revoke) {
-        revocations.put(transfer, revoke);
+    void began(int rank, boolean put, Completion<?> transfer, Loan loan) {
+        loans.put(transfer, loan);
         transfer.whenOver(() -> {
-            revocations.remove(transfer);
+            loans.remove(transfer);
             if (put && transfer.failure() instanceof PeerFailedException) {
                 // A rank that was only reported dead could still be copying into the block, so nobody else may have it.
                 block = null;
@@ -183,7 +196,7 @@ public final class Registration {
     }
 
     private void giveBackIfIdle() {
-        if (closed && revocations.isEmpty() && block != null) {
+        if (closed && loans.isEmpty() && block != null) {
             if (generation == null) {
                 block.giveBack();
             } else {

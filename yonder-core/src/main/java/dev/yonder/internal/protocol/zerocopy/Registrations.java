@@ -106,7 +106,7 @@ public final class Registrations {
             Loan source = range(frame, buffer, frame.word(COMMON_WORDS));
             Offer offer = rendezvous.answer(rank, ticket, source, "a range of a buffer");
             ledger.countUntilOver(rank, offer);
-            buffer.began(rank, false, offer, offer::recall);
+            buffer.began(rank, false, offer, source);
         }
         ledger.handled(rank);
     }
@@ -121,10 +121,10 @@ public final class Registrations {
             rendezvous.decline(
                     offered, new IllegalArgumentException("the buffer of rank " + engine.rank() + " is read-only"));
         } else {
-            Loan into = range(frame, buffer, offered.bytes());
+            Loan into = range(frame, buffer, offered.bytes()).markPatient();
             Completion.Plain pull = rendezvous.pull(offered, into, buffer.isPooled());
             ledger.countUntilOver(rank, pull);
-            buffer.began(rank, true, pull, into::recall);
+            buffer.began(rank, true, pull, into);
         }
         ledger.handled(rank);
     }

@@ -5,6 +5,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.PinWait;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Ledger;
@@ -42,6 +43,7 @@ public final class Transfers {
             into.settle(into.bytes());
         } finally {
             engine.run(into::recall);
+            new PinWait(engine, into, name.owner()).await();
         }
     }
 
@@ -75,7 +77,7 @@ public final class Transfers {
     private Pull startGet(BufferName name, long offset, Loan into) {
         return engine.locked(() -> {
             checkAlive(name, into);
-            Pull pull = rendezvous.expect(name.owner(), into);
+            Pull pull = rendezvous.expect(name.owner(), into.markPatient());
             long ticket = pull.ticket();
             start(
                     name,

@@ -93,11 +93,6 @@ final class Node implements Peers {
     }
 
     @Override
-    public void standStill(int rank, String awaited, Runnable wait) {
-        wait.run();
-    }
-
-    @Override
     public void died(int rank, String cause) {
         deaths.merge(rank, cause, (first, second) -> {
             throw new AssertionError("rank " + rank + " died twice: " + first + "; " + second);

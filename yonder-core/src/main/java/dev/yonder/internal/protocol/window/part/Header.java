@@ -15,7 +15,6 @@ import java.util.Map;
  * <pre>
  * byte 0     the lock word
  *      64    int: this rank's threads that sleep until a word of its part changes
- *      72    this rank's process id
  *      128   the stripes of its atomics
  *      8320  an int for each member on the host: the shared locks that it holds here, or is just taking or releasing
  *
@@ -33,7 +32,7 @@ public final class Header {
 
     private static final long LOCK = 0;
     private static final long SLEEPERS = 64;
-    private static final long PROCESS = 72;
+
     private static final long STRIPES = 128;
     private static final long SHARES = STRIPES + Stripes.BYTES;
     private static final long QUEUED = 1L << 62;
@@ -58,15 +57,6 @@ public final class Header {
         this.mates = mates;
         this.self = self;
         this.ownMate = Arrays.binarySearch(mates, self);
-    }
-
-    /** By the owner, before the window is used. */
-    public void setProcess(long id) {
-        CpuAtomics.fetchAndOpLong(words, PROCESS, Op.REPLACE, id);
-    }
-
-    public long process() {
-        return CpuAtomics.fetchAndOpLong(words, PROCESS, Op.NO_OP, 0);
     }
 
     /** The size of a header, in whole pairs of cache lines. */

@@ -17,6 +17,12 @@ final class Client {
     @Nullable
     RuntimeException refusal;
 
+    /** How many stores or bytes of the frame that a busy stripe has deferred are done. */
+    long done;
+
+    /** The earlier values that it has fetched so far. */
+    MemorySegment fetched = MemorySegment.NULL;
+
     /** The part that the arriving bulk piece is lent by. */
     @Nullable
     Part lender;

@@ -120,7 +120,20 @@ final class DevicePath {
         DeviceShipment(Route route, Transfer transfer) {
             super(route, transfer);
             lendSource();
-            loan = Objects.requireNonNull(result != null ? result : source).loan;
+            loan = Objects.requireNonNull(result != null ? result : source).loan.markPatient();
+        }
+
+        /** The request stays open, and so the buffer borrowed, until the device has let go of it. */
+        @Override
+        void cut(RuntimeException cause) {
+            abandon();
+            loan.whenUnpinned(() -> super.cut(cause));
+        }
+
+        @Override
+        @Nullable
+        Loan pinned() {
+            return loan.isPinned() ? loan : null;
         }
 
         @Override

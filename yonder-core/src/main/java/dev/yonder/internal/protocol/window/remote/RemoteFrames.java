@@ -4,6 +4,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.MalformedFrameException;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.atomic.StripeBusyException;
 import dev.yonder.internal.message.Registry;
 import dev.yonder.internal.protocol.window.part.Fault;
 import java.util.function.BiConsumer;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Routes a rank's one-sided frames to their windows. Frames for a window that every member has closed are dropped. */
 public final class RemoteFrames {
     private final FrameTable table;
+    private final Deferrals deferrals;
     private final Registry<? extends Ends> windows;
 
     /** A window's two roles. */
@@ -23,13 +25,14 @@ public final class RemoteFrames {
         Exposures exposures();
     }
 
-    private RemoteFrames(FrameTable table, Registry<? extends Ends> windows) {
+    private RemoteFrames(FrameTable table, Deferrals deferrals, Registry<? extends Ends> windows) {
         this.table = table;
+        this.deferrals = deferrals;
         this.windows = windows;
     }
 
-    public static void register(FrameTable table, Registry<? extends Ends> windows) {
-        RemoteFrames frames = new RemoteFrames(table, windows);
+    public static void register(FrameTable table, Deferrals deferrals, Registry<? extends Ends> windows) {
+        RemoteFrames frames = new RemoteFrames(table, deferrals, windows);
         frames.serve(Wire.PUT, false, Service::put);
         frames.serve(Wire.STORE, false, Service::store);
         frames.serve(Wire.SIGNAL, false, Service::signal);
@@ -62,20 +65,27 @@ public final class RemoteFrames {
     }
 
     private void serve(int type, boolean hasId, BiConsumer<Service, Frame> handler) {
-        tell(type, (window, frame) -> {
-            try {
-                handler.accept(window.service(), frame);
-            } catch (RuntimeException e) {
-                refuse(window.service(), frame, hasId ? frame.word(1) : Wire.NO_ANSWER, e);
+        table.register(type, new Deferrals.InOrder(deferrals) {
+            @Override
+            protected void apply(Frame frame) {
+                Ends window = windows.get(frame.word(0));
+                if (window == null) {
+                    return;
+                }
+                try {
+                    handler.accept(window.service(), frame);
+                } catch (RuntimeException e) {
+                    refuse(window.service(), frame, hasId ? frame.word(1) : Wire.NO_ANSWER, e);
+                }
             }
         });
     }
 
     private static void refuse(Service service, Frame frame, long id, RuntimeException cause) {
-        if (cause instanceof MalformedFrameException) {
+        if (cause instanceof MalformedFrameException || cause instanceof StripeBusyException) {
             throw cause;
         } else if (id == Wire.NO_ANSWER) {
-            service.refuseWrite(frame, cause);
+            service.refuseWrite(frame.peer(), cause);
         } else {
             service.refuse(frame.peer(), id, cause);
         }
@@ -108,6 +118,12 @@ public final class RemoteFrames {
                 refuse(window.service(), piece, Wire.NO_ANSWER, e);
                 return null;
             }
+        }
+
+        @Override
+        public long offset(Frame piece, Loan place) {
+            Ends window = windows.get(piece.word(1));
+            return window != null && window.service().isLent(piece) ? piece.word(0) : 0;
         }
 
         @Override

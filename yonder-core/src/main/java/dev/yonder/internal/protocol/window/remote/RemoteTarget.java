@@ -9,6 +9,7 @@ import dev.yonder.data.TransferPath;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.PinWait;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.memory.Loan;
@@ -249,12 +250,21 @@ final class RemoteTarget implements Target {
             engine.waiting().result(shipment);
             shipment.settle();
         } finally {
-            engine.lock();
-            try {
-                shipment.abandon();
-            } finally {
-                engine.unlock();
-            }
+            takeBack(shipment);
+        }
+    }
+
+    private void takeBack(Shipment shipment) {
+        Loan pinned;
+        engine.lock();
+        try {
+            shipment.abandon();
+            pinned = shipment.pinned();
+        } finally {
+            engine.unlock();
+        }
+        if (pinned != null) {
+            new PinWait(engine, pinned, shipment.awaitedRank()).await();
         }
     }
 

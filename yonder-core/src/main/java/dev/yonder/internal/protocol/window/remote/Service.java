@@ -11,6 +11,7 @@ import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.atomic.StripeBusyException;
 import dev.yonder.internal.protocol.window.part.Elements;
 import dev.yonder.internal.protocol.window.part.Fault;
 import dev.yonder.internal.protocol.window.part.Memory;
@@ -34,15 +35,39 @@ public final class Service {
 
     private final Site site;
     private final Memory memory;
+    private final Deferrals deferrals;
     private final Map<Peer, Client> clients = new HashMap<>();
 
-    public Service(Site site, Memory memory) {
+    /** The clients that have a frame half done. */
+    private int halfDone;
+
+    public Service(Site site, Memory memory, Deferrals deferrals) {
+        this.deferrals = deferrals;
         this.site = site;
         this.memory = memory;
     }
 
-    private Client client(Frame frame) {
-        return clients.computeIfAbsent(frame.peer(), _ -> new Client());
+    private Client client(Peer peer) {
+        return clients.computeIfAbsent(peer, _ -> new Client());
+    }
+
+    /** Notes how far a frame has come, for when it is handled again. */
+    private StripeBusyException suspend(Frame frame, long done, StripeBusyException busy) {
+        client(frame.peer()).done = done;
+        halfDone += done > 0 ? 1 : 0;
+        return busy;
+    }
+
+    /** How far the frame had come, which is 0 unless it was suspended. */
+    private long resume(Frame frame) {
+        if (halfDone == 0) {
+            return 0;
+        }
+        Client client = client(frame.peer());
+        long done = client.done;
+        client.done = 0;
+        halfDone -= done > 0 ? 1 : 0;
+        return done;
     }
 
     void put(Frame frame) {
@@ -57,22 +82,31 @@ public final class Service {
         if (frame.payloadBytes() % Wire.FURTHER_STORE_BYTES != 0) {
             throw frame.malformed("ends within a store");
         }
-        store(frame, frame.word(1), op, type, frame.word(3));
-        MemorySegment further = frame.memory();
-        long end = frame.payloadOffset() + frame.payloadBytes();
-        for (long group = frame.payloadOffset(); group < end; group += STORE_GROUP_BYTES) {
-            long groupEnd = Math.min(end, group + STORE_GROUP_BYTES);
-            for (long at = group; at < groupEnd; at += Wire.FURTHER_STORE_BYTES) {
-                memory.prefetch(further.get(JAVA_LONG_UNALIGNED, at));
+        long done = resume(frame);
+        try {
+            if (done == 0) {
+                store(frame, frame.word(1), op, type, frame.word(3));
+                done++;
             }
-            for (long at = group; at < groupEnd; at += Wire.FURTHER_STORE_BYTES) {
-                store(
-                        frame,
-                        further.get(JAVA_LONG_UNALIGNED, at),
-                        op,
-                        type,
-                        further.get(JAVA_LONG_UNALIGNED, at + Long.BYTES));
+            MemorySegment further = frame.memory();
+            long start = frame.payloadOffset() + (done - 1) * Wire.FURTHER_STORE_BYTES;
+            long end = frame.payloadOffset() + frame.payloadBytes();
+            for (long group = start; group < end; group += STORE_GROUP_BYTES) {
+                long groupEnd = Math.min(end, group + STORE_GROUP_BYTES);
+                for (long at = group; at < groupEnd; at += Wire.FURTHER_STORE_BYTES) {
+                    memory.prefetch(further.get(JAVA_LONG_UNALIGNED, at));
+                }
+                for (long at = group; at < groupEnd; at += Wire.FURTHER_STORE_BYTES, done++) {
+                    store(
+                            frame,
+                            further.get(JAVA_LONG_UNALIGNED, at),
+                            op,
+                            type,
+                            further.get(JAVA_LONG_UNALIGNED, at + Long.BYTES));
+                }
             }
+        } catch (StripeBusyException busy) {
+            throw suspend(frame, done, busy);
         }
     }
 
@@ -80,8 +114,10 @@ public final class Service {
     private void store(Frame frame, long offset, @Nullable Op op, DataType type, long bits) {
         try {
             memory.find(offset, type.bytes()).store(offset, op, type, bits);
+        } catch (StripeBusyException busy) {
+            throw busy;
         } catch (RuntimeException e) {
-            refuseWrite(frame, e);
+            refuseWrite(frame.peer(), e);
         }
     }
 
@@ -132,14 +168,15 @@ public final class Service {
     }
 
     void describe(Frame frame) {
-        client(frame).describe(frame);
+        client(frame.peer()).describe(frame);
     }
 
     void piece(Frame frame) {
+        long done = resume(frame);
         long slot = frame.word(4);
         Place place = slot == Wire.NO_SLOT
                 ? Place.range(frame.word(2), frame.word(5))
-                : Place.of(frame.word(2), client(frame).layout(frame, slot));
+                : Place.of(frame.word(2), client(frame.peer()).layout(frame, slot));
         long position = frame.word(6);
         long bytes = frame.word(7);
         Op op = Wire.op(frame.word(3));
@@ -151,46 +188,95 @@ public final class Service {
         Objects.checkFromIndexSize(position, bytes, place.bytes());
         Elements part = memory.find(place);
         if (answers) {
-            fetchPiece(frame, part, place, position, (int) bytes);
+            fetchPiece(frame, part, place, (int) bytes, done);
         } else if (op == null) {
             part.write(place, position, frame.memory(), frame.payloadOffset(), bytes);
         } else {
-            part.update(place, position, bytes, update(frame, op, null, 0));
+            try {
+                part.update(place, position + done, bytes - done, update(frame, op, done, null, 0));
+            } catch (StripeBusyException busy) {
+                throw suspend(frame, busy.sourceOffset() - frame.payloadOffset(), busy);
+            }
         }
     }
 
-    private void fetchPiece(Frame frame, Elements part, Place place, long position, int bytes) {
+    private void fetchPiece(Frame frame, Elements part, Place place, int bytes, long resumed) {
+        long position = frame.word(6);
         FrameWriter answer = beginAnswer(frame.peer(), frame.word(1), position, bytes);
         long at = answer.skip(bytes);
         Op op = Wire.op(frame.word(3));
-        if (op == null) {
-            part.read(place, position, answer.memory(), at, bytes);
-        } else {
-            part.update(place, position, bytes, update(frame, op, answer.memory(), at));
+        if (resumed > 0) {
+            MemorySegment.copy(client(frame.peer()).fetched, 0, answer.memory(), at, resumed);
+            client(frame.peer()).fetched = MemorySegment.NULL;
         }
-        signal(frame.peer(), Wire.signal(frame, Wire.PIECE_WORDS));
+        boolean read = resumed == bytes;
+        try {
+            if (!read && op == null) {
+                part.read(place, position, answer.memory(), at, bytes);
+            } else if (!read && op != null) {
+                part.update(
+                        place, position + resumed, bytes - resumed, update(frame, op, resumed, answer.memory(), at));
+            }
+            read = true;
+            signal(frame.peer(), Wire.signal(frame, Wire.PIECE_WORDS));
+        } catch (StripeBusyException busy) {
+            long done = read ? bytes : busy.sourceOffset() - frame.payloadOffset();
+            client(frame.peer()).fetched =
+                    Loan.onHeap(done).copyFrom(answer.memory().asSlice(at, done));
+            throw suspend(frame, done, busy);
+        }
         answer.end();
     }
 
-    private static Part.Update update(Frame frame, Op op, @Nullable MemorySegment result, long resultOffset) {
+    /** The update of a piece, from so many bytes on. */
+    private static Part.Update update(
+            Frame frame, Op op, long done, @Nullable MemorySegment result, long resultOffset) {
         return new Part.Update(
-                op, Wire.type(frame.word(3)), frame.memory(), frame.payloadOffset(), result, resultOffset);
+                op,
+                Wire.type(frame.word(3)),
+                frame.memory(),
+                frame.payloadOffset() + done,
+                result,
+                resultOffset + done);
     }
 
-    /** Lends the whole range of a bulk put to one of its pieces. */
+    /** Lends the whole range of a bulk put to one of its pieces. Behind deferred frames, the piece gets room of its own. */
     Loan place(Frame piece) {
         Part part = memory.find(piece.word(2), piece.word(3));
         Loan.checkWritable(part.memory());
-        client(piece).lender = part;
+        if (deferrals.hasLine(piece.peer(), site.key())) {
+            Objects.checkFromIndexSize(piece.word(0), piece.payloadBytes(), piece.word(3));
+            return Loan.of(Loan.onHeap(piece.payloadBytes()));
+        }
+        client(piece.peer()).lender = part;
         return part.lend(piece.word(2), piece.word(3));
     }
 
+    /** Whether the piece that is arriving goes straight to the part. */
+    boolean isLent(Frame piece) {
+        return client(piece.peer()).lender != null;
+    }
+
     void landed(Frame piece, Loan loan) {
-        Part lender = Objects.requireNonNull(client(piece).lender);
-        client(piece).lender = null;
+        Peer peer = piece.peer();
+        Part lender = client(peer).lender;
+        if (lender == null) {
+            long offset = piece.word(2) + piece.word(0);
+            deferrals.inOrder(peer, site.key(), loan.bytes(), () -> put(peer, offset, loan.memory()));
+            return;
+        }
+        client(peer).lender = null;
         lender.takeBack(loan);
         if (!loan.holds()) {
-            refuseWrite(piece, lender.gone());
+            refuseWrite(peer, lender.gone());
+        }
+    }
+
+    private void put(Peer origin, long offset, MemorySegment data) {
+        try {
+            memory.find(offset, data.byteSize()).put(offset, data, 0, data.byteSize());
+        } catch (RuntimeException e) {
+            refuseWrite(origin, e);
         }
     }
 
@@ -205,17 +291,26 @@ public final class Service {
             @Override
             public void written() {
                 part.takeBack(loan);
-                try {
-                    if (!loan.holds()) {
-                        throw part.gone();
-                    }
-                    signal(peer, signal);
+                if (!loan.holds()) {
+                    refuse(peer, id, part.gone());
+                } else if (signal == null) {
                     beginAnswer(peer, id, 0, 0).end();
-                } catch (RuntimeException e) {
-                    refuse(peer, id, e);
+                } else {
+                    deferrals.inOrder(peer, site.key(), 0, () -> signalAndAnswer(peer, id, signal));
                 }
             }
         });
+    }
+
+    private void signalAndAnswer(Peer peer, long id, Signal signal) {
+        try {
+            signal(peer, signal);
+            beginAnswer(peer, id, 0, 0).end();
+        } catch (StripeBusyException busy) {
+            throw busy;
+        } catch (RuntimeException e) {
+            refuse(peer, id, e);
+        }
     }
 
     private void answer(Frame request, long value) {
@@ -234,8 +329,8 @@ public final class Service {
         peer.post(Wire.REFUSAL, fault.text(), site.key(), id, fault.kind());
     }
 
-    void refuseWrite(Frame frame, RuntimeException cause) {
-        Client client = client(frame);
+    void refuseWrite(Peer origin, RuntimeException cause) {
+        Client client = client(origin);
         if (client.refusal == null) {
             client.refusal = cause;
         }

@@ -49,6 +49,12 @@ abstract class Shipment extends Errand<@Nullable Void> {
         return true;
     }
 
+    /** The loan on whose memory a device is at work, if there is one. Under the engine lock. */
+    @Nullable
+    Loan pinned() {
+        return null;
+    }
+
     /** Gets ready to write, just before the shipment starts. Under the engine lock. */
     void prepare(boolean async) {}
 

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * ASK_KEY     key
  * KEY         key                                                   what a device needs to reach the part
  * WRITTEN     key
+ * HOLD        key, 1 or 0 to go on
  * </pre>
  *
  * A code is an operator, plus one or 0 for none, above a type. A piece whose id is {@link #NO_ANSWER} only writes. A GET_BULK,
@@ -52,6 +53,7 @@ final class Wire {
     static final int ANSWER = FrameTable.WINDOW + 10;
     static final int REFUSAL = FrameTable.WINDOW + 11;
     static final int DATA_BULK = FrameTable.WINDOW + 12;
+    static final int HOLD = FrameTable.WINDOW + 13;
     static final int ASK_KEY = FrameTable.WINDOW + 20;
     static final int KEY = FrameTable.WINDOW + 21;
     static final int WRITTEN = FrameTable.WINDOW + 22;

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.sync;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.message.Registry;
+import dev.yonder.internal.protocol.window.remote.Deferrals;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
@@ -54,7 +55,7 @@ public final class SyncFrames {
         window.pairing().review();
     }
 
-    public static void register(FrameTable table, Registry<? extends Ends> windows) {
+    public static void register(FrameTable table, Deferrals deferrals, Registry<? extends Ends> windows) {
         Map<Integer, BiConsumer<Ends, Frame>> handlers = Map.of(
                 LOCK, (window, frame) -> window.locks().queue().join(frame),
                 WITHDRAW, (window, frame) -> window.locks().queue().withdraw(frame),
@@ -66,11 +67,23 @@ public final class SyncFrames {
                 COMPLETE, (window, frame) -> window.pairing().completed(frame),
                 WATCH, (window, frame) -> window.absences().watchedBy(frame),
                 CLOSED, SyncFrames::closed);
-        handlers.forEach((type, handler) -> table.register(type, frame -> {
-            Ends window = windows.get(frame.word(0));
-            if (window != null) {
-                handler.accept(window, frame);
+        handlers.forEach((type, handler) -> {
+            FrameTable.Handler routed = frame -> {
+                Ends window = windows.get(frame.word(0));
+                if (window != null) {
+                    handler.accept(window, frame);
+                }
+            };
+            table.register(type, type == UNLOCK || type == COMPLETE ? behindWrites(deferrals, routed) : routed);
+        });
+    }
+
+    private static FrameTable.Handler behindWrites(Deferrals deferrals, FrameTable.Handler handler) {
+        return new Deferrals.InOrder(deferrals) {
+            @Override
+            protected void apply(Frame frame) {
+                handler.handle(frame);
             }
-        }));
+        };
     }
 }

@@ -1,0 +1,116 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.message.Pull;
+import dev.yonder.internal.message.Rendezvous;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The payload of a large message on its way to a receive. Once begun it cannot be sent again, so a receive that gives up leaves
+ * it to go on in the library's memory, where the next receive finds it. Guarded by the engine lock.
+ */
+final class PayloadFetch {
+    /** Unpacking frees the engine lock this often. */
+    private static final long SLICE_BYTES = 1 << 20;
+
+    final Loan place;
+    final Pull pull;
+
+    private final Engine engine;
+    private final Arrival first;
+    private @Nullable Receive receive;
+
+    /** Whether the place is the receive's own destination. */
+    private boolean direct;
+
+    /** Starts the fetch. If this throws, the message is as it was. */
+    PayloadFetch(Engine engine, Rendezvous rendezvous, Arrival arrival, Receive taker) {
+        Descriptor offered = Objects.requireNonNull(arrival.offered);
+        this.engine = engine;
+        this.first = arrival;
+        this.direct = taker.layout == null;
+        this.place = (direct ? Loan.viewOf(taker.into) : Loan.allocate(offered.bytes())).markPatient();
+        this.pull = rendezvous.pull(offered, place);
+        this.receive = taker;
+        taker.fetch = this;
+        pull.whenOver(this::deliver);
+    }
+
+    /** Gives a payload that was left to another receive, whose destination needs no stand-in. */
+    void resume(Receive taker) {
+        taker.into = Loan.viewOf(taker.into).memory();
+        taker.fetch = this;
+        receive = taker;
+        if (pull.isOver()) {
+            deliver();
+        }
+    }
+
+    private void deliver() {
+        Receive taker = receive;
+        if (taker != null && (direct || pull.failure() != null)) {
+            end(taker);
+        } else if (taker != null) {
+            unpack(taker, 0);
+        }
+    }
+
+    private void unpack(Receive taker, long position) {
+        long bytes = Math.min(SLICE_BYTES, first.bytes - position);
+        if (!taker.equals(receive)) {
+            return;
+        }
+        if (taker.fill(position, place.memory(), position, bytes) && position + bytes < first.bytes) {
+            engine.later(() -> unpack(taker, position + bytes));
+        } else {
+            end(taker);
+        }
+    }
+
+    private void end(Receive taker) {
+        receive = null;
+        taker.fetch = null;
+        place.recall();
+        taker.end(pull.failure());
+    }
+
+    /** Whether {@link #leave} needs room for the payload. Only the receive's own thread changes it. */
+    boolean isDirect() {
+        return direct;
+    }
+
+    long bytes() {
+        return first.bytes;
+    }
+
+    /**
+     * Frees the destination of the receive, which has not ended and is not pinned.
+     *
+     * @return the message, to be matched again in its old place in the order
+     */
+    Arrival leave(@Nullable Loan room) {
+        Arrival again = new Arrival(first, this);
+        if (room != null) {
+            place.moveTo(room);
+            direct = false;
+        }
+        Objects.requireNonNull(receive).fetch = null;
+        receive = null;
+        return again;
+    }
+
+    /** Frees the destination at once, and loses the payload. */
+    void abandon() {
+        receive = null;
+        place.recall();
+    }
+
+    /** Forgets a payload that nobody will receive. Its sender sees an ordinary receive. */
+    void discard() {
+        receive = null;
+        pull.whenOver(place::recall);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.yonder.internal.protocol.tagged;
+
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.PinWait;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.Loan;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a call waits for its receive. It either gets the message, or leaves it whole for a later call; and however it ends, the
+ * destination is no longer in use. Called with no lock.
+ */
+final class ReceiveWaits {
+    private final Engine engine;
+    private final Waiting waiting;
+
+    ReceiveWaits(Engine engine) {
+        this.engine = engine;
+        this.waiting = engine.waiting();
+    }
+
+    /**
+     * Waits for a receive that has been spun for, and tells whether it ended in time. Neither the time limit nor a first
+     * interrupt stops a message that keeps arriving.
+     *
+     * @param back takes, under the lock, a message that the receive had begun on
+     */
+    boolean await(Receive receive, long timeoutNanos, Consumer<Arrival> back) {
+        boolean over;
+        try {
+            over = receive.isOver()
+                    || (timeoutNanos == 0 ? waiting.test(receive) : waiting.awaitAfterSpin(receive, timeoutNanos));
+        } catch (RuntimeException | Error e) {
+            if (withdraw(receive, back, e instanceof WaitInterruptedException)) {
+                throw e;
+            }
+            over = true;
+        }
+        if (!over && withdraw(receive, back, true)) {
+            return false;
+        }
+        receive.checkSucceeded();
+        return true;
+    }
+
+    /** Tells whether the receive has been taken back. If not, it is over. */
+    private boolean withdraw(Receive receive, Consumer<Arrival> back, boolean patient) {
+        PayloadFetch fetch;
+        engine.lock();
+        try {
+            fetch = receive.fetch;
+            if (fetch == null) {
+                return receive.cancel();
+            }
+        } finally {
+            engine.unlock();
+        }
+        return !(patient && finishes(receive, fetch)) && leave(receive, fetch, back);
+    }
+
+    private static boolean finishes(Receive receive, PayloadFetch fetch) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return fetch.pull.arrivesSteadily(receive);
+        } catch (RuntimeException | Error secondReason) {
+            // The caller has the first reason to report.
+            return false;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private boolean leave(Receive receive, PayloadFetch fetch, Consumer<Arrival> back) {
+        engine.run(fetch.place::endPatience);
+        new PinWait(engine, fetch.place, receive.awaitedRank()).await();
+        Loan room = roomFor(receive, fetch);
+        return engine.locked(() -> {
+            if (!receive.isOver() && engine.isRunning() && fetch.place.holds()) {
+                back.accept(fetch.leave(room));
+                return true;
+            }
+            if (room != null) {
+                room.recall();
+            }
+            fetch.abandon();
+            return !receive.isOver();
+        });
+    }
+
+    /** With no memory to go on in, the message can only be kept by waiting for it. */
+    private @Nullable Loan roomFor(Receive receive, PayloadFetch fetch) {
+        try {
+            return fetch.isDirect() && engine.isRunning() ? Loan.allocateNative(fetch.bytes()) : null;
+        } catch (OutOfMemoryError e) {
+            waiting.awaitRegardless(Wait.until(
+                    () -> receive.isOver() || !engine.isRunning(),
+                    "the rest of a message that it has no room to put by"));
+            return null;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.yonder.internal.protocol.window.remote;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.Gate;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.atomic.StripeBusyException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the engine from waiting for a stripe, whose holder may be paused. The frame that needs it waits in a {@link
+ * DeferredLine}, with the later frames of its origin's lane to that window, and all else goes on. One-sided traffic has no
+ * credits, so a long line has its origin HOLD that traffic until the line has gone. Guarded by the engine lock.
+ */
+public final class Deferrals implements FrameTable.Handler {
+    private final Engine engine;
+    private final Map<Source, DeferredLine> lines = new HashMap<>();
+
+    /** The targets that have asked this rank to hold. */
+    private final Map<Source, Gate> gates = new HashMap<>();
+
+    /** A peer's lane, and the key of a window. */
+    record Source(Peer peer, long window) {}
+
+    public Deferrals(Engine engine) {
+        this.engine = engine;
+        engine.frames().register(Wire.HOLD, this);
+    }
+
+    /** Takes a HOLD. */
+    @Override
+    public void handle(Frame frame) {
+        Source target = new Source(frame.peer(), frame.word(0));
+        Gate earlier = frame.word(1) != 0
+                ? gates.put(target, new Gate(frame.peer(), Traffic.ONE_SIDED))
+                : gates.remove(target);
+        if (earlier != null) {
+            earlier.open();
+        }
+    }
+
+    /** Whether what a peer sends to a window now must wait. */
+    boolean hasLine(Peer peer, long window) {
+        return lineOf(peer, window) != null;
+    }
+
+    private @Nullable DeferredLine lineOf(Peer peer, long window) {
+        return lines.isEmpty() ? null : lines.get(new Source(peer, window));
+    }
+
+    /** Runs a step now or in its turn. If it throws for a busy stripe it is run again, and must go on where it stopped. */
+    void inOrder(Peer peer, long window, long bytes, Runnable step) {
+        DeferredLine line = lineOf(peer, window);
+        try {
+            if (line == null) {
+                step.run();
+                return;
+            }
+        } catch (StripeBusyException busy) {
+            line = open(peer, window, busy);
+        }
+        line.add(step, bytes, null);
+    }
+
+    private DeferredLine open(Peer peer, long window, StripeBusyException busy) {
+        Source source = new Source(peer, window);
+        DeferredLine line = new DeferredLine(engine, source, () -> lines.remove(source));
+        line.start(busy);
+        lines.put(source, line);
+        return line;
+    }
+
+    /** The handler of a frame that takes effect in its origin's order. Word 0 is the window's key. */
+    public abstract static class InOrder implements FrameTable.Handler {
+        private final Deferrals deferrals;
+
+        protected InOrder(Deferrals deferrals) {
+            this.deferrals = deferrals;
+        }
+
+        /** Like the step of {@link #inOrder}. */
+        protected abstract void apply(Frame frame);
+
+        @Override
+        public final void handle(Frame frame) {
+            DeferredLine line = deferrals.lineOf(frame.peer(), frame.word(0));
+            try {
+                if (line == null) {
+                    apply(frame);
+                    return;
+                }
+            } catch (StripeBusyException busy) {
+                line = deferrals.open(frame.peer(), frame.word(0), busy);
+            }
+            Buffer buffer = deferrals.engine.pool().take(frame.bytes());
+            Frame kept = frame.copyTo(buffer);
+            line.add(() -> apply(kept), buffer.capacity(), buffer);
+        }
+    }
+}
