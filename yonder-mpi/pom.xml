@@ -16,27 +16,8 @@
   <dependencies>
     <dependency>
       <groupId>dev.yonder</groupId>
-      <artifactId>yonder-core</artifactId>
+      <artifactId>yonder-mpi-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <compilerArgs combine.children="append">
-                <!-- The module exports to one that is built after it. -->
-                <arg>-Xlint:-module</arg>
-              </compilerArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.yonder.mpi.error.Checks;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -42,16 +43,21 @@ final class Attributes {
     }
 
     void set(int key, @Nullable Object value) {
-        values.compute(kind.checked(key), (_, _) -> value);
+        values.compute(usable(key), (_, _) -> value);
     }
 
     @Nullable
     Object get(int key) {
-        return values.get(kind.checked(key));
+        return values.get(usable(key));
     }
 
     void delete(int key) {
-        values.remove(kind.checked(key));
+        values.remove(usable(key));
+    }
+
+    /** A key that was freed lasts as long as an attribute has it. */
+    private int usable(int key) {
+        return values.containsKey(key) ? key : kind.checked(key);
     }
 
     /** A duplicate inherits the attributes, but not the name. */

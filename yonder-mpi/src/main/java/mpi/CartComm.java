@@ -1,12 +1,16 @@
 package mpi;
 
+import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.topology.Grid;
+import java.util.Objects;
+
 /** A communicator whose ranks form a grid. Its own queries are local. */
 public final class CartComm extends Intracomm {
     private final Grid grid;
 
-    CartComm(Grid grid) {
-        super(grid);
-        this.grid = grid;
+    CartComm(Context context) {
+        super(context);
+        grid = (Grid) Objects.requireNonNull(context.topology());
     }
 
     @Override
@@ -16,12 +20,12 @@ public final class CartComm extends Intracomm {
 
     @Override
     public CartComm dup() throws MPIException {
-        return duplicate(new CartComm(grid));
+        return duplicate(CartComm::new);
     }
 
     @Override
     public CartComm iDup() throws MPIException {
-        return startDuplicate(new CartComm(grid));
+        return startDuplicate(CartComm::new);
     }
 
     @Override
@@ -33,7 +37,8 @@ public final class CartComm extends Intracomm {
 
     /** Gives the shape, and the caller's coordinates. */
     public CartParms getTopo() throws MPIException {
-        return call(() -> grid.describe(team().rank()));
+        return call(() -> new CartParms(
+                grid.sizes(), grid.periods(), grid.coordinates(context().team().rank())));
     }
 
     /** Gives the rank at coordinates, which wrap around on a periodic axis. */
@@ -48,20 +53,19 @@ public final class CartComm extends Intracomm {
 
     /** Gives the ranks so many steps before and after the caller on an axis, or {@link MPI#PROC_NULL} beyond an edge. */
     public ShiftParms shift(int direction, int disp) throws MPIException {
-        return call(() -> new ShiftParms(
-                grid.neighbour(team().rank(), direction, -(long) disp),
-                grid.neighbour(team().rank(), direction, disp)));
+        int rank = getRank();
+        return call(() ->
+                new ShiftParms(grid.neighbour(rank, direction, -(long) disp), grid.neighbour(rank, direction, disp)));
     }
 
     /** Cuts the grid into grids of the axes that remain. Collective. */
     public CartComm sub(boolean[] remainDims) throws MPIException {
-        return call(
-                () -> child(new CartComm(grid.keeping(remainDims)), part(grid.corner(team().rank(), remainDims), 0)));
+        return call(() -> new CartComm(derive().subGrid(grid, remainDims)));
     }
 
     /** Gives the rank that the caller would have in a grid, or {@link MPI#UNDEFINED}. */
     public int map(int[] dims, boolean[] periods) throws MPIException {
-        return call(() -> placeAmong(new Grid(dims, periods, team().size()).size()));
+        return call(() -> derive().placeAmong(new Grid(dims, periods, context().peers()).size()));
     }
 
     /** Fills the zero entries so that the grid has so many nodes and is as square as can be. */

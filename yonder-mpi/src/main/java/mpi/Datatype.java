@@ -1,10 +1,12 @@
 package mpi;
 
 import dev.yonder.data.Layout;
+import dev.yonder.mpi.data.ItemType;
+import dev.yonder.mpi.data.Predefined;
+import dev.yonder.mpi.data.TypeMap;
+import dev.yonder.mpi.error.Checks;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,51 +16,28 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Datatype implements Freeable, Cloneable {
     private final Attributes attributes = new Attributes(Attributes.Kind.DATATYPE);
-    private final @Nullable Predefined predefined;
-    private @Nullable TypeMap map;
-    private boolean committed;
-    /** The size of one item if the type is ready for use and its items lie in memory as they travel; else negative. */
-    private long denseBytes = -1;
+    private ItemType core;
 
-    Datatype() {
-        predefined = null;
+    Datatype(ItemType core) {
+        this.core = core;
     }
 
     Datatype(Predefined predefined) {
-        this.predefined = predefined;
-        map = TypeMap.of(predefined);
+        this(ItemType.of(predefined));
         attributes.rename("MPI_" + predefined);
-        markCommitted();
     }
 
-    private Datatype(TypeMap map) {
-        predefined = null;
-        this.map = map;
+    ItemType core() {
+        return core;
+    }
+
+    /** A Java null is as good as the null datatype where a call does not use its argument. */
+    static ItemType coreOf(@Nullable Datatype type) {
+        return type == null ? ItemType.NULL : type.core;
     }
 
     TypeMap map() {
-        return Checks.present(map, MPI.ERR_TYPE, "the datatype is null or was freed");
-    }
-
-    TypeMap committedMap() {
-        TypeMap known = map();
-        Checks.require(committed, MPI.ERR_TYPE, "the datatype has not been committed");
-        return known;
-    }
-
-    long denseBytes() {
-        return denseBytes;
-    }
-
-    @Nullable
-    Predefined predefined() {
-        return predefined;
-    }
-
-    private void markCommitted() {
-        Layout layout = map().layout();
-        committed = true;
-        denseBytes = Items.isDense(layout) ? layout.bytes() : -1;
+        return core.map();
     }
 
     private int inUnits(ToLongFunction<Layout> measure) throws MPIException {
@@ -95,30 +74,27 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Makes the type ready for communication. */
     public void commit() throws MPIException {
-        Errhandler.run(this::markCommitted);
+        core = Errhandler.call(core::commit);
     }
 
     /** Releases a derived type. Types that were made from it, and calls that are under way, are not affected. */
     @Override
     public void free() throws MPIException {
         Errhandler.run(() -> Checks.require(
-                predefined == null && map != null, MPI.ERR_TYPE, "a predefined or null datatype cannot be freed"));
-        map = null;
-        denseBytes = -1;
+                core.predefined() == null && !isNull(), MPI.ERR_TYPE, "a predefined or null datatype cannot be freed"));
+        core = ItemType.NULL;
     }
 
     /** Tells whether this is {@link MPI#DATATYPE_NULL} or was freed. */
     public boolean isNull() {
-        return map == null;
+        return core.isNull();
     }
 
     @Override
     public Datatype clone() {
-        Datatype copy = new Datatype(map());
+        ItemType same = ItemType.derived(map());
+        Datatype copy = new Datatype(core.isCommitted() ? same.commit() : same);
         copy.attributes.inherit(attributes);
-        if (committed) {
-            copy.markCommitted();
-        }
         return copy;
     }
 
@@ -128,77 +104,43 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private static Datatype derive(Supplier<TypeMap> map) throws MPIException {
-        return Errhandler.call(() -> new Datatype(map.get()));
-    }
-
-    private static long[] lengths(int[] blockLengths, int[] displacements) {
-        Checks.requireLength(displacements.length, blockLengths.length, "displacements");
-        return IntStream.of(blockLengths).mapToLong(Items::checkedCount).toArray();
-    }
-
-    private static long[] starts(int[] displacements, int blocks) {
-        return IntStream.of(displacements).limit(blocks).asLongStream().toArray();
-    }
-
-    private static TypeMap vector(int count, int blockLength, long strideBytes, Datatype oldType) {
-        return oldType.map()
-                .arranged(
-                        Items.checkedCount(count) * Items.checkedCount(blockLength),
-                        old -> old.repeat(blockLength).repeat(count, strideBytes));
-    }
-
-    private static TypeMap indexed(int[] blockLengths, int[] displacements, long unitBytes, Datatype oldType) {
-        long[] lengths = lengths(blockLengths, displacements);
-        long[] offsets = LongStream.of(starts(displacements, lengths.length))
-                .map(start -> Math.multiplyExact(start, unitBytes))
-                .toArray();
-        return oldType.map()
-                .arranged(
-                        LongStream.of(lengths).sum(),
-                        old -> Layout.struct(
-                                offsets,
-                                LongStream.of(lengths).mapToObj(old::repeat).toArray(Layout[]::new)));
+        return Errhandler.call(() -> new Datatype(ItemType.derived(map.get())));
     }
 
     /** Makes a row of items. */
     public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
-        return derive(() -> vector(1, count, 0, oldType));
+        return derive(() -> oldType.map().vector(1, count, 0));
     }
 
     /** Makes equal blocks, whose starts are a stride of extents apart. */
     public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
-        return derive(() -> vector(
-                count, blockLength, Math.multiplyExact(oldType.map().layout().extent(), stride), oldType));
+        return derive(() -> oldType.map().vector(count, blockLength, oldType.core.extents(stride)));
     }
 
     /** Makes equal blocks, whose starts are a stride of bytes apart. */
     public static Datatype createHVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
-        return derive(() -> vector(count, blockLength, stride, oldType));
+        return derive(() -> oldType.map().vector(count, blockLength, stride));
     }
 
     /** Makes blocks at displacements in extents. */
     public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return derive(() ->
-                indexed(blockLengths, displacements, oldType.map().layout().extent(), oldType));
+        return derive(() -> oldType.map().indexed(blockLengths, displacements, oldType.core.extents(1)));
     }
 
     /** Makes blocks at displacements in bytes. */
     public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
-        return derive(() -> indexed(blockLengths, displacements, 1, oldType));
+        return derive(() -> oldType.map().indexed(blockLengths, displacements, 1));
     }
 
     /** Makes blocks of any types at displacements in bytes. The extent is rounded up as for a C struct. */
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) throws MPIException {
-        return derive(() -> {
-            long[] lengths = lengths(blockLengths, displacements);
-            Checks.requireLength(types.length, lengths.length, "datatypes");
-            return TypeMap.struct(
-                    lengths,
-                    starts(displacements, lengths.length),
-                    Stream.of(types).limit(lengths.length).map(Datatype::map).toList());
-        });
+        return derive(() -> TypeMap.struct(
+                blockLengths,
+                displacements,
+                1,
+                Stream.of(types).map(Datatype::coreOf).toArray(ItemType[]::new)));
     }
 
     /** Makes the same elements with another lower bound and extent, both in bytes. */

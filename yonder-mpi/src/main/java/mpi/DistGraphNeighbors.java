@@ -1,47 +1,40 @@
 package mpi;
 
+import dev.yonder.mpi.topology.Topology;
+
 /** The caller's edges in a distributed graph. With no weights, each weighs 1. */
 public final class DistGraphNeighbors {
-    private final int[] sources;
-    private final int[] sourceWeights;
-    private final int[] destinations;
-    private final int[] destinationWeights;
-    private final boolean weighted;
+    private final Topology.Distributed edges;
 
-    DistGraphNeighbors(
-            int[] sources, int[] sourceWeights, int[] destinations, int[] destinationWeights, boolean weighted) {
-        this.sources = sources;
-        this.sourceWeights = sourceWeights;
-        this.destinations = destinations;
-        this.destinationWeights = destinationWeights;
-        this.weighted = weighted;
+    DistGraphNeighbors(Topology.Distributed edges) {
+        this.edges = edges;
     }
 
     public int getInDegree() {
-        return sources.length;
+        return edges.sources().length;
     }
 
     public int getOutDegree() {
-        return destinations.length;
+        return edges.destinations().length;
     }
 
     public boolean isWeighted() {
-        return weighted;
+        return edges.weighted();
     }
 
     public int getSource(int index) {
-        return sources[index];
+        return edges.sources()[index];
     }
 
     public int getSourceWeight(int index) {
-        return sourceWeights[index];
+        return edges.sourceWeights()[index];
     }
 
     public int getDestination(int index) {
-        return destinations[index];
+        return edges.destinations()[index];
     }
 
     public int getDestinationWeight(int index) {
-        return destinationWeights[index];
+        return edges.destinationWeights()[index];
     }
 }

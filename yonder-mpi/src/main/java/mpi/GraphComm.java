@@ -1,11 +1,13 @@
 package mpi;
 
-import org.jspecify.annotations.Nullable;
+import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.error.Misuse;
+import dev.yonder.mpi.topology.Topology;
 
 /** A communicator whose ranks form a graph, known whole or distributed. Its own queries are local. */
 public final class GraphComm extends Intracomm {
-    GraphComm(@Nullable Topology topology) {
-        super(topology);
+    GraphComm(Context context) {
+        super(context);
     }
 
     @Override
@@ -15,12 +17,12 @@ public final class GraphComm extends Intracomm {
 
     @Override
     public GraphComm dup() throws MPIException {
-        return duplicate(new GraphComm(topology()));
+        return duplicate(GraphComm::new);
     }
 
     @Override
     public GraphComm iDup() throws MPIException {
-        return startDuplicate(new GraphComm(topology()));
+        return startDuplicate(GraphComm::new);
     }
 
     @Override
@@ -31,7 +33,7 @@ public final class GraphComm extends Intracomm {
     }
 
     private Topology.Graph whole() {
-        if (topology() instanceof Topology.Graph graph) {
+        if (context().topology() instanceof Topology.Graph graph) {
             return graph;
         }
         throw new Misuse(MPI.ERR_TOPOLOGY, "the graph is distributed; use getDistGraphNeighbors");
@@ -39,7 +41,7 @@ public final class GraphComm extends Intracomm {
 
     /** Gives a graph that is not distributed. */
     public GraphParms getDims() throws MPIException {
-        return call(() -> whole().describe());
+        return call(() -> new GraphParms(whole().ends(), whole().edges()));
     }
 
     /** Gives a rank's neighbours in a graph that is not distributed. */
@@ -49,14 +51,16 @@ public final class GraphComm extends Intracomm {
 
     /** Gives the caller's edges in a distributed graph. */
     public DistGraphNeighbors getDistGraphNeighbors() throws MPIException {
-        if (topology() instanceof Topology.Distributed graph) {
-            return graph.edges();
+        if (context().topology() instanceof Topology.Distributed graph) {
+            return new DistGraphNeighbors(graph);
         }
-        throw context().raise(new Misuse(MPI.ERR_TOPOLOGY, "the graph is not distributed; use getNeighbors"));
+        throw Errhandler.raise(
+                context(), new Misuse(MPI.ERR_TOPOLOGY, "the graph is not distributed; use getNeighbors"));
     }
 
     /** Gives the rank that the caller would have in a graph, or {@link MPI#UNDEFINED}. */
     public int map(int[] index, int[] edges) throws MPIException {
-        return call(() -> placeAmong(new Topology.Graph(index, edges, team().size()).size()));
+        return call(() ->
+                derive().placeAmong(new Topology.Graph(index, edges, context().peers()).size()));
     }
 }

@@ -1,5 +1,7 @@
 package mpi;
 
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.error.Misuse;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +20,10 @@ public final class Info implements Freeable, Cloneable {
 
     Info(@Nullable Map<String, String> hints) {
         this.hints = hints == null ? null : Collections.synchronizedMap(new LinkedHashMap<>(hints));
+    }
+
+    void addAll(Map<String, String> more) {
+        hints().putAll(more);
     }
 
     /** Copies the hints of an argument, for which a null object is as good as an empty one. */

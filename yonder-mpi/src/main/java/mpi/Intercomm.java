@@ -1,17 +1,14 @@
 package mpi;
 
-/**
- * A communicator between two groups, which is not supported. The class lets programs compile; each call that would make
- * one throws an {@link MPIException} of class {@link MPI#ERR_UNSUPPORTED_OPERATION}.
- */
-@SuppressWarnings("DoNotCallSuggester")
-public final class Intercomm extends Comm {
-    private Intercomm() {
-        super(null);
-    }
+import dev.yonder.mpi.comm.Context;
 
-    static MPIException unsupported() {
-        return MPIException.unsupported("intercommunicators");
+/**
+ * A communicator between two groups. A rank that a message or a root names is one of the other group. In a collective with a
+ * root, the root passes {@link MPI#ROOT} and the rest of its group {@link MPI#PROC_NULL}.
+ */
+public final class Intercomm extends Comm {
+    Intercomm(Context context) {
+        super(context);
     }
 
     @Override
@@ -21,32 +18,39 @@ public final class Intercomm extends Comm {
 
     @Override
     public Intercomm dup() throws MPIException {
-        throw unsupported();
+        return duplicate(Intercomm::new);
     }
 
     @Override
     public Intercomm iDup() throws MPIException {
-        throw unsupported();
+        return startDuplicate(Intercomm::new);
     }
 
     @Override
     public Intercomm dupWithInfo(Info info) throws MPIException {
-        throw unsupported();
+        Intercomm copy = dup();
+        copy.replaceHints(info);
+        return copy;
     }
 
+    /** Gives the number of ranks in the other group. */
     public int getRemoteSize() throws MPIException {
-        throw unsupported();
+        run(context()::team);
+        return context().peers();
     }
 
+    /** Gives the other group. */
     public Group getRemoteGroup() throws MPIException {
-        throw unsupported();
+        return new Group(call(context()::peerGroup));
     }
 
+    /** Makes one communicator of both groups, in which a group that passes true comes last. Collective over both. */
     public Intracomm merge(boolean high) throws MPIException {
-        throw unsupported();
+        return call(() -> new Intracomm(derive().merged(high)));
     }
 
+    /** Gives the communicator to the processes that spawned this one, which is null if none did. */
     public static Intercomm getParent() throws MPIException {
-        throw unsupported();
+        return new Intercomm(Context.ofNull());
     }
 }

@@ -1,9 +1,12 @@
 package mpi;
 
 import dev.yonder.Team;
+import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.topology.Edges;
+import dev.yonder.mpi.topology.Topology;
 import java.nio.Buffer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator within one group. The methods that make another are collective, and give a null communicator to a rank
@@ -11,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("DoNotCallSuggester")
 public class Intracomm extends Comm {
-    Intracomm(@Nullable Topology topology) {
-        super(topology);
+    Intracomm(Context context) {
+        super(context);
     }
 
     @Override
@@ -22,12 +25,12 @@ public class Intracomm extends Comm {
 
     @Override
     public Intracomm dup() throws MPIException {
-        return duplicate(new Intracomm(null));
+        return duplicate(Intracomm::new);
     }
 
     @Override
     public Intracomm iDup() throws MPIException {
-        return startDuplicate(new Intracomm(null));
+        return startDuplicate(Intracomm::new);
     }
 
     @Override
@@ -37,30 +40,9 @@ public class Intracomm extends Comm {
         return copy;
     }
 
-    /** Takes part in a split, in which a negative colour stands for no team. */
-    final @Nullable Team part(int colour, int key) {
-        if (colour < 0) {
-            team().abstainFromSplit();
-            return null;
-        }
-        return team().split(colour, key);
-    }
-
-    private @Nullable Team firstRanks(int count) {
-        return part(team().rank() < count ? 0 : MPI.UNDEFINED, 0);
-    }
-
-    /** Gives the caller's rank in a topology of so many nodes. */
-    final int placeAmong(int nodes) {
-        return team().rank() < nodes ? team().rank() : MPI.UNDEFINED;
-    }
-
     /** Makes a communicator for each colour but {@link MPI#UNDEFINED}, ordered by key and then by rank. */
     public final Intracomm split(int colour, int key) throws MPIException {
-        return call(() -> {
-            Checks.require(colour >= 0 || colour == MPI.UNDEFINED, MPI.ERR_ARG, "a colour cannot be", colour);
-            return child(new Intracomm(null), part(colour, key));
-        });
+        return call(() -> new Intracomm(derive().split(colour, key)));
     }
 
     /** Makes a communicator for each host, of the ranks that pass {@link #TYPE_SHARED} and not {@link MPI#UNDEFINED}. */
@@ -71,46 +53,34 @@ public class Intracomm extends Comm {
                     MPI.ERR_ARG,
                     "there is no split type",
                     splitType);
-            return child(
-                    new Intracomm(null),
-                    part(splitType == TYPE_SHARED ? team().hostOf(team().rank()) : MPI.UNDEFINED, key));
+            Team team = context().team();
+            return new Intracomm(
+                    derive().split(splitType == TYPE_SHARED ? team.hostOf(team.rank()) : MPI.UNDEFINED, key));
         });
     }
 
     /** Makes a communicator of a group. Ranks may pass different groups if those share no member. */
     public final Intracomm create(Group group) throws MPIException {
-        return call(() -> {
-            int[] ranks = group.ranksIn(Group.of(team()));
-            int own = group.ownRank();
-            return child(new Intracomm(null), part(own == MPI.UNDEFINED ? MPI.UNDEFINED : ranks[0], own));
-        });
+        return call(() -> new Intracomm(derive().of(group.core())));
     }
 
     /** Like {@link #create}, but collective over the group only. The tag tells calls of different threads apart. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        return call(() -> {
-            Checks.require(tag >= 0, MPI.ERR_TAG, "a tag cannot be", tag);
-            int[] ranks = group.ranksIn(Group.of(team()));
-            return child(new Intracomm(null), group.ownRank() == MPI.UNDEFINED ? null : team().subTeam(tag, ranks));
-        });
+        return call(() -> new Intracomm(derive().of(group.core(), tag)));
     }
 
     /** Arranges the first ranks in a grid, in row-major order. */
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        return call(() -> {
-            Grid grid = new Grid(dims, periods, team().size());
-            return child(new CartComm(grid), firstRanks(grid.size()));
-        });
+        return call(() -> new CartComm(derive().grid(dims, periods)));
     }
 
     /** Arranges the first ranks in a graph, in which the edges of rank i end at {@code index[i]}. */
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
-        return call(
-                () -> child(new GraphComm(new Topology.Graph(index, edges, team().size())), firstRanks(index.length)));
+        return call(() -> new GraphComm(derive().graph(index, edges)));
     }
 
     private GraphComm distributed(Function<Edges, Topology> edges) throws MPIException {
-        return call(() -> child(new GraphComm(edges.apply(new Edges(team()))), team().duplicate()));
+        return call(() -> new GraphComm(derive().distributedGraph(edges)));
     }
 
     /** Makes a graph of the edges that any ranks name: each source has its degree of the destinations. */
@@ -141,42 +111,43 @@ public class Intracomm extends Comm {
 
     /** Combines the items of the ranks up to the caller. */
     public final void scan(Object sendbuf, Object recvbuf, int count, Datatype type, Op op) throws MPIException {
-        run(() -> reductions(type, op).scan(sendbuf, recvbuf, count));
+        run(() -> reductions(WAITS, type, op).scan(data(sendbuf, count, type), data(recvbuf, count, type)));
     }
 
     /** Starts {@link #scan(Object, Object, int, Datatype, Op)}. */
     public final Request iScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
-        return start(() -> reductions(type, op).scan(sendbuf, recvbuf, count));
+        return start(() -> reductions(STARTS, type, op).scan(data(sendbuf, count, type), data(recvbuf, count, type)));
     }
 
     /** Combines the items of the ranks up to the caller, in place. */
     public final void scan(Object buf, int count, Datatype type, Op op) throws MPIException {
-        run(() -> reductions(type, op).scan(buf, buf, count));
+        run(() -> reductions(WAITS, type, op).scan(data(buf, count, type), data(buf, count, type)));
     }
 
     /** Starts {@link #scan(Object, int, Datatype, Op)}. */
     public final Request iScan(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return start(() -> reductions(type, op).scan(buf, buf, count));
+        return start(() -> reductions(STARTS, type, op).scan(data(buf, count, type), data(buf, count, type)));
     }
 
     /** Combines the items of the ranks below the caller. */
     public final void exScan(Object sendbuf, Object recvbuf, int count, Datatype type, Op op) throws MPIException {
-        run(() -> reductions(type, op).exclusiveScan(sendbuf, recvbuf, count));
+        run(() -> reductions(WAITS, type, op).exclusiveScan(data(sendbuf, count, type), data(recvbuf, count, type)));
     }
 
     /** Starts {@link #exScan(Object, Object, int, Datatype, Op)}. */
     public final Request iExScan(Buffer sendbuf, Buffer recvbuf, int count, Datatype type, Op op) throws MPIException {
-        return start(() -> reductions(type, op).exclusiveScan(sendbuf, recvbuf, count));
+        return start(() ->
+                reductions(STARTS, type, op).exclusiveScan(data(sendbuf, count, type), data(recvbuf, count, type)));
     }
 
     /** Combines the items of the ranks below the caller, in place. */
     public final void exScan(Object buf, int count, Datatype type, Op op) throws MPIException {
-        run(() -> reductions(type, op).exclusiveScan(buf, buf, count));
+        run(() -> reductions(WAITS, type, op).exclusiveScan(data(buf, count, type), data(buf, count, type)));
     }
 
     /** Starts {@link #exScan(Object, int, Datatype, Op)}. */
     public final Request iExScan(Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return start(() -> reductions(type, op).exclusiveScan(buf, buf, count));
+        return start(() -> reductions(STARTS, type, op).exclusiveScan(data(buf, count, type), data(buf, count, type)));
     }
 
     /** Is not supported. */

@@ -1,10 +1,20 @@
 package mpi;
 
 import dev.yonder.Job;
-import dev.yonder.Team;
-import dev.yonder.mpi.internal.Session;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
+import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.data.Allocations;
+import dev.yonder.mpi.data.ItemType;
+import dev.yonder.mpi.data.Predefined;
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.error.ErrorClass;
+import dev.yonder.mpi.error.ErrorMode;
+import dev.yonder.mpi.message.SendBuffer;
+import dev.yonder.mpi.process.Host;
+import dev.yonder.mpi.process.Processes;
+import dev.yonder.mpi.process.Ranks;
+import dev.yonder.mpi.process.Session;
+import dev.yonder.mpi.request.Handle;
+import dev.yonder.mpi.window.Epochs;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -31,11 +41,11 @@ public final class MPI {
     public static final int DIST_GRAPH = 3;
 
     // Special ranks, tags and results.
-    public static final int ANY_SOURCE = Team.ANY_SOURCE;
-    public static final int ANY_TAG = Team.ANY_TAG;
-    public static final int PROC_NULL = -2;
-    public static final int ROOT = -4;
-    public static final int UNDEFINED = -32766;
+    public static final int ANY_SOURCE = Ranks.ANY_SOURCE;
+    public static final int ANY_TAG = Ranks.ANY_TAG;
+    public static final int PROC_NULL = Ranks.PROC_NULL;
+    public static final int ROOT = Ranks.ROOT;
+    public static final int UNDEFINED = Ranks.UNDEFINED;
 
     // Results of comparing groups and communicators.
     public static final int IDENT = 0;
@@ -59,7 +69,7 @@ public final class MPI {
     // The standard's version, and limits.
     public static final int VERSION = 3;
     public static final int SUBVERSION = 1;
-    public static final int BSEND_OVERHEAD = 128;
+    public static final int BSEND_OVERHEAD = SendBuffer.OVERHEAD_BYTES;
     public static final int MAX_OBJECT_NAME = 64;
     public static final int MAX_PORT_NAME = 1024;
     public static final int MAX_DATAREP_STRING = 128;
@@ -90,77 +100,77 @@ public final class MPI {
     public static final int SEEK_END = 604;
 
     // A window's assertions and locks.
-    public static final int MODE_NOCHECK = 1;
-    public static final int MODE_NOPRECEDE = 2;
-    public static final int MODE_NOPUT = 4;
-    public static final int MODE_NOSTORE = 8;
-    public static final int MODE_NOSUCCEED = 16;
-    public static final int LOCK_EXCLUSIVE = 1;
-    public static final int LOCK_SHARED = 2;
+    public static final int MODE_NOCHECK = Epochs.MODE_NOCHECK;
+    public static final int MODE_NOPRECEDE = Epochs.MODE_NOPRECEDE;
+    public static final int MODE_NOPUT = Epochs.MODE_NOPUT;
+    public static final int MODE_NOSTORE = Epochs.MODE_NOSTORE;
+    public static final int MODE_NOSUCCEED = Epochs.MODE_NOSUCCEED;
+    public static final int LOCK_EXCLUSIVE = Epochs.LOCK_EXCLUSIVE;
+    public static final int LOCK_SHARED = Epochs.LOCK_SHARED;
 
     // Error classes.
     public static final int SUCCESS = 0;
-    public static final int ERR_BUFFER = 1;
-    public static final int ERR_COUNT = 2;
-    public static final int ERR_TYPE = 3;
-    public static final int ERR_TAG = 4;
-    public static final int ERR_COMM = 5;
-    public static final int ERR_RANK = 6;
-    public static final int ERR_REQUEST = 7;
-    public static final int ERR_ROOT = 8;
-    public static final int ERR_GROUP = 9;
-    public static final int ERR_OP = 10;
-    public static final int ERR_TOPOLOGY = 11;
-    public static final int ERR_DIMS = 12;
-    public static final int ERR_ARG = 13;
-    public static final int ERR_UNKNOWN = 14;
-    public static final int ERR_TRUNCATE = 15;
-    public static final int ERR_OTHER = 16;
-    public static final int ERR_INTERN = 17;
-    public static final int ERR_IN_STATUS = 18;
-    public static final int ERR_PENDING = 19;
-    public static final int ERR_ACCESS = 20;
-    public static final int ERR_AMODE = 21;
-    public static final int ERR_ASSERT = 22;
-    public static final int ERR_BAD_FILE = 23;
-    public static final int ERR_BASE = 24;
-    public static final int ERR_CONVERSION = 25;
-    public static final int ERR_DISP = 26;
-    public static final int ERR_DUP_DATAREP = 27;
-    public static final int ERR_FILE_EXISTS = 28;
-    public static final int ERR_FILE_IN_USE = 29;
-    public static final int ERR_FILE = 30;
-    public static final int ERR_INFO_KEY = 31;
-    public static final int ERR_INFO_NOKEY = 32;
-    public static final int ERR_INFO_VALUE = 33;
-    public static final int ERR_INFO = 34;
-    public static final int ERR_IO = 35;
-    public static final int ERR_KEYVAL = 36;
-    public static final int ERR_LOCKTYPE = 37;
-    public static final int ERR_NAME = 38;
-    public static final int ERR_NO_MEM = 39;
-    public static final int ERR_NOT_SAME = 40;
-    public static final int ERR_NO_SPACE = 41;
-    public static final int ERR_NO_SUCH_FILE = 42;
-    public static final int ERR_PORT = 43;
-    public static final int ERR_QUOTA = 44;
-    public static final int ERR_READ_ONLY = 45;
-    public static final int ERR_RMA_CONFLICT = 46;
-    public static final int ERR_RMA_SYNC = 47;
-    public static final int ERR_SERVICE = 48;
-    public static final int ERR_SIZE = 49;
-    public static final int ERR_SPAWN = 50;
-    public static final int ERR_UNSUPPORTED_DATAREP = 51;
-    public static final int ERR_UNSUPPORTED_OPERATION = 52;
-    public static final int ERR_WIN = 53;
-    public static final int ERR_PROC_ABORTED = 74;
-    public static final int ERR_LASTCODE = 92;
-    public static final int ERR_SYSRESOURCE = -2;
+    public static final int ERR_BUFFER = ErrorClass.BUFFER;
+    public static final int ERR_COUNT = ErrorClass.COUNT;
+    public static final int ERR_TYPE = ErrorClass.TYPE;
+    public static final int ERR_TAG = ErrorClass.TAG;
+    public static final int ERR_COMM = ErrorClass.COMM;
+    public static final int ERR_RANK = ErrorClass.RANK;
+    public static final int ERR_REQUEST = ErrorClass.REQUEST;
+    public static final int ERR_ROOT = ErrorClass.ROOT;
+    public static final int ERR_GROUP = ErrorClass.GROUP;
+    public static final int ERR_OP = ErrorClass.OP;
+    public static final int ERR_TOPOLOGY = ErrorClass.TOPOLOGY;
+    public static final int ERR_DIMS = ErrorClass.DIMS;
+    public static final int ERR_ARG = ErrorClass.ARG;
+    public static final int ERR_UNKNOWN = ErrorClass.UNKNOWN;
+    public static final int ERR_TRUNCATE = ErrorClass.TRUNCATE;
+    public static final int ERR_OTHER = ErrorClass.OTHER;
+    public static final int ERR_INTERN = ErrorClass.INTERN;
+    public static final int ERR_IN_STATUS = ErrorClass.IN_STATUS;
+    public static final int ERR_PENDING = ErrorClass.PENDING;
+    public static final int ERR_ACCESS = ErrorClass.ACCESS;
+    public static final int ERR_AMODE = ErrorClass.AMODE;
+    public static final int ERR_ASSERT = ErrorClass.ASSERT;
+    public static final int ERR_BAD_FILE = ErrorClass.BAD_FILE;
+    public static final int ERR_BASE = ErrorClass.BASE;
+    public static final int ERR_CONVERSION = ErrorClass.CONVERSION;
+    public static final int ERR_DISP = ErrorClass.DISP;
+    public static final int ERR_DUP_DATAREP = ErrorClass.DUP_DATAREP;
+    public static final int ERR_FILE_EXISTS = ErrorClass.FILE_EXISTS;
+    public static final int ERR_FILE_IN_USE = ErrorClass.FILE_IN_USE;
+    public static final int ERR_FILE = ErrorClass.FILE;
+    public static final int ERR_INFO_KEY = ErrorClass.INFO_KEY;
+    public static final int ERR_INFO_NOKEY = ErrorClass.INFO_NOKEY;
+    public static final int ERR_INFO_VALUE = ErrorClass.INFO_VALUE;
+    public static final int ERR_INFO = ErrorClass.INFO;
+    public static final int ERR_IO = ErrorClass.IO;
+    public static final int ERR_KEYVAL = ErrorClass.KEYVAL;
+    public static final int ERR_LOCKTYPE = ErrorClass.LOCKTYPE;
+    public static final int ERR_NAME = ErrorClass.NAME;
+    public static final int ERR_NO_MEM = ErrorClass.NO_MEM;
+    public static final int ERR_NOT_SAME = ErrorClass.NOT_SAME;
+    public static final int ERR_NO_SPACE = ErrorClass.NO_SPACE;
+    public static final int ERR_NO_SUCH_FILE = ErrorClass.NO_SUCH_FILE;
+    public static final int ERR_PORT = ErrorClass.PORT;
+    public static final int ERR_QUOTA = ErrorClass.QUOTA;
+    public static final int ERR_READ_ONLY = ErrorClass.READ_ONLY;
+    public static final int ERR_RMA_CONFLICT = ErrorClass.RMA_CONFLICT;
+    public static final int ERR_RMA_SYNC = ErrorClass.RMA_SYNC;
+    public static final int ERR_SERVICE = ErrorClass.SERVICE;
+    public static final int ERR_SIZE = ErrorClass.SIZE;
+    public static final int ERR_SPAWN = ErrorClass.SPAWN;
+    public static final int ERR_UNSUPPORTED_DATAREP = ErrorClass.UNSUPPORTED_DATAREP;
+    public static final int ERR_UNSUPPORTED_OPERATION = ErrorClass.UNSUPPORTED_OPERATION;
+    public static final int ERR_WIN = ErrorClass.WIN;
+    public static final int ERR_PROC_ABORTED = ErrorClass.PROC_ABORTED;
+    public static final int ERR_LASTCODE = ErrorClass.LASTCODE;
+    public static final int ERR_SYSRESOURCE = ErrorClass.SYSRESOURCE;
 
     // Both fatal handlers end the whole job.
-    public static final Errhandler ERRORS_ARE_FATAL = new Errhandler(true);
-    public static final Errhandler ERRORS_ABORT = new Errhandler(true);
-    public static final Errhandler ERRORS_RETURN = new Errhandler(false);
+    public static final Errhandler ERRORS_ARE_FATAL = new Errhandler(ErrorMode.FATAL);
+    public static final Errhandler ERRORS_ABORT = new Errhandler(ErrorMode.ABORT);
+    public static final Errhandler ERRORS_RETURN = new Errhandler(ErrorMode.RETURN);
 
     public static final Op MAX = new Op(dev.yonder.data.Op.MAX);
     public static final Op MIN = new Op(dev.yonder.data.Op.MIN);
@@ -177,7 +187,7 @@ public final class MPI {
     public static final Op MINLOC = new Op(dev.yonder.data.Op.MIN_LOCATION);
     public static final Op MAXLOC = new Op(dev.yonder.data.Op.MAX_LOCATION);
 
-    public static final Datatype DATATYPE_NULL = new Datatype();
+    public static final Datatype DATATYPE_NULL = new Datatype(ItemType.NULL);
     public static final Datatype BYTE = new Datatype(Predefined.BYTE);
     public static final Datatype CHAR = new Datatype(Predefined.CHAR);
     public static final Datatype SHORT = new Datatype(Predefined.SHORT);
@@ -202,12 +212,12 @@ public final class MPI {
     public static final FloatInt floatInt = new FloatInt();
     public static final DoubleInt doubleInt = new DoubleInt();
 
-    public static final Request REQUEST_NULL = new Request();
-    public static final Group GROUP_EMPTY = new Group(new int[0]);
+    public static final Request REQUEST_NULL = new Request(Handle.NULL);
+    public static final Group GROUP_EMPTY = new Group(Processes.NONE);
     public static final Info INFO_ENV = new Info(Map.of());
     public static final Info INFO_NULL = new Info(null);
-    public static final Intracomm COMM_WORLD = new Intracomm(null);
-    public static final Intracomm COMM_SELF = new Intracomm(null);
+    public static final Intracomm COMM_WORLD = new Intracomm(new Context());
+    public static final Intracomm COMM_SELF = new Intracomm(new Context());
 
     private static final double SECONDS_PER_NANO = 1e-9;
 
@@ -228,10 +238,11 @@ public final class MPI {
                     ERR_ARG,
                     "there is no thread level",
                     required);
-            Job job = Session.start(required);
-            COMM_WORLD.openPredefined(job, "MPI_COMM_WORLD");
-            COMM_SELF.openPredefined(job.split(job.rank(), 0), "MPI_COMM_SELF");
-            INFO_ENV.set("maxprocs", Integer.toString(job.size()));
+            Session session = Session.start(required);
+            Job job = session.job();
+            COMM_WORLD.openPredefined(session.world(), job, "MPI_COMM_WORLD");
+            COMM_SELF.openPredefined(session.world(), job.split(job.rank(), 0), "MPI_COMM_SELF");
+            INFO_ENV.addAll(Environment.describe(args, job.size(), required));
             return required;
         } catch (RuntimeException e) {
             throw ERRORS_RETURN.raise(e);
@@ -285,22 +296,18 @@ public final class MPI {
 
     /** Gives this host's name. */
     public static String getProcessorName() throws MPIException {
-        try {
-            return InetAddress.getLocalHost().getHostName();
-        } catch (UnknownHostException e) {
-            throw Errhandler.raiseUnowned(
-                    new Misuse(ERR_OTHER, "this host's name does not resolve: " + e.getMessage()));
-        }
+        return Errhandler.call(Host::name);
     }
 
     /** Allows buffered sends of as many bytes as the array has, counting {@link #BSEND_OVERHEAD} for each. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Errhandler.run(() -> SendBuffer.OF_PROCESS.attach(buffer));
+        Errhandler.run(() ->
+                SendBuffer.OF_PROCESS.attach(buffer, Checks.present(buffer, ERR_BUFFER, "the buffer is null").length));
     }
 
     /** Waits until the buffered sends are over, and gives the attached array, or null if there is none. */
     public static byte @Nullable [] detachBuffer() throws MPIException {
-        return Errhandler.<byte @Nullable []>call(SendBuffer.OF_PROCESS::detach);
+        return (byte[]) Errhandler.<@Nullable Object>call(SendBuffer.OF_PROCESS::detach);
     }
 
     /** Does nothing, as the standard says of a library with no profiler. */
@@ -308,7 +315,7 @@ public final class MPI {
 
     /** Makes a zeroed direct buffer in the machine's byte order. */
     public static ByteBuffer newByteBuffer(int capacity) {
-        return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+        return Allocations.allocate(capacity);
     }
 
     /** Makes a zeroed direct buffer of so many chars. */
@@ -343,37 +350,42 @@ public final class MPI {
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice().order(ByteOrder.nativeOrder());
+        return Allocations.noted(buf)
+                .duplicate()
+                .clear()
+                .position(offset)
+                .slice()
+                .order(ByteOrder.nativeOrder());
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static CharBuffer slice(CharBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static ShortBuffer slice(ShortBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static IntBuffer slice(IntBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static LongBuffer slice(LongBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static FloatBuffer slice(FloatBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Gives a view of an array from an index to its end. */

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.yonder.mpi.error.Misuse;
 import org.jspecify.annotations.Nullable;
 
 /** An error of an MPI call. A program sees it under {@link MPI#ERRORS_RETURN}. */
@@ -21,6 +22,13 @@ public final class MPIException extends Exception {
     /** Makes one of class {@link MPI#ERR_OTHER}. */
     public MPIException(Throwable cause) {
         this(MPI.ERR_OTHER, String.valueOf(cause), cause);
+    }
+
+    static MPIException of(RuntimeException failure) {
+        Misuse misuse = Misuse.of(failure);
+        Throwable cause = misuse.getCause();
+        return new MPIException(
+                misuse.errorClass(), misuse.getMessage(), cause instanceof Misuse inner ? of(inner) : cause);
     }
 
     static MPIException unsupported(String feature) {

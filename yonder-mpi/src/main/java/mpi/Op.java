@@ -1,18 +1,18 @@
 package mpi;
 
-import dev.yonder.data.Layout;
-import dev.yonder.data.Reduction;
-import java.util.Objects;
+import dev.yonder.mpi.data.Operator;
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.error.Misuse;
 import org.jspecify.annotations.Nullable;
 
 /** An operator for reductions; the predefined ones also serve a window's accumulate calls. */
 public final class Op implements Freeable {
-    private final dev.yonder.data.@Nullable Op predefined;
+    private final @Nullable Operator predefined;
     private final boolean commutative;
     private @Nullable UserFunction function;
 
     Op(dev.yonder.data.Op predefined) {
-        this.predefined = predefined;
+        this.predefined = Operator.of(predefined);
         commutative = true;
     }
 
@@ -23,32 +23,22 @@ public final class Op implements Freeable {
         this.function = function;
     }
 
-    /** Gives the form in which one item takes part in a reduction. */
-    Layout operand(Datatype type) {
-        return predefined == null
-                ? type.committedMap().layout()
-                : type.committedMap().cells();
-    }
-
-    Reduction reduction(Datatype type) {
-        TypeMap map = type.committedMap();
-        if (predefined == null) {
-            return new UserReducer(Checks.present(function, MPI.ERR_OP, "the operator was freed"), type, map)
-                    .reduction();
+    Operator on(Datatype type) {
+        if (predefined != null) {
+            return predefined;
         }
-        Predefined element = map.requireElement();
-        return Reduction.of(Objects.requireNonNull(forReduction(element)), element.type);
+        UserFunction code = Checks.present(function, MPI.ERR_OP, "the operator was freed");
+        return Operator.of((in, inOut, count) -> {
+            try {
+                code.call(in, inOut, count, type);
+            } catch (MPIException e) {
+                throw new Misuse(e.getErrorClass(), e.getMessage(), e);
+            }
+        });
     }
 
-    /** Gives null for a program's own operator. */
-    dev.yonder.data.@Nullable Op forReduction(Predefined element) {
-        Checks.require(
-                !equals(MPI.REPLACE) && !equals(MPI.NO_OP), MPI.ERR_OP, "REPLACE and NO_OP are for windows only");
-        return predefined == null ? null : element.adapt(predefined);
-    }
-
-    dev.yonder.data.Op forWindow(Predefined element) {
-        return element.adapt(Checks.present(predefined, MPI.ERR_OP, "a window takes predefined operators only"));
+    Operator forWindow() {
+        return Checks.present(predefined, MPI.ERR_OP, "a window takes predefined operators only");
     }
 
     /** Tells whether the operator was declared commutative. */

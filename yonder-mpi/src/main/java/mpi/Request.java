@@ -1,5 +1,9 @@
 package mpi;
 
+import dev.yonder.mpi.request.Handle;
+import dev.yonder.mpi.request.Requests;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -8,94 +12,58 @@ import org.jspecify.annotations.Nullable;
  * null or inactive request counts as complete, with an empty status.
  */
 public class Request implements Freeable {
-    private final Context context;
-    /** The standard lets one thread at a time complete a request. Another may only cancel it. */
-    private @Nullable Operation active;
+    private final Handle handle;
 
-    Request() {
-        context = new Context();
+    Request(Handle handle) {
+        this.handle = handle;
     }
 
-    Request(Context context, @Nullable Operation operation) {
-        this.context = context;
-        if (operation != null) {
-            activate(operation);
-        }
+    final Handle handle() {
+        return handle;
     }
 
-    final Context context() {
-        return context;
+    private boolean isOver() throws MPIException {
+        return Errhandler.call(handle.context(), handle::isOver);
     }
 
-    final @Nullable Operation active() {
-        return active;
-    }
-
-    final void activate(Operation operation) {
-        context.retain();
-        active = operation;
-    }
-
-    boolean isPersistent() {
-        return false;
-    }
-
-    /** Lets go of what a persistent request keeps between its starts. */
-    void retire() {}
-
-    /** Waits, and leaves the request inactive however it ends. */
-    final Status complete() {
-        Operation operation = active;
-        if (operation == null) {
-            return Status.empty();
-        }
+    private static <T extends @Nullable Object> T among(Request[] requests, Function<Requests, T> call)
+            throws MPIException {
+        Requests all = new Requests(requests, Request::handle);
         try {
-            return operation.finish();
-        } finally {
-            active = null;
-            context.release();
-        }
-    }
-
-    final boolean isOver() throws MPIException {
-        Operation operation = active;
-        try {
-            return operation == null || operation.test();
+            return call.apply(all);
         } catch (RuntimeException e) {
-            throw context.raise(e);
+            throw Errhandler.raise(all.culprit(), e);
         }
+    }
+
+    private static Status @Nullable [] statuses(
+            Request[] requests, Function<Requests, Requests.Completed @Nullable []> call) throws MPIException {
+        Requests.Completed[] completed = Request.<Requests.Completed @Nullable []>among(requests, call);
+        return completed == null ? null : Stream.of(completed).map(Status::new).toArray(Status[]::new);
     }
 
     /** Makes the request null. A send or a receive goes on. */
     @Override
     public void free() throws MPIException {
-        Operation operation = active;
-        if (operation != null) {
-            context.run(() -> operation.abandon(context::release));
-            active = null;
-        }
-        retire();
+        Errhandler.run(handle.context(), handle::free);
     }
 
     /** Takes back a receive that is not matched, or a send that has not left. The request must still be completed. */
     public final void cancel() throws MPIException {
-        Operation operation = active;
-        if (operation != null) {
-            context.run(operation::cancel);
-        }
+        Errhandler.run(handle.context(), handle::cancel);
     }
 
     /** Tells whether the request was freed or, unless it is persistent, completed. */
     public final boolean isNull() {
-        return active == null && !isPersistent();
+        return handle.isNull();
     }
 
     /** Waits, and gives the status. */
     public final Status waitStatus() throws MPIException {
         try {
-            return complete();
+            return new Status(handle.complete());
         } catch (RuntimeException e) {
-            throw context.raise(e);
+            throw Errhandler.raise(handle.context(), e);
         }
     }
 
@@ -111,11 +79,7 @@ public class Request implements Freeable {
 
     /** Like {@link #testStatus}, but the request stays active. */
     public final @Nullable Status getStatus() throws MPIException {
-        Operation operation = active;
-        if (operation == null) {
-            return Status.empty();
-        }
-        return isOver() ? context.call(operation::finish) : null;
+        return isOver() ? new Status(Errhandler.call(handle.context(), handle::outcome)) : null;
     }
 
     /** Completes the request if it is over, and tells whether it is. */
@@ -125,7 +89,7 @@ public class Request implements Freeable {
 
     /** Waits for one active request. The status has its index, or {@link MPI#UNDEFINED} if none is active. */
     public static Status waitAnyStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).waitAny();
+        return new Status(among(requests, Requests::waitAny));
     }
 
     /** Waits for one active request, and gives its index, or {@link MPI#UNDEFINED} if none is active. */
@@ -135,7 +99,8 @@ public class Request implements Freeable {
 
     /** Like {@link #waitAnyStatus}, but gives null in place of waiting. */
     public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).testAny();
+        Requests.Completed completed = Request.<Requests.@Nullable Completed>among(requests, Requests::testAny);
+        return completed == null ? null : new Status(completed);
     }
 
     /** Like {@link #waitAny}, but gives {@link MPI#UNDEFINED} in place of waiting. */
@@ -146,17 +111,17 @@ public class Request implements Freeable {
 
     /** Waits for all. If any fails, the others are still completed, and the class is {@link MPI#ERR_IN_STATUS}. */
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).waitAll();
+        return Objects.requireNonNull(statuses(requests, Requests::waitAll));
     }
 
     /** Like {@link #waitAllStatus}. */
     public static void waitAll(Request[] requests) throws MPIException {
-        waitAllStatus(requests);
+        among(requests, Requests::waitAll);
     }
 
     /** Completes all if all are over; else completes none and gives null. */
     public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).testAll();
+        return statuses(requests, Requests::testAll);
     }
 
     /** Completes all if all are over, and tells whether they are. */
@@ -166,7 +131,7 @@ public class Request implements Freeable {
 
     /** Waits for one active request, and completes all that are over. Gives null if none is active. */
     public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).some(true);
+        return statuses(requests, all -> all.some(true));
     }
 
     /** Like {@link #waitSomeStatus}, and gives the indexes. */
@@ -176,7 +141,7 @@ public class Request implements Freeable {
 
     /** Completes the active requests that are over, if any. Gives null if none is active. */
     public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).some(false);
+        return statuses(requests, all -> all.some(false));
     }
 
     /** Like {@link #testSomeStatus}, and gives the indexes. */

@@ -1,6 +1,10 @@
 package mpi;
 
-import dev.yonder.Received;
+import dev.yonder.mpi.data.Items;
+import dev.yonder.mpi.process.Ranks;
+import dev.yonder.mpi.request.Outcome;
+import dev.yonder.mpi.request.Requests;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of a message, or of a finished request. */
 public final class Status {
@@ -10,48 +14,30 @@ public final class Status {
     private boolean cancelled;
     private int index;
 
-    private Status(int source, int tag, long bytes) {
-        this.source = source;
-        this.tag = tag;
-        this.bytes = bytes;
+    Status(Outcome outcome) {
+        source = outcome.source();
+        tag = outcome.tag();
+        bytes = outcome.bytes();
+        cancelled = outcome.cancelled();
     }
 
-    static Status of(Received message) {
-        return new Status(message.rank(), message.tag(), message.bytes());
+    Status(Requests.Completed completed) {
+        this(completed.outcome());
+        index = completed.index();
     }
 
-    static Status empty() {
-        return new Status(MPI.ANY_SOURCE, MPI.ANY_TAG, 0);
-    }
-
-    static Status fromNobody() {
-        return new Status(MPI.PROC_NULL, MPI.ANY_TAG, 0);
-    }
-
-    static Status ofCancelled() {
-        Status status = empty();
-        status.cancelled = true;
-        return status;
-    }
-
-    Status at(int requestIndex) {
-        index = requestIndex;
-        return this;
-    }
-
-    private static int orUndefined(long number) {
-        return number < 0 || number > Integer.MAX_VALUE ? MPI.UNDEFINED : (int) number;
+    static @Nullable Status of(@Nullable Outcome outcome) {
+        return outcome == null ? null : new Status(outcome);
     }
 
     /** Gives the number of items, or {@link MPI#UNDEFINED} if the last one is not whole. */
     public int getCount(Datatype datatype) throws MPIException {
-        long itemBytes = Errhandler.call(datatype::map).layout().bytes();
-        return itemBytes == 0 ? 0 : orUndefined(bytes % itemBytes == 0 ? bytes / itemBytes : -1);
+        return Ranks.orUndefined(Errhandler.call(() -> datatype.core().itemsIn(bytes)));
     }
 
     /** Gives the number of basic elements, or {@link MPI#UNDEFINED} if the last one is not whole. */
     public int getElements(Datatype datatype) throws MPIException {
-        return orUndefined(getElementsX(datatype).getCount());
+        return Ranks.orUndefined(getElementsX(datatype).getCount());
     }
 
     /** Like {@link #getElements}, for any number. */

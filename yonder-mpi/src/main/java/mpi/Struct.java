@@ -89,7 +89,7 @@ public abstract class Struct {
 
     private int add(Datatype type, int length) {
         int offset = end;
-        setOffset(Math.toIntExact(offset + length * type.map().layout().extent()));
+        setOffset(Math.toIntExact(offset + length * type.core().extents(1)));
         fields.add(new Field(offset, length, type));
         return offset;
     }
@@ -203,9 +203,7 @@ public abstract class Struct {
         private int place(int offset, int index, @Nullable Datatype type) {
             for (Field field : fields) {
                 if (field.offset == offset && field.type.equals(type) && index >= 0 && index < field.length) {
-                    return start
-                            + offset
-                            + index * (int) field.type.map().layout().extent();
+                    return start + offset + index * (int) field.type.core().extents(1);
                 }
             }
             throw new IllegalArgumentException(

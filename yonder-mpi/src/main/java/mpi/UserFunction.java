@@ -1,6 +1,7 @@
 package mpi;
 
-import dev.yonder.data.Layout;
+import dev.yonder.mpi.data.Buffers;
+import dev.yonder.mpi.data.Predefined;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 
@@ -18,25 +19,8 @@ public abstract class UserFunction {
     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) throws MPIException {
         Predefined unit = Errhandler.call(datatype::map).unit();
         MemorySegment result = Buffers.memoryOf(inOut);
-        Object inOutVec = toArray(result, unit);
-        call(toArray(Buffers.memoryOf(in), unit), inOutVec, count, datatype);
+        Object inOutVec = Buffers.toArray(result, unit);
+        call(Buffers.toArray(Buffers.memoryOf(in), unit), inOutVec, count, datatype);
         result.copyFrom(Buffers.memoryOf(inOutVec));
-    }
-
-    private static Object toArray(MemorySegment memory, Predefined unit) {
-        int length = (int) memory.byteSize() / unit.type.bytes();
-        Object array = switch (unit) {
-            case BOOLEAN -> new boolean[length];
-            case CHAR -> new char[length];
-            case SHORT -> new short[length];
-            case INT -> new int[length];
-            case LONG -> new long[length];
-            case FLOAT -> new float[length];
-            case DOUBLE -> new double[length];
-            default -> new byte[length];
-        };
-        Items items = Items.of(array, length, Layout.of(unit.type));
-        items.unpack(memory, 0, items.bytes());
-        return array;
     }
 }

@@ -3,6 +3,17 @@ package mpi;
 import dev.yonder.Team;
 import dev.yonder.Window;
 import dev.yonder.WindowOptions;
+import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.data.Buffers;
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.error.ErrorClass;
+import dev.yonder.mpi.error.Misuse;
+import dev.yonder.mpi.process.Processes;
+import dev.yonder.mpi.request.Handle;
+import dev.yonder.mpi.request.Transfer;
+import dev.yonder.mpi.window.Accesses;
+import dev.yonder.mpi.window.Attachments;
+import dev.yonder.mpi.window.Epochs;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
@@ -27,7 +38,7 @@ public final class Win implements Freeable {
     private final Context context = new Context();
     private final Attributes attributes = new Attributes(Attributes.Kind.WINDOW);
     private final Map<String, String> hints = Collections.synchronizedMap(new LinkedHashMap<>());
-    private final Group group;
+    private final Processes group;
     private final Window window;
     private final Epochs epochs;
     private final Accesses accesses;
@@ -64,14 +75,14 @@ public final class Win implements Freeable {
     private Win(Comm comm, Info info, boolean dynamic, LongSupplier unit, Function<Team, Window> maker)
             throws MPIException {
         // With a team of its own, one thread can fence while another is in a collective of the communicator.
-        try (Team team = comm.team().duplicate()) {
+        try (Team team = comm.intraTeam().duplicate()) {
             units = new long[team.size()];
             team.allGather(MemorySegment.ofArray(new long[] {unit.getAsLong()}), MemorySegment.ofArray(units));
             window = maker.apply(team);
             attachments = dynamic ? new Attachments(team, window) : null;
-            group = Group.of(team);
+            group = comm.context().group();
         } catch (RuntimeException e) {
-            throw comm.context().raise(e);
+            throw Errhandler.raise(comm.context(), e);
         }
         epochs = new Epochs(window);
         accesses = new Accesses(window);
@@ -90,16 +101,16 @@ public final class Win implements Freeable {
 
     private static MemorySegment startOf(Buffer base, int size) {
         Checks.require(base.isDirect(), MPI.ERR_BASE, "a window's buffer must be direct; see MPI.newByteBuffer");
-        if (size > base.capacity()) {
-            throw new Misuse(
-                    MPI.ERR_SIZE, "a buffer of " + base.capacity() + " elements cannot hold a window of " + size);
-        }
-        return Buffers.first(Buffers.memoryOf(base), sizeBytes(base, size));
+        // Programs give every rank the same size, also those that nobody accesses and whose buffers are shorter.
+        return Buffers.first(Buffers.memoryOf(base), sizeBytes(base, Math.min(size, base.capacity())));
     }
 
     private static WindowOptions optionsOf(int flavor, Info info) {
         Checks.require(
-                flavor == FLAVOR_PRIVATE || flavor == FLAVOR_SHARED, Misuse.RMA_FLAVOR, "there is no flavor", flavor);
+                flavor == FLAVOR_PRIVATE || flavor == FLAVOR_SHARED,
+                ErrorClass.RMA_FLAVOR,
+                "there is no flavor",
+                flavor);
         // The standard's hint that one guard may cover many bytes of an accumulate.
         boolean bulk = !Info.hintsOf(info)
                 .getOrDefault("mpi_accumulate_granularity", "0")
@@ -109,9 +120,10 @@ public final class Win implements Freeable {
     }
 
     private MPIException raise(RuntimeException failure) {
-        return context.raise(
+        return Errhandler.raise(
+                context,
                 failure instanceof IndexOutOfBoundsException
-                        ? new Misuse(Misuse.RMA_RANGE, failure.getMessage(), failure)
+                        ? new Misuse(ErrorClass.RMA_RANGE, failure.getMessage(), failure)
                         : failure);
     }
 
@@ -127,7 +139,7 @@ public final class Win implements Freeable {
 
     private Attachments attachments() {
         epochs();
-        return Checks.present(attachments, Misuse.RMA_FLAVOR, "the window is not dynamic");
+        return Checks.present(attachments, ErrorClass.RMA_FLAVOR, "the window is not dynamic");
     }
 
     private long offset(int rank, int displacement) {
@@ -139,7 +151,7 @@ public final class Win implements Freeable {
     }
 
     private Request requestOf(dev.yonder.@Nullable Request<?> pending) {
-        return new Request(context, Transfer.of(pending == null ? List.of() : List.of(pending), Items.NONE::settle));
+        return new Request(Handle.of(context, Transfer.of(pending == null ? List.of() : List.of(pending), null)));
     }
 
     /** Adds the start of a direct buffer to a dynamic window. Local. */
@@ -162,7 +174,7 @@ public final class Win implements Freeable {
 
     /** Gives the window's ranks. */
     public Group getGroup() throws MPIException {
-        return new Group(group.members());
+        return new Group(group);
     }
 
     /** Copies items to the target. */
@@ -178,7 +190,13 @@ public final class Win implements Freeable {
         try {
             if (epochs().admit(targetRank)) {
                 accesses.put(
-                        origin, orgCount, orgType, targetRank, offset(targetRank, targetDisp), targetCount, targetType);
+                        origin,
+                        orgCount,
+                        orgType.core(),
+                        targetRank,
+                        offset(targetRank, targetDisp),
+                        targetCount,
+                        targetType.core());
             }
         } catch (RuntimeException e) {
             throw raise(e);
@@ -200,11 +218,11 @@ public final class Win implements Freeable {
                     ? accesses.get(
                             origin,
                             orgCount,
-                            orgType,
+                            orgType.core(),
                             targetRank,
                             offset(targetRank, targetDisp),
                             targetCount,
-                            targetType)
+                            targetType.core())
                     : null;
             if (pending != null) {
                 accesses.track(pending);
@@ -230,12 +248,12 @@ public final class Win implements Freeable {
                 accesses.accumulate(
                         origin,
                         orgCount,
-                        orgType,
+                        orgType.core(),
                         targetRank,
                         offset(targetRank, targetDisp),
                         targetCount,
-                        targetType,
-                        op);
+                        targetType.core(),
+                        op.forWindow());
             }
         } catch (RuntimeException e) {
             throw raise(e);
@@ -261,15 +279,15 @@ public final class Win implements Freeable {
                 accesses.getAccumulate(
                         origin,
                         orgCount,
-                        orgType,
+                        orgType.core(),
                         resultAddr,
                         resultCount,
-                        resultType,
+                        resultType.core(),
                         targetRank,
                         offset(targetRank, targetDisp),
                         targetCount,
-                        targetType,
-                        op);
+                        targetType.core(),
+                        op.forWindow());
             }
         } catch (RuntimeException e) {
             throw raise(e);
@@ -281,7 +299,13 @@ public final class Win implements Freeable {
             throws MPIException {
         try {
             if (epochs().admit(targetRank)) {
-                accesses.fetchAndOp(origin, resultAddr, dataType, targetRank, offset(targetRank, targetDisp), op);
+                accesses.fetchAndOp(
+                        origin,
+                        resultAddr,
+                        dataType.core(),
+                        targetRank,
+                        offset(targetRank, targetDisp),
+                        op.forWindow());
             }
         } catch (RuntimeException e) {
             throw raise(e);
@@ -295,14 +319,14 @@ public final class Win implements Freeable {
         try {
             if (epochs().admit(targetRank)) {
                 accesses.compareAndSwap(
-                        origin, compareAddr, resultAddr, targetType, targetRank, offset(targetRank, targetDisp));
+                        origin, compareAddr, resultAddr, targetType.core(), targetRank, offset(targetRank, targetDisp));
             }
         } catch (RuntimeException e) {
             throw raise(e);
         }
     }
 
-    /** Like {@link #put}, under a lock. The request is complete when the local buffers are free. */
+    /** Like {@link #put}. The request is complete when the local buffers are free. */
     public final Request rPut(
             Buffer origin,
             int orgCount,
@@ -313,9 +337,15 @@ public final class Win implements Freeable {
             Datatype targetType)
             throws MPIException {
         try {
-            if (epochs().admitPassive(targetRank)) {
+            if (epochs().admit(targetRank)) {
                 accesses.put(
-                        origin, orgCount, orgType, targetRank, offset(targetRank, targetDisp), targetCount, targetType);
+                        origin,
+                        orgCount,
+                        orgType.core(),
+                        targetRank,
+                        offset(targetRank, targetDisp),
+                        targetCount,
+                        targetType.core());
             }
             return requestOf(null);
         } catch (RuntimeException e) {
@@ -323,7 +353,7 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Like {@link #get}, under a lock. The request is complete when the items are there. */
+    /** Like {@link #get}. The request is complete when the items are there. */
     public final Request rGet(
             Buffer origin,
             int orgCount,
@@ -335,22 +365,22 @@ public final class Win implements Freeable {
             throws MPIException {
         try {
             return requestOf(
-                    epochs().admitPassive(targetRank)
+                    epochs().admit(targetRank)
                             ? accesses.get(
                                     origin,
                                     orgCount,
-                                    orgType,
+                                    orgType.core(),
                                     targetRank,
                                     offset(targetRank, targetDisp),
                                     targetCount,
-                                    targetType)
+                                    targetType.core())
                             : null);
         } catch (RuntimeException e) {
             throw raise(e);
         }
     }
 
-    /** Like {@link #accumulate}, under a lock. The request is complete when the local buffers are free. */
+    /** Like {@link #accumulate}. The request is complete when the local buffers are free. */
     public Request rAccumulate(
             Buffer origin,
             int orgCount,
@@ -362,16 +392,16 @@ public final class Win implements Freeable {
             Op op)
             throws MPIException {
         try {
-            if (epochs().admitPassive(targetRank)) {
+            if (epochs().admit(targetRank)) {
                 accesses.accumulate(
                         origin,
                         orgCount,
-                        orgType,
+                        orgType.core(),
                         targetRank,
                         offset(targetRank, targetDisp),
                         targetCount,
-                        targetType,
-                        op);
+                        targetType.core(),
+                        op.forWindow());
             }
             return requestOf(null);
         } catch (RuntimeException e) {
@@ -379,7 +409,7 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Like {@link #getAccumulate}, under a lock. The request is complete when the local buffers are free. */
+    /** Like {@link #getAccumulate}. The request is complete when the local buffers are free. */
     public Request rGetAccumulate(
             Buffer origin,
             int orgCount,
@@ -394,19 +424,19 @@ public final class Win implements Freeable {
             Op op)
             throws MPIException {
         try {
-            if (epochs().admitPassive(targetRank)) {
+            if (epochs().admit(targetRank)) {
                 accesses.getAccumulate(
                         origin,
                         orgCount,
-                        orgType,
+                        orgType.core(),
                         resultAddr,
                         resultCount,
-                        resultType,
+                        resultType.core(),
                         targetRank,
                         offset(targetRank, targetDisp),
                         targetCount,
-                        targetType,
-                        op);
+                        targetType.core(),
+                        op.forWindow());
             }
             return requestOf(null);
         } catch (RuntimeException e) {
@@ -427,7 +457,7 @@ public final class Win implements Freeable {
     /** Opens an epoch for a group of targets, and waits for their posts. */
     public void start(Group targets, int assertion) throws MPIException {
         try {
-            epochs().start(targets.ranksIn(group), assertion);
+            epochs().start(targets.core().ranksIn(group), assertion);
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -446,7 +476,7 @@ public final class Win implements Freeable {
     /** Opens this rank's memory to a group of origins, with no wait. */
     public void post(Group origins, int assertion) throws MPIException {
         try {
-            epochs().post(origins.ranksIn(group), assertion);
+            epochs().post(origins.core().ranksIn(group), assertion);
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -556,7 +586,7 @@ public final class Win implements Freeable {
 
     /** Orders this rank's loads and stores before and after it. */
     public void sync() throws MPIException {
-        context.run(this::epochs);
+        Errhandler.run(context, this::epochs);
         VarHandle.fullFence();
     }
 
@@ -565,8 +595,8 @@ public final class Win implements Freeable {
     public void free() throws MPIException {
         try {
             epochs().requireNone();
-            epochs.leaveFence();
             window.fence();
+            accesses.awaitGets();
             freed = true;
             window.close();
             if (attachments != null) {
@@ -579,17 +609,17 @@ public final class Win implements Freeable {
 
     /** Chooses what this window's errors do. */
     public void setErrhandler(Errhandler errhandler) throws MPIException {
-        context.run(() -> context.setErrhandler(errhandler));
+        Errhandler.run(context, () -> context.setErrorMode(Errhandler.modeOf(errhandler)));
     }
 
     /** Gives the error handler. */
     public Errhandler getErrhandler() throws MPIException {
-        return context.errhandler();
+        return Errhandler.of(context);
     }
 
     /** Ends the job if the error handler is fatal. */
     public void callErrhandler(int errorCode) throws MPIException {
-        context.errhandler().invoke(errorCode);
+        Errhandler.of(context).invoke(errorCode);
     }
 
     /** Makes a key for attributes of windows. */
@@ -604,12 +634,12 @@ public final class Win implements Freeable {
 
     /** Keeps a reference to a value. */
     public void setAttr(int keyval, Object value) throws MPIException {
-        context.run(() -> attributes.set(keyval, value));
+        Errhandler.run(context, () -> attributes.set(keyval, value));
     }
 
     /** Gives an attribute, or null. The base is a {@code Long}; the size and the unit are {@code Integer}s, in bytes. */
     public @Nullable Object getAttr(int keyval) throws MPIException {
-        return context.<@Nullable Object>call(() -> switch (keyval) {
+        return Errhandler.<@Nullable Object>call(context, () -> switch (keyval) {
             case MPI.WIN_BASE -> (Object) (attachments == null ? window.local().address() : 0L);
             case MPI.WIN_SIZE -> Math.toIntExact(window.bytes(window.rank()));
             case MPI.WIN_DISP_UNIT -> Math.toIntExact(units[window.rank()]);
@@ -619,7 +649,7 @@ public final class Win implements Freeable {
 
     /** Removes an attribute. */
     public void deleteAttr(int keyval) throws MPIException {
-        context.run(() -> attributes.delete(keyval));
+        Errhandler.run(context, () -> attributes.delete(keyval));
     }
 
     /** Gives a copy of the hints. */
@@ -640,6 +670,6 @@ public final class Win implements Freeable {
 
     /** Names the window on this rank. */
     public void setName(String name) throws MPIException {
-        context.run(() -> attributes.rename(name));
+        Errhandler.run(context, () -> attributes.rename(name));
     }
 }

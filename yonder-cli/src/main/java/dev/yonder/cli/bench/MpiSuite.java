@@ -3,7 +3,7 @@ package dev.yonder.cli.bench;
 import static dev.yonder.cli.bench.Fixture.BATCH;
 import static dev.yonder.cli.bench.Fixture.MAX_BYTES;
 
-import dev.yonder.mpi.internal.Session;
+import dev.yonder.mpi.process.Session;
 import java.util.List;
 import mpi.MPI;
 import mpi.MPIException;

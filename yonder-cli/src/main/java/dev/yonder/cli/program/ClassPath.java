@@ -1,6 +1,7 @@
 package dev.yonder.cli.program;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.mpi.process.Session;
 import dev.yonder.ucx.UcxProvider;
 import java.io.File;
 import java.io.IOException;
@@ -27,8 +28,11 @@ record ClassPath(List<Path> entries) {
 
     /** Yonder's libraries without the launcher's, which would shadow a program's own picocli or HdrHistogram. */
     static ClassPath libraries() {
-        return new ClassPath(
-                List.of(locationOf(YonderException.class), locationOf(UcxProvider.class), locationOf(MPI.class)));
+        return new ClassPath(List.of(
+                locationOf(YonderException.class),
+                locationOf(UcxProvider.class),
+                locationOf(Session.class),
+                locationOf(MPI.class)));
     }
 
     /** Reads a path as {@code java -cp} does, where {@code lib/*} means every jar in {@code lib}. */

@@ -24,6 +24,7 @@ final class Conformance {
                 new MovementChecks(),
                 new ReductionChecks(),
                 new CommunicatorChecks(),
+                new IntercommChecks(),
                 new TopologyChecks(),
                 new WindowChecks(),
                 new EpochChecks(),

@@ -26,7 +26,6 @@ final class EnvironmentChecks extends Checks {
         attributes();
         fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> new mpi.File(world, "data", MPI.MODE_RDONLY));
         fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> MPI.COMM_SELF.spawn("a", null, 1, MPI.INFO_NULL, 0, null));
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> world.createIntercomm(world, 0, 0, 0));
     }
 
     private void info() throws MPIException {
@@ -61,6 +60,8 @@ final class EnvironmentChecks extends Checks {
         fails(MPI.ERR_KEYVAL, () -> MPI.INT.setAttr(key, 1));
         fails(MPI.ERR_KEYVAL, () -> world.setAttr(MPI.TAG_UB, 1));
         Comm.freeKeyval(key);
+        assertThat(copy.getAttr(key)).isEqualTo("value");
+        copy.deleteAttr(key);
         fails(MPI.ERR_KEYVAL, () -> copy.getAttr(key));
         copy.free();
     }

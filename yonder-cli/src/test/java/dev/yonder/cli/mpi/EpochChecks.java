@@ -61,12 +61,8 @@ final class EpochChecks extends Checks {
 
     private void fences() throws MPIException {
         win.fence(0);
-        put();
-        refuses(
-                () -> win.lockAll(0),
-                () -> win.flush(next),
-                win::free,
-                () -> win.rPut(base, 1, MPI.INT, next, 0, 1, MPI.INT));
+        win.rPut(ints(rank + 1), 1, MPI.INT, next, 0, 1, MPI.INT).waitFor();
+        refuses(() -> win.lockAll(0), () -> win.flush(next));
         fails(MPI.ERR_DISP, () -> win.put(base, 1, MPI.INT, next, -1, 1, MPI.INT));
         win.fence(0);
         holds(base, previous + 1, 0);

@@ -24,7 +24,7 @@ class MpiTest {
     @Timeout(120)
     void everyAreaFollowsTheStandard(int ranks, String transport) {
         assertThat(run(ranks, transport, Conformance.class).successfulLines())
-                .hasSize(11)
+                .hasSize(12)
                 .endsWith("FinalizeChecks");
     }
 

@@ -19,7 +19,8 @@ public record CallSite(String call, String line) {
             "dev.yonder.io",
             "dev.yonder.ucx",
             "mpi");
-    private static final List<String> LIBRARY_TREES = List.of("dev.yonder.internal.", "java.", "jdk.", "sun.");
+    private static final List<String> LIBRARY_TREES =
+            List.of("dev.yonder.internal.", "dev.yonder.mpi.", "java.", "jdk.", "sun.");
 
     public static CallSite of(StackTraceElement[] stack) {
         String call = "";

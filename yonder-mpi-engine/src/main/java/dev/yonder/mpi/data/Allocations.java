@@ -1,0 +1,70 @@
+package dev.yonder.mpi.data;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Map;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows the direct buffers that slices are cut from, since a datatype with a negative stride reaches before the start of its
+ * slice. It keeps no buffer from the collector.
+ */
+public final class Allocations {
+    private static final ConcurrentNavigableMap<Long, Known> BY_ADDRESS = new ConcurrentSkipListMap<>();
+    private static final ReferenceQueue<Buffer> COLLECTED = new ReferenceQueue<>();
+
+    private static final class Known extends WeakReference<Buffer> {
+        final long start;
+        final long end;
+
+        Known(Buffer buffer, MemorySegment memory) {
+            super(buffer, COLLECTED);
+            start = memory.address();
+            end = start + memory.byteSize();
+        }
+    }
+
+    private Allocations() {}
+
+    /** Makes a zeroed direct buffer in the machine's byte order. */
+    public static ByteBuffer allocate(int bytes) {
+        return noted(ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder()));
+    }
+
+    /** Remembers a buffer, unless it is part of one that is known. */
+    public static <B extends Buffer> B noted(B buffer) {
+        if (buffer.isDirect() && buffer.capacity() > 0) {
+            MemorySegment memory = Buffers.memoryOf(buffer);
+            if (holderOf(memory) == null) {
+                for (Reference<?> gone = COLLECTED.poll(); gone instanceof Known known; gone = COLLECTED.poll()) {
+                    BY_ADDRESS.remove(known.start, known);
+                }
+                Known known = new Known(buffer, memory);
+                // What was known within these addresses is a part of this buffer, or is gone.
+                BY_ADDRESS.subMap(known.start, known.end).clear();
+                BY_ADDRESS.put(known.start, known);
+            }
+        }
+        return buffer;
+    }
+
+    private static @Nullable Buffer holderOf(MemorySegment memory) {
+        Map.Entry<Long, Known> before = BY_ADDRESS.floorEntry(memory.address());
+        return before != null && before.getValue().end >= memory.address() + memory.byteSize()
+                ? before.getValue().get()
+                : null;
+    }
+
+    /** Gives all of the array or known buffer that some memory is a part of, or else that memory. */
+    static MemorySegment around(MemorySegment memory) {
+        Object whole = memory.isNative() ? holderOf(memory) : memory.heapBase().orElse(null);
+        return whole == null ? memory : Buffers.memoryOf(whole);
+    }
+}

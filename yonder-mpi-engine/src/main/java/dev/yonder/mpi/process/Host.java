@@ -1,0 +1,26 @@
+package dev.yonder.mpi.process;
+
+import dev.yonder.mpi.error.ErrorClass;
+import dev.yonder.mpi.error.Misuse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** This machine, as programs ask about it. */
+public final class Host {
+    private static final Path KERNEL_NAME = Path.of("/proc/sys/kernel/hostname");
+
+    private Host() {}
+
+    /** Asks the kernel, since the JDK gives a name only if that resolves. */
+    public static String name() {
+        try {
+            return Files.isReadable(KERNEL_NAME)
+                    ? Files.readString(KERNEL_NAME).strip()
+                    : InetAddress.getLocalHost().getHostName();
+        } catch (IOException e) {
+            throw new Misuse(ErrorClass.OTHER, "cannot find this host's name: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.yonder.mpi.process;
+
+import dev.yonder.Job;
+import dev.yonder.JobOptions;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.jspecify.annotations.Nullable;
+
+/** This process's one stay in a job. It is static because MPI's world is. */
+public final class Session {
+    private static final int FAILED = 1;
+    private static final int HIGHEST_STATUS = 255;
+
+    private static volatile @Nullable Session running;
+    private static volatile boolean started;
+
+    private final Realm world;
+    private final int threadLevel;
+    private final Thread mainThread = Thread.currentThread();
+
+    private Session(Job job, int threadLevel) {
+        this.world = Realm.ofWorld(job);
+        this.threadLevel = threadLevel;
+    }
+
+    /** Joins the job. Collective. */
+    public static synchronized Session start(int threadLevel) {
+        if (started) {
+            throw new IllegalStateException("MPI was initialized before. A process can be one rank, once, so ranks"
+                    + " cannot be threads of one JVM");
+        }
+        // MPI consumes a message that its receive has no room for.
+        Job job = Job.joinAsOwner(JobOptions.defaults().with("yonder.message.oversized", "drop"));
+        Session session = new Session(job, threadLevel);
+        running = session;
+        started = true;
+        endJobOnUncaughtExceptions();
+        return session;
+    }
+
+    /** Without this, a thread that outlives the failed one would keep the process alive, and its peers waiting. */
+    private static void endJobOnUncaughtExceptions() {
+        Thread.UncaughtExceptionHandler previous = Thread.getDefaultUncaughtExceptionHandler();
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            if (previous != null) {
+                previous.uncaughtException(thread, failure);
+            }
+            abortIfRunning(FAILED, failure);
+            if (previous == null) {
+                System.err.print("Exception in thread \"" + thread.getName() + "\" " + traceOf(failure));
+            }
+        });
+    }
+
+    /** Leaves the job, and waits until every rank has. */
+    public static void end() {
+        Job job = current().job();
+        running = null;
+        job.close();
+    }
+
+    /** Ends the job and shows the failure, unless MPI is not running. */
+    public static void abortIfRunning(int status, Throwable failure) {
+        Session session = running;
+        if (session != null) {
+            session.abort(status, traceOf(failure).stripTrailing());
+        }
+    }
+
+    /** Ends the job. A code that no exit status can hold must not look like success. */
+    public void abort(int code, String reason) {
+        job().abort(code >= 0 && code <= HIGHEST_STATUS ? code : HIGHEST_STATUS, reason);
+    }
+
+    private static String traceOf(Throwable failure) {
+        StringWriter trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        return trace.toString();
+    }
+
+    public static Session current() {
+        Session session = running;
+        if (session == null) {
+            throw new IllegalStateException(
+                    started ? "MPI is finalized" : "MPI is not initialized: call MPI.Init first");
+        }
+        return session;
+    }
+
+    public static boolean hasStarted() {
+        return started;
+    }
+
+    public static boolean hasEnded() {
+        return started && running == null;
+    }
+
+    public Job job() {
+        return world.job();
+    }
+
+    public Realm world() {
+        return world;
+    }
+
+    /** Gives this process's number in {@link Processes}. */
+    public long process() {
+        return world.processes().applyAsLong(job().rank());
+    }
+
+    public int threadLevel() {
+        return threadLevel;
+    }
+
+    public Thread mainThread() {
+        return mainThread;
+    }
+}

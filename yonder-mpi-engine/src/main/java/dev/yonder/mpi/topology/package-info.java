@@ -1,0 +1,5 @@
+/** Grids and graphs of ranks. */
+@NullMarked
+package dev.yonder.mpi.topology;
+
+import org.jspecify.annotations.NullMarked;
