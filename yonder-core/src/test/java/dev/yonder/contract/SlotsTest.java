@@ -9,6 +9,7 @@ import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import dev.yonder.Request;
 import dev.yonder.Team;
+import dev.yonder.data.Blocks;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
@@ -47,6 +48,8 @@ class SlotsTest {
                 job.broadcast(i % 3, bytes(40));
                 job.allReduce(Op.MAX, DataType.INT, bytes(40), bytes(40));
                 job.reduce(i % 3, Op.MAX, DataType.INT, bytes(40), bytes(40));
+                job.scan(Op.SUM, new int[10]);
+                job.exclusiveScan(Op.SUM, new int[10]);
                 job.allGather(bytes(40), bytes(120));
                 job.allToAll(bytes(120), bytes(120));
             }
@@ -55,16 +58,17 @@ class SlotsTest {
         });
     }
 
-    @Test
-    void teamsBeyondThePoolWorkWithoutSlotsAndGetTheSameBits() {
-        Job.runInProcess(6, Medium.SHM.options().with("yonder.collective.pool", "600k"), job -> {
+    @ParameterizedTest
+    @ValueSource(ints = {6, 10})
+    void teamsBeyondThePoolWorkWithoutSlotsAndGetTheSameBits(int ranks) {
+        Job.runInProcess(ranks, Medium.SHM.options().with("yonder.collective.pool", "600k"), job -> {
             job.barrier();
             long each = Faults.slotBytes(job);
             assertThat(each).isPositive();
             try (Team first = job.duplicate();
                     Team second = job.duplicate()) {
                 assertThat(Faults.slotBytes(job)).isEqualTo(each);
-                for (int count : new int[] {6, 30_000}) {
+                for (int count : new int[] {ranks, 30_000}) {
                     assertThat(sums(first, count)).isEqualTo(sums(second, count));
                 }
                 assertThat(Faults.slotBytes(job)).isEqualTo(2 * each);
@@ -77,10 +81,14 @@ class SlotsTest {
         MemorySegment mine =
                 MemorySegment.ofArray(new Random(team.rank()).doubles(count).toArray());
         Reduction sum = Reduction.of(Op.SUM, DataType.DOUBLE);
-        double[][] results = {new double[count], new double[count], new double[count / team.size()]};
+        double[][] results = {
+            new double[count], new double[count], new double[count / team.size()], new double[count], new double[count]
+        };
         team.allReduce(sum, mine, MemorySegment.ofArray(results[0]));
         team.reduce(4, sum, mine, MemorySegment.ofArray(results[1]));
         team.reduceScatter(sum, mine, MemorySegment.ofArray(results[2]));
+        team.scan(sum, mine, MemorySegment.ofArray(results[3]));
+        team.exclusiveScan(sum, mine, MemorySegment.ofArray(results[4]));
         return results;
     }
 
@@ -107,9 +115,13 @@ class SlotsTest {
             assertMismatch(job, team -> team.allReduceInt(odd ? Op.MIN : Op.MAX, 1), "MIN", "MAX");
             assertMismatch(
                     job, odd ? Team::barrier : team -> team.allGather(bytes(1), bytes(ranks)), "barrier", "allGather");
-            // A scan goes by messages, so no flag is ever raised for it.
-            Reduction sum = Reduction.of(Op.SUM, DataType.INT);
-            assertMismatch(job, odd ? team -> team.scan(sum, bytes(4), bytes(4)) : Team::barrier, "scan", "barrier");
+            // This call goes by messages, so no flag is ever raised for it.
+            Blocks none = Blocks.packed(new long[ranks]);
+            assertMismatch(
+                    job,
+                    odd ? team -> team.allToAll(bytes(0), none, bytes(0), none) : Team::barrier,
+                    "allToAll",
+                    "barrier");
         });
     }
 

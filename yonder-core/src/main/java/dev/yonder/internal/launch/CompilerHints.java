@@ -24,7 +24,7 @@ final class CompilerHints {
             "protocol.collective.Combinations::call",
             "protocol.collective.Combinations::reduceScatter",
             "protocol.collective.Movements::all*",
-            "protocol.collective.Schedule::grow",
+            "protocol.collective.Batch::grow",
             "protocol.collective.Schedule::copy",
             "protocol.collective.Schedule::send",
             "protocol.collective.Schedule::receive",

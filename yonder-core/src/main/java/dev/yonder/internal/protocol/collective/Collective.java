@@ -69,6 +69,15 @@ public enum Collective {
         return call;
     }
 
+    /** Whether the caller lays out the blocks, so that the signature and one size do not describe the call. */
+    boolean takesBlocks() {
+        return this == REDUCE_SCATTER_BLOCKS
+                || this == GATHER_BLOCKS
+                || this == ALL_GATHER_BLOCKS
+                || this == SCATTER_BLOCKS
+                || this == ALL_TO_ALL_BLOCKS;
+    }
+
     public long signature() {
         return ordinal();
     }

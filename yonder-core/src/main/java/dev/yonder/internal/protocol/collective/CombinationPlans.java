@@ -113,12 +113,15 @@ final class CombinationPlans {
 
     boolean scan(Call call, long batch) {
         int self = team.self();
-        long segment = segment(call, SEGMENT_BYTES);
+        SlotFolds onSlots = byHost.isOneHost() ? byHost.slotFolds(call.unit()) : null;
+        long segment = segment(call, onSlots == null ? SEGMENT_BYTES : Slots.CAPACITY - call.unit());
         long at = batch * segment;
         long bytes = Math.min(segment, call.bytes - at);
         long from = operand(call) + at;
         long into = DESTINATION + at;
-        if (call.pattern == Call.Pattern.SCAN) {
+        if (onSlots != null) {
+            onSlots.scan(from, into, bytes, call.pattern == Call.Pattern.SCAN);
+        } else if (call.pattern == Call.Pattern.SCAN) {
             schedule.copy(folds.scan(team, from, into, bytes), into, bytes);
         } else {
             long inclusive = folds.scan(team, from, schedule.temporary(bytes), bytes);

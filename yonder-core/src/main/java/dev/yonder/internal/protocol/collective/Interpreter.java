@@ -25,6 +25,9 @@ final class Interpreter {
     private static final long LOSS = -3;
     private static final int MATE_BITS = 16;
 
+    /** So many looks at a flag take about as long as to begin and end a wait. */
+    private static final int LOOKS_BEFORE_WAIT = 64;
+
     private final Engine engine;
     private final Members members;
     private final Sequence sequence;
@@ -32,6 +35,11 @@ final class Interpreter {
     private final SlotPool pool;
     private final Schedule schedule;
     private final Buffers buffers;
+    private final RecentBatches recent = new RecentBatches();
+
+    /** The steps that come before a call's own, which most calls do without. */
+    private final Batch prelude = new Batch();
+
     private Hosts hosts;
     private @Nullable Planner planner;
     private @Nullable SlotSetup setup;
@@ -69,7 +77,7 @@ final class Interpreter {
         stepBytesDone = 0;
         sliceBytesDone = 0;
         buffers.open(call);
-        schedule.clear(false);
+        schedule.clear(prelude, false);
         if (call.copiesSource) {
             schedule.copy(Schedule.ORIGINAL, Schedule.SOURCE, call.source.byteSize());
         }
@@ -84,7 +92,7 @@ final class Interpreter {
         if (mates.size() > 1 && mates.size() < 1 << MATE_BITS) {
             setup = new SlotSetup(pool, mates);
             setup.plan(schedule);
-            buffers.reserve(schedule.scratchBytes());
+            buffers.reserve(schedule.batch().scratchBytes);
         }
     }
 
@@ -112,13 +120,13 @@ final class Interpreter {
 
     private boolean doBatches(Call call, boolean attended) {
         while (!call.isOver()) {
-            if (next < schedule.size()) {
-                if (!perform(call, schedule.step(next), attended)) {
+            if (next < schedule.batch().size()) {
+                if (!perform(call, schedule.batch().step(next), attended)) {
                     return false;
                 }
                 next++;
             } else if (hasMoreBatches) {
-                planBatch(call);
+                nextBatch(call);
             } else {
                 return true;
             }
@@ -126,15 +134,30 @@ final class Interpreter {
         return false;
     }
 
-    private void planBatch(Call call) {
+    private void nextBatch(Call call) {
         if (planner == null) {
             planner = newPlanner();
         }
-        schedule.clear(!call.commutes());
-        hasMoreBatches = planner.plan(call, batch++);
-        schedule.await();
-        buffers.reserve(schedule.scratchBytes());
+        long circumstances =
+                RecentBatches.circumstances(call, schedule.lastRound(), slots != null && slots.isCounted());
+        Batch known = batch == 0 ? recent.find(call, circumstances) : null;
+        if (known == null) {
+            planBatch(planner, call, circumstances);
+        } else {
+            schedule.follow(known);
+            hasMoreBatches = false;
+        }
+        buffers.reserve(schedule.batch().scratchBytes);
         next = 0;
+    }
+
+    private void planBatch(Planner plans, Call call, long circumstances) {
+        schedule.clear(recent.spare(), !call.commutes());
+        hasMoreBatches = plans.plan(call, batch++);
+        schedule.await();
+        if (batch == 1 && !hasMoreBatches && !call.kind.takesBlocks()) {
+            schedule.batch().keepFor(call, circumstances);
+        }
     }
 
     /** Tells whether the next step may follow. */
@@ -143,7 +166,7 @@ final class Interpreter {
         if (action == Action.COPY || action == Action.COMBINE) {
             return work(call, step, attended);
         } else if (action == Action.POST) {
-            Objects.requireNonNull(slots).post(step.round, call);
+            Objects.requireNonNull(slots).post(schedule.roundOf(step), call);
         } else if (action == Action.AWAIT_MATE) {
             return meet(call, Objects.requireNonNull(slots), step);
         } else if (action == Action.SEND || action == Action.RECEIVE) {
@@ -181,13 +204,16 @@ final class Interpreter {
     }
 
     private boolean meet(Call call, Slots shared, Step step) {
-        if (!shared.hasPosted(step.peer, step.round)) {
-            return stopFor(step.round << MATE_BITS | step.peer);
+        long round = schedule.roundOf(step);
+        for (int looks = 0; !shared.hasPosted(step.peer, round); looks++) {
+            if (looks == LOOKS_BEFORE_WAIT) {
+                return stopFor(round << MATE_BITS | step.peer);
+            }
         }
-        if (shared.isInCall(step.peer, step.round, call)) {
+        if (shared.isInCall(step.peer, round, call)) {
             return true;
         }
-        engine.run(() -> shared.reportMismatch(step.peer, step.round, call, sequence));
+        engine.run(() -> shared.reportMismatch(step.peer, round, call, sequence));
         return stopFor(LOSS);
     }
 
@@ -197,7 +223,7 @@ final class Interpreter {
         engine.lock();
         try {
             for (; !call.isOver(); next++) {
-                Step step = schedule.step(next);
+                Step step = schedule.batch().step(next);
                 int rank = members.jobRank(step.peer);
                 if (step.action == Action.SEND) {
                     transfers.send(call, rank, buffers.memory(step.from), Schedule.offset(step.from), step.bytes);
@@ -205,7 +231,9 @@ final class Interpreter {
                     transfers.receive(call, rank, buffers.at(step.into), Schedule.offset(step.into), step.bytes);
                 }
                 // A batch never ends with a transfer, since it awaits them all.
-                Action following = call.isOver() ? Action.AWAIT_TRANSFERS : schedule.step(next + 1).action;
+                Action following = call.isOver()
+                        ? Action.AWAIT_TRANSFERS
+                        : schedule.batch().step(next + 1).action;
                 if (following != Action.SEND && following != Action.RECEIVE) {
                     break;
                 }
@@ -220,6 +248,8 @@ final class Interpreter {
             for (long i = 0; i < step.count; i++) {
                 buffers.copy(step.from + i * step.fromStride, step.into + i * step.intoStride, step.bytes);
             }
+        } else if (step.action == Action.COUNT) {
+            Objects.requireNonNull(slots).count(step.peer, step.bytes);
         } else if (step.action == Action.RUN) {
             Objects.requireNonNull(step.task).accept(buffers.slice(step.into, step.bytes));
         } else {
@@ -295,7 +325,7 @@ final class Interpreter {
     }
 
     void end(boolean succeeded) {
-        schedule.trim();
+        schedule.batch().trim();
         buffers.close(succeeded);
     }
 

@@ -20,7 +20,6 @@ final class Rounds {
 
     private final Schedule schedule;
     private final Slots slots;
-    private long round;
 
     Rounds(Schedule schedule, Slots slots, Group mates) {
         this.schedule = schedule;
@@ -35,7 +34,7 @@ final class Rounds {
 
     /** Begins a round, and gives the place of the first mate's data. All give the same size, the most that any writes. */
     long open(long bytes) {
-        return Slots.data(++round, bytes);
+        return Slots.data(schedule.openRound(), bytes);
     }
 
     /** The place of a mate's data, given that of the first. */
@@ -60,14 +59,14 @@ final class Rounds {
     int awaitChildren(int stride) {
         int children = Math.min(RADIX - 1, (size - 1 - self) / stride);
         for (int child = 1; child <= children; child++) {
-            schedule.awaitMate(self + child * stride, round);
+            schedule.awaitMate(self + child * stride);
         }
         return children;
     }
 
     /** The second half of {@link #arrive}, for a caller that has awaited its children itself. */
     void post(int reader, long bytes) {
-        schedule.post(round);
+        schedule.post();
         if (slots.isCounted()) {
             count(reader, bytes);
         }
@@ -77,7 +76,7 @@ final class Rounds {
         for (int mate = 0; mate < size; mate++) {
             long read = reader == ALL || reader == mate ? bytes : 0;
             if (mate != self && (read > 0 || isFlat() || self == 0 || mate == parent())) {
-                slots.count(mate, read);
+                schedule.count(mate, read);
             }
         }
     }
@@ -96,7 +95,7 @@ final class Rounds {
         int watched = isFlat() ? size : 1;
         for (int mate = 0; mate < watched; mate++) {
             if (mate != self) {
-                schedule.awaitMate(mate, round);
+                schedule.awaitMate(mate);
             }
         }
     }

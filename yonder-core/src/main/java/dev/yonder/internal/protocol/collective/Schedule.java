@@ -2,7 +2,6 @@ package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.internal.protocol.collective.Step.Action;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
@@ -28,14 +27,14 @@ final class Schedule {
     static final long SEGMENT_BYTES = 2L << 20;
 
     private static final int TEMPORARY_ALIGNMENT = 16;
-    private static final int MOST_KEPT_STEPS = 512;
-    private static final Step[] NO_STEPS = {};
 
     private final long eagerBytes;
-    private Step[] steps = NO_STEPS;
-    private int size;
+    private Batch batch = new Batch();
+
+    /** The last round on the slots before this batch. Its steps count their rounds from there. */
+    private long roundBefore;
+
     private long scratchInUse;
-    private long scratchBytes;
     private boolean transfersOpen;
     private boolean usesReducer;
 
@@ -51,52 +50,46 @@ final class Schedule {
         return place & (1L << BUFFER_SHIFT) - 1;
     }
 
-    /** Starts a batch. Its temporaries take the room of the last one's. */
-    void clear(boolean withReducer) {
-        size = 0;
+    /** Goes on to a batch that has been planned. Its temporaries take the room of the last one's. */
+    void follow(Batch planned) {
+        roundBefore = lastRound();
+        batch = planned;
+    }
+
+    /** Starts to plan a batch, in the given object. */
+    void clear(Batch room, boolean withReducer) {
+        follow(room);
+        room.clear();
         scratchInUse = 0;
-        scratchBytes = 0;
         transfersOpen = false;
         usesReducer = withReducer;
     }
 
-    /** Frees the steps of a call that had unusually many. */
-    void trim() {
-        if (steps.length > MOST_KEPT_STEPS) {
-            steps = NO_STEPS;
-        }
+    Batch batch() {
+        return batch;
     }
 
-    int size() {
-        return size;
+    /** The last round on the slots that has been planned. */
+    long lastRound() {
+        return roundBefore + batch.rounds;
     }
 
-    Step step(int index) {
-        return steps[index];
+    /** Begins a round on the slots, and gives its number. */
+    long openRound() {
+        return roundBefore + ++batch.rounds;
     }
 
-    /** The room that the batch's temporaries need. */
-    long scratchBytes() {
-        return scratchBytes;
+    long roundOf(Step step) {
+        return roundBefore + step.round;
     }
 
     private Step add(Action action, long from, long into, long bytes) {
-        if (size == steps.length) {
-            grow();
-        }
-        Step step = steps[size++];
+        Step step = batch.add();
         step.action = action;
         step.from = from;
         step.into = into;
         step.bytes = bytes;
         return step;
-    }
-
-    private void grow() {
-        steps = Arrays.copyOf(steps, Math.max(8, 2 * size));
-        for (int i = size; i < steps.length; i++) {
-            steps[i] = new Step();
-        }
     }
 
     /** Sends to a member that cannot run ahead of this rank, since it needs this rank's data in turn. */
@@ -140,7 +133,7 @@ final class Schedule {
         if (bytes == 0 || from == into) {
             return;
         }
-        Step last = size == 0 ? null : steps[size - 1];
+        Step last = batch.size() == 0 ? null : batch.step(batch.size() - 1);
         if (last != null
                 && last.action == Action.COPY
                 && last.from + last.bytes == from
@@ -183,16 +176,21 @@ final class Schedule {
         release(lefts);
     }
 
-    /** Raises this rank's flag in the slots. */
-    void post(long round) {
-        add(Action.POST, SCRATCH, SCRATCH, 0).round = round;
+    /** Raises this rank's flag in the slots, for the round that is open. */
+    void post() {
+        add(Action.POST, SCRATCH, SCRATCH, 0).round = batch.rounds;
+    }
+
+    /** Counts what a member of this host reads of this rank's slot. */
+    void count(int mate, long bytes) {
+        add(Action.COUNT, SCRATCH, SCRATCH, bytes).peer = mate;
     }
 
     /** Waits for the flag of a member of this host, and checks that it is in the same call. */
-    void awaitMate(int mate, long round) {
+    void awaitMate(int mate) {
         Step step = add(Action.AWAIT_MATE, SCRATCH, SCRATCH, 0);
         step.peer = mate;
-        step.round = round;
+        step.round = batch.rounds;
     }
 
     /** Runs the library's own code on a temporary. */
@@ -204,7 +202,7 @@ final class Schedule {
     long temporary(long bytes) {
         long place = SCRATCH + scratchInUse;
         scratchInUse += (bytes + TEMPORARY_ALIGNMENT - 1) & -TEMPORARY_ALIGNMENT;
-        scratchBytes = Math.max(scratchBytes, scratchInUse);
+        batch.scratchBytes = Math.max(batch.scratchBytes, scratchInUse);
         return place;
     }
 

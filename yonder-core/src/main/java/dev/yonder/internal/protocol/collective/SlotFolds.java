@@ -4,8 +4,8 @@ import static dev.yonder.internal.protocol.collective.Rounds.ALL;
 import static dev.yonder.internal.protocol.collective.Rounds.slotOf;
 
 /**
- * The algorithms that reduce among a host's mates, reading each operand in the slot where it lies. All of them set the
- * brackets of a binomial tree, as {@link Folds#reduceByTree} does, so a result's bits do not depend on whether the team got
+ * The algorithms that reduce among a host's mates, reading each operand in the slot where it lies. They set the brackets
+ * as {@link Folds#reduceByTree} and {@link Folds#scan} do, so a result's bits do not depend on whether the team got
  * slots.
  */
 final class SlotFolds {
@@ -122,6 +122,59 @@ final class SlotFolds {
         long into = Schedule.DESTINATION + blocks.pieceStart(self, batch);
         fold(0, 1, size, data + ownAt, from, into, blocks.pieceBytes(self, batch));
         return batch + 1 < blocks.pieces();
+    }
+
+    /**
+     * Scans one piece that a slot holds, with the brackets of {@link Folds#scan}. A few mates read all they need in one round.
+     * More double the ranks that they cover in each.
+     */
+    void scan(long from, long into, long bytes, boolean inclusive) {
+        int last = inclusive ? self : self - 1;
+        if (rounds.isFlat()) {
+            long data = publish(from, bytes, self + 1 < size);
+            if (last >= 0) {
+                schedule.copy(foldUpTo(last, last + 1, data, from, into, bytes), into, bytes);
+            }
+            return;
+        }
+        long own = from;
+        long work = inclusive ? into : schedule.temporary(bytes);
+        for (int distance = 1; distance < size; distance *= 2) {
+            long data = publish(own, bytes, self + distance < size);
+            if (self >= distance) {
+                schedule.combine(slotOf(data, self - distance), own, work, bytes);
+                own = work;
+            }
+        }
+        if (!inclusive) {
+            own = slotOf(publish(own, bytes, self + 1 < size), last);
+        }
+        if (last >= 0) {
+            schedule.copy(own, into, bytes);
+        }
+    }
+
+    /** Makes a round in which this rank shows its data if some mate reads it, and gives the place of the first mate's. */
+    private long publish(long from, long bytes, boolean isRead) {
+        long data = rounds.open(bytes);
+        schedule.copy(from, slotOf(data, self), isRead ? bytes : 0);
+        rounds.arrive(ALL, isRead ? bytes : 0);
+        rounds.awaitAll();
+        return data;
+    }
+
+    /** Combines the operands of so many mates up to the last, and gives the result's place, which is an operand's if it is one. */
+    private long foldUpTo(int last, int count, long data, long own, long into, long bytes) {
+        if (count == 1) {
+            return last == self ? own : slotOf(data, last);
+        }
+        int half = Integer.highestOneBit(count - 1);
+        long mark = schedule.temporary(count - half > 1 ? bytes : 0);
+        long left = foldUpTo(last - half, count - half, data, own, mark, bytes);
+        long right = foldUpTo(last, half, data, own, schedule.temporary(half > 1 ? bytes : 0), bytes);
+        schedule.combine(left, right, into, bytes);
+        schedule.release(mark);
+        return into;
     }
 
     /**

@@ -17,12 +17,13 @@ final class Step {
         APPLY,
         POST,
         AWAIT_MATE,
+        COUNT,
         RUN
     }
 
     Action action = Action.AWAIT_TRANSFERS;
     int peer;
-    long round;
+    int round;
     long from;
     long right;
     long into;

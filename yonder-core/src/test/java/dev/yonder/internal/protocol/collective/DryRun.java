@@ -90,14 +90,14 @@ final class DryRun {
         }
 
         void advance() {
-            while (next < schedule.size() || more) {
-                if (next == schedule.size()) {
-                    schedule.clear(false);
+            while (next < schedule.batch().size() || more) {
+                if (next == schedule.batch().size()) {
+                    schedule.clear(schedule.batch(), false);
                     more = planner.plan(call, batch++);
                     schedule.await();
-                    scratchBytes = Math.max(scratchBytes, schedule.scratchBytes());
+                    scratchBytes = Math.max(scratchBytes, schedule.batch().scratchBytes);
                     next = 0;
-                } else if (perform(schedule.step(next))) {
+                } else if (perform(schedule.batch().step(next))) {
                     next++;
                 } else {
                     blocked = true;
