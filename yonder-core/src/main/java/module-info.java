@@ -13,6 +13,7 @@ module dev.yonder {
     exports dev.yonder.error;
     exports dev.yonder.grid;
     exports dev.yonder.io;
+    exports dev.yonder.management;
     exports dev.yonder.internal.launch to
             dev.yonder.cli;
     exports dev.yonder.internal.memory to

@@ -34,6 +34,7 @@ class LayersTest {
             "dev.yonder.internal.memory..",
             "dev.yonder.internal.platform..",
             "dev.yonder.internal.settings..",
+            "dev.yonder.management..",
             "dev.yonder.data..",
             "dev.yonder.error..");
 

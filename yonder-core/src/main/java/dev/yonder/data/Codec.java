@@ -75,7 +75,7 @@ public interface Codec<T> {
     /** Like {@link #of(Class)}, with a codec for each of some classes, which is used wherever that class is declared. */
     @SuppressWarnings("unchecked") // The derivation follows the class.
     static <T> Codec<T> of(Class<T> type, Map<Class<?>, Codec<?>> given) {
-        return (Codec<T>) (given.isEmpty() ? Derivation.CACHE.get(type) : Derivation.derive(type, given));
+        return (Codec<T>) (given.isEmpty() ? CodecCache.of(type) : Derivation.derive(type, given));
     }
 
     /** {@return a codec of lists} It reads them as modifiable lists. */

@@ -19,13 +19,6 @@ import java.util.StringJoiner;
 
 /** Makes the codec of a class by walking its declaration. A path names the component that it has come to. */
 final class Derivation {
-    static final ClassValue<Codec<?>> CACHE = new ClassValue<>() {
-        @Override
-        protected Codec<?> computeValue(Class<?> type) {
-            return derive(type, Map.of());
-        }
-    };
-
     /** A generic record can contain ever larger types of itself. */
     private static final int DEEPEST = 64;
 

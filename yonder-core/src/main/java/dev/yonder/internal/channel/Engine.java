@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.error.JobFailedException;
 import dev.yonder.internal.memory.BufferPool;
 import dev.yonder.internal.meter.Meter;
@@ -41,6 +42,7 @@ public final class Engine {
     private final Waiting waiting;
     private final Meter meter;
     private final ProgressThreads progressThreads = new ProgressThreads();
+    private final ThreadSet threads = new ThreadSet();
     private final Inspector inspector = new Inspector(this);
     private final long[] spilled = new long[Traffic.COUNT];
 
@@ -83,8 +85,7 @@ public final class Engine {
         this.roster = new Roster(this);
         this.directory = new Directory(this, transports, loopback, addresses);
         this.sleepers = new Sleepers(simulation);
-        this.warnings = new Warnings(rank, settings);
-
+        this.warnings = new Warnings(rank, settings, threads);
         this.waiting = new Waiting(this, lock, settings, crowded);
         frames.register(Flow.SIGNAL, Flow::dispatch);
     }
@@ -137,6 +138,11 @@ public final class Engine {
 
     public Waiting waiting() {
         return waiting;
+    }
+
+    /** Takes the rank's threads that {@link #stop} does not wait for, and that end soon after it. */
+    public ThreadSet threads() {
+        return threads;
     }
 
     public Warnings warnings() {

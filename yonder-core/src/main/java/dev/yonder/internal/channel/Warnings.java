@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.File;
@@ -13,8 +14,10 @@ import java.util.function.Supplier;
 public final class Warnings {
     private final int rank;
     private final long limitNanos;
+    private final ThreadSet threads;
 
-    Warnings(int rank, Settings settings) {
+    Warnings(int rank, Settings settings, ThreadSet threads) {
+        this.threads = threads;
         this.rank = rank;
         this.limitNanos = settings.number(Setting.LONG_WAIT);
     }
@@ -51,7 +54,7 @@ public final class Warnings {
     /** For a wait that begins now, and whose own thread cannot log. Another thread does, unless the timer is closed first. */
     public Timer whenLong(Supplier<String> awaited) {
         CountDownLatch over = new CountDownLatch(1);
-        Thread.ofPlatform().daemon().name("yonder-warning-" + rank).start(() -> {
+        threads.start("yonder-warning-" + rank, () -> {
             try {
                 if (!over.await(limitNanos, TimeUnit.NANOSECONDS)) {
                     ifLong(awaited, limitNanos);

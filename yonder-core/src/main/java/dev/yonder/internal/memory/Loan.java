@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * access a copy stands in.
  */
 public final class Loan {
-    private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
+    /** It inherits nothing, or it would keep its first caller's context class loader for good. */
+    private static final Thread OTHER_THREAD = Thread.ofVirtual().inheritInheritableThreadLocals(false).unstarted(() -> {});
+
     private static final long LARGEST_HEAP_COPY_BYTES = 1 << 20;
 
     private MemorySegment memory;

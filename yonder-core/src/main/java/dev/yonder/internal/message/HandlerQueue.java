@@ -78,7 +78,7 @@ final class HandlerQueue {
     /** Starts the thread unless it runs. Under the engine lock. */
     void start() {
         if (thread == null) {
-            thread = new HandlerThread(engine.rank(), this::run);
+            thread = engine.threads().add(new HandlerThread(engine.rank(), this::run));
             thread.start();
             // A handler may still read its payload when the rank has stopped.
             engine.pool().retain();

@@ -65,13 +65,13 @@ public final class NativeLibrary {
     }
 
     /** The address of a function that ignores its arguments and runs the action, which must not throw. */
-    public static long callback(Runnable action) {
+    public static long callback(Runnable action, Arena arena) {
         try {
             MethodHandle run = MethodHandles.publicLookup()
                     .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
                     .bindTo(action);
             return Linker.nativeLinker()
-                    .upcallStub(run, FunctionDescriptor.ofVoid(), Arena.global())
+                    .upcallStub(run, FunctionDescriptor.ofVoid(), arena)
                     .address();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Runnable has no run", e);

@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies whole cache lines with non-temporal stores, which go to memory and fetch no line from another core. Neither the JVM
- * nor libc uses them for a short copy, so this class maps the loop's machine code. It is x86-64's baseline, SSE2.
+ * nor libc uses them for a short copy, so this class maps the loop's machine code. It is x86-64's baseline, SSE2. For one
+ * thread at a time.
  */
-public final class StreamingStores {
+public final class StreamingStores implements AutoCloseable {
     public static final int LINE_BYTES = 64;
 
     private static final long PAGE_BYTES = 4096;
@@ -40,33 +41,16 @@ public final class StreamingStores {
             + "0faef8" // sfence, so that no later store passes these
             + "c3"; // ret
 
-    private static final @Nullable MethodHandle COPY = link();
+    /** The page of code, or null once it is unmapped. */
+    private @Nullable MemorySegment code;
 
-    private StreamingStores() {}
-
-    /** Whether {@link #copy} works here. The first call links it, which takes some milliseconds. */
-    public static boolean areAvailable() {
-        return COPY != null;
+    private StreamingStores(MemorySegment code) {
+        this.code = code;
     }
 
-    /** Copies a whole number of lines, and at least one, to native memory that starts at a line and stays allocated. */
-    public static void copy(MemorySegment source, long destination) {
-        long bytes = source.byteSize();
-        if (bytes == 0 || (bytes | destination) % LINE_BYTES != 0) {
-            throw new IllegalArgumentException(bytes + " bytes at " + destination + " are no whole lines");
-        }
-        try {
-            Objects.requireNonNull(COPY).invokeExact(destination, source, bytes);
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new AssertionError("a downcall throws nothing checked", e);
-        }
-    }
-
-    /** Gives null on another processor, and where a security policy forbids executable memory. */
+    /** Maps the loop. Gives null on another processor, and where a security policy forbids executable memory. */
     @SuppressWarnings("restricted")
-    private static @Nullable MethodHandle link() {
+    public static @Nullable StreamingStores open() {
         if (!System.getProperty("os.name").equals("Linux")
                 || !System.getProperty("os.arch").equals("amd64")
                 || !StreamingStores.class.getModule().isNativeAccessEnabled()) {
@@ -82,9 +66,39 @@ public final class StreamingStores {
             SystemCall.MUNMAP.call(page, PAGE_BYTES);
             return null;
         }
-        // A critical call may read an array, which the collector cannot move meanwhile.
-        return Linker.nativeLinker()
-                .downcallHandle(
-                        code, FunctionDescriptor.ofVoid(JAVA_LONG, ADDRESS, JAVA_LONG), Linker.Option.critical(true));
+        return new StreamingStores(code);
+    }
+
+    /**
+     * Copies a whole number of lines, and at least one, to native memory that starts at a line and stays allocated. The first
+     * call in a JVM takes some milliseconds.
+     */
+    public void copy(MemorySegment source, long destination) {
+        long bytes = source.byteSize();
+        if (bytes == 0 || (bytes | destination) % LINE_BYTES != 0) {
+            throw new IllegalArgumentException(bytes + " bytes at " + destination + " are no whole lines");
+        }
+        try {
+            Downcall.COPY.invokeExact(Objects.requireNonNull(code), destination, source, bytes);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError("a downcall throws nothing checked", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (code != null) {
+            SystemCall.MUNMAP.call(code.address(), PAGE_BYTES);
+            code = null;
+        }
+    }
+
+    private static final class Downcall {
+        /** A critical call may read an array, which the collector cannot move meanwhile. */
+        @SuppressWarnings("restricted")
+        static final MethodHandle COPY = Linker.nativeLinker()
+                .downcallHandle(FunctionDescriptor.ofVoid(JAVA_LONG, ADDRESS, JAVA_LONG), Linker.Option.critical(true));
     }
 }

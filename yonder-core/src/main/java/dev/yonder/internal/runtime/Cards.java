@@ -90,10 +90,7 @@ final class Cards implements Directory.Addresses {
                     running.roster().lost(0, "rank " + running.rank() + " needed the address of rank " + rank));
         }
         if (wanted.isEmpty()) {
-            Thread.ofPlatform()
-                    .daemon()
-                    .name("yonder-addresses-" + running.rank())
-                    .start(() -> askAll(running));
+            running.threads().start("yonder-addresses-" + running.rank(), () -> askAll(running));
         }
         wanted.computeIfAbsent(rank, _ -> new ArrayList<>()).add(whenKnown);
         return false;

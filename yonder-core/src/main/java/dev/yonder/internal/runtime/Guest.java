@@ -2,17 +2,19 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.common.Ending;
-import dev.yonder.internal.channel.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** The policy of a rank that lives in a service's process: a failure is logged and made known, and the process goes on. */
 final class Guest implements FailurePolicy, Ending.Listener {
+    private final Ending ending = Ending.ofGuest(this);
     private @Nullable Rank rank;
 
     /** What the bootstrap reported before there was a rank to fail. */
     private @Nullable Throwable early;
 
-    private @Nullable Thread messenger;
+    Ending ending() {
+        return ending;
+    }
 
     @Override
     public boolean sparesProcess() {
@@ -57,10 +59,7 @@ final class Guest implements FailurePolicy, Ending.Listener {
     public synchronized void failed(Throwable cause) {
         Rank wired = rank;
         if (wired != null) {
-            messenger = Thread.ofPlatform()
-                    .daemon()
-                    .name("yonder-failing-" + wired.engine().rank())
-                    .start(() -> makeKnown(wired, cause));
+            wired.engine().threads().start("yonder-failing-" + wired.engine().rank(), () -> makeKnown(wired, cause));
         }
     }
 
@@ -73,14 +72,15 @@ final class Guest implements FailurePolicy, Ending.Listener {
                         cause);
     }
 
-    /** Waits until a failure is in the log, since the process may end as soon as the rank has closed. */
-    void awaitLogged() {
-        Thread running;
+    /** Sees out the threads of a rank that has stopped. One may be logging the failure, and the process may end next. */
+    void awaitThreads() {
+        Rank wired;
         synchronized (this) {
-            running = messenger;
+            wired = rank;
         }
-        if (running != null) {
-            Threads.join(running);
+        ending.threads().awaitEnd();
+        if (wired != null) {
+            wired.engine().threads().awaitEnd();
         }
     }
 }

@@ -34,6 +34,13 @@ final class Lookout {
         rank = wired;
     }
 
+    void registerBeanIfWatched() {
+        Rank joined = rank;
+        if (joined != null) {
+            joined.bean().registerIfWatched();
+        }
+    }
+
     RankView view() {
         Rank joined = rank;
         if (joined == null) {

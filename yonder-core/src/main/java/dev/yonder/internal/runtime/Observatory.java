@@ -16,12 +16,15 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers {@code yonder status} for the ranks that one job has in this process. It has a thread of its own, so that it
+ * Answers {@code yonder status} for the ranks that one job has in this process, and notices when JMX starts. It has a thread of its own, so that it
  * answers before they have joined. A job runs the same if it cannot be asked.
  */
 final class Observatory implements Runnable {
     private static final String THREAD = "yonder-status";
     private static final long LOOK_NANOS = 100_000_000;
+
+    /** A job that is over sooner loads no class of JMX. */
+    private static final long BEAN_NANOS = 2_000_000_000L;
 
     private final int size;
     private final int firstRank;
@@ -29,10 +32,13 @@ final class Observatory implements Runnable {
     private final long startMillis = System.currentTimeMillis();
     private final Map<Integer, Lookout> lookouts = new ConcurrentHashMap<>();
     private final Set<Integer> ended = ConcurrentHashMap.newKeySet();
-    private final @Nullable Board board = createBoard();
     private final Thread thread = new Thread(this, THREAD);
     private volatile long job;
     private volatile boolean closed;
+
+    // Only the thread touches these, once it has started.
+    private @Nullable Board board = createBoard();
+    private @Nullable Heading published;
 
     private Observatory(int size, int firstRank, int ranks) {
         this.size = size;
@@ -105,41 +111,55 @@ final class Observatory implements Runnable {
 
     @Override
     public void run() {
-        answer();
-        while (!closed) {
-            Thread.interrupted();
-            LockSupport.park();
+        long beansDue = System.nanoTime() + BEAN_NANOS;
+        try {
+            while (!closed) {
+                // An interrupt would close the board, and make each pause end at once.
+                Thread.interrupted();
+                boolean due = System.nanoTime() - beansDue > 0;
+                beansDue = due ? System.nanoTime() + BEAN_NANOS : beansDue;
+                look(due);
+                LockSupport.parkNanos(LOOK_NANOS);
+            }
+        } finally {
+            closeBoard();
         }
     }
 
-    private void answer() {
-        if (board == null) {
-            return;
-        }
-        try (Board own = board) {
-            long published = job;
-            own.publish(heading(published));
-            while (!closed) {
-                LockSupport.parkNanos(LOOK_NANOS);
-                if (job != published) {
-                    published = job;
-                    own.publish(heading(published));
-                }
-                serve(own);
+    private void look(boolean forBeans) {
+        try {
+            answer();
+            if (forBeans) {
+                lookouts.values().forEach(Lookout::registerBeanIfWatched);
             }
         } catch (IOException e) {
             note(e);
-        }
-    }
-
-    private void serve(Board own) throws IOException {
-        try {
-            own.answerIfAsked(this::views);
+            closeBoard();
         } catch (RuntimeException e) {
             // A wait may change while it is described. The next look tries again.
             note(e);
         } catch (OutOfMemoryError e) {
             // The program has filled the heap, and it is the program that must hear of it.
+        }
+    }
+
+    private void answer() throws IOException {
+        Board own = board;
+        if (own == null) {
+            return;
+        }
+        if (published == null || published.job() != job) {
+            Heading heading = heading(job);
+            own.publish(heading);
+            published = heading;
+        }
+        own.answerIfAsked(this::views);
+    }
+
+    private void closeBoard() {
+        if (board != null) {
+            board.close();
+            board = null;
         }
     }
 

@@ -3,7 +3,6 @@ package dev.yonder.internal.runtime;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.detect.Launchers;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.launch.ExitNotice;
@@ -25,13 +24,18 @@ public final class ProcessJob {
     public static Rank join(Settings settings) {
         Guest guest = new Guest();
         Bootstrap bootstrap =
-                Launchers.detect(settings, Ending.ofGuest(guest)).orElseGet(() -> soleGuest(settings, guest));
+                Launchers.detect(settings, guest.ending()).orElseGet(() -> soleGuest(settings, guest));
         try {
             Rank rank = Rank.join(bootstrap, settings, new Transports(settings, null, null), guest);
-            rank.onClose(guest::awaitLogged);
+            rank.onClose(guest::awaitThreads);
             return rank;
         } catch (RuntimeException | Error e) {
-            bootstrap.withdraw();
+            try {
+                bootstrap.withdraw();
+            } finally {
+                bootstrap.abandon();
+                guest.awaitThreads();
+            }
             throw e;
         }
     }

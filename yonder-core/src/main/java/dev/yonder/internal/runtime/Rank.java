@@ -54,6 +54,7 @@ public final class Rank {
     private final TeamState job;
     private final Observatory observatory;
     private final Accounts accounts;
+    private final BeanSchedule bean = new BeanSchedule(this);
     private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean stopped = new AtomicBoolean();
     private final Identity identity;
@@ -145,8 +146,9 @@ public final class Rank {
         bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
         rank.locate(census);
         engine.run(() -> cards.joined(engine));
-        lookout.attach(rank);
         rank.accounts.open();
+        rank.bean.joined(policy.sparesProcess());
+        lookout.attach(rank);
         return rank;
     }
 
@@ -188,6 +190,10 @@ public final class Rank {
 
     public Accounts accounts() {
         return accounts;
+    }
+
+    BeanSchedule bean() {
+        return bean;
     }
 
     public Teams teams() {
@@ -368,6 +374,7 @@ public final class Rank {
         leaving.set(true);
         if (stopped.compareAndSet(false, true)) {
             accounts.handIn(left);
+            bean.close();
             observatory.forget(engine.rank());
             engine.stop();
             activeMessages.stop(left);

@@ -83,6 +83,11 @@ public enum Setting {
             Kind.TEXT,
             "",
             "Set by yonder run --report: the file to which a rank that counts appends its counters as it ends."),
+    JMX(
+            "jmx",
+            Kind.choice("auto", "true", "false"),
+            "auto",
+            "Whether a rank registers its MXBean; auto means at Job.join, or else once something has started JMX."),
     EAGER_BYTES(
             "message.eager",
             Kind.bytes(64, 1 << 20),

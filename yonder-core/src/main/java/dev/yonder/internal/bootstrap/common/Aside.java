@@ -1,5 +1,10 @@
 package dev.yonder.internal.bootstrap.common;
 
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 
@@ -20,5 +25,31 @@ public final class Aside {
             }
         });
         return result;
+    }
+
+    /**
+     * Like {@code join}, but gives null if the time runs out first. {@code completeOnTimeout} would start a thread of the
+     * JDK's that never ends, and keeps the caller's class loader.
+     */
+    public static <T> @Nullable T await(CompletableFuture<T> future, long timeoutNanos) {
+        long start = System.nanoTime();
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    return future.get(timeoutNanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                } catch (TimeoutException e) {
+                    return null;
+                } catch (ExecutionException e) {
+                    throw new CompletionException(e.getCause());
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.yonder.internal.bootstrap.common;
 
+import java.util.concurrent.ThreadFactory;
+import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.internal.bootstrap.Bootstrap.DeathListener;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,13 +19,13 @@ public final class Deaths {
 
     // A listener may call the bootstrap, so it must not run on the thread that reads replies. The thread exists only
     // while there is something to tell.
-    private final Executor messenger = new ThreadPoolExecutor(
-            0,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().daemon().name("yonder-deaths").factory());
+    private final Executor messenger;
+
+    public Deaths(ThreadSet threads) {
+        ThreadFactory factory = Thread.ofPlatform().daemon().name("yonder-deaths").factory();
+        messenger = new ThreadPoolExecutor(
+                0, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> threads.add(factory.newThread(task)));
+    }
 
     public synchronized void watch(DeathListener listener) {
         listeners.add(listener);

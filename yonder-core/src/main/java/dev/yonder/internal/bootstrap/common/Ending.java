@@ -1,5 +1,6 @@
 package dev.yonder.internal.bootstrap.common;
 
+import dev.yonder.internal.platform.ThreadSet;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -19,6 +20,7 @@ public final class Ending {
 
     private final IntConsumer halt;
     private final @Nullable Listener guest;
+    private final ThreadSet threads = new ThreadSet();
     private boolean announced;
 
     /** {@code halt} ends this process. */
@@ -34,6 +36,11 @@ public final class Ending {
     /** One that only passes the news on. Its rank never calls {@code Bootstrap.abort}. */
     public static Ending ofGuest(Listener guest) {
         return new Ending(_ -> {}, guest);
+    }
+
+    /** Takes the rank's threads that end by themselves, which a guest sees out as it closes. */
+    public ThreadSet threads() {
+        return threads;
     }
 
     public boolean ownsProcess() {

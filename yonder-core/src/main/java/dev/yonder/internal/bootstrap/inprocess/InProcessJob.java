@@ -1,5 +1,6 @@
 package dev.yonder.internal.bootstrap.inprocess;
 
+import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
@@ -42,7 +43,7 @@ public final class InProcessJob {
 
     private final class Member implements Bootstrap {
         private final int rank;
-        private final Deaths deaths = new Deaths();
+        private final Deaths deaths = new Deaths(new ThreadSet());
 
         Member(int rank) {
             this.rank = rank;

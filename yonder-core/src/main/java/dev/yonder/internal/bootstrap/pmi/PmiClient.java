@@ -30,7 +30,7 @@ public final class PmiClient implements Bootstrap {
     private final Dialect dialect;
     private final Settings settings;
     private final Ending ending;
-    private final Deaths deaths = new Deaths();
+    private final Deaths deaths;
     private final ReentrantLock turn = new ReentrantLock();
     private final PmiSession session;
     private final String store;
@@ -43,9 +43,10 @@ public final class PmiClient implements Bootstrap {
         this.dialect = dialect;
         this.settings = settings;
         this.ending = ending;
+        this.deaths = new Deaths(ending.threads());
         this.ranksOnMachine = place.ranksOnMachine();
         this.session = new PmiSession(pipe, this::hear, this::loseServer);
-        session.start();
+        session.start(ending.threads());
         PmiLine init = PmiLine.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
         if (dialect == Dialect.RANK_ZERO) {
             init.with("size", place.size()).withText("cores", Cores.identity());

@@ -1,12 +1,13 @@
 package dev.yonder.internal.bootstrap.pmi;
 
+import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,8 @@ final class PmiSession {
         this.onLauncherLost = onLauncherLost;
     }
 
-    void start() {
-        Thread.ofPlatform().daemon().name("yonder-pmi").start(this::readAll);
+    void start(ThreadSet threads) {
+        threads.start("yonder-pmi", this::readAll);
     }
 
     /** Sends a request and returns the reply, or null if none came in time. The caller keeps calls apart. */
@@ -47,8 +48,7 @@ final class PmiSession {
         }
         try {
             stream.write(request);
-            return pending.completeOnTimeout(null, timeoutNanos, TimeUnit.NANOSECONDS)
-                    .join();
+            return Aside.await(pending, timeoutNanos);
         } catch (IOException e) {
             throw lost(request, e);
         } catch (CompletionException e) {
@@ -83,9 +83,7 @@ final class PmiSession {
 
     /** Waits until the stream has ended, or for that long. */
     void awaitEnd(Duration patience) {
-        ended.copy()
-                .completeOnTimeout(false, patience.toNanos(), TimeUnit.NANOSECONDS)
-                .join();
+        Aside.await(ended, patience.toNanos());
     }
 
     void close() {

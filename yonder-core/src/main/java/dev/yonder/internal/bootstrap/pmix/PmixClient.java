@@ -109,10 +109,8 @@ public final class PmixClient implements Bootstrap {
     @Override
     public void fence() {
         try {
-            boolean inTime = Aside.start("yonder-pmix-fence", this::commitAndCollect)
-                    .completeOnTimeout(false, settings.number(Setting.START_TIMEOUT), TimeUnit.NANOSECONDS)
-                    .join();
-            if (!inTime) {
+            CompletableFuture<Boolean> collected = Aside.start("yonder-pmix-fence", this::commitAndCollect);
+            if (Aside.await(collected, settings.number(Setting.START_TIMEOUT)) == null) {
                 throw new WaitTimeoutException(
                         "not all ranks had joined after " + settings.describe(Setting.START_TIMEOUT));
             }
@@ -165,6 +163,7 @@ public final class PmixClient implements Bootstrap {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             library.require("leave", "PMIx_Finalize", 0, 0);
+            library.freeCallbacks();
         }
     }
 

@@ -19,6 +19,7 @@ final class PmixLibrary {
 
     private final NativeLibrary library;
     private final int major;
+    private final Arena callbacks = Arena.ofShared();
 
     PmixLibrary(Settings settings) {
         try {
@@ -57,15 +58,20 @@ final class PmixLibrary {
     void onLostServer(Runnable action) {
         String function = "PMIx_Register_event_handler";
         // The second code is that of versions 2 and 3. No version gives either code another meaning.
-        long codes = Arena.global()
+        long codes = callbacks
                 .allocateFrom(
                         JAVA_INT, PmixFormat.PMIX_ERR_LOST_CONNECTION, PmixFormat.PMIX_ERR_LOST_CONNECTION_TO_SERVER)
                 .address();
         // With no callback for its completion the call waits, and gives the handler's number.
-        int status = call(function, codes, 2, 0, 0, NativeLibrary.callback(action), 0, 0);
+        int status = call(function, codes, 2, 0, 0, NativeLibrary.callback(action, callbacks), 0, 0);
         if (major >= MAJOR_WITH_STATUS && status < 0) {
             throw failure("watch the launcher", function, status);
         }
+    }
+
+    /** After {@code PMIx_Finalize}, which ends the library's thread. A callback keeps its class loader from the collector. */
+    void freeCallbacks() {
+        callbacks.close();
     }
 
     private YonderException failure(String action, String function, int status) {

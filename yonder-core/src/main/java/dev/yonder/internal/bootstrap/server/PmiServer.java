@@ -1,7 +1,7 @@
 package dev.yonder.internal.bootstrap.server;
 
+import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.bootstrap.common.Aside;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
@@ -18,8 +18,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +33,7 @@ public final class PmiServer implements AutoCloseable {
     private final SecureRandom random = new SecureRandom();
     private final String secret;
     private final ServerSocket listener;
-    private final CompletableFuture<Object> accepting;
+    private final ThreadSet threads = new ThreadSet();
     private final SequencedSet<Socket> unproven = new LinkedHashSet<>();
     private final Set<Socket> open = new HashSet<>();
 
@@ -58,7 +56,7 @@ public final class PmiServer implements AutoCloseable {
         this.secret = secret;
         this.keepalive = keepalive;
         listener = new ServerSocket(address.getPort(), size + MOST_STRANGERS, address.getAddress());
-        accepting = Aside.start("yonder-pmi-accept", Executors.callable(this::acceptAll));
+        threads.start("yonder-pmi-accept", this::acceptAll);
     }
 
     public int port() {
@@ -76,7 +74,7 @@ public final class PmiServer implements AutoCloseable {
             closeSockets();
         }
         // The kernel keeps the port until the thread has come out of accept, and the next job may want it at once.
-        accepting.join();
+        threads.awaitEnd();
     }
 
     private synchronized void closeSockets() throws IOException {
@@ -97,7 +95,7 @@ public final class PmiServer implements AutoCloseable {
             while (true) {
                 Socket socket = listener.accept();
                 arrived(socket);
-                Thread.ofPlatform().daemon().name("yonder-pmi-serve").start(() -> serve(socket));
+                threads.start("yonder-pmi-serve", () -> serve(socket));
             }
         } catch (IOException e) {
             if (!listener.isClosed()) {

@@ -1,5 +1,9 @@
 package dev.yonder.internal.memory.reduce;
 
+import java.util.WeakHashMap;
+import java.util.Collections;
+import java.util.Map;
+import java.lang.ref.WeakReference;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.Operand;
@@ -24,7 +28,11 @@ public final class Reductions {
 
     private static final int TYPES = DataType.values().length;
 
-    private static final ThreadLocal<@Nullable Reductions> OF_THREAD = new ThreadLocal<>();
+    /** A thread refers to its own only weakly, or a service's threads would keep this class's loader from the collector. */
+    private static final ThreadLocal<@Nullable WeakReference<Reductions>> OF_THREAD = new ThreadLocal<>();
+
+    /** Keeps each for as long as its thread. */
+    private static final Map<Thread, Reductions> KEPT = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** By type, made on first use. The types of one lane share a stage. */
     private final @Nullable Stage[] stages = new Stage[TYPES];
@@ -48,11 +56,15 @@ public final class Reductions {
 
     /** The calling thread's own. */
     public static Reductions ofThread() {
-        Reductions own = OF_THREAD.get();
-        if (own == null) {
-            own = new Reductions();
-            OF_THREAD.set(own);
-        }
+        WeakReference<Reductions> known = OF_THREAD.get();
+        Reductions own = known == null ? null : known.get();
+        return own != null ? own : forNewThread();
+    }
+
+    private static Reductions forNewThread() {
+        Reductions own = new Reductions();
+        KEPT.put(Thread.currentThread(), own);
+        OF_THREAD.set(new WeakReference<>(own));
         return own;
     }
 

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.shm;
 
+import org.jspecify.annotations.Nullable;
 import static dev.yonder.internal.platform.StreamingStores.LINE_BYTES;
 
 import dev.yonder.internal.memory.RawMemory;
@@ -22,6 +23,8 @@ final class PieceCopier {
 
     private static final int SHORTEST_BYTES = 8 << 10;
 
+    private @Nullable StreamingStores stores;
+    private boolean mayOpen = true;
     private long pieces;
     private long ordinaryNanos;
     private long streamingNanos;
@@ -39,8 +42,8 @@ final class PieceCopier {
         boolean trial = turn < TRIALS || (turn < 2 * TRIALS && mayStream());
         boolean streams = trial ? turn >= TRIALS : streamingNanos < ordinaryNanos;
         long start = trial ? System.nanoTime() : 0;
-        if (streams) {
-            stream(ring, offset, source, sourceOffset, bytes);
+        if (streams && stores != null) {
+            stream(stores, ring, offset, source, sourceOffset, bytes);
         } else {
             ring.copyFrom(offset, source, sourceOffset, bytes);
         }
@@ -51,7 +54,23 @@ final class PieceCopier {
 
     /** The first period touches the ring's pages for the first time. */
     private boolean mayStream() {
-        return ordinaryNanos > LEAST_STREAMING_NANOS_PER_KIB && pieces > PERIOD && StreamingStores.areAvailable();
+        if (ordinaryNanos <= LEAST_STREAMING_NANOS_PER_KIB || pieces <= PERIOD) {
+            return false;
+        }
+        if (mayOpen) {
+            mayOpen = false;
+            stores = StreamingStores.open();
+        }
+        return stores != null;
+    }
+
+    /** Frees the streaming stores. Later copies are ordinary ones. */
+    void close() {
+        mayOpen = false;
+        if (stores != null) {
+            stores.close();
+            stores = null;
+        }
     }
 
     private void note(boolean streamed, long nanosPerKib) {
@@ -62,11 +81,11 @@ final class PieceCopier {
         }
     }
 
-    static void stream(RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
+    static void stream(StreamingStores stores, RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
         long address = ring.segment().address() + offset;
         long head = -address & (LINE_BYTES - 1);
         long end = head + ((bytes - head) & -LINE_BYTES);
-        StreamingStores.copy(source.asSlice(sourceOffset + head, end - head), address + head);
+        stores.copy(source.asSlice(sourceOffset + head, end - head), address + head);
         ring.copyFrom(offset, source, sourceOffset, head);
         ring.copyFrom(offset + end, source, sourceOffset + end, bytes - end);
     }

@@ -167,6 +167,7 @@ final class ShmLink implements Link {
     public void abandon() {
         dropped = true;
         writer = null;
+        copier.close();
         dropApart();
         if (reader != null) {
             reader.stop();

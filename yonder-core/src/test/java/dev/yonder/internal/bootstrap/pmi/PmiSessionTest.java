@@ -1,5 +1,6 @@
 package dev.yonder.internal.bootstrap.pmi;
 
+import dev.yonder.internal.platform.ThreadSet;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +33,7 @@ class PmiSessionTest {
         };
         List<Integer> dead = new CopyOnWriteArrayList<>();
         PmiSession session = new PmiSession(failingOnce, notice -> dead.add(notice.number("rank")), () -> {});
-        session.start();
+        session.start(new ThreadSet());
         session.awaitEnd(Duration.ofSeconds(30));
         assertThat(dead).containsExactly(1, 2);
     }

@@ -1,5 +1,12 @@
 package dev.yonder.internal.transport.shm;
 
+import java.util.stream.Collectors;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.Set;
+import java.io.IOException;
+import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
@@ -20,10 +27,18 @@ class PieceCopierTest {
 
     private final byte[] data = Rig.randomBytes(1, BYTES);
     private final RawMemory ring = RawMemory.of(Arena.ofAuto().allocate(BYTES, 64));
+    private final StreamingStores stores = StreamingStores.open();
 
     @BeforeEach
     void needStreamingStores() {
-        assumeTrue(StreamingStores.areAvailable(), "this is no x86-64 Linux");
+        assumeTrue(stores != null, "this is no x86-64 Linux");
+    }
+
+    @AfterEach
+    void close() {
+        if (stores != null) {
+            stores.close();
+        }
     }
 
     @Test
@@ -37,11 +52,26 @@ class PieceCopierTest {
                 byte[] expected = new byte[BYTES];
                 System.arraycopy(data, from, expected, offset, bytes);
                 ring.segment().fill((byte) 0);
-                PieceCopier.stream(ring, offset, source, from, bytes);
+                PieceCopier.stream(stores, ring, offset, source, from, bytes);
                 assertThat(ring.segment().mismatch(MemorySegment.ofArray(expected)))
                         .isEqualTo(-1);
             }
         }
+    }
+
+    @Test
+    void closingUnmapsTheCode() throws IOException {
+        Set<String> open = codePages();
+        stores.close();
+        open.removeAll(codePages());
+        assertThat(open).hasSize(1);
+    }
+
+    /** The JIT compiler's own code is also writable. */
+    private static Set<String> codePages() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.contains(" r-xp 00000000 00:00 0"))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     @Test
@@ -50,8 +80,8 @@ class PieceCopierTest {
         try (Arena arena = Arena.ofShared()) {
             closed = arena.allocate(BYTES);
         }
-        assertThatIllegalStateException().isThrownBy(() -> PieceCopier.stream(ring, 0, closed, 0, 8192));
+        assertThatIllegalStateException().isThrownBy(() -> PieceCopier.stream(stores, ring, 0, closed, 0, 8192));
         assertThatIndexOutOfBoundsException()
-                .isThrownBy(() -> PieceCopier.stream(ring, 0, MemorySegment.ofArray(data), BYTES - 100, 8192));
+                .isThrownBy(() -> PieceCopier.stream(stores, ring, 0, MemorySegment.ofArray(data), BYTES - 100, 8192));
     }
 }

@@ -1,0 +1,39 @@
+package dev.yonder.data;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The derived codecs. A codec refers both to its class and to Yonder's, so it is kept by whichever of the two has the
+ * shorter life, and keeps neither class loader from the collector.
+ */
+final class CodecCache {
+    private static final ClassValue<Codec<?>> IN_CLASS = new ClassValue<>() {
+        @Override
+        protected Codec<?> computeValue(Class<?> type) {
+            return derive(type);
+        }
+    };
+
+    private static final Map<Class<?>, Codec<?>> OF_OUTER_CLASSES = new ConcurrentHashMap<>();
+
+    private CodecCache() {}
+
+    static Codec<?> of(Class<?> type) {
+        return outlivesYonder(type) ? OF_OUTER_CLASSES.computeIfAbsent(type, CodecCache::derive) : IN_CLASS.get(type);
+    }
+
+    private static Codec<?> derive(Class<?> type) {
+        return Derivation.derive(type, Map.of());
+    }
+
+    private static boolean outlivesYonder(Class<?> type) {
+        ClassLoader theirs = type.getClassLoader();
+        for (ClassLoader own = CodecCache.class.getClassLoader(); own != null; own = own.getParent()) {
+            if (own.equals(theirs)) {
+                return true;
+            }
+        }
+        return theirs == null;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.yonder.internal.platform;
+
+import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Daemon threads that end by themselves once their owner has closed, kept so that it can see them out. Thread-safe. */
+public final class ThreadSet {
+    /** It is waited out only for a thread that is held up in the program's code, such as a handler or a logger. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final List<Thread> threads = new ArrayList<>();
+
+    public void start(String name, Runnable task) {
+        add(Thread.ofPlatform().daemon().name(name).unstarted(task)).start();
+    }
+
+    /** Adds a thread that has started, or is about to. */
+    public synchronized Thread add(Thread thread) {
+        for (int i = threads.size() - 1; i >= 0; i--) {
+            if (threads.get(i).getState() == Thread.State.TERMINATED) {
+                threads.remove(i);
+            }
+        }
+        threads.add(thread);
+        return thread;
+    }
+
+    /** Waits for all but the calling thread. An interrupt does not end this wait, and is kept. */
+    public void awaitEnd() {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        boolean interrupted = false;
+        for (Thread thread; (thread = anotherAlive()) != null && deadline - System.nanoTime() > 0; ) {
+            try {
+                thread.join(Duration.ofNanos(deadline - System.nanoTime()));
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized @Nullable Thread anotherAlive() {
+        for (Thread thread : threads) {
+            if (thread.isAlive() && !thread.equals(Thread.currentThread())) {
+                return thread;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a rank's MXBean is registered. A job that nobody watches must not pay for starting JMX. Thread-safe. */
+final class BeanSchedule {
+    private final Rank rank;
+    private @Nullable BeanRegistration registration;
+    private boolean settled;
+
+    BeanSchedule(Rank rank) {
+        this.rank = rank;
+    }
+
+    /** Registers at once if the settings say so, or leave it open for a guest: a service is there to be watched. */
+    synchronized void joined(boolean guest) {
+        Settings settings = rank.engine().settings();
+        if (settings.is(Setting.JMX, "false")) {
+            settled = true;
+        } else if ((guest || settings.is(Setting.JMX, "true")) && mayRegister()) {
+            register();
+        }
+    }
+
+    /** Called now and then. */
+    synchronized void registerIfWatched() {
+        if (mayRegister() && BeanRegistration.hasServer()) {
+            register();
+        }
+    }
+
+    private boolean mayRegister() {
+        return !settled && ModuleLayer.boot().findModule("java.management").isPresent();
+    }
+
+    private void register() {
+        settled = true;
+        registration = new BeanRegistration(rank);
+    }
+
+    synchronized void close() {
+        settled = true;
+        if (registration != null) {
+            registration.cancel();
+            registration = null;
+        }
+    }
+}
