@@ -24,6 +24,8 @@ class NothingLeftTest {
 
     private static void assertNothingLeftAfter(int jobs) {
         Command container = Command.java("--enable-native-access=ALL-UNNAMED", "-Xmx128m", "-XX:TieredStopAtLevel=1")
+                // The JDK's caches of method handles hold classes softly, until memory is short.
+                .with("-XX:SoftRefLRUPolicyMSPerMB=0")
                 .with("-cp", Command.TEST_CLASSES, Container.class.getName())
                 .with(Command.CORE_CLASSES, Command.TEST_CLASSES, Integer.toString(jobs));
         assertThat(container.run().successfulLines())

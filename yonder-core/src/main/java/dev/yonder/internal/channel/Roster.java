@@ -20,6 +20,7 @@ public final class Roster {
     private final Engine engine;
     private final BitSet watched = new BitSet();
     private final BitSet outOfReach = new BitSet();
+    private final BitSet excused = new BitSet();
     private final List<Listener> listeners = new ArrayList<>();
     private final List<Peer> untold = new ArrayList<>();
     private final List<Notice> notices = new ArrayList<>();
@@ -91,6 +92,11 @@ public final class Roster {
         engine.later(() -> noteDeath(rank, cause, Source.WITNESSED));
     }
 
+    /** Notes that a rank is about to stop since the job has failed. Calls must report that failure, and not a death. */
+    public void excuse(int rank) {
+        excused.set(rank);
+    }
+
     /** Gives up a rank that may well live, and so tells nobody. */
     public void reportOutOfReach(int rank, String cause) {
         engine.later(() -> {
@@ -129,7 +135,7 @@ public final class Roster {
 
     /** Tells whether the death was news. */
     private boolean bury(int rank, String cause, Source source) {
-        if (rank == engine.rank() || isDead(rank)) {
+        if (rank == engine.rank() || isDead(rank) || excused.get(rank)) {
             return false;
         }
         membership = membership.withDeath(rank, cause);

@@ -40,6 +40,7 @@ final class FailureNotices {
             throw frame.malformed("reports a failure of rank " + frame.word(0));
         }
         answered.set(frame.source());
+        engine.roster().excuse(frame.source());
         engine.fail(new ReportedFailure((int) frame.word(0), frame.text()));
     }
 

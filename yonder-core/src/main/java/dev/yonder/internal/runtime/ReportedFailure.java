@@ -13,6 +13,8 @@ final class ReportedFailure extends YonderException {
         super("rank " + origin + " ended the job: " + reason);
         this.origin = origin;
         this.reason = reason;
+        // The stack of the thread that read the news would only mislead.
+        setStackTrace(new StackTraceElement[0]);
     }
 
     /** The rank on which a failure began, as a rank that has it sees it. */
