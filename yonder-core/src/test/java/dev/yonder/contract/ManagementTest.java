@@ -24,7 +24,8 @@ class ManagementTest {
 
     @OnEveryMedium
     void theBeanCountsAsTheCountersDo(Medium medium) {
-        JobOptions options = named(medium.options()).with("yonder.counters", "true").with("yonder.jmx", "true");
+        JobOptions options =
+                named(medium.options()).with("yonder.counters", "true").with("yonder.jmx", "true");
         Job.runInProcess(2, options, job -> {
             RankMXBean bean = bean(NAME + ",rank=" + job.rank());
             long before = bean.getBytes();
@@ -32,7 +33,8 @@ class ManagementTest {
             job.receiveBytes(1 - job.rank(), 0);
             assertThat(bean.isCounting()).isTrue();
             assertThat(bean.getBytes() - before).isEqualTo(1000);
-            assertThat(bean.getOperations()).isEqualTo(job.counters().orElseThrow().total().operations());
+            assertThat(bean.getOperations())
+                    .isEqualTo(job.counters().orElseThrow().total().operations());
             assertThat(bean.getBytesByPath().get("EAGER")).isGreaterThanOrEqualTo(1000);
             assertThat(bean.getBytesByPeer().get(1 - job.rank())).isEqualTo(bean.getBytes());
             assertThat(bean.getRank()).isEqualTo(job.rank());
@@ -72,10 +74,13 @@ class ManagementTest {
     @Test
     void twoJobsOfOneNameAreToldApart() {
         JobOptions options = named(JobOptions.defaults()).with("yonder.jmx", "true");
-        Job.runInProcess(1, options, _ -> Job.runInProcess(1, options.with("yonder.counters", "true"), _ -> {
-            assertThat(bean(NAME + ",rank=0").isCounting()).isFalse();
-            assertThat(bean(NAME + ",rank=0,instance=2").isCounting()).isTrue();
-        }));
+        Job.runInProcess(
+                1,
+                options,
+                _ -> Job.runInProcess(1, options.with("yonder.counters", "true"), _ -> {
+                    assertThat(bean(NAME + ",rank=0").isCounting()).isFalse();
+                    assertThat(bean(NAME + ",rank=0,instance=2").isCounting()).isTrue();
+                }));
     }
 
     @Test
@@ -102,7 +107,12 @@ class ManagementTest {
     @Test
     void theSettingTurnsItOff() {
         String address = Guests.freeAddress();
-        Guests.run(JobOptions.defaults().with("yonder.jmx", "false"), address, 1, _ -> assertThat(names("job=" + ObjectName.quote(address) + ",*")).isEmpty());
+        Guests.run(
+                JobOptions.defaults().with("yonder.jmx", "false"),
+                address,
+                1,
+                _ -> assertThat(names("job=" + ObjectName.quote(address) + ",*"))
+                        .isEmpty());
     }
 
     /** Ranks that are threads meet at no address, but it names their beans apart from those of other tests. */

@@ -55,7 +55,12 @@ public final class Batches {
                     .map(column -> new ArrowFieldNode(column.values(), column.nulls()))
                     .toList();
             try (ArrowRecordBatch batch = new ArrowRecordBatch(
-                    header.rows(), nodes, buffers, NoCompressionCodec.DEFAULT_BODY_COMPRESSION, header.variadicBuffers(), true)) {
+                    header.rows(),
+                    nodes,
+                    buffers,
+                    NoCompressionCodec.DEFAULT_BODY_COMPRESSION,
+                    header.variadicBuffers(),
+                    true)) {
                 new VectorLoader(rows).load(batch);
             }
         } finally {

@@ -29,7 +29,8 @@ public final class Regression {
     public static void main(String[] arguments) {
         int tasks = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 2;
         try (JavaSparkContext spark = new JavaSparkContext(new SparkConf().setAppName("regression"))) {
-            JavaRDD<Point> points = spark.parallelize(IntStream.range(0, POINTS).boxed().toList(), tasks)
+            JavaRDD<Point> points = spark.parallelize(
+                            IntStream.range(0, POINTS).boxed().toList(), tasks)
                     .map(Regression::measure);
             for (Fit fit : BarrierJobs.map(points, Regression::descend).collect()) {
                 System.out.printf(

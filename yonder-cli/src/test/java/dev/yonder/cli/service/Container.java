@@ -37,7 +37,9 @@ final class Container {
 
     void main(String[] arguments) throws Exception {
         pool.prestartAllCoreThreads();
-        URL[] classes = {Path.of(arguments[0]).toUri().toURL(), Path.of(arguments[1]).toUri().toURL()};
+        URL[] classes = {
+            Path.of(arguments[0]).toUri().toURL(), Path.of(arguments[1]).toUri().toURL()
+        };
         // The JDK opens some descriptors on first use, and keeps them.
         deploy(classes, FIRST_JOBS);
         List<String> before = descriptorsAndMappings();
@@ -59,9 +61,10 @@ final class Container {
     private void deploy(URL[] classes, int jobs) throws Exception {
         try (URLClassLoader loader = new URLClassLoader(classes, ClassLoader.getPlatformClassLoader())) {
             loaders.add(new WeakReference<>(loader));
-            var tenant = (BiConsumer<ExecutorService, Integer>) loader.loadClass(getClass().getPackageName() + ".Tenant")
-                    .getConstructor()
-                    .newInstance();
+            var tenant = (BiConsumer<ExecutorService, Integer>)
+                    loader.loadClass(getClass().getPackageName() + ".Tenant")
+                            .getConstructor()
+                            .newInstance();
             Set<Thread> before = Thread.getAllStackTraces().keySet();
             for (int job = 0; job < jobs; job++) {
                 tenant.accept(pool, job);

@@ -41,9 +41,11 @@ public final class Tenant implements BiConsumer<ExecutorService, Integer> {
                     .with("yonder.rendezvous.size", "2")
                     .with("yonder.rendezvous.secret", "a secret for tenants only");
             CyclicBarrier worked = new CyclicBarrier(2);
-            for (Future<Job> rank : pool.invokeAll(List.of(rank(options, 0, number, worked), rank(options, 1, number, worked)))) {
+            for (Future<Job> rank :
+                    pool.invokeAll(List.of(rank(options, 0, number, worked), rank(options, 1, number, worked)))) {
                 if (rank.get().failure().isPresent() != (number % 5 > 2)) {
-                    throw new AssertionError("job " + number + " ended with " + rank.get().failure());
+                    throw new AssertionError(
+                            "job " + number + " ended with " + rank.get().failure());
                 }
             }
         } catch (IOException | InterruptedException | ExecutionException e) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Loan {
     /** It inherits nothing, or it would keep its first caller's context class loader for good. */
-    private static final Thread OTHER_THREAD = Thread.ofVirtual().inheritInheritableThreadLocals(false).unstarted(() -> {});
+    private static final Thread OTHER_THREAD =
+            Thread.ofVirtual().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
     private static final long LARGEST_HEAP_COPY_BYTES = 1 << 20;
 

@@ -1,9 +1,9 @@
 package dev.yonder.internal.platform;
 
-import org.jspecify.annotations.Nullable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Daemon threads that end by themselves once their owner has closed, kept so that it can see them out. Thread-safe. */
 public final class ThreadSet {

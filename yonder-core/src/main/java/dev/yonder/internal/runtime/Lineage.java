@@ -47,7 +47,7 @@ final class Lineage {
         FailurePolicy own = policy instanceof Guest ? new Guest() : policy;
         Rank rank = Rank.join(bootstrap, first.engine().settings(), transports, own);
         if (own instanceof Guest guest) {
-            rank.onClose(guest::awaitLogged);
+            rank.onClose(guest::awaitThreads);
         }
         bootstrap.joined();
         return rank;

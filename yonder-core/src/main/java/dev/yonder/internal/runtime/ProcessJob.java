@@ -23,8 +23,7 @@ public final class ProcessJob {
     /** Joins as a guest of this process: nothing that happens to the job ends it, and nothing is left after closing. */
     public static Rank join(Settings settings) {
         Guest guest = new Guest();
-        Bootstrap bootstrap =
-                Launchers.detect(settings, guest.ending()).orElseGet(() -> soleGuest(settings, guest));
+        Bootstrap bootstrap = Launchers.detect(settings, guest.ending()).orElseGet(() -> soleGuest(settings, guest));
         try {
             Rank rank = Rank.join(bootstrap, settings, new Transports(settings, null, null), guest);
             rank.onClose(guest::awaitThreads);

@@ -1,14 +1,14 @@
 package dev.yonder.internal.bootstrap.common;
 
-import java.util.concurrent.ThreadFactory;
-import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.internal.bootstrap.Bootstrap.DeathListener;
+import dev.yonder.internal.platform.ThreadSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -22,7 +22,8 @@ public final class Deaths {
     private final Executor messenger;
 
     public Deaths(ThreadSet threads) {
-        ThreadFactory factory = Thread.ofPlatform().daemon().name("yonder-deaths").factory();
+        ThreadFactory factory =
+                Thread.ofPlatform().daemon().name("yonder-deaths").factory();
         messenger = new ThreadPoolExecutor(
                 0, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> threads.add(factory.newThread(task)));
     }

@@ -1,11 +1,11 @@
 package dev.yonder.internal.bootstrap.inprocess;
 
-import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Deaths;
 import dev.yonder.internal.bootstrap.common.Exchange;
+import dev.yonder.internal.platform.ThreadSet;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;

@@ -1,9 +1,9 @@
 package dev.yonder.internal.bootstrap.pmi;
 
-import dev.yonder.internal.bootstrap.common.Aside;
-import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.platform.ThreadSet;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

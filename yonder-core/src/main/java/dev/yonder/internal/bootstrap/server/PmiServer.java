@@ -1,12 +1,12 @@
 package dev.yonder.internal.bootstrap.server;
 
-import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import dev.yonder.internal.bootstrap.pmi.SocketPipe;
 import dev.yonder.internal.platform.Keepalive;
+import dev.yonder.internal.platform.ThreadSet;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

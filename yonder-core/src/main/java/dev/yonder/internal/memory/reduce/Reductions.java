@@ -1,14 +1,14 @@
 package dev.yonder.internal.memory.reduce;
 
-import java.util.WeakHashMap;
-import java.util.Collections;
-import java.util.Map;
-import java.lang.ref.WeakReference;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.Operand;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**

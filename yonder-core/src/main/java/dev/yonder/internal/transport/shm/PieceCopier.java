@@ -1,11 +1,11 @@
 package dev.yonder.internal.transport.shm;
 
-import org.jspecify.annotations.Nullable;
 import static dev.yonder.internal.platform.StreamingStores.LINE_BYTES;
 
 import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.platform.StreamingStores;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies the pieces of large transfers into one ring, by the faster of two ways. Between cores that share a cache, ordinary
@@ -81,7 +81,8 @@ final class PieceCopier {
         }
     }
 
-    static void stream(StreamingStores stores, RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
+    static void stream(
+            StreamingStores stores, RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
         long address = ring.segment().address() + offset;
         long head = -address & (LINE_BYTES - 1);
         long end = head + ((bytes - head) & -LINE_BYTES);

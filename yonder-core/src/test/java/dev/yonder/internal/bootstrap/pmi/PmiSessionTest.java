@@ -1,9 +1,9 @@
 package dev.yonder.internal.bootstrap.pmi;
 
-import dev.yonder.internal.platform.ThreadSet;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.internal.platform.ThreadSet;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.List;

@@ -1,12 +1,5 @@
 package dev.yonder.internal.transport.shm;
 
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.util.Set;
-import java.io.IOException;
-import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
@@ -15,10 +8,17 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.platform.StreamingStores;
 import dev.yonder.internal.transport.Rig;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
