@@ -31,6 +31,7 @@ class LayersTest {
             "dev.yonder.internal.bootstrap..",
             "dev.yonder.internal.status..",
             "dev.yonder.internal.meter..",
+            "dev.yonder.internal.security..",
             "dev.yonder.internal.memory..",
             "dev.yonder.internal.platform..",
             "dev.yonder.internal.settings..",

@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.transport.Transport;
 import java.util.concurrent.locks.LockSupport;
 

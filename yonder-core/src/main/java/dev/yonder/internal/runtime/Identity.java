@@ -14,7 +14,12 @@ import java.util.concurrent.ThreadLocalRandom;
 final class Identity {
     private static final int SECRET_BYTES = 32;
     private static final List<Setting> COMMON_NUMBERS = List.of(
-            Setting.TRANSPORT, Setting.HOSTS, Setting.EAGER_BYTES, Setting.FLOW_POLICY, Setting.FLOW_PEER_BYTES);
+            Setting.TRANSPORT,
+            Setting.HOSTS,
+            Setting.EAGER_BYTES,
+            Setting.FLOW_POLICY,
+            Setting.FLOW_PEER_BYTES,
+            Setting.TLS);
 
     /** That of a job whose ranks have nothing to agree on: it has one rank, or is simulated. */
     static final Identity NONE = new Identity(0, new byte[0]);

@@ -1,8 +1,8 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.channel.Threads;
 import dev.yonder.internal.platform.NamelessFile;
+import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.status.Board;
 import dev.yonder.internal.status.Board.Heading;
 import dev.yonder.internal.status.JobStatus;

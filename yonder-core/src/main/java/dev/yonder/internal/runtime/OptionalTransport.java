@@ -1,6 +1,7 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
 import dev.yonder.internal.transport.TransportProvider;
@@ -34,9 +35,11 @@ final class OptionalTransport {
         }
     }
 
-    /** Opens its lanes if this host is better off with it. Hardware that then goes unused is worth a warning. */
+    /** Opens its lanes if this host is better off with it. Hardware that then goes unused is worth a warning. A job that insists on TLS stays on tcp. */
     List<Transport> openIfPreferred(int rank, int size, byte[] secret, boolean loopbackOnly) {
-        if (provider.isEmpty() || provider.get().whyNotPreferred(settings).isPresent()) {
+        if (settings.is(Setting.TLS, "true")
+                || provider.isEmpty()
+                || provider.get().whyNotPreferred(settings).isPresent()) {
             return List.of();
         }
         try {

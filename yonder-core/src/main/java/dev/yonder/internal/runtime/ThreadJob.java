@@ -3,7 +3,7 @@ package dev.yonder.internal.runtime;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
-import dev.yonder.internal.channel.Threads;
+import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.shm.InProcessHost;

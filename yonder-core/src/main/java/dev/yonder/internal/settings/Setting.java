@@ -161,6 +161,16 @@ public enum Setting {
             Kind.DURATION,
             "30s",
             "How long a peer's host may fail to answer before the peer counts as dead."),
+    TLS(
+            "tls",
+            Kind.choice("auto", "true", "false"),
+            "auto",
+            "Whether TCP connections use TLS; auto means between machines, and true also rules out RDMA."),
+    TLS_CERTIFICATES(
+            "tls.certificates",
+            Kind.choice("generated", "jvm"),
+            "generated",
+            "With jvm, TLS shows and checks the certificates of the JVM's default SSLContext."),
     UCX_LIBRARY("ucx.library", Kind.TEXT, "libucp.so.0", "The name or path of UCX's library."),
     UCX_DEVICES(
             "ucx.devices",

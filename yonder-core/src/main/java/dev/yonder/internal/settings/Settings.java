@@ -1,6 +1,9 @@
 package dev.yonder.internal.settings;
 
+import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** The values in force for one job: options first, then system properties, then the environment, then defaults. */
 public final class Settings {
@@ -9,10 +12,16 @@ public final class Settings {
 
     private final String[] texts = new String[Setting.values().length];
     private final long[] numbers = new long[texts.length];
+    private final @Nullable SSLContext sslContext;
+
+    public Settings(Map<Setting, String> options) {
+        this(options, null);
+    }
 
     /** Reads every setting, and checks each one and the limits against each other. */
     @SuppressWarnings("EnumOrdinal")
-    public Settings(Map<Setting, String> options) {
+    public Settings(Map<Setting, String> options, @Nullable SSLContext sslContext) {
+        this.sslContext = sslContext;
         for (Setting setting : Setting.values()) {
             String outside = System.getProperty(
                     setting.key(), System.getenv().getOrDefault(setting.variable(), setting.defaultText()));
@@ -33,6 +42,20 @@ public final class Settings {
         if (Long.bitCount(number(Setting.SHM_RING_BYTES)) != 1) {
             throw new IllegalArgumentException(describe(Setting.SHM_RING_BYTES) + " is not a power of two");
         }
+        if (is(Setting.TLS, "true") && !List.of("auto", "shm", "tcp", "sim").contains(text(Setting.TRANSPORT))) {
+            throw new IllegalArgumentException(
+                    describe(Setting.TRANSPORT) + " is not encrypted, which " + describe(Setting.TLS) + " rules out");
+        }
+        if (is(Setting.TLS, "false") && (sslContext != null || is(Setting.TLS_CERTIFICATES, "jvm"))) {
+            throw new IllegalArgumentException(describe(Setting.TLS) + " would leave the certificates of "
+                    + (sslContext != null ? "the job's SSLContext" : describe(Setting.TLS_CERTIFICATES))
+                    + " unchecked");
+        }
+    }
+
+    /** The context that the program gave for TLS, if any. */
+    public @Nullable SSLContext sslContext() {
+        return sslContext;
     }
 
     @SuppressWarnings("EnumOrdinal")

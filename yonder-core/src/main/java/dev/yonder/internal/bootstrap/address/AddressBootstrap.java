@@ -64,7 +64,7 @@ public final class AddressBootstrap implements Bootstrap {
         return reception == null ? null : reception.lobby();
     }
 
-    /** What is put crosses the network in clear. */
+    /** Without TLS, what is put crosses the network in the clear. */
     @Override
     public byte[] secretFrom(byte[] published) {
         return admission.derive(published);

@@ -6,13 +6,13 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.common.Aside;
 import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.common.Place;
-import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.BusyServerException;
 import dev.yonder.internal.bootstrap.pmi.Dialect;
 import dev.yonder.internal.bootstrap.pmi.Pipe;
 import dev.yonder.internal.bootstrap.pmi.PmiClient;
-import dev.yonder.internal.bootstrap.pmi.SocketPipe;
+import dev.yonder.internal.bootstrap.pmi.SecurePipe;
 import dev.yonder.internal.platform.Keepalive;
+import dev.yonder.internal.security.SocketHandshake;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
@@ -42,7 +42,7 @@ final class Caller {
 
     private final Appointment appointment;
     private final Settings settings;
-    private final String secret;
+    private final SocketHandshake handshake;
     private final long start = System.nanoTime();
     private final Map<String, String> faults = new LinkedHashMap<>();
 
@@ -54,7 +54,7 @@ final class Caller {
     Caller(Appointment appointment, String secret, Settings settings) {
         this.appointment = appointment;
         this.settings = settings;
-        this.secret = secret;
+        handshake = new SocketHandshake(settings, secret);
     }
 
     PmiClient connect(Ending ending) {
@@ -109,7 +109,7 @@ final class Caller {
 
     private <T> @Nullable T call(InetAddress address, Greeter<T> greeter) {
         try {
-            return greeter.greet(new SocketPipe(open(address)));
+            return greeter.greet(open(address));
         } catch (ProtocolException e) {
             throw new YonderException(
                     (appointment.isForNewcomers() ? "a newcomer" : "rank " + appointment.rank()) + " cannot join at "
@@ -121,7 +121,7 @@ final class Caller {
         }
     }
 
-    private Socket open(InetAddress address) throws IOException {
+    private SecurePipe open(InetAddress address) throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         try {
             socket.connect(new InetSocketAddress(address, appointment.port()), CONNECT_MILLIS);
@@ -136,9 +136,9 @@ final class Caller {
                     millisLeft(),
                     LEAST_GREETING_MILLIS,
                     appointment.isForNewcomers() ? NEWCOMERS_GREETING_MILLIS : Integer.MAX_VALUE));
-            new Admission(secret).enter(socket, appointment.rank());
+            SecurePipe pipe = SecurePipe.dial(handshake, socket, appointment.rank());
             socket.setSoTimeout(0);
-            return socket;
+            return pipe;
         } catch (IOException e) {
             socket.close();
             throw e;

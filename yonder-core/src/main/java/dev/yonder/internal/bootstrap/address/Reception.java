@@ -7,6 +7,7 @@ import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import dev.yonder.internal.bootstrap.server.PmiServer;
 import dev.yonder.internal.bootstrap.server.PmiService;
 import dev.yonder.internal.platform.Keepalive;
+import dev.yonder.internal.security.SocketHandshake;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class Reception implements PmiService.Owner {
                     service,
                     why -> aborted(0, 1, why),
                     appointment.listeningAddress(),
-                    secret,
+                    new SocketHandshake(settings, secret),
                     new Keepalive(settings.number(Setting.TCP_TIMEOUT)));
         } catch (IOException e) {
             throw new YonderException(

@@ -4,9 +4,11 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.Invitation;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
+import dev.yonder.internal.bootstrap.pmi.SecurePipe;
 import dev.yonder.internal.bootstrap.pmi.SocketPipe;
 import dev.yonder.internal.platform.Keepalive;
 import dev.yonder.internal.platform.ThreadSet;
+import dev.yonder.internal.security.SocketHandshake;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -31,7 +33,8 @@ public final class PmiServer implements AutoCloseable {
     private final Consumer<String> onFailure;
     private final @Nullable Keepalive keepalive;
     private final SecureRandom random = new SecureRandom();
-    private final String secret;
+    private final String secret = newSecret();
+    private final @Nullable SocketHandshake handshake;
     private final ServerSocket listener;
     private final ThreadSet threads = new ThreadSet();
     private final SequencedSet<Socket> unproven = new LinkedHashSet<>();
@@ -39,21 +42,22 @@ public final class PmiServer implements AutoCloseable {
 
     /** A launcher's server: on a free loopback port, with a new secret. */
     public PmiServer(int size, PmiService service, Consumer<String> onFailure) throws IOException {
-        this(size, service, onFailure, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), newSecret(), null);
+        this(size, service, onFailure, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, null);
     }
 
+    /** With a handshake, ranks prove its secret and not that of an {@link #invitation}. */
     public PmiServer(
             int size,
             PmiService service,
             Consumer<String> onFailure,
             InetSocketAddress address,
-            String secret,
+            @Nullable SocketHandshake handshake,
             @Nullable Keepalive keepalive)
             throws IOException {
         this.size = size;
         this.service = service;
         this.onFailure = onFailure;
-        this.secret = secret;
+        this.handshake = handshake;
         this.keepalive = keepalive;
         listener = new ServerSocket(address.getPort(), size + MOST_STRANGERS, address.getAddress());
         threads.start("yonder-pmi-accept", this::acceptAll);
@@ -120,11 +124,12 @@ public final class PmiServer implements AutoCloseable {
             if (keepalive != null) {
                 keepalive.apply(socket::setOption);
             }
-            int rank = new Admission(secret).admit(socket, random.nextLong());
+            SecurePipe secure = handshake == null ? null : SecurePipe.accept(handshake, socket);
+            int rank = secure == null ? new Admission(secret).admit(socket, random.nextLong()) : secure.rank();
             synchronized (this) {
                 unproven.remove(socket);
             }
-            service.serve(rank, new PmiStream(new SocketPipe(socket)));
+            service.serve(rank, new PmiStream(secure == null ? new SocketPipe(socket) : secure));
         } catch (IOException | YonderException ended) {
             // A stranger is nobody's concern, and the service has seen to a rank that lost its line.
         } finally {

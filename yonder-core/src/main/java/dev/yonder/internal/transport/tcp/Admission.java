@@ -1,5 +1,7 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.security.ChannelBinding;
+import dev.yonder.internal.security.Secret;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -65,7 +67,7 @@ final class Admission implements Readiness.Party {
             drop();
             return;
         }
-        ours = lane.greet(-1, 0, 0);
+        ours = lane.greet(-1, 0, 0, lane.endpoint.isLocal(origin));
         exchange.send(ours, lane.secret.acceptorProof(theirs, ours));
         lane.happened();
     }
@@ -80,6 +82,8 @@ final class Admission implements Readiness.Party {
             drop();
             return;
         }
+        ChannelBinding binding =
+                Greeting.agreeOnTls(ours, theirs) ? new ChannelBinding(lane.secret, theirs, ours, false) : null;
         TcpLink link = lane.link(greeting.from());
         boolean carriesStreams = greeting.ending() == 0;
         byte verdict = carriesStreams
@@ -88,7 +92,7 @@ final class Admission implements Readiness.Party {
         exchange.send(new byte[] {verdict});
         if (carriesStreams && verdict == Verdict.ACCEPTED) {
             listener.forget(this);
-            link.connected(key, new InetSocketAddress(origin, greeting.port()));
+            link.connected(key, new InetSocketAddress(origin, greeting.port()), binding);
         } else {
             drop();
         }

@@ -1,5 +1,7 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.security.ChannelBinding;
+import dev.yonder.internal.security.Secret;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -7,6 +9,7 @@ import java.net.ProtocolException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
 
 /** The dialing end of one handshake, with one address of a peer. */
 final class Attempt implements Readiness.Party {
@@ -28,6 +31,7 @@ final class Attempt implements Readiness.Party {
     private Awaiting awaiting = Awaiting.CONNECTION;
     private byte[] ours = {};
     private byte[] theirs = {};
+    private @Nullable ChannelBinding binding;
 
     Attempt(Lane lane, Dial dial, InetSocketAddress route) throws IOException {
         this.lane = lane;
@@ -44,6 +48,12 @@ final class Attempt implements Readiness.Party {
     /** Whether our proof has gone out. From then on the peer may be using the connection. */
     boolean isCommitted() {
         return awaiting == Awaiting.VERDICT;
+    }
+
+    /** What TLS is to be bound to, or null for a connection in the clear. Known once the attempt is committed. */
+    @Nullable
+    ChannelBinding binding() {
+        return binding;
     }
 
     @Override
@@ -94,6 +104,7 @@ final class Attempt implements Readiness.Party {
         }
         if (awaiting == Awaiting.PROOF && exchange.receive()) {
             verify(exchange.take(1));
+            binding = Greeting.agreeOnTls(ours, theirs) ? new ChannelBinding(lane.secret, ours, theirs, true) : null;
             awaiting = Awaiting.VERDICT;
             dial.chose(this);
             exchange.send(lane.secret.dialerProof(ours, theirs));

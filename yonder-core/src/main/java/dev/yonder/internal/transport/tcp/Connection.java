@@ -29,7 +29,8 @@ final class Connection implements Readiness.Party {
     private final SelectionKey key;
     private final SocketChannel channel;
     private final RecordReader reader;
-    private final RecordWriter writer;
+    private final @Nullable TlsReader tlsReader;
+    private final RecordOutput writer;
     private final HostWatch watch;
     private Output output = Output.OPEN;
     private Ending ourEnding = Ending.IDLE;
@@ -43,16 +44,32 @@ final class Connection implements Readiness.Party {
     private boolean idle;
     private long lastUseNanos;
 
-    Connection(Lane lane, TcpLink link, SelectionKey key, InetSocketAddress peerListener) {
+    /** With a {@link TlsReader}, that reads the socket and feeds the reader of records. */
+    Connection(
+            Lane lane,
+            TcpLink link,
+            SelectionKey key,
+            InetSocketAddress peerListener,
+            RecordReader reader,
+            @Nullable TlsReader tlsReader,
+            RecordOutput writer) {
         this.lane = lane;
         this.link = link;
         this.key = key;
         channel = (SocketChannel) key.channel();
-        reader = new RecordReader(channel, lane.receiveBuffer(), lane.receiver(link.rank));
-        writer = new RecordWriter(channel, lane.stagingBuffer());
+        this.reader = reader;
+        this.tlsReader = tlsReader;
+        this.writer = writer;
         watch = new HostWatch(lane, peerListener);
         lastUseNanos = lane.clock.nanos();
         key.attach(this);
+    }
+
+    static Connection inTheClear(Lane lane, TcpLink link, SelectionKey key, InetSocketAddress peerListener) {
+        SocketChannel channel = (SocketChannel) key.channel();
+        RecordReader reader = new RecordReader(channel, lane.receiveBuffer(), lane.receiver(link.rank));
+        return new Connection(
+                lane, link, key, peerListener, reader, null, new RecordWriter(channel, lane.stagingBuffer()));
     }
 
     long write(
@@ -68,7 +85,7 @@ final class Connection implements Readiness.Party {
         try {
             long taken = writer.write(packed, offset, bytes, payload, payloadOffset, payloadBytes);
             sent = true;
-            wantRoom(taken < bytes + payloadBytes || output == Output.ENDING);
+            wantRoom(taken < bytes + payloadBytes || output == Output.ENDING || writer.hasUnsent());
             return taken;
         } catch (IOException e) {
             writeFailed(e);
@@ -81,6 +98,7 @@ final class Connection implements Readiness.Party {
         if ((operations & SelectionKey.OP_WRITE) != 0) {
             lane.happened();
             wantRoom(false);
+            flush();
             settle();
         }
         if ((operations & SelectionKey.OP_READ) != 0) {
@@ -93,7 +111,7 @@ final class Connection implements Readiness.Party {
             return;
         }
         try {
-            int bytes = reader.read();
+            int bytes = tlsReader == null ? reader.read() : tlsReader.read();
             if (bytes != 0) {
                 lane.happened();
                 heard = true;
@@ -106,9 +124,11 @@ final class Connection implements Readiness.Party {
         }
     }
 
-    /** Says how the peer's stream ends, for one that cannot say so itself. */
+    /** Says how the peer's stream ends, for one that cannot say so itself. Under TLS it can, so no cut passes for an end. */
     void noteEnding(Ending ending) {
-        theirEnding = ending;
+        if (tlsReader == null) {
+            theirEnding = ending;
+        }
     }
 
     /** Ends our stream behind all that was taken. */
@@ -134,6 +154,7 @@ final class Connection implements Readiness.Party {
     }
 
     void inspect() {
+        flush();
         idle = !sent && !heard;
         if (!idle) {
             everUsed = true;
@@ -171,8 +192,22 @@ final class Connection implements Readiness.Party {
     }
 
     void close() {
+        writer.close();
         watch.close();
         lane.readiness.close(key);
+    }
+
+    private void flush() {
+        if (output != Output.ENDED && key.isValid() && writer.hasUnsent()) {
+            try {
+                sent = true;
+                writer.flush();
+                // A write that was refused may wait for this, so the socket reports its room once more.
+                wantRoom(true);
+            } catch (IOException e) {
+                writeFailed(e);
+            }
+        }
     }
 
     private void wantRoom(boolean wanted) {

@@ -70,7 +70,7 @@ final class Dial {
     }
 
     byte[] greet() {
-        return lane.greet(link.rank, link.generation(), ending == null ? 0 : ending.code);
+        return lane.greet(link.rank, link.generation(), ending == null ? 0 : ending.code, link.isOnThisMachine());
     }
 
     /** The peer has proved itself at this attempt's address, so no other is needed. */
@@ -89,7 +89,7 @@ final class Dial {
         } else if (ending == null) {
             running.clear();
             attempt.release();
-            link.connected(attempt.key, attempt.route);
+            link.connected(attempt.key, attempt.route, attempt.binding());
         } else {
             link.endingNoted();
         }

@@ -31,6 +31,16 @@ record Endpoint(int port, List<Subnet> addresses) {
                 .toList();
     }
 
+    /** Whether a peer is on this machine. One address in common does not show that, as it may be a bridge's. */
+    boolean sharesMachineWith(Endpoint peer) {
+        return peer.addresses.stream().allMatch(theirs -> isLocal(theirs.address()));
+    }
+
+    boolean isLocal(InetAddress address) {
+        return address.isLoopbackAddress()
+                || addresses.stream().anyMatch(own -> own.address().equals(address));
+    }
+
     /** An address that this host has too comes last: unless the peer is here, it is a bridge that leads back to us. */
     private int doubt(InetAddress address) {
         if (addresses.stream().anyMatch(own -> own.address().equals(address))) {

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.security.Secret;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

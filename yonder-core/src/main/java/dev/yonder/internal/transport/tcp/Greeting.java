@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.security.Encryption;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
@@ -14,13 +15,14 @@ import java.nio.ByteBuffer;
  * 20  the port on which the speaker listens
  * 24  generation: the connections that the two ranks have had so far
  * 28  ending: 0, or how the dialer ends the stream of the current connection (see {@link Ending})
+ * 30  {@link Encryption}
  * 32  nonce, 32 bytes
  * </pre>
  */
-record Greeting(int from, int to, int port, int generation, int ending) {
+record Greeting(int from, int to, int port, int generation, int ending, Encryption encryption) {
     static final int BYTES = 64;
     static final long MAGIC = 0x594F4E4452544350L;
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     byte[] encode(byte[] nonce) {
         return ByteBuffer.allocate(BYTES)
@@ -30,9 +32,15 @@ record Greeting(int from, int to, int port, int generation, int ending) {
                 .putInt(to)
                 .putInt(port)
                 .putInt(generation)
-                .putInt(ending)
+                .putShort((short) ending)
+                .putShort(encryption.code)
                 .put(nonce)
                 .array();
+    }
+
+    /** Says whether a connection with these greetings uses TLS, or throws if its ends disagree. */
+    static boolean agreeOnTls(byte[] ours, byte[] theirs) throws ProtocolException {
+        return decode(ours).encryption.agreeWith(decode(theirs).encryption);
     }
 
     static boolean hasMagic(byte[] bytes) {
@@ -49,6 +57,12 @@ record Greeting(int from, int to, int port, int generation, int ending) {
             throw new ProtocolException("it speaks version " + version + " of the TCP format and this rank version "
                     + VERSION + "; all ranks must run the same Yonder");
         }
-        return new Greeting(fields.getInt(), fields.getInt(), fields.getInt(), fields.getInt(), fields.getInt());
+        return new Greeting(
+                fields.getInt(),
+                fields.getInt(),
+                fields.getInt(),
+                fields.getInt(),
+                fields.getShort(),
+                Encryption.decode(fields.getShort()));
     }
 }

@@ -1,6 +1,8 @@
 package dev.yonder.internal.transport.tcp;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.security.Encryption;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Peers;
@@ -37,6 +39,7 @@ final class Lane implements AutoCloseable {
     final Connections connections;
     final Clock clock = new Clock();
     final Set<Dial> dials = new LinkedHashSet<>();
+    private final Settings settings;
     private final int size;
     private final Listener listener;
     private final Map<Integer, TcpLink> links = new HashMap<>();
@@ -45,6 +48,7 @@ final class Lane implements AutoCloseable {
     private @Nullable IntFunction<ByteReceiver> receivers;
     private @Nullable Scratch receiveBuffer;
     private @Nullable Scratch stagingBuffer;
+    private @Nullable TlsLane tls;
     private @Nullable YonderException failure;
     private boolean happened;
     private boolean finishing;
@@ -52,6 +56,7 @@ final class Lane implements AutoCloseable {
     /** Listens on, and dials from, the bound address; without one, any address of the host will do for both. */
     Lane(Settings settings, int rank, int size, byte[] key, @Nullable InetAddress bound, List<Subnet> published)
             throws IOException {
+        this.settings = settings;
         this.rank = rank;
         this.size = size;
         timeoutNanos = settings.number(Setting.TCP_TIMEOUT);
@@ -96,8 +101,16 @@ final class Lane implements AutoCloseable {
         return links.computeIfAbsent(peer, absent -> new TcpLink(this, peer));
     }
 
-    byte[] greet(int to, int generation, int ending) {
-        return new Greeting(rank, to, endpoint.port(), generation, ending).encode(secret.nonce(rank, endpoint.port()));
+    byte[] greet(int to, int generation, int ending, boolean sameMachine) {
+        return new Greeting(rank, to, endpoint.port(), generation, ending, Encryption.of(settings, sameMachine))
+                .encode(secret.nonce(rank, endpoint.port()));
+    }
+
+    TlsLane tls() {
+        if (tls == null) {
+            tls = new TlsLane(settings, rank);
+        }
+        return tls;
     }
 
     Scratch receiveBuffer() {
@@ -164,6 +177,9 @@ final class Lane implements AutoCloseable {
         if (!dials.isEmpty()) {
             List.copyOf(dials).forEach(Dial::inspect);
         }
+        if (tls != null) {
+            tls.inspect();
+        }
         connections.inspect();
     }
 
@@ -184,6 +200,9 @@ final class Lane implements AutoCloseable {
     public void close() {
         links.values().forEach(TcpLink::abandon);
         readiness.close();
+        if (tls != null) {
+            tls.close();
+        }
     }
 
     private void alert() {

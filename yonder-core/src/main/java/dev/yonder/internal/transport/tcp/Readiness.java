@@ -8,6 +8,8 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
@@ -24,6 +26,7 @@ final class Readiness implements AutoCloseable {
     private final ReentrantLock selecting = new ReentrantLock();
     private final List<SelectionKey> selected = new ArrayList<>();
     private final Consumer<SelectionKey> collect = selected::add;
+    private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
     private volatile boolean asleep;
     private volatile boolean woken;
     private volatile boolean due;
@@ -77,11 +80,20 @@ final class Readiness implements AutoCloseable {
                     ((Party) key.attachment()).ready(key.readyOps());
                 }
             }
+            for (Runnable action = posted.poll(); action != null; action = posted.poll()) {
+                action.run();
+            }
         } catch (IOException e) {
             throw failure(e);
         } finally {
             selecting.unlock();
         }
+    }
+
+    /** Has the next {@link #dispatch} run an action. Any thread may call this. */
+    void post(Runnable action) {
+        posted.add(action);
+        wake();
     }
 
     void sleep(long timeoutNanos) {

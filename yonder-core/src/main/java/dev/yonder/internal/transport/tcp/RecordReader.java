@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +84,13 @@ final class RecordReader {
         return bytes;
     }
 
-    /** Stops if the receiver abandons the link, which closes the channel. */
-    private void deliver(int bytes) throws ProtocolException {
+    /** Where the bytes for {@link #deliver} go. */
+    ByteBuffer buffer() {
+        return scratch.buffer();
+    }
+
+    /** Takes the buffer's first bytes. It stops if the receiver abandons the link, which closes the channel. */
+    void deliver(int bytes) throws ProtocolException {
         RawMemory memory = scratch.memory();
         int at = 0;
         while (at < bytes && channel.isOpen()) {

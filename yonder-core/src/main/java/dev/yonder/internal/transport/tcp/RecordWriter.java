@@ -11,7 +11,7 @@ import java.nio.channels.GatheringByteChannel;
  * Writes a stream as {@link Records}, with one system call per write. A record spans all that was on offer when it
  * began; what the socket did not take is made up by the next writes.
  */
-final class RecordWriter {
+final class RecordWriter implements RecordOutput {
     /** Has room for 256 KiB of payload and the messages before it. */
     static final int STAGING_BYTES = 260 << 10;
 
@@ -33,12 +33,13 @@ final class RecordWriter {
         this.staging = staging;
     }
 
-    boolean isBetweenRecords() {
+    @Override
+    public boolean isBetweenRecords() {
         return recordLeft == 0;
     }
 
-    /** Writes the first range and then the second, and gives the bytes taken from both. */
-    long write(
+    @Override
+    public long write(
             MemorySegment first,
             long firstOffset,
             long firstBytes,
@@ -86,8 +87,8 @@ final class RecordWriter {
         return taken;
     }
 
-    /** Writes an ending between two records, and says whether all of it is out. */
-    boolean end(Ending ending) throws IOException {
+    @Override
+    public boolean end(Ending ending) throws IOException {
         if (header != ending.code) {
             header = ending.code;
             headerLeft = Records.headerBytes(header);

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.security.ChannelBinding;
 import dev.yonder.internal.transport.stream.ByteStream;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
@@ -16,8 +17,10 @@ final class TcpLink implements ByteStream {
     private final Lane lane;
     private List<InetSocketAddress> routes = List.of();
     private @Nullable Connection connection;
+    private @Nullable TlsOpening opening;
     private @Nullable Dial dial;
     private int generation;
+    private boolean onThisMachine;
     private boolean lookingUp;
     private @Nullable Ending endingToAnnounce;
     private boolean peerLeft;
@@ -54,7 +57,7 @@ final class TcpLink implements ByteStream {
             // Nobody waits for these bytes: a rank says that it has left only when all have.
             return bytes + payloadBytes;
         }
-        if (dial == null && !lane.isFinishing()) {
+        if (dial == null && opening == null && !lane.isFinishing()) {
             dial(null);
         }
         return 0;
@@ -75,6 +78,11 @@ final class TcpLink implements ByteStream {
         return generation;
     }
 
+    /** Known once the peer has been dialed. */
+    boolean isOnThisMachine() {
+        return onThisMachine;
+    }
+
     /**
      * Decides on a proven dial from the peer. If both ends have sent their proofs, the lower rank's dial wins. The
      * generation exposes the loser, should it turn up after the winner has come and gone.
@@ -84,7 +92,9 @@ final class TcpLink implements ByteStream {
             return Verdict.GIVEN_UP;
         }
         boolean oursWins = dial != null && dial.isCommitted() && lane.rank < rank;
-        return connection != null || oursWins || theirGeneration != generation ? Verdict.AGAIN : Verdict.ACCEPTED;
+        return connection != null || opening != null || oursWins || theirGeneration != generation
+                ? Verdict.AGAIN
+                : Verdict.ACCEPTED;
     }
 
     /** Takes the ending that the peer could not put into its stream. */
@@ -115,16 +125,31 @@ final class TcpLink implements ByteStream {
         routes = List.of(route);
     }
 
-    void connected(SelectionKey key, InetSocketAddress peerListener) {
+    /** Takes a connection that has been accepted. With a binding, TLS must be set up before it carries the streams. */
+    void connected(SelectionKey key, InetSocketAddress peerListener, @Nullable ChannelBinding binding) {
         stopDialing();
         generation++;
-        connection = new Connection(lane, this, key, peerListener);
-        lane.connections.add(connection);
+        if (binding == null) {
+            opened(Connection.inTheClear(lane, this, key, peerListener));
+        } else {
+            opening = new TlsOpening(lane, this, key, peerListener, binding);
+            opening.start();
+        }
+    }
+
+    void opened(Connection ready) {
+        opening = null;
+        connection = ready;
+        lane.connections.add(ready);
         lane.happened();
     }
 
     void disconnected() {
         stopDialing();
+        if (opening != null) {
+            opening.close();
+            opening = null;
+        }
         if (connection != null) {
             lane.connections.remove(connection);
             connection = null;
@@ -156,7 +181,7 @@ final class TcpLink implements ByteStream {
         } else if (dial != null && !dial.isCommitted()) {
             stopDialing();
         }
-        return connection == null && dial == null;
+        return connection == null && opening == null && dial == null;
     }
 
     private void dial(@Nullable Ending ending) {
@@ -166,7 +191,9 @@ final class TcpLink implements ByteStream {
                 endingToAnnounce = ending;
                 return;
             }
-            routes = lane.endpoint.routesTo(Endpoint.parse(lane.peers().address(rank)));
+            Endpoint peer = Endpoint.parse(lane.peers().address(rank));
+            routes = lane.endpoint.routesTo(peer);
+            onThisMachine = lane.endpoint.sharesMachineWith(peer);
         }
         dial = new Dial(lane, this, routes, ending);
         lane.dials.add(dial);

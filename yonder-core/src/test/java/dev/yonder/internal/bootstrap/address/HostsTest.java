@@ -1,5 +1,6 @@
 package dev.yonder.internal.bootstrap.address;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.internal.settings.Setting;
@@ -7,6 +8,7 @@ import dev.yonder.internal.transport.tcp.Host;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,29 @@ class HostsTest {
         run(Meeting.at("10.1.0.1:7400", 3).with(Setting.TCP_INTERFACES, choice));
         assertThat(left.bytesReceived("fast")).isGreaterThan(MESSAGE);
         assertThat(left.bytesReceived("slow")).isLessThan(MESSAGE / 8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theCableShowsNeitherTheRendezvousNorAPayloadUnlessTlsIsTurnedOff(boolean off) throws Exception {
+        left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
+        int bytes = 20_000;
+        Meeting meeting =
+                off ? Meeting.at("10.1.0.1:7400", 2).with(Setting.TLS, "false") : Meeting.at("10.1.0.1:7400", 2);
+        String packets = left.capture("wire", "10.1.0.2", () -> {
+            members.start(container(left), meeting, bytes, 1);
+            members.start(right.enter(), meeting, bytes, 1);
+            return assertThat(members.outputs(0)).allMatch(output -> output.startsWith("sum 3 "));
+        });
+        assertThat(packets.length()).isGreaterThan(bytes);
+        String payload = new String(Member.pattern(0, bytes), ISO_8859_1);
+        assertThat(IntStream.range(0, bytes / 16)
+                        .anyMatch(i -> packets.contains(payload.substring(16 * i, 16 * i + 16))))
+                .as("a piece of the payload is on the cable")
+                .isEqualTo(off);
+        assertThat(packets.contains("cmd=barrier"))
+                .as("the rendezvous is on the cable")
+                .isEqualTo(off);
     }
 
     @Test

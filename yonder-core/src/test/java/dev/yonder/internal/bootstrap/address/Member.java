@@ -47,7 +47,7 @@ final class Member {
         }
     }
 
-    private static byte[] pattern(int rank, int bytes) {
+    static byte[] pattern(int rank, int bytes) {
         byte[] pattern = new byte[bytes];
         new Random(rank).nextBytes(pattern);
         return pattern;

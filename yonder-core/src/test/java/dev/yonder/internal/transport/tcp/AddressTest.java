@@ -29,6 +29,16 @@ class AddressTest {
     }
 
     @Test
+    void onlyAPeerWithNoAddressOfItsOwnIsOnThisMachine() {
+        Endpoint own = Endpoint.parse("tcp:1,10.1.0.1/24,172.17.0.1/16");
+        assertThat(own.sharesMachineWith(Endpoint.parse("tcp:2,172.17.0.1/16,10.1.0.1/24")))
+                .isTrue();
+        assertThat(own.sharesMachineWith(Endpoint.parse("tcp:2,127.0.0.1/8"))).isTrue();
+        assertThat(own.sharesMachineWith(Endpoint.parse("tcp:2,172.17.0.1/16,10.1.0.2/24")))
+                .isFalse();
+    }
+
+    @Test
     void aSharedSubnetComesFirstAndAnAddressOfOurOwnLast() {
         Endpoint ours = Endpoint.parse("tcp:1,172.17.0.1/16,10.1.0.1/24");
         Endpoint theirs = Endpoint.parse("tcp:2,172.17.0.1/16,192.0.2.9/24,10.1.0.2/24");

@@ -3,7 +3,10 @@ package dev.yonder.internal.transport.tcp;
 import static dev.yonder.internal.transport.Rig.randomBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.internal.security.Encryption;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -69,7 +72,7 @@ class HandshakeTest {
     @Test
     void theAcceptorsOwnProofOrAnOldOneDoesNotPass() throws IOException {
         Secret secret = new Secret(Mesh.SECRET);
-        byte[] greeting = new Greeting(1, 0, 1, 0, 0).encode(secret.nonce(1, 1));
+        byte[] greeting = new Greeting(1, 0, 1, 0, 0, Encryption.OPTIONAL).encode(secret.nonce(1, 1));
         SocketChannel first = stranger(greeting);
         byte[] challenge = read(first, Greeting.BYTES);
         first.write(ByteBuffer.wrap(read(first, Secret.PROOF_BYTES)));
@@ -84,7 +87,7 @@ class HandshakeTest {
 
     @Test
     void aRankOfAnotherJobIsNamedAsSuch() {
-        Node other = Mesh.open(Map.of(), 1, 3, randomBytes(4, 32));
+        Node other = Mesh.open(new Settings(Map.of()), 1, 3, randomBytes(4, 32));
         mesh.nodes.add(other);
         assertThat(failureOfDialing(other.transport.address())).contains("it does not know this job's secret");
         assertThat(other.transport.connectedPeers()).isZero();
@@ -152,8 +155,7 @@ class HandshakeTest {
         ServerSocketChannel server =
                 ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         opened.add(server);
-        int port = server.socket().getLocalPort();
-        mesh.node(0).addresses.put(1, new Endpoint(port, List.of(LocalAddresses.loopback())).toString());
+        mesh.detour(0, 1, server.socket().getLocalPort());
         return server;
     }
 

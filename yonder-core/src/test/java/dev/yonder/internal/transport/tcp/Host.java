@@ -1,11 +1,16 @@
 package dev.yonder.internal.transport.tcp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /** A network namespace that stands for a host. It lasts as long as a process that reads the test's pipe. */
 public final class Host implements AutoCloseable {
+    private static final String LAST_PACKET = "the-last-packet";
+
     private final Process keeper;
     private final List<RankProcess> ranks = new ArrayList<>();
 
@@ -48,6 +53,31 @@ public final class Host implements AutoCloseable {
     public long bytesReceived(String device) throws IOException, InterruptedException {
         return Long.parseLong(run("awk '$1 == \"" + device + ":\" { print $2 }' /proc/net/dev")
                 .strip());
+    }
+
+    /** Gives the packets that cross a cable during some work, a character for each byte. */
+    public String capture(String device, String otherEnd, Callable<?> work) throws Exception {
+        List<String> command = new ArrayList<>(enter());
+        command.addAll(List.of(
+                "tcpdump", "-n", "-Z", "root", "-B", "65536", "--immediate-mode", "-U", "-i", device, "-w", "-"));
+        Process tcpdump = new ProcessBuilder(command).start();
+        try {
+            String first = tcpdump.errorReader().readLine();
+            if (first == null || !first.contains("listening on")) {
+                throw new IOException("cannot capture packets: " + first);
+            }
+            work.call();
+            // Packets are written in order, so this one shows that all before it have been read.
+            run("bash -c 'echo " + LAST_PACKET + " >/dev/udp/" + otherEnd + "/9'");
+            StringBuilder packets = new StringBuilder();
+            byte[] buffer = new byte[1 << 16];
+            while (packets.indexOf(LAST_PACKET) < 0) {
+                packets.append(new String(buffer, 0, tcpdump.getInputStream().read(buffer), ISO_8859_1));
+            }
+            return packets.toString();
+        } finally {
+            tcpdump.destroyForcibly().onExit().join();
+        }
     }
 
     RankProcess start(int rank, String... properties) throws IOException {

@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -23,8 +24,13 @@ final class Mesh implements AutoCloseable {
     }
 
     Mesh(int size, Map<Setting, String> options) {
+        this(Collections.nCopies(size, new Settings(options)));
+    }
+
+    Mesh(List<Settings> byRank) {
+        int size = byRank.size();
         for (int rank = 0; rank < size; rank++) {
-            nodes.add(open(options, rank, size, SECRET));
+            nodes.add(open(byRank.get(rank), rank, size, SECRET));
         }
         for (Node node : nodes) {
             for (int rank = 0; rank < size; rank++) {
@@ -33,9 +39,9 @@ final class Mesh implements AutoCloseable {
         }
     }
 
-    static Node open(Map<Setting, String> options, int rank, int size, byte[] secret) {
-        return new Node(TcpTransport.openLanes(new Settings(options), rank, size, secret, true)
-                .getFirst());
+    static Node open(Settings settings, int rank, int size, byte[] secret) {
+        return new Node(
+                TcpTransport.openLanes(settings, rank, size, secret, true).getFirst());
     }
 
     Node node(int rank) {
@@ -46,6 +52,11 @@ final class Mesh implements AutoCloseable {
         return new InetSocketAddress(
                 InetAddress.getLoopbackAddress(),
                 Endpoint.parse(node(rank).transport.address()).port());
+    }
+
+    /** Has one rank reach another through a port on loopback. */
+    void detour(int from, int to, int port) {
+        node(from).addresses.put(to, new Endpoint(port, List.of(LocalAddresses.loopback())).toString());
     }
 
     /** Sends, and drives all ranks until it has arrived. */

@@ -11,8 +11,12 @@ class TcpContractTest extends TransportContract {
     @Override
     protected List<Transport> open(int size) {
         return IntStream.range(0, size)
-                .mapToObj(rank -> TcpTransport.openLanes(new Settings(Map.of()), rank, size, Mesh.SECRET, true)
+                .mapToObj(rank -> TcpTransport.openLanes(settings(), rank, size, Mesh.SECRET, true)
                         .getFirst())
                 .toList();
+    }
+
+    Settings settings() {
+        return new Settings(Map.of());
     }
 }

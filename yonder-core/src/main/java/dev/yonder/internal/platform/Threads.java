@@ -1,4 +1,4 @@
-package dev.yonder.internal.channel;
+package dev.yonder.internal.platform;
 
 /** Waiting for the runtime's own threads. */
 public final class Threads {

@@ -1,4 +1,4 @@
-package dev.yonder.internal.transport.tcp;
+package dev.yonder.internal.security;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -8,34 +8,34 @@ import java.security.NoSuchAlgorithmException;
  * Proves the job's secret with HMAC-SHA-256 (RFC 2104). It is built on {@link MessageDigest}, since loading {@code
  * javax.crypto} and seeding a {@code SecureRandom} would lengthen every rank's start.
  */
-final class Secret {
-    static final int PROOF_BYTES = 32;
+public final class Secret {
+    public static final int PROOF_BYTES = 32;
     private static final int BLOCK_BYTES = 64;
 
     private final byte[] key;
     private long nonces;
 
-    Secret(byte[] key) {
+    public Secret(byte[] key) {
         this.key = key.clone();
     }
 
-    byte[] acceptorProof(byte[] dialerGreeting, byte[] acceptorGreeting) {
+    public byte[] acceptorProof(byte[] dialerGreeting, byte[] acceptorGreeting) {
         return sign(new byte[] {'A'}, dialerGreeting, acceptorGreeting);
     }
 
-    byte[] dialerProof(byte[] dialerGreeting, byte[] acceptorGreeting) {
+    public byte[] dialerProof(byte[] dialerGreeting, byte[] acceptorGreeting) {
         return sign(new byte[] {'D'}, dialerGreeting, acceptorGreeting);
     }
 
     /** A value that never repeats, and that nobody without the secret can predict. */
-    byte[] nonce(int rank, int port) {
+    public byte[] nonce(int rank, int port) {
         ByteBuffer unique = ByteBuffer.allocate(2 * Integer.BYTES + 3 * Long.BYTES);
         unique.putInt(rank).putInt(port).putLong(nonces++);
         unique.putLong(System.currentTimeMillis()).putLong(System.nanoTime());
         return sign(new byte[] {'N'}, unique.array());
     }
 
-    byte[] sign(byte[]... parts) {
+    public byte[] sign(byte[]... parts) {
         MessageDigest digest = sha256();
         byte[] shortKey = key.length > BLOCK_BYTES ? digest.digest(key) : key;
         digest.update(pad(shortKey, 0x36));

@@ -1,0 +1,63 @@
+package dev.yonder.internal.transport.tcp;
+
+import dev.yonder.internal.platform.Threads;
+import dev.yonder.internal.security.TlsContext;
+import dev.yonder.internal.settings.Settings;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/** What a lane's encrypted connections share. It is made for the first of them. */
+final class TlsLane implements AutoCloseable {
+    final TlsContext context;
+    final TlsBuffers buffers = new TlsBuffers();
+    final Set<TlsOpening> openings = new LinkedHashSet<>();
+    private final BlockingQueue<Runnable> steps = new LinkedBlockingQueue<>();
+    private final Thread worker;
+    private volatile @Nullable OutOfMemoryError lostStep;
+    private volatile boolean closed;
+
+    TlsLane(Settings settings, int rank) {
+        context = new TlsContext(settings);
+        worker = Thread.ofPlatform().daemon().name("yonder-tls-" + rank).start(this::work);
+    }
+
+    /** Runs a step of a handshake outside the engine lock. It takes milliseconds, and far more in a cold JVM. */
+    void compute(Runnable step) {
+        steps.add(step);
+    }
+
+    /** Throws if the heap had no room for a step's result, since its connection would wait for ever. */
+    void inspect() {
+        OutOfMemoryError error = lostStep;
+        if (error != null) {
+            throw error;
+        }
+        if (!openings.isEmpty()) {
+            List.copyOf(openings).forEach(TlsOpening::inspect);
+        }
+    }
+
+    /** Waits for a step that is under way, so that no thread outlives the lane. */
+    @Override
+    public void close() {
+        closed = true;
+        worker.interrupt();
+        Threads.join(worker);
+    }
+
+    private void work() {
+        while (!closed) {
+            try {
+                steps.take().run();
+            } catch (InterruptedException e) {
+                // A user's trust manager may swallow an interrupt or leave one behind, so only the flag ends this.
+            } catch (OutOfMemoryError e) {
+                lostStep = e;
+            }
+        }
+    }
+}
