@@ -14,6 +14,8 @@ module dev.yonder {
     exports dev.yonder.grid;
     exports dev.yonder.io;
     exports dev.yonder.management;
+    exports dev.yonder.internal.bootstrap.address to
+            dev.yonder.cli;
     exports dev.yonder.internal.launch to
             dev.yonder.cli;
     exports dev.yonder.internal.memory to

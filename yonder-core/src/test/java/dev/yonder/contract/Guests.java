@@ -28,6 +28,13 @@ public final class Guests {
         }
     }
 
+    /** Adds all of a rendezvous but the rank. */
+    public static JobOptions meeting(JobOptions options, String address, int ranks) {
+        return options.with("yonder.rendezvous.address", address)
+                .with("yonder.rendezvous.size", Integer.toString(ranks))
+                .with("yonder.rendezvous.secret", SECRET);
+    }
+
     public static void run(JobOptions options, int ranks, Program program) {
         run(options, freeAddress(), ranks, program);
     }
@@ -37,10 +44,7 @@ public final class Guests {
         try (ExecutorService threads = Executors.newThreadPerTaskExecutor(Thread::new)) {
             List<Future<?>> outcomes = new ArrayList<>();
             for (int rank = 0; rank < ranks; rank++) {
-                JobOptions own = options.with("yonder.rendezvous.address", address)
-                        .with("yonder.rendezvous.rank", Integer.toString(rank))
-                        .with("yonder.rendezvous.size", Integer.toString(ranks))
-                        .with("yonder.rendezvous.secret", SECRET);
+                JobOptions own = meeting(options, address, ranks).with("yonder.rendezvous.rank", Integer.toString(rank));
                 outcomes.add(threads.submit(() -> {
                     try (Job job = Job.join(own)) {
                         program.run(job);

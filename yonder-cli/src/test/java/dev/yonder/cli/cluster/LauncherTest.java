@@ -1,5 +1,7 @@
 package dev.yonder.cli.cluster;
 
+import dev.yonder.cli.service.Service;
+import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.cli.testing.Command;
@@ -75,6 +77,19 @@ class LauncherTest {
         assertThat(job.run().successfulLines())
                 .hasSize(ranks)
                 .allMatch(line -> line.endsWith("cores=1 crowded=false share=1"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MPICH", "OPEN_MPI_5"})
+    void guestsGoOnAfterTheJobHasFailed(Launcher launcher) {
+        List<String> command = new ArrayList<>(Launcher.JAVA);
+        command.set(command.size() - 1, Service.class.getName());
+        Outcome outcome = launcher.with("-n 2")
+                .with(command.toArray(String[]::new))
+                .with("guest", "throw")
+                .run();
+        assertThat(outcome.status()).as(outcome.err()).isZero();
+        assertThat(outcome.out().lines()).filteredOn("goes on with []"::equals).hasSize(2);
     }
 
     @Test

@@ -48,7 +48,7 @@ class StatusCommandTest {
     @Test
     void refusesWhatIsNoJob() {
         assertThat(Command.yonder("status", "mine").run().errorLines(2))
-                .containsExactly("yonder: JOB is 'mine', but must be a process id");
+                .containsExactly("yonder: JOB is 'mine', but must be a process id or HOST:PORT");
         assertThat(Command.yonder("status", "99999999").run().errorLines(1))
                 .singleElement()
                 .asString()

@@ -37,6 +37,7 @@ public final class Tenant implements BiConsumer<ExecutorService, Integer> {
         try {
             JobOptions options = JobOptions.defaults()
                     .with("yonder.transport", number % 2 == 0 ? "auto" : "tcp")
+                    .with("yonder.tls", number % 50 == 7 ? "true" : "auto")
                     .with("yonder.rendezvous.address", "127.0.0.1:" + freePort())
                     .with("yonder.rendezvous.size", "2")
                     .with("yonder.rendezvous.secret", "a secret for tenants only");

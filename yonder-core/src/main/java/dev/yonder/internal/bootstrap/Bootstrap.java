@@ -1,5 +1,6 @@
 package dev.yonder.internal.bootstrap;
 
+import dev.yonder.internal.status.StatusSource;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,9 @@ public interface Bootstrap extends AutoCloseable {
     default int veterans() {
         return 0;
     }
+
+    /** Has {@code yonder status} answered, if this rank listens at the job's address. */
+    default void answerStatusWith(StatusSource source) {}
 
     /** Where newcomers wait, if this rank listens at the job's address. */
     default @Nullable Lobby lobby() {

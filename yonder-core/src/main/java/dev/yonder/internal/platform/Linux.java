@@ -40,6 +40,11 @@ public final class Linux {
                 Long.toString(SystemCall.GETEUID.require()));
     }
 
+    /** The machine's own name, which needs no name server. It is empty where the kernel does not tell. */
+    public static String hostName() {
+        return KernelFiles.text(Path.of("/proc/sys/kernel/hostname"));
+    }
+
     static long processId() {
         return SystemCall.GETPID.require();
     }

@@ -23,6 +23,7 @@ public final class Door {
         Appointment wanted = Appointment.forNewcomers(address, secret, true);
         rank.engine().checkRunning();
         Reception reception = new Reception(wanted, secret, rank.engine().settings());
+        reception.answerStatusWith(rank.lineage());
         Appointment bound = new Appointment(wanted.host(), reception.port(), wanted.rank(), wanted.size());
         Door door = new Door(bound, secret, reception.lobby(), reception::close);
         rank.lineage().keep(door);

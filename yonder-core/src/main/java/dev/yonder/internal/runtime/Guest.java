@@ -1,5 +1,6 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.internal.channel.Engine;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.common.Ending;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,11 @@ final class Guest implements FailurePolicy, Ending.Listener {
             early = early == null ? cause : early;
         }
         if (wired != null) {
-            wired.engine().fail(cause);
+            Engine engine = wired.engine();
+            engine.run(() -> {
+                engine.roster().excuse(ReportedFailure.originOf(cause, engine.rank()));
+                engine.fail(cause);
+            });
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.internal.status.StatusSource;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Aside;
 import dev.yonder.internal.transport.Simulation;
@@ -12,7 +13,7 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** The job in which a process or a thread began, and those that admissions have brought it into since. Thread-safe. */
-final class Lineage {
+final class Lineage implements StatusSource {
     private final Rank first;
     private final Transports transports;
     private final FailurePolicy policy;
@@ -62,6 +63,16 @@ final class Lineage {
             rank.belongTo(this);
         }
         RingWatch.start(rank.engine());
+    }
+
+    /** The newest job comes first. */
+    @Override
+    public List<List<String>> statusOfJobs() {
+        List<Rank> ranks;
+        synchronized (this) {
+            ranks = List.copyOf(open);
+        }
+        return ranks.reversed().stream().map(Rank::statusOfAll).toList();
     }
 
     /** Closes a door with the last job, unless it is closed sooner. */

@@ -54,6 +54,7 @@ public final class Rank {
     private final TeamState job;
     private final Observatory observatory;
     private final Accounts accounts;
+    private final RemoteStatus remoteStatus;
     private final BeanSchedule bean = new BeanSchedule(this);
     private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean stopped = new AtomicBoolean();
@@ -89,6 +90,7 @@ public final class Rank {
         this.quiescence = new Quiescence(engine, activeMessages, ledger);
         this.firstAbort = new FirstAbort(engine);
         this.failureNotices = new FailureNotices(engine);
+        this.remoteStatus = new RemoteStatus(engine, observatory.watch(engine.rank()));
         this.windows = new Windows(engine, closings);
         this.departure = new Departure(this);
         this.mailFrames = new MailFrames(engine);
@@ -149,6 +151,7 @@ public final class Rank {
         rank.accounts.open();
         rank.bean.joined(policy.sparesProcess());
         lookout.attach(rank);
+        bootstrap.answerStatusWith(rank.lineage);
         return rank;
     }
 
@@ -190,6 +193,11 @@ public final class Rank {
 
     public Accounts accounts() {
         return accounts;
+    }
+
+    /** What {@code yonder status} shows of this job's ranks on all hosts. It asks them, and waits. */
+    List<String> statusOfAll() {
+        return remoteStatus.gather(accounts.read(false).elapsedNanos());
     }
 
     BeanSchedule bean() {

@@ -2,7 +2,6 @@ package dev.yonder.internal.status;
 
 import dev.yonder.internal.platform.ProcessState;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +9,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Asks all of a job's processes at once, and waits for those that can answer. */
 final class Inquiry {
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final long PAUSE_NANOS = 10_000_000;
     private static final String ENDED = "has just ended";
 
@@ -24,7 +22,7 @@ final class Inquiry {
     static JobStatus of(List<Post> posts, int size) {
         Inquiry inquiry = new Inquiry(size);
         posts.forEach(inquiry::ask);
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + JobStatus.PATIENCE.toNanos();
         while (!inquiry.open.isEmpty()) {
             LockSupport.parkNanos(PAUSE_NANOS);
             boolean late = System.nanoTime() - deadline > 0;
@@ -65,7 +63,7 @@ final class Inquiry {
             } else if (state == ProcessState.ENDED || !post.isHeld()) {
                 excuse(post, ENDED);
             } else if (late) {
-                excuse(post, "has not answered in " + PATIENCE.toSeconds() + " s: its JVM is paused or starved");
+                excuse(post, JobStatus.SILENT);
             } else {
                 return false;
             }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.status;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -13,10 +14,16 @@ public final class JobStatus {
     /** Ranks answer up to a tenth of a second apart, so shorter waits may never have stood side by side. */
     public static final long SETTLED_NANOS = 200_000_000;
 
+    /** How long a rank may take to answer. */
+    public static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** The excuse of one that has not. */
+    public static final String SILENT = "has not answered in 3 s: its JVM is paused or starved";
+
     private final int size;
     private final Map<Integer, RankView> views = new TreeMap<>();
     private final Map<Integer, String> excuses = new HashMap<>();
-    private final Map<Integer, Long> processes = new HashMap<>();
+    private final Map<Integer, String> places = new HashMap<>();
 
     public JobStatus(int size) {
         this.size = size;
@@ -26,6 +33,11 @@ public final class JobStatus {
         views.put(view.rank(), view);
     }
 
+    public void add(RemoteAnswer answer) {
+        add(answer.view());
+        places.put(answer.view().rank(), answer.place());
+    }
+
     /** Says why a rank has no view, in words that read on from "rank 3". */
     public void excuse(int rank, String reason) {
         excuses.put(rank, reason);
@@ -33,7 +45,7 @@ public final class JobStatus {
 
     void locate(int firstRank, int ranks, long process) {
         if (ranks == 1) {
-            processes.put(firstRank, process);
+            places.put(firstRank, "process " + process);
         }
     }
 
@@ -63,7 +75,7 @@ public final class JobStatus {
     }
 
     private String name(int rank) {
-        return "rank " + rank + (processes.containsKey(rank) ? " (process " + processes.get(rank) + ")" : "");
+        return "rank " + rank + (places.containsKey(rank) ? " (" + places.get(rank) + ")" : "");
     }
 
     private void describe(RankView view, List<String> lines) {

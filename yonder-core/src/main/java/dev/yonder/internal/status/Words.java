@@ -33,7 +33,7 @@ public final class Words {
     }
 
     /** Users' text with no character that a terminal would obey. */
-    static String printable(String text) {
+    public static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
     }
 }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.bootstrap.address;
 
+import dev.yonder.internal.status.StatusSource;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
@@ -57,6 +58,13 @@ public final class AddressBootstrap implements Bootstrap {
     @Override
     public boolean isServedByRankZero() {
         return true;
+    }
+
+    @Override
+    public void answerStatusWith(StatusSource source) {
+        if (reception != null) {
+            reception.answerStatusWith(source);
+        }
     }
 
     @Override

@@ -71,11 +71,9 @@ final class Caller {
 
     <T> T callUntilAnswered(Greeter<T> greeter) throws InterruptedException {
         for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-            for (InetAddress address : addresses()) {
-                T answer = call(address, greeter);
-                if (answer != null) {
-                    return answer;
-                }
+            T answer = callOnce(greeter);
+            if (answer != null) {
+                return answer;
             }
             if (millisLeft() <= 0) {
                 throw new WaitTimeoutException("rank 0 had not answered at " + appointment.address() + " after "
@@ -84,6 +82,17 @@ final class Caller {
             }
             Thread.sleep(pause);
         }
+    }
+
+    /** Tries each address, and gives null if none answers. */
+    <T> @Nullable T callOnce(Greeter<T> greeter) {
+        for (InetAddress address : addresses()) {
+            T answer = call(address, greeter);
+            if (answer != null) {
+                return answer;
+            }
+        }
+        return null;
     }
 
     /** Rank 0 reaches its own server by the shortest way. */

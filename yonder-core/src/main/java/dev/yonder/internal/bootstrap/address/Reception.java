@@ -1,5 +1,11 @@
 package dev.yonder.internal.bootstrap.address;
 
+import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.BitSet;
+import dev.yonder.internal.status.Words;
+import dev.yonder.internal.status.StatusSource;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
@@ -23,8 +29,11 @@ public final class Reception implements PmiService.Owner {
     private final AtomicBoolean ending = new AtomicBoolean();
 
     private final Lobby lobby = new Lobby();
+    private final int size;
+    private volatile @Nullable StatusSource status;
 
     public Reception(Appointment appointment, String secret, Settings settings) {
+        size = appointment.size();
         service = new PmiService(appointment.size(), true, this);
         try {
             server = new PmiServer(
@@ -59,6 +68,22 @@ public final class Reception implements PmiService.Owner {
     @Override
     public void applied(PmiLine application, PmiStream stream) throws IOException {
         StreamLine.serve(application, stream, lobby);
+    }
+
+    public void answerStatusWith(StatusSource source) {
+        status = source;
+    }
+
+    @Override
+    public void askedForStatus(PmiStream stream) throws IOException {
+        StatusSource source = status;
+        StatusCall.answer(stream, source != null ? source.statusOfJobs() : List.of(statusOfStart()));
+    }
+
+    private List<String> statusOfStart() {
+        BitSet missing = new BitSet();
+        IntStream.range(0, size).filter(rank -> !service.isJoined(rank)).forEach(missing::set);
+        return List.of("starting", missing.isEmpty() ? "all ranks have come" : "not come yet: " + Words.ranks(missing));
     }
 
     public Lobby lobby() {

@@ -46,6 +46,9 @@ public final class PmiService {
 
         /** Serves a newcomer until its stream ends. A launcher takes none. */
         default void applied(PmiLine application, PmiStream stream) throws IOException {}
+
+        /** Answers {@code yonder status}. A launcher is not asked. */
+        default void askedForStatus(PmiStream stream) throws IOException {}
     }
 
     /** With {@code oneRound}, a rank that comes back is told to try again, since a new server will serve it. */
@@ -64,6 +67,10 @@ public final class PmiService {
         }
         if (init.command().equals("exiting")) {
             placesOfExit.put(rank, init.text("place"));
+            return;
+        }
+        if (init.command().equals("status")) {
+            owner.askedForStatus(stream);
             return;
         }
         if (init.command().equals("apply")) {

@@ -1,0 +1,103 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.status.JobStatus;
+import dev.yonder.internal.status.RemoteAnswer;
+import dev.yonder.internal.status.Words;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+
+/** One round of {@link RemoteStatus}, at the rank that asks. Guarded by the engine lock. */
+final class StatusInquiry {
+    private static final long PAUSE_NANOS = 10_000_000;
+
+    private final Engine engine;
+    private final long number;
+    private final JobStatus status;
+    private final BitSet awaited = new BitSet();
+    private final Map<Integer, String> pieces = new HashMap<>();
+
+    StatusInquiry(Engine engine, long number) {
+        this.engine = engine;
+        this.number = number;
+        this.status = new JobStatus(engine.size());
+    }
+
+    long number() {
+        return number;
+    }
+
+    /** Gives a title, and what {@link JobStatus} says. With no lock. */
+    List<String> run(RemoteAnswer own, long uptimeNanos) {
+        engine.run(() -> status.add(own));
+        for (int rank = 0; rank < engine.size(); rank++) {
+            int asked = rank;
+            engine.run(() -> ask(asked));
+        }
+        long deadline = System.nanoTime() + JobStatus.PATIENCE.toNanos();
+        while (!engine.locked(this::isAnswered) && deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+        // Later answers are dropped, so the status can be read with no lock.
+        engine.run(() -> {
+            awaited.stream().forEach(rank -> status.excuse(rank, JobStatus.SILENT + ", or its host is out of reach"));
+            awaited.clear();
+        });
+        List<String> lines = new ArrayList<>();
+        lines.add(engine.size() + (engine.size() == 1 ? " rank" : " ranks") + ", joined " + Words.time(uptimeNanos) + " ago");
+        Throwable failure = engine.failure();
+        if (failure != null) {
+            lines.add(Words.printable("the job has failed: " + failure));
+        }
+        lines.addAll(status.lines());
+        return lines;
+    }
+
+    private void ask(int rank) {
+        if (rank == engine.rank()) {
+            return;
+        }
+        awaited.set(rank);
+        try {
+            if (!isOver(rank)) {
+                engine.peer(rank).postAside(RemoteStatus.ASK, "", number);
+                engine.summonProgress();
+            }
+        } catch (YonderException outOfReach) {
+            awaited.clear(rank);
+            status.excuse(rank, "cannot be asked: " + outOfReach.getMessage());
+        }
+    }
+
+    void hear(int rank, String piece, boolean more) {
+        if (!awaited.get(rank)) {
+            return;
+        }
+        String text = pieces.merge(rank, piece, String::concat);
+        if (!more) {
+            awaited.clear(rank);
+            try {
+                status.add(RemoteAnswer.decode(text));
+            } catch (IllegalArgumentException garbled) {
+                status.excuse(rank, "cannot be understood: " + garbled.getMessage());
+            }
+        }
+    }
+
+    private boolean isAnswered() {
+        for (int rank : awaited.stream().filter(this::isOver).toArray()) {
+            awaited.clear(rank);
+            status.excuse(rank, engine.roster().isDead(rank) ? "has died" : "has just ended");
+        }
+        return awaited.isEmpty();
+    }
+
+    private boolean isOver(int rank) {
+        return engine.roster().isDead(rank) || engine.isFinishing() || engine.isClosed();
+    }
+}
