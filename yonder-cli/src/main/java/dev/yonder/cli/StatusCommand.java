@@ -1,19 +1,19 @@
 package dev.yonder.cli;
 
-import picocli.CommandLine.Option;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.yonder.internal.settings.Settings;
-import dev.yonder.internal.settings.Setting;
-import dev.yonder.internal.bootstrap.address.StatusCall;
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.address.StatusCall;
 import dev.yonder.internal.platform.NamelessFile;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.status.RunningJob;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Shows what the ranks of a running job are doing. */

@@ -44,7 +44,8 @@ public final class Guests {
         try (ExecutorService threads = Executors.newThreadPerTaskExecutor(Thread::new)) {
             List<Future<?>> outcomes = new ArrayList<>();
             for (int rank = 0; rank < ranks; rank++) {
-                JobOptions own = meeting(options, address, ranks).with("yonder.rendezvous.rank", Integer.toString(rank));
+                JobOptions own =
+                        meeting(options, address, ranks).with("yonder.rendezvous.rank", Integer.toString(rank));
                 outcomes.add(threads.submit(() -> {
                     try (Job job = Job.join(own)) {
                         program.run(job);

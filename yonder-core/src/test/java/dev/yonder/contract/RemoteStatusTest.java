@@ -38,9 +38,10 @@ class RemoteStatusTest {
             if (job.rank() == 3) {
                 assertThat(awaitStatus(address, "held up: ranks 0-2 by rank 3"))
                         .startsWith("job at " + address + ": 4 ranks, joined ")
-                        .containsPattern("rank 1 \\(process " + ProcessHandle.current().pid()
-                                + ".*\\) has waited .* for the receive of a message from rank 2 with tag 7\n"
-                                + "    on rank 2, in Team.receiveBytes at .*RemoteStatusTest.java");
+                        .containsPattern(
+                                "rank 1 \\(process " + ProcessHandle.current().pid()
+                                        + ".*\\) has waited .* for the receive of a message from rank 2 with tag 7\n"
+                                        + "    on rank 2, in Team.receiveBytes at .*RemoteStatusTest.java");
             } else {
                 job.receiveBytes(job.rank() + 1, 7);
             }
@@ -63,7 +64,8 @@ class RemoteStatusTest {
                 }
                 return;
             }
-            try (ExecutorService threads = Executors.newThreadPerTaskExecutor(Thread.ofPlatform().name(name, 0).factory())) {
+            try (ExecutorService threads = Executors.newThreadPerTaskExecutor(
+                    Thread.ofPlatform().name(name, 0).factory())) {
                 for (int tag = 0; tag < 4; tag++) {
                     int own = tag;
                     threads.execute(() -> job.receiveBytes(0, own));
@@ -105,7 +107,8 @@ class RemoteStatusTest {
             assertThatExceptionOfType(PeerFailedException.class).isThrownBy(job::barrier);
             Team survivors = job.shrink();
             assertThat(survivors.tryAdmit(Duration.ZERO)).isEmpty();
-            assertThat(status(address, Guests.SECRET)).contains("rank 0 has died", "rank 1 (process", "rank 2 (process");
+            assertThat(status(address, Guests.SECRET))
+                    .contains("rank 0 has died", "rank 1 (process", "rank 2 (process");
             survivors.barrier();
         });
     }

@@ -1,9 +1,8 @@
 package dev.yonder.cli.cluster;
 
-import dev.yonder.cli.service.Service;
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.cli.service.Service;
 import dev.yonder.cli.testing.Command;
 import dev.yonder.cli.testing.Outcome;
 import dev.yonder.cli.testing.Running;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;

@@ -22,7 +22,8 @@ class GuestProcessTest {
         assertThat(outcome.out().lines().filter(line -> line.startsWith("caught the job has failed")))
                 .hasSize(2)
                 .allMatch(line -> line.endsWith("no digits"));
-        assertThat(outcome.err()).contains("SEVERE: the job has failed on rank 0", "SEVERE: the job has failed on rank 1");
+        assertThat(outcome.err())
+                .contains("SEVERE: the job has failed on rank 0", "SEVERE: the job has failed on rank 1");
     }
 
     @Test

@@ -20,10 +20,11 @@ public final class Service {
         } catch (YonderException e) {
             say("caught " + e.getMessage());
         }
-        say("goes on with " + Thread.getAllStackTraces().keySet().stream()
-                .map(Thread::getName)
-                .filter(name -> name.startsWith("yonder"))
-                .toList());
+        say("goes on with "
+                + Thread.getAllStackTraces().keySet().stream()
+                        .map(Thread::getName)
+                        .filter(name -> name.startsWith("yonder"))
+                        .toList());
     }
 
     private static void act(Job job, String deed) {

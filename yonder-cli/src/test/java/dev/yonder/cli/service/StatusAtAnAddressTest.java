@@ -69,8 +69,16 @@ class StatusAtAnAddressTest {
     @Tag("cluster")
     void anotherHostIsAnsweredOnlyUnderTls() {
         Outcome outcome = Command.shell("exec testbeds/loopback-only unshare --mount --uts bash -c \"$0\" hosts \"$@\"")
-                .with(TWO_HOSTS, Path.of(System.getProperty("java.home"), "bin", "java").toString())
-                .with("--enable-native-access=ALL-UNNAMED", "-cp", Meeting.CLASS_PATH, Service.class.getName(), "guest", "wait")
+                .with(
+                        TWO_HOSTS,
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString())
+                .with(
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        Meeting.CLASS_PATH,
+                        Service.class.getName(),
+                        "guest",
+                        "wait")
                 .environment("YONDER_RENDEZVOUS_SECRET", Meeting.SECRET)
                 .run();
         assertThat(outcome.status()).as(outcome.err()).isZero();

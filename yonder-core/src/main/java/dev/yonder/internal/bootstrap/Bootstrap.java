@@ -1,7 +1,7 @@
 package dev.yonder.internal.bootstrap;
 
-import dev.yonder.internal.status.StatusSource;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
+import dev.yonder.internal.status.StatusSource;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -97,6 +97,10 @@ public final class Roster {
         excused.set(rank);
     }
 
+    public boolean isExcused(int rank) {
+        return excused.get(rank);
+    }
+
     /** Gives up a rank that may well live, and so tells nobody. */
     public void reportOutOfReach(int rank, String cause) {
         engine.later(() -> {

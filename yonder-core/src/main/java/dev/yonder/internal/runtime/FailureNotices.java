@@ -24,7 +24,6 @@ final class FailureNotices {
 
     private final Engine engine;
     private final BitSet told = new BitSet();
-    private final BitSet answered = new BitSet();
     private boolean spreading;
     private boolean withheld;
     private long startNanos;
@@ -39,7 +38,6 @@ final class FailureNotices {
         if (frame.word(0) < 0 || frame.word(0) >= engine.size()) {
             throw frame.malformed("reports a failure of rank " + frame.word(0));
         }
-        answered.set(frame.source());
         engine.roster().excuse(frame.source());
         engine.fail(new ReportedFailure((int) frame.word(0), frame.text()));
     }
@@ -127,6 +125,7 @@ final class FailureNotices {
         return !withheld
                 && told.stream()
                         .allMatch(rank -> engine.roster().isDead(rank)
-                                || (answered.get(rank) && !engine.peer(rank).isBackedUp()));
+                                || (engine.roster().isExcused(rank)
+                                        && !engine.peer(rank).isBackedUp()));
     }
 }

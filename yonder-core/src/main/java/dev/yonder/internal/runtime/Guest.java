@@ -1,8 +1,8 @@
 package dev.yonder.internal.runtime;
 
-import dev.yonder.internal.channel.Engine;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.common.Ending;
+import dev.yonder.internal.channel.Engine;
 import org.jspecify.annotations.Nullable;
 
 /** The policy of a rank that lives in a service's process: a failure is logged and made known, and the process goes on. */

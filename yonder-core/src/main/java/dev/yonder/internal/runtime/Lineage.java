@@ -1,8 +1,8 @@
 package dev.yonder.internal.runtime;
 
-import dev.yonder.internal.status.StatusSource;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.status.StatusSource;
 import dev.yonder.internal.transport.Simulation;
 import java.util.ArrayList;
 import java.util.List;

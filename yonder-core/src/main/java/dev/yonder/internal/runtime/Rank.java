@@ -160,6 +160,9 @@ public final class Rank {
             hosts = census.take();
             engine.run(() -> job.collectives().place(hosts));
         } catch (RuntimeException e) {
+            if (policy.sparesProcess()) {
+                makeFailureKnown();
+            }
             stop(false);
             throw e;
         }

@@ -49,7 +49,8 @@ final class StatusInquiry {
             awaited.clear();
         });
         List<String> lines = new ArrayList<>();
-        lines.add(engine.size() + (engine.size() == 1 ? " rank" : " ranks") + ", joined " + Words.time(uptimeNanos) + " ago");
+        lines.add(engine.size() + (engine.size() == 1 ? " rank" : " ranks") + ", joined " + Words.time(uptimeNanos)
+                + " ago");
         Throwable failure = engine.failure();
         if (failure != null) {
             lines.add(Words.printable("the job has failed: " + failure));

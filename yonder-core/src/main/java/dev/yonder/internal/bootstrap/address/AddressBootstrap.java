@@ -1,6 +1,5 @@
 package dev.yonder.internal.bootstrap.address;
 
-import dev.yonder.internal.status.StatusSource;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Ending;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
@@ -8,6 +7,7 @@ import dev.yonder.internal.bootstrap.pmi.Admission;
 import dev.yonder.internal.bootstrap.pmi.PmiClient;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.status.StatusSource;
 import org.jspecify.annotations.Nullable;
 
 /** A rank of a rendezvous: a PMI client of the server that rank 0 runs. */

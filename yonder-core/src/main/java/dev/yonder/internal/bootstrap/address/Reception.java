@@ -1,11 +1,5 @@
 package dev.yonder.internal.bootstrap.address;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.BitSet;
-import dev.yonder.internal.status.Words;
-import dev.yonder.internal.status.StatusSource;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
@@ -16,8 +10,14 @@ import dev.yonder.internal.platform.Keepalive;
 import dev.yonder.internal.security.SocketHandshake;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.status.StatusSource;
+import dev.yonder.internal.status.Words;
 import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The server in rank 0. With no launcher to see exits and end processes, it goes by the ranks' lines for both. It also keeps

@@ -54,7 +54,8 @@ public final class StatusCall {
 
     private static List<String> readInTime(Pipe pipe, String address) throws IOException {
         try (PmiStream stream = new PmiStream(pipe)) {
-            List<String> lines = Aside.await(Aside.start("yonder-status-call", () -> read(stream, address)), PATIENCE.toNanos());
+            List<String> lines =
+                    Aside.await(Aside.start("yonder-status-call", () -> read(stream, address)), PATIENCE.toNanos());
             if (lines == null) {
                 throw new IOException("it has not answered in " + PATIENCE.toSeconds() + " s");
             }
@@ -84,7 +85,8 @@ public final class StatusCall {
         for (List<String> lines : jobs) {
             String command = "job";
             for (String text : lines) {
-                stream.write(PmiLine.of(command).withText("text", text.substring(0, Math.min(text.length(), LONGEST_TEXT))));
+                stream.write(PmiLine.of(command)
+                        .withText("text", text.substring(0, Math.min(text.length(), LONGEST_TEXT))));
                 command = "line";
             }
         }

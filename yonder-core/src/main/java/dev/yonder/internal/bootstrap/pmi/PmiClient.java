@@ -50,6 +50,9 @@ public final class PmiClient implements Bootstrap {
         PmiLine init = PmiLine.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
         if (dialect == Dialect.RANK_ZERO) {
             init.with("size", place.size()).withText("cores", Cores.identity());
+            if (!ending.ownsProcess()) {
+                init.with("guest", 1);
+            }
         }
         try {
             call(init, "response_to_init", "join the job");
@@ -206,6 +209,17 @@ public final class PmiClient implements Bootstrap {
             deaths.add(notice.number("rank"), notice.text("cause"));
         } else {
             ending.aborted(notice.number("rank"), notice.number("exitcode"), notice.text("reason"));
+            if (!ending.ownsProcess()) {
+                acknowledge();
+            }
+        }
+    }
+
+    private void acknowledge() {
+        try {
+            session.send(PmiLine.of("heard"));
+        } catch (IOException serverGone) {
+            // Then it waits for no answer.
         }
     }
 

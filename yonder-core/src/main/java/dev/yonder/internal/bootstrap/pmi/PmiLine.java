@@ -17,7 +17,8 @@ import java.util.StringTokenizer;
  * <p>Yonder's launcher adds to PMI-1:
  *
  * <pre>
- * from a rank   cmd=init ... size=N cores=TEXT
+ * from a rank   cmd=init ... size=N cores=TEXT [guest=1]
+ *               cmd=heard                     from a guest, once it has acted on cmd=aborted
  *               cmd=abort ... reason=TEXT
  *               cmd=barrier_give_up           answered by barrier_out, with the missing ranks
  * to a rank     cmd=died rank=R cause=TEXT    at any time

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class PmiService {
     private static final int MOST_RANKS_NAMED = 16;
 
+    /** It is waited out only for a guest that is paused. */
+    private static final long GUEST_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
     private final int size;
     private final Owner owner;
     private final boolean oneRound;
@@ -32,10 +36,11 @@ public final class PmiService {
     private final Map<Integer, String> exits = new LinkedHashMap<>();
     private final Map<Integer, String> placesOfExit = new ConcurrentHashMap<>();
     private final Map<Integer, String> deaths = new LinkedHashMap<>();
+    private final BitSet heardOfAbort = new BitSet();
 
     private record Round(int number, Exchange exchange, BitSet left, Map<String, Integer> ranksByCores) {}
 
-    private record Visit(int rank, Round round, PmiStream stream, String cores) {}
+    private record Visit(int rank, Round round, PmiStream stream, String cores, boolean guest) {}
 
     /** The launcher or the rank that runs the server. */
     public interface Owner {
@@ -120,15 +125,33 @@ public final class PmiService {
         notifyAll();
     }
 
-    /** Tells every rank to end. Rank 0 comes last, since the server ends with it. */
+    /**
+     * Tells every rank to end. Guests come first, or they would see the other processes die before they knew why. Of the
+     * others rank 0 comes last, since the server ends with it.
+     */
     public synchronized void announceAbort(int rank, int status, String reason) {
         PmiLine notice = PmiLine.of("aborted")
                 .with("rank", rank)
                 .with("exitcode", status)
                 .withText("reason", reason);
+        joined.values().stream().filter(Visit::guest).forEach(visit -> send(visit, notice));
+        awaitGuests();
         joined.values().stream()
+                .filter(visit -> !visit.guest())
                 .sorted(Comparator.comparingInt(Visit::rank).reversed())
                 .forEach(visit -> send(visit, notice));
+    }
+
+    private synchronized void awaitGuests() {
+        long deadline = System.nanoTime() + GUEST_PATIENCE_NANOS;
+        try {
+            while (joined.values().stream().anyMatch(visit -> visit.guest() && !heardOfAbort.get(visit.rank()))
+                    && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Waits until every rank that joined has left or died. An interrupt stays set and does not end the wait. */
@@ -168,7 +191,8 @@ public final class PmiService {
             return null;
         }
         String cores = init.has("cores") ? init.text("cores") : "";
-        Visit visit = new Visit(rank, rounds.computeIfAbsent(visits[rank]++, this::newRound), stream, cores);
+        Visit visit = new Visit(
+                rank, rounds.computeIfAbsent(visits[rank]++, this::newRound), stream, cores, init.has("guest"));
         if (!cores.isEmpty()) {
             visit.round().ranksByCores().merge(cores, 1, Integer::sum);
         }
@@ -223,6 +247,10 @@ public final class PmiService {
             case "abort" -> {
                 String reason = request.has("reason") ? request.text("reason") : "no reason was given";
                 owner.aborted(visit.rank(), request.number("exitcode"), reason);
+            }
+            case "heard" -> {
+                heardOfAbort.set(visit.rank());
+                notifyAll();
             }
             case "finalize" -> leave(visit);
             default -> send(visit, refuse(PmiLine.of("error"), "there is no command " + request.command()));
