@@ -54,7 +54,7 @@ final class Shrink {
     }
 
     /** Rank 0 tells rank 1 the length of each round, since rank 2 takes no part in a collective. */
-    private static double medianNanos(Team team) {
+    static double medianNanos(Team team) {
         double[] rounds = new double[ROUNDS];
         int[] trips = {100};
         for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {

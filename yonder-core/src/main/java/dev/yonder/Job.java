@@ -54,7 +54,25 @@ public final class Job extends Team {
     /** Like {@link #run(Program)}, with options. */
     public static void run(JobOptions options, Program program) {
         Objects.requireNonNull(program, "program");
-        ProcessJob.run(options::settings, rank -> program.run(enter(rank)));
+        ProcessJob.run(options::settings, rank -> program.run(enter(rank)), false);
+    }
+
+    /**
+     * Like {@link #run(Program)}, but outlives the death of any rank. The survivors leave the job and wait for the dead rank's
+     * replacement. Then all run the program again, in a new job with the same size and the same ranks, and it resumes from
+     * whatever it has saved. This returns once the program has returned on every rank of one job.
+     *
+     * <p>Replacements come from {@code yonder run --restart}, and at a rendezvous from whatever started the dead process.
+     * Elsewhere this is {@code run}. An exception of the program still ends the job, unless a rank has died.
+     */
+    public static void runRestartable(Program program) {
+        runRestartable(JobOptions.defaults(), program);
+    }
+
+    /** Like {@link #runRestartable(Program)}, with options. */
+    public static void runRestartable(JobOptions options, Program program) {
+        Objects.requireNonNull(program, "program");
+        ProcessJob.run(options::settings, rank -> program.run(enter(rank)), true);
     }
 
     /**
@@ -117,7 +135,7 @@ public final class Job extends Team {
         return self.veterans();
     }
 
-    /** {@return the ranks that this rank knows to have died, in order} Not collective; never waits. */
+    /** {@return the ranks that this rank knows to have died, been evicted or left alone, in order} Not collective; never waits. */
     public int[] failedRanks() {
         return self.engine().roster().dead();
     }
@@ -134,6 +152,31 @@ public final class Job extends Team {
      */
     public void onFailure(IntConsumer listener) {
         self.onFailure(Objects.requireNonNull(listener, "listener"));
+    }
+
+    /**
+     * Puts ranks out of the job, as ones that have been paused for too long. For the others they have died. Once they wake,
+     * their calls throw {@link JobFailedException}, and they can change no survivor's data. Not collective; waits for the
+     * survivors' processes but not for their programs, so name all ranks that may be paused.
+     *
+     * <p>A process may be paused in the middle of a write to shared memory. So each {@linkplain Window#allocate allocated
+     * window} that has such a member is closed on every survivor: its calls throw {@link
+     * dev.yonder.error.PeerFailedException}, and the segments that it has handed out end. Only {@link Window#local} still
+     * works, and gives that rank's part, moved to private memory.
+     */
+    public void evict(int... ranks) {
+        self.evict(ranks.clone());
+    }
+
+    /**
+     * Leaves the job while the others go on, as for a rolling restart. Not collective. It waits until this rank's writes and
+     * messages have arrived and its handlers have dealt with what had come, and for no other rank to leave.
+     *
+     * <p>This rank's windows and handlers go with it. So the others treat it as dead, except that {@link
+     * dev.yonder.error.PeerFailedException#hasLeft} is true, and a launcher sees no failure. {@link #close} then does nothing.
+     */
+    public void leaveAlone() {
+        self.leaveAlone();
     }
 
     /**

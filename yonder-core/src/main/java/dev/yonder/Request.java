@@ -1,14 +1,15 @@
 package dev.yonder;
 
+import dev.yonder.internal.channel.AnyOperation;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.tagged.Envelope;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -240,28 +241,16 @@ public final class Request<T extends @Nullable Object> {
             throw new IllegalArgumentException("awaitAny needs at least one request");
         }
         int over = firstOver(requests);
-        Engine engine = requests.getFirst().engine;
-        Completion<?> first = requests.getFirst().operation;
-        if (over >= 0 || engine == null || first == null) {
+        if (over >= 0) {
             return over;
         }
-        if (requests.stream().anyMatch(request -> request.engine != engine)) {
-            throw new IllegalArgumentException("awaitAny takes the requests of one rank of one job");
+        List<Engine> engines = new ArrayList<>(requests.size());
+        List<Completion<?>> operations = new ArrayList<>(requests.size());
+        for (Request<?> request : requests) {
+            engines.add(Objects.requireNonNull(request.engine));
+            operations.add(Objects.requireNonNull(request.operation));
         }
-        Wait any = new Wait() {
-            @Override
-            public boolean isOver() {
-                return firstOver(requests) >= 0;
-            }
-
-            @Override
-            public String describe() {
-                return "any of " + requests.size() + " requests, the first being " + first.describe();
-            }
-        };
-        if (!engine.waiting().await(any, timeoutNanos)) {
-            throw engine.waiting().timedOut(any, timeoutNanos);
-        }
+        new AnyOperation(engines, operations).await(timeoutNanos);
         return firstOver(requests);
     }
 

@@ -1,8 +1,11 @@
 package dev.yonder;
 
 import dev.yonder.internal.protocol.window.WindowState;
+import dev.yonder.internal.runtime.Party;
 import dev.yonder.internal.runtime.Rank;
 import dev.yonder.internal.runtime.TeamState;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Gives tests what lies behind the public classes. */
 public final class Internals {
@@ -18,5 +21,10 @@ public final class Internals {
 
     public static Rank rankOf(Team team) {
         return team.state().rank();
+    }
+
+    /** Runs an admission with its parts chosen by the test. Collective. */
+    public static Optional<Job> merge(Team team, Function<Party, Rank> admission) {
+        return TeamParty.merge(team, admission);
     }
 }

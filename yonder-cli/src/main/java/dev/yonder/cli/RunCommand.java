@@ -47,6 +47,12 @@ final class RunCommand implements Callable<Integer> {
     boolean keepGoing;
 
     @Option(
+            names = "--restart",
+            paramLabel = "N",
+            description = "Replaces a rank that dies, up to N times; see Job.runRestartable.")
+    int restarts;
+
+    @Option(
             names = "--timeout",
             paramLabel = "TIME",
             description = "Ends the job after this time: 90, 500ms, 30s, 5m, 2h.")
@@ -79,7 +85,8 @@ final class RunCommand implements Callable<Integer> {
         Launch launch = new Launch(ranks)
                 .jvmOptions(program.jvmOptions)
                 .tagOutput(tagOutput)
-                .keepGoing(keepGoing);
+                .keepGoing(keepGoing)
+                .restarts(restarts);
         if (transport != null) {
             launch.transport(transport);
         }

@@ -8,6 +8,8 @@ import dev.yonder.Entrance;
 import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
+import dev.yonder.Received;
+import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.Window;
 import dev.yonder.collection.DistributedMap;
@@ -68,11 +70,11 @@ class AdmissionTest {
         return options.with("yonder.rendezvous.address", address).with("yonder.rendezvous.secret", SECRET);
     }
 
-    private static JobOptions newcomer(String address) {
+    static JobOptions newcomer(String address) {
         return at(address, JobOptions.defaults()).with("yonder.rendezvous.newcomer", "true");
     }
 
-    private static CompletableFuture<?> start(Runnable process) {
+    static CompletableFuture<?> start(Runnable process) {
         return Aside.start("newcomer", Executors.callable(process));
     }
 
@@ -96,6 +98,13 @@ class AdmissionTest {
                 assertThat(IntStream.range(0, 5).map(merged::hostOf).distinct()).hasSize(hosts);
                 exercise(merged);
                 exercise(side);
+
+                Request<Received> never = job.receiveAsync(Team.ANY_SOURCE, 7, new int[1]);
+                Request<Received> inTheNewJob = merged.receiveAsync(Team.ANY_SOURCE, 7, new int[1]);
+                merged.send((merged.rank() + 1) % 5, 7, new int[1]);
+                assertThat(Request.awaitAny(never, inTheNewJob)).isOne();
+                assertThat(never.cancel()).isTrue();
+                job.barrier();
             }
         });
     }

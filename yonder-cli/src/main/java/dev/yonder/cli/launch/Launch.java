@@ -29,6 +29,7 @@ public final class Launch {
     private final List<String> jvmOptions = new ArrayList<>();
     private boolean tagOutput;
     private boolean keepGoing;
+    private int restarts;
     private Optional<Duration> timeout = Optional.empty();
     private int debugRank = NO_RANK;
     private int debugPort;
@@ -76,6 +77,14 @@ public final class Launch {
         return this;
     }
 
+    public Launch restarts(int restarts) {
+        if (restarts < 0) {
+            throw new IllegalArgumentException("--restart is " + restarts + ", but must be 0 or more");
+        }
+        this.restarts = restarts;
+        return this;
+    }
+
     public Launch timeout(Duration timeout) {
         this.timeout = Optional.of(timeout);
         return this;
@@ -101,6 +110,9 @@ public final class Launch {
     public void check() {
         if (isSimulated() && tagOutput) {
             throw new IllegalArgumentException("--tag-output needs a process per rank, and sim runs all in one");
+        }
+        if (isSimulated() && restarts > 0) {
+            throw new IllegalArgumentException("--restart needs a process per rank, and sim runs all in one");
         }
         Plan.checkProcesses(processes());
     }
@@ -134,6 +146,7 @@ public final class Launch {
                 simulated,
                 tagOutput,
                 keepGoing,
+                restarts,
                 timeout,
                 Duration.ofNanos(new Settings(settings).number(Setting.SHUTDOWN_GRACE)));
     }

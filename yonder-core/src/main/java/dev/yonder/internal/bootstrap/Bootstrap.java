@@ -88,6 +88,14 @@ public interface Bootstrap extends AutoCloseable {
     /** Says, before {@link #close}, that the transports have lost a rank, so that closing does not wait for it. */
     default void forget(int rank) {}
 
+    /** Says that the job has put out a rank that may live, whose abort must not end it. Never waits for another process. */
+    default void evict(int rank) {}
+
+    /** Whether a process takes the place of a rank that dies, and meets the others once they join again. */
+    default boolean replacesRanks() {
+        return false;
+    }
+
     /** Tells the launcher that this rank has left in good order. A rank that serves the others waits for them. */
     @Override
     void close();

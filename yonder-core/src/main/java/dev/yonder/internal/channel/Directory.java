@@ -92,7 +92,23 @@ public final class Directory {
                 + " to tell the address of rank " + rank;
     }
 
-    int lookUpServer() {
+    /** Runs an action under the lock once the address of every rank is known. It makes no connection. */
+    public void lookUpAll(Runnable whenKnown) {
+        lookUpFrom(0, whenKnown);
+    }
+
+    private void lookUpFrom(int first, Runnable whenKnown) {
+        for (int rank = first; rank < engine.size(); rank++) {
+            int next = rank + 1;
+            if (!addresses.lookUp(rank, () -> lookUpFrom(next, whenKnown))) {
+                return;
+            }
+        }
+        whenKnown.run();
+    }
+
+    /** The rank that answers look-ups, or {@link Wait#NOBODY}. */
+    public int lookUpServer() {
         return addresses.serverRank();
     }
 

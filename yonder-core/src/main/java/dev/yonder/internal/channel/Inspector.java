@@ -40,7 +40,7 @@ final class Inspector {
             for (int i = 0; i < peers.size(); i++) {
                 peers.get(i).inspect();
             }
-            engine.roster().tellLeft();
+
             engine.roster().postWhatIsDue();
             for (int i = 0; i < engine.sleepers().count(); i++) {
                 engine.sleepers().at(i).ringIfDue(nowNanos);

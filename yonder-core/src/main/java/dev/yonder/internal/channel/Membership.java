@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
 public final class Membership {
     static final Membership WHOLE = new Membership(0, Map.of(), new BitSet(), new BitSet());
 
+    /** The fate of a rank that has left. It is also the cause of death of one that has left alone, and serves nobody any more. */
+    static final String LEFT = "left the job";
+
     private final long number;
 
     /** The cause of each death, which reads on from "rank 3". */
@@ -70,6 +73,6 @@ public final class Membership {
 
     /** What became of a lost rank. It reads on from "rank 3". */
     String fateOf(int rank) {
-        return causes.getOrDefault(rank, "left the job");
+        return causes.getOrDefault(rank, LEFT);
     }
 }

@@ -4,6 +4,8 @@ import dev.yonder.error.PeerFailedException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Which ranks have died and which have left. A rank that has left makes no more calls, but still serves its peers.
@@ -20,11 +22,13 @@ public final class Roster {
     private final Engine engine;
     private final BitSet watched = new BitSet();
     private final BitSet outOfReach = new BitSet();
+    private final BitSet leavingAlone = new BitSet();
     private final BitSet excused = new BitSet();
     private final List<Listener> listeners = new ArrayList<>();
-    private final List<Peer> untold = new ArrayList<>();
+
     private final List<Notice> notices = new ArrayList<>();
     private volatile Membership membership = Membership.WHOLE;
+    private volatile Map<Integer, String> evictions = Map.of();
     private boolean leaving;
     private boolean hasLeft;
 
@@ -65,9 +69,9 @@ public final class Roster {
      * @param need reads on from "while", as in "rank 0 was in barrier"
      */
     public PeerFailedException lost(int rank, String need) {
-        Membership now = membership;
+        String fate = membership.fateOf(rank);
         return new PeerFailedException(
-                rank, !now.isDead(rank), "rank " + rank + " " + now.fateOf(rank) + " while " + need);
+                rank, fate.equals(Membership.LEFT), "rank " + rank + " " + fate + " while " + need);
     }
 
     /** The exception for a wait that needs a lost rank. */
@@ -99,6 +103,28 @@ public final class Roster {
 
     public boolean isExcused(int rank) {
         return excused.get(rank);
+    }
+
+    /** Notes that a rank is about to leave alone. Its end then counts as a death, but reads as leaving. */
+    public void expectEnd(int rank) {
+        leavingAlone.set(rank);
+    }
+
+    /**
+     * Notes that a rank, which may be this one, is put out of the job though it lives. For the others that is its death.
+     *
+     * @param cause reads on from "rank 3"
+     */
+    public void reportEviction(int rank, String cause) {
+        Map<Integer, String> more = new TreeMap<>(evictions);
+        more.put(rank, cause);
+        evictions = more;
+        reportDeath(rank, cause);
+    }
+
+    /** The causes of the evictions so far, by rank. Needs no lock. */
+    public Map<Integer, String> evictions() {
+        return evictions;
     }
 
     /** Gives up a rank that may well live, and so tells nobody. */
@@ -138,10 +164,12 @@ public final class Roster {
     }
 
     /** Tells whether the death was news. */
-    private boolean bury(int rank, String cause, Source source) {
-        if (rank == engine.rank() || isDead(rank) || excused.get(rank)) {
+    private boolean bury(int rank, String reported, Source source) {
+        // To an evicted rank all others only look dead, and its calls must name the eviction.
+        if (rank == engine.rank() || isDead(rank) || excused.get(rank) || evictions.containsKey(engine.rank())) {
             return false;
         }
+        String cause = leavingAlone.get(rank) ? Membership.LEFT : reported;
         membership = membership.withDeath(rank, cause);
         for (Peer peer : List.copyOf(engine.directory().all())) {
             boolean isVictim = peer.rank() == rank;
@@ -198,8 +226,9 @@ public final class Roster {
 
     private void planToTellLeft(Peer peer) {
         if (hasLeft && isAnotherRank(peer) && !isDead(peer.rank())) {
-            untold.add(peer);
-            engine.later(this::tellLeft);
+            // The caller may be in the middle of a transport's call.
+            notices.add(new Notice(peer, LEFT, 0));
+            engine.later(this::postWhatIsDue);
         }
     }
 
@@ -220,18 +249,8 @@ public final class Roster {
 
     /** Whether every known peer has been sent the news of {@link #leave}. */
     public boolean hasToldAll() {
-        tellLeft();
-        return untold.isEmpty();
-    }
-
-    void tellLeft() {
-        untold.removeIf(peer -> {
-            boolean ready = peer.isDead() || peer.hasNothingQueued();
-            if (ready && !engine.isFinishing()) {
-                peer.post(LEFT);
-            }
-            return ready;
-        });
+        postWhatIsDue();
+        return notices.stream().noneMatch(notice -> notice.type == LEFT);
     }
 
     /** Sends a control frame of one word that arrives behind every frame, of any kind, that was sent to the peer before. */
@@ -240,11 +259,16 @@ public final class Roster {
         postWhatIsDue();
     }
 
+    /** Posting may meet a peer and add a notice, so the list is walked by index. */
     void postWhatIsDue() {
-        for (int i = notices.size() - 1; i >= 0; i--) {
+        for (int i = 0; i < notices.size(); ) {
             Notice notice = notices.get(i);
-            if (!engine.isFinishing() && (notice.peer.isDead() || notice.peer.hasNothingQueued())) {
-                notices.remove(i);
+            if (!notice.peer.isDead() && !notice.peer.hasNothingQueued()) {
+                i++;
+                continue;
+            }
+            notices.remove(i);
+            if (!engine.isFinishing()) {
                 notice.peer.post(notice.type, notice.word);
             }
         }

@@ -6,6 +6,9 @@ sealed interface Event {
 
     record Aborted(int rank, int status, String reason) implements Event {}
 
+    /** The other ranks have put this one out. */
+    record Evicted(int rank) implements Event {}
+
     /** The launcher's own reason to end the job. */
     record Stopped(Failure failure) implements Event {}
 }

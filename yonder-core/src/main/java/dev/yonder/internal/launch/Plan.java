@@ -11,6 +11,7 @@ import java.util.function.IntFunction;
  * @param command the command line of each process
  * @param threaded whether one process holds all ranks as threads, and so needs no PMI
  * @param keepGoing whether the other ranks go on when one dies
+ * @param restarts how often a rank that dies is replaced, over all ranks
  * @param grace how long a process may take to end after SIGTERM
  */
 public record Plan(
@@ -19,6 +20,7 @@ public record Plan(
         boolean threaded,
         boolean tagOutput,
         boolean keepGoing,
+        int restarts,
         Optional<Duration> timeout,
         Duration grace) {
     /** The most processes of one job: a slip of the finger must not fill the machine with JVMs. */
@@ -26,6 +28,18 @@ public record Plan(
 
     public Plan {
         checkProcesses(processes);
+    }
+
+    /** A plan that replaces no rank. */
+    public Plan(
+            int processes,
+            IntFunction<List<String>> command,
+            boolean threaded,
+            boolean tagOutput,
+            boolean keepGoing,
+            Optional<Duration> timeout,
+            Duration grace) {
+        this(processes, command, threaded, tagOutput, keepGoing, 0, timeout, grace);
     }
 
     public static void checkProcesses(int processes) {

@@ -27,9 +27,8 @@ final class Processes implements AutoCloseable {
         this.reaper = new Reaper();
     }
 
-    /** Starts the next rank. Only rank 0 has the launcher's standard input. */
-    void start(Map<String, String> variables) throws IOException {
-        int rank = started.size();
+    /** Starts the next rank, or one that has ended anew. Only rank 0 has the launcher's standard input. */
+    void start(int rank, Map<String, String> variables) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(plan.command().apply(rank));
         Invitation.VARIABLES.forEach(builder.environment()::remove);
         builder.environment().putAll(variables);
@@ -43,7 +42,11 @@ final class Processes implements AutoCloseable {
         reaper.expect(builder);
         Process process = builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE)
                 .start();
-        started.add(process);
+        if (rank < started.size()) {
+            started.set(rank, process);
+        } else {
+            started.add(process);
+        }
         reaper.add(process);
         process.getOutputStream().close();
         String tag = plan.tagOutput() ? "[" + rank + "] " : "";
@@ -51,6 +54,12 @@ final class Processes implements AutoCloseable {
         forwarders.add(new Forwarder(process.getInputStream(), outputs.out(), tag, prompts, false).start());
         forwarders.add(new Forwarder(process.getErrorStream(), outputs.err(), tag, prompts, true).start());
         Thread.ofPlatform().daemon().name("yonder-rank-" + rank).start(() -> awaitExit(rank, process));
+    }
+
+    /** Ends a rank even if it is stopped. Its exit is reported as any other. */
+    void kill(int rank) {
+        // Process.destroyForcibly would also close the streams, and lose the last output.
+        started.get(rank).toHandle().destroyForcibly();
     }
 
     /** Passes on SIGUSR1, by which a batch system warns a job of its end. */

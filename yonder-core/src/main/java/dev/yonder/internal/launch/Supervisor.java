@@ -37,9 +37,25 @@ public final class Supervisor {
     private Supervisor(Plan plan, OutputStream standardOutput) {
         this.plan = plan;
         outputs = new Outputs(standardOutput, events::add);
-        service = new PmiService(
-                plan.processes(), false, (rank, status, reason) -> events.add(new Event.Aborted(rank, status, reason)));
+        service = new PmiService(plan.processes(), false, new RankRequests());
         verdict = new Verdict(plan, service, outputs::say);
+    }
+
+    private final class RankRequests implements PmiService.Owner {
+        @Override
+        public void aborted(int rank, int status, String reason) {
+            events.add(new Event.Aborted(rank, status, reason));
+        }
+
+        @Override
+        public void evicted(int rank) {
+            events.add(new Event.Evicted(rank));
+        }
+
+        @Override
+        public boolean replacesRanks() {
+            return plan.restarts() > 0;
+        }
     }
 
     /** Runs the job, tells the user why if it failed, and returns the exit status. */
@@ -63,7 +79,7 @@ public final class Supervisor {
             startAll(server, processes);
             // The handler comes after the start, which it would delay.
             try (var _ = SignalHandling.of("USR1", processes::warn)) {
-                watch();
+                watch(server, processes);
                 processes.end().forEach(verdict::endedMeanwhile);
             }
             int status = conclude(processes.drain());
@@ -84,15 +100,28 @@ public final class Supervisor {
 
     private void startAll(PmiServer server, Processes processes) {
         for (int rank = 0; rank < plan.processes() && !verdict.isEnding(); rank++) {
-            try {
-                processes.start(
-                        plan.threaded() ? ALONE : server.invitation(rank).variables());
-            } catch (IOException e) {
-                verdict.accept(new Event.Stopped(new Failure(1, "cannot start rank " + rank + ": " + explain(e))));
-            }
+            start(rank, server, processes);
             for (Event event = events.poll(); event != null; event = events.poll()) {
-                verdict.accept(event);
+                act(event, server, processes);
             }
+        }
+    }
+
+    private void start(int rank, PmiServer server, Processes processes) {
+        try {
+            processes.start(
+                    rank, plan.threaded() ? ALONE : server.invitation(rank).variables());
+        } catch (IOException e) {
+            verdict.accept(new Event.Stopped(new Failure(1, "cannot start rank " + rank + ": " + explain(e))));
+        }
+    }
+
+    private void act(Event event, PmiServer server, Processes processes) {
+        switch (event) {
+            case Event.Exited(int rank, int status)
+            when !interrupted && verdict.replaces(rank, status) -> start(rank, server, processes);
+            case Event.Evicted(int rank) when verdict.makesRoomFor(rank) -> processes.kill(rank);
+            default -> verdict.accept(event);
         }
     }
 
@@ -102,11 +131,11 @@ public final class Supervisor {
         return reason.contains("Too many open files") ? reason + "; raise ulimit -n" : reason;
     }
 
-    private void watch() throws InterruptedException {
+    private void watch(PmiServer server, Processes processes) throws InterruptedException {
         for (long patience = verdict.patienceNanos(); patience > 0; patience = verdict.patienceNanos()) {
             Event event = events.poll(patience, TimeUnit.NANOSECONDS);
             if (event != null) {
-                verdict.accept(event);
+                act(event, server, processes);
             }
         }
     }

@@ -15,12 +15,22 @@ final class Verdict {
     /** A rank may see a peer's sockets close, and abort, just before the launcher sees that peer's exit. */
     private static final long AFTER_ABORT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    private static final String EVICTED = "was evicted";
+
     private final Plan plan;
     private final PmiService service;
     private final Consumer<String> user;
     private final BitSet exited = new BitSet();
     private final BitSet aborted = new BitSet();
     private final BitSet survived = new BitSet();
+
+    /** The ranks that the job has put out for good. How and when their processes end does not matter. */
+    private final BitSet evicted = new BitSet();
+
+    /** The evicted ranks that are being killed, to be replaced. */
+    private final BitSet doomed = new BitSet();
+
+    private int restarts;
     private int firstSurvivedStatus;
     private @Nullable Failure failure;
     private boolean failureIsAbort;
@@ -37,6 +47,7 @@ final class Verdict {
         switch (event) {
             case Event.Exited(int rank, int status) -> exited(rank, status);
             case Event.Aborted(int rank, int status, String reason) -> aborted(rank, status, reason);
+            case Event.Evicted(int rank) -> evicted(rank);
             case Event.Stopped(Failure cause) -> {
                 stopped = true;
                 fail(cause, 0);
@@ -53,6 +64,49 @@ final class Verdict {
         if (failureIsAbort && killedByAnother && !exited.get(exit.rank())) {
             accept(exit);
         }
+    }
+
+    /** Takes an exit if it is a death whose rank is to be started again, and tells whether it is. */
+    boolean replaces(int rank, int status) {
+        boolean wasEvicted = doomed.get(rank);
+        doomed.clear(rank);
+        boolean unannounced = status == 0 && service.isJoined(rank);
+        // Ctrl-C reaches the ranks before the launcher.
+        if (!mayRestart() || (status == 0 && !unannounced) || status == Failure.INTERRUPTED) {
+            return false;
+        }
+        String cause = wasEvicted ? EVICTED : describeExit(rank, status);
+        service.replaced(rank, cause);
+        user.accept("rank " + rank + " " + cause + "; restart " + ++restarts + " of " + plan.restarts());
+        return true;
+    }
+
+    /** Takes an eviction if its rank is to be killed and replaced, and tells whether it is. */
+    boolean makesRoomFor(int rank) {
+        // Each survivor reports an eviction, and a late report must not hit the replacement.
+        boolean room = service.isJoined(rank)
+                && (doomed.get(rank) || (mayRestart() && restarts + doomed.cardinality() < plan.restarts()));
+        doomed.set(rank, room);
+        return room;
+    }
+
+    /** Once a rank has ended for good, the job can never be whole again. */
+    private boolean mayRestart() {
+        return restarts < plan.restarts() && failure == null && exited.isEmpty();
+    }
+
+    private void evicted(int rank) {
+        if (service.isJoined(rank)) {
+            evicted.set(rank);
+            exited.set(rank);
+            service.exited(rank, EVICTED);
+            user.accept("rank " + rank + " " + EVICTED);
+        }
+    }
+
+    private String describeExit(int rank, int status) {
+        return Failure.describeExit(status, service.placeOfExit(rank))
+                + (status == 0 && service.isJoined(rank) ? " without leaving the job" : "");
     }
 
     /** Whether the launcher has had a reason of its own to end the job, first or not. */
@@ -84,6 +138,9 @@ final class Verdict {
     }
 
     private void aborted(int rank, int status, String reason) {
+        if (evicted.get(rank) || doomed.get(rank)) {
+            return;
+        }
         aborted.set(rank, !exited.get(rank));
         if (failure == null) {
             fail(new Failure(status, "rank " + rank + " ended the job: " + reason), AFTER_ABORT_NANOS);
@@ -92,9 +149,11 @@ final class Verdict {
     }
 
     private void exited(int rank, int status) {
+        if (evicted.get(rank)) {
+            return;
+        }
         boolean unannounced = status == 0 && service.isJoined(rank);
-        String cause = Failure.describeExit(status, service.placeOfExit(rank))
-                + (unannounced ? " without leaving the job" : "");
+        String cause = describeExit(rank, status);
         boolean hadAborted = aborted.get(rank);
         aborted.clear(rank);
         exited.set(rank);

@@ -171,6 +171,11 @@ public final class Rendezvous {
         return Wait.until(() -> openPulls == 0, "large messages that are on their way here");
     }
 
+    /** Whether a payload of this rank's is on offer that its receiver takes with no call of the program. */
+    public boolean isDelivering() {
+        return offers.values().stream().anyMatch(offer -> !offer.needsCall);
+    }
+
     /** The offers and pulls that have not ended. */
     public int openTransfers() {
         return offers.size() + pulls.size();

@@ -7,6 +7,7 @@ import dev.yonder.internal.bootstrap.address.Application;
 import dev.yonder.internal.bootstrap.address.Appointment;
 import dev.yonder.internal.bootstrap.lobby.Line;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
+import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.settings.Setting;
@@ -82,6 +83,7 @@ public final class Admissions {
     /** Applies to the job at an address. Only the first member's address and secret count. */
     public static Rank connect(Party party, String address, String secret) {
         TeamState team = party.team();
+        Engine engine = team.rank().engine();
         return connect(
                 party,
                 address,
@@ -89,8 +91,9 @@ public final class Admissions {
                 () -> Application.send(
                         Appointment.forNewcomers(address, secret, false),
                         secret,
-                        team.rank().engine().settings(),
-                        team.members().size()));
+                        engine.settings(),
+                        team.members().size(),
+                        engine.threads()));
     }
 
     static Rank connect(Party party, String address, String secret, Supplier<Line> applications) {

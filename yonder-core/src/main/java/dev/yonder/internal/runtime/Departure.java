@@ -18,6 +18,7 @@ final class Departure {
     private final Engine engine;
     private final Collectives leavers;
     private final SurvivorsQuiet survivors;
+    private volatile boolean cutShort;
 
     Departure(Rank rank) {
         this.rank = rank;
@@ -43,12 +44,17 @@ final class Departure {
         engine.checkRunning();
     }
 
+    /** Whether a rank died before all had come to leave. */
+    boolean wasCutShort() {
+        return cutShort;
+    }
+
     /** A rank that ends its streams answers no more. The barrier keeps it from that while another may have to ask. */
     private void awaitQuiet() {
         try {
             rank.quiescence().await(leavers, Collective.LEAVE);
         } catch (PeerFailedException e) {
-            survivors.await(
+            cutShort = !survivors.await(
                     e.rank(), () -> engine.waiting().await(rank.activeMessages().caughtUp(leavers.members())));
             return;
         }
@@ -56,7 +62,7 @@ final class Departure {
         try {
             leavers.barrier(Collective.LEAVE);
         } catch (PeerFailedException e) {
-            survivors.announce(e.rank());
+            survivors.announce(e.rank(), true);
         } finally {
             leavers.endTurn();
         }

@@ -22,6 +22,7 @@ final class Lineage implements StatusSource {
     private final List<Rank> open = new ArrayList<>();
     private final List<Door> doors = new ArrayList<>();
     private boolean ended;
+    private boolean evicted;
 
     Lineage(Rank first, Transports transports, FailurePolicy policy) {
         this.first = first;
@@ -95,6 +96,7 @@ final class Lineage implements StatusSource {
     void stopped(Rank rank) {
         synchronized (this) {
             open.remove(rank);
+            evicted |= rank.isEvicted();
         }
         closeDoorsIfIdle();
     }
@@ -109,6 +111,11 @@ final class Lineage implements StatusSource {
             doors.clear();
         }
         idle.forEach(Door::close);
+    }
+
+    /** Whether any of the jobs has put this rank out. */
+    synchronized boolean isEvicted() {
+        return evicted || open.stream().anyMatch(Rank::isEvicted);
     }
 
     private synchronized List<Rank> end() {

@@ -56,7 +56,7 @@ public final class ProcessJob {
                 return joinAlone(settings);
             }
             Bootstrap bootstrap = launcher.get();
-            Rank rank = joinLaunched(bootstrap, settings, new LastWords(bootstrap));
+            Rank rank = joinLaunched(bootstrap, settings, new LastWords(bootstrap), false);
             // A process that joins at a rendezvous may be a server, whose threads are meant to run on.
             if (settings.text(Setting.RENDEZVOUS_ADDRESS).isEmpty()) {
                 rank.onClose(() -> StrayThreads.watch(bootstrap.rank()));
@@ -73,8 +73,16 @@ public final class ProcessJob {
         Launchers.requireNoSiblings(settings, System.getenv());
     }
 
+    /** With {@code restartable}, the body runs anew after each death, for as long as dead ranks are replaced. */
+    public static void run(Supplier<Settings> reading, RankBody body, boolean restartable) {
+        boolean again;
+        do {
+            again = runOnce(reading, body, restartable);
+        } while (again);
+    }
+
     /** A rank that cannot reach its launcher has nobody to show why, so it says that itself and exits. */
-    public static void run(Supplier<Settings> reading, RankBody body) {
+    private static boolean runOnce(Supplier<Settings> reading, RankBody body, boolean restartable) {
         Settings settings = null;
         Optional<Bootstrap> launcher;
         try {
@@ -86,45 +94,65 @@ public final class ProcessJob {
             }
             System.err.println("yonder: " + e.getMessage());
             System.exit(1);
-            return;
+            return false;
         }
         if (launcher.isPresent()) {
-            runLaunched(launcher.get(), settings, body);
+            return runLaunched(
+                    launcher.get(),
+                    settings,
+                    body,
+                    restartable && launcher.get().replacesRanks());
         } else if (settings.is(Setting.TRANSPORT, "sim")) {
             runSimulated(settings, body);
         } else {
             runAlone(joinAlone(settings), body);
         }
+        return false;
     }
 
-    private static Rank joinLaunched(Bootstrap bootstrap, Settings settings, LastWords lastWords) {
+    private static Rank joinLaunched(Bootstrap bootstrap, Settings settings, LastWords lastWords, boolean restarts) {
         ExitNotice.arrange();
-        return Rank.join(
-                bootstrap, settings, new Transports(settings, null, null), failure -> lastWords.abort(failure, null));
+        return Rank.join(bootstrap, settings, new Transports(settings, null, null), failure -> {
+            // The engine has halted, so the program's next call throws, and it starts over.
+            if (!restarts || !Restarts.isLoss(failure)) {
+                lastWords.abort(failure, null);
+            }
+        });
     }
 
-    private static void runLaunched(Bootstrap bootstrap, Settings settings, RankBody body) {
+    /** Tells whether the body is to run again. */
+    private static boolean runLaunched(Bootstrap bootstrap, Settings settings, RankBody body, boolean restarts) {
         LastWords lastWords = new LastWords(bootstrap);
         Rank rank = null;
         try {
-            rank = joinLaunched(bootstrap, settings, lastWords);
+            rank = joinLaunched(bootstrap, settings, lastWords, restarts);
             body.run(rank);
             rank.lineage().leave();
-            StrayThreads.watch(bootstrap.rank());
-        } catch (PeerFailedException lost) {
-            if (OwnProcess.isShuttingDown()) {
-                // The peer was told to end as this rank was, and was quicker. An abort would have the launcher kill the
-                // ranks that are still saving, and a hook may be waiting for this thread to end.
-                Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
-                throw lost;
+            if (restarts && Restarts.isUnfinished(rank)) {
+                return true;
             }
-            fail(bootstrap, lastWords, lost, rank);
+            StrayThreads.watch(bootstrap.rank());
         } catch (Throwable failure) {
+            if (restarts && failure instanceof Exception exception && Restarts.recover(bootstrap, rank, exception)) {
+                return true;
+            }
             fail(bootstrap, lastWords, failure, rank);
         }
+        return false;
     }
 
     private static void fail(Bootstrap bootstrap, LastWords lastWords, Throwable failure, @Nullable Rank rank) {
+        if (failure instanceof PeerFailedException lost && OwnProcess.isShuttingDown()) {
+            // The peer was told to end as this rank was, and was quicker. An abort would have the launcher kill the
+            // ranks that are still saving, and a hook may be waiting for this thread to end.
+            Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
+            throw lost;
+        }
+        if (rank != null && failure instanceof YonderException && rank.lineage().isEvicted()) {
+            // The job has gone on without this rank, and an abort would end it.
+            System.err.println("yonder: " + failure.getMessage());
+            System.exit(1);
+        }
         if (rank == null && (failure instanceof YonderException || failure instanceof IllegalArgumentException)) {
             // The program has not begun, so the message is all that there is to know.
             bootstrap.abort(1, String.valueOf(failure.getMessage()));

@@ -1,10 +1,12 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.error.JobFailedException;
+import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.message.ActiveMessages;
 import dev.yonder.internal.message.Closings;
 import dev.yonder.internal.message.Ledger;
@@ -24,6 +26,7 @@ import dev.yonder.internal.transport.Transport;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,8 @@ public final class Rank {
     private final Quiescence quiescence;
     private final Windows windows;
     private final Departure departure;
+    private final LoneDeparture loneDeparture;
+    private final Evictions evictions;
     private final FirstAbort firstAbort;
     private final FailurePolicy policy;
     private final FailureNotices failureNotices;
@@ -93,6 +98,8 @@ public final class Rank {
         this.remoteStatus = new RemoteStatus(engine, observatory.watch(engine.rank()));
         this.windows = new Windows(engine, closings);
         this.departure = new Departure(this);
+        this.loneDeparture = new LoneDeparture(this);
+        this.evictions = new Evictions(this);
         this.mailFrames = new MailFrames(engine);
         this.shrinkNotices = new ShrinkNotices(engine, rendezvous);
         this.teams = new Teams(this);
@@ -315,8 +322,45 @@ public final class Rank {
         }
     }
 
+    /** Has a frame go to each other rank that lives and whose address can be had, at once. Under the engine lock. */
+    void tellAll(Consumer<Peer> posting) {
+        for (int rank = 0; rank < engine.size() && engine.isRunning() && !engine.isFinishing(); rank++) {
+            if (rank != engine.rank() && !engine.roster().isDead(rank)) {
+                tell(rank, posting);
+            }
+        }
+    }
+
+    private void tell(int rank, Consumer<Peer> posting) {
+        try {
+            Peer peer = engine.peer(rank);
+            posting.accept(peer);
+            peer.push();
+        } catch (PeerFailedException noAddress) {
+            engine.roster().reportOutOfReach(rank, "is out of reach (" + noAddress.getMessage() + ")");
+        }
+    }
+
+    public void evict(int[] ranks) {
+        evictions.evict(ranks);
+    }
+
+    /** Whether the other ranks have put this one out. Its failure is then none of theirs. */
+    boolean isEvicted() {
+        return engine.roster().evictions().containsKey(engine.rank());
+    }
+
+    /** Whether this rank has left a job in which a rank died before all had come to leave. All that leave agree on it. */
+    boolean wasCutShort() {
+        return departure.wasCutShort();
+    }
+
     /** Leaves in good order, which waits for every other rank to leave. Can be repeated. */
     public void leave() {
+        leave(false);
+    }
+
+    private void leave(boolean alone) {
         HandlerThread.refuse("leaving the job");
         if (!leaving.compareAndSet(false, true)) {
             return;
@@ -325,15 +369,23 @@ public final class Rank {
         boolean interrupted = Thread.interrupted();
         try {
             Attempts openWindows = windows.leave();
-            departure.run();
+            if (alone) {
+                loneDeparture.run();
+            } else {
+                departure.run();
+            }
             stop(true);
             Arrays.stream(engine.roster().dead()).forEach(bootstrap::forget);
             try (var _ = engine.warnings().whenLong(() -> "the launcher or the rendezvous to let it leave")) {
-                bootstrap.close();
+                if (alone) {
+                    bootstrap.quit();
+                } else {
+                    bootstrap.close();
+                }
             }
             openWindows.throwFirstFailure();
         } catch (RuntimeException e) {
-            if (!policy.sparesProcess() || engine.failure() == null) {
+            if (!(policy.sparesProcess() || isEvicted()) || engine.failure() == null) {
                 throw e;
             }
             leaveFailedJob();
@@ -362,11 +414,20 @@ public final class Rank {
 
     /** Leaves for a process that lives on whatever comes of it, so that a failure must be made known to the others. */
     public void close() {
+        close(false);
+    }
+
+    /** Like {@link #close}, but waits for no other rank to leave. */
+    public void leaveAlone() {
+        close(true);
+    }
+
+    private void close(boolean alone) {
         HandlerThread.refuse("leaving the job");
         try {
             // A listener may be closing too, and no caller may return before all is freed.
             synchronized (closing) {
-                leave();
+                leave(alone);
             }
         } catch (RuntimeException e) {
             bootstrap.abandon();

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * all are calm, nothing was under way between the two rounds. A second such round rules out a last message from a rank that
  * only some knew to be dead. Quiet lasts, so a rank that knows of it sends QUIET to all and awaits no one.
  *
- * <p>Both frames lead with a dead rank, which frees a receiver that is still in the collective.
+ * <p>Both frames lead with a dead rank, which frees a receiver that is still in the collective. QUIET goes on to say whether the
+ * collective had succeeded on any rank, which shows that the death came after every rank had begun to leave.
  */
 final class SurvivorsQuiet {
     private static final int REPORT = FrameTable.RUNTIME + 10;
@@ -32,6 +33,7 @@ final class SurvivorsQuiet {
     // Guarded by the engine lock.
     private final Map<Long, Map<Integer, Report>> rounds = new HashMap<>();
     private boolean quiet;
+    private boolean allCame;
 
     private record Report(long balance, boolean calm) {}
 
@@ -48,6 +50,7 @@ final class SurvivorsQuiet {
         engine.frames().register(QUIET, frame -> {
             noteDeath(frame);
             quiet = true;
+            allCame |= frame.word(1) != 0;
         });
     }
 
@@ -55,8 +58,9 @@ final class SurvivorsQuiet {
      * Waits until every live rank is leaving and no message is under way between them.
      *
      * @param catchUp waits until what has arrived is handled
+     * @return whether the dead ranks had all begun to leave too
      */
-    void await(int dead, Runnable catchUp) {
+    boolean await(int dead, Runnable catchUp) {
         Round last = null;
         for (int calmRounds = 0; calmRounds < CALM_ROUNDS && !engine.locked(() -> quiet); ) {
             int deaths = engine.roster().dead().length;
@@ -68,12 +72,14 @@ final class SurvivorsQuiet {
             calmRounds = engine.locked(round::end) ? calmRounds + 1 : 0;
             last = round;
         }
-        announce(dead);
+        boolean whole = engine.locked(() -> allCame);
+        announce(dead, whole);
+        return whole;
     }
 
     /** Tells the survivors that the job is quiet. */
-    void announce(int dead) {
-        engine.run(() -> survivors().forEach(rank -> engine.peer(rank).post(QUIET, dead)));
+    void announce(int dead, boolean whole) {
+        engine.run(() -> survivors().forEach(rank -> engine.peer(rank).post(QUIET, dead, whole ? 1 : 0)));
     }
 
     private void noteDeath(Frame frame) {

@@ -95,7 +95,7 @@ public final class ThreadJob {
                 rank.lineage().leave();
             }
         } catch (Throwable e) {
-            if (rank == null || !rank.isKilled()) {
+            if (rank == null || !(rank.isKilled() || (rank.lineage().isEvicted() && e instanceof YonderException))) {
                 fail(e);
             }
         } finally {

@@ -72,6 +72,17 @@ public final class AddressBootstrap implements Bootstrap {
         return reception == null ? null : reception.lobby();
     }
 
+    /** Whatever started a process may start it again. If it does not, joining runs into its time limit. */
+    @Override
+    public boolean replacesRanks() {
+        return true;
+    }
+
+    @Override
+    public void evict(int rank) {
+        client.evict(rank);
+    }
+
     /** Without TLS, what is put crosses the network in the clear. */
     @Override
     public byte[] secretFrom(byte[] published) {

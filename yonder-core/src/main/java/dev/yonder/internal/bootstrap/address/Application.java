@@ -5,6 +5,7 @@ import dev.yonder.internal.bootstrap.lobby.Line;
 import dev.yonder.internal.bootstrap.pmi.Pipe;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
+import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -25,9 +26,9 @@ public final class Application extends StreamLine {
     }
 
     /** Applies for a group of so many ranks. */
-    public static Line send(Appointment appointment, String secret, Settings settings, int ranks) {
+    public static Line send(Appointment appointment, String secret, Settings settings, int ranks, ThreadSet threads) {
         Application application = new Application(appointment, secret, settings, ranks);
-        application.thread.start();
+        threads.add(application.thread).start();
         return application;
     }
 

@@ -15,6 +15,8 @@ import dev.yonder.internal.status.Words;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ public final class Reception implements PmiService.Owner {
     private final Lobby lobby = new Lobby();
     private final int size;
     private volatile @Nullable StatusSource status;
+    private final Set<Integer> evicted = ConcurrentHashMap.newKeySet();
 
     public Reception(Appointment appointment, String secret, Settings settings) {
         size = appointment.size();
@@ -55,9 +58,14 @@ public final class Reception implements PmiService.Owner {
 
     @Override
     public void aborted(int rank, int status, String reason) {
-        if (ending.compareAndSet(false, true)) {
+        if (!evicted.contains(rank) && ending.compareAndSet(false, true)) {
             service.announceAbort(rank, status, reason);
         }
+    }
+
+    @Override
+    public void evicted(int rank) {
+        evicted.add(rank);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.yonder.internal.bootstrap.lobby.Line;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
+import dev.yonder.internal.platform.ThreadSet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -30,6 +31,8 @@ class StreamLine extends Line {
 
     private static final int PART_BYTES = 1 << 16;
 
+    private final ThreadSet writers = new ThreadSet();
+
     // A paused process reads nothing, so the caller must not be the one that writes. The thread exists only while it
     // has work.
     private final Executor writer = new ThreadPoolExecutor(
@@ -38,7 +41,8 @@ class StreamLine extends Line {
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().daemon().name("yonder-lobby-write").factory());
+            task -> writers.add(
+                    Thread.ofPlatform().daemon().name("yonder-lobby-write").unstarted(task)));
 
     private @Nullable PmiStream stream;
     private boolean closed;
@@ -76,6 +80,7 @@ class StreamLine extends Line {
             // Both leaders start over, however the line has ended.
         } finally {
             ended(null);
+            writers.awaitEnd();
         }
     }
 

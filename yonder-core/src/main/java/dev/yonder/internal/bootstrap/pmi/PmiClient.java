@@ -34,8 +34,10 @@ public final class PmiClient implements Bootstrap {
     private final ReentrantLock turn = new ReentrantLock();
     private final PmiSession session;
     private final String store;
+    private final boolean replacesRanks;
     private volatile int ranksOnMachine;
     private volatile boolean closed;
+    private volatile boolean serverEvicted;
 
     /** Greets the launcher. */
     public PmiClient(Pipe pipe, Place place, Dialect dialect, Settings settings, Ending ending) {
@@ -55,7 +57,7 @@ public final class PmiClient implements Bootstrap {
             }
         }
         try {
-            call(init, "response_to_init", "join the job");
+            this.replacesRanks = call(init, "response_to_init", "join the job").has("replaces");
             this.store = call(PmiLine.of("get_my_kvsname"), "my_kvsname", "join the job")
                     .field("kvsname");
         } catch (YonderException e) {
@@ -180,6 +182,27 @@ public final class PmiClient implements Bootstrap {
         }
     }
 
+    @Override
+    public boolean replacesRanks() {
+        return replacesRanks;
+    }
+
+    @Override
+    public void evict(int rank) {
+        if (dialect == Dialect.RANK_ZERO && rank == 0) {
+            // Hanging up would not do: a server that is only slow would announce this rank's death.
+            serverEvicted = true;
+            return;
+        }
+        try {
+            if (dialect != Dialect.STANDARD) {
+                session.send(PmiLine.of("evict").with("rank", rank));
+            }
+        } catch (IOException lineClosed) {
+            // This rank has left, or the launcher is gone and takes the job with it.
+        }
+    }
+
     /** Drops the line without a word. */
     public void hangUp() {
         closed = true;
@@ -205,6 +228,9 @@ public final class PmiClient implements Bootstrap {
     }
 
     private void hear(PmiLine notice) {
+        if (serverEvicted) {
+            return;
+        }
         if (notice.command().equals("died")) {
             deaths.add(notice.number("rank"), notice.text("cause"));
         } else {

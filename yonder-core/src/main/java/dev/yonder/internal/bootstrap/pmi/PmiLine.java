@@ -21,7 +21,10 @@ import java.util.StringTokenizer;
  *               cmd=heard                     from a guest, once it has acted on cmd=aborted
  *               cmd=abort ... reason=TEXT
  *               cmd=barrier_give_up           answered by barrier_out, with the missing ranks
- * to a rank     cmd=died rank=R cause=TEXT    at any time
+ *               cmd=evict rank=R              with no answer
+ *               cmd=apply ranks=N             in place of init, from a newcomer
+ * to a rank     cmd=response_to_init replaces=1     if a dead rank would be replaced
+ *               cmd=died rank=R cause=TEXT    at any time
  *               cmd=aborted rank=R exitcode=C reason=TEXT     at any time, from rank 0's server
  *               cmd=barrier_out neighbours=N  the ranks that gave the same cores
  *               rc=1 why=TEXT [lost=R | late=1 | again=1]     in a refusal

@@ -38,6 +38,9 @@ public final class PmiService {
     private final Map<Integer, String> deaths = new LinkedHashMap<>();
     private final BitSet heardOfAbort = new BitSet();
 
+    /** The ranks whose line has ended without leaving. */
+    private final BitSet cutOff = new BitSet();
+
     private record Round(int number, Exchange exchange, BitSet left, Map<String, Integer> ranksByCores) {}
 
     private record Visit(int rank, Round round, PmiStream stream, String cores, boolean guest) {}
@@ -48,6 +51,14 @@ public final class PmiService {
 
         /** The line of a rank that had not left has ended. A launcher waits for the exit, which says more. */
         default void hungUp(int rank) {}
+
+        /** The job has put out a rank, whose process may be paused. */
+        default void evicted(int rank) {}
+
+        /** Whether a process that dies is started again. */
+        default boolean replacesRanks() {
+            return false;
+        }
 
         /** Serves a newcomer until its stream ends. A launcher takes none. */
         default void applied(PmiLine application, PmiStream stream) throws IOException {}
@@ -91,6 +102,7 @@ public final class PmiService {
         } finally {
             if (visit != null && isCurrent(visit)) {
                 owner.hungUp(rank);
+                noteEnd(visit);
             }
         }
     }
@@ -123,6 +135,24 @@ public final class PmiService {
         }
         rounds.values().forEach(round -> round.exchange().lose(rank, cause));
         notifyAll();
+    }
+
+    /** Like {@link #exited}, but only for the round that the rank was in. A new process takes its place in the next. */
+    public synchronized void replaced(int rank, String cause) {
+        placesOfExit.remove(rank);
+        Visit last = joined.get(rank);
+        if (last != null) {
+            depart(last, cause);
+            joined.values().stream()
+                    .filter(visit -> visit.round().number() == last.round().number())
+                    .forEach(visit -> tellDeath(visit, rank, cause));
+        }
+    }
+
+    private synchronized void noteEnd(Visit visit) {
+        if (isCurrent(visit)) {
+            cutOff.set(visit.rank());
+        }
     }
 
     /**
@@ -180,9 +210,15 @@ public final class PmiService {
                     .with("again", 1));
             return null;
         }
+        if (owner.replacesRanks() && isJoined(rank) && cutOff.get(rank)) {
+            // The last process's greeting came after the news of its death.
+            replaced(rank, "ended while it joined");
+        }
         String objection = objection(rank, init);
         if (objection != null) {
-            stream.write(refuse(reply, objection));
+            // At a rendezvous, the replacement of a dead rank waits until the survivors meet again.
+            boolean waits = oneRound && exits.containsKey(rank);
+            stream.write(waits ? refuse(reply, objection).with("again", 1) : refuse(reply, objection));
             return null;
         }
         if (oneRound && visits[rank] > 0) {
@@ -197,7 +233,8 @@ public final class PmiService {
             visit.round().ranksByCores().merge(cores, 1, Integer::sum);
         }
         joined.put(rank, visit);
-        stream.write(reply);
+        cutOff.clear(rank);
+        stream.write(owner.replacesRanks() && exits.isEmpty() ? reply.with("replaces", 1) : reply);
         deaths.forEach((dead, cause) -> tellDeath(visit, dead, cause));
         return visit;
     }
@@ -252,6 +289,12 @@ public final class PmiService {
                 heardOfAbort.set(visit.rank());
                 notifyAll();
             }
+            case "evict" -> {
+                Visit victim = joined.get(request.number("rank"));
+                if (victim != null && victim.round().number() == visit.round().number() && isCurrent(visit)) {
+                    owner.evicted(victim.rank());
+                }
+            }
             case "finalize" -> leave(visit);
             default -> send(visit, refuse(PmiLine.of("error"), "there is no command " + request.command()));
         }
@@ -281,14 +324,20 @@ public final class PmiService {
     }
 
     private void leave(Visit visit) {
+        if (isCurrent(visit)) {
+            depart(visit, "left");
+        }
+        send(visit, PmiLine.of("finalize_ack"));
+    }
+
+    private void depart(Visit visit, String cause) {
         Round round = visit.round();
         joined.remove(visit.rank());
-        round.exchange().lose(visit.rank(), "left");
+        round.exchange().lose(visit.rank(), cause);
         round.left().set(visit.rank());
         if (round.left().cardinality() == size) {
             rounds.remove(round.number());
         }
-        send(visit, PmiLine.of("finalize_ack"));
         notifyAll();
     }
 

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** One rank's share of one window, from its creation until every member has closed it. */
 public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     private static final int ALL_PARTS = -1;
+    private static final int EVACUATED_PART = -2;
 
     private final Windows windows;
     private final Site site;
@@ -46,6 +47,9 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     private final Views views = new Views();
     private final Runnable whenClosed;
     private final AtomicBoolean closing = new AtomicBoolean();
+
+    /** Set once an eviction has closed the window for all but {@link #local}. */
+    private volatile @Nullable Evacuation evacuation;
 
     WindowState(Windows windows, Site site, Assembly assembly, Runnable whenClosed) {
         this.windows = windows;
@@ -120,11 +124,29 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     }
 
     public MemorySegment local() {
+        Evacuation moved = evacuation;
+        if (moved != null) {
+            return evacuatedPart(moved);
+        }
         MemorySegment own = mapped(site.members().rank());
         if (own == null) {
             throw new IllegalStateException("a dynamic window has no one local part; use the memory that was attached");
         }
         return own;
+    }
+
+    private MemorySegment evacuatedPart(Evacuation moved) {
+        if (!moved.isOver()) {
+            HandlerThread.refuse("Window.local during an eviction");
+        }
+        engine.waiting().result(moved);
+        return engine.locked(() -> {
+            engine.checkRunning();
+            if (closing.get()) {
+                throw site.closed();
+            }
+            return views.of(EVACUATED_PART, moved.part());
+        });
     }
 
     public @Nullable MemorySegment mapped(int rank) {
@@ -209,7 +231,9 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
             return;
         }
         Attempts attempts = new Attempts();
-        attempts.run(() -> reach.flushAll("Window.close"));
+        if (evacuation == null) {
+            attempts.run(() -> reach.flushAll("Window.close"));
+        }
         attempts.run(this::end);
         attempts.run(whenClosed);
         attempts.throwFirstFailure();
@@ -232,8 +256,11 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
                     assembly.own.revoke();
                 }
                 try {
-                    locks.abandon(false);
-                    pairing.checkCompleted();
+                    // An eviction has cut the epochs short, which is no fault of the program's.
+                    if (evacuation == null) {
+                        locks.abandon(false);
+                        pairing.checkCompleted();
+                    }
                 } finally {
                     origin().releaseKeys(() -> windows.closed(this));
                 }
@@ -243,7 +270,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
 
     /** Completes the writes of a rank that leaves with the window open. Its handlers and peers use it until all have left. */
     void leave(Attempts attempts) {
-        if (closing.get()) {
+        if (closing.get() || evacuation != null) {
             return;
         }
         attempts.run(() -> {
@@ -266,6 +293,28 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         pairing.review();
     }
 
+    /**
+     * Ends this rank's access if an evicted rank could still write to the window, whatever the transport. Under the engine lock.
+     *
+     * @return what moves this rank's part, if it has to move
+     */
+    @Nullable
+    Evacuation shutOut(int jobRank) {
+        if (site.members().teamRank(jobRank) < 0
+                || closing.get()
+                || !(isAllocated() && assembly.own instanceof Part part)) {
+            return null;
+        }
+        if (evacuation == null) {
+            evacuation = new Evacuation(engine, part.memory());
+            reach.close();
+            pairing.review();
+            locks.dropClaims();
+            views.tryRevoke();
+        }
+        return evacuation;
+    }
+
     /** Ends all access and frees the memory, or says no while a channel or a device may use it. Under the engine lock. */
     boolean tryFree() {
         reach.close();
@@ -275,6 +324,9 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         }
         exposures.close();
         try {
+            if (evacuation != null) {
+                evacuation.close();
+            }
             assembly.region.close();
             return true;
         } catch (IllegalStateException inUse) {

@@ -15,6 +15,7 @@ import dev.yonder.internal.transport.SharedMemory;
 import dev.yonder.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,19 @@ public final class Windows {
     /** Names each job rank that waits for a lock on a part of this rank's, with each holder. Under the engine lock. */
     public void forEachLockConflict(BiConsumer<Integer, Integer> waiterAndHolder) {
         served.values().forEach(window -> window.locks().forEachConflict(waiterAndHolder));
+    }
+
+    /**
+     * Closes the windows that an evicted rank could still write to. Under the engine lock.
+     *
+     * @return what moves this rank's parts out of its reach: with no lock, once every survivor has done the same
+     */
+    public Runnable shutOut(int jobRank) {
+        List<Evacuation> evacuations = served.values().stream()
+                .<@Nullable Evacuation>map(window -> window.shutOut(jobRank))
+                .filter(Objects::nonNull)
+                .toList();
+        return () -> evacuations.forEach(Evacuation::run);
     }
 
     /** The number of windows whose memory this rank still keeps. Under the engine lock. */

@@ -8,6 +8,7 @@ import dev.yonder.internal.channel.PinWait;
 import dev.yonder.internal.channel.Roster;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.BlockPool.Block;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class Registration {
     /** Stands for whichever rank. */
     public static final int ANY = -1;
+
+    private static final long CACHE_LINE_BYTES = 64;
 
     private final Engine engine;
     private final Registrations table;
@@ -39,6 +42,7 @@ public final class Registration {
     private @Nullable BufferName name;
     private boolean released;
     private boolean closed;
+    private boolean evacuated;
 
     Registration(Engine engine, Registrations table, MemorySegment memory, @Nullable Block block, boolean once) {
         this.engine = engine;
@@ -142,6 +146,9 @@ public final class Registration {
             if (put && transfer.failure() instanceof PeerFailedException) {
                 // A rank that was only reported dead could still be copying into the block, so nobody else may have it.
                 block = null;
+                if (pooled && engine.roster().evictions().containsKey(rank)) {
+                    evacuate();
+                }
             }
             giveBackIfIdle();
         });
@@ -149,6 +156,16 @@ public final class Registration {
         tally(ANY, put).count(transfer);
         if (once) {
             release();
+        }
+    }
+
+    /** Moves the contents out of the reach of an evicted rank, which may have been paused in the middle of its copy. */
+    private void evacuate() {
+        if (!closed && !evacuated) {
+            evacuated = true;
+            List.copyOf(loans.values()).forEach(Loan::recall);
+            release();
+            view = Arena.ofAuto().allocate(memory.byteSize(), CACHE_LINE_BYTES).copyFrom(memory);
         }
     }
 
@@ -192,7 +209,12 @@ public final class Registration {
     }
 
     private IllegalStateException releasedAlready() {
-        return new IllegalStateException(closed ? "the buffer is closed" : "the buffer has had its one transfer");
+        return new IllegalStateException(
+                closed
+                        ? "the buffer is closed"
+                        : evacuated
+                                ? "a rank was evicted during its put into the buffer"
+                                : "the buffer has had its one transfer");
     }
 
     private void giveBackIfIdle() {

@@ -17,7 +17,7 @@ import dev.yonder.internal.transport.Link;
  *
  *   0  the position up to which all was read        by the reader
  * 128  1 if the writer waits for room               by both, seldom
- * 136  1 once the writer has sent its last          by the writer
+ * 136  1 after the writer's last, 2 if it gave up   by the writer
  * 144  1 while the reader looks here in every poll  by the reader, seldom
  * 152  the length of the writer's handle, or 0      by the writer, once
  * 160  the handle of the writer's own inbox
@@ -43,6 +43,11 @@ final class RingFormat {
     static final long HANDLE_BYTES = 152;
     static final long HANDLE = 160;
     static final long CONTROL_BYTES = 256;
+
+    /** The values at {@link #ENDED}. */
+    static final long FINISHED = 1;
+
+    static final long GIVEN_UP = 2;
 
     private static final int ID_SHIFT = 24;
     private static final int LAP_SHIFT = 48;

@@ -115,7 +115,12 @@ final class RingReader {
 
     /** Whether the writer has announced the end. Records before it may still be unread. */
     boolean hasEnded() {
-        return control.getLongAcquire(ENDED) != 0;
+        return control.getLongAcquire(ENDED) == RingFormat.FINISHED;
+    }
+
+    /** Whether the writer takes this rank for dead. */
+    boolean isGivenUp() {
+        return control.getLongAcquire(ENDED) == RingFormat.GIVEN_UP;
     }
 
     boolean isPolled() {

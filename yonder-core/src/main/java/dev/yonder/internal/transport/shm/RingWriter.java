@@ -126,8 +126,13 @@ final class RingWriter {
     /** Announces that nothing follows what has been committed. */
     void end() {
         flush();
-        control.putLongRelease(ENDED, 1);
+        control.putLongRelease(ENDED, RingFormat.FINISHED);
         tellReader();
+    }
+
+    /** Says that the reader is taken for dead. It needs no room, which a paused reader may have left none of. */
+    void giveUp() {
+        control.putLongRelease(ENDED, RingFormat.GIVEN_UP);
     }
 
     private void tellReader() {

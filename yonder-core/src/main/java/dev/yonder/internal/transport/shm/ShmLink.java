@@ -162,9 +162,17 @@ final class ShmLink implements Link {
         return inbox != null && inbox.hasFinished();
     }
 
-    /** Afterwards no raw access reaches either inbox, so both may be unmapped. */
+    /** The peer may only be paused, and must not wait for this rank when it wakes. */
     @Override
     public void abandon() {
+        if (writer != null && !ended) {
+            writer.giveUp();
+        }
+        drop();
+    }
+
+    /** Afterwards no raw access reaches either inbox, so both may be unmapped. */
+    void drop() {
         dropped = true;
         writer = null;
         copier.close();
@@ -190,7 +198,11 @@ final class ShmLink implements Link {
     }
 
     boolean isPeerGone() {
-        return !dropped && (inbox == null || !inbox.memory().isOwnerPresent());
+        return !dropped && (inbox == null || hasGivenUp() || !inbox.memory().isOwnerPresent());
+    }
+
+    private boolean hasGivenUp() {
+        return reader != null && reader.isGivenUp();
     }
 
     /** Hands over the last messages of a peer that is gone, and reports it unless it left in order. */
@@ -200,8 +212,10 @@ final class ShmLink implements Link {
         }
         boolean left = inbox != null ? inbox.hasFinished() : reader != null && reader.hasEnded();
         if (!dropped) {
-            abandon();
-            if (!left) {
+            drop();
+            if (hasGivenUp()) {
+                peers.died(rank, "is out of reach (it takes this rank for dead)");
+            } else if (!left) {
                 peers.died(rank, causeOfDeath);
             }
         }

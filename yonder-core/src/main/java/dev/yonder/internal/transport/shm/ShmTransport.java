@@ -183,7 +183,7 @@ public final class ShmTransport implements Transport {
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
-            links.forEach(ShmLink::abandon);
+            links.forEach(ShmLink::drop);
             host.close();
         }
     }

@@ -85,7 +85,7 @@ public final class Host implements AutoCloseable {
         return ranks.getLast();
     }
 
-    String run(String script) throws IOException, InterruptedException {
+    public String run(String script) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(enter());
         command.addAll(List.of("sh", "-ec", script));
         return RankProcess.run(command);

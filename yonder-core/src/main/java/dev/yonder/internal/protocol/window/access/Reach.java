@@ -109,7 +109,7 @@ public final class Reach {
     public void checkOpen() {
         engine.checkRunning();
         if (closed) {
-            throw Site.closed();
+            throw site.closed();
         }
     }
 

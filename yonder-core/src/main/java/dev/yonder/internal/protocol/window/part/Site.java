@@ -1,10 +1,12 @@
 package dev.yonder.internal.protocol.window.part;
 
+import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.message.Members;
+import java.util.Map;
 
 /**
  * Names one window on one rank.
@@ -37,7 +39,15 @@ public record Site(Engine engine, Members members, long key) {
         peer.push();
     }
 
-    public static IllegalStateException closed() {
+    /** The exception for a call on the window once it is closed, as an eviction may have done. */
+    public RuntimeException closed() {
+        for (Map.Entry<Integer, String> eviction : engine.roster().evictions().entrySet()) {
+            int rank = eviction.getKey();
+            if (members.teamRank(rank) >= 0) {
+                return new PeerFailedException(
+                        rank, "rank " + rank + " " + eviction.getValue() + ", and the window is closed");
+            }
+        }
         return new IllegalStateException("the window is closed");
     }
 }

@@ -181,13 +181,13 @@ public final class Origin {
         engine.lock();
         if (closed) {
             engine.unlock();
-            throw Site.closed();
+            throw site.closed();
         }
     }
 
     void checkOpen() {
         if (closed) {
-            throw Site.closed();
+            throw site.closed();
         }
     }
 
@@ -260,7 +260,9 @@ public final class Origin {
             cutErrands(
                     target,
                     _ -> true,
-                    errand -> new IllegalStateException("the window was closed during " + errand.call()));
+                    errand -> site.closed() instanceof PeerFailedException evicted
+                            ? evicted
+                            : new IllegalStateException("the window was closed during " + errand.call()));
         }
     }
 

@@ -243,10 +243,7 @@ public final class Locks {
      * throws. Under the engine lock.
      */
     public void abandon(boolean leaving) {
-        for (Claim claim : List.copyOf(claims.values())) {
-            claim.disown();
-            claim.fail(Site.closed());
-        }
+        dropClaims();
         List<Integer> held = holds.values().stream()
                 .filter(hold -> hold.writer != 0 || hold.shares.get() > 0)
                 .map(hold -> hold.rank)
@@ -256,6 +253,14 @@ public final class Locks {
             throw new IllegalStateException("rank " + engine.rank() + (leaving ? " left the job" : " closed a window")
                     + " while it held the lock of " + (held.size() == 1 ? "rank " + held.getFirst() : "ranks " + held)
                     + ": the Epoch of a Window.lock was never closed");
+        }
+    }
+
+    /** Ends the waits for locks of a window that is closed. Under the engine lock. */
+    public void dropClaims() {
+        for (Claim claim : List.copyOf(claims.values())) {
+            claim.disown();
+            claim.fail(site.closed());
         }
     }
 

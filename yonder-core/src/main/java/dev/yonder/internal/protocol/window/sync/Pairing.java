@@ -218,7 +218,7 @@ public final class Pairing {
             if (next == group.length) {
                 succeed();
             } else if (reach.isClosed()) {
-                fail(Site.closed());
+                fail(site.closed());
             }
             for (int i = next; absences.arePossible() && i < group.length; i++) {
                 if (side.lacks(group[i]) && absences.isAbsent(group[i])) {

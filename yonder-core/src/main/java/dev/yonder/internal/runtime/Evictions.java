@@ -1,0 +1,178 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Roster;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts ranks out of the job that may still be alive, and makes the survivors' memory safe from them. It has no coordinator, so it
+ * outlasts further deaths. Guarded by the engine lock.
+ *
+ * <pre>
+ * EVICT  rank, evictor   from each survivor to all, once it has closed the windows that it shares with the rank
+ * SAFE   rank            from each survivor to all, once all have said EVICT and it has moved its parts of those windows
+ * </pre>
+ *
+ * The evicted rank gets EVICT too, ahead of the end of each link, and fails alone.
+ */
+final class Evictions implements FrameTable.Handler, Roster.Listener {
+    private static final int EVICT = FrameTable.RUNTIME + 70;
+    private static final int SAFE = EVICT + 1;
+
+    private final Rank self;
+    private final Engine engine;
+    private final Map<Integer, Eviction> byRank = new HashMap<>();
+
+    Evictions(Rank self) {
+        this.self = self;
+        this.engine = self.engine();
+        engine.frames().register(EVICT, this);
+        engine.frames().register(SAFE, this);
+        engine.roster().listen(this);
+    }
+
+    /** Waits until the survivors are safe from these job ranks. With no lock. */
+    void evict(int[] ranks) {
+        HandlerThread.refuse("evict");
+        for (int rank : ranks) {
+            if (self.job().members().jobRank(rank) == engine.rank()) {
+                throw new IllegalArgumentException("rank " + rank + " cannot evict itself; it can call leaveAlone");
+            }
+        }
+        engine.checkRunning();
+        // The launcher must know before the rank can, or it would take that rank's failure for the job's.
+        IntStream.of(ranks).forEach(self.bootstrap()::evict);
+        List<Eviction> evictions = engine.locked(() ->
+                IntStream.of(ranks).mapToObj(rank -> begin(rank, engine.rank())).toList());
+        // A rank that is leaving has no data left to keep, and its peers may stop at any time.
+        if (!engine.locked(engine.roster()::isLeaving)) {
+            evictions.forEach(engine.waiting()::await);
+        }
+    }
+
+    @Override
+    public void handle(Frame frame) {
+        if (frame.word(0) < 0 || frame.word(0) >= engine.size()) {
+            throw frame.malformed("evicts rank " + frame.word(0));
+        }
+        int rank = (int) frame.word(0);
+        Eviction eviction = byRank.get(rank);
+        if (!engine.isRunning() || engine.isFinishing()) {
+            return;
+        } else if (frame.type() == EVICT && rank == engine.rank()) {
+            suffer((int) frame.word(1));
+        } else if (frame.type() == EVICT) {
+            begin(rank, (int) frame.word(1)).hearShut(frame.source());
+        } else if (eviction != null) {
+            eviction.hearSafe(frame.source());
+        }
+    }
+
+    private void suffer(int evictor) {
+        String cause = "was evicted by rank " + evictor;
+        engine.roster().reportEviction(engine.rank(), cause);
+        self.failAlone(new YonderException("rank " + engine.rank() + " " + cause));
+        // Calls on mapped windows look at nothing else.
+        self.windows().shutOut(engine.rank());
+    }
+
+    private Eviction begin(int rank, int evictor) {
+        Eviction known = byRank.get(rank);
+        if (known != null) {
+            return known;
+        }
+        engine.roster().reportEviction(rank, "was evicted by rank " + evictor);
+        Eviction eviction = new Eviction(rank, self.windows().shutOut(rank));
+        byRank.put(rank, eviction);
+        self.tellAll(peer -> peer.post(EVICT, rank, evictor));
+        return eviction;
+    }
+
+    @Override
+    public void lost(int rank, boolean died) {
+        List.copyOf(byRank.values()).forEach(Eviction::advance);
+    }
+
+    private final class Eviction extends Completion.Plain {
+        private final int rank;
+        private final BitSet shut = new BitSet();
+        private final BitSet safe = new BitSet();
+        private @Nullable Runnable evacuation;
+
+        Eviction(int rank, Runnable evacuation) {
+            this.rank = rank;
+            this.evacuation = evacuation;
+            shut.set(engine.rank());
+            // The rank may have been dead before, and then no news of that comes.
+            engine.later(this::advance);
+        }
+
+        void hearShut(int survivor) {
+            shut.set(survivor);
+            advance();
+        }
+
+        void hearSafe(int survivor) {
+            safe.set(survivor);
+            advance();
+        }
+
+        void advance() {
+            Runnable due = evacuation;
+            if (due != null && firstMissing(shut) == NOBODY) {
+                evacuation = null;
+                engine.threads().start("yonder-eviction-" + engine.rank(), () -> evacuate(due));
+            }
+            if (firstMissing(safe) == NOBODY) {
+                succeed();
+            }
+        }
+
+        private void evacuate(Runnable due) {
+            try {
+                // Each survivor has its own line to an evicted rank 0's rendezvous.
+                self.bootstrap().evict(rank);
+                due.run();
+                engine.run(() -> {
+                    self.tellAll(peer -> peer.post(SAFE, rank));
+                    hearSafe(engine.rank());
+                });
+            } catch (RuntimeException | Error e) {
+                engine.fail(e);
+            }
+        }
+
+        private int firstMissing(BitSet heard) {
+            int missing = heard.nextClearBit(0);
+            while (engine.roster().isDead(missing)) {
+                missing = heard.nextClearBit(missing + 1);
+            }
+            return missing < engine.size() ? missing : NOBODY;
+        }
+
+        @Override
+        public int awaitedRank() {
+            return firstMissing(evacuation != null ? shut : safe);
+        }
+
+        @Override
+        public String describe() {
+            return "rank " + awaitedRank() + " to take part in the eviction of rank " + rank;
+        }
+
+        @Override
+        public Need need() {
+            return Need.TRANSFER;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.platform.OwnProcess;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a rank of a restartable program goes back to its launcher or rendezvous, to meet a dead rank's replacement. */
+final class Restarts {
+    /** A call may fail over a death a moment before this rank has heard of it. */
+    private static final long NEWS_NANOS = 2_000_000_000L;
+
+    private Restarts() {}
+
+    /** Whether a failure is the loss of a rank, as when a handler lets the exception of a send escape. */
+    static boolean isLoss(Throwable failure) {
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Throwable cause = failure; cause != null && seen.add(cause); cause = cause.getCause()) {
+            if (cause instanceof PeerFailedException) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Leaves a job whose program has thrown, if a rank is lost, and tells whether it has. The exception may be of any kind: one
+     * that has another cause comes again in the next run, and then ends the job.
+     *
+     * @param rank null if joining has failed
+     */
+    static boolean recover(Bootstrap bootstrap, @Nullable Rank rank, Exception failure) {
+        if (OwnProcess.isShuttingDown() || !(rank == null ? isLoss(failure) : hasLoss(rank, failure))) {
+            return false;
+        }
+        if (rank != null) {
+            log(rank, failure.toString());
+            try {
+                rank.lineage().leave();
+            } catch (RuntimeException unfinished) {
+                // The program was cut short, with its locks and its transfers. At worst its peers see one more death.
+                rank.lineage().stop();
+            }
+        }
+        bootstrap.withdraw();
+        return true;
+    }
+
+    private static boolean hasLoss(Rank rank, Exception failure) {
+        Engine engine = rank.engine();
+        Wait news = Wait.until(() -> engine.roster().dead().length > 0, "the news of a death");
+        try {
+            return rank.isEvicted() || engine.waiting().await(news, isLoss(failure) ? NEWS_NANOS : 0);
+        } catch (YonderException | IllegalStateException ended) {
+            return rank.isEvicted() || news.isOver();
+        }
+    }
+
+    /** Tells whether a program that has returned must run again, since another rank's never did. */
+    static boolean isUnfinished(Rank rank) {
+        boolean again = rank.wasCutShort() || rank.isEvicted();
+        if (again) {
+            log(rank, "a rank was lost before its program had returned");
+        }
+        return again;
+    }
+
+    private static void log(Rank rank, String cause) {
+        System.getLogger("dev.yonder")
+                .log(System.Logger.Level.DEBUG, "rank " + rank.engine().rank() + " runs its program again: " + cause);
+    }
+}
