@@ -15,6 +15,8 @@ module dev.yonder.mpi.engine {
     exports dev.yonder.mpi.error to
             dev.yonder.mpi,
             dev.yonder.mpj;
+    exports dev.yonder.mpi.file to
+            dev.yonder.mpi;
     exports dev.yonder.mpi.message to
             dev.yonder.mpi,
             dev.yonder.mpj;

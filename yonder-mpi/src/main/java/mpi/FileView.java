@@ -1,6 +1,6 @@
 package mpi;
 
-/** How a {@link File} would be seen. */
+/** How a rank sees a {@link File}. */
 public final class FileView {
     private final long displacement;
     private final Datatype elementType;

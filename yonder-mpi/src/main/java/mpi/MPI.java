@@ -8,6 +8,8 @@ import dev.yonder.mpi.data.Predefined;
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.error.ErrorMode;
+import dev.yonder.mpi.file.Mode;
+import dev.yonder.mpi.file.ParallelFile;
 import dev.yonder.mpi.message.SendBuffer;
 import dev.yonder.mpi.process.Host;
 import dev.yonder.mpi.process.Processes;
@@ -84,20 +86,20 @@ public final class MPI {
     public static final int DISTRIBUTE_NONE = 2;
     public static final int DISTRIBUTE_DFLT_DARG = -1;
 
-    // Arguments of the unsupported file calls.
-    public static final int MODE_CREATE = 1;
-    public static final int MODE_RDONLY = 2;
-    public static final int MODE_WRONLY = 4;
-    public static final int MODE_RDWR = 8;
-    public static final int MODE_DELETE_ON_CLOSE = 16;
-    public static final int MODE_UNIQUE_OPEN = 32;
-    public static final int MODE_EXCL = 64;
-    public static final int MODE_APPEND = 128;
-    public static final int MODE_SEQUENTIAL = 256;
-    public static final int DISPLACEMENT_CURRENT = -54278278;
-    public static final int SEEK_SET = 600;
-    public static final int SEEK_CUR = 602;
-    public static final int SEEK_END = 604;
+    // A file's modes, and the origins of its views and seeks.
+    public static final int MODE_CREATE = Mode.CREATE;
+    public static final int MODE_RDONLY = Mode.READ_ONLY;
+    public static final int MODE_WRONLY = Mode.WRITE_ONLY;
+    public static final int MODE_RDWR = Mode.READ_WRITE;
+    public static final int MODE_DELETE_ON_CLOSE = Mode.DELETE_ON_CLOSE;
+    public static final int MODE_UNIQUE_OPEN = Mode.UNIQUE_OPEN;
+    public static final int MODE_EXCL = Mode.EXCLUSIVE;
+    public static final int MODE_APPEND = Mode.APPEND;
+    public static final int MODE_SEQUENTIAL = Mode.SEQUENTIAL;
+    public static final int DISPLACEMENT_CURRENT = ParallelFile.DISPLACEMENT_CURRENT;
+    public static final int SEEK_SET = ParallelFile.SEEK_SET;
+    public static final int SEEK_CUR = ParallelFile.SEEK_CURRENT;
+    public static final int SEEK_END = ParallelFile.SEEK_END;
 
     // A window's assertions and locks.
     public static final int MODE_NOCHECK = Epochs.MODE_NOCHECK;

@@ -197,6 +197,29 @@ public final class Items {
         }
     }
 
+    /** Gives the packed form where it lies in {@link #memory}, or null if the items have gaps. */
+    public @Nullable MemorySegment inPlace() {
+        return layout == null ? run() : null;
+    }
+
+    /** Fills some memory with the range of the packed form that starts at a position. */
+    public void packRange(long position, MemorySegment range) {
+        if (layout == null) {
+            MemorySegment.copy(memory, origin + position, range, 0, range.byteSize());
+        } else {
+            layout.pack(memory, origin, position, range, 0, range.byteSize());
+        }
+    }
+
+    /** Brings a range of the packed form to its places. {@link #settle} must follow the last range. */
+    public void unpackRange(long position, MemorySegment range) {
+        if (layout == null) {
+            MemorySegment.copy(range, 0, memory, origin + position, range.byteSize());
+        } else {
+            layout.unpack(memory, origin, position, range, 0, range.byteSize());
+        }
+    }
+
     public void requireRoomFor(long length) {
         if (length > bytes) {
             throw new Misuse(ErrorClass.TRUNCATE, length + " bytes do not fit the " + bytes + " that are to take them");

@@ -38,9 +38,15 @@ public record TypeMap(
                 ? null
                 : struct(new long[] {1, 1}, new long[] {0, type.bytes() / 2}, List.of(of(value), of(Predefined.INT)));
         return parts == null
-                ? new TypeMap(
-                        cell, cell, Signature.basic(type.bytes()), element.unit(), element, type.alignment(), false)
-                : new TypeMap(parts.layout, cell, parts.signature, element.unit(), element, type.alignment(), false);
+                ? new TypeMap(cell, cell, Signature.basic(element), element.unit(), element, type.alignment(), false)
+                : new TypeMap(
+                        parts.layout,
+                        cell,
+                        parts.signature.ofPair(element),
+                        element.unit(),
+                        element,
+                        type.alignment(),
+                        false);
     }
 
     /** Makes equal blocks, whose starts are so many bytes apart. */

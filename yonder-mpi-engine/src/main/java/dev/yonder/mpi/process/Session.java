@@ -4,6 +4,8 @@ import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** This process's one stay in a job. It is static because MPI's world is. */
@@ -15,6 +17,7 @@ public final class Session {
     private static volatile boolean started;
 
     private final Realm world;
+    private final List<Runnable> endings = new CopyOnWriteArrayList<>();
     private final int threadLevel;
     private final Thread mainThread = Thread.currentThread();
 
@@ -54,9 +57,19 @@ public final class Session {
 
     /** Leaves the job, and waits until every rank has. */
     public static void end() {
-        Job job = current().job();
-        running = null;
-        job.close();
+        Session session = current();
+        Job job = session.job();
+        try {
+            session.endings.forEach(Runnable::run);
+        } finally {
+            running = null;
+            job.close();
+        }
+    }
+
+    /** Has {@link #end} run an action while the job still works. */
+    public void beforeEnd(Runnable action) {
+        endings.add(action);
     }
 
     /** Ends the job and shows the failure, unless MPI is not running. */
