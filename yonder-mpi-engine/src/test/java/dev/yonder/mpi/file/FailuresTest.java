@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.Team;
-import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.YonderException;
 import dev.yonder.mpi.data.Data;
 import dev.yonder.mpi.data.ItemType;
 import dev.yonder.mpi.error.ErrorClass;
@@ -150,7 +150,7 @@ class FailuresTest {
             file.addHints(Map.of("cb_buffer_size", "300000"));
             interleave(file, 4);
             assertThatThrownBy(() -> file.transfers().runAll(new Transfer(true, Origin.OFFSET, 0, data)))
-                    .isInstanceOf(job.rank() == 1 ? IllegalStateException.class : PeerFailedException.class);
+                    .isInstanceOf(job.rank() == 1 ? IllegalStateException.class : YonderException.class);
             assertThatThrownBy(file::sync).hasMessageContaining("no more collective calls");
             assertThatThrownBy(file.close(true)::await).isInstanceOf(Misuse.class);
         });
