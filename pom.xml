@@ -34,6 +34,7 @@
   <modules>
     <module>yonder-core</module>
     <module>yonder-ucx</module>
+    <module>yonder-cuda</module>
     <module>yonder-mpi-engine</module>
     <module>yonder-mpi</module>
     <module>yonder-cli</module>

@@ -26,6 +26,11 @@
     </dependency>
     <dependency>
       <groupId>dev.yonder</groupId>
+      <artifactId>yonder-cuda</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.yonder</groupId>
       <artifactId>yonder-mpi</artifactId>
       <version>${project.version}</version>
     </dependency>

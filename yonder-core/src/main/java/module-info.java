@@ -20,6 +20,8 @@ module dev.yonder {
             dev.yonder.cli;
     exports dev.yonder.internal.memory to
             dev.yonder.ucx;
+    exports dev.yonder.internal.memory.gpu to
+            dev.yonder.cuda;
     exports dev.yonder.internal.meter to
             dev.yonder.cli;
     exports dev.yonder.internal.platform to
@@ -28,6 +30,7 @@ module dev.yonder {
             dev.yonder.cli;
     exports dev.yonder.internal.settings to
             dev.yonder.cli,
+            dev.yonder.cuda,
             dev.yonder.ucx;
     exports dev.yonder.internal.status to
             dev.yonder.cli;
@@ -36,5 +39,6 @@ module dev.yonder {
     exports dev.yonder.internal.transport.stream to
             dev.yonder.ucx;
 
+    uses dev.yonder.internal.memory.gpu.GpuDriver;
     uses dev.yonder.internal.transport.TransportProvider;
 }

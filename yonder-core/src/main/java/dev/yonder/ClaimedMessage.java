@@ -4,6 +4,7 @@ import dev.yonder.data.Codec;
 import dev.yonder.data.Layout;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.protocol.tagged.Receives.Claim;
+import dev.yonder.internal.runtime.Rank;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -13,11 +14,13 @@ import java.util.Objects;
  * stays. Closing the team drops a message that was not received.
  */
 public final class ClaimedMessage {
+    private final Rank rank;
     private final Engine engine;
     private final Claim claim;
 
-    ClaimedMessage(Engine engine, Claim claim) {
-        this.engine = engine;
+    ClaimedMessage(Rank rank, Claim claim) {
+        this.rank = rank;
+        this.engine = rank.engine();
         this.claim = claim;
     }
 
@@ -34,6 +37,11 @@ public final class ClaimedMessage {
     /** Waits until the message is in the places of the buffer that a layout covers. */
     public Received receive(MemorySegment into, Layout layout) {
         return Received.of(claim.receive(into, layout));
+    }
+
+    /** Waits until the message is in the start of a GPU buffer. */
+    public Received receive(GpuBuffer into) {
+        return Received.of(rank.gpus().receives().receive(claim, into.region));
     }
 
     /** Waits for the message, and gives its value. */

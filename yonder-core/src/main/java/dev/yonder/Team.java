@@ -49,7 +49,7 @@ import org.jspecify.annotations.Nullable;
  * {@code Async} never waits, borrows its buffers until its {@link Request} is over, and refuses a confined arena's memory.
  * A call that needs a rank that has died or left throws {@link dev.yonder.error.PeerFailedException}.
  */
-public sealed class Team extends ArrayOperations implements AutoCloseable permits Job {
+public sealed class Team extends ArrayOperations implements GpuOperations, AutoCloseable permits Job {
     /** In a receive or probe, accepts every sender. */
     public static final int ANY_SOURCE = TaggedMessages.ANY;
 
@@ -650,7 +650,7 @@ public sealed class Team extends ArrayOperations implements AutoCloseable permit
     private Optional<ClaimedMessage> claim(int rank, int tag, long timeoutNanos) {
         HandlerThread.refuse("claim");
         return Optional.ofNullable(receives.claim(rank, tag, timeoutNanos))
-                .map(claim -> new ClaimedMessage(engine, claim));
+                .map(claim -> new ClaimedMessage(state.rank(), claim));
     }
 
     /**

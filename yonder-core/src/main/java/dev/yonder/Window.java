@@ -17,6 +17,7 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.protocol.gpu.GpuCopies;
 import dev.yonder.internal.protocol.window.WindowState;
 import dev.yonder.internal.protocol.window.Wish;
 import dev.yonder.internal.protocol.window.access.Copies;
@@ -59,7 +60,7 @@ import org.jspecify.annotations.Nullable;
  * PeerFailedException}. A write that only its target can refuse throws at the next flush. A message handler may start
  * asynchronous calls and access its own rank's part; any other call that could wait throws there.
  */
-public final class Window implements AutoCloseable {
+public final class Window implements GpuAccess, AutoCloseable {
     private final WindowState state;
     private final Reach reach;
     private final @Nullable MemorySegment[] parts;
@@ -582,6 +583,10 @@ public final class Window implements AutoCloseable {
                 rank,
                 Transfer.getAccumulate(
                         offset, layout, op, source, sourceOffset, sourceLayout, result, resultOffset, resultLayout));
+    }
+
+    GpuCopies gpuCopies() {
+        return new GpuCopies(state, lane);
     }
 
     private Request<@Nullable Void> start(String call, int rank, Transfer transfer) {

@@ -1,8 +1,10 @@
 package dev.yonder.grid;
 
+import dev.yonder.GpuBuffer;
 import dev.yonder.data.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * What one channel of a halo carries: the owned sites that travel along an offset, and the ghosts on the opposite side that
@@ -54,6 +56,21 @@ final class Face {
                 layout.pack(fields[field], 0, from, buffer, start + from, bytes);
             } else {
                 layout.unpack(fields[field], 0, from, buffer, start + from, bytes);
+            }
+            start += padded(layout);
+        }
+    }
+
+    /** Packs or unpacks fields that are on a GPU. */
+    void copy(boolean packing, List<GpuBuffer> fields, MemorySegment buffer) {
+        long start = 0;
+        for (int field = 0; field < fields.size() && buffer.byteSize() > 0; field++) {
+            Layout layout = packing ? outgoing[field] : incoming[field];
+            GpuBuffer sites = fields.get(field).select(layout);
+            if (packing) {
+                sites.copyTo(buffer.asSlice(start, layout.bytes()));
+            } else {
+                sites.copyFrom(buffer.asSlice(start, layout.bytes()));
             }
             start += padded(layout);
         }

@@ -1,5 +1,6 @@
 package dev.yonder.grid;
 
+import dev.yonder.GpuBuffer;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import java.lang.foreign.MemorySegment;
@@ -41,6 +42,9 @@ public final class Halo implements AutoCloseable {
     private final MemorySegment[] single = new MemorySegment[1];
     private final ArrayViews views = new ArrayViews();
     private final Crew crew;
+
+    /** The fields of the exchange under way, if they are on a GPU. */
+    private @Nullable List<GpuBuffer> gpuFields;
 
     private boolean started;
     private boolean closed;
@@ -157,13 +161,41 @@ public final class Halo implements AutoCloseable {
         start(field, DataType.DOUBLE);
     }
 
+    /**
+     * Starts the exchange of fields that are on a GPU, as {@link #start(MemorySegment...)} does. Only their faces cross to the host.
+     * This call and {@link #finish} each begin by waiting for the work in the fields' streams. Neighbours may give host memory.
+     */
+    public void start(List<GpuBuffer> memory) {
+        require(!started, "start needs the last exchange to be finished");
+        List<GpuBuffer> own = List.copyOf(memory);
+        requireCount(own.size());
+        for (int field = 0; field < own.size(); field++) {
+            requireSize(field, own.get(field).byteSize());
+        }
+        for (int face = 0; face < faces.length; face++) {
+            faces[face].copy(true, own, channels.get(face).sendBuffer());
+        }
+        channels.startAll();
+        gpuFields = own;
+        started = true;
+    }
+
+    /** Starts the exchange of one field on a GPU, as {@link #start(List)} does. */
+    public void start(GpuBuffer field) {
+        start(List.of(field));
+    }
+
     /** Waits for the neighbours' sites, and writes them to the ghosts. If the wait is interrupted, it can be called again. */
     public void finish() {
         require(started, "finish needs an exchange that was started");
         for (int face = 0; face < faces.length; face++) {
             buffers[face] = channels.get(face).awaitArrival();
         }
-        crew.run(fields);
+        if (gpuFields == null) {
+            crew.run(fields);
+        } else {
+            unpack(gpuFields);
+        }
         channels.flipAll();
         started = false;
     }
@@ -199,6 +231,13 @@ public final class Halo implements AutoCloseable {
                 .orElse(null);
     }
 
+    private void unpack(List<GpuBuffer> onGpu) {
+        for (int face = 0; face < faces.length; face++) {
+            faces[face].copy(false, onGpu, buffers[face]);
+        }
+        gpuFields = null;
+    }
+
     private void copy(int share, int shares) {
         for (int face = 0; face < faces.length; face++) {
             faces[face].copy(!started, fields, buffers[face], share, shares);
@@ -212,18 +251,25 @@ public final class Halo implements AutoCloseable {
     }
 
     private void requireFields(MemorySegment[] memory) {
-        if (memory.length != sites.length) {
-            throw new IllegalArgumentException("the halo has " + sites.length + " fields, not " + memory.length);
-        }
+        requireCount(memory.length);
         for (int field = 0; field < memory.length; field++) {
-            if (memory[field].byteSize() != storedSites * sites[field].extent()) {
-                throw new IllegalArgumentException("field " + field + " has " + memory[field].byteSize()
-                        + " bytes, but the block stores " + storedSites + " sites of " + sites[field].extent()
-                        + " bytes, ghosts included");
-            }
+            requireSize(field, memory[field].byteSize());
             if (memory[field].isReadOnly()) {
                 throw new IllegalArgumentException("field " + field + " is read-only");
             }
+        }
+    }
+
+    private void requireCount(int count) {
+        if (count != sites.length) {
+            throw new IllegalArgumentException("the halo has " + sites.length + " fields, not " + count);
+        }
+    }
+
+    private void requireSize(int field, long bytes) {
+        if (bytes != storedSites * sites[field].extent()) {
+            throw new IllegalArgumentException("field " + field + " has " + bytes + " bytes, but the block stores "
+                    + storedSites + " sites of " + sites[field].extent() + " bytes, ghosts included");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.yonder.cli.program;
 
+import dev.yonder.cuda.CudaDriver;
 import dev.yonder.error.YonderException;
 import dev.yonder.mpi.process.Session;
 import dev.yonder.ucx.UcxProvider;
@@ -31,6 +32,7 @@ record ClassPath(List<Path> entries) {
         return new ClassPath(List.of(
                 locationOf(YonderException.class),
                 locationOf(UcxProvider.class),
+                locationOf(CudaDriver.class),
                 locationOf(Session.class),
                 locationOf(MPI.class)));
     }

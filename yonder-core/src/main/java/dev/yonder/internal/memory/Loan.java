@@ -132,6 +132,13 @@ public final class Loan {
         return view;
     }
 
+    /** Lends a part of the memory on the same terms. The caller has it recalled no later than this loan. */
+    public Loan slice(long offset, long bytes) {
+        Loan part = of(memory.asSlice(offset, bytes));
+        part.steadyScope = steadyScope;
+        return part;
+    }
+
     /** The lent memory. Use it only while the loan {@link #holds}, and expect its arena to close at any time. */
     public MemorySegment memory() {
         return memory;

@@ -33,6 +33,9 @@ public final class Offer extends Completion.Plain {
     /** The path that was tried last. Unless the receiver asks for the payload, it copies by itself. */
     TransferPath path;
 
+    /** Whether it is a piece of another offer, which is counted as a whole. */
+    boolean isPiece;
+
     private int teamContext = NO_TEAM;
     private final Engine engine;
 
@@ -54,7 +57,7 @@ public final class Offer extends Completion.Plain {
     /** Counts a payload that has gone. Under the engine lock. */
     void count(Peer peer) {
         Meter meter = engine.meter();
-        if (meter.watchesTransfers()) {
+        if (meter.watchesTransfers() && !isPiece) {
             meter.sentUnderLock(rank, path, source.bytes());
             if (path == TransferPath.STREAMED && Paths.cannotReadInPlace(peer, address, source.bytes())) {
                 meter.unreadable(rank, source.bytes());

@@ -14,7 +14,7 @@ import dev.yonder.internal.message.Paths.Copier;
 /** The receiver's side of a rendezvous. Guarded by the engine lock. */
 public final class Pull extends Completion.Plain {
     /** A sender whose payload stands still for this long is taken for paused. */
-    private static final long PATIENCE_NANOS = 500_000_000;
+    public static final long PATIENCE_NANOS = 500_000_000;
 
     final long id;
     final Peer peer;

@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 public final class Rendezvous {
     static final int CLEAR_TO_SEND = FrameTable.MESSAGE + 2;
     static final int TAKEN = FrameTable.MESSAGE + 4;
+    static final int DATA = FrameTable.MESSAGE + 3;
+    static final int VERDICT = FrameTable.MESSAGE + 5;
+    static final int DECLINE = FrameTable.MESSAGE + 6;
     static final long WHOLE = 0;
     static final long ASK_AGAIN = 1;
 
     private static final long SPOILED = 2;
-    private static final int DATA = FrameTable.MESSAGE + 3;
-    private static final int VERDICT = FrameTable.MESSAGE + 5;
-    private static final int DECLINE = FrameTable.MESSAGE + 6;
     private static final int OFFERED = FrameTable.MESSAGE + 20;
     private static final int REFUSED = FrameTable.MESSAGE + 21;
 
@@ -46,6 +46,8 @@ public final class Rendezvous {
     private final Paths paths;
     private final RemoteReads remoteReads;
     private final EarlyData earlyData;
+    private @Nullable PiecewiseTransfers piecewise;
+    private int openFetches;
     private volatile int openPulls;
     private long lastId;
 
@@ -69,12 +71,17 @@ public final class Rendezvous {
                 named(frame, 0).judged(frame.word(1));
             }
         });
-        engine.frames().register(DECLINE, frame -> {
+        // One handler serves both, since each lambda costs a cold JVM a class.
+        FrameTable.Handler declineOrAsk = frame -> {
             Offer offer = offers.get(frame.word(0));
-            if (offer != null) {
+            if (frame.type() != DECLINE || frame.word(0) < 0) {
+                piecewise().hear(frame);
+            } else if (offer != null) {
                 end(offer, Refusals.read(frame, 1));
             }
-        });
+        };
+        engine.frames().register(DECLINE, declineOrAsk);
+        engine.frames().register(PiecewiseTransfers.ASK, declineOrAsk);
         engine.frames().register(SlicedCopy.ALMOST, frame -> {});
         engine.frames().register(OFFERED, this::offered);
         engine.frames().register(REFUSED, frame -> named(frame, 0).fail(Refusals.read(frame, 1)));
@@ -85,6 +92,20 @@ public final class Rendezvous {
     /** The memory that moves between the ranks of a host by a plain copy. Needs no lock. */
     public BlockPool pool() {
         return pool;
+    }
+
+    /** The transfers that one side makes a piece at a time. */
+    public PiecewiseTransfers piecewise() {
+        if (piecewise == null) {
+            piecewise = new PiecewiseTransfers(engine, this, offers, earlyData);
+        }
+        return piecewise;
+    }
+
+    /** A receive that fetches a piece at a time counts as a pull, also between its pieces. */
+    void countFetches(int change) {
+        openFetches += change;
+        openPulls = pulls.size() + openFetches;
     }
 
     /**
@@ -173,18 +194,22 @@ public final class Rendezvous {
 
     /** Whether a payload of this rank's is on offer that its receiver takes with no call of the program. */
     public boolean isDelivering() {
-        return offers.values().stream().anyMatch(offer -> !offer.needsCall);
+        return offers.values().stream().anyMatch(offer -> !offer.needsCall)
+                || (piecewise != null && piecewise.isDelivering());
     }
 
     /** The offers and pulls that have not ended. */
     public int openTransfers() {
-        return offers.size() + pulls.size();
+        return offers.size() + openPulls + (piecewise == null ? 0 : piecewise.size());
     }
 
     /** Frees what was never taken, once nothing drives progress any more. */
     public void close() {
         offers.values().forEach(offer -> offer.source.recall());
         pulls.values().forEach(pull -> pull.into.recall());
+        if (piecewise != null) {
+            piecewise.close();
+        }
         mappings.close();
         pool.close();
     }
@@ -196,11 +221,11 @@ public final class Rendezvous {
             return pull;
         }
         pulls.put(pull.id, pull);
-        openPulls = pulls.size();
+        openPulls = pulls.size() + openFetches;
         pull.whenOver(() -> {
             pulls.remove(pull.id);
             earlyData.ended(pull);
-            openPulls = pulls.size();
+            openPulls = pulls.size() + openFetches;
         });
         return pull;
     }
@@ -227,7 +252,11 @@ public final class Rendezvous {
         long pullId = frame.word(1);
         Peer peer = frame.peer();
         if (offer == null) {
-            judge(peer, null, false, pullId);
+            if (frame.word(0) < 0) {
+                piecewise().hear(frame);
+            } else {
+                judge(peer, null, false, pullId);
+            }
             return;
         }
         // Early data may be all that the receiver needs, so it can leave before the offer has ended.
@@ -288,13 +317,16 @@ public final class Rendezvous {
         }
     }
 
-    private void end(Offer offer, @Nullable RuntimeException failure) {
+    void end(Offer offer, @Nullable RuntimeException failure) {
         offers.remove(offer.id);
         offer.recall();
         offer.end(failure);
     }
 
     private void lost(int rank, boolean died) {
+        if (piecewise != null) {
+            piecewise.lost(rank, died);
+        }
         for (Offer offer : offers.values()) {
             if (offer.rank == rank && (died || offer.needsCall)) {
                 end(offer, engine.roster().lost(rank, offer));

@@ -1,7 +1,9 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.memory.gpu.GpuDriver;
 import dev.yonder.internal.memory.reduce.Reductions;
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
 import dev.yonder.internal.transport.shm.ShmTransport;
@@ -29,7 +31,18 @@ public final class Abilities {
                         "cross-memory attach",
                         ShmTransport.whyNoCrossMemory(settings),
                         "large buffers of the same host move in one copy"),
-                ability("vector loops", noVectors, "reductions and bulk accumulates use the Vector API"));
+                ability("vector loops", noVectors, "reductions and bulk accumulates use the Vector API"),
+                gpus(settings));
+    }
+
+    private static Ability gpus(Settings settings) {
+        String name = "GPU buffers";
+        try {
+            int count = GpuDriver.require().count(settings);
+            return new Ability(name, count > 0, count + " GPUs with " + settings.describe(Setting.CUDA_LIBRARY));
+        } catch (YonderException e) {
+            return new Ability(name, false, String.valueOf(e.getMessage()));
+        }
     }
 
     private static Ability ability(String name, Optional<String> whyNot, String benefit) {

@@ -16,6 +16,7 @@ import dev.yonder.internal.platform.Cores;
 import dev.yonder.internal.protocol.collective.CollectiveFrames;
 import dev.yonder.internal.protocol.collective.Hosts;
 import dev.yonder.internal.protocol.collective.Quiescence;
+import dev.yonder.internal.protocol.gpu.Gpus;
 import dev.yonder.internal.protocol.mailbox.MailFrames;
 import dev.yonder.internal.protocol.tagged.TaggedFrames;
 import dev.yonder.internal.protocol.window.Windows;
@@ -68,6 +69,7 @@ public final class Rank {
     private volatile boolean killed;
     private volatile Hosts hosts;
     private volatile @Nullable SilentHosts silentHosts;
+    private volatile @Nullable Gpus gpus;
     private volatile Runnable onKill = () -> {};
     private volatile Runnable onClose = () -> {};
 
@@ -241,6 +243,17 @@ public final class Rank {
 
     public Rendezvous rendezvous() {
         return rendezvous;
+    }
+
+    public Gpus gpus() {
+        Gpus known = gpus;
+        return known != null ? known : engine.locked(this::makeGpus);
+    }
+
+    private Gpus makeGpus() {
+        Gpus made = gpus != null ? gpus : new Gpus(engine, rendezvous);
+        gpus = made;
+        return made;
     }
 
     public ZeroCopy zeroCopy() {
@@ -460,6 +473,10 @@ public final class Rank {
                     silentHosts.close();
                 }
             });
+            Gpus used = gpus;
+            if (used != null) {
+                used.close();
+            }
             lineage.stopped(this);
         }
     }

@@ -182,6 +182,19 @@ public enum Setting {
             Kind.choice("auto", "true", "false"),
             "auto",
             "Whether UCX's devices reach memory without the peer's process; auto means true for RDMA ports."),
+    CUDA_LIBRARY("cuda.library", Kind.TEXT, "libcuda.so.1", "The name or path of the CUDA driver's library."),
+    GPU_POOL_BYTES("gpu.pool", Kind.bytes(0, 1L << 40), "64m", "The most host memory that a rank pins for one GPU."),
+    GPU_PIECE_BYTES(
+            "gpu.piece",
+            Kind.bytes(1 << 16, 1 << 28),
+            "1m",
+            "The pieces in which a GPU buffer moves through the host; rounded down to a multiple of 64k."),
+    GPU_IDLE("gpu.idle", Kind.DURATION, "10s", "How long a GPU's host memory stays unused before it is freed."),
+    GPU_IPC_BYTES(
+            "gpu.ipc",
+            Kind.bytes(0, 1L << 40),
+            "4m",
+            "The smallest message that a GPU copies straight from another process's on its host; 0 means none."),
     SIM_SEED(
             "sim.seed",
             Kind.count(Long.MIN_VALUE, Long.MAX_VALUE),

@@ -13,6 +13,7 @@ public record CallSite(String call, String line) {
             "dev.yonder",
             "dev.yonder.array",
             "dev.yonder.collection",
+            "dev.yonder.cuda",
             "dev.yonder.data",
             "dev.yonder.error",
             "dev.yonder.grid",

@@ -73,6 +73,9 @@ public final class Call extends Completion.Plain {
     /** The inspections that it has lasted. */
     int age;
 
+    /** Whether an async call's source has yet to be filled, so that no step of it may be done. */
+    boolean held;
+
     private final Execution execution;
 
     Call(Execution execution) {
@@ -140,6 +143,21 @@ public final class Call extends Completion.Plain {
         if (!isOver()) {
             execution.forEachAwaited(this, withOffers, action);
         }
+    }
+
+    public Collective kind() {
+        return kind;
+    }
+
+    /** Has an async call wait at its place in the order until {@link #release}. Before it is started. */
+    public Call hold() {
+        held = true;
+        return this;
+    }
+
+    /** Lets a held call go on, or gives it up if there is a failure. Under the engine lock. */
+    public void release(@Nullable Throwable failure) {
+        execution.release(this, failure);
     }
 
     String name() {

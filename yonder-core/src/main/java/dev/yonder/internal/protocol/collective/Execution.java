@@ -142,10 +142,18 @@ final class Execution implements Wait {
         }
     }
 
+    void release(Call call, @Nullable Throwable failure) {
+        if (failure != null && !call.isOver()) {
+            sequence.giveUp(call, failure);
+        }
+        call.held = false;
+        drive();
+    }
+
     /** Takes the first async call as far as it can go. */
     private void drive() {
         Call call = line.peekFirst();
-        if (call == null || driving || paused || !engine.isRunning()) {
+        if (call == null || call.held || driving || paused || !engine.isRunning()) {
             return;
         }
         driving = true;

@@ -15,7 +15,7 @@ final class Receive extends Completion<Envelope> {
     enum Mode {
         /** Takes the message into the destination. */
         FILL,
-        /** Takes the message out of matching, and leaves it in {@link #claimed}. */
+        /** Takes the message out of matching, and leaves it in {@link #claimed}. A layout limits its size. */
         CLAIM,
         /** Claims the message if an array can hold it. */
         CLAIM_FOR_ARRAY,
@@ -85,7 +85,7 @@ final class Receive extends Completion<Envelope> {
     }
 
     long capacity() {
-        if (mode != Mode.FILL) {
+        if (mode != Mode.FILL && layout == null) {
             return mode == Mode.CLAIM_FOR_ARRAY ? Integer.MAX_VALUE - Long.BYTES : Long.MAX_VALUE;
         }
         return layout == null ? into.byteSize() : layout.bytes();

@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
@@ -153,6 +154,17 @@ public final class Receives {
         return find(claim, timeoutNanos) ? new Claim(claim) : null;
     }
 
+    /** Checks a receive of up to so many bytes whose destination is not host memory. */
+    public Reservation reserve(int rank, int tag, long capacity) {
+        return new Reservation(engine, this, claimOf(rank, tag, capacity), toMatching);
+    }
+
+    private Receive claimOf(int rank, int tag, long capacity) {
+        Receive claim = look(Mode.CLAIM, rank, tag);
+        claim.layout = Layout.contiguous(DataType.BYTE, capacity);
+        return claim;
+    }
+
     /** A mere look waits for nobody, so it does not fail because a rank has left. */
     private boolean find(Receive look, long timeoutNanos) {
         return timeoutNanos > 0
@@ -202,7 +214,7 @@ public final class Receives {
         }
     }
 
-    private boolean postAndAwait(Receive look, long timeoutNanos) {
+    boolean postAndAwait(Receive look, long timeoutNanos) {
         engine.run(() -> {
             team.post(look);
             waiting.spin(look, timeoutNanos);
@@ -245,7 +257,7 @@ public final class Receives {
     }
 
     /** Undoes a receive whose call throws after all. */
-    void putBack(Envelope received, MemorySegment into) {
+    public void putBack(Envelope received, MemorySegment into) {
         engine.run(() -> team.putBack(received, into));
     }
 
@@ -292,6 +304,13 @@ public final class Receives {
         private void keep(Arrival arrival) {
             claim.claimed = arrival;
             team.holdClaim(claim);
+        }
+
+        /** Hands the message to a receive of up to so many bytes whose destination is not host memory. */
+        public Reservation reserve(long capacity) {
+            Receive limited = claimOf(ANY, ANY, capacity);
+            engine.run(() -> team.hand(take(limited), limited));
+            return new Reservation(engine, Receives.this, limited, this::keep);
         }
 
         private Arrival take(Receive receive) {

@@ -137,6 +137,12 @@ public final class Sends {
         }
     }
 
+    /** Checks a send that its caller begins in the same hold of the engine lock. */
+    public Addressee addressee(int rank, int tag) {
+        long header = header(tag);
+        return new Addressee(reachable(members.jobRank(rank), header), header);
+    }
+
     private long header(int tag) {
         if (tag < 0) {
             throw new IllegalArgumentException("a message's tag must be 0 or more, not " + tag);

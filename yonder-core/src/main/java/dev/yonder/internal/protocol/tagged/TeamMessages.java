@@ -236,7 +236,7 @@ final class TeamMessages {
         free(arrival);
     }
 
-    private void free(Arrival arrival) {
+    void free(Arrival arrival) {
         if (arrival.buffer != null) {
             engine.pool().giveBack(arrival.buffer);
         }

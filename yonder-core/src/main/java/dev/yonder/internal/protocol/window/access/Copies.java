@@ -176,7 +176,8 @@ public final class Copies {
                 transfer.place(), transfer.op(), transfer.type(), lasting, transfer.result(), transfer.signal());
     }
 
-    private Target checked(String call, int rank, long offset, long bytes) {
+    /** Refuses a bad rank or range of a plain call, and gives its target. */
+    public Target checked(String call, int rank, long offset, long bytes) {
         reach.checkPlain(rank, call);
         reach.extent(rank).checkRange(rank, offset, bytes);
         return reach.target(rank);

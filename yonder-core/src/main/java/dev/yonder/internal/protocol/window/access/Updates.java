@@ -143,7 +143,7 @@ public final class Updates {
     }
 
     /** A bad signal must throw before its data has moved. */
-    private void checkSignal(String call, int rank, Signal signal) {
+    public void checkSignal(String call, int rank, Signal signal) {
         if (part(rank, signal.offset(), DataType.LONG) == null) {
             checked(call, rank, signal.offset(), signal.op(), DataType.LONG);
         }

@@ -1,0 +1,111 @@
+package dev.yonder;
+
+import dev.yonder.data.Blocks;
+import dev.yonder.data.Reduction;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.protocol.collective.Call;
+import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.gpu.Region;
+import dev.yonder.internal.protocol.gpu.StagedCall;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Says for each collective which of its GPU buffers this member reads, and which parts it writes. No blocks mean equal ones. */
+record GpuCollectives(Engine engine, Collectives team) {
+    StagedCall broadcast(int root, GpuBuffer data) {
+        return isRoot(root)
+                ? staged(data.region, null, null, (from, _) -> team.movements().broadcast(root, from))
+                : staged(null, data.region, null, (_, into) -> team.movements().broadcast(root, into));
+    }
+
+    StagedCall reduce(int root, Reduction reduction, GpuBuffer source, @Nullable GpuBuffer destination) {
+        return staged(
+                source.region,
+                atRoot(root, destination),
+                null,
+                (from, into) -> team.combinations().reduce(root, reduction, from, into));
+    }
+
+    StagedCall allReduce(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
+        return staged(
+                source.region,
+                destination.region,
+                null,
+                (from, into) -> team.combinations().allReduce(reduction, from, into));
+    }
+
+    StagedCall scan(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
+        return staged(
+                source.region,
+                destination.region,
+                null,
+                (from, into) -> team.combinations().scan(reduction, from, into));
+    }
+
+    StagedCall exclusiveScan(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
+        Blocks written = team.members().rank() == 0 ? Blocks.packed() : null;
+        return staged(
+                source.region,
+                destination.region,
+                written,
+                (from, into) -> team.combinations().exclusiveScan(reduction, from, into));
+    }
+
+    StagedCall reduceScatter(Reduction reduction, GpuBuffer source, @Nullable Blocks blocks, GpuBuffer destination) {
+        return staged(
+                source.region,
+                destination.region,
+                null,
+                (from, into) -> team.combinations().reduceScatter(reduction, from, blocks, into));
+    }
+
+    StagedCall gather(int root, GpuBuffer source, @Nullable GpuBuffer destination, @Nullable Blocks blocks) {
+        return staged(
+                source.region,
+                atRoot(root, destination),
+                blocks,
+                (from, into) -> team.movements().gather(root, from, into, blocks));
+    }
+
+    StagedCall allGather(GpuBuffer source, GpuBuffer destination, @Nullable Blocks blocks) {
+        return staged(
+                source.region,
+                destination.region,
+                blocks,
+                (from, into) -> team.movements().allGather(from, into, blocks));
+    }
+
+    StagedCall scatter(int root, @Nullable GpuBuffer source, @Nullable Blocks blocks, GpuBuffer destination) {
+        return staged(
+                atRoot(root, source),
+                destination.region,
+                null,
+                (from, into) -> team.movements().scatter(root, from, blocks, into));
+    }
+
+    StagedCall allToAll(GpuBuffer source, @Nullable Blocks out, GpuBuffer destination, @Nullable Blocks in) {
+        return staged(
+                source.region,
+                destination.region,
+                in,
+                (from, into) -> team.movements().allToAll(from, out, into, in));
+    }
+
+    private boolean isRoot(int root) {
+        return team.members().rank() == root;
+    }
+
+    private @Nullable Region atRoot(int root, @Nullable GpuBuffer buffer) {
+        return isRoot(root) ? Objects.requireNonNull(buffer, "the root's buffer").region : null;
+    }
+
+    private StagedCall staged(
+            @Nullable Region source,
+            @Nullable Region destination,
+            @Nullable Blocks written,
+            BiFunction<MemorySegment, MemorySegment, Call> onHost) {
+        return new StagedCall(engine, team, source, destination, written, onHost);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.yonder.internal.protocol.gpu;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The life of one buffer's memory, which all its views share. */
+final class Allocation {
+    final GpuState gpu;
+
+    /** Every copy is inside, so that none outlasts a close. */
+    final Gate gate = new Gate("the GPU buffer is closed");
+
+    private final long address;
+    private final boolean owned;
+
+    /** The user, and each peer that may have the memory mapped. The driver forbids a free until the peers have unmapped it. */
+    private final AtomicInteger holders = new AtomicInteger(1);
+
+    Allocation(GpuState gpu, long address, boolean owned) {
+        this.gpu = gpu;
+        this.address = address;
+        this.owned = owned;
+    }
+
+    boolean isOpen() {
+        return gate.isOpen() && gpu.isOpen();
+    }
+
+    void checkOpen() {
+        gate.checkOpen();
+        gpu.checkOpen();
+    }
+
+    /** Keeps the memory for a peer, until the action is run once. That may be under the engine lock. */
+    Runnable hold() {
+        try (var _ = gate.enter()) {
+            holders.incrementAndGet();
+        }
+        return () -> {
+            if (holders.decrementAndGet() == 0) {
+                Thread.startVirtualThread(() -> gpu.orLog(this::free));
+            }
+        };
+    }
+
+    void close() {
+        gate.close(() -> {
+            if (holders.decrementAndGet() == 0) {
+                free();
+            }
+        });
+    }
+
+    private void free() {
+        if (owned) {
+            gpu.unlessClosed(driver -> {
+                gpu.allocated.remove(address);
+                driver.free(address);
+            });
+        }
+    }
+}

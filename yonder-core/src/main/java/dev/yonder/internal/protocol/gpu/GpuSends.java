@@ -1,0 +1,97 @@
+package dev.yonder.internal.protocol.gpu;
+
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.message.PiecewiseTransfers;
+import dev.yonder.internal.protocol.gpu.Streams.Marker;
+import dev.yonder.internal.protocol.tagged.Addressee;
+import dev.yonder.internal.protocol.tagged.Sends;
+import dev.yonder.internal.settings.Setting;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Tagged sends from a GPU. A small payload goes as a host's does, from a copy. A large one is offered where it lies. */
+public final class GpuSends {
+    private final Engine engine;
+    private final PiecewiseTransfers transfers;
+    private final PeerTurns turns = new PeerTurns();
+    private final int eagerBytes;
+
+    GpuSends(Engine engine, PiecewiseTransfers transfers) {
+        this.engine = engine;
+        this.transfers = transfers;
+        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+    }
+
+    /** Sends, and returns when the data may be changed. A synchronous send is always offered. */
+    public void send(Sends team, int rank, int tag, Region data, boolean synchronous) {
+        HandlerThread.refuse("send");
+        data.awaitStream();
+        if (synchronous || data.bytes() > eagerBytes) {
+            finish(engine.locked(() -> offer(team.addressee(rank, tag), data, null)));
+        } else {
+            team.send(rank, tag, data.copyOnHeap(), false);
+        }
+    }
+
+    /** Sends while it receives, so that neither waits for the other. If the send fails, the receive is undone. */
+    public <R> R sendDuring(Sends team, int rank, int tag, Region data, Supplier<R> receive, Consumer<R> undo) {
+        data.awaitStream();
+        Completion<?> send = data.bytes() > eagerBytes
+                ? engine.locked(() -> offer(team.addressee(rank, tag), data, null))
+                : team.sendAsync(rank, tag, data.copyOnHeap(), false);
+        R received;
+        try {
+            received = receive.get();
+        } catch (RuntimeException | Error e) {
+            if (send instanceof GpuOffer offer) {
+                offer.goOnFromCopy(e);
+            }
+            throw e;
+        }
+        try {
+            if (send != null) {
+                finish(send);
+            }
+        } catch (WaitInterruptedException e) {
+            // Both halves are as good as done. The send goes on from a copy, and the thread stays interrupted.
+        } catch (RuntimeException | Error e) {
+            undo.accept(received);
+            throw e;
+        }
+        return received;
+    }
+
+    /** Waits for a send. However this ends, the user's buffer is free. */
+    private void finish(Completion<?> send) {
+        try {
+            engine.waiting().result(send);
+        } catch (RuntimeException | Error e) {
+            if (send instanceof GpuOffer offer && e instanceof WaitInterruptedException) {
+                offer.goOnFromCopy(e);
+            } else if (send instanceof GpuOffer offer) {
+                offer.abandon(e);
+            }
+            throw e;
+        }
+    }
+
+    /** Starts a send, which takes its place among the sender's messages now. */
+    public Completion<?> sendAsync(Sends team, int rank, int tag, Region data) {
+        return data.startBehindStream(engine, ready -> {
+            Addressee addressee = team.addressee(rank, tag);
+            return data.bytes() > eagerBytes
+                    ? offer(addressee, data, ready)
+                    : new SmallSend(engine, addressee).start(data, ready);
+        });
+    }
+
+    private GpuOffer offer(Addressee addressee, Region data, @Nullable Marker ready) {
+        GpuOffer offer = new GpuOffer(engine, transfers, turns, addressee, data, ready);
+        addressee.announce(offer.register(), data.bytes());
+        return offer;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.yonder.internal.protocol.gpu;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.gpu.GpuContext;
+import dev.yonder.internal.message.PiecewiseTransfers;
+import dev.yonder.internal.message.Rendezvous;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One rank's open GPUs and the messages of their buffers. It is made when the rank first needs it. */
+public final class Gpus {
+    private final Engine engine;
+    private final Set<GpuState> open = ConcurrentHashMap.newKeySet();
+    private final GpuSends sends;
+    private final GpuReceives receives;
+
+    /** Under the engine lock. */
+    public Gpus(Engine engine, Rendezvous rendezvous) {
+        PiecewiseTransfers transfers = rendezvous.piecewise();
+        this.engine = engine;
+        this.sends = new GpuSends(engine, transfers);
+        this.receives = new GpuReceives(engine, transfers);
+    }
+
+    public GpuSends sends() {
+        return sends;
+    }
+
+    public GpuReceives receives() {
+        return receives;
+    }
+
+    /** Takes over a context, and closes it with the rank unless its user does so first. */
+    public GpuState open(GpuContext context) {
+        GpuState gpu = new GpuState(engine, context, open::remove);
+        open.add(gpu);
+        try {
+            // The rank stops its engine before it closes its GPUs, so one of the two threads sees this one.
+            engine.checkRunning();
+        } catch (RuntimeException e) {
+            gpu.close();
+            throw e;
+        }
+        return gpu;
+    }
+
+    /** Closes what is still open, once the engine has stopped. With no lock. */
+    public void close() {
+        for (GpuState gpu : List.copyOf(open)) {
+            gpu.orLog(gpu::close);
+        }
+    }
+}
