@@ -1,6 +1,9 @@
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
+import dev.yonder.internal.security.ChannelBinding;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.security.TlsContext;
+import dev.yonder.internal.security.TlsHandshake;
 import dev.yonder.internal.settings.Settings;
 import java.io.EOFException;
 import java.io.IOException;
@@ -177,9 +180,7 @@ final class Tls {
         }
 
         static Bare[] connect(boolean direct) throws IOException {
-            TlsContext context = new TlsContext(new Settings(Map.of()));
-            SSLEngine[] engines = {context.engine(true), context.engine(false)};
-            shakeHands(engines);
+            SSLEngine[] engines = shakeHands();
             try (ServerSocketChannel server = ServerSocketChannel.open()) {
                 server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
                 Bare dialer = new Bare(SocketChannel.open(server.getLocalAddress()), engines[0], direct);
@@ -187,20 +188,25 @@ final class Tls {
             }
         }
 
-        private static void shakeHands(SSLEngine[] engines) throws IOException {
-            ByteBuffer flight = ByteBuffer.allocate(BATCH_BYTES);
-            ByteBuffer none = ByteBuffer.allocate(0);
-            for (int step = 0; step < 4; step++) {
-                flight.clear();
-                while (engines[step % 2].wrap(none, flight).bytesProduced() > 0) {}
-                SSLEngine reader = engines[1 - step % 2];
-                for (flight.flip(); flight.hasRemaining(); ) {
-                    reader.unwrap(flight, ByteBuffer.allocate(RECORD_BYTES));
-                    for (Runnable task = reader.getDelegatedTask(); task != null; task = reader.getDelegatedTask()) {
-                        task.run();
-                    }
+        /** Gives the two engines of one session, which are set up as Yonder's are. */
+        private static SSLEngine[] shakeHands() {
+            TlsContext context = new TlsContext(new Settings(Map.of()));
+            byte[] flight = {};
+            Secret secret = new Secret(flight);
+            TlsHandshake[] ends = {
+                new TlsHandshake(context, new ChannelBinding(secret, flight, flight, true)),
+                new TlsHandshake(context, new ChannelBinding(secret, flight, flight, false))
+            };
+            SSLEngine[] engines = new SSLEngine[2];
+            for (int end = 0; engines[0] == null; end = 1 - end) {
+                TlsHandshake.Step step = ends[end].step(flight);
+                if (step.failure() != null) {
+                    throw new IllegalStateException(step.failure());
                 }
+                engines[end] = step.engine();
+                flight = step.output().array();
             }
+            return engines;
         }
 
         @Override
