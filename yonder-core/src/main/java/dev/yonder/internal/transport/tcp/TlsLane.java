@@ -2,6 +2,7 @@ package dev.yonder.internal.transport.tcp;
 
 import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.security.TlsContext;
+import dev.yonder.internal.security.TlsWarmUp;
 import dev.yonder.internal.settings.Settings;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,11 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What a lane's encrypted connections share. It is made for the first of them. */
 final class TlsLane implements AutoCloseable {
+    /** A lane that has moved this much is likely to move enough more to repay a {@link TlsWarmUp}. */
+    private static final int WARM_UP_AFTER_BYTES = 256 << 10;
+
     final TlsContext context;
     final TlsBuffers buffers = new TlsBuffers();
     final Set<TlsOpening> openings = new LinkedHashSet<>();
     private final BlockingQueue<Runnable> steps = new LinkedBlockingQueue<>();
     private final Thread worker;
+    private long bytesMoved;
     private volatile @Nullable OutOfMemoryError lostStep;
     private volatile boolean closed;
 
@@ -25,9 +30,19 @@ final class TlsLane implements AutoCloseable {
         worker = Thread.ofPlatform().daemon().name("yonder-tls-" + rank).start(this::work);
     }
 
-    /** Runs a step of a handshake outside the engine lock. It takes milliseconds, and far more in a cold JVM. */
+    /** Runs work outside the engine lock. A step of a handshake takes milliseconds, and far more in a cold JVM. */
     void compute(Runnable step) {
         steps.add(step);
+    }
+
+    /** Counts bytes that are about to be encrypted or decrypted. */
+    void count(int bytes) {
+        if (bytesMoved < WARM_UP_AFTER_BYTES) {
+            bytesMoved += bytes;
+            if (bytesMoved >= WARM_UP_AFTER_BYTES) {
+                compute(TlsWarmUp::run);
+            }
+        }
     }
 
     /** Throws if the heap had no room for a step's result, since its connection would wait for ever. */

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.error.YonderException;
 import dev.yonder.internal.security.ChannelBinding;
 import dev.yonder.internal.security.TlsHandshake;
 import dev.yonder.internal.security.TlsHandshake.Step;
@@ -117,14 +118,18 @@ final class TlsOpening implements Readiness.Party {
                 key,
                 peerListener,
                 records,
-                new TlsReader(channel, engine, early, tls.buffers, records),
-                new TlsWriter(channel, engine, tls.buffers, lane.stagingBuffer()));
+                new TlsReader(channel, engine, early, tls, records),
+                new TlsWriter(channel, engine, tls, lane.stagingBuffer()));
         link.opened(connection);
         // No selection reports the data that was read together with the handshake.
         connection.read();
     }
 
+    /** An error, such as a full heap, is this rank's own failure and not only the end of one connection. */
     private void fail(Throwable cause) {
+        if (cause instanceof Error) {
+            lane.fail(new YonderException("rank " + lane.rank + " cannot set up TLS: " + cause, cause));
+        }
         link.unreachable(
                 "failed the TLS handshake (" + (cause instanceof IOException ? cause.getMessage() : cause) + ")");
     }

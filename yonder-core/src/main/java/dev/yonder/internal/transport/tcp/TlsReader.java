@@ -18,6 +18,7 @@ final class TlsReader {
 
     private final ReadableByteChannel channel;
     private final SSLEngine engine;
+    private final TlsLane lane;
     private final TlsBuffers buffers;
     private final RecordReader records;
 
@@ -26,11 +27,11 @@ final class TlsReader {
 
     private boolean holdsEarlyData;
 
-    TlsReader(
-            ReadableByteChannel channel, SSLEngine engine, ByteBuffer early, TlsBuffers buffers, RecordReader records) {
+    TlsReader(ReadableByteChannel channel, SSLEngine engine, ByteBuffer early, TlsLane lane, RecordReader records) {
         this.channel = channel;
         this.engine = engine;
-        this.buffers = buffers;
+        this.lane = lane;
+        buffers = lane.buffers;
         this.records = records;
         held = early;
         holdsEarlyData = early.hasRemaining();
@@ -41,6 +42,7 @@ final class TlsReader {
         ByteBuffer arrived = buffers.arriving.clear();
         int bytes = holdsEarlyData ? held.remaining() : channel.read(arrived);
         if (bytes > 0) {
+            lane.count(bytes);
             holdsEarlyData = false;
             ByteBuffer encrypted =
                     buffers.decrypting.clear().put(held).put(arrived.flip()).flip();

@@ -18,15 +18,17 @@ import org.jspecify.annotations.Nullable;
 final class TlsWriter implements RecordOutput {
     private final WritableByteChannel channel;
     private final SSLEngine engine;
+    private final TlsLane lane;
     private final TlsBuffers buffers;
     private final Scratch staging;
     private @Nullable ByteBuffer unsent;
     private boolean ended;
 
-    TlsWriter(WritableByteChannel channel, SSLEngine engine, TlsBuffers buffers, Scratch staging) {
+    TlsWriter(WritableByteChannel channel, SSLEngine engine, TlsLane lane, Scratch staging) {
         this.channel = channel;
         this.engine = engine;
-        this.buffers = buffers;
+        this.lane = lane;
+        buffers = lane.buffers;
         this.staging = staging;
     }
 
@@ -103,6 +105,7 @@ final class TlsWriter implements RecordOutput {
     /** Sends the staged bytes, which begin with room for the header. */
     private void send(long header, int bytes) throws IOException {
         staging.memory().putLong(0, Records.littleEndian(header));
+        lane.count(bytes);
         ByteBuffer batch = buffers.takeBatch();
         for (ByteBuffer clear = staging.range(0, bytes); clear.hasRemaining(); ) {
             encrypt(clear, batch);

@@ -1,10 +1,12 @@
 package dev.yonder.internal.transport.tcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.internal.security.Certificates;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
@@ -54,11 +56,8 @@ class TlsConnectionTest {
     @Test
     void aHandshakeThatStandsStillHoldsUpNoOtherTrafficAndIsNoDeath() throws Exception {
         StuckRandom random = new StuckRandom();
-        SSLContext stuck = SSLContext.getInstance("TLS");
-        stuck.init(null, null, random);
-        random.armed = true;
         Settings clear = new Settings(Map.of(Setting.TCP_TIMEOUT, "3s"));
-        try (Mesh mesh = new Mesh(List.of(new Settings(Map.of(), stuck), new Settings(TLS), clear))) {
+        try (Mesh mesh = new Mesh(List.of(new Settings(Map.of(), random.context()), new Settings(TLS), clear))) {
             try {
                 mesh.node(0).send(1, 1);
                 mesh.until(random.entered::isDone);
@@ -72,6 +71,18 @@ class TlsConnectionTest {
         assertThat(random.entered.join().isAlive())
                 .as("the worker outlives its lane")
                 .isFalse();
+    }
+
+    @Test
+    void anErrorInAHandshakeIsThisRanksOwnFailure() throws Exception {
+        StuckRandom random = new StuckRandom();
+        random.released.complete(true);
+        random.error = new OutOfMemoryError("of the test");
+        try (Mesh mesh = new Mesh(List.of(new Settings(TLS, random.context()), new Settings(TLS)))) {
+            mesh.node(0).send(1, 1);
+            assertThatThrownBy(() -> mesh.until(() -> !mesh.node(1).deaths.isEmpty()))
+                    .hasMessage("rank 0 cannot set up TLS: java.lang.OutOfMemoryError: of the test");
+        }
     }
 
     @Test
@@ -114,18 +125,29 @@ class TlsConnectionTest {
         }
     }
 
-    /** Stops the first thread that makes a handshake's random bytes. */
+    /** Stops the first thread that makes a handshake's random bytes, and may then fail it. */
     @SuppressWarnings("serial")
     private static final class StuckRandom extends SecureRandom {
         final CompletableFuture<Thread> entered = new CompletableFuture<>();
         final CompletableFuture<Boolean> released = new CompletableFuture<>();
-        volatile boolean armed;
+        volatile Error error;
+        private volatile boolean armed;
+
+        SSLContext context() throws GeneralSecurityException {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, null, this);
+            armed = true;
+            return context;
+        }
 
         @Override
         public void nextBytes(byte[] bytes) {
             if (armed) {
                 entered.complete(Thread.currentThread());
                 released.join();
+                if (error != null) {
+                    throw error;
+                }
             }
             super.nextBytes(bytes);
         }
