@@ -146,6 +146,8 @@ final class FileChecks extends Checks {
         file.writeAllBegin(reused, 2, MPI.INT);
         reused[1] = -1;
         file.writeAllEnd(reused);
+        file.preallocate(1000);
+        assertThat(file.getSize()).isEqualTo(1000);
         try (Arena arena = Arena.ofConfined()) {
             IntBuffer confined = arena.allocate(20)
                     .asByteBuffer()

@@ -58,7 +58,7 @@ class FileTest {
                 .successfulLines();
 
         String[] names = theirs.toFile().list();
-        assertThat(names).hasSize(19).containsExactlyInAnyOrder(ours.toFile().list());
+        assertThat(names).hasSize(22).containsExactlyInAnyOrder(ours.toFile().list());
         for (String name : names) {
             if (name.startsWith("log")) {
                 assertThat(ours.resolve(name)).hasSameTextualContentAs(theirs.resolve(name));

@@ -265,8 +265,12 @@ final class WrittenFiles {
     }
 
     private void sizes(File file) throws MPIException {
-        file.preallocate(70);
-        note("preallocated", file.getSize());
+        // Open MPI's ranks race when they preallocate together, so each has a file of its own.
+        File own =
+                new File(MPI.COMM_SELF, folder.resolve("preallocated-" + rank).toString(), CREATE);
+        own.preallocate(70);
+        own.write(bytes(5), 5, MPI.BYTE);
+        own.close();
         file.writeAtAll(50L * rank, bytes(50), 50, MPI.BYTE);
         settle(file);
         file.setSize(61);
