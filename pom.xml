@@ -37,6 +37,7 @@
     <module>yonder-cuda</module>
     <module>yonder-mpi-engine</module>
     <module>yonder-mpi</module>
+    <module>yonder-mpj</module>
     <module>yonder-cli</module>
   </modules>
 

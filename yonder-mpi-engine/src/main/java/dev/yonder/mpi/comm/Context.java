@@ -104,6 +104,10 @@ public final class Context {
         return ownGroup == null ? all : ownGroup;
     }
 
+    public boolean isOpen() {
+        return team != null;
+    }
+
     public boolean isInter() {
         return ownGroup != null;
     }

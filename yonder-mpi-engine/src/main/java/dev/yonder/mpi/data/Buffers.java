@@ -19,6 +19,9 @@ public final class Buffers {
     private static final int LARGEST_BYTE_ARRAY = Integer.MAX_VALUE - 8;
     private static final RecentViews VIEWS = new RecentViews();
 
+    /** Stands for an argument that a dialect has refused as a buffer, in case that the call uses it. */
+    public record Unfit(String reason) {}
+
     private Buffers() {}
 
     /** Gives all of a buffer, whatever its position and limit. Booleans have no view, so they are copied to bytes. */
@@ -48,10 +51,15 @@ public final class Buffers {
         } else if (buffer instanceof boolean[] array) {
             return new Flags(array, 0).copy(array.length);
         }
-        throw new Misuse(
+        throw refusalOf(buffer);
+    }
+
+    private static Misuse refusalOf(Object buffer) {
+        return new Misuse(
                 ErrorClass.BUFFER,
-                "a buffer is a primitive array or a java.nio.Buffer, not a "
-                        + buffer.getClass().getTypeName());
+                buffer instanceof Unfit(String reason)
+                        ? reason
+                        : "a buffer is a primitive array or a java.nio.Buffer, not a " + buffer.getClass().getTypeName());
     }
 
     static long bytesOf(@Nullable Object buffer) {
