@@ -21,8 +21,10 @@ build_launcher() {
     fi
     # Jobs that are running keep the files they have open, so these are replaced and never overwritten.
     rm -rf "${build:?}/lib"
-    mkdir "$build/lib"
+    mkdir -p "$build/lib/mpj"
     cp "$root"/yonder-cli/target/yonder-cli.jar "$root"/yonder-cli/target/lib/*.jar "$build/lib"
+    # The launcher's own class path must not have both dialects of package mpi.
+    mv "$build/lib/yonder-mpj.jar" "$build/lib/mpj"
     make_caches "$build/lib/*" "$build" >>"$build/log" 2>&1
     mv "$build/started" "$build/stamp"
 }

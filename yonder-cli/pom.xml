@@ -34,6 +34,13 @@
       <artifactId>yonder-mpi</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- It is only handed to ranks, and must follow yonder-mpi, whose package it shares. -->
+    <dependency>
+      <groupId>dev.yonder</groupId>
+      <artifactId>yonder-mpj</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

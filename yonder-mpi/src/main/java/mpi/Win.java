@@ -4,12 +4,14 @@ import dev.yonder.Team;
 import dev.yonder.Window;
 import dev.yonder.WindowOptions;
 import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.data.Allocations;
 import dev.yonder.mpi.data.Buffers;
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.error.Misuse;
 import dev.yonder.mpi.process.Processes;
 import dev.yonder.mpi.request.Handle;
+import dev.yonder.mpi.request.Outcome;
 import dev.yonder.mpi.request.Transfer;
 import dev.yonder.mpi.window.Accesses;
 import dev.yonder.mpi.window.Attachments;
@@ -19,7 +21,6 @@ import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -46,16 +47,25 @@ public final class Win implements Freeable {
     private final long[] units;
 
     private final @Nullable Attachments attachments;
+    /** The size that the program named, which its buffer may fall short of. */
+    private long namedBytes = -1;
+
     private boolean noLocks;
     private boolean freed;
 
-    /** Makes a window of the start of a direct buffer. */
+    /** Makes a window of the start of a direct buffer. On a host, one from {@link MPI#newByteBuffer} or its like is the faster. */
     public Win(Buffer base, int size, int dispUnit, Info info, Comm comm) throws MPIException {
-        this(comm, info, false, () -> unitBytes(base, dispUnit), team -> Window.expose(team, startOf(base, size)));
+        this(
+                comm,
+                info,
+                false,
+                () -> unitBytes(base, dispUnit),
+                team -> Allocations.SHAREABLE.window(team, startOf(base, size)));
+        namedBytes = sizeBytes(base, size);
     }
 
     /**
-     * Makes a window of new zeroed memory, which is the fastest kind on one host. The buffer gives only the size of an
+     * Makes a window of new zeroed memory. The buffer gives only the size of an
      * element; a rank reaches its own part with {@link #put} and {@link #get}.
      */
     public Win(int size, int dispUnit, Info info, Comm comm, Buffer base, int flavor) throws MPIException {
@@ -151,7 +161,8 @@ public final class Win implements Freeable {
     }
 
     private Request requestOf(dev.yonder.@Nullable Request<?> pending) {
-        return new Request(Handle.of(context, Transfer.of(pending == null ? List.of() : List.of(pending), null)));
+        return new Request(
+                Handle.of(context, pending == null ? Transfer.over(Outcome.EMPTY) : Transfer.ofSend(pending)));
     }
 
     /** Adds the start of a direct buffer to a dynamic window. Local. */
@@ -590,11 +601,12 @@ public final class Win implements Freeable {
         VarHandle.fullFence();
     }
 
-    /** Waits for all ranks, and ends the window. The caller's epochs must have ended. */
+    /** Waits for all ranks, and ends the window. It releases the caller's locks; its other epochs must have ended. */
     @Override
     public void free() throws MPIException {
         try {
-            epochs().requireNone();
+            epochs().unlockEverything();
+            epochs.requireNone();
             window.fence();
             accesses.awaitGets();
             freed = true;
@@ -641,7 +653,7 @@ public final class Win implements Freeable {
     public @Nullable Object getAttr(int keyval) throws MPIException {
         return Errhandler.<@Nullable Object>call(context, () -> switch (keyval) {
             case MPI.WIN_BASE -> (Object) (attachments == null ? window.local().address() : 0L);
-            case MPI.WIN_SIZE -> Math.toIntExact(window.bytes(window.rank()));
+            case MPI.WIN_SIZE -> Math.toIntExact(Math.max(namedBytes, window.bytes(window.rank())));
             case MPI.WIN_DISP_UNIT -> Math.toIntExact(units[window.rank()]);
             default -> attributes.get(keyval);
         });

@@ -2,8 +2,9 @@ package mpi;
 
 import dev.yonder.mpi.data.Buffers;
 import dev.yonder.mpi.data.ItemType;
-import org.jspecify.annotations.Nullable;
 import dev.yonder.mpi.data.Predefined;
+import org.jspecify.annotations.Nullable;
+
 /** The type of a datatype's elements, with MPJ Express's number for it. */
 enum Base {
     NULL(0, Predefined.PACKED),
@@ -24,13 +25,11 @@ enum Base {
     final int number;
     final Predefined element;
     final int bytes;
-    private final Class<?> arrayType;
 
     Base(int number, Predefined element) {
         this.number = number;
         this.element = element;
         bytes = element.type.bytes();
-        arrayType = element.javaType().arrayType();
     }
 
     Datatype datatype() {
@@ -44,11 +43,12 @@ enum Base {
     /** Gives the array behind a buffer argument. One of another type is an error only in a call that uses it. */
     @Nullable
     Object arrayOf(@Nullable Object buffer) {
-        if (buffer == null || (this == OBJECT ? buffer instanceof Object[] : buffer.getClass() == arrayType)) {
+        if (buffer == null || (this == OBJECT ? buffer instanceof Object[] : buffer.getClass() == element.arrayType)) {
             return buffer;
         }
         return this == PACKED && buffer instanceof mpjbuf.Buffer packed
                 ? packed.array()
-                : new Buffers.Unfit("MPI." + this + " does not fit a buffer of type " + buffer.getClass().getTypeName());
+                : new Buffers.Unfit("MPI." + this + " does not fit a buffer of type "
+                        + buffer.getClass().getTypeName());
     }
 }

@@ -1,8 +1,9 @@
 package mpi;
 
 import dev.yonder.mpi.error.Misuse;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Turns the engine's failures into {@link MPIException}s. It stands apart, since the JIT inlines no method of an exception. */
 final class Calls {
     private Calls() {}

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.yonder.mpi.topology.Grid;
+
 /** A grid's shape, and the caller's place in it. */
 public class CartParms {
     public int[] dims;

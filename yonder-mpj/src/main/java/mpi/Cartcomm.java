@@ -2,8 +2,8 @@ package mpi;
 
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.topology.Grid;
-import java.util.Map;
 import java.util.Objects;
+
 /** A communicator whose ranks form a grid. Its own queries are local. */
 public class Cartcomm extends Intracomm {
     private final Grid grid;
@@ -35,8 +35,8 @@ public class Cartcomm extends Intracomm {
 
     /** Gives the ranks so many steps before and after the caller on an axis. */
     public ShiftParms Shift(int direction, int disp) throws MPIException {
-        return Calls.call(() ->
-                new ShiftParms(grid.neighbour(Rank(), direction, -(long) disp), grid.neighbour(Rank(), direction, disp)));
+        return Calls.call(() -> new ShiftParms(
+                grid.neighbour(Rank(), direction, -(long) disp), grid.neighbour(Rank(), direction, disp)));
     }
 
     /** Cuts the grid into grids of the axes that remain. Collective. */

@@ -1,22 +1,23 @@
 package mpi;
 
-import dev.yonder.mpj.Serial;
-import dev.yonder.mpi.error.Checks;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.yonder.mpi.comm.Context;
-import dev.yonder.mpi.data.Data;
-import dev.yonder.mpi.comm.Derivations;
-import dev.yonder.mpi.error.ErrorClass;
-import dev.yonder.mpi.topology.Grid;
-import dev.yonder.mpi.request.Handle;
-import dev.yonder.mpi.comm.Intercommunicators;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.yonder.mpi.process.Realm;
-import dev.yonder.mpi.message.SendMode;
-import dev.yonder.mpi.process.Session;
-import dev.yonder.Team;
 import static mpi.Datatype.data;
+
+import dev.yonder.Team;
+import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.comm.Derivations;
+import dev.yonder.mpi.comm.Intercommunicators;
+import dev.yonder.mpi.data.Data;
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.error.ErrorClass;
+import dev.yonder.mpi.message.SendMode;
+import dev.yonder.mpi.process.Realm;
+import dev.yonder.mpi.process.Session;
+import dev.yonder.mpi.request.Handle;
+import dev.yonder.mpi.topology.Grid;
+import dev.yonder.mpj.Serial;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A group of ranks with traffic of its own. */
 public class Comm {
@@ -36,7 +37,6 @@ public class Comm {
         }
     }
 
-    
     private void learnGroup() {
         group = new Group(context.group());
         rank = context.ownGroup().rank();
@@ -102,7 +102,8 @@ public class Comm {
      * communicator, which is used by them alone.
      */
     public Intercomm Create_intercomm(Comm localComm, int localLeader, int remoteLeader, int tag) throws MPIException {
-        return Calls.call(() -> new Intercomm(Intercommunicators.create(localComm.context, localLeader, context, remoteLeader, Numbers.sendTagIn(tag))));
+        return Calls.call(() -> new Intercomm(Intercommunicators.create(
+                localComm.context, localLeader, context, remoteLeader, Numbers.sendTagIn(tag))));
     }
 
     /** Keeps a number under a key. */
@@ -154,11 +155,13 @@ public class Comm {
     }
 
     private Request startSend(SendMode mode, Data data, Datatype type, int dest, int tag) {
-        return Calls.call(() -> new Request(Handle.of(context, MPI.messages().startSend(context, mode, data, type, dest, tag)), null));
+        return Calls.call(() ->
+                new Request(Handle.of(context, MPI.messages().startSend(context, mode, data, type, dest, tag)), null));
     }
 
     private Prequest prepareSend(SendMode mode, Data data, Datatype type, int dest, int tag) {
-        return new Prequest(Handle.persistent(context, () -> MPI.messages().startSend(context, mode, data, type, dest, tag)), null);
+        return new Prequest(
+                Handle.persistent(context, () -> MPI.messages().startSend(context, mode, data, type, dest, tag)), null);
     }
 
     /** Sends. A large message waits for its receive. */
@@ -172,7 +175,8 @@ public class Comm {
     }
 
     /** Makes a persistent request for {@link #Send}. */
-    public Prequest Send_init(Object buf, int offset, int count, Datatype datatype, int dest, int tag) throws MPIException {
+    public Prequest Send_init(Object buf, int offset, int count, Datatype datatype, int dest, int tag)
+            throws MPIException {
         return prepareSend(SendMode.STANDARD, data(buf, offset, count, datatype), datatype, dest, tag);
     }
 
@@ -187,7 +191,8 @@ public class Comm {
     }
 
     /** Makes a persistent request for {@link #Bsend}. */
-    public Prequest Bsend_init(Object buf, int offset, int count, Datatype datatype, int dest, int tag) throws MPIException {
+    public Prequest Bsend_init(Object buf, int offset, int count, Datatype datatype, int dest, int tag)
+            throws MPIException {
         return prepareSend(SendMode.BUFFERED, data(buf, offset, count, datatype), datatype, dest, tag);
     }
 
@@ -202,7 +207,8 @@ public class Comm {
     }
 
     /** Makes a persistent request for {@link #Ssend}. */
-    public Prequest Ssend_init(Object buf, int offset, int count, Datatype datatype, int dest, int tag) throws MPIException {
+    public Prequest Ssend_init(Object buf, int offset, int count, Datatype datatype, int dest, int tag)
+            throws MPIException {
         return prepareSend(SendMode.SYNCHRONOUS, data(buf, offset, count, datatype), datatype, dest, tag);
     }
 
@@ -217,36 +223,59 @@ public class Comm {
     }
 
     /** Makes a persistent request for {@link #Rsend}. */
-    public Prequest Rsend_init(Object buf, int offset, int count, Datatype datatype, int dest, int tag) throws MPIException {
+    public Prequest Rsend_init(Object buf, int offset, int count, Datatype datatype, int dest, int tag)
+            throws MPIException {
         return prepareSend(SendMode.STANDARD, data(buf, offset, count, datatype), datatype, dest, tag);
     }
 
     /** Waits for a message of at most so many items. A longer one is consumed, and is an error. */
     public Status Recv(Object buf, int offset, int count, Datatype datatype, int source, int tag) throws MPIException {
-        return Calls.call(() -> MPI.messages().receive(context, data(buf, offset, count, datatype), datatype, source, tag));
+        return Calls.call(
+                () -> MPI.messages().receive(context, data(buf, offset, count, datatype), datatype, source, tag));
     }
 
     /** Starts {@link #Recv}. */
-    public Request Irecv(Object buf, int offset, int count, Datatype datatype, int source, int tag) throws MPIException {
+    public Request Irecv(Object buf, int offset, int count, Datatype datatype, int source, int tag)
+            throws MPIException {
         Data into = data(buf, offset, count, datatype);
-        return Calls.call(() -> new Request(Handle.of(context, MPI.messages().startReceive(context, into, datatype, source, tag)), datatype));
+        return Calls.call(() -> new Request(
+                Handle.of(context, MPI.messages().startReceive(context, into, datatype, source, tag)), datatype));
     }
 
     /** Makes a persistent request for {@link #Recv}. */
-    public Prequest Recv_init(Object buf, int offset, int count, Datatype datatype, int source, int tag) throws MPIException {
+    public Prequest Recv_init(Object buf, int offset, int count, Datatype datatype, int source, int tag)
+            throws MPIException {
         Data into = data(buf, offset, count, datatype);
-        return new Prequest(Handle.persistent(context, () -> MPI.messages().startReceive(context, into, datatype, source, tag)), datatype);
+        return new Prequest(
+                Handle.persistent(context, () -> MPI.messages().startReceive(context, into, datatype, source, tag)),
+                datatype);
     }
 
     /** Sends and receives at once, so that a ring of such calls cannot deadlock. */
-    public Status Sendrecv(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, int dest, int sendtag, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype, int source, int recvtag) throws MPIException {
+    public Status Sendrecv(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            int dest,
+            int sendtag,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int source,
+            int recvtag)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, sendcount, sendtype);
         Data into = data(recvbuf, recvoffset, recvcount, recvtype);
-        return Calls.call(() -> MPI.messages().sendAndReceive(context, sent, sendtype, dest, sendtag, into, recvtype, source, recvtag));
+        return Calls.call(() ->
+                MPI.messages().sendAndReceive(context, sent, sendtype, dest, sendtag, into, recvtype, source, recvtag));
     }
 
     /** Like {@link #Sendrecv}, with one buffer. */
-    public Status Sendrecv_replace(Object buf, int offset, int count, Datatype datatype, int dest, int sendtag, int source, int recvtag) throws MPIException {
+    public Status Sendrecv_replace(
+            Object buf, int offset, int count, Datatype datatype, int dest, int sendtag, int source, int recvtag)
+            throws MPIException {
         return Sendrecv(buf, offset, count, datatype, dest, sendtag, buf, offset, count, datatype, source, recvtag);
     }
 
@@ -263,30 +292,37 @@ public class Comm {
     /** Gives the bytes that {@code Pack} writes for so many items, which cannot be known of objects. */
     public int Pack_size(int incount, Datatype datatype) throws MPIException {
         return Calls.call(() -> {
-            Checks.require(!Datatype.hasObjects(datatype), ErrorClass.TYPE, "the size of packed objects cannot be known");
+            Checks.require(
+                    !Datatype.hasObjects(datatype), ErrorClass.TYPE, "the size of packed objects cannot be known");
             return data(null, 0, incount, datatype).packedBytes();
         });
     }
 
     /** Writes items into an array with no gaps, from a position on, and gives the position after them. */
-    public int Pack(Object inbuf, int offset, int incount, Datatype datatype, byte[] outbuf, int position) throws MPIException {
+    public int Pack(Object inbuf, int offset, int incount, Datatype datatype, byte[] outbuf, int position)
+            throws MPIException {
         Data items = data(inbuf, offset, incount, datatype);
-        return Calls.call(() -> Datatype.hasObjects(datatype) ? Serial.pack(items, outbuf, position) : items.pack(outbuf, position));
+        return Calls.call(() ->
+                Datatype.hasObjects(datatype) ? Serial.pack(items, outbuf, position) : items.pack(outbuf, position));
     }
 
     /** Does the same into a buffer. */
-    public int Pack(Object inbuf, int offset, int incount, Datatype datatype, mpjbuf.Buffer outbuf, int position) throws MPIException {
+    public int Pack(Object inbuf, int offset, int incount, Datatype datatype, mpjbuf.Buffer outbuf, int position)
+            throws MPIException {
         return Pack(inbuf, offset, incount, datatype, outbuf.array(), position);
     }
 
     /** Reads what {@code Pack} wrote, and gives the position after it. */
-    public int Unpack(byte[] inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype) throws MPIException {
+    public int Unpack(byte[] inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype)
+            throws MPIException {
         Data items = data(outbuf, offset, outcount, datatype);
-        return Calls.call(() -> Datatype.hasObjects(datatype) ? Serial.unpack(items, inbuf, position) : items.unpack(inbuf, position));
+        return Calls.call(() ->
+                Datatype.hasObjects(datatype) ? Serial.unpack(items, inbuf, position) : items.unpack(inbuf, position));
     }
 
     /** Does the same from a buffer. */
-    public int Unpack(mpjbuf.Buffer inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype) throws MPIException {
+    public int Unpack(mpjbuf.Buffer inbuf, int position, Object outbuf, int offset, int outcount, Datatype datatype)
+            throws MPIException {
         return Unpack(inbuf.array(), position, outbuf, offset, outcount, datatype);
     }
 }

@@ -1,19 +1,20 @@
 package mpi;
 
-import dev.yonder.mpi.error.Checks;
-import dev.yonder.mpi.data.Data;
-import dev.yonder.mpi.error.ErrorClass;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.yonder.mpi.data.ItemType;
 import dev.yonder.data.Layout;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.function.ToLongFunction;
+import dev.yonder.mpi.data.Data;
+import dev.yonder.mpi.data.ItemType;
 import dev.yonder.mpi.data.TypeMap;
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.error.ErrorClass;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A selection of elements of one base type in an array. Sizes, bounds and displacements count those elements. A datatype can
  * be used as soon as it is made. Every call is local.
@@ -83,7 +84,8 @@ public class Datatype {
     public void free() {}
 
     private Datatype derive(UnaryOperator<TypeMap> arrangement) {
-        return Calls.call(() -> new Datatype(base, ItemType.derived(arrangement.apply(core.map())).commit()));
+        return Calls.call(() -> new Datatype(
+                base, ItemType.derived(arrangement.apply(core.map())).commit()));
     }
 
     /** Makes a row of items. */
@@ -121,7 +123,8 @@ public class Datatype {
                     .filter(base -> !base.isMarker())
                     .distinct()
                     .toList();
-            Checks.require(bases.size() == 1, ErrorClass.TYPE, "the parts of a struct need one base type, not " + bases);
+            Checks.require(
+                    bases.size() == 1, ErrorClass.TYPE, "the parts of a struct need one base type, not " + bases);
             return struct(bases.getFirst(), blocklengths, displacements, types);
         });
     }
@@ -142,6 +145,9 @@ public class Datatype {
         long lower = marks.apply(Base.LB).min().orElse(natural.lowerBound());
         long upper = marks.apply(Base.UB).max().orElse(natural.lowerBound() + natural.extent());
         boolean marked = lower != natural.lowerBound() || upper - lower != natural.extent();
-        return new Datatype(base, ItemType.derived(marked ? map.withBounds(lower, upper - lower) : map).commit());
+        return new Datatype(
+                base,
+                ItemType.derived(marked ? map.withBounds(lower, upper - lower) : map)
+                        .commit());
     }
 }

@@ -1,9 +1,9 @@
 package mpi;
 
 import dev.yonder.mpi.comm.Context;
-import java.util.Map;
-import java.util.Objects;
 import dev.yonder.mpi.topology.Topology;
+import java.util.Objects;
+
 /** A communicator whose ranks form a graph. Its own queries are local. */
 public class Graphcomm extends Intracomm {
     private final Topology.Graph graph;

@@ -2,10 +2,11 @@ package mpi;
 
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import dev.yonder.mpi.process.Processes;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** An ordered set of processes. Every call is local. */
 public class Group {
     private final @Nullable Processes core;
@@ -38,7 +39,8 @@ public class Group {
     /** Gives the ranks in the second group of members of the first, or {@link MPI#UNDEFINED}. */
     public static int[] Translate_ranks(Group group1, int[] ranks1, Group group2) throws MPIException {
         return Calls.call(() -> {
-            int[] ranks = group1.core().translate(IntStream.of(ranks1).map(Numbers::rankIn).toArray(), group2.core());
+            int[] ranks = group1.core()
+                    .translate(IntStream.of(ranks1).map(Numbers::rankIn).toArray(), group2.core());
             return IntStream.of(ranks).map(Numbers::rankOut).toArray();
         });
     }

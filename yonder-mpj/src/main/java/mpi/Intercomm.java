@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.yonder.mpi.comm.Context;
+
 /** A communicator between two groups. A rank that a message names is one of the other group. */
 public class Intercomm extends Comm {
     Intercomm(Context context) {

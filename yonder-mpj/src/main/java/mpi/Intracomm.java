@@ -1,17 +1,18 @@
 package mpi;
 
-import dev.yonder.mpj.ObjectCollectives;
-import dev.yonder.mpj.Serial;
+import static mpi.Datatype.data;
+
+import dev.yonder.mpi.collective.Movements;
+import dev.yonder.mpi.collective.Reductions;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Data;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.yonder.mpi.collective.Movements;
-import org.jspecify.annotations.Nullable;
 import dev.yonder.mpi.data.Parts;
-import dev.yonder.mpi.collective.Reductions;
+import dev.yonder.mpj.ObjectCollectives;
+import dev.yonder.mpj.Serial;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import static mpi.Datatype.data;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A communicator within one group. Every method of its own is collective, waits, and reorders no ranks. */
 public class Intracomm extends Comm {
@@ -33,7 +34,8 @@ public class Intracomm extends Comm {
     public Intracomm Split(int colour, int key) throws MPIException {
         return Calls.call(() -> {
             int[] colours = context.team().allGather(new int[] {colour});
-            int first = (int) IntStream.of(colours).takeWhile(other -> other != colour).count();
+            int first = (int)
+                    IntStream.of(colours).takeWhile(other -> other != colour).count();
             return new Intracomm(derive().split(first, key));
         });
     }
@@ -85,59 +87,158 @@ public class Intracomm extends Comm {
     }
 
     /** Puts each rank's items in the root's buffer, in rank order. */
-    public void Gather(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public void Gather(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, sendcount, sendtype);
         Data into = data(recvbuf, recvoffset, recvcount, recvtype);
-        run(sendtype, () -> movements().gather(sent, into, root), () -> objects().gather(sent, into, root));
+        run(
+                sendtype,
+                () -> movements().gather(sent, into, root),
+                () -> objects().gather(sent, into, root));
     }
 
     /** Gathers blocks of any counts, at displacements in extents. */
-    public void Gatherv(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int[] recvcounts, int[] recvdispls, Datatype recvtype, int root) throws MPIException {
+    public void Gatherv(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int[] recvcounts,
+            int[] recvdispls,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, sendcount, sendtype);
         Parts into = Parts.varying(data(recvbuf, recvoffset, 0, recvtype), recvcounts, recvdispls);
-        run(sendtype, () -> movements().gatherVarying(sent, into, root), () -> objects().gather(sent, into, root));
+        run(
+                sendtype,
+                () -> movements().gatherVarying(sent, into, root),
+                () -> objects().gather(sent, into, root));
     }
 
     /** Gives each rank its block of the root's buffer. */
-    public void Scatter(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public void Scatter(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, sendcount, sendtype);
         Data into = data(recvbuf, recvoffset, recvcount, recvtype);
-        run(recvtype, () -> movements().scatter(sent, into, root), () -> objects().scatter(sent, into, root));
+        run(
+                recvtype,
+                () -> movements().scatter(sent, into, root),
+                () -> objects().scatter(sent, into, root));
     }
 
     /** Scatters blocks of any counts, from displacements in extents. */
-    public void Scatterv(Object sendbuf, int sendoffset, int[] sendcounts, int[] senddispls, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype, int root) throws MPIException {
+    public void Scatterv(
+            Object sendbuf,
+            int sendoffset,
+            int[] sendcounts,
+            int[] senddispls,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root)
+            throws MPIException {
         Parts sent = Parts.varying(data(sendbuf, sendoffset, 0, sendtype), sendcounts, senddispls);
         Data into = data(recvbuf, recvoffset, recvcount, recvtype);
-        run(recvtype, () -> movements().scatterVarying(sent, into, root), () -> objects().scatter(sent, into, root));
+        run(
+                recvtype,
+                () -> movements().scatterVarying(sent, into, root),
+                () -> objects().scatter(sent, into, root));
     }
 
     /** Puts each rank's items in every buffer, in rank order. */
-    public void Allgather(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype) throws MPIException {
+    public void Allgather(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, sendcount, sendtype);
         Data into = data(recvbuf, recvoffset, recvcount, recvtype);
         run(sendtype, () -> movements().allGather(sent, into), () -> objects().allGather(sent, into));
     }
 
     /** Gathers blocks of any counts to all. */
-    public void Allgatherv(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int[] recvcounts, int[] recvdispls, Datatype recvtype) throws MPIException {
+    public void Allgatherv(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int[] recvcounts,
+            int[] recvdispls,
+            Datatype recvtype)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, sendcount, sendtype);
         Parts into = Parts.varying(data(recvbuf, recvoffset, 0, recvtype), recvcounts, recvdispls);
-        run(sendtype, () -> movements().allGatherVarying(sent, into), () -> objects().allGather(sent, into));
+        run(
+                sendtype,
+                () -> movements().allGatherVarying(sent, into),
+                () -> objects().allGather(sent, into));
     }
 
     /** Copies block j of rank i to block i of rank j. */
-    public void Alltoall(Object sendbuf, int sendoffset, int sendcount, Datatype sendtype, Object recvbuf, int recvoffset, int recvcount, Datatype recvtype) throws MPIException {
+    public void Alltoall(
+            Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, sendcount, sendtype);
         Data into = data(recvbuf, recvoffset, recvcount, recvtype);
         run(sendtype, () -> movements().allToAll(sent, into), () -> objects().allToAll(sent, into));
     }
 
     /** Exchanges blocks of any counts, at displacements in extents. */
-    public void Alltoallv(Object sendbuf, int sendoffset, int[] sendcounts, int[] senddispls, Datatype sendtype, Object recvbuf, int recvoffset, int[] recvcounts, int[] recvdispls, Datatype recvtype) throws MPIException {
+    public void Alltoallv(
+            Object sendbuf,
+            int sendoffset,
+            int[] sendcounts,
+            int[] senddispls,
+            Datatype sendtype,
+            Object recvbuf,
+            int recvoffset,
+            int[] recvcounts,
+            int[] recvdispls,
+            Datatype recvtype)
+            throws MPIException {
         Parts sent = Parts.varying(data(sendbuf, sendoffset, 0, sendtype), sendcounts, senddispls);
         Parts into = Parts.varying(data(recvbuf, recvoffset, 0, recvtype), recvcounts, recvdispls);
-        run(sendtype, () -> movements().allToAllVarying(sent, into), () -> objects().allToAll(sent, into));
+        run(
+                sendtype,
+                () -> movements().allToAllVarying(sent, into),
+                () -> objects().allToAll(sent, into));
     }
 
     /** Combines the objects of the first so many ranks, and puts the items from an index on into the result. */
@@ -149,30 +250,64 @@ public class Intracomm extends Comm {
     }
 
     /** Combines the ranks' items at the root. */
-    public void Reduce(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype datatype, Op op, int root) throws MPIException {
+    public void Reduce(
+            Object sendbuf,
+            int sendoffset,
+            Object recvbuf,
+            int recvoffset,
+            int count,
+            Datatype datatype,
+            Op op,
+            int root)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, count, datatype);
         Data result = data(recvbuf, recvoffset, count, datatype);
-        run(datatype, () -> reductions(datatype, op).reduce(sent, result, root), () -> combineObjects(sent, Rank() == root ? Size() : 0, datatype, op, 0, result));
+        run(
+                datatype,
+                () -> reductions(datatype, op).reduce(sent, result, root),
+                () -> combineObjects(sent, Rank() == root ? Size() : 0, datatype, op, 0, result));
     }
 
     /** Combines the ranks' items, and gives all the same result. */
-    public void Allreduce(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype datatype, Op op) throws MPIException {
+    public void Allreduce(
+            Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype datatype, Op op)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, count, datatype);
         Data result = data(recvbuf, recvoffset, count, datatype);
-        run(datatype, () -> reductions(datatype, op).allReduce(sent, result), () -> combineObjects(sent, Size(), datatype, op, 0, result));
+        run(
+                datatype,
+                () -> reductions(datatype, op).allReduce(sent, result),
+                () -> combineObjects(sent, Size(), datatype, op, 0, result));
     }
 
     /** Combines the items of the ranks up to the caller. */
-    public void Scan(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype datatype, Op op) throws MPIException {
+    public void Scan(
+            Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int count, Datatype datatype, Op op)
+            throws MPIException {
         Data sent = data(sendbuf, sendoffset, count, datatype);
         Data result = data(recvbuf, recvoffset, count, datatype);
-        run(datatype, () -> reductions(datatype, op).scan(sent, result), () -> combineObjects(sent, Rank() + 1, datatype, op, 0, result));
+        run(
+                datatype,
+                () -> reductions(datatype, op).scan(sent, result),
+                () -> combineObjects(sent, Rank() + 1, datatype, op, 0, result));
     }
 
     /** Combines the ranks' items, and gives each rank its count of them. */
-    public void Reduce_scatter(Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int[] recvcounts, Datatype datatype, Op op) throws MPIException {
-        Data sent = data(sendbuf, sendoffset, IntStream.of(recvcounts).limit(Size()).sum(), datatype);
+    public void Reduce_scatter(
+            Object sendbuf, int sendoffset, Object recvbuf, int recvoffset, int[] recvcounts, Datatype datatype, Op op)
+            throws MPIException {
+        Data sent =
+                data(sendbuf, sendoffset, IntStream.of(recvcounts).limit(Size()).sum(), datatype);
         Data result = data(recvbuf, recvoffset, 0, datatype);
-        run(datatype, () -> reductions(datatype, op).reduceScatter(sent, result, recvcounts), () -> combineObjects(sent, Size(), datatype, op, IntStream.of(recvcounts).limit(Rank()).sum(), result.after(0, recvcounts[Rank()])));
+        run(
+                datatype,
+                () -> reductions(datatype, op).reduceScatter(sent, result, recvcounts),
+                () -> combineObjects(
+                        sent,
+                        Size(),
+                        datatype,
+                        op,
+                        IntStream.of(recvcounts).limit(Rank()).sum(),
+                        result.after(0, recvcounts[Rank()])));
     }
 }

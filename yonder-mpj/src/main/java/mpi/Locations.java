@@ -1,8 +1,9 @@
 package mpi;
 
-import java.lang.reflect.Array;
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
+import java.lang.reflect.Array;
+
 /** The function of {@link MPI#MAXLOC} and {@link MPI#MINLOC}. Of equal values, the lower location wins. */
 final class Locations extends User_function {
     private final boolean largest;
@@ -19,7 +20,9 @@ final class Locations extends User_function {
                 "MAXLOC and MINLOC need a type of pairs, such as MPI.INT2");
         for (int i = 0; i < 2 * count; i += 2) {
             int order = compare(invec, inoffset + i, inoutvec, inoutoffset + i);
-            if (order == 0 ? compare(invec, inoffset + i + 1, inoutvec, inoutoffset + i + 1) < 0 : (order > 0) == largest) {
+            if (order == 0
+                    ? compare(invec, inoffset + i + 1, inoutvec, inoutoffset + i + 1) < 0
+                    : (order > 0) == largest) {
                 System.arraycopy(invec, inoffset + i, inoutvec, inoutoffset + i, 2);
             }
         }

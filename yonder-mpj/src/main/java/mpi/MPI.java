@@ -1,18 +1,19 @@
 package mpi;
 
+import dev.yonder.Job;
+import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.data.ItemType;
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.error.ErrorClass;
+import dev.yonder.mpi.message.SendBuffer;
+import dev.yonder.mpi.process.Host;
+import dev.yonder.mpi.process.Processes;
+import dev.yonder.mpi.process.Session;
+import dev.yonder.mpi.request.Handle;
 import dev.yonder.mpj.Starter;
 import java.nio.ByteBuffer;
-import dev.yonder.mpi.error.Checks;
-import dev.yonder.mpi.comm.Context;
-import dev.yonder.mpi.error.ErrorClass;
-import dev.yonder.mpi.request.Handle;
-import dev.yonder.mpi.process.Host;
-import dev.yonder.mpi.data.ItemType;
-import dev.yonder.Job;
 import org.jspecify.annotations.Nullable;
-import dev.yonder.mpi.process.Processes;
-import dev.yonder.mpi.message.SendBuffer;
-import dev.yonder.mpi.process.Session;
+
 /** MPI's constants and environment. The numbers are those of MPJ Express. */
 @SuppressWarnings("PrivateConstructorForUtilityClass")
 public class MPI {

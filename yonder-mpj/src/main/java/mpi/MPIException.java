@@ -1,6 +1,7 @@
 package mpi;
 
 import org.jspecify.annotations.Nullable;
+
 /** An error of an MPI call. */
 public class MPIException extends RuntimeException {
     private static final long serialVersionUID = 1;

@@ -1,15 +1,16 @@
 package mpi;
 
-import dev.yonder.mpj.ElementSizes;
-import dev.yonder.mpj.ObjectMessages;
+import dev.yonder.Job;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Data;
-import dev.yonder.Job;
-import org.jspecify.annotations.Nullable;
-import dev.yonder.mpi.request.Operation;
-import dev.yonder.mpi.request.Outcome;
 import dev.yonder.mpi.message.PointToPoint;
 import dev.yonder.mpi.message.SendMode;
+import dev.yonder.mpi.request.Operation;
+import dev.yonder.mpi.request.Outcome;
+import dev.yonder.mpj.ElementSizes;
+import dev.yonder.mpj.ObjectMessages;
+import org.jspecify.annotations.Nullable;
+
 /** Sends and receives with MPJ Express's ranks and tags, of primitives or of objects. */
 final class Messages {
     private final ObjectMessages objects;
@@ -29,7 +30,9 @@ final class Messages {
             sizes.note(
                     context.team().jobRank(context.firstPeer() + rank),
                     carried,
-                    hasObjects ? ObjectMessages.noticeBytes(data) : data.count() * data.type().map().layout().bytes(),
+                    hasObjects
+                            ? ObjectMessages.noticeBytes(data)
+                            : data.count() * data.type().map().layout().bytes(),
                     hasObjects ? ElementSizes.OBJECTS : type.base.bytes);
         }
         return carried;
@@ -55,7 +58,8 @@ final class Messages {
         int carried = Numbers.receiveTagIn(tag);
         return new Status(
                 Datatype.hasObjects(type)
-                        ? objects.startReceive(context, data, source, carried, true).finish()
+                        ? objects.startReceive(context, data, source, carried, true)
+                                .finish()
                         : PointToPoint.receive(context, data, source, carried),
                 type);
     }
@@ -68,7 +72,15 @@ final class Messages {
 
     /** The two may use the same items. */
     Status sendAndReceive(
-            Context context, Data sent, Datatype sentType, int target, int sendTag, Data into, Datatype type, int rank, int tag) {
+            Context context,
+            Data sent,
+            Datatype sentType,
+            int target,
+            int sendTag,
+            Data into,
+            Datatype type,
+            int rank,
+            int tag) {
         if (Datatype.hasObjects(sentType) || Datatype.hasObjects(type)) {
             // One side is a copy, so the two cannot disturb each other.
             Operation sending = startSend(context, SendMode.STANDARD, sent, sentType, target, sendTag);
@@ -81,7 +93,13 @@ final class Messages {
         int carried = announce(context, sent, sentType, target, sendTag);
         return new Status(
                 PointToPoint.sendAndReceive(
-                        context, sent, Numbers.rankIn(target), carried, into, Numbers.rankIn(rank), Numbers.receiveTagIn(tag)),
+                        context,
+                        sent,
+                        Numbers.rankIn(target),
+                        carried,
+                        into,
+                        Numbers.rankIn(rank),
+                        Numbers.receiveTagIn(tag)),
                 type);
     }
 

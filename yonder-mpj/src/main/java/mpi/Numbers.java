@@ -4,6 +4,7 @@ import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.process.Likeness;
 import dev.yonder.mpi.process.Ranks;
+
 /** Translates between MPJ Express's special numbers and the engine's. */
 final class Numbers {
     /** MPJ Express takes negative tags, which travel as the tags below this one. Programs are unlikely to choose those. */
@@ -36,7 +37,8 @@ final class Numbers {
 
     /** Programs send with {@link MPI#ANY_TAG} too, which is then a tag like any other. */
     static int sendTagIn(int tag) {
-        Checks.require(tag >= -NEGATIVE_TAGS && !standsForNegative(tag), ErrorClass.TAG, "Yonder cannot carry tag", tag);
+        Checks.require(
+                tag >= -NEGATIVE_TAGS && !standsForNegative(tag), ErrorClass.TAG, "Yonder cannot carry tag", tag);
         return tag < 0 ? NEGATIVE_TAGS_END + tag : tag;
     }
 

@@ -1,12 +1,13 @@
 package mpi;
 
-import java.util.function.BiConsumer;
 import dev.yonder.mpi.data.Buffers;
+import dev.yonder.mpi.data.Operator;
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
 import java.lang.foreign.MemorySegment;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import dev.yonder.mpi.data.Operator;
+
 /** An operator for reductions. */
 public class Op {
     private final @Nullable Operator predefined;

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.yonder.mpi.request.Handle;
 import org.jspecify.annotations.Nullable;
+
 /** A send or a receive that can be started again each time that it is complete. */
 public class Prequest extends Request {
     Prequest(Handle handle, @Nullable Datatype type) {

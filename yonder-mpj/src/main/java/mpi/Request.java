@@ -1,12 +1,12 @@
 package mpi;
 
-import java.util.Arrays;
-import java.util.function.Function;
 import dev.yonder.mpi.request.Handle;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.yonder.mpi.request.Requests;
-import org.junit.jupiter.api.Test;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A call that is under way, and borrows its buffer. A wait, or a test that succeeds, completes it and makes it null. A null or
  * inactive request counts as complete, with an empty status.
@@ -57,7 +57,8 @@ public class Request {
         return status;
     }
 
-    private static Status @Nullable [] statuses(Request[] requests, Function<Requests, Requests.Completed @Nullable []> call) {
+    private static Status @Nullable [] statuses(
+            Request[] requests, Function<Requests, Requests.Completed @Nullable []> call) {
         Requests.Completed[] completed = Calls.<Requests.Completed @Nullable []>call(() -> call.apply(all(requests)));
         if (completed == null) {
             return null;
@@ -74,7 +75,8 @@ public class Request {
 
     /** Like {@link #Waitany}, but gives null in place of waiting. */
     public static @Nullable Status Testany(Request[] requests) throws MPIException {
-        Requests.Completed completed = Calls.<Requests.@Nullable Completed>call(() -> all(requests).testAny());
+        Requests.Completed completed =
+                Calls.<Requests.@Nullable Completed>call(() -> all(requests).testAny());
         return completed == null ? null : statusOf(requests, completed);
     }
 

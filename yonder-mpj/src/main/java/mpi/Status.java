@@ -1,8 +1,9 @@
 package mpi;
 
+import dev.yonder.mpi.request.Outcome;
 import dev.yonder.mpj.ObjectMessages;
 import org.jspecify.annotations.Nullable;
-import dev.yonder.mpi.request.Outcome;
+
 /** What is known of a message, or of a finished request. */
 public class Status {
     /** The sender. */

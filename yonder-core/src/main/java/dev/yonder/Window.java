@@ -125,7 +125,7 @@ public final class Window implements GpuAccess, AutoCloseable {
         return create(team, options.wish(Wish.Kind.DYNAMIC, 0, MemorySegment.NULL));
     }
 
-    private static Window create(Team team, Wish wish) {
+    static Window create(Team team, Wish wish) {
         return new Window(team.state().createWindow(wish), 0);
     }
 

@@ -1,10 +1,11 @@
 package dev.yonder.mpj;
 
-import dev.yonder.Job;
-import java.lang.foreign.MemorySegment;
-import dev.yonder.data.Op;
-import dev.yonder.Window;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.yonder.Job;
+import dev.yonder.Window;
+import dev.yonder.data.Op;
+import java.lang.foreign.MemorySegment;
 
 /**
  * Tells a probe the size of a message's elements. MPJ Express sends that with each message, and programs read the count from the

@@ -1,14 +1,15 @@
 package dev.yonder.mpj;
 
-import java.lang.reflect.Array;
-import java.util.function.BiConsumer;
 import dev.yonder.data.Codec;
+import dev.yonder.mpi.collective.Role;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Data;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.yonder.mpi.data.Parts;
-import dev.yonder.mpi.collective.Role;
+import java.lang.reflect.Array;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+
 /** The collectives on objects. Each serializes before its first step and reads after its last, so a failure breaks no team. */
 public record ObjectCollectives(Context context) {
     private static final Codec<byte[]> BYTES = Codec.of(byte[].class);
@@ -63,8 +64,11 @@ public record ObjectCollectives(Context context) {
         Data result = Data.NONE;
         for (byte[] bytes : all.subList(0, ranks)) {
             Object array = Array.newInstance(
-                    sent.buffer() == null ? Object.class : sent.buffer().getClass().getComponentType(),
-                    Math.toIntExact(sent.type().map().layout().repeat(sent.count()).highestByte() + 1));
+                    sent.buffer() == null
+                            ? Object.class
+                            : sent.buffer().getClass().getComponentType(),
+                    Math.toIntExact(
+                            sent.type().map().layout().repeat(sent.count()).highestByte() + 1));
             Data next = new Data(array, 0, sent.count(), sent.type());
             Serial.read(bytes, next);
             if (result.buffer() != null) {

@@ -1,22 +1,23 @@
 package dev.yonder.mpj;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.ByteBuffer;
-import dev.yonder.mpi.error.Checks;
+import dev.yonder.Job;
+import dev.yonder.Request;
+import dev.yonder.Team;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Data;
+import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
-import dev.yonder.Job;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
+import dev.yonder.mpi.message.PointToPoint;
+import dev.yonder.mpi.message.SendMode;
+import dev.yonder.mpi.process.Ranks;
 import dev.yonder.mpi.request.Operation;
 import dev.yonder.mpi.request.Outcome;
-import dev.yonder.mpi.message.PointToPoint;
-import dev.yonder.mpi.process.Ranks;
-import dev.yonder.Request;
-import dev.yonder.mpi.message.SendMode;
-import dev.yonder.Team;
 import dev.yonder.mpi.request.Transfer;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Messages of objects, whose length no receiver can know. What the program's receive matches is a notice. The serialized
  * objects follow on a team of their own, under a tag that the notice names.
@@ -50,19 +51,19 @@ public final class ObjectMessages {
         return Math.addExact(HEADER_BYTES, data.packedBytes());
     }
 
-    
-
     public Operation startSend(Context context, SendMode mode, Data data, int rank, int tag) {
         if (rank == Ranks.PROC_NULL) {
             return Transfer.over(Outcome.EMPTY);
         }
         byte[] parcel = Serial.write(data);
         int number = sent.getAndIncrement() & Integer.MAX_VALUE;
-        ByteBuffer notice =
-                ByteBuffer.allocate(noticeBytes(data)).putInt(MAGIC).putInt(parcels.rank()).putInt(number);
+        ByteBuffer notice = ByteBuffer.allocate(noticeBytes(data))
+                .putInt(MAGIC)
+                .putInt(parcels.rank())
+                .putInt(number);
         boolean waits = mode == SendMode.STANDARD && parcel.length > LARGEST_UNASKED_BYTES;
-        Operation noticed =
-                PointToPoint.startSend(context, waits ? SendMode.SYNCHRONOUS : mode, Serial.bytesOf(notice.array()), rank, tag);
+        Operation noticed = PointToPoint.startSend(
+                context, waits ? SendMode.SYNCHRONOUS : mode, Serial.bytesOf(notice.array()), rank, tag);
         var _ = parcels.sendAsync(
                 context.heldTeam().jobRank(context.firstPeer() + rank), number, MemorySegment.ofArray(parcel));
         return noticed;
@@ -74,7 +75,8 @@ public final class ObjectMessages {
             return Transfer.over(Outcome.FROM_NOBODY);
         }
         ByteBuffer notice = ByteBuffer.allocate(noticeBytes(data));
-        Arrival arrival = new Arrival(PointToPoint.startReceive(context, Serial.bytesOf(notice.array()), rank, tag), notice, data);
+        Arrival arrival = new Arrival(
+                PointToPoint.startReceive(context, Serial.bytesOf(notice.array()), rank, tag), notice, data);
         Request<?> noticed = awaitedAtOnce ? null : arrival.blocker();
         if (noticed != null) {
             // A parcel that lay untaken until the program waits would keep its sender's credit, and block later sends.

@@ -1,22 +1,22 @@
 package dev.yonder.mpj;
 
-import java.lang.reflect.Array;
-import java.util.Arrays;
+import dev.yonder.data.Layout;
 import dev.yonder.mpi.data.Buffers;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.data.Data;
-import dev.yonder.mpi.error.ErrorClass;
-import java.io.IOException;
 import dev.yonder.mpi.data.ItemType;
 import dev.yonder.mpi.data.Items;
-import dev.yonder.data.Layout;
+import dev.yonder.mpi.error.Checks;
+import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.error.Misuse;
-import org.jspecify.annotations.Nullable;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Java serialization of the objects that a datatype selects in an array. For that, the datatype counts each object as one byte.
@@ -75,7 +75,8 @@ public final class Serial {
             }
             @Nullable Object[] array = arrayOf(data);
             // An array of the same class refuses an object of the wrong type before the program's has changed.
-            @Nullable Object[] read = (Object[]) Array.newInstance(array.getClass().getComponentType(), count);
+            @Nullable
+            Object[] read = (Object[]) Array.newInstance(array.getClass().getComponentType(), count);
             for (int i = 0; i < count; i++) {
                 read[i] = in.readObject();
             }
@@ -98,7 +99,10 @@ public final class Serial {
         int[] length = new int[1];
         int start = lengthIn(length).unpack(packed, position);
         Checks.require(
-                length[0] >= 0 && length[0] <= packed.length - start, ErrorClass.TYPE, "no objects are packed at", position);
+                length[0] >= 0 && length[0] <= packed.length - start,
+                ErrorClass.TYPE,
+                "no objects are packed at",
+                position);
         read(Arrays.copyOfRange(packed, start, start + length[0]), data);
         return start + length[0];
     }
@@ -120,7 +124,8 @@ public final class Serial {
         @Override
         protected Class<?> resolveClass(ObjectStreamClass type) throws IOException, ClassNotFoundException {
             try {
-                return Class.forName(type.getName(), false, Thread.currentThread().getContextClassLoader());
+                return Class.forName(
+                        type.getName(), false, Thread.currentThread().getContextClassLoader());
             } catch (ClassNotFoundException e) {
                 return super.resolveClass(type);
             }

@@ -1,17 +1,18 @@
 package dev.yonder.mpj;
 
-import java.util.Arrays;
+import dev.yonder.Job;
+import dev.yonder.mpi.process.Session;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
-import dev.yonder.Job;
-import java.util.List;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import dev.yonder.mpi.process.Session;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /**
  * Runs a program as MPJ Express's launcher does: its arguments follow its rank, the number of ranks and the name of a device.
  * The first argument here is the program's main class.
@@ -50,8 +51,9 @@ public final class Starter {
 
     /** Gives the program's own arguments, whether or not a launcher has put its three before them. */
     public static String[] ownArguments(String[] arguments) {
-        boolean launched =
-                arguments.length >= LAUNCHERS_ARGUMENTS && arguments[0].matches("[0-9]+") && DEVICES.contains(arguments[2]);
+        boolean launched = arguments.length >= LAUNCHERS_ARGUMENTS
+                && arguments[0].matches("[0-9]+")
+                && DEVICES.contains(arguments[2]);
         return Arrays.copyOfRange(arguments, launched ? LAUNCHERS_ARGUMENTS : 0, arguments.length);
     }
 

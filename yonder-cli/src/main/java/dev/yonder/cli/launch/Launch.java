@@ -15,6 +15,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The options of one job. A subcommand runs a class of its own with {@code new
@@ -142,7 +143,9 @@ public final class Launch {
         int debugged = simulated ? Math.min(debugRank, 0) : debugRank;
         return new Plan(
                 processes(),
-                rank -> rank == debugged ? withDebugger(command) : command,
+                rank -> withVariables(
+                        simulated ? List.of() : program.dialect().variables(rank, ranks),
+                        rank == debugged ? withDebugger(command) : command),
                 simulated,
                 tagOutput,
                 keepGoing,
@@ -158,6 +161,14 @@ public final class Launch {
         command.addAll(program.javaArguments());
         command.addAll(arguments);
         return command;
+    }
+
+    private static List<String> withVariables(List<String> variables, List<String> command) {
+        return variables.isEmpty()
+                ? command
+                : Stream.of(List.of("/usr/bin/env"), variables, command)
+                        .flatMap(List::stream)
+                        .toList();
     }
 
     private List<String> withDebugger(List<String> command) {

@@ -28,13 +28,23 @@ record ClassPath(List<Path> entries) {
     }
 
     /** Yonder's libraries without the launcher's, which would shadow a program's own picocli or HdrHistogram. */
-    static ClassPath libraries() {
-        return new ClassPath(List.of(
-                locationOf(YonderException.class),
-                locationOf(UcxProvider.class),
-                locationOf(CudaDriver.class),
-                locationOf(Session.class),
-                locationOf(MPI.class)));
+    static ClassPath libraries(Dialect dialect) {
+        return common().and(dialect == Dialect.MPJ ? locationOfMpj() : locationOf(MPI.class));
+    }
+
+    /** The libraries that every program's class path starts with. */
+    static ClassPath common() {
+        return new ClassPath(
+                List.of(locationOf(YonderException.class), locationOf(UcxProvider.class), locationOf(CudaDriver.class), locationOf(Session.class)));
+    }
+
+    /** An installation keeps this jar in a folder of its own, since {@code lib/*} would put the two dialects in any order. */
+    private static Path locationOfMpj() {
+        try {
+            return locationOf(Class.forName(EntryPoint.MPJ_STARTER, false, ClassPath.class.getClassLoader()));
+        } catch (ClassNotFoundException e) {
+            return locationOf(MPI.class).resolveSibling("mpj").resolve("yonder-mpj.jar");
+        }
     }
 
     /** Reads a path as {@code java -cp} does, where {@code lib/*} means every jar in {@code lib}. */
@@ -71,12 +81,16 @@ record ClassPath(List<Path> entries) {
         return and(new ClassPath(List.of(entry.toAbsolutePath())));
     }
 
-    boolean hasClass(String name) throws IOException {
+    URLClassLoader loader() throws IOException {
         URL[] urls = new URL[entries.size()];
         for (int index = 0; index < urls.length; index++) {
             urls[index] = entries.get(index).toUri().toURL();
         }
-        try (URLClassLoader loader = new URLClassLoader(urls, null)) {
+        return new URLClassLoader(urls, null);
+    }
+
+    boolean hasClass(String name) throws IOException {
+        try (URLClassLoader loader = loader()) {
             return loader.findResource(name.replace('.', '/') + ".class") != null;
         }
     }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 import javax.tools.FileObject;
@@ -74,6 +75,11 @@ final class Compilation implements TaskListener {
             }
             return new Result(mainClass(), root, sources, classes);
         }
+    }
+
+    /** Tells whether a file that the compiler has read has such text. */
+    boolean hasRead(Pattern text) {
+        return sources.values().stream().anyMatch(text.asPredicate());
     }
 
     @Override

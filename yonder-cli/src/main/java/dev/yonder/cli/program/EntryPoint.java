@@ -16,15 +16,17 @@ import java.util.jar.Manifest;
  *
  * @param javaArguments what tells {@code java} to run it, ending with the main class
  */
-public record EntryPoint(List<String> javaArguments) {
+public record EntryPoint(List<String> javaArguments, Dialect dialect) {
+    /** Gives a program the arguments that MPJ Express's launcher would. */
+    static final String MPJ_STARTER = "dev.yonder.mpj.Starter";
     /** A class of the launcher itself, with the launcher's class path. */
     public static EntryPoint ofOwnClass(Class<?> main) {
-        return of(List.of(), ClassPath.own(), main.getName());
+        return of(List.of(), ClassPath.own(), main.getName(), Dialect.NONE);
     }
 
-    /** The class path that every program is given. */
-    public static String libraries() {
-        return ClassPath.libraries().toString();
+    /** The class path that a program is given. */
+    public static String libraries(Dialect dialect) {
+        return ClassPath.libraries(dialect).toString();
     }
 
     public static EntryPoint ofClass(String main, String classPath) {
@@ -51,10 +53,12 @@ public record EntryPoint(List<String> javaArguments) {
     }
 
     /** Yonder's libraries come first, since a JVM takes the {@link RankCache} only if its class path starts so. */
-    static EntryPoint of(List<String> options, ClassPath classPath, String main) {
+    static EntryPoint of(List<String> options, ClassPath classPath, String main, Dialect dialect) {
         List<String> arguments = new ArrayList<>(options);
-        arguments.addAll(List.of("-cp", ClassPath.libraries().and(classPath).toString(), main));
-        return new EntryPoint(arguments);
+        arguments.addAll(
+                List.of("-cp", ClassPath.libraries(dialect).and(classPath).toString()));
+        arguments.addAll(dialect == Dialect.MPJ ? List.of(MPJ_STARTER, main) : List.of(main));
+        return new EntryPoint(arguments, dialect);
     }
 
     static void requireFile(Path file) {
@@ -71,10 +75,10 @@ public record EntryPoint(List<String> javaArguments) {
             if (!classPath.hasClass(main)) {
                 throw new IllegalArgumentException("there is no class " + main + " in " + classPath);
             }
+            return of(options, classPath, main, Dialect.of(classPath, main));
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read " + classPath + ": " + e.getMessage(), e);
         }
-        return of(options, classPath, main);
     }
 
     private static Manifest manifestOf(Path jar) {

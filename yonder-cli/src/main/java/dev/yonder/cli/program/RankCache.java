@@ -41,8 +41,7 @@ final class RankCache {
     private static List<String> command(List<String> options) {
         List<String> command = RankFlags.java(RANKS, options);
         command.addAll(options);
-        command.addAll(EntryPoint.of(List.of(), ClassPath.parse(""), "dev.yonder.Rehearsal")
-                .javaArguments());
+        command.addAll(List.of("-cp", ClassPath.common().toString(), "dev.yonder.Rehearsal"));
         return command;
     }
 }

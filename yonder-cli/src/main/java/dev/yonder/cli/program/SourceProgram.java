@@ -13,15 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
  * A source file, compiled once for all ranks and kept until an input changes. The cache holds a record (the main class,
- * the source root and the files that the compiler read) and a jar whose name depends on the text of those files.
+ * the source root, the dialect of MPI and the files that the compiler read) and a jar whose name depends on the text of those files.
  */
 public final class SourceProgram {
     private static final String SEPARATOR = "\0";
+    private static final int FIXED_FIELDS = 3;
 
     private final Cache cache = Cache.ofUser();
     private final ClassPath classPath;
@@ -38,20 +40,21 @@ public final class SourceProgram {
                         Boolean.toString(preview),
                         absolute.toString(),
                         neighbours.toString(),
-                        classPath.fingerprint()),
+                        ClassPath.libraries(Dialect.OPEN_MPI)
+                                .and(ClassPath.libraries(Dialect.MPJ))
+                                .and(classPath)
+                                .fingerprint()),
                 ".sources");
     }
 
     /** Compiles the file unless the cache has it. Throws {@link CompilationException} if it has errors. */
     public static EntryPoint compile(Path file, String userClassPath, boolean preview) {
         EntryPoint.requireFile(file);
-        ClassPath classPath = ClassPath.libraries().and(ClassPath.parse(userClassPath));
+        ClassPath classPath = ClassPath.parse(userClassPath);
         try {
             SourceProgram program = new SourceProgram(file, classPath, preview);
             Optional<EntryPoint> cached = program.cached();
-            return cached.isPresent()
-                    ? cached.get()
-                    : program.store(new Compilation(file, Files.readString(file)).run(classPath, preview));
+            return cached.isPresent() ? cached.get() : program.compile(file, preview);
         } catch (CharacterCodingException e) {
             throw new IllegalArgumentException(file + " is not UTF-8", e);
         } catch (IOException e) {
@@ -59,30 +62,56 @@ public final class SourceProgram {
         }
     }
 
+    /** A program that uses package {@code mpi} and does not compile for Open MPI may be one for MPJ Express. */
+    private EntryPoint compile(Path file, boolean preview) throws IOException {
+        String text = Files.readString(file);
+        Compilation first = new Compilation(file, text);
+        try {
+            return store(first.run(ClassPath.libraries(Dialect.OPEN_MPI).and(classPath), preview), false);
+        } catch (CompilationException forOpenMpi) {
+            if (!first.hasRead(Pattern.compile("\\bmpi\\."))) {
+                throw forOpenMpi;
+            }
+            try {
+                return store(
+                        new Compilation(file, text)
+                                .run(ClassPath.libraries(Dialect.MPJ).and(classPath), preview),
+                        true);
+            } catch (CompilationException forMpj) {
+                // The dialect that the program is not written for has the program's own errors and more.
+                throw forMpj.diagnostics().length() < forOpenMpi.diagnostics().length() ? forMpj : forOpenMpi;
+            }
+        }
+    }
+
     private Optional<EntryPoint> cached() {
         try {
             List<String> fields = List.of(Files.readString(record).split(SEPARATOR));
             List<String> texts = new ArrayList<>();
-            for (String source : fields.subList(Math.min(2, fields.size()), fields.size())) {
+            for (String source : fields.subList(Math.min(FIXED_FIELDS, fields.size()), fields.size())) {
                 texts.add(Files.readString(Path.of(source)));
             }
             return cache.use(jarOf(texts)) && cache.use(record)
-                    ? Optional.of(entryPoint(texts, fields.get(0), Path.of(fields.get(1))))
+                    ? Optional.of(
+                            entryPoint(texts, fields.get(0), Path.of(fields.get(1)), Dialect.valueOf(fields.get(2))))
                     : Optional.empty();
         } catch (IOException missing) {
             return Optional.empty();
         }
     }
 
-    private EntryPoint store(Compilation.Result result) throws IOException {
+    private EntryPoint store(Compilation.Result result, boolean needsMpj) throws IOException {
         cache.prune();
         List<String> texts = List.copyOf(result.sources().values());
         cache.write(jarOf(texts), zip(result.classes()));
+        Dialect dialect = needsMpj
+                ? Dialect.MPJ
+                : Dialect.of(new ClassPath(List.of(jarOf(texts))).and(classPath), result.mainClass());
         List<String> fields =
-                new ArrayList<>(List.of(result.mainClass(), result.root().toString()));
+                new ArrayList<>(List.of(result.mainClass(), result.root().toString(), dialect.name()));
         result.sources().keySet().forEach(source -> fields.add(source.toString()));
         cache.write(record, String.join(SEPARATOR, fields).getBytes(UTF_8));
-        return entryPoint(texts, result.mainClass(), result.root());
+        return entryPoint(texts, result.mainClass(), result.root(), dialect);
     }
 
     private Path jarOf(List<String> texts) {
@@ -92,12 +121,13 @@ public final class SourceProgram {
     }
 
     /** The source root comes last, for the resources in it. */
-    private EntryPoint entryPoint(List<String> texts, String mainClass, Path root) {
+    private EntryPoint entryPoint(List<String> texts, String mainClass, Path root, Dialect dialect) {
         boolean usesVectors = texts.stream().anyMatch(text -> text.contains(RankFlags.VECTOR_MODULE));
         return EntryPoint.of(
                 usesVectors ? List.of("--add-modules=" + RankFlags.VECTOR_MODULE) : List.of(),
                 new ClassPath(List.of(jarOf(texts))).and(classPath).and(root),
-                mainClass);
+                mainClass,
+                dialect);
     }
 
     private static byte[] zip(Map<String, ByteArrayOutputStream> classes) throws IOException {

@@ -25,6 +25,7 @@ final class Conformance {
                 new ReductionChecks(),
                 new CommunicatorChecks(),
                 new IntercommChecks(),
+                new HabitChecks(),
                 new TopologyChecks(),
                 new WindowChecks(),
                 new EpochChecks(),

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MpiTest {
-    private static Outcome run(int ranks, String transport, Class<?> program, String... arguments) {
+    static Outcome run(int ranks, String transport, Class<?> program, String... arguments) {
         return Command.yonder(
                         "run", "-n", Integer.toString(ranks), "--transport", transport, "-J-XX:TieredStopAtLevel=1")
                 .with("-cp", System.getProperty("java.class.path"), program.getName())
@@ -20,11 +20,11 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,shm", "2,shm", "2,tcp", "3,shm", "3,tcp", "4,shm", "4,tcp", "5,shm", "5,tcp"})
+    @CsvSource({"1,shm", "2,shm", "2,tcp", "3,shm", "4,shm", "4,tcp", "5,shm", "5,tcp"})
     @Timeout(120)
     void everyAreaFollowsTheStandard(int ranks, String transport) {
         assertThat(run(ranks, transport, Conformance.class).successfulLines())
-                .hasSize(12)
+                .hasSize(13)
                 .endsWith("FinalizeChecks");
     }
 

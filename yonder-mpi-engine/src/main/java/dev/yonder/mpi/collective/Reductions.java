@@ -23,11 +23,11 @@ import java.util.stream.LongStream;
  */
 public record Reductions(Context context, boolean waits, Operator operator) {
     private MemorySegment source(Data data) {
-        return operator.operands(data).items().source();
+        return items(data).source();
     }
 
     private Items items(Data data) {
-        return operator.operands(data).items();
+        return operator.operands(data);
     }
 
     private CrossReduction across(Data sent) {
@@ -142,7 +142,7 @@ public record Reductions(Context context, boolean waits, Operator operator) {
                 .limit(team.size())
                 .mapToLong(Items::checkedCount)
                 .toArray();
-        long itemBytes = operator.operands(result).type().map().layout().bytes();
+        long itemBytes = operator.operand(result.type()).map().layout().bytes();
         Blocks blocks = Blocks.packed(
                 LongStream.of(checked).map(count -> count * itemBytes).toArray());
         Items into = items(result.after(0, checked[team.rank()]));
@@ -160,9 +160,9 @@ public record Reductions(Context context, boolean waits, Operator operator) {
     /** Combines two buffers of this rank into the second. */
     public static void local(Operator operator, Data in, Data inOut) {
         Reduction reduction = operator.reduction(in.type());
-        Items into = operator.operands(inOut).items();
+        Items into = operator.operands(inOut);
         MemorySegment right = into.copy();
-        Team.reduceLocally(reduction, operator.operands(in).items().source(), right);
+        Team.reduceLocally(reduction, operator.operands(in).source(), right);
         into.unpack(right, 0, right.byteSize());
     }
 }

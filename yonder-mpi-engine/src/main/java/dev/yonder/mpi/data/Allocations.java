@@ -1,5 +1,6 @@
 package dev.yonder.mpi.data;
 
+import dev.yonder.ShareableMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -20,6 +21,9 @@ public final class Allocations {
     private static final ConcurrentNavigableMap<Long, Known> BY_ADDRESS = new ConcurrentSkipListMap<>();
     private static final ReferenceQueue<Buffer> COLLECTED = new ReferenceQueue<>();
 
+    /** Windows of buffers from here are mapped by the other ranks of the host. */
+    public static final ShareableMemory SHAREABLE = new ShareableMemory();
+
     private static final class Known extends WeakReference<Buffer> {
         final long start;
         final long end;
@@ -35,7 +39,7 @@ public final class Allocations {
 
     /** Makes a zeroed direct buffer in the machine's byte order. */
     public static ByteBuffer allocate(int bytes) {
-        return noted(ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder()));
+        return noted(SHAREABLE.allocate(bytes).asByteBuffer().order(ByteOrder.nativeOrder()));
     }
 
     /** Remembers a buffer, unless it is part of one that is known. */

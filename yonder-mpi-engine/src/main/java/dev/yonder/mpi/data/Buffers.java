@@ -59,7 +59,8 @@ public final class Buffers {
                 ErrorClass.BUFFER,
                 buffer instanceof Unfit(String reason)
                         ? reason
-                        : "a buffer is a primitive array or a java.nio.Buffer, not a " + buffer.getClass().getTypeName());
+                        : "a buffer is a primitive array or a java.nio.Buffer, not a "
+                                + buffer.getClass().getTypeName());
     }
 
     static long bytesOf(@Nullable Object buffer) {
@@ -110,7 +111,7 @@ public final class Buffers {
     /** Copies memory to a new array of the Java type that holds a predefined type. */
     public static Object toArray(MemorySegment memory, Predefined unit) {
         int length = (int) memory.byteSize() / unit.type.bytes();
-        Object array = Array.newInstance(unit.javaType(), length);
+        Object array = Array.newInstance(unit.arrayType.getComponentType(), length);
         Items items = Items.of(array, 0, Layout.contiguous(unit.type, length));
         items.unpack(memory, 0, items.bytes());
         return array;

@@ -28,6 +28,7 @@ public final class Items {
     private final @Nullable Flags flags;
 
     private @Nullable MemorySegment staged;
+    private boolean asBytes;
 
     private Items(MemorySegment memory, long origin, @Nullable Layout layout, long bytes, @Nullable Flags flags) {
         this.memory = memory;
@@ -95,6 +96,13 @@ public final class Items {
         return count;
     }
 
+    /** Gives the same items, whose packed form is a copy in bytes whatever the array's type. */
+    Items throughBytes() {
+        Items same = new Items(memory, origin, layout, bytes, flags);
+        same.asBytes = true;
+        return same;
+    }
+
     public long bytes() {
         return bytes;
     }
@@ -115,7 +123,7 @@ public final class Items {
 
     /** Gives the packed form to send. */
     public MemorySegment source() {
-        return layout == null ? run() : copy();
+        return layout == null && !asBytes ? run() : copy();
     }
 
     /** Gives the packed form to send while other items arrive, which may be in the same place. */
@@ -135,12 +143,12 @@ public final class Items {
 
     /** Gives memory of the packed form's size and kind. */
     public MemorySegment scratch() {
-        return Buffers.scratchLike(memory, bytes);
+        return Buffers.scratchLike(asBytes ? MemorySegment.NULL : memory, bytes);
     }
 
     /** Gives the place for the packed form to arrive in. {@link #settle} must follow. */
     public MemorySegment destination() {
-        if (layout == null) {
+        if (layout == null && !asBytes) {
             return run();
         }
         MemorySegment place = scratch();

@@ -4,6 +4,7 @@ import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,20 @@ public final class Operator {
         return predefined == Op.NO_OP;
     }
 
-    /** Gives the form in which items take part in a reduction. */
-    public Data operands(Data data) {
-        return predefined == null ? data : data.as(data.type().cells());
+    /** Gives the type in which items take part in a reduction. */
+    public ItemType operand(ItemType type) {
+        return predefined == null ? type : type.cells();
+    }
+
+    /** Gives the items of a reduction. Open MPI reduces the bits of an array of any type, which a team takes only as bytes. */
+    public Items operands(Data data) {
+        Items items = data.as(operand(data.type())).items();
+        Object buffer = data.buffer();
+        boolean otherArray = predefined != null
+                && buffer != null
+                && buffer.getClass() != data.type().map().requireElement().arrayType
+                && !(buffer instanceof Buffer || buffer instanceof byte[]);
+        return otherArray ? items.throughBytes() : items;
     }
 
     public Reduction reduction(ItemType type) {

@@ -9,29 +9,32 @@ import org.jspecify.annotations.Nullable;
 /** The predefined datatypes. */
 public enum Predefined {
     /** Open MPI's byte, which is unsigned. */
-    BYTE(DataType.BYTE),
+    BYTE(DataType.BYTE, byte[].class),
     /** MPJ Express's byte, which is Java's. */
-    SIGNED_BYTE(DataType.BYTE),
-    CHAR(DataType.SHORT),
-    SHORT(DataType.SHORT),
-    BOOLEAN(DataType.BYTE),
-    INT(DataType.INT),
-    LONG(DataType.LONG),
-    FLOAT(DataType.FLOAT),
-    DOUBLE(DataType.DOUBLE),
-    PACKED(DataType.BYTE),
-    FLOAT_COMPLEX(DataType.FLOAT_COMPLEX),
-    DOUBLE_COMPLEX(DataType.DOUBLE_COMPLEX),
-    INT2(DataType.INT_INT),
-    SHORT_INT(DataType.SHORT_INT),
-    LONG_INT(DataType.LONG_INT),
-    FLOAT_INT(DataType.FLOAT_INT),
-    DOUBLE_INT(DataType.DOUBLE_INT);
+    SIGNED_BYTE(DataType.BYTE, byte[].class),
+    CHAR(DataType.SHORT, char[].class),
+    SHORT(DataType.SHORT, short[].class),
+    BOOLEAN(DataType.BYTE, boolean[].class),
+    INT(DataType.INT, int[].class),
+    LONG(DataType.LONG, long[].class),
+    FLOAT(DataType.FLOAT, float[].class),
+    DOUBLE(DataType.DOUBLE, double[].class),
+    PACKED(DataType.BYTE, byte[].class),
+    FLOAT_COMPLEX(DataType.FLOAT_COMPLEX, float[].class),
+    DOUBLE_COMPLEX(DataType.DOUBLE_COMPLEX, double[].class),
+    INT2(DataType.INT_INT, byte[].class),
+    SHORT_INT(DataType.SHORT_INT, byte[].class),
+    LONG_INT(DataType.LONG_INT, byte[].class),
+    FLOAT_INT(DataType.FLOAT_INT, byte[].class),
+    DOUBLE_INT(DataType.DOUBLE_INT, byte[].class);
 
     public final DataType type;
+    /** The class of the Java array that holds the type. */
+    public final Class<?> arrayType;
 
-    Predefined(DataType type) {
+    Predefined(DataType type, Class<?> arrayType) {
         this.type = type;
+        this.arrayType = arrayType;
     }
 
     /** The element of the Java array that holds this type, in which sizes and extents are reported. */
@@ -40,20 +43,6 @@ public enum Predefined {
             case FLOAT_COMPLEX -> FLOAT;
             case DOUBLE_COMPLEX -> DOUBLE;
             default -> pairValue() == null ? this : BYTE;
-        };
-    }
-
-    /** The primitive type of the {@link #unit}. */
-    public Class<?> javaType() {
-        return switch (unit()) {
-            case BOOLEAN -> boolean.class;
-            case CHAR -> char.class;
-            case SHORT -> short.class;
-            case INT -> int.class;
-            case LONG -> long.class;
-            case FLOAT -> float.class;
-            case DOUBLE -> double.class;
-            default -> byte.class;
         };
     }
 

@@ -48,8 +48,9 @@ public final class Handle {
         active = operation;
     }
 
+    /** As in Open MPI, a call that has not been completed goes on beside the new one, with nobody waiting for it. */
     public void start() {
-        Checks.require(active == null, ErrorClass.REQUEST, "the request is active; complete it first");
+        abandon();
         activate(Checks.present(starter, ErrorClass.REQUEST, "the request was freed")
                 .get());
     }
@@ -88,14 +89,18 @@ public final class Handle {
 
     /** Makes the request null. A send or a receive goes on. */
     public void free() {
+        abandon();
+        if (starter != null) {
+            starter = null;
+            context.release();
+        }
+    }
+
+    private void abandon() {
         Operation operation = active;
         if (operation != null) {
             operation.abandon(context::release);
             active = null;
-        }
-        if (starter != null) {
-            starter = null;
-            context.release();
         }
     }
 

@@ -25,6 +25,7 @@ public final class Transfer implements Operation {
         this.outcome = outcome;
     }
 
+    /** A send or a get, which needs no last step and so can be abandoned. */
     public static Transfer ofSend(Request<?> request) {
         return new Transfer(List.of(request), true, null, Outcome.EMPTY);
     }

@@ -25,6 +25,9 @@ public final class Epochs {
 
     private final Window window;
     private final @Nullable Object[] locks;
+    /** How often the program holds each rank's shared lock, which Open MPI lets it take again. */
+    private final int[] shares;
+
     private @Nullable Object lockOfAll;
     private @Nullable BitSet started;
     private boolean posted;
@@ -36,6 +39,7 @@ public final class Epochs {
     public Epochs(Window window) {
         this.window = window;
         locks = new Object[window.size()];
+        shares = new int[window.size()];
     }
 
     private static void require(boolean holds, String message) {
@@ -149,6 +153,10 @@ public final class Epochs {
         if (!isRank(rank)) {
             return;
         }
+        if (type == LOCK_SHARED && shares[rank] > 0) {
+            shares[rank]++;
+            return;
+        }
         Checks.require(!isLocked(rank), ErrorClass.RMA_SYNC, "the caller already holds a lock on rank", rank);
         require(started == null, "lock between start and complete");
         leaveFence();
@@ -157,6 +165,7 @@ public final class Epochs {
         } else {
             locks[rank] = type == LOCK_SHARED ? window.lockShared(rank) : window.lock(rank);
         }
+        shares[rank] = type == LOCK_SHARED ? 1 : 0;
     }
 
     public void unlock(int rank) {
@@ -165,11 +174,26 @@ public final class Epochs {
         }
         Object lock = locks[rank];
         Checks.require(lock != null, ErrorClass.RMA_SYNC, "unlock without lock of rank", rank);
+        if (shares[rank] > 0 && --shares[rank] > 0) {
+            window.flush(rank);
+            return;
+        }
         locks[rank] = null;
         if (lock instanceof Epoch epoch) {
             epoch.close();
         } else {
             window.flush(rank);
+        }
+    }
+
+    public void unlockEverything() {
+        for (int rank = 0; rank < locks.length; rank++) {
+            while (locks[rank] != null) {
+                unlock(rank);
+            }
+        }
+        if (lockOfAll != null) {
+            unlockAll();
         }
     }
 

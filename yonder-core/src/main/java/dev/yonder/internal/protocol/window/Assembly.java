@@ -52,7 +52,12 @@ final class Assembly {
             Atomics atomics = wish.bulkAtomics() ? Atomics.striped(stripes) : Atomics.adaptive(stripes);
             mechanisms[rank - first] = atomics;
             memories[i] = switch (wish.kind()) {
-                case ALLOCATE -> new Part(rank, plan.part(memory, i), 0, atomics);
+                case ALLOCATE ->
+                    new Part(
+                            rank,
+                            region instanceof AdoptedParts adopted ? adopted.part(i) : plan.part(memory, i),
+                            0,
+                            atomics);
                 case EXPOSE -> new Part(rank, wish.memory(), 0, atomics);
                 case DYNAMIC -> new Attachments(rank, atomics);
             };

@@ -43,7 +43,7 @@ final class Creation {
         Floorplan plan = new Floorplan(wish, exchangeCards(), collectives.hosts(), members.rank());
         WindowState window = null;
         try {
-            SharedMemory.Region own = obtainRegion(plan);
+            SharedMemory.Region own = wish.adopts() ? adopt(obtainRegion(plan), plan) : obtainRegion(plan);
             own.seal();
             window = windows.add(
                     new WindowState(windows, site, new Assembly(site, wish, plan, own, collectives), whenClosed));
@@ -115,6 +115,15 @@ final class Creation {
         }
         throwIfAnyFailed(collectives.allReduce(CALL, Op.MIN, DataType.LONG, rankIfFailed(failure)), failure);
         return Objects.requireNonNull(region);
+    }
+
+    private SharedMemory.Region adopt(SharedMemory.Region headers, Floorplan plan) {
+        AdoptedParts parts = new AdoptedParts(headers, plan, wish, members.rank());
+        region = parts;
+        collectives.barrier(CALL);
+        RuntimeException failure = attempt(parts::mapOthers);
+        throwIfAnyFailed(collectives.allReduce(CALL, Op.MIN, DataType.LONG, rankIfFailed(failure)), failure);
+        return parts;
     }
 
     private SharedMemory.Region create(Floorplan plan) {

@@ -45,9 +45,17 @@ final class Floorplan {
             Card card = card(mates[i]);
             long alignment = Math.max(card.alignment(), card.bytes() >= PAGE_BYTES ? PAGE_BYTES : LEAST_ALIGNMENT);
             starts[i] = wish.contiguous() && i > 0 ? end : Math.ceilDiv(end, alignment) * alignment;
-            end = starts[i] + (wish.kind() == Wish.Kind.ALLOCATE ? card.bytes() : 0);
+            end = starts[i] + roomFor(card);
         }
         this.bytes = end;
+    }
+
+    /** An adopted part lies elsewhere, and the region only says where. */
+    private long roomFor(Card card) {
+        if (wish.adopts()) {
+            return AdoptedParts.NOTE_BYTES;
+        }
+        return wish.kind() == Wish.Kind.ALLOCATE ? card.bytes() : 0;
     }
 
     private Card card(int rank) {
@@ -72,7 +80,7 @@ final class Floorplan {
     }
 
     MemorySegment part(MemorySegment region, int mate) {
-        return region.asSlice(starts[mate], card(mates[mate]).bytes());
+        return region.asSlice(starts[mate], roomFor(card(mates[mate])));
     }
 
     /** All parts and what lies between them. */

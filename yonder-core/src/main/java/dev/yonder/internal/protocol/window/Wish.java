@@ -1,18 +1,36 @@
 package dev.yonder.internal.protocol.window;
 
 import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.memory.ShareableHeap;
 import dev.yonder.internal.protocol.window.part.Attachments;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one rank asks of a window.
  *
  * @param bytes the size to allocate
- * @param memory the memory to expose
+ * @param memory the memory to expose or adopt
+ * @param adopts whether an allocated window has the members' own shareable memory as its parts
+ * @param origin where that memory lies, or null if there is none
  */
 public record Wish(
-        Kind kind, long bytes, MemorySegment memory, int alignment, boolean contiguous, boolean bulkAtomics) {
+        Kind kind,
+        long bytes,
+        MemorySegment memory,
+        int alignment,
+        boolean contiguous,
+        boolean bulkAtomics,
+        boolean adopts,
+        ShareableHeap.@Nullable Origin origin) {
+    public Wish(Kind kind, long bytes, MemorySegment memory, int alignment, boolean contiguous, boolean bulkAtomics) {
+        this(kind, bytes, memory, alignment, contiguous, bulkAtomics, false, null);
+    }
+
+    public static Wish adopting(MemorySegment memory, ShareableHeap.@Nullable Origin origin) {
+        return new Wish(Kind.ALLOCATE, memory.byteSize(), memory, 1, false, false, true, origin);
+    }
     /** Where a window's memory comes from. */
     public enum Kind {
         ALLOCATE,

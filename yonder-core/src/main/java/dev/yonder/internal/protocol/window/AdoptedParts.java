@@ -1,0 +1,85 @@
+package dev.yonder.internal.protocol.window;
+
+import dev.yonder.internal.memory.ShareableHeap;
+import dev.yonder.internal.platform.MemoryFile;
+import dev.yonder.internal.platform.MemoryFileHandle;
+import dev.yonder.internal.transport.SharedMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+
+/**
+ * A host's region, together with the parts that its members have brought in shareable memory. In place of a part, the region
+ * has a note of six longs: the process, descriptor, token and size of a memory file, and the part's offset and size in it.
+ */
+final class AdoptedParts implements SharedMemory.Region {
+    static final long NOTE_BYTES = 6 * Long.BYTES;
+
+    private static final long PAGE_BYTES = 4096;
+
+    private final SharedMemory.Region region;
+    private final Floorplan plan;
+    private final int own;
+    private final MemorySegment[] parts;
+    private final Arena mappings = Arena.ofShared();
+
+    /** Writes this rank's note, which the others read after a barrier. */
+    AdoptedParts(SharedMemory.Region region, Floorplan plan, Wish wish, int self) {
+        this.region = region;
+        this.plan = plan;
+        own = Arrays.binarySearch(plan.mates(), self);
+        parts = new MemorySegment[plan.mates().length];
+        Arrays.fill(parts, MemorySegment.NULL);
+        parts[own] = wish.memory();
+        ShareableHeap.Origin origin = wish.origin();
+        if (origin != null) {
+            MemoryFileHandle file = origin.file();
+            long[] note = {file.process(), file.descriptor(), file.token(), file.bytes(), origin.offset(), wish.bytes()
+            };
+            plan.part(memory(), own).copyFrom(MemorySegment.ofArray(note));
+        }
+    }
+
+    void mapOthers() {
+        for (int mate = 0; mate < parts.length; mate++) {
+            long[] note = plan.part(memory(), mate).toArray(ValueLayout.JAVA_LONG);
+            long offset = note[4];
+            long bytes = note[5];
+            if (mate != own && bytes > 0) {
+                try (MemoryFile file = MemoryFile.open(new MemoryFileHandle(note[0], note[1], note[2], note[3]))) {
+                    MemorySegment whole = file.map(mappings);
+                    MemoryFile.prefault(whole.asSlice(offset & -PAGE_BYTES, offset % PAGE_BYTES + bytes));
+                    parts[mate] = whole.asSlice(offset, bytes);
+                }
+            }
+        }
+    }
+
+    MemorySegment part(int mate) {
+        return parts[mate];
+    }
+
+    @Override
+    public MemorySegment memory() {
+        return region.memory();
+    }
+
+    @Override
+    public String handle() {
+        return region.handle();
+    }
+
+    @Override
+    public void seal() {
+        region.seal();
+    }
+
+    @Override
+    public void close() {
+        if (mappings.scope().isAlive()) {
+            mappings.close();
+        }
+        region.close();
+    }
+}
