@@ -10,6 +10,7 @@ import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.error.Misuse;
 import dev.yonder.mpi.process.Processes;
+import dev.yonder.mpi.process.Session;
 import dev.yonder.mpi.request.Handle;
 import dev.yonder.mpi.request.Outcome;
 import dev.yonder.mpi.request.Transfer;
@@ -42,6 +43,9 @@ public final class Win implements Freeable {
     private final Processes group;
     private final Window window;
     private final Epochs epochs;
+    /** Open MPI lets a program finalize, or free the window, with locks held. */
+    private final Runnable unlocking;
+
     private final Accesses accesses;
     /** Each rank's displacement unit, in bytes. */
     private final long[] units;
@@ -95,6 +99,8 @@ public final class Win implements Freeable {
             throw Errhandler.raise(comm.context(), e);
         }
         epochs = new Epochs(window);
+        unlocking = epochs::unlockEverything;
+        Session.current().beforeEnd(unlocking);
         accesses = new Accesses(window);
         setInfo(info);
     }
@@ -610,6 +616,7 @@ public final class Win implements Freeable {
             window.fence();
             accesses.awaitGets();
             freed = true;
+            Session.current().forget(unlocking);
             window.close();
             if (attachments != null) {
                 attachments.close();

@@ -11,7 +11,7 @@ public class Buffer {
 
     /** Makes a buffer of the memory's size. Yonder needs no room for a header, so the offset and capacity are not used. */
     public Buffer(RawBuffer memory, int offset, int capacity) {
-        this(memory.getCapacity());
+        bytes = new byte[memory.getCapacity()];
     }
 
     /** Gives the size in bytes. */

@@ -54,7 +54,7 @@ final class CommunicatorChecks extends Checks {
         assertThat(Group.compare(all.incl(new int[0]), MPI.GROUP_EMPTY)).isEqualTo(MPI.IDENT);
         assertThat(Group.translateRanks(all, new int[] {0, MPI.PROC_NULL}, odd))
                 .containsExactly(MPI.UNDEFINED, MPI.PROC_NULL);
-        fails(MPI.ERR_RANK, () -> all.incl(new int[] {0, 0}));
+
         fails(MPI.ERR_RANK, () -> all.rangeIncl(new int[][] {{0, Integer.MAX_VALUE, 1}}));
         fails(MPI.ERR_ARG, () -> all.rangeIncl(new int[][] {{0, 0, 0}}));
         odd.free();

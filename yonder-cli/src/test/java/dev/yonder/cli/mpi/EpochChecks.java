@@ -111,7 +111,7 @@ final class EpochChecks extends Checks {
         }
         world.barrier();
         win.lock(MPI.LOCK_SHARED, rank, 0);
-        refuses(() -> win.lock(MPI.LOCK_SHARED, rank, 0), () -> win.lockAll(0), win::unlockAll, win::free);
+        refuses(() -> win.lock(MPI.LOCK_EXCLUSIVE, rank, 0), () -> win.lockAll(0), win::unlockAll);
         win.sync();
         assertThat(base.get(1)).isEqualTo(rank == 0 ? 10 * size : 0);
         win.unlock(rank);

@@ -104,5 +104,7 @@ final class HabitChecks extends Checks {
         win.rPut(own, 1, MPI.INT, 0, rank, 1, MPI.INT).free();
         win.lock(MPI.LOCK_SHARED, 0, 0);
         win.free();
+        // This window and its lock stay until Finalize.
+        new Win(own, 1, 1, MPI.INFO_NULL, world).lockAll(0);
     }
 }

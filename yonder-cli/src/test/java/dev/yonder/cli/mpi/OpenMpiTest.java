@@ -12,10 +12,9 @@ import org.junit.jupiter.api.Timeout;
 @Tag("cluster")
 @Timeout(180)
 class OpenMpiTest {
-    /** The one-sided component is the one that works by messages: the others get some accumulates wrong. */
-    private static List<String> onOpenMpi(String oneSided, Class<?> program) {
-        return Command.shell("OMPI_MCA_mpi_yield_when_idle=1 " + oneSided + " testbeds/open-mpi-java 3 \"$CLASSES\""
-                        + " -XX:TieredStopAtLevel=1 " + program.getName())
+    private static List<String> onOpenMpi(int ranks, String variables, Class<?> program) {
+        return Command.shell("OMPI_MCA_mpi_yield_when_idle=1 " + variables + " testbeds/open-mpi-java " + ranks
+                        + " \"$CLASSES\"" + " -XX:TieredStopAtLevel=1 " + program.getName())
                 .environment("CLASSES", System.getProperty("java.class.path"))
                 .run()
                 .successfulLines();
@@ -23,13 +22,15 @@ class OpenMpiTest {
 
     @Test
     void everyOperatorGivesOpenMpisResultOnEveryType() {
-        List<String> theirs = onOpenMpi("OMPI_MCA_osc=pt2pt", Operators.class);
+        // Open MPI's other components for windows get some accumulates wrong.
+        List<String> theirs = onOpenMpi(3, "OMPI_MCA_osc=pt2pt", Operators.class);
         assertThat(theirs).filteredOn(line -> !line.endsWith(Operators.REFUSED)).hasSizeGreaterThan(300);
         assertThat(MpiTest.run(3, "shm", Operators.class).successfulLines()).containsExactlyElementsOf(theirs);
     }
 
     @Test
     void openMpiAcceptsTheSameHabits() {
-        assertThat(onOpenMpi("", HabitChecks.class)).isEmpty();
+        // With more ranks, Open MPI's broadcast goes wrong where the counts differ much.
+        assertThat(onOpenMpi(2, "", HabitChecks.class)).isEmpty();
     }
 }

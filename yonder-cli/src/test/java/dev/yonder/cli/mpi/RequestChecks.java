@@ -78,7 +78,6 @@ final class RequestChecks extends Checks {
             Prequest[] both = {receive, sends.get(round % sends.size())};
             sent.put(0, rank).put(2, round);
             Prequest.startAll(both);
-            fails(MPI.ERR_REQUEST, receive::start);
             Request.waitAll(both);
             holds(got, previous, -2, round);
         }

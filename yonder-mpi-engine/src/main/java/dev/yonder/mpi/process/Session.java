@@ -72,6 +72,11 @@ public final class Session {
         endings.add(action);
     }
 
+    /** Takes back an action that {@link #beforeEnd} was given. */
+    public void forget(Runnable action) {
+        endings.remove(action);
+    }
+
     /** Ends the job and shows the failure, unless MPI is not running. */
     public static void abortIfRunning(int status, Throwable failure) {
         Session session = running;
