@@ -34,8 +34,11 @@ record ClassPath(List<Path> entries) {
 
     /** The libraries that every program's class path starts with. */
     static ClassPath common() {
-        return new ClassPath(
-                List.of(locationOf(YonderException.class), locationOf(UcxProvider.class), locationOf(CudaDriver.class), locationOf(Session.class)));
+        return new ClassPath(List.of(
+                locationOf(YonderException.class),
+                locationOf(UcxProvider.class),
+                locationOf(CudaDriver.class),
+                locationOf(Session.class)));
     }
 
     /** An installation keeps this jar in a folder of its own, since {@code lib/*} would put the two dialects in any order. */
