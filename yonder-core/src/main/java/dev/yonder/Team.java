@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
  * messages from one sender never overtake each other.
  *
  * <p>Data is a primitive array, for which {@link ArrayOperations} has the calls; a value with its codec,
- * for which {@link ValueOperations} has them; or a {@link MemorySegment}.
+ * for which {@link ValueOperations} has them; a {@link GpuBuffer}, for which {@link GpuOperations} has them; or a
+ * {@link MemorySegment}.
  *
  * <p>A plain call takes heap or native memory of any arena, and has finished with it when it returns. A call that ends in
  * {@code Async} never waits, borrows its buffers until its {@link Request} is over, and refuses a confined arena's memory.

@@ -51,6 +51,8 @@ import org.jspecify.annotations.Nullable;
  * memory. Once 32,768 such calls are under way in a window, the next lets some of them finish first. A put or an accumulate is complete at its target after a flush, a fence, the end of an epoch, its signal or {@link
  * #close}; until then, puts and gets have no order.
  *
+ * <p>{@link GpuAccess} has the puts and gets of a GPU's memory.
+ *
  * <p>All atomics and accumulates on one aligned element of one type are atomic with each other, and those of one thread
  * apply in program order. Every fetching atomic acquires: later accesses see all that was complete before the {@code Release}
  * call whose value it gives.
