@@ -141,7 +141,10 @@ public final class Window implements GpuAccess, AutoCloseable {
         return state.attach(memory);
     }
 
-    /** Takes back the region that {@link #attach} gave this address for. Never waits; no peer touches it afterwards. */
+    /**
+     * Takes back the region that {@link #attach} gave this address for. No peer touches it afterwards. Waits only for
+     * peers that reach it by RDMA to stop, which their programs need not help with.
+     */
     public void detach(long address) {
         state.detach(address);
     }

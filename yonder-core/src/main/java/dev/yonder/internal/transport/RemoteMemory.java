@@ -17,6 +17,13 @@ public interface RemoteMemory {
     Exposure expose(MemorySegment memory);
 
     /**
+     * Like {@link #expose}, with a key that serves nothing else. Once the exposure is closed, a device refuses that key, at the
+     * cost of its connection to whoever still uses it.
+     */
+    @Nullable
+    Exposure exposeRevocably(MemorySegment memory);
+
+    /**
      * Whether software at the peer stands in for a device. The stream then moves more than {@link #MOST_EMULATED_BYTES}
      * faster, and lets go of a caller's memory at once, where a transfer would keep it until the peer has run.
      */
@@ -49,7 +56,7 @@ public interface RemoteMemory {
         /** Starts a read, which ends when the bytes are there. */
         void read(long offset, Loan into, long intoOffset, long bytes, Outcome outcome);
 
-        /** Ends when all earlier reads and writes to this peer have taken effect. */
+        /** Ends when all earlier reads and writes to this peer have taken effect. Works after {@link #close} too. */
         void flush(Outcome outcome);
 
         /** Frees the key, as soon as the transfers that were started have ended. */

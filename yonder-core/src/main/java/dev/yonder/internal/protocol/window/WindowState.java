@@ -10,7 +10,6 @@ import dev.yonder.internal.protocol.window.access.Copies;
 import dev.yonder.internal.protocol.window.access.Reach;
 import dev.yonder.internal.protocol.window.access.Updates;
 import dev.yonder.internal.protocol.window.part.Attachments;
-import dev.yonder.internal.protocol.window.part.Part;
 import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.remote.Exposures;
 import dev.yonder.internal.protocol.window.remote.Origin;
@@ -60,8 +59,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         this.copies = new Copies(reach);
         this.updates = new Updates(reach, copies, assembly.mechanisms);
         this.service = new Service(site, assembly.own, windows.deferrals());
-        this.exposures = new Exposures(
-                site.key(), isAllocated() && assembly.own instanceof Part part ? part.memory() : MemorySegment.NULL);
+        this.exposures = new Exposures(site, assembly.own, isAllocated() ? null : windows.arenaHooks());
         this.locks = new Locks(reach);
         this.absences = new Absences(site);
         this.pairing = new Pairing(reach, absences);
@@ -174,7 +172,11 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     }
 
     public void detach(long address) {
-        engine.run(() -> attachments().detach(address));
+        engine.locked(() -> {
+                    attachments().detach(address);
+                    return exposures.at(address);
+                })
+                .run();
     }
 
     private Attachments attachments() {
@@ -227,7 +229,10 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     /** Completes this rank's writes and ends its use of the window. The memory is freed when all members have done so. */
     public void close() {
         HandlerThread.refuse("Window.close");
-        if (!closing.compareAndSet(false, true) || !engine.isRunning()) {
+        if (!closing.compareAndSet(false, true)) {
+            return;
+        } else if (!engine.isRunning()) {
+            takeBackMemory();
             return;
         }
         Attempts attempts = new Attempts();
@@ -235,6 +240,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
             attempts.run(() -> reach.flushAll("Window.close"));
         }
         attempts.run(this::end);
+        attempts.run(this::takeBackMemory);
         attempts.run(whenClosed);
         attempts.throwFirstFailure();
     }
@@ -243,6 +249,18 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     void discard() {
         closing.set(true);
         end();
+        takeBackMemory();
+    }
+
+    /** Ends the access of peers and their devices to memory that is the caller's. */
+    private void takeBackMemory() {
+        if (!isAllocated()) {
+            engine.locked(() -> {
+                        assembly.own.revoke();
+                        return exposures.borrowed();
+                    })
+                    .run();
+        }
     }
 
     private void end() {

@@ -2,6 +2,7 @@ package dev.yonder.internal.protocol.window;
 
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.ArenaHooks;
 import dev.yonder.internal.message.Closings;
 import dev.yonder.internal.message.Registry;
 import dev.yonder.internal.protocol.collective.Collective;
@@ -31,6 +32,7 @@ public final class Windows {
     /** Those that all have closed, but whose memory was in use. */
     private final List<WindowState> unfreed = new ArrayList<>();
 
+    private final ArenaHooks arenaHooks = new ArenaHooks();
     private int open;
 
     public Windows(Engine engine, Closings closings) {
@@ -84,6 +86,10 @@ public final class Windows {
 
     Deferrals deferrals() {
         return deferrals;
+    }
+
+    ArenaHooks arenaHooks() {
+        return arenaHooks;
     }
 
     Engine engine() {

@@ -51,6 +51,11 @@ public final class Part implements Memory, Elements {
         return memory;
     }
 
+    /** The offset in the window of its first byte. */
+    public long base() {
+        return base;
+    }
+
     boolean covers(long offset, long bytes) {
         return offset >= base && bytes >= 0 && offset - base <= memory.byteSize() - bytes;
     }

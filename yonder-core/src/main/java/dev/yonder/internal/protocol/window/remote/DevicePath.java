@@ -1,10 +1,12 @@
 package dev.yonder.internal.protocol.window.remote;
 
 import dev.yonder.data.DataType;
+import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.protocol.window.part.Transfer;
+import dev.yonder.internal.protocol.window.remote.Keys.Key;
 import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
 import dev.yonder.internal.transport.RemoteMemory.Region;
@@ -14,37 +16,75 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A route's puts and gets by the network devices, which pass its frames by. The key is asked for on first use, and frames
- * serve until it has come, or for good if the target has none. Guarded by the engine lock.
+ * A route's puts and gets by the network devices, which pass its frames by. A part's key is asked for on first use. Frames
+ * serve until it has come, after it is revoked, and if the target has none. Guarded by the engine lock.
  */
 final class DevicePath {
     private final Route route;
+    private final Engine engine;
     private final RemoteMemory devices;
+    private final boolean asksForEachPart;
+    private final Keys keys = new Keys();
     private final MemorySegment number = Loan.onHeap(Long.BYTES);
-    private volatile @Nullable Region region;
+
+    /** Any region of the target's, since a flush covers them all. */
+    private @Nullable Region flusher;
+
+    private volatile boolean asking;
     private long writes;
     private long confirmed;
     private int openTransfers;
     private boolean closed;
 
-    DevicePath(Route route, RemoteMemory devices) {
+    /** A dynamic window's parts are a caller's, and so have no keys where devices are emulated. */
+    DevicePath(Route route, Engine engine, RemoteMemory devices, boolean dynamic) {
         this.route = route;
+        this.engine = engine;
         this.devices = devices;
+        this.asksForEachPart = dynamic && !devices.isEmulated();
     }
 
-    void askForKey() {
-        route.force(Wire.ASK_KEY, 1, 0).end();
-    }
-
-    void takeKey(Frame frame) {
-        if (!closed) {
-            region = devices.attach(frame.source(), frame.payloadCopy());
+    void askForKey(long offset) {
+        if (!asking && !closed) {
+            asking = true;
+            route.force(Wire.ASK_KEY, 2, 0).word(offset).end();
         }
     }
 
-    /** Needs no lock. */
+    void takeKey(Frame frame) {
+        asking = false;
+        if (!closed && frame.word(1) != Wire.NO_PART) {
+            Region region = frame.payloadBytes() == 0 ? null : devices.attach(frame.source(), frame.payloadCopy());
+            flusher = region != null ? region : flusher;
+            keys.add(new Key(frame.word(1), frame.word(2), frame.word(3), region));
+        }
+    }
+
+    /** Gives a key up, and says so once nothing is on its way to that part any more. */
+    void returnKey(Frame frame) {
+        long id = frame.word(1);
+        keys.remove(id, frame.word(2));
+        whenIdle(() -> {
+            if (!engine.isFinishing()) {
+                route.peer().post(Wire.KEY_RETURNED, route.key(), id);
+                route.peer().pushLater();
+            }
+        });
+    }
+
+    /** Whether the devices serve the part that was last used. Needs no lock. */
     boolean isReady() {
-        return region != null;
+        return keys.lastHasRegion();
+    }
+
+    /** The key with which the devices reach a range, if they do. Needs no lock. */
+    @Nullable
+    Key keyFor(long offset, long bytes) {
+        Key key = keys.find(offset, bytes);
+        if (key == null && asksForEachPart && !asking) {
+            engine.run(() -> askForKey(offset));
+        }
+        return key == null || key.region == null ? null : key;
     }
 
     /** Gives a shipment if the devices are the way for this transfer. Called by the buffers' owner, with no lock. */
@@ -54,22 +94,25 @@ final class DevicePath {
         boolean framed =
                 transfer.signal() != null && (transfer.result() != null || transfer.bytes() <= 2L * route.pieceBytes());
         boolean streamed = devices.isEmulated() && transfer.bytes() > RemoteMemory.MOST_EMULATED_BYTES;
-        return isReady() && transfer.isPlain() && !framed && !streamed ? new DeviceShipment(route, transfer) : null;
+        Key key = transfer.isPlain() && !framed && !streamed
+                ? keyFor(transfer.place().offset(), transfer.bytes())
+                : null;
+        return key == null ? null : new DeviceShipment(route, transfer, key);
     }
 
     /** Puts a few bytes if that can be done at once, and tells whether it was. */
-    boolean tryPut(long offset, MemorySegment source, long sourceOffset, long bytes) {
-        Region known = region;
-        if (known == null || !known.tryWrite(offset, source, sourceOffset, bytes)) {
+    boolean tryPut(Key key, long offset, MemorySegment source, long sourceOffset, long bytes) {
+        if (key.isDropped()
+                || !Objects.requireNonNull(key.region).tryWrite(offset - key.base, source, sourceOffset, bytes)) {
             return false;
         }
         noteWrite();
         return true;
     }
 
-    boolean tryStore(long offset, DataType type, long bits) {
+    boolean tryStore(Key key, long offset, DataType type, long bits) {
         Scalars.set(number, 0, type, bits);
-        return tryPut(offset, number, 0, type.bytes());
+        return tryPut(key, offset, number, 0, type.bytes());
     }
 
     private void noteWrite() {
@@ -83,25 +126,25 @@ final class DevicePath {
 
     /** Starts a flush if there are puts to confirm, and adds it to what the caller must wait for. */
     void flush(List<Errand<?>> into) {
-        if (!isConfirmed() && isReady()) {
+        if (!isConfirmed() && !closed) {
             Flush flush = new DeviceFlush();
             route.start(flush, false);
             into.add(flush);
         }
     }
 
-    /** Gives the key up, and reports when nothing is on its way to the target's memory any more. */
-    void close(Runnable whenIdle) {
-        Region known = region;
-        region = null;
+    /** Gives all keys up, and reports when nothing is on its way to the target's memory any more. */
+    void close(Runnable action) {
         closed = true;
-        if (known == null || (isConfirmed() && openTransfers == 0)) {
-            whenIdle.run();
+        keys.clear();
+        whenIdle(action);
+    }
+
+    private void whenIdle(Runnable action) {
+        if (flusher == null || (isConfirmed() && openTransfers == 0)) {
+            action.run();
         } else {
-            known.flush(_ -> whenIdle.run());
-        }
-        if (known != null) {
-            known.close();
+            flusher.flush(_ -> action.run());
         }
     }
 
@@ -115,10 +158,12 @@ final class DevicePath {
     }
 
     private final class DeviceShipment extends Shipment {
+        private final Key key;
         private final Loan loan;
 
-        DeviceShipment(Route route, Transfer transfer) {
+        DeviceShipment(Route route, Transfer transfer, Key key) {
             super(route, transfer);
+            this.key = key;
             lendSource();
             loan = Objects.requireNonNull(result != null ? result : source).loan.markPatient();
         }
@@ -137,13 +182,19 @@ final class DevicePath {
         }
 
         @Override
+        boolean isStale() {
+            return key.isDropped();
+        }
+
+        @Override
         boolean needsFrameFlush() {
             return false;
         }
 
         @Override
         boolean write() {
-            Region known = Objects.requireNonNull(region);
+            Region known = Objects.requireNonNull(key.region);
+            long offset = transfer.place().offset() - key.base;
             Outcome outcome = awaitedBy(this);
             Outcome checked = reached -> {
                 if (!loan.holds()) {
@@ -153,9 +204,9 @@ final class DevicePath {
             };
             if (result == null) {
                 noteWrite();
-                known.write(transfer.place().offset(), loan, 0, transfer.bytes(), checked);
+                known.write(offset, loan, 0, transfer.bytes(), checked);
             } else {
-                known.read(transfer.place().offset(), loan, 0, transfer.bytes(), checked);
+                known.read(offset, loan, 0, transfer.bytes(), checked);
             }
             return true;
         }
@@ -170,7 +221,7 @@ final class DevicePath {
 
         @Override
         boolean write() {
-            Objects.requireNonNull(region).flush(awaitedBy(this));
+            Objects.requireNonNull(flusher).flush(awaitedBy(this));
             return true;
         }
 

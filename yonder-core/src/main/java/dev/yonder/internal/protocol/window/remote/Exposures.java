@@ -1,57 +1,90 @@
 package dev.yonder.internal.protocol.window.remote;
 
-import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.transport.RemoteMemory;
-import dev.yonder.internal.transport.RemoteMemory.Exposure;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.memory.ArenaHooks;
+import dev.yonder.internal.protocol.window.part.Memory;
+import dev.yonder.internal.protocol.window.part.Part;
+import dev.yonder.internal.protocol.window.part.Site;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Opens this rank's part of a window to the network devices, on each lane when a peer first asks. A key cannot be taken
- * back without breaking the connection, so a caller's memory, which can be revoked, has none. Guarded by the engine lock.
- */
+/** Opens this rank's parts of a window to the network devices, each when a peer first asks. Guarded by the engine lock. */
 public final class Exposures {
-    private final long window;
-    private final MemorySegment allocated;
-    private final Map<RemoteMemory, Optional<Exposure>> byLane = new HashMap<>();
-    private final List<Peer> holders = new ArrayList<>();
+    private final Site site;
+    private final Engine engine;
+    private final Memory own;
+    private final @Nullable ArenaHooks arenas;
 
-    /** Serves a part that lives until every member has closed the window; one of no bytes is never exposed. */
-    public Exposures(long window, MemorySegment allocated) {
-        this.window = window;
-        this.allocated = allocated;
+    /** By the parts' offsets. One that is being taken back stays here until a new part takes its offset. */
+    private final Map<Long, ExposedPart> byBase = new HashMap<>();
+
+    private final Map<Long, ExposedPart> byId = new HashMap<>();
+    private long lastId;
+
+    /**
+     * Starts with nothing exposed.
+     *
+     * @param arenas null if the memory is the library's, which lives until every member has closed the window
+     */
+    public Exposures(Site site, Memory own, @Nullable ArenaHooks arenas) {
+        this.site = site;
+        this.engine = site.engine();
+        this.own = own;
+        this.arenas = arenas;
     }
 
-    /** Sends a peer the key, if there is one. */
-    void answer(Peer peer) {
-        RemoteMemory devices = peer.remoteMemory();
-        if (devices == null || allocated.byteSize() == 0) {
+    /** Sends a peer the key of the part at an offset. */
+    void answer(Frame question) {
+        Part part;
+        try {
+            part = own.find(question.word(1), 1);
+        } catch (IllegalStateException | IndexOutOfBoundsException absent) {
+            question.peer().post(Wire.KEY, site.key(), Wire.NO_PART, 0, 0);
             return;
         }
-        byLane.computeIfAbsent(devices, _ -> Optional.ofNullable(devices.expose(allocated)))
-                .ifPresent(exposure -> {
-                    byte[] key = exposure.key();
-                    holders.add(peer);
-                    peer.force(Traffic.CONTROL, Wire.KEY, 1, key.length)
-                            .word(window)
-                            .payload(MemorySegment.ofArray(key), 0, key.length)
-                            .end();
-                });
+        ExposedPart exposed = byBase.get(part.base());
+        if (exposed == null || !exposed.isOf(part)) {
+            exposed = new ExposedPart(site, ++lastId, part, arenas, this::forget);
+            byBase.put(part.base(), exposed);
+            byId.put(exposed.id, exposed);
+        }
+        exposed.grant(question.peer());
     }
 
-    /** Whether a peer that has the key has died, so that its last puts may still arrive. */
+    /** Hears that a peer's device has done with a key. */
+    void returned(Frame frame) {
+        ExposedPart exposed = byId.get(frame.word(1));
+        if (exposed != null) {
+            exposed.returnedBy(frame.peer());
+        }
+    }
+
+    private void forget(ExposedPart exposed) {
+        byBase.remove(exposed.base(), exposed);
+        byId.remove(exposed.id);
+    }
+
+    /** The keys of the part that starts at an offset, for a caller that is about to revoke it. */
+    public Revocation at(long base) {
+        ExposedPart exposed = byBase.get(base);
+        return new Revocation(engine, exposed == null ? List.of() : List.of(exposed));
+    }
+
+    /** The keys of all memory that is the caller's. */
+    public Revocation borrowed() {
+        return new Revocation(engine, arenas == null ? List.of() : List.copyOf(byId.values()));
+    }
+
+    /** Whether a peer that has a key has died, so that its last puts may still arrive. */
     public boolean hasDeadHolder() {
-        return holders.stream().anyMatch(Peer::isDead);
+        return arenas == null && byId.values().stream().anyMatch(ExposedPart::hasDeadHolder);
     }
 
     /** Can be repeated. */
     public void close() {
-        byLane.values().forEach(exposure -> exposure.ifPresent(Exposure::close));
-        byLane.clear();
+        List.copyOf(byId.values()).forEach(ExposedPart::close);
     }
 }

@@ -50,6 +50,10 @@ public final class Origin {
         this.targets = new RankTable<>(site.members().size());
     }
 
+    boolean isDynamic() {
+        return !joinsPuts;
+    }
+
     /** A member's target, made on first use. */
     public Target target(int rank) {
         return engine.locked(() -> remote(rank));
@@ -218,14 +222,14 @@ public final class Origin {
         return target == null ? null : target.lanes()[frame.peer().lane()].errand(id);
     }
 
-    /** Under the engine lock. */
-    void takeKey(Frame frame) {
+    /** The path that a frame about a key is for. Under the engine lock. */
+    DevicePath devices(Frame frame) {
         RemoteTarget target = targets.get(site.sender(frame));
         DevicePath devices = target == null ? null : target.lanes()[frame.peer().lane()].devices();
         if (devices == null) {
             throw frame.malformed("is a key that was not asked for");
         }
-        devices.takeKey(frame);
+        return devices;
     }
 
     /** Gives up all keys, and reports when no device is on its way to another's part. Under the engine lock. */

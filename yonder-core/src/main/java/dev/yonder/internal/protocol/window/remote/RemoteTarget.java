@@ -19,6 +19,7 @@ import dev.yonder.internal.protocol.window.part.Buffer;
 import dev.yonder.internal.protocol.window.part.Place;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
+import dev.yonder.internal.protocol.window.remote.Keys.Key;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,8 @@ final class RemoteTarget implements Target {
 
     @Override
     public TransferPath path(int lane, boolean plain) {
-        return plain && plainDevices(lane, null) != null ? TransferPath.DEVICE : TransferPath.SERVED;
+        DevicePath devices = route(lane, null).devices();
+        return plain && devices != null && devices.isReady() ? TransferPath.DEVICE : TransferPath.SERVED;
     }
 
     @Override
@@ -64,8 +66,9 @@ final class RemoteTarget implements Target {
         origin.lockOpen();
         try {
             DevicePath devices = route.devices();
-            if (devices != null && devices.isReady()) {
-                return devices.tryPut(offset, source, sourceOffset, bytes);
+            Key key = devices == null ? null : devices.keyFor(offset, bytes);
+            if (devices != null && key != null) {
+                return devices.tryPut(key, offset, source, sourceOffset, bytes);
             }
             long room = origin.joinsPuts ? route.roomToContinue(Wire.PUT, offset, bytes) : -1;
             if (room >= 0) {
@@ -92,11 +95,11 @@ final class RemoteTarget implements Target {
 
     @Override
     public void store(int lane, long offset, @Nullable Op op, DataType type, long bits) {
-        DevicePath devices = plainDevices(lane, op);
-        if (devices != null && tryStore(devices, offset, type, bits)) {
+        Key key = plainKey(lane, offset, op, type);
+        if (key != null && tryStore(route(lane, null), key, offset, type, bits)) {
             return;
         }
-        if (holdsWrites || devices != null) {
+        if (holdsWrites || key != null) {
             MemorySegment source = Loan.onHeap(type.bytes());
             Scalars.set(source, 0, type, bits);
             transfer(lane, new Transfer(Place.range(offset, type.bytes()), op, type, Buffer.of(source), null, null));
@@ -105,16 +108,16 @@ final class RemoteTarget implements Target {
         }
     }
 
-    /** The devices, if they serve this access. Atomics run on the target's processor, as its host-mates' do. */
-    private @Nullable DevicePath plainDevices(int lane, @Nullable Op op) {
+    /** The key, if the devices serve this access. Atomics run on the target's processor, as its host-mates' do. */
+    private @Nullable Key plainKey(int lane, long offset, @Nullable Op op, DataType type) {
         DevicePath devices = op == null ? route(lane, null).devices() : null;
-        return devices != null && devices.isReady() ? devices : null;
+        return devices == null ? null : devices.keyFor(offset, type.bytes());
     }
 
-    private boolean tryStore(DevicePath devices, long offset, DataType type, long bits) {
+    private boolean tryStore(Route route, Key key, long offset, DataType type, long bits) {
         origin.lockOpen();
         try {
-            return devices.tryStore(offset, type, bits);
+            return Objects.requireNonNull(route.devices()).tryStore(key, offset, type, bits);
         } finally {
             engine.unlock();
         }
@@ -178,7 +181,7 @@ final class RemoteTarget implements Target {
 
     @Override
     public long fetch(int lane, long offset, @Nullable Op op, DataType type, long operand) {
-        if (plainDevices(lane, op) != null) {
+        if (plainKey(lane, offset, op, type) != null) {
             MemorySegment number = Loan.onHeap(type.bytes());
             transfer(lane, Transfer.get(offset, Buffer.of(number)));
             return Scalars.get(number, 0, type);
@@ -285,6 +288,10 @@ final class RemoteTarget implements Target {
         engine.lock();
         try {
             origin.checkOpen();
+            if (shipment.isStale()) {
+                shipment.abandon();
+                shipment = Shipment.of(route, transfer);
+            }
             route.ship(shipment, async);
             if (!shipment.isWritten() && !shipment.isOver()) {
                 shipment.lendSource();

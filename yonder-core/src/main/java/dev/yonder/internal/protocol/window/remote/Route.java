@@ -57,9 +57,9 @@ final class Route {
         this.pieceBytes = Wire.pieceBytes(site.engine());
         this.held = site.engine().simulation() == null ? null : new HeldWrites(this);
         RemoteMemory memory = peer.remoteMemory();
-        this.devices = memory == null ? null : new DevicePath(this, memory);
-        if (devices != null) {
-            devices.askForKey();
+        this.devices = memory == null ? null : new DevicePath(this, site.engine(), memory, origin.isDynamic());
+        if (devices != null && !origin.isDynamic()) {
+            devices.askForKey(0);
         }
     }
 

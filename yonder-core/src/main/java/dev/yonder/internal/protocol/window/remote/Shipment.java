@@ -55,6 +55,11 @@ abstract class Shipment extends Errand<@Nullable Void> {
         return null;
     }
 
+    /** Whether the way that was picked for it has closed since. Under the engine lock. */
+    boolean isStale() {
+        return false;
+    }
+
     /** Gets ready to write, just before the shipment starts. Under the engine lock. */
     void prepare(boolean async) {}
 

@@ -29,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  * ANSWER      key, id, bits or position                             data
  * REFUSAL     key, id, kind of fault                                text
  * DATA_BULK   position, key, id                                     data, placed with no copy
- * ASK_KEY     key
- * KEY         key                                                   what a device needs to reach the part
+ * ASK_KEY     key, offset
+ * KEY         key, part, its offset, its bytes                      what a device needs to reach it, or nothing
+ * REVOKE_KEY  key, part, its offset
+ * KEY_RETURNED  key, part
  * WRITTEN     key
  * HOLD        key, 1 or 0 to go on
  * </pre>
@@ -54,6 +56,8 @@ final class Wire {
     static final int REFUSAL = FrameTable.WINDOW + 11;
     static final int DATA_BULK = FrameTable.WINDOW + 12;
     static final int HOLD = FrameTable.WINDOW + 13;
+    static final int REVOKE_KEY = FrameTable.WINDOW + 18;
+    static final int KEY_RETURNED = FrameTable.WINDOW + 19;
     static final int ASK_KEY = FrameTable.WINDOW + 20;
     static final int KEY = FrameTable.WINDOW + 21;
     static final int WRITTEN = FrameTable.WINDOW + 22;
@@ -63,6 +67,7 @@ final class Wire {
     static final int FURTHER_STORE_BYTES = 2 * Long.BYTES;
     static final int SIGNAL_WORDS = 3;
     static final long NO_ANSWER = 0;
+    static final long NO_PART = 0;
     static final int NO_SLOT = -1;
 
     private static final List<Op> OPS = List.of(Op.values());

@@ -1,0 +1,97 @@
+package dev.yonder.internal.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.MemorySegment.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Runs actions when a caller closes a shared arena: on the closing thread, after the last access from Java, and before the
+ * memory is freed. That lets a device be stopped, which an arena knows nothing of. Guarded by the engine lock.
+ */
+public final class ArenaHooks {
+    /** A cleanup cannot be taken off an arena, so each gets one, which runs whatever is in its set by then. */
+    private final Map<Scope, Set<Runnable>> byScope = new WeakHashMap<>();
+
+    /** Tells whether the memory now stays allocated until the action has run or is removed. Can be repeated. */
+    public boolean add(MemorySegment memory, Runnable action) {
+        if (Loan.of(memory).isLasting()) {
+            return true;
+        }
+        if (!ArenaHooks.class.getModule().isNativeAccessEnabled() || !Order.IS_LAST_FIRST) {
+            return false;
+        }
+        try {
+            byScope.computeIfAbsent(memory.scope(), ArenaHooks::hook).add(action);
+        } catch (IllegalStateException closed) {
+            return false;
+        }
+        // An arena is marked as closed before its cleanups run, so they either see the action, or this sees the mark.
+        return memory.scope().isAlive();
+    }
+
+    public void remove(MemorySegment memory, Runnable action) {
+        Set<Runnable> actions = byScope.get(memory.scope());
+        if (actions != null) {
+            actions.remove(action);
+        }
+    }
+
+    private static Set<Runnable> hook(Scope scope) {
+        Set<Runnable> actions = ConcurrentHashMap.newKeySet();
+        onClose(scope, () -> runAll(List.copyOf(actions)));
+        return actions;
+    }
+
+    /** The memory is freed whatever an action throws, so the others must still run. */
+    private static void runAll(List<Runnable> actions) {
+        RuntimeException failure = null;
+        for (Runnable action : actions) {
+            try {
+                action.run();
+            } catch (RuntimeException e) {
+                failure = e;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    @SuppressWarnings("restricted") // Reached only where native access is enabled.
+    private static void onClose(Scope scope, Runnable cleanup) {
+        var _ = MemorySegment.NULL.reinterpret(new ScopeOnly(scope), _ -> cleanup.run());
+    }
+
+    /** The JDK adds a cleanup to an arena, and asks that for nothing but its scope. */
+    private record ScopeOnly(Scope scope) implements Arena {
+        @Override
+        public MemorySegment allocate(long byteSize, long byteAlignment) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void close() {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    /** Freeing is a cleanup too. The JDK runs the newest first, but does not promise to, so that is tried once. */
+    private static final class Order {
+        static final boolean IS_LAST_FIRST = probe();
+
+        private static boolean probe() {
+            List<Integer> order = new ArrayList<>();
+            try (Arena arena = Arena.ofShared()) {
+                onClose(arena.scope(), () -> order.add(1));
+                onClose(arena.scope(), () -> order.add(2));
+            }
+            return order.equals(List.of(2, 1));
+        }
+    }
+}
