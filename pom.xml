@@ -36,6 +36,7 @@
     <module>yonder-ucx</module>
     <module>yonder-cuda</module>
     <module>yonder-mpi-engine</module>
+    <module>yonder-ofi</module>
     <module>yonder-mpi</module>
     <module>yonder-mpj</module>
     <module>yonder-cli</module>

@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>dev.yonder</groupId>
+      <artifactId>yonder-ofi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.yonder</groupId>
       <artifactId>yonder-mpi</artifactId>
       <version>${project.version}</version>
     </dependency>

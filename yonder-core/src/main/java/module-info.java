@@ -19,6 +19,7 @@ module dev.yonder {
     exports dev.yonder.internal.launch to
             dev.yonder.cli;
     exports dev.yonder.internal.memory to
+            dev.yonder.ofi,
             dev.yonder.ucx;
     exports dev.yonder.internal.memory.gpu to
             dev.yonder.cuda;
@@ -31,12 +32,20 @@ module dev.yonder {
     exports dev.yonder.internal.settings to
             dev.yonder.cli,
             dev.yonder.cuda,
+            dev.yonder.ofi,
             dev.yonder.ucx;
     exports dev.yonder.internal.status to
             dev.yonder.cli;
     exports dev.yonder.internal.transport to
+            dev.yonder.ofi,
             dev.yonder.ucx;
+    exports dev.yonder.internal.transport.fabric to
+            dev.yonder.ofi,
+            dev.yonder.ucx;
+    exports dev.yonder.internal.transport.tcp to
+            dev.yonder.ofi;
     exports dev.yonder.internal.transport.stream to
+            dev.yonder.ofi,
             dev.yonder.ucx;
 
     uses dev.yonder.internal.memory.gpu.GpuDriver;

@@ -34,7 +34,7 @@ final class Environment {
         // With peer failure handling on, its tcp transport cuts every put into acknowledged pieces of this size.
         offer(site, "UCX_TCP_TX_SEG_SIZE", "64k");
         // A record that fits is sent from its own place, and handed over with no copy.
-        offer(site, "UCX_TCP_RX_SEG_SIZE", Integer.toString(Records.RECEIVE_BYTES));
+        offer(site, "UCX_TCP_RX_SEG_SIZE", Integer.toString(UcxWorker.RECEIVE_BYTES));
         // UCX 1.13 aborts on an event for a closed connection, which an earlier event of one batch can have closed.
         offer(site, "UCX_TCP_MAX_POLL", "1");
         // A blocking connect would hold the engine lock, and UCX 1.13 aborts if one is refused on its second try.

@@ -1,5 +1,6 @@
 package dev.yonder.ucx;
 
+import dev.yonder.internal.transport.fabric.Alarm;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -39,7 +40,7 @@ final class Native {
     }
 
     /** A C function. Only as many low bytes of its result as C declares mean anything. */
-    record Function(String name, MemorySegment address) {
+    record Function(String name, MemorySegment address) implements Alarm.Call {
         static Function in(SymbolLookup library, String name) {
             return new Function(name, library.findOrThrow(name));
         }
@@ -60,7 +61,8 @@ final class Native {
             return call(first, second, 0, 0, 0, 0, 0);
         }
 
-        long call(long first, long second, long third) {
+        @Override
+        public long call(long first, long second, long third) {
             return call(first, second, third, 0, 0, 0, 0);
         }
 

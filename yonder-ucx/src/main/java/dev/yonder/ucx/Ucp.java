@@ -134,11 +134,6 @@ final class Ucp {
         return (byte) result;
     }
 
-    /** Whether the result of a call that does not block is an error, and neither a request nor 0 for "done". */
-    static boolean isError(long result) {
-        return result < 0 && result >= UCS_ERR_LAST;
-    }
-
     String describe(long result) {
         return Native.MEMORY.getString(statusText.call(status(result)));
     }

@@ -1,5 +1,7 @@
 package dev.yonder.ucx;
 
+import dev.yonder.internal.transport.fabric.FabricTransport;
+import dev.yonder.internal.transport.fabric.Libraries;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -12,6 +14,8 @@ import java.util.Optional;
 
 /** Offers the ucx transport to yonder-core. */
 public final class UcxProvider implements TransportProvider {
+    private static final String NAME = "ucx";
+
     private final Devices devices = new Devices(Path.of("/"));
 
     /** For {@link java.util.ServiceLoader}. */
@@ -19,7 +23,7 @@ public final class UcxProvider implements TransportProvider {
 
     @Override
     public String name() {
-        return UcxTransport.NAME;
+        return NAME;
     }
 
     @Override
@@ -38,17 +42,17 @@ public final class UcxProvider implements TransportProvider {
 
     @Override
     public List<Transport> openLanes(Settings settings, int rank, int size, byte[] secret, boolean loopbackOnly) {
-        requireNativeAccess();
+        Libraries.requireNativeAccess(UcxProvider.class.getModule());
         Ucp ucp = Ucp.load(settings.text(Setting.UCX_LIBRARY));
         List<Transport> lanes = new ArrayList<>();
         ucp.log(true);
         try {
-            for (String named : namedDevices(settings)) {
+            for (String named : Libraries.lanes(settings, Setting.UCX_DEVICES)) {
                 LanePlan plan = plan(ucp, settings, named, size, loopbackOnly);
                 if (!settings.is(Setting.UCX_RDMA, "auto")) {
                     plan = plan.withRdma(settings.is(Setting.UCX_RDMA, "true"));
                 }
-                lanes.add(new UcxTransport(ucp, plan, rank, size, secret));
+                lanes.add(new FabricTransport(NAME, UcxWorker.open(ucp, plan), Native.Function::inLibc, rank, secret));
             }
         } catch (RuntimeException e) {
             lanes.forEach(Transport::close);
@@ -59,35 +63,12 @@ public final class UcxProvider implements TransportProvider {
         return List.copyOf(lanes);
     }
 
-    private static void requireNativeAccess() {
-        String platform = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
-        if (!List.of("Linux on amd64", "Linux on aarch64").contains(platform)) {
-            throw new YonderException("it needs Linux on amd64 or aarch64, not " + platform);
-        }
-        Module module = UcxProvider.class.getModule();
-        if (!module.isNativeAccessEnabled()) {
-            throw new YonderException("the JVM was started without --enable-native-access="
-                    + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
-        }
-    }
-
-    /** One entry for each lane. It is empty if the devices are left to Yonder and UCX. */
-    private static List<String> namedDevices(Settings settings) {
-        String named = settings.text(Setting.UCX_DEVICES);
-        List<String> lanes =
-                List.of(named.split(",", -1)).stream().map(String::strip).toList();
-        if (!named.isEmpty() && lanes.contains("")) {
-            throw new IllegalArgumentException(settings.describe(Setting.UCX_DEVICES) + " has an empty entry");
-        }
-        return lanes;
-    }
-
     /** UCX starts even with no network device, and would then reach no peer, so it is asked what it has. */
     private LanePlan plan(Ucp ucp, Settings settings, String named, int size, boolean loopbackOnly) {
         List<Resource> resources = Context.survey(ucp, named);
         boolean verbs = resources.stream().anyMatch(Resource::isVerbs);
         List<String> ports = devices.activePorts();
-        if (!verbs && named.isEmpty() && !ports.isEmpty() && !settings.is(Setting.TRANSPORT, UcxTransport.NAME)) {
+        if (!verbs && named.isEmpty() && !ports.isEmpty() && !settings.is(Setting.TRANSPORT, NAME)) {
             // This transport was preferred only for those ports.
             throw unusable(ucp, String.join(",", ports));
         }

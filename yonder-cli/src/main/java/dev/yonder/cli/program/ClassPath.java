@@ -3,6 +3,7 @@ package dev.yonder.cli.program;
 import dev.yonder.cuda.CudaDriver;
 import dev.yonder.error.YonderException;
 import dev.yonder.mpi.process.Session;
+import dev.yonder.ofi.OfiProvider;
 import dev.yonder.ucx.UcxProvider;
 import java.io.File;
 import java.io.IOException;
@@ -38,6 +39,7 @@ record ClassPath(List<Path> entries) {
                 locationOf(YonderException.class),
                 locationOf(UcxProvider.class),
                 locationOf(CudaDriver.class),
+                locationOf(OfiProvider.class),
                 locationOf(Session.class)));
     }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class TroubleshootingTest {
     private static final Pattern QUOTE = Pattern.compile("`([^`]* [^`]*)`");
     private static final List<String> FOLDERS =
-            List.of("yonder-core/src/main/java", "yonder-ucx/src/main/java", "yonder-cli/src/main/java", "scripts");
+            List.of("yonder-core/src/main/java", "yonder-ucx/src/main/java", "yonder-ofi/src/main/java", "yonder-cli/src/main/java", "scripts");
 
     @Test
     void everyQuotedMessageIsInTheProduct() throws IOException {

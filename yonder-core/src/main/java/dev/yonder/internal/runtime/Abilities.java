@@ -26,6 +26,7 @@ public final class Abilities {
                         "windows and messages in memory that a host's ranks share"),
                 ability("tcp", whyNoTcp(settings), "between hosts, and wherever shm does not work"),
                 new OptionalTransport(OptionalTransport.UCX, settings).probe(),
+                new OptionalTransport(OptionalTransport.OFI, settings).probe(),
                 ability("sim", Optional.empty(), "a seeded network for testing, with ranks as threads"),
                 ability(
                         "cross-memory attach",

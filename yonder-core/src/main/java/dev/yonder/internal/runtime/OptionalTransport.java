@@ -12,6 +12,7 @@ import java.util.ServiceLoader;
 /** A transport that may be missing, since it has a jar of its own. Only jobs that use a network look for it. */
 final class OptionalTransport {
     static final String UCX = "ucx";
+    static final String OFI = "ofi";
 
     private final String name;
     private final Settings settings;
@@ -35,18 +36,22 @@ final class OptionalTransport {
         }
     }
 
-    /** Opens its lanes if this host is better off with it. Hardware that then goes unused is worth a warning. A job that insists on TLS stays on tcp. */
-    List<Transport> openIfPreferred(int rank, int size, byte[] secret, boolean loopbackOnly) {
-        if (settings.is(Setting.TLS, "true")
-                || provider.isEmpty()
-                || provider.get().whyNotPreferred(settings).isPresent()) {
-            return List.of();
-        }
+    /** Whether this host is better off with it than with tcp. A job that insists on TLS stays on tcp. */
+    boolean isPreferred() {
+        return !settings.is(Setting.TLS, "true") && provider.isPresent() && provider.get().whyNotPreferred(settings).isEmpty();
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** Opens its lanes, or gives none. Hardware that then goes unused is worth a warning, which names what is tried next. */
+    List<Transport> openOrWarn(int rank, int size, byte[] secret, boolean loopbackOnly, String fallback) {
         try {
             return open(rank, size, secret, loopbackOnly);
         } catch (YonderException e) {
             System.getLogger("dev.yonder")
-                    .log(System.Logger.Level.WARNING, "rank " + rank + " uses tcp, since " + e.getMessage());
+                    .log(System.Logger.Level.WARNING, "rank " + rank + " uses " + fallback + ", since " + e.getMessage());
             return List.of();
         }
     }

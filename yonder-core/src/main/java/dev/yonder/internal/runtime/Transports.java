@@ -86,20 +86,38 @@ final class Transports {
         return memoryDomain.startsWith(SimNetwork.ADDRESS_PREFIX);
     }
 
-    /** Unless one is named, tcp stands behind ucx, for the peers that have no RDMA device. */
+    /** Unless one is named, tcp stands behind the first fabric that starts, for the peers that lack it. */
     private void addNetworks(List<Transport> transports, int rank, int size, byte[] secret, boolean loopbackOnly) {
-        if (settings.is(Setting.TRANSPORT, OptionalTransport.UCX)) {
-            transports.addAll(ucx().open(rank, size, secret, loopbackOnly));
+        if (namesFabric()) {
+            transports.addAll(
+                    new OptionalTransport(settings.text(Setting.TRANSPORT), settings).open(rank, size, secret, loopbackOnly));
             return;
         }
-        if (settings.is(Setting.TRANSPORT, "auto")) {
-            transports.addAll(ucx().openIfPreferred(rank, size, secret, loopbackOnly));
+        List<OptionalTransport> preferred = settings.is(Setting.TRANSPORT, "auto") ? preferredFabrics() : List.of();
+        List<Transport> fabric = List.of();
+        for (int i = 0; i < preferred.size() && fabric.isEmpty(); i++) {
+            String next = i + 1 < preferred.size() ? preferred.get(i + 1).name() : "tcp";
+            fabric = preferred.get(i).openOrWarn(rank, size, secret, loopbackOnly, next);
         }
+        transports.addAll(fabric);
         transports.addAll(TcpTransport.openLanes(settings, rank, size, secret, loopbackOnly));
     }
 
-    private OptionalTransport ucx() {
-        return new OptionalTransport(OptionalTransport.UCX, settings);
+    private boolean namesFabric() {
+        return settings.is(Setting.TRANSPORT, OptionalTransport.UCX) || settings.is(Setting.TRANSPORT, OptionalTransport.OFI);
+    }
+
+    /** An EFA also looks like an RDMA port to ucx, which is the worse way to it. So ofi is first, unless ucx has devices named. */
+    private List<OptionalTransport> preferredFabrics() {
+        List<String> names = List.of(OptionalTransport.OFI, OptionalTransport.UCX);
+        List<OptionalTransport> preferred = new ArrayList<>();
+        for (String name : settings.text(Setting.UCX_DEVICES).isEmpty() ? names : names.reversed()) {
+            OptionalTransport fabric = new OptionalTransport(name, settings);
+            if (fabric.isPreferred()) {
+                preferred.add(fabric);
+            }
+        }
+        return preferred;
     }
 
     /** Threads need no downcall to share memory; they make them only if asked for shm by name, and allowed to. */
@@ -111,7 +129,7 @@ final class Transports {
     }
 
     private boolean usesSharedMemory() {
-        if (settings.is(Setting.TRANSPORT, "tcp") || settings.is(Setting.TRANSPORT, OptionalTransport.UCX)) {
+        if (settings.is(Setting.TRANSPORT, "tcp") || namesFabric()) {
             return false;
         }
         Optional<String> whyNot = host != null ? Optional.empty() : ShmTransport.whyUnavailable();

@@ -9,7 +9,7 @@ public enum Setting {
     RANKS("ranks", Kind.count(1, 1 << 24), "1", "Local processes to start when there is no launcher."),
     TRANSPORT(
             "transport",
-            Kind.choice("auto", "shm", "tcp", "ucx", "sim"),
+            Kind.choice("auto", "shm", "tcp", "ucx", "ofi", "sim"),
             "auto",
             "The transport for all peers; auto chooses per peer."),
     HOSTS(
@@ -195,6 +195,22 @@ public enum Setting {
             Kind.bytes(0, 1L << 40),
             "4m",
             "The smallest message that a GPU copies straight from another process's on its host; 0 means none."),
+    OFI_LIBRARY("ofi.library", Kind.TEXT, "libfabric.so.1", "The name or path of libfabric."),
+    OFI_PROVIDER(
+            "ofi.provider",
+            Kind.TEXT,
+            "",
+            "The libfabric provider; empty gives that of a cxi or efa device, else verbs, else tcp."),
+    OFI_DOMAINS(
+            "ofi.domains",
+            Kind.TEXT,
+            "",
+            "libfabric domains, separated by commas, one lane each; empty gives one lane."),
+    OFI_RDMA(
+            "ofi.rdma",
+            Kind.choice("auto", "true", "false"),
+            "auto",
+            "Whether the provider's device reaches memory without the peer's process; auto goes by the provider."),
     SIM_SEED(
             "sim.seed",
             Kind.count(Long.MIN_VALUE, Long.MAX_VALUE),

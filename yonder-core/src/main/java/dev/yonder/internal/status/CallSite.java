@@ -18,6 +18,7 @@ public record CallSite(String call, String line) {
             "dev.yonder.error",
             "dev.yonder.grid",
             "dev.yonder.io",
+            "dev.yonder.ofi",
             "dev.yonder.ucx",
             "mpi");
     private static final List<String> LIBRARY_TREES =

@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 /**
  * Opens a link in an order that lets either rank die at any step.
@@ -6,7 +6,8 @@ package dev.yonder.ucx;
  * <p>UCX pairs two endpoints by messages of its own, its "wireup". Version 1.13 fails an assertion, which aborts the process,
  * if an endpoint is lost while such a message waits for its connection, or is closed while the peer's is on its way. Over tcp
  * it starts the wireup with the first send that cannot go at once. So nothing is sent before the connection stands, and one
- * rank alone starts the wireup, when both have an endpoint and the connection is idle.
+ * rank alone starts the wireup, when both have an endpoint and the connection is idle. Other libraries need only the HELLOs,
+ * and pay one round trip a peer for the rest.
  *
  * <pre>
  * lower rank            higher rank

@@ -1,16 +1,17 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
-import static dev.yonder.ucx.Constants.UCS_INPROGRESS;
-import static dev.yonder.ucx.Constants.UCS_OK;
 
 import dev.yonder.error.YonderException;
-import dev.yonder.ucx.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.Staging.Buffer;
 import java.util.ArrayDeque;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
-/** The UCX endpoint to one peer, and the requests that are under way on it, which retire in the order of their start. */
-final class Endpoint {
+/** The worker's endpoint to one peer, and the requests that are under way on it, which retire in the order of their start. */
+public final class Endpoint {
+    /** The result of an operation that was not started, since the endpoint has failed. */
+    static final long FAILED_ALREADY = -1;
+
     /** The staging memory that the stream to one peer may hold. */
     private static final int MOST_STAGED_BYTES = 1 << 20;
 
@@ -51,11 +52,11 @@ final class Endpoint {
         return stagedBytes > 0;
     }
 
-    boolean isIdle() {
+    public boolean isIdle() {
         return requests.isEmpty();
     }
 
-    /** Whether the endpoint is closed, and UCX has yet to cancel some of its requests. */
+    /** Whether the endpoint is closed, and the library has yet to cancel some of its requests. */
     boolean isCancelling() {
         return handle == 0 && !isIdle();
     }
@@ -68,9 +69,9 @@ final class Endpoint {
 
     void open(String address) {
         try {
-            handle = lane.worker.connect(rank, Base64.getDecoder().decode(address.substring(Records.SCHEME.length())));
+            handle = lane.worker.connect(rank, Records.workerAddress(address));
         } catch (YonderException e) {
-            Alarm.requireSpareDescriptor();
+            lane.alarm.requireSpareDescriptor();
             fail("cannot be reached: " + e.getMessage());
         }
     }
@@ -82,20 +83,27 @@ final class Endpoint {
         }
     }
 
-    void fail(long status) {
-        fail("is lost to UCX without having left (UCX says: " + lane.context.ucp.describe(status) + ")");
+    void fail(long error) {
+        if (failure == null) {
+            fail(lane.worker.describe(error));
+        }
     }
 
-    void fail(String cause) {
+    /** Gives the peer up, for a cause that reads on from "rank 3". Its death is reported behind its last records. */
+    public void fail(String cause) {
         if (failure == null) {
             failure = cause;
             lane.broke(rank);
         }
     }
 
-    /** Follows a record that was just sent, and frees its buffer when UCX has done with it. */
+    /** Follows a record that was just sent, and frees its buffer when the library has done with it. */
     void follow(long result, @Nullable Buffer buffer) {
-        follow(result, null, buffer, 0, buffer == null ? 0 : buffer.capacity());
+        if (result == Worker.DONE && buffer != null) {
+            buffer.giveBack();
+        } else {
+            follow(result, null, buffer, 0, buffer == null ? 0 : buffer.capacity());
+        }
     }
 
     /** Follows an operation that was just started, which may be a piece of a transfer. */
@@ -107,7 +115,7 @@ final class Endpoint {
         request.offset = offset;
         request.bytes = bytes;
         stagedBytes += transfer == null ? bytes : 0;
-        if (result == UCS_OK || Ucp.isError(result)) {
+        if (result <= Worker.DONE) {
             end(request, result);
         } else {
             requests.addLast(request);
@@ -119,11 +127,10 @@ final class Endpoint {
     boolean retire() {
         boolean any = false;
         for (Request request = requests.peekFirst(); request != null; request = requests.peekFirst()) {
-            long status = status(request);
-            if (status == UCS_INPROGRESS) {
+            long status = lane.worker.status(request.handle);
+            if (status == Worker.UNDER_WAY) {
                 break;
             }
-            lane.context.ucp.requestFree.call(request.handle);
             end(requests.removeFirst(), status);
             any = true;
         }
@@ -133,24 +140,24 @@ final class Endpoint {
         return any;
     }
 
-    private long status(Request request) {
-        return Ucp.status(lane.context.ucp.requestStatus.call(request.handle));
-    }
-
     private void end(Request request, long status) {
-        if (status != UCS_OK) {
+        if (status != Worker.DONE) {
             fail(status);
         }
         if (request.transfer == null) {
             stagedBytes -= request.bytes;
         } else {
-            request.transfer.pieceEnded(status == UCS_OK, request.buffer, request.offset, request.bytes);
+            request.transfer.pieceEnded(status == Worker.DONE, request.buffer, request.offset, request.bytes);
         }
-        if (request.buffer != null) {
-            lane.staging.giveBack(request.buffer);
+        if (request.handle > Worker.DONE) {
+            lane.worker.free(request.handle, request.buffer);
+        } else if (request.buffer != null) {
+            request.buffer.giveBack();
         }
         spare.addLast(request);
     }
+
+    
 
     /** Cancels what is under way. Not from within a callback. */
     void close() {
@@ -165,7 +172,7 @@ final class Endpoint {
     void forgetRequests() {
         while (!requests.isEmpty()) {
             Request request = requests.removeFirst();
-            lane.context.ucp.requestFree.call(request.handle);
+            lane.worker.free(request.handle, null);
             if (request.transfer != null) {
                 request.transfer.unpin(request.buffer);
             }

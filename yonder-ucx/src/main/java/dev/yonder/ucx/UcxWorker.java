@@ -1,5 +1,9 @@
 package dev.yonder.ucx;
 
+import dev.yonder.internal.transport.fabric.Records;
+import dev.yonder.internal.transport.fabric.Staging;
+import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.Worker;
 import static dev.yonder.ucx.Constants.UCP_AM_FLAG_WHOLE_MSG;
 import static dev.yonder.ucx.Constants.UCP_AM_HANDLER_PARAM_FIELD_CB;
 import static dev.yonder.ucx.Constants.UCP_AM_HANDLER_PARAM_FIELD_FLAGS;
@@ -28,21 +32,20 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A UCX worker, for one thread at a time. The calls that start an operation give 0 if it is done, an {@link Ucp#isError
- * error}, or a request.
- */
-final class Worker implements AutoCloseable {
+/** A UCX worker with a context of its own. Records are its active messages, and its statuses are those of the interface. */
+final class UcxWorker implements Worker {
+    /** The size of a receive buffer of UCX's tcp transport. */
+    static final int RECEIVE_BYTES = 512 << 10;
+
+    /** Room for UCX's own headers, with which a record fits one of its buffers. */
+    private static final int SPARE_BYTES = 256;
+
+    /** The bytes of a record that is sent from their own place. With headers, they just fill eight packets on loopback. */
+    static final int IN_PLACE_BYTES = RECEIVE_BYTES - 2 * SPARE_BYTES;
+
     private static final int MESSAGE_ID = 0;
 
-    /** What {@link #progress} finds. These may start operations, but must neither make progress nor close. */
-    interface Events {
-        /** A whole message in two parts, of which the second may be empty. Its memory is valid during the call only. */
-        void arrived(long address, long bytes, long rest, long restBytes);
-
-        void failed(int rank, long status);
-    }
-
+    private final Context context;
     private final Ucp ucp;
     private final Arena arena;
     private final long handle;
@@ -57,8 +60,9 @@ final class Worker implements AutoCloseable {
     private boolean progressing;
     private @Nullable Throwable thrownInCallback;
 
-    /** Makes a worker. The arena must outlive it. */
-    Worker(Context context, Arena arena) {
+    /** Takes the context and the arena over, unless this throws. */
+    private UcxWorker(Context context, Arena arena) {
+        this.context = context;
         this.ucp = context.ucp;
         this.arena = arena;
         MemorySegment parameters = Context.structure(arena);
@@ -76,6 +80,36 @@ final class Worker implements AutoCloseable {
         transferring = requestParameters(UCP_OP_ATTR_FIELD_MEMH, 0);
     }
 
+    static UcxWorker open(Ucp ucp, LanePlan plan) {
+        Context context = new Context(ucp, plan);
+        Arena arena = Arena.ofShared();
+        try {
+            return new UcxWorker(context, arena);
+        } catch (RuntimeException e) {
+            context.close();
+            arena.close();
+            throw e;
+        }
+    }
+
+    /**
+     * A socket costs a system call for each record, whereas on a device UCX cuts them up and joins them by a copy. A device
+     * would also need a payload registered for each record, and its large puts do not come that way.
+     */
+    @Override
+    public Traits traits() {
+        return new Traits(
+                context.rdma,
+                (context.rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES) - SPARE_BYTES + Records.HEADER_BYTES,
+                !context.rdma && ucp.sendsInPlace ? IN_PLACE_BYTES : 0,
+                Long.MAX_VALUE);
+    }
+
+    @Override
+    public Arena arena() {
+        return arena;
+    }
+
     private MemorySegment requestParameters(long mask, long flags) {
         MemorySegment parameters = Context.structure(arena);
         Field.REQUEST_MASK.set(parameters, mask);
@@ -83,16 +117,17 @@ final class Worker implements AutoCloseable {
         return parameters;
     }
 
-    void listen(Events events) {
+    @Override
+    public void listen(Events events) {
         Native.Callback arrival = (_, header, headerBytes, data, bytes, details) -> {
             try {
                 // No rank sends by UCX's rendezvous, in which the data is not there yet.
                 long attributes = Native.MEMORY.get(JAVA_LONG, details + Field.ARRIVAL_ATTRIBUTES.offset);
                 boolean whole = (attributes & UCP_AM_RECV_ATTR_FLAG_RNDV) == 0;
                 if (whole && headerBytes > 0) {
-                    events.arrived(header, headerBytes, data, bytes);
+                    events.arrived(Native.RAW_MEMORY, header, headerBytes, data, bytes);
                 } else if (whole) {
-                    events.arrived(data, bytes, 0, 0);
+                    events.arrived(Native.RAW_MEMORY, data, bytes, 0, 0);
                 }
             } catch (RuntimeException | Error e) {
                 thrownInCallback = e;
@@ -118,7 +153,8 @@ final class Worker implements AutoCloseable {
         ucp.check(ucp.workerSetHandler.call(handle, parameters.address()), "set a message handler");
     }
 
-    byte[] address() {
+    @Override
+    public byte[] address() {
         MemorySegment out = arena.allocate(JAVA_LONG, 2);
         ucp.check(ucp.workerAddress.call(handle, out.address(), out.address() + Long.BYTES), "give its address");
         byte[] address = Native.bytesAt(out.getAtIndex(JAVA_LONG, 0), out.getAtIndex(JAVA_LONG, 1));
@@ -126,15 +162,15 @@ final class Worker implements AutoCloseable {
         return address;
     }
 
-    /** The file descriptor that becomes readable at the first event after {@link #arm}. */
-    int eventDescriptor() {
+    @Override
+    public int eventDescriptor() {
         MemorySegment out = arena.allocate(JAVA_INT);
         ucp.check(ucp.workerDescriptor.call(handle, out.address()), "give an event descriptor");
         return out.get(JAVA_INT, 0);
     }
 
-    /** Asks for an event, and tells whether it is safe to sleep until then. */
-    boolean arm() {
+    @Override
+    public boolean arm() {
         long result = ucp.workerArm.call(handle);
         if (Ucp.status(result) == UCS_ERR_BUSY) {
             return false;
@@ -143,8 +179,8 @@ final class Worker implements AutoCloseable {
         return true;
     }
 
-    /** Runs the callbacks that are due, and tells whether anything happened. */
-    boolean progress() {
+    @Override
+    public boolean progress() {
         progressing = true;
         int events = (int) ucp.workerProgress.call(handle);
         progressing = false;
@@ -156,12 +192,13 @@ final class Worker implements AutoCloseable {
         return events != 0;
     }
 
-    boolean isProgressing() {
+    @Override
+    public boolean isProgressing() {
         return progressing;
     }
 
-    /** Makes an endpoint, which connects in the background. */
-    long connect(int rank, byte[] address) {
+    @Override
+    public long connect(int rank, byte[] address) {
         try (Arena scratch = Arena.ofConfined()) {
             MemorySegment parameters = Context.structure(scratch);
             MemorySegment out = scratch.allocate(JAVA_LONG);
@@ -180,26 +217,27 @@ final class Worker implements AutoCloseable {
         }
     }
 
-    long send(long endpoint, long address, long bytes, long memoryHandle) {
-        return ucp.send.call(endpoint, MESSAGE_ID, 0, 0, address, bytes, with(sending, memoryHandle));
+    /** A WIRED goes as a request, before which UCX 1.13 pairs the endpoint with the peer's if it has not yet. */
+    @Override
+    public long send(long endpoint, int kind, Buffer record, long bytes) {
+        long parameters = with(kind == Records.WIRED ? wiring : sending, record.memoryHandle());
+        return ucp.send.call(endpoint, MESSAGE_ID, 0, 0, record.address(), bytes, parameters);
     }
 
-    /** Sends a short first part as the message's header, and the rest, which need not be registered, as its data. */
-    long sendInTwoParts(long endpoint, long address, long bytes, MemorySegment rest) {
+    /** The record's header is the message's, and the rest is its data. */
+    @Override
+    public long sendInTwoParts(long endpoint, Buffer header, MemorySegment rest) {
         return ucp.send.call(
-                endpoint, MESSAGE_ID, address, bytes, rest.address(), rest.byteSize(), unregistered.address());
+                endpoint, MESSAGE_ID, header.address(), Records.HEADER_BYTES, rest.address(), rest.byteSize(), unregistered.address());
     }
 
-    /** Sends as a request, before which UCX 1.13 pairs the endpoint with the peer's if it has not yet. */
-    long sendWired(long endpoint, long address, long bytes, long memoryHandle) {
-        return ucp.send.call(endpoint, MESSAGE_ID, 0, 0, address, bytes, with(wiring, memoryHandle));
-    }
-
-    long put(long endpoint, long local, long bytes, long memoryHandle, long remote, long key) {
+    @Override
+    public long put(long endpoint, long local, long bytes, long memoryHandle, long remote, long key) {
         return ucp.put.call(endpoint, local, bytes, remote, key, with(transferring, memoryHandle), 0);
     }
 
-    long get(long endpoint, long local, long bytes, long memoryHandle, long remote, long key) {
+    @Override
+    public long get(long endpoint, long local, long bytes, long memoryHandle, long remote, long key) {
         return ucp.get.call(endpoint, local, bytes, remote, key, with(transferring, memoryHandle), 0);
     }
 
@@ -208,7 +246,8 @@ final class Worker implements AutoCloseable {
         return parameters.address();
     }
 
-    long unpackKey(long endpoint, byte[] packed) {
+    @Override
+    public long unpackKey(long endpoint, byte[] packed) {
         try (Arena scratch = Arena.ofConfined()) {
             MemorySegment out = scratch.allocate(JAVA_LONG);
             long buffer = scratch.allocateFrom(JAVA_BYTE, packed).address();
@@ -218,26 +257,66 @@ final class Worker implements AutoCloseable {
         }
     }
 
-    /** Does nothing once the worker is closed. */
-    void destroyKey(long key) {
+    @Override
+    public void destroyKey(long key) {
         if (keys.remove(key)) {
             ucp.keyDestroy.call(key);
         }
     }
 
-    /** Completes when the endpoint is connected, and all earlier puts are in the peer's memory. */
-    long flush(long endpoint) {
+    @Override
+    public long flush(long endpoint) {
         return ucp.endpointFlush.call(endpoint, plain.address());
     }
 
-    /** Closes an endpoint without asking the peer. Its requests then complete as cancelled. */
-    long disconnect(long endpoint) {
+    @Override
+    public long disconnect(long endpoint) {
         return ucp.endpointClose.call(endpoint, forced.address());
+    }
+
+    @Override
+    public long status(long request) {
+        return Ucp.status(ucp.requestStatus.call(request));
+    }
+
+    @Override
+    public void free(long request, @Nullable Buffer buffer) {
+        ucp.requestFree.call(request);
+        if (buffer != null) {
+            buffer.giveBack();
+        }
+    }
+
+    @Override
+    public String describe(long error) {
+        return "is lost to UCX without having left (UCX says: " + ucp.describe(error) + ")";
+    }
+
+    @Override
+    public long register(long address, long bytes) {
+        return context.register(address, bytes);
+    }
+
+    @Override
+    public void deregister(long memoryHandle) {
+        context.deregister(memoryHandle);
+    }
+
+    @Override
+    public byte[] packKey(long memoryHandle) {
+        return context.key(memoryHandle);
+    }
+
+    @Override
+    public long remoteAddress(long memoryHandle, long address) {
+        return address;
     }
 
     @Override
     public void close() {
         Set.copyOf(keys).forEach(this::destroyKey);
         ucp.workerDestroy.call(handle);
+        context.close();
+        arena.close();
     }
 }

@@ -1,5 +1,8 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
+import dev.yonder.internal.memory.RawMemory;
+import java.util.Arrays;
+import java.util.function.Function;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.lang.foreign.Arena;
@@ -14,8 +17,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One worker and its links. Guarded by the engine lock. */
-final class Lane implements Worker.Events {
-    /** Cancelling needs no answer from a peer, so this limit is reached only if UCX loses a request. */
+public final class Lane implements Worker.Events {
+    /** Cancelling needs no answer from a peer, so this limit is reached only if the library loses a request. */
     private static final Duration CANCELLING = Duration.ofSeconds(2);
 
     /** How long a lane that closes without having finished waits for its peers to take what it has begun. */
@@ -27,34 +30,35 @@ final class Lane implements Worker.Events {
     private static final int MOST_POLLS_BEFORE_BURIAL = 256;
 
     final int rank;
-    final Context context;
     final Worker worker;
     final Staging staging;
     final Registrations registrations;
+    final Worker.Traits traits;
     final Alarm alarm;
 
     private final byte[] secret;
-    private final @Nullable UcxLink[] byRank;
-    private final List<UcxLink> links = new ArrayList<>();
+        private final List<RecordStream> links = new ArrayList<>();
     private final List<Endpoint> busy = new ArrayList<>();
-    private final ArrayDeque<UcxLink> broken = new ArrayDeque<>();
+    private final ArrayDeque<RecordStream> broken = new ArrayDeque<>();
     private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
+    private @Nullable RecordStream[] byRank = new RecordStream[0];
     private @Nullable Peers peers;
     private @Nullable IntFunction<ByteReceiver> receivers;
     private int pollsSinceFailure;
     private boolean armed;
-
+    
     private boolean closing;
+    
 
-    Lane(Context context, Worker worker, Arena arena, int rank, int size, byte[] secret) {
-        this.context = context;
+    Lane(Worker worker, Function<String, Alarm.Call> libc, int rank, byte[] secret) {
         this.worker = worker;
+        this.traits = worker.traits();
         this.rank = rank;
         this.secret = secret.clone();
-        this.byRank = new UcxLink[size];
-        this.staging = new Staging(context, arena);
-        this.registrations = new Registrations(context);
-        this.alarm = new Alarm(worker.eventDescriptor(), arena);
+        this.staging = new Staging(worker);
+        this.registrations = new Registrations(worker);
+        worker.listen(this);
+        this.alarm = new Alarm(libc, worker.eventDescriptor(), worker.arena());
     }
 
     void start(Peers above, IntFunction<ByteReceiver> byteReceivers) {
@@ -62,7 +66,7 @@ final class Lane implements Worker.Events {
         receivers = byteReceivers;
         // Loading a link's classes and the HMAC takes descriptors, and their lack must not be mistaken for another
         // fault.
-        var _ = new UcxLink(this, rank);
+        var _ = new RecordStream(this, rank);
     }
 
     Peers peers() {
@@ -77,14 +81,17 @@ final class Lane implements Worker.Events {
         return Records.proof(secret, sender, receiver);
     }
 
-    List<UcxLink> links() {
+    public List<RecordStream> links() {
         return links;
     }
 
-    UcxLink link(int peer) {
-        UcxLink link = byRank[peer];
+    public RecordStream link(int peer) {
+        if (peer >= byRank.length) {
+            byRank = Arrays.copyOf(byRank, Math.max(peer + 1, 2 * byRank.length));
+        }
+        RecordStream link = byRank[peer];
         if (link == null) {
-            link = new UcxLink(this, peer);
+            link = new RecordStream(this, peer);
             byRank[peer] = link;
             links.add(link);
         }
@@ -92,23 +99,24 @@ final class Lane implements Worker.Events {
     }
 
     @Override
-    public void arrived(long record, long bytes, long rest, long restBytes) {
-        int sender = bytes < Records.HEADER_BYTES ? -1 : Records.sender(record);
-        if (sender < 0 || sender >= byRank.length || sender == rank || closing) {
+    public void arrived(RawMemory memory, long record, long bytes, long rest, long restBytes) {
+        int sender = bytes < Records.HEADER_BYTES ? -1 : Records.sender(memory, record);
+        if (sender < 0 || sender == rank || closing) {
             return;
         }
-        UcxLink known = byRank[sender];
-        if (Records.proof(record) == (known != null ? known.expectedProof : proof(sender, rank))) {
-            link(sender).arrived(record, bytes, rest, restBytes);
+        // Nothing is kept for a sender, and nothing more is read, until its proof is right.
+        RecordStream known = sender < byRank.length ? byRank[sender] : null;
+        if (Records.proof(memory, record) == (known != null ? known.expectedProof : proof(sender, rank))) {
+            (known != null ? known : link(sender)).arrived(memory, record, bytes, rest, restBytes);
         }
     }
 
     @Override
-    public void failed(int peer, long status) {
-        link(peer).endpoint.fail(status);
+    public void failed(int peer, long error) {
+        link(peer).endpoint.fail(error);
     }
 
-    /** Runs now, or as soon as UCX has returned, what would pull the ground from under its callback. */
+    /** Runs now, or as soon as the library has returned, what would pull the ground from under its callback. */
     void outsideCallbacks(Runnable action) {
         if (worker.isProgressing()) {
             deferred.addLast(action);
@@ -123,10 +131,14 @@ final class Lane implements Worker.Events {
         rouse();
     }
 
+    
+
     /** Whether closing has begun, after which nothing starts and the layers above hear nothing more. */
     boolean isClosing() {
         return closing;
     }
+
+    
 
     /** Notes an endpoint that has requests. */
     void awaits(Endpoint endpoint) {
@@ -146,7 +158,7 @@ final class Lane implements Worker.Events {
         }
     }
 
-    /** UCX promises an event only for what was started before the worker was armed. */
+    /** A library promises an event only for what was started before the worker was armed. */
     private void rouse() {
         if (armed) {
             armed = false;
@@ -200,24 +212,35 @@ final class Lane implements Worker.Events {
     /** Ends every stream, and tells whether closing now loses nothing. */
     boolean finish() {
         boolean finished = true;
-        for (UcxLink link : links) {
+        for (RecordStream link : links) {
             finished &= link.finish();
         }
         return finished;
     }
 
-    /** Closes every endpoint, and lets UCX cancel what was under way. */
+    /** Closes every endpoint, and lets the library cancel what was under way. */
     void close() {
-        closing = true;
+        if (!closing) {
+            closing = true;
+            try {
+                endLinks();
+            } finally {
+                alarm.close();
+                worker.close();
+            }
+        }
+    }
+
+    private void endLinks() {
         broken.clear();
         deferred.clear();
-        links.forEach(UcxLink::announceClose);
-        pollUntil(() -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()), SETTLING);
-        links.forEach(UcxLink::abandon);
+        links.forEach(RecordStream::announceClose);
+        pollUntil(
+                () -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()),
+                SETTLING);
+        links.forEach(RecordStream::abandon);
         pollUntil(() -> links.stream().noneMatch(link -> link.endpoint.isCancelling()), CANCELLING);
         links.forEach(link -> link.endpoint.forgetRequests());
-
-        alarm.close();
     }
 
     private void pollUntil(BooleanSupplier condition, Duration limit) {

@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.error.YonderException;
 import java.lang.foreign.Arena;
@@ -18,27 +18,26 @@ final class Registrations {
     static final int MOST_IDLE = 64;
     static final Duration IDLE_LIMIT = Duration.ofSeconds(10);
 
-    private final Context context;
+    private final Worker worker;
 
     /** The least recently used comes first. */
     private final List<Entry> entries = new ArrayList<>();
 
-    Registrations(Context context) {
-        this.context = context;
+    Registrations(Worker worker) {
+        this.worker = worker;
     }
 
     /**
      * Finds or makes a registration, for the caller to {@link Entry#release}.
      *
-     * @param scope of the memory's own arena
+     * @param scope of the memory's own arena, or null for a registration that serves this caller alone and ends with its release
      * @return null if the devices refuse the memory
      */
-    @Nullable
-    Entry acquire(MemorySegment memory, Scope scope) {
-        Entry entry = takeCovering(memory, scope);
+    @Nullable Entry acquire(MemorySegment memory, @Nullable Scope scope) {
+        Entry entry = scope == null ? null : takeCovering(memory, scope);
         if (entry == null) {
             // The global scope also stands for memory that C may free, and a file can lose its pages while mapped.
-            boolean cached = !scope.equals(Arena.global().scope()) && !memory.isMapped();
+            boolean cached = !Arena.global().scope().equals(scope) && !memory.isMapped();
             try {
                 entry = new Entry(memory, cached ? scope : null);
             } catch (YonderException refused) {
@@ -86,7 +85,7 @@ final class Registrations {
 
     private void evict(Entry entry) {
         entries.remove(entry);
-        context.deregister(entry.memoryHandle);
+        worker.deregister(entry.memoryHandle);
     }
 
     int size() {
@@ -109,7 +108,7 @@ final class Registrations {
         private long idleSince;
 
         private Entry(MemorySegment memory, @Nullable Scope scope) {
-            this.memoryHandle = context.register(memory.address(), memory.byteSize());
+            this.memoryHandle = worker.register(memory.address(), memory.byteSize());
             this.start = memory.address();
             this.end = start + memory.byteSize();
             this.scope = new WeakReference<>(scope);

@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import java.util.ArrayDeque;
 
@@ -10,13 +10,13 @@ final class Transfers {
     private static final int LEAST_PIECE_BYTES = 2 << 10;
 
     private final Lane lane;
-    private final UcxLink link;
+    private final RecordStream link;
     private final ArrayDeque<Transfer> waiting = new ArrayDeque<>();
     private final ArrayDeque<Transfer> spare = new ArrayDeque<>();
     private long openBytes;
     private boolean advancing;
 
-    Transfers(Lane lane, UcxLink link) {
+    Transfers(Lane lane, RecordStream link) {
         this.lane = lane;
         this.link = link;
     }

@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.internal.transport.RemoteMemory;
 import java.lang.foreign.MemorySegment;
@@ -6,23 +6,32 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Exposes and attaches memory on one lane. A key is the memory's address, in 8 bytes, and then UCX's packed key. */
-final class UcxMemory implements RemoteMemory {
+/** Exposes and attaches memory on one lane. A key is the memory's remote address, in 8 bytes, and then the library's packed key. */
+final class DeviceMemory implements RemoteMemory {
     private final Lane lane;
 
-    UcxMemory(Lane lane) {
+    DeviceMemory(Lane lane) {
         this.lane = lane;
     }
 
     @Override
     public @Nullable Exposure expose(MemorySegment memory) {
-        Registrations.Entry entry = lane.isClosing() ? null : lane.registrations.acquire(memory, memory.scope());
+        return expose(memory, memory.scope());
+    }
+
+    @Override
+    public @Nullable Exposure exposeRevocably(MemorySegment memory) {
+        return expose(memory, null);
+    }
+
+    private @Nullable Exposure expose(MemorySegment memory, MemorySegment.@Nullable Scope cachedFor) {
+        Registrations.Entry entry = lane.isClosing() ? null : lane.registrations.acquire(memory, cachedFor);
         if (entry == null) {
             return null;
         }
-        byte[] packed = lane.context.key(entry.memoryHandle);
+        byte[] packed = lane.worker.packKey(entry.memoryHandle);
         byte[] key = ByteBuffer.allocate(Long.BYTES + packed.length)
-                .putLong(memory.address())
+                .putLong(lane.worker.remoteAddress(entry.memoryHandle, memory.address()))
                 .put(packed)
                 .array();
         return new Exposure() {
@@ -40,12 +49,12 @@ final class UcxMemory implements RemoteMemory {
 
     @Override
     public boolean isEmulated() {
-        return !lane.context.rdma;
+        return !lane.traits.rdma();
     }
 
     @Override
     public Region attach(int rank, byte[] key) {
-        return new UcxRegion(
+        return new DeviceRegion(
                 lane,
                 lane.link(rank).transfers,
                 ByteBuffer.wrap(key).getLong(),

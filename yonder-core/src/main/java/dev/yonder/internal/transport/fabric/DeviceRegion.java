@@ -1,26 +1,27 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
-import dev.yonder.ucx.Staging.Buffer;
-import dev.yonder.ucx.Transfer.Kind;
+import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.Transfer.Kind;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A peer's exposed memory. Its key is unpacked on first use, since that needs an endpoint. */
-final class UcxRegion implements RemoteMemory.Region {
+final class DeviceRegion implements RemoteMemory.Region {
     private final Lane lane;
     private final Transfers transfers;
     private final long address;
     private final byte[] packedKey;
+    private boolean unpacked;
     private long key;
 
     /** The transfers that are under way, and one for the caller until it closes. */
     private int users = 1;
 
-    UcxRegion(Lane lane, Transfers transfers, long address, byte[] packedKey) {
+    DeviceRegion(Lane lane, Transfers transfers, long address, byte[] packedKey) {
         this.lane = lane;
         this.transfers = transfers;
         this.address = address;
@@ -34,9 +35,9 @@ final class UcxRegion implements RemoteMemory.Region {
         }
         Buffer copy = lane.staging.take(bytes);
         try {
-            MemorySegment.copy(source, sourceOffset, Native.MEMORY, copy.address(), bytes);
+            copy.memory().copyFrom(0, source, sourceOffset, bytes);
         } catch (RuntimeException e) {
-            lane.staging.giveBack(copy);
+            copy.giveBack();
             throw e;
         }
         next(Kind.PUT, null).putAtOnce(address + offset, copy, bytes);
@@ -63,21 +64,26 @@ final class UcxRegion implements RemoteMemory.Region {
         return transfers.unused().begin(kind, this, outcome);
     }
 
-    /** Gives the unpacked key; or 0, having failed the endpoint. */
-    long key(Endpoint endpoint) {
+    /** Tells whether there is a {@link #key}. If not, it has failed the endpoint. */
+    boolean unpack(Endpoint endpoint) {
         try {
-            key = key != 0 ? key : lane.worker.unpackKey(endpoint.handle(), packedKey);
+            key = unpacked ? key : lane.worker.unpackKey(endpoint.handle(), packedKey);
+            unpacked = true;
         } catch (YonderException e) {
             endpoint.fail("has memory that cannot be reached: " + e.getMessage());
         }
+        return unpacked;
+    }
+
+    long key() {
         return key;
     }
 
     @Override
     public void close() {
-        if (--users == 0 && key != 0) {
+        if (--users == 0 && unpacked) {
             lane.worker.destroyKey(key);
-            key = 0;
+            unpacked = false;
         }
     }
 }

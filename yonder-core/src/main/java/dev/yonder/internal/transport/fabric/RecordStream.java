@@ -1,5 +1,6 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
+import dev.yonder.internal.memory.RawMemory;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.yonder.internal.transport.stream.ByteReceiver;
@@ -17,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  * The two streams between this rank and one peer, as numbered {@link Records}. It connects at the first write or arrival,
  * and takes no bytes until the peer has answered, so that a peer never finishes unaware of bytes that are on their way.
  */
-final class UcxLink implements ByteStream {
+public final class RecordStream implements ByteStream {
 
-    final Endpoint endpoint;
+    public final int rank;
+    public final Endpoint endpoint;
     final Transfers transfers;
     final long expectedProof;
 
     private final Lane lane;
-    private final int rank;
     private final Outflow outflow;
     private final Handshake handshake;
 
-    /** UCX does not keep active messages in order, as when a short one passes a long one on another rail. */
+    /** Records may come out of order, as when a short one passes a long one. */
     private final Map<Integer, byte[]> early = new HashMap<>();
 
     private final List<Runnable> afterAbandoning = new ArrayList<>();
@@ -42,7 +43,7 @@ final class UcxLink implements ByteStream {
     private boolean ownEndSeen;
     private boolean peerEnded;
 
-    UcxLink(Lane lane, int rank) {
+    RecordStream(Lane lane, int rank) {
         this.lane = lane;
         this.rank = rank;
         this.transfers = new Transfers(lane, this);
@@ -54,7 +55,7 @@ final class UcxLink implements ByteStream {
 
     @Override
     public long write(MemorySegment packed, long offset, long bytes) {
-        return write(packed.asSlice(offset, bytes), MemorySegment.NULL, false);
+        return write(packed, offset, bytes, MemorySegment.NULL, false);
     }
 
     @Override
@@ -65,7 +66,7 @@ final class UcxLink implements ByteStream {
             MemorySegment payload,
             long payloadOffset,
             long payloadBytes) {
-        return write(packed.asSlice(offset, bytes), payload.asSlice(payloadOffset, payloadBytes), false);
+        return write(packed, offset, bytes, payload.asSlice(payloadOffset, payloadBytes), false);
     }
 
     @Override
@@ -76,7 +77,7 @@ final class UcxLink implements ByteStream {
             MemorySegment payload,
             long payloadOffset,
             long payloadBytes) {
-        return write(packed.asSlice(offset, bytes), payload.asSlice(payloadOffset, payloadBytes), true);
+        return write(packed, offset, bytes, payload.asSlice(payloadOffset, payloadBytes), true);
     }
 
     @Override
@@ -84,11 +85,11 @@ final class UcxLink implements ByteStream {
         return outflow.readsPayload() && !abandoned && !lane.isClosing();
     }
 
-    private long write(MemorySegment packed, MemorySegment payload, boolean steady) {
+    private long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, boolean steady) {
         if (abandoned || lane.isClosing() || (endpoint.failure() != null && !outflow.readsPayload())) {
-            return packed.byteSize() + payload.byteSize();
+            return bytes + payload.byteSize();
         }
-        return isReady() && !ownEndSent ? outflow.write(packed, payload, steady) : 0;
+        return isReady() && !ownEndSent ? outflow.write(packed, offset, bytes, payload, steady) : 0;
     }
 
     /** Whether the peer has answered and is not lost. The first call starts to connect. */
@@ -129,18 +130,19 @@ final class UcxLink implements ByteStream {
     }
 
     /** Takes a record whose proof is right, and which may go on elsewhere. */
-    void arrived(long record, long bytes, long rest, long restBytes) {
+    void arrived(RawMemory memory, long record, long bytes, long rest, long restBytes) {
         if (abandoned) {
             return;
         }
-        if (Records.sequence(record) == nextReceived) {
-            handle(record, bytes);
-            receive(rest, restBytes);
+        if (Records.sequence(memory, record) == nextReceived ) {
+            handle(memory, record, bytes);
+            receive(memory, rest, restBytes);
             catchUp();
         } else {
-            byte[] whole = Arrays.copyOf(Native.bytesAt(record, bytes), (int) (bytes + restBytes));
-            MemorySegment.copy(Native.MEMORY, JAVA_BYTE, rest, whole, (int) bytes, (int) restBytes);
-            early.put(Records.sequence(record), whole);
+            byte[] whole = new byte[Math.toIntExact(bytes + restBytes)];
+            memory.copyTo(record, MemorySegment.ofArray(whole), 0, bytes);
+            memory.copyTo(rest, MemorySegment.ofArray(whole), bytes, restBytes);
+            early.put(Records.sequence(memory, record), whole);
         }
     }
 
@@ -149,16 +151,16 @@ final class UcxLink implements ByteStream {
         while (!early.isEmpty() && early.containsKey(nextReceived)) {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment next = arena.allocateFrom(JAVA_BYTE, early.remove(nextReceived));
-                handle(next.address(), next.byteSize());
+                handle(RawMemory.of(next), 0, next.byteSize());
             }
         }
     }
 
-    private void handle(long record, long bytes) {
+    private void handle(RawMemory memory, long record, long bytes) {
         nextReceived++;
-        int kind = Records.kind(record);
+        int kind = Records.kind(memory, record);
         switch (kind) {
-            case Records.DATA -> receive(record + Records.HEADER_BYTES, bytes - Records.HEADER_BYTES);
+            case Records.DATA -> receive(memory, record + Records.HEADER_BYTES, bytes - Records.HEADER_BYTES);
             case Records.HELLO, Records.WIRED -> {
                 handshake.saw(kind);
                 want();
@@ -174,12 +176,12 @@ final class UcxLink implements ByteStream {
         }
     }
 
-    private void receive(long address, long bytes) {
+    private void receive(RawMemory memory, long offset, long bytes) {
         if (bytes > 0 && !abandoned) {
             if (receiver == null) {
                 receiver = lane.receiver(rank);
             }
-            receiver.receive(Native.RAW_MEMORY, address, bytes);
+            receiver.receive(memory, offset, bytes);
         }
     }
 
@@ -203,14 +205,36 @@ final class UcxLink implements ByteStream {
     void announceClose() {
         if (isConnected() && !(ownEndSent && peerEnded)) {
             outflow.signal(Records.GONE);
-            if (lane.context.rdma) {
+            if (lane.traits.rdma()) {
                 // Closing discards what a device has not sent, whereas a socket keeps it.
                 endpoint.flush();
             }
         }
     }
 
-    boolean isAbandoned() {
+    /** The number of records that were handed to the worker, which wraps round. */
+    public int recordsSent() {
+        return outflow.sent();
+    }
+
+    /** The number of records that have arrived with none missing, which wraps round. */
+    public int recordsReceived() {
+        return nextReceived;
+    }
+
+    /** Sends a record that says nothing, to see whether it arrives. */
+    public void probe() {
+        if (isConnected() && !ownEndSent) {
+            outflow.signal(Records.HELLO);
+        }
+    }
+
+    /** Whether this rank has written to the peer or heard from it, and so knows its address or is about to. */
+    public boolean isWanted() {
+        return wanted;
+    }
+
+    public boolean isAbandoned() {
         return abandoned;
     }
 

@@ -1,15 +1,15 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
-import dev.yonder.ucx.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.Staging.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.MemorySegment.Scope;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One put, get or flush, in pieces. UCX is given the caller's own memory only if its lender lets that be pinned, and
+ * One put, get or flush, in pieces. The device is given the caller's own memory only if its lender lets that be pinned, and
  * only for pieces that end without the peer's process, since the lender waits for them. All else goes through staging buffers.
  */
 final class Transfer {
@@ -27,9 +27,10 @@ final class Transfer {
     private final Lane lane;
     private final Endpoint endpoint;
     private final Transfers transfers;
+    
 
     private Kind kind = Kind.FLUSH;
-    private @Nullable UcxRegion region;
+    private @Nullable DeviceRegion region;
     private @Nullable Outcome outcome;
     private @Nullable Loan local;
     private Registrations.@Nullable Entry direct;
@@ -46,7 +47,7 @@ final class Transfer {
         this.transfers = transfers;
     }
 
-    Transfer begin(Kind newKind, UcxRegion newRegion, @Nullable Outcome newOutcome) {
+    Transfer begin(Kind newKind, DeviceRegion newRegion, @Nullable Outcome newOutcome) {
         kind = newKind;
         region = newRegion;
         outcome = newOutcome;
@@ -60,12 +61,12 @@ final class Transfer {
         local = loan;
         localOffset = offset;
         remaining = bytes;
-        boolean worthwhile = bytes > MOST_STAGED_BYTES && lane.context.rdma;
+        boolean worthwhile = bytes > MOST_STAGED_BYTES && lane.traits.rdma();
         Scope scope = worthwhile && !lane.isClosing() ? loan.pinnableScope() : null;
         if (scope != null && !loan.memory().isReadOnly()) {
             direct = lane.registrations.acquire(loan.memory().asSlice(offset, bytes), scope);
         }
-
+        
         return this;
     }
 
@@ -87,14 +88,14 @@ final class Transfer {
             return true;
         }
         Registrations.Entry inPlace = endpoint.hasRecordsUnderWay() || loan.pinnableScope() == null ? null : direct;
-        long bytes = Math.min(remaining, inPlace != null ? DIRECT_PIECE_BYTES : Staging.LARGE_BYTES);
+        long bytes = Math.min(remaining, inPlace != null ? Math.min(DIRECT_PIECE_BYTES, lane.traits.mostTransferBytes()) : Staging.LARGE_BYTES);
         if (inPlace != null) {
             loan.pin();
-            follow(post(loan.address() + localOffset, bytes, inPlace.memoryHandle), null, bytes);
+follow(post(loan.address() + localOffset, bytes, inPlace.memoryHandle), null, bytes);
         } else {
             Buffer buffer = lane.staging.take(bytes);
             if (kind == Kind.PUT && !stage(loan, buffer, bytes)) {
-                lane.staging.giveBack(buffer);
+                buffer.giveBack();
                 return true;
             }
             follow(post(buffer.address(), bytes, buffer.memoryHandle()), buffer, bytes);
@@ -107,7 +108,7 @@ final class Transfer {
 
     private boolean stage(Loan source, Buffer buffer, long bytes) {
         try {
-            MemorySegment.copy(source.memory(), localOffset, Native.MEMORY, buffer.address(), bytes);
+            buffer.memory().copyFrom(0, source.memory(), localOffset, bytes);
             return true;
         } catch (IllegalStateException arenaClosed) {
             return false;
@@ -115,10 +116,10 @@ final class Transfer {
     }
 
     private long post(long address, long bytes, long memoryHandle) {
-        long key = Objects.requireNonNull(region).key(endpoint);
-        if (key == 0) {
-            return Constants.UCS_ERR_UNREACHABLE;
+        if (!Objects.requireNonNull(region).unpack(endpoint)) {
+            return Endpoint.FAILED_ALREADY;
         }
+        long key = region.key();
         return kind == Kind.PUT
                 ? lane.worker.put(endpoint.handle(), address, bytes, memoryHandle, remoteAddress, key)
                 : lane.worker.get(endpoint.handle(), address, bytes, memoryHandle, remoteAddress, key);
@@ -142,13 +143,13 @@ final class Transfer {
     }
 
     void pieceEnded(boolean well, @Nullable Buffer buffer, long offset, long bytes) {
-        unpin(buffer);
-        if (lane.isClosing()) {
+unpin(buffer);
+ if (lane.isClosing()) {
             return;
         }
         reached &= well;
         if (kind == Kind.GET && well && buffer != null && local != null) {
-            local.write(offset, Native.RAW_MEMORY, buffer.address(), bytes);
+            local.write(offset, buffer.memory(), 0, bytes);
         }
         transfers.pieceEnded(bytes);
         if (--openPieces == 0 && allIssued) {
@@ -156,7 +157,7 @@ final class Transfer {
         }
     }
 
-    /** Frees the caller's memory of a piece that UCX has done with, unless it was staged. */
+    /** Frees the caller's memory of a piece that the device has done with, unless it was staged. */
     void unpin(@Nullable Buffer staged) {
         if (staged == null && direct != null) {
             Objects.requireNonNull(local).unpin();
@@ -165,7 +166,7 @@ final class Transfer {
 
     private void finish() {
         if (direct != null) {
-
+            
             direct.release();
             direct = null;
         }

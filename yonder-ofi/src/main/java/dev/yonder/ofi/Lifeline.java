@@ -1,0 +1,104 @@
+package dev.yonder.ofi;
+
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.transport.Link;
+import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.transport.fabric.RecordStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The TCP link beside the records to and from one peer, on which the two compare their counts.
+ *
+ * <p>A provider may drop records with a broken connection and make a new one, or try for ever to reach a peer. So a rank says
+ * in each beat how many records it has sent, until the peer has confirmed them. Only beats in which both ranks ran count
+ * against the fabric, and so a pause on either side is no loss.
+ */
+final class Lifeline implements Receiver {
+    /** The ids of the messages, each of which is a count of 4 bytes. */
+    private static final int SENT = 1;
+
+    private static final int RECEIVED = 2;
+
+    private final RecordStream stream;
+    private final Link link;
+    private int confirmed;
+    private int receivedAtLastBeat;
+    private int announced;
+    private boolean heard;
+    private int starvedBeats;
+
+    Lifeline(RecordStream stream, Link link) {
+        this.stream = stream;
+        this.link = link;
+    }
+
+    /** Gives the number of beats in a row in which the peer has run, and none of its records has come. */
+    int beat() {
+        if (stream.recordsSent() == confirmed && !stream.endpoint.isIdle()) {
+            // Only reads or writes are under way, which nobody counts.
+            stream.probe();
+        }
+        if (stream.recordsSent() != confirmed) {
+            announce();
+        }
+        int received = stream.recordsReceived();
+        boolean starved = received == receivedAtLastBeat && received - announced < 0;
+        starvedBeats = !starved ? 0 : heard ? starvedBeats + 1 : starvedBeats;
+        receivedAtLastBeat = received;
+        boolean counted = starved && heard;
+        heard = false;
+        return counted ? starvedBeats : 0;
+    }
+
+    /** The first call makes the connection. */
+    void announce() {
+        send(SENT, stream.recordsSent());
+    }
+
+    /** A count that finds no room is dropped, since a later one says more. */
+    private void send(int id, int count) {
+        long at = link.claim(Integer.BYTES);
+        if (at != Link.NO_ROOM) {
+            link.buffer().putInt(at, count);
+            link.commit(id, Integer.BYTES);
+        }
+    }
+
+    /** Sends what is due, and tells whether the peer is still of interest. */
+    boolean flush() {
+        if (stream.isAbandoned()) {
+            link.abandon();
+            return false;
+        }
+        link.flush();
+        return true;
+    }
+
+    @Override
+    public boolean receive(int id, RawMemory memory, long offset, int bytes) {
+        if (bytes != Integer.BYTES) {
+            garbled("has a message of " + bytes + " bytes");
+        } else if (id == RECEIVED) {
+            confirmed = memory.getInt(offset);
+        } else {
+            announced = memory.getInt(offset);
+            heard = true;
+            send(RECEIVED, stream.recordsReceived());
+        }
+        return true;
+    }
+
+    @Override
+    public @Nullable Placement place(int id, RawMemory memory, long offset, int headerBytes, int payloadBytes) {
+        garbled("has a payload");
+        return null;
+    }
+
+    @Override
+    public void placed() {}
+
+    @Override
+    public void garbled(String fault) {
+        stream.endpoint.fail("has a lifeline that " + fault);
+    }
+}

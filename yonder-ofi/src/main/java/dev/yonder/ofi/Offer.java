@@ -1,0 +1,51 @@
+package dev.yonder.ofi;
+
+/**
+ * What one {@code fi_info} says of an endpoint that could be opened. Unsigned limits are cut down to a long's.
+ *
+ * @param provider with the layers above it, as in "verbs;ofi_rxm"
+ * @param domain the device or interface, as in "cxi0"
+ */
+record Offer(
+        long info,
+        String provider,
+        String domain,
+        long addressFormat,
+        long registrationModes,
+        long keyBytes,
+        long injectBytes,
+        long largestMessage,
+        long sendSlots,
+        long receiveSlots) {
+
+    static Offer read(long info) {
+        long domain = Field.INFO_DOMAIN_ATTR.get(info);
+        long sending = Field.INFO_TX_ATTR.get(info);
+        long largest = Field.EP_MAX_MSG_SIZE.get(Field.INFO_EP_ATTR.get(info));
+        return new Offer(
+                info,
+                Native.text(Field.FABRIC_PROV_NAME.get(Field.INFO_FABRIC_ATTR.get(info))),
+                Native.text(Field.DOMAIN_NAME.get(domain)),
+                Field.INFO_ADDR_FORMAT.get(info),
+                Field.DOMAIN_MR_MODE.get(domain),
+                Field.DOMAIN_MR_KEY_SIZE.get(domain),
+                Field.TX_INJECT_SIZE.get(sending),
+                largest < 0 ? Long.MAX_VALUE : largest,
+                Field.TX_SIZE.get(sending),
+                Field.RX_SIZE.get(Field.INFO_RX_ATTR.get(info)));
+    }
+
+    /** Whether this provider moves the bytes, whatever layers stand above it. */
+    boolean isOn(String coreProvider) {
+        return provider.split(";", 2)[0].equals(coreProvider);
+    }
+
+    boolean needs(long registrationMode) {
+        return (registrationModes & registrationMode) != 0;
+    }
+
+    /** Ranks can talk only if this is the same for both. */
+    String dialect() {
+        return provider + "/" + addressFormat;
+    }
+}

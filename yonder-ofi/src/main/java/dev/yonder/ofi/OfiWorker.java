@@ -1,0 +1,244 @@
+package dev.yonder.ofi;
+
+import static dev.yonder.ofi.Constants.FI_EAGAIN;
+
+import dev.yonder.internal.transport.fabric.Records;
+import dev.yonder.internal.transport.fabric.Staging;
+import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.Worker;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Records, reads and writes on one reliable unconnected endpoint. An endpoint's handle is its place in a list, from 1. */
+final class OfiWorker implements Worker {
+    /** A device works in callers' memory. By this time after a death, a peer that could still answer has done so. */
+    private static final long DEVICE_GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private static final long SHORTEST_NAP_NANOS = 20_000;
+    private static final long LONGEST_NAP_NANOS = 1_000_000;
+
+    final Port port;
+
+    private final Runnable closePort;
+    private final Traits traits;
+    private final long injectBytes;
+    private final Regions regions;
+    private final Calls calls;
+    private final Operations operations;
+    private final Outbox outbox;
+    private final Inbox inbox;
+    private final Completions completions;
+    private final List<Destination> destinations = new ArrayList<>();
+    private @Nullable Events events;
+    private long napNanos;
+    private long sleepLimitNanos = Long.MAX_VALUE;
+    private boolean closed;
+
+    /**
+     * Opens nothing more than the port has.
+     *
+     * @param closePort closes the port, now or later
+     */
+    OfiWorker(Port port, boolean rdma, Runnable closePort) {
+        this.port = port;
+        this.closePort = closePort;
+        this.injectBytes = port.offer.injectBytes();
+        long largest = port.offer.largestMessage();
+        int recordBytes = (int) Math.min(largest, Integer.getInteger("rb", rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES));
+        this.traits = new Traits(rdma, recordBytes, 0, largest);
+        this.regions = new Regions(port);
+        this.calls = new Calls(port);
+        this.operations = new Operations(port.arena);
+        this.outbox = new Outbox(calls, operations, port.offer.sendSlots());
+        this.inbox = new Inbox(port, calls, operations, new Staging(this), recordBytes);
+        this.completions = new Completions(port, this::completed);
+    }
+
+    @Override
+    public Traits traits() {
+        return traits;
+    }
+
+    @Override
+    public Arena arena() {
+        return port.arena;
+    }
+
+    @Override
+    public byte[] address() {
+        return port.address();
+    }
+
+    @Override
+    public void listen(Events listener) {
+        events = listener;
+        inbox.widen();
+        inbox.post();
+    }
+
+    /** Makes room for more records, since those of a peer that is running do not arrive. */
+    void widenInbox() {
+        inbox.widen();
+    }
+
+    @Override
+    public boolean progress() {
+        inbox.post();
+        boolean happened = completions.poll();
+        happened |= outbox.hasBacklog() && outbox.retry();
+        if (happened) {
+            napNanos = 0;
+        }
+        return happened;
+    }
+
+    private void completed(long context, long status, long bytes) {
+        Operation operation = operations.byContext(context);
+        if (operation.kind != Operation.Kind.RECEIVE) {
+            outbox.completed(operation, status);
+            return;
+        }
+        // A receive fails if its sender dies in mid-record, or if a stranger's message is too long.
+        inbox.recycle(operation);
+        if (status == DONE && bytes <= operation.bytes) {
+            Objects.requireNonNull(events).arrived(Objects.requireNonNull(operation.buffer).memory(), 0, bytes, 0, 0);
+        }
+    }
+
+    @Override
+    public boolean isProgressing() {
+        return false;
+    }
+
+    @Override
+    public int eventDescriptor() {
+        return port.eventDescriptor;
+    }
+
+    @Override
+    public boolean arm() {
+        int result = port.eventDescriptor == NO_DESCRIPTOR ? -1 : port.tryWait();
+        // No event says that the provider has room again.
+        boolean needsNap = result != 0 || outbox.hasBacklog();
+        napNanos = Math.clamp(2 * napNanos, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS);
+        sleepLimitNanos = needsNap ? napNanos : Long.MAX_VALUE;
+        return result != -FI_EAGAIN;
+    }
+
+    /** How long the thread that called {@link #arm} may sleep before it must poll. */
+    long sleepLimitNanos() {
+        return sleepLimitNanos;
+    }
+
+    @Override
+    public long connect(int rank, byte[] address) {
+        destinations.add(new Destination(port.insert(address)));
+        return destinations.size();
+    }
+
+    private Destination destination(long endpoint) {
+        return destinations.get((int) endpoint - 1);
+    }
+
+    @Override
+    public long disconnect(long endpoint) {
+        outbox.disconnect(destination(endpoint), traits.rdma() ? DEVICE_GRACE_NANOS : 0);
+        return DONE;
+    }
+
+    @Override
+    public long send(long endpoint, int kind, Buffer record, long bytes) {
+        Destination to = destination(endpoint);
+        // A rank closes behind its last signal, and so must know when that has left.
+        boolean injected = bytes <= injectBytes && kind == Records.DATA;
+        if (injected && to.backlog.isEmpty()) {
+            long result = calls.inject(record.address(), bytes, to.address);
+            if (result != -FI_EAGAIN) {
+                return result;
+            }
+        }
+        Operation.Kind way = injected ? Operation.Kind.INJECT : Operation.Kind.SEND;
+        return outbox.start(operations.take(way, record.address(), bytes, record.memoryHandle()), to);
+    }
+
+    @Override
+    public long put(long endpoint, long local, long bytes, long memoryHandle, long remote, long key) {
+        return transfer(operations.take(Operation.Kind.WRITE, local, bytes, memoryHandle), endpoint, remote, key);
+    }
+
+    @Override
+    public long get(long endpoint, long local, long bytes, long memoryHandle, long remote, long key) {
+        return transfer(operations.take(Operation.Kind.READ, local, bytes, memoryHandle), endpoint, remote, key);
+    }
+
+    private long transfer(Operation operation, long endpoint, long remote, long key) {
+        operation.remote = remote;
+        operation.key = key;
+        return outbox.start(operation, destination(endpoint));
+    }
+
+    /** A write completes only when it is in the peer's memory, so a flush has nothing to send. */
+    @Override
+    public long flush(long endpoint) {
+        return Operations.BARRIER;
+    }
+
+    @Override
+    public long status(long request) {
+        return request == Operations.BARRIER ? DONE : outbox.status(operations.byHandle(request));
+    }
+
+    @Override
+    public void free(long request, @Nullable Buffer buffer) {
+        if (request != Operations.BARRIER) {
+            outbox.free(operations.byHandle(request), buffer);
+        }
+    }
+
+    @Override
+    public String describe(long error) {
+        return "is lost to libfabric without having left (libfabric says: " + port.library.describe(error) + ")";
+    }
+
+    @Override
+    public long register(long address, long bytes) {
+        return regions.register(address, bytes);
+    }
+
+    @Override
+    public void deregister(long memoryHandle) {
+        if (!closed) {
+            regions.deregister(memoryHandle);
+        }
+    }
+
+    @Override
+    public byte[] packKey(long memoryHandle) {
+        return Regions.packKey(memoryHandle);
+    }
+
+    @Override
+    public long remoteAddress(long memoryHandle, long address) {
+        return regions.remoteAddress(memoryHandle, address);
+    }
+
+    @Override
+    public long unpackKey(long endpoint, byte[] packed) {
+        return Regions.unpackKey(packed);
+    }
+
+    /** A key is only a number. */
+    @Override
+    public void destroyKey(long key) {}
+
+    @Override
+    public void close() {
+        closed = true;
+        regions.beforeEndpointCloses();
+        closePort.run();
+    }
+}

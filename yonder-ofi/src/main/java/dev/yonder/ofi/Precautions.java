@@ -1,0 +1,61 @@
+package dev.yonder.ofi;
+
+import dev.yonder.ofi.Native.Function;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Keeps libfabric from harming the JVM that it is loaded into. */
+final class Precautions {
+    /** SIGILL, SIGBUS, SIGFPE and SIGSEGV, by which the JVM finds null pointers and safepoints in the ordinary course. */
+    static final List<Integer> FAULTS = List.of(4, 7, 8, 11);
+
+    private static final Function SIGACTION = Function.inLibc("sigaction");
+
+    static {
+        // The libraries of two old providers take every fault for a crash, from the moment that they are loaded.
+        offer("IPATH_NO_BACKTRACE", "1");
+        offer("HFI_NO_BACKTRACE", "1");
+        // Yonder caches registrations by arena. A second cache would keep revoked keys valid, and miss what the JVM unmaps.
+        offer("FI_MR_CACHE_MAX_COUNT", "0");
+        offer("FI_MR_CACHE_MONITOR", "disabled");
+        // Each step of a connection's making would wait 10 ms.
+        offer("FI_OFI_RXM_CM_PROGRESS_INTERVAL", "1000");
+    }
+
+    private Precautions() {}
+
+    /**
+     * Runs a call that may install handlers for faults, and puts the JVM's back. The shm provider's handler would delete the
+     * endpoint's file at the first null check. The lock keeps one rank from saving what another's call has installed.
+     */
+    static synchronized <T> T keepingFaultHandlers(Supplier<T> call) {
+        try (Arena arena = Arena.ofConfined()) {
+            List<MemorySegment> saved =
+                    FAULTS.stream().map(signal -> action(signal, arena)).toList();
+            try {
+                return call.get();
+            } finally {
+                for (int i = 0; i < saved.size(); i++) {
+                    SIGACTION.call(FAULTS.get(i), saved.get(i).address(), 0);
+                }
+            }
+        }
+    }
+
+    /** A signal's {@code struct sigaction}, which starts with its handler. */
+    static MemorySegment action(int signal, Arena arena) {
+        MemorySegment action = arena.allocate(Field.STRUCTURE_BYTES, Long.BYTES);
+        SIGACTION.call(signal, 0, action.address());
+        return action;
+    }
+
+    /** Sets a variable of the environment, unless the user has. */
+    private static void offer(String name, String value) {
+        try (Arena arena = Arena.ofConfined()) {
+            Function.inLibc("setenv")
+                    .call(arena.allocateFrom(name).address(), arena.allocateFrom(value).address(), 0);
+        }
+    }
+}
