@@ -24,6 +24,7 @@ final class Lifeline implements Receiver {
     private int confirmed;
     private int receivedAtLastBeat;
     private int announced;
+    private boolean begun;
     private boolean heard;
     private int starvedBeats;
 
@@ -50,8 +51,8 @@ final class Lifeline implements Receiver {
         return counted ? starvedBeats : 0;
     }
 
-    /** The first call makes the connection. */
-    void announce() {
+    private void announce() {
+        begun = true;
         send(SENT, stream.recordsSent());
     }
 
@@ -69,6 +70,10 @@ final class Lifeline implements Receiver {
         if (stream.isAbandoned()) {
             link.abandon();
             return false;
+        }
+        if (!begun && stream.isWanted()) {
+            // The first message makes the connection. A peer that was never written to may leave without a word.
+            announce();
         }
         link.flush();
         return true;

@@ -49,9 +49,7 @@ final class Lifelines implements Peers {
     void inspect(long nowNanos) {
         List<RecordStream> streams = lane.links();
         while (streamsSeen < streams.size()) {
-            RecordStream stream = streams.get(streamsSeen++);
-            watched.add(stream);
-            lifeline(stream.rank).announce();
+            watched.add(streams.get(streamsSeen++));
         }
         tcp.inspect(nowNanos);
         int polls = 0;

@@ -3,10 +3,7 @@ package dev.yonder.ucx;
 /** Constants of UCX's headers, under their own names, by which a test compares them with the installed ones. */
 final class Constants {
     static final long UCS_OK = 0;
-    static final long UCS_INPROGRESS = 1;
-    static final long UCS_ERR_UNREACHABLE = -6;
     static final long UCS_ERR_BUSY = -15;
-    static final long UCS_ERR_LAST = -100;
     static final long UCS_THREAD_MODE_SERIALIZED = 1;
 
     static final long UCP_PARAM_FIELD_FEATURES = 1;

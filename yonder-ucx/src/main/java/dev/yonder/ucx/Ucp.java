@@ -1,6 +1,5 @@
 package dev.yonder.ucx;
 
-import static dev.yonder.ucx.Constants.UCS_ERR_LAST;
 import static dev.yonder.ucx.Constants.UCS_OK;
 
 import dev.yonder.error.YonderException;

@@ -1,5 +1,6 @@
 package dev.yonder.ucx;
 
+import dev.yonder.internal.transport.fabric.Suite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Tag;
@@ -43,6 +44,6 @@ class ContractTest {
             "ActiveMessageTest#callsGetRepliesOfEverySize",
             "MemoryChecks#transferToALostPeer.*"
         };
-        assertThat(ucx.overVerbs(arguments).successfulOutput()).contains("rxe0 received", "6 passed, 0 failed");
+        assertThat(ucx.overVerbs(arguments).successfulOutput()).contains("rxe0 received", "7 passed, 0 failed");
     }
 }

@@ -1,5 +1,6 @@
 package dev.yonder.ucx;
 
+import dev.yonder.internal.transport.fabric.Testbeds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -17,10 +18,10 @@ class GuestTest {
     @Test
     void codeCanBePatchedWhileAnotherThreadRunsIt(@TempDir Path folder) {
         String program = folder.resolve("patching").toString();
-        Installation.run(List.of("cc", "-O1", "-pthread", "-o", program, "src/test/resources/patching.c"), Map.of())
+        Testbeds.run(List.of("cc", "-O1", "-pthread", "-o", program, "src/test/resources/patching.c"), Map.of())
                 .successfulOutput();
 
-        assertThat(Installation.run(List.of(Installation.testbed("soft-roce"), program), Map.of())
+        assertThat(Testbeds.run(List.of(Testbeds.script("soft-roce"), program), Map.of())
                         .successfulOutput())
                 .contains("survived");
     }

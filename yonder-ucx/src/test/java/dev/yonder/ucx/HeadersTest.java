@@ -1,5 +1,8 @@
 package dev.yonder.ucx;
 
+import dev.yonder.internal.transport.fabric.Testbeds;
+import dev.yonder.internal.transport.fabric.Alarm;
+import dev.yonder.internal.transport.fabric.Worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -20,31 +23,7 @@ class HeadersTest {
     @EnumSource
     void layoutsAndConstantsAreThoseOfTheHeaders(Installation ucx, @TempDir Path folder)
             throws IOException, IllegalAccessException {
-        Map<String, Long> assumed = assumptions();
-        StringBuilder source = new StringBuilder("""
-            #include <poll.h>
-            #include <stddef.h>
-            #include <stdio.h>
-            #include <sys/eventfd.h>
-            #include <time.h>
-            #include <ucp/api/ucp.h>
-            #define SHOW(expression) printf("%s is %ld\\n", #expression, (long) (expression));
-            int main(void) {
-            """);
-        assumed.keySet().forEach(expression -> source.append("SHOW(" + expression + ")\n"));
-        Path file = Files.writeString(folder.resolve("layouts.c"), source.append("}\n"));
-        String program = folder.resolve("layouts").toString();
-
-        Installation.run(List.of("cc", "-I", ucx.prefix + "/include", "-o", program, file.toString()), Map.of())
-                .successfulOutput();
-
-        assertThat(Installation.run(List.of(program), Map.of())
-                        .successfulOutput()
-                        .lines())
-                .containsExactlyElementsOf(assumed.entrySet().stream()
-                        .map(entry -> entry.getKey() + " is " + entry.getValue())
-                        .toList())
-                .hasSizeGreaterThan(2 * Field.values().length);
+        Testbeds.assertHeadersAgree(ucx.prefix, List.of("poll.h", "sys/eventfd.h", "time.h", "ucp/api/ucp.h"), assumptions(), folder);
     }
 
     private static Map<String, Long> assumptions() throws IllegalAccessException {
@@ -57,6 +36,8 @@ class HeadersTest {
         for (var constant : Constants.class.getDeclaredFields()) {
             assumed.put(constant.getName(), constant.getLong(null));
         }
+        assumed.put("UCS_OK", Worker.DONE);
+        assumed.put("UCS_INPROGRESS", Worker.UNDER_WAY);
         assumed.put("sizeof(ucs_status_t)", (long) Byte.BYTES);
         assumed.put("sizeof(ucp_worker_progress(0))", (long) Integer.BYTES);
         assumed.put("UCP_API_MAJOR", (long) Ucp.MAJOR);

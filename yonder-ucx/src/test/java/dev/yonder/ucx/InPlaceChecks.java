@@ -1,8 +1,11 @@
 package dev.yonder.ucx;
 
+import dev.yonder.internal.transport.fabric.Fabric;
+import dev.yonder.internal.transport.fabric.PathChecks;
+import dev.yonder.internal.transport.fabric.RecordStream;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
-import static dev.yonder.ucx.Records.IN_PLACE_BYTES;
+import static dev.yonder.ucx.UcxWorker.IN_PLACE_BYTES;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -112,8 +115,8 @@ class InPlaceChecks {
     @Test
     void aPeerThatGoesInMidPayloadIsReportedBeforeThePayloadCountsAsTaken() {
         try (Rig rig = connected("false")) {
-            UcxLink link = (UcxLink) rig.rank(0).stream(1);
-            assumeTrue(((UcxTransport) rig.rank(0).transport()).lane().context.ucp.sendsInPlace);
+            RecordStream link = (RecordStream) rig.rank(0).stream(1);
+            assumeTrue(Ucp.load(System.getProperty("yonder.ucx.library")).sendsInPlace);
             MemorySegment payload = nativeCopy(new byte[BYTES]);
             long taken = link.writeSteady(NOTHING, 0, 0, payload, 0, BYTES);
             assertThat(link.readsPayload()).isTrue();
@@ -143,7 +146,7 @@ class InPlaceChecks {
     }
 
     private static Rig connected(String rdma) {
-        Rig rig = Rig.ofStreams(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, rdma)));
+        Rig rig = Rig.ofStreams(Fabric.job(2, rdma));
         rig.transfer(0, 1, new byte[] {1});
         return rig;
     }

@@ -1,5 +1,7 @@
 package dev.yonder.ucx;
 
+import dev.yonder.internal.transport.fabric.Testbeds;
+import dev.yonder.internal.transport.fabric.Testbeds.Result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -13,7 +15,7 @@ import java.util.Map;
 /** The versions of UCX that .ci/run installs, and ways to run them where they can reach no real network. */
 enum Installation {
     DEBIAN("/usr", "libucp.so.0"),
-    CONDA_FORGE(condaPrefix(), condaPrefix() + "/lib/libucp.so.0");
+    CONDA_FORGE(Testbeds.TOOLS + "/ucx", Testbeds.TOOLS + "/ucx/lib/libucp.so.0");
 
     final String prefix;
     private final String library;
@@ -21,22 +23,6 @@ enum Installation {
     Installation(String prefix, String library) {
         this.prefix = prefix;
         this.library = library;
-    }
-
-    /** The exit status, and standard output and error together. */
-    record Result(int status, String output) {
-        String successfulOutput() {
-            assertThat(status).as(output).isZero();
-            return output;
-        }
-    }
-
-    static String testbed(String name) {
-        return Path.of("..", "testbeds", name).toAbsolutePath().toString();
-    }
-
-    private static String condaPrefix() {
-        return System.getenv().getOrDefault("YONDER_TOOLS", "/opt/yonder-testbeds") + "/ucx";
     }
 
     /** Runs a JVM on UCX's tcp transport, in a network namespace that has only the loopback interface. */
@@ -51,40 +37,6 @@ enum Installation {
     }
 
     Result java(String testbed, Map<String, String> environment, String... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                // Under nohup the signal would be inherited as ignored.
-                "env",
-                "--default-signal=HUP",
-                testbed(testbed),
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Dyonder.ucx.library=" + library,
-                "-cp",
-                System.getProperty("java.class.path")));
-        command.addAll(List.of(arguments));
-        return run(command, environment);
-    }
-
-    static Result run(List<String> command, Map<String, String> environment) {
-        try {
-            Path output = Files.createTempFile("yonder-ucx", ".txt");
-            ProcessBuilder builder =
-                    new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
-            builder.environment().keySet().removeIf(name -> name.startsWith("UCX_"));
-            builder.environment().putAll(environment);
-            Process process = builder.start();
-            try {
-                return new Result(process.waitFor(), Files.readString(output));
-            } catch (InterruptedException e) {
-                throw new AssertionError("no end of " + command + ", which wrote:\n" + Files.readString(output), e);
-            } finally {
-                process.destroy();
-                Files.delete(output);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Testbeds.java(testbed, environment, List.of("-Dcontract.network=ucx", "-Dyonder.ucx.library=" + library), arguments);
     }
 }

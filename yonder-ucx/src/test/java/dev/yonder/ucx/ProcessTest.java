@@ -2,7 +2,8 @@ package dev.yonder.ucx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.yonder.ucx.Installation.Result;
+import dev.yonder.internal.transport.fabric.Testbeds.Result;
+import dev.yonder.internal.transport.fabric.RankProgram;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,7 +92,7 @@ class ProcessTest {
     void aConfigurationFileBeatsYondersDefaults(Installation ucx, @TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("ucx.conf"), "UCX_KEEPALIVE_INTERVAL=7s\n");
         Map<String, String> environment = Map.of("UCX_CONFIG_DIR", folder.toString());
-        assertThat(ucx.java("loopback-only", environment, TWO_RANKS, FORCED, PROGRAM, "settings")
+        assertThat(ucx.java("loopback-only", environment, TWO_RANKS, FORCED, SettingsProgram.class.getName())
                         .successfulOutput())
                 .contains("UCX_IB_REG_METHODS=direct", "UCX_TCP_MAX_POLL=1", "UCX_KEEPALIVE_INTERVAL is not set");
     }

@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -20,15 +20,15 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
 /**
- * Runs tests in a JVM of their own, since UCX needs a network namespace or a guest, and a process holds one version of it.
+ * Runs tests in a JVM of their own, since a network library needs a network namespace or a guest, and a process holds one version of it.
  * The arguments are the media of the contract suite, separated by commas, and patterns for "Class#method".
+ * The property {@code contract.network} names the transport.
  */
 public final class Suite implements ExecutionCondition {
     private static final String CONTRACT = "dev.yonder.contract";
     private static final String MEDIA = "suite.media";
 
     public static void main(String[] arguments) {
-        System.setProperty("contract.network", "ucx");
         List<String> patterns = List.of(arguments).subList(1, arguments.length);
         String wanted = String.join("|", patterns);
         // Loading only the named classes saves half a minute in the guest.
@@ -36,7 +36,7 @@ public final class Suite implements ExecutionCondition {
                 .map(pattern -> pattern.substring(0, pattern.indexOf('#')))
                 .collect(Collectors.joining("|", ".*\\.(", ")"));
         List<DiscoverySelector> packages =
-                List.of(DiscoverySelectors.selectPackage(CONTRACT), DiscoverySelectors.selectPackage("dev.yonder.ucx"));
+                List.of(DiscoverySelectors.selectPackage(CONTRACT), DiscoverySelectors.selectPackage(Suite.class.getPackageName()), DiscoverySelectors.selectPackage("dev.yonder." + Fabric.NAME));
         PostDiscoveryFilter named =
                 test -> FilterResult.includedIf(!(test.getSource().orElse(null) instanceof MethodSource method)
                         || (method.getJavaClass().getSimpleName() + "#" + method.getMethodName()).matches(wanted));

@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
@@ -22,15 +22,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** Shows that the public calls take UCX's own put and get, by the frames that are not sent. {@link Suite} runs this. */
-class PathChecks {
-    private static final JobOptions FORCED = JobOptions.defaults().with("yonder.transport", "ucx");
-    private static final JobOptions UCX = FORCED.with("yonder.ucx.rdma", "true");
+/** Shows that the public calls take the library's own put and get, by the frames that are not sent. {@link Suite} runs this. */
+public class PathChecks {
     private static final int BYTES = 1 << 20;
 
     /** Gives a window whose keys have come, since they travel ahead of the answer to the first get. */
-    static Window warmWindow(Job job, long bytes) {
-        Window window = Window.allocate(job, bytes);
+    public static Window warmWindow(Job job, long bytes) {
+        return warm(job, Window.allocate(job, bytes));
+    }
+
+    static Window warm(Job job, Window window) {
         for (int lane = 0; lane < window.lanes(1 - job.rank()); lane++) {
             window.lane(lane).getLong(1 - job.rank(), 0);
         }
@@ -48,7 +49,7 @@ class PathChecks {
 
     @Test
     void putsAndGetsSendNoFramesButOneForTheFlush() {
-        Job.runInProcess(2, UCX, job -> {
+        Job.runInProcess(2, Fabric.AS_DEVICE, job -> {
             try (Window window = warmWindow(job, BYTES + Long.BYTES)) {
                 if (job.rank() == 0) {
                     MemorySegment sent = nativeCopy(randomBytes(1, BYTES));
@@ -74,8 +75,8 @@ class PathChecks {
 
     @Test
     void signalOnEachLaneFollowsTheDevicesPuts() {
-        String device = System.getProperty("yonder.ucx.devices", "rxe0:1");
-        Job.runInProcess(2, UCX.with("yonder.ucx.devices", device + "," + device), job -> {
+        String device = System.getProperty(Fabric.DEVICES.key(), "rxe0:1");
+        Job.runInProcess(2, Fabric.AS_DEVICE.with(Fabric.DEVICES.key(), device + "," + device), job -> {
             try (Window window = warmWindow(job, 4 * BYTES + Long.BYTES)) {
                 assertThat(window.lanes(1 - job.rank())).isEqualTo(2);
                 for (int round = 1; round <= 4; round++) {
@@ -97,7 +98,7 @@ class PathChecks {
     /** A streamed message takes a frame for each MiB. */
     @Test
     void largeMessageIsReadByItsReceiver() {
-        Job.runInProcess(2, UCX, job -> {
+        Job.runInProcess(2, Fabric.AS_DEVICE, job -> {
             MemorySegment data = nativeCopy(randomBytes(2, 8 * BYTES));
             job.barrier();
             if (job.rank() == 0) {
@@ -119,7 +120,7 @@ class PathChecks {
         int bytes = 64 * BYTES;
         CompletableFuture<Void> standing = new CompletableFuture<>();
         CompletableFuture<Void> returned = new CompletableFuture<>();
-        Job.runInProcess(2, FORCED.with("yonder.ucx.rdma", "false"), job -> {
+        Job.runInProcess(2, Fabric.FORCED.with(Fabric.RDMA.key(), "false"), job -> {
             try (Window window = warmWindow(job, bytes)) {
                 if (job.rank() == 1) {
                     Internals.rankOf(job).engine().run(() -> {
@@ -149,7 +150,7 @@ class PathChecks {
     void onlyTheInterruptedCallWaitsForItsBuffer() {
         CompletableFuture<Void> standing = new CompletableFuture<>();
         CompletableFuture<Void> served = new CompletableFuture<>();
-        Job.runInProcess(2, UCX, job -> {
+        Job.runInProcess(2, Fabric.AS_DEVICE, job -> {
             try (Window window = warmWindow(job, BYTES)) {
                 if (job.rank() == 1) {
                     window.local().fill((byte) 1);
@@ -158,7 +159,7 @@ class PathChecks {
                     standing.join();
                     Engine engine = Internals.rankOf(job).engine();
                     Endpoint endpoint = engine.locked(() ->
-                            ((UcxTransport) transports(job).getFirst()).lane().link(1).endpoint);
+                            ((FabricTransport) transports(job).getFirst()).lane().link(1).endpoint);
                     Faults.await(() -> engine.locked(endpoint::isIdle));
                     MemorySegment local = Arena.ofAuto().allocate(BYTES);
                     Thread getter = Thread.ofPlatform().start(() -> {
@@ -189,9 +190,9 @@ class PathChecks {
 
     @Test
     void closedWindowsLeaveNoRegistration() {
-        Job.runInProcess(2, UCX, job -> {
+        Job.runInProcess(2, Fabric.AS_DEVICE, job -> {
             Engine engine = Internals.rankOf(job).engine();
-            Registrations cache = ((UcxTransport) transports(job).getFirst()).lane().registrations;
+            Registrations cache = ((FabricTransport) transports(job).getFirst()).lane().registrations;
             for (int i = 0; i < 5; i++) {
                 Window window = warmWindow(job, BYTES);
                 assertThat(engine.locked(cache::size)).isPositive();

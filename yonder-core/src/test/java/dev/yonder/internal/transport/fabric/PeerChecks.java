@@ -1,5 +1,7 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
+import java.util.ArrayList;
+import java.lang.management.ManagementFactory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.internal.transport.Rig;
@@ -13,14 +15,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
-/** Rank 1 is a process of its own, so that only UCX can tell what became of it. {@link Suite} runs this. */
+/** Rank 1 is a process of its own, so that only the transport can tell what became of it. {@link Suite} runs this. */
 class PeerChecks {
-    private static final byte[] SECRET = Rig.randomBytes(1, 32);
     private static final MemorySegment BYTE = Rig.nativeCopy(new byte[] {1});
 
     /** Sends rank 0, at the given address, one byte, and then serves until it is killed. */
     public static void main(String[] arguments) {
-        Transport transport = StreamChecks.open(1, 2, SECRET);
+        Transport transport = Fabric.open(1, 2, Fabric.SECRET);
         TestRank rank = new TestRank(transport, _ -> arguments[0]);
         rank.startStreams();
         System.out.println(transport.address());
@@ -30,6 +31,7 @@ class PeerChecks {
 
     private static void serveUntil(Transport transport, BooleanSupplier done) {
         while (!done.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
+            transport.inspect(System.nanoTime());
             transport.arm();
             if (!transport.poll()) {
                 transport.sleep(TimeUnit.MILLISECONDS.toNanos(100));
@@ -40,18 +42,12 @@ class PeerChecks {
 
     @Test
     void killedPeerIsReportedThoughNothingIsSentToIt() throws IOException {
-        try (Transport transport = StreamChecks.open(0, 2, SECRET)) {
-            Process peer = new ProcessBuilder(List.of(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "--enable-native-access=ALL-UNNAMED",
-                            "-XX:-UsePerfData",
-                            "-XX:TieredStopAtLevel=1",
-                            "-Dyonder.ucx.library=" + System.getProperty("yonder.ucx.library"),
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            PeerChecks.class.getName(),
-                            transport.address()))
+        try (Transport transport = Fabric.open(0, 2, Fabric.SECRET)) {
+            List<String> command = new ArrayList<>(List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
+            command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+            command.addAll(List.of("-cp", System.getProperty("java.class.path"), PeerChecks.class.getName(), transport.address()));
+            Process peer = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
             try {
@@ -64,7 +60,7 @@ class PeerChecks {
                 peer.destroyForcibly();
 
                 serveUntil(transport, () -> !rank.deaths().isEmpty());
-                assertThat(rank.deaths().get(1).cause()).contains("UCX");
+                assertThat(rank.deaths().get(1).cause()).contains(Fabric.NAME.equals("ucx") ? "UCX" : "connect");
             } finally {
                 peer.destroyForcibly();
             }

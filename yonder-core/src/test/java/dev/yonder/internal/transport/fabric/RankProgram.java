@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
@@ -8,8 +8,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 
-/** What the real processes of {@link ProcessTest} do. */
-final class RankProgram {
+/** What the real processes in a transport's tests do. */
+public final class RankProgram {
     private RankProgram() {}
 
     public static void main(String[] arguments) {
@@ -17,7 +17,6 @@ final class RankProgram {
             job.barrier();
             switch (arguments[0]) {
                 case "exchange" -> exchange(job);
-                case "settings" -> showSettings();
                 case "nulls" -> catchNullPointers();
                 case "hangUp" -> hangUp(job);
                 default -> throw new IllegalArgumentException(arguments[0]);
@@ -32,17 +31,6 @@ final class RankProgram {
         } else {
             job.receive(1, 0, buffer);
             System.out.println("received " + buffer.get(JAVA_BYTE, buffer.byteSize() - 1));
-        }
-    }
-
-    /** What UCX finds in the environment. Java's own copy is that of the start. */
-    private static void showSettings() {
-        for (String name : List.of("UCX_IB_REG_METHODS", "UCX_TCP_MAX_POLL", "UCX_KEEPALIVE_INTERVAL")) {
-            try (Arena arena = Arena.ofConfined()) {
-                long value = Native.Function.inLibc("getenv")
-                        .call(arena.allocateFrom(name).address());
-                System.out.println(name + (value == 0 ? " is not set" : "=" + Native.MEMORY.getString(value)));
-            }
         }
     }
 

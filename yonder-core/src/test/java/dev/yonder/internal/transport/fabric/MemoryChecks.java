@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
@@ -20,12 +20,12 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Rank 0 reads and writes the memory of rank 1 on a real UCX. {@link Suite} runs this. */
+/** Rank 0 reads and writes the memory of rank 1 on a real library. {@link Suite} runs this. */
 class MemoryChecks {
     private static final int BYTES = (3 << 20) + 5;
 
-    private final Rig rig = Rig.ofStreams(StreamChecks.job(2, Map.of(Setting.UCX_RDMA, "true")));
-    private final UcxTransport origin = (UcxTransport) rig.rank(0).transport();
+    private final Rig rig = Rig.ofStreams(Fabric.job(2, "true"));
+    private final FabricTransport origin = (FabricTransport) rig.rank(0).transport();
     private final Transport target = rig.rank(1).transport();
     private final Registrations cache = origin.lane().registrations;
     private final MemorySegment remote = nativeCopy(randomBytes(1, BYTES));
@@ -121,7 +121,7 @@ class MemoryChecks {
 
     /** Nothing polls the target during the recall. */
     @Test
-    void recallDoesNotWaitAndTheLoanTellsWhenUcxHasLetGo() {
+    void recallDoesNotWaitAndTheLoanTellsWhenTheDeviceHasLetGo() {
         rig.transfer(1, 0, new byte[] {1});
         read(Arena.ofAuto().allocate(8));
         MemorySegment local = Arena.ofAuto().allocate(BYTES);

@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,39 +14,17 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The transport on a real UCX. {@link Suite} runs this. */
+/** The transport on a real library. {@link Suite} runs this. */
 class StreamChecks extends TransportContract {
-    private static final byte[] SECRET = Rig.randomBytes(1, 32);
-
-    static UcxTransport open(int rank, int size, byte[] secret) {
-        return open(rank, size, secret, Map.of());
-    }
-
-    private static UcxTransport open(int rank, int size, byte[] secret, Map<Setting, String> options) {
-        return (UcxTransport) new UcxProvider()
-                .openLanes(new Settings(options), rank, size, secret, true)
-                .getFirst();
-    }
-
-    static List<Transport> job(int size) {
-        return job(size, Map.of());
-    }
-
-    static List<Transport> job(int size, Map<Setting, String> options) {
-        return IntStream.range(0, size)
-                .<Transport>mapToObj(rank -> open(rank, size, SECRET, options))
-                .toList();
-    }
-
     @Override
     protected List<Transport> open(int size) {
-        return job(size);
+        return Fabric.job(size);
     }
 
     @Test
     void rankWithAnotherSecretIsNotHeard() {
-        UcxTransport stranger = open(1, 3, Rig.randomBytes(2, 32));
-        try (Rig rig = Rig.ofStreams(List.of(open(0, 3, SECRET), stranger, open(2, 3, SECRET)))) {
+        FabricTransport stranger = Fabric.open(1, 3, Rig.randomBytes(2, 32));
+        try (Rig rig = Rig.ofStreams(List.of(Fabric.open(0, 3, Fabric.SECRET), stranger, Fabric.open(2, 3, Fabric.SECRET)))) {
             assertThat(rig.rank(1).stream(0).write(nativeCopy(new byte[] {1}), 0, 1))
                     .isZero();
             send(stranger.lane(), Records.DATA, 0, (byte) 7);
@@ -54,15 +32,15 @@ class StreamChecks extends TransportContract {
             rig.transfer(2, 0, new byte[] {2});
 
             assertThat(rig.rank(0).receivedBytes(1)).isZero();
-            assertThat(((UcxTransport) rig.rank(0).transport()).lane().links()).hasSize(1);
+            assertThat(((FabricTransport) rig.rank(0).transport()).lane().links()).hasSize(1);
         }
     }
 
     @Test
     void recordsThatOvertakeAreHandedOverInOrder() {
-        try (Rig rig = Rig.ofStreams(job(2))) {
+        try (Rig rig = Rig.ofStreams(Fabric.job(2))) {
             rig.transfer(1, 0, new byte[] {1});
-            Lane sender = ((UcxTransport) rig.rank(1).transport()).lane();
+            Lane sender = ((FabricTransport) rig.rank(1).transport()).lane();
             send(sender, Records.DATA, 5, (byte) 4);
             send(sender, Records.DATA, 4, (byte) 3);
             send(sender, Records.DATA, 3, (byte) 2);
@@ -74,16 +52,11 @@ class StreamChecks extends TransportContract {
     /** Sends rank 0 a record of one byte. */
     private static void send(Lane from, int kind, int sequence, byte value) {
         Staging.Buffer buffer = from.staging.take(Records.HEADER_BYTES + 1);
-        Records.writeHeader(buffer.address(), from.proof(from.rank, 0), from.rank, sequence, kind);
-        MemorySegment.copy(
-                MemorySegment.ofArray(new byte[] {value}),
-                0,
-                Native.MEMORY,
-                buffer.address() + Records.HEADER_BYTES,
-                1);
+        Records.writeHeader(buffer.memory(), from.proof(from.rank, 0), from.rank, sequence, kind);
+        buffer.memory().copyFrom(Records.HEADER_BYTES, MemorySegment.ofArray(new byte[] {value}), 0, 1);
         Endpoint endpoint = from.link(0).endpoint;
         endpoint.follow(
-                from.worker.send(endpoint.handle(), buffer.address(), Records.HEADER_BYTES + 1, buffer.memoryHandle()),
+                from.worker.send(endpoint.handle(), kind, buffer, Records.HEADER_BYTES + 1),
                 buffer);
     }
 }

@@ -1,5 +1,7 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,14 +31,16 @@ class VerbsChecks {
         return Long.parseLong(Files.readString(counters.resolve(name)).strip());
     }
 
-    @Test
-    void deviceIsChosenByItselfAndMovesTheDataWhileTheTargetStandsStill() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void deviceIsChosenByItselfAndMovesTheDataWhileTheTargetStandsStill(boolean exposed) {
         CompletableFuture<Void> standing = new CompletableFuture<>();
         CompletableFuture<Void> moved = new CompletableFuture<>();
         MemorySegment sent = nativeCopy(randomBytes(1, BYTES));
         Job.runInProcess(2, JobOptions.defaults().with("yonder.hosts", "2"), job -> {
-            assertThat(PathChecks.transports(job)).extracting(Transport::name).containsExactly("shm", "ucx", "tcp");
-            try (Window window = PathChecks.warmWindow(job, BYTES)) {
+            assertThat(PathChecks.transports(job)).extracting(Transport::name).containsExactly("shm", Fabric.NAME, "tcp");
+            try (Arena arena = Arena.ofShared();
+ Window window = PathChecks.warm(job, exposed ? Window.expose(job, arena.allocate(BYTES)) : Window.allocate(job, BYTES))) {
                 if (job.rank() == 1) {
                     Internals.rankOf(job).engine().run(() -> {
                         standing.complete(null);

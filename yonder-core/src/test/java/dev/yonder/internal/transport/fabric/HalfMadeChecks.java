@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Rank 1 stops at every stage of a connection's making. Where UCX cannot bear that, it aborts the JVM. {@link Suite} runs
+ * Rank 1 stops at every stage of a connection's making. Where a library cannot bear that, it aborts the JVM. {@link Suite} runs
  * this.
  */
 class HalfMadeChecks {
@@ -28,7 +28,7 @@ class HalfMadeChecks {
     @MethodSource("seeds")
     void survivorHearsOfTheDeathAndGoesOn(int seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        try (Rig rig = Rig.ofStreams(StreamChecks.job(3))) {
+        try (Rig rig = Rig.ofStreams(Fabric.job(3))) {
             step(rig, random);
             if (random.nextBoolean()) {
                 // The launcher's word of a death can come first, and the rank's last packets after it.

@@ -1,4 +1,4 @@
-package dev.yonder.ucx;
+package dev.yonder.internal.transport.fabric;
 
 import static dev.yonder.data.TransferPath.DEVICE;
 import static dev.yonder.data.TransferPath.SERVED;
@@ -15,9 +15,7 @@ import org.junit.jupiter.api.Test;
 /** {@link Suite} runs this. */
 class CounterChecks {
     private static final int BYTES = 1 << 20;
-    private static final JobOptions COUNTING = JobOptions.defaults()
-            .with("yonder.transport", "ucx")
-            .with("yonder.ucx.rdma", "true")
+    private static final JobOptions COUNTING = Fabric.AS_DEVICE
             .with("yonder.counters", "true");
 
     @Test
