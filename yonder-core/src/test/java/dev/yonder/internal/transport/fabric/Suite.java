@@ -48,7 +48,7 @@ public final class Suite implements ExecutionCondition {
                         named)
                 .configurationParameter(MEDIA, arguments[0])
                 .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "true")
-                .configurationParameter("junit.jupiter.execution.timeout.default", "60s")
+                .configurationParameter("junit.jupiter.execution.timeout.default", System.getProperty("suite.timeout", "60s"))
                 .build();
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
         LauncherFactory.create().execute(request, listener);
