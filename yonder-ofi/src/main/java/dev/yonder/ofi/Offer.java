@@ -1,5 +1,8 @@
 package dev.yonder.ofi;
 
+import dev.yonder.internal.transport.fabric.Staging;
+import dev.yonder.internal.transport.fabric.Worker.Traits;
+
 /**
  * What one {@code fi_info} says of an endpoint that could be opened. Unsigned limits are cut down to a long's.
  *
@@ -42,6 +45,18 @@ record Offer(
 
     boolean needs(long registrationMode) {
         return (registrationModes & registrationMode) != 0;
+    }
+
+    /**
+     * A socket costs a system call for each record, whereas a device's provider may copy large ones once more. The shm
+     * provider gets only what it injects. All else it completes in one order for all peers, so that a dead one would block the rest.
+     */
+    Traits traits(boolean rdma) {
+        if (isOn("shm")) {
+            return new Traits(false, (int) Math.min(injectBytes, Staging.LARGE_BYTES), 0, 0);
+        }
+        long recordBytes = Math.min(largestMessage, rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES);
+        return new Traits(rdma, (int) recordBytes, 0, largestMessage);
     }
 
     /** Ranks can talk only if this is the same for both. */

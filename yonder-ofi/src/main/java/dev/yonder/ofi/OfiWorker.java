@@ -47,14 +47,12 @@ final class OfiWorker implements Worker {
         this.port = port;
         this.closePort = closePort;
         this.injectBytes = port.offer.injectBytes();
-        long largest = port.offer.largestMessage();
-        int recordBytes = (int) Math.min(largest, Integer.getInteger("rb", rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES));
-        this.traits = new Traits(rdma, recordBytes, 0, largest);
+        this.traits = port.offer.traits(rdma);
         this.regions = new Regions(port);
         this.calls = new Calls(port);
         this.operations = new Operations(port.arena);
         this.outbox = new Outbox(calls, operations, port.offer.sendSlots());
-        this.inbox = new Inbox(port, calls, operations, new Staging(this), recordBytes);
+        this.inbox = new Inbox(port, calls, operations, new Staging(this), traits.mostRecordBytes());
         this.completions = new Completions(port, this::completed);
     }
 

@@ -7,12 +7,13 @@ import dev.yonder.internal.transport.stream.ByteStream;
 import dev.yonder.internal.transport.stream.StreamTransport;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Streams and remote memory over one {@link Worker}. A peer's death comes out of {@link #poll} alone. */
 public class FabricTransport extends StreamTransport {
     private final String name;
     private final Lane lane;
-    private final RemoteMemory memory;
+    private final @Nullable RemoteMemory memory;
     private final String address;
 
     /**
@@ -29,7 +30,7 @@ public class FabricTransport extends StreamTransport {
             worker.close();
             throw e;
         }
-        memory = new DeviceMemory(lane);
+        memory = lane.traits.mostTransferBytes() == 0 ? null : new DeviceMemory(lane);
     }
 
     public final Lane lane() {
@@ -102,7 +103,7 @@ public class FabricTransport extends StreamTransport {
     }
 
     @Override
-    public final RemoteMemory remoteMemory() {
+    public final @Nullable RemoteMemory remoteMemory() {
         return memory;
     }
 

@@ -26,7 +26,7 @@ public interface Worker extends AutoCloseable {
      * @param rdma whether the device reaches a peer's memory by itself. If not, software at the peer does that.
      * @param mostRecordBytes with the header, and at most {@link Staging#HUGE_BYTES}
      * @param inPlaceBytes the bytes of a record for {@link #sendInTwoParts}, or 0 if there is no such call
-     * @param mostTransferBytes of one put or get, and at least {@link Staging#LARGE_BYTES}
+     * @param mostTransferBytes of one put or get, and at least {@link Staging#LARGE_BYTES}; or 0 if there are none
      */
     record Traits(boolean rdma, int mostRecordBytes, int inPlaceBytes, long mostTransferBytes) {}
 

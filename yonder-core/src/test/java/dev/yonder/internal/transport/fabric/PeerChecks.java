@@ -60,7 +60,7 @@ class PeerChecks {
                 peer.destroyForcibly();
 
                 serveUntil(transport, () -> !rank.deaths().isEmpty());
-                assertThat(rank.deaths().get(1).cause()).contains(Fabric.NAME.equals("ucx") ? "UCX" : "connect");
+                assertThat(rank.deaths().get(1).cause()).containsAnyOf("is lost to", "without leaving", "could not be reached");
             } finally {
                 peer.destroyForcibly();
             }
