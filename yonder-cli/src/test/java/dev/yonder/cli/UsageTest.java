@@ -53,7 +53,7 @@ class UsageTest {
     void infoListsWhatWorksAndEverySettingWithTheValueInForce() {
         String text = String.join(
                 "\n",
-                Command.yonder("info")
+                Command.yonder("info").environment("YONDER_OFI_LIBRARY", "none")
                         .environment("YONDER_WAIT_SPIN", "7us")
                         .run()
                         .successfulLines());

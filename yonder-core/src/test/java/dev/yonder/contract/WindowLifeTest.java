@@ -190,7 +190,7 @@ class WindowLifeTest {
                         .options()
                         .with("yonder.tcp.interfaces", "127.0.0.1/32,lo")
                         .with("yonder.ucx.devices", "lo,lo")
-.with("yonder.ofi.domains", domain + "," + domain),
+                        .with("yonder.ofi.domains", domain + "," + domain),
                 job -> {
                     try (Window window = Window.allocate(job, 100_008)) {
                         int other = 1 - job.rank();

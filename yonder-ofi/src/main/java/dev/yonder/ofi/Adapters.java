@@ -26,7 +26,9 @@ final class Adapters {
         if (has("sys/class/cxi", "dev", _ -> true)) {
             return Optional.of(SLINGSHOT);
         }
-        return has("sys/class/infiniband_verbs", "dev/infiniband", Adapters::isEfa) ? Optional.of(EFA) : Optional.empty();
+        return has("sys/class/infiniband_verbs", "dev/infiniband", Adapters::isEfa)
+                ? Optional.of(EFA)
+                : Optional.empty();
     }
 
     private boolean has(String listing, String nodes, Predicate<Path> wanted) {

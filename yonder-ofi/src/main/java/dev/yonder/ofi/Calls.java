@@ -15,7 +15,8 @@ final class Calls {
     private final Function read;
     private final Function write;
 
-    // The arguments of a read or write. Without the mode FI_ASYNC_IOV, a provider has done with them when its call returns.
+    // The arguments of a read or write. Without the mode FI_ASYNC_IOV, a provider has done with them when its call
+    // returns.
     private final long message;
     private final long localRange;
     private final long remoteRange;
@@ -53,7 +54,8 @@ final class Calls {
         return switch (operation.kind) {
             case RECEIVE -> receive(operation);
             case INJECT -> inject(operation.local, operation.bytes, peer);
-            case SEND -> send.call(endpoint, operation.local, operation.bytes, operation.descriptor, peer, operation.context);
+            case SEND ->
+                send.call(endpoint, operation.local, operation.bytes, operation.descriptor, peer, operation.context);
             case READ -> read.call(endpoint, describe(operation, peer), FI_COMPLETION);
             // With a weaker completion, a flush would have to rely on an order that some providers lack.
             case WRITE -> write.call(endpoint, describe(operation, peer), FI_COMPLETION | FI_DELIVERY_COMPLETE);

@@ -21,7 +21,9 @@ final class Choice {
     static Optional<Offer> among(List<Offer> offers, String domain, int rank, boolean loopbackOnly) {
         List<Offer> usable = offers.stream()
                 .filter(offer -> offer.largestMessage() >= Staging.LARGE_BYTES && offer.keyBytes() <= Long.BYTES)
-                .filter(offer -> domain.isEmpty() ? suits(offer, loopbackOnly) : offer.domain().equals(domain))
+                .filter(offer -> domain.isEmpty()
+                        ? suits(offer, loopbackOnly)
+                        : offer.domain().equals(domain))
                 .toList();
         if (usable.isEmpty() || Adapters.PROVIDERS.stream().noneMatch(usable.getFirst()::isOn)) {
             return usable.stream().findFirst();

@@ -32,7 +32,8 @@ final class Inbox {
         long goal = Math.min(slots + SLOTS_PER_STEP, Math.min(MOST_SLOTS, port.offer.receiveSlots()));
         for (; slots < goal; slots++) {
             Buffer buffer = staging.take(recordBytes);
-            Operation slot = operations.take(Operation.Kind.RECEIVE, buffer.address(), recordBytes, buffer.memoryHandle());
+            Operation slot =
+                    operations.take(Operation.Kind.RECEIVE, buffer.address(), recordBytes, buffer.memoryHandle());
             slot.buffer = buffer;
             unposted.addLast(slot);
         }

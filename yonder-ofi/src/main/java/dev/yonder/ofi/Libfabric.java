@@ -82,9 +82,12 @@ final class Libfabric {
         long fabric = Field.INFO_FABRIC_ATTR.get(hints);
         try (Arena arena = Arena.ofConfined()) {
             describeNeeds(hints);
-            Field.FABRIC_PROV_NAME.set(fabric, provider.isEmpty() ? 0 : arena.allocateFrom(provider).address());
+            Field.FABRIC_PROV_NAME.set(
+                    fabric,
+                    provider.isEmpty() ? 0 : arena.allocateFrom(provider).address());
             long out = arena.allocate(Long.BYTES, Long.BYTES).address();
-            int result = Precautions.keepingFaultHandlers(() -> (int) getInfo.call(interfaceVersion, 0, 0, 0, hints, out));
+            int result =
+                    Precautions.keepingFaultHandlers(() -> (int) getInfo.call(interfaceVersion, 0, 0, 0, hints, out));
             if (result != -FI_ENODATA) {
                 check(result, "list its providers");
             }
@@ -106,7 +109,8 @@ final class Libfabric {
         Field.DOMAIN_THREADING.set(domain, FI_THREAD_DOMAIN);
         Field.DOMAIN_DATA_PROGRESS.set(domain, FI_PROGRESS_MANUAL);
         Field.DOMAIN_RESOURCE_MGMT.set(domain, FI_RM_ENABLED);
-        Field.DOMAIN_MR_MODE.set(domain, FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT);
+        Field.DOMAIN_MR_MODE.set(
+                domain, FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT);
     }
 
     /** Cuts the list up, so that each entry can be freed by itself. */
@@ -131,8 +135,9 @@ final class Libfabric {
 
     /** Throws if a call that returns an int has failed. */
     void check(long result, String purpose) {
-        if ((int) result < 0) {
-            throw new YonderException("libfabric " + version + " cannot " + purpose + ": " + describe((int) result));
+        int status = (int) result;
+        if (status < 0) {
+            throw new YonderException("libfabric " + version + " cannot " + purpose + ": " + describe(status));
         }
     }
 }

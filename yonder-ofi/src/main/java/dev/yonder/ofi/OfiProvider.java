@@ -9,13 +9,19 @@ import dev.yonder.internal.transport.fabric.Libraries;
 import dev.yonder.internal.transport.tcp.TcpTransport;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Offers the ofi transport to yonder-core. */
 public final class OfiProvider implements TransportProvider {
     /** What a job that forces ofi tries on a host with no adapter that needs it. */
     private static final List<String> GENERAL_PROVIDERS = List.of("verbs", "tcp");
+
+    /** Those that are looked for in a report. Others may ask a name server about this host. */
+    private static final List<String> KNOWN_PROVIDERS =
+            List.of(Adapters.SLINGSHOT, Adapters.EFA, "verbs", "tcp", "shm");
 
     private final Adapters adapters = new Adapters(Path.of("/"));
 
@@ -29,7 +35,8 @@ public final class OfiProvider implements TransportProvider {
 
     @Override
     public Optional<String> whyNotPreferred(Settings settings) {
-        return settings.text(Setting.OFI_PROVIDER).isEmpty() && adapters.provider().isEmpty()
+        return settings.text(Setting.OFI_PROVIDER).isEmpty()
+                        && adapters.provider().isEmpty()
                 ? Optional.of("there is no cxi or efa device")
                 : Optional.empty();
     }
@@ -38,13 +45,22 @@ public final class OfiProvider implements TransportProvider {
     public String library(Settings settings) {
         String name = settings.text(Setting.OFI_LIBRARY);
         Libfabric library = Libfabric.load(name);
-        List<Offer> offers = library.offers("");
-        List<String> found = offers.stream().map(Offer::provider).distinct().toList();
-        offers.forEach(library::free);
-        Offer chosen = choose(library, settings, Libraries.lanes(settings, Setting.OFI_DOMAINS).getFirst(), 0, true);
+        Set<String> found = new LinkedHashSet<>();
+        for (String provider : KNOWN_PROVIDERS) {
+            for (Offer offer : library.offers(provider)) {
+                found.add(offer.provider());
+                library.free(offer);
+            }
+        }
+        Offer chosen = choose(
+                library,
+                settings,
+                Libraries.lanes(settings, Setting.OFI_DOMAINS).getFirst(),
+                0,
+                true);
         library.free(chosen);
-        return "libfabric " + library.version + " from " + name + " has " + String.join(", ", found) + ", and would use "
-                + chosen.provider() + " on " + chosen.domain();
+        return "libfabric " + library.version + " from " + name + " has " + String.join(", ", found)
+                + ", and would use " + chosen.provider() + " on " + chosen.domain();
     }
 
     @Override
@@ -59,7 +75,9 @@ public final class OfiProvider implements TransportProvider {
                 // The list holds the lifelines' transport until the lane has taken it over.
                 lanes.add(tcp.getFirst());
                 Port port = new Port(library, choose(library, settings, domain, rank, loopbackOnly), size);
-                lanes.set(lanes.size() - 1, new OfiTransport(worker(port, settings, secret), tcp.getFirst(), settings, rank, secret));
+                lanes.set(
+                        lanes.size() - 1,
+                        new OfiTransport(worker(port, settings, secret), tcp.getFirst(), settings, rank, secret));
             }
         } catch (RuntimeException e) {
             lanes.forEach(Transport::close);

@@ -103,7 +103,8 @@ final class OfiWorker implements Worker {
         // A receive fails if its sender dies in mid-record, or if a stranger's message is too long.
         inbox.recycle(operation);
         if (status == DONE && bytes <= operation.bytes) {
-            Objects.requireNonNull(events).arrived(Objects.requireNonNull(operation.buffer).memory(), 0, bytes, 0, 0);
+            Objects.requireNonNull(events)
+                    .arrived(Objects.requireNonNull(operation.buffer).memory(), 0, bytes, 0, 0);
         }
     }
 

@@ -48,10 +48,12 @@ final class Port implements AutoCloseable {
         closers.push(() -> library.free(offer));
         try {
             long info = offer.info();
-            // The hints asked for confirmed delivery to learn that there is such a thing. Only writes are to pay for it.
+            // The hints asked for confirmed delivery to learn that there is such a thing. Only writes are to pay for
+            // it.
             Field.TX_OP_FLAGS.set(Field.INFO_TX_ATTR.get(info), 0);
             fabric = made(library.openFabric.call(Field.INFO_FABRIC_ATTR.get(info), out, 0), "a fabric");
-            domain = made(Function.of(fabric, Field.FABRIC_OPS, Field.FABRIC_DOMAIN).call(fabric, info, out), "a domain");
+            domain = made(
+                    Function.of(fabric, Field.FABRIC_OPS, Field.FABRIC_DOMAIN).call(fabric, info, out), "a domain");
             closers.push(() -> beforeDomainCloses.forEach(Runnable::run));
             long attributes = structure();
             Field.AV_TYPE.set(attributes, FI_AV_TABLE);
@@ -59,10 +61,12 @@ final class Port implements AutoCloseable {
             addresses = made(inDomain(Field.DOMAIN_AV_OPEN, attributes), "an address vector");
             boolean hasDescriptor = (int) openQueue(FI_WAIT_FD) == 0;
             queue = made(hasDescriptor ? 0 : openQueue(FI_WAIT_NONE), "a completion queue");
-            endpoint = made(Precautions.keepingFaultHandlers(() -> inDomain(Field.DOMAIN_ENDPOINT, info)), "an endpoint");
+            endpoint =
+                    made(Precautions.keepingFaultHandlers(() -> inDomain(Field.DOMAIN_ENDPOINT, info)), "an endpoint");
             library.check(bind(endpoint, addresses, 0), "bind an address vector");
             library.check(bind(endpoint, queue, FI_SEND | FI_RECV), "bind a completion queue");
-            library.check(Precautions.keepingFaultHandlers(() -> control(endpoint, FI_ENABLE, 0)), "enable an endpoint");
+            library.check(
+                    Precautions.keepingFaultHandlers(() -> control(endpoint, FI_ENABLE, 0)), "enable an endpoint");
             eventDescriptor = hasDescriptor && control(queue, FI_GETWAIT, out) == 0
                     ? Native.MEMORY.getInt(out)
                     : Worker.NO_DESCRIPTOR;
@@ -123,8 +127,8 @@ final class Port implements AutoCloseable {
             // A provider reads as many bytes as it expects, and a name in text up to its end.
             MemorySegment name = scratch.allocate(address.length + MOST_ADDRESS_BYTES, Long.BYTES)
                     .copyFrom(MemorySegment.ofArray(address));
-            int count = (int) Function.of(addresses, Field.AV_OPS, Field.AV_INSERT)
-                    .call(addresses, name.address(), 1, out, 0, 0);
+            int count = (int)
+                    Function.of(addresses, Field.AV_OPS, Field.AV_INSERT).call(addresses, name.address(), 1, out, 0, 0);
             library.check(count, "take its address");
             if (count != 1) {
                 throw new YonderException("libfabric's provider " + offer.provider() + " refuses its address");

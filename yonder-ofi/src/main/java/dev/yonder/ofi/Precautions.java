@@ -17,7 +17,8 @@ final class Precautions {
         // The libraries of two old providers take every fault for a crash, from the moment that they are loaded.
         offer("IPATH_NO_BACKTRACE", "1");
         offer("HFI_NO_BACKTRACE", "1");
-        // Yonder caches registrations by arena. A second cache would keep revoked keys valid, and miss what the JVM unmaps.
+        // Yonder caches registrations by arena. A second cache would keep revoked keys valid, and miss what the JVM
+        // unmaps.
         offer("FI_MR_CACHE_MAX_COUNT", "0");
         offer("FI_MR_CACHE_MONITOR", "disabled");
         // Each step of a connection's making would wait 10 ms.
@@ -55,7 +56,10 @@ final class Precautions {
     private static void offer(String name, String value) {
         try (Arena arena = Arena.ofConfined()) {
             Function.inLibc("setenv")
-                    .call(arena.allocateFrom(name).address(), arena.allocateFrom(value).address(), 0);
+                    .call(
+                            arena.allocateFrom(name).address(),
+                            arena.allocateFrom(value).address(),
+                            0);
         }
     }
 }

@@ -36,7 +36,7 @@ final class Regions {
     }
 
     long register(long address, long bytes) {
-        long key = keys.nextLong() >>> Long.SIZE - Byte.SIZE * port.offer.keyBytes() >>> 1;
+        long key = keys.nextLong() >>> (Long.SIZE + 1 - Byte.SIZE * Math.max(1, port.offer.keyBytes()));
         String purpose = "register " + bytes + " bytes (see ulimit -l)";
         port.library.check(
                 Function.of(port.domain, Field.DOMAIN_MR, Field.MR_REG)

@@ -1,10 +1,10 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.fabric.Alarm;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.transport.fabric.Alarm;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

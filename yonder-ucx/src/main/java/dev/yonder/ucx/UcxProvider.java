@@ -1,12 +1,12 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.fabric.FabricTransport;
-import dev.yonder.internal.transport.fabric.Libraries;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
 import dev.yonder.internal.transport.TransportProvider;
+import dev.yonder.internal.transport.fabric.FabricTransport;
+import dev.yonder.internal.transport.fabric.Libraries;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

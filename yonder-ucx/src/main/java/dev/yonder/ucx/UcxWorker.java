@@ -1,9 +1,5 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.fabric.Records;
-import dev.yonder.internal.transport.fabric.Staging;
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
-import dev.yonder.internal.transport.fabric.Worker;
 import static dev.yonder.ucx.Constants.UCP_AM_FLAG_WHOLE_MSG;
 import static dev.yonder.ucx.Constants.UCP_AM_HANDLER_PARAM_FIELD_CB;
 import static dev.yonder.ucx.Constants.UCP_AM_HANDLER_PARAM_FIELD_FLAGS;
@@ -26,6 +22,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.yonder.internal.transport.fabric.Records;
+import dev.yonder.internal.transport.fabric.Staging;
+import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.Worker;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
@@ -228,7 +228,13 @@ final class UcxWorker implements Worker {
     @Override
     public long sendInTwoParts(long endpoint, Buffer header, MemorySegment rest) {
         return ucp.send.call(
-                endpoint, MESSAGE_ID, header.address(), Records.HEADER_BYTES, rest.address(), rest.byteSize(), unregistered.address());
+                endpoint,
+                MESSAGE_ID,
+                header.address(),
+                Records.HEADER_BYTES,
+                rest.address(),
+                rest.byteSize(),
+                unregistered.address());
     }
 
     @Override

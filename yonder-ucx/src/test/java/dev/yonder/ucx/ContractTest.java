@@ -1,8 +1,8 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.fabric.Suite;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.internal.transport.fabric.Suite;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,8 +1,8 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.fabric.Testbeds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.internal.transport.fabric.Testbeds;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,9 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.fabric.Testbeds;
 import dev.yonder.internal.transport.fabric.Alarm;
+import dev.yonder.internal.transport.fabric.Testbeds;
 import dev.yonder.internal.transport.fabric.Worker;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +20,8 @@ class HeadersTest {
     @EnumSource
     void layoutsAndConstantsAreThoseOfTheHeaders(Installation ucx, @TempDir Path folder)
             throws IOException, IllegalAccessException {
-        Testbeds.assertHeadersAgree(ucx.prefix, List.of("poll.h", "sys/eventfd.h", "time.h", "ucp/api/ucp.h"), assumptions(), folder);
+        Testbeds.assertHeadersAgree(
+                ucx.prefix, List.of("poll.h", "sys/eventfd.h", "time.h", "ucp/api/ucp.h"), assumptions(), folder);
     }
 
     private static Map<String, Long> assumptions() throws IllegalAccessException {

@@ -1,8 +1,5 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.fabric.Fabric;
-import dev.yonder.internal.transport.fabric.PathChecks;
-import dev.yonder.internal.transport.fabric.RecordStream;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
 import static dev.yonder.ucx.UcxWorker.IN_PLACE_BYTES;
@@ -17,11 +14,12 @@ import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import dev.yonder.Request;
 import dev.yonder.Window;
-import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.Rig;
+import dev.yonder.internal.transport.fabric.Fabric;
+import dev.yonder.internal.transport.fabric.PathChecks;
+import dev.yonder.internal.transport.fabric.RecordStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,13 +2,6 @@ package dev.yonder.ucx;
 
 import dev.yonder.internal.transport.fabric.Testbeds;
 import dev.yonder.internal.transport.fabric.Testbeds.Result;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -37,6 +30,7 @@ enum Installation {
     }
 
     Result java(String testbed, Map<String, String> environment, String... arguments) {
-        return Testbeds.java(testbed, environment, List.of("-Dcontract.network=ucx", "-Dyonder.ucx.library=" + library), arguments);
+        return Testbeds.java(
+                testbed, environment, List.of("-Dcontract.network=ucx", "-Dyonder.ucx.library=" + library), arguments);
     }
 }

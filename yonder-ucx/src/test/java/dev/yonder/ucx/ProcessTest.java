@@ -2,8 +2,8 @@ package dev.yonder.ucx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.yonder.internal.transport.fabric.Testbeds.Result;
 import dev.yonder.internal.transport.fabric.RankProgram;
+import dev.yonder.internal.transport.fabric.Testbeds.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

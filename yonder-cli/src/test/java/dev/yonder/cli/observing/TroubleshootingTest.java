@@ -15,8 +15,12 @@ import org.junit.jupiter.api.Test;
 /** A user searches the page for the words of a message, so a message that is reworded must be reworded there too. */
 class TroubleshootingTest {
     private static final Pattern QUOTE = Pattern.compile("`([^`]* [^`]*)`");
-    private static final List<String> FOLDERS =
-            List.of("yonder-core/src/main/java", "yonder-ucx/src/main/java", "yonder-ofi/src/main/java", "yonder-cli/src/main/java", "scripts");
+    private static final List<String> FOLDERS = List.of(
+            "yonder-core/src/main/java",
+            "yonder-ucx/src/main/java",
+            "yonder-ofi/src/main/java",
+            "yonder-cli/src/main/java",
+            "scripts");
 
     @Test
     void everyQuotedMessageIsInTheProduct() throws IOException {

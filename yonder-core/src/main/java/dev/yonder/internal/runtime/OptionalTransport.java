@@ -38,7 +38,9 @@ final class OptionalTransport {
 
     /** Whether this host is better off with it than with tcp. A job that insists on TLS stays on tcp. */
     boolean isPreferred() {
-        return !settings.is(Setting.TLS, "true") && provider.isPresent() && provider.get().whyNotPreferred(settings).isEmpty();
+        return !settings.is(Setting.TLS, "true")
+                && provider.isPresent()
+                && provider.get().whyNotPreferred(settings).isEmpty();
     }
 
     String name() {
@@ -51,7 +53,9 @@ final class OptionalTransport {
             return open(rank, size, secret, loopbackOnly);
         } catch (YonderException e) {
             System.getLogger("dev.yonder")
-                    .log(System.Logger.Level.WARNING, "rank " + rank + " uses " + fallback + ", since " + e.getMessage());
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "rank " + rank + " uses " + fallback + ", since " + e.getMessage());
             return List.of();
         }
     }

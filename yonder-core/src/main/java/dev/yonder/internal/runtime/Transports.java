@@ -89,8 +89,8 @@ final class Transports {
     /** Unless one is named, tcp stands behind the first fabric that starts, for the peers that lack it. */
     private void addNetworks(List<Transport> transports, int rank, int size, byte[] secret, boolean loopbackOnly) {
         if (namesFabric()) {
-            transports.addAll(
-                    new OptionalTransport(settings.text(Setting.TRANSPORT), settings).open(rank, size, secret, loopbackOnly));
+            transports.addAll(new OptionalTransport(settings.text(Setting.TRANSPORT), settings)
+                    .open(rank, size, secret, loopbackOnly));
             return;
         }
         List<OptionalTransport> preferred = settings.is(Setting.TRANSPORT, "auto") ? preferredFabrics() : List.of();
@@ -104,7 +104,8 @@ final class Transports {
     }
 
     private boolean namesFabric() {
-        return settings.is(Setting.TRANSPORT, OptionalTransport.UCX) || settings.is(Setting.TRANSPORT, OptionalTransport.OFI);
+        return settings.is(Setting.TRANSPORT, OptionalTransport.UCX)
+                || settings.is(Setting.TRANSPORT, OptionalTransport.OFI);
     }
 
     /** An EFA also looks like an RDMA port to ucx, which is the worse way to it. So ofi is first, unless ucx has devices named. */

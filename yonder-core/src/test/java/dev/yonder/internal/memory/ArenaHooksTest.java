@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArenaHooksTest {
@@ -21,7 +22,8 @@ class ArenaHooksTest {
     void actionsThatAreLeftRunOnceBeforeTheMemoryIsFreed() {
         Runnable kept = () -> events.add("kept");
         Runnable removed = () -> events.add("removed");
-        assertThat(hooks.add(memory, kept) && hooks.add(memory, kept) && hooks.add(memory, removed)).isTrue();
+        assertThat(Stream.of(kept, kept, removed).allMatch(action -> hooks.add(memory, action)))
+                .isTrue();
         hooks.remove(memory, removed);
 
         arena.close();

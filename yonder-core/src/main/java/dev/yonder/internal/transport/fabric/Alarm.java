@@ -1,6 +1,5 @@
 package dev.yonder.internal.transport.fabric;
 
-import java.util.function.Function;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
@@ -9,6 +8,7 @@ import dev.yonder.error.LimitExceededException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /**
  * Where a progress thread sleeps: on the worker's event descriptor, and on one that any thread can ring. A library's own

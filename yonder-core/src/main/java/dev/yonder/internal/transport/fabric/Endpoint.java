@@ -1,10 +1,8 @@
 package dev.yonder.internal.transport.fabric;
 
-
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.transport.fabric.Staging.Buffer;
 import java.util.ArrayDeque;
-import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** The worker's endpoint to one peer, and the requests that are under way on it, which retire in the order of their start. */
@@ -156,8 +154,6 @@ public final class Endpoint {
         }
         spare.addLast(request);
     }
-
-    
 
     /** Cancels what is under way. Not from within a callback. */
     void close() {

@@ -1,18 +1,17 @@
 package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.internal.memory.RawMemory;
-import java.util.Arrays;
-import java.util.function.Function;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.stream.ByteReceiver;
-import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ public final class Lane implements Worker.Events {
     final Alarm alarm;
 
     private final byte[] secret;
-        private final List<RecordStream> links = new ArrayList<>();
+    private final List<RecordStream> links = new ArrayList<>();
     private final List<Endpoint> busy = new ArrayList<>();
     private final ArrayDeque<RecordStream> broken = new ArrayDeque<>();
     private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
@@ -46,9 +45,8 @@ public final class Lane implements Worker.Events {
     private @Nullable IntFunction<ByteReceiver> receivers;
     private int pollsSinceFailure;
     private boolean armed;
-    
+
     private boolean closing;
-    
 
     Lane(Worker worker, Function<String, Alarm.Call> libc, int rank, byte[] secret) {
         this.worker = worker;
@@ -131,14 +129,10 @@ public final class Lane implements Worker.Events {
         rouse();
     }
 
-    
-
     /** Whether closing has begun, after which nothing starts and the layers above hear nothing more. */
     boolean isClosing() {
         return closing;
     }
-
-    
 
     /** Notes an endpoint that has requests. */
     void awaits(Endpoint endpoint) {
@@ -235,9 +229,7 @@ public final class Lane implements Worker.Events {
         broken.clear();
         deferred.clear();
         links.forEach(RecordStream::announceClose);
-        pollUntil(
-                () -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()),
-                SETTLING);
+        pollUntil(() -> links.stream().allMatch(link -> !link.isConnected() || link.endpoint.isIdle()), SETTLING);
         links.forEach(RecordStream::abandon);
         pollUntil(() -> links.stream().noneMatch(link -> link.endpoint.isCancelling()), CANCELLING);
         links.forEach(link -> link.endpoint.forgetRequests());

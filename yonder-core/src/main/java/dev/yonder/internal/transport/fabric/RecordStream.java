@@ -1,14 +1,13 @@
 package dev.yonder.internal.transport.fabric;
 
-import dev.yonder.internal.memory.RawMemory;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import dev.yonder.internal.transport.stream.ByteStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +133,7 @@ public final class RecordStream implements ByteStream {
         if (abandoned) {
             return;
         }
-        if (Records.sequence(memory, record) == nextReceived ) {
+        if (Records.sequence(memory, record) == nextReceived) {
             handle(memory, record, bytes);
             receive(memory, rest, restBytes);
             catchUp();

@@ -56,7 +56,8 @@ public final class Records {
     }
 
     static byte[] workerAddress(String address) {
-        return Base64.getDecoder().decode(address.substring(address.indexOf(':') + 1).split(" ", 2)[0]);
+        return Base64.getDecoder()
+                .decode(address.substring(address.indexOf(':') + 1).split(" ", 2)[0]);
     }
 
     static void writeHeader(RawMemory record, long proof, int sender, int sequence, int kind) {

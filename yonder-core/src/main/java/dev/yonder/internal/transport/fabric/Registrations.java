@@ -33,7 +33,8 @@ final class Registrations {
      * @param scope of the memory's own arena, or null for a registration that serves this caller alone and ends with its release
      * @return null if the devices refuse the memory
      */
-    @Nullable Entry acquire(MemorySegment memory, @Nullable Scope scope) {
+    @Nullable
+    Entry acquire(MemorySegment memory, @Nullable Scope scope) {
         Entry entry = scope == null ? null : takeCovering(memory, scope);
         if (entry == null) {
             // The global scope also stands for memory that C may free, and a file can lose its pages while mapped.

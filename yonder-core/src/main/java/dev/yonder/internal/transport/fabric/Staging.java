@@ -2,9 +2,8 @@ package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.internal.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
-import java.util.function.Consumer;
-import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
+import java.util.function.Consumer;
 
 /** Registered buffers of three sizes, which hold bytes for as long as the library needs them. They live until the lane closes. */
 public final class Staging {
@@ -50,7 +49,7 @@ public final class Staging {
         long memoryHandle = worker.register(slab.address(), bytes);
         for (long offset = 0; offset < bytes; offset += capacity) {
             RawMemory memory = RawMemory.of(slab.asSlice(offset, capacity));
- free.addLast(new Buffer(memory, slab.address() + offset, capacity, memoryHandle, free::addLast));
+            free.addLast(new Buffer(memory, slab.address() + offset, capacity, memoryHandle, free::addLast));
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.yonder.internal.transport.fabric;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
 import dev.yonder.internal.transport.fabric.Staging.Buffer;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.MemorySegment.Scope;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,6 @@ final class Transfer {
     private final Lane lane;
     private final Endpoint endpoint;
     private final Transfers transfers;
-    
 
     private Kind kind = Kind.FLUSH;
     private @Nullable DeviceRegion region;
@@ -66,7 +64,7 @@ final class Transfer {
         if (scope != null && !loan.memory().isReadOnly()) {
             direct = lane.registrations.acquire(loan.memory().asSlice(offset, bytes), scope);
         }
-        
+
         return this;
     }
 
@@ -88,10 +86,12 @@ final class Transfer {
             return true;
         }
         Registrations.Entry inPlace = endpoint.hasRecordsUnderWay() || loan.pinnableScope() == null ? null : direct;
-        long bytes = Math.min(remaining, inPlace != null ? Math.min(DIRECT_PIECE_BYTES, lane.traits.mostTransferBytes()) : Staging.LARGE_BYTES);
+        long bytes = Math.min(
+                remaining,
+                inPlace != null ? Math.min(DIRECT_PIECE_BYTES, lane.traits.mostTransferBytes()) : Staging.LARGE_BYTES);
         if (inPlace != null) {
             loan.pin();
-follow(post(loan.address() + localOffset, bytes, inPlace.memoryHandle), null, bytes);
+            follow(post(loan.address() + localOffset, bytes, inPlace.memoryHandle), null, bytes);
         } else {
             Buffer buffer = lane.staging.take(bytes);
             if (kind == Kind.PUT && !stage(loan, buffer, bytes)) {
@@ -143,11 +143,12 @@ follow(post(loan.address() + localOffset, bytes, inPlace.memoryHandle), null, by
     }
 
     void pieceEnded(boolean well, @Nullable Buffer buffer, long offset, long bytes) {
-unpin(buffer);
- if (lane.isClosing()) {
+        unpin(buffer);
+        if (lane.isClosing()) {
             return;
         }
-        reached &= well;
+        // A flush speaks for all that went before it, and any of that may have failed the endpoint.
+        reached &= well && (kind != Kind.FLUSH || endpoint.failure() == null);
         if (kind == Kind.GET && well && buffer != null && local != null) {
             local.write(offset, buffer.memory(), 0, bytes);
         }
@@ -166,7 +167,7 @@ unpin(buffer);
 
     private void finish() {
         if (direct != null) {
-            
+
             direct.release();
             direct = null;
         }

@@ -15,8 +15,7 @@ import org.junit.jupiter.api.Test;
 /** {@link Suite} runs this. */
 class CounterChecks {
     private static final int BYTES = 1 << 20;
-    private static final JobOptions COUNTING = Fabric.AS_DEVICE
-            .with("yonder.counters", "true");
+    private static final JobOptions COUNTING = Fabric.AS_DEVICE.with("yonder.counters", "true");
 
     @Test
     void putsAndLargeMessagesCountAsTheDevicesAndAtomicsAsTheTargets() {

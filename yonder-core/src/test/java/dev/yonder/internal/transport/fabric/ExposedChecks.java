@@ -11,9 +11,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.Window;
-import dev.yonder.internal.runtime.Faults;
 import dev.yonder.data.Op;
 import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +34,8 @@ class ExposedChecks {
     }
 
     /** Rank 1's memory starts at the base, and rank 0 has its key. */
-    private record Scene(Way way, Arena arena, MemorySegment memory, Window window, long base) implements AutoCloseable {
+    private record Scene(Way way, Arena arena, MemorySegment memory, Window window, long base)
+            implements AutoCloseable {
         /** The memory outlives its arena, so that a late write would show. */
         @SuppressWarnings("restricted")
         static Scene of(Job job, Way way) {
@@ -94,18 +95,21 @@ class ExposedChecks {
         Job.runInProcess(2, Fabric.AS_DEVICE, job -> {
             try (Scene scene = Scene.of(job, way)) {
                 if (job.rank() == 0) {
-                    assertThat(framesToPutAndGetBack(job, scene.window, scene.base)).isLessThan(5);
+                    assertThat(framesToPutAndGetBack(job, scene.window, scene.base))
+                            .isLessThan(5);
                 }
                 job.barrier();
                 if (job.rank() == 1) {
-                    assertThat(scene.memory.mismatch(nativeCopy(randomBytes(1, BYTES)))).isEqualTo(-1);
+                    assertThat(scene.memory.mismatch(nativeCopy(randomBytes(1, BYTES))))
+                            .isEqualTo(-1);
                     assertThat(registrations(job)).isEqualTo(1);
                     scene.takeBack();
                     assertThat(registrations(job)).isZero();
                 }
                 job.barrier();
                 if (job.rank() == 0) {
-                    assertThatThrownBy(() -> scene.window.getLong(1, scene.base)).hasMessageContaining("rank 1 refused");
+                    assertThatThrownBy(() -> scene.window.getLong(1, scene.base))
+                            .hasMessageContaining("rank 1 refused");
                     scene.window.putLong(1, scene.base, 1);
                     assertThatThrownBy(() -> scene.window.flush(1)).hasMessageContaining("rank 1 refused");
                 }

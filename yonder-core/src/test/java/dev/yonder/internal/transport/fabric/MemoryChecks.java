@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
 import dev.yonder.internal.transport.RemoteMemory.Region;
 import dev.yonder.internal.transport.Rig;
@@ -15,7 +14,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

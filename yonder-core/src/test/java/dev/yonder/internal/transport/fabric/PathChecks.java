@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.Internals;
 import dev.yonder.Job;
-import dev.yonder.JobOptions;
 import dev.yonder.Window;
 import dev.yonder.data.Comparison;
 import dev.yonder.data.Signal;
@@ -158,8 +157,11 @@ public class PathChecks {
                 } else {
                     standing.join();
                     Engine engine = Internals.rankOf(job).engine();
-                    Endpoint endpoint = engine.locked(() ->
-                            ((FabricTransport) transports(job).getFirst()).lane().link(1).endpoint);
+                    Endpoint endpoint = engine.locked(
+                            () -> ((FabricTransport) transports(job).getFirst())
+                                    .lane()
+                                    .link(1)
+                                    .endpoint);
                     Faults.await(() -> engine.locked(endpoint::isIdle));
                     MemorySegment local = Arena.ofAuto().allocate(BYTES);
                     Thread getter = Thread.ofPlatform().start(() -> {

@@ -1,7 +1,5 @@
 package dev.yonder.internal.transport.fabric;
 
-import java.util.ArrayList;
-import java.lang.management.ManagementFactory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.internal.transport.Rig;
@@ -9,7 +7,9 @@ import dev.yonder.internal.transport.TestRank;
 import dev.yonder.internal.transport.Transport;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -46,7 +46,8 @@ class PeerChecks {
             List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
             command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-            command.addAll(List.of("-cp", System.getProperty("java.class.path"), PeerChecks.class.getName(), transport.address()));
+            command.addAll(List.of(
+                    "-cp", System.getProperty("java.class.path"), PeerChecks.class.getName(), transport.address()));
             Process peer = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
@@ -60,7 +61,8 @@ class PeerChecks {
                 peer.destroyForcibly();
 
                 serveUntil(transport, () -> !rank.deaths().isEmpty());
-                assertThat(rank.deaths().get(1).cause()).containsAnyOf("is lost to", "without leaving", "could not be reached");
+                assertThat(rank.deaths().get(1).cause())
+                        .containsAnyOf("is lost to", "without leaving", "could not be reached");
             } finally {
                 peer.destroyForcibly();
             }

@@ -6,7 +6,6 @@ import dev.yonder.Job;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.List;
 
 /** What the real processes in a transport's tests do. */
 public final class RankProgram {
@@ -35,7 +34,7 @@ public final class RankProgram {
     }
 
     /** Compiled code finds a null by the segmentation fault that it causes. */
-    private static void catchNullPointers() {
+    public static void catchNullPointers() {
         int[][] rows = new int[200_000][];
         Arrays.fill(rows, new int[1]);
         rows[rows.length - 1] = null;

@@ -3,15 +3,11 @@ package dev.yonder.internal.transport.fabric;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.yonder.internal.settings.Setting;
-import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Rig;
 import dev.yonder.internal.transport.Transport;
 import dev.yonder.internal.transport.TransportContract;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The transport on a real library. {@link Suite} runs this. */
@@ -24,7 +20,8 @@ class StreamChecks extends TransportContract {
     @Test
     void rankWithAnotherSecretIsNotHeard() {
         FabricTransport stranger = Fabric.open(1, 3, Rig.randomBytes(2, 32));
-        try (Rig rig = Rig.ofStreams(List.of(Fabric.open(0, 3, Fabric.SECRET), stranger, Fabric.open(2, 3, Fabric.SECRET)))) {
+        try (Rig rig =
+                Rig.ofStreams(List.of(Fabric.open(0, 3, Fabric.SECRET), stranger, Fabric.open(2, 3, Fabric.SECRET)))) {
             assertThat(rig.rank(1).stream(0).write(nativeCopy(new byte[] {1}), 0, 1))
                     .isZero();
             send(stranger.lane(), Records.DATA, 0, (byte) 7);
@@ -32,7 +29,8 @@ class StreamChecks extends TransportContract {
             rig.transfer(2, 0, new byte[] {2});
 
             assertThat(rig.rank(0).receivedBytes(1)).isZero();
-            assertThat(((FabricTransport) rig.rank(0).transport()).lane().links()).hasSize(1);
+            assertThat(((FabricTransport) rig.rank(0).transport()).lane().links())
+                    .hasSize(1);
         }
     }
 
@@ -55,8 +53,6 @@ class StreamChecks extends TransportContract {
         Records.writeHeader(buffer.memory(), from.proof(from.rank, 0), from.rank, sequence, kind);
         buffer.memory().copyFrom(Records.HEADER_BYTES, MemorySegment.ofArray(new byte[] {value}), 0, 1);
         Endpoint endpoint = from.link(0).endpoint;
-        endpoint.follow(
-                from.worker.send(endpoint.handle(), kind, buffer, Records.HEADER_BYTES + 1),
-                buffer);
+        endpoint.follow(from.worker.send(endpoint.handle(), kind, buffer, Records.HEADER_BYTES + 1), buffer);
     }
 }

@@ -35,8 +35,10 @@ public final class Suite implements ExecutionCondition {
         String classes = patterns.stream()
                 .map(pattern -> pattern.substring(0, pattern.indexOf('#')))
                 .collect(Collectors.joining("|", ".*\\.(", ")"));
-        List<DiscoverySelector> packages =
-                List.of(DiscoverySelectors.selectPackage(CONTRACT), DiscoverySelectors.selectPackage(Suite.class.getPackageName()), DiscoverySelectors.selectPackage("dev.yonder." + Fabric.NAME));
+        List<DiscoverySelector> packages = List.of(
+                DiscoverySelectors.selectPackage(CONTRACT),
+                DiscoverySelectors.selectPackage(Suite.class.getPackageName()),
+                DiscoverySelectors.selectPackage("dev.yonder." + Fabric.NAME));
         PostDiscoveryFilter named =
                 test -> FilterResult.includedIf(!(test.getSource().orElse(null) instanceof MethodSource method)
                         || (method.getJavaClass().getSimpleName() + "#" + method.getMethodName()).matches(wanted));
@@ -48,7 +50,8 @@ public final class Suite implements ExecutionCondition {
                         named)
                 .configurationParameter(MEDIA, arguments[0])
                 .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "true")
-                .configurationParameter("junit.jupiter.execution.timeout.default", System.getProperty("suite.timeout", "60s"))
+                .configurationParameter(
+                        "junit.jupiter.execution.timeout.default", System.getProperty("suite.timeout", "60s"))
                 .build();
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
         LauncherFactory.create().execute(request, listener);

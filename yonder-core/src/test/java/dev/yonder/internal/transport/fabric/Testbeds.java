@@ -30,7 +30,8 @@ public final class Testbeds {
     }
 
     /** Runs a JVM with this one's class path under a script of testbeds/. */
-    public static Result java(String testbed, Map<String, String> environment, List<String> options, String... arguments) {
+    public static Result java(
+            String testbed, Map<String, String> environment, List<String> options, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 // Under nohup the signal would be inherited as ignored.
                 "env",

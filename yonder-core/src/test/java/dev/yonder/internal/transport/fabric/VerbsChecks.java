@@ -1,7 +1,5 @@
 package dev.yonder.internal.transport.fabric;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.yonder.internal.transport.Rig.nativeCopy;
 import static dev.yonder.internal.transport.Rig.randomBytes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +15,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only an RDMA device shows. {@link Suite} runs this in the soft-RoCE guest. */
 class VerbsChecks {
@@ -38,9 +37,12 @@ class VerbsChecks {
         CompletableFuture<Void> moved = new CompletableFuture<>();
         MemorySegment sent = nativeCopy(randomBytes(1, BYTES));
         Job.runInProcess(2, JobOptions.defaults().with("yonder.hosts", "2"), job -> {
-            assertThat(PathChecks.transports(job)).extracting(Transport::name).containsExactly("shm", Fabric.NAME, "tcp");
+            assertThat(PathChecks.transports(job))
+                    .extracting(Transport::name)
+                    .containsExactly("shm", Fabric.NAME, "tcp");
             try (Arena arena = Arena.ofShared();
- Window window = PathChecks.warm(job, exposed ? Window.expose(job, arena.allocate(BYTES)) : Window.allocate(job, BYTES))) {
+                    Window window = PathChecks.warm(
+                            job, exposed ? Window.expose(job, arena.allocate(BYTES)) : Window.allocate(job, BYTES))) {
                 if (job.rank() == 1) {
                     Internals.rankOf(job).engine().run(() -> {
                         standing.complete(null);

@@ -6,7 +6,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.protocol.window.part.Transfer;
-import dev.yonder.internal.protocol.window.remote.Keys.Key;
+import dev.yonder.internal.protocol.window.remote.Keys.PartKey;
 import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
 import dev.yonder.internal.transport.RemoteMemory.Region;
@@ -56,7 +56,7 @@ final class DevicePath {
         if (!closed && frame.word(1) != Wire.NO_PART) {
             Region region = frame.payloadBytes() == 0 ? null : devices.attach(frame.source(), frame.payloadCopy());
             flusher = region != null ? region : flusher;
-            keys.add(new Key(frame.word(1), frame.word(2), frame.word(3), region));
+            keys.add(new PartKey(frame.word(1), frame.word(2), frame.word(3), region));
         }
     }
 
@@ -79,8 +79,8 @@ final class DevicePath {
 
     /** The key with which the devices reach a range, if they do. Needs no lock. */
     @Nullable
-    Key keyFor(long offset, long bytes) {
-        Key key = keys.find(offset, bytes);
+    PartKey keyFor(long offset, long bytes) {
+        PartKey key = keys.find(offset, bytes);
         if (key == null && asksForEachPart && !asking) {
             engine.run(() -> askForKey(offset));
         }
@@ -94,14 +94,14 @@ final class DevicePath {
         boolean framed =
                 transfer.signal() != null && (transfer.result() != null || transfer.bytes() <= 2L * route.pieceBytes());
         boolean streamed = devices.isEmulated() && transfer.bytes() > RemoteMemory.MOST_EMULATED_BYTES;
-        Key key = transfer.isPlain() && !framed && !streamed
+        PartKey key = transfer.isPlain() && !framed && !streamed
                 ? keyFor(transfer.place().offset(), transfer.bytes())
                 : null;
         return key == null ? null : new DeviceShipment(route, transfer, key);
     }
 
     /** Puts a few bytes if that can be done at once, and tells whether it was. */
-    boolean tryPut(Key key, long offset, MemorySegment source, long sourceOffset, long bytes) {
+    boolean tryPut(PartKey key, long offset, MemorySegment source, long sourceOffset, long bytes) {
         if (key.isDropped()
                 || !Objects.requireNonNull(key.region).tryWrite(offset - key.base, source, sourceOffset, bytes)) {
             return false;
@@ -110,7 +110,7 @@ final class DevicePath {
         return true;
     }
 
-    boolean tryStore(Key key, long offset, DataType type, long bits) {
+    boolean tryStore(PartKey key, long offset, DataType type, long bits) {
         Scalars.set(number, 0, type, bits);
         return tryPut(key, offset, number, 0, type.bytes());
     }
@@ -158,10 +158,10 @@ final class DevicePath {
     }
 
     private final class DeviceShipment extends Shipment {
-        private final Key key;
+        private final PartKey key;
         private final Loan loan;
 
-        DeviceShipment(Route route, Transfer transfer, Key key) {
+        DeviceShipment(Route route, Transfer transfer, PartKey key) {
             super(route, transfer);
             this.key = key;
             lendSource();

@@ -8,19 +8,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What a route knows of its target's parts. Changed under the engine lock, and read with or without it. */
 final class Keys {
-    private final ConcurrentNavigableMap<Long, Key> byBase = new ConcurrentSkipListMap<>();
+    private final ConcurrentNavigableMap<Long, PartKey> byBase = new ConcurrentSkipListMap<>();
 
     /** Spares most accesses the search. A reader may put a dropped key here, which then covers nothing. */
-    private volatile @Nullable Key recent;
+    private volatile @Nullable PartKey recent;
 
     /** The key of the part that holds a whole range. */
     @Nullable
-    Key find(long offset, long bytes) {
-        Key key = recent;
+    PartKey find(long offset, long bytes) {
+        PartKey key = recent;
         if (key != null && key.covers(offset, bytes)) {
             return key;
         }
-        Map.Entry<Long, Key> below = byBase.floorEntry(offset);
+        Map.Entry<Long, PartKey> below = byBase.floorEntry(offset);
         if (below == null || !below.getValue().covers(offset, bytes)) {
             return null;
         }
@@ -30,13 +30,13 @@ final class Keys {
 
     /** Whether the devices reach the part that was last used or added. */
     boolean lastHasRegion() {
-        Key key = recent;
+        PartKey key = recent;
         return key != null && key.region != null && !key.dropped;
     }
 
     /** Replaces what was known of a part at the same offset. */
-    void add(Key key) {
-        Key old = byBase.put(key.base, key);
+    void add(PartKey key) {
+        PartKey old = byBase.put(key.base, key);
         if (old != null) {
             old.drop();
         }
@@ -44,7 +44,7 @@ final class Keys {
     }
 
     void remove(long id, long base) {
-        Key key = byBase.get(base);
+        PartKey key = byBase.get(base);
         if (key != null && key.id == id) {
             byBase.remove(base);
             key.drop();
@@ -52,11 +52,11 @@ final class Keys {
     }
 
     void clear() {
-        byBase.values().forEach(Key::drop);
+        byBase.values().forEach(PartKey::drop);
         byBase.clear();
     }
 
-    static final class Key {
+    static final class PartKey {
         final long base;
 
         /** Null if the devices cannot reach the part. */
@@ -66,7 +66,7 @@ final class Keys {
         private final long bytes;
         private volatile boolean dropped;
 
-        Key(long id, long base, long bytes, @Nullable Region region) {
+        PartKey(long id, long base, long bytes, @Nullable Region region) {
             this.id = id;
             this.base = base;
             this.bytes = bytes;

@@ -44,7 +44,9 @@ public final class RemoteFrames {
         frames.serve(Wire.FLUSH, true, Service::flush);
         frames.tell(Wire.ASK_KEY, (window, frame) -> window.exposures().answer(frame));
         frames.tell(Wire.KEY, (window, frame) -> window.origin().devices(frame).takeKey(frame));
-        frames.tell(Wire.REVOKE_KEY, (window, frame) -> window.origin().devices(frame).returnKey(frame));
+        frames.tell(
+                Wire.REVOKE_KEY,
+                (window, frame) -> window.origin().devices(frame).returnKey(frame));
         frames.tell(Wire.KEY_RETURNED, (window, frame) -> window.exposures().returned(frame));
         // Its arrival alone has the engine look at the words for which threads wait.
         frames.tell(Wire.WRITTEN, (_, _) -> {});

@@ -19,7 +19,7 @@ import dev.yonder.internal.protocol.window.part.Buffer;
 import dev.yonder.internal.protocol.window.part.Place;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
-import dev.yonder.internal.protocol.window.remote.Keys.Key;
+import dev.yonder.internal.protocol.window.remote.Keys.PartKey;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +66,7 @@ final class RemoteTarget implements Target {
         origin.lockOpen();
         try {
             DevicePath devices = route.devices();
-            Key key = devices == null ? null : devices.keyFor(offset, bytes);
+            PartKey key = devices == null ? null : devices.keyFor(offset, bytes);
             if (devices != null && key != null) {
                 return devices.tryPut(key, offset, source, sourceOffset, bytes);
             }
@@ -95,7 +95,7 @@ final class RemoteTarget implements Target {
 
     @Override
     public void store(int lane, long offset, @Nullable Op op, DataType type, long bits) {
-        Key key = plainKey(lane, offset, op, type);
+        PartKey key = plainKey(lane, offset, op, type);
         if (key != null && tryStore(route(lane, null), key, offset, type, bits)) {
             return;
         }
@@ -109,12 +109,12 @@ final class RemoteTarget implements Target {
     }
 
     /** The key, if the devices serve this access. Atomics run on the target's processor, as its host-mates' do. */
-    private @Nullable Key plainKey(int lane, long offset, @Nullable Op op, DataType type) {
+    private @Nullable PartKey plainKey(int lane, long offset, @Nullable Op op, DataType type) {
         DevicePath devices = op == null ? route(lane, null).devices() : null;
         return devices == null ? null : devices.keyFor(offset, type.bytes());
     }
 
-    private boolean tryStore(Route route, Key key, long offset, DataType type, long bits) {
+    private boolean tryStore(Route route, PartKey key, long offset, DataType type, long bits) {
         origin.lockOpen();
         try {
             return Objects.requireNonNull(route.devices()).tryStore(key, offset, type, bits);

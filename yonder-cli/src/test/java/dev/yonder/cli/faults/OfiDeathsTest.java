@@ -1,0 +1,14 @@
+package dev.yonder.cli.faults;
+
+import dev.yonder.cli.testing.Command;
+import org.junit.jupiter.api.Tag;
+
+/** On the tcp provider of Debian's libfabric, which never reports a dead peer by itself. */
+@Tag("cluster")
+class OfiDeathsTest implements Deaths {
+    @Override
+    public Wire wire() {
+        return Wire.of("--transport", "ofi")
+                .within(Command.ROOT.resolve("testbeds/loopback-only").toString());
+    }
+}
