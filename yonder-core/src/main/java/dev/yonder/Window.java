@@ -106,7 +106,7 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /**
      * Makes a window of the caller's off-heap or mapped memory, which must not be a confined arena's. Collective; waits.
-     * The window borrows the memory until this rank closes it. Peers reach it by messages, also on the same host.
+     * The window borrows the memory until this rank closes it. Peers reach it by RDMA where they can, and else by messages.
      */
     public static Window expose(Team team, MemorySegment memory) {
         return expose(team, memory, WindowOptions.defaults());
