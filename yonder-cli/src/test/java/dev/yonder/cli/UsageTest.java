@@ -53,7 +53,8 @@ class UsageTest {
     void infoListsWhatWorksAndEverySettingWithTheValueInForce() {
         String text = String.join(
                 "\n",
-                Command.yonder("info").environment("YONDER_OFI_LIBRARY", "none")
+                Command.yonder("info")
+                        .environment("YONDER_OFI_LIBRARY", "none")
                         .environment("YONDER_WAIT_SPIN", "7us")
                         .run()
                         .successfulLines());

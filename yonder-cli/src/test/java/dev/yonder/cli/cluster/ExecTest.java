@@ -51,7 +51,8 @@ class ExecTest {
 
     @Test
     void infoHidesTheSecret() {
-        List<String> lines = Command.yonder("info").environment("YONDER_OFI_LIBRARY", "none")
+        List<String> lines = Command.yonder("info")
+                .environment("YONDER_OFI_LIBRARY", "none")
                 .environment("YONDER_RENDEZVOUS_SECRET", SECRET)
                 .run()
                 .successfulLines();
