@@ -10,6 +10,7 @@ import dev.yonder.internal.protocol.window.access.Copies;
 import dev.yonder.internal.protocol.window.access.Reach;
 import dev.yonder.internal.protocol.window.access.Updates;
 import dev.yonder.internal.protocol.window.part.Attachments;
+import dev.yonder.internal.protocol.window.part.Part;
 import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.remote.Exposures;
 import dev.yonder.internal.protocol.window.remote.Origin;
