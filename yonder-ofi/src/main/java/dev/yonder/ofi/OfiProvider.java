@@ -66,6 +66,7 @@ public final class OfiProvider implements TransportProvider {
     @Override
     public List<Transport> openLanes(Settings settings, int rank, int size, byte[] secret, boolean loopbackOnly) {
         Libraries.requireNativeAccess(OfiProvider.class.getModule());
+        Precautions.expectPeers(size);
         Libfabric library = Libfabric.load(settings.text(Setting.OFI_LIBRARY));
         List<Transport> lanes = new ArrayList<>();
         try {

@@ -11,6 +11,7 @@ final class Precautions {
     /** SIGILL, SIGBUS, SIGFPE and SIGSEGV, by which the JVM finds null pointers and safepoints in the ordinary course. */
     static final List<Integer> FAULTS = List.of(4, 7, 8, 11);
 
+    private static final int DEFAULT_PEERS = 1024;
     private static final Function SIGACTION = Function.inLibc("sigaction");
 
     static {
@@ -26,6 +27,13 @@ final class Precautions {
     }
 
     private Precautions() {}
+
+    /** The verbs provider sizes its completion queue for so many peers. An overrun would break their connections. */
+    static synchronized void expectPeers(int count) {
+        if (count > DEFAULT_PEERS) {
+            offer("FI_UNIVERSE_SIZE", Integer.toString(count));
+        }
+    }
 
     /**
      * Runs a call that may install handlers for faults, and puts the JVM's back. The shm provider's handler would delete the

@@ -27,7 +27,9 @@ enum Installation {
                 "-Dcontract.network=ofi",
                 "-Dyonder.ofi.provider=" + provider,
                 "-Dyonder.ofi.domains=" + domain);
-        return Testbeds.java(testbed, Map.of(), options, arguments);
+        // Soft-RoCE refuses a completion queue for the default of 1,024 peers.
+        Map<String, String> environment = provider.equals("verbs") ? Map.of("FI_UNIVERSE_SIZE", "16") : Map.of();
+        return Testbeds.java(testbed, environment, options, arguments);
     }
 
     /** Runs a JVM with no provider named. */

@@ -9,6 +9,7 @@ import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.protocol.window.remote.Deferrals;
 import dev.yonder.internal.protocol.window.remote.RemoteFrames;
+import dev.yonder.internal.protocol.window.remote.Revocation;
 import dev.yonder.internal.protocol.window.sync.Attempts;
 import dev.yonder.internal.protocol.window.sync.SyncFrames;
 import dev.yonder.internal.settings.Setting;
@@ -76,7 +77,13 @@ public final class Windows {
                 .<@Nullable Evacuation>map(window -> window.shutOut(jobRank))
                 .filter(Objects::nonNull)
                 .toList();
-        return () -> evacuations.forEach(Evacuation::run);
+        List<Revocation> keys = served.values().stream()
+                .map(window -> window.exposures().borrowedHeldBy(jobRank))
+                .toList();
+        return () -> {
+            keys.forEach(Revocation::run);
+            evacuations.forEach(Evacuation::run);
+        };
     }
 
     /** The number of windows whose memory this rank still keeps. Under the engine lock. */

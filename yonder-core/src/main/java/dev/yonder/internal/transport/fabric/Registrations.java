@@ -89,8 +89,8 @@ final class Registrations {
         worker.deregister(entry.memoryHandle);
     }
 
-    int size() {
-        return entries.size();
+    List<Entry> entries() {
+        return List.copyOf(entries);
     }
 
     final class Entry {

@@ -16,6 +16,7 @@ import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,8 +72,12 @@ class ExposedChecks {
     }
 
     private static int registrations(Job job) {
+        return entries(job).size();
+    }
+
+    private static List<Registrations.Entry> entries(Job job) {
         FabricTransport transport = (FabricTransport) PathChecks.transports(job).getFirst();
-        return Internals.rankOf(job).engine().locked(transport.lane().registrations::size);
+        return Internals.rankOf(job).engine().locked(transport.lane().registrations::entries);
     }
 
     private static long framesToPutAndGetBack(Job job, Window window, long base) {
@@ -224,6 +229,38 @@ class ExposedChecks {
                 job.send(0, 0, MemorySegment.NULL);
                 scene.close();
                 assertThat(registrations(job)).isZero();
+            }
+        });
+    }
+
+    @Test
+    void anEvictedHoldersKeyEndsAndTheOthersGetANewOne() {
+        CompletableFuture<Void> standing = new CompletableFuture<>();
+        CompletableFuture<Void> evicted = new CompletableFuture<>();
+        Job.runInProcess(3, Fabric.AS_DEVICE, job -> {
+            Scene scene = Scene.of(job, Way.EXPOSE_AND_CLOSE);
+            if (job.rank() == 2) {
+                scene.window.getLong(1, 0);
+                job.send(1, 0, MemorySegment.NULL);
+                job.receive(1, 0, MemorySegment.NULL);
+                scene.window.getLong(1, 0);
+                assertThat(framesToPutAndGetBack(job, scene.window, 0)).isLessThan(5);
+                job.send(1, 0, MemorySegment.NULL);
+            } else if (job.rank() == 1) {
+                job.receive(2, 0, MemorySegment.NULL);
+                standing.join();
+                List<Registrations.Entry> before = entries(job);
+                try {
+                    job.evict(0);
+                } finally {
+                    evicted.complete(null);
+                }
+                assertThat(entries(job)).doesNotContainAnyElementsOf(before);
+                job.send(2, 0, MemorySegment.NULL);
+                job.receive(2, 0, MemorySegment.NULL);
+            } else {
+                Faults.pauseUntil(job, () -> standing.complete(null), evicted);
+                Faults.kill(job);
             }
         });
     }

@@ -82,10 +82,10 @@ class MemoryChecks {
             read(local);
             read(local.asSlice(100));
             origin.inspect(System.nanoTime());
-            assertThat(cache.size()).isEqualTo(1);
+            assertThat(cache.entries().size()).isEqualTo(1);
         }
         origin.inspect(System.nanoTime());
-        assertThat(cache.size()).isZero();
+        assertThat(cache.entries().size()).isZero();
     }
 
     @Test
@@ -106,14 +106,14 @@ class MemoryChecks {
     @Test
     void cacheKeepsNothingGlobalNothingIdleForLongAndOnlySoMuch() {
         read(Arena.global().allocate(1 << 17));
-        assertThat(cache.size()).isZero();
+        assertThat(cache.entries().size()).isZero();
         try (Arena arena = Arena.ofConfined()) {
             for (int i = 0; i < Registrations.MOST_IDLE + 9; i++) {
                 cache.acquire(arena.allocate(4096), arena.scope()).release();
             }
-            assertThat(cache.size()).isEqualTo(Registrations.MOST_IDLE);
+            assertThat(cache.entries().size()).isEqualTo(Registrations.MOST_IDLE);
             origin.inspect(System.nanoTime() + 2 * Registrations.IDLE_LIMIT.toNanos());
-            assertThat(cache.size()).isZero();
+            assertThat(cache.entries().size()).isZero();
         }
     }
 

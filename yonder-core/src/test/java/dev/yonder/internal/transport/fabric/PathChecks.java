@@ -197,10 +197,10 @@ public class PathChecks {
             Registrations cache = ((FabricTransport) transports(job).getFirst()).lane().registrations;
             for (int i = 0; i < 5; i++) {
                 Window window = warmWindow(job, BYTES);
-                assertThat(engine.locked(cache::size)).isPositive();
+                assertThat(engine.locked(cache::entries).size()).isPositive();
                 window.close();
             }
-            engine.waiting().await(Wait.until(() -> engine.locked(cache::size) == 0, "the cache to empty"));
+            engine.waiting().await(Wait.until(() -> engine.locked(cache::entries).size() == 0, "the cache to empty"));
         });
     }
 }

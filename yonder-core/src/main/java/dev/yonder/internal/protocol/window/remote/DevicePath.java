@@ -64,6 +64,10 @@ final class DevicePath {
     void returnKey(Frame frame) {
         long id = frame.word(1);
         keys.remove(id, frame.word(2));
+        if (!asksForEachPart && !engine.isFinishing()) {
+            // After an eviction the part stays, under a new key.
+            askForKey(0);
+        }
         whenIdle(() -> {
             if (!engine.isFinishing()) {
                 route.peer().post(Wire.KEY_RETURNED, route.key(), id);

@@ -34,6 +34,7 @@ final class ExposedPart {
     private final Set<Peer> told = new HashSet<>();
 
     private final Set<Peer> holders = new HashSet<>();
+    private boolean askedBack;
 
     /** The hooks are null for memory of the library's. */
     ExposedPart(Site site, long id, Part part, @Nullable ArenaHooks arenas, Consumer<ExposedPart> whenClosed) {
@@ -49,8 +50,9 @@ final class ExposedPart {
         return part.base();
     }
 
-    boolean isOf(Part other) {
-        return part.equals(other);
+    /** Whether it is of this part, and still gives keys out. */
+    boolean serves(Part other) {
+        return !askedBack && part.equals(other);
     }
 
     /** Sends a peer the part's range, and its key if the lane's devices take it. */
@@ -91,6 +93,7 @@ final class ExposedPart {
 
     /** Asks the peers to give their keys up. */
     void askBack() {
+        askedBack = true;
         if (!engine.isRunning() || engine.isFinishing()) {
             holders.clear();
             return;
@@ -109,6 +112,10 @@ final class ExposedPart {
     /** A live peer whose device may still use a key. */
     Optional<Peer> liveHolder() {
         return holders.stream().filter(peer -> !peer.isDead()).findAny();
+    }
+
+    boolean isHeldBy(int jobRank) {
+        return holders.stream().anyMatch(peer -> peer.rank() == jobRank);
     }
 
     boolean hasDeadHolder() {

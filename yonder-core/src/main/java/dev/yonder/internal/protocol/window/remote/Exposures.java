@@ -7,7 +7,10 @@ import dev.yonder.internal.protocol.window.part.Memory;
 import dev.yonder.internal.protocol.window.part.Part;
 import dev.yonder.internal.protocol.window.part.Site;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +21,10 @@ public final class Exposures {
     private final Memory own;
     private final @Nullable ArenaHooks arenas;
 
-    /** By the parts' offsets. One that is being taken back stays here until a new part takes its offset. */
+    /** By the parts' offsets. One that is being taken back stays here until a new one takes its offset, and then moves. */
     private final Map<Long, ExposedPart> byBase = new HashMap<>();
 
+    private final Set<ExposedPart> returning = new HashSet<>();
     private final Map<Long, ExposedPart> byId = new HashMap<>();
     private long lastId;
 
@@ -46,7 +50,10 @@ public final class Exposures {
             return;
         }
         ExposedPart exposed = byBase.get(part.base());
-        if (exposed == null || !exposed.isOf(part)) {
+        if (exposed == null || !exposed.serves(part)) {
+            if (exposed != null) {
+                returning.add(exposed);
+            }
             exposed = new ExposedPart(site, ++lastId, part, arenas, this::forget);
             byBase.put(part.base(), exposed);
             byId.put(exposed.id, exposed);
@@ -64,18 +71,28 @@ public final class Exposures {
 
     private void forget(ExposedPart exposed) {
         byBase.remove(exposed.base(), exposed);
+        returning.remove(exposed);
         byId.remove(exposed.id);
     }
 
-    /** The keys of the part that starts at an offset, for a caller that is about to revoke it. */
+    /** The keys of the part that starts at an offset. An older key may still be on its way back. */
     public Revocation at(long base) {
         ExposedPart exposed = byBase.get(base);
-        return new Revocation(engine, exposed == null ? List.of() : List.of(exposed));
+        return new Revocation(engine, Stream.concat(Stream.ofNullable(exposed), returning.stream().filter(old -> old.base() == base)).toList());
     }
 
     /** The keys of all memory that is the caller's. */
     public Revocation borrowed() {
         return new Revocation(engine, arenas == null ? List.of() : List.copyOf(byId.values()));
+    }
+
+    /** The keys of the caller's memory that a rank has. The other holders get new ones. */
+    public Revocation borrowedHeldBy(int jobRank) {
+        return new Revocation(
+                engine,
+                byId.values().stream()
+                        .filter(part -> arenas != null && part.isHeldBy(jobRank))
+                        .toList());
     }
 
     /** Whether a peer that has a key has died, so that its last puts may still arrive. */

@@ -21,8 +21,8 @@ public final class Revocation implements Wait {
     }
 
     /**
-     * No device reaches the memory after this, even if the wait throws. The parts must refuse frames by now, or a peer could
-     * get a new key. A caller that holds the engine lock cannot wait, and so risks the holders' connections.
+     * No device can use these keys after this, even if the wait throws. A peer can get a new key until the part refuses
+     * frames. A caller that holds the engine lock cannot wait, and so risks the holders' connections.
      */
     public void run() {
         if (parts.isEmpty()) {
