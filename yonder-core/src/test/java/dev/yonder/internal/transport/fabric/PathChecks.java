@@ -200,7 +200,8 @@ public class PathChecks {
                 assertThat(engine.locked(cache::entries).size()).isPositive();
                 window.close();
             }
-            engine.waiting().await(Wait.until(() -> engine.locked(cache::entries).size() == 0, "the cache to empty"));
+            engine.waiting()
+                    .await(Wait.until(() -> engine.locked(cache::entries).size() == 0, "the cache to empty"));
         });
     }
 }

@@ -9,9 +9,9 @@ import dev.yonder.internal.protocol.window.part.Site;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Opens this rank's parts of a window to the network devices, each when a peer first asks. Guarded by the engine lock. */
@@ -78,7 +78,10 @@ public final class Exposures {
     /** The keys of the part that starts at an offset. An older key may still be on its way back. */
     public Revocation at(long base) {
         ExposedPart exposed = byBase.get(base);
-        return new Revocation(engine, Stream.concat(Stream.ofNullable(exposed), returning.stream().filter(old -> old.base() == base)).toList());
+        return new Revocation(
+                engine,
+                Stream.concat(Stream.ofNullable(exposed), returning.stream().filter(old -> old.base() == base))
+                        .toList());
     }
 
     /** The keys of all memory that is the caller's. */
