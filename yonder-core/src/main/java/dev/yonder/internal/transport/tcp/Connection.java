@@ -154,6 +154,9 @@ final class Connection implements Readiness.Party {
     }
 
     void inspect() {
+        if (tlsReader != null) {
+            tlsReader.inspect();
+        }
         flush();
         idle = !sent && !heard;
         if (!idle) {

@@ -26,6 +26,7 @@ final class RecordReader {
     private int partialHeaderBytes;
     private int paddingLeft;
     private long recordLeft;
+    private boolean fillRequested;
     private @Nullable Ending ending;
 
     RecordReader(ReadableByteChannel channel, Scratch scratch, ByteReceiver receiver) {
@@ -38,6 +39,13 @@ final class RecordReader {
     @Nullable
     Ending ending() {
         return ending;
+    }
+
+    /** Whether a {@link Records#FILL_REQUEST} has come since the last call. */
+    boolean takeFillRequest() {
+        boolean requested = fillRequested;
+        fillRequested = false;
+        return requested;
     }
 
     boolean isBetweenRecords() {
@@ -127,7 +135,9 @@ final class RecordReader {
         if (header > 0) {
             recordLeft = header;
             paddingLeft = Records.headerBytes(header) - HEADER_BYTES;
-        } else {
+        } else if (header == Records.FILL_REQUEST) {
+            fillRequested = true;
+        } else if (header != Records.FILLER) {
             ending = Ending.of(header);
         }
     }

@@ -21,6 +21,12 @@ final class Records {
     /** The longest record with no padding. */
     static final int SMALL_BYTES = 8 << 10;
 
+    /** In place of a length, under TLS: asks for enough {@link #FILLER} to complete any TLS record. */
+    static final long FILL_REQUEST = -3;
+
+    /** In place of a length: means nothing. */
+    static final long FILLER = -4;
+
     /** The most that one system call is given, since a {@code ByteBuffer} cannot span 2 GiB. */
     static final int LARGEST_CALL_BYTES = 1 << 30;
 

@@ -33,6 +33,8 @@ final class TlsOpening implements Readiness.Party {
     /** Null while the worker has the handshake. */
     private @Nullable Step step;
 
+    private long stepNanos;
+
     TlsOpening(Lane lane, TcpLink link, SelectionKey key, InetSocketAddress peerListener, ChannelBinding binding) {
         this.lane = lane;
         this.link = link;
@@ -73,10 +75,15 @@ final class TlsOpening implements Readiness.Party {
         }
     }
 
-    /** There is no time limit, since the peer may be paused; only its host must answer. */
+    /**
+     * The next message has no time limit, since the peer may be paused; only its host must answer. The rest of a record has
+     * one, since a new socket takes all of a step's output at once. It stays away if the record's length was raised.
+     */
     void inspect() {
         if (watch.isSilent(true, false)) {
             link.lost("is on a host that has not answered within " + lane.timeoutText);
+        } else if (step != null && step.unread().hasRemaining() && lane.clock.nanos() - stepNanos > lane.timeoutNanos) {
+            fail(new EOFException("the rest of a record did not come within " + lane.timeoutText));
         }
     }
 
@@ -104,6 +111,7 @@ final class TlsOpening implements Readiness.Party {
             Step next = handshake.step(arrived);
             lane.readiness.post(() -> {
                 step = next;
+                stepNanos = lane.clock.nanos();
                 ready(0);
             });
         });
@@ -112,14 +120,15 @@ final class TlsOpening implements Readiness.Party {
     private void open(SSLEngine engine, ByteBuffer early) {
         release();
         RecordReader records = new RecordReader(channel, lane.receiveBuffer(), lane.receiver(link.rank));
+        TlsWriter writer = new TlsWriter(channel, engine, tls, lane.stagingBuffer());
         Connection connection = new Connection(
                 lane,
                 link,
                 key,
                 peerListener,
                 records,
-                new TlsReader(channel, engine, early, tls, records),
-                new TlsWriter(channel, engine, tls, lane.stagingBuffer()));
+                new TlsReader(channel, engine, early, tls, records, writer),
+                writer);
         link.opened(connection);
         // No selection reports the data that was read together with the handshake.
         connection.read();

@@ -14,25 +14,37 @@ final class TlsReader {
     /** Every record of TLS 1.3 after the handshake starts so. The JDK does not check the last two bytes. */
     private static final int TYPE_AND_VERSION = 0x170303;
 
-    private static final int LONGEST_BODY_BYTES = (1 << 14) + 256;
+    static final int LONGEST_BODY_BYTES = (1 << 14) + 256;
+
+    /** About a second. */
+    private static final int PATIENT_INSPECTIONS = 10;
 
     private final ReadableByteChannel channel;
     private final SSLEngine engine;
     private final TlsLane lane;
     private final TlsBuffers buffers;
     private final RecordReader records;
+    private final TlsWriter writer;
 
     /** The start of a TLS record whose rest has not arrived; at first, whatever came with the handshake. */
     private ByteBuffer held;
 
     private boolean holdsEarlyData;
+    private long quietInspections;
 
-    TlsReader(ReadableByteChannel channel, SSLEngine engine, ByteBuffer early, TlsLane lane, RecordReader records) {
+    TlsReader(
+            ReadableByteChannel channel,
+            SSLEngine engine,
+            ByteBuffer early,
+            TlsLane lane,
+            RecordReader records,
+            TlsWriter writer) {
         this.channel = channel;
         this.engine = engine;
         this.lane = lane;
         buffers = lane.buffers;
         this.records = records;
+        this.writer = writer;
         held = early;
         holdsEarlyData = early.hasRemaining();
     }
@@ -44,6 +56,7 @@ final class TlsReader {
         if (bytes > 0) {
             lane.count(bytes);
             holdsEarlyData = false;
+            quietInspections = 0;
             ByteBuffer encrypted =
                     buffers.decrypting.clear().put(held).put(arrived.flip()).flip();
             deliver(encrypted);
@@ -53,6 +66,19 @@ final class TlsReader {
             held.clear().put(encrypted).flip();
         }
         return bytes;
+    }
+
+    /**
+     * TLS checks a record only once it is whole, so one whose length was raised on the way would wait for ever. That looks
+     * just like a sender that was paused in mid-record. More bytes tell the two apart, so this asks the peer for some.
+     */
+    void inspect() {
+        if (held.hasRemaining() && ++quietInspections == PATIENT_INSPECTIONS) {
+            writer.oweFillRequest();
+        }
+        if (records.takeFillRequest()) {
+            writer.oweFiller();
+        }
     }
 
     private void deliver(ByteBuffer encrypted) throws IOException {

@@ -22,6 +22,8 @@ final class TlsWriter implements RecordOutput {
     private final TlsBuffers buffers;
     private final Scratch staging;
     private @Nullable ByteBuffer unsent;
+    private boolean owesFillRequest;
+    private boolean owesFiller;
     private boolean ended;
 
     TlsWriter(WritableByteChannel channel, SSLEngine engine, TlsLane lane, Scratch staging) {
@@ -75,7 +77,7 @@ final class TlsWriter implements RecordOutput {
     /** Counts the engine's own messages too: it owes one whenever either end renews its key. */
     @Override
     public boolean hasUnsent() {
-        return unsent != null || owesMessage();
+        return unsent != null || owesMessage() || owesSignals();
     }
 
     @Override
@@ -88,6 +90,17 @@ final class TlsWriter implements RecordOutput {
             unsent = batch.flip();
         }
         writeUnsent();
+        if (unsent == null && owesSignals()) {
+            sendSignals();
+        }
+    }
+
+    void oweFillRequest() {
+        owesFillRequest = true;
+    }
+
+    void oweFiller() {
+        owesFiller = true;
     }
 
     @Override
@@ -100,6 +113,21 @@ final class TlsWriter implements RecordOutput {
 
     private boolean owesMessage() {
         return !ended && engine.getHandshakeStatus() == NEED_WRAP;
+    }
+
+    private boolean owesSignals() {
+        return !ended && (owesFillRequest || owesFiller);
+    }
+
+    private void sendSignals() throws IOException {
+        int bytes = owesFiller ? TlsReader.LONGEST_BODY_BYTES : Records.HEADER_BYTES;
+        for (int at = Records.HEADER_BYTES; at < bytes; at += Records.HEADER_BYTES) {
+            staging.memory().putLong(at, Records.littleEndian(Records.FILLER));
+        }
+        long first = owesFillRequest ? Records.FILL_REQUEST : Records.FILLER;
+        owesFillRequest = false;
+        owesFiller = false;
+        send(first, bytes);
     }
 
     /** Sends the staged bytes, which begin with room for the header. */

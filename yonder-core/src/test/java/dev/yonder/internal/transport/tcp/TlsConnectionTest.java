@@ -86,6 +86,21 @@ class TlsConnectionTest {
     }
 
     @Test
+    void aSenderThatIsPausedInMidRecordIsNoDeathAndItsFillerIsNoData() {
+        try (Mesh mesh = new Mesh(2, TLS)) {
+            mesh.transfer(0, 1, 1);
+            long taken = mesh.node(0).fill(1);
+            mesh.tick(1000, mesh.node(1));
+            assertThat(mesh.node(1).received(0)).isLessThan(1 + taken);
+            mesh.tickUntil(() -> mesh.node(1).received(0) == 1 + taken);
+            mesh.tick(20);
+            mesh.transfer(0, 1, 1000);
+            mesh.transfer(1, 0, 1000);
+            assertThat(mesh.nodes).allMatch(node -> node.deaths.isEmpty());
+        }
+    }
+
+    @Test
     void whatAFullSocketRefusedLeavesWithNoFurtherWriteAndBeforeTheEnding() {
         try (Mesh mesh = new Mesh(3, TLS)) {
             mesh.transfer(0, 1, 1);

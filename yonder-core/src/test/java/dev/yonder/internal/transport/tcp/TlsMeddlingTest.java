@@ -55,6 +55,28 @@ class TlsMeddlingTest {
         assertThat(mesh.node(1).received(0)).isOne();
     }
 
+    @Test
+    void aRaisedLengthIsFoundOutThoughNothingElseIsSent() throws IOException {
+        start("true");
+        mesh.transfer(0, 1, 1);
+        tap.flipAfter(3);
+        mesh.node(0).send(1, 1000);
+        mesh.tickUntil(() -> !mesh.node(1).deaths.isEmpty());
+        assertThat(mesh.node(1).deaths.get(0)).contains("TLS found the data altered on the way");
+        assertThat(mesh.node(1).received(0)).isOne();
+    }
+
+    @Test
+    void aRaisedLengthInTheHandshakeIsFoundOut() throws IOException {
+        start("true");
+        tap.flipAfter(DIALER_CLEAR_BYTES + 3);
+        mesh.node(0).send(1, 1000);
+        // The clock waits for the verdict, or the dial could be dropped as a slow stranger's.
+        mesh.until(() -> String.join("", tap.recordings()).length() > 2 * DIALER_CLEAR_BYTES);
+        mesh.tickUntil(() -> !mesh.node(1).deaths.isEmpty());
+        assertThat(mesh.node(1).deaths.get(0)).contains("the rest of a record did not come within");
+    }
+
     /** The greeting's choice of encryption, and the random bytes of TLS's first message. */
     @ParameterizedTest
     @ValueSource(ints = {31, DIALER_CLEAR_BYTES + 20})
