@@ -19,6 +19,10 @@ public final class Internals {
         return window.state();
     }
 
+    public static Job jobOf(Rank rank) {
+        return new Job(rank);
+    }
+
     public static Rank rankOf(Team team) {
         return team.state().rank();
     }

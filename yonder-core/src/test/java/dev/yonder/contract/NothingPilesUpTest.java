@@ -130,6 +130,37 @@ class NothingPilesUpTest {
         assertThat(handled).hasValue(3 * (1 + 5 * burst));
     }
 
+    @ParameterizedTest
+    @CsvSource({"SHM, 100, false", "TCP, 20000, false", "SIM, 100, true", "OPTIMISTIC, 20000, true"})
+    void droppedAsyncSendsAreSlowedToThePaceOfTheirReceiver(Medium medium, int bytes, boolean active) {
+        int count = 1500;
+        AtomicInteger started = new AtomicInteger();
+        AtomicReference<Team> sender = new AtomicReference<>();
+        CountDownLatch release = new CountDownLatch(1);
+        Job.runInProcess(3, tight(medium).with("yonder.message.pending", "64k"), job -> {
+            ActiveMessage slow = ActiveMessage.register(job, "slow", _ -> release.await());
+            MemorySegment data = Payloads.random(0, bytes);
+            if (job.rank() == 0) {
+                sender.set(job);
+                for (; started.get() < count; started.incrementAndGet()) {
+                    var _ = active ? slow.sendAsync(1, data) : job.sendAsync(1, 0, data);
+                }
+            } else if (job.rank() == 1) {
+                await(() -> sender.get() != null
+                        && (Faults.waitsFor(sender.get(), "async sends") || started.get() == count));
+                assertThat(started).hasValueLessThan(count);
+                sender.get().sendSynchronousAsync(2, 0, data).await();
+                release.countDown();
+                for (int i = 0; i < count && !active; i++) {
+                    job.receive(0, 0, data);
+                }
+            } else {
+                job.receive(0, 0, data);
+            }
+            job.quiesce();
+        });
+    }
+
     @Test
     void asynchronousGetsAreSlowedToThePaceOfTheirAnswers() {
         int count = 50_000;

@@ -9,8 +9,10 @@ import dev.yonder.ClaimedMessage;
 import dev.yonder.Job;
 import dev.yonder.Request;
 import dev.yonder.Team;
+import dev.yonder.Window;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
+import dev.yonder.data.Op;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.runtime.Faults;
@@ -21,6 +23,7 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -81,6 +84,36 @@ class PausedPeerTest {
                 Buffers.assertHolds(into, 1);
             }
             Buffers.assertHolds(first, 0);
+        });
+    }
+
+    @Test
+    void anUpdateThatMayStillTakeEffectGivesUpItsPart() {
+        CompletableFuture<Void> paused = new CompletableFuture<>();
+        CompletableFuture<Void> resumed = new CompletableFuture<>();
+        Medium.TCP.run(3, job -> {
+            try (Window window = Window.allocate(job, Long.BYTES)) {
+                window.getLong(1, 0);
+                job.shrink().close();
+                if (job.rank() == 1) {
+                    job.receive(0, 0, longs(0));
+                    Faults.pauseUntil(job, () -> paused.complete(null), resumed);
+                } else if (job.rank() == 0) {
+                    job.send(1, 0, longs(0));
+                    paused.join();
+                    try {
+                        assertInterrupted(() -> window.getLong(1, 0));
+                        assertInterrupted(() -> window.fetchAndOpLong(1, 0, Op.SUM, 1));
+                    } finally {
+                        resumed.complete(null);
+                    }
+                    assertThatThrownBy(() -> window.fetchAndOpLong(1, 0, Op.SUM, 1))
+                            .hasMessageContaining("may or may not take effect");
+                    assertThat(window.fetchAndOpLong(2, 0, Op.SUM, 1)).isZero();
+                }
+                window.fence();
+                assertThat(job.rank() == 0 || window.getLong(1, 0) <= 1).isTrue();
+            }
         });
     }
 

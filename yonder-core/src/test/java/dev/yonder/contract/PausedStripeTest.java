@@ -18,6 +18,7 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
+import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.annotation.Retention;
@@ -169,6 +170,30 @@ class PausedStripeTest {
                 },
                 _ -> {},
                 window -> assertThat(window.getLong(0, STRIPE)).isEqualTo(2));
+    }
+
+    @Test
+    void anInterruptEndsAMatesWaitAndARangeThatWasLeftHalfDoneGivesUpThePart() {
+        Medium.SHM.run(2, job -> {
+            try (Window window = Window.allocate(job, 2L * STRIPE, BULK)) {
+                Runnable release = job.rank() == 0 ? Faults.holdStripe(window, 1) : null;
+                job.barrier();
+                if (job.rank() == 1) {
+                    Thread.currentThread().interrupt();
+                    assertThatThrownBy(() -> window.accumulateLong(0, STRIPE, Op.SUM, 1))
+                            .isInstanceOf(WaitInterruptedException.class);
+                    assertThatThrownBy(() -> window.accumulate(0, START, Op.SUM, DataType.LONG, longs(counting())))
+                            .isInstanceOf(WaitInterruptedException.class);
+                    assertThat(Thread.interrupted()).isTrue();
+                    assertThatThrownBy(() -> window.getLong(0, 0)).hasMessageContaining("may or may not take effect");
+                    assertThat(window.fetchAndOpLong(1, 0, Op.SUM, 1)).isZero();
+                }
+                window.fence();
+                if (job.rank() == 0) {
+                    release.run();
+                }
+            }
+        });
     }
 
     @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.yonder.ActiveMessage;
+import dev.yonder.BufferMessage;
 import dev.yonder.Job;
 import dev.yonder.LocalBuffer;
 import dev.yonder.Window;
@@ -93,6 +94,34 @@ class StaleMemoryTest {
                 }
             }
             assertThatIllegalStateException().isThrownBy(() -> stale.getFirst().fill((byte) 1));
+        });
+    }
+
+    @OnEveryMedium
+    void aBufferMessagesMemoryIsCopiedForAnAsyncCallAndReachesNoLaterMessage(Medium medium) {
+        int bytes = 1 << 20;
+        medium.run(2, job -> {
+            List<MemorySegment> kept = new ArrayList<>();
+            try (BufferMessage store = BufferMessage.register(job, "store", (_, _, buffers) -> {
+                for (MemorySegment stale : kept) {
+                    var _ = catchThrowable(() -> stale.fill((byte) 0));
+                }
+                job.sendAsync(0, kept.size(), buffers.getFirst());
+                assertThatThrownBy(() -> job.receiveAsync(0, 0, buffers.getFirst()))
+                        .hasMessageContaining("ends with its handler");
+                assertThatThrownBy(() -> job.broadcastAsync(0, buffers.getFirst()))
+                        .hasMessageContaining("a handler may not call it");
+                kept.add(buffers.getFirst());
+            })) {
+                for (int i = 0; job.rank() == 0 && i < 3; i++) {
+                    store.send(1, MemorySegment.NULL, Payloads.random(i, bytes));
+                }
+                job.quiesce();
+                for (int i = 0; job.rank() == 0 && i < 3; i++) {
+                    Buffers.assertHolds(MemorySegment.ofArray(job.receiveBytes(1, i)), i);
+                }
+                job.barrier();
+            }
         });
     }
 }

@@ -40,6 +40,10 @@ final class Player {
         run.armFaults(job, stage);
     }
 
+    void use(Team another) {
+        team = another;
+    }
+
     Team team() {
         return team;
     }

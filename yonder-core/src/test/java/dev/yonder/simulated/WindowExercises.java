@@ -82,7 +82,7 @@ final class WindowExercises {
                 try (Epoch _ = window.lock(owner)) {
                     long count = window.getLong(owner, COUNTER) + 1;
                     window.putLong(owner, COUNTER, count);
-                    window.putLong(owner, DATA, count);
+                    putSecond(window, owner, count);
                 }
                 try (Epoch _ = readersLockAll ? window.lockAll() : window.lockShared(owner)) {
                     assertThat(window.getLong(owner, COUNTER)).isEqualTo(window.getLong(owner, DATA));
@@ -91,6 +91,15 @@ final class WindowExercises {
             window.fence();
             assertThat(window.getLong(owner, COUNTER)).isEqualTo((long) ROUNDS * player.size());
             window.fence();
+        }
+    }
+
+    /** A put that finds no memory has done nothing, and the lock must not be released with the copies apart. */
+    private static void putSecond(Window window, int owner, long count) {
+        try {
+            window.putLong(owner, DATA, count);
+        } catch (OutOfMemoryError e) {
+            window.putLong(owner, DATA, count);
         }
     }
 

@@ -39,6 +39,22 @@ class DeadlockTest {
                 .allMatch(line -> line.endsWith(": finished"));
     }
 
+    @Test
+    void aDeadlockThatAThreadHidesIsLoggedWithThatThreadWhichCanBeDeclaredABystander() {
+        List<String> lines = Command.yonder("run", "-n", "3", "-J-Dyonder.wait.deadlock=400ms")
+                .with("-J-Dyonder.wait.warning=500ms", "-J-Dyonder.wait.bystanders=other,idle")
+                .with("-cp", Command.TEST_CLASSES, Knots.class.getName(), "heartbeat")
+                .run()
+                .successfulLines();
+
+        assertThat(lines).hasSize(2);
+        assertThat(lines.get(0))
+                .contains(
+                        "possible deadlock: rank 0 waits for rank 1",
+                        "the thread 'heartbeat' in the process of rank 0");
+        assertThat(lines.get(1)).contains("DeadlockException: deadlock: rank 0 waits for rank 1");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"tcp", "sim"})
     void theLauncherShowsADeadlockThatARankWhichHasLeftIsNoPartOf(String transport) {

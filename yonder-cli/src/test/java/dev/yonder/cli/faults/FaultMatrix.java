@@ -82,7 +82,8 @@ abstract class FaultMatrix implements Deaths {
 
     @Test
     void aRankWithNoDescriptorsLeftBlamesThatAndNotAPeer() throws Exception {
-        List<String> lines = errorOf(wire().within("prlimit", "--nofile=256"), "descriptors", 1);
+        List<String> lines = errorOf(
+                wire().with("-J-Dyonder.wait.descriptors=300ms").within("prlimit", "--nofile=256"), "descriptors", 1);
         assertThat(lines.getFirst())
                 .as("%s", lines)
                 .startsWith("yonder: rank 2 ended the job: ")

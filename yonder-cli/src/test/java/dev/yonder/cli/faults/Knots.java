@@ -14,12 +14,15 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 
 /** Three ranks that tie themselves in deadlocks, or only seem to. Rank 0 prints how each of its waits ended. */
 public final class Knots {
     /** Long enough for a search that is set to 400 ms to end. */
     private static final Duration LATE = Duration.ofMillis(1100);
+
+    private static final Logger LOG = Logger.getLogger("dev.yonder");
 
     private Knots() {}
 
@@ -28,6 +31,7 @@ public final class Knots {
             switch (arguments[0]) {
                 case "true" -> tieKnots(job);
                 case "seeming" -> seemKnotted(job);
+                case "heartbeat" -> tieKnotBesideHeartbeat(job);
                 default -> {
                     if (job.rank() > 0) {
                         job.receive(3 - job.rank(), 5, word());
@@ -96,9 +100,31 @@ public final class Knots {
         });
     }
 
+    /** A thread that wakes now and then hides the deadlock, until the first warning of it has the thread renamed. */
+    private static void tieKnotBesideHeartbeat(Job job) {
+        Thread heartbeat = Thread.ofPlatform().daemon().name("heartbeat").unstarted(() -> {
+            while (true) {
+                sleepThen(() -> {});
+            }
+        });
+        LOG.setFilter(record -> {
+            if (record.getMessage().startsWith("possible")) {
+                System.out.println(record.getMessage().replace('\n', ' '));
+                heartbeat.setName("idle heartbeat");
+            }
+            return false;
+        });
+        if (job.rank() == 0) {
+            heartbeat.start();
+        }
+        attempt(job, "heartbeat", team -> team.receive((job.rank() + 1) % 3, 0, word()));
+    }
+
     private static void seemKnotted(Job job) {
         awaitLateSend(
-                job, "platform thread", send -> Thread.ofPlatform().daemon().start(() -> sleepThen(send)));
+                job,
+                "platform thread",
+                send -> Thread.ofPlatform().daemon().name("yonder-of-the-user").start(() -> sleepThen(send)));
         awaitLateSend(job, "virtual thread", send -> Thread.startVirtualThread(() -> sleepThen(send)));
         awaitLateSend(
                 job,

@@ -19,4 +19,14 @@ class ShortageTest {
             assertThat(outcome.status()).as("%s", outcome).isZero();
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp"})
+    void aFirstContactOutlastsAShortLackOfDescriptors(String transport) throws Exception {
+        Wire scarce = Wire.of("--transport", transport).within("prlimit", "--nofile=256");
+        try (Trial job = scarce.start(3, Shortages.class, "descriptors")) {
+            Outcome outcome = job.finish();
+            assertThat(outcome.status()).as("%s", outcome).isZero();
+        }
+    }
 }

@@ -11,8 +11,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 
-/** Programs whose calls find no room on the heap, which {@link ShortageTest} keeps small. */
+/** Programs whose calls find no memory or no file descriptor, which {@link ShortageTest} keeps scarce. */
 final class Shortages {
     private static final int BEYOND_THE_HEAP = 100 << 20;
 
@@ -21,6 +22,7 @@ final class Shortages {
         switch (arguments[0]) {
             case "receiveBytes" -> Job.run(Shortages::receiveBytes);
             case "send" -> Job.run(Shortages::send);
+            case "descriptors" -> Job.run(Shortages::descriptors);
             default -> throw new IllegalArgumentException(arguments[0]);
         }
     }
@@ -68,6 +70,29 @@ final class Shortages {
             require(e.getMessage().contains("took the source back"), "the failure names its cause");
         }
         job.barrier();
+    }
+
+    /** Ranks 1 and 2 first turn to each other while rank 2 has no descriptor. Rank 0 only passes the cue on. */
+    private static void descriptors(Job job) {
+        if (job.rank() == 0) {
+            job.receive(2, 0, MemorySegment.NULL);
+            job.receive(2, 0, MemorySegment.NULL);
+            job.send(1, 0, MemorySegment.NULL);
+            job.send(2, 0, MemorySegment.NULL);
+        } else if (job.rank() == 1) {
+            job.receive(0, 0, MemorySegment.NULL);
+            job.sendAndReceive(2, 0, MemorySegment.NULL, 2, 0, MemorySegment.NULL);
+        } else {
+            job.sendSynchronous(0, 0, MemorySegment.NULL);
+            Hoard descriptors = new Hoard();
+            descriptors.takeAll();
+            Request<?> first = job.sendSynchronousAsync(1, 0, MemorySegment.NULL);
+            job.sendAndReceive(0, 0, MemorySegment.NULL, 0, 0, MemorySegment.NULL);
+            require(job.tryProbe(1, 0, Duration.ofMillis(700)).isEmpty() && !first.test(), "the contact had to wait");
+            descriptors.close();
+            first.await();
+            job.receive(1, 0, MemorySegment.NULL);
+        }
     }
 
     private static void limitAddressSpace(long moreBytes) throws IOException, InterruptedException {

@@ -12,7 +12,7 @@ class TwoHostFaultTest implements Deaths {
         return Wire.of("-J-Dyonder.hosts=2");
     }
 
-    /** Only a rank that maps a part holds its stripes. Those of the other host wait for it inside the owner's engine. */
+    /** Only a rank that maps a part holds its stripes. Those of the other host have their frames deferred by the owner. */
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aKillInsideAStripeReachesAllWhoNeedThatStripe(int hosts) throws Exception {

@@ -27,7 +27,10 @@ public final class Engine {
     private final int size;
     private final int largestPayload;
     private final Consumer<Throwable> onFailure;
-    private final BufferPool pool = new BufferPool();
+
+    /** Frames take their room in the middle of a protocol's step, which cannot be undone. So a lack of it fails the job. */
+    private final BufferPool pool = new BufferPool(this::fail);
+
     private final FrameTable frames = new FrameTable();
     private final Transport[] transports;
     private final Loopback loopback;

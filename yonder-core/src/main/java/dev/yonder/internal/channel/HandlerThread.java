@@ -1,13 +1,15 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.LentToThread;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.MemorySegment.Scope;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that runs a rank's handlers. A class of its own makes the test for "in a handler" one comparison. */
-public final class HandlerThread extends Thread {
+public final class HandlerThread extends Thread implements LentToThread {
     private @Nullable Scope payloadScope;
+    private List<MemorySegment> buffers = List.of();
 
     public HandlerThread(int rank, Runnable body) {
         super(body, "yonder-handlers-" + rank);
@@ -23,14 +25,19 @@ public final class HandlerThread extends Thread {
         payloadScope = scope;
     }
 
-    /** Gives memory that a call may borrow: the same, or a copy if it is a handler's payload, which ends with the handler. */
-    public static MemorySegment borrowable(MemorySegment memory) {
-        if (Thread.currentThread() instanceof HandlerThread thread
-                && memory.scope().equals(thread.payloadScope)) {
-            return Loan.onHeap(memory.byteSize()).copyFrom(memory);
+    /** Notes the other memory that the handler sees, and that ends with it. */
+    public void showBuffers(List<MemorySegment> shown) {
+        buffers = shown;
+    }
+
+    @Override
+    public boolean endsWithCall(MemorySegment memory) {
+        for (int i = 0; i < buffers.size(); i++) {
+            if (buffers.get(i).asOverlappingSlice(memory).isPresent()) {
+                return true;
+            }
         }
-        Loan.checkBorrowable(memory);
-        return memory;
+        return memory.scope().equals(payloadScope);
     }
 
     /** Refuses a call that could wait, whether or not it would on this transport. */

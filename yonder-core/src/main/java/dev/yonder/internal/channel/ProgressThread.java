@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.transport.Transport;
 import java.util.concurrent.locks.LockSupport;
@@ -31,10 +32,7 @@ final class ProgressThread {
     ProgressThread(Engine engine, Transport transport) {
         this.engine = engine;
         this.transport = transport;
-        this.thread = Thread.ofPlatform()
-                .name("yonder-" + transport.name() + "-" + engine.rank())
-                .daemon()
-                .unstarted(this::run);
+        this.thread = new ServiceThread("yonder-" + transport.name() + "-" + engine.rank(), this::run);
     }
 
     void start() {
@@ -107,7 +105,12 @@ final class ProgressThread {
         }
         boolean othersWrote = engine.driver().output() != outputSeen;
         if (engine.inspector().isDue(now)) {
-            engine.inspector().inspect(now);
+            try {
+                engine.inspector().inspect(now);
+            } catch (RuntimeException e) {
+                // This thread goes on, since the peers must still hear of the failure.
+                engine.fail(e);
+            }
         }
         boolean worked = engine.progress();
         // More tends to follow work at once, and a sleep and its wake-up cost more than this much polling.

@@ -20,6 +20,17 @@ public class Turn extends Completion.Plain implements Outgoing {
         return this;
     }
 
+    /** Waits behind a copy of a message, which goes whatever becomes of the wait. With no lock. */
+    public final void awaitBehindCopy() {
+        try {
+            engine.waiting().await(this);
+        } catch (OutOfMemoryError e) {
+            // The caller would take its message for unsent.
+            return;
+        }
+        checkSucceeded();
+    }
+
     protected final boolean withdraw() {
         return peer.withdraw(traffic, this);
     }

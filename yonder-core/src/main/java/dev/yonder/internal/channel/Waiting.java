@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +80,23 @@ public final class Waiting {
     /** Waits, and tells whether the wait was over in time. */
     public boolean await(Wait wait, long timeoutNanos) {
         return wait.isOver() || spinUnlessBusy(wait, timeoutNanos, goalOf(wait)) || awaitAfterSpin(wait, timeoutNanos);
+    }
+
+    /**
+     * Gives an operation that cannot be taken back a last chance to finish, after its wait has been cut short. Anything that
+     * cuts this short too counts as a no, since the caller has the first reason to report. An interrupt is kept.
+     */
+    public static boolean despiteInterrupt(BooleanSupplier finishes) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return finishes.getAsBoolean();
+        } catch (RuntimeException | Error secondReason) {
+            return false;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     /** Waits whatever happens to the thread or the job, for a caller that must not return before. An interrupt is kept. */

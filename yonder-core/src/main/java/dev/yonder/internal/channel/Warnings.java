@@ -31,13 +31,17 @@ public final class Warnings {
         if (waitedNanos < limitNanos) {
             return false;
         }
-        if (hasDescriptorsToSpare()) {
-            System.getLogger("dev.yonder")
-                    .log(System.Logger.Level.WARNING, () -> waitedFor(awaited.get(), waitedNanos));
-        } else {
-            System.err.println("WARNING: " + waitedFor(awaited.get(), waitedNanos));
-        }
+        log(waitedFor(awaited.get(), waitedNanos));
         return true;
+    }
+
+    /** The caller holds no lock. */
+    public static void log(String warning) {
+        if (hasDescriptorsToSpare()) {
+            System.getLogger("dev.yonder").log(System.Logger.Level.WARNING, () -> warning);
+        } else {
+            System.err.println("WARNING: " + warning);
+        }
     }
 
     /** The JDK's logger opens files on first use. If that fails, its classes and the time zones stay broken for good. */

@@ -1,10 +1,10 @@
 package dev.yonder.internal.launch;
 
+import dev.yonder.internal.platform.LiveThreads;
 import dev.yonder.internal.platform.OwnProcess;
+import dev.yonder.internal.platform.ServiceThread;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Names the threads that keep a rank's process, and so its launcher, alive after the job and after {@code main}. */
 public final class StrayThreads implements Runnable {
@@ -25,12 +25,12 @@ public final class StrayThreads implements Runnable {
 
     /** The thread that has left the job calls this. A process that leaves many jobs has one watcher. */
     public static void watch(int rank) {
-        for (Thread thread : threads()) {
-            if (thread.getName().equals(WATCHER)) {
+        for (Thread thread : LiveThreads.all()) {
+            if (thread instanceof ServiceThread && thread.getName().equals(WATCHER)) {
                 return;
             }
         }
-        Thread.ofPlatform().daemon().name(WATCHER).start(new StrayThreads(rank));
+        ServiceThread.start(WATCHER, new StrayThreads(rank));
     }
 
     @Override
@@ -58,19 +58,9 @@ public final class StrayThreads implements Runnable {
     }
 
     private static List<String> holders() {
-        return Stream.of(threads())
+        return LiveThreads.all().stream()
                 .filter(thread -> !thread.isDaemon())
                 .map(Thread::getName)
                 .toList();
-    }
-
-    /** Unlike {@code getAllStackTraces}, this stops no thread. */
-    private static Thread[] threads() {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) {
-            root = root.getParent();
-        }
-        Thread[] threads = new Thread[2 * root.activeCount() + 1];
-        return Arrays.copyOf(threads, root.enumerate(threads));
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public final class BufferPool implements AutoCloseable {
 
     private static final int IDLE_INSPECTIONS = 20;
 
+    private final Consumer<Throwable> onExhaustion;
     private final Arena arena = Arena.ofShared();
     private final @Nullable Buffer[] free = new Buffer[Integer.SIZE];
     private final long[] allocatedByShift = new long[Integer.SIZE];
@@ -39,6 +41,16 @@ public final class BufferPool implements AutoCloseable {
     private long allocatedBytes;
     private long takenBytes;
     private int users = 1;
+
+    /** For a pool whose callers can all do without a buffer. */
+    public BufferPool() {
+        this(_ -> {});
+    }
+
+    /** Makes a pool that reports each failure to grow, before it throws it. */
+    public BufferPool(Consumer<Throwable> onExhaustion) {
+        this.onExhaustion = onExhaustion;
+    }
 
     /** Takes a buffer of at least this size, aligned to 32 bytes, with whatever it held before. */
     public Buffer take(int bytes) {
@@ -67,6 +79,15 @@ public final class BufferPool implements AutoCloseable {
     }
 
     private Buffer grow(int shift) {
+        try {
+            return cutChunk(shift);
+        } catch (OutOfMemoryError e) {
+            onExhaustion.accept(e);
+            throw e;
+        }
+    }
+
+    private Buffer cutChunk(int shift) {
         FaultPoints.allocation();
         long size = 1L << shift;
         long chunkBytes = Math.max(size, Math.clamp(allocatedByShift[shift], FIRST_CHUNK_BYTES, LARGEST_CHUNK_BYTES));

@@ -90,8 +90,24 @@ public final class Loan {
         return !memory.isAccessibleBy(OTHER_THREAD);
     }
 
+    /**
+     * Gives what a call that outlives its caller reads in place of its source. That is the source itself, but a copy of what a
+     * handler has only been shown. Every async call takes its source through here.
+     */
+    public static MemorySegment borrow(MemorySegment source) {
+        if (Thread.currentThread() instanceof LentToThread thread && thread.endsWithCall(source)) {
+            return onHeap(source.byteSize()).copyFrom(source);
+        }
+        checkBorrowable(source);
+        return source;
+    }
+
     /** Refuses what a call that outlives its caller cannot borrow. */
     public static void checkBorrowable(MemorySegment memory) {
+        if (Thread.currentThread() instanceof LentToThread thread && thread.endsWithCall(memory)) {
+            throw new IllegalArgumentException(
+                    "this call keeps the buffer, but a message's memory ends with its handler");
+        }
         if (isConfined(memory)) {
             throw new IllegalArgumentException("this call borrows the buffer, so other threads must be able to use it:"
                     + " pass a heap segment, or memory of a shared or automatic arena, not of a confined one");

@@ -14,9 +14,13 @@ public final class Views {
     private final Map<Integer, MemorySegment> views = new HashMap<>();
     private @Nullable Arena arena;
 
+    public static boolean arePossible() {
+        return Views.class.getModule().isNativeAccessEnabled();
+    }
+
     @SuppressWarnings("restricted") // Reached only where native access is enabled.
     public MemorySegment of(int number, MemorySegment memory) {
-        if (!Views.class.getModule().isNativeAccessEnabled()) {
+        if (!arePossible()) {
             return memory;
         }
         Arena own = arena != null ? arena : Arena.ofShared();

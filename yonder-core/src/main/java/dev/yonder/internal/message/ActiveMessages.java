@@ -165,10 +165,13 @@ public final class ActiveMessages {
     /** Sends a payload that is borrowed until the completion ends. */
     public Completion.Plain sendAsync(Endpoint endpoint, int teamRank, MemorySegment given) {
         int rank = endpoint.members().jobRank(teamRank);
-        MemorySegment payload = HandlerThread.borrowable(given);
+        MemorySegment payload = Loan.borrow(given);
         Loan.checkReadable(payload);
+        if (!HandlerThread.isCurrent()) {
+            rendezvous.pending().admit(rank);
+        }
         if (payload.byteSize() > eagerBytes) {
-            return engine.locked(() -> noteIfForwarded(rank, payload, offer(endpoint, rank, Loan.of(payload), null)));
+            return engine.locked(() -> noteAsync(rank, payload, offer(endpoint, rank, Loan.of(payload), null)));
         }
         return engine.locked(() -> {
             Peer peer = livePeer(endpoint, rank);
@@ -180,16 +183,17 @@ public final class ActiveMessages {
                     ledger.unsent(rank);
                 }
             });
-            return noteIfForwarded(rank, payload, send.start());
+            return noteAsync(rank, payload, send.start());
         });
     }
 
-    private Completion.Plain noteIfForwarded(int rank, MemorySegment payload, Completion.Plain send) {
+    private Completion.Plain noteAsync(int rank, MemorySegment payload, Completion.Plain send) {
         if (HandlerThread.isCurrent() && !send.isOver()) {
             backlog.borrow(payload.byteSize(), send);
             forwarders.note(invocation.sender(), rank, send);
+            return send;
         }
-        return send;
+        return rendezvous.pending().add(rank, payload, send);
     }
 
     private void send(Endpoint endpoint, int rank, MemorySegment payload, @Nullable Call call) {
@@ -216,7 +220,7 @@ public final class ActiveMessages {
         }
         Turn turn = sendEager(endpoint, rank, payload, call, inHandler);
         if (turn != null) {
-            engine.waiting().result(turn);
+            turn.awaitBehindCopy();
         }
     }
 
@@ -277,7 +281,7 @@ public final class ActiveMessages {
         Peer peer;
         try {
             peer = livePeer(endpoint, rank);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             source.recall();
             throw e;
         }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class BlockPool {
     private static final long FIRST_SLAB_BYTES = 4 << 20;
     private static final long LARGEST_STEP_BYTES = 64 << 20;
-    private static final long ALIGNMENT_BYTES = 64;
+    public static final long ALIGNMENT_BYTES = 64;
 
     private final Engine engine;
     private final @Nullable SharedMemory shared;
@@ -43,9 +43,7 @@ public final class BlockPool {
     /** Takes a block, with whatever it held before, or throws {@link LimitExceededException}. */
     public Block take(long bytes) {
         long most = engine.settings().number(Setting.BUFFER_POOL_BYTES);
-        if (bytes > most) {
-            throw full(bytes);
-        }
+        checkSize(bytes);
         Block block = fromSlabs(bytes);
         if (block != null) {
             return block;
@@ -63,6 +61,13 @@ public final class BlockPool {
             return block;
         } finally {
             growth.unlock();
+        }
+    }
+
+    /** Refuses a size that even the empty pool would not hold. */
+    public void checkSize(long bytes) {
+        if (bytes > engine.settings().number(Setting.BUFFER_POOL_BYTES)) {
+            throw full(bytes);
         }
     }
 

@@ -143,7 +143,9 @@ public final class Closings {
         /** Reports to the lowest survivor, if a member has died and that one has not been told. */
         void report() {
             Own closed = own;
-            if (closed == null || !closings.containsKey(key) || !hasDead(closed.members())) {
+            if (closed == null
+                    || !closings.containsKey(key)
+                    || closed.members().firstDead(engine.roster().membership()) < 0) {
                 return;
             }
             int lowest = survivors(closed.members()).findFirst().orElseThrow();
@@ -154,15 +156,6 @@ public final class Closings {
                         .forEach(rank -> tell(rank, REPORT));
             }
             review();
-        }
-
-        private boolean hasDead(Members members) {
-            for (int dead : engine.roster().dead()) {
-                if (members.teamRank(dead) >= 0) {
-                    return true;
-                }
-            }
-            return false;
         }
 
         private IntStream survivors(Members members) {

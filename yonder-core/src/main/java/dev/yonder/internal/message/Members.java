@@ -66,6 +66,11 @@ public final class Members {
         return index < size && byJobRank[index] >> 32 == jobRank ? (int) byJobRank[index] : -1;
     }
 
+    /** The job rank of the lowest member that has died, or -1. */
+    public int firstDead(Membership now) {
+        return now.dead().filter(dead -> teamRank(dead) >= 0).findFirst().orElse(-1);
+    }
+
     /** Whether all of another team's members are in this one, or dead. */
     boolean includes(Members other, Membership now) {
         return other.context == context

@@ -79,7 +79,9 @@ public final class Offer extends Completion.Plain {
             engine.waiting().result(this);
         } catch (RuntimeException | Error e) {
             leave(e instanceof WaitInterruptedException);
-            throw e;
+            if (e instanceof WaitInterruptedException || !isOver() || failure() != null) {
+                throw e;
+            }
         }
     }
 

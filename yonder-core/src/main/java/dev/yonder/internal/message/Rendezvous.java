@@ -48,6 +48,7 @@ public final class Rendezvous {
     private final EarlyData earlyData;
     private @Nullable PiecewiseTransfers piecewise;
     private int openFetches;
+    private final PendingSends pending;
     private volatile int openPulls;
     private long lastId;
 
@@ -58,6 +59,7 @@ public final class Rendezvous {
         this.paths = new Paths(engine, offers, mappings);
         this.remoteReads = new RemoteReads(engine, pool);
         this.earlyData = new EarlyData(engine);
+        this.pending = new PendingSends(engine);
         engine.frames().register(RemoteReads.READABLE, frame -> remoteReads.read(frame, named(frame, 0)));
         engine.frames().register(CLEAR_TO_SEND, this::send);
         engine.frames().register(TAKEN, frame -> {
@@ -106,6 +108,10 @@ public final class Rendezvous {
     void countFetches(int change) {
         openFetches += change;
         openPulls = pulls.size() + openFetches;
+    }
+
+    public PendingSends pending() {
+        return pending;
     }
 
     /**

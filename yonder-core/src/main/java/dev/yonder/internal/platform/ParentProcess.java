@@ -15,7 +15,7 @@ public final class ParentProcess {
     /** Runs an action once the kernel has given this process another parent. */
     public static void onExit(Runnable action) {
         long parent = SystemCall.GETPPID.require();
-        Thread.ofPlatform().daemon().name("yonder-parent").start(() -> {
+        ServiceThread.start("yonder-parent", () -> {
             while (isParent(parent)) {
                 LockSupport.parkNanos(PERIOD_NANOS);
             }

@@ -13,7 +13,7 @@ public final class ThreadSet {
     private final List<Thread> threads = new ArrayList<>();
 
     public void start(String name, Runnable task) {
-        add(Thread.ofPlatform().daemon().name(name).unstarted(task)).start();
+        add(new ServiceThread(name, task)).start();
     }
 
     /** Adds a thread that has started, or is about to. */

@@ -3,6 +3,7 @@ package dev.yonder.internal.runtime;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.runtime.WaitReport.Phase;
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.status.WaitGraph;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt to prove that a rank is in a deadlock. It ends as soon as any rank moves. Guarded by the engine lock.
@@ -22,6 +25,8 @@ import java.util.stream.IntStream;
  *
  * <p>The ranks that are waited for are asked first, so a search in a healthy job soon meets the one that works. Only the lowest
  * rank of a deadlock sees its search through.
+ *
+ * <p>A <em>lenient</em> search goes on although some thread could still act. It then ends no wait, and only has the cycle logged.
  */
 final class DeadlockSearch {
     /** Only the job's lowest rank asks more than this, or a long wait would connect every rank with every other. */
@@ -45,11 +50,18 @@ final class DeadlockSearch {
     private final Map<Integer, Long> threadsMarks = new HashMap<>();
     private final BitSet named = new BitSet();
     private final BitSet unanswered = new BitSet();
+    private final @Nullable Consumer<String> onSuspicion;
+
+    /** The first thing that could still act, or nothing. */
+    private String doubt = "";
+
     private Step step = Step.COLLECTING;
     private boolean needsAll;
     private long drainedNanos;
 
-    DeadlockSearch(Engine engine, long number, long pauseNanos) {
+    /** It is lenient if it has somewhere to tell a suspicion. */
+    DeadlockSearch(Engine engine, long number, long pauseNanos, @Nullable Consumer<String> onSuspicion) {
+        this.onSuspicion = onSuspicion;
         this.engine = engine;
         this.number = number;
         this.pauseNanos = pauseNanos;
@@ -97,7 +109,8 @@ final class DeadlockSearch {
             IntStream.of(next).forEach(rank -> ask(rank, Deadlocks.ASK, number));
         } else {
             step = Step.DRAINING;
-            reports.forEach((rank, report) -> ask(rank, Deadlocks.DRAIN, number, report.stretch()));
+            reports.forEach((rank, report) ->
+                    ask(rank, Deadlocks.DRAIN, number, report.stretch(), onSuspicion == null ? 0 : 1));
         }
     }
 
@@ -108,18 +121,28 @@ final class DeadlockSearch {
                 .toArray();
     }
 
-    void still(int rank, long threadsMark) {
+    void still(int rank, OtherThreads.Look look) {
         if (step == Step.COLLECTING || !unanswered.get(rank)) {
             return;
         }
         unanswered.clear(rank);
-        threadsMarks.put(rank, threadsMark);
+        threadsMarks.put(rank, look.mark());
+        if (doubt.isEmpty() && !look.doubt().isEmpty()) {
+            doubt = look.doubt() + " in the process of rank " + rank;
+        }
         if (unanswered.isEmpty() && step == Step.DRAINING) {
             step = Step.PAUSING;
             drainedNanos = System.nanoTime();
         } else if (unanswered.isEmpty()) {
             step = Step.OVER;
-            announce();
+            if (doubt.isEmpty()) {
+                announce();
+            } else if (onSuspicion != null) {
+                onSuspicion.accept(describe(
+                        "possible deadlock",
+                        "and only other threads could end that, such as " + doubt + "; see "
+                                + Setting.BYSTANDERS.key()));
+            }
         }
     }
 
@@ -152,7 +175,9 @@ final class DeadlockSearch {
             int[] dead = engine.roster().dead();
             lostRank = dead.length > 0 ? dead[dead.length - 1] : shrinking.getFirst();
         }
-        String text = describe(lostRank < 0 ? "deadlock" : "rank " + shrinking.getFirst() + " has entered shrink");
+        String text = describe(
+                lostRank < 0 ? "deadlock" : "rank " + shrinking.getFirst() + " has entered shrink",
+                "and no thread is left that could act");
         for (Map.Entry<Integer, WaitReport> entry : reports.entrySet()) {
             if (entry.getValue().phase() == ended) {
                 engine.peer(entry.getKey())
@@ -172,14 +197,13 @@ final class DeadlockSearch {
                 .toList();
     }
 
-    private String describe(String heading) {
+    private String describe(String heading, String outlook) {
         WaitGraph graph = new WaitGraph();
         reports.values()
                 .forEach(report -> report.edges().forEach(edge -> graph.add(Frame.high(edge), Frame.low(edge))));
         List<Integer> cycle = graph.firstCycle();
         List<String> lines = new ArrayList<>();
-        lines.add(heading + ": " + (cycle.isEmpty() ? "every rank waits" : WaitGraph.describe(cycle))
-                + ", and no thread is left that could act");
+        lines.add(heading + ": " + (cycle.isEmpty() ? "every rank waits" : WaitGraph.describe(cycle)) + ", " + outlook);
         IntStream.concat(
                         cycle.stream().mapToInt(Integer::intValue),
                         reports.keySet().stream().mapToInt(Integer::intValue))

@@ -9,11 +9,13 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Stay;
 import dev.yonder.internal.channel.Stillness;
 import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.channel.Warnings;
+import dev.yonder.internal.runtime.OtherThreads.Look;
 import dev.yonder.internal.settings.Setting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +25,10 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * ASK      search                          answered by REPORT or MOVING
  * REPORT   see {@link WaitReport}
- * DRAIN    search, stretch                 answered by STILL, once all that the rank has sent has arrived, or MOVING
+ * DRAIN    search, stretch, lenient        answered by STILL, once all that the rank has sent has arrived, or MOVING
  * ECHO     searcher, search                behind all else on a link; answered by ECHOED with the same words
  * CONFIRM  search, stretch, threads' mark  answered by STILL or MOVING
- * STILL    search, threads' mark
+ * STILL    search, threads' mark           with what could still act as the payload, if the search is lenient
  * MOVING   search
  * VERDICT  lost rank or -1, stretch        ends the rank's waits, with the payload as the message
  * </pre>
@@ -56,6 +58,7 @@ final class Deadlocks {
     private @Nullable DeadlockSearch search;
     private long searchedStretch;
     private long searches;
+    private long suspectedStretch;
     private long lastSearchNanos;
 
     private Deadlocks(Rank rank, boolean sharesProcess) {
@@ -105,8 +108,22 @@ final class Deadlocks {
             lastSearchNanos = now;
             searchedStretch = stillness.stretch();
             searches++;
-            search = stuckWaits().isEmpty() ? null : new DeadlockSearch(engine, searches, patienceNanos).begin();
+            search = stuckWaits().isEmpty()
+                    ? null
+                    : new DeadlockSearch(engine, searches, patienceNanos, suspicion(now)).begin();
         }
+    }
+
+    /** What logs a deadlock that cannot be proven, once the rank has stood still for long and has not yet logged it. */
+    private @Nullable Consumer<String> suspicion(long now) {
+        long stretch = searchedStretch;
+        if (now - stretch < engine.settings().number(Setting.LONG_WAIT) || suspectedStretch == stretch) {
+            return null;
+        }
+        return text -> {
+            suspectedStretch = stretch;
+            engine.threads().start("yonder-warning-" + engine.rank(), () -> Warnings.log(text));
+        };
     }
 
     /** The rank's waits, or none if one of them could end with no further call of any rank. */
@@ -125,7 +142,7 @@ final class Deadlocks {
         Peer peer = frame.peer();
         switch (frame.type()) {
             case ASK -> report(peer, frame.word(0));
-            case DRAIN -> drain(peer, frame.word(0), frame.word(1));
+            case DRAIN -> drain(peer, frame.word(0), frame.word(1), frame.word(2) != 0);
             case ECHO -> tell(peer, ECHOED, frame.word(0), frame.word(1));
             case ECHOED -> echoed((int) frame.word(0), frame.word(1));
             case CONFIRM -> confirm(peer, frame.word(0), frame.word(1), frame.word(2));
@@ -141,7 +158,7 @@ final class Deadlocks {
     private void pass(Frame answer, DeadlockSearch to) {
         switch (answer.type()) {
             case REPORT -> to.reported(answer.source(), WaitReport.read(answer, engine.size()));
-            case STILL -> to.still(answer.source(), answer.word(1));
+            case STILL -> to.still(answer.source(), new Look(answer.word(1), answer.text()));
             default -> to.giveUp();
         }
     }
@@ -163,21 +180,25 @@ final class Deadlocks {
     }
 
     /** Ranks that share a process leave its threads to the one that searches. */
-    private OptionalLong threadsMark(Peer searcher) {
-        return sharesProcess && searcher.rank() != engine.rank() ? OptionalLong.of(0) : OtherThreads.restingMark();
+    private Look lookAtThreads(Peer searcher) {
+        return sharesProcess && searcher.rank() != engine.rank()
+                ? Look.NOT_TAKEN
+                : OtherThreads.look(engine.settings());
     }
 
-    private void drain(Peer searcher, long number, long stretch) {
-        OptionalLong mark = isAsReported(stretch) ? threadsMark(searcher) : OptionalLong.empty();
+    private void drain(Peer searcher, long number, long stretch, boolean lenient) {
+        Look look = isAsReported(stretch) ? lookAtThreads(searcher) : null;
         List<Peer> used = engine.directory().all().stream()
                 .filter(peer -> !peer.isDead() && peer.workSent() > 0)
                 .toList();
-        if (mark.isEmpty() || used.stream().anyMatch(Peer::isBackedUp)) {
+        if (look == null
+                || !(lenient || look.doubt().isEmpty())
+                || used.stream().anyMatch(Peer::isBackedUp)) {
             tell(searcher, MOVING, number);
         } else if (used.isEmpty()) {
-            tell(searcher, STILL, number, mark.getAsLong());
+            tellStill(searcher, number, look);
         } else {
-            drains.put(searcher.rank(), new Drain(number, mark.getAsLong(), used.size()));
+            drains.put(searcher.rank(), new Drain(number, look, used.size()));
             used.forEach(peer -> tell(peer, ECHO, searcher.rank(), number));
         }
     }
@@ -186,13 +207,14 @@ final class Deadlocks {
         Drain drain = drains.get(searcher);
         if (drain != null && drain.number == number && --drain.echoes == 0) {
             drains.remove(searcher);
-            tell(engine.peer(searcher), STILL, number, drain.threadsMark);
+            tellStill(engine.peer(searcher), number, drain.look);
         }
     }
 
     private void confirm(Peer searcher, long number, long stretch, long mark) {
-        if (isAsReported(stretch) && threadsMark(searcher).equals(OptionalLong.of(mark))) {
-            tell(searcher, STILL, number, mark);
+        Look look = isAsReported(stretch) ? lookAtThreads(searcher) : null;
+        if (look != null && (look.mark() == mark || !look.doubt().isEmpty())) {
+            tellStill(searcher, number, look);
         } else {
             tell(searcher, MOVING, number);
         }
@@ -210,18 +232,22 @@ final class Deadlocks {
         }
     }
 
+    private static void tellStill(Peer searcher, long number, Look look) {
+        searcher.postAside(STILL, look.doubt(), number, look.mark());
+    }
+
     private static void tell(Peer peer, int type, long... words) {
         peer.postAside(type, "", words);
     }
 
     private static final class Drain {
         final long number;
-        final long threadsMark;
+        final Look look;
         int echoes;
 
-        Drain(long number, long threadsMark, int echoes) {
+        Drain(long number, Look look, int echoes) {
             this.number = number;
-            this.threadsMark = threadsMark;
+            this.look = look;
             this.echoes = echoes;
         }
     }

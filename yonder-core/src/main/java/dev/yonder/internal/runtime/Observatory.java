@@ -2,6 +2,7 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.platform.NamelessFile;
+import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.status.Board;
 import dev.yonder.internal.status.Board.Heading;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * answers before they have joined. A job runs the same if it cannot be asked.
  */
 final class Observatory implements Runnable {
-    private static final String THREAD = "yonder-status";
+
     private static final long LOOK_NANOS = 100_000_000;
 
     /** A job that is over sooner loads no class of JMX. */
@@ -32,7 +33,7 @@ final class Observatory implements Runnable {
     private final long startMillis = System.currentTimeMillis();
     private final Map<Integer, Lookout> lookouts = new ConcurrentHashMap<>();
     private final Set<Integer> ended = ConcurrentHashMap.newKeySet();
-    private final Thread thread = new Thread(this, THREAD);
+    private final Thread thread = new StatusThread(this);
     private volatile long job;
     private volatile boolean closed;
 
@@ -48,7 +49,7 @@ final class Observatory implements Runnable {
 
     static Observatory open(int size, int firstRank, int ranks) {
         Observatory observatory = new Observatory(size, firstRank, ranks);
-        observatory.thread.setDaemon(true);
+
         observatory.thread.start();
         return observatory;
     }
@@ -64,7 +65,13 @@ final class Observatory implements Runnable {
 
     /** A process has one such thread for each job that it is in. */
     static boolean isOwnThread(Thread thread) {
-        return thread.getName().equals(THREAD);
+        return thread instanceof StatusThread;
+    }
+
+    private static final class StatusThread extends ServiceThread {
+        StatusThread(Runnable body) {
+            super("yonder-status", body);
+        }
     }
 
     boolean hasSeveralRanks() {

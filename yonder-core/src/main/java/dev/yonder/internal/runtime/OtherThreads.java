@@ -1,15 +1,18 @@
 package dev.yonder.internal.runtime;
 
-import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Sleeper;
+import dev.yonder.internal.platform.LiveThreads;
+import dev.yonder.internal.platform.ServiceThread;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /**
  * Finds out whether any thread of this process could still act without being woken by another. In doubt, it could.
@@ -18,59 +21,51 @@ import java.util.concurrent.locks.LockSupport;
  * that has a task, or a poller of sockets.
  */
 final class OtherThreads {
-    /** Threads of the JVM and of test runners that start none of the program's work, by how their names begin. */
-    private static final List<String> HOUSEKEEPERS = List.of(
-            "Reference Handler",
-            "Finalizer",
-            "Common-Cleaner",
-            "Cleaner-",
-            "VirtualThread-unblocker",
-            "JFR ",
-            "junit-jupiter-timeout-watcher",
-            "surefire-forkedjvm-");
+    /** The JDK's threads that start none of the program's work, by how their names begin. Their classes do not tell. */
+    private static final List<String> HOUSEKEEPERS =
+            List.of("Reference Handler", "Finalizer", "Common-Cleaner", "Cleaner-", "VirtualThread-unblocker", "JFR ");
 
     private OtherThreads() {}
 
     /**
-     * Gives a number that changes whenever a thread of the program has run, or nothing if one is running or has a time limit.
-     * A thread that has just been woken still looks asleep, so only two equal numbers, some time apart, prove anything.
+     * What a look at the threads found.
+     *
+     * @param mark changes whenever a thread of the program has run. One that has just been woken still looks asleep, so only
+     *     two equal marks, some time apart, prove anything.
+     * @param doubt what could still act, as in "the thread 'main'", or nothing
      */
-    static OptionalLong restingMark() {
-        if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
-            return OptionalLong.empty();
+    record Look(long mark, String doubt) {
+        static final Look NOT_TAKEN = new Look(0, "");
+
+        static Look doubting(String doubt) {
+            return new Look(0, doubt);
         }
-        List<Thread> all = platformThreads();
+    }
+
+    static Look look(Settings settings) {
+        if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
+            return Look.doubting("threads that cannot be examined without the module java.management");
+        }
+        List<Thread> all = LiveThreads.all();
         // What happens in another job of this process may wake a thread that then acts in this one.
         if (all.stream().filter(Observatory::isOwnThread).count() > 1) {
-            return OptionalLong.empty();
+            return Look.doubting("another job");
         }
-        List<Thread> programs =
-                all.stream().filter(thread -> !isService(thread)).toList();
-        return programs.stream().allMatch(OtherThreads::rests) ? WaitCounts.sum(programs) : OptionalLong.empty();
-    }
-
-    private static List<Thread> platformThreads() {
-        // A virtual thread's group lists no threads, but has the same root.
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) {
-            root = root.getParent();
-        }
-        for (int room = 2 * root.activeCount() + 1; ; room *= 2) {
-            Thread[] threads = new Thread[room];
-            int count = root.enumerate(threads);
-            if (count < room) {
-                return Arrays.asList(threads).subList(0, count);
-            }
-        }
-    }
-
-    private static boolean isService(Thread thread) {
-        String name = thread.getName();
-        boolean runsProgram = thread instanceof HandlerThread
-                || name.startsWith(ThreadJob.RANK_THREAD)
-                || name.startsWith("yonder-pack-");
-        return (name.startsWith("yonder-") && !runsProgram)
-                || HOUSEKEEPERS.stream().anyMatch(name::startsWith);
+        List<String> passedOver = Stream.concat(
+                        HOUSEKEEPERS.stream(),
+                        Stream.of(settings.text(Setting.BYSTANDERS).split(",", -1))
+                                .map(String::strip))
+                .filter(start -> !start.isEmpty())
+                .toList();
+        List<Thread> programs = all.stream()
+                .filter(thread -> !(thread instanceof ServiceThread))
+                .filter(thread -> passedOver.stream().noneMatch(thread.getName()::startsWith))
+                .toList();
+        return programs.stream()
+                .filter(thread -> !rests(thread))
+                .findFirst()
+                .map(thread -> Look.doubting("the thread '" + thread.getName() + "'"))
+                .orElseGet(() -> WaitCounts.sum(programs));
     }
 
     private static boolean rests(Thread thread) {
@@ -112,17 +107,17 @@ final class OtherThreads {
 
     /** A class of its own, so that the module is loaded only when all else points to a deadlock. */
     private static final class WaitCounts {
-        static OptionalLong sum(List<Thread> threads) {
+        static Look sum(List<Thread> threads) {
             ThreadMXBean bean = ManagementFactory.getThreadMXBean();
             long sum = bean.getTotalStartedThreadCount();
             for (ThreadInfo info : bean.getThreadInfo(
                     threads.stream().mapToLong(Thread::threadId).toArray())) {
                 if (info == null || info.isSuspended()) {
-                    return OptionalLong.empty();
+                    return Look.doubting("a thread that has just ended or is suspended");
                 }
                 sum += info.getThreadId() + info.getWaitedCount() + info.getBlockedCount();
             }
-            return OptionalLong.of(sum);
+            return new Look(sum, "");
         }
     }
 }

@@ -9,7 +9,6 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Stay;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Rendezvous;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -169,10 +168,8 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
 
         /** A dead member, or this rank if it knows of none. */
         private int lost() {
-            return Arrays.stream(engine.roster().dead())
-                    .filter(dead -> team.teamRank(dead) >= 0)
-                    .findFirst()
-                    .orElse(engine.rank());
+            int dead = team.firstDead(engine.roster().membership());
+            return dead >= 0 ? dead : engine.rank();
         }
 
         void answer() {

@@ -104,7 +104,7 @@ public final class TeamState {
                     Op.MAX,
                     DataType.LONG,
                     added ? -1 : rank.engine().rank());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             if (added) {
                 // Other members may have got past this step, so the handler serves them until they have closed it too.
                 rank.activeMessages().close(endpoint);
@@ -119,7 +119,7 @@ public final class TeamState {
         retain();
         try {
             return rank.windows().create(open, wish, this::release);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             release();
             throw e;
         }

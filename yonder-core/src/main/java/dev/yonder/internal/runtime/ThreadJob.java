@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A job whose ranks are threads of this JVM. The first failure ends them all, and is rethrown. */
 public final class ThreadJob {
-    /** How the name of a rank's thread begins. */
-    static final String RANK_THREAD = "yonder-rank-";
 
     /** How long ranks get to unwind after a failure. One that computes for longer is left behind as a daemon. */
     private static final Duration UNWINDING = Duration.ofSeconds(5);
@@ -60,7 +58,7 @@ public final class ThreadJob {
         for (int rank = 0; rank < size; rank++) {
             int own = rank;
             job.threads.add(
-                    Thread.ofPlatform().name(RANK_THREAD + rank).daemon().unstarted(() -> job.runRank(own, body)));
+                    Thread.ofPlatform().name("yonder-rank-" + rank).daemon().unstarted(() -> job.runRank(own, body)));
         }
         try {
             job.threads.forEach(Thread::start);

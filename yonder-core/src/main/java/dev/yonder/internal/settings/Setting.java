@@ -71,6 +71,16 @@ public enum Setting {
             Kind.DURATION,
             "2s",
             "How long a deadlock lasts before its waits throw; 0s means for ever."),
+    BYSTANDERS(
+            "wait.bystanders",
+            Kind.TEXT,
+            "",
+            "How the names of threads begin that never act for the job, separated by commas. They hide no deadlock."),
+    DESCRIPTOR_WAIT(
+            "wait.descriptors",
+            Kind.DURATION,
+            "15s",
+            "How long a first contact waits for a free file descriptor before the job fails."),
     SPIN(
             "wait.spin",
             Kind.DURATION,
@@ -103,6 +113,11 @@ public enum Setting {
             Kind.bytes(1 << 12, 1 << 24),
             "128k",
             "The buffer in which small operations for one peer are packed."),
+    PENDING_BYTES(
+            "message.pending",
+            Kind.bytes(0, 1L << 40),
+            "0",
+            "The heap that async sends may take until they are over; 0 is an eighth of it."),
     BACKLOG_BYTES(
             "message.backlog",
             Kind.bytes(1 << 12, 1L << 40),

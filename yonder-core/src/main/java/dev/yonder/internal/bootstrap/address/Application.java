@@ -5,6 +5,7 @@ import dev.yonder.internal.bootstrap.lobby.Line;
 import dev.yonder.internal.bootstrap.pmi.Pipe;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
+import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
@@ -15,8 +16,7 @@ public final class Application extends StreamLine {
     private final Appointment appointment;
     private final Caller caller;
     private final int ranks;
-    private final Thread thread =
-            Thread.ofPlatform().daemon().name("yonder-lobby-call").unstarted(this::run);
+    private final Thread thread = new ServiceThread("yonder-lobby-call", this::run);
     private volatile boolean answered;
 
     private Application(Appointment appointment, String secret, Settings settings, int ranks) {

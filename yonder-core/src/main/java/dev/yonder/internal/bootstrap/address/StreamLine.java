@@ -5,6 +5,7 @@ import dev.yonder.internal.bootstrap.lobby.Line;
 import dev.yonder.internal.bootstrap.lobby.Lobby;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
+import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.ThreadSet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,8 +42,7 @@ class StreamLine extends Line {
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            task -> writers.add(
-                    Thread.ofPlatform().daemon().name("yonder-lobby-write").unstarted(task)));
+            task -> writers.add(new ServiceThread("yonder-lobby-write", task)));
 
     private @Nullable PmiStream stream;
     private boolean closed;

@@ -1,5 +1,6 @@
 package dev.yonder.internal.bootstrap.common;
 
+import dev.yonder.internal.platform.ServiceThread;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -17,7 +18,7 @@ public final class Aside {
 
     public static <T> CompletableFuture<T> start(String name, Callable<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
-        Thread.ofPlatform().daemon().name(name).start(() -> {
+        ServiceThread.start(name, () -> {
             try {
                 result.complete(work.call());
             } catch (Throwable failure) {

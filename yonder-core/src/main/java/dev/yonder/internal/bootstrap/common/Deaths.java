@@ -1,6 +1,7 @@
 package dev.yonder.internal.bootstrap.common;
 
 import dev.yonder.internal.bootstrap.Bootstrap.DeathListener;
+import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.ThreadSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -22,10 +22,14 @@ public final class Deaths {
     private final Executor messenger;
 
     public Deaths(ThreadSet threads) {
-        ThreadFactory factory =
-                Thread.ofPlatform().daemon().name("yonder-deaths").factory();
+
         messenger = new ThreadPoolExecutor(
-                0, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> threads.add(factory.newThread(task)));
+                0,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                task -> threads.add(new ServiceThread("yonder-deaths", task)));
     }
 
     public synchronized void watch(DeathListener listener) {

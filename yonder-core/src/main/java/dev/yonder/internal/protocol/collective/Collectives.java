@@ -220,7 +220,8 @@ public final class Collectives {
 
     /** Starts a call, which borrows its buffers until it is over. */
     public Completion.Plain start(Call call) {
-        Loan.checkBorrowable(call.source);
+        HandlerThread.refuse(call.kind.call());
+        call.source = Loan.borrow(call.source);
         Loan.checkBorrowable(call.destination);
         Loan.checkReadable(call.source);
         Loan.checkWritable(call.destination);

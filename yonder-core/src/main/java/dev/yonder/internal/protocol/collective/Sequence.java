@@ -74,12 +74,7 @@ final class Sequence {
     }
 
     private int firstDeadMember() {
-        for (int dead : engine.roster().dead()) {
-            if (members.teamRank(dead) >= 0) {
-                return dead;
-            }
-        }
-        return -1;
+        return members.firstDead(engine.roster().membership());
     }
 
     private void checkPossible(Call call) {

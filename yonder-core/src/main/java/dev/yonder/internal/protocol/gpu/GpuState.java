@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.gpu;
 import dev.yonder.error.GpuException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.memory.gpu.GpuContext;
+import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.protocol.window.sync.Attempts;
 import dev.yonder.internal.settings.Setting;
@@ -34,8 +35,7 @@ public final class GpuState {
         this.context = context;
         this.whenClosed = whenClosed;
         this.pool = new PinnedPool(this, engine.settings());
-        this.trimmer =
-                Thread.ofPlatform().daemon().name("yonder-gpu-" + engine.rank()).start(this::trimUntilClosed);
+        this.trimmer = ServiceThread.start("yonder-gpu-" + engine.rank(), this::trimUntilClosed);
     }
 
     public String name() {

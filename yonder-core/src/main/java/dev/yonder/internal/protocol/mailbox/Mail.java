@@ -44,7 +44,7 @@ public final class Mail {
     private int phase;
     private long sent;
     private volatile boolean closed;
-    private volatile @Nullable RuntimeException failure;
+    private volatile @Nullable Throwable failure;
 
     // Changed under the engine lock.
     private final List<Inbox> inboxes;
@@ -70,7 +70,14 @@ public final class Mail {
     public record Round(long total, List<Unpacker> senders) {}
 
     public synchronized void send(int rank, long value) {
-        admit(rank, Long.BYTES).add(value);
+        Packer packer = admit(rank, Long.BYTES);
+        try {
+            packer.add(value);
+        } catch (RuntimeException | Error e) {
+            // A record that is counted and missing would garble all that follow.
+            failure = e;
+            throw e;
+        }
         sent++;
     }
 
@@ -79,7 +86,7 @@ public final class Mail {
         Packer packer = admit(rank, record.byteSize());
         try {
             packer.add(record);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             // Half a record would garble all that follow.
             failure = e;
             throw e;
@@ -150,7 +157,7 @@ public final class Mail {
             long total = sum(round.sent);
             checkUsable();
             return new Round(total, engine.locked(inboxes.get(round.phase)::empty));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             failure = e;
             throw e;
         }

@@ -58,21 +58,8 @@ final class ReceiveWaits {
         } finally {
             engine.unlock();
         }
-        return !(patient && finishes(receive, fetch)) && leave(receive, fetch, back);
-    }
-
-    private static boolean finishes(Receive receive, PayloadFetch fetch) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            return fetch.pull.arrivesSteadily(receive);
-        } catch (RuntimeException | Error secondReason) {
-            // The caller has the first reason to report.
-            return false;
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        return !(patient && Waiting.despiteInterrupt(() -> fetch.pull.arrivesSteadily(receive)))
+                && leave(receive, fetch, back);
     }
 
     private boolean leave(Receive receive, PayloadFetch fetch, Consumer<Arrival> back) {

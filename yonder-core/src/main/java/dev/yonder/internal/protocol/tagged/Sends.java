@@ -13,6 +13,7 @@ import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.EagerSend;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer;
+import dev.yonder.internal.message.PendingSends;
 import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sends {
     private final Engine engine;
     private final Rendezvous rendezvous;
+    private final PendingSends pending;
     private final TeamMessages team;
     private final Members members;
     private final int eagerBytes;
@@ -29,6 +31,7 @@ public final class Sends {
     Sends(Engine engine, Rendezvous rendezvous, TeamMessages team) {
         this.engine = engine;
         this.rendezvous = rendezvous;
+        this.pending = rendezvous.pending();
         this.team = team;
         this.members = team.members();
         this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
@@ -49,7 +52,7 @@ public final class Sends {
         long header = header(tag);
         long bytes = data.byteSize();
         if (synchronous || bytes > eagerBytes) {
-            return offer(target, header, Loan.toRead(data));
+            return offer(target, header, Loan.toRead(data), false);
         }
         engine.lock();
         try {
@@ -70,7 +73,7 @@ public final class Sends {
         if (rest instanceof Offer offer) {
             offer.await();
         } else {
-            engine.waiting().result(rest);
+            ((Turn) rest).awaitBehindCopy();
         }
     }
 
@@ -84,11 +87,12 @@ public final class Sends {
     /** Starts a send that borrows the data. Gives null if the data is free already. */
     public Completion.@Nullable Plain sendAsync(int rank, int tag, MemorySegment given, boolean synchronous) {
         long header = header(tag);
-        MemorySegment data = HandlerThread.borrowable(given);
+        MemorySegment data = Loan.borrow(given);
         int target = members.jobRank(rank);
+        pending.admit(target);
         if (synchronous || data.byteSize() > eagerBytes) {
             Loan.checkReadable(data);
-            return offer(target, header, Loan.of(data));
+            return offer(target, header, Loan.of(data), true);
         }
         engine.lock();
         try {
@@ -99,7 +103,10 @@ public final class Sends {
                 return null;
             }
             Loan.checkReadable(data);
-            return new EagerSend(engine, peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data).enqueue();
+            return pending.add(
+                    target,
+                    data,
+                    new EagerSend(engine, peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data).enqueue());
         } finally {
             engine.unlock();
         }
@@ -111,14 +118,15 @@ public final class Sends {
         long header = header(tag);
         layout.requireWithin(0, data.byteSize());
         Loan.checkReadable(data);
+        pending.admit(target);
         Loan packed = Loan.allocate(layout.bytes());
         layout.pack(data, 0, 0, packed.memory(), 0, layout.bytes());
         return layout.bytes() > eagerBytes
-                ? offer(target, header, packed)
+                ? offer(target, header, packed, true)
                 : sendAsync(rank, tag, packed.memory(), false);
     }
 
-    private Offer offer(int target, long header, Loan source) {
+    private Offer offer(int target, long header, Loan source, boolean async) {
         engine.lock();
         try {
             Peer peer = reachable(target, header);
@@ -128,7 +136,7 @@ public final class Sends {
                     offer,
                     peer.force(Traffic.TAGGED, TaggedFrames.LARGE, 1 + Offer.WORDS, 0)
                             .word(header));
-            return offer;
+            return async ? pending.add(target, source.memory(), offer) : offer;
         } catch (RuntimeException | Error e) {
             source.recall();
             throw e;

@@ -4,6 +4,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.message.ClosedMembers;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Registry;
@@ -22,6 +23,7 @@ public final class TaggedFrames {
     static final int WATCH = FrameTable.TAGGED + 4;
 
     static final int CLOSED = FrameTable.TAGGED + 5;
+    static final ClosedMembers.Frames CLOSING = new ClosedMembers.Frames(WATCH, CLOSED, true);
 
     private final Engine engine;
     private final Rendezvous rendezvous;
@@ -64,7 +66,7 @@ public final class TaggedFrames {
         int context = (int) frame.word(0);
         TeamMessages team = teams.get(context);
         if (team == null && frame.type() == WATCH) {
-            ClosedMembers.tell(engine, frame.peer(), context);
+            CLOSING.tell(engine, frame.peer(), context);
         } else if (team != null && frame.type() == WATCH) {
             team.closedMembers.watchedBy(frame.source());
         } else if (team != null) {

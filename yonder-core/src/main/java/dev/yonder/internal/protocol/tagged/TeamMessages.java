@@ -1,14 +1,13 @@
 package dev.yonder.internal.protocol.tagged;
 
 import dev.yonder.error.LimitExceededException;
-import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Roster;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.message.ClosedMembers;
 import dev.yonder.internal.message.Losses;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Rendezvous;
@@ -51,7 +50,7 @@ final class TeamMessages {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.members = members;
-        this.closedMembers = new ClosedMembers(engine, members.context());
+        this.closedMembers = new ClosedMembers(engine, TaggedFrames.CLOSING, members.context());
         this.losses = new Losses(engine.roster(), members);
         this.dropsOversized = engine.settings().is(Setting.OVERSIZED, "drop");
     }
@@ -248,24 +247,13 @@ final class TeamMessages {
      * may be waiting for just that member.
      */
     private boolean failIfHopeless(Receive receive) {
-        Roster roster = engine.roster();
         int culprit = receive.source == MatchTable.ANY ? culpritAmongAll() : receive.source;
-        if (culprit == MatchTable.ANY || !isGone(culprit)) {
+        if (culprit == MatchTable.ANY || !closedMembers.isGone(culprit)) {
             return false;
         }
         unpost(receive);
-        receive.fail(
-                roster.isLost(culprit)
-                        ? roster.lost(culprit, receive)
-                        : new PeerFailedException(
-                                culprit,
-                                "rank " + culprit + " closed the team while rank " + engine.rank() + " waited for "
-                                        + receive.describe()));
+        receive.fail(closedMembers.failure(culprit, "the team", receive.describe()));
         return true;
-    }
-
-    private boolean isGone(int jobRank) {
-        return engine.roster().isLost(jobRank) || closedMembers.has(jobRank);
     }
 
     private int culpritAmongAll() {
@@ -280,7 +268,7 @@ final class TeamMessages {
         for (int member = 0; member < members.size(); member++) {
             if (member != members.rank()) {
                 lost = members.jobRank(member);
-                if (!isGone(lost)) {
+                if (!closedMembers.isGone(lost)) {
                     return MatchTable.ANY;
                 }
             }
@@ -317,7 +305,7 @@ final class TeamMessages {
 
     private int nextLiveMember() {
         int step = 1;
-        while (isGone(members.jobRank((members.rank() + step) % members.size()))) {
+        while (closedMembers.isGone(members.jobRank((members.rank() + step) % members.size()))) {
             step++;
         }
         return members.jobRank((members.rank() + step) % members.size());

@@ -56,8 +56,11 @@ final class Creation {
             }
             if (window != null) {
                 window.discard();
-            } else if (region != null) {
-                region.close();
+            } else {
+                windows.forgo(site);
+                if (region != null) {
+                    region.close();
+                }
             }
             throw e;
         }

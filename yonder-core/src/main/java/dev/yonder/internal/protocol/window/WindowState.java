@@ -199,7 +199,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         // A refused write must not keep this rank from the barrier, where the others wait.
         Attempts attempts = new Attempts();
         attempts.run(() -> origin().flush(Origin.ALL));
-        if (Thread.currentThread().isInterrupted()) {
+        if (attempts.wasCutShort()) {
             attempts.throwFirstFailure();
         }
         attempts.run(this::meetInFence);

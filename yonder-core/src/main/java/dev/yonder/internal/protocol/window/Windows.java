@@ -7,6 +7,7 @@ import dev.yonder.internal.message.Closings;
 import dev.yonder.internal.message.Registry;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.remote.Deferrals;
 import dev.yonder.internal.protocol.window.remote.RemoteFrames;
 import dev.yonder.internal.protocol.window.remote.Revocation;
@@ -134,6 +135,15 @@ public final class Windows {
     void closed(WindowState window) {
         open--;
         closings.close(window.site().members(), window.site().key(), () -> free(window));
+    }
+
+    /** Counts as closing a window that this rank has failed to make. Other members may have made theirs, and wait for that. */
+    void forgo(Site site) {
+        engine.run(() -> {
+            if (engine.isRunning()) {
+                closings.close(site.members(), site.key(), () -> {});
+            }
+        });
     }
 
     private void free(WindowState window) {

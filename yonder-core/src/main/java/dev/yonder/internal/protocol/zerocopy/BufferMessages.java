@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The messages with buffers for one handler, on one rank. Called with no lock.
@@ -52,7 +53,7 @@ public final class BufferMessages implements Endpoint.Body {
                     endpoint, target, payload, loans.stream().map(Loan::memory).toList());
             try {
                 engine.waiting().result(target == EVERYONE ? relay : relay.local);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 engine.run(() -> relay.abort(
                         new IllegalStateException("rank " + engine.rank() + " gave up its send: " + e.getMessage())));
                 throw e;
@@ -63,9 +64,11 @@ public final class BufferMessages implements Endpoint.Body {
     }
 
     public Sent sendAsync(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> given) {
-        List<MemorySegment> buffers =
-                given.stream().map(HandlerThread::borrowable).toList();
+        List<MemorySegment> buffers = given.stream().map(Loan::borrow).toList();
         buffers.forEach(Loan::checkReadable);
+        if (target != EVERYONE) {
+            zeroCopy.pending.admit(members.jobRank(target));
+        }
         Relay relay = start(endpoint, target, payload, buffers);
         return new Sent(List.copyOf(relay.parts), relay.local, relay);
     }
@@ -132,20 +135,33 @@ public final class BufferMessages implements Endpoint.Body {
         Relay relay = engine.locked(() -> zeroCopy.relays.open(root, name, tree, manifest));
         Rooms rooms = zeroCopy.arrived(relay);
         MemorySegment payload = rooms.take(manifest.payload().byteSize()).copyFrom(manifest.payload());
-        zeroCopy.house(relay, rooms, match(relay, source, payload));
+        zeroCopy.house(relay, rooms, match(relay, source, manifest.payload()));
         current.holdUntil(relay.local, () -> {
             try {
                 // A failure has gone to the sender, and to the posts that the message had matched.
                 if (relay.local.failure() == null) {
-                    receiver.handle(
-                            source,
-                            payload,
-                            relay.parts.stream().map(Part::memory).toList());
+                    run(source, payload, relay, rooms);
                 }
             } finally {
                 zeroCopy.handled(relay);
             }
         });
+    }
+
+    private void run(int source, MemorySegment payload, Relay relay, Rooms rooms) throws Exception {
+        List<MemorySegment> places = Stream.concat(
+                        Stream.of(payload), relay.parts.stream().map(Part::memory))
+                .toList();
+        BufferViews views = zeroCopy.registrations().views();
+        List<MemorySegment> shown = engine.locked(
+                () -> places.stream().map(place -> rooms.show(place, views)).toList());
+        HandlerThread thread = (HandlerThread) Thread.currentThread();
+        thread.showBuffers(places.stream().filter(rooms::has).toList());
+        try {
+            receiver.handle(source, shown.getFirst(), shown.subList(1, shown.size()));
+        } finally {
+            thread.showBuffers(List.of());
+        }
     }
 
     /** Asks for each buffer's tag, and gives the buffers for which nothing will be posted. */

@@ -6,12 +6,15 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Views;
+import dev.yonder.internal.message.BlockPool;
 import dev.yonder.internal.message.BlockPool.Block;
 import dev.yonder.internal.message.Ledger;
 import dev.yonder.internal.message.Offer;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Registry;
 import dev.yonder.internal.message.Rendezvous;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.security.SecureRandom;
 import org.jspecify.annotations.Nullable;
@@ -63,8 +66,22 @@ public final class Registrations {
             throw new IllegalArgumentException("a buffer cannot have " + bytes + " bytes");
         }
         engine.checkRunning();
+        if (!Views.arePossible()) {
+            return new Registration(engine, this, unpooled(bytes), null, once);
+        }
         Block block = take(bytes);
         return new Registration(engine, this, block.memory(), block, once);
+    }
+
+    /** With no view that could be ended, only memory that is never used again keeps a stale segment from another buffer. */
+    private MemorySegment unpooled(long bytes) {
+        rendezvous.pool().checkSize(bytes);
+        try {
+            return Arena.ofAuto().allocate(bytes, BlockPool.ALIGNMENT_BYTES);
+        } catch (OutOfMemoryError e) {
+            throw new LimitExceededException(
+                    "there is no memory for a buffer of " + bytes + " bytes; see -XX:MaxDirectMemorySize");
+        }
     }
 
     private Block take(long bytes) {

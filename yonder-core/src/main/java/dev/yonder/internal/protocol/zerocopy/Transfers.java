@@ -51,6 +51,7 @@ public final class Transfers {
         checkRange(name, offset, destination);
         Loan.checkBorrowable(destination);
         Loan.checkWritable(destination);
+        rendezvous.pending().admit(name.owner());
         return startGet(name, offset, Loan.of(destination));
     }
 
@@ -62,8 +63,9 @@ public final class Transfers {
 
     public Completion.Plain putAsync(BufferName name, long offset, MemorySegment given) {
         checkRange(name, offset, given);
-        MemorySegment source = HandlerThread.borrowable(given);
+        MemorySegment source = Loan.borrow(given);
         Loan.checkReadable(source);
+        rendezvous.pending().admit(name.owner());
         return startPut(name, offset, Loan.of(source));
     }
 
@@ -121,6 +123,7 @@ public final class Transfers {
     }
 
     private void start(BufferName name, Completion<?> transfer, Runnable writeRequest) {
+        rendezvous.pending().add(name.owner(), MemorySegment.NULL, transfer);
         ledger.sent(name.owner());
         ledger.countUntilOver(name.owner(), transfer);
         Line line = lines.computeIfAbsent(name.owner(), rank -> new Line(engine.peer(rank)));

@@ -5,6 +5,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.message.ActiveMessages;
 import dev.yonder.internal.message.Ledger;
+import dev.yonder.internal.message.PendingSends;
 import dev.yonder.internal.message.Rendezvous;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -15,6 +16,7 @@ public final class ZeroCopy {
     final Engine engine;
     final ActiveMessages messages;
     final Relays relays;
+    final PendingSends pending;
 
     private final Rendezvous rendezvous;
     private final Registrations registrations;
@@ -28,6 +30,7 @@ public final class ZeroCopy {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.messages = messages;
+        this.pending = rendezvous.pending();
         this.registrations = new Registrations(engine, rendezvous, ledger);
         this.transfers = new Transfers(engine, rendezvous, ledger);
         this.relays = new Relays(engine, rendezvous, ledger);
@@ -58,7 +61,7 @@ public final class ZeroCopy {
     void handled(Relay relay) {
         Rooms rooms = arrivals.remove(relay);
         if (rooms != null) {
-            rooms.free();
+            engine.run(rooms::free);
         }
     }
 

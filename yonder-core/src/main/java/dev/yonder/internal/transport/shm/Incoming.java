@@ -93,6 +93,11 @@ final class Incoming {
         }
     }
 
+    /** Has the next poll look at every ring. */
+    void noticeAll() {
+        due = -1;
+    }
+
     /** Stops looking at the rings that have had nothing since the last call. */
     void dropQuiet() {
         int kept = 0;

@@ -22,10 +22,13 @@ final class ShmLink implements Link {
     private final BufferPool pool;
     private final PieceCopier copier = new PieceCopier();
 
-    /** Null if the peer's inbox could not be opened. */
-    private final @Nullable Inbox inbox;
+    /** Null until the peer's inbox is opened, and for good if it cannot be. */
+    private volatile @Nullable Inbox inbox;
 
-    private final String causeOfDeath;
+    private String causeOfDeath = "";
+
+    /** Whether this rank has so far lacked the means to open the inbox. Nothing moves meanwhile. */
+    private boolean unopened = true;
 
     private @Nullable RingWriter writer;
     private int longestMessage;
@@ -38,13 +41,22 @@ final class ShmLink implements Link {
     private boolean ended;
     private boolean dropped;
 
-    ShmLink(Inbox own, int rank, Peers peers, @Nullable Inbox inbox, String causeOfDeath) {
+    ShmLink(Inbox own, int rank, Peers peers) {
         this.own = own;
         this.rank = rank;
         this.peers = peers;
         this.pool = peers.pool();
-        this.inbox = inbox;
-        this.causeOfDeath = causeOfDeath;
+    }
+
+    /** Takes the peer's inbox, or null if it cannot be had. The cause is what its absence then means. */
+    void open(@Nullable Inbox theirs, String cause) {
+        inbox = theirs;
+        causeOfDeath = cause;
+        unopened = false;
+    }
+
+    boolean isUnopened() {
+        return unopened;
     }
 
     @Override
@@ -54,6 +66,9 @@ final class ShmLink implements Link {
     }
 
     private long claimSlowly(int bytes) {
+        if (unopened && !dropped) {
+            return NO_ROOM;
+        }
         RingWriter ring = openRing();
         if (apart != null && apart.isCommitted()) {
             flush();
@@ -145,11 +160,11 @@ final class ShmLink implements Link {
     @Override
     public boolean readsMemory() {
         Boolean known = readsMemory;
-        if (known == null) {
-            known = inbox != null && inbox.memory().canReadOwner();
+        if (known == null && inbox != null) {
+            known = inbox.memory().canReadOwner();
             readsMemory = known;
         }
-        return known;
+        return known != null && known;
     }
 
     @Override
@@ -198,7 +213,9 @@ final class ShmLink implements Link {
     }
 
     boolean isPeerGone() {
-        return !dropped && (inbox == null || hasGivenUp() || !inbox.memory().isOwnerPresent());
+        return !dropped
+                && !unopened
+                && (inbox == null || hasGivenUp() || !inbox.memory().isOwnerPresent());
     }
 
     private boolean hasGivenUp() {
@@ -227,6 +244,6 @@ final class ShmLink implements Link {
             ended = true;
             writer.end();
         }
-        return dropped || reader == null || (reader.hasEnded() && !reader.hasNext());
+        return dropped || (reader == null ? !unopened : reader.hasEnded() && !reader.hasNext());
     }
 }

@@ -9,6 +9,7 @@ import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.SharedMemory;
+import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,6 +35,10 @@ public final class ShmTransport implements Transport {
     private final List<ShmLink> links = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Incoming incoming;
+    private final Shortage shortage;
+
+    /** The handles of the peers' inboxes that this rank has lacked a descriptor for. */
+    private final Map<Integer, String> unopened = new HashMap<>();
 
     private @Nullable Peers peers;
     private int claimedSlots;
@@ -42,6 +47,7 @@ public final class ShmTransport implements Transport {
     private ShmTransport(Host host, Settings settings, int rank, int size, long jobId) {
         this.host = host;
         this.jobId = jobId;
+        this.shortage = new Shortage(settings);
         RingPool pool = new RingPool(
                 size - 1, settings.number(Setting.SHM_POOL_BYTES), settings.number(Setting.SHM_RING_BYTES));
         try {
@@ -120,6 +126,9 @@ public final class ShmTransport implements Transport {
 
     @Override
     public void inspect(long nowNanos) {
+        if (!unopened.isEmpty()) {
+            openAgain();
+        }
         adoptAll();
         incoming.dropQuiet();
         for (int checks = Math.min(CHECKS_PER_INSPECTION, links.size()); checks > 0; checks--) {
@@ -206,25 +215,46 @@ public final class ShmTransport implements Transport {
             return null;
         }
         int sender = inbox.claimant(slot);
-        ShmLink link = linksByRank.get(sender);
-        return (link != null ? link : open(sender, handle)).adopt(slot);
+        ShmLink known = linksByRank.get(sender);
+        ShmLink link = known != null ? known : open(sender, handle);
+        return link.isUnopened() ? null : link.adopt(slot);
     }
 
     private ShmLink open(int peer, String handle) {
-        ShmLink link;
-        try {
-            Inbox theirs = Inbox.verify(host.openInbox(handle), jobId, peer);
-            link = new ShmLink(inbox, peer, peers(), theirs, "ended without leaving the job");
-        } catch (LimitExceededException e) {
-            // What this rank lacks says nothing about the peer, whose death would be announced to all.
-            throw e;
-        } catch (YonderException e) {
-            link = new ShmLink(
-                    inbox, peer, peers(), null, "cannot be reached through shared memory: " + e.getMessage());
+        ShmLink link = new ShmLink(inbox, peer, peers());
+        if (!tryOpen(link, peer, handle)) {
+            unopened.put(peer, handle);
         }
         linksByRank.put(peer, link);
         links.add(link);
         return link;
+    }
+
+    private boolean tryOpen(ShmLink link, int peer, String handle) {
+        try {
+            link.open(Inbox.verify(host.openInbox(handle), jobId, peer), "ended without leaving the job");
+        } catch (LimitExceededException e) {
+            // What this rank lacks says nothing about the peer, whose death would be announced to all.
+            if (shortage.hasLasted()) {
+                throw e;
+            }
+            return false;
+        } catch (YonderException e) {
+            link.open(null, "cannot be reached through shared memory: " + e.getMessage());
+        }
+        return true;
+    }
+
+    /** The notices of these peers' rings have been passed over, and their doorbells not rung.  */
+    private void openAgain() {
+        for (int peer : List.copyOf(unopened.keySet())) {
+            ShmLink link = Objects.requireNonNull(linksByRank.get(peer));
+            if (tryOpen(link, peer, Objects.requireNonNull(unopened.get(peer)))) {
+                unopened.remove(peer);
+                incoming.noticeAll();
+                link.ring();
+            }
+        }
     }
 
     private Peers peers() {

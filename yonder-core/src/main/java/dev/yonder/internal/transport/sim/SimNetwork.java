@@ -1,6 +1,7 @@
 package dev.yonder.internal.transport.sim;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.transport.stream.StreamTransport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ public final class SimNetwork implements AutoCloseable {
         for (int rank = 0; rank < size; rank++) {
             transports.add(new SimTransport(this, address, 0, rank));
         }
-        simulator = Thread.ofPlatform().name("yonder-simulator").daemon().unstarted(this::simulate);
+        simulator = new ServiceThread("yonder-simulator", this::simulate);
         simulator.start();
     }
 

@@ -6,6 +6,7 @@ import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Peers;
+import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -42,6 +43,7 @@ final class Lane implements AutoCloseable {
     private final Settings settings;
     private final int size;
     private final Listener listener;
+    private final Shortage shortage;
     private final Map<Integer, TcpLink> links = new HashMap<>();
     private final Queue<Death> deaths = new ArrayDeque<>();
     private @Nullable Peers peers;
@@ -64,6 +66,7 @@ final class Lane implements AutoCloseable {
         secret = new Secret(key);
         sockets = new Sockets(bound, timeoutNanos);
         connections = new Connections(settings.integer(Setting.TCP_CONNECTIONS));
+        shortage = new Shortage(settings);
         readiness = new Readiness();
         ServerSocketChannel server = null;
         try {
@@ -149,7 +152,7 @@ final class Lane implements AutoCloseable {
     }
 
     void outOfDescriptors(YonderException failure) {
-        if (!listener.dropSilent()) {
+        if (!listener.dropSilent() && shortage.hasLasted()) {
             fail(failure);
         }
     }

@@ -38,9 +38,7 @@ final class Listener implements Readiness.Party {
         } catch (IOException e) {
             // The listener stays ready, so watching it would spin. The next inspection tries again.
             lane.readiness.watch(key, 0);
-            if (!dropSilent()) {
-                lane.fail(Sockets.exhausted("accept", e));
-            }
+            lane.outOfDescriptors(Sockets.exhausted("accept", e));
         }
     }
 

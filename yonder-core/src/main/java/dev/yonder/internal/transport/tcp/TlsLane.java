@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.security.TlsContext;
 import dev.yonder.internal.security.TlsWarmUp;
@@ -27,7 +28,7 @@ final class TlsLane implements AutoCloseable {
 
     TlsLane(Settings settings, int rank) {
         context = new TlsContext(settings);
-        worker = Thread.ofPlatform().daemon().name("yonder-tls-" + rank).start(this::work);
+        worker = ServiceThread.start("yonder-tls-" + rank, this::work);
     }
 
     /** Runs work outside the engine lock. A step of a handshake takes milliseconds, and far more in a cold JVM. */

@@ -133,7 +133,9 @@ class NetworkTest {
         ToolProvider.findFirst("jar")
                 .orElseThrow()
                 .run(System.out, System.err, "cf", jar.toString(), "-C", classes.toString(), ".");
-        start("java.class.path=" + jar + File.pathSeparator + System.getProperty("java.class.path"));
+        start(
+                "yonder.wait.descriptors=0s",
+                "java.class.path=" + jar + File.pathSeparator + System.getProperty("java.class.path"));
         exchange(0, 1);
         RankProcess two = right.start(2);
         zero.meet(two, 0);

@@ -6,8 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
 import dev.yonder.data.Signal;
+import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
-import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.window.part.Buffer;
@@ -148,7 +148,11 @@ public final class Copies {
     public void transfer(String call, int lane, int rank, Transfer transfer) {
         reach.checkPlain(rank, call);
         check(rank, transfer);
-        reach.target(rank).transfer(lane, transfer);
+        try {
+            reach.target(rank).transfer(lane, transfer);
+        } catch (WaitInterruptedException e) {
+            throw interrupted(rank, e);
+        }
     }
 
     /** Starts a transfer, and gives null if it is over. */
@@ -159,7 +163,16 @@ public final class Copies {
         if (result != null) {
             Loan.checkBorrowable(result.memory());
         }
-        return reach.target(rank).start(lane, withBorrowableSource(transfer));
+        try {
+            return reach.target(rank).start(lane, withBorrowableSource(transfer));
+        } catch (WaitInterruptedException e) {
+            throw interrupted(rank, e);
+        }
+    }
+
+    /** A transfer on a mapped part waits only for a stripe, and may have updated the stripes before that one. */
+    private WaitInterruptedException interrupted(int rank, WaitInterruptedException cause) {
+        return reach.isDirect(rank) ? reach.giveUp(rank, cause) : cause;
     }
 
     private static Transfer withBorrowableSource(Transfer transfer) {
@@ -167,11 +180,11 @@ public final class Copies {
         if (source == null) {
             return transfer;
         }
-        if (!HandlerThread.isCurrent()) {
-            Loan.checkBorrowable(source.memory());
+        MemorySegment borrowed = Loan.borrow(source.memory());
+        if (borrowed.equals(source.memory())) {
             return transfer;
         }
-        Buffer lasting = new Buffer(HandlerThread.borrowable(source.memory()), source.place());
+        Buffer lasting = new Buffer(borrowed, source.place());
         return new Transfer(
                 transfer.place(), transfer.op(), transfer.type(), lasting, transfer.result(), transfer.signal());
     }

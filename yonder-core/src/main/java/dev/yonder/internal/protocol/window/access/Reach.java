@@ -48,13 +48,14 @@ public final class Reach {
         this.site = site;
         this.engine = site.engine();
         this.self = site.members().rank();
-        this.origin = new Origin(site, extents.apply(self).bytes() != Extent.DYNAMIC);
+        this.targets = new RankTable<>(site.members().size());
+        this.origin = new Origin(site, extents.apply(self).bytes() != Extent.DYNAMIC, this::forget);
         this.bells = bells;
         this.extents = extents;
         this.first = first;
         this.parts = new MemorySegment[headers.length];
         this.headers = headers.clone();
-        this.targets = new RankTable<>(site.members().size());
+
         this.counted = engine.meter().watchesTransfers();
         this.mappedParts = counted ? new MemorySegment[headers.length] : parts;
     }
@@ -149,7 +150,11 @@ public final class Reach {
 
     private Target firstTarget(int rank) {
         awaitRoute(rank);
-        return targets.putIfAbsent(rank, countIfAsked(rank, origin.target(rank)));
+        return engine.locked(() -> {
+            boolean last = site.peer(rank).isLocated();
+            Target target = countIfAsked(rank, origin.target(rank));
+            return last ? targets.putIfAbsent(rank, target) : target;
+        });
     }
 
     public long bytes(int rank) {
@@ -158,9 +163,10 @@ public final class Reach {
         return Math.max(0, extents.apply(rank).bytes());
     }
 
-    /** A member's whole part, or null if it is not mapped. */
+    /** A member's whole part, or null if it is not mapped. Under the engine lock. */
     public @Nullable MemorySegment mapped(int rank) {
         check(rank, "Window.mapped");
+        origin.checkNotGivenUp(rank);
         return isInTables(rank) ? mappedParts[rank - first] : null;
     }
 
@@ -173,7 +179,7 @@ public final class Reach {
         return engine.locked(() -> engine.directory().lanes(site.members().jobRank(rank)));
     }
 
-    /** A member's lanes and devices are those of the transport to it. A handler cannot wait, and makes do with one lane. */
+    /** A member's lanes and devices are those of the transport to it. A handler cannot wait, and makes do with one lane meanwhile. */
     private void awaitRoute(int rank) {
         if (!engine.isHeldByCurrentThread() && !HandlerThread.isCurrent()) {
             engine.directory().awaitRoute(site.members().jobRank(rank));
@@ -232,6 +238,20 @@ public final class Reach {
         HandlerThread.refuse("Window.flushLocalAll");
         checkOpen();
         origin.flushLocal(Origin.ALL);
+    }
+
+    /** Makes every later access to a member's part throw, after an update of it that has taken effect in part. Gives the cause. */
+    <T extends Throwable> T giveUp(int rank, T cause) {
+        origin.giveUp(rank, cause);
+        return cause;
+    }
+
+    /** Sends the calls on a member down the checked path again. Under the engine lock. */
+    private void forget(int rank) {
+        targets.set(rank, null);
+        if (isInTables(rank)) {
+            mappedParts[rank - first] = null;
+        }
     }
 
     /** Under the engine lock. */

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window.access;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
+import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.atomic.Atomics;
@@ -139,7 +140,12 @@ public final class Updates {
     public void accumulate(int rank, long offset, Op op, DataType type, MemorySegment source, Signal signal) {
         checkSignal(ACCUMULATE, rank, signal);
         accumulate(rank, offset, op, type, source);
-        signal(0, rank, signal);
+        try {
+            signal(0, rank, signal);
+        } catch (WaitInterruptedException e) {
+            // Half of the call has taken effect, and a repeat would add the data twice.
+            throw reach.giveUp(rank, e);
+        }
     }
 
     /** A bad signal must throw before its data has moved. */
@@ -167,7 +173,11 @@ public final class Updates {
             if (op != Op.NO_OP) {
                 ArrayKind.check("source", source, type);
             }
-            atomics.accumulate(part, offset, op, type, source, sourceOffset, bytes);
+            try {
+                atomics.accumulate(part, offset, op, type, source, sourceOffset, bytes);
+            } catch (WaitInterruptedException e) {
+                throw reach.giveUp(rank, e);
+            }
             reach.flush(rank);
         } else {
             copies.transfer(

@@ -6,8 +6,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table by rank that takes room only around the ranks that it holds, since most windows of a large job use a few. An entry
- * is set once. Thread-safe.
+ * A table by rank that takes room only around the ranks that it holds, since most windows of a large job use a few. Thread-safe.
  */
 public final class RankTable<T> {
     private static final int PAGE_SHIFT = 6;
@@ -36,13 +35,21 @@ public final class RankTable<T> {
 
     /** Sets an entry unless it is set, and gives what it is now. */
     public T putIfAbsent(int rank, T value) {
+        T earlier = pageOf(rank).entries.compareAndExchange(rank & PAGE_MASK, null, value);
+        return earlier == null ? value : earlier;
+    }
+
+    public void set(int rank, @Nullable T value) {
+        pageOf(rank).entries.set(rank & PAGE_MASK, value);
+    }
+
+    private Page<T> pageOf(int rank) {
         Page<T> fresh = pages.get(rank >> PAGE_SHIFT);
         if (fresh == null) {
             fresh = new Page<>(pageLength);
         }
         Page<T> page = pages.compareAndExchange(rank >> PAGE_SHIFT, null, fresh);
-        T earlier = (page == null ? fresh : page).entries.compareAndExchange(rank & PAGE_MASK, null, value);
-        return earlier == null ? value : earlier;
+        return page == null ? fresh : page;
     }
 
     /** The entries, in rank order. */

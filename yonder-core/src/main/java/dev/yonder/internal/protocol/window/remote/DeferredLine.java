@@ -35,9 +35,14 @@ final class DeferredLine {
         this.whenGone = whenGone;
     }
 
-    /** It is no virtual thread, since the program may keep all carriers busy, and a target need not help. */
+    /** The thread is not virtual, since the program may keep all carriers busy. Nor is it a service thread, since it may end waits. */
     void start(StripeBusyException first) {
-        Thread.ofPlatform().daemon().name("yonder-deferred-" + engine.rank()).start(() -> run(first));
+        engine.threads()
+                .add(Thread.ofPlatform()
+                        .daemon()
+                        .name("yonder-deferred-" + engine.rank())
+                        .unstarted(() -> run(first)))
+                .start();
     }
 
     /** Adds a step. Its buffer goes back to the pool when it is done. */

@@ -140,6 +140,20 @@ abstract class Errand<T extends @Nullable Object> extends Completion<T> implemen
         }
     }
 
+    /** Whether any of its frames has been packed. */
+    boolean hasBegun() {
+        return written;
+    }
+
+    /** Abandons the errand if it can have no effect then, and tells whether it did. */
+    final boolean withdraw() {
+        boolean harmless = !hasBegun() && !isOver();
+        if (harmless) {
+            abandon();
+        }
+        return harmless;
+    }
+
     /** Lets go of the buffers of a caller that waits no more. Answers that are due are still counted. */
     final void abandon() {
         abandoned = true;

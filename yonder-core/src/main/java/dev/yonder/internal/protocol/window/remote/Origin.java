@@ -8,10 +8,12 @@ import dev.yonder.internal.protocol.window.part.RankTable;
 import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.part.Target;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,11 @@ public final class Origin {
     private final Site site;
     private final Engine engine;
     private final RankTable<RemoteTarget> targets;
+    private final IntConsumer onGivingUp;
+
+    /** Why each member's part has been given up. */
+    private final Map<Integer, Throwable> doubts = new HashMap<>();
+
     private final List<Route> busy = new ArrayList<>();
     private volatile boolean anyBusy;
     private boolean closed;
@@ -42,8 +49,10 @@ public final class Origin {
      * Starts with no route.
      *
      * @param joinsPuts whether adjacent puts can travel as one, which they cannot if they may lie in different regions
+     * @param onGivingUp hears of a member whose {@link #target} must be asked for again
      */
-    public Origin(Site site, boolean joinsPuts) {
+    public Origin(Site site, boolean joinsPuts, IntConsumer onGivingUp) {
+        this.onGivingUp = onGivingUp;
         this.joinsPuts = joinsPuts;
         this.site = site;
         this.engine = site.engine();
@@ -54,22 +63,48 @@ public final class Origin {
         return !joinsPuts;
     }
 
-    /** A member's target, made on first use. */
+    /** A member's target, made on first use. It is the last for that member if its route was known before. Under the engine lock. */
     public Target target(int rank) {
-        return engine.locked(() -> remote(rank));
+        checkNotGivenUp(rank);
+        return remote(rank);
+    }
+
+    /** Under the engine lock. */
+    public void checkNotGivenUp(int rank) {
+        Throwable doubt = doubts.get(rank);
+        if (doubt != null) {
+            throw new IllegalStateException(
+                    "rank " + engine.rank() + " can no longer use rank " + rank
+                            + "'s part of the window, since it gave up an update that may or may not take effect: "
+                            + doubt,
+                    doubt);
+        }
+    }
+
+    /** Makes every later access to a member throw. Flushing, unlocking and closing still work. */
+    public void giveUp(int rank, Throwable cause) {
+        engine.run(() -> {
+            doubts.putIfAbsent(rank, cause);
+            onGivingUp.accept(rank);
+        });
     }
 
     private RemoteTarget remote(int rank) {
-        RemoteTarget target = targets.get(rank);
-        if (target == null) {
-            int jobRank = site.members().jobRank(rank);
-            Route[] lanes = new Route[engine.directory().lanes(jobRank)];
-            Arrays.setAll(
-                    lanes,
-                    lane -> new Route(this, site, rank, engine.directory().peer(jobRank, lane)));
-            target = new RemoteTarget(this, engine, lanes);
-            targets.putIfAbsent(rank, target);
+        RemoteTarget earlier = targets.get(rank);
+        if (earlier != null && !(earlier.provisional && site.peer(rank).isLocated())) {
+            return earlier;
         }
+        int jobRank = site.members().jobRank(rank);
+        Route[] lanes = new Route[engine.directory().lanes(jobRank)];
+        if (earlier != null) {
+            lanes[0] = earlier.lanes()[0];
+            lanes[0].findDevices(engine);
+        }
+        for (int lane = earlier == null ? 0 : 1; lane < lanes.length; lane++) {
+            lanes[lane] = new Route(this, site, rank, engine.directory().peer(jobRank, lane));
+        }
+        RemoteTarget target = new RemoteTarget(this, engine, lanes);
+        targets.set(rank, target);
         return target;
     }
 

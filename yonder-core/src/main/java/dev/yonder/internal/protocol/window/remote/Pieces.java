@@ -32,6 +32,11 @@ final class Pieces extends Shipment {
     }
 
     @Override
+    boolean hasBegun() {
+        return position > 0;
+    }
+
+    @Override
     boolean write() {
         for (int i = 0; i < PIECES_PER_TURN && position < transfer.bytes(); i++) {
             if (!writePiece((int) Math.min(route.pieceBytes(), transfer.bytes() - position))) {

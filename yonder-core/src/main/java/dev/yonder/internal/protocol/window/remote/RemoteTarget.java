@@ -30,8 +30,14 @@ final class RemoteTarget implements Target {
     private final Engine engine;
     private final Route[] lanes;
     private final boolean holdsWrites;
+    private final UpdateWaits waits;
+
+    /** Whether it was made before the transport to the member was known, and so has one lane and no devices. */
+    final boolean provisional;
 
     RemoteTarget(Origin origin, Engine engine, Route[] lanes) {
+        this.waits = new UpdateWaits(engine, cause -> origin.giveUp(lanes[0].rank(), cause));
+        this.provisional = !lanes[0].peer().isLocated();
         this.origin = origin;
         this.engine = engine;
         this.lanes = lanes;
@@ -125,6 +131,9 @@ final class RemoteTarget implements Target {
 
     @Override
     public void signal(int lane, Signal signal) {
+        if (lane != 0 && lanes[0].stoodIn) {
+            origin.flush(lanes[0].rank());
+        }
         if (route(lane, null).devices() != null) {
             origin.flushDevices(route(lane, null));
         }
@@ -152,6 +161,7 @@ final class RemoteTarget implements Target {
 
     /** A frame that finds no room is queued as a copy, and its caller waits behind it, which bounds the copies. */
     private void writeWord(Route route, int type, long offset, long code, long bits, boolean push) {
+        waits.admitWrite();
         Turn turn = null;
         origin.lockOpen();
         try {
@@ -175,7 +185,7 @@ final class RemoteTarget implements Target {
             engine.unlock();
         }
         if (turn != null) {
-            engine.waiting().result(turn);
+            waits.awaitWrite(turn);
         }
     }
 
@@ -186,12 +196,12 @@ final class RemoteTarget implements Target {
             transfer(lane, Transfer.get(offset, Buffer.of(number)));
             return Scalars.get(number, 0, type);
         }
-        return await(ask(Fetch.of(route(lane, op), offset, op, type, operand), op != null, false));
+        return await(ask(Fetch.of(route(lane, op), offset, op, type, operand), op != null, false), changes(op));
     }
 
     @Override
     public long compareAndExchange(long offset, DataType type, long expected, long replacement) {
-        return await(ask(Fetch.comparing(lanes[0], offset, type, expected, replacement), true, false));
+        return await(ask(Fetch.comparing(lanes[0], offset, type, expected, replacement), true, false), true);
     }
 
     @Override
@@ -229,10 +239,22 @@ final class RemoteTarget implements Target {
         }
     }
 
-    private long await(Fetch fetch) {
-        engine.waiting().await(fetch);
-        fetch.checkSucceeded();
+    private static boolean changes(@Nullable Op op) {
+        return op != null && op != Op.NO_OP;
+    }
+
+    private long await(Fetch fetch, boolean changes) {
+        awaitEnd(fetch, changes);
         return fetch.bits();
+    }
+
+    private void awaitEnd(Errand<?> errand, boolean changes) {
+        if (changes) {
+            waits.await(errand);
+        } else {
+            engine.waiting().await(errand);
+            errand.checkSucceeded();
+        }
     }
 
     @Override
@@ -250,7 +272,7 @@ final class RemoteTarget implements Target {
 
     private void finish(Shipment shipment) {
         try {
-            engine.waiting().result(shipment);
+            awaitEnd(shipment, changes(shipment.transfer.op()) || shipment.transfer.signal() != null);
             shipment.settle();
         } finally {
             takeBack(shipment);
@@ -273,6 +295,9 @@ final class RemoteTarget implements Target {
 
     @Override
     public @Nullable Completion<?> start(int lane, Transfer transfer) {
+        if (provisional && lane != 0) {
+            lanes[0].stoodIn = true;
+        }
         origin.throttle(route(lane, transfer.op()));
         return ship(lane, transfer, true);
     }

@@ -1,6 +1,7 @@
 package dev.yonder.internal.protocol.window.remote;
 
 import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
@@ -33,7 +34,7 @@ final class Route {
     private final Set<Errand<?>> unattended = new HashSet<>();
 
     private final @Nullable HeldWrites held;
-    private final @Nullable DevicePath devices;
+    private @Nullable DevicePath devices;
     private @Nullable LayoutSlots layouts;
     private @Nullable Flush unreported;
     private long lastId;
@@ -49,6 +50,9 @@ final class Route {
     /** Its place in the origin's list of routes that a flush must visit, or -1. */
     int busyIndex = -1;
 
+    /** Whether it has carried writes of other lanes, before those were known. Needs no lock. */
+    volatile boolean stoodIn;
+
     Route(Origin origin, Site site, int rank, Peer peer) {
         this.origin = origin;
         this.key = site.key();
@@ -56,8 +60,13 @@ final class Route {
         this.peer = peer;
         this.pieceBytes = Wire.pieceBytes(site.engine());
         this.held = site.engine().simulation() == null ? null : new HeldWrites(this);
+        findDevices(site.engine());
+    }
+
+    /** Takes the devices into use, if the transport to the peer is known and has some. */
+    void findDevices(Engine engine) {
         RemoteMemory memory = peer.remoteMemory();
-        this.devices = memory == null ? null : new DevicePath(this, site.engine(), memory, origin.isDynamic());
+        devices = memory == null ? null : new DevicePath(this, engine, memory, origin.isDynamic());
         if (devices != null && !origin.isDynamic()) {
             devices.askForKey(0);
         }

@@ -125,7 +125,7 @@ public final class Locks {
                 engine.run(claim::withdraw);
                 engine.waiting().await(claim, VERDICT_NANOS);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             engine.run(claim::disown);
             throw e;
         }
@@ -144,7 +144,7 @@ public final class Locks {
             for (; taken < site.members().size(); taken++) {
                 lock(taken, false, Waiting.FOREVER);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             try {
                 unlockShared(taken);
             } catch (RuntimeException also) {

@@ -46,7 +46,7 @@ public final class Pairing {
         Notices posts = engine.locked(() -> access.open(group, "start was called twice, with no complete between"));
         try {
             engine.waiting().result(posts);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             engine.run(() -> access.end(posts, false));
             throw e;
         }

@@ -21,7 +21,7 @@ import java.util.function.BiConsumer;
  * POST       control    key, 0, 0
  * COMPLETE   one-sided  key, 0                    behind the epoch's writes; control between host-mates
  * WATCH      control    key                       asks for a CLOSED
- * CLOSED     control    key, 0, 0                 the sender has closed the window
+ * CLOSED     control    key                       the sender has closed the window
  * </pre>
  */
 public final class SyncFrames {
@@ -51,7 +51,7 @@ public final class SyncFrames {
     }
 
     private static void closed(Ends window, Frame frame) {
-        window.absences().closedBy(frame);
+        window.absences().closed.add(frame.source());
         window.pairing().review();
     }
 
@@ -65,7 +65,7 @@ public final class SyncFrames {
                 ABANDON, (window, frame) -> window.locks().queue().abandon(frame),
                 POST, (window, frame) -> window.pairing().posted(frame),
                 COMPLETE, (window, frame) -> window.pairing().completed(frame),
-                WATCH, (window, frame) -> window.absences().watchedBy(frame),
+                WATCH, (window, frame) -> window.absences().closed.watchedBy(frame.source()),
                 CLOSED, SyncFrames::closed);
         handlers.forEach((type, handler) -> {
             FrameTable.Handler routed = frame -> {

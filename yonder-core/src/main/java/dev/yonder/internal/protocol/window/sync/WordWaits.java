@@ -161,10 +161,11 @@ public final class WordWaits {
         }
 
         private int findLost() {
-            for (int dead : engine.roster().dead()) {
-                if (writer == ANY_WRITER && site.members().teamRank(dead) >= 0) {
-                    return site.members().teamRank(dead);
-                }
+            int dead = writer == ANY_WRITER
+                    ? site.members().firstDead(engine.roster().membership())
+                    : -1;
+            if (dead >= 0) {
+                return site.members().teamRank(dead);
             }
             return absences.isAbsent(watched) ? watched : NOBODY;
         }
