@@ -59,7 +59,7 @@ class EvictionTest {
     }
 
     // The simulator runs every rank's progress on one thread, which a paused rank would stop.
-    @ParameterizedTest
+    @ParameterizedTest(name = "{0}")
     @EnumSource(names = "SIM", mode = EnumSource.Mode.EXCLUDE)
     void itsLastWritesMissTheSurvivorsAndItsCallsThrow(Medium medium) {
         medium.run(4, job -> {

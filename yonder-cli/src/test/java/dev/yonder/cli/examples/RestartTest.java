@@ -1,5 +1,6 @@
 package dev.yonder.cli.examples;
 
+import java.util.regex.Pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.cli.testing.Command;
@@ -29,6 +30,7 @@ final class RestartTest {
         String pid = job.awaitLine("rank " + rank + " is process ").split(",", 2)[0];
         assertThat(ProcessHandle.of(Long.parseLong(pid)).orElseThrow().destroyForcibly())
                 .isTrue();
+job.awaitError(Pattern.compile("rank " + rank + " was killed"));
     }
 
     @Test

@@ -92,14 +92,14 @@ public final class Directory {
                 + " to tell the address of rank " + rank;
     }
 
-    /** Runs an action under the lock once the address of every rank is known. It makes no connection. */
+    /** Runs an action under the lock once the address of every rank is known, or their server is dead. It makes no connection. */
     public void lookUpAll(Runnable whenKnown) {
         lookUpFrom(0, whenKnown);
     }
 
     private void lookUpFrom(int first, Runnable whenKnown) {
-        for (int rank = first; rank < engine.size(); rank++) {
-            int next = rank + 1;
+        for (int rank = first; rank < engine.size() && !engine.roster().isDead(lookUpServer()); rank++) {
+int next = rank + 1;
             if (!addresses.lookUp(rank, () -> lookUpFrom(next, whenKnown))) {
                 return;
             }

@@ -1,5 +1,6 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.internal.settings.Setting;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
@@ -47,6 +48,10 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         for (int rank : ranks) {
             if (self.job().members().jobRank(rank) == engine.rank()) {
                 throw new IllegalArgumentException("rank " + rank + " cannot evict itself; it can call leaveAlone");
+            }
+            if (rank == engine.directory().lookUpServer() && engine.size() > engine.settings().number(Setting.RENDEZVOUS_PREFETCH)) {
+                throw new IllegalStateException("rank " + rank + " cannot be evicted, since it alone has the ranks' addresses; set "
+                        + Setting.RENDEZVOUS_PREFETCH.key() + "=" + engine.size());
             }
         }
         engine.checkRunning();

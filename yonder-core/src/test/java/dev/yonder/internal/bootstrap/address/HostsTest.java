@@ -1,5 +1,7 @@
 package dev.yonder.internal.bootstrap.address;
 
+import java.util.HashMap;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -104,6 +106,19 @@ class HostsTest {
                 .allSatisfy(output -> assertThat(output)
                         .containsOnlyOnce("ended the job")
                         .containsPattern("172.17.0.1 port \\d+ \\(Connection refused"));
+    }
+
+    @Test
+    void aNewcomerFindsTheSurvivorsOnAnotherHostThanRankZeros() throws Exception {
+        left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
+        Meeting meeting = Meeting.at("10.1.0.1,10.1.0.2:7400", 3);
+        members.start(container(left), Replacer.class, meeting.as(0).values());
+        members.start(right.enter(), Replacer.class, meeting.as(1).values());
+        members.start(right.enter(), Replacer.class, meeting.as(2).values());
+        Map<Setting, String> newcomer = new HashMap<>(meeting.with(Setting.RENDEZVOUS_NEWCOMER, "true").values());
+        newcomer.keySet().removeAll(List.of(Setting.RENDEZVOUS_RANK, Setting.RENDEZVOUS_SIZE));
+        members.start(container(left), Replacer.class, newcomer);
+        assertThat(members.outputs(0).subList(1, 4)).containsOnly("sum 6 on hosts [0, 0, 1]");
     }
 
     private void addBridges() throws Exception {

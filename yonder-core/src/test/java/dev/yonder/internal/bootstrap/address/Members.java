@@ -1,5 +1,7 @@
 package dev.yonder.internal.bootstrap.address;
 
+import java.util.Map;
+import dev.yonder.internal.settings.Setting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,16 +16,18 @@ final class Members implements AutoCloseable {
 
     /** Starts the next rank, by way of a command that enters its namespaces. */
     void start(List<String> entry, Meeting meeting, Object... arguments) throws IOException {
+        start(entry, Member.class, meeting.as(processes.size()).values(), arguments);
+    }
+
+    void start(List<String> entry, Class<?> program, Map<Setting, String> settings, Object... arguments) throws IOException {
         List<String> command = new ArrayList<>(entry);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         command.addAll(List.of("-XX:-UsePerfData", "-Xmx64m", "-cp", System.getProperty("java.class.path")));
-        command.add(Member.class.getName());
+        command.add(program.getName());
         List.of(arguments).forEach(argument -> command.add(argument.toString()));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        meeting.as(processes.size())
-                .values()
-                .forEach((setting, value) -> builder.environment().put(setting.variable(), value));
+        settings.forEach((setting, value) -> builder.environment().put(setting.variable(), value));
         processes.add(builder.start());
     }
 
