@@ -78,9 +78,12 @@ class LeavingAloneTest {
         Guests.run(lazy, 6, job -> {
             if (job.rank() == 0) {
                 job.leaveAlone();
-                gone.countDown(); return; }
-assertThatThrownBy(() -> job.evict(0)).hasMessageEndingWith("set yonder.rendezvous.prefetch=6");
-gone.await(); Team rest = job.shrink();
+                gone.countDown();
+                return;
+            }
+            assertThatThrownBy(() -> job.evict(0)).hasMessageEndingWith("set yonder.rendezvous.prefetch=6");
+            gone.await();
+            Team rest = job.shrink();
             assertThat(rest.size()).isEqualTo(5);
             AdmissionTest.exercise(rest);
         });

@@ -1,12 +1,12 @@
 package dev.yonder.cli.examples;
 
-import java.util.regex.Pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.cli.testing.Command;
 import dev.yonder.cli.testing.Outcome;
 import dev.yonder.cli.testing.Running;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +30,7 @@ final class RestartTest {
         String pid = job.awaitLine("rank " + rank + " is process ").split(",", 2)[0];
         assertThat(ProcessHandle.of(Long.parseLong(pid)).orElseThrow().destroyForcibly())
                 .isTrue();
-job.awaitError(Pattern.compile("rank " + rank + " was killed"));
+        job.awaitError(Pattern.compile("rank " + rank + " was killed"));
     }
 
     @Test

@@ -3,6 +3,8 @@ package dev.yonder.cli.testing;
 import dev.yonder.error.YonderException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,6 +58,13 @@ public final class Command {
     /** A plain JVM, with no launcher. */
     public static Command java(String... arguments) {
         return of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), arguments);
+    }
+
+    /** An address on loopback at which nothing listens now. */
+    public static String freeAddress() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return "localhost:" + free.getLocalPort();
+        }
     }
 
     public Command with(String... arguments) {

@@ -99,7 +99,7 @@ public final class Directory {
 
     private void lookUpFrom(int first, Runnable whenKnown) {
         for (int rank = first; rank < engine.size() && !engine.roster().isDead(lookUpServer()); rank++) {
-int next = rank + 1;
+            int next = rank + 1;
             if (!addresses.lookUp(rank, () -> lookUpFrom(next, whenKnown))) {
                 return;
             }

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * Which ranks have died and which have left. A rank that has left makes no more calls, but still serves its peers.
@@ -251,6 +252,25 @@ public final class Roster {
     public boolean hasToldAll() {
         postWhatIsDue();
         return notices.stream().noneMatch(notice -> notice.type == LEFT);
+    }
+
+    /** Has a frame go to each other rank that lives and whose address can be had, at once. */
+    public void tellAll(Consumer<Peer> posting) {
+        for (int rank = 0; rank < engine.size() && engine.isRunning() && !engine.isFinishing(); rank++) {
+            if (rank != engine.rank() && !isDead(rank)) {
+                tell(rank, posting);
+            }
+        }
+    }
+
+    private void tell(int rank, Consumer<Peer> posting) {
+        try {
+            Peer peer = engine.peer(rank);
+            posting.accept(peer);
+            peer.push();
+        } catch (PeerFailedException noAddress) {
+            reportOutOfReach(rank, "is out of reach (" + noAddress.getMessage() + ")");
+        }
     }
 
     /** Sends a control frame of one word that arrives behind every frame, of any kind, that was sent to the peer before. */

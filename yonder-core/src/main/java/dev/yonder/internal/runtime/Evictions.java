@@ -1,6 +1,5 @@
 package dev.yonder.internal.runtime;
 
-import dev.yonder.internal.settings.Setting;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
@@ -8,6 +7,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Roster;
+import dev.yonder.internal.settings.Setting;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -49,9 +49,11 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
             if (self.job().members().jobRank(rank) == engine.rank()) {
                 throw new IllegalArgumentException("rank " + rank + " cannot evict itself; it can call leaveAlone");
             }
-            if (rank == engine.directory().lookUpServer() && engine.size() > engine.settings().number(Setting.RENDEZVOUS_PREFETCH)) {
-                throw new IllegalStateException("rank " + rank + " cannot be evicted, since it alone has the ranks' addresses; set "
-                        + Setting.RENDEZVOUS_PREFETCH.key() + "=" + engine.size());
+            if (rank == engine.directory().lookUpServer()
+                    && engine.size() > engine.settings().number(Setting.RENDEZVOUS_PREFETCH)) {
+                throw new IllegalStateException(
+                        "rank " + rank + " cannot be evicted, since it alone has the ranks' addresses; set "
+                                + Setting.RENDEZVOUS_PREFETCH.key() + "=" + engine.size());
             }
         }
         engine.checkRunning();
@@ -99,7 +101,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         engine.roster().reportEviction(rank, "was evicted by rank " + evictor);
         Eviction eviction = new Eviction(rank, self.windows().shutOut(rank));
         byRank.put(rank, eviction);
-        self.tellAll(peer -> peer.post(EVICT, rank, evictor));
+        engine.roster().tellAll(peer -> peer.post(EVICT, rank, evictor));
         return eviction;
     }
 
@@ -149,7 +151,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
                 self.bootstrap().evict(rank);
                 due.run();
                 engine.run(() -> {
-                    self.tellAll(peer -> peer.post(SAFE, rank));
+                    engine.roster().tellAll(peer -> peer.post(SAFE, rank));
                     hearSafe(engine.rank());
                 });
             } catch (RuntimeException | Error e) {

@@ -49,7 +49,7 @@ final class Lineage implements StatusSource {
         FailurePolicy own = policy instanceof Guest ? new Guest() : policy;
         Rank rank = Rank.join(bootstrap, first.engine().settings(), transports, own);
         if (own instanceof Guest guest) {
-            rank.onClose(guest::awaitThreads);
+            rank.leaving().onClose(guest::awaitThreads);
         }
         bootstrap.joined();
         return rank;

@@ -56,7 +56,7 @@ final class LoneDeparture implements FrameTable.Handler {
         engine.directory().all().stream()
                 .filter(peer -> peer.workSent() > 0 || peer.hasQueued())
                 .forEach(peer -> owed.set(peer.rank()));
-        rank.tellAll(peer -> {
+        engine.roster().tellAll(peer -> {
             unanswered.set(peer.rank());
             engine.roster().postBehindAll(peer, GOING, 0);
         });

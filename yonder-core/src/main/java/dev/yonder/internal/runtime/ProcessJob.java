@@ -26,7 +26,7 @@ public final class ProcessJob {
         Bootstrap bootstrap = Launchers.detect(settings, guest.ending()).orElseGet(() -> soleGuest(settings, guest));
         try {
             Rank rank = Rank.join(bootstrap, settings, new Transports(settings, null, null), guest);
-            rank.onClose(guest::awaitThreads);
+            rank.leaving().onClose(guest::awaitThreads);
             return rank;
         } catch (RuntimeException | Error e) {
             try {
@@ -59,7 +59,7 @@ public final class ProcessJob {
             Rank rank = joinLaunched(bootstrap, settings, new LastWords(bootstrap), false);
             // A process that joins at a rendezvous may be a server, whose threads are meant to run on.
             if (settings.text(Setting.RENDEZVOUS_ADDRESS).isEmpty()) {
-                rank.onClose(() -> StrayThreads.watch(bootstrap.rank()));
+                rank.leaving().onClose(() -> StrayThreads.watch(bootstrap.rank()));
             }
             return rank;
         } catch (RuntimeException e) {

@@ -1,12 +1,8 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.error.JobFailedException;
-import dev.yonder.error.PeerFailedException;
-import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.message.ActiveMessages;
 import dev.yonder.internal.message.Closings;
 import dev.yonder.internal.message.Ledger;
@@ -20,14 +16,11 @@ import dev.yonder.internal.protocol.gpu.Gpus;
 import dev.yonder.internal.protocol.mailbox.MailFrames;
 import dev.yonder.internal.protocol.tagged.TaggedFrames;
 import dev.yonder.internal.protocol.window.Windows;
-import dev.yonder.internal.protocol.window.sync.Attempts;
 import dev.yonder.internal.protocol.zerocopy.ZeroCopy;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,14 +39,12 @@ public final class Rank {
     private final CollectiveFrames collectiveFrames;
     private final Quiescence quiescence;
     private final Windows windows;
-    private final Departure departure;
-    private final LoneDeparture loneDeparture;
+    private final Leaving leaving;
     private final Evictions evictions;
     private final FirstAbort firstAbort;
     private final FailurePolicy policy;
     private final FailureNotices failureNotices;
     private final FailureListeners listeners;
-    private final Object closing = new Object();
     private final MailFrames mailFrames;
     private final Teams teams;
     private final ShrinkNotices shrinkNotices;
@@ -62,7 +53,6 @@ public final class Rank {
     private final Accounts accounts;
     private final RemoteStatus remoteStatus;
     private final BeanSchedule bean = new BeanSchedule(this);
-    private final AtomicBoolean leaving = new AtomicBoolean();
     private final AtomicBoolean stopped = new AtomicBoolean();
     private final Identity identity;
     private volatile Lineage lineage;
@@ -71,7 +61,6 @@ public final class Rank {
     private volatile @Nullable SilentHosts silentHosts;
     private volatile @Nullable Gpus gpus;
     private volatile Runnable onKill = () -> {};
-    private volatile Runnable onClose = () -> {};
 
     private Rank(
             Bootstrap bootstrap,
@@ -99,8 +88,7 @@ public final class Rank {
         this.failureNotices = new FailureNotices(engine);
         this.remoteStatus = new RemoteStatus(engine, observatory.watch(engine.rank()));
         this.windows = new Windows(engine, closings);
-        this.departure = new Departure(this);
-        this.loneDeparture = new LoneDeparture(this);
+        this.leaving = new Leaving(this, policy);
         this.evictions = new Evictions(this);
         this.mailFrames = new MailFrames(engine);
         this.shrinkNotices = new ShrinkNotices(engine, rendezvous);
@@ -335,25 +323,6 @@ public final class Rank {
         }
     }
 
-    /** Has a frame go to each other rank that lives and whose address can be had, at once. Under the engine lock. */
-    void tellAll(Consumer<Peer> posting) {
-        for (int rank = 0; rank < engine.size() && engine.isRunning() && !engine.isFinishing(); rank++) {
-            if (rank != engine.rank() && !engine.roster().isDead(rank)) {
-                tell(rank, posting);
-            }
-        }
-    }
-
-    private void tell(int rank, Consumer<Peer> posting) {
-        try {
-            Peer peer = engine.peer(rank);
-            posting.accept(peer);
-            peer.push();
-        } catch (PeerFailedException noAddress) {
-            engine.roster().reportOutOfReach(rank, "is out of reach (" + noAddress.getMessage() + ")");
-        }
-    }
-
     public void evict(int[] ranks) {
         evictions.evict(ranks);
     }
@@ -363,100 +332,28 @@ public final class Rank {
         return engine.roster().evictions().containsKey(engine.rank());
     }
 
-    /** Whether this rank has left a job in which a rank died before all had come to leave. All that leave agree on it. */
-    boolean wasCutShort() {
-        return departure.wasCutShort();
-    }
-
     /** Leaves in good order, which waits for every other rank to leave. Can be repeated. */
     public void leave() {
-        leave(false);
-    }
-
-    private void leave(boolean alone) {
-        HandlerThread.refuse("leaving the job");
-        if (!leaving.compareAndSet(false, true)) {
-            return;
-        }
-        // An interrupt from before the call must not turn a good end into a death.
-        boolean interrupted = Thread.interrupted();
-        try {
-            Attempts openWindows = windows.leave();
-            if (alone) {
-                loneDeparture.run();
-            } else {
-                departure.run();
-            }
-            stop(true);
-            Arrays.stream(engine.roster().dead()).forEach(bootstrap::forget);
-            try (var _ = engine.warnings().whenLong(() -> "the launcher or the rendezvous to let it leave")) {
-                if (alone) {
-                    bootstrap.quit();
-                } else {
-                    bootstrap.close();
-                }
-            }
-            openWindows.throwFirstFailure();
-        } catch (RuntimeException e) {
-            if (!(policy.sparesProcess() || isEvicted()) || engine.failure() == null) {
-                throw e;
-            }
-            leaveFailedJob();
-        } finally {
-            stop(false);
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-    }
-
-    /** Nothing can be saved any more. The peers must only learn why, before they see this rank's connections end. */
-    private void leaveFailedJob() {
-        boolean knownToAll = makeFailureKnown();
-        stop(false);
-        try {
-            if (knownToAll) {
-                bootstrap.quit();
-            }
-        } catch (YonderException launcherLost) {
-            // That may be the failure itself, and no one is left to tell.
-        } finally {
-            bootstrap.abandon();
-        }
+        leaving.leave(false);
     }
 
     /** Leaves for a process that lives on whatever comes of it, so that a failure must be made known to the others. */
     public void close() {
-        close(false);
+        leaving.close(false);
     }
 
     /** Like {@link #close}, but waits for no other rank to leave. */
     public void leaveAlone() {
-        close(true);
+        leaving.close(true);
     }
 
-    private void close(boolean alone) {
-        HandlerThread.refuse("leaving the job");
-        try {
-            // A listener may be closing too, and no caller may return before all is freed.
-            synchronized (closing) {
-                leave(alone);
-            }
-        } catch (RuntimeException e) {
-            bootstrap.abandon();
-            throw e;
-        } finally {
-            onClose.run();
-        }
-    }
-
-    void onClose(Runnable action) {
-        onClose = action;
+    Leaving leaving() {
+        return leaving;
     }
 
     /** Frees everything at once. Unless the rank has left in good order, its peers see it die. */
     public void stop(boolean left) {
-        leaving.set(true);
+        leaving.forgo();
         if (stopped.compareAndSet(false, true)) {
             accounts.handIn(left);
             bean.close();

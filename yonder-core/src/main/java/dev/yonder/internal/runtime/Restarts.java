@@ -64,7 +64,7 @@ final class Restarts {
 
     /** Tells whether a program that has returned must run again, since another rank's never did. */
     static boolean isUnfinished(Rank rank) {
-        boolean again = rank.wasCutShort() || rank.isEvicted();
+        boolean again = rank.leaving().wasCutShort() || rank.isEvicted();
         if (again) {
             log(rank, "a rank was lost before its program had returned");
         }

@@ -1,6 +1,7 @@
 package dev.yonder.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.yonder.Internals;
 import dev.yonder.Job;
@@ -17,6 +18,7 @@ import dev.yonder.internal.transport.sim.SimNetwork;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -118,6 +120,41 @@ class AdmissionChaosTest {
                 }
             });
         }
+    }
+
+    /** If only some had the new job, each group would wait for the other in a shrink of its own. */
+    @Test
+    void aMembersDeathAtTheLastMomentGivesAllTheNewJobOrNone() {
+        Set<Boolean> seen = new HashSet<>();
+        for (int seed = 0; seed < 48; seed++) {
+            int victim = seed % 4;
+            int steps = 2 * seed;
+            Lobby lobby = new Lobby();
+            Map<Integer, Job> jobs = new ConcurrentHashMap<>();
+            Set<Boolean> outcomes = ConcurrentHashMap.newKeySet();
+            Job.runInProcess(5, simulated(seed), job -> {
+                Networks.of(job).pace(Duration.ofMillis(1), Duration.ofMillis(100));
+                jobs.put(job.rank(), job);
+                Team side = job.split(job.rank() / 4, 0);
+                if (job.rank() == 4) {
+                    AtomicInteger sent = new AtomicInteger();
+                    catchThrowable(() -> connect(side, lobby, () -> {
+                        if (sent.incrementAndGet() == EXCHANGES) {
+                            Networks.of(job).after(steps, () -> Faults.kill(jobs.get(victim)));
+                        }
+                    }));
+                    return;
+                }
+                Throwable failure = catchThrowable(() -> admit(side, lobby, Duration.ofHours(1)));
+                if (job.rank() != victim) {
+                    outcomes.add(failure == null);
+                    Faults.kill(jobs.get(4));
+                }
+            });
+            assertThat(outcomes).as("seed %d", seed).hasSize(1);
+            seen.addAll(outcomes);
+        }
+        assertThat(seen).containsExactlyInAnyOrder(true, false);
     }
 
     /** Three founders admit two single ranks and a pair. Two ranks of either kind are killed, and one may leave alone. */

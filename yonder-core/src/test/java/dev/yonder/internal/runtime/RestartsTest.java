@@ -39,7 +39,7 @@ class RestartsTest {
                 }
                 job.close();
                 if (job.rank() != victim) {
-                    verdicts.add(Internals.rankOf(job).wasCutShort());
+                    verdicts.add(Internals.rankOf(job).leaving().wasCutShort());
                 }
             });
             assertThat(verdicts).as("seed %d", seed).hasSize(1);

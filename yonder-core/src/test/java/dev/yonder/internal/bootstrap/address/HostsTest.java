@@ -1,7 +1,5 @@
 package dev.yonder.internal.bootstrap.address;
 
-import java.util.HashMap;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +7,9 @@ import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.tcp.Host;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -115,7 +115,8 @@ class HostsTest {
         members.start(container(left), Replacer.class, meeting.as(0).values());
         members.start(right.enter(), Replacer.class, meeting.as(1).values());
         members.start(right.enter(), Replacer.class, meeting.as(2).values());
-        Map<Setting, String> newcomer = new HashMap<>(meeting.with(Setting.RENDEZVOUS_NEWCOMER, "true").values());
+        Map<Setting, String> newcomer =
+                new HashMap<>(meeting.with(Setting.RENDEZVOUS_NEWCOMER, "true").values());
         newcomer.keySet().removeAll(List.of(Setting.RENDEZVOUS_RANK, Setting.RENDEZVOUS_SIZE));
         members.start(container(left), Replacer.class, newcomer);
         assertThat(members.outputs(0).subList(1, 4)).containsOnly("sum 6 on hosts [0, 0, 1]");

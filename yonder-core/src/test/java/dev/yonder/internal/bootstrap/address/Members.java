@@ -1,14 +1,14 @@
 package dev.yonder.internal.bootstrap.address;
 
-import java.util.Map;
-import dev.yonder.internal.settings.Setting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.yonder.internal.settings.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The processes of one job, each a {@link Member} that gets its settings through the environment. */
 final class Members implements AutoCloseable {
@@ -19,7 +19,8 @@ final class Members implements AutoCloseable {
         start(entry, Member.class, meeting.as(processes.size()).values(), arguments);
     }
 
-    void start(List<String> entry, Class<?> program, Map<Setting, String> settings, Object... arguments) throws IOException {
+    void start(List<String> entry, Class<?> program, Map<Setting, String> settings, Object... arguments)
+            throws IOException {
         List<String> command = new ArrayList<>(entry);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));

@@ -1,9 +1,9 @@
 package dev.yonder.internal.bootstrap.address;
 
+import dev.yonder.Job;
 import dev.yonder.Window;
 import dev.yonder.data.Op;
 import java.util.stream.IntStream;
-import dev.yonder.Job;
 
 /** A process of a job of three whose rank 0 dies. The survivors admit a newcomer, and all print their hosts. */
 final class Replacer {
@@ -25,7 +25,8 @@ final class Replacer {
             try (Window window = Window.allocate(job, Long.BYTES)) {
                 window.accumulateLong(0, 0, Op.SUM, job.rank() + 1);
                 window.fence();
-                IO.println("sum " + window.getLong(0, 0) + " on hosts " + IntStream.range(0, 3).mapToObj(job::hostOf).toList());
+                IO.println("sum " + window.getLong(0, 0) + " on hosts "
+                        + IntStream.range(0, 3).mapToObj(job::hostOf).toList());
             }
         });
     }
