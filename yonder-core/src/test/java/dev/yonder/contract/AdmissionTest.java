@@ -171,8 +171,9 @@ class AdmissionTest {
             }
         });
         Guests.run(JobOptions.defaults(), address, 3, job -> {
-            job.barrier();
+            job.send(0, 0, new int[0]);
             if (job.rank() == 0) {
+                IntStream.range(0, 3).forEach(rank -> job.receive(rank, 0, new int[0]));
                 Faults.kill(job);
                 dead.countDown();
                 return;

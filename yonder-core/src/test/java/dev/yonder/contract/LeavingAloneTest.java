@@ -10,6 +10,7 @@ import dev.yonder.JobOptions;
 import dev.yonder.Team;
 import dev.yonder.Window;
 import dev.yonder.data.Codec;
+import dev.yonder.data.Op;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.runtime.Rank;
 import java.lang.foreign.Arena;
@@ -71,6 +72,18 @@ class LeavingAloneTest {
         });
     }
 
+    @OnEveryMedium
+    void itLetsPeersFinishACollectiveOfWhichItHasDoneItsPart(Medium medium) {
+        medium.run(3, job -> {
+            for (int round = 0; round < 3; round++) {
+                assertThat(job.allReduceInt(Op.SUM, 1)).isEqualTo(3);
+            }
+            if (job.rank() == 1) {
+                job.leaveAlone();
+            }
+        });
+    }
+
     @Test
     void rankZeroHandsOverTheAddressesThatItServed() {
         JobOptions lazy = Medium.TCP.options().with("yonder.rendezvous.prefetch", "0");
@@ -107,21 +120,17 @@ class LeavingAloneTest {
             assertThat(job.size()).isEqualTo(3);
             AdmissionTest.exercise(job);
             boolean replacing = job.broadcast(0, outdated, Codec.of(Boolean.class));
-            Team rest = job.split(job.rank() == 0 ? 0 : 1, 0);
+            job.barrier();
             if (!replacing) {
                 job.close();
                 return;
             } else if (job.rank() == 0) {
-                // A rank that is still in a collective of the job would fail over the departure.
-                job.receive(1, 0, new int[0]);
-                job.receive(2, 0, new int[0]);
+
                 job.leaveAlone();
                 return;
             }
             try (Job smaller = job) {
-                smaller.send(0, 0, new int[0]);
-                assertThatThrownBy(() -> smaller.receive(0, 0, new int[0])).isInstanceOf(PeerFailedException.class);
-                job = rest.admit(1);
+                job = smaller.shrink().admit(1);
             }
         }
     }

@@ -48,7 +48,7 @@ public final class Admissions {
         if (Frame.high(best) != LISTENS) {
             best = elect(party, appointment.namesThisMachine() ? IS_NAMED : ANY);
         }
-        return admit(party, Frame.low(best), () -> open != null ? open : Door.open(rank, address, secret), quota);
+        return admit(party, Frame.low(best), () -> open != null ? open : Door.takeOver(rank, address, secret), quota);
     }
 
     /** Admits at the door of the lowest member that gives one. */

@@ -49,7 +49,7 @@ final class Leaving {
         try {
             Attempts openWindows = rank.windows().leave();
             if (alone) {
-                loneDeparture.run();
+                loneDeparture.depart();
             } else {
                 departure.run();
             }

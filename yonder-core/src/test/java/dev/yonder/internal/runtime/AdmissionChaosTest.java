@@ -138,7 +138,8 @@ class AdmissionChaosTest {
                 Team side = job.split(job.rank() / 4, 0);
                 if (job.rank() == 4) {
                     AtomicInteger sent = new AtomicInteger();
-                    catchThrowable(() -> connect(side, lobby, () -> {
+                    // It is killed in the end, whether or not it gets in.
+                    var _ = catchThrowable(() -> connect(side, lobby, () -> {
                         if (sent.incrementAndGet() == EXCHANGES) {
                             Networks.of(job).after(steps, () -> Faults.kill(jobs.get(victim)));
                         }

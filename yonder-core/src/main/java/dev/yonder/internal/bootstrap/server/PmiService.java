@@ -6,6 +6,7 @@ import dev.yonder.internal.bootstrap.common.Exchange;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PmiService {
     private static final int MOST_RANKS_NAMED = 16;
+    private static final long PREDECESSOR_NANOS = 1_000_000_000;
 
     /** It is waited out only for a guest that is paused. */
     private static final long GUEST_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -214,6 +216,9 @@ public final class PmiService {
             // The last process's greeting came after the news of its death.
             replaced(rank, "ended while it joined");
         }
+        if (oneRound) {
+            awaitPredecessor(rank);
+        }
         String objection = objection(rank, init);
         if (objection != null) {
             // At a rendezvous, the replacement of a dead rank waits until the survivors meet again.
@@ -237,6 +242,18 @@ public final class PmiService {
         stream.write(owner.replacesRanks() && exits.isEmpty() ? reply.with("replaces", 1) : reply);
         deaths.forEach((dead, cause) -> tellDeath(visit, dead, cause));
         return visit;
+    }
+
+    /** A replacement may be quicker than the thread that finds the dead process's line ended. */
+    private synchronized void awaitPredecessor(int rank) throws InterruptedIOException {
+        long deadline = System.nanoTime() + PREDECESSOR_NANOS;
+        try {
+            while (isJoined(rank) && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException();
+        }
     }
 
     private @Nullable String objection(int rank, PmiLine init) {

@@ -7,6 +7,7 @@ import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.message.Registry;
 import dev.yonder.internal.message.Rendezvous;
+import java.util.function.ObjLongConsumer;
 
 /** Routes a rank's collective frames to their teams. Frames for a team that every member has closed are dropped. */
 public final class CollectiveFrames {
@@ -86,6 +87,17 @@ public final class CollectiveFrames {
         return Wait.until(
                 () -> engine.locked(() -> teams.values().stream().allMatch(team -> team.sequence.isIdle())),
                 "collectives that it started and did not await");
+    }
+
+    /** Gives each team with the number of collectives that this rank has entered on it. Under the engine lock. */
+    public void forEachTeam(ObjLongConsumer<Members> action) {
+        teams.values().forEach(team -> action.accept(team.members(), team.sequence.entered()));
+    }
+
+    /** Whether one of the first so many collectives of a team is under way on this rank. Under the engine lock. */
+    public boolean isRunningAnyOf(long context, long calls) {
+        Collectives team = teams.get(context);
+        return team != null && team.sequence.isRunningAnyOf(calls);
     }
 
     /** The number of teams that this rank still keeps. Under the engine lock. */

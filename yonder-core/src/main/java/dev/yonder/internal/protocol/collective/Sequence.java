@@ -101,6 +101,15 @@ final class Sequence {
         return breach != null || firstDeadMember() >= 0;
     }
 
+    long entered() {
+        return entered;
+    }
+
+    /** Whether one of the team's first so many calls is under way. */
+    boolean isRunningAnyOf(long calls) {
+        return running.stream().anyMatch(call -> call.number < calls);
+    }
+
     boolean isIdle() {
         return running.isEmpty();
     }
