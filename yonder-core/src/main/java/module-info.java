@@ -17,7 +17,8 @@ module dev.yonder {
     exports dev.yonder.internal.bootstrap.address to
             dev.yonder.cli;
     exports dev.yonder.internal.launch to
-            dev.yonder.cli;
+            dev.yonder.cli,
+            dev.yonder.mpi.engine;
     exports dev.yonder.internal.memory to
             dev.yonder.ofi,
             dev.yonder.ucx;
@@ -31,6 +32,7 @@ module dev.yonder {
             dev.yonder.cli;
     exports dev.yonder.internal.settings to
             dev.yonder.cli,
+            dev.yonder.mpi.engine,
             dev.yonder.cuda,
             dev.yonder.ofi,
             dev.yonder.ucx;

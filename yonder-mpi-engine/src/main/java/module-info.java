@@ -12,6 +12,8 @@ module dev.yonder.mpi.engine {
     exports dev.yonder.mpi.data to
             dev.yonder.mpi,
             dev.yonder.mpj;
+    exports dev.yonder.mpi.dynamic to
+            dev.yonder.mpi;
     exports dev.yonder.mpi.error to
             dev.yonder.mpi,
             dev.yonder.mpj;
@@ -21,6 +23,7 @@ module dev.yonder.mpi.engine {
             dev.yonder.mpi,
             dev.yonder.mpj;
     exports dev.yonder.mpi.process to
+            dev.yonder.cli,
             dev.yonder.mpi,
             dev.yonder.mpj;
     exports dev.yonder.mpi.request to
@@ -32,4 +35,8 @@ module dev.yonder.mpi.engine {
     exports dev.yonder.mpi.window to
             dev.yonder.mpi,
             dev.yonder.mpj;
+
+    // Its records travel by codecs.
+    opens dev.yonder.mpi.comm to
+            dev.yonder;
 }

@@ -9,6 +9,7 @@ import dev.yonder.mpi.comm.Derivations;
 import dev.yonder.mpi.comm.Intercommunicators;
 import dev.yonder.mpi.data.Data;
 import dev.yonder.mpi.data.Parts;
+import dev.yonder.mpi.dynamic.Spawning;
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.message.PointToPoint;
 import dev.yonder.mpi.message.SendMode;
@@ -180,7 +181,7 @@ public class Comm implements Freeable, Cloneable {
         run(context::free);
     }
 
-    /** Waits for the other ranks, and frees the communicator. Collective. */
+    /** Waits for the other ranks, and frees the communicator. Jobs that share nothing else then end apart. Collective. */
     public final void disconnect() throws MPIException {
         barrier();
         free();
@@ -249,7 +250,7 @@ public class Comm implements Freeable, Cloneable {
             case MPI.HOST -> MPI.PROC_NULL;
             case MPI.IO -> MPI.ANY_SOURCE;
             case MPI.WTIME_IS_GLOBAL -> false;
-            case MPI.APPNUM -> 0;
+            case MPI.APPNUM -> Spawning.programIndex().orElse(0);
             case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
             case MPI.UNIVERSE_SIZE -> Session.current().job().size();
             default -> attributes.get(keyval);

@@ -14,6 +14,7 @@ import dev.yonder.mpi.file.ParallelFile;
 import dev.yonder.mpi.file.Transfer;
 import dev.yonder.mpi.file.View;
 import dev.yonder.mpi.process.Processes;
+import dev.yonder.mpi.process.Realm;
 import dev.yonder.mpi.process.Session;
 import dev.yonder.mpi.request.Handle;
 import dev.yonder.mpi.request.Outcome;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class File {
     private final Context context = new Context();
+    private final Realm realm;
     private final Processes group;
     private volatile @Nullable ParallelFile file;
     private volatile FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
@@ -49,6 +51,8 @@ public final class File {
         ParallelFile opened = Errhandler.call(context, () -> ParallelFile.open(team, filename, new Mode(amode)));
         opened.addHints(Info.hintsOf(info));
         OpenFiles.add(opened);
+        realm = comm.context().realm();
+        realm.retain();
         file = opened;
     }
 
@@ -105,7 +109,11 @@ public final class File {
     public void close() throws MPIException {
         run(open -> {
             file = null;
-            OpenFiles.close(open);
+            try {
+                OpenFiles.close(open);
+            } finally {
+                realm.release();
+            }
         });
     }
 

@@ -1,12 +1,15 @@
 package mpi;
 
 import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.dynamic.Spawning;
 
 /**
  * A communicator between two groups. A rank that a message or a root names is one of the other group. In a collective with a
  * root, the root passes {@link MPI#ROOT} and the rest of its group {@link MPI#PROC_NULL}.
  */
 public final class Intercomm extends Comm {
+    private static volatile Intercomm parent = new Intercomm(Context.ofNull());
+
     Intercomm(Context context) {
         super(context);
     }
@@ -49,8 +52,12 @@ public final class Intercomm extends Comm {
         return call(() -> new Intracomm(derive().merged(high)));
     }
 
-    /** Gives the communicator to the processes that spawned this one, which is null if none did. */
+    /** Gives the communicator to the processes that spawned this one, which is null if none did or it was freed. */
     public static Intercomm getParent() throws MPIException {
-        return new Intercomm(Context.ofNull());
+        return parent;
+    }
+
+    static void joinParents(Context world) {
+        parent = new Intercomm(Spawning.joinParents(world));
     }
 }

@@ -2,17 +2,25 @@ package mpi;
 
 import dev.yonder.Team;
 import dev.yonder.mpi.comm.Context;
+import dev.yonder.mpi.dynamic.Names;
+import dev.yonder.mpi.dynamic.Ports;
+import dev.yonder.mpi.dynamic.Program;
+import dev.yonder.mpi.dynamic.Spawning;
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.topology.Edges;
 import dev.yonder.mpi.topology.Topology;
 import java.nio.Buffer;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator within one group. The methods that make another are collective, and give a null communicator to a rank
  * that is not in it. None reorders ranks.
  */
-@SuppressWarnings("DoNotCallSuggester")
 public class Intracomm extends Comm {
     Intracomm(Context context) {
         super(context);
@@ -150,81 +158,108 @@ public class Intracomm extends Comm {
         return start(() -> reductions(STARTS, type, op).exclusiveScan(data(buf, count, type), data(buf, count, type)));
     }
 
-    /** Is not supported. */
+    /** Listens for other jobs, and gives the port's name. It holds a secret: whoever has the name can connect. Local. */
     public static String openPort() throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return openPort(MPI.INFO_NULL);
     }
 
-    /** Is not supported. */
+    /** Does the same. A job on one machine listens on loopback only, unless the hint {@code host} names that machine. */
     public static String openPort(Info info) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return Errhandler.call(() -> Ports.open(Info.hintsOf(info)));
     }
 
-    /** Is not supported. */
+    /** Stops listening at a port of this process. Local. */
     public static void closePort(String name) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        Errhandler.run(() -> Ports.close(name));
     }
 
-    /** Is not supported. */
+    /** Waits, for any time, until a group connects to a port that the root has opened. */
     public final Intercomm accept(String port, int root) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return call(() -> new Intercomm(Ports.accept(context(), port, root)));
     }
 
-    /** Is not supported. */
+    /** Does the same. The hints have no effect. */
     public final Intercomm accept(String port, Info info, int root) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return accept(port, root);
     }
 
-    /** Is not supported. */
+    /** Waits until a group accepts at the port that the root names, for {@code yonder.start.timeout} at most. */
     public final Intercomm connect(String port, int root) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return call(() -> new Intercomm(Ports.connect(context(), port, root)));
     }
 
-    /** Is not supported. */
+    /** Does the same. The hints have no effect. */
     public final Intercomm connect(String port, Info info, int root) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return connect(port, root);
     }
 
-    /** Is not supported. */
+    /** Lets this job, its parents and its children look up a port by name, until this process finalizes. Local. */
     public static void publishName(String service, String port) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        publishName(service, MPI.INFO_NULL, port);
     }
 
-    /** Is not supported. */
+    /** Does the same, and for all of the user's jobs if the hint {@code ompi_global_scope} is true. */
     public static void publishName(String service, Info info, String port) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        Errhandler.run(() -> Names.publish(service, Info.hintsOf(info), port));
     }
 
-    /** Is not supported. */
+    /** Takes back a name that this process has published. Local. */
     public static void unpublishName(String service, String port) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        Errhandler.run(() -> Names.unpublish(service));
     }
 
-    /** Is not supported. */
+    /** Does the same. The hints have no effect. */
     public static void unpublishName(String service, Info info, String port) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        unpublishName(service, port);
     }
 
-    /** Is not supported. */
+    /** Gives the port that is published under a name now. Local. */
     public static String lookupName(String service) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return Errhandler.call(() -> Names.lookUp(service));
     }
 
-    /** Is not supported. */
+    /** Does the same. The hints have no effect. */
     public static String lookupName(String service, Info info) throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return lookupName(service);
     }
 
-    /** Is not supported. */
+    /**
+     * Starts a job of so many processes on the root's machine, and waits until they have initialized MPI. The command {@code
+     * java} gets this library and the root's class path. The hint {@code wdir} names their working folder. The root's {@link
+     * MPI#Finalize} waits for their end.
+     */
     public final Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes)
             throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        return spawnMultiple(
+                new String[] {command}, new String[][] {argv}, new int[] {maxprocs}, new Info[] {info}, root, errcodes);
     }
 
-    /** Is not supported. */
+    /** Does the same with several commands, whose processes make one job. */
     public final Intercomm spawnMultiple(
             String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes)
             throws MPIException {
-        throw MPIException.unsupported("dynamic processes");
+        Supplier<List<Program>> programs = () -> IntStream.range(0, commands.length)
+                .mapToObj(i -> new Program(
+                        commands[i],
+                        argv == null || argv[i] == null ? List.of() : List.of(argv[i]),
+                        maxprocs[i],
+                        Info.hintsOf(info == null ? null : info[i])))
+                .toList();
+        return call(() -> {
+            try {
+                Context children = Spawning.spawn(context(), root, programs, MPI.class);
+                report(errcodes, children.peers(), MPI.SUCCESS);
+                return new Intercomm(children);
+            } catch (RuntimeException e) {
+                report(errcodes, maxprocs == null ? 0 : IntStream.of(maxprocs).sum(), MPI.ERR_SPAWN);
+                throw e;
+            }
+        });
+    }
+
+    private static void report(int @Nullable [] errcodes, int processes, int code) {
+        if (errcodes != null) {
+            Arrays.fill(errcodes, 0, Math.clamp(processes, 0, errcodes.length), code);
+        }
     }
 }

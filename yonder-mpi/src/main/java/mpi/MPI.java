@@ -245,6 +245,7 @@ public final class MPI {
             COMM_WORLD.openPredefined(session.world(), job, "MPI_COMM_WORLD");
             COMM_SELF.openPredefined(session.world(), job.split(job.rank(), 0), "MPI_COMM_SELF");
             INFO_ENV.addAll(Environment.describe(args, job.size(), required));
+            Intercomm.joinParents(COMM_WORLD.context());
             return required;
         } catch (RuntimeException e) {
             throw ERRORS_RETURN.raise(e);

@@ -31,10 +31,6 @@ public final class MPIException extends Exception {
                 misuse.errorClass(), misuse.getMessage(), cause instanceof Misuse inner ? of(inner) : cause);
     }
 
-    static MPIException unsupported(String feature) {
-        return new MPIException(MPI.ERR_UNSUPPORTED_OPERATION, "Yonder does not support MPI's " + feature, null);
-    }
-
     /** Gives the class, since each class has one code. */
     public int getErrorCode() {
         return errorClass;

@@ -10,6 +10,7 @@ import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.error.Misuse;
 import dev.yonder.mpi.process.Processes;
+import dev.yonder.mpi.process.Realm;
 import dev.yonder.mpi.process.Session;
 import dev.yonder.mpi.request.Handle;
 import dev.yonder.mpi.request.Outcome;
@@ -41,6 +42,7 @@ public final class Win implements Freeable {
     private final Attributes attributes = new Attributes(Attributes.Kind.WINDOW);
     private final Map<String, String> hints = Collections.synchronizedMap(new LinkedHashMap<>());
     private final Processes group;
+    private final Realm realm;
     private final Window window;
     private final Epochs epochs;
     /** Open MPI lets a program finalize, or free the window, with locks held. */
@@ -95,6 +97,8 @@ public final class Win implements Freeable {
             window = maker.apply(team);
             attachments = dynamic ? new Attachments(team, window) : null;
             group = comm.context().group();
+            realm = comm.context().realm();
+            realm.retain();
         } catch (RuntimeException e) {
             throw Errhandler.raise(comm.context(), e);
         }
@@ -621,6 +625,7 @@ public final class Win implements Freeable {
             if (attachments != null) {
                 attachments.close();
             }
+            realm.release();
         } catch (RuntimeException e) {
             throw raise(e);
         }

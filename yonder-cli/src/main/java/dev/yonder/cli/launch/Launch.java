@@ -1,11 +1,13 @@
 package dev.yonder.cli.launch;
 
+import dev.yonder.cli.program.Dialect;
 import dev.yonder.cli.program.EntryPoint;
 import dev.yonder.internal.launch.Plan;
 import dev.yonder.internal.launch.RankFlags;
 import dev.yonder.internal.launch.Supervisor;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import dev.yonder.mpi.process.RankVariables;
 import java.io.OutputStream;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -143,9 +145,13 @@ public final class Launch {
         int debugged = simulated ? Math.min(debugRank, 0) : debugRank;
         return new Plan(
                 processes(),
-                rank -> withVariables(
-                        simulated ? List.of() : program.dialect().variables(rank, ranks),
-                        rank == debugged ? withDebugger(command) : command),
+                rank -> Stream.of(
+                                program.dialect() == Dialect.OPEN_MPI && !simulated
+                                        ? RankVariables.command(rank, ranks)
+                                        : List.<String>of(),
+                                rank == debugged ? withDebugger(command) : command)
+                        .flatMap(List::stream)
+                        .toList(),
                 simulated,
                 tagOutput,
                 keepGoing,
@@ -161,14 +167,6 @@ public final class Launch {
         command.addAll(program.javaArguments());
         command.addAll(arguments);
         return command;
-    }
-
-    private static List<String> withVariables(List<String> variables, List<String> command) {
-        return variables.isEmpty()
-                ? command
-                : Stream.of(List.of("/usr/bin/env"), variables, command)
-                        .flatMap(List::stream)
-                        .toList();
     }
 
     private List<String> withDebugger(List<String> command) {

@@ -90,18 +90,4 @@ public enum Dialect {
     private static Dialect ofMethod(String name) {
         return IRREGULAR.getOrDefault(name, Character.isUpperCase(name.charAt(0)) ? MPJ : OPEN_MPI);
     }
-
-    /** Gives the variables, as {@code NAME=VALUE}, that the dialect's own launcher sets for a rank of a job on one host. */
-    public List<String> variables(int rank, int size) {
-        if (this != OPEN_MPI) {
-            return List.of();
-        }
-        return List.of(
-                "OMPI_COMM_WORLD_RANK=" + rank,
-                "OMPI_COMM_WORLD_LOCAL_RANK=" + rank,
-                "OMPI_COMM_WORLD_NODE_RANK=" + rank,
-                "OMPI_COMM_WORLD_SIZE=" + size,
-                "OMPI_COMM_WORLD_LOCAL_SIZE=" + size,
-                "OMPI_UNIVERSE_SIZE=" + size);
-    }
 }

@@ -24,7 +24,6 @@ final class EnvironmentChecks extends Checks {
         assertThatThrownBy(() -> MPI.Init(new String[0])).hasMessageContaining("cannot be threads");
         info();
         attributes();
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> MPI.COMM_SELF.spawn("a", null, 1, MPI.INFO_NULL, 0, null));
     }
 
     private void info() throws MPIException {

@@ -22,6 +22,11 @@ public enum Setting {
             Kind.choice("auto", "none"),
             "auto",
             "With none, a process ignores the mpiexec, mpirun or srun that started it."),
+    MPI_NAMES(
+            "mpi.names",
+            Kind.TEXT,
+            "",
+            "MPI jobs of one user that give the same text find each other's published names."),
     PMIX_LIBRARY(
             "pmix.library",
             Kind.TEXT,

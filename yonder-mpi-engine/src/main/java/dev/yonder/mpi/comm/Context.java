@@ -62,6 +62,7 @@ public final class Context {
 
     void open(Realm newRealm, Team newTeam, @Nullable Team newOwnGroup) {
         realm = newRealm;
+        newRealm.retain();
         team = newTeam;
         ownGroup = newOwnGroup;
         channel = new Channel(newTeam);
@@ -180,6 +181,9 @@ public final class Context {
     public void release() {
         if (!permanent && users.decrementAndGet() == 0) {
             Stream.of(team, ownGroup).filter(Objects::nonNull).forEach(Team::close);
+            if (realm != null) {
+                realm.release();
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.error.Misuse;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -19,6 +20,9 @@ public final class Host {
             return Files.isReadable(KERNEL_NAME)
                     ? Files.readString(KERNEL_NAME).strip()
                     : InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            // The message is the name, a colon and the resolver's reason.
+            return String.valueOf(e.getMessage()).split(":", 2)[0];
         } catch (IOException e) {
             throw new Misuse(ErrorClass.OTHER, "cannot find this host's name: " + e.getMessage(), e);
         }

@@ -4,7 +4,11 @@ import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,8 @@ public final class Session {
 
     private final Realm world;
     private final List<Runnable> endings = new CopyOnWriteArrayList<>();
+    private final List<Runnable> afterwards = new CopyOnWriteArrayList<>();
+    private final Set<Realm> bridges = ConcurrentHashMap.newKeySet();
     private final int threadLevel;
     private final Thread mainThread = Thread.currentThread();
 
@@ -58,13 +64,31 @@ public final class Session {
     /** Leaves the job, and waits until every rank has. */
     public static void end() {
         Session session = current();
-        Job job = session.job();
+
         try {
             session.endings.forEach(Runnable::run);
         } finally {
             running = null;
-            job.close();
+            session.leaveAll();
         }
+        session.afterwards.forEach(Runnable::run);
+    }
+
+    /** Leaves all jobs at once, since a peer may be waiting for this process in any of them. */
+    private void leaveAll() {
+        List<CompletableFuture<?>> leavings = new ArrayList<>();
+        bridges.forEach(bridge -> leavings.add(bridge.leave()));
+        job().close();
+        leavings.forEach(CompletableFuture::join);
+    }
+
+    Set<Realm> bridges() {
+        return bridges;
+    }
+
+    /** Has {@link #end} run an action once this process has left its jobs. */
+    public void afterEnd(Runnable action) {
+        afterwards.add(action);
     }
 
     /** Has {@link #end} run an action while the job still works. */
@@ -123,7 +147,7 @@ public final class Session {
 
     /** Gives this process's number in {@link Processes}. */
     public long process() {
-        return world.processes().applyAsLong(job().rank());
+        return world.ownProcess();
     }
 
     public int threadLevel() {
