@@ -102,7 +102,7 @@ class PausedPeerTest {
                     job.send(1, 0, longs(0));
                     paused.join();
                     try {
-                        assertInterrupted(() -> window.getLong(1, 0));
+                        assertInterrupted(() -> window.fetchAndOpLong(1, 0, Op.NO_OP, 0));
                         assertInterrupted(() -> window.fetchAndOpLong(1, 0, Op.SUM, 1));
                     } finally {
                         resumed.complete(null);
