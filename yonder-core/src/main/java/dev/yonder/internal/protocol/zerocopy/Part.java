@@ -38,6 +38,9 @@ final class Part extends Completion.Plain {
     private long present;
     private @Nullable RuntimeException shortfall;
 
+    /** Why the part was aborted. It is over only once no device writes to its memory. */
+    private @Nullable RuntimeException abortion;
+
     Part(Relay relay, Rendezvous rendezvous, int index, long bytes, long chunkBytes) {
         this.relay = relay;
         this.rendezvous = rendezvous;
@@ -76,7 +79,7 @@ final class Part extends Completion.Plain {
     }
 
     void ask(Fetch fetch) {
-        RuntimeException failure = failure();
+        RuntimeException failure = isOver() ? failure() : abortion;
         if (failure != null) {
             rendezvous.refuse(fetch.child(), fetch.ticket(), failure);
         } else {
@@ -103,17 +106,26 @@ final class Part extends Completion.Plain {
         offers.forEach(Offer::recall);
         unanswered.forEach(fetch -> rendezvous.refuse(fetch.child(), fetch.ticket(), reason));
         unanswered.clear();
-        fail(reason);
+        abortion = abortion != null ? abortion : reason;
+        failOnceUnpinned(abortion);
+    }
+
+    private void failOnceUnpinned(RuntimeException reason) {
+        chunks.stream()
+                .map(Chunk::into)
+                .filter(Loan::isPinned)
+                .findAny()
+                .ifPresentOrElse(pinned -> pinned.whenUnpinned(() -> failOnceUnpinned(reason)), () -> fail(reason));
     }
 
     private void advance() {
-        if (memory == null || isOver()) {
+        if (memory == null || isOver() || abortion != null) {
             return;
         }
         while (!chunks.isEmpty() && chunks.getFirst().pull().isOver()) {
             present += chunks.removeFirst().into().bytes();
         }
-        while (requested < bytes && chunks.size() < CHUNKS_IN_FLIGHT && !isOver()) {
+        while (requested < bytes && chunks.size() < CHUNKS_IN_FLIGHT && !isOver() && abortion == null) {
             fetchNext();
         }
         List<Fetch> ready = unanswered.stream()
@@ -128,7 +140,8 @@ final class Part extends Completion.Plain {
     }
 
     private void fetchNext() {
-        Loan into = Loan.of(memory().asSlice(requested, Math.min(chunkBytes, bytes - requested)));
+        Loan into = Loan.of(memory().asSlice(requested, Math.min(chunkBytes, bytes - requested)))
+                .markPatient();
         Pull pull = rendezvous.expect(relay.tree.parent(), into);
         chunks.addLast(new Chunk(pull, into));
         relay.fetch(index, requested, into.bytes(), pull.ticket());
