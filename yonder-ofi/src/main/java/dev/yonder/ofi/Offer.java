@@ -53,10 +53,10 @@ record Offer(
      */
     Traits traits(boolean rdma) {
         if (isOn("shm")) {
-            return new Traits(false, (int) Math.min(injectBytes, Staging.LARGE_BYTES), 0, 0);
+            return new Traits(false, true, (int) Math.min(injectBytes, Staging.LARGE_BYTES), 0, 0);
         }
         long recordBytes = Math.min(largestMessage, rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES);
-        return new Traits(rdma, (int) recordBytes, 0, largestMessage);
+        return new Traits(rdma, true, (int) recordBytes, 0, largestMessage);
     }
 
     /** Ranks can talk only if this is the same for both. */

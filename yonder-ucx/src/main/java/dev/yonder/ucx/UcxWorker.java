@@ -100,6 +100,7 @@ final class UcxWorker implements Worker {
     public Traits traits() {
         return new Traits(
                 context.rdma,
+                false,
                 (context.rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES) - SPARE_BYTES + Records.HEADER_BYTES,
                 !context.rdma && ucp.sendsInPlace ? IN_PLACE_BYTES : 0,
                 Long.MAX_VALUE);

@@ -14,6 +14,7 @@ public final class Endpoint {
     private static final int MOST_STAGED_BYTES = 1 << 20;
 
     final int rank;
+    final RecordCredit credit;
 
     private final Lane lane;
     private final Runnable onRetired;
@@ -30,6 +31,7 @@ public final class Endpoint {
         this.onRetired = onRetired;
         this.lane = lane;
         this.rank = rank;
+        this.credit = new RecordCredit(lane.traits.hoards());
     }
 
     long handle() {
@@ -42,12 +44,12 @@ public final class Endpoint {
     }
 
     boolean hasRoom() {
-        return stagedBytes < MOST_STAGED_BYTES;
+        return stagedBytes < MOST_STAGED_BYTES && credit.hasRoom();
     }
 
     /** Whether a record is unsent. It may wait for the peer's process to make room, and all behind it would too. */
     boolean hasRecordsUnderWay() {
-        return stagedBytes > 0;
+        return stagedBytes > 0 || !credit.hasRoom();
     }
 
     public boolean isIdle() {

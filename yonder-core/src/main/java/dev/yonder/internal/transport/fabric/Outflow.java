@@ -60,6 +60,7 @@ final class Outflow {
                     }
                     break;
                 }
+                endpoint.credit.sent(count);
                 send(Records.DATA, buffer, count);
                 taken += count;
             }

@@ -159,7 +159,13 @@ public final class RecordStream implements ByteStream {
         nextReceived++;
         int kind = Records.kind(memory, record);
         switch (kind) {
-            case Records.DATA -> receive(memory, record + Records.HEADER_BYTES, bytes - Records.HEADER_BYTES);
+            case Records.DATA -> {
+                receive(memory, record + Records.HEADER_BYTES, bytes - Records.HEADER_BYTES);
+                if (endpoint.credit.received(bytes - Records.HEADER_BYTES)) {
+                    outflow.signal(Records.CREDIT);
+                }
+            }
+            case Records.CREDIT -> endpoint.credit.returned();
             case Records.HELLO, Records.WIRED -> {
                 handshake.saw(kind);
                 want();

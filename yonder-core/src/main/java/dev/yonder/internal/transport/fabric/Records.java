@@ -40,6 +40,9 @@ public final class Records {
     /** The second record in each direction, after which data may follow. The lower rank sends it first. */
     public static final int WIRED = 6;
 
+    /** The receiver has handed over a further step of {@link RecordCredit}. */
+    static final int CREDIT = 7;
+
     private static final int SENDER_OFFSET = 8;
     private static final int SEQUENCE_OFFSET = 12;
     private static final int KIND_OFFSET = 16;

@@ -24,11 +24,12 @@ public interface Worker extends AutoCloseable {
      * What a library and its device can do.
      *
      * @param rdma whether the device reaches a peer's memory by itself. If not, software at the peer does that.
+     * @param hoards whether the library keeps any number of records that have come before the receiver was ready
      * @param mostRecordBytes with the header, and at most {@link Staging#HUGE_BYTES}
      * @param inPlaceBytes the bytes of a record for {@link #sendInTwoParts}, or 0 if there is no such call
      * @param mostTransferBytes of one put or get, and at least {@link Staging#LARGE_BYTES}; or 0 if there are none
      */
-    record Traits(boolean rdma, int mostRecordBytes, int inPlaceBytes, long mostTransferBytes) {}
+    record Traits(boolean rdma, boolean hoards, int mostRecordBytes, int inPlaceBytes, long mostTransferBytes) {}
 
     /** What {@link #progress} finds. These may start operations, but must neither make progress nor close. */
     interface Events {

@@ -47,6 +47,24 @@ class StreamChecks extends TransportContract {
         }
     }
 
+    @Test
+    void aSenderThatIsFasterThanItsReceiverIsHeldBack() {
+        MemorySegment piece = nativeCopy(new byte[4000]);
+        try (Rig rig = Rig.ofStreams(Fabric.job(2))) {
+            rig.transfer(0, 1, new byte[] {1});
+            long sent = 1;
+            while (sent < 40 << 20) {
+                for (int i = 0; i < 200; i++) {
+                    sent += rig.rank(0).stream(1).write(piece, 0, piece.byteSize());
+                }
+                rig.rank(0).transport().poll();
+                rig.rank(1).transport().poll();
+                // The kernel's buffers for a socket can grow to 10 MiB.
+                assertThat(sent - rig.rank(1).receivedBytes(0)).isLessThan(20 << 20);
+            }
+        }
+    }
+
     /** Sends rank 0 a record of one byte. */
     private static void send(Lane from, int kind, int sequence, byte value) {
         Staging.Buffer buffer = from.staging.take(Records.HEADER_BYTES + 1);
