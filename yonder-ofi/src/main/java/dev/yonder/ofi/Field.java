@@ -53,6 +53,7 @@ enum Field {
     FID_CONTROL("fi_ops", "control", 24, 8),
     FABRIC_OPS("fid_fabric", "ops", 24, 8),
     FABRIC_DOMAIN("fi_ops_fabric", "domain", 8, 8),
+    FABRIC_EQ_OPEN("fi_ops_fabric", "eq_open", 24, 8),
     FABRIC_TRYWAIT("fi_ops_fabric", "trywait", 40, 8),
     DOMAIN_OPS("fid_domain", "ops", 24, 8),
     DOMAIN_MR("fid_domain", "mr", 32, 8),

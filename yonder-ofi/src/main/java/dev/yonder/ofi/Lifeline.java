@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The TCP link beside the records to and from one peer, on which the two compare their counts.
  *
  * <p>A provider may drop records with a broken connection and make a new one, or try for ever to reach a peer. So a rank says
- * in each beat how many records it has sent, until the peer has confirmed them. Only beats in which both ranks ran count
+ * in each quiet beat how many records it has sent, until the peer has confirmed them. Only beats in which both ranks ran count
  * against the fabric, and so a pause on either side is no loss.
  */
 final class Lifeline implements Receiver {
@@ -39,11 +39,13 @@ final class Lifeline implements Receiver {
             // Only reads or writes are under way, which nobody counts.
             stream.probe();
         }
-        if (stream.recordsSent() != confirmed) {
+        int received = stream.recordsReceived();
+        boolean stalled = received == receivedAtLastBeat;
+        // A loss soon stops the peer's records too, so a busy pair need not compare.
+        if (stalled && stream.recordsSent() != confirmed) {
             announce();
         }
-        int received = stream.recordsReceived();
-        boolean starved = received == receivedAtLastBeat && received - announced < 0;
+        boolean starved = stalled && received - announced < 0;
         starvedBeats = !starved ? 0 : heard ? starvedBeats + 1 : starvedBeats;
         receivedAtLastBeat = received;
         boolean counted = starved && heard;

@@ -18,6 +18,9 @@ final class OfiWorker implements Worker {
     /** A device works in callers' memory. By this time after a death, a peer that could still answer has done so. */
     private static final long DEVICE_GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** Peers soon run out of credit, so only a stranger could keep a drain going for this long. */
+    private static final long LONGEST_DRAIN_NANOS = TimeUnit.SECONDS.toNanos(5);
+
     private static final long SHORTEST_NAP_NANOS = 20_000;
     private static final long LONGEST_NAP_NANOS = 1_000_000;
 
@@ -102,7 +105,7 @@ final class OfiWorker implements Worker {
         }
         // A receive fails if its sender dies in mid-record, or if a stranger's message is too long.
         inbox.recycle(operation);
-        if (status == DONE && bytes <= operation.bytes) {
+        if (status == DONE && !closed && bytes <= operation.bytes) {
             Objects.requireNonNull(events)
                     .arrived(Objects.requireNonNull(operation.buffer).memory(), 0, bytes, 0, 0);
         }
@@ -237,7 +240,20 @@ final class OfiWorker implements Worker {
     @Override
     public void close() {
         closed = true;
-        regions.beforeEndpointCloses();
-        closePort.run();
+        try {
+            drain();
+        } finally {
+            regions.beforeEndpointCloses();
+            closePort.run();
+        }
+    }
+
+    /** The shm provider of libfabric 1.22 crashes if it closes while it keeps records that no receive has taken. */
+    private void drain() {
+        long start = System.nanoTime();
+        boolean more = true;
+        while (more && System.nanoTime() - start < LONGEST_DRAIN_NANOS) {
+            more = progress();
+        }
     }
 }

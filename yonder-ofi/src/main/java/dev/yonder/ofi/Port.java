@@ -20,7 +20,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 
-/** One lane's objects of libfabric: a fabric, a domain, an address vector, a completion queue and the endpoint. */
+/** One lane's objects of libfabric: a fabric, a domain, an address vector, two queues and the endpoint. */
 final class Port implements AutoCloseable {
     private static final int MOST_ADDRESS_BYTES = 512;
 
@@ -59,10 +59,15 @@ final class Port implements AutoCloseable {
             Field.AV_TYPE.set(attributes, FI_AV_TABLE);
             Field.AV_COUNT.set(attributes, expectedPeers);
             addresses = made(inDomain(Field.DOMAIN_AV_OPEN, attributes), "an address vector");
+            // Nothing reads these events. Without the queue, efa aborts the process when a packet of its own fails.
+            long events = made(
+                    Function.of(fabric, Field.FABRIC_OPS, Field.FABRIC_EQ_OPEN).call(fabric, structure(), out),
+                    "an event queue");
             boolean hasDescriptor = (int) openQueue(FI_WAIT_FD) == 0;
             queue = made(hasDescriptor ? 0 : openQueue(FI_WAIT_NONE), "a completion queue");
             endpoint =
                     made(Precautions.keepingFaultHandlers(() -> inDomain(Field.DOMAIN_ENDPOINT, info)), "an endpoint");
+            library.check(bind(endpoint, events, 0), "bind an event queue");
             library.check(bind(endpoint, addresses, 0), "bind an address vector");
             library.check(bind(endpoint, queue, FI_SEND | FI_RECV), "bind a completion queue");
             library.check(
