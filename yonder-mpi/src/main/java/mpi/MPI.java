@@ -1,5 +1,6 @@
 package mpi;
 
+import java.nio.Buffer;
 import dev.yonder.Job;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Allocations;
@@ -351,44 +352,46 @@ public final class MPI {
         return newByteBuffer(Math.multiplyExact(capacity, Double.BYTES)).asDoubleBuffer();
     }
 
+    /** Gives a buffer whose limit is its capacity, for a slice to be cut from. */
+    @SuppressWarnings("unchecked") // A duplicate has the class of its original.
+    private static <B extends Buffer> B whole(B buffer) {
+        return Allocations.noted(buffer).limit() == buffer.capacity() ? buffer : (B) buffer.duplicate().clear();
+    }
+
     /** Gives a view of a buffer from an index to its capacity. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return Allocations.noted(buf)
-                .duplicate()
-                .clear()
-                .position(offset)
-                .slice()
+        return whole(buf).slice(offset, buf.capacity() - offset)
                 .order(ByteOrder.nativeOrder());
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static CharBuffer slice(CharBuffer buf, int offset) {
-        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
+        return whole(buf).slice(offset, buf.capacity() - offset);
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static ShortBuffer slice(ShortBuffer buf, int offset) {
-        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
+        return whole(buf).slice(offset, buf.capacity() - offset);
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static IntBuffer slice(IntBuffer buf, int offset) {
-        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
+        return whole(buf).slice(offset, buf.capacity() - offset);
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static LongBuffer slice(LongBuffer buf, int offset) {
-        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
+        return whole(buf).slice(offset, buf.capacity() - offset);
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static FloatBuffer slice(FloatBuffer buf, int offset) {
-        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
+        return whole(buf).slice(offset, buf.capacity() - offset);
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
-        return Allocations.noted(buf).duplicate().clear().position(offset).slice();
+        return whole(buf).slice(offset, buf.capacity() - offset);
     }
 
     /** Gives a view of an array from an index to its end. */

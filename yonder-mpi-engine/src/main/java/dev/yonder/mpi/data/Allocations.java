@@ -1,5 +1,6 @@
 package dev.yonder.mpi.data;
 
+import java.util.Arrays;
 import dev.yonder.ShareableMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -24,6 +25,9 @@ public final class Allocations {
     /** Windows of buffers from here are mapped by the other ranks of the host. */
     public static final ShareableMemory SHAREABLE = new ShareableMemory();
 
+    /** The last two that were found, since programs cut slices from a pair of buffers in turn. Threads may race for them. */
+    private static final @Nullable Known[] RECENT = new Known[2];
+
     private static final class Known extends WeakReference<Buffer> {
         final long start;
         final long end;
@@ -32,6 +36,10 @@ public final class Allocations {
             super(buffer, COLLECTED);
             start = memory.address();
             end = start + memory.byteSize();
+        }
+
+        boolean holds(MemorySegment memory) {
+            return start <= memory.address() && memory.address() + memory.byteSize() <= end && !refersTo(null);
         }
     }
 
@@ -46,7 +54,7 @@ public final class Allocations {
     public static <B extends Buffer> B noted(B buffer) {
         if (buffer.isDirect() && buffer.capacity() > 0) {
             MemorySegment memory = Buffers.memoryOf(buffer);
-            if (holderOf(memory) == null) {
+            if (find(memory) == null) {
                 for (Reference<?> gone = COLLECTED.poll(); gone instanceof Known known; gone = COLLECTED.poll()) {
                     BY_ADDRESS.remove(known.start, known);
                 }
@@ -54,21 +62,31 @@ public final class Allocations {
                 // What was known within these addresses is a part of this buffer, or is gone.
                 BY_ADDRESS.subMap(known.start, known.end).clear();
                 BY_ADDRESS.put(known.start, known);
+                Arrays.fill(RECENT, null);
             }
         }
         return buffer;
     }
 
-    private static @Nullable Buffer holderOf(MemorySegment memory) {
+    private static @Nullable Known find(MemorySegment memory) {
+        for (Known recent : RECENT) {
+            if (recent != null && recent.holds(memory)) {
+                return recent;
+            }
+        }
         Map.Entry<Long, Known> before = BY_ADDRESS.floorEntry(memory.address());
-        return before != null && before.getValue().end >= memory.address() + memory.byteSize()
-                ? before.getValue().get()
-                : null;
+        if (before == null || !before.getValue().holds(memory)) {
+            return null;
+        }
+        RECENT[1] = RECENT[0];
+        RECENT[0] = before.getValue();
+        return before.getValue();
     }
 
     /** Gives all of the array or known buffer that some memory is a part of, or else that memory. */
     static MemorySegment around(MemorySegment memory) {
-        Object whole = memory.isNative() ? holderOf(memory) : memory.heapBase().orElse(null);
+        Known known = memory.isNative() ? find(memory) : null;
+        Object whole = known != null ? known.get() : memory.heapBase().orElse(null);
         return whole == null ? memory : Buffers.memoryOf(whole);
     }
 }

@@ -83,10 +83,12 @@ public final class Buffers {
 
     public static void requireRoom(long size, long start, long end) {
         if (start < 0 || end > size) {
-            throw new Misuse(
-                    ErrorClass.BUFFER,
-                    "the call needs bytes " + start + " to " + end + " of a buffer that has " + size);
+            throw tooShort(size, start, end);
         }
+    }
+
+    private static Misuse tooShort(long size, long start, long end) {
+        return new Misuse(ErrorClass.BUFFER, "the call needs bytes " + start + " to " + end + " of a buffer that has " + size);
     }
 
     /** Makes heap memory that is aligned for every type. */

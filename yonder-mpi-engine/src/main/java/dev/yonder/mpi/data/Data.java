@@ -42,9 +42,7 @@ public record Data(@Nullable Object buffer, long origin, long count, ItemType ty
         return new Data(buffer, origin, Items.checkedCount(count) * blocks, type);
     }
 
-    public Data as(ItemType other) {
-        return new Data(buffer, origin, count, other);
-    }
+    
 
     /** Writes the items into an array with no gaps, from a position on, and gives the position after them. */
     public int pack(byte[] packed, int position) {

@@ -14,6 +14,7 @@ public final class ItemType {
     private final @Nullable Predefined predefined;
     private final boolean committed;
     private final long denseBytes;
+    private final ItemType cells;
 
     private ItemType(@Nullable TypeMap map, @Nullable Predefined predefined, boolean committed) {
         this.map = map;
@@ -21,6 +22,7 @@ public final class ItemType {
         this.committed = committed;
         denseBytes =
                 map != null && committed && isDense(map.layout()) ? map.layout().bytes() : -1;
+        cells = map != null && map.hasPadding() ? new ItemType(map.padded(), predefined, committed) : this;
     }
 
     public static ItemType of(Predefined predefined) {
@@ -69,8 +71,7 @@ public final class ItemType {
 
     /** Gives the type of the whole elements that a predefined operator works on, which for pairs include the padding. */
     public ItemType cells() {
-        TypeMap known = committedMap();
-        return known.hasPairs() ? new ItemType(known.padded(), predefined, true) : this;
+        return cells;
     }
 
     /** Gives the bytes from the start of one item to that of the item so many later. */

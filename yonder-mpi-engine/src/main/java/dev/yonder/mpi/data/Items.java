@@ -41,7 +41,7 @@ public final class Items {
     static Items of(@Nullable Object buffer, long origin, long count, ItemType type) {
         long dense = type.denseBytes();
         return dense >= 0
-                ? at(buffer, origin, null, Math.multiplyExact(checkedCount(count), dense))
+                ? run(buffer, origin, Math.multiplyExact(checkedCount(count), dense))
                 : of(buffer, origin, type.committedMap().layout().repeat(checkedCount(count)));
     }
 
@@ -57,12 +57,22 @@ public final class Items {
         long left = Math.max(0, Buffers.bytesOf(buffer) - origin);
         long dense = type.denseBytes();
         if (dense >= 0) {
-            return at(buffer, origin, null, Math.min(left, Math.multiplyExact(checkedCount(count), dense)));
+            return run(buffer, origin, Math.min(left, Math.multiplyExact(checkedCount(count), dense)));
         }
         Layout item = type.committedMap().layout();
         long fitting = item.extent() > 0 ? Math.floorDiv(left - item.highestByte() - 1, item.extent()) + 1 : count;
         // With no room for even one item, the error says what is missing.
         return of(buffer, origin, Math.min(count, Math.max(1, fitting)), type);
+    }
+
+    /** The usual case stands alone and makes its object in one place, so that the compiler inlines it and drops the object. */
+    private static Items run(@Nullable Object buffer, long origin, long bytes) {
+        if (origin < 0 || bytes == 0 || buffer instanceof boolean[]) {
+            return at(buffer, origin, null, bytes);
+        }
+        MemorySegment memory = Buffers.memoryOf(buffer);
+        Buffers.requireRoom(memory.byteSize(), origin, origin + bytes);
+        return new Items(memory, origin, null, bytes, null);
     }
 
     private static Items at(@Nullable Object buffer, long origin, @Nullable Layout layout, long bytes) {

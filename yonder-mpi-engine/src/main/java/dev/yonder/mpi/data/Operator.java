@@ -18,6 +18,8 @@ public final class Operator {
 
     private final @Nullable Op predefined;
     private final @Nullable Combiner combiner;
+    /** The reductions that have been made, by the ordinal of their element. They are immutable, so threads may race. */
+    private final @Nullable Reduction[] reductions = new Reduction[Predefined.values().length];
 
     private Operator(@Nullable Op predefined, @Nullable Combiner combiner) {
         this.predefined = predefined;
@@ -44,7 +46,7 @@ public final class Operator {
 
     /** Gives the items of a reduction. Open MPI reduces the bits of an array of any type, which a team takes only as bytes. */
     public Items operands(Data data) {
-        Items items = data.as(operand(data.type())).items();
+        Items items = Items.of(data.buffer(), data.origin(), data.count(), operand(data.type()));
         Object buffer = data.buffer();
         boolean otherArray = predefined != null
                 && buffer != null
@@ -53,13 +55,19 @@ public final class Operator {
         return otherArray ? items.throughBytes() : items;
     }
 
+    @SuppressWarnings("EnumOrdinal")
     public Reduction reduction(ItemType type) {
         TypeMap map = type.committedMap();
         if (combiner != null) {
             return new UserReducer(combiner, map.layout()).reduction();
         }
         Predefined element = map.requireElement();
-        return Reduction.of(Objects.requireNonNull(forReduction(element)), element.type);
+        Reduction reduction = reductions[element.ordinal()];
+        if (reduction == null) {
+            reduction = Reduction.of(Objects.requireNonNull(forReduction(element)), element.type);
+            reductions[element.ordinal()] = reduction;
+        }
+        return reduction;
     }
 
     /** Gives null for a program's own operator. */

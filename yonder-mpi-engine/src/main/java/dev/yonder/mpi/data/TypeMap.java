@@ -130,8 +130,9 @@ public record TypeMap(
         return new TypeMap(layout, cells, signature, Predefined.BYTE, element, alignment, resized);
     }
 
-    boolean hasPairs() {
-        return hasPairs(element);
+    @SuppressWarnings("ReferenceEquality") // Cells that are the layout itself need no comparing.
+    boolean hasPadding() {
+        return cells != layout;
     }
 
     /** Gives the map that selects the cells. */
