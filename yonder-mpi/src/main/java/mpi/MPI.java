@@ -1,6 +1,5 @@
 package mpi;
 
-import java.nio.Buffer;
 import dev.yonder.Job;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Allocations;
@@ -18,6 +17,7 @@ import dev.yonder.mpi.process.Ranks;
 import dev.yonder.mpi.process.Session;
 import dev.yonder.mpi.request.Handle;
 import dev.yonder.mpi.window.Epochs;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -355,13 +355,14 @@ public final class MPI {
     /** Gives a buffer whose limit is its capacity, for a slice to be cut from. */
     @SuppressWarnings("unchecked") // A duplicate has the class of its original.
     private static <B extends Buffer> B whole(B buffer) {
-        return Allocations.noted(buffer).limit() == buffer.capacity() ? buffer : (B) buffer.duplicate().clear();
+        return Allocations.noted(buffer).limit() == buffer.capacity()
+                ? buffer
+                : (B) buffer.duplicate().clear();
     }
 
     /** Gives a view of a buffer from an index to its capacity. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return whole(buf).slice(offset, buf.capacity() - offset)
-                .order(ByteOrder.nativeOrder());
+        return whole(buf).slice(offset, buf.capacity() - offset).order(ByteOrder.nativeOrder());
     }
 
     /** Gives a view of a buffer from an index to its capacity. */

@@ -7,7 +7,9 @@ import dev.yonder.internal.platform.MemoryFile;
 import dev.yonder.internal.platform.MemoryFileHandle;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -28,7 +30,7 @@ public final class ShareableHeap {
     private static final long LEAST_GROWTH_BYTES = 256 << 20;
 
     /** Where a block lies, for another process. */
-    public record Origin(MemoryFileHandle file, long offset) {}
+    public record Origin(ShareableHeap heap, MemoryFileHandle file, long offset) {}
 
     private record Chunk(MemoryFile file, Arena arena, long address, long bytes) {}
 
@@ -38,6 +40,7 @@ public final class ShareableHeap {
     private final NavigableMap<Long, Gap> gapsByAddress = new TreeMap<>();
     private final NavigableSet<Gap> gapsBySize =
             new TreeSet<>(Comparator.comparingLong(Gap::bytes).thenComparingLong(Gap::address));
+    private final List<MemorySegment> retired = new ArrayList<>();
     private long usedBytes;
     /** The least that has been in use since the collector was last asked. */
     private long survivingBytes;
@@ -141,7 +144,12 @@ public final class ShareableHeap {
         Map.Entry<Long, Chunk> found = memory.isNative() ? chunks.floorEntry(memory.address()) : null;
         return found == null || memory.address() + memory.byteSize() > found.getKey() + found.getValue().bytes
                 ? null
-                : new Origin(found.getValue().file.handle(), memory.address() - found.getKey());
+                : new Origin(this, found.getValue().file.handle(), memory.address() - found.getKey());
+    }
+
+    /** Never hands a block out again, since a process that was evicted may still write to it. */
+    public synchronized void retire(MemorySegment block) {
+        retired.add(block);
     }
 
     /** Gives the size of the memory files that are open. */

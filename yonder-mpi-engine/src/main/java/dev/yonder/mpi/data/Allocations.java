@@ -1,6 +1,5 @@
 package dev.yonder.mpi.data;
 
-import java.util.Arrays;
 import dev.yonder.ShareableMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -9,6 +8,7 @@ import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;

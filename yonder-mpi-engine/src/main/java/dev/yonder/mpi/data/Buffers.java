@@ -88,7 +88,8 @@ public final class Buffers {
     }
 
     private static Misuse tooShort(long size, long start, long end) {
-        return new Misuse(ErrorClass.BUFFER, "the call needs bytes " + start + " to " + end + " of a buffer that has " + size);
+        return new Misuse(
+                ErrorClass.BUFFER, "the call needs bytes " + start + " to " + end + " of a buffer that has " + size);
     }
 
     /** Makes heap memory that is aligned for every type. */

@@ -42,8 +42,6 @@ public record Data(@Nullable Object buffer, long origin, long count, ItemType ty
         return new Data(buffer, origin, Items.checkedCount(count) * blocks, type);
     }
 
-    
-
     /** Writes the items into an array with no gaps, from a position on, and gives the position after them. */
     public int pack(byte[] packed, int position) {
         Items items = items();

@@ -2,13 +2,11 @@ package dev.yonder.mpi.request;
 
 import dev.yonder.Request;
 import dev.yonder.mpi.comm.Context;
-import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.error.Misuse;
 import dev.yonder.mpi.process.Ranks;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +17,6 @@ public final class Requests {
     public record Completed(int index, Outcome outcome) {}
 
     private static final Completed NONE = new Completed(Ranks.UNDEFINED, Outcome.EMPTY);
-
-    private static final long LONGEST_PAUSE_NANOS = 200_000;
 
     private final Handle[] handles;
     private Handle culprit = Handle.NULL;
@@ -80,23 +76,9 @@ public final class Requests {
                 return firstActive();
             }
             at(firstActive());
-            awaitAny(blockers);
+            Request.awaitAny(blockers);
         }
         return over;
-    }
-
-    /** No wait covers the requests of several jobs, as of a parent and of its children, so those are tested in turn. */
-    private static void awaitAny(List<Request<?>> blockers) {
-        try {
-            Request.awaitAny(blockers);
-        } catch (IllegalArgumentException ofSeveralJobs) {
-            for (long pause = 1;
-                    blockers.stream().noneMatch(Request::test);
-                    pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
-                Checks.require(!Thread.currentThread().isInterrupted(), ErrorClass.OTHER, "the wait was interrupted");
-                LockSupport.parkNanos(pause);
-            }
-        }
     }
 
     public Completed waitAny() {

@@ -326,6 +326,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         }
         if (evacuation == null) {
             evacuation = new Evacuation(engine, part.memory());
+            assembly.wish.retireMemory();
             reach.close();
             pairing.review();
             locks.dropClaims();

@@ -41,6 +41,13 @@ public record Wish(
     /** More than any host has, and little enough that a host's sizes add up without overflow. */
     private static final long MOST_BYTES = 1L << 46;
 
+    /** Keeps adopted memory from later use, once a member that maps it has been evicted. */
+    void retireMemory() {
+        if (origin != null) {
+            origin.heap().retire(memory);
+        }
+    }
+
     void check() {
         if (kind == Kind.EXPOSE) {
             Attachments.checkExposable(memory);
