@@ -73,6 +73,8 @@ public record Program(String command, List<String> arguments, int processes, Map
         }
         classPath.add(".");
         List<String> words = RankFlags.java(allProcesses, options);
+        // The children have Yonder on their class path, also if this process has it as a module.
+        words.replaceAll(word -> word.replaceFirst("^(--add-exports=.*=)dev\\.yonder$", "$1ALL-UNNAMED"));
         if (!command.equals("java")) {
             words.set(0, command);
         }
