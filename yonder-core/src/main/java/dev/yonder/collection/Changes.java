@@ -24,6 +24,10 @@ final class Changes<K, V> {
     private final Codec<K> keyCodec;
     private final Codec<V> valueCodec;
     private final int ranks;
+
+    /** One key then does not speak for all: its array may be null, or belong to another case of a sealed type. */
+    private final boolean keysHaveArrays;
+
     private final Encoder key = Encoder.canonical();
     private KeyTable keys = new KeyTable();
     private Pending<V> values;
@@ -36,6 +40,7 @@ final class Changes<K, V> {
         this.keyCodec = keyCodec;
         this.valueCodec = valueCodec;
         this.ranks = ranks;
+        this.keysHaveArrays = keyCodec.schema().contains("[]");
         this.values = Pending.of(valueCodec);
     }
 
@@ -58,9 +63,7 @@ final class Changes<K, V> {
         if (kind == SENT || kind == Shard.REMOVE) {
             set(slot, changed, value, kind == SENT ? Shard.MERGE : Shard.PUT);
         } else {
-            long word = keys.word(slot);
-            V combined = Objects.requireNonNull(combiner.apply(values.get(word), value), "the combiner's result");
-            keys.setWord(slot, values.update(word, combined));
+            keys.setWord(slot, values.merge(keys.word(slot), value, combiner));
         }
     }
 
@@ -88,7 +91,7 @@ final class Changes<K, V> {
 
     /** The key has no change yet. */
     private int add(K added) {
-        if (keys.size() == 0 && !added.equals(keyCodec.decode(keyCodec.encode(added)))) {
+        if ((keys.size() == 0 || keysHaveArrays) && !added.equals(keyCodec.decode(keyCodec.encode(added)))) {
             throw new IllegalArgumentException("a key of " + keyCodec.schema() + " does not equal its own copy, so its"
                     + " owner could never find it; an array, also in a record, is equal only to itself");
         }

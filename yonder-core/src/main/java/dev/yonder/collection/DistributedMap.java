@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #merge}, {@link #put} and {@link #remove} collect in a buffer, where those of one key become one. They have taken
  * effect after the next {@link #fence}, and this rank's own reads see them at once. They wait only when the buffer is full,
- * while its owners have no room, and never in a handler. The map keeps a value until it is sent, so do not change it. Neither
- * keys nor values may be null.
+ * while its owners have no room, and never in a handler. The map keeps copies, so a key or value may be changed after the
+ * call. Neither may be null.
  *
  * <p>If a change is lost, because a combiner or codec threw at its owner or that rank died, every member's next fence throws,
  * and the map can only be closed.
@@ -66,10 +66,10 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         this.team = team;
         this.keys = keys;
         this.values = values;
-        this.combiner = combiner;
+        this.combiner = (old, added) -> Objects.requireNonNull(combiner.apply(old, added), "the combiner's result");
         this.bufferBytes = bufferBytes;
         this.changes = new Changes<>(keys, values, team.size());
-        this.shard = new Shard<>(keys, values, combiner);
+        this.shard = new Shard<>(keys, values, this.combiner);
         Agreement.requireSameSchema(team, "maps", keys.schema() + " to " + values.schema());
         this.owners = ActiveMessage.register(team, "DistributedMap", shard);
     }
@@ -78,7 +78,8 @@ public final class DistributedMap<K, V> implements AutoCloseable {
      * Makes an empty map with a buffer of 32 MiB. Collective; waits. The team must stay open while the map is.
      *
      * @param combiner joins an earlier value with a later one, at the sender or in a handler at the owner. It is associative,
-     *     does not wait, and does not use the map. Different ranks' values come in any order.
+     *     does not wait, and does not use the map. It gets the map's own copies, which it may change and return. Different ranks'
+     *     values come in any order.
      */
     public static <K, V> DistributedMap<K, V> open(
             Team team, Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner) {

@@ -1,9 +1,11 @@
 package dev.yonder.collection;
 
 import dev.yonder.data.Codec;
+import dev.yonder.data.Decoder;
 import dev.yonder.data.Encoder;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +31,11 @@ abstract class Pending<V> {
         return new Apart<>(codec);
     }
 
-    /** Keeps the value of the key with a number, in place of any other, and gives its word. */
+    /** Keeps a copy of the value of the key with a number, in place of any other, and gives its word. */
     abstract long put(int number, V value);
 
-    /** Like {@link #put}, for a value that was combined from the one that a word stands for. */
-    abstract long update(long word, V combined);
+    /** Combines a copy of a value into the one that a word stands for, and gives the new word. */
+    abstract long merge(long word, V value, BinaryOperator<V> combiner);
 
     abstract V get(long word);
 
@@ -55,8 +57,8 @@ abstract class Pending<V> {
         }
 
         @Override
-        long update(long word, V combined) {
-            return toWord.applyAsLong(combined);
+        long merge(long word, V value, BinaryOperator<V> combiner) {
+            return toWord.applyAsLong(combiner.apply(get(word), value));
         }
 
         @Override
@@ -65,9 +67,12 @@ abstract class Pending<V> {
         }
     }
 
-    /** A word is the count of the values that were combined, above the key's number. */
+    /**
+     * Values are decoded copies, as at their owner, so the caller may reuse its own and a combiner may change its operands. A word
+     * has the bytes that were merged into a value since it was last measured, above the key's number.
+     */
     private static final class Apart<V> extends Pending<V> {
-        private static final long ONE_MORE = 1L << Integer.SIZE;
+        private static final int LEAST_BYTES_BETWEEN_MEASURES = 128;
 
         private final Codec<V> codec;
         private final Encoder scratch = new Encoder();
@@ -84,20 +89,25 @@ abstract class Pending<V> {
                 values = Arrays.copyOf(values, 2 * number + 16);
                 sizes = Arrays.copyOf(sizes, values.length);
             }
-            measure(number, value);
-            values[number] = value;
-            return ONE_MORE + number;
+            values[number] = copy(value);
+            resize(number, scratch.size());
+            return number;
         }
 
         @Override
-        long update(long word, V combined) {
-            // A value can grow as it is combined. Measuring it at each power of two follows that at a constant cost a
-            // call.
-            if (Long.bitCount((word + ONE_MORE) >>> Integer.SIZE) == 1) {
-                measure((int) word, combined);
+        long merge(long word, V value, BinaryOperator<V> combiner) {
+            int number = (int) word;
+            V added = copy(value);
+            long merged = (word >>> Integer.SIZE) + scratch.size();
+            V combined = combiner.apply(get(word), added);
+            // Measuring a value only when it may have doubled follows its growth at a constant cost a byte.
+            if (merged > Math.max(LEAST_BYTES_BETWEEN_MEASURES, sizes[number])) {
+                encode(combined);
+                resize(number, scratch.size());
+                merged = 0;
             }
-            values[(int) word] = combined;
-            return word + ONE_MORE;
+            values[number] = combined;
+            return (merged << Integer.SIZE) | number;
         }
 
         @Override
@@ -114,10 +124,15 @@ abstract class Pending<V> {
             }
         }
 
-        private void measure(int number, V value) {
+        /** Leaves the value's bytes in {@link #scratch}. */
+        private V copy(V value) {
+            encode(value);
+            return codec.read(new Decoder(scratch.array()));
+        }
+
+        private void encode(V value) {
             scratch.clear();
             codec.write(value, scratch);
-            resize(number, scratch.size());
         }
 
         private void resize(int number, int size) {

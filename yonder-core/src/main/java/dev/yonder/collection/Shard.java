@@ -6,7 +6,6 @@ import dev.yonder.data.Codec;
 import dev.yonder.data.Decoder;
 import dev.yonder.data.Encoder;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
@@ -33,7 +32,7 @@ final class Shard<K, V> implements MessageHandler {
     Shard(Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner) {
         this.keys = keys;
         this.values = values;
-        this.combiner = (old, added) -> Objects.requireNonNull(combiner.apply(old, added), "the combiner's result");
+        this.combiner = combiner;
     }
 
     @Override

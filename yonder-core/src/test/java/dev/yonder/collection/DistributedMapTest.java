@@ -124,6 +124,45 @@ class DistributedMapTest {
     }
 
     @Test
+    void neitherTheCallerNorTheCombinerChangesTheOthersValues() {
+        BinaryOperator<List<Integer>> append = (old, added) -> {
+            old.addAll(added);
+            return old;
+        };
+        Medium.SHM.run(2, job -> {
+            try (var groups = DistributedMap.open(job, INTS, Codec.listOf(INTS), append);
+                    var latest = DistributedMap.open(job, INTS, Codec.of(int[].class), (_, added) -> added)) {
+                int[] reused = new int[1];
+                for (int i = 0; i < 4; i++) {
+                    groups.merge(job.rank(), List.of(i));
+                    reused[0] = i;
+                    latest.put(i, reused);
+                    latest.merge(-1, reused);
+                }
+                reused[0] = 99;
+
+                assertThat(groups.get(job.rank())).containsExactly(0, 1, 2, 3);
+                assertThat(latest.get(1)).containsExactly(1);
+                latest.fence();
+                assertThat(latest.get(-1)).containsExactly(3);
+            }
+        });
+    }
+
+    @Test
+    void aValueThatGrowsLateStillFillsTheBuffer() {
+        Changes<Integer, String> changes = new Changes<>(INTS, STRINGS, 1);
+        for (int i = 0; i < 4096; i++) {
+            changes.merge(0, "", String::concat);
+        }
+        for (int i = 0; i < 100; i++) {
+            changes.merge(0, "v".repeat(1000), String::concat);
+        }
+
+        assertThat(changes.bytes()).isBetween(50_000L, 101_000L);
+    }
+
+    @Test
     void aHandlerMerges() {
         Medium.SHM.run(2, job -> {
             try (var map = DistributedMap.open(job, INTS, INTS, Integer::sum, 1);
@@ -215,6 +254,10 @@ class DistributedMapTest {
                 assertThatIllegalArgumentException()
                         .isThrownBy(() -> map.put(new byte[1], 1))
                         .withMessageContaining("does not equal its own copy");
+            }
+            try (var map = DistributedMap.open(job, Codec.listOf(Codec.of(byte[].class)), INTS, Integer::sum)) {
+                map.put(List.of(), 1);
+                assertThatIllegalArgumentException().isThrownBy(() -> map.put(List.of(new byte[1]), 1));
             }
         });
     }
