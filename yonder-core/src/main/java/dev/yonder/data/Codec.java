@@ -62,9 +62,20 @@ public interface Codec<T> {
     }
 
     /**
-     * Gives the codec of a primitive or its box, {@code String}, an enum, an array, a record, or a sealed interface of records
-     * and enums. A record's components are of those types, or a {@code List}, {@code Set}, {@code Map} or {@code Optional} of
-     * them.
+     * Gives the codec of a type that is made of these:
+     *
+     * <ul>
+     *   <li>primitives and their boxes, {@code String}, enums and arrays;
+     *   <li>records, and sealed interfaces of records and enums;
+     *   <li>{@code UUID}, {@code BitSet}, {@code BigInteger}, {@code BigDecimal}, {@code Duration}, {@code Instant}, {@code
+     *       LocalDate}, {@code LocalTime}, {@code LocalDateTime}, {@code OffsetDateTime} and {@code ZonedDateTime};
+     *   <li>{@code Optional}, {@code Deque}, {@code ArrayDeque}, {@code EnumSet} and {@code EnumMap};
+     *   <li>{@code ArrayList}, {@code LinkedHashSet} and {@code LinkedHashMap}, and the collection types that they extend, such
+     *       as {@code List}, {@code Set} and {@code Map};
+     *   <li>{@code TreeSet}, {@code TreeMap} and their sorted interfaces, in the natural order of {@code Comparable} keys.
+     * </ul>
+     *
+     * <p>A generic type needs its arguments, so it must be a record's component.
      *
      * @throws IllegalArgumentException with the path of a component that has another type
      */

@@ -9,13 +9,14 @@ import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the codec of a class by walking its declaration. A path names the component that it has come to. */
 final class Derivation {
@@ -101,25 +102,35 @@ final class Derivation {
         if (raw.isArray()) {
             Codec<Object> element = codec(type.argument(0), path + "[]");
             return new Containers.OfArray(raw.componentType(), Codec.listOf(element), element.schema() + "[]");
-        } else if (raw == List.class) {
-            return Codec.listOf(codec(type.argument(0), path + "[]"));
-        } else if (raw == Set.class) {
-            return Codec.setOf(codec(type.argument(0), path + "[]"));
         } else if (raw == Optional.class) {
             return Codec.optionalOf(codec(type.argument(0), path));
-        } else if (raw == Map.class) {
-            return Codec.mapOf(codec(type.argument(0), path + "[key]"), codec(type.argument(1), path + "[value]"));
         } else if (raw.isRecord() || (raw.isSealed() && raw.isInterface())) {
             return declared(type, path);
         }
-        throw refusal(
-                path,
-                raw == Object.class
-                        ? "its type is Object, or a type argument that is not known here; name it in a record, or use"
-                                + " Codec.listOf, setOf or mapOf"
-                        : raw.getTypeName()
-                                + " is not a primitive, String, enum, array, record, sealed interface, List,"
-                                + " Set, Map or Optional; give its codec to Codec.of(type, codecs)");
+        Codec<?> known = ofJdk(type, path);
+        if (known == null) {
+            throw refusal(
+                    path,
+                    raw == Object.class
+                            ? "its type is Object, or a type argument that is not known here; name it in a record, or use"
+                                    + " Codec.listOf, setOf or mapOf"
+                            : raw.getTypeName() + " is not among the types that Codec.of lists; give its codec to"
+                                    + " Codec.of(type, codecs)");
+        }
+        return known;
+    }
+
+    private @Nullable Codec<?> ofJdk(Resolved type, String path) {
+        Resolved first = type.argument(0);
+        if (Collection.class.isAssignableFrom(type.raw)) {
+            return JdkCollections.ofCollection(type.raw, first.raw, () -> codec(first, path + "[]"));
+        } else if (Map.class.isAssignableFrom(type.raw)) {
+            return JdkCollections.ofMap(
+                    type.raw,
+                    first.raw,
+                    () -> Codec.mapOf(codec(first, path + "[key]"), codec(type.argument(1), path + "[value]")));
+        }
+        return JdkValues.of(type.raw);
     }
 
     private Codec<Object> declared(Resolved type, String path) {

@@ -69,8 +69,7 @@ final class Leaves {
         return values;
     }
 
-    private record Scalar<T>(String schema, BiConsumer<Encoder, T> writer, Function<Decoder, T> reader)
-            implements Codec<T> {
+    record Scalar<T>(String schema, BiConsumer<Encoder, T> writer, Function<Decoder, T> reader) implements Codec<T> {
         @Override
         public void write(T value, Encoder out) {
             writer.accept(out, value);

@@ -6,15 +6,39 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.yonder.error.CodecException;
 import java.io.File;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -64,6 +88,27 @@ class CodecTest {
 
     record Outer(List<Inner> inners) {}
 
+    record Trade(UUID id, BitSet flags, BigInteger units, BigDecimal price, Duration held, Instant at) {}
+
+    record Times(LocalDate day, LocalTime time, LocalDateTime local, OffsetDateTime offset, ZonedDateTime zoned) {}
+
+    record Kinds(
+            Collection<String> collection,
+            ArrayList<String> list,
+            HashSet<String> set,
+            NavigableSet<String> sortedSet,
+            EnumSet<Colour> enumSet,
+            Deque<String> deque,
+            HashMap<String, Long> map,
+            SortedMap<String, Long> sortedMap,
+            EnumMap<Colour, Long> enumMap) {}
+
+    record Ranking(NavigableSet<String> names) {}
+
+    record Unordered(NavigableSet<Nothing> nothings) {}
+
+    record Waiting(Queue<String> names) {}
+
     static Everything everything() {
         return new Everything(
                 new Numbers(true, (byte) -1, (short) -2, '語', -3, Long.MIN_VALUE, -0f, Double.MAX_VALUE, null),
@@ -92,6 +137,79 @@ class CodecTest {
         assertThat(codec.decode(codec.encode(everything())))
                 .usingRecursiveComparison()
                 .isEqualTo(everything());
+    }
+
+    @Test
+    void theJdksValuesKeepTheBytesThatTheManualGives() {
+        checkBytes(
+                new Trade(
+                        new UUID(1, 2),
+                        BitSet.valueOf(new long[] {0x201}),
+                        BigInteger.valueOf(-256),
+                        new BigDecimal("1.50"),
+                        Duration.ofNanos(-1),
+                        Instant.ofEpochSecond(3, 4)),
+                Trade.class,
+                "01 0100000000000000 0200000000000000  01 02 0102  01 02 ff00  01 02 0096 02000000"
+                        + "  01 ffffffffffffffff ffc99a3b  01 0300000000000000 04000000");
+        LocalDateTime local = LocalDate.ofEpochDay(5).atTime(0, 0, 0, 6);
+        String both = "01 0500000000000000 0600000000000000";
+        checkBytes(
+                new Times(
+                        local.toLocalDate(),
+                        local.toLocalTime(),
+                        local,
+                        local.atOffset(ZoneOffset.ofTotalSeconds(7)),
+                        local.atZone(ZoneId.of("UTC"))),
+                Times.class,
+                "01 0500000000000000  01 0600000000000000" + both + both + "07000000" + both + "00000000 03 00 555443");
+    }
+
+    private static <T> void checkBytes(T value, Class<T> type, String hex) {
+        Encoder out = new Encoder();
+        Codec.of(type).write(value, out);
+
+        assertThat(HexFormat.of().formatHex(out.toByteArray())).isEqualTo(hex.replace(" ", ""));
+        assertThat(Codec.of(type).read(new Decoder(out.segment()))).isEqualTo(value);
+    }
+
+    @Test
+    void anHourThatAZoneHasTwiceStaysApart() {
+        Codec<ZonedDateTime> codec = Codec.of(ZonedDateTime.class);
+        ZonedDateTime second = ZonedDateTime.parse("2025-10-26T02:30+01:00[Europe/Berlin]");
+
+        assertThat(codec.decode(codec.encode(second)).toString()).isEqualTo(second.toString());
+    }
+
+    @Test
+    void aCollectionComesBackAsItsDeclaredType() {
+        Codec<Kinds> codec = Codec.of(Kinds.class);
+        List<String> words = List.of("b", "a");
+        Kinds kinds = new Kinds(
+                new LinkedHashSet<>(words),
+                new ArrayList<>(words),
+                new LinkedHashSet<>(words),
+                new TreeSet<>(words),
+                EnumSet.noneOf(Colour.class),
+                new ArrayDeque<>(words),
+                new HashMap<>(Map.of("k", 1L)),
+                new TreeMap<>(Map.of("b", 2L, "a", 3L)),
+                new EnumMap<>(Map.of(Colour.GREEN, 4L)));
+
+        assertThat(codec.decode(codec.encode(kinds))).hasToString(kinds.toString());
+    }
+
+    @Test
+    void anOrderThatCannotTravelIsRefused() {
+        assertThatExceptionOfType(CodecException.class)
+                .isThrownBy(() -> Codec.of(Ranking.class).encode(new Ranking(new TreeSet<String>().reversed())))
+                .withMessageContaining("has a comparator");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Codec.of(Unordered.class))
+                .withMessageContaining("Unordered.nothings");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Codec.of(Waiting.class))
+                .withMessageContaining("Waiting.names");
     }
 
     @Property(tries = 200)
