@@ -38,6 +38,10 @@ final class Folder implements AutoCloseable {
         return path.resolve("manifest.yonder");
     }
 
+    private Path draft() {
+        return path.resolve("manifest.yonder.new");
+    }
+
     Path part(long generation, int rank) {
         return generation(generation).resolve("rank-" + rank + ".yonder");
     }
@@ -51,13 +55,24 @@ final class Folder implements AutoCloseable {
         try {
             return Optional.of(Manifest.decode(Files.readAllBytes(manifest()), manifest()));
         } catch (NoSuchFileException e) {
-            // Only a save that found a manifest makes a generation after the first.
-            if (Files.isDirectory(path)
-                    && !list(path, GENERATION + "(?!1$)\\d+").isEmpty()) {
-                throw new CheckpointException(manifest() + " is missing", e);
+            if (!hasTakenEffect()) {
+                return Optional.empty();
+            } else if (Files.exists(manifest())) {
+                // Another job has just committed the folder's first save.
+                return read();
             }
-            return Optional.empty();
+            throw new CheckpointException(manifest() + " is missing", e);
         }
+    }
+
+    /** Until the first save takes effect, its generation is the only one, and the draft lies beside it. */
+    private boolean hasTakenEffect() throws IOException {
+        for (Path folder : Files.isDirectory(path) ? generations() : List.<Path>of()) {
+            if (!parts(folder).isEmpty() && (!folder.equals(generation(1)) || Files.notExists(draft()))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Keeps other savers out until {@link #close}, frees what failed saves left, and gives the new generation. */
@@ -67,6 +82,10 @@ final class Folder implements AutoCloseable {
         // A manifest that cannot be read stops the save, since nothing then tells which files may go.
         long current = read().map(Manifest::generation).orElse(0L);
         keepOnly(current);
+        if (current == 0) {
+            Files.write(draft(), new byte[0]);
+            force(path);
+        }
         Files.createDirectories(generation(current + 1));
         return current + 1;
     }
@@ -89,8 +108,7 @@ final class Folder implements AutoCloseable {
     }
 
     void commit(Manifest manifest) throws IOException {
-        Path draft = path.resolve("manifest.yonder.new");
-        try (FileChannel file = FileChannel.open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
+        try (FileChannel file = FileChannel.open(draft(), CREATE, WRITE, TRUNCATE_EXISTING)) {
             ByteBuffer bytes = ByteBuffer.wrap(manifest.encode());
             while (bytes.hasRemaining()) {
                 file.write(bytes);
@@ -99,7 +117,7 @@ final class Folder implements AutoCloseable {
         }
         force(generation(manifest.generation()));
         force(path);
-        Files.move(draft, manifest(), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(draft(), manifest(), StandardCopyOption.ATOMIC_MOVE);
         force(path);
     }
 
@@ -113,9 +131,12 @@ final class Folder implements AutoCloseable {
     }
 
     private void keepOnly(long kept) throws IOException {
-        for (Path folder : list(path, GENERATION + "\\d+")) {
-            if (Files.isDirectory(folder) && !folder.equals(generation(kept))) {
-                for (Path file : list(folder, "rank-\\d+\\.yonder")) {
+        if (kept > 0) {
+            Files.deleteIfExists(draft());
+        }
+        for (Path folder : generations()) {
+            if (!folder.equals(generation(kept))) {
+                for (Path file : parts(folder)) {
                     Files.delete(file);
                 }
                 try {
@@ -125,6 +146,16 @@ final class Folder implements AutoCloseable {
                 }
             }
         }
+    }
+
+    private List<Path> generations() throws IOException {
+        return list(path, GENERATION + "\\d+").stream()
+                .filter(Files::isDirectory)
+                .toList();
+    }
+
+    private static List<Path> parts(Path generation) throws IOException {
+        return list(generation, "rank-\\d+\\.yonder");
     }
 
     private static List<Path> list(Path folder, String names) throws IOException {

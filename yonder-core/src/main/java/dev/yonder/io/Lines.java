@@ -7,11 +7,15 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +44,8 @@ public final class Lines {
      * goes to exactly one rank, and the shares follow each other in rank order. They have about the same number of bytes, but
      * a file compressed with gzip goes to one rank whole. Collective; waits. The stream reads as it is used, and must be closed.
      *
-     * <p>A line ends at LF, CR LF, CR or the end of its file. A byte order mark at the start of a file is dropped.
+     * <p>A line ends at LF, CR LF, CR or the end of its file. A byte order mark at the start of a file is dropped. Within a
+     * folder, files and folders whose names start with a dot are passed over.
      *
      * @throws UncheckedIOException on every member, if rank 0 cannot read the path; and from the stream, with the file and the
      *     place, at bytes that are not UTF-8 or cannot be read
@@ -78,21 +83,55 @@ public final class Lines {
         if (!Files.exists(path)) {
             return new Listing(List.of(), path + " does not exist");
         }
-        try (Stream<Path> tree = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+        try {
             List<Listed> files = new ArrayList<>();
-            for (Path file :
-                    tree.filter(entry -> !Files.isDirectory(entry)).sorted().toList()) {
+            for (Path file : visibleFiles(path)) {
                 if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-                    return new Listing(List.of(), file + " is not a readable file");
+                    return new Listing(List.of(), file + " is not a regular file that can be read");
                 }
                 try (InputStream in = Files.newInputStream(file)) {
-                    boolean gzip = Arrays.equals(in.readNBytes(GZIP_MAGIC.length), GZIP_MAGIC);
-                    files.add(new Listed(path.relativize(file).toString(), Files.size(file), gzip));
+                    byte[] start = in.readNBytes(GZIP_MAGIC.length);
+                    long bytes = Files.size(file);
+                    if (bytes < start.length) {
+                        return new Listing(List.of(), file + " does not tell its size, so it cannot be shared out");
+                    }
+                    files.add(new Listed(path.relativize(file).toString(), bytes, Arrays.equals(start, GZIP_MAGIC)));
                 }
             }
             return new Listing(files, null);
         } catch (IOException | UncheckedIOException e) {
             return new Listing(List.of(), "cannot read " + path + ": " + e);
         }
+    }
+
+    /** Tools leave files such as .DS_Store, .git and Hadoop's checksums among the text. */
+    private static List<Path> visibleFiles(Path path) throws IOException {
+        List<Path> files = new ArrayList<>();
+        Files.walkFileTree(path, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+                return isVisible(folder) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                if (isVisible(file)) {
+                    files.add(file);
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path entry, IOException e) throws IOException {
+                return isVisible(entry) ? super.visitFileFailed(entry, e) : FileVisitResult.CONTINUE;
+            }
+
+            private boolean isVisible(Path entry) {
+                return entry.equals(path)
+                        || !String.valueOf(entry.getFileName()).startsWith(".");
+            }
+        });
+        files.sort(null);
+        return files;
     }
 }

@@ -8,6 +8,7 @@ import dev.yonder.io.Manifest.Part;
 import dev.yonder.io.Manifest.Piece;
 import java.io.IOException;
 import java.nio.ByteOrder;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,6 +86,11 @@ final class Save {
                                 : Arrays.stream(region.owned.to).boxed().toList()));
             }
             return new Part(out.position(), out.finish(), pieces);
+        } catch (NoSuchFileException e) {
+            throw new CheckpointException(
+                    "rank " + team.rank() + " does not see " + file.getParent()
+                            + ", which rank 0 has made; all ranks need the same folder, on a file system that they share",
+                    e);
         }
     }
 

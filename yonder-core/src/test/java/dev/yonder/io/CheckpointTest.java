@@ -61,6 +61,44 @@ class CheckpointTest {
     }
 
     @Test
+    void aFirstSaveThatWasCutShortDiffersFromOneThatLostItsManifest() throws IOException {
+        try (Folder cutShort = new Folder(folder)) {
+            Files.writeString(cutShort.part(cutShort.begin(), 0), "half");
+        }
+        Medium.SHM.run(2, job -> {
+            assertThat(Checkpoint.open(job, folder)).isEmpty();
+            Checkpoint.of(job).value("step", 1, INTS).save(folder);
+        });
+
+        Files.delete(folder.resolve("manifest.yonder"));
+        assertRefused("manifest.yonder is missing");
+        Medium.SHM.run(
+                1,
+                job -> assertThatThrownBy(() -> Checkpoint.of(job).save(folder)).hasMessageContaining("is missing"));
+        assertThat(folder.resolve("generation-1/rank-1.yonder")).exists();
+    }
+
+    @Test
+    void aUsersOwnGenerationsAreNoCheckpoint() throws IOException {
+        Path genome = Files.createDirectory(folder.resolve("generation-7")).resolve("genome.txt");
+        Files.writeString(genome, "mine");
+
+        Medium.SHM.run(1, job -> {
+            assertThat(Checkpoint.open(job, folder)).isEmpty();
+            Checkpoint.of(job).save(folder);
+        });
+        assertThat(genome).hasContent("mine");
+    }
+
+    @Test
+    void aFolderThatIsNotSharedIsNamed() {
+        Medium.SHM.run(
+                2,
+                job -> assertThatThrownBy(() -> Checkpoint.of(job).save(folder.resolve("host-" + job.rank())))
+                        .hasMessageContainingAll("rank 1 does not see", "the same folder"));
+    }
+
+    @Test
     void aFailedSaveThrowsEverywhereAndKeepsTheLast() {
         Codec<Integer> failing = INTS.map(value -> value, value -> 1 / value);
         Medium.SHM.run(2, job -> {

@@ -18,6 +18,8 @@ import java.util.Random;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class LinesTest {
@@ -53,6 +55,28 @@ class LinesTest {
 
         Medium.SHM.run(
                 3, job -> assertThat(joined(job, folder)).containsExactly("one", "two", "three", "four", "five"));
+    }
+
+    @Test
+    void hiddenFilesAreReadOnlyWhenTheyAreNamed() throws IOException {
+        Files.writeString(folder.resolve("part-0"), "text");
+        Files.write(folder.resolve(".part-0.crc"), new byte[] {-1});
+        Path hidden = Files.createDirectory(folder.resolve(".git"));
+        Files.writeString(hidden.resolve("HEAD"), "main");
+
+        Medium.SHM.run(2, job -> {
+            assertThat(joined(job, folder)).containsExactly("text");
+            assertThat(joined(job, hidden)).containsExactly("main");
+        });
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFileWithNoSizeIsNotTakenForAnEmptyOne() {
+        Medium.SHM.run(
+                2,
+                job -> assertThatThrownBy(() -> Lines.of(job, Path.of("/proc/version")))
+                        .hasMessageContaining("does not tell its size"));
     }
 
     @Test
