@@ -1,7 +1,7 @@
 // Breadth-first search of an undirected graph, which prints how many vertices lie at each distance from a source. The
 // file is an edge list as they are published, plain or with gzip: each line starts with two vertex ids, which spaces,
-// tabs,
-// commas or semicolons separate. Further columns, a header row, and comments that start with # or % are passed over.
+// tabs, commas or semicolons separate. Further columns, a header row, and comments that start with # or % are
+// passed over.
 //
 //     ./yonder run -n 4 examples/Bfs.java com-dblp.ungraph.txt 0
 
@@ -32,17 +32,24 @@ final class Bfs {
     /** The ranks deliver edges after this many lines of the file, so that few are under way at once. */
     static final long LINES_PER_ROUND = 1 << 18;
 
-    /** U+FEFF is the mark that some editors put at the start of a file. */
-    static final Pattern COMMENT = Pattern.compile("\\uFEFF?\\s*+(?:[#%].*)?", Pattern.DOTALL);
+    /** A spreadsheet writes an empty row as separators. Its errors, such as #N/A and #REF!, stand for an id and are no comment. */
+    static final Pattern COMMENT =
+            Pattern.compile("[\\s,;]*+(?!#N/A|#[A-Z/0]+[!?][\\s,;]++\"?[\\d#])(?:[#%].*)?", Pattern.DOTALL);
 
-    /** A further column must follow the same separator, so that "1,000 2,000" is not taken for an edge from 1 to 0. */
+    /**
+     * A further column must follow the same separator, and a quote must close, so that neither 1,000 2,000 nor "1,000",2 is taken
+     * for an edge from 1 to 0. A data frame may write an id as 1.0.
+     */
     static final Pattern EDGE = Pattern.compile(
-            "\\uFEFF?\\s*+\"?(?<from>\\d++)\"?(?:\\s*+(?<mark>[,;])\\s*+|\\s++)\"?(?<to>\\d++)\"?"
+            "\\s*+(\"?)(?<from>\\d++)(?:\\.0)?\\1(?:\\s*+(?<mark>[,;])\\s*+|\\s++)(?<quote>\"?)(?<to>\\d++)(?:\\.0)?\\k<quote>"
                     + "(?:\\s*+(?:[#%].*)?|\\s*+\\k<mark>.*|(?<more>\\s++.*))",
             Pattern.DOTALL);
 
     /** Two or more names of columns, each of which starts with a letter or a sign such as the colon of ":START_ID". */
-    static final Pattern HEADER = Pattern.compile("\\uFEFF?\\s*+\"?[\\p{L}_:].*[\\s,;]\"?[\\p{L}_:].*", Pattern.DOTALL);
+    static final Pattern HEADER = Pattern.compile("\\s*+\"?[\\p{L}_:].*[\\s,;]\"?[\\p{L}_:].*", Pattern.DOTALL);
+
+    /** A header such as "id,source,target" says that the first two columns are not the edge. */
+    static final Pattern LATER_ENDS = Pattern.compile("(?i)\\w\\W+(source|src|from)\\W+(target|dst|to)\\b");
 
     static final Codec<Edge> EDGES = Codec.of(Edge.class);
 
@@ -163,6 +170,8 @@ final class Bfs {
                 long number = 0;
                 for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                     boolean mine = ++number % job.size() == job.rank();
+                    // Some editors put a byte order mark at the start of a file.
+                    line = line.startsWith("\uFEFF") ? line.substring(1) : line;
                     if (!isPreamble(line) && mine && badNumber == NO_LINE && !sendEdge(line)) {
                         badNumber = number;
                         badLine = line;
@@ -193,6 +202,9 @@ final class Bfs {
             }
             matrixMarket |= line.startsWith("%%MatrixMarket");
             pastPreamble = !COMMENT.matcher(line).matches();
+            if (pastPreamble && LATER_ENDS.matcher(line).find()) {
+                job.abort(2, path + ": its header has other columns before an edge's two ends, which must come first");
+            }
             return !pastPreamble || matrixMarket || HEADER.matcher(line).matches();
         }
 

@@ -2,9 +2,8 @@
 //
 //     ./yonder run -n 4 examples/Heat.java 512 300 heat.png
 //
-// With "--checkpoint FOLDER" first, it saves the plate now and then, and goes on from there when it is run again, on
-// any
-// number of ranks.
+// With "--checkpoint FOLDER" first, it saves the plate now and then, and goes on from there when it is run again,
+// on any number of ranks.
 
 import dev.yonder.Job;
 import dev.yonder.Window;

@@ -1,6 +1,5 @@
 // A computation that outlives its processes. Kill any rank with kill -9: a new process takes its place, all ranks
-// resume from
-// the last checkpoint, and the result is that of an undisturbed run.
+// resume from the last checkpoint, and the result is that of an undisturbed run.
 //
 //     ./yonder run -n 4 --restart 3 examples/Restart.java FOLDER [STEPS [MILLISECONDS_PER_STEP]]
 

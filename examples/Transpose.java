@@ -36,8 +36,8 @@ final class Transpose {
             }
             long order = Long.parseLong(arguments[0]);
             long bytes = order * Columns.of(job.rank(), job.size(), order).count() * Double.BYTES;
-            // Only the first part takes puts. A and B are there too so that matrices that do not fit are refused at
-            // once.
+            // Only the first part takes puts. A and B are there too so that matrices that do not fit are
+            // refused at once.
             try (Window window = Window.allocate(job, 3 * bytes)) {
                 MemorySegment memory = window.local();
                 new Kernel(job, window, order, memory.asSlice(bytes, bytes), memory.asSlice(2 * bytes))

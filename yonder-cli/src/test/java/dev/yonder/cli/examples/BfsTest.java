@@ -67,13 +67,20 @@ final class BfsTest {
     void readsHeadersSeparatorsFurtherColumnsAndGzip() throws IOException {
         Path file = folder.resolve("edges.csv.gz");
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
-            out.write("% a path\nSource node,Target,Weight\n1,2,0.5\n\"2\"; \"3\"\n3\t4\t1082040961\n"
+            out.write("% a path\nSource node,Target,Weight\n1,2,0.5\n\"2\"; \"3\"\n,,\n3.0\t4.0\t1082040961\n"
                     .getBytes(StandardCharsets.UTF_8));
         }
 
         assertLevels(BFS.lines(2, "shm", file, 1), 1, 1, 1, 1);
-        assertLevels(BFS.lines(1, "shm", write("%%MatrixMarket matrix coordinate\n2 9 1\n1 2\n"), 1), 1, 1);
-        assertThat(BFS.refusal(write("1,000 2,000\n"), 1)).contains("line 1: '1,000 2,000'");
+        assertLevels(BFS.lines(1, "shm", write("\uFEFF%%MatrixMarket matrix coordinate\n2 9 1\n1 2\n"), 1), 1, 1);
+    }
+
+    @Test
+    void whatOnlyLooksLikeAnEdgeOrACommentIsRefused() throws IOException {
+        for (String line : List.of("1,000 2,000", "3,\"1,000\",2", "#N/A\t2")) {
+            assertThat(BFS.refusal(write("1 2\n" + line), 1)).contains("line 2: '" + line + "'");
+        }
+        assertThat(BFS.refusal(write("id,source,target\n0,1,2\n"), 1)).contains("must come first");
     }
 
     @Test
