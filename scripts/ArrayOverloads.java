@@ -1,7 +1,7 @@
 // Writes dev/yonder/ArrayOperations.java, which has each of a team's calls once for each primitive type.
 //
-//     java scripts/ArrayOverloads.java yonder-core/src/main/java/dev/yonder/ArrayOperations.java && mvn -q
-// spotless:apply
+//     java scripts/ArrayOverloads.java yonder-core/src/main/java/dev/yonder/ArrayOperations.java
+//     mvn -q spotless:apply
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,12 +38,49 @@ final class ArrayOverloads {
              * themselves, so these may differ; every member uses that form, and all its plain or all its async variant. Keep the team open
              * until such a request is over. A {@code char} is reduced as an unsigned number. A
              * {@code boolean[]} travels as a copy of one byte an element.
+             *
+             * <p>Where a call has a source and a destination, {@code count} is the length of one member's block. An array that only the
+             * root uses may be null on the others.
              */
             public abstract sealed class ArrayOperations extends ValueOperations permits Team {
                 ArrayOperations() {}
             """;
 
     private final StringBuilder out = new StringBuilder(HEAD);
+
+    /** An array that a call reads or writes: all of it, or a range if there is an offset. */
+    private record Operand(String array, String offset, String count, boolean rootOnly) {
+        static Operand whole(String array, boolean rootOnly) {
+            return new Operand(array, "", "", rootOnly);
+        }
+
+        String parameter() {
+            return (rootOnly ? "$T @Nullable [] " : "$T[] ") + array + (offset.isEmpty() ? "" : ", int " + offset);
+        }
+
+        String segment() {
+            String all = "MemorySegment.ofArray(" + checked() + ")";
+            return orElse(
+                    offset.isEmpty() ? all : "Elements.range(" + all + ", $TYPE, " + offset + ", " + count + ")",
+                    "MemorySegment.NULL");
+        }
+
+        /** The array, the offset and the count, as Booleans takes them. */
+        String booleans() {
+            return orElse(checked(), "new boolean[0]") + ", "
+                    + (offset.isEmpty()
+                            ? "0, " + orElse(checked() + ".length", "0")
+                            : orElse(offset, "0") + ", " + orElse(count, "0"));
+        }
+
+        private String checked() {
+            return rootOnly ? "Elements.roots(" + array + ")" : array;
+        }
+
+        private String orElse(String atRoot, String elsewhere) {
+            return rootOnly ? "isRoot ? " + atRoot + " : " + elsewhere : atRoot;
+        }
+    }
 
     void main(String[] arguments) throws IOException {
         messages();
@@ -79,15 +116,23 @@ final class ArrayOverloads {
                     to,
                     "team().receive" + async + "(rank, tag, $DATA)");
         }
-        each(
-                "Receives into an array, with a time limit for the message to turn up.",
-                "Received receive(int rank, int tag, $T[] into, Duration timeout)",
-                "return team().receive(rank, tag, MemorySegment.ofArray(into), timeout)");
-        each(
+        ranged(
+                "Receives into %s, with a time limit for the message to turn up.",
+                "Received", "receive", to, ", Duration timeout", "team().receive(rank, tag, $DATA, timeout)");
+        String head = "Received sendAndReceive(int target, int sendTag, %s, int source, int receiveTag, %s)";
+        String call = "sendAndReceive(target, sendTag, %s, source, receiveTag, %s)";
+        twoArrays(
                 "Sends one array and receives into another at once, and waits for both.",
-                "Received sendAndReceive(int target, int sendTag, $T[] data, int source, int receiveTag, $T[] into)",
-                "return team().sendAndReceive(target, sendTag, MemorySegment.ofArray(data), source, receiveTag,"
-                        + " MemorySegment.ofArray(into))");
+                head,
+                call,
+                Operand.whole("data", false),
+                Operand.whole("into", false));
+        twoArrays(
+                "Sends one range and receives into another at once, and waits for both.",
+                head.replace("%s, int source", "%s, int count, int source").replace("%s)", "%s, int intoCount)"),
+                call,
+                new Operand("data", "offset", "count", false),
+                new Operand("into", "intoOffset", "intoCount", false));
     }
 
     private void inPlace() {
@@ -119,14 +164,43 @@ final class ArrayOverloads {
     }
 
     private void equalBlocks(String what, String name, String first) {
-        String parameters = "(" + first + "$T[] source, $T[] destination)";
-        String arguments = "(" + first.replace("Op op", "$REDUCTION").replace("int ", "")
-                + "MemorySegment.ofArray(source), MemorySegment.ofArray(destination))";
-        each(what + " Collective; waits.", "void " + name + parameters, "team()." + name + arguments);
-        each(
-                what + " Collective; never waits.",
-                REQUEST + " " + name + "Async" + parameters,
-                "return team()." + name + "Async" + arguments);
+        String all = "Elements.blocks(team(), count)";
+        Operand source = new Operand(
+                "source", "sourceOffset", name.matches("gather|allGather") ? "count" : all, name.equals("scatter"));
+        Operand destination = new Operand(
+                "destination",
+                "destinationOffset",
+                name.matches("scatter|reduceScatter") ? "count" : all,
+                name.equals("gather"));
+        for (String async : List.of("", "Async")) {
+            String waits = async.isEmpty() ? " Collective; waits." : " Collective; never waits.";
+            String head = (async.isEmpty() ? "void" : REQUEST) + " " + name + async + "(" + first + "%s, %s";
+            String call =
+                    name + async + "(" + first.replace("Op op", "$REDUCTION").replace("int ", "") + "%s, %s)";
+            twoArrays(
+                    what + waits,
+                    head + ")",
+                    call,
+                    Operand.whole("source", source.rootOnly),
+                    Operand.whole("destination", destination.rootOnly));
+            twoArrays(
+                    what + " A block has {@code count} elements." + waits,
+                    head + ", int count)",
+                    call,
+                    source,
+                    destination);
+        }
+    }
+
+    /** Writes a call that reads one array and writes another. The head and the call have a %s for each. */
+    private void twoArrays(String what, String head, String call, Operand read, Operand written) {
+        String signature = head.formatted(read.parameter(), written.parameter());
+        String result = head.startsWith("void") ? "" : "return ";
+        String start = (read.rootOnly || written.rootOnly ? "boolean isRoot = team().rank() == root;\n" : "") + result;
+        eachNumber(what, signature, start + "team()." + call.formatted(read.segment(), written.segment()));
+        String onBytes = call.replace("$REDUCTION", "Booleans.logical(op)")
+                .formatted("Booleans.toBytes(" + read.booleans() + ")", "bytes");
+        method(what, signature.replace("$T", "boolean"), start + copyingBack(head, written.booleans(), onBytes));
     }
 
     private void unevenBlocks() {
@@ -166,14 +240,18 @@ final class ArrayOverloads {
                 "return UnevenBlocks.allToAllAsync(team(), parts, $T[].class)");
     }
 
-    /** Writes a call on a whole array and on a range of one. */
     private void ranged(String what, String result, String name, String first, String body) {
+        ranged(what, result, name, first, "", body);
+    }
+
+    /** Writes a call on a whole array and on a range of one. */
+    private void ranged(String what, String result, String name, String first, String last, String body) {
         String head = result + " " + name + "(" + first + "$T[] data";
         String statements = returning(result, body);
-        each(what.formatted("an array"), head + ")", statements.replace("$DATA", "MemorySegment.ofArray(data)"));
+        each(what.formatted("an array"), head + last + ")", statements.replace("$DATA", "MemorySegment.ofArray(data)"));
         each(
                 what.formatted("a range"),
-                head + ", int offset, int count)",
+                head + ", int offset, int count" + last + ")",
                 statements.replace("$DATA", "Elements.range(MemorySegment.ofArray(data), $TYPE, offset, count)"));
     }
 
@@ -183,6 +261,11 @@ final class ArrayOverloads {
     }
 
     private void each(String what, String signature, String body) {
+        eachNumber(what, signature, body);
+        method(what, signature.replace("$T", "boolean"), onBytes(signature));
+    }
+
+    private void eachNumber(String what, String signature, String body) {
         for (String type : TYPES) {
             boolean unsigned = type.equals("char");
             method(
@@ -194,7 +277,6 @@ final class ArrayOverloads {
                             .replace("$TYPE", "DataType." + (unsigned ? "SHORT" : type.toUpperCase(Locale.ROOT)))
                             .replace("$T", type));
         }
-        method(what, signature.replace("$T", "boolean"), onBytes(signature));
     }
 
     /** The body of a call on booleans, which makes the call of the same name on bytes. */
@@ -203,18 +285,15 @@ final class ArrayOverloads {
         String result = signature.substring(0, signature.lastIndexOf(' ', open));
         String name = signature.substring(result.length() + 1, open);
         String parameters = signature.substring(open + 1, signature.length() - 1);
-        String range = parameters.endsWith("int count") ? "data, offset, count" : "data, 0, data.length";
+        String range = parameters.contains("int count") ? "data, offset, count" : "data, 0, data.length";
         boolean returnsArray = result.contains("$T");
-        String written = "";
+        boolean writesData = !returnsArray && !name.startsWith("send");
         List<String> arguments = new ArrayList<>();
         for (String parameter :
                 parameters.replace(", int offset, int count", "").split(", ")) {
             String argument = parameter.substring(parameter.lastIndexOf(' ') + 1);
-            boolean isWritten = argument.matches("into|destination")
-                    || (argument.equals("data") && !returnsArray && !name.startsWith("send"));
             String elements = argument.equals("data") ? range : argument;
-            if (isWritten) {
-                written = argument.equals("data") ? range : argument + ", 0, " + argument + ".length";
+            if (writesData && argument.equals("data")) {
                 arguments.add("bytes");
             } else if (parameter.contains("@Nullable")) {
                 arguments.add("Booleans.rootsBytes(team().rank() == root, parts)");
@@ -229,11 +308,16 @@ final class ArrayOverloads {
         if (returnsArray) {
             String of = result.contains("[][]") ? "ofEach" : "of";
             call = async ? call + ".map(Booleans::" + of + ")" : "Booleans." + of + "(" + call + ")";
-        } else if (!written.isEmpty()) {
-            String way = async ? "fillAsync" : result.equals("void") ? "update" : "fill";
-            call = "Booleans." + way + "(" + written + ", bytes -> " + call + ")";
+        } else if (writesData) {
+            call = copyingBack(signature, range, call);
         }
         return returning(result, call);
+    }
+
+    /** Wraps a call that writes to "bytes", so that they end in a range of booleans. */
+    private static String copyingBack(String signature, String range, String call) {
+        String way = signature.contains("Async(") ? "fillAsync" : signature.startsWith("void") ? "update" : "fill";
+        return "Booleans." + way + "(" + range + ", bytes -> " + call + ")";
     }
 
     private void method(String what, String signature, String body) {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * themselves, so these may differ; every member uses that form, and all its plain or all its async variant. Keep the team open
  * until such a request is over. A {@code char} is reduced as an unsigned number. A
  * {@code boolean[]} travels as a copy of one byte an element.
+ *
+ * <p>Where a call has a source and a destination, {@code count} is the length of one member's block. An array that only the
+ * root uses may be null on the others.
  */
 public abstract sealed class ArrayOperations extends ValueOperations permits Team {
     ArrayOperations() {}
@@ -521,43 +524,93 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
-    public final Received receive(int rank, int tag, byte[] into, Duration timeout) {
-        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    public final Received receive(int rank, int tag, byte[] data, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data), timeout);
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
-    public final Received receive(int rank, int tag, short[] into, Duration timeout) {
-        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    public final Received receive(int rank, int tag, short[] data, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data), timeout);
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
-    public final Received receive(int rank, int tag, char[] into, Duration timeout) {
-        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    public final Received receive(int rank, int tag, char[] data, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data), timeout);
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
-    public final Received receive(int rank, int tag, int[] into, Duration timeout) {
-        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    public final Received receive(int rank, int tag, int[] data, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data), timeout);
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
-    public final Received receive(int rank, int tag, long[] into, Duration timeout) {
-        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    public final Received receive(int rank, int tag, long[] data, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data), timeout);
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
-    public final Received receive(int rank, int tag, float[] into, Duration timeout) {
-        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    public final Received receive(int rank, int tag, float[] data, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data), timeout);
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
-    public final Received receive(int rank, int tag, double[] into, Duration timeout) {
-        return team().receive(rank, tag, MemorySegment.ofArray(into), timeout);
+    public final Received receive(int rank, int tag, double[] data, Duration timeout) {
+        return team().receive(rank, tag, MemorySegment.ofArray(data), timeout);
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
-    public final Received receive(int rank, int tag, boolean[] into, Duration timeout) {
-        return Booleans.fill(into, 0, into.length, bytes -> receive(rank, tag, bytes, timeout));
+    public final Received receive(int rank, int tag, boolean[] data, Duration timeout) {
+        return Booleans.fill(data, 0, data.length, bytes -> receive(rank, tag, bytes, timeout));
+    }
+
+    /** Receives into a range, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, byte[] data, int offset, int count, Duration timeout) {
+        return team().receive(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), timeout);
+    }
+
+    /** Receives into a range, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, short[] data, int offset, int count, Duration timeout) {
+        return team().receive(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), timeout);
+    }
+
+    /** Receives into a range, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, char[] data, int offset, int count, Duration timeout) {
+        return team().receive(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), timeout);
+    }
+
+    /** Receives into a range, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, int[] data, int offset, int count, Duration timeout) {
+        return team().receive(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), timeout);
+    }
+
+    /** Receives into a range, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, long[] data, int offset, int count, Duration timeout) {
+        return team().receive(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), timeout);
+    }
+
+    /** Receives into a range, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, float[] data, int offset, int count, Duration timeout) {
+        return team().receive(
+                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count), timeout);
+    }
+
+    /** Receives into a range, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, double[] data, int offset, int count, Duration timeout) {
+        return team().receive(
+                        rank,
+                        tag,
+                        Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                        timeout);
+    }
+
+    /** Receives into a range, with a time limit for the message to turn up. */
+    public final Received receive(int rank, int tag, boolean[] data, int offset, int count, Duration timeout) {
+        return Booleans.fill(data, offset, count, bytes -> receive(rank, tag, bytes, timeout));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
@@ -617,6 +670,173 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
                 into.length,
                 bytes -> sendAndReceive(
                         target, sendTag, Booleans.toBytes(data, 0, data.length), source, receiveTag, bytes));
+    }
+
+    /** Sends one range and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target,
+            int sendTag,
+            byte[] data,
+            int offset,
+            int count,
+            int source,
+            int receiveTag,
+            byte[] into,
+            int intoOffset,
+            int intoCount) {
+        return team().sendAndReceive(
+                        target,
+                        sendTag,
+                        Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
+                        source,
+                        receiveTag,
+                        Elements.range(MemorySegment.ofArray(into), DataType.BYTE, intoOffset, intoCount));
+    }
+
+    /** Sends one range and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target,
+            int sendTag,
+            short[] data,
+            int offset,
+            int count,
+            int source,
+            int receiveTag,
+            short[] into,
+            int intoOffset,
+            int intoCount) {
+        return team().sendAndReceive(
+                        target,
+                        sendTag,
+                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        source,
+                        receiveTag,
+                        Elements.range(MemorySegment.ofArray(into), DataType.SHORT, intoOffset, intoCount));
+    }
+
+    /** Sends one range and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target,
+            int sendTag,
+            char[] data,
+            int offset,
+            int count,
+            int source,
+            int receiveTag,
+            char[] into,
+            int intoOffset,
+            int intoCount) {
+        return team().sendAndReceive(
+                        target,
+                        sendTag,
+                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        source,
+                        receiveTag,
+                        Elements.range(MemorySegment.ofArray(into), DataType.SHORT, intoOffset, intoCount));
+    }
+
+    /** Sends one range and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target,
+            int sendTag,
+            int[] data,
+            int offset,
+            int count,
+            int source,
+            int receiveTag,
+            int[] into,
+            int intoOffset,
+            int intoCount) {
+        return team().sendAndReceive(
+                        target,
+                        sendTag,
+                        Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
+                        source,
+                        receiveTag,
+                        Elements.range(MemorySegment.ofArray(into), DataType.INT, intoOffset, intoCount));
+    }
+
+    /** Sends one range and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target,
+            int sendTag,
+            long[] data,
+            int offset,
+            int count,
+            int source,
+            int receiveTag,
+            long[] into,
+            int intoOffset,
+            int intoCount) {
+        return team().sendAndReceive(
+                        target,
+                        sendTag,
+                        Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
+                        source,
+                        receiveTag,
+                        Elements.range(MemorySegment.ofArray(into), DataType.LONG, intoOffset, intoCount));
+    }
+
+    /** Sends one range and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target,
+            int sendTag,
+            float[] data,
+            int offset,
+            int count,
+            int source,
+            int receiveTag,
+            float[] into,
+            int intoOffset,
+            int intoCount) {
+        return team().sendAndReceive(
+                        target,
+                        sendTag,
+                        Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                        source,
+                        receiveTag,
+                        Elements.range(MemorySegment.ofArray(into), DataType.FLOAT, intoOffset, intoCount));
+    }
+
+    /** Sends one range and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target,
+            int sendTag,
+            double[] data,
+            int offset,
+            int count,
+            int source,
+            int receiveTag,
+            double[] into,
+            int intoOffset,
+            int intoCount) {
+        return team().sendAndReceive(
+                        target,
+                        sendTag,
+                        Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                        source,
+                        receiveTag,
+                        Elements.range(MemorySegment.ofArray(into), DataType.DOUBLE, intoOffset, intoCount));
+    }
+
+    /** Sends one range and receives into another at once, and waits for both. */
+    public final Received sendAndReceive(
+            int target,
+            int sendTag,
+            boolean[] data,
+            int offset,
+            int count,
+            int source,
+            int receiveTag,
+            boolean[] into,
+            int intoOffset,
+            int intoCount) {
+        return Booleans.fill(
+                into,
+                intoOffset,
+                intoCount,
+                bytes -> sendAndReceive(
+                        target, sendTag, Booleans.toBytes(data, offset, count), source, receiveTag, bytes));
     }
 
     /** Copies an array from the root to every other member. Collective; waits. */
@@ -1593,7 +1813,111 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
                 destination,
                 0,
                 destination.length,
-                bytes -> reduceScatter(Booleans.logical(op), Booleans.toBytes(source), bytes));
+                bytes -> reduceScatter(Booleans.logical(op), Booleans.toBytes(source, 0, source.length), bytes));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
+    public final void reduceScatter(
+            Op op, byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.BYTE),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.BYTE,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
+    public final void reduceScatter(
+            Op op, short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.SHORT),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
+    public final void reduceScatter(
+            Op op, char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
+        team().reduceScatter(
+                        team().predefined(Elements.unsigned(op), DataType.SHORT),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
+    public final void reduceScatter(
+            Op op, int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.INT),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.INT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
+    public final void reduceScatter(
+            Op op, long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.LONG),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.LONG,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
+    public final void reduceScatter(
+            Op op, float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.FLOAT),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.FLOAT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
+    public final void reduceScatter(
+            Op op, double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.DOUBLE),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.DOUBLE,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
+    }
+
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
+    public final void reduceScatter(
+            Op op, boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
+        Booleans.update(
+                destination,
+                destinationOffset,
+                count,
+                bytes -> reduceScatter(
+                        Booleans.logical(op),
+                        Booleans.toBytes(source, sourceOffset, Elements.blocks(team(), count)),
+                        bytes));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
@@ -1658,88 +1982,573 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
                 destination,
                 0,
                 destination.length,
-                bytes -> reduceScatterAsync(Booleans.logical(op), Booleans.toBytes(source), bytes));
+                bytes -> reduceScatterAsync(Booleans.logical(op), Booleans.toBytes(source, 0, source.length), bytes));
     }
 
-    /** Joins sources of one length in the root's destination. Collective; waits. */
-    public final void gather(int root, byte[] source, byte[] destination) {
-        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.BYTE),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.BYTE,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
     }
 
-    /** Joins sources of one length in the root's destination. Collective; waits. */
-    public final void gather(int root, short[] source, short[] destination) {
-        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.SHORT),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
-    /** Joins sources of one length in the root's destination. Collective; waits. */
-    public final void gather(int root, char[] source, char[] destination) {
-        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
+        return team().reduceScatterAsync(
+                        team().predefined(Elements.unsigned(op), DataType.SHORT),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
-    /** Joins sources of one length in the root's destination. Collective; waits. */
-    public final void gather(int root, int[] source, int[] destination) {
-        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.INT),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.INT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
     }
 
-    /** Joins sources of one length in the root's destination. Collective; waits. */
-    public final void gather(int root, long[] source, long[] destination) {
-        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.LONG),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.LONG,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
     }
 
-    /** Joins sources of one length in the root's destination. Collective; waits. */
-    public final void gather(int root, float[] source, float[] destination) {
-        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.FLOAT),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.FLOAT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
     }
 
-    /** Joins sources of one length in the root's destination. Collective; waits. */
-    public final void gather(int root, double[] source, double[] destination) {
-        team().gather(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.DOUBLE),
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.DOUBLE,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
     }
 
-    /** Joins sources of one length in the root's destination. Collective; waits. */
-    public final void gather(int root, boolean[] source, boolean[] destination) {
-        Booleans.update(destination, 0, destination.length, bytes -> gather(root, Booleans.toBytes(source), bytes));
-    }
-
-    /** Joins sources of one length in the root's destination. Collective; never waits. */
-    public final Request<@Nullable Void> gatherAsync(int root, byte[] source, byte[] destination) {
-        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Joins sources of one length in the root's destination. Collective; never waits. */
-    public final Request<@Nullable Void> gatherAsync(int root, short[] source, short[] destination) {
-        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Joins sources of one length in the root's destination. Collective; never waits. */
-    public final Request<@Nullable Void> gatherAsync(int root, char[] source, char[] destination) {
-        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Joins sources of one length in the root's destination. Collective; never waits. */
-    public final Request<@Nullable Void> gatherAsync(int root, int[] source, int[] destination) {
-        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Joins sources of one length in the root's destination. Collective; never waits. */
-    public final Request<@Nullable Void> gatherAsync(int root, long[] source, long[] destination) {
-        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Joins sources of one length in the root's destination. Collective; never waits. */
-    public final Request<@Nullable Void> gatherAsync(int root, float[] source, float[] destination) {
-        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Joins sources of one length in the root's destination. Collective; never waits. */
-    public final Request<@Nullable Void> gatherAsync(int root, double[] source, double[] destination) {
-        return team().gatherAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Joins sources of one length in the root's destination. Collective; never waits. */
-    public final Request<@Nullable Void> gatherAsync(int root, boolean[] source, boolean[] destination) {
+    /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
         return Booleans.fillAsync(
-                destination, 0, destination.length, bytes -> gatherAsync(root, Booleans.toBytes(source), bytes));
+                destination,
+                destinationOffset,
+                count,
+                bytes -> reduceScatterAsync(
+                        Booleans.logical(op),
+                        Booleans.toBytes(source, sourceOffset, Elements.blocks(team(), count)),
+                        bytes));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, byte[] source, byte @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, short[] source, short @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, char[] source, char @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, int[] source, int @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, long[] source, long @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, float[] source, float @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, double[] source, double @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; waits. */
+    public final void gather(int root, boolean[] source, boolean @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        Booleans.update(
+                isRoot ? Elements.roots(destination) : new boolean[0],
+                0,
+                isRoot ? Elements.roots(destination).length : 0,
+                bytes -> gather(root, Booleans.toBytes(source, 0, source.length), bytes));
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
+    public final void gather(
+            int root,
+            byte[] source,
+            int sourceOffset,
+            byte @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.BYTE,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
+    public final void gather(
+            int root,
+            short[] source,
+            int sourceOffset,
+            short @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.SHORT,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
+    public final void gather(
+            int root,
+            char[] source,
+            int sourceOffset,
+            char @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.SHORT,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
+    public final void gather(
+            int root, int[] source, int sourceOffset, int @Nullable [] destination, int destinationOffset, int count) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.INT,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
+    public final void gather(
+            int root,
+            long[] source,
+            int sourceOffset,
+            long @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.LONG,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
+    public final void gather(
+            int root,
+            float[] source,
+            int sourceOffset,
+            float @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.FLOAT,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
+    public final void gather(
+            int root,
+            double[] source,
+            int sourceOffset,
+            double @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.DOUBLE,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
+    public final void gather(
+            int root,
+            boolean[] source,
+            int sourceOffset,
+            boolean @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        Booleans.update(
+                isRoot ? Elements.roots(destination) : new boolean[0],
+                isRoot ? destinationOffset : 0,
+                isRoot ? Elements.blocks(team(), count) : 0,
+                bytes -> gather(root, Booleans.toBytes(source, sourceOffset, count), bytes));
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, byte[] source, byte @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, short[] source, short @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, char[] source, char @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, int[] source, int @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, long[] source, long @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, float[] source, float @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, double[] source, double @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        MemorySegment.ofArray(source),
+                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(int root, boolean[] source, boolean @Nullable [] destination) {
+        boolean isRoot = team().rank() == root;
+        return Booleans.fillAsync(
+                isRoot ? Elements.roots(destination) : new boolean[0],
+                0,
+                isRoot ? Elements.roots(destination).length : 0,
+                bytes -> gatherAsync(root, Booleans.toBytes(source, 0, source.length), bytes));
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root,
+            byte[] source,
+            int sourceOffset,
+            byte @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.BYTE,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root,
+            short[] source,
+            int sourceOffset,
+            short @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.SHORT,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root,
+            char[] source,
+            int sourceOffset,
+            char @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.SHORT,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, int[] source, int sourceOffset, int @Nullable [] destination, int destinationOffset, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.INT,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root,
+            long[] source,
+            int sourceOffset,
+            long @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.LONG,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root,
+            float[] source,
+            int sourceOffset,
+            float @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.FLOAT,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root,
+            double[] source,
+            int sourceOffset,
+            double @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        Elements.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                        DataType.DOUBLE,
+                                        destinationOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL);
+    }
+
+    /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root,
+            boolean[] source,
+            int sourceOffset,
+            boolean @Nullable [] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return Booleans.fillAsync(
+                isRoot ? Elements.roots(destination) : new boolean[0],
+                isRoot ? destinationOffset : 0,
+                isRoot ? Elements.blocks(team(), count) : 0,
+                bytes -> gatherAsync(root, Booleans.toBytes(source, sourceOffset, count), bytes));
     }
 
     /** Joins sources of one length in every destination. Collective; waits. */
@@ -1779,7 +2588,101 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Joins sources of one length in every destination. Collective; waits. */
     public final void allGather(boolean[] source, boolean[] destination) {
-        Booleans.update(destination, 0, destination.length, bytes -> allGather(Booleans.toBytes(source), bytes));
+        Booleans.update(
+                destination,
+                0,
+                destination.length,
+                bytes -> allGather(Booleans.toBytes(source, 0, source.length), bytes));
+    }
+
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
+    public final void allGather(byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
+        team().allGather(
+                        Elements.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.BYTE,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
+    public final void allGather(
+            short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
+        team().allGather(
+                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
+    public final void allGather(char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
+        team().allGather(
+                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
+    public final void allGather(int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
+        team().allGather(
+                        Elements.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.INT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
+    public final void allGather(long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
+        team().allGather(
+                        Elements.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.LONG,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
+    public final void allGather(
+            float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
+        team().allGather(
+                        Elements.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.FLOAT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
+    public final void allGather(
+            double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
+        team().allGather(
+                        Elements.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.DOUBLE,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
+    public final void allGather(
+            boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
+        Booleans.update(
+                destination,
+                destinationOffset,
+                Elements.blocks(team(), count),
+                bytes -> allGather(Booleans.toBytes(source, sourceOffset, count), bytes));
     }
 
     /** Joins sources of one length in every destination. Collective; never waits. */
@@ -1820,88 +2723,590 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Joins sources of one length in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(boolean[] source, boolean[] destination) {
         return Booleans.fillAsync(
-                destination, 0, destination.length, bytes -> allGatherAsync(Booleans.toBytes(source), bytes));
+                destination,
+                0,
+                destination.length,
+                bytes -> allGatherAsync(Booleans.toBytes(source, 0, source.length), bytes));
     }
 
-    /** Gives each member an equal block of the root's source. Collective; waits. */
-    public final void scatter(int root, byte[] source, byte[] destination) {
-        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(
+            byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
+        return team().allGatherAsync(
+                        Elements.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.BYTE,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
     }
 
-    /** Gives each member an equal block of the root's source. Collective; waits. */
-    public final void scatter(int root, short[] source, short[] destination) {
-        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(
+            short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
+        return team().allGatherAsync(
+                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
     }
 
-    /** Gives each member an equal block of the root's source. Collective; waits. */
-    public final void scatter(int root, char[] source, char[] destination) {
-        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(
+            char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
+        return team().allGatherAsync(
+                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
     }
 
-    /** Gives each member an equal block of the root's source. Collective; waits. */
-    public final void scatter(int root, int[] source, int[] destination) {
-        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(
+            int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
+        return team().allGatherAsync(
+                        Elements.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.INT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
     }
 
-    /** Gives each member an equal block of the root's source. Collective; waits. */
-    public final void scatter(int root, long[] source, long[] destination) {
-        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(
+            long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
+        return team().allGatherAsync(
+                        Elements.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.LONG,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
     }
 
-    /** Gives each member an equal block of the root's source. Collective; waits. */
-    public final void scatter(int root, float[] source, float[] destination) {
-        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(
+            float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
+        return team().allGatherAsync(
+                        Elements.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.FLOAT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
     }
 
-    /** Gives each member an equal block of the root's source. Collective; waits. */
-    public final void scatter(int root, double[] source, double[] destination) {
-        team().scatter(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(
+            double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
+        return team().allGatherAsync(
+                        Elements.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.DOUBLE,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
     }
 
-    /** Gives each member an equal block of the root's source. Collective; waits. */
-    public final void scatter(int root, boolean[] source, boolean[] destination) {
-        Booleans.update(destination, 0, destination.length, bytes -> scatter(root, Booleans.toBytes(source), bytes));
-    }
-
-    /** Gives each member an equal block of the root's source. Collective; never waits. */
-    public final Request<@Nullable Void> scatterAsync(int root, byte[] source, byte[] destination) {
-        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Gives each member an equal block of the root's source. Collective; never waits. */
-    public final Request<@Nullable Void> scatterAsync(int root, short[] source, short[] destination) {
-        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Gives each member an equal block of the root's source. Collective; never waits. */
-    public final Request<@Nullable Void> scatterAsync(int root, char[] source, char[] destination) {
-        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Gives each member an equal block of the root's source. Collective; never waits. */
-    public final Request<@Nullable Void> scatterAsync(int root, int[] source, int[] destination) {
-        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Gives each member an equal block of the root's source. Collective; never waits. */
-    public final Request<@Nullable Void> scatterAsync(int root, long[] source, long[] destination) {
-        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Gives each member an equal block of the root's source. Collective; never waits. */
-    public final Request<@Nullable Void> scatterAsync(int root, float[] source, float[] destination) {
-        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Gives each member an equal block of the root's source. Collective; never waits. */
-    public final Request<@Nullable Void> scatterAsync(int root, double[] source, double[] destination) {
-        return team().scatterAsync(root, MemorySegment.ofArray(source), MemorySegment.ofArray(destination));
-    }
-
-    /** Gives each member an equal block of the root's source. Collective; never waits. */
-    public final Request<@Nullable Void> scatterAsync(int root, boolean[] source, boolean[] destination) {
+    /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(
+            boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
         return Booleans.fillAsync(
-                destination, 0, destination.length, bytes -> scatterAsync(root, Booleans.toBytes(source), bytes));
+                destination,
+                destinationOffset,
+                Elements.blocks(team(), count),
+                bytes -> allGatherAsync(Booleans.toBytes(source, sourceOffset, count), bytes));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, byte @Nullable [] source, byte[] destination) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, short @Nullable [] source, short[] destination) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, char @Nullable [] source, char[] destination) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, int @Nullable [] source, int[] destination) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, long @Nullable [] source, long[] destination) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, float @Nullable [] source, float[] destination) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, double @Nullable [] source, double[] destination) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; waits. */
+    public final void scatter(int root, boolean @Nullable [] source, boolean[] destination) {
+        boolean isRoot = team().rank() == root;
+        Booleans.update(
+                destination,
+                0,
+                destination.length,
+                bytes -> scatter(
+                        root,
+                        Booleans.toBytes(
+                                isRoot ? Elements.roots(source) : new boolean[0],
+                                0,
+                                isRoot ? Elements.roots(source).length : 0),
+                        bytes));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
+    public final void scatter(
+            int root,
+            byte @Nullable [] source,
+            int sourceOffset,
+            byte[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.BYTE,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
+    public final void scatter(
+            int root,
+            short @Nullable [] source,
+            int sourceOffset,
+            short[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.SHORT,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
+    public final void scatter(
+            int root,
+            char @Nullable [] source,
+            int sourceOffset,
+            char[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.SHORT,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
+    public final void scatter(
+            int root, int @Nullable [] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.INT,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
+    public final void scatter(
+            int root,
+            long @Nullable [] source,
+            int sourceOffset,
+            long[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.LONG,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
+    public final void scatter(
+            int root,
+            float @Nullable [] source,
+            int sourceOffset,
+            float[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.FLOAT,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
+    public final void scatter(
+            int root,
+            double @Nullable [] source,
+            int sourceOffset,
+            double[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.DOUBLE,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
+    public final void scatter(
+            int root,
+            boolean @Nullable [] source,
+            int sourceOffset,
+            boolean[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        Booleans.update(
+                destination,
+                destinationOffset,
+                count,
+                bytes -> scatter(
+                        root,
+                        Booleans.toBytes(
+                                isRoot ? Elements.roots(source) : new boolean[0],
+                                isRoot ? sourceOffset : 0,
+                                isRoot ? Elements.blocks(team(), count) : 0),
+                        bytes));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, byte @Nullable [] source, byte[] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, short @Nullable [] source, short[] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, char @Nullable [] source, char[] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, int @Nullable [] source, int[] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, long @Nullable [] source, long[] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, float @Nullable [] source, float[] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, double @Nullable [] source, double[] destination) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        MemorySegment.ofArray(destination));
+    }
+
+    /** Gives each member an equal block of the root's source. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(int root, boolean @Nullable [] source, boolean[] destination) {
+        boolean isRoot = team().rank() == root;
+        return Booleans.fillAsync(
+                destination,
+                0,
+                destination.length,
+                bytes -> scatterAsync(
+                        root,
+                        Booleans.toBytes(
+                                isRoot ? Elements.roots(source) : new boolean[0],
+                                0,
+                                isRoot ? Elements.roots(source).length : 0),
+                        bytes));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root,
+            byte @Nullable [] source,
+            int sourceOffset,
+            byte[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.BYTE,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root,
+            short @Nullable [] source,
+            int sourceOffset,
+            short[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.SHORT,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root,
+            char @Nullable [] source,
+            int sourceOffset,
+            char[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.SHORT,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, int @Nullable [] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.INT,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root,
+            long @Nullable [] source,
+            int sourceOffset,
+            long[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.LONG,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root,
+            float @Nullable [] source,
+            int sourceOffset,
+            float[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.FLOAT,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root,
+            double @Nullable [] source,
+            int sourceOffset,
+            double[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot
+                                ? Elements.range(
+                                        MemorySegment.ofArray(Elements.roots(source)),
+                                        DataType.DOUBLE,
+                                        sourceOffset,
+                                        Elements.blocks(team(), count))
+                                : MemorySegment.NULL,
+                        Elements.range(MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
+    }
+
+    /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root,
+            boolean @Nullable [] source,
+            int sourceOffset,
+            boolean[] destination,
+            int destinationOffset,
+            int count) {
+        boolean isRoot = team().rank() == root;
+        return Booleans.fillAsync(
+                destination,
+                destinationOffset,
+                count,
+                bytes -> scatterAsync(
+                        root,
+                        Booleans.toBytes(
+                                isRoot ? Elements.roots(source) : new boolean[0],
+                                isRoot ? sourceOffset : 0,
+                                isRoot ? Elements.blocks(team(), count) : 0),
+                        bytes));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
@@ -1941,7 +3346,129 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
     public final void allToAll(boolean[] source, boolean[] destination) {
-        Booleans.update(destination, 0, destination.length, bytes -> allToAll(Booleans.toBytes(source), bytes));
+        Booleans.update(
+                destination,
+                0,
+                destination.length,
+                bytes -> allToAll(Booleans.toBytes(source, 0, source.length), bytes));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
+    public final void allToAll(byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
+        team().allToAll(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.BYTE,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.BYTE,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
+    public final void allToAll(
+            short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
+        team().allToAll(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
+    public final void allToAll(char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
+        team().allToAll(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
+    public final void allToAll(int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
+        team().allToAll(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.INT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.INT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
+    public final void allToAll(long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
+        team().allToAll(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.LONG,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.LONG,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
+    public final void allToAll(
+            float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
+        team().allToAll(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.FLOAT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.FLOAT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
+    public final void allToAll(
+            double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
+        team().allToAll(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.DOUBLE,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.DOUBLE,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
+    public final void allToAll(
+            boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
+        Booleans.update(
+                destination,
+                destinationOffset,
+                Elements.blocks(team(), count),
+                bytes -> allToAll(Booleans.toBytes(source, sourceOffset, Elements.blocks(team(), count)), bytes));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
@@ -1982,7 +3509,132 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(boolean[] source, boolean[] destination) {
         return Booleans.fillAsync(
-                destination, 0, destination.length, bytes -> allToAllAsync(Booleans.toBytes(source), bytes));
+                destination,
+                0,
+                destination.length,
+                bytes -> allToAllAsync(Booleans.toBytes(source, 0, source.length), bytes));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(
+            byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
+        return team().allToAllAsync(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.BYTE,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.BYTE,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(
+            short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
+        return team().allToAllAsync(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(
+            char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
+        return team().allToAllAsync(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(
+            int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
+        return team().allToAllAsync(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.INT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.INT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(
+            long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
+        return team().allToAllAsync(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.LONG,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.LONG,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(
+            float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
+        return team().allToAllAsync(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.FLOAT,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.FLOAT,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(
+            double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
+        return team().allToAllAsync(
+                        Elements.range(
+                                MemorySegment.ofArray(source),
+                                DataType.DOUBLE,
+                                sourceOffset,
+                                Elements.blocks(team(), count)),
+                        Elements.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.DOUBLE,
+                                destinationOffset,
+                                Elements.blocks(team(), count)));
+    }
+
+    /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
+    public final Request<@Nullable Void> allToAllAsync(
+            boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
+        return Booleans.fillAsync(
+                destination,
+                destinationOffset,
+                Elements.blocks(team(), count),
+                bytes -> allToAllAsync(Booleans.toBytes(source, sourceOffset, Elements.blocks(team(), count)), bytes));
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */

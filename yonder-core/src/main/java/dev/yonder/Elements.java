@@ -4,6 +4,7 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the arguments of {@link ArrayOperations} into those of the calls on segments. */
 final class Elements {
@@ -13,6 +14,15 @@ final class Elements {
         long bytes = type.bytes();
         Objects.checkFromIndexSize(offset, count, array.byteSize() >> Long.numberOfTrailingZeros(bytes));
         return array.asSlice(offset * bytes, count * bytes);
+    }
+
+    /** The length of one block for each member. One that overflows stays out of every array's range. */
+    static int blocks(Team team, int count) {
+        return Math.clamp((long) count * team.size(), Integer.MIN_VALUE, Integer.MAX_VALUE);
+    }
+
+    static <A> A roots(@Nullable A array) {
+        return Objects.requireNonNull(array, "the root's array");
     }
 
     static MemorySegment of(Object array) {

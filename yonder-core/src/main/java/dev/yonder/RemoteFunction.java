@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * }
  *
  * @param <A> the argument, which is not null
- * @param <R> the result, which is not null
+ * @param <R> the result, which is not null; use an {@code Optional}, or a record with no components, for none
  */
 public final class RemoteFunction<A, R> implements AutoCloseable {
     private final ActiveMessage message;
@@ -43,7 +43,7 @@ public final class RemoteFunction<A, R> implements AutoCloseable {
         Objects.requireNonNull(function, "function");
         return new RemoteFunction<>(team, name, arguments, results, call -> {
             R result = function.apply(new Decoder(call.payload()).readChecked(arguments));
-            call.reply(new Encoder().writeChecked(result, results).segment());
+            call.reply(encode(result, results).segment());
         });
     }
 
@@ -62,9 +62,13 @@ public final class RemoteFunction<A, R> implements AutoCloseable {
             CompletionStage<? extends R> stage = function.apply(new Decoder(call.payload()).readChecked(arguments));
             Objects.requireNonNull(stage, "the function's stage");
             PendingReply reply = call.replyLater();
-            stage.thenApply(result -> new Encoder().writeChecked(result, results))
+            stage.thenApply(result -> encode(result, results))
                     .whenComplete((encoded, failure) -> answer(reply, encoded, failure));
         });
+    }
+
+    private static <R> Encoder encode(R result, Codec<R> results) {
+        return new Encoder().writeChecked(Objects.requireNonNull(result, "the function's result is null"), results);
     }
 
     private static void answer(PendingReply reply, Encoder encoded, @Nullable Throwable failure) {

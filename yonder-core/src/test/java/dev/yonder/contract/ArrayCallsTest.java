@@ -10,6 +10,7 @@ import dev.yonder.Request;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.YonderException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,51 @@ class ArrayCallsTest {
             short[] shared = {(short) job.rank(), (short) job.rank()};
             job.broadcastAsync(1, shared, 1, 1).await();
             assertThat(shared).containsExactly(job.rank(), 1);
+        });
+    }
+
+    @OnEveryMedium
+    void callsOnTwoArraysTakeRanges(Medium medium) {
+        medium.run(2, job -> {
+            int rank = job.rank();
+            int other = 1 - rank;
+            int[] source = {-1, 10 * rank + 1, 10 * rank + 2, -1};
+            int[] into = new int[5];
+            job.allToAll(source, 1, into, 2, 1);
+            assertThat(into).containsExactly(0, 0, rank + 1, rank + 11, 0);
+            job.allGatherAsync(source, 1, into, 1, 2).await();
+            assertThat(into).containsExactly(0, 1, 2, 11, 12);
+            job.reduceScatter(Op.SUM, source, 1, into, 0, 1);
+            assertThat(into).containsExactly(12 + 2 * rank, 1, 2, 11, 12);
+            job.sendAndReceive(other, 0, source, 2, 1, other, 0, source, 0, 1);
+            assertThat(source).containsExactly(10 * other + 2, 10 * rank + 1, 10 * rank + 2, -1);
+
+            boolean[] flags = {false, true, rank == 1};
+            boolean[] arrived = new boolean[4];
+            job.allToAllAsync(flags, 1, arrived, 1, 1).await();
+            assertThat(arrived).containsExactly(false, rank == 0, true, false);
+            job.send(other, 1, flags, 1, 1);
+            job.receive(other, 1, arrived, 3, 1, Duration.ofMinutes(1));
+            assertThat(arrived).containsExactly(false, rank == 0, true, true);
+        });
+    }
+
+    @OnEveryMedium
+    void onlyTheRootNeedsItsArray(Medium medium) {
+        medium.run(2, job -> {
+            boolean isRoot = job.rank() == 1;
+            long[] numbers = isRoot ? new long[3] : null;
+            long[] number = {job.rank() + 5, 0};
+            job.gather(1, number, 0, numbers, 1, 1);
+            assertThat(numbers).isEqualTo(isRoot ? new long[] {0, 5, 6} : null);
+            job.scatterAsync(1, numbers, 1, number, 1, 1).await();
+            assertThat(number).containsOnly(job.rank() + 5);
+
+            boolean[] flags = isRoot ? new boolean[2] : null;
+            boolean[] flag = {!isRoot};
+            job.gatherAsync(1, new boolean[] {isRoot}, flags).await();
+            job.scatter(1, flags, flag);
+            assertThat(flag).containsExactly(isRoot);
         });
     }
 
@@ -141,6 +187,9 @@ class ArrayCallsTest {
                         .isThrownBy(() -> job.allGather(new long[4], 3, 2))
                         .withMessageContaining("length 4");
                 assertThatIndexOutOfBoundsException().isThrownBy(() -> job.gather(2, new long[1]));
+                assertThatIndexOutOfBoundsException()
+                        .isThrownBy(() -> job.allToAll(new int[2], 0, new int[2], 0, Integer.MIN_VALUE));
+                assertThatThrownBy(() -> job.scatter(0, null, new int[1])).hasMessage("the root's array");
                 assertThatIllegalArgumentException()
                         .isThrownBy(() -> job.allToAll(new int[3][0]))
                         .withMessage("there are 3 parts for 2 members");

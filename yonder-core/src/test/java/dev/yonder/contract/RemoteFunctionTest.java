@@ -65,6 +65,15 @@ class RemoteFunctionTest {
     }
 
     @Test
+    void aNullResultIsNamed() {
+        Medium.SHM.run(1, job -> {
+            try (var nothing = RemoteFunction.register(job, "nothing", STRINGS, STRINGS, _ -> null)) {
+                assertThatThrownBy(nothing.call(0, "x")::join).hasMessageContaining("the function's result is null");
+            }
+        });
+    }
+
+    @Test
     void aDeathFailsACallThatWasPutOff() {
         CompletableFuture<String> called = new CompletableFuture<>();
         Medium.SHM.run(2, job -> {
