@@ -151,7 +151,7 @@
           <version>3.5.6</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --add-modules=jdk.incubator.vector -XX:+EnableDynamicAgentLoading --sun-misc-unsafe-memory-access=allow</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --add-modules=jdk.incubator.vector -XX:+EnableDynamicAgentLoading --sun-misc-unsafe-memory-access=allow</argLine>
             <!-- Jazzer rewrites the classes of its JVM, so the lint profile gives each fuzz test a JVM of its own. -->
             <excludes>
               <exclude>**/*FuzzTest.java</exclude>

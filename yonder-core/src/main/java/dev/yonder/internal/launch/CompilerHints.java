@@ -84,6 +84,7 @@ final class CompilerHints {
             "transport.shm.RingWriter::makeRoom",
             "transport.stream.StreamLink::flush",
             "transport.tcp.RecordReader::read",
+            "platform.SocketCalls::call",
             "transport.tcp.Readiness::dispatch");
 
     private CompilerHints() {}

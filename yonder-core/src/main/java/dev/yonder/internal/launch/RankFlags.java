@@ -43,6 +43,8 @@ public final class RankFlags {
         command.add("--add-exports=java.base/jdk.internal.module=" + reader);
         // With Unsafe, the rings are fast long before the JIT compiler has finished. See RawMemory.
         command.add("--add-exports=java.base/jdk.internal.misc=" + reader);
+        // With a channel's descriptor, TCP moves large arrays with no copy. See SocketCalls.
+        command.add("--add-exports=java.base/sun.nio.ch=" + reader);
         command.addAll(cache(System.getProperty(CACHE_PROPERTY, ""), userOptions));
         // A killed JVM would leave its counters' file in the temporary folder.
         command.add("-XX:-UsePerfData");

@@ -3,6 +3,7 @@ package dev.yonder.internal.platform;
 /** Linux's error numbers, which are the same on x86-64 and aarch64. */
 final class Errno {
     static final int INTERRUPTED = 4;
+    static final int WOULD_WAIT = 11;
     static final int NO_MEMORY = 12;
     static final int NO_DESCRIPTOR_IN_SYSTEM = 23;
     static final int NO_DESCRIPTOR = 24;
@@ -22,6 +23,8 @@ final class Errno {
             case NO_SPACE -> "ENOSPC (no space left)";
             case 32 -> "EPIPE (the other end is closed)";
             case 38 -> "ENOSYS (not offered by this kernel or sandbox)";
+            case 104 -> "ECONNRESET (the other end has reset the connection)";
+            case 110 -> "ETIMEDOUT (the other host does not answer)";
             default -> "error number " + number;
         };
     }

@@ -10,10 +10,9 @@ public final class Linux {
 
     /** Says why the downcalls of this package cannot be used here. Ask this before any other of them. */
     public static Optional<String> whyUnavailable() {
-        String system = System.getProperty("os.name");
-        String processor = System.getProperty("os.arch");
-        if (!system.equals("Linux") || !(processor.equals("amd64") || processor.equals("aarch64"))) {
-            return Optional.of("it needs Linux on x86-64 or aarch64, and this is " + system + " on " + processor);
+        if (!isKnownPlatform()) {
+            return Optional.of("it needs Linux on x86-64 or aarch64, and this is " + System.getProperty("os.name")
+                    + " on " + System.getProperty("os.arch"));
         }
         try {
             if (!KernelFiles.target(Path.of("/proc/self")).equals(Long.toString(processId()))) {
@@ -28,6 +27,13 @@ public final class Linux {
             return Optional.of("the JVM refuses native access; start it with --enable-native-access="
                     + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
         }
+    }
+
+    /** Whether this package knows the system's numbers and layouts. */
+    static boolean isKnownPlatform() {
+        String processor = System.getProperty("os.arch");
+        return System.getProperty("os.name").equals("Linux")
+                && (processor.equals("amd64") || processor.equals("aarch64"));
     }
 
     /** A name that two processes share only if each can open the other's descriptors through /proc. */

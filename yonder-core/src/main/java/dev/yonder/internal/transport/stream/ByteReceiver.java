@@ -13,7 +13,7 @@ public interface ByteReceiver {
     void receive(RawMemory bytes, long offset, long length);
 
     /**
-     * The native memory in which the next bytes of the stream belong, if they are the rest of a large payload. A
+     * The memory, of any kind, in which the next bytes of the stream belong, if they are the rest of a large payload. A
      * transport that can read straight into it does so, and calls {@link #placed}. If that read throws because the
      * memory's arena was closed, it calls {@link #receive} instead.
      */

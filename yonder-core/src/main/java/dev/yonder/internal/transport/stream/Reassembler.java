@@ -120,7 +120,7 @@ final class Reassembler implements ByteReceiver {
 
     @Override
     public @Nullable MemorySegment placement() {
-        if (place == null || !place.loan().holds() || !place.loan().memory().isNative()) {
+        if (place == null || !place.loan().holds()) {
             return null;
         }
         return place.loan().memory().asSlice(place.offset() + placedBytes, payloadLeft);

@@ -1,5 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
+import dev.yonder.internal.platform.SocketCalls;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
@@ -67,9 +68,10 @@ final class Connection implements Readiness.Party {
 
     static Connection inTheClear(Lane lane, TcpLink link, SelectionKey key, InetSocketAddress peerListener) {
         SocketChannel channel = (SocketChannel) key.channel();
-        RecordReader reader = new RecordReader(channel, lane.receiveBuffer(), lane.receiver(link.rank));
+        SocketCalls calls = SocketCalls.on(channel);
+        RecordReader reader = new RecordReader(channel, calls, lane.receiveBuffer(), lane.receiver(link.rank));
         return new Connection(
-                lane, link, key, peerListener, reader, null, new RecordWriter(channel, lane.stagingBuffer()));
+                lane, link, key, peerListener, reader, null, new RecordWriter(channel, calls, lane.stagingBuffer()));
     }
 
     long write(

@@ -3,6 +3,7 @@ package dev.yonder.internal.transport.tcp;
 import static dev.yonder.internal.transport.tcp.Records.HEADER_BYTES;
 
 import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.platform.SocketCalls;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -19,17 +20,26 @@ final class RecordReader {
     /** After this much from one peer, the others have their turn. */
     private static final int TURN_BYTES = 2 << 20;
 
+    /** A read that expects a long record takes no more than this before it knows where the rest belongs. */
+    private static final int START_BYTES = 2 << 10;
+
+    /** A long record is expected for so many after the last, since short ones answer it. */
+    private static final int RECORDS_OF_EXPECTING = 8;
+
     private final ReadableByteChannel channel;
+    private final @Nullable SocketCalls calls;
     private final Scratch scratch;
     private final ByteReceiver receiver;
     private long partialHeader;
     private int partialHeaderBytes;
     private int paddingLeft;
     private long recordLeft;
+    private int expecting;
     private boolean fillRequested;
     private @Nullable Ending ending;
 
-    RecordReader(ReadableByteChannel channel, Scratch scratch, ByteReceiver receiver) {
+    RecordReader(ReadableByteChannel channel, @Nullable SocketCalls calls, Scratch scratch, ByteReceiver receiver) {
+        this.calls = calls;
         this.channel = channel;
         this.scratch = scratch;
         this.receiver = receiver;
@@ -60,9 +70,10 @@ final class RecordReader {
             int bytes = recordLeft > 0 && paddingLeft == 0 ? place() : -1;
             more = bytes > 0 && recordLeft > 0;
             if (bytes < 0) {
-                bytes = channel.read(scratch.buffer().clear());
+                int wanted = recordLeft == 0 && expecting > 0 ? START_BYTES : BUFFER_BYTES;
+                bytes = channel.read(scratch.range(0, wanted));
                 deliver(bytes);
-                more = bytes == BUFFER_BYTES;
+                more = bytes == wanted;
             }
             if (bytes < 0) {
                 return total > 0 ? total : -1;
@@ -75,13 +86,14 @@ final class RecordReader {
     /** Reads straight into a payload's final memory, and gives the bytes read, or -1 to leave it to a plain read. */
     private int place() throws IOException {
         MemorySegment target = receiver.placement();
-        if (target == null) {
+        if (target == null
+                || (!target.isNative() && (calls == null || target.byteSize() < Records.LEAST_UNCOPIED_BYTES))) {
             return -1;
         }
         int bytes;
         try {
-            long wanted = Math.min(Math.min(target.byteSize(), recordLeft), TURN_BYTES);
-            bytes = channel.read(target.asSlice(0, wanted).asByteBuffer());
+            MemorySegment room = target.asSlice(0, Math.min(Math.min(target.byteSize(), recordLeft), TURN_BYTES));
+            bytes = calls == null || room.isNative() ? channel.read(room.asByteBuffer()) : calls.receive(room);
         } catch (IllegalStateException arenaClosed) {
             return -1;
         }
@@ -134,6 +146,7 @@ final class RecordReader {
         }
         if (header > 0) {
             recordLeft = header;
+            expecting = header > Records.LEAST_UNCOPIED_BYTES ? RECORDS_OF_EXPECTING : Math.max(0, expecting - 1);
             paddingLeft = Records.headerBytes(header) - HEADER_BYTES;
         } else if (header == Records.FILL_REQUEST) {
             fillRequested = true;

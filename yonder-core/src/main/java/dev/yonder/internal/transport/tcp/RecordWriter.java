@@ -2,10 +2,12 @@ package dev.yonder.internal.transport.tcp;
 
 import static dev.yonder.internal.transport.tcp.Records.SMALL_BYTES;
 
+import dev.yonder.internal.platform.SocketCalls;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.GatheringByteChannel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a stream as {@link Records}, with one system call per write. A record spans all that was on offer when it
@@ -22,13 +24,15 @@ final class RecordWriter implements RecordOutput {
     private static final int LONGEST_COPIED_BYTES = 20 << 10;
 
     private final GatheringByteChannel channel;
+    private final @Nullable SocketCalls calls;
     private final Scratch staging;
     private long header;
     private int headerLeft;
     private long recordLeft;
     private boolean congested;
 
-    RecordWriter(GatheringByteChannel channel, Scratch staging) {
+    RecordWriter(GatheringByteChannel channel, @Nullable SocketCalls calls, Scratch staging) {
+        this.calls = calls;
         this.channel = channel;
         this.staging = staging;
     }
@@ -56,14 +60,20 @@ final class RecordWriter implements RecordOutput {
         stageHeader();
         long fromFirst = Math.min(firstBytes, record);
         long fromSecond = Math.min(secondBytes, record - fromFirst);
+        boolean isArray = fromSecond > 0 && !second.isNative() && fromFirst <= LONGEST_COPIED_BYTES;
         long written;
-        // A channel takes no heap memory. While the socket is full only a little is staged, as a refused copy is
-        // wasted.
-        boolean staged = fromSecond > 0 && !second.isNative() && fromFirst <= LONGEST_COPIED_BYTES;
-        if (staged) {
-            fromSecond = Math.min(fromSecond, congested ? SMALL_BYTES : STAGING_BYTES - BODY_OFFSET - fromFirst);
-        }
-        if (staged || fromFirst + fromSecond <= LONGEST_COPIED_BYTES) {
+        if (isArray && calls != null && fromSecond >= Records.LEAST_UNCOPIED_BYTES) {
+            written = sendInTurn(
+                    calls,
+                    headerBytes,
+                    first.asSlice(firstOffset, fromFirst),
+                    second.asSlice(secondOffset, fromSecond));
+        } else if (isArray || fromFirst + fromSecond <= LONGEST_COPIED_BYTES) {
+            // A channel takes no heap memory. While the socket is full only a little is staged, as a refused copy is
+            // wasted.
+            if (isArray) {
+                fromSecond = Math.min(fromSecond, congested ? SMALL_BYTES : STAGING_BYTES - BODY_OFFSET - fromFirst);
+            }
             staging.memory().copyFrom(BODY_OFFSET, first, firstOffset, fromFirst);
             if (fromSecond > 0) {
                 staging.memory().copyFrom(BODY_OFFSET + fromFirst, second, secondOffset, fromSecond);
@@ -102,6 +112,17 @@ final class RecordWriter implements RecordOutput {
         return channel.write(new ByteBuffer[] {
             staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET), first.asByteBuffer(), second.asByteBuffer()
         });
+    }
+
+    /** A gathering write cannot name an array, so what precedes it goes in a call of its own, and waits in the kernel for it. */
+    private long sendInTurn(SocketCalls socket, int headerBytes, MemorySegment first, MemorySegment array)
+            throws IOException {
+        long before = headerBytes + first.byteSize();
+        staging.memory().copyFrom(BODY_OFFSET, first, 0, first.byteSize());
+        long written = before == 0
+                ? 0
+                : socket.send(staging.memory().segment().asSlice(BODY_OFFSET - headerBytes, before), true);
+        return written < before ? written : written + socket.send(array, false);
     }
 
     private void stageHeader() {

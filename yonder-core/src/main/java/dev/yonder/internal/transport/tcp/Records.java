@@ -21,6 +21,9 @@ final class Records {
     /** The longest record with no padding. */
     static final int SMALL_BYTES = 8 << 10;
 
+    /** From this size on, copying an array's bytes costs more than the further system call that avoids it. */
+    static final int LEAST_UNCOPIED_BYTES = 32 << 10;
+
     /** In place of a length, under TLS: asks for enough {@link #FILLER} to complete any TLS record. */
     static final long FILL_REQUEST = -3;
 

@@ -119,7 +119,7 @@ final class TlsOpening implements Readiness.Party {
 
     private void open(SSLEngine engine, ByteBuffer early) {
         release();
-        RecordReader records = new RecordReader(channel, lane.receiveBuffer(), lane.receiver(link.rank));
+        RecordReader records = new RecordReader(channel, null, lane.receiveBuffer(), lane.receiver(link.rank));
         TlsWriter writer = new TlsWriter(channel, engine, tls, lane.stagingBuffer());
         Connection connection = new Connection(
                 lane,

@@ -38,8 +38,8 @@ class RecordsTest {
             MemorySegment packed = nativeCopy(stream);
             Wire wire = new Wire(cut);
             Sink sink = new Sink(stream.length, random);
-            RecordWriter writer = new RecordWriter(wire, STAGING);
-            RecordReader reader = new RecordReader(wire, BUFFER, sink);
+            RecordWriter writer = new RecordWriter(wire, null, STAGING);
+            RecordReader reader = new RecordReader(wire, null, BUFFER, sink);
             long sent = 0;
             long offered = 0;
             while (sent < stream.length) {
@@ -67,16 +67,16 @@ class RecordsTest {
     void aLengthThatIsNoEndingIsRefused() {
         Wire wire = new Wire(() -> 100);
         wire.write(ByteBuffer.allocateDirect(Long.BYTES));
-        RecordReader reader = new RecordReader(wire, BUFFER, new Sink(0, new Random(1)));
+        RecordReader reader = new RecordReader(wire, null, BUFFER, new Sink(0, new Random(1)));
         assertThatThrownBy(reader::read).isInstanceOf(ProtocolException.class).hasMessage("a record has the length 0");
     }
 
     @Test
     void oneReadHasAnEndThoughTheSenderHasNone() throws IOException {
         Wire wire = new Wire(() -> Integer.MAX_VALUE);
-        new RecordWriter(wire, STAGING)
+        new RecordWriter(wire, null, STAGING)
                 .write(MemorySegment.NULL, 0, 0, Arena.ofAuto().allocate(4 << 20), 0, 4 << 20);
-        assertThat(new RecordReader(wire, BUFFER, new Sink(4 << 20, new Random(1))).read())
+        assertThat(new RecordReader(wire, null, BUFFER, new Sink(4 << 20, new Random(1))).read())
                 .isBetween(1, 4 << 20);
         assertThat(wire.bytes.position()).isGreaterThan(wire.readPosition);
     }
@@ -93,10 +93,10 @@ class RecordsTest {
             MemorySegment payload = sparse.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
             payload.set(JAVA_BYTE, 0, (byte) 7);
             Wire wire = new Wire(() -> 100_000);
-            RecordWriter writer = new RecordWriter(wire, STAGING);
+            RecordWriter writer = new RecordWriter(wire, null, STAGING);
             MemorySegment target = sparse.map(FileChannel.MapMode.READ_WRITE, bytes, bytes, arena);
             Sink sink = new Sink(target, new Random(1));
-            RecordReader reader = new RecordReader(wire, BUFFER, sink);
+            RecordReader reader = new RecordReader(wire, null, BUFFER, sink);
             long sent = 0;
             for (int i = 0; i < 20; i++) {
                 sent += writer.write(MemorySegment.NULL, 0, 0, payload, sent, bytes - sent);
