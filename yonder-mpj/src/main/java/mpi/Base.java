@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The type of a datatype's elements, with MPJ Express's number for it. */
 enum Base {
+    /** That of no datatype, and of a struct with no elements, which fits every buffer. */
     NULL(0, Predefined.PACKED),
     BYTE(1, Predefined.SIGNED_BYTE),
     CHAR(2, Predefined.CHAR),
@@ -43,7 +44,9 @@ enum Base {
     /** Gives the array behind a buffer argument. One of another type is an error only in a call that uses it. */
     @Nullable
     Object arrayOf(@Nullable Object buffer) {
-        if (buffer == null || (this == OBJECT ? buffer instanceof Object[] : buffer.getClass() == element.arrayType)) {
+        if (buffer == null
+                || this == NULL
+                || (this == OBJECT ? buffer instanceof Object[] : buffer.getClass() == element.arrayType)) {
             return buffer;
         }
         return this == PACKED && buffer instanceof mpjbuf.Buffer packed

@@ -120,12 +120,12 @@ public class Datatype {
             List<Base> bases = Stream.of(types)
                     .limit(blocklengths.length)
                     .map(type -> type.base)
-                    .filter(base -> !base.isMarker())
+                    .filter(base -> base != Base.NULL && !base.isMarker())
                     .distinct()
                     .toList();
             Checks.require(
-                    bases.size() == 1, ErrorClass.TYPE, "the parts of a struct need one base type, not " + bases);
-            return struct(bases.getFirst(), blocklengths, displacements, types);
+                    bases.size() <= 1, ErrorClass.TYPE, "the parts of a struct need one base type, not " + bases);
+            return struct(bases.isEmpty() ? Base.NULL : bases.getFirst(), blocklengths, displacements, types);
         });
     }
 
@@ -133,10 +133,8 @@ public class Datatype {
         int[] lengths = IntStream.range(0, blocklengths.length)
                 .map(i -> types[i].base.isMarker() ? 0 : blocklengths[i])
                 .toArray();
-        ItemType[] parts = Stream.of(types)
-                .limit(lengths.length)
-                .map(type -> type.base.isMarker() ? ItemType.BYTE : type.core)
-                .toArray(ItemType[]::new);
+        ItemType[] parts =
+                Stream.of(types).limit(lengths.length).map(type -> type.core).toArray(ItemType[]::new);
         TypeMap map = TypeMap.struct(lengths, displacements, base.bytes, parts);
         Function<Base, LongStream> marks = marker -> IntStream.range(0, lengths.length)
                 .filter(i -> types[i].base == marker && blocklengths[i] > 0)

@@ -65,8 +65,8 @@ public class MPI {
     public static final Datatype OBJECT = Base.OBJECT.datatype();
 
     // Markers of the bounds of a struct.
-    public static final Datatype LB = new Datatype(Base.LB, ItemType.NULL);
-    public static final Datatype UB = new Datatype(Base.UB, ItemType.NULL);
+    public static final Datatype LB = Datatype.Contiguous(0, Base.LB.datatype());
+    public static final Datatype UB = Datatype.Contiguous(0, Base.UB.datatype());
 
     // A value and its location, which are neighbours in one array.
     public static final Datatype SHORT2 = Datatype.Contiguous(2, SHORT);
@@ -174,9 +174,9 @@ public class MPI {
         return Math.ulp(Wtime());
     }
 
-    /** Allows buffered sends of as many bytes as the buffer has, counting {@link #BSEND_OVERHEAD} for each. */
+    /** Allows buffered sends of as many bytes as the buffer has, counting {@link #BSEND_OVERHEAD} for each. It replaces an earlier one. */
     public static void Buffer_attach(ByteBuffer buffer) throws MPIException {
-        Calls.run(() -> SendBuffer.OF_PROCESS.attach(buffer, buffer.capacity()));
+        Calls.run(() -> SendBuffer.OF_PROCESS.replace(buffer, buffer.capacity()));
     }
 
     /** Does the same in the form of mpiJava 1.2. */

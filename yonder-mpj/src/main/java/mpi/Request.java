@@ -73,11 +73,11 @@ public class Request {
         return statusOf(requests, Calls.call(() -> all(requests).waitAny()));
     }
 
-    /** Like {@link #Waitany}, but gives null in place of waiting. */
+    /** Like {@link #Waitany}, but gives null in place of waiting, and if none is active. */
     public static @Nullable Status Testany(Request[] requests) throws MPIException {
         Requests.Completed completed =
                 Calls.<Requests.@Nullable Completed>call(() -> all(requests).testAny());
-        return completed == null ? null : statusOf(requests, completed);
+        return completed == null || completed.index() < 0 ? null : statusOf(requests, completed);
     }
 
     /** Waits for all. If any fails, the others are still completed. */
@@ -90,13 +90,13 @@ public class Request {
         return statuses(requests, Requests::testAll);
     }
 
-    /** Waits for one active request, and completes all that are over. Gives null if none is active. */
-    public static Status @Nullable [] Waitsome(Request[] requests) throws MPIException {
-        return statuses(requests, all -> all.some(true));
+    /** Waits for one active request, and completes all that are over. Gives no status if none is active. */
+    public static Status[] Waitsome(Request[] requests) throws MPIException {
+        return Objects.requireNonNullElse(statuses(requests, all -> all.some(true)), new Status[0]);
     }
 
-    /** Completes the active requests that are over, if any. Gives null if none is active. */
-    public static Status @Nullable [] Testsome(Request[] requests) throws MPIException {
-        return statuses(requests, all -> all.some(false));
+    /** Completes the active requests that are over, if any. */
+    public static Status[] Testsome(Request[] requests) throws MPIException {
+        return Objects.requireNonNullElse(statuses(requests, all -> all.some(false)), new Status[0]);
     }
 }

@@ -19,6 +19,11 @@ public class Buffer {
         return bytes.length;
     }
 
+    /** Gives the memory, for {@link BufferFactory#destroy}. */
+    public RawBuffer getStaticBuffer() {
+        return this::getCapacity;
+    }
+
     /** Gives the packed data itself, not a copy. MPJ Express has no such method. */
     public byte[] array() {
         return bytes;

@@ -67,6 +67,7 @@ final class MessageChecks extends Checks {
         };
         assertThat(Request.Testany(two)).isNull();
         world.Barrier();
+        MPI.Buffer_attach(new byte[1]);
         MPI.Buffer_attach(ByteBuffer.allocate(1 + MPI.BSEND_OVERHEAD));
         world.Bsend(sent, 0, 1, MPI.BOOLEAN, next, 4);
         MPI.Buffer_detach();
@@ -75,6 +76,8 @@ final class MessageChecks extends Checks {
         two[0].Cancel();
         assertThat(two[0].Wait().Test_cancelled()).isTrue();
         assertThat(Request.Waitany(two).index).isEqualTo(MPI.UNDEFINED);
+        assertThat(Request.Testany(two)).isNull();
+        assertThat(Request.Testsome(two)).isEmpty();
     }
 
     private void datatypes() {
@@ -87,6 +90,9 @@ final class MessageChecks extends Checks {
                         Datatype.Hvector(2, 1, 3, MPI.INT2).Extent()))
                 .containsExactly(3, 5, 5);
         assertThat(List.of(marked.Lb(), marked.Ub(), marked.Size())).containsExactly(-1, 4, 2);
+        assertThat(List.of(MPI.UB.Extent(), MPI.UB.Size())).containsOnly(0);
+        assertThat(selects(Datatype.Struct(new int[0], new int[0], new Datatype[0]), 0, 9))
+                .isEmpty();
         assertThat(selects(column, 1, 1)).containsExactly(1, 3, 5);
         assertThat(selects(marked, 0, 2)).containsExactly(0, 1, 5, 6);
         assertThat(selects(Datatype.Vector(3, 1, -2, MPI.INT), 9, 1)).containsExactly(9, 7, 5);

@@ -22,7 +22,7 @@ public record CallSite(String call, String line) {
             "dev.yonder.ucx",
             "mpi");
     private static final List<String> LIBRARY_TREES =
-            List.of("dev.yonder.internal.", "dev.yonder.mpi.", "java.", "jdk.", "sun.");
+            List.of("dev.yonder.internal.", "dev.yonder.mpi.", "dev.yonder.mpj.", "java.", "jdk.", "sun.");
 
     public static CallSite of(StackTraceElement[] stack) {
         String call = "";

@@ -35,6 +35,8 @@ final class CrossReduction {
 
     /** Keeps a rank that has no part in a call in step with the others. */
     static Operation skip(Context context) {
+        // The others could not make the team once this rank had freed the communicator.
+        context.channel().messages();
         context.channel().nextTag();
         return Transfer.DONE;
     }

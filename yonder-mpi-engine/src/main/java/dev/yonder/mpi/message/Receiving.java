@@ -83,6 +83,8 @@ final class Receiving implements Operation {
 
     @Override
     public void abandon(Runnable afterwards) {
-        var _ = request.toFuture().whenComplete((_, _) -> afterwards.run());
+        var _ = request.toFuture()
+                .thenAccept(message -> into.settle(message.bytes()))
+                .whenComplete((_, _) -> afterwards.run());
     }
 }

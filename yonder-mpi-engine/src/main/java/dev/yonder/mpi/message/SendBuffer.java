@@ -34,6 +34,10 @@ public final class SendBuffer {
 
     public synchronized void attach(Object buffer, long bytes) {
         Checks.require(attached == null, ErrorClass.BUFFER, "a buffer is attached already");
+        replace(buffer, bytes);
+    }
+
+    public synchronized void replace(Object buffer, long bytes) {
         attached = buffer;
         capacity = bytes;
     }
