@@ -16,6 +16,7 @@ import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -72,11 +73,13 @@ class CollectiveScaleTest {
         assertWithin("allToAll", log, (long) log * ranks / 2);
         assertWithin("reduceScatter", log, ranks);
         assertWithin("duplicate", 3L * log, 12L * ranks);
+        assertWithin("subTeam", 2L * log, 8L * log);
         assertWithin("window", 3L * log, 80L * log);
         // Meeting a peer takes a few kibibytes. Only calls with a block for each rank may take a few words for each.
         costs.forEach((call, cost) -> assertThat(cost.heapBytes / ranks)
                 .as("the heap of %s", call)
-                .isLessThan((6L << 10) * log + (call.matches("duplicate|reduceScatter|allToAll") ? 128L * ranks : 0)));
+                .isLessThan((6L << 10) * log
+                        + (call.matches("duplicate|subTeam|reduceScatter|allToAll") ? 128L * ranks : 0)));
     }
 
     private void makeCalls(Job job) {
@@ -106,6 +109,8 @@ class CollectiveScaleTest {
                 assertThat(team.size()).isEqualTo(size);
             }
         });
+        int[] everyone = IntStream.range(0, size).toArray();
+        measure(job, "subTeam", () -> job.subTeam(0, everyone).close());
         measure(job, "window", () -> Window.allocate(job, 64).close());
     }
 

@@ -1,6 +1,7 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.error.LimitExceededException;
+import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Collective;
@@ -128,6 +129,8 @@ public final class Teams {
                 rank.engine().run(this::succeed);
             } catch (RuntimeException e) {
                 rank.engine().run(() -> fail(e));
+            } catch (Error e) {
+                rank.engine().run(() -> fail(new YonderException("duplicateAsync failed: " + e, e)));
             }
         }
 
