@@ -5,27 +5,33 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Threads that share one piece of work with its caller, again and again. An executor would allocate each time. */
+/**
+ * Threads that share one piece of work with its caller, again and again. An executor would allocate each time. A thread ends
+ * when it has long had no work, and is started again by the next, so a crew that is never closed keeps none.
+ */
 final class Crew implements AutoCloseable {
+    private static final long KEEP_ALIVE_NANOS = 1_000_000_000;
+
+    private static final int GONE = 0;
+    private static final int IDLE = 1;
+    private static final int BUSY = 2;
+
     interface Work {
         void run(int share, int shares);
     }
 
     private final Work work;
-    private final Thread[] threads;
+    private final Worker[] workers;
     private final AtomicInteger busy = new AtomicInteger();
-    private final AtomicInteger round = new AtomicInteger();
     private volatile @Nullable Thread caller;
     private volatile @Nullable Throwable failure;
     private volatile boolean closed;
 
     Crew(int shares, Work work) {
         this.work = work;
-        this.threads = new Thread[shares - 1];
-        for (int i = 0; i < threads.length; i++) {
-            int share = i + 1;
-            threads[i] =
-                    Thread.ofPlatform().daemon().name("yonder-pack-" + share).start(() -> serve(share));
+        this.workers = new Worker[shares - 1];
+        for (int i = 0; i < workers.length; i++) {
+            workers[i] = new Worker(i + 1);
         }
     }
 
@@ -37,13 +43,14 @@ final class Crew implements AutoCloseable {
         }
         caller = Thread.currentThread();
         failure = null;
-        busy.set(threads.length);
-        round.incrementAndGet();
-        wake();
+        busy.set(workers.length);
+        for (Worker worker : workers) {
+            worker.assign();
+        }
         try {
-            work.run(0, threads.length + 1);
+            work.run(0, workers.length + 1);
         } finally {
-            awaitThreads();
+            awaitWorkers();
         }
         switch (failure) {
             case null -> {}
@@ -55,26 +62,22 @@ final class Crew implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        wake();
+        for (Worker worker : workers) {
+            LockSupport.unpark(worker.thread);
+        }
     }
 
     private boolean canShare(MemorySegment[] memory) {
         for (MemorySegment segment : memory) {
-            if (threads.length == 0 || !segment.isAccessibleBy(threads[0])) {
+            if (workers.length == 0 || !segment.isAccessibleBy(workers[0].thread)) {
                 return false;
             }
         }
         return true;
     }
 
-    private void wake() {
-        for (Thread thread : threads) {
-            LockSupport.unpark(thread);
-        }
-    }
-
     /** An interrupt cannot end this wait, since the threads are still using the caller's memory. */
-    private void awaitThreads() {
+    private void awaitWorkers() {
         boolean interrupted = false;
         while (busy.get() > 0) {
             LockSupport.park(this);
@@ -85,19 +88,59 @@ final class Crew implements AutoCloseable {
         }
     }
 
-    private void serve(int share) {
-        int done = 0;
-        while (round.get() != done || !closed) {
-            if (round.get() == done) {
-                LockSupport.park(this);
-                continue;
+    private final class Worker {
+        private final int share;
+
+        /** Only the caller makes it BUSY, and the thread ends only by changing it from IDLE to GONE. */
+        private final AtomicInteger state = new AtomicInteger(GONE);
+
+        private volatile Thread thread;
+
+        Worker(int share) {
+            this.share = share;
+            this.thread = newThread();
+        }
+
+        private Thread newThread() {
+            return Thread.ofPlatform().daemon().name("yonder-pack-" + share).unstarted(this::serve);
+        }
+
+        void assign() {
+            if (state.getAndSet(BUSY) != GONE) {
+                LockSupport.unpark(thread);
+                return;
             }
-            done++;
             try {
-                work.run(share, threads.length + 1);
+                Thread fresh = newThread();
+                thread = fresh;
+                fresh.start();
+            } catch (OutOfMemoryError noThread) {
+                doShare(GONE);
+            }
+        }
+
+        private void serve() {
+            long lastNanos = System.nanoTime();
+            while (true) {
+                long left = KEEP_ALIVE_NANOS - (System.nanoTime() - lastNanos);
+                if (state.get() == BUSY) {
+                    doShare(IDLE);
+                    lastNanos = System.nanoTime();
+                } else if (left > 0 && !closed) {
+                    LockSupport.parkNanos(Crew.this, left);
+                } else if (state.compareAndSet(IDLE, GONE)) {
+                    return;
+                }
+            }
+        }
+
+        private void doShare(int stateAfter) {
+            try {
+                work.run(share, workers.length + 1);
             } catch (RuntimeException | Error e) {
                 failure = e;
             }
+            state.set(stateAfter);
             if (busy.decrementAndGet() == 0) {
                 LockSupport.unpark(caller);
             }

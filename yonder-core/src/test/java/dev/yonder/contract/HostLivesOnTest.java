@@ -9,16 +9,20 @@ import dev.yonder.ActiveMessage;
 import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
+import dev.yonder.Window;
+import dev.yonder.data.Op;
 import dev.yonder.error.JobFailedException;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -170,5 +174,28 @@ class HostLivesOnTest {
         return assertThatExceptionOfType(JobFailedException.class)
                 .isThrownBy(() -> job.receiveBytes((job.rank() + 1) % job.size(), 0))
                 .actual();
+    }
+
+    @Test
+    void callsOnAMappedWindowThrowOnceTheJobHasFailed() {
+        CyclicBarrier made = new CyclicBarrier(2);
+        Guests.run(Medium.SHM.options(), 2, job -> {
+            try (Window window = Window.allocate(job, Long.BYTES)) {
+                made.await();
+                if (job.rank() == 0) {
+                    assertThatExceptionOfType(JobFailedException.class).isThrownBy(() -> job.abort(1, "no milk"));
+                }
+                awaitFailure(job);
+                for (int rank : new int[] {0, 1}) {
+                    List.<ThrowingCallable>of(
+                                    () -> window.getLong(rank, 0),
+                                    () -> window.put(rank, 0, Payloads.longs(1)),
+                                    () -> window.fetchAndOpLong(rank, 0, Op.SUM, 1),
+                                    () -> window.flush(rank),
+                                    () -> window.lock(rank))
+                            .forEach(assertThatExceptionOfType(JobFailedException.class)::isThrownBy);
+                }
+            }
+        });
     }
 }

@@ -8,6 +8,7 @@ import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Simulation;
 import dev.yonder.internal.transport.Transport;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -47,6 +48,7 @@ public final class Engine {
     private final ProgressThreads progressThreads = new ProgressThreads();
     private final ThreadSet threads = new ThreadSet();
     private final Inspector inspector = new Inspector(this);
+    private final List<Runnable> haltListeners = new ArrayList<>();
     private final long[] spilled = new long[Traffic.COUNT];
 
     /** The progress threads that would not notice work within a tick. A simulated rank counts as having one. */
@@ -265,6 +267,11 @@ public final class Engine {
         inspector.add(check);
     }
 
+    /** Adds what runs under the lock as the job fails, perhaps in the middle of a protocol's step. Before {@link #start}. */
+    public void onHalt(Runnable listener) {
+        haltListeners.add(listener);
+    }
+
     /** Has the progress threads take over at once, because the caller will not poll. Under the lock. */
     public void summonProgress() {
         progressThreads.summon();
@@ -319,8 +326,8 @@ public final class Engine {
                 return false;
             }
             failure = cause;
-
             sleepers.wakeAll();
+            haltListeners.forEach(Runnable::run);
             return true;
         } finally {
             lock.unlock();

@@ -45,6 +45,15 @@ public final class Windows {
         SyncFrames.register(engine.frames(), deferrals, served);
         engine.roster().listen((rank, died) -> served.values().forEach(window -> window.lost(rank, died)));
         engine.onInspection(() -> unfreed.removeIf(WindowState::tryFree));
+        engine.onHalt(new UnmapAll(served));
+    }
+
+    /** Calls on mapped parts never ask the engine, so they would go on in a failed job. A lambda would cost a cold JVM more. */
+    private record UnmapAll(Registry<WindowState> windows) implements Runnable {
+        @Override
+        public void run() {
+            windows.values().forEach(window -> window.reach().clearTables());
+        }
     }
 
     /**

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How one rank reaches each member's part of a window. The tables of what is mapped serve the hot paths, and lose an entry
- * when its member dies or the window is closed; a call that finds none takes the checked path to a {@link Target}.
+ * when its member dies, the job fails or the window is closed; a call that finds none takes the checked path to a {@link Target}.
  */
 public final class Reach {
     private final Site site;
@@ -266,8 +266,13 @@ public final class Reach {
     /** Makes every later call throw. Under the engine lock. */
     public void close() {
         closed = true;
+        clearTables();
+        origin.close();
+    }
+
+    /** Sends every later call down the checked path. Under the engine lock. */
+    public void clearTables() {
         Arrays.fill(mappedParts, null);
         Arrays.fill(headers, null);
-        origin.close();
     }
 }
