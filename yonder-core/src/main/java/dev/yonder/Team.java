@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A plain call takes heap or native memory of any arena, and has finished with it when it returns. A call that ends in
  * {@code Async} never waits, borrows its buffers until its {@link Request} is over, and refuses a confined arena's memory.
- * Only at the limit of {@code yonder.message.pending} does an async send wait for earlier ones.
+ * Only at the limit of {@code yonder.message.pending} does an async send or collective wait for earlier ones.
  * A call that needs a rank that has died or left throws {@link dev.yonder.error.PeerFailedException}.
  */
 public sealed class Team extends ArrayOperations implements GpuOperations, AutoCloseable permits Job {

@@ -10,16 +10,20 @@ import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import dev.yonder.Team;
 import dev.yonder.Window;
+import dev.yonder.data.DataType;
+import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is closed is freed even after a death, and a fast rank is slowed before its work fills another's memory or its own. */
 class NothingPilesUpTest {
@@ -193,5 +197,65 @@ class NothingPilesUpTest {
             }
         });
         assertThat(started).hasValue(count);
+    }
+
+    /** Each send keeps 64 KiB alive, in an array of its own or in the copy that its layout is packed into. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void droppedSendsOfLargePayloadsWaitForTheirReceiver(boolean packed) {
+        int count = 400;
+        int bytes = 64 << 10;
+        MemorySegment source = MemorySegment.ofArray(new byte[2 * bytes]);
+        Layout halves = Layout.strided(DataType.BYTE, 2, bytes / 2, bytes);
+        AtomicInteger sent = new AtomicInteger();
+        CompletableFuture<Job> sender = new CompletableFuture<>();
+        Job.runInProcess(2, Medium.SHM.options().with("yonder.message.pending", "1m"), job -> {
+            if (job.rank() == 0) {
+                sender.complete(job);
+                for (; sent.get() < count; sent.incrementAndGet()) {
+                    var _ = packed ? job.sendAsync(1, 0, source, halves) : job.sendAsync(1, 0, new byte[bytes]);
+                }
+            } else {
+                Faults.await(() -> sent.get() == count || Faults.waitsFor(sender.join(), "async sends"));
+                assertThat(sent).hasValueLessThan(count / 4);
+                for (int i = 0; i < count; i++) {
+                    assertThat(job.receiveBytes(0, 0)).hasSize(bytes);
+                }
+            }
+            job.barrier();
+        });
+    }
+
+    @Test
+    void sendsThatShareAnArrayDoNotWait() {
+        int count = 400;
+        byte[] shared = new byte[64 << 10];
+        Job.runInProcess(1, Medium.SHM.options().with("yonder.message.pending", "1m"), job -> {
+            for (int i = 0; i < count; i++) {
+                var _ = job.sendAsync(0, 0, shared);
+            }
+            for (int i = 0; i < count; i++) {
+                assertThat(job.receiveBytes(0, 0)).hasSize(shared.length);
+            }
+        });
+    }
+
+    @OnEveryMedium
+    void droppedAsyncCollectivesWaitForTheOtherMembers(Medium medium) {
+        int count = 1000;
+        AtomicInteger started = new AtomicInteger();
+        CompletableFuture<Job> early = new CompletableFuture<>();
+        Job.runInProcess(2, medium.options().with("yonder.message.pending", "32k"), job -> {
+            if (job.rank() == 0) {
+                early.complete(job);
+            } else {
+                Faults.await(() -> started.get() == count || Faults.waitsFor(early.join(), "async collectives"));
+                assertThat(started).hasValueLessThan(count / 4);
+            }
+            for (int i = 0; i < count; i++, started.incrementAndGet()) {
+                var _ = job.barrierAsync();
+            }
+            job.barrier();
+        });
     }
 }

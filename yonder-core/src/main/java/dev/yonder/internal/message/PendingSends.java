@@ -7,12 +7,18 @@ import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 
 /**
  * Bounds the heap that a rank's async sends take until they are over, since a program may drop their requests and never wait. At
  * the limit, a further one waits for its receiver. Guarded by the engine lock.
  */
 public final class PendingSends {
+    /** Stands in place of a rank for the async collectives of all teams, which count as sends. */
+    public static final int COLLECTIVES = Wait.NOBODY;
+
     private static final int HEAP_SHARE = 8;
 
     /** What the objects of one request take, roughly. */
@@ -21,9 +27,13 @@ public final class PendingSends {
     /** A rank may always have this many, so that a slow one holds up no sends to others. */
     private static final int LEAST_PER_RANK = 64;
 
+    /** A program may keep its large payloads anyway, and post all sends before any receive. They may thus take half of the heap. */
+    private static final int LARGE_DISCOUNT = 4;
+
     private final Engine engine;
     private final long mostBytes;
     private final Registry<Share> shares = new Registry<>();
+    private final Set<Object> largeArrays = Collections.newSetFromMap(new IdentityHashMap<>(1));
     private long bytes;
 
     PendingSends(Engine engine) {
@@ -48,19 +58,37 @@ public final class PendingSends {
         }
     }
 
-    /** Counts a send that has started, and gives it. A large payload does not count, as many sends may share it. */
+    /** Counts a send that has started, and gives it. An array that large sends share counts for one of them. */
     public <T extends Completion<?>> T add(int rank, MemorySegment payload, T send) {
-        if (!send.isOver()) {
-            boolean counts = !payload.isNative() && payload.byteSize() <= engine.largestPayload();
-            long cost = REQUEST_BYTES + (counts ? payload.byteSize() : 0);
-            Share share = shareOf(rank);
-            share.count++;
-            bytes += cost;
-            send.whenOver(() -> {
-                share.count--;
-                bytes -= cost;
-            });
+        if (send.isOver()) {
+            return send;
         }
+        long size = payload.isNative() ? 0 : payload.byteSize();
+        if (size <= engine.largestPayload()) {
+            return count(rank, size, send);
+        }
+        Object array = payload.heapBase().orElse(null);
+        if (array == null || !largeArrays.add(array)) {
+            return count(rank, 0, send);
+        }
+        send.whenOver(() -> largeArrays.remove(array));
+        return count(rank, size / LARGE_DISCOUNT, send);
+    }
+
+    /** Like {@link #add}, for a large payload in a copy that was made for this send, on the heap or off it. */
+    public <T extends Completion<?>> T addCopy(int rank, long copyBytes, T send) {
+        return send.isOver() ? send : count(rank, copyBytes / LARGE_DISCOUNT, send);
+    }
+
+    private <T extends Completion<?>> T count(int rank, long payloadBytes, T send) {
+        long cost = REQUEST_BYTES + payloadBytes;
+        Share share = shareOf(rank);
+        share.count++;
+        bytes += cost;
+        send.whenOver(() -> {
+            share.count--;
+            bytes -= cost;
+        });
         return send;
     }
 
@@ -89,8 +117,10 @@ public final class PendingSends {
 
         @Override
         public String describe() {
-            return "rank " + rank + " to take some of " + count + " async sends ("
-                    + engine.settings().describe(Setting.PENDING_BYTES) + ")";
+            String awaited = rank == COLLECTIVES
+                    ? "other members to enter some of " + count + " async collectives"
+                    : "rank " + rank + " to take some of " + count + " async sends";
+            return awaited + " (" + engine.settings().describe(Setting.PENDING_BYTES) + ")";
         }
 
         @Override

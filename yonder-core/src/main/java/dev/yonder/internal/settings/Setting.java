@@ -122,7 +122,7 @@ public enum Setting {
             "message.pending",
             Kind.bytes(0, 1L << 40),
             "0",
-            "The heap that async sends may take until they are over; 0 is an eighth of it."),
+            "The heap that async sends and collectives may take until they are over; 0 is an eighth of it."),
     BACKLOG_BYTES(
             "message.backlog",
             Kind.bytes(1 << 12, 1L << 40),

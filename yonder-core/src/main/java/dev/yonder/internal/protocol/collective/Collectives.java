@@ -9,6 +9,7 @@ import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.message.Members;
+import dev.yonder.internal.message.PendingSends;
 import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
@@ -27,6 +28,7 @@ public final class Collectives {
 
     private final Engine engine;
     private final Members members;
+    private final PendingSends pending;
     private final Turns turns;
     private final Movements movements;
     private final Combinations combinations;
@@ -50,6 +52,7 @@ public final class Collectives {
         this.hosts = Hosts.separate(members.size());
         this.sequence = new Sequence(engine, members, includesLeavers);
         this.execution = new Execution(engine, rendezvous, members, sequence, scratch, pool);
+        this.pending = rendezvous.pending();
         this.turns = new Turns(engine);
         this.movements = new Movements(this, members);
         this.combinations = new Combinations(this, members);
@@ -225,9 +228,13 @@ public final class Collectives {
         Loan.checkBorrowable(call.destination);
         Loan.checkReadable(call.source);
         Loan.checkWritable(call.destination);
+        pending.admit(PendingSends.COLLECTIVES);
         takeTurn(call.kind);
         try {
-            engine.run(() -> execution.enterUnattended(call));
+            engine.run(() -> {
+                execution.enterUnattended(call);
+                pending.add(PendingSends.COLLECTIVES, call.source, call);
+            });
             return call;
         } finally {
             endTurn();

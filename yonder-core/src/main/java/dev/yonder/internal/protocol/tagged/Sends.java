@@ -122,11 +122,11 @@ public final class Sends {
         Loan packed = Loan.allocate(layout.bytes());
         layout.pack(data, 0, 0, packed.memory(), 0, layout.bytes());
         return layout.bytes() > eagerBytes
-                ? offer(target, header, packed, true)
+                ? engine.locked(() -> pending.addCopy(target, packed.bytes(), offer(target, header, packed, false)))
                 : sendAsync(rank, tag, packed.memory(), false);
     }
 
-    private Offer offer(int target, long header, Loan source, boolean async) {
+    private Offer offer(int target, long header, Loan source, boolean counted) {
         engine.lock();
         try {
             Peer peer = reachable(target, header);
@@ -136,7 +136,7 @@ public final class Sends {
                     offer,
                     peer.force(Traffic.TAGGED, TaggedFrames.LARGE, 1 + Offer.WORDS, 0)
                             .word(header));
-            return async ? pending.add(target, source.memory(), offer) : offer;
+            return counted ? pending.add(target, source.memory(), offer) : offer;
         } catch (RuntimeException | Error e) {
             source.recall();
             throw e;
