@@ -28,6 +28,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Corners in which a message could be dropped, overlooked or piled up. */
 class NothingLostTest {
@@ -165,5 +167,33 @@ class NothingLostTest {
         while (engine.locked(() -> engine.sleepers().asleepFor(0).size()) < count) {
             Thread.onSpinWait();
         }
+    }
+
+    /** The exchange's message comes behind one with another tag, before the call or during it. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aMessageThatSendAndReceiveGivesBackKeepsItsPlace(boolean comesFirst) {
+        Medium.SHM.run(2, job -> {
+            Team team = job.duplicate();
+            if (job.rank() == 1) {
+                if (!comesFirst) {
+                    team.probe(0, 0);
+                }
+                for (int tag = 1; tag <= 3; tag++) {
+                    team.send(0, tag, longs(tag));
+                }
+                team.probe(0, 0);
+                team.close();
+                return;
+            }
+            if (comesFirst) {
+                team.probe(1, 3);
+            }
+            assertThatThrownBy(() -> team.sendAndReceive(1, 0, random(0, 1 << 20), 1, 2, longs(0)))
+                    .hasMessageContaining("closed the team");
+            for (int tag = 1; tag <= 3; tag++) {
+                assertThat(team.receive(1, Team.ANY_TAG, longs(0)).tag()).isEqualTo(tag);
+            }
+        });
     }
 }

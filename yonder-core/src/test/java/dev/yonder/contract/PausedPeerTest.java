@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.ClaimedMessage;
+import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.Request;
 import dev.yonder.Team;
@@ -15,6 +16,7 @@ import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
+import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -130,5 +132,21 @@ class PausedPeerTest {
             message.receiveAsync(into).await();
             Buffers.assertHolds(into, 1);
         });
+    }
+
+    @Test
+    void aFailedJobFreesThePayloadThatAReceiveLeftBehind() {
+        CompletableFuture<MemorySegment> left = new CompletableFuture<>();
+        assertThatThrownBy(() -> behindAPausedSender(Medium.TCP, (job, resume) -> {
+                    assertInterrupted(() -> job.receive(1, 1, random(0, LARGE)));
+                    resume.run();
+                    var reservation = Internals.stateOf(job).tagged().receives().reserve(1, 1, LARGE);
+                    reservation.await(Waiting.FOREVER);
+                    left.complete(reservation.payload());
+                    reservation.giveBack();
+                    throw new IllegalStateException("no milk");
+                }))
+                .hasMessage("no milk");
+        assertThat(left.join().scope().isAlive()).isFalse();
     }
 }

@@ -14,6 +14,9 @@ import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.message.Offer.Descriptor;
 import dev.yonder.internal.message.Paths.Copier;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,7 @@ public final class Rendezvous {
     private @Nullable PiecewiseTransfers piecewise;
     private int openFetches;
     private final PendingSends pending;
+    private final Set<Loan> outlasting = new HashSet<>();
     private volatile int openPulls;
     private long lastId;
 
@@ -189,6 +193,13 @@ public final class Rendezvous {
         engine.peer(offered.rank()).post(DECLINE, Refusals.textOf(reason), offered.id(), Refusals.kindOf(reason));
     }
 
+    /** Has {@link #close} recall a loan that may outlast its pull, unless its holder has done so by then. */
+    public void recallAtClose(Loan loan) {
+        if (outlasting.add(loan)) {
+            loan.beforeRecall(() -> outlasting.remove(loan));
+        }
+    }
+
     public boolean isPulling() {
         return openPulls > 0;
     }
@@ -213,6 +224,7 @@ public final class Rendezvous {
     public void close() {
         offers.values().forEach(offer -> offer.source.recall());
         pulls.values().forEach(pull -> pull.into.recall());
+        List.copyOf(outlasting).forEach(Loan::recall);
         if (piecewise != null) {
             piecewise.close();
         }

@@ -4,8 +4,15 @@ package dev.yonder.internal.protocol.tagged;
  * Who sent a message, with which tag, and how long it is.
  *
  * @param rank in the team
+ * @param order the message's place among the team's arrivals, if its receive may have to give it back
  */
-public record Envelope(int rank, int tag, long bytes) {
+public record Envelope(int rank, int tag, long bytes, long order) {
+    static final long NO_ORDER = -1;
+
+    public Envelope(int rank, int tag, long bytes) {
+        this(rank, tag, bytes, NO_ORDER);
+    }
+
     /**
      * Turns an envelope's parts into what a receive returns, so that no envelope has to be made. It may run under the
      * engine lock.

@@ -20,6 +20,7 @@ final class PayloadFetch {
     final Pull pull;
 
     private final Engine engine;
+    private final Rendezvous rendezvous;
     private final Arrival first;
     private @Nullable Receive receive;
 
@@ -30,6 +31,7 @@ final class PayloadFetch {
     PayloadFetch(Engine engine, Rendezvous rendezvous, Arrival arrival, Receive taker) {
         Descriptor offered = Objects.requireNonNull(arrival.offered);
         this.engine = engine;
+        this.rendezvous = rendezvous;
         this.first = arrival;
         this.direct = taker.layout == null;
         this.place = (direct ? Loan.viewOf(taker.into) : Loan.allocate(offered.bytes())).markPatient();
@@ -97,6 +99,7 @@ final class PayloadFetch {
             place.moveTo(room);
             direct = false;
         }
+        rendezvous.recallAtClose(place);
         Objects.requireNonNull(receive).fetch = null;
         receive = null;
         return again;

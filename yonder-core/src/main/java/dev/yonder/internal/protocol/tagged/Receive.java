@@ -44,6 +44,9 @@ final class Receive extends Completion<Envelope> {
 
     long order;
 
+    /** That of its message. One that is copied straight from its frame gets none, unless the team is asked to number it. */
+    long arrivalOrder = Envelope.NO_ORDER;
+
     @Nullable
     Bucket bucket;
 
@@ -152,7 +155,7 @@ final class Receive extends Completion<Envelope> {
 
     @Override
     public Envelope result() {
-        return new Envelope(team.members().teamRank(matchedSource), matchedTag, matchedBytes);
+        return new Envelope(team.members().teamRank(matchedSource), matchedTag, matchedBytes, arrivalOrder);
     }
 
     <R> R result(Envelope.Reader<R> reader) {

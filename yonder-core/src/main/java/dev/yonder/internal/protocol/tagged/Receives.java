@@ -78,6 +78,25 @@ public final class Receives {
         return finish(receive, timeoutNanos, reader);
     }
 
+    /** Receives so that {@link #putBack} can undo it. */
+    Envelope receiveTentatively(int jobRank, int tag, MemorySegment into) {
+        Receive receive = new Receive(team, Mode.FILL).expect(jobRank, tag, into, null);
+        engine.lock();
+        try {
+            team.number(receive);
+            team.post(receive);
+            waiting.spin(receive, Waiting.FOREVER);
+        } catch (RuntimeException | Error e) {
+            receive.abandon();
+            throw e;
+        } finally {
+            engine.unlock();
+        }
+        waits.await(receive, Waiting.FOREVER, toMatching);
+        Arrival claimed = receive.claimed;
+        return (claimed == null ? receive : accept(claimed, receive, Waiting.FOREVER, toMatching)).result();
+    }
+
     private <R> R recycle(Receive filled, Envelope.Reader<R> reader) {
         R result = filled.result(reader);
         filled.recycle();

@@ -28,7 +28,7 @@ public record TaggedMessages(Sends sends, Receives receives) {
         }
         Envelope received;
         try {
-            received = receives.receiveChecked(jobRank, tag, into, null, Waiting.FOREVER, Envelope::new);
+            received = receives.receiveTentatively(jobRank, tag, into);
         } catch (RuntimeException | Error e) {
             sends.leave(rest);
             throw e;

@@ -88,14 +88,23 @@ final class TeamMessages {
         }
     }
 
-    /** Returns a copy of a message that has been received, ahead of all others. */
+    /** Makes sure that a new receive learns its message's place in the order, so that it can {@link #putBack} the message. */
+    void number(Receive receive) {
+        receive.whenOver(() -> {
+            if (receive.arrivalOrder == Envelope.NO_ORDER) {
+                receive.arrivalOrder = arrivals++;
+            }
+        });
+    }
+
+    /** Returns a copy of a message that has been received to its old place. */
     void putBack(Envelope envelope, MemorySegment payload) {
         int bytes = Math.toIntExact(envelope.bytes());
         Buffer copy = engine.pool().take(bytes);
         copy.memory().copyFrom(copy.offset(), payload, 0, bytes);
         Arrival arrival =
                 new Arrival(engine.peer(members.jobRank(envelope.rank())), envelope.tag(), bytes, 0, copy, null);
-        arrival.order = - ++arrivals;
+        arrival.order = envelope.order();
         putBack(arrival);
     }
 
@@ -189,6 +198,7 @@ final class TeamMessages {
     /** Gives a message that is out of matching to a receive. If that cannot take it, it fails, and the message is left whole. */
     boolean hand(Arrival arrival, Receive receive) {
         receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
+        receive.arrivalOrder = arrival.order;
         Buffer buffer = arrival.buffer;
         if (!receive.mayFill()
                 || (buffer == null
