@@ -8,19 +8,27 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.yonder.ActiveMessage;
+import dev.yonder.Internals;
 import dev.yonder.Job;
 import dev.yonder.Team;
 import dev.yonder.Window;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.error.DeadlockException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
 
 /** An interrupt ends a wait, and loses nothing. */
 class InterruptTest {
@@ -162,6 +170,23 @@ class InterruptTest {
             }
             job.barrier();
             assertThat(team.shrink().allReduceInt(Op.SUM, job.rank())).isEqualTo(3);
+        });
+    }
+
+    /** The others in a deadlock let go as they hear of it, which may be before this rank's thread has woken. */
+    @Test
+    void aWaitThatIsOverByTheTimeItWakesStillReportsItsDeadlock() {
+        Medium.SHM.run(1, job -> {
+            Engine engine = Internals.rankOf(job).engine();
+            AtomicBoolean over = new AtomicBoolean();
+            var waiter = CompletableFuture.runAsync(
+                    () -> engine.waiting().await(Wait.until(over::get, "a flag")), Thread.ofPlatform()::start);
+            Faults.await(() -> Faults.waitsFor(job, "a flag"));
+            engine.run(() -> {
+                engine.sleepers().end(engine.sleepers().asleepFor(0).getFirst(), new DeadlockException("deadlock"));
+                over.set(true);
+            });
+            assertThatThrownBy(waiter::join).hasCauseInstanceOf(DeadlockException.class);
         });
     }
 }

@@ -25,6 +25,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -225,6 +226,28 @@ class PausedStripeTest {
                 }
                 window.fence();
                 assertThat(window.getLong(0, 1999 * Long.BYTES)).isEqualTo(count);
+            }
+        });
+    }
+
+    @Test
+    void anInterruptDuringAShortWaitForAStripeDoesNotCostThePart() {
+        CompletableFuture<Job> updater = new CompletableFuture<>();
+        Medium.SHM.run(2, job -> {
+            try (Window window = Window.allocate(job, 2L * STRIPE, BULK)) {
+                Runnable release = job.rank() == 0 ? Faults.holdStripe(window, 1) : null;
+                job.barrier();
+                if (job.rank() == 1) {
+                    updater.complete(job);
+                    Thread.currentThread().interrupt();
+                    window.accumulate(0, START, Op.SUM, DataType.LONG, longs(counting()));
+                    assertThat(Thread.interrupted()).isTrue();
+                } else {
+                    await(() -> Faults.watchesFor(updater.join(), "to finish an atomic update"));
+                    release.run();
+                }
+                window.fence();
+                assertThat(job.rank() == 0 ? around(window) : counting()).isEqualTo(counting());
             }
         });
     }

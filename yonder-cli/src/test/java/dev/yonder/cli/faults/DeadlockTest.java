@@ -35,7 +35,7 @@ class DeadlockTest {
     @Test
     void noDeadlockIsReportedWhileAnythingCanStillSend() {
         assertThat(run("-J-Dyonder.hosts=1", "seeming").successfulLines())
-                .hasSize(7)
+                .hasSize(8)
                 .allMatch(line -> line.endsWith(": finished"));
     }
 

@@ -125,6 +125,10 @@ public final class Knots {
                 job,
                 "platform thread",
                 send -> Thread.ofPlatform().daemon().name("yonder-of-the-user").start(() -> sleepThen(send)));
+        awaitLateSend(
+                job,
+                "thread with a name of the JDK's",
+                send -> Thread.ofPlatform().daemon().name("Cleaner-1").start(() -> sleepThen(send)));
         awaitLateSend(job, "virtual thread", send -> Thread.startVirtualThread(() -> sleepThen(send)));
         awaitLateSend(
                 job,

@@ -1,5 +1,6 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.error.DeadlockException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.memory.FaultPoints;
@@ -31,6 +32,9 @@ public final class Waiting {
 
     /** A wait that has kept finding other work for this long is listed with the sleeping ones. */
     private static final long BUSY_NANOS = 20_000_000;
+
+    /** What an update that cannot be taken back gets to finish in, once its wait is cut short. A rank that runs needs far less. */
+    public static final long GRACE_NANOS = 1_000_000_000;
 
     private static final long RETRY_NANOS = 100_000;
 
@@ -328,7 +332,8 @@ public final class Waiting {
         } finally {
             engine.unlock();
         }
-        if (verdict != null && !wait.isOver()) {
+        // The wait may be over by now, since the others in the deadlock have let go. It is reported to all the same.
+        if (verdict != null && (verdict instanceof DeadlockException || !wait.isOver())) {
             verdict.fillInStackTrace();
             throw verdict;
         }

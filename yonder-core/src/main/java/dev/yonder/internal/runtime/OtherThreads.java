@@ -21,9 +21,9 @@ import java.util.stream.Stream;
  * that has a task, or a poller of sockets.
  */
 final class OtherThreads {
-    /** The JDK's threads that start none of the program's work, by how their names begin. Their classes do not tell. */
+    /** How the names of the JDK's threads begin that start none of the program's work. One class serves these and others. */
     private static final List<String> HOUSEKEEPERS =
-            List.of("Reference Handler", "Finalizer", "Common-Cleaner", "Cleaner-", "VirtualThread-unblocker", "JFR ");
+            List.of("Reference Handler", "Finalizer", "Common-Cleaner", "Cleaner-", "VirtualThread-unblocker");
 
     private OtherThreads() {}
 
@@ -51,21 +51,30 @@ final class OtherThreads {
         if (all.stream().filter(Observatory::isOwnThread).count() > 1) {
             return Look.doubting("another job");
         }
-        List<String> passedOver = Stream.concat(
-                        HOUSEKEEPERS.stream(),
-                        Stream.of(settings.text(Setting.BYSTANDERS).split(",", -1))
-                                .map(String::strip))
+        List<String> bystanders = Stream.of(settings.text(Setting.BYSTANDERS).split(",", -1))
+                .map(String::strip)
                 .filter(start -> !start.isEmpty())
                 .toList();
         List<Thread> programs = all.stream()
-                .filter(thread -> !(thread instanceof ServiceThread))
-                .filter(thread -> passedOver.stream().noneMatch(thread.getName()::startsWith))
+                .filter(thread -> !(thread instanceof ServiceThread) && !isHousekeeper(thread))
+                .filter(thread -> bystanders.stream().noneMatch(thread.getName()::startsWith))
                 .toList();
         return programs.stream()
                 .filter(thread -> !rests(thread))
                 .findFirst()
                 .map(thread -> Look.doubting("the thread '" + thread.getName() + "'"))
                 .orElseGet(() -> WaitCounts.sum(programs));
+    }
+
+    /** A program may give its own threads such names, but not the JDK's classes. An event stream runs its callbacks. */
+    private static boolean isHousekeeper(Thread thread) {
+        String name = thread.getName();
+        Class<?> type = thread.getClass();
+        return name.startsWith("JFR ")
+                ? !name.startsWith("JFR Event Stream")
+                : type.getClassLoader() == null
+                        && type != Thread.class
+                        && HOUSEKEEPERS.stream().anyMatch(name::startsWith);
     }
 
     private static boolean rests(Thread thread) {

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.atomic.Stripes;
 import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.window.part.Site;
@@ -56,11 +57,12 @@ final class StripeWait implements Stripes.Watch, Wait {
         if (earlierHolder == NOBODY) {
             engine.awakeWaits().add(this, start);
         }
-        if (Thread.currentThread().isInterrupted()) {
+        long waited = System.nanoTime() - start;
+        // The update may be half done, so an interrupt must not end it over mere contention.
+        if (waited >= Waiting.GRACE_NANOS && Thread.currentThread().isInterrupted()) {
             throw new WaitInterruptedException(
                     "rank " + engine.rank() + " was interrupted while it waited for " + describe());
         }
-        long waited = System.nanoTime() - start;
         if (waited >= WATCH_NANOS && watched != holder) {
             watched = holder;
             engine.run(() -> engine.roster().watch(watched));

@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * update has not begun and the call throws; or it ends and the call returns; or else the part is given up. Called with no lock.
  */
 final class UpdateWaits {
-    /** A target that runs answers long before. */
-    private static final long GRACE_NANOS = 1_000_000_000;
-
     private final Engine engine;
     private final Consumer<Throwable> onDoubt;
 
@@ -32,7 +29,8 @@ final class UpdateWaits {
             if (engine.locked(update::withdraw)) {
                 throw e;
             }
-            if (!Waiting.despiteInterrupt(() -> engine.waiting().await(update, GRACE_NANOS)) && !update.isOver()) {
+            if (!Waiting.despiteInterrupt(() -> engine.waiting().await(update, Waiting.GRACE_NANOS))
+                    && !update.isOver()) {
                 onDoubt.accept(e);
                 throw e;
             }
