@@ -52,7 +52,9 @@ public final class UcxProvider implements TransportProvider {
                 if (!settings.is(Setting.UCX_RDMA, "auto")) {
                     plan = plan.withRdma(settings.is(Setting.UCX_RDMA, "true"));
                 }
-                lanes.add(new FabricTransport(NAME, UcxWorker.open(ucp, plan), Native.Function::inLibc, rank, secret));
+                // UCX aborts or stops listening if a peer dials a process with no descriptor, so it waits for none.
+                lanes.add(new FabricTransport(
+                        NAME, UcxWorker.open(ucp, plan), Native.Function::inLibc, null, rank, secret));
             }
         } catch (RuntimeException e) {
             lanes.forEach(Transport::close);

@@ -3,6 +3,8 @@ package dev.yonder.cli.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.cli.testing.Outcome;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +25,17 @@ class ShortageTest {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void aFirstContactOutlastsAShortLackOfDescriptors(String transport) throws Exception {
-        Wire scarce = Wire.of("--transport", transport).within("prlimit", "--nofile=256");
+        outlastsAShortLackOfDescriptors(Wire.of("--transport", transport));
+    }
+
+    @Test
+    @Tag("cluster")
+    void soDoesOneThroughLibfabric() throws Exception {
+        outlastsAShortLackOfDescriptors(new OfiDeathsTest().wire());
+    }
+
+    private static void outlastsAShortLackOfDescriptors(Wire wire) throws Exception {
+        Wire scarce = wire.within("prlimit", "--nofile=256");
         try (Trial job = scarce.start(3, Shortages.class, "descriptors")) {
             Outcome outcome = job.finish();
             assertThat(outcome.status()).as("%s", outcome).isZero();

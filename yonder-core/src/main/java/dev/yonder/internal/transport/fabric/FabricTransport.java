@@ -2,6 +2,7 @@ package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.RemoteMemory;
+import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import dev.yonder.internal.transport.stream.ByteStream;
 import dev.yonder.internal.transport.stream.StreamTransport;
@@ -20,12 +21,19 @@ public class FabricTransport extends StreamTransport {
      * Takes the worker over, also if this throws.
      *
      * @param libc finds a function of the C library by its name
+     * @param shortage lets a first contact wait for a file descriptor, if the library can bear that
      */
-    public FabricTransport(String name, Worker worker, Function<String, Alarm.Call> libc, int rank, byte[] secret) {
+    public FabricTransport(
+            String name,
+            Worker worker,
+            Function<String, Alarm.Call> libc,
+            @Nullable Shortage shortage,
+            int rank,
+            byte[] secret) {
         this.name = name;
         try {
             address = Records.address(name, worker.address());
-            lane = new Lane(worker, libc, rank, secret);
+            lane = new Lane(worker, libc, shortage, rank, secret);
         } catch (RuntimeException e) {
             worker.close();
             throw e;
@@ -69,7 +77,7 @@ public class FabricTransport extends StreamTransport {
 
     @Override
     public void inspect(long nowNanos) {
-        lane.registrations.inspect(nowNanos);
+        lane.inspect(nowNanos);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.yonder.internal.transport.fabric;
 
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.transport.Peers;
+import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -40,6 +42,11 @@ public final class Lane implements Worker.Events {
     private final List<Endpoint> busy = new ArrayList<>();
     private final ArrayDeque<RecordStream> broken = new ArrayDeque<>();
     private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
+    private final @Nullable Shortage shortage;
+
+    /** The first contacts that have lacked a file descriptor. */
+    private final ArrayDeque<Runnable> postponed = new ArrayDeque<>();
+
     private @Nullable RecordStream[] byRank = new RecordStream[0];
     private @Nullable Peers peers;
     private @Nullable IntFunction<ByteReceiver> receivers;
@@ -48,10 +55,11 @@ public final class Lane implements Worker.Events {
 
     private boolean closing;
 
-    Lane(Worker worker, Function<String, Alarm.Call> libc, int rank, byte[] secret) {
+    Lane(Worker worker, Function<String, Alarm.Call> libc, @Nullable Shortage shortage, int rank, byte[] secret) {
         this.worker = worker;
         this.traits = worker.traits();
         this.rank = rank;
+        this.shortage = shortage;
         this.secret = secret.clone();
         this.staging = new Staging(worker);
         this.registrations = new Registrations(worker);
@@ -127,6 +135,33 @@ public final class Lane implements Worker.Events {
     void later(Runnable action) {
         deferred.addLast(action);
         rouse();
+    }
+
+    /**
+     * Tells whether a first contact may begin, and else has it tried after the next inspection. A library that finds no descriptor
+     * for its socket blames the peer, so it is not asked meanwhile. A device needs none.
+     */
+    boolean mayConnect(Runnable again) {
+        if (shortage == null || traits.rdma()) {
+            return true;
+        }
+        try {
+            alarm.requireSpareDescriptor();
+            return true;
+        } catch (LimitExceededException lack) {
+            if (shortage.hasLasted()) {
+                throw lack;
+            }
+            postponed.addLast(again);
+            return false;
+        }
+    }
+
+    void inspect(long nowNanos) {
+        registrations.inspect(nowNanos);
+        while (!postponed.isEmpty()) {
+            later(postponed.removeFirst());
+        }
     }
 
     /** Whether closing has begun, after which nothing starts and the layers above hear nothing more. */

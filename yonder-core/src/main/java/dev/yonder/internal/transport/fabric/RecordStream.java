@@ -105,7 +105,10 @@ public final class RecordStream implements ByteStream {
     }
 
     private void connect() {
-        if (!abandoned && !lane.isClosing() && lane.peers().lookUp(rank, () -> lane.later(this::connect))) {
+        if (!abandoned
+                && !lane.isClosing()
+                && lane.peers().lookUp(rank, () -> lane.later(this::connect))
+                && lane.mayConnect(this::connect)) {
             endpoint.open(lane.peers().address(rank));
             endpoint.flush();
             advance();
