@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's part in opening a file. Rank 0 goes first, since only one rank can create it. */
 final class Opening {
+    /** Linux gives the major number 0 to file systems that have no block device. */
+    private static final long MAJOR_DEVICE_BITS = 0xFFFF_F000_000F_FF00L;
+
     private final Team team;
     private final String name;
     private final Mode mode;
@@ -98,7 +101,9 @@ final class Opening {
         Path folder = path.toAbsolutePath().getParent();
         try {
             Path known = Files.exists(path) || folder == null ? path : folder;
-            return Files.getFileStore(known).type().startsWith("nfs");
+            // Finding the type reads the whole mount table. NFS has no block device, so most files need not.
+            return ((long) Files.getAttribute(known, "unix:dev") & MAJOR_DEVICE_BITS) == 0
+                    && Files.getFileStore(known).type().startsWith("nfs");
         } catch (IOException e) {
             // The opening reports a path that is wrong. A file system that the mount table lacks is no NFS.
             return false;
