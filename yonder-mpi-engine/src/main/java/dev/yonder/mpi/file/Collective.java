@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One collective call on a file. A rank whose own step fails stays in step with the others until all can throw together. Once all
- * have arrived, the call runs to its end whatever the interrupts.
+ * have arrived, an interrupt ends the call only after a {@link Grace} period, and then breaks the {@link Sequence}.
  */
 final class Collective {
     enum Kind {
@@ -93,7 +93,7 @@ final class Collective {
         mine[KIND] = kind.ordinal();
         mine[HAS_FAILED] = failure == null ? 0 : 1;
         long[] joined = new long[team.size() * FIELDS];
-        Uninterrupted.await(team.allGatherAsync(MemorySegment.ofArray(mine), MemorySegment.ofArray(joined)));
+        Grace.await(team.allGatherAsync(MemorySegment.ofArray(mine), MemorySegment.ofArray(joined)));
         long[][] all = new long[team.size()][];
         Arrays.setAll(all, rank -> Arrays.copyOfRange(joined, rank * FIELDS, (rank + 1) * FIELDS));
         for (int rank = 0; rank < all.length; rank++) {
@@ -125,7 +125,7 @@ final class Collective {
     /** Waits for all ranks, and throws on all if a step has failed on any. */
     void confirm() {
         int[] failed = {failure == null ? team.size() : team.rank()};
-        Uninterrupted.await(team.allReduceAsync(Op.MIN, failed));
+        Grace.await(team.allReduceAsync(Op.MIN, failed));
         if (failed[0] < team.size()) {
             throw failureOf(failed[0]);
         }
@@ -135,7 +135,7 @@ final class Collective {
     long fromFirstRank(LongSupplier step) {
         long[] value = {0};
         once(() -> value[0] = step.getAsLong());
-        Uninterrupted.await(team.broadcastAsync(0, value));
+        Grace.await(team.broadcastAsync(0, value));
         return value[0];
     }
 
@@ -143,9 +143,9 @@ final class Collective {
         Misuse mine = failure == null ? new Misuse(ErrorClass.OTHER, "") : Misuse.of(failure);
         char[] own = String.valueOf(mine.getMessage()).toCharArray();
         int[] classAndLength = {mine.errorClass(), own.length};
-        Uninterrupted.await(team.broadcastAsync(rank, classAndLength));
+        Grace.await(team.broadcastAsync(rank, classAndLength));
         char[] message = Arrays.copyOf(own, classAndLength[1]);
-        Uninterrupted.await(team.broadcastAsync(rank, MemorySegment.ofArray(message)));
+        Grace.await(team.broadcastAsync(rank, MemorySegment.ofArray(message)));
         allThrow = true;
         return new Misuse(
                 classAndLength[0], "on rank " + rank + " of the file: " + new String(message), mine.getCause());

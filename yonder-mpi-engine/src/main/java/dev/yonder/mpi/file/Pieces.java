@@ -1,8 +1,10 @@
 package dev.yonder.mpi.file;
 
+import dev.yonder.Received;
 import dev.yonder.Team;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
+import dev.yonder.error.WaitTimeoutException;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -60,11 +62,15 @@ final class Pieces {
 
     /** Takes on the pieces of another rank's {@link #message}. */
     void receive(Team team, int rank, int tag) {
-        used = (int) Uninterrupted.get(() -> team.probe(rank, tag)).count(DataType.INT);
+        Received next = Grace.get(
+                () -> team.probe(rank, tag),
+                limit -> team.tryProbe(rank, tag, limit)
+                        .orElseThrow(() -> new WaitTimeoutException("rank " + rank + " has not sent its pieces")));
+        used = (int) next.count(DataType.INT);
         if (used > entries.length) {
             entries = new int[used];
         }
-        Uninterrupted.await(team.receiveAsync(rank, tag, message()));
+        Grace.await(team.receiveAsync(rank, tag, message()));
     }
 
     /** Copies packed data to its places in the stripe. */

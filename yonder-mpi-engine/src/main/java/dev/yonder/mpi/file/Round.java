@@ -63,7 +63,7 @@ final class Round {
         for (int rank = 0; rank < team.size(); rank++) {
             sent[rank * FIELDS + NEXT] = hasFailed ? FAILED : mine;
         }
-        Uninterrupted.await(team.allToAllAsync(MemorySegment.ofArray(sent), MemorySegment.ofArray(received)));
+        Grace.await(team.allToAllAsync(MemorySegment.ofArray(sent), MemorySegment.ofArray(received)));
         long next = DONE;
         for (int rank = 0; rank < team.size(); rank++) {
             next = Math.min(next, received[rank * FIELDS + NEXT]);

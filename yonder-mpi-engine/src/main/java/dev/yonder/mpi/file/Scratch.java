@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The native memory through which a file's data passes. It is kept for later calls, and freed when the file closes. */
@@ -12,6 +13,9 @@ final class Scratch {
 
     private final List<MemorySegment> spare = new ArrayList<>();
     private @Nullable Arena arena;
+
+    /** Ends with the last transfer that a failed call has left under way. */
+    private CompletableFuture<?> loans = CompletableFuture.allOf();
 
     /** Memory for one call, which is taken on first use. */
     final class Buffer implements AutoCloseable {
@@ -32,6 +36,14 @@ final class Scratch {
         /** Whether a segment came from {@link #first}. */
         boolean starts(MemorySegment segment) {
             return memory != null && memory.equals(segment);
+        }
+
+        /** Gives the memory up to a transfer that cannot be taken back. It is not used again, nor freed before that ends. */
+        void leaveTo(CompletableFuture<?> transfer) {
+            memory = null;
+            synchronized (Scratch.this) {
+                loans = CompletableFuture.allOf(loans, transfer);
+            }
         }
 
         @Override
@@ -65,8 +77,9 @@ final class Scratch {
     }
 
     synchronized void close() {
-        if (arena != null) {
-            arena.close();
+        Arena used = arena;
+        if (used != null) {
+            var _ = loans.whenComplete((_, _) -> used.close());
         }
     }
 }

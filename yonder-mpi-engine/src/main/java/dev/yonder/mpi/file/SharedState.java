@@ -1,12 +1,14 @@
 package dev.yonder.mpi.file;
 
 import dev.yonder.Epoch;
+import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.Window;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.WaitInterruptedException;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** A file's shared pointer and the lock of its atomic mode. Both are in a window of rank 0, so there is no second file to remove. */
 final class SharedState {
@@ -30,9 +32,10 @@ final class SharedState {
         return update(Op.SUM, bytes);
     }
 
-    /** Outlasts interrupts, since an update whose result is dropped would leave a gap in the file. */
+    /** Tries to outlast interrupts, since an update whose result is dropped leaves a gap in the file. */
     private long update(Op op, long operand) {
-        return Uninterrupted.await(Uninterrupted.get(() -> window.fetchAndOpAsync(0, 0, op, DataType.LONG, operand)));
+        Supplier<Request<Long>> start = () -> window.fetchAndOpAsync(0, 0, op, DataType.LONG, operand);
+        return Grace.await(Grace.get(start, _ -> start.get()));
     }
 
     /** Runs an access while no other thread of any rank writes in atomic mode, nor reads if this one writes. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A call on a file that may run on another thread. Until it commits it has touched neither the file nor the program's buffer, and
- * an interrupt of the waiting thread withdraws it. After that it runs to its end.
+ * an interrupt of the waiting thread withdraws it. After that the interrupt is passed on to the thread that runs it.
  */
 final class Task {
     private enum Fate {
@@ -32,6 +32,8 @@ final class Task {
     private @Nullable RuntimeException failure;
     private volatile boolean reported;
     private @Nullable Request<?> notice;
+    private @Nullable Thread runner;
+    private boolean hasPassedInterruptOn;
 
     /** Makes a task that tells of its end, if asked to, by a message to its own rank of a team. */
     Task(Team team, IntSupplier tags) {
@@ -40,6 +42,7 @@ final class Task {
     }
 
     void run(LongSupplier work) {
+        setRunner(Thread.currentThread());
         try {
             result = work.getAsLong();
         } catch (RuntimeException e) {
@@ -47,7 +50,23 @@ final class Task {
         } catch (Error e) {
             failure = new YonderException("a call on a file threw " + e, e);
         } finally {
+            setRunner(null);
             over.complete(null);
+        }
+    }
+
+    /** An interrupt that was passed on is meant for this task alone. */
+    private synchronized void setRunner(@Nullable Thread thread) {
+        runner = thread;
+        if (hasPassedInterruptOn) {
+            var _ = Thread.interrupted();
+        }
+    }
+
+    private synchronized void passInterruptOn() {
+        if (runner != null) {
+            hasPassedInterruptOn = true;
+            runner.interrupt();
         }
     }
 
@@ -92,6 +111,7 @@ final class Task {
             if (withdraw()) {
                 throw interruption();
             }
+            passInterruptOn();
             over.join();
         } catch (ExecutionException e) {
             throw new AssertionError("the future never fails", e);

@@ -1,10 +1,12 @@
 package dev.yonder.mpi.file;
 
-import dev.yonder.Received;
 import dev.yonder.Request;
 import dev.yonder.Team;
+import dev.yonder.error.WaitInterruptedException;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One gathered access. The ranks trade their small runs with aggregators, which read or write the file in large ones. In step k of
@@ -70,7 +72,7 @@ final class TwoPhaseIo implements AutoCloseable {
             if (step > 0) {
                 MemorySegment into =
                         round.bytesOf(client) == 0 ? MemorySegment.NULL : theirData.first(round.bytesOf(client));
-                trade(bytes > 0, aggregator, data, client, into);
+                tradeWritten(aggregator, data, client, into);
                 data = into;
             }
             if (round.bytesOf(client) > 0) {
@@ -108,7 +110,7 @@ final class TwoPhaseIo implements AutoCloseable {
             if (step > 0) {
                 MemorySegment into =
                         bytes == 0 ? MemorySegment.NULL : access.destination(position, bytes, myData, false);
-                arrived = trade(serves, client, reply, aggregator, into);
+                arrived = tradeRead(serves, client, reply, aggregator, into);
                 access.deliver(position, into, arrived, myData);
             } else if (arrived > 0) {
                 access.payload().unpack(position - access.start(), reply);
@@ -149,26 +151,53 @@ final class TwoPhaseIo implements AutoCloseable {
             theirPieces.receive(team, client, PIECES_TAG);
         }
         if (sent != null) {
-            Uninterrupted.await(sent);
+            Grace.await(sent);
         }
         return theirPieces;
     }
 
-    /** Sends data if there is any to send, and receives if there is room. Gives the number of bytes that arrived. */
-    private long trade(boolean sends, int target, MemorySegment data, int source, MemorySegment into) {
-        Request<Received> arriving = into.byteSize() > 0 ? team.receiveAsync(source, DATA_TAG, into) : null;
-        try {
-            if (sends) {
-                Uninterrupted.await(team.sendAsync(target, DATA_TAG, data));
+    /** The data may be the program's, so its send blocks: only a blocking call gives its memory back when it is interrupted. */
+    private void tradeWritten(int aggregator, MemorySegment data, int client, MemorySegment into) {
+        Request<?> arriving = into.byteSize() > 0 ? team.receiveAsync(client, DATA_TAG, into) : null;
+        beside(arriving, () -> {
+            try {
+                if (data.byteSize() > 0) {
+                    team.send(aggregator, DATA_TAG, data);
+                }
+            } catch (WaitInterruptedException e) {
+                // The message goes on from a copy, and the next wait sees the interrupt status.
             }
-        } catch (RuntimeException e) {
-            // A receive that has begun cannot be taken back, and must end before its buffer is given up.
-            if (arriving != null && !arriving.cancel()) {
-                Uninterrupted.await(arriving);
+            return 0;
+        });
+    }
+
+    /** Here the destination may be the program's, so the receive blocks. Gives the number of bytes that arrived. */
+    private long tradeRead(boolean serves, int client, MemorySegment reply, int aggregator, MemorySegment into) {
+        return beside(
+                serves ? team.sendAsync(client, DATA_TAG, reply) : null,
+                () -> into.byteSize() == 0
+                        ? 0
+                        : Grace.get(
+                                        () -> team.receive(aggregator, DATA_TAG, into),
+                                        limit -> team.receive(aggregator, DATA_TAG, into, limit))
+                                .bytes());
+    }
+
+    /** Takes a step while a request uses {@link #theirData}, and then waits for that request. */
+    private long beside(@Nullable Request<?> request, LongSupplier step) {
+        if (request == null) {
+            return step.getAsLong();
+        }
+        try {
+            long result = step.getAsLong();
+            Grace.await(request);
+            return result;
+        } catch (RuntimeException | Error e) {
+            if (!request.cancel()) {
+                theirData.leaveTo(request.toFuture());
             }
             throw e;
         }
-        return arriving == null ? 0 : Uninterrupted.await(arriving).bytes();
     }
 
     @Override

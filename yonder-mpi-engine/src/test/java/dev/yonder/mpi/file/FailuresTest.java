@@ -20,12 +20,16 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FailuresTest {
     private static final String FULL = "No space left on device";
@@ -193,6 +197,46 @@ class FailuresTest {
             assertThat(back).isEqualTo(filled(back.length, job.rank() + 1));
             file.close(true).await();
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,true", "false,false"})
+    void anInterruptEndsACollectiveCallThatAPausedRankHoldsUp(boolean writes, boolean blocks) throws IOException {
+        byte[] before = filled(400_000, 7);
+        Files.write(folder.resolve("data"), before);
+        CompletableFuture<Thread> waiter = new CompletableFuture<>();
+        CompletableFuture<Boolean> resumed = new CompletableFuture<>();
+        Fixtures.run(2, job -> {
+            ParallelFile file = open(job, folder.resolve("data"), _ -> {
+                if (job.rank() == 1 && !resumed.isDone()) {
+                    waiter.join().interrupt();
+                    resumed.join();
+                }
+            });
+            file.addHints(Map.of("cb_buffer_size", "60000"));
+            interleave(file, 4);
+            byte[] data = filled(before.length / 2, 7);
+            Transfer transfer = writes ? write(data) : read(0, data);
+            Runnable call = blocks
+                    ? () -> file.transfers().runAll(transfer)
+                    : () -> file.transfers().startAll(transfer).finish();
+            if (job.rank() == 0) {
+                waiter.complete(Thread.currentThread());
+                try {
+                    fails(ErrorClass.OTHER, "interrupted", call);
+                    assertThat(Thread.interrupted()).isTrue();
+                    Arrays.fill(data, (byte) 1);
+                } finally {
+                    resumed.complete(true);
+                }
+            } else {
+                assertThatThrownBy(call::run).isInstanceOf(YonderException.class);
+            }
+            assertThatThrownBy(file::sync).hasMessageContaining("no more collective calls");
+            assertThatThrownBy(file.close(true)::await).isInstanceOf(Misuse.class);
+            assertThat(data).as("the buffer is the program's again").containsOnly(job.rank() == 0 ? 1 : 7);
+        });
+        assertThat(folder.resolve("data")).hasBinaryContent(before);
     }
 
     @Test
