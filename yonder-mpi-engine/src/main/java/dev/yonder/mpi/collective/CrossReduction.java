@@ -3,6 +3,7 @@ package dev.yonder.mpi.collective;
 import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.data.Reduction;
+import dev.yonder.mpi.comm.Channel.Pattern;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Buffers;
 import dev.yonder.mpi.data.Items;
@@ -30,14 +31,14 @@ final class CrossReduction {
         this.waits = waits;
         this.reduction = reduction;
         across = context.channel().messages();
-        tag = context.channel().nextTag();
+        tag = context.channel().nextTag(Pattern.REDUCTION);
     }
 
     /** Keeps a rank that has no part in a call in step with the others. */
     static Operation skip(Context context) {
         // The others could not make the team once this rank had freed the communicator.
         context.channel().messages();
-        context.channel().nextTag();
+        context.channel().nextTag(Pattern.REDUCTION);
         return Transfer.DONE;
     }
 
@@ -78,7 +79,7 @@ final class CrossReduction {
                 .<Request<?>>mapToObj(peer -> across.sendAsync(context.firstPeer() + peer, tag, result))
                 .toList();
         if (waits) {
-            combined.await();
+            await(combined::await);
             requests.addAll(forward.get());
         } else {
             // The result goes on while the program does something else. It is a copy, so nobody need wait for its
@@ -91,8 +92,17 @@ final class CrossReduction {
     private Operation end() {
         Transfer transfer = Transfer.of(requests, () -> endings.forEach(Runnable::run));
         if (waits) {
-            transfer.finish();
+            await(transfer::finish);
         }
         return transfer;
+    }
+
+    private void await(Runnable wait) {
+        try {
+            wait.run();
+        } catch (RuntimeException e) {
+            Exchange.breakIfGivenUp(across, e);
+            throw e;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.yonder.mpi.collective;
 
+import dev.yonder.mpi.comm.Channel.Pattern;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Data;
 import dev.yonder.mpi.data.Items;
@@ -23,7 +24,7 @@ record Direct(Context context, boolean waits) {
     Operation gather(@Nullable Data sent, Parts into, int root) {
         Role role = Role.of(context, root);
         Exchange exchange = exchange();
-        int tag = context.channel().nextTag();
+        int tag = context.channel().nextTag(Pattern.GATHER);
         if (role == Role.PEER) {
             exchange.send(
                     context.firstPeer() + root,
@@ -46,7 +47,7 @@ record Direct(Context context, boolean waits) {
     Operation scatter(Parts sent, @Nullable Data into, int root) {
         Role role = Role.of(context, root);
         Exchange exchange = exchange();
-        int tag = context.channel().nextTag();
+        int tag = context.channel().nextTag(Pattern.SCATTER);
         if (role == Role.PEER) {
             exchange.receive(context.firstPeer() + root, tag, Objects.requireNonNull(into));
         }
@@ -70,7 +71,7 @@ record Direct(Context context, boolean waits) {
     @SuppressWarnings("ReferenceEquality") // Equal buffers are not the same memory.
     Operation allToAll(Parts sent, Parts into) {
         Exchange exchange = exchange();
-        int tag = context.channel().nextTag();
+        int tag = context.channel().nextTag(Pattern.ALL_TO_ALL);
         boolean oneBuffer = false;
         for (int step = 0; step < context.peers(); step++) {
             // Ranks start with different peers, so that all do not send to the same one at once.

@@ -3,6 +3,8 @@ package dev.yonder.mpi.collective;
 import dev.yonder.Received;
 import dev.yonder.Request;
 import dev.yonder.Team;
+import dev.yonder.error.DeadlockException;
+import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.mpi.data.Data;
 import dev.yonder.mpi.data.Items;
 import dev.yonder.mpi.request.Operation;
@@ -64,7 +66,15 @@ final class Exchange {
         } catch (RuntimeException e) {
             // The program takes its buffer back when the call throws.
             arrivals.forEach(Request::cancel);
+            breakIfGivenUp(team, e);
             throw e;
+        }
+    }
+
+    /** The peers have not given the call up, so a repeated one would meet their next. Closing the team also ends their waits. */
+    static void breakIfGivenUp(Team team, RuntimeException cause) {
+        if (cause instanceof WaitInterruptedException || cause instanceof DeadlockException) {
+            team.close();
         }
     }
 

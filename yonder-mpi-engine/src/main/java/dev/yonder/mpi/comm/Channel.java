@@ -8,6 +8,16 @@ import org.jspecify.annotations.Nullable;
  * communicator, so this needs no lock.
  */
 public final class Channel {
+    /** The ways in which the messages of a collective flow. */
+    public enum Pattern {
+        GATHER,
+        SCATTER,
+        ALL_TO_ALL,
+        REDUCTION
+    }
+
+    private static final int PATTERNS = Pattern.values().length;
+
     private final Team team;
     private @Nullable Team messages;
     private @Nullable Team neighbours;
@@ -34,9 +44,10 @@ public final class Channel {
         return neighbours;
     }
 
-    /** Gives a tag for one call on {@link #messages}, alike on every rank. */
-    public int nextTag() {
-        return calls++ & Integer.MAX_VALUE;
+    /** Gives a tag for one call on {@link #messages}. Ranks in calls of different patterns never take each other's data. */
+    @SuppressWarnings("EnumOrdinal") // All ranks run the same release.
+    public int nextTag(Pattern pattern) {
+        return (calls++ * PATTERNS + pattern.ordinal()) & Integer.MAX_VALUE;
     }
 
     public Broadcasts broadcasts() {

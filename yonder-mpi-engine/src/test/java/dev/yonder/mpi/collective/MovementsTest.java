@@ -2,9 +2,12 @@ package dev.yonder.mpi.collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.error.YonderException;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Data;
 import dev.yonder.mpi.data.ItemType;
@@ -16,6 +19,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,8 +49,7 @@ class MovementsTest {
     @ValueSource(ints = {3, 17})
     void aReceiverMayNameMoreItemsThanArriveButNotFewer(int size) {
         Job.runInProcess(size, JobOptions.defaults().with("yonder.message.oversized", "drop"), job -> {
-            Context context = new Context();
-            context.openForGood(Realm.ofWorld(job), job);
+            Context context = blocking(job).context();
             for (boolean waits : new boolean[] {true, false}) {
                 Movements movements = new Movements(context, waits);
                 for (int room = 1; room <= 2; room++) {
@@ -57,6 +60,75 @@ class MovementsTest {
                 assertThat(word).containsExactly(2);
             }
             broadcasts(new Movements(context, true), job.rank());
+        });
+    }
+
+    private static Movements blocking(Job job) {
+        Context context = new Context();
+        context.openForGood(Realm.ofWorld(job), job);
+        return new Movements(context, true);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRankNeverTakesTheDataOfAnotherKindOfCollective(boolean scatters) {
+        Job.runInProcess(2, job -> {
+            Movements movements = blocking(job);
+            int[] into = {-1, -1};
+            if (job.rank() == 0) {
+                movements.gather(ints(new int[] {7}, 1), Data.NONE, 1);
+                return;
+            }
+            assertThatThrownBy(() -> {
+                        if (scatters) {
+                            movements.scatter(Data.NONE, ints(into, 1), 0);
+                        } else {
+                            movements.allToAllVarying(ints(new int[] {-1, -1}, 1), ints(into, 1));
+                        }
+                    })
+                    .isInstanceOf(YonderException.class)
+                    .hasMessageContaining("rank 0");
+            assertThat(into).containsOnly(-1);
+        });
+    }
+
+    @Test
+    void aGatherThatIsRepeatedAfterAnInterruptDoesNotTakeTheNextOnesData() {
+        Job.runInProcess(2, job -> {
+            Movements movements = blocking(job);
+            // The first call makes a team, and an interrupt of that wait has done nothing.
+            movements.gather(ints(new int[1], 1), ints(new int[2], 1), 0);
+            job.barrier();
+            int[] all = {-1, -1};
+            if (job.rank() == 0) {
+                Runnable gather = () -> movements.gather(ints(new int[1], 1), ints(all, 1), 0);
+                Thread.currentThread().interrupt();
+                assertThatThrownBy(gather::run).isInstanceOf(WaitInterruptedException.class);
+                assertThat(Thread.interrupted()).isTrue();
+                job.barrier();
+                assertThatThrownBy(gather::run).hasMessageContaining("closed");
+                assertThat(all[1]).isEqualTo(-1);
+            } else {
+                job.barrier();
+                // A small message may leave before this rank has heard that the root gave up.
+                var _ = catchThrowable(() -> {
+                    movements.gather(ints(new int[] {1}, 1), Data.NONE, 0);
+                    movements.gather(ints(new int[] {2}, 1), Data.NONE, 0);
+                });
+            }
+        });
+    }
+
+    @Test
+    void aNonBlockingBroadcastByATreeRefusesALargerCount() {
+        Job.runInProcess(17, job -> {
+            Movements movements = new Movements(blocking(job).context(), false);
+            Throwable failure = catchThrowable(() -> movements
+                    .broadcast(ints(new int[2], job.rank() == 1 ? 2 : 1), 0)
+                    .finish());
+            if (job.rank() == 1) {
+                assertThat(failure).isInstanceOf(YonderException.class).hasMessageContaining("8 bytes");
+            }
         });
     }
 
