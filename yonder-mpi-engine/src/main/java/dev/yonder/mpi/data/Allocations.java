@@ -32,10 +32,19 @@ public final class Allocations {
         final long start;
         final long end;
 
+        /** The first buffer that was found to lie within this one, such as its view as doubles. Threads may race for it. */
+        @Nullable
+        WeakReference<Buffer> view;
+
         Known(Buffer buffer, MemorySegment memory) {
             super(buffer, COLLECTED);
             start = memory.address();
             end = start + memory.byteSize();
+        }
+
+        boolean isKnownAs(Buffer buffer) {
+            WeakReference<Buffer> alias = view;
+            return refersTo(buffer) || (alias != null && alias.refersTo(buffer) && !refersTo(null));
         }
 
         boolean holds(MemorySegment memory) {
@@ -52,20 +61,40 @@ public final class Allocations {
 
     /** Remembers a buffer, unless it is part of one that is known. */
     public static <B extends Buffer> B noted(B buffer) {
-        if (buffer.isDirect() && buffer.capacity() > 0) {
-            MemorySegment memory = Buffers.memoryOf(buffer);
-            if (find(memory) == null) {
-                for (Reference<?> gone = COLLECTED.poll(); gone instanceof Known known; gone = COLLECTED.poll()) {
-                    BY_ADDRESS.remove(known.start, known);
-                }
-                Known known = new Known(buffer, memory);
-                // What was known within these addresses is a part of this buffer, or is gone.
-                BY_ADDRESS.subMap(known.start, known.end).clear();
-                BY_ADDRESS.put(known.start, known);
-                Arrays.fill(RECENT, null);
-            }
+        if (buffer.isDirect() && !isRecent(buffer) && buffer.capacity() > 0) {
+            note(buffer);
         }
         return buffer;
+    }
+
+    /** Every slice comes this way, and a test of identity spares it the making of a segment. */
+    private static boolean isRecent(Buffer buffer) {
+        for (Known recent : RECENT) {
+            if (recent != null && recent.isKnownAs(buffer)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void note(Buffer buffer) {
+        MemorySegment memory = Buffers.memoryOf(buffer);
+        Known around = find(memory);
+        if (around != null) {
+            WeakReference<Buffer> view = around.view;
+            if (view == null || view.refersTo(null)) {
+                around.view = new WeakReference<>(buffer);
+            }
+            return;
+        }
+        for (Reference<?> gone = COLLECTED.poll(); gone instanceof Known known; gone = COLLECTED.poll()) {
+            BY_ADDRESS.remove(known.start, known);
+        }
+        Known known = new Known(buffer, memory);
+        // What was known within these addresses is a part of this buffer, or is gone.
+        BY_ADDRESS.subMap(known.start, known.end).clear();
+        BY_ADDRESS.put(known.start, known);
+        Arrays.fill(RECENT, null);
     }
 
     private static @Nullable Known find(MemorySegment memory) {
