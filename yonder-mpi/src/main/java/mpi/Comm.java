@@ -181,10 +181,16 @@ public class Comm implements Freeable, Cloneable {
         run(context::free);
     }
 
-    /** Waits for the other ranks, and frees the communicator. Jobs that share nothing else then end apart. Collective. */
+    /**
+     * Waits for the other ranks, and frees the communicator, also if one of them has died. Jobs that share nothing else then end
+     * apart. Collective.
+     */
     public final void disconnect() throws MPIException {
-        barrier();
-        free();
+        try {
+            barrier();
+        } finally {
+            free();
+        }
     }
 
     /** Tells whether the communicator was freed, or was made without the caller. */

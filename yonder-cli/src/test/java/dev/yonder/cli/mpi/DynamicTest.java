@@ -40,6 +40,13 @@ class DynamicTest {
     }
 
     @Test
+    void aFinalizeThatFailsStillWithdrawsItsNames() {
+        assertThat(family(1, "bereaved").run().errorLines(1))
+                .anyMatch(line -> line.contains("the spawned processes have failed with status 3"));
+        assertThat(names()).isDirectoryNotContaining("glob:**.port");
+    }
+
+    @Test
     void aServerOutlivesItsClientsAndTakesOverTheNameOfOneThatWasKilled() {
         Supplier<Command> server = () -> family(1, "server").environment("YONDER_MPI_NAMES", "shop");
         try (Running killed = server.get().start()) {
@@ -55,6 +62,7 @@ class DynamicTest {
             running.awaitLine("open");
             assertThat(family(1, "client").run().errorLines(38))
                     .anyMatch(line -> line.contains("nobody has published the name 'doubler'"));
+            family(1, "dying").environment("YONDER_MPI_NAMES", "shop").run().errorLines(9);
             for (int client = 0; client < 2; client++) {
                 assertThat(family(1, "client")
                                 .environment("YONDER_MPI_NAMES", "shop")

@@ -1,6 +1,8 @@
 package dev.yonder.cli.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.IntBuffer;
 import java.util.List;
@@ -34,6 +36,19 @@ final class Family extends Checks {
             case "failing" -> {
                 Intercomm.getParent().disconnect();
                 throw new IllegalStateException("the child's own failure");
+            }
+            case "bereaved" -> {
+                MPI.COMM_SELF.spawn("java", new String[] {QUICK, NAME, "failing late"}, 1, MPI.INFO_NULL, 0, null);
+                Intracomm.publishName("parent", Intracomm.openPort());
+            }
+            case "failing late" -> {
+                // This returns only once the parent is in its own Finalize.
+                MPI.Finalize();
+                System.exit(3);
+            }
+            case "dying" -> {
+                MPI.COMM_WORLD.connect(Intracomm.lookupName("doubler"), 0).barrier();
+                Runtime.getRuntime().halt(9);
             }
             case "server" -> serve();
             default -> visit();
@@ -134,6 +149,12 @@ final class Family extends Checks {
         String port = Intracomm.openPort();
         Intracomm.publishName("doubler", port);
         IO.println("open");
+        Intercomm dead = MPI.COMM_SELF.accept(port, 0);
+        dead.setErrhandler(MPI.ERRORS_RETURN);
+        // The client may die before its part of the barrier has left it.
+        var _ = catchThrowable(dead::barrier);
+        assertThatThrownBy(dead::disconnect).isInstanceOf(MPIException.class);
+        assertThat(dead.isNull()).isTrue();
         for (int client = 0; client < 2; client++) {
             Intercomm line = MPI.COMM_SELF.accept(port, 0);
             int[] number = new int[1];

@@ -51,6 +51,18 @@ class MpiTest {
     }
 
     @Test
+    @Tag("cluster")
+    void aHostsNameNeedNotResolve() {
+        String script =
+                "hostname nowhere.invalid && exec ./yonder run -n 1 -cp \"$CLASSES\" " + ProcessorName.class.getName();
+        assertThat(Command.shell("testbeds/loopback-only unshare --uts sh -c '" + script + "'")
+                        .environment("CLASSES", System.getProperty("java.class.path"))
+                        .run()
+                        .successfulLines())
+                .containsExactly("nowhere.invalid");
+    }
+
+    @Test
     void theBenchmarksVerifyTheirDataThroughThisLayer() {
         assertThat(Command.yonder("bench", "--mpi", "--quick", "--csv").run().successfulLines())
                 .hasSize(18)

@@ -65,13 +65,29 @@ public final class Session {
     public static void end() {
         Session session = current();
 
+        List<RuntimeException> failures = new ArrayList<>();
         try {
-            session.endings.forEach(Runnable::run);
+            runEach(session.endings, failures);
         } finally {
             running = null;
-            session.leaveAll();
+            runEach(List.of(session::leaveAll), failures);
         }
-        session.afterwards.forEach(Runnable::run);
+        runEach(session.afterwards, failures);
+        if (!failures.isEmpty()) {
+            failures.stream().distinct().skip(1).forEach(failures.getFirst()::addSuppressed);
+            throw failures.getFirst();
+        }
+    }
+
+    /** One step's failure must not leave a file open, a child running or a name published. */
+    private static void runEach(List<Runnable> steps, List<RuntimeException> failures) {
+        for (Runnable step : steps) {
+            try {
+                step.run();
+            } catch (RuntimeException e) {
+                failures.add(e);
+            }
+        }
     }
 
     /** Leaves all jobs at once, since a peer may be waiting for this process in any of them. */
