@@ -76,6 +76,11 @@ public final class PmiLine {
         return with(key, encode(text));
     }
 
+    /** Makes this reply a refusal. */
+    public PmiLine refusing(String why) {
+        return with("rc", 1).withText("why", why);
+    }
+
     public String command() {
         return field("cmd");
     }

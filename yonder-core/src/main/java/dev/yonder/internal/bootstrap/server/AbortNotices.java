@@ -1,0 +1,57 @@
+package dev.yonder.internal.bootstrap.server;
+
+import dev.yonder.internal.bootstrap.pmi.PmiLine;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.concurrent.TimeUnit;
+
+/** Tells the ranks of a rendezvous that one of them has ended the job. Callers hold the service's monitor. */
+final class AbortNotices {
+    /** It is waited out only for a guest that is paused. */
+    private static final long GUEST_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private final PmiService service;
+    private final Collection<Visit> joined;
+    private final BitSet heard = new BitSet();
+
+    /** The visits are a live view, and the service notifies its monitor when one ends. */
+    AbortNotices(PmiService service, Collection<Visit> joined) {
+        this.service = service;
+        this.joined = joined;
+    }
+
+    /**
+     * Guests come first, or they would see the other processes die before they knew why. Of the others rank 0 comes last,
+     * since the server ends with it.
+     */
+    void announce(int rank, int status, String reason) {
+        PmiLine notice = PmiLine.of("aborted")
+                .with("rank", rank)
+                .with("exitcode", status)
+                .withText("reason", reason);
+        joined.stream().filter(Visit::guest).forEach(visit -> visit.send(notice));
+        awaitGuests();
+        joined.stream()
+                .filter(visit -> !visit.guest())
+                .sorted(Comparator.comparingInt(Visit::rank).reversed())
+                .forEach(visit -> visit.send(notice));
+    }
+
+    void heardBy(Visit guest) {
+        heard.set(guest.rank());
+        service.notifyAll();
+    }
+
+    private void awaitGuests() {
+        long deadline = System.nanoTime() + GUEST_PATIENCE_NANOS;
+        try {
+            while (joined.stream().anyMatch(visit -> visit.guest() && !heard.get(visit.rank()))
+                    && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(service, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
