@@ -63,7 +63,8 @@ public final class Job extends Team {
      * whatever it has saved. This returns once the program has returned on every rank of one job.
      *
      * <p>Replacements come from {@code yonder run --restart}, and at a rendezvous from whatever started the dead process.
-     * Elsewhere this is {@code run}. An exception of the program still ends the job, unless a rank has died.
+     * Elsewhere this is {@code run}. An exception of the program still ends the job, unless a rank has died. A replacement
+     * begins {@code main} anew, so make this the first job of the process.
      */
     public static void runRestartable(Program program) {
         runRestartable(JobOptions.defaults(), program);

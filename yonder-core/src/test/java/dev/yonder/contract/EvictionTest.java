@@ -118,6 +118,33 @@ class EvictionTest {
     }
 
     @Test
+    void theRendezvousTellsARankWhoseRingHadNoRoom() {
+        Guests.run(Medium.SHM.options().with("yonder.shm.ring", "4k"), 2, job -> {
+            if (job.rank() == 1) {
+                pauseThen(job, () -> {});
+                CountDownLatch told = new CountDownLatch(1);
+                job.onFailure(rank -> {
+                    if (rank == 1) {
+                        told.countDown();
+                    }
+                });
+                told.await();
+                assertThatThrownBy(() -> job.receive(0, 1, new int[1]))
+                        .isInstanceOf(JobFailedException.class)
+                        .hasMessageContaining("rank 1 was evicted by rank 0");
+                return;
+            }
+            paused.await();
+            for (int message = 0; message < 1000; message++) {
+                job.sendAsync(1, 0, new int[0]);
+            }
+            job.evict(1);
+            evicted.countDown();
+            awake.await();
+        });
+    }
+
+    @Test
     void aPoolBufferMovesIfTheRankWasPuttingIntoIt() {
         CountDownLatch putting = new CountDownLatch(1);
         Medium.SHM.run(3, job -> {

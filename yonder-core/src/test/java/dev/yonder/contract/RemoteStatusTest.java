@@ -13,8 +13,11 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.address.StatusCall;
 import dev.yonder.internal.runtime.Faults;
+import dev.yonder.internal.security.Certificates;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -110,6 +113,48 @@ class RemoteStatusTest {
             assertThat(status(address, Guests.SECRET))
                     .contains("rank 0 has died", "rank 1 (process", "rank 2 (process");
             survivors.barrier();
+        });
+    }
+
+    @Test
+    void theAddressOutlivesTheJobThatMetThere() {
+        JobOptions newcomer = Medium.TCP
+                .options()
+                .with("yonder.rendezvous.address", address)
+                .with("yonder.rendezvous.secret", Guests.SECRET)
+                .with("yonder.rendezvous.newcomer", "true");
+        CompletableFuture<Void> admitted =
+                CompletableFuture.runAsync(() -> Job.join(newcomer).close(), task -> new Thread(task).start());
+        Guests.run(Medium.TCP.options(), address, 1, job -> {
+            try (Job _ = job.admit(1)) {
+                job.close();
+                assertThat(status(address, Guests.SECRET)).startsWith("job at " + address + ": 2 ranks");
+            }
+        });
+        admitted.join();
+        assertThatExceptionOfType(YonderException.class)
+                .isThrownBy(() -> status(address, Guests.SECRET))
+                .withMessageStartingWith("no job answers");
+    }
+
+    @Test
+    void aJobWithItsOwnCertificatesAnswersOnlyThoseWhomItTrusts() throws GeneralSecurityException, IOException {
+        Certificates ours = new Certificates();
+        Map<Setting, String> asker =
+                Map.of(Setting.RENDEZVOUS_ADDRESS, address, Setting.RENDEZVOUS_SECRET, Guests.SECRET);
+        JobOptions options = Medium.TCP.options().with("yonder.tls", "true").withSslContext(ours.trusting(ours));
+        Guests.run(options, address, 2, job -> {
+            if (job.rank() == 0) {
+                assertThat(String.join("\n", StatusCall.ask(new Settings(asker, ours.trusting(ours)))))
+                        .contains("rank 0 (process", "rank 1 (process");
+                for (Settings stranger :
+                        List.of(new Settings(asker), new Settings(asker, new Certificates().trusting(ours)))) {
+                    assertThatExceptionOfType(YonderException.class)
+                            .isThrownBy(() -> StatusCall.ask(stranger))
+                            .withMessageContaining(address);
+                }
+            }
+            job.barrier();
         });
     }
 

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 final class RestartProcessTest {
     @Test
@@ -32,16 +34,59 @@ final class RestartProcessTest {
     @Test
     void anEvictedRankComesBackToItsRendezvous() throws IOException {
         String address = Command.freeAddress();
-        try (Running first = member(address, 0);
-                Running second = member(address, 1)) {
+        try (Running first = member(address, 0, Comeback.class);
+                Running second = member(address, 1, Comeback.class)) {
             assertThat(first.finish().successfulLines()).containsExactly("run 2 has 2 ranks");
             assertThat(second.finish().successfulLines()).containsExactly("run 2 has 2 ranks");
         }
     }
 
-    private static Running member(String address, int rank) {
+    @ParameterizedTest
+    @CsvSource({"after, was killed by signal 9 (SIGKILL)", "within, exited with status 9"})
+    void aDeathOnceAProgramHasReturnedRestartsAllRanks(String moment, String cause, @TempDir Path folder)
+            throws Exception {
+        Path report = folder.resolve("report.html");
+        try (Trial job = Wire.of("--restart", "1", "--report", report.toString())
+                .start(2, Phases.class, folder.toString(), moment)) {
+            Outcome outcome = job.finish();
+            assertThat(outcome.errorLines(0))
+                    .containsExactly(
+                            "yonder: rank 1 " + cause + "; restart 1 of 1",
+                            "yonder: the program had returned, so all ranks start anew");
+            assertThat(outcome.out().lines()).contains("rank 0 is done").containsOnlyOnce("rank 1 is done");
+        }
+        assertThat(report).content().contains("Phases");
+    }
+
+    @Test
+    void aStatusThatMainChoosesAfterwardsIsNoDeath(@TempDir Path folder) throws Exception {
+        try (Trial job = Wire.of("--restart", "1").start(2, Phases.class, folder.toString(), "result")) {
+            assertThat(job.finish().errorLines(3))
+                    .singleElement()
+                    .asString()
+                    .startsWith("yonder: rank 1 exited with status 3");
+        }
+    }
+
+    @Test
+    void aRendezvousMatchesNoReplacementWithALaterProgram(@TempDir Path folder) throws IOException {
+        String address = Command.freeAddress();
+        String[] arguments = {folder.toString(), "within"};
+        try (Running survivor = member(address, 0, Phases.class, arguments);
+                Running victim = member(address, 1, Phases.class, arguments)) {
+            victim.finish().errorLines(9);
+            try (Running replacement = member(address, 1, Phases.class, arguments)) {
+                assertThat(survivor.finish().errorLines(1))
+                        .anyMatch(line -> line.contains("are not in the same call of Job.runRestartable"));
+                assertThat(replacement.finish().status()).isOne();
+            }
+        }
+    }
+
+    private static Running member(String address, int rank, Class<?> program, String... arguments) {
         return Command.java("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1")
-                .with("-cp", Command.TEST_CLASSES + File.pathSeparator + Command.CORE_CLASSES, Comeback.class.getName())
+                .with("-cp", Command.TEST_CLASSES + File.pathSeparator + Command.CORE_CLASSES, program.getName())
+                .with(arguments)
                 .environment("YONDER_RENDEZVOUS_ADDRESS", address)
                 .environment("YONDER_RENDEZVOUS_RANK", rank)
                 .environment("YONDER_RENDEZVOUS_SIZE", 2)

@@ -89,18 +89,21 @@ public interface Bootstrap extends AutoCloseable {
     default void forget(int rank) {}
 
     /** Says that the job has put out a rank that may live, whose abort must not end it. Never waits for another process. */
-    default void evict(int rank) {}
+    default void evict(int rank, int evictor) {}
 
     /** Whether a process takes the place of a rank that dies, and meets the others once they join again. */
     default boolean replacesRanks() {
         return false;
     }
 
+    /** Says, before {@link #close}, that a restartable program has returned on every rank. */
+    default void noteReturned() {}
+
     /** Tells the launcher that this rank has left in good order. A rank that serves the others waits for them. */
     @Override
     void close();
 
-    /** Hears of ranks that ended without leaving. */
+    /** Hears of ranks that ended without leaving. It hears of its own rank only if the others have evicted that. */
     interface DeathListener {
         /** The cause reads on from "rank 3", as in "was killed by signal 9". */
         void died(int rank, String cause);

@@ -25,6 +25,7 @@ public final class Roster {
     private final BitSet outOfReach = new BitSet();
     private final BitSet leavingAlone = new BitSet();
     private final BitSet excused = new BitSet();
+    private final BitSet stopped = new BitSet();
     private final List<Listener> listeners = new ArrayList<>();
 
     private final List<Notice> notices = new ArrayList<>();
@@ -106,6 +107,11 @@ public final class Roster {
         return excused.get(rank);
     }
 
+    /** Whether a rank's end has been reported, even if it was excused. */
+    public boolean hasStopped(int rank) {
+        return stopped.get(rank);
+    }
+
     /** Notes that a rank is about to leave alone. Its end then counts as a death, but reads as leaving. */
     public void expectEnd(int rank) {
         leavingAlone.set(rank);
@@ -166,6 +172,7 @@ public final class Roster {
 
     /** Tells whether the death was news. */
     private boolean bury(int rank, String reported, Source source) {
+        stopped.set(rank);
         // To an evicted rank all others only look dead, and its calls must name the eviction.
         if (rank == engine.rank() || isDead(rank) || excused.get(rank) || evictions.containsKey(engine.rank())) {
             return false;

@@ -9,6 +9,9 @@ sealed interface Event {
     /** The other ranks have put this one out. */
     record Evicted(int rank) implements Event {}
 
+    /** A replacement waits for ranks whose program has returned. */
+    record ReplacedTooLate() implements Event {}
+
     /** The launcher's own reason to end the job. */
     record Stopped(Failure failure) implements Event {}
 }

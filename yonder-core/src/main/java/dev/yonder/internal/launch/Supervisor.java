@@ -9,6 +9,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one job from its start to the end of its last process. */
 public final class Supervisor {
@@ -33,6 +35,7 @@ public final class Supervisor {
     private final Verdict verdict;
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     private volatile boolean interrupted;
+    private @Nullable Recall recall;
 
     private Supervisor(Plan plan, OutputStream standardOutput) {
         this.plan = plan;
@@ -50,6 +53,11 @@ public final class Supervisor {
         @Override
         public void evicted(int rank) {
             events.add(new Event.Evicted(rank));
+        }
+
+        @Override
+        public void replacedTooLate() {
+            events.add(new Event.ReplacedTooLate());
         }
 
         @Override
@@ -117,6 +125,26 @@ public final class Supervisor {
     }
 
     private void act(Event event, PmiServer server, Processes processes) {
+        if (recall == null) {
+            recall = interrupted ? null : verdict.recalls(event);
+            if (recall == null) {
+                actOnOneRank(event, server, processes);
+                return;
+            }
+            Arrays.stream(recall.running()).forEach(processes::kill);
+        } else if (event instanceof Event.Exited exit) {
+            recall.ended(exit.rank());
+        } else if (event instanceof Event.Stopped) {
+            verdict.accept(event);
+        }
+        if (recall.isOver()) {
+            recall = null;
+            service.startOver();
+            startAll(server, processes);
+        }
+    }
+
+    private void actOnOneRank(Event event, PmiServer server, Processes processes) {
         switch (event) {
             case Event.Exited(int rank, int status)
             when !interrupted && verdict.replaces(rank, status) -> start(rank, server, processes);

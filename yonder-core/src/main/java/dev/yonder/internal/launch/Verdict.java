@@ -48,6 +48,9 @@ final class Verdict {
             case Event.Exited(int rank, int status) -> exited(rank, status);
             case Event.Aborted(int rank, int status, String reason) -> aborted(rank, status, reason);
             case Event.Evicted(int rank) -> evicted(rank);
+            case Event.ReplacedTooLate() -> {
+                // The job is ending, or has started over since.
+            }
             case Event.Stopped(Failure cause) -> {
                 stopped = true;
                 fail(cause, 0);
@@ -72,13 +75,42 @@ final class Verdict {
         doomed.clear(rank);
         boolean unannounced = status == 0 && service.isJoined(rank);
         // Ctrl-C reaches the ranks before the launcher.
-        if (!mayRestart() || (status == 0 && !unannounced) || status == Failure.INTERRUPTED) {
+        if (!mayRestart() || (status == 0 && !unannounced) || status == Failure.INTERRUPTED || service.hasReturned()) {
             return false;
         }
         String cause = wasEvicted ? EVICTED : describeExit(rank, status);
         service.replaced(rank, cause);
-        user.accept("rank " + rank + " " + cause + "; restart " + ++restarts + " of " + plan.restarts());
+        countRestart(rank, cause);
         return true;
+    }
+
+    /** Takes an event if all ranks are to start anew over it, and then gives their ending. */
+    @Nullable
+    Recall recalls(Event event) {
+        if (!service.hasReturned() || failure != null || !survived.isEmpty() || !evicted.isEmpty()) {
+            return null;
+        }
+        if (event instanceof Event.Exited(int rank, int status) && isLateDeath(rank, status)) {
+            countRestart(rank, doomed.get(rank) ? EVICTED : describeExit(rank, status));
+            exited.set(rank);
+        } else if (!(event instanceof Event.ReplacedTooLate)) {
+            return null;
+        }
+        user.accept("the program had returned, so all ranks start anew");
+        Recall recall = new Recall(plan.processes(), exited);
+        exited.clear();
+        doomed.clear();
+        return recall;
+    }
+
+    /** Outside a job, the status that a program chooses is its result and no death. */
+    private boolean isLateDeath(int rank, int status) {
+        boolean killed = Failure.isSignal(status) && service.placeOfExit(rank).isEmpty();
+        return restarts < plan.restarts() && status != Failure.INTERRUPTED && (killed || service.isJoined(rank));
+    }
+
+    private void countRestart(int rank, String cause) {
+        user.accept("rank " + rank + " " + cause + "; restart " + ++restarts + " of " + plan.restarts());
     }
 
     /** Takes an eviction if its rank is to be killed and replaced, and tells whether it is. */

@@ -13,6 +13,10 @@ final class AbortedException extends YonderException {
         this.status = status;
     }
 
+    int status() {
+        return status;
+    }
+
     /** The name of an internal class would tell a user nothing. */
     @Override
     @SuppressWarnings("OverrideThrowableToString")

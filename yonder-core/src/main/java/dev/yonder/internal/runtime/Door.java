@@ -41,7 +41,9 @@ public final class Door {
         long start = System.nanoTime();
         while (true) {
             try {
-                return open(rank, address, secret);
+                // Another thread may have opened it since, as it closed the job that met there.
+                Door kept = rank.lineage().doorAt(address);
+                return kept != null ? kept : open(rank, address, secret);
             } catch (YonderException e) {
                 if (!(e.getCause() instanceof BindException) || System.nanoTime() - start > HANDOVER_NANOS) {
                     throw e;

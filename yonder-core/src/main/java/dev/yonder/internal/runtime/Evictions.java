@@ -58,7 +58,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         }
         engine.checkRunning();
         // The launcher must know before the rank can, or it would take that rank's failure for the job's.
-        IntStream.of(ranks).forEach(self.bootstrap()::evict);
+        IntStream.of(ranks).forEach(rank -> self.bootstrap().evict(rank, engine.rank()));
         List<Eviction> evictions = engine.locked(() ->
                 IntStream.of(ranks).mapToObj(rank -> begin(rank, engine.rank())).toList());
         // A rank that is leaving has no data left to keep, and its peers may stop at any time.
@@ -77,7 +77,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         if (!engine.isRunning() || engine.isFinishing()) {
             return;
         } else if (frame.type() == EVICT && rank == engine.rank()) {
-            suffer((int) frame.word(1));
+            suffer("was evicted by rank " + frame.word(1));
         } else if (frame.type() == EVICT) {
             begin(rank, (int) frame.word(1)).hearShut(frame.source());
         } else if (eviction != null) {
@@ -85,8 +85,11 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         }
     }
 
-    private void suffer(int evictor) {
-        String cause = "was evicted by rank " + evictor;
+    /** Fails this rank, which has heard of its own eviction from a peer, or from its launcher or rendezvous. */
+    void suffer(String cause) {
+        if (!engine.isRunning() || engine.isFinishing()) {
+            return;
+        }
         engine.roster().reportEviction(engine.rank(), cause);
         self.failAlone(new YonderException("rank " + engine.rank() + " " + cause));
         // Calls on mapped windows look at nothing else.
@@ -99,7 +102,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
             return known;
         }
         engine.roster().reportEviction(rank, "was evicted by rank " + evictor);
-        Eviction eviction = new Eviction(rank, self.windows().shutOut(rank));
+        Eviction eviction = new Eviction(rank, evictor, self.windows().shutOut(rank));
         byRank.put(rank, eviction);
         engine.roster().tellAll(peer -> peer.post(EVICT, rank, evictor));
         return eviction;
@@ -112,12 +115,14 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
 
     private final class Eviction extends Completion.Plain {
         private final int rank;
+        private final int evictor;
         private final BitSet shut = new BitSet();
         private final BitSet safe = new BitSet();
         private @Nullable Runnable evacuation;
 
-        Eviction(int rank, Runnable evacuation) {
+        Eviction(int rank, int evictor, Runnable evacuation) {
             this.rank = rank;
+            this.evictor = evictor;
             this.evacuation = evacuation;
             shut.set(engine.rank());
             // The rank may have been dead before, and then no news of that comes.
@@ -148,7 +153,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         private void evacuate(Runnable due) {
             try {
                 // Each survivor has its own line to an evicted rank 0's rendezvous.
-                self.bootstrap().evict(rank);
+                self.bootstrap().evict(rank, evictor);
                 due.run();
                 engine.run(() -> {
                     engine.roster().tellAll(peer -> peer.post(SAFE, rank));

@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * Spreads the news that the job has failed, where no launcher is to end the processes. The rank on which it began tells all
@@ -39,7 +40,7 @@ final class FailureNotices {
             throw frame.malformed("reports a failure of rank " + frame.word(0));
         }
         engine.roster().excuse(frame.source());
-        engine.fail(new ReportedFailure((int) frame.word(0), frame.text()));
+        engine.fail(new ReportedFailure((int) frame.word(0), (int) frame.word(1), frame.text()));
     }
 
     /** Keeps the failure from the peers, since it is this rank's alone. */
@@ -53,11 +54,26 @@ final class FailureNotices {
      * @return whether all that live have answered
      */
     boolean spread() {
+        return await(this::isAnswered);
+    }
+
+    /**
+     * Waits a while for the end of the rank on which the failure began. It may still be telling others, and a launcher that
+     * saw this rank end would end that one too. With no lock.
+     */
+    void awaitEndOf(int origin) {
+        await(() -> {
+            engine.progress();
+            return engine.roster().hasStopped(origin);
+        });
+    }
+
+    private boolean await(BooleanSupplier underLock) {
         long start = engine.locked(this::begin);
         // An interrupt would make each pause end at once.
         boolean interrupted = Thread.interrupted();
         try {
-            while (!engine.locked(this::isAnswered)) {
+            while (!engine.locked(underLock::getAsBoolean)) {
                 if (System.nanoTime() - start > PATIENCE_NANOS || engine.locked(this::isSilent)) {
                     return false;
                 }
@@ -108,7 +124,11 @@ final class FailureNotices {
         told.set(rank);
         try {
             Peer peer = engine.peer(rank);
-            peer.post(FAILED, ReportedFailure.reasonOf(failure), ReportedFailure.originOf(failure, engine.rank()));
+            peer.post(
+                    FAILED,
+                    ReportedFailure.reasonOf(failure),
+                    ReportedFailure.originOf(failure, engine.rank()),
+                    ReportedFailure.statusOf(failure));
             peer.push();
         } catch (RuntimeException outOfReach) {
             // The other ranks must still be told, and this one hears of it from them or sees this rank die.

@@ -8,6 +8,14 @@ interface FailurePolicy {
     /** Is shown the rank before its engine starts. */
     default void attach(Rank rank) {}
 
+    /** Comes before the rank aborts, or stops over a failure, while its engine can still reach its peers. With no lock. */
+    default void beforeEnd(Throwable cause) {}
+
+    /** The policy of the same rank in a job that an admission forms. */
+    default FailurePolicy forAdmittedJob() {
+        return this;
+    }
+
     /** Whether the process outlives the job, so that the rank itself must tell its peers and its listeners. */
     default boolean sparesProcess() {
         return false;

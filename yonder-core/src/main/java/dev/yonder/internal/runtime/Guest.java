@@ -23,6 +23,11 @@ final class Guest implements FailurePolicy, Ending.Listener {
     }
 
     @Override
+    public FailurePolicy forAdmittedJob() {
+        return new Guest();
+    }
+
+    @Override
     public void attach(Rank wired) {
         Throwable reported;
         synchronized (this) {
@@ -36,7 +41,7 @@ final class Guest implements FailurePolicy, Ending.Listener {
 
     @Override
     public void aborted(int origin, int status, String reason) {
-        report(new ReportedFailure(origin, ReportedFailure.reasonOf(new AbortedException(status, reason))));
+        report(new ReportedFailure(origin, status, ReportedFailure.reasonOf(new AbortedException(status, reason))));
     }
 
     @Override

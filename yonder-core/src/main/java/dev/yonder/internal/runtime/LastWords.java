@@ -7,6 +7,7 @@ import dev.yonder.internal.message.Traces;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,10 @@ final class LastWords {
     private final FileOutputStream standardError = new FileOutputStream(FileDescriptor.err);
     private final AtomicReference<byte @Nullable []> reserve = new AtomicReference<>(new byte[(int) RESERVE_BYTES]);
     private final byte[] lastResort;
+    private volatile @Nullable Lineage lineage;
+
+    /** The first failure of a job that an admission has formed. The rank may have stopped by the time that it is shown. */
+    private final AtomicReference<@Nullable Throwable> admittedFailure = new AtomicReference<>();
 
     @SuppressWarnings("UnnecessaryStringBuilder") // Linking a concatenation would lengthen every start.
     LastWords(Bootstrap bootstrap) {
@@ -31,6 +36,27 @@ final class LastWords {
                 .append(" has failed with its heap too full to show where (OutOfMemoryError); see -Xmx\n")
                 .toString()
                 .getBytes(UTF_8);
+    }
+
+    void speakFor(Lineage jobs) {
+        lineage = jobs;
+    }
+
+    /** No launcher knows all ranks of a job that an admission has formed, so the news of the end goes through the job. */
+    void tellAdmittedJobs(Throwable cause) {
+        Lineage jobs = lineage;
+        if (jobs == null) {
+            return;
+        }
+        for (Rank rank : jobs.admitted()) {
+            // The rank that a report names has another number, or none, in each further job.
+            Throwable own = cause instanceof ReportedFailure
+                    ? new AbortedException(ReportedFailure.statusOf(cause), ReportedFailure.reasonOf(cause))
+                    : cause;
+            admittedFailure.compareAndSet(
+                    null, Objects.requireNonNullElse(rank.engine().failure(), own));
+            rank.announceEnd(own);
+        }
     }
 
     /**
@@ -43,6 +69,11 @@ final class LastWords {
         try {
             if (rank != null) {
                 rank.awaitTurnToAbort();
+            }
+            tellAdmittedJobs(failure);
+            Throwable first = admittedFailure.get();
+            if (first instanceof ReportedFailure || first instanceof AbortedException) {
+                bootstrap.abort(ReportedFailure.statusOf(first), "in the larger job, " + first.getMessage());
             }
             bootstrap.abort(FAILED, Traces.of(failure));
         } catch (OutOfMemoryError stillFull) {

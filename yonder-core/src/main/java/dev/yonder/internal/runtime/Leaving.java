@@ -19,6 +19,7 @@ final class Leaving {
     private final AtomicBoolean begun = new AtomicBoolean();
     private final Object closing = new Object();
     private volatile Runnable onClose = () -> {};
+    private volatile boolean returned;
 
     Leaving(Rank rank, FailurePolicy policy) {
         this.rank = rank;
@@ -39,6 +40,11 @@ final class Leaving {
         return departure.wasCutShort();
     }
 
+    /** Notes that this rank is about to leave because its restartable program has returned. */
+    void noteReturned() {
+        returned = true;
+    }
+
     void leave(boolean alone) {
         HandlerThread.refuse("leaving the job");
         if (!begun.compareAndSet(false, true)) {
@@ -53,6 +59,9 @@ final class Leaving {
             } else {
                 departure.run();
             }
+            if (returned && !wasCutShort()) {
+                bootstrap.noteReturned();
+            }
             rank.stop(true);
             Arrays.stream(engine.roster().dead()).forEach(bootstrap::forget);
             try (var _ = engine.warnings().whenLong(() -> "the launcher or the rendezvous to let it leave")) {
@@ -60,11 +69,16 @@ final class Leaving {
                     bootstrap.quit();
                 } else {
                     bootstrap.close();
+                    rank.lineage().keepListeningAfter(rank);
                 }
             }
             openWindows.throwFirstFailure();
         } catch (RuntimeException e) {
-            if (!(policy.sparesProcess() || rank.isEvicted()) || engine.failure() == null) {
+            Throwable failure = engine.failure();
+            if (failure == null) {
+                throw e;
+            } else if (!policy.sparesProcess() && !rank.isEvicted()) {
+                policy.beforeEnd(failure);
                 throw e;
             }
             leaveFailedJob();

@@ -1,7 +1,10 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.status.StatusSource;
 import dev.yonder.internal.transport.Simulation;
 import java.util.ArrayList;
@@ -46,7 +49,7 @@ final class Lineage implements StatusSource {
 
     /** Collective. The rank must be {@linkplain #adopt adopted} or stopped. */
     Rank join(MergedBootstrap bootstrap) {
-        FailurePolicy own = policy instanceof Guest ? new Guest() : policy;
+        FailurePolicy own = policy.forAdmittedJob();
         Rank rank = Rank.join(bootstrap, first.engine().settings(), transports, own);
         if (own instanceof Guest guest) {
             rank.leaving().onClose(guest::awaitThreads);
@@ -85,6 +88,24 @@ final class Lineage implements StatusSource {
         closeDoorsIfIdle();
     }
 
+    /** A rendezvous closes with its job. If that job has admitted others, this takes its address over for the larger one. */
+    void keepListeningAfter(Rank left) {
+        Rank larger;
+        synchronized (this) {
+            larger = ended || open.isEmpty() ? null : open.getLast();
+        }
+        if (larger != null
+                && left.bootstrap().lobby() != null
+                && larger.engine().rank() < larger.veterans()) {
+            Settings settings = left.engine().settings();
+            try {
+                Door.open(larger, Admissions.addressOf(settings), settings.text(Setting.RENDEZVOUS_SECRET));
+            } catch (YonderException | IllegalStateException takenOrEnded) {
+                // Leaving has succeeded. The next admission tries again, and reports what is wrong.
+            }
+        }
+    }
+
     /** The open door at an address, if this process has one. */
     synchronized @Nullable Door doorAt(String address) {
         return doors.stream()
@@ -111,6 +132,13 @@ final class Lineage implements StatusSource {
             doors.clear();
         }
         idle.forEach(Door::close);
+    }
+
+    /** The open jobs that admissions have formed. */
+    synchronized List<Rank> admitted() {
+        List<Rank> admitted = new ArrayList<>(open);
+        admitted.remove(first);
+        return admitted;
     }
 
     /** Whether any of the jobs has put this rank out. */

@@ -139,7 +139,7 @@ final class MergedBootstrap implements Bootstrap {
     @Override
     public void watch(DeathListener listener) {}
 
-    /** Ends the processes that were started with this one. The job's other ranks see them die. */
+    /** Ends the processes that were started with this one. The job's other ranks have heard of it from this rank. */
     @Override
     public void abort(int status, String reason) {
         origin.abort(status, reason);

@@ -112,12 +112,7 @@ public final class ProcessJob {
 
     private static Rank joinLaunched(Bootstrap bootstrap, Settings settings, LastWords lastWords, boolean restarts) {
         ExitNotice.arrange();
-        return Rank.join(bootstrap, settings, new Transports(settings, null, null), failure -> {
-            // The engine has halted, so the program's next call throws, and it starts over.
-            if (!restarts || !Restarts.isLoss(failure)) {
-                lastWords.abort(failure, null);
-            }
-        });
+        return Rank.join(bootstrap, settings, new Transports(settings, null, null), new Owner(lastWords, restarts));
     }
 
     /** Tells whether the body is to run again. */
@@ -125,8 +120,17 @@ public final class ProcessJob {
         LastWords lastWords = new LastWords(bootstrap);
         Rank rank = null;
         try {
+            if (restarts) {
+                Restarts.publishProgram(bootstrap, settings);
+            }
             rank = joinLaunched(bootstrap, settings, lastWords, restarts);
-            body.run(rank);
+            if (restarts) {
+                Restarts.requireSameProgram(rank);
+                body.run(rank);
+                rank.leaving().noteReturned();
+            } else {
+                body.run(rank);
+            }
             rank.lineage().leave();
             if (restarts && Restarts.isUnfinished(rank)) {
                 return true;

@@ -142,7 +142,7 @@ public final class Rank {
             rank.silentHosts = silentHosts;
         }
         engine.start();
-        bootstrap.watch((dead, cause) -> engine.run(() -> engine.roster().reportDeath(dead, cause)));
+        bootstrap.watch((dead, cause) -> engine.run(() -> rank.hearFromLauncher(dead, cause)));
         rank.locate(census);
         engine.run(() -> cards.joined(engine));
         rank.accounts.open();
@@ -150,6 +150,14 @@ public final class Rank {
         lookout.attach(rank);
         bootstrap.answerStatusWith(rank.lineage);
         return rank;
+    }
+
+    private void hearFromLauncher(int dead, String cause) {
+        if (dead == engine.rank()) {
+            evictions.suffer(cause);
+        } else {
+            engine.roster().reportDeath(dead, cause);
+        }
     }
 
     private void locate(Census census) {
@@ -286,6 +294,7 @@ public final class Rank {
             throw new JobFailedException(aborted);
         }
         awaitTurnToAbort();
+        policy.beforeEnd(aborted);
         bootstrap.abort(status, reason);
         throw aborted;
     }
@@ -314,6 +323,15 @@ public final class Rank {
         }
         engine.run(() -> listeners.tell(ReportedFailure.originOf(failure, engine.rank())));
         return failureNotices.spread();
+    }
+
+    /** Fails the job unless it has failed, and returns when this process may end with every rank knowing why. */
+    void announceEnd(Throwable cause) {
+        engine.halt(cause);
+        failureNotices.spread();
+        if (engine.failure() instanceof ReportedFailure reported) {
+            failureNotices.awaitEndOf(ReportedFailure.originOf(reported, engine.rank()));
+        }
     }
 
     /** Returns when this rank is to show its reason. If another is, the launcher ends this process meanwhile. */

@@ -7,11 +7,13 @@ final class ReportedFailure extends YonderException {
     private static final long serialVersionUID = 1;
 
     private final int origin;
+    private final int status;
     private final String reason;
 
-    ReportedFailure(int origin, String reason) {
+    ReportedFailure(int origin, int status, String reason) {
         super("rank " + origin + " ended the job: " + reason);
         this.origin = origin;
+        this.status = status;
         this.reason = reason;
         // The stack of the thread that read the news would only mislead.
         setStackTrace(new StackTraceElement[0]);
@@ -20,6 +22,15 @@ final class ReportedFailure extends YonderException {
     /** The rank on which a failure began, as a rank that has it sees it. */
     static int originOf(Throwable failure, int ownRank) {
         return failure instanceof ReportedFailure reported ? reported.origin : ownRank;
+    }
+
+    /** The exit status of a process that a failure ends. */
+    static int statusOf(Throwable failure) {
+        return switch (failure) {
+            case ReportedFailure reported -> reported.status;
+            case AbortedException aborted -> aborted.status();
+            default -> 1;
+        };
     }
 
     /** The text that tells other ranks of a failure. */

@@ -79,8 +79,8 @@ public final class AddressBootstrap implements Bootstrap {
     }
 
     @Override
-    public void evict(int rank) {
-        client.evict(rank);
+    public void evict(int rank, int evictor) {
+        client.evict(rank, evictor);
     }
 
     /** Without TLS, what is put crosses the network in the clear. */

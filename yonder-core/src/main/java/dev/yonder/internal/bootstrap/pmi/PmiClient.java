@@ -38,6 +38,7 @@ public final class PmiClient implements Bootstrap {
     private volatile int ranksOnMachine;
     private volatile boolean closed;
     private volatile boolean serverEvicted;
+    private volatile boolean returned;
 
     /** Greets the launcher. */
     public PmiClient(Pipe pipe, Place place, Dialect dialect, Settings settings, Ending ending) {
@@ -188,19 +189,23 @@ public final class PmiClient implements Bootstrap {
     }
 
     @Override
-    public void evict(int rank) {
+    public void evict(int rank, int evictor) {
         if (dialect == Dialect.RANK_ZERO && rank == 0) {
             // Hanging up would not do: a server that is only slow would announce this rank's death.
             serverEvicted = true;
-            return;
         }
         try {
             if (dialect != Dialect.STANDARD) {
-                session.send(PmiLine.of("evict").with("rank", rank));
+                session.send(PmiLine.of("evict").with("rank", rank).with("by", evictor));
             }
         } catch (IOException lineClosed) {
             // This rank has left, or the launcher is gone and takes the job with it.
         }
+    }
+
+    @Override
+    public void noteReturned() {
+        returned = true;
     }
 
     /** Drops the line without a word. */
@@ -218,7 +223,8 @@ public final class PmiClient implements Bootstrap {
         deaths.unwatch();
         session.expectEnd();
         try {
-            call(PmiLine.of("finalize"), "finalize_ack", "leave");
+            PmiLine farewell = PmiLine.of("finalize");
+            call(returned ? farewell.with("returned", 1) : farewell, "finalize_ack", "leave");
         } catch (PeerFailedException rankZeroGone) {
             // No one is left to tell, and a survivor must be able to leave.
         } finally {
@@ -250,10 +256,10 @@ public final class PmiClient implements Bootstrap {
     }
 
     private void loseServer() {
-        if (dialect == Dialect.RANK_ZERO) {
-            deaths.add(0, SERVER_DEATH);
-        } else {
+        if (dialect != Dialect.RANK_ZERO) {
             ending.launcherLost();
+        } else if (rank() != 0) {
+            deaths.add(0, SERVER_DEATH);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +35,11 @@ public final class PmiService {
     /** The ranks whose line has ended without leaving. */
     private final BitSet cutOff = new BitSet();
 
+    /** Earlier rounds are of processes that were all ended. */
+    private int firstRound;
+
+    private boolean returned;
+
     /** The launcher or the rank that runs the server. */
     public interface Owner {
         void aborted(int rank, int status, String reason);
@@ -48,6 +54,9 @@ public final class PmiService {
         default boolean replacesRanks() {
             return false;
         }
+
+        /** A rank has been replaced, and yet the program has returned on the others, which will not meet the new process. */
+        default void replacedTooLate() {}
 
         /** Serves a newcomer until its stream ends. A launcher takes none. */
         default void applied(PmiLine application, PmiStream stream) throws IOException {}
@@ -105,7 +114,7 @@ public final class PmiService {
     public synchronized BitSet lingering() {
         BitSet ranks = new BitSet();
         for (int rank = 0; rank < size; rank++) {
-            ranks.set(rank, visits[rank] > 0 && !isJoined(rank) && !exits.containsKey(rank));
+            ranks.set(rank, visits[rank] > firstRound && !isJoined(rank) && !exits.containsKey(rank));
         }
         return ranks;
     }
@@ -118,7 +127,7 @@ public final class PmiService {
     /** Fails the fences that need the rank and, unless it had left in good order, tells the others. */
     public synchronized void exited(int rank, String cause) {
         exits.put(rank, cause);
-        if (joined.remove(rank) != null || visits[rank] == 0) {
+        if (joined.remove(rank) != null || visits[rank] == firstRound) {
             deaths.put(rank, cause);
             joined.values().forEach(visit -> visit.tellDeath(rank, cause));
         }
@@ -130,12 +139,33 @@ public final class PmiService {
     public synchronized void replaced(int rank, String cause) {
         placesOfExit.remove(rank);
         Visit last = joined.get(rank);
+        if (returned) {
+            owner.replacedTooLate();
+        }
         if (last != null) {
+            last.round().noteReplacement();
             depart(last, cause);
             joined.values().stream()
                     .filter(visit -> visit.round().number() == last.round().number())
                     .forEach(visit -> visit.tellDeath(rank, cause));
         }
+    }
+
+    /** Whether a restartable program has returned on every rank. */
+    public synchronized boolean hasReturned() {
+        return returned;
+    }
+
+    /** Forgets the ranks, whose processes have all ended. */
+    public synchronized void startOver() {
+        firstRound = Arrays.stream(visits).max().orElse(0);
+        Arrays.fill(visits, firstRound);
+        returned = false;
+        rounds.clear();
+        joined.clear();
+        exits.clear();
+        placesOfExit.clear();
+        deaths.clear();
     }
 
     private synchronized void noteEnd(Visit visit) {
@@ -237,25 +267,40 @@ public final class PmiService {
     }
 
     private synchronized void answer(Visit visit, PmiLine request) {
+        if (visit.round().number() < firstRound) {
+            return;
+        }
         switch (request.command()) {
             case "abort" -> {
                 String reason = request.has("reason") ? request.text("reason") : "no reason was given";
                 owner.aborted(visit.rank(), request.number("exitcode"), reason);
             }
             case "heard" -> abortNotices.heardBy(visit);
-            case "evict" -> {
-                Visit victim = joined.get(request.number("rank"));
-                if (victim != null && victim.round().number() == visit.round().number() && isCurrent(visit)) {
-                    owner.evicted(victim.rank());
-                }
-            }
-            case "finalize" -> leave(visit);
+            case "evict" -> evict(visit, request.number("rank"), request.number("by"));
+            case "finalize" -> leave(visit, request.has("returned"));
             default -> visit.round().answer(visit, request);
         }
     }
 
-    private void leave(Visit visit) {
+    /** A rank that wakes from a pause finds its own time limits over, and may try to evict those who have evicted it. */
+    private void evict(Visit reporter, int rank, int evictor) {
+        Round round = reporter.round();
+        Visit victim = joined.get(rank);
+        if (victim != null
+                && victim.round().number() == round.number()
+                && isCurrent(reporter)
+                && !round.isEvicted(reporter)) {
+            round.tellEvicted(victim, evictor);
+            owner.evicted(rank);
+        }
+    }
+
+    private void leave(Visit visit, boolean programReturned) {
         if (isCurrent(visit)) {
+            returned |= programReturned;
+            if (programReturned && visit.round().hasReplacement()) {
+                owner.replacedTooLate();
+            }
             depart(visit, "left");
         }
         visit.send(PmiLine.of("finalize_ack"));

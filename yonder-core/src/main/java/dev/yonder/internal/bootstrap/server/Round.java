@@ -18,7 +18,9 @@ final class Round {
     private final int size;
     private final Exchange exchange;
     private final BitSet left = new BitSet();
+    private final BitSet evicted = new BitSet();
     private final Map<String, Integer> ranksByCores = new HashMap<>();
+    private boolean hasReplacement;
 
     Round(int number, int size) {
         this.number = number;
@@ -44,6 +46,27 @@ final class Round {
     void leave(Visit visit, String cause) {
         lose(visit.rank(), cause);
         left.set(visit.rank());
+    }
+
+    /** Notes that a new process waits in the next round for the ranks of this one. */
+    void noteReplacement() {
+        hasReplacement = true;
+    }
+
+    boolean hasReplacement() {
+        return hasReplacement;
+    }
+
+    boolean isEvicted(Visit visit) {
+        return evicted.get(visit.rank());
+    }
+
+    /** The links of a paused rank may have no room for the news, and this line has. Each survivor reports an eviction. */
+    void tellEvicted(Visit victim, int evictor) {
+        if (!evicted.get(victim.rank())) {
+            evicted.set(victim.rank());
+            victim.tellDeath(victim.rank(), "was evicted by rank " + evictor);
+        }
     }
 
     boolean isOver() {

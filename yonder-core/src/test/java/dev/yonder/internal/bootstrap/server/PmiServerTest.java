@@ -107,6 +107,24 @@ class PmiServerTest extends BootstrapContract {
     }
 
     @Test
+    void anEvictedRankIsToldAndCannotEvictInTurn() throws InterruptedException {
+        BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+        try (Bootstrap survivor = join(0)) {
+            survivor.watch((rank, cause) -> heard.add(rank + " " + cause));
+            try (Bootstrap victim = join(1)) {
+                victim.watch((rank, cause) -> heard.add(rank + " " + cause));
+                survivor.evict(1, 0);
+                assertThat(heard.take()).isEqualTo("1 was evicted by rank 0");
+                victim.evict(0, 1);
+                // The reply shows that the server has read the line before it.
+                victim.put("key", "value");
+                service.exited(1, "has ended");
+                assertThat(heard.take()).isEqualTo("1 has ended");
+            }
+        }
+    }
+
+    @Test
     void aRankHaltsWhenItsLauncherIsGone() throws Exception {
         assertThat(join(0).singleMachine()).isTrue();
         server.close();
