@@ -13,6 +13,19 @@ class GuestProcessTest {
     private static final String GOES_ON = "goes on with []";
 
     @Test
+    void aMomentWithoutDescriptorsLeavesTheJobAndItsAddressAlone() throws IOException {
+        String address = Meeting.onFreePort().address();
+        Command hoarder = Command.shell("ulimit -n 200 && exec \"$JAVA_HOME/bin/java\" \"$@\"")
+                .with("java", "--enable-native-access=ALL-UNNAMED", "-cp", Meeting.CLASS_PATH, Hoarder.class.getName())
+                .with(address.substring(address.indexOf(':') + 1))
+                .environment("YONDER_RENDEZVOUS_ADDRESS", address)
+                .environment("YONDER_RENDEZVOUS_RANK", 0)
+                .environment("YONDER_RENDEZVOUS_SIZE", 1)
+                .environment("YONDER_RENDEZVOUS_SECRET", Meeting.SECRET);
+        assertThat(hoarder.run().successfulLines()).containsExactly("greeted true, failed false");
+    }
+
+    @Test
     void underTheLauncherEveryGuestGoesOn() {
         Outcome outcome = Command.yonder("run", "-n", "2", "-cp", Command.TEST_CLASSES)
                 .with(Service.class.getName(), "guest", "throw")

@@ -42,7 +42,7 @@ public final class Reception implements PmiService.Owner {
             server = new PmiServer(
                     appointment.size(),
                     service,
-                    why -> aborted(0, 1, why),
+                    this::cannotAccept,
                     appointment.listeningAddress(),
                     new SocketHandshake(settings, secret),
                     new Keepalive(settings.number(Setting.TCP_TIMEOUT)));
@@ -53,6 +53,13 @@ public final class Reception implements PmiService.Owner {
                             : "rank 0 cannot listen at " + appointment.address() + " (" + e.getMessage()
                                     + "); if the port is taken, another job uses it or two processes were given rank 0",
                     e);
+        }
+    }
+
+    /** Once the job has started, only newcomers and questions come, and they can wait. */
+    private void cannotAccept(String why) {
+        if (status == null && size > 0) {
+            aborted(0, 1, why);
         }
     }
 

@@ -20,6 +20,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class PmiServer implements AutoCloseable {
     /** Beyond this many silent strangers, the oldest is turned away. No clock does it: a rank may be paused. */
     public static final int MOST_STRANGERS = 128;
+
+    private static final long PAUSE_AFTER_FAILURE_NANOS = 100_000_000;
 
     private final int size;
     private final PmiService service;
@@ -94,16 +97,18 @@ public final class PmiServer implements AutoCloseable {
         return HexFormat.of().formatHex(bytes);
     }
 
+    /** A failure, such as a lack of descriptors, may pass. The owner decides whether it ends the job. */
     private void acceptAll() {
-        try {
-            while (true) {
+        while (!listener.isClosed()) {
+            try {
                 Socket socket = listener.accept();
                 arrived(socket);
                 threads.start("yonder-pmi-serve", () -> serve(socket));
-            }
-        } catch (IOException e) {
-            if (!listener.isClosed()) {
-                onFailure.accept("cannot accept ranks: " + e.getMessage());
+            } catch (IOException e) {
+                if (!listener.isClosed()) {
+                    onFailure.accept("cannot accept ranks: " + e.getMessage());
+                    LockSupport.parkNanos(PAUSE_AFTER_FAILURE_NANOS);
+                }
             }
         }
     }
