@@ -38,6 +38,7 @@ final class LastWords {
                 .getBytes(UTF_8);
     }
 
+    /** Only {@code Job.run} does this. MPI leaves a larger job in the background, and the two sides then end apart. */
     void speakFor(Lineage jobs) {
         lineage = jobs;
     }

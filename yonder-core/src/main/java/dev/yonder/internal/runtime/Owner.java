@@ -11,11 +11,6 @@ class Owner implements FailurePolicy {
     }
 
     @Override
-    public void attach(Rank rank) {
-        lastWords.speakFor(rank.lineage());
-    }
-
-    @Override
     public void failed(Throwable cause) {
         if (endsProcess(cause)) {
             lastWords.abort(cause, null);
@@ -44,10 +39,6 @@ class Owner implements FailurePolicy {
         Admitted(LastWords lastWords, boolean restarts) {
             super(lastWords, restarts);
         }
-
-        /** The rank has a lineage of its own only until it is adopted. */
-        @Override
-        public void attach(Rank rank) {}
 
         @Override
         public void failed(Throwable cause) {

@@ -124,6 +124,7 @@ public final class ProcessJob {
                 Restarts.publishProgram(bootstrap, settings);
             }
             rank = joinLaunched(bootstrap, settings, lastWords, restarts);
+            lastWords.speakFor(rank.lineage());
             if (restarts) {
                 Restarts.requireSameProgram(rank);
                 body.run(rank);
