@@ -28,7 +28,7 @@ record Sample(String page, int line, String language, String code, Map<String, L
 
     /** The pages, relative to the root. */
     static List<String> pages() {
-        return Stream.of("", "docs", "benchmarks")
+        return Stream.of("", "docs", "docs/guide", "docs/reference", "docs/internals", "benchmarks")
                 .flatMap(folder -> list(Command.ROOT.resolve(folder)).stream())
                 .map(file -> Command.ROOT.relativize(file).toString())
                 .filter(name -> name.endsWith(".md"))

@@ -34,7 +34,7 @@ class TroubleshootingTest {
     private static List<String> quotedPieces() throws IOException {
         List<String> pieces = new ArrayList<>();
         boolean ofMessages = false;
-        for (String line : Files.readAllLines(Command.ROOT.resolve("docs/troubleshooting.md"))) {
+        for (String line : Files.readAllLines(Command.ROOT.resolve("docs/reference/troubleshooting.md"))) {
             ofMessages = line.startsWith("| Message |") || (ofMessages && line.startsWith("|"));
             if (ofMessages) {
                 QUOTE.matcher(line.split("\\|", -1)[1])

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** The manual's table of cases and the tests of this package name each other. */
 class ManualTest {
-    private static final Path MANUAL = Path.of("../docs/conformance.md");
+    private static final Path MANUAL = Path.of("../docs/internals/conformance.md");
     private static final Pattern TEST = Pattern.compile("`(\\w+Test)\\.(\\w+)`");
     private static final Pattern CASE = Pattern.compile("^\\| (\\d+) \\| `\\w+` \\|.*\\| (.*) \\|$", Pattern.MULTILINE);
 

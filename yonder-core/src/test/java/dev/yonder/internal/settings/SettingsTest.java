@@ -52,7 +52,7 @@ class SettingsTest {
 
     @Test
     void theManualHasEverySettingWithItsDefault() throws IOException {
-        String manual = Files.readString(Path.of("../docs/configuration.md"));
+        String manual = Files.readString(Path.of("../docs/reference/configuration.md"));
         for (Setting setting : Setting.values()) {
             String value = setting.defaultText().isEmpty() ? "none" : "`" + setting.defaultText() + "`";
             assertThat(manual).contains("| `" + setting.key() + "` | " + value + " |");

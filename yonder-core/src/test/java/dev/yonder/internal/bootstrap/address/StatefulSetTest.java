@@ -33,7 +33,7 @@ class StatefulSetTest {
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
     private static final String STEPS = "400";
 
-    private final String manifest = Files.readString(ROOT.resolve("docs/membership.md"))
+    private final String manifest = Files.readString(ROOT.resolve("docs/guide/membership.md"))
             .split("```yaml", 2)[1]
             .split("```", 2)[0];
     private final String name = find("kind: StatefulSet\nmetadata: \\{name: (\\w+)}");

@@ -63,7 +63,7 @@ class ScheduleCostTest {
         }
     }
 
-    /** The rows of the model in docs/performance.md that the other tests lack. */
+    /** The rows of the model in docs/reference/performance.md that the other tests lack. */
     @ParameterizedTest
     @CsvSource({
         "BROADCAST, 8, 14, 112, 0",
