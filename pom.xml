@@ -1,17 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
-         child.project.url.inherit.append.path="false">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.yonder</groupId>
   <artifactId>yonder-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Yonder</name>
   <description>One-sided communication for Java</description>
-  <url>https://yonder.dev</url>
   <licenses>
     <license>
       <name>Apache-2.0</name>
@@ -21,15 +19,8 @@
   <developers>
     <developer>
       <name>The Yonder project</name>
-      <url>https://yonder.dev</url>
     </developer>
   </developers>
-  <scm child.scm.connection.inherit.append.path="false" child.scm.developerConnection.inherit.append.path="false"
-       child.scm.url.inherit.append.path="false">
-    <connection>scm:git:https://yonder.dev/yonder.git</connection>
-    <developerConnection>scm:git:https://yonder.dev/yonder.git</developerConnection>
-    <url>https://yonder.dev/yonder.git</url>
-  </scm>
 
   <modules>
     <module>yonder-core</module>

@@ -17,7 +17,7 @@
     <dependency>
       <groupId>dev.yonder</groupId>
       <artifactId>yonder-core</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

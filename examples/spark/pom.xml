@@ -18,7 +18,7 @@
     <dependency>
       <groupId>dev.yonder</groupId>
       <artifactId>yonder-core</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
