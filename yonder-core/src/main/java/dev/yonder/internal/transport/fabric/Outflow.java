@@ -47,7 +47,7 @@ final class Outflow {
             } else if (total - taken <= bytesInPlace) {
                 sendInPlace(payload.asSlice(taken - bytes, inPlaceBytes));
             } else {
-                long count = Math.min(total - bytesInPlace - taken, mostBytes);
+                long count = nextBytes(total - bytesInPlace - taken);
                 long ofPacked = Math.clamp(bytes - taken, 0, count);
                 Buffer buffer = lane.staging.take(Records.HEADER_BYTES + count);
                 if (ofPacked > 0) {
@@ -66,6 +66,11 @@ final class Outflow {
             }
         }
         return taken;
+    }
+
+    /** Records of equal size let the receiver start sooner than a full one that a few bytes follow. */
+    private long nextBytes(long rest) {
+        return rest <= mostBytes ? rest : Math.ceilDiv(rest, Math.ceilDiv(rest, mostBytes));
     }
 
     /** Copies some of the payload behind a record's first bytes, and tells whether its arena is open. */
