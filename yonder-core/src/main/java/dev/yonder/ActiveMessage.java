@@ -3,9 +3,9 @@ package dev.yonder;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.message.ActiveMessages;
-import dev.yonder.internal.message.Endpoint;
-import dev.yonder.internal.message.Invocation;
+import dev.yonder.internal.protocol.active.ActiveMessages;
+import dev.yonder.internal.protocol.active.HandlerEndpoint;
+import dev.yonder.internal.protocol.active.Invocation;
 import dev.yonder.internal.runtime.Rank;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -28,10 +28,10 @@ public final class ActiveMessage implements AutoCloseable {
     private final Engine engine;
 
     private final ActiveMessages messages;
-    private final Endpoint endpoint;
+    private final HandlerEndpoint endpoint;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private ActiveMessage(Rank rank, Endpoint endpoint) {
+    private ActiveMessage(Rank rank, HandlerEndpoint endpoint) {
         this.engine = rank.engine();
 
         this.messages = rank.activeMessages();
@@ -97,7 +97,7 @@ public final class ActiveMessage implements AutoCloseable {
     }
 
     /** The handler's view of each message in turn. */
-    static final class View implements Endpoint.Body, Message {
+    static final class View implements HandlerEndpoint.Body, Message {
 
         private final ActiveMessages messages;
         private final MessageHandler handler;

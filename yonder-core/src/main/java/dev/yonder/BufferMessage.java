@@ -1,8 +1,8 @@
 package dev.yonder;
 
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.message.ActiveMessages;
-import dev.yonder.internal.message.Endpoint;
+import dev.yonder.internal.protocol.active.ActiveMessages;
+import dev.yonder.internal.protocol.active.HandlerEndpoint;
 import dev.yonder.internal.protocol.zerocopy.BufferMessages;
 import dev.yonder.internal.protocol.zerocopy.BufferMessages.Sent;
 import dev.yonder.internal.runtime.TeamState;
@@ -32,7 +32,7 @@ public final class BufferMessage implements AutoCloseable {
     private final Engine engine;
     private final ActiveMessages table;
     private final BufferMessages messages;
-    private final Endpoint endpoint;
+    private final HandlerEndpoint endpoint;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private BufferMessage(Team team, String name, Code code) {
@@ -139,7 +139,7 @@ public final class BufferMessage implements AutoCloseable {
         return rank;
     }
 
-    private Endpoint open() {
+    private HandlerEndpoint open() {
         if (closed.get() && !table.mayFinish(endpoint)) {
             throw new IllegalStateException("the buffer message '" + endpoint.name() + "' is closed");
         }

@@ -1,9 +1,9 @@
 package dev.yonder;
 
 import dev.yonder.data.TransferPath;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.meter.Reading;
 import dev.yonder.internal.meter.Tally;
+import dev.yonder.internal.protocol.team.Members;
 import java.time.Duration;
 import java.util.Objects;
 

@@ -1,6 +1,6 @@
 package dev.yonder;
 
-import dev.yonder.internal.protocol.zerocopy.BufferName;
+import dev.yonder.internal.protocol.zerocopy.BufferDescriptor;
 import dev.yonder.internal.protocol.zerocopy.Registration;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalBuffer implements AutoCloseable {
     /** The size of every descriptor. */
-    public static final int DESCRIPTOR_BYTES = BufferName.BYTES;
+    public static final int DESCRIPTOR_BYTES = BufferDescriptor.BYTES;
 
     private final TeamState team;
     private final Registration registration;

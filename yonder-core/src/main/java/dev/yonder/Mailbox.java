@@ -3,7 +3,7 @@ package dev.yonder;
 import dev.yonder.data.Codec;
 import dev.yonder.data.Encoder;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.protocol.mailbox.Mail;
+import dev.yonder.internal.protocol.mailbox.MailboxState;
 import dev.yonder.internal.protocol.mailbox.Unpacker;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
@@ -32,7 +32,7 @@ import java.util.Objects;
  */
 public final class Mailbox implements AutoCloseable {
     private final TeamState team;
-    private final Mail mail;
+    private final MailboxState mail;
 
     private Mailbox(TeamState team) {
         this.team = team;
@@ -69,7 +69,7 @@ public final class Mailbox implements AutoCloseable {
      */
     public long exchange(RecordConsumer consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        Mail.Round round = mail.exchange();
+        MailboxState.Round round = mail.exchange();
         for (Unpacker records : round.senders()) {
             while (records.advance()) {
                 Loan record = records.read();
@@ -102,7 +102,7 @@ public final class Mailbox implements AutoCloseable {
      */
     public long exchangeLongs(LongRecordConsumer consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        Mail.Round round = mail.exchange();
+        MailboxState.Round round = mail.exchange();
         for (Unpacker records : round.senders()) {
             while (records.advance()) {
                 consumer.accept(records.source(), records.readLong());

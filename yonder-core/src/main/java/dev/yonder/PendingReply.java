@@ -1,6 +1,6 @@
 package dev.yonder;
 
-import dev.yonder.internal.message.DeferredReply;
+import dev.yonder.internal.protocol.active.DeferredReply;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 

@@ -1,7 +1,7 @@
 package dev.yonder;
 
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.protocol.zerocopy.BufferName;
+import dev.yonder.internal.protocol.zerocopy.BufferDescriptor;
 import dev.yonder.internal.protocol.zerocopy.Transfers;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteBuffer {
     private final Engine engine;
     private final Transfers transfers;
-    private final BufferName name;
+    private final BufferDescriptor name;
     private final int owner;
 
     private RemoteBuffer(TeamState team, MemorySegment descriptor) {
         this.engine = team.rank().engine();
         this.transfers = team.rank().zeroCopy().transfers();
-        this.name = BufferName.read(descriptor, engine.size());
+        this.name = BufferDescriptor.read(descriptor, engine.size());
         this.owner = team.members().teamRank(name.owner());
         if (owner < 0) {
             throw new IllegalArgumentException("the buffer's owner, job rank " + name.owner() + ", is not in the team");

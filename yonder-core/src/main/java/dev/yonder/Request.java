@@ -1,9 +1,9 @@
 package dev.yonder;
 
-import dev.yonder.internal.channel.AnyOperation;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.WaitAny;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.tagged.Envelope;
 import java.time.Duration;
@@ -250,7 +250,7 @@ public final class Request<T extends @Nullable Object> {
             engines.add(Objects.requireNonNull(request.engine));
             operations.add(Objects.requireNonNull(request.operation));
         }
-        new AnyOperation(engines, operations).await(timeoutNanos);
+        new WaitAny(engines, operations).await(timeoutNanos);
         return firstOver(requests);
     }
 

@@ -2,12 +2,12 @@ package dev.yonder;
 
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.channel.Staged;
+import dev.yonder.internal.channel.StagedCompletion;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** An operation, and then some work under the engine lock. The work comes in steps, between which the lock may be freed. */
-final class Sequel extends Staged<@Nullable Void> {
+final class Sequel extends StagedCompletion<@Nullable Void> {
     private final Engine engine;
     private final BooleanSupplier step;
 

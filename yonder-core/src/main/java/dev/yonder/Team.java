@@ -16,10 +16,10 @@ import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Combinations;
 import dev.yonder.internal.protocol.collective.Movements;
+import dev.yonder.internal.protocol.tagged.ByteArrayReceive;
 import dev.yonder.internal.protocol.tagged.Receives;
 import dev.yonder.internal.protocol.tagged.Sends;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
-import dev.yonder.internal.protocol.tagged.WholeReceive;
 import dev.yonder.internal.runtime.Admissions;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
@@ -603,8 +603,8 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
     }
 
     /** Starts a receive of a message into an array of its size. */
-    final Request<WholeReceive> receiveWholeAsync(int rank, int tag) {
-        WholeReceive receive = receives.receiveWholeAsync(rank, tag);
+    final Request<ByteArrayReceive> receiveWholeAsync(int rank, int tag) {
+        ByteArrayReceive receive = receives.receiveWholeAsync(rank, tag);
         return Request.of(engine, receive, receive::result);
     }
 

@@ -24,7 +24,6 @@ class LayersTest {
             "dev.yonder",
             "dev.yonder.internal.runtime..",
             "dev.yonder.internal.protocol..",
-            "dev.yonder.internal.message..",
             "dev.yonder.internal.channel..",
             "dev.yonder.internal.transport..",
             "dev.yonder.internal.launch..",

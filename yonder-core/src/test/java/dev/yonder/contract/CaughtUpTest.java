@@ -8,7 +8,7 @@ import dev.yonder.ActiveMessage;
 import dev.yonder.Internals;
 import dev.yonder.Request;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 

@@ -1,6 +1,6 @@
 package dev.yonder.ofi;
 
-import dev.yonder.internal.transport.fabric.Staging;
+import dev.yonder.internal.transport.fabric.BounceBuffers;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ final class Choice {
      */
     static Optional<Offer> among(List<Offer> offers, String domain, int rank, boolean loopbackOnly) {
         List<Offer> usable = offers.stream()
-                .filter(offer -> offer.largestMessage() >= Staging.LARGE_BYTES && offer.keyBytes() <= Long.BYTES)
+                .filter(offer -> offer.largestMessage() >= BounceBuffers.LARGE_BYTES && offer.keyBytes() <= Long.BYTES)
                 .filter(offer -> domain.isEmpty()
                         ? suits(offer, loopbackOnly)
                         : offer.domain().equals(domain))

@@ -2,8 +2,8 @@ package dev.yonder.ofi;
 
 import static dev.yonder.ofi.Constants.FI_EAGAIN;
 
-import dev.yonder.internal.transport.fabric.Staging;
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
 import java.util.ArrayDeque;
 
 /** The buffers in which the records of all peers arrive. What finds none waits in the provider. */
@@ -14,12 +14,12 @@ final class Inbox {
     private final Port port;
     private final Calls calls;
     private final Operations operations;
-    private final Staging staging;
+    private final BounceBuffers staging;
     private final int recordBytes;
     private final ArrayDeque<Operation> unposted = new ArrayDeque<>();
     private int slots;
 
-    Inbox(Port port, Calls calls, Operations operations, Staging staging, int recordBytes) {
+    Inbox(Port port, Calls calls, Operations operations, BounceBuffers staging, int recordBytes) {
         this.port = port;
         this.calls = calls;
         this.operations = operations;

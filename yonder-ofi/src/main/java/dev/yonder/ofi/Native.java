@@ -3,7 +3,7 @@ package dev.yonder.ofi;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.yonder.internal.memory.RawMemory;
-import dev.yonder.internal.transport.fabric.Alarm;
+import dev.yonder.internal.transport.fabric.EventPoller;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -30,7 +30,7 @@ final class Native {
     private Native() {}
 
     /** A C function. A caller casts the result of one that returns an int. */
-    record Function(MemorySegment address) implements Alarm.Call {
+    record Function(MemorySegment address) implements EventPoller.Call {
         static Function inLibc(String name) {
             return new Function(Linker.nativeLinker().defaultLookup().findOrThrow(name));
         }

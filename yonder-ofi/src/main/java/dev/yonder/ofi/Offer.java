@@ -1,6 +1,6 @@
 package dev.yonder.ofi;
 
-import dev.yonder.internal.transport.fabric.Staging;
+import dev.yonder.internal.transport.fabric.BounceBuffers;
 import dev.yonder.internal.transport.fabric.Worker.Traits;
 
 /**
@@ -53,9 +53,9 @@ record Offer(
      */
     Traits traits(boolean rdma) {
         if (isOn("shm")) {
-            return new Traits(false, true, (int) Math.min(injectBytes, Staging.LARGE_BYTES), 0, 0);
+            return new Traits(false, true, (int) Math.min(injectBytes, BounceBuffers.LARGE_BYTES), 0, 0);
         }
-        long recordBytes = Math.min(largestMessage, rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES);
+        long recordBytes = Math.min(largestMessage, rdma ? BounceBuffers.LARGE_BYTES : BounceBuffers.HUGE_BYTES);
         return new Traits(rdma, true, (int) recordBytes, 0, largestMessage);
     }
 

@@ -1,8 +1,8 @@
 package dev.yonder.ofi;
 
 import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.DescriptorShortage;
 import dev.yonder.internal.transport.Peers;
-import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.Transport;
 import dev.yonder.internal.transport.fabric.FabricTransport;
 import dev.yonder.internal.transport.stream.ByteReceiver;
@@ -23,7 +23,7 @@ final class OfiTransport extends FabricTransport {
 
     /** Takes the worker over, also if this throws, and the unstarted tcp transport if it does not. */
     OfiTransport(OfiWorker worker, Transport tcp, Settings settings, int rank, byte[] secret) {
-        super(NAME, worker, Function::inLibc, new Shortage(settings), rank, secret);
+        super(NAME, worker, Function::inLibc, new DescriptorShortage(settings), rank, secret);
         this.worker = worker;
         this.tcp = tcp;
         this.settings = settings;

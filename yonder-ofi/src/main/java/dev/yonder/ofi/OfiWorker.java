@@ -2,9 +2,9 @@ package dev.yonder.ofi;
 
 import static dev.yonder.ofi.Constants.FI_EAGAIN;
 
-import dev.yonder.internal.transport.fabric.Records;
-import dev.yonder.internal.transport.fabric.Staging;
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
+import dev.yonder.internal.transport.fabric.RecordFormat;
 import dev.yonder.internal.transport.fabric.Worker;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ final class OfiWorker implements Worker {
         this.calls = new Calls(port);
         this.operations = new Operations(port.arena);
         this.outbox = new Outbox(calls, operations, port.offer.sendSlots());
-        this.inbox = new Inbox(port, calls, operations, new Staging(this), traits.mostRecordBytes());
+        this.inbox = new Inbox(port, calls, operations, new BounceBuffers(this), traits.mostRecordBytes());
         this.completions = new Completions(port, this::completed);
     }
 
@@ -156,7 +156,7 @@ final class OfiWorker implements Worker {
     public long send(long endpoint, int kind, Buffer record, long bytes) {
         Destination to = destination(endpoint);
         // A rank closes behind its last signal, and so must know when that has left.
-        boolean injected = bytes <= injectBytes && kind == Records.DATA;
+        boolean injected = bytes <= injectBytes && kind == RecordFormat.DATA;
         if (injected && to.backlog.isEmpty()) {
             long result = calls.inject(record.address(), bytes, to.address);
             if (result != -FI_EAGAIN) {

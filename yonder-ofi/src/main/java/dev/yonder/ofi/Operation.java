@@ -1,6 +1,6 @@
 package dev.yonder.ofi;
 
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** A send, receive, read or write, from its start until libfabric and the caller have both done with it. It is reused. */

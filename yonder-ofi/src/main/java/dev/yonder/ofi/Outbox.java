@@ -3,7 +3,7 @@ package dev.yonder.ofi;
 import static dev.yonder.ofi.Constants.FI_EAGAIN;
 import static dev.yonder.ofi.Constants.FI_ECANCELED;
 
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
 import dev.yonder.internal.transport.fabric.Worker;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.yonder.internal.memory.RawMemory;
-import dev.yonder.internal.transport.fabric.Alarm;
+import dev.yonder.internal.transport.fabric.EventPoller;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -40,7 +40,7 @@ final class Native {
     }
 
     /** A C function. Only as many low bytes of its result as C declares mean anything. */
-    record Function(String name, MemorySegment address) implements Alarm.Call {
+    record Function(String name, MemorySegment address) implements EventPoller.Call {
         static Function in(SymbolLookup library, String name) {
             return new Function(name, library.findOrThrow(name));
         }

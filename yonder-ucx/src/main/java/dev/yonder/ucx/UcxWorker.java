@@ -22,9 +22,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.yonder.internal.transport.fabric.Records;
-import dev.yonder.internal.transport.fabric.Staging;
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
+import dev.yonder.internal.transport.fabric.RecordFormat;
 import dev.yonder.internal.transport.fabric.Worker;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -101,7 +101,9 @@ final class UcxWorker implements Worker {
         return new Traits(
                 context.rdma,
                 false,
-                (context.rdma ? Staging.LARGE_BYTES : Staging.HUGE_BYTES) - SPARE_BYTES + Records.HEADER_BYTES,
+                (context.rdma ? BounceBuffers.LARGE_BYTES : BounceBuffers.HUGE_BYTES)
+                        - SPARE_BYTES
+                        + RecordFormat.HEADER_BYTES,
                 !context.rdma && ucp.sendsInPlace ? IN_PLACE_BYTES : 0,
                 Long.MAX_VALUE);
     }
@@ -221,7 +223,7 @@ final class UcxWorker implements Worker {
     /** A WIRED goes as a request, before which UCX 1.13 pairs the endpoint with the peer's if it has not yet. */
     @Override
     public long send(long endpoint, int kind, Buffer record, long bytes) {
-        long parameters = with(kind == Records.WIRED ? wiring : sending, record.memoryHandle());
+        long parameters = with(kind == RecordFormat.WIRED ? wiring : sending, record.memoryHandle());
         return ucp.send.call(endpoint, MESSAGE_ID, 0, 0, record.address(), bytes, parameters);
     }
 
@@ -232,7 +234,7 @@ final class UcxWorker implements Worker {
                 endpoint,
                 MESSAGE_ID,
                 header.address(),
-                Records.HEADER_BYTES,
+                RecordFormat.HEADER_BYTES,
                 rest.address(),
                 rest.byteSize(),
                 unregistered.address());

@@ -1,6 +1,6 @@
 package dev.yonder.ucx;
 
-import dev.yonder.internal.transport.fabric.Alarm;
+import dev.yonder.internal.transport.fabric.EventPoller;
 import dev.yonder.internal.transport.fabric.Testbeds;
 import dev.yonder.internal.transport.fabric.Worker;
 import java.io.IOException;
@@ -40,12 +40,12 @@ class HeadersTest {
         assumed.put("sizeof(ucp_worker_progress(0))", (long) Integer.BYTES);
         assumed.put("UCP_API_MAJOR", (long) Ucp.MAJOR);
         assumed.put("UCP_API_MINOR >= " + Ucp.MINOR, 1L);
-        assumed.put("EFD_CLOEXEC", (long) Alarm.EFD_CLOEXEC);
-        assumed.put("EFD_NONBLOCK", (long) Alarm.EFD_NONBLOCK);
-        assumed.put("POLLIN", (long) Alarm.POLLIN);
-        assumed.put("sizeof(struct pollfd)", (long) Alarm.WATCH_BYTES);
-        assumed.put("offsetof(struct pollfd, events)", (long) Alarm.WANTED_OFFSET);
-        assumed.put("offsetof(struct pollfd, revents)", (long) Alarm.FOUND_OFFSET);
+        assumed.put("EFD_CLOEXEC", (long) EventPoller.EFD_CLOEXEC);
+        assumed.put("EFD_NONBLOCK", (long) EventPoller.EFD_NONBLOCK);
+        assumed.put("POLLIN", (long) EventPoller.POLLIN);
+        assumed.put("sizeof(struct pollfd)", (long) EventPoller.WATCH_BYTES);
+        assumed.put("offsetof(struct pollfd, events)", (long) EventPoller.WANTED_OFFSET);
+        assumed.put("offsetof(struct pollfd, revents)", (long) EventPoller.FOUND_OFFSET);
         assumed.put("offsetof(struct timespec, tv_nsec)", (long) Long.BYTES);
         return assumed;
     }

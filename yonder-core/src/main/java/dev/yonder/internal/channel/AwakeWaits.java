@@ -6,21 +6,21 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The long waits of a rank that need not sleep: they keep finding other work, or watch a stripe. Needs no lock. */
 public final class AwakeWaits {
-    private final Map<Thread, Stay> stays = new ConcurrentHashMap<>();
+    private final Map<Thread, ThreadWait> waits = new ConcurrentHashMap<>();
 
     AwakeWaits() {}
 
     /** Lists the calling thread until it calls {@link #remove}. */
     public void add(Wait wait, long sinceNanos) {
-        stays.put(Thread.currentThread(), new Stay(Thread.currentThread(), wait, sinceNanos, false));
+        waits.put(Thread.currentThread(), new ThreadWait(Thread.currentThread(), wait, sinceNanos, false));
     }
 
     public void remove() {
-        stays.remove(Thread.currentThread());
+        waits.remove(Thread.currentThread());
     }
 
     /** A live view. One of them may have gone to sleep since, and is then among the {@link Sleepers} too. */
-    public Collection<Stay> all() {
-        return stays.values();
+    public Collection<ThreadWait> all() {
+        return waits.values();
     }
 }

@@ -38,7 +38,7 @@ public abstract class BulkSend implements Outgoing {
         return peer.link() instanceof GatheringLink && source.mayBeFreed();
     }
 
-    /** Whether the link is at work on the source's own memory, which only a {@linkplain Loan#isPatient patient} loan allows. */
+    /** Whether the link is at work on the source's own memory, which only a {@linkplain Loan#isPinnable patient} loan allows. */
     public final boolean isReadInPlace(Peer peer) {
         return peer.link() instanceof GatheringLink link && link.sends(source) && link.readsPayload();
     }

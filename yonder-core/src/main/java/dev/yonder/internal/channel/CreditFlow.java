@@ -11,7 +11,7 @@ import java.util.List;
  *
  * <p>The counters are running totals of bytes that wrap around, so only their differences mean anything.
  */
-final class CreditFlow implements Flow {
+final class CreditFlow implements FlowControl {
     /** Counters start just short of the wrap, so that every job crosses it early. */
     static final int START = Integer.MAX_VALUE - (1 << 12);
 
@@ -21,7 +21,7 @@ final class CreditFlow implements Flow {
     private static final int RETURN = 3;
 
     /** An acknowledgement rides along once this share of the window is owed; less is not worth its bytes. */
-    private static final int RIDING_SHARE = 8;
+    private static final int PIGGYBACK_SHARE = 8;
 
     private final Engine engine;
     private final Peer peer;
@@ -43,7 +43,7 @@ final class CreditFlow implements Flow {
     /** The limit that the sender waits for, if it is hungry. */
     private int wanted;
 
-    private boolean hungry;
+    private boolean senderBlocked;
     private boolean inLine;
     private boolean reclaiming;
 
@@ -104,18 +104,18 @@ final class CreditFlow implements Flow {
     public void release(int cost) {
         released += cost;
         int owed = released + window - promised;
-        if (owed >= window / RIDING_SHARE || hungry) {
-            payUp(owed);
+        if (owed >= window / PIGGYBACK_SHARE || senderBlocked) {
+            returnCredit(owed);
         }
     }
 
-    private void payUp(int owed) {
+    private void returnCredit(int owed) {
         if (peer.isDead()) {
             peerDied();
-        } else if (hungry ? released + window - wanted >= 0 : owed >= window / 2) {
+        } else if (senderBlocked ? released + window - wanted >= 0 : owed >= window / 2) {
             acknowledge();
         } else {
-            peer.ride(traffic);
+            peer.piggyback(traffic);
         }
     }
 
@@ -123,7 +123,7 @@ final class CreditFlow implements Flow {
     public void acknowledge() {
         if (released + window - promised > 0) {
             promised = released + window;
-            hungry = false;
+            senderBlocked = false;
             signal(LIMIT, promised);
         }
     }
@@ -139,7 +139,7 @@ final class CreditFlow implements Flow {
             case ASK -> {
                 // A limit that is already on its way makes the sender ask again if it is not enough.
                 wanted = value;
-                hungry = value - promised > 0;
+                senderBlocked = value - promised > 0;
                 grant();
             }
             case RECLAIM -> {
@@ -157,7 +157,7 @@ final class CreditFlow implements Flow {
         pool.free -= more;
         window += more;
         acknowledge();
-        if (hungry && !inLine) {
+        if (senderBlocked && !inLine) {
             inLine = true;
             pool.line.addLast(this);
         }
@@ -181,7 +181,7 @@ final class CreditFlow implements Flow {
         while (pool.free > 0 && !pool.line.isEmpty()) {
             CreditFlow next = pool.line.removeFirst();
             next.inLine = false;
-            if (next.hungry) {
+            if (next.senderBlocked) {
                 next.grant();
             }
         }
@@ -189,7 +189,7 @@ final class CreditFlow implements Flow {
 
     @Override
     public void inspect() {
-        boolean quiet = admitted - admittedAtInspection < window / 4 && !hungry;
+        boolean quiet = admitted - admittedAtInspection < window / 4 && !senderBlocked;
         admittedAtInspection = admitted;
         if (quiet && window > baseWindow) {
             shrink(released + window - promised);
@@ -203,7 +203,7 @@ final class CreditFlow implements Flow {
 
     @Override
     public void peerDied() {
-        hungry = false;
+        senderBlocked = false;
         shrink(window - (admitted - released));
     }
 
@@ -213,6 +213,6 @@ final class CreditFlow implements Flow {
     }
 
     private void signal(int signal, int value) {
-        Flow.signal(peer, traffic, signal, value);
+        FlowControl.signal(peer, traffic, signal, value);
     }
 }

@@ -35,19 +35,19 @@ public final class Engine {
     private final FrameTable frames = new FrameTable();
     private final Transport[] transports;
     private final Loopback loopback;
-    private final Driver driver;
+    private final ProgressDriver driver;
     private final @Nullable Simulation simulation;
-    private final Flow.Policy flowPolicy;
+    private final FlowControl.Policy flowPolicy;
     private final Roster roster;
-    private final Directory directory;
+    private final PeerDirectory directory;
     private final Sleepers sleepers;
-    private final Warnings warnings;
+    private final LongWaitWarnings warnings;
     private final AwakeWaits awakeWaits = new AwakeWaits();
     private final Waiting waiting;
     private final Meter meter;
     private final ProgressThreads progressThreads = new ProgressThreads();
     private final ThreadSet threads = new ThreadSet();
-    private final Inspector inspector = new Inspector(this);
+    private final PeriodicChecks periodicChecks = new PeriodicChecks(this);
     private final List<Runnable> haltListeners = new ArrayList<>();
     private final long[] spilled = new long[Traffic.COUNT];
 
@@ -70,7 +70,7 @@ public final class Engine {
             int size,
             boolean crowded,
             List<Transport> transports,
-            Directory.Addresses addresses,
+            PeerDirectory.Addresses addresses,
             Consumer<Throwable> onFailure) {
         this.settings = settings;
         this.rank = rank;
@@ -78,21 +78,21 @@ public final class Engine {
         this.largestPayload = Math.max(LEAST_PAYLOAD_BYTES, settings.integer(Setting.EAGER_BYTES));
         this.onFailure = onFailure;
         this.meter = new Meter(rank, settings.is(Setting.COUNTERS, "true"));
-        inspector.add(meter::review);
+        periodicChecks.add(meter::review);
         this.transports = transports.toArray(new Transport[0]);
         this.loopback = new Loopback(rank, pool);
-        this.driver = new Driver(this, this.transports, loopback);
+        this.driver = new ProgressDriver(this, this.transports, loopback);
         this.simulation = transports.isEmpty() ? null : transports.getFirst().simulation();
         this.untimed = simulation == null ? 0 : 1;
         this.flowPolicy = settings.is(Setting.FLOW_POLICY, "credits")
                 ? CreditFlow.policy(this, settings)
                 : OptimisticFlow.policy(this, settings);
         this.roster = new Roster(this);
-        this.directory = new Directory(this, transports, loopback, addresses);
+        this.directory = new PeerDirectory(this, transports, loopback, addresses);
         this.sleepers = new Sleepers(simulation);
-        this.warnings = new Warnings(rank, settings, threads);
+        this.warnings = new LongWaitWarnings(rank, settings, threads);
         this.waiting = new Waiting(this, lock, settings, crowded);
-        frames.register(Flow.SIGNAL, Flow::dispatch);
+        frames.register(FlowControl.SIGNAL, FlowControl::dispatch);
     }
 
     public void start() {
@@ -109,7 +109,7 @@ public final class Engine {
         progressThreads.start();
         if (simulation != null) {
             simulation.running(Thread.currentThread());
-            simulation.drive(() -> run(this::progress), () -> run(() -> inspector.inspect(System.nanoTime())));
+            simulation.drive(() -> run(this::progress), () -> run(() -> periodicChecks.inspect(System.nanoTime())));
         }
     }
 
@@ -137,7 +137,7 @@ public final class Engine {
         return roster;
     }
 
-    public Directory directory() {
+    public PeerDirectory directory() {
         return directory;
     }
 
@@ -150,7 +150,7 @@ public final class Engine {
         return threads;
     }
 
-    public Warnings warnings() {
+    public LongWaitWarnings warnings() {
         return warnings;
     }
 
@@ -258,13 +258,13 @@ public final class Engine {
     }
 
     /** Runs a chore in a coming round of progress. Long work is cut into chores, to free the lock. Under the lock. */
-    public void later(Runnable chore) {
-        driver.later(chore);
+    public void later(Runnable task) {
+        driver.later(task);
     }
 
     /** Adds a check that runs under the lock about ten times a second. Before {@link #start}. */
     public void onInspection(Runnable check) {
-        inspector.add(check);
+        periodicChecks.add(check);
     }
 
     /** Adds what runs under the lock as the job fails, perhaps in the middle of a protocol's step. Before {@link #start}. */
@@ -298,12 +298,12 @@ public final class Engine {
         }
     }
 
-    Driver driver() {
+    ProgressDriver driver() {
         return driver;
     }
 
-    Inspector inspector() {
-        return inspector;
+    PeriodicChecks periodicChecks() {
+        return periodicChecks;
     }
 
     /** Fails the job for a fault that no call can report. Any thread, with or without the lock. */
@@ -397,7 +397,7 @@ public final class Engine {
         }
     }
 
-    Flow.Policy flowPolicy() {
+    FlowControl.Policy flowPolicy() {
         return flowPolicy;
     }
 

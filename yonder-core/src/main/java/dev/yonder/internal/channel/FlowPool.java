@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  *
  * @param <F> the flows that draw on it
  */
-final class FlowPool<F extends Flow> {
+final class FlowPool<F extends FlowControl> {
     /** The senders that wait for room, in the order in which they began to. */
     final ArrayDeque<F> line = new ArrayDeque<>();
 
@@ -26,7 +26,7 @@ final class FlowPool<F extends Flow> {
     }
 
     /** A rank's pools, indexed by traffic. */
-    static <F extends Flow> List<FlowPool<F>> forEachTraffic(Settings settings) {
+    static <F extends FlowControl> List<FlowPool<F>> forEachTraffic(Settings settings) {
         return Stream.generate(() -> new FlowPool<F>(settings.integer(Setting.FLOW_POOL_BYTES)))
                 .limit(Traffic.COUNT)
                 .toList();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks each message of one peer, and hands it to the handler of its frame type where it lies. */
 final class FrameReceiver implements Receiver {
     private final Engine engine;
-    private final Driver driver;
+    private final ProgressDriver driver;
     private final FrameTable table;
     private final Peer peer;
     private final Frame frame;
@@ -138,6 +138,6 @@ final class FrameReceiver implements Receiver {
     /** A frame has been lost or taken in part, so nothing more from this peer can be trusted. */
     private void giveUp(Throwable cause) {
         engine.fail(cause);
-        peer.bury();
+        peer.markDead();
     }
 }

@@ -7,7 +7,7 @@ import java.lang.foreign.MemorySegment;
  * Fills one reserved frame in place: the header words, then the payload, then {@link #end} or {@link #send}. Nothing else
  * may go to the peer meanwhile. A frame that is not ended, because reading its payload threw, leaves no trace.
  */
-public abstract sealed class FrameWriter permits LinkWriter, Spill {
+public abstract sealed class FrameWriter permits LinkWriter, QueuedFrames {
     RawMemory memory = RawMemory.NONE;
     long cursor;
 
@@ -42,6 +42,6 @@ public abstract sealed class FrameWriter permits LinkWriter, Spill {
 
     /** Whether the frame found no room, and waits in the peer's queue. */
     public final boolean isQueued() {
-        return this instanceof Spill;
+        return this instanceof QueuedFrames;
     }
 }

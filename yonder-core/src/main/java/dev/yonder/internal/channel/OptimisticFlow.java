@@ -15,7 +15,7 @@ import java.util.List;
  * that it has drained, behind its last frame, which ends the epoch. Once there is room the receiver opens the next epoch,
  * and the sender sends again, in order, what was not taken.
  */
-final class OptimisticFlow implements Flow, Outgoing {
+final class OptimisticFlow implements FlowControl, Outgoing {
     private static final int TAKEN = 0;
     private static final int REFUSED = 1;
     private static final int DRAINED = 2;
@@ -124,7 +124,7 @@ final class OptimisticFlow implements Flow, Outgoing {
         if (owedCost >= mostUnacknowledged / 2) {
             acknowledge();
         } else if (owedCost >= mostUnacknowledged / 8) {
-            peer.ride(traffic);
+            peer.piggyback(traffic);
         }
         return true;
     }
@@ -229,7 +229,7 @@ final class OptimisticFlow implements Flow, Outgoing {
     }
 
     private void signal(int signal, int value) {
-        Flow.signal(peer, traffic, signal, value);
+        FlowControl.signal(peer, traffic, signal, value);
     }
 
     private record Copy(int id, int bytes, MemorySegment content) {}

@@ -25,7 +25,7 @@ public final class Peer {
     private static final int NONE = -1;
 
     private final Engine engine;
-    private final Driver driver;
+    private final ProgressDriver driver;
     private final Meter meter;
     private final int rank;
     private final int lane;
@@ -33,7 +33,7 @@ public final class Peer {
     private final LinkWriter writer = new LinkWriter(this);
     private final FrameReceiver receiver;
     private final SendQueues queues = new SendQueues(this);
-    private final @Nullable Flow[] flows = new Flow[Traffic.COUNT];
+    private final @Nullable FlowControl[] flows = new FlowControl[Traffic.COUNT];
 
     /** Null while the address is being looked up. */
     private volatile @Nullable Transport transport;
@@ -41,11 +41,11 @@ public final class Peer {
     private @Nullable Link link;
 
     /** A bit for each kind of traffic whose flow has something to say on the next packet. */
-    private int riding;
+    private int piggybacked;
 
     private long framesSent;
     private long framesAtInspection;
-    private long asides;
+    private long statusFrames;
     private long workAtInspection;
     private int stillInspections;
     private int pushedInRound = NONE;
@@ -101,7 +101,7 @@ public final class Peer {
 
     /** Learns the transport. It may be in the middle of a call, so the link is opened in a later step. */
     void locate(Transport known) {
-        boolean rung = link instanceof UnknownRoute unknown && unknown.wasRung();
+        boolean rung = link instanceof UnresolvedLink unknown && unknown.wasRung();
         transport = known;
         link = null;
         engine.later(() -> {
@@ -117,7 +117,7 @@ public final class Peer {
     public Link link() {
         if (link == null) {
             Transport known = transport;
-            link = known == null ? new UnknownRoute() : known.link(rank);
+            link = known == null ? new UnresolvedLink() : known.link(rank);
         }
         return link;
     }
@@ -126,9 +126,9 @@ public final class Peer {
         return framesSent;
     }
 
-    /** The frames that were sent, less those of {@link #postAside}. */
+    /** The frames that were sent, less those of {@link #postStatus}. */
     public long workSent() {
-        return framesSent - asides;
+        return framesSent - statusFrames;
     }
 
     /** Whether work was sent in the last two tenths of a second or so. */
@@ -166,7 +166,7 @@ public final class Peer {
     /** Commits the frame that was begun last. */
     void commit(int id, RawMemory memory, long offset, int bytes) {
         int traffic = Frame.traffic(id);
-        Flow flow = flows[traffic];
+        FlowControl flow = flows[traffic];
         if (flow != null) {
             flow.sent(id, memory, offset, bytes);
         }
@@ -192,16 +192,16 @@ public final class Peer {
         int id = Frame.id(traffic, type, words);
         int bytes = words * Long.BYTES + payloadBytes;
         FrameWriter direct = begin(id, bytes);
-        return direct != null ? direct : spill(traffic, bytes).open(id, bytes);
+        return direct != null ? direct : queuedFrames(traffic, bytes).open(id, bytes);
     }
 
-    private Spill spill(Traffic traffic, int bytes) {
-        if (queues.last(traffic.code) instanceof Spill last && last.fits(bytes)) {
+    private QueuedFrames queuedFrames(Traffic traffic, int bytes) {
+        if (queues.last(traffic.code) instanceof QueuedFrames last && last.fits(bytes)) {
             return last;
         }
-        Spill spill = new Spill(engine, traffic, bytes);
-        enqueue(traffic, spill);
-        return spill;
+        QueuedFrames queuedFrames = new QueuedFrames(engine, traffic, bytes);
+        enqueue(traffic, queuedFrames);
+        return queuedFrames;
     }
 
     /**
@@ -240,9 +240,9 @@ public final class Peer {
     }
 
     /** Sends a control frame that only asks or tells how things stand, and so is no sign of progress. */
-    public void postAside(int type, String text, long... header) {
+    public void postStatus(int type, String text, long... header) {
         if (!engine.isFinishing()) {
-            asides++;
+            statusFrames++;
             post(type, text, header);
             pushLater();
         }
@@ -280,8 +280,8 @@ public final class Peer {
 
     /** Hands the committed frames on now. */
     public void push() {
-        if (riding != 0) {
-            addRiders();
+        if (piggybacked != 0) {
+            addPiggybacked();
         }
         Link way = link;
         if (way == null) {
@@ -313,7 +313,7 @@ public final class Peer {
 
     /** Whether a frame that is committed now arrives behind all earlier ones of every kind. */
     public boolean hasNothingQueued() {
-        for (Flow flow : flows) {
+        for (FlowControl flow : flows) {
             if (flow != null && !flow.isSettled()) {
                 return false;
             }
@@ -330,8 +330,8 @@ public final class Peer {
         return receiver;
     }
 
-    Flow flow(int traffic) {
-        Flow flow = flows[traffic];
+    FlowControl flow(int traffic) {
+        FlowControl flow = flows[traffic];
         if (flow == null) {
             flow = engine.flowPolicy().open(this, traffic);
             flows[traffic] = flow;
@@ -340,14 +340,14 @@ public final class Peer {
     }
 
     /** Has the flow's acknowledgement go with the next packet. */
-    void ride(int traffic) {
-        riding |= 1 << traffic;
+    void piggyback(int traffic) {
+        piggybacked |= 1 << traffic;
     }
 
-    private void addRiders() {
-        while (riding != 0) {
-            int traffic = Integer.numberOfTrailingZeros(riding);
-            riding &= riding - 1;
+    private void addPiggybacked() {
+        while (piggybacked != 0) {
+            int traffic = Integer.numberOfTrailingZeros(piggybacked);
+            piggybacked &= piggybacked - 1;
             flow(traffic).acknowledge();
         }
     }
@@ -360,8 +360,8 @@ public final class Peer {
             moved = flush();
             moved |= queues.serve();
         }
-        if (riding != 0 && hasUnsent()) {
-            addRiders();
+        if (piggybacked != 0 && hasUnsent()) {
+            addPiggybacked();
         }
         return flush() || moved;
     }
@@ -402,7 +402,7 @@ public final class Peer {
             // This rank turned up too late to be told.
             engine.roster().reportLeft(rank);
         }
-        for (Flow flow : flows) {
+        for (FlowControl flow : flows) {
             if (flow != null && !dead) {
                 flow.inspect();
             }
@@ -416,12 +416,12 @@ public final class Peer {
     }
 
     /** Stops all traffic. The queues are dropped in the next round of progress. */
-    void bury() {
+    void markDead() {
         if (dead) {
             return;
         }
         dead = true;
-        for (Flow flow : flows) {
+        for (FlowControl flow : flows) {
             if (flow != null) {
                 flow.peerDied();
             }

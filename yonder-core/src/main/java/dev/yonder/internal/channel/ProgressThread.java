@@ -72,7 +72,7 @@ final class ProgressThread {
         pollsSeen = polls;
         long now = System.nanoTime();
         long sleepNanos = 0;
-        if (!attended || armed || engine.inspector().isDue(now)) {
+        if (!attended || armed || engine.periodicChecks().isDue(now)) {
             summoned = false;
             engine.lock();
             try {
@@ -91,7 +91,7 @@ final class ProgressThread {
             Thread.yield();
             if (System.nanoTime() - now > TICK_NANOS) {
                 // A thread that computes kept the core for its whole slice. A sleeper would have been woken at once.
-                lingerFromNanos = now + Inspector.PERIOD_NANOS;
+                lingerFromNanos = now + PeriodicChecks.PERIOD_NANOS;
             }
         }
     }
@@ -104,9 +104,9 @@ final class ProgressThread {
             setSleepsLong(false);
         }
         boolean othersWrote = engine.driver().output() != outputSeen;
-        if (engine.inspector().isDue(now)) {
+        if (engine.periodicChecks().isDue(now)) {
             try {
-                engine.inspector().inspect(now);
+                engine.periodicChecks().inspect(now);
             } catch (RuntimeException e) {
                 // This thread goes on, since the peers must still hear of the failure.
                 engine.fail(e);
@@ -128,7 +128,7 @@ final class ProgressThread {
             return 0;
         }
         setSleepsLong(!othersWrote);
-        return sleepsLong ? Inspector.PERIOD_NANOS : TICK_NANOS;
+        return sleepsLong ? PeriodicChecks.PERIOD_NANOS : TICK_NANOS;
     }
 
     private void setSleepsLong(boolean value) {

@@ -148,30 +148,31 @@ public final class Roster {
         }
         int rank = (int) frame.word(0);
         String cause = frame.text();
-        engine.later(rank == engine.rank() ? () -> castOut(cause) : () -> noteDeath(rank, cause, Source.HEARSAY));
+        engine.later(
+                rank == engine.rank() ? () -> markOthersDead(cause) : () -> noteDeath(rank, cause, Source.HEARSAY));
     }
 
     /** News of this rank's own death reaches all the others, so none of them will answer it again. */
-    private void castOut(String ownCause) {
+    private void markOthersDead(String ownCause) {
         String cause = "is out of reach (the job takes rank " + engine.rank() + " for dead, since it " + ownCause + ")";
         // All are buried before any protocol hears of one, or it would act on a view that no other rank shares.
-        List<Integer> buried = new ArrayList<>();
+        List<Integer> newlyDead = new ArrayList<>();
         for (int rank = 0; rank < engine.size(); rank++) {
-            if (bury(rank, cause, Source.OWN_EXCLUSION)) {
-                buried.add(rank);
+            if (markDead(rank, cause, Source.OWN_EXCLUSION)) {
+                newlyDead.add(rank);
             }
         }
-        buried.forEach(this::tellListenersOfDeath);
+        newlyDead.forEach(this::tellListenersOfDeath);
     }
 
     private void noteDeath(int rank, String cause, Source source) {
-        if (bury(rank, cause, source)) {
+        if (markDead(rank, cause, source)) {
             tellListenersOfDeath(rank);
         }
     }
 
     /** Tells whether the death was news. */
-    private boolean bury(int rank, String reported, Source source) {
+    private boolean markDead(int rank, String reported, Source source) {
         stopped.set(rank);
         // To an evicted rank all others only look dead, and its calls must name the eviction.
         if (rank == engine.rank() || isDead(rank) || excused.get(rank) || evictions.containsKey(engine.rank())) {
@@ -187,7 +188,7 @@ public final class Roster {
                 peer.push();
             }
             if (isVictim) {
-                peer.bury();
+                peer.markDead();
             }
         }
         return true;
@@ -209,7 +210,7 @@ public final class Roster {
 
     void met(Peer peer) {
         if (isDead(peer.rank())) {
-            peer.bury();
+            peer.markDead();
             return;
         }
         if (dead().length > 0 && isAnotherRank(peer)) {

@@ -17,7 +17,7 @@ public final class Sleeper extends Completion.Listener {
     private final Sleepers sleepers;
     private boolean endless;
     private long alarmNanos;
-    private @Nullable RuntimeException verdict;
+    private @Nullable RuntimeException abortCause;
     private volatile boolean woken;
 
     Sleeper(Sleepers sleepers, Wait wait) {
@@ -30,13 +30,13 @@ public final class Sleeper extends Completion.Listener {
         wait = awaited;
         sinceNanos = startNanos;
         endless = withoutLimit;
-        verdict = null;
+        abortCause = null;
         alarmNanos = Waiting.FOREVER;
         woken = false;
     }
 
-    Stay stay() {
-        return new Stay(thread, wait, sinceNanos, endless);
+    ThreadWait threadWait() {
+        return new ThreadWait(thread, wait, sinceNanos, endless);
     }
 
     /** Whether only another thread or rank can end the sleep. Needs no lock. */
@@ -66,14 +66,14 @@ public final class Sleeper extends Completion.Listener {
 
     /** Makes the wait throw. What it waited for goes on, as after a timeout. */
     void end(RuntimeException cause) {
-        verdict = cause;
+        abortCause = cause;
         run();
     }
 
     /** The exception with which the wait was {@linkplain #end ended}, if it was. */
     @Nullable
-    RuntimeException verdict() {
-        return verdict;
+    RuntimeException abortCause() {
+        return abortCause;
     }
 
     @Override

@@ -83,24 +83,24 @@ public final class Sleepers {
     }
 
     /** The waits that are not over, began at least so long ago and sleep now, leaving out service threads that wait for work. */
-    public List<Stay> asleepFor(long nanos) {
-        List<Stay> stays = List.of();
+    public List<ThreadWait> asleepFor(long nanos) {
+        List<ThreadWait> waits = List.of();
         long now = System.nanoTime();
         for (int i = 0; i < count(); i++) {
             Sleeper sleeper = at(i);
             if (now - sleeper.sinceNanos >= nanos && !sleeper.wait.isIdle() && !sleeper.wait.isOver()) {
-                stays = stays.isEmpty() ? new ArrayList<>() : stays;
-                stays.add(sleeper.stay());
+                waits = waits.isEmpty() ? new ArrayList<>() : waits;
+                waits.add(sleeper.threadWait());
             }
         }
-        return stays;
+        return waits;
     }
 
     /** Makes a wait throw, if it still sleeps. */
-    public void end(Stay stay, RuntimeException verdict) {
+    public void end(ThreadWait threadWait, RuntimeException abortCause) {
         for (int i = 0; i < count(); i++) {
-            if (at(i).thread.equals(stay.thread()) && at(i).sinceNanos == stay.sinceNanos()) {
-                at(i).end(verdict);
+            if (at(i).thread.equals(threadWait.thread()) && at(i).sinceNanos == threadWait.sinceNanos()) {
+                at(i).end(abortCause);
             }
         }
     }

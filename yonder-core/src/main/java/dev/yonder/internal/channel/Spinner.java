@@ -25,7 +25,7 @@ final class Spinner {
     private static final int VIRTUAL_SPINS_PER_YIELD = 1 << 10;
 
     private final EngineLock lock;
-    private final Driver driver;
+    private final ProgressDriver driver;
     private final Sleepers sleepers;
     private final Meter meter;
 

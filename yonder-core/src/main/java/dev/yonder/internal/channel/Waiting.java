@@ -40,12 +40,12 @@ public final class Waiting {
 
     private final Engine engine;
     private final EngineLock lock;
-    private final Driver driver;
+    private final ProgressDriver driver;
     private final Meter meter;
     private final Spinner spinner;
     private final boolean simulated;
     private final long pollNanos;
-    private final Warnings warnings;
+    private final LongWaitWarnings warnings;
 
     Waiting(Engine engine, EngineLock lock, Settings settings, boolean crowded) {
         this.engine = engine;
@@ -324,18 +324,18 @@ public final class Waiting {
             }
             left = untilNanos - (System.nanoTime() - start);
         }
-        RuntimeException verdict;
+        RuntimeException abortCause;
         engine.lock();
         try {
-            verdict = sleeper.verdict();
+            abortCause = sleeper.abortCause();
             engine.sleepers().remove(sleeper);
         } finally {
             engine.unlock();
         }
         // The wait may be over by now, since the others in the deadlock have let go. It is reported to all the same.
-        if (verdict != null && (verdict instanceof DeadlockException || !wait.isOver())) {
-            verdict.fillInStackTrace();
-            throw verdict;
+        if (abortCause != null && (abortCause instanceof DeadlockException || !wait.isOver())) {
+            abortCause.fillInStackTrace();
+            throw abortCause;
         }
     }
 

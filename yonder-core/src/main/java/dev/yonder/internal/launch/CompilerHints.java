@@ -39,7 +39,7 @@ final class CompilerHints {
             "protocol.window.access.Updates::accumulateRange",
             "memory.atomic.Stripes::await",
             "memory.reduce.Reductions::compute",
-            "memory.reduce.Stage::reduce",
+            "memory.reduce.StagingArrays::reduce",
             "memory.reduce.FloatingLoops::apply",
             "memory.reduce.IntegerLoops::apply",
             "memory.reduce.FloatingLoops::mayHoldNaN",
@@ -52,8 +52,8 @@ final class CompilerHints {
             "protocol.tagged.TaggedFrames::route",
             "channel.Spinner::poll",
             "channel.Spinner::yieldCore",
-            "channel.Driver::progress",
-            "channel.Driver::work",
+            "channel.ProgressDriver::progress",
+            "channel.ProgressDriver::work",
             "channel.OutputList::drainEach",
             "channel.Waiting::await*",
             "channel.Waiting::poll*",
@@ -63,7 +63,7 @@ final class CompilerHints {
             "channel.Peer::commit",
             "channel.Peer::push",
             "channel.Peer::post",
-            "channel.Flow::signal",
+            "channel.FlowControl::signal",
             "channel.EngineLock::lockSlowly",
             "channel.Engine::unlock",
             "channel.Engine::lock",
@@ -73,9 +73,9 @@ final class CompilerHints {
             "protocol.tagged.TeamMessages::arrive",
             "protocol.tagged.TeamMessages::hand",
             "protocol.tagged.TeamMessages::fetch",
-            "message.Rendezvous::offer",
-            "message.Rendezvous::end",
-            "message.Pull::tell",
+            "protocol.rendezvous.Rendezvous::offer",
+            "protocol.rendezvous.Rendezvous::end",
+            "protocol.rendezvous.Pull::tell",
             "channel.FrameReceiver::receivePiece",
             "channel.SendQueues::serve",
             "channel.BulkSend::writeTo",
@@ -85,7 +85,7 @@ final class CompilerHints {
             "transport.stream.StreamLink::flush",
             "transport.tcp.RecordReader::read",
             "platform.SocketCalls::call",
-            "transport.tcp.Readiness::dispatch");
+            "transport.tcp.SocketSelector::dispatch");
 
     private CompilerHints() {}
 

@@ -29,7 +29,7 @@ public final class Loan {
     private @Nullable List<Runnable> afterPins;
     private int pins;
     private boolean ended;
-    private boolean patient;
+    private boolean pinnable;
 
     private Loan(MemorySegment memory, @Nullable Arena own) {
         this.memory = memory;
@@ -202,24 +202,24 @@ public final class Loan {
     }
 
     /** Says that the lender will keep the memory as it is for as long as a link reads it, or a device has it pinned. */
-    public Loan markPatient() {
-        patient = true;
+    public Loan allowPinning() {
+        pinnable = true;
         return this;
     }
 
     /** Admits no further {@link #pin}. */
-    public void endPatience() {
-        patient = false;
+    public void forbidPinning() {
+        pinnable = false;
     }
 
     /** Whether it is so marked, and the memory {@link #isLasting}. */
-    public boolean isPatient() {
-        return patient && isLasting();
+    public boolean isPinnable() {
+        return pinnable && isLasting();
     }
 
     /** The scope of the memory's own arena, if a device may {@link #pin} it now. */
     public @Nullable Scope pinnableScope() {
-        return patient && holds() ? steadyScope() : null;
+        return pinnable && holds() ? steadyScope() : null;
     }
 
     /** Notes that a device works on the memory until {@link #unpin}, which not even a recall can stop. */
@@ -258,7 +258,7 @@ public final class Loan {
         memory = room.memory;
         own = room.own;
         steadyScope = room.steadyScope;
-        patient = false;
+        pinnable = false;
     }
 
     /** The scope of the memory's own arena, if it is native and nobody can free it before the recall. */

@@ -3,8 +3,8 @@ package dev.yonder.internal.runtime;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.message.BlockPool;
 import dev.yonder.internal.meter.Reading;
+import dev.yonder.internal.protocol.rendezvous.BlockPool;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.Transport;
 import java.io.FileOutputStream;

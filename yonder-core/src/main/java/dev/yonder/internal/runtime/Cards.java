@@ -2,8 +2,8 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.channel.Directory;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.PeerDirectory;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * joined, a thread of its own does the asking, so a paused launcher holds up only what goes to a new peer. Guarded by the
  * engine lock.
  */
-final class Cards implements Directory.Addresses {
+final class Cards implements PeerDirectory.Addresses {
     private static final String KEY = "card";
 
     private final Bootstrap bootstrap;

@@ -2,12 +2,12 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.CollectiveFrames;
 import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.protocol.collective.Digests;
 import dev.yonder.internal.protocol.collective.Hosts;
+import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.SharedMemory;
 import dev.yonder.internal.transport.Transport;

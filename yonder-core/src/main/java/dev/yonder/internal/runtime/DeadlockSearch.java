@@ -162,7 +162,7 @@ final class DeadlockSearch {
             giveUp();
         } else {
             unanswered.set(rank);
-            engine.peer(rank).postAside(type, "", words);
+            engine.peer(rank).postStatus(type, "", words);
         }
     }
 
@@ -181,7 +181,7 @@ final class DeadlockSearch {
         for (Map.Entry<Integer, WaitReport> entry : reports.entrySet()) {
             if (entry.getValue().phase() == ended) {
                 engine.peer(entry.getKey())
-                        .postAside(
+                        .postStatus(
                                 Deadlocks.VERDICT,
                                 text,
                                 lostRank,

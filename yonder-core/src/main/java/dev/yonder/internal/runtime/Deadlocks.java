@@ -5,11 +5,11 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.LongWaitWarnings;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Stay;
-import dev.yonder.internal.channel.Stillness;
+import dev.yonder.internal.channel.StallDetector;
+import dev.yonder.internal.channel.ThreadWait;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.channel.Warnings;
 import dev.yonder.internal.runtime.OtherThreads.Look;
 import dev.yonder.internal.settings.Setting;
 import java.util.HashMap;
@@ -47,7 +47,7 @@ final class Deadlocks {
     private final Rank rank;
     private final Engine engine;
     private final boolean sharesProcess;
-    private final Stillness stillness;
+    private final StallDetector stillness;
 
     /** How long a rank stands still before it searches, and how long a search watches the threads. 0 means never. */
     private final long patienceNanos;
@@ -65,7 +65,7 @@ final class Deadlocks {
         this.rank = rank;
         this.engine = rank.engine();
         this.sharesProcess = sharesProcess;
-        this.stillness = new Stillness(engine);
+        this.stillness = new StallDetector(engine);
         this.patienceNanos = engine.settings().number(Setting.DEADLOCK) / 2;
     }
 
@@ -122,13 +122,13 @@ final class Deadlocks {
         }
         return text -> {
             suspectedStretch = stretch;
-            engine.threads().start("yonder-warning-" + engine.rank(), () -> Warnings.log(text));
+            engine.threads().start("yonder-warning-" + engine.rank(), () -> LongWaitWarnings.log(text));
         };
     }
 
     /** The rank's waits, or none if one of them could end with no further call of any rank. */
-    private List<Stay> stuckWaits() {
-        List<Stay> stays = engine.sleepers().asleepFor(0);
+    private List<ThreadWait> stuckWaits() {
+        List<ThreadWait> stays = engine.sleepers().asleepFor(0);
         boolean stuck = !stays.isEmpty()
                 && engine.isRunning()
                 && !stillness.isAnyAwake()
@@ -165,12 +165,12 @@ final class Deadlocks {
 
     private void report(Peer searcher, long number) {
         boolean settled = patienceNanos > 0 && stillness.look(System.nanoTime()) >= patienceNanos / 2;
-        List<Stay> stays = settled ? stuckWaits() : List.of();
+        List<ThreadWait> stays = settled ? stuckWaits() : List.of();
         if (stays.isEmpty()) {
             tell(searcher, MOVING, number);
         } else {
             WaitReport report = WaitReport.of(rank, stays, stillness.stretch(), sharesProcess);
-            searcher.postAside(REPORT, report.text(), report.words(number));
+            searcher.postStatus(REPORT, report.text(), report.words(number));
         }
     }
 
@@ -222,7 +222,7 @@ final class Deadlocks {
 
     /** A rank that had its verdict sooner may have acted since, so only the waits that were reported are ended. */
     private void endWaits(int lostRank, long stretch, String text) {
-        for (Stay stay : engine.sleepers().asleepFor(0)) {
+        for (ThreadWait stay : engine.sleepers().asleepFor(0)) {
             if (stay.sinceNanos() - stretch <= 0) {
                 engine.sleepers()
                         .end(
@@ -233,11 +233,11 @@ final class Deadlocks {
     }
 
     private static void tellStill(Peer searcher, long number, Look look) {
-        searcher.postAside(STILL, look.doubt(), number, look.mark());
+        searcher.postStatus(STILL, look.doubt(), number, look.mark());
     }
 
     private static void tell(Peer peer, int type, long... words) {
-        peer.postAside(type, "", words);
+        peer.postStatus(type, "", words);
     }
 
     private static final class Drain {

@@ -4,9 +4,9 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Roster;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.team.Members;
 import java.util.function.BooleanSupplier;
 
 /** How a rank leaves so that nothing is lost: it finishes its own work, serves until all have left, and ends its streams. */

@@ -3,10 +3,10 @@ package dev.yonder.internal.runtime;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Waiting;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Digests;
 import dev.yonder.internal.protocol.tagged.Envelope;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
+import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 

@@ -1,9 +1,9 @@
 package dev.yonder.internal.runtime;
 
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Digests;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
+import dev.yonder.internal.protocol.team.Members;
 import java.util.Arrays;
 
 /** Makes teams of listed ranks with no help from any other, over tagged messages of a context of its own. */

@@ -10,7 +10,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Roster;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.yonder.internal.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.message.Traces;
+import dev.yonder.internal.protocol.active.StackTraces;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -76,12 +76,12 @@ final class LastWords {
             if (first instanceof ReportedFailure || first instanceof AbortedException) {
                 bootstrap.abort(ReportedFailure.statusOf(first), "in the larger job, " + first.getMessage());
             }
-            bootstrap.abort(FAILED, Traces.of(failure));
+            bootstrap.abort(FAILED, StackTraces.of(failure));
         } catch (OutOfMemoryError stillFull) {
             // Another thread took the reserve, or the serial collector filled it from its survivor space.
             sayLastResort();
         } catch (RuntimeException | LinkageError unableToAbort) {
-            System.err.println(Traces.of(failure) + System.lineSeparator() + Traces.of(unableToAbort));
+            System.err.println(StackTraces.of(failure) + System.lineSeparator() + StackTraces.of(unableToAbort));
         } finally {
             // A rank that lived on would keep its peers waiting for ever.
             runtime.halt(FAILED);

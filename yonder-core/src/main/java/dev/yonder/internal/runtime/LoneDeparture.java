@@ -126,7 +126,7 @@ final class LoneDeparture implements FrameTable.Handler, Runnable {
         void answerIfDue() {
             if (released && (System.nanoTime() - sinceNanos > COURTESY_NANOS || !isInCommonCall())) {
                 leavers.remove(peer.rank());
-                peer.postAside(NOTED, "");
+                peer.postStatus(NOTED, "");
             }
         }
 

@@ -3,18 +3,18 @@ package dev.yonder.internal.runtime;
 import dev.yonder.error.JobFailedException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.message.ActiveMessages;
-import dev.yonder.internal.message.Closings;
-import dev.yonder.internal.message.Ledger;
-import dev.yonder.internal.message.Members;
-import dev.yonder.internal.message.Rendezvous;
 import dev.yonder.internal.platform.Cores;
+import dev.yonder.internal.protocol.active.ActiveMessages;
 import dev.yonder.internal.protocol.collective.CollectiveFrames;
 import dev.yonder.internal.protocol.collective.Hosts;
 import dev.yonder.internal.protocol.collective.Quiescence;
 import dev.yonder.internal.protocol.gpu.Gpus;
-import dev.yonder.internal.protocol.mailbox.MailFrames;
+import dev.yonder.internal.protocol.mailbox.MailboxFrames;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import dev.yonder.internal.protocol.tagged.TaggedFrames;
+import dev.yonder.internal.protocol.team.CloseTracker;
+import dev.yonder.internal.protocol.team.Members;
+import dev.yonder.internal.protocol.team.MessageCounts;
 import dev.yonder.internal.protocol.window.Windows;
 import dev.yonder.internal.protocol.zerocopy.ZeroCopy;
 import dev.yonder.internal.settings.Settings;
@@ -30,8 +30,8 @@ public final class Rank {
 
     private final Bootstrap bootstrap;
     private final Engine engine;
-    private final Closings closings;
-    private final Ledger ledger;
+    private final CloseTracker closings;
+    private final MessageCounts ledger;
     private final Rendezvous rendezvous;
     private final ActiveMessages activeMessages;
     private final ZeroCopy zeroCopy;
@@ -45,7 +45,7 @@ public final class Rank {
     private final FailurePolicy policy;
     private final FailureNotices failureNotices;
     private final FailureListeners listeners;
-    private final MailFrames mailFrames;
+    private final MailboxFrames mailFrames;
     private final Teams teams;
     private final ShrinkNotices shrinkNotices;
     private final TeamState job;
@@ -75,8 +75,8 @@ public final class Rank {
         this.observatory = observatory;
         this.bootstrap = bootstrap;
         this.engine = engine;
-        this.closings = new Closings(engine);
-        this.ledger = new Ledger(engine.size());
+        this.closings = new CloseTracker(engine);
+        this.ledger = new MessageCounts(engine.size());
         this.rendezvous = new Rendezvous(engine);
         this.accounts = new Accounts(engine, rendezvous.pool());
         this.activeMessages = new ActiveMessages(engine, rendezvous, closings, ledger);
@@ -90,7 +90,7 @@ public final class Rank {
         this.windows = new Windows(engine, closings);
         this.leaving = new Leaving(this, policy);
         this.evictions = new Evictions(this);
-        this.mailFrames = new MailFrames(engine);
+        this.mailFrames = new MailboxFrames(engine);
         this.shrinkNotices = new ShrinkNotices(engine, rendezvous);
         this.teams = new Teams(this);
         this.listeners = new FailureListeners(engine);
@@ -216,7 +216,7 @@ public final class Rank {
         return teams;
     }
 
-    public MailFrames mailFrames() {
+    public MailboxFrames mailFrames() {
         return mailFrames;
     }
 
@@ -229,11 +229,11 @@ public final class Rank {
         return engine;
     }
 
-    public Closings closings() {
+    public CloseTracker closings() {
         return closings;
     }
 
-    public Ledger ledger() {
+    public MessageCounts ledger() {
         return ledger;
     }
 

@@ -67,7 +67,7 @@ final class RemoteStatus implements FrameTable.Handler {
                 for (int start = 0; start < text.length() && !engine.isClosed(); start += engine.largestPayload()) {
                     int end = Math.min(text.length(), start + engine.largestPayload());
                     engine.peer(asker)
-                            .postAside(ANSWER, text.substring(start, end), number, end < text.length() ? 1 : 0);
+                            .postStatus(ANSWER, text.substring(start, end), number, end < text.length() ? 1 : 0);
                 }
                 engine.summonProgress();
             });

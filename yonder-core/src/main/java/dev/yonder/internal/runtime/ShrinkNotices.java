@@ -6,9 +6,9 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Stay;
-import dev.yonder.internal.message.Members;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.channel.ThreadWait;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
+import dev.yonder.internal.protocol.team.Members;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
     private final Map<Integer, Shrinks> byContext = new HashMap<>();
 
     /** The number of each lasting wait's question. */
-    private final Map<Stay, Long> asked = new HashMap<>();
+    private final Map<ThreadWait, Long> asked = new HashMap<>();
 
     private long lastQuestion;
     private int shrinkingThreads;
@@ -78,9 +78,9 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
     /** The inspection. */
     @Override
     public void run() {
-        List<Stay> lasting = engine.sleepers().asleepFor(LASTING_NANOS);
+        List<ThreadWait> lasting = engine.sleepers().asleepFor(LASTING_NANOS);
         if (!asked.isEmpty()) {
-            Map<Stay, Long> earlier = Map.copyOf(asked);
+            Map<ThreadWait, Long> earlier = Map.copyOf(asked);
             asked.clear();
             lasting.stream().filter(earlier::containsKey).forEach(stay -> asked.put(stay, earlier.get(stay)));
         }
@@ -92,7 +92,7 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
         }
     }
 
-    private void askOnce(Stay stay) {
+    private void askOnce(ThreadWait stay) {
         Shrinks shrinks = byContext.get(stay.awaited().teamContext());
         if (shrinks == null || asked.containsKey(stay)) {
             return;
@@ -101,7 +101,7 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
         // The question must not pass the offer that the wait is for.
         if (rank >= 0 && rank != engine.rank() && engine.peer(rank).hasNothingQueued()) {
             asked.put(stay, ++lastQuestion);
-            engine.peer(rank).postAside(ASK, "", shrinks.team.context(), lastQuestion, shrinks.entered());
+            engine.peer(rank).postStatus(ASK, "", shrinks.team.context(), lastQuestion, shrinks.entered());
         }
     }
 
@@ -121,7 +121,7 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
 
     /** A rank that has meanwhile entered the shrink on another thread keeps its waits, which then ask anew. */
     private void endWaits(Shrinks shrinks, int rank, long question, boolean hopeless, int lost) {
-        for (Stay stay : engine.sleepers().asleepFor(0)) {
+        for (ThreadWait stay : engine.sleepers().asleepFor(0)) {
             if (asked.getOrDefault(stay, Long.MAX_VALUE) <= question
                     && stay.awaited().teamContext() == shrinks.team.context()
                     && stay.awaited().awaitedRank() == rank) {
@@ -133,7 +133,7 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
         }
     }
 
-    private void end(Stay stay, PeerFailedException failure) {
+    private void end(ThreadWait stay, PeerFailedException failure) {
         if (stay.awaited() instanceof Completion<?> operation && operation.cancel()) {
             operation.fail(failure);
         } else {
@@ -141,7 +141,7 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
         }
     }
 
-    private PeerFailedException failure(int lost, int shrinker, Stay stay) {
+    private PeerFailedException failure(int lost, int shrinker, ThreadWait stay) {
         return new PeerFailedException(
                 lost,
                 "rank " + shrinker + " entered shrink" + (lost == shrinker ? "" : " after the death of rank " + lost)
@@ -181,7 +181,7 @@ final class ShrinkNotices implements FrameTable.Handler, Runnable {
                 boolean due =
                         entry.getValue().entered < entered() && entry.getKey().hasNothingQueued();
                 if (due) {
-                    entry.getKey().postAside(ENTERED, "", team.context(), entry.getValue().number, entered(), lost());
+                    entry.getKey().postStatus(ENTERED, "", team.context(), entry.getValue().number, entered(), lost());
                 }
                 return due;
             });

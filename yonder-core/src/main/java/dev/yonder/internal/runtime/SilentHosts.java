@@ -6,24 +6,24 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
-import dev.yonder.internal.transport.tcp.Sentry;
+import dev.yonder.internal.transport.tcp.HostMonitor;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a {@link Sentry} watch the hosts of the peers on UCX. Over its tcp transport UCX notices a silent host only when the
+ * Has a {@link HostMonitor} watch the hosts of the peers on UCX. Over its tcp transport UCX notices a silent host only when the
  * kernel gives up, after a quarter of an hour. Guarded by the engine lock.
  */
 final class SilentHosts implements AutoCloseable {
     /** The name of the sentry's line in a rank's card. */
     static final String NAME = "sentry";
 
-    private final Sentry sentry;
+    private final HostMonitor sentry;
     private final List<Peer> unwatched = new ArrayList<>();
     private int peersSeen;
 
-    private SilentHosts(Sentry sentry) {
+    private SilentHosts(HostMonitor sentry) {
         this.sentry = sentry;
     }
 
@@ -34,7 +34,7 @@ final class SilentHosts implements AutoCloseable {
         if (!chosen || bootstrap.singleMachine() || transports.stream().noneMatch(SilentHosts::isUcx)) {
             return null;
         }
-        Sentry sentry = Sentry.open(settings, Identity.newSecret());
+        HostMonitor sentry = HostMonitor.open(settings, Identity.newSecret());
         return sentry == null ? null : new SilentHosts(sentry);
     }
 

@@ -66,7 +66,7 @@ final class StatusInquiry {
         awaited.set(rank);
         try {
             if (!isOver(rank)) {
-                engine.peer(rank).postAside(RemoteStatus.ASK, "", number);
+                engine.peer(rank).postStatus(RemoteStatus.ASK, "", number);
                 engine.summonProgress();
             }
         } catch (YonderException outOfReach) {

@@ -4,7 +4,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.message.Ledger;
+import dev.yonder.internal.protocol.team.MessageCounts;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -28,7 +28,7 @@ final class SurvivorsQuiet {
     private static final int CALM_ROUNDS = 2;
 
     private final Engine engine;
-    private final Ledger ledger;
+    private final MessageCounts ledger;
 
     // Guarded by the engine lock.
     private final Map<Long, Map<Integer, Report>> rounds = new HashMap<>();
@@ -40,7 +40,7 @@ final class SurvivorsQuiet {
     /** What a rank has done and knows. It changes with every message and every death. */
     private record Activity(int deaths, long messages) {}
 
-    SurvivorsQuiet(Engine engine, Ledger ledger) {
+    SurvivorsQuiet(Engine engine, MessageCounts ledger) {
         this.engine = engine;
         this.ledger = ledger;
         engine.frames().register(REPORT, frame -> {

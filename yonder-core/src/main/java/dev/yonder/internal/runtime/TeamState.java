@@ -5,13 +5,13 @@ import dev.yonder.data.Op;
 import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.message.ActiveMessages;
-import dev.yonder.internal.message.Closings;
-import dev.yonder.internal.message.Endpoint;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.active.ActiveMessages;
+import dev.yonder.internal.protocol.active.HandlerEndpoint;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
+import dev.yonder.internal.protocol.team.CloseTracker;
+import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.protocol.window.WindowState;
 import dev.yonder.internal.protocol.window.Wish;
 import dev.yonder.internal.settings.Setting;
@@ -39,7 +39,7 @@ public final class TeamState {
         rank.engine().lock();
         try {
             rank.shrinkNotices().open(members);
-            rank.closings().open(Closings.key(members, OWN_SERIAL));
+            rank.closings().open(CloseTracker.key(members, OWN_SERIAL));
         } finally {
             rank.engine().unlock();
         }
@@ -70,11 +70,12 @@ public final class TeamState {
     }
 
     /** Adds a handler on every member or on none. Collective. */
-    public Endpoint register(String name, Endpoint.Body body) {
+    public HandlerEndpoint register(String name, HandlerEndpoint.Body body) {
         collectives().takeTurn(Collective.REGISTER);
         rank.closings().countMaking(1);
         try {
-            Endpoint endpoint = new Endpoint(members, Closings.key(members, collectives.nextSerial()), name, body);
+            HandlerEndpoint endpoint =
+                    new HandlerEndpoint(members, CloseTracker.key(members, collectives.nextSerial()), name, body);
             if (!collectives.allSame(Collective.REGISTER, name.hashCode())) {
                 throw new CollectiveMismatchException("rank " + rank.engine().rank() + " registers the active message '"
                         + name + "' where another rank registers one of another name");
@@ -97,7 +98,7 @@ public final class TeamState {
         }
     }
 
-    private long findFullRank(Endpoint endpoint, boolean added) {
+    private long findFullRank(HandlerEndpoint endpoint, boolean added) {
         try {
             return collectives.allReduce(
                     Collective.REGISTER,
@@ -141,7 +142,7 @@ public final class TeamState {
 
     private void awaitOthers() {
         if (rank.engine().isRunning()) {
-            long key = Closings.key(members, OWN_SERIAL);
+            long key = CloseTracker.key(members, OWN_SERIAL);
             rank.shrinkNotices().forget(members);
             rank.closings().close(members, key, () -> rank.collectiveFrames().forget(members));
         }
@@ -153,7 +154,7 @@ public final class TeamState {
             rank.teams().keyed.closed(members);
             rank.taggedFrames().close(members);
             rank.shrinkNotices().forget(members);
-            rank.closings().discard(Closings.key(members, OWN_SERIAL));
+            rank.closings().discard(CloseTracker.key(members, OWN_SERIAL));
             rank.collectiveFrames().forget(members);
         });
     }

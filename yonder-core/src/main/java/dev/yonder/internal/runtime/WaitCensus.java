@@ -2,7 +2,7 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Stay;
+import dev.yonder.internal.channel.ThreadWait;
 import dev.yonder.internal.channel.Wait;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** A rank's sleeping and long waits at one moment, for its status. Made and used in one hold of the engine lock. */
 final class WaitCensus {
-    private final Map<Thread, Stay> stays = new LinkedHashMap<>();
+    private final Map<Thread, ThreadWait> stays = new LinkedHashMap<>();
     private final BitSet moving = new BitSet();
 
     /** Leaves out service threads that wait for work. */
@@ -40,7 +40,7 @@ final class WaitCensus {
     Set<Thread> served() {
         return stays.values().stream()
                 .filter(stay -> isServed(stay.awaited()))
-                .map(Stay::thread)
+                .map(ThreadWait::thread)
                 .collect(Collectors.toSet());
     }
 

@@ -2,7 +2,7 @@ package dev.yonder.internal.runtime;
 
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.channel.Stay;
+import dev.yonder.internal.channel.ThreadWait;
 import dev.yonder.internal.channel.Wait;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -31,14 +31,14 @@ record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges,
     }
 
     /** Describes a rank that has these waits, of which there is at least one. Under the engine lock. */
-    static WaitReport of(Rank rank, List<Stay> stays, long stretch, boolean sharesProcess) {
+    static WaitReport of(Rank rank, List<ThreadWait> stays, long stretch, boolean sharesProcess) {
         int self = rank.engine().rank();
         Set<Long> edges = new LinkedHashSet<>();
         // A handler may send what is awaited, and any rank can have it run.
         boolean needsAll = sharesProcess
                 || rank.activeMessages().handlerThread().isPresent()
                 || rank.engine().directory().all().stream().anyMatch(Peer::hasQueued);
-        for (Stay stay : stays) {
+        for (ThreadWait stay : stays) {
             Wait wait = stay.awaited();
             needsAll |= wait.need() != Wait.Need.CALL_OF_RANK;
             if (wait.awaitedRank() >= 0 && !wait.isForLock()) {
@@ -49,8 +49,9 @@ record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges,
         Phase phase = rank.engine().roster().isLeaving()
                 ? Phase.LEAVING
                 : rank.shrinkNotices().isShrinking() ? Phase.SHRINKING : Phase.WORKING;
-        Stay longest =
-                stays.stream().min(Comparator.comparingLong(Stay::sinceNanos)).orElseThrow();
+        ThreadWait longest = stays.stream()
+                .min(Comparator.comparingLong(ThreadWait::sinceNanos))
+                .orElseThrow();
         return new WaitReport(
                 stretch,
                 needsAll || edges.size() > MOST_EDGES,

@@ -104,7 +104,7 @@ class FlowTest {
     void creditRidesOnReturnTrafficAndGoesAloneOnceHalfIsOwed() {
         start("credits");
         int full = WINDOW / COST;
-        Flow sender = job.engines.get(1).peer(0).flow(Traffic.TAGGED.code);
+        FlowControl sender = job.engines.get(1).peer(0).flow(Traffic.TAGGED.code);
         job.engines.get(1).frames().register(TYPE, frame -> {});
         send(1, full);
         Peer peer = receiver.peer(1);

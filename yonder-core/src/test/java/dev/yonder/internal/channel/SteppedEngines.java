@@ -47,7 +47,7 @@ final class SteppedEngines implements AutoCloseable {
     }
 
     void inspect() {
-        engines.forEach(engine -> engine.run(() -> engine.inspector().inspect(System.nanoTime())));
+        engines.forEach(engine -> engine.run(() -> engine.periodicChecks().inspect(System.nanoTime())));
         settle();
     }
 

@@ -13,7 +13,7 @@ import dev.yonder.error.LimitExceededException;
 import dev.yonder.grid.Channels;
 import dev.yonder.grid.Route;
 import dev.yonder.internal.launch.Plan;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.Stream;

@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Single integers by the CPU's atomics, and ranges by vector loops under the stripes' locks. The two cannot meet on one
- * element, so each cache line is one or the other, as {@link Lines} decides. All other types always take the locks, since the
+ * element, so each cache line is one or the other, as {@link LockFreeLines} decides. All other types always take the locks, since the
  * CPU has no atomic arithmetic for them.
  */
-record AdaptiveAtomics(StripedAtomics locked, Lines lines) implements Mechanism {
+record AdaptiveAtomics(StripedAtomics locked, LockFreeLines lines) implements RangeUpdates {
     /** So many of the CPU's atomics cost about as much as a lock and a loop. */
     private static final long MOST_SINGLE_ELEMENTS = 8;
 
@@ -35,7 +35,7 @@ record AdaptiveAtomics(StripedAtomics locked, Lines lines) implements Mechanism 
             return locked.fetchAndOp(target, offset, op, type, operand);
         }
         type.require(op);
-        Checks.scalar(target, offset, type);
+        ArgumentChecks.scalar(target, offset, type);
         if (lines.lockUnlessLockFree(offset)) {
             try {
                 return StripedAtomics.fetchAndOpPlainly(target, offset, op, type, operand);
@@ -60,7 +60,7 @@ record AdaptiveAtomics(StripedAtomics locked, Lines lines) implements Mechanism 
         if (!cpuReaches(target, offset, type)) {
             return locked.compareAndExchange(target, offset, type, expected, replacement);
         }
-        Checks.scalar(target, offset, type);
+        ArgumentChecks.scalar(target, offset, type);
         if (lines.lockUnlessLockFree(offset)) {
             try {
                 return StripedAtomics.compareAndExchangePlainly(target, offset, type, expected, replacement);

@@ -14,10 +14,10 @@ import java.lang.foreign.MemorySegment;
  * and share no byte with the target's range. Scalars are bits as in {@link Scalars}. Bad arguments throw before
  * anything changes.
  */
-public sealed interface Atomics permits Mechanism {
+public sealed interface Atomics permits RangeUpdates {
     /** The CPU's atomics for single integers, and locks for ranges and all other types. */
     static Atomics adaptive(Stripes stripes) {
-        return new AdaptiveAtomics(new StripedAtomics(stripes), new Lines(stripes));
+        return new AdaptiveAtomics(new StripedAtomics(stripes), new LockFreeLines(stripes));
     }
 
     /** Locks for every call, so that ranges use vector loops wherever they lie. */

@@ -9,11 +9,11 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Plain loads and stores under the lock of each stripe in turn. */
-record StripedAtomics(Stripes stripes) implements Mechanism {
+record StripedAtomics(Stripes stripes) implements RangeUpdates {
     @Override
     public long fetchAndOp(MemorySegment target, long offset, Op op, DataType type, long operand) {
         type.require(op);
-        Checks.scalar(target, offset, type);
+        ArgumentChecks.scalar(target, offset, type);
         stripes.lock(offset);
         try {
             return fetchAndOpPlainly(target, offset, op, type, operand);
@@ -24,7 +24,7 @@ record StripedAtomics(Stripes stripes) implements Mechanism {
 
     @Override
     public long compareAndExchange(MemorySegment target, long offset, DataType type, long expected, long replacement) {
-        Checks.scalar(target, offset, type);
+        ArgumentChecks.scalar(target, offset, type);
         stripes.lock(offset);
         try {
             return compareAndExchangePlainly(target, offset, type, expected, replacement);

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  * <pre>
  * 64 lines of 64 bytes:  | int: 0 if free, else the holder's rank + 1 | at byte 8, long: the credit | padding |
  * the line of an offset: offset / 32 KiB, modulo 64
- * then 4 KiB:            the claims; {@link Lines} explains them and the credit
+ * then 4 KiB:            the claims; {@link LockFreeLines} explains them and the credit
  * </pre>
  */
 public final class Stripes {
@@ -32,7 +32,7 @@ public final class Stripes {
     static final long LOCKS_BYTES = (long) COUNT * LINE_BYTES;
 
     /** The size of the shared words, which must start as zeros. */
-    public static final long BYTES = LOCKS_BYTES + Lines.BYTES;
+    public static final long BYTES = LOCKS_BYTES + LockFreeLines.BYTES;
 
     private static final long CREDIT = 8;
     private static final int FREE = 0;
@@ -95,7 +95,7 @@ public final class Stripes {
     }
 
     MemorySegment claims() {
-        return words.asSlice(LOCKS_BYTES, Lines.BYTES);
+        return words.asSlice(LOCKS_BYTES, LockFreeLines.BYTES);
     }
 
     long credit(long offset) {

@@ -4,14 +4,14 @@ import dev.yonder.data.Op;
 
 /**
  * Sets {@code left[i] = left[i] op right[i]} on arrays of floating-point numbers, and spoils the right operands. The arrays
- * have {@link Stage#BYTES} each. A NaN in the result is the canonical one, as {@link Scalars} explains.
+ * have {@link StagingArrays#BYTES} each. A NaN in the result is the canonical one, as {@link Scalars} explains.
  */
 final class FloatingLoops {
     /** The search for a NaN first adds up so many rows of an array. */
     private static final int ROWS = 8;
 
-    private static final int DOUBLE_ROW = Stage.BYTES / Double.BYTES / ROWS;
-    private static final int FLOAT_ROW = Stage.BYTES / Float.BYTES / ROWS;
+    private static final int DOUBLE_ROW = StagingArrays.BYTES / Double.BYTES / ROWS;
+    private static final int FLOAT_ROW = StagingArrays.BYTES / Float.BYTES / ROWS;
 
     private FloatingLoops() {}
 

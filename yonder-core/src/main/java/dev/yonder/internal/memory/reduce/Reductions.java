@@ -12,7 +12,7 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plain, not atomic, reductions of ranges. They run as loops over the arrays of a {@link Stage}, which are fast within
+ * Plain, not atomic, reductions of ranges. They run as loops over the arrays of a {@link StagingArrays}, which are fast within
  * milliseconds of a JVM's start. The Vector API needs no copies, but loading and compiling it takes tenths of a second, so it
  * takes over only what has proved hot. The results have the same bits either way.
  */
@@ -35,7 +35,7 @@ public final class Reductions {
     private static final Map<Thread, Reductions> KEPT = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** By type, made on first use. The types of one lane share a stage. */
-    private final @Nullable Stage[] stages = new Stage[TYPES];
+    private final @Nullable StagingArrays[] stages = new StagingArrays[TYPES];
 
     private final Operand lefts = new Operand();
     private final Operand rights = new Operand();
@@ -112,7 +112,7 @@ public final class Reductions {
             MemorySegment into,
             long intoOffset,
             long bytes) {
-        Stage stage = stage(type);
+        StagingArrays stage = stage(type);
         long done =
                 byVectors(stage, HOT_BYTES, op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
         if (done == bytes) {
@@ -147,7 +147,7 @@ public final class Reductions {
             Operand into,
             long intoOffset,
             long bytes) {
-        Stage stage = stage(type);
+        StagingArrays stage = stage(type);
         long done = byVectors(
                 stage,
                 HOT_COLLECTIVE_BYTES,
@@ -166,7 +166,7 @@ public final class Reductions {
 
     /** Reduces the leading bytes that the Vector API is to take, and gives their number. */
     private long byVectors(
-            Stage stage,
+            StagingArrays stage,
             long hotBytes,
             Op op,
             DataType type,
@@ -198,11 +198,11 @@ public final class Reductions {
     }
 
     @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
-    Stage stage(DataType type) {
-        Stage stage = stages[type.ordinal()];
+    StagingArrays stage(DataType type) {
+        StagingArrays stage = stages[type.ordinal()];
         if (stage == null) {
-            DataType lane = Stage.laneOf(type);
-            stage = lane == type ? new Stage(lane) : stage(lane);
+            DataType lane = StagingArrays.laneOf(type);
+            stage = lane == type ? new StagingArrays(lane) : stage(lane);
             stages[type.ordinal()] = stage;
         }
         return stage;

@@ -8,7 +8,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.Objects;
@@ -195,7 +195,7 @@ final class Agreement extends Completion.Plain {
     private void ask(int rank, int signal) {
         if (!isGone(rank) && !engine.peer(members.jobRank(rank)).isBackedUp()) {
             engine.peer(members.jobRank(rank))
-                    .postAside(SIGNAL, "", members.context(), number, signal, proposedContext);
+                    .postStatus(SIGNAL, "", members.context(), number, signal, proposedContext);
             engine.peer(members.jobRank(rank)).push();
         }
     }

@@ -2,11 +2,11 @@ package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.message.Members;
-import dev.yonder.internal.message.Registry;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
+import dev.yonder.internal.protocol.team.Members;
 import java.util.function.ObjLongConsumer;
 
 /** Routes a rank's collective frames to their teams. Frames for a team that every member has closed are dropped. */
@@ -15,7 +15,7 @@ public final class CollectiveFrames {
     private final Rendezvous rendezvous;
     private final SlotPool slotPool;
     private final Scratch scratch = new Scratch();
-    private final Registry<Collectives> teams = new Registry<>();
+    private final LongMap<Collectives> teams = new LongMap<>();
 
     public CollectiveFrames(Engine engine, Rendezvous rendezvous) {
         this.engine = engine;

@@ -7,8 +7,8 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
 import dev.yonder.internal.memory.reduce.ArrayKind;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Call.Pattern;
+import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

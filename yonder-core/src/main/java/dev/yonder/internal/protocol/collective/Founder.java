@@ -1,6 +1,6 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 
 /** Makes the team that a shrink agrees on. Called under the engine lock. */
 public interface Founder {

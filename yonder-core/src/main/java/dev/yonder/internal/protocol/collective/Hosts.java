@@ -1,6 +1,6 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.yonder.internal.protocol.collective;
 import static dev.yonder.internal.protocol.collective.Call.UNUSED;
 
 import dev.yonder.data.Blocks;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Call.Pattern;
+import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

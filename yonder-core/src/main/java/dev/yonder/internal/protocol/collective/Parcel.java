@@ -2,7 +2,7 @@ package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Operand;
-import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

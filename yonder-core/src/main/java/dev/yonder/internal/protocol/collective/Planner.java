@@ -1,6 +1,6 @@
 package dev.yonder.internal.protocol.collective;
 
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the schedules of one team's calls, once it is known whether this rank's host has slots. */

@@ -3,9 +3,9 @@ package dev.yonder.internal.protocol.collective;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.message.ActiveMessages;
-import dev.yonder.internal.message.Ledger;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.active.ActiveMessages;
+import dev.yonder.internal.protocol.team.Members;
+import dev.yonder.internal.protocol.team.MessageCounts;
 
 /**
  * Waits until no active message between a team's members is under way, by counting in two waves. Counts only grow, and
@@ -15,9 +15,9 @@ import dev.yonder.internal.message.Members;
 public final class Quiescence {
     private final Engine engine;
     private final ActiveMessages messages;
-    private final Ledger ledger;
+    private final MessageCounts ledger;
 
-    public Quiescence(Engine engine, ActiveMessages messages, Ledger ledger) {
+    public Quiescence(Engine engine, ActiveMessages messages, MessageCounts ledger) {
         this.engine = engine;
         this.messages = messages;
         this.ledger = ledger;

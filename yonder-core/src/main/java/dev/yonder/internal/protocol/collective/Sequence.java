@@ -6,8 +6,8 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
-import dev.yonder.internal.message.Losses;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.LostMembers;
+import dev.yonder.internal.protocol.team.Members;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ final class Sequence {
 
     private final Engine engine;
     private final Members members;
-    private final Losses losses;
+    private final LostMembers losses;
     private final boolean includesLeavers;
     private final long[] signatures = new long[REMEMBERED_CALLS];
     private final long[] extents = new long[REMEMBERED_CALLS];
@@ -43,7 +43,7 @@ final class Sequence {
     Sequence(Engine engine, Members members, boolean includesLeavers) {
         this.engine = engine;
         this.members = members;
-        this.losses = new Losses(engine.roster(), members);
+        this.losses = new LostMembers(engine.roster(), members);
         this.includesLeavers = includesLeavers;
     }
 
@@ -299,7 +299,7 @@ final class Sequence {
     private void inquire(int rank, Call call) {
         // A paused rank reads nothing, and questions must not pile up before it.
         if (!engine.peer(rank).isBackedUp()) {
-            engine.peer(rank).postAside(INQUIRE, "", members.context(), call.number, call.signature, call.extent);
+            engine.peer(rank).postStatus(INQUIRE, "", members.context(), call.number, call.signature, call.extent);
         }
     }
 

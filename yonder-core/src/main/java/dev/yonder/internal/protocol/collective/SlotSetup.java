@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.memory.RawMemory;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.transport.SharedMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

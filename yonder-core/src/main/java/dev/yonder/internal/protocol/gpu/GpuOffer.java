@@ -4,11 +4,11 @@ import dev.yonder.data.TransferPath;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.gpu.GpuContext;
-import dev.yonder.internal.message.PiecewiseSource;
-import dev.yonder.internal.message.PiecewiseTransfers;
 import dev.yonder.internal.protocol.gpu.PinnedPool.Buffer;
 import dev.yonder.internal.protocol.gpu.Streams.Marker;
-import dev.yonder.internal.protocol.tagged.Addressee;
+import dev.yonder.internal.protocol.rendezvous.PiecewiseSource;
+import dev.yonder.internal.protocol.rendezvous.PiecewiseTransfers;
+import dev.yonder.internal.protocol.tagged.SendTarget;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class GpuOffer extends Operation.Plain implements PiecewiseSource {
     private final PiecewiseTransfers transfers;
     private final PeerTurns turns;
-    private final Addressee addressee;
+    private final SendTarget addressee;
     private final int rank;
     private final Payload payload;
 
@@ -32,7 +32,7 @@ final class GpuOffer extends Operation.Plain implements PiecewiseSource {
             Engine engine,
             PiecewiseTransfers transfers,
             PeerTurns turns,
-            Addressee addressee,
+            SendTarget addressee,
             Region data,
             @Nullable Marker ready) {
         super(engine);

@@ -5,8 +5,8 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
-import dev.yonder.internal.message.PiecewiseTransfers;
-import dev.yonder.internal.message.Pull;
+import dev.yonder.internal.protocol.rendezvous.PiecewiseTransfers;
+import dev.yonder.internal.protocol.rendezvous.Pull;
 import dev.yonder.internal.protocol.tagged.Envelope;
 import dev.yonder.internal.protocol.tagged.Receives;
 import dev.yonder.internal.protocol.tagged.Reservation;
@@ -67,13 +67,13 @@ public final class GpuReceives {
     /** Neither the time limit nor a first interrupt stops a message that keeps arriving. */
     private void await(Receiving receiving, long timeoutNanos) {
         try {
-            if (!engine.waiting().await(receiving, timeoutNanos) && !arrivesSteadily(receiving)) {
+            if (!engine.waiting().await(receiving, timeoutNanos) && !awaitWhileProgressing(receiving)) {
                 throw engine.waiting().timedOut(receiving, timeoutNanos);
             }
         } catch (WaitInterruptedException e) {
             Thread.interrupted();
             try {
-                if (!arrivesSteadily(receiving)) {
+                if (!awaitWhileProgressing(receiving)) {
                     throw e;
                 }
             } finally {
@@ -82,7 +82,7 @@ public final class GpuReceives {
         }
     }
 
-    private boolean arrivesSteadily(Receiving receiving) {
+    private boolean awaitWhileProgressing(Receiving receiving) {
         for (int seen = -1; seen != receiving.progress(); ) {
             seen = receiving.progress();
             if (engine.waiting().await(receiving, Pull.PATIENCE_NANOS)) {

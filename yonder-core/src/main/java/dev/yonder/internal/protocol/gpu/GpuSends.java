@@ -4,9 +4,9 @@ import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.message.PiecewiseTransfers;
 import dev.yonder.internal.protocol.gpu.Streams.Marker;
-import dev.yonder.internal.protocol.tagged.Addressee;
+import dev.yonder.internal.protocol.rendezvous.PiecewiseTransfers;
+import dev.yonder.internal.protocol.tagged.SendTarget;
 import dev.yonder.internal.protocol.tagged.Sends;
 import dev.yonder.internal.settings.Setting;
 import java.util.function.Consumer;
@@ -82,14 +82,14 @@ public final class GpuSends {
     /** Starts a send, which takes its place among the sender's messages now. */
     public Completion<?> sendAsync(Sends team, int rank, int tag, Region data) {
         return data.startBehindStream(engine, ready -> {
-            Addressee addressee = team.addressee(rank, tag);
+            SendTarget addressee = team.addressee(rank, tag);
             return data.bytes() > eagerBytes
                     ? offer(addressee, data, ready)
                     : new SmallSend(engine, addressee).start(data, ready);
         });
     }
 
-    private GpuOffer offer(Addressee addressee, Region data, @Nullable Marker ready) {
+    private GpuOffer offer(SendTarget addressee, Region data, @Nullable Marker ready) {
         GpuOffer offer = new GpuOffer(engine, transfers, turns, addressee, data, ready);
         addressee.announce(offer.register(), data.bytes());
         return offer;

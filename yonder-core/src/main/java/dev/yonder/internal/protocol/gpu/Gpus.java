@@ -2,8 +2,8 @@ package dev.yonder.internal.protocol.gpu;
 
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.memory.gpu.GpuContext;
-import dev.yonder.internal.message.PiecewiseTransfers;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.rendezvous.PiecewiseTransfers;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

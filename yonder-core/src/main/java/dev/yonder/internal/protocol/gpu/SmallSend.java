@@ -2,10 +2,10 @@ package dev.yonder.internal.protocol.gpu;
 
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.QueuedSend;
 import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.protocol.gpu.Streams.Marker;
-import dev.yonder.internal.protocol.tagged.Addressee;
+import dev.yonder.internal.protocol.tagged.SendTarget;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * messages from overtaking it. Guarded by the engine lock.
  */
 final class SmallSend extends Operation.Plain {
-    private final Addressee addressee;
+    private final SendTarget addressee;
     private final Queued queued;
     private @Nullable MemorySegment payload;
 
-    SmallSend(Engine engine, Addressee addressee) {
+    SmallSend(Engine engine, SendTarget addressee) {
         super(engine);
         this.addressee = addressee;
         this.queued = new Queued(engine, addressee.peer());
@@ -61,7 +61,7 @@ final class SmallSend extends Operation.Plain {
         return payload == null ? NOBODY : queued.awaitedRank();
     }
 
-    private final class Queued extends Turn {
+    private final class Queued extends QueuedSend {
         Queued(Engine engine, Peer peer) {
             super(engine, peer, Traffic.TAGGED);
         }

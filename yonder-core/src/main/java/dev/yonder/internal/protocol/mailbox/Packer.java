@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** Writes one round's {@link Records} for one receiver, and hands on each batch as it fills. Not thread-safe. */
+/** Writes one round's {@link RecordFormat} for one receiver, and hands on each batch as it fills. Not thread-safe. */
 final class Packer {
     private static final int FIRST_WORDS = 8;
     private static final int NO_RUN = -1;
@@ -46,12 +46,14 @@ final class Packer {
     }
 
     private void count(long bytes) {
-        if (run == NO_RUN || Records.bytes(words[run]) != bytes || Records.count(words[run]) == Records.LONGEST_RUN) {
+        if (run == NO_RUN
+                || RecordFormat.bytes(words[run]) != bytes
+                || RecordFormat.count(words[run]) == RecordFormat.LONGEST_RUN) {
             makeRoom();
             run = used++;
             words[run] = bytes;
         }
-        words[run] += Records.ONE;
+        words[run] += RecordFormat.ONE;
     }
 
     private void makeRoom() {

@@ -5,7 +5,7 @@ import dev.yonder.internal.memory.Loan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 
-/** Reads one round's {@link Records} from one sender, and lets go of each batch that it has read. Not thread-safe. */
+/** Reads one round's {@link RecordFormat} from one sender, and lets go of each batch that it has read. Not thread-safe. */
 public final class Unpacker {
     /** A larger record is freed as soon as it has been read. */
     private static final long LARGEST_COLLECTED_BYTES = 1 << 20;
@@ -38,8 +38,8 @@ public final class Unpacker {
                 return false;
             }
             long header = word();
-            recordBytes = Records.bytes(header);
-            leftInRun = Records.count(header);
+            recordBytes = RecordFormat.bytes(header);
+            leftInRun = RecordFormat.count(header);
         }
         leftInRun--;
         return true;

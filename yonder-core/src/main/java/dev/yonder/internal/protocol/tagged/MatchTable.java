@@ -33,8 +33,8 @@ final class MatchTable {
     private int filed;
     private @Nullable Receive alone;
     private long keptCost;
-    private @Nullable Arrival oldest;
-    private @Nullable Arrival newest;
+    private @Nullable UnexpectedMessage oldest;
+    private @Nullable UnexpectedMessage newest;
 
     void post(Receive receive) {
         if (alone == null && filed == 0) {
@@ -147,13 +147,13 @@ final class MatchTable {
     }
 
     /** Adds a message behind those that arrived before it. It is the newest, unless it was taken out and is put back. */
-    void keep(Arrival arrival) {
+    void keep(UnexpectedMessage arrival) {
         if (newest == null || newest.order < arrival.order) {
             append(arrival);
             return;
         }
-        List<Arrival> later = new ArrayList<>();
-        for (Arrival last = newest; last != null && last.order > arrival.order; last = last.older) {
+        List<UnexpectedMessage> later = new ArrayList<>();
+        for (UnexpectedMessage last = newest; last != null && last.order > arrival.order; last = last.older) {
             later.add(last);
         }
         later.forEach(this::remove);
@@ -161,7 +161,7 @@ final class MatchTable {
         later.reversed().forEach(this::append);
     }
 
-    private void append(Arrival arrival) {
+    private void append(UnexpectedMessage arrival) {
         keptCost += arrival.cost;
         arrival.older = newest;
         if (newest == null) {
@@ -179,7 +179,7 @@ final class MatchTable {
 
     /** The earliest unexpected message that a receive matches. */
     @Nullable
-    Arrival firstArrival(int source, int tag) {
+    UnexpectedMessage firstArrival(int source, int tag) {
         if (oldest == null) {
             return null;
         }
@@ -192,13 +192,13 @@ final class MatchTable {
         int pattern = (source == ANY ? ANY_SOURCE : 0) | (tag == ANY ? ANY_TAG : 0);
         if ((patterns >> pattern & 1) == 0) {
             patterns |= 1 << pattern;
-            for (Arrival arrival = oldest; arrival != null; arrival = arrival.newer) {
+            for (UnexpectedMessage arrival = oldest; arrival != null; arrival = arrival.newer) {
                 place(arrival, pattern);
             }
         }
     }
 
-    void remove(Arrival arrival) {
+    void remove(UnexpectedMessage arrival) {
         keptCost -= arrival.cost;
         if (arrival.older == null) {
             oldest = arrival.newer;
@@ -218,7 +218,7 @@ final class MatchTable {
         arrival.places = null;
     }
 
-    private void place(Arrival arrival, int pattern) {
+    private void place(UnexpectedMessage arrival, int pattern) {
         long key = key(arrival.peer.rank(), arrival.tag, pattern);
         arrival.places = new Place(arrival, bucket(Frame.high(key), Frame.low(key)));
     }
@@ -295,13 +295,13 @@ final class MatchTable {
 
     /** A message's entry in one bucket. */
     static final class Place {
-        private final Arrival arrival;
+        private final UnexpectedMessage arrival;
         private final Bucket bucket;
         private final @Nullable Place sibling;
         private @Nullable Place previous;
         private @Nullable Place next;
 
-        private Place(Arrival arrival, Bucket bucket) {
+        private Place(UnexpectedMessage arrival, Bucket bucket) {
             this.arrival = arrival;
             this.bucket = bucket;
             this.sibling = arrival.places;

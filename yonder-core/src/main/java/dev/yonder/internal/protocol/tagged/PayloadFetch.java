@@ -2,9 +2,9 @@ package dev.yonder.internal.protocol.tagged;
 
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.Offer.Descriptor;
-import dev.yonder.internal.message.Pull;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
+import dev.yonder.internal.protocol.rendezvous.Pull;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,20 +21,20 @@ final class PayloadFetch {
 
     private final Engine engine;
     private final Rendezvous rendezvous;
-    private final Arrival first;
+    private final UnexpectedMessage first;
     private @Nullable Receive receive;
 
     /** Whether the place is the receive's own destination. */
     private boolean direct;
 
     /** Starts the fetch. If this throws, the message is as it was. */
-    PayloadFetch(Engine engine, Rendezvous rendezvous, Arrival arrival, Receive taker) {
+    PayloadFetch(Engine engine, Rendezvous rendezvous, UnexpectedMessage arrival, Receive taker) {
         Descriptor offered = Objects.requireNonNull(arrival.offered);
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.first = arrival;
         this.direct = taker.layout == null;
-        this.place = (direct ? Loan.viewOf(taker.into) : Loan.allocate(offered.bytes())).markPatient();
+        this.place = (direct ? Loan.viewOf(taker.into) : Loan.allocate(offered.bytes())).allowPinning();
         this.pull = rendezvous.pull(offered, place);
         this.receive = taker;
         taker.fetch = this;
@@ -93,8 +93,8 @@ final class PayloadFetch {
      *
      * @return the message, to be matched again in its old place in the order
      */
-    Arrival leave(@Nullable Loan room) {
-        Arrival again = new Arrival(first, this);
+    UnexpectedMessage leave(@Nullable Loan room) {
+        UnexpectedMessage again = new UnexpectedMessage(first, this);
         if (room != null) {
             place.moveTo(room);
             direct = false;

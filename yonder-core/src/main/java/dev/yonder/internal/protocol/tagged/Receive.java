@@ -36,7 +36,7 @@ final class Receive extends Completion<Envelope> {
 
     /** A matched message that the waiting thread must finish, because only it may touch the destination. */
     @Nullable
-    Arrival claimed;
+    UnexpectedMessage claimed;
 
     /** The payload that is on its way to the destination. */
     @Nullable

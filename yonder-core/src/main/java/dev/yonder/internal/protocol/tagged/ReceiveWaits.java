@@ -28,7 +28,7 @@ final class ReceiveWaits {
      *
      * @param back takes, under the lock, a message that the receive had begun on
      */
-    boolean await(Receive receive, long timeoutNanos, Consumer<Arrival> back) {
+    boolean await(Receive receive, long timeoutNanos, Consumer<UnexpectedMessage> back) {
         boolean over;
         try {
             over = receive.isOver()
@@ -47,7 +47,7 @@ final class ReceiveWaits {
     }
 
     /** Tells whether the receive has been taken back. If not, it is over. */
-    private boolean withdraw(Receive receive, Consumer<Arrival> back, boolean patient) {
+    private boolean withdraw(Receive receive, Consumer<UnexpectedMessage> back, boolean patient) {
         PayloadFetch fetch;
         engine.lock();
         try {
@@ -58,12 +58,12 @@ final class ReceiveWaits {
         } finally {
             engine.unlock();
         }
-        return !(patient && Waiting.despiteInterrupt(() -> fetch.pull.arrivesSteadily(receive)))
+        return !(patient && Waiting.despiteInterrupt(() -> fetch.pull.awaitWhileProgressing(receive)))
                 && leave(receive, fetch, back);
     }
 
-    private boolean leave(Receive receive, PayloadFetch fetch, Consumer<Arrival> back) {
-        engine.run(fetch.place::endPatience);
+    private boolean leave(Receive receive, PayloadFetch fetch, Consumer<UnexpectedMessage> back) {
+        engine.run(fetch.place::forbidPinning);
         new PinWait(engine, fetch.place, receive.awaitedRank()).await();
         Loan room = roomFor(receive, fetch);
         return engine.locked(() -> {

@@ -8,8 +8,8 @@ import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.FaultPoints;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
+import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -24,7 +24,7 @@ public final class Receives {
     private final TeamMessages team;
     private final Members members;
     private final ReceiveWaits waits;
-    private final Consumer<Arrival> toMatching;
+    private final Consumer<UnexpectedMessage> toMatching;
 
     /** A receive that a call has done with. Guarded by the engine lock. */
     private @Nullable Receive spare;
@@ -93,7 +93,7 @@ public final class Receives {
             engine.unlock();
         }
         waits.await(receive, Waiting.FOREVER, toMatching);
-        Arrival claimed = receive.claimed;
+        UnexpectedMessage claimed = receive.claimed;
         return (claimed == null ? receive : accept(claimed, receive, Waiting.FOREVER, toMatching)).result();
     }
 
@@ -108,7 +108,7 @@ public final class Receives {
         if (!waits.await(receive, timeoutNanos, toMatching)) {
             throw waiting.timedOut(receive, timeoutNanos);
         }
-        Arrival claimed = receive.claimed;
+        UnexpectedMessage claimed = receive.claimed;
         if (claimed != null) {
             return accept(claimed, receive, timeoutNanos, toMatching).result(reader);
         }
@@ -153,11 +153,11 @@ public final class Receives {
     }
 
     /** Starts a receive into an array of the message's size. */
-    public WholeReceive receiveWholeAsync(int rank, int tag) {
+    public ByteArrayReceive receiveWholeAsync(int rank, int tag) {
         Receive claim = look(Mode.CLAIM_FOR_ARRAY, rank, tag);
         return engine.locked(() -> {
             team.post(claim);
-            return new WholeReceive(claim);
+            return new ByteArrayReceive(claim);
         });
     }
 
@@ -242,7 +242,8 @@ public final class Receives {
     }
 
     /** Finishes a matched message on the calling thread, and gives the receive that took it. If it throws, it gives the message back. */
-    private Receive accept(Arrival arrival, Receive wanted, long timeoutNanos, Consumer<Arrival> back) {
+    private Receive accept(
+            UnexpectedMessage arrival, Receive wanted, long timeoutNanos, Consumer<UnexpectedMessage> back) {
         Loan place;
         try {
             place = wanted.layout == null
@@ -281,9 +282,9 @@ public final class Receives {
     }
 
     /** Not a lambda, which would cost a cold JVM more. */
-    private record ToMatching(TeamMessages team) implements Consumer<Arrival> {
+    private record ToMatching(TeamMessages team) implements Consumer<UnexpectedMessage> {
         @Override
-        public void accept(Arrival arrival) {
+        public void accept(UnexpectedMessage arrival) {
             team.putBack(arrival);
         }
     }
@@ -312,7 +313,7 @@ public final class Receives {
             Loan.checkBorrowable(into);
             Receive receive = fill(ANY, ANY, into, layout);
             engine.run(() -> {
-                Arrival arrival = take(receive);
+                UnexpectedMessage arrival = take(receive);
                 if (!team.hand(arrival, receive)) {
                     keep(arrival);
                 }
@@ -320,7 +321,7 @@ public final class Receives {
             return receive;
         }
 
-        private void keep(Arrival arrival) {
+        private void keep(UnexpectedMessage arrival) {
             claim.claimed = arrival;
             team.holdClaim(claim);
         }
@@ -332,9 +333,9 @@ public final class Receives {
             return new Reservation(engine, Receives.this, limited, this::keep);
         }
 
-        private Arrival take(Receive receive) {
+        private UnexpectedMessage take(Receive receive) {
             engine.checkRunning();
-            Arrival arrival = claim.claimed;
+            UnexpectedMessage arrival = claim.claimed;
             if (arrival == null) {
                 throw new IllegalStateException("this message has been received, or its team closed");
             }

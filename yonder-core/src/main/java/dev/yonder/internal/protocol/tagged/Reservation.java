@@ -4,7 +4,7 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.Offer.Descriptor;
+import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -18,9 +18,9 @@ public final class Reservation {
     private final Engine engine;
     private final Receives receives;
     private final Receive claim;
-    private final Consumer<Arrival> back;
+    private final Consumer<UnexpectedMessage> back;
 
-    Reservation(Engine engine, Receives receives, Receive claim, Consumer<Arrival> back) {
+    Reservation(Engine engine, Receives receives, Receive claim, Consumer<UnexpectedMessage> back) {
         this.engine = engine;
         this.receives = receives;
         this.claim = claim;
@@ -59,7 +59,7 @@ public final class Reservation {
      * the message is consumed.
      */
     public MemorySegment payload() {
-        Arrival arrival = arrival();
+        UnexpectedMessage arrival = arrival();
         PayloadFetch fetch = arrival.fetch;
         if (fetch != null) {
             engine.waiting().await(fetch.pull);
@@ -92,9 +92,9 @@ public final class Reservation {
         end(back);
     }
 
-    private void end(Consumer<Arrival> fate) {
+    private void end(Consumer<UnexpectedMessage> fate) {
         engine.run(() -> {
-            Arrival arrival = claim.claimed;
+            UnexpectedMessage arrival = claim.claimed;
             claim.claimed = null;
             if (arrival != null && engine.isRunning() && !engine.isFinishing()) {
                 fate.accept(arrival);
@@ -102,7 +102,7 @@ public final class Reservation {
         });
     }
 
-    private Arrival arrival() {
+    private UnexpectedMessage arrival() {
         return Objects.requireNonNull(claim.claimed);
     }
 }

@@ -2,19 +2,19 @@ package dev.yonder.internal.protocol.tagged;
 
 import dev.yonder.data.Layout;
 import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.EagerSend;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.QueuedSend;
 import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.EagerSend;
-import dev.yonder.internal.message.Members;
-import dev.yonder.internal.message.Offer;
-import dev.yonder.internal.message.PendingSends;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.rendezvous.Offer;
+import dev.yonder.internal.protocol.rendezvous.PendingSends;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
+import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ public final class Sends {
             FrameWriter frame = peer.force(Traffic.TAGGED, TaggedFrames.EAGER, 1, (int) bytes);
             frame.word(header).payload(data, 0, bytes).send();
             if (frame.isQueued()) {
-                return new Turn(engine, peer, Traffic.TAGGED).enqueue();
+                return new QueuedSend(engine, peer, Traffic.TAGGED).enqueue();
             }
             engine.pollBetweenSends(peer);
             return null;
@@ -73,7 +73,7 @@ public final class Sends {
         if (rest instanceof Offer offer) {
             offer.await();
         } else {
-            ((Turn) rest).awaitBehindCopy();
+            ((QueuedSend) rest).awaitBehindCopy();
         }
     }
 
@@ -146,9 +146,9 @@ public final class Sends {
     }
 
     /** Checks a send that its caller begins in the same hold of the engine lock. */
-    public Addressee addressee(int rank, int tag) {
+    public SendTarget addressee(int rank, int tag) {
         long header = header(tag);
-        return new Addressee(reachable(members.jobRank(rank), header), header);
+        return new SendTarget(reachable(members.jobRank(rank), header), header);
     }
 
     private long header(int tag) {

@@ -3,12 +3,12 @@ package dev.yonder.internal.protocol.tagged;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.message.ClosedMembers;
-import dev.yonder.internal.message.Members;
-import dev.yonder.internal.message.Offer.Descriptor;
-import dev.yonder.internal.message.Registry;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
+import dev.yonder.internal.protocol.team.ClosedMembers;
+import dev.yonder.internal.protocol.team.Members;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +27,7 @@ public final class TaggedFrames {
 
     private final Engine engine;
     private final Rendezvous rendezvous;
-    private final Registry<TeamMessages> teams = new Registry<>();
+    private final LongMap<TeamMessages> teams = new LongMap<>();
 
     public TaggedFrames(Engine engine, Rendezvous rendezvous) {
         this.engine = engine;
@@ -84,7 +84,8 @@ public final class TaggedFrames {
         if (team != null && offered == null) {
             team.arriveEagerly(frame, Frame.low(header));
         } else if (team != null && offered != null) {
-            team.arrive(new Arrival(frame.peer(), Frame.low(header), offered.bytes(), frame.cost(), null, offered));
+            team.arrive(new UnexpectedMessage(
+                    frame.peer(), Frame.low(header), offered.bytes(), frame.cost(), null, offered));
         } else {
             drop(engine, rendezvous, offered);
             frame.peer().release(Traffic.TAGGED, frame.cost());

@@ -7,11 +7,11 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.ClosedMembers;
-import dev.yonder.internal.message.Losses;
-import dev.yonder.internal.message.Members;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
+import dev.yonder.internal.protocol.team.ClosedMembers;
+import dev.yonder.internal.protocol.team.LostMembers;
+import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class TeamMessages {
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final Members members;
-    private final Losses losses;
+    private final LostMembers lostMembers;
     private final MatchTable table = new MatchTable();
     private final List<Receive> probes = new ArrayList<>();
     private final Set<Receive> claims = new HashSet<>();
@@ -51,7 +51,7 @@ final class TeamMessages {
         this.rendezvous = rendezvous;
         this.members = members;
         this.closedMembers = new ClosedMembers(engine, TaggedFrames.CLOSING, members.context());
-        this.losses = new Losses(engine.roster(), members);
+        this.lostMembers = new LostMembers(engine.roster(), members);
         this.dropsOversized = engine.settings().is(Setting.OVERSIZED, "drop");
     }
 
@@ -69,19 +69,20 @@ final class TeamMessages {
             receive.succeed();
             peer.release(Traffic.TAGGED, frame.cost());
         } else {
-            arrive(new Arrival(peer, tag, frame.payloadBytes(), frame.cost(), frame.keepPayload(engine.pool()), null));
+            arrive(new UnexpectedMessage(
+                    peer, tag, frame.payloadBytes(), frame.cost(), frame.keepPayload(engine.pool()), null));
         }
     }
 
     /** Takes a message that is held apart from its frame. */
-    void arrive(Arrival arrival) {
+    void arrive(UnexpectedMessage arrival) {
         arrival.order = arrivals++;
         offer(arrival);
     }
 
     /** Returns a claimed message to matching. */
     void unclaim(Receive claim) {
-        Arrival arrival = claim.claimed;
+        UnexpectedMessage arrival = claim.claimed;
         releaseClaim(claim);
         if (arrival != null) {
             putBack(arrival);
@@ -102,14 +103,14 @@ final class TeamMessages {
         int bytes = Math.toIntExact(envelope.bytes());
         Buffer copy = engine.pool().take(bytes);
         copy.memory().copyFrom(copy.offset(), payload, 0, bytes);
-        Arrival arrival =
-                new Arrival(engine.peer(members.jobRank(envelope.rank())), envelope.tag(), bytes, 0, copy, null);
+        UnexpectedMessage arrival = new UnexpectedMessage(
+                engine.peer(members.jobRank(envelope.rank())), envelope.tag(), bytes, 0, copy, null);
         arrival.order = envelope.order();
         putBack(arrival);
     }
 
     /** Returns a message to matching, as if it had never been taken out. */
-    void putBack(Arrival arrival) {
+    void putBack(UnexpectedMessage arrival) {
         if (closed) {
             drop(arrival);
         } else {
@@ -118,7 +119,7 @@ final class TeamMessages {
     }
 
     /** Gives a message to the first receive that can take it, or else keeps it. */
-    private void offer(Arrival arrival) {
+    private void offer(UnexpectedMessage arrival) {
         int source = arrival.peer.rank();
         for (Receive receive; (receive = table.firstReceive(source, arrival.tag)) != null; ) {
             unpost(receive);
@@ -137,7 +138,7 @@ final class TeamMessages {
         keep(arrival);
     }
 
-    private void keep(Arrival arrival) {
+    private void keep(UnexpectedMessage arrival) {
         table.keep(arrival);
         if (!probes.isEmpty()) {
             List.copyOf(probes).stream().filter(this::match).forEach(this::unpost);
@@ -147,7 +148,7 @@ final class TeamMessages {
     /** Matches a receive with the earliest unexpected message, or else leaves it to wait for one. */
     void post(Receive receive) {
         checkOpen();
-        if (match(receive) || (losses.any() && failIfHopeless(receive))) {
+        if (match(receive) || (lostMembers.any() && failIfHopeless(receive))) {
             return;
         }
         if (receive.mode == Mode.PROBE) {
@@ -161,7 +162,7 @@ final class TeamMessages {
 
     /** Tells whether an unexpected message answers the receive, which has then ended or is on its way to. */
     boolean match(Receive receive) {
-        Arrival arrival = table.firstArrival(receive.source, receive.tag);
+        UnexpectedMessage arrival = table.firstArrival(receive.source, receive.tag);
         if (arrival == null) {
             return false;
         }
@@ -196,7 +197,7 @@ final class TeamMessages {
     }
 
     /** Gives a message that is out of matching to a receive. If that cannot take it, it fails, and the message is left whole. */
-    boolean hand(Arrival arrival, Receive receive) {
+    boolean hand(UnexpectedMessage arrival, Receive receive) {
         receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
         receive.arrivalOrder = arrival.order;
         Buffer buffer = arrival.buffer;
@@ -222,7 +223,7 @@ final class TeamMessages {
         return true;
     }
 
-    private boolean fetch(Arrival arrival, Receive receive) {
+    private boolean fetch(UnexpectedMessage arrival, Receive receive) {
         try {
             var _ = new PayloadFetch(engine, rendezvous, arrival, receive);
         } catch (OutOfMemoryError e) {
@@ -235,7 +236,7 @@ final class TeamMessages {
     }
 
     /** Fetches and forgets a message that is out of matching, so that its sender sees an ordinary receive. */
-    void discard(Arrival arrival) {
+    void discard(UnexpectedMessage arrival) {
         if (arrival.offered != null) {
             Loan place = Loan.allocate(arrival.bytes);
             rendezvous.pull(arrival.offered, place).whenOver(place::recall);
@@ -245,7 +246,7 @@ final class TeamMessages {
         free(arrival);
     }
 
-    void free(Arrival arrival) {
+    void free(UnexpectedMessage arrival) {
         if (arrival.buffer != null) {
             engine.pool().giveBack(arrival.buffer);
         }
@@ -257,16 +258,16 @@ final class TeamMessages {
      * may be waiting for just that member.
      */
     private boolean failIfHopeless(Receive receive) {
-        int culprit = receive.source == MatchTable.ANY ? culpritAmongAll() : receive.source;
-        if (culprit == MatchTable.ANY || !closedMembers.isGone(culprit)) {
+        int goneRank = receive.source == MatchTable.ANY ? goneRankAmongAll() : receive.source;
+        if (goneRank == MatchTable.ANY || !closedMembers.isGone(goneRank)) {
             return false;
         }
         unpost(receive);
-        receive.fail(closedMembers.failure(culprit, "the team", receive.describe()));
+        receive.fail(closedMembers.failure(goneRank, "the team", receive.describe()));
         return true;
     }
 
-    private int culpritAmongAll() {
+    private int goneRankAmongAll() {
         for (int dead : engine.roster().dead()) {
             int member = members.teamRank(dead);
             if (member >= 0 && !reportedDeaths.get(member)) {
@@ -362,7 +363,7 @@ final class TeamMessages {
         }
     }
 
-    private void drop(Arrival arrival) {
+    private void drop(UnexpectedMessage arrival) {
         TaggedFrames.drop(engine, rendezvous, arrival.offered);
         if (arrival.fetch != null) {
             arrival.fetch.discard();
@@ -378,7 +379,7 @@ final class TeamMessages {
             unpost(receive);
             receive.fail(new IllegalStateException("the team was closed during " + receive.describe()));
         }
-        for (Arrival arrival; (arrival = table.firstArrival(MatchTable.ANY, MatchTable.ANY)) != null; ) {
+        for (UnexpectedMessage arrival; (arrival = table.firstArrival(MatchTable.ANY, MatchTable.ANY)) != null; ) {
             table.remove(arrival);
             drop(arrival);
         }

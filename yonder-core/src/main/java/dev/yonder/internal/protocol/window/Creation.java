@@ -4,10 +4,10 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.LimitExceededException;
-import dev.yonder.internal.message.Closings;
-import dev.yonder.internal.message.Members;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.team.CloseTracker;
+import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.protocol.window.part.Fault;
 import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.transport.SharedMemory;
@@ -39,7 +39,7 @@ final class Creation {
     }
 
     WindowState run(Runnable whenClosed) {
-        Site site = new Site(windows.engine(), members, Closings.key(members, collectives.nextSerial()));
+        Site site = new Site(windows.engine(), members, CloseTracker.key(members, collectives.nextSerial()));
         Floorplan plan = new Floorplan(wish, exchangeCards(), collectives.hosts(), members.rank());
         WindowState window = null;
         try {

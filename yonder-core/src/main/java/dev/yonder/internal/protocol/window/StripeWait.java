@@ -5,7 +5,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.atomic.Stripes;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.protocol.window.part.Site;
 
 /**

@@ -4,7 +4,7 @@ import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.memory.Views;
+import dev.yonder.internal.memory.RevocableViews;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.window.access.Copies;
 import dev.yonder.internal.protocol.window.access.Reach;
@@ -44,7 +44,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     private final Absences absences;
     private final Pairing pairing;
     private final WordWaits wordWaits;
-    private final Views views = new Views();
+    private final RevocableViews views = new RevocableViews();
     private final Runnable whenClosed;
     private final AtomicBoolean closing = new AtomicBoolean();
 

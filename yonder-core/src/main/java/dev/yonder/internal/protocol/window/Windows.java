@@ -2,11 +2,11 @@ package dev.yonder.internal.protocol.window;
 
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.memory.ArenaHooks;
-import dev.yonder.internal.message.Closings;
-import dev.yonder.internal.message.Registry;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.team.CloseTracker;
 import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.remote.Deferrals;
 import dev.yonder.internal.protocol.window.remote.RemoteFrames;
@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** One rank's windows. Its state is guarded by the engine lock, which callers do not hold unless told. */
 public final class Windows {
     private final Engine engine;
-    private final Closings closings;
+    private final CloseTracker closings;
     private final Deferrals deferrals;
 
     /** Those that some member has not closed. */
-    private final Registry<WindowState> served = new Registry<>();
+    private final LongMap<WindowState> served = new LongMap<>();
 
     /** Those that all have closed, but whose memory was in use. */
     private final List<WindowState> unfreed = new ArrayList<>();
@@ -37,7 +37,7 @@ public final class Windows {
     private final ArenaHooks arenaHooks = new ArenaHooks();
     private int open;
 
-    public Windows(Engine engine, Closings closings) {
+    public Windows(Engine engine, CloseTracker closings) {
         this.engine = engine;
         this.closings = closings;
         this.deferrals = new Deferrals(engine);
@@ -49,7 +49,7 @@ public final class Windows {
     }
 
     /** Calls on mapped parts never ask the engine, so they would go on in a failed job. A lambda would cost a cold JVM more. */
-    private record UnmapAll(Registry<WindowState> windows) implements Runnable {
+    private record UnmapAll(LongMap<WindowState> windows) implements Runnable {
         @Override
         public void run() {
             windows.values().forEach(window -> window.reach().clearTables());

@@ -4,9 +4,9 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.Endpoint;
-import dev.yonder.internal.message.Invocation;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.active.HandlerEndpoint;
+import dev.yonder.internal.protocol.active.Invocation;
+import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * <p>The sender tells every receiver itself, by an active message, which keeps its messages in order and lets no tree wait
  * for another. Only the buffers follow the tree.
  */
-public final class BufferMessages implements Endpoint.Body {
+public final class BufferMessages implements HandlerEndpoint.Body {
     /** As a target, every other member. */
     public static final int EVERYONE = Integer.MIN_VALUE;
 
@@ -32,7 +32,7 @@ public final class BufferMessages implements Endpoint.Body {
     private final Members members;
     private final IntUnaryOperator hostOf;
     private final Receiver receiver;
-    private final Posts posts;
+    private final PostedDestinations posts;
 
     public BufferMessages(ZeroCopy zeroCopy, Members members, IntUnaryOperator hostOf, Receiver receiver) {
         this.zeroCopy = zeroCopy;
@@ -40,11 +40,11 @@ public final class BufferMessages implements Endpoint.Body {
         this.members = members;
         this.hostOf = hostOf;
         this.receiver = receiver;
-        this.posts = new Posts(engine.rank());
+        this.posts = new PostedDestinations(engine.rank());
     }
 
     /** Sends, and waits until the buffers are free again or, after a broadcast, until everyone has them. */
-    public void send(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> buffers) {
+    public void send(HandlerEndpoint endpoint, int target, MemorySegment payload, List<MemorySegment> buffers) {
         HandlerThread.refuse("BufferMessage." + (target == EVERYONE ? "broadcast" : "send"));
         List<Loan> loans = new ArrayList<>();
         try {
@@ -63,7 +63,7 @@ public final class BufferMessages implements Endpoint.Body {
         }
     }
 
-    public Sent sendAsync(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> given) {
+    public Sent sendAsync(HandlerEndpoint endpoint, int target, MemorySegment payload, List<MemorySegment> given) {
         List<MemorySegment> buffers = given.stream().map(Loan::borrow).toList();
         buffers.forEach(Loan::checkReadable);
         if (target != EVERYONE) {
@@ -73,16 +73,16 @@ public final class BufferMessages implements Endpoint.Body {
         return new Sent(List.copyOf(relay.parts), relay.local, relay);
     }
 
-    private Relay start(Endpoint endpoint, int target, MemorySegment payload, List<MemorySegment> buffers) {
+    private Relay start(HandlerEndpoint endpoint, int target, MemorySegment payload, List<MemorySegment> buffers) {
         boolean broadcast = target == EVERYONE;
         int[] targets = broadcast
                 ? IntStream.range(0, members.size())
                         .filter(rank -> rank != members.rank())
                         .toArray()
                 : new int[] {target};
-        Tree tree = broadcast
-                ? Tree.broadcast(members, members.rank(), hostOf)
-                : new Tree(Tree.NONE, List.of(members.jobRank(target)));
+        RelayTree tree = broadcast
+                ? RelayTree.broadcast(members, members.rank(), hostOf)
+                : new RelayTree(RelayTree.NONE, List.of(members.jobRank(target)));
         List<Long> sizes = buffers.stream().map(MemorySegment::byteSize).toList();
         return engine.locked(() -> {
             checkAlive(endpoint, targets);
@@ -99,7 +99,7 @@ public final class BufferMessages implements Endpoint.Body {
         });
     }
 
-    private void checkAlive(Endpoint endpoint, int[] targets) {
+    private void checkAlive(HandlerEndpoint endpoint, int[] targets) {
         zeroCopy.messages.checkMaySend();
         for (int target : targets) {
             if (engine.roster().isDead(members.jobRank(target))) {
@@ -130,17 +130,19 @@ public final class BufferMessages implements Endpoint.Body {
         int source = current.source();
         int root = members.jobRank(source);
         Manifest manifest = Manifest.read(current.payload());
-        Tree tree = manifest.broadcast() ? Tree.broadcast(members, source, hostOf) : new Tree(root, List.of());
+        RelayTree tree =
+                manifest.broadcast() ? RelayTree.broadcast(members, source, hostOf) : new RelayTree(root, List.of());
         String name = current.endpoint().name();
         Relay relay = engine.locked(() -> zeroCopy.relays.open(root, name, tree, manifest));
-        Rooms rooms = zeroCopy.arrived(relay);
-        MemorySegment payload = rooms.take(manifest.payload().byteSize()).copyFrom(manifest.payload());
-        zeroCopy.house(relay, rooms, match(relay, source, manifest.payload()));
+        ReceiveBuffers receiveBuffers = zeroCopy.arrived(relay);
+        MemorySegment payload =
+                receiveBuffers.take(manifest.payload().byteSize()).copyFrom(manifest.payload());
+        zeroCopy.allocateDestinations(relay, receiveBuffers, match(relay, source, manifest.payload()));
         current.holdUntil(relay.local, () -> {
             try {
                 // A failure has gone to the sender, and to the posts that the message had matched.
                 if (relay.local.failure() == null) {
-                    run(source, payload, relay, rooms);
+                    run(source, payload, relay, receiveBuffers);
                 }
             } finally {
                 zeroCopy.handled(relay);
@@ -148,15 +150,15 @@ public final class BufferMessages implements Endpoint.Body {
         });
     }
 
-    private void run(int source, MemorySegment payload, Relay relay, Rooms rooms) throws Exception {
+    private void run(int source, MemorySegment payload, Relay relay, ReceiveBuffers receiveBuffers) throws Exception {
         List<MemorySegment> places = Stream.concat(
-                        Stream.of(payload), relay.parts.stream().map(Part::memory))
+                        Stream.of(payload), relay.parts.stream().map(RelayedBuffer::memory))
                 .toList();
         BufferViews views = zeroCopy.registrations().views();
-        List<MemorySegment> shown = engine.locked(
-                () -> places.stream().map(place -> rooms.show(place, views)).toList());
+        List<MemorySegment> shown = engine.locked(() ->
+                places.stream().map(place -> receiveBuffers.show(place, views)).toList());
         HandlerThread thread = (HandlerThread) Thread.currentThread();
-        thread.showBuffers(places.stream().filter(rooms::has).toList());
+        thread.showBuffers(places.stream().filter(receiveBuffers::has).toList());
         try {
             receiver.handle(source, shown.getFirst(), shown.subList(1, shown.size()));
         } finally {
@@ -165,10 +167,10 @@ public final class BufferMessages implements Endpoint.Body {
     }
 
     /** Asks for each buffer's tag, and gives the buffers for which nothing will be posted. */
-    private List<Part> match(Relay relay, int source, MemorySegment payload) throws Exception {
-        List<Part> untagged = new ArrayList<>();
+    private List<RelayedBuffer> match(Relay relay, int source, MemorySegment payload) throws Exception {
+        List<RelayedBuffer> untagged = new ArrayList<>();
         for (int i = 0; i < relay.parts.size(); i++) {
-            Part part = relay.parts.get(i);
+            RelayedBuffer part = relay.parts.get(i);
             int tag = receiver.tag(source, payload, i, part.bytes);
             if (tag == NO_TAG) {
                 untagged.add(part);
@@ -180,7 +182,7 @@ public final class BufferMessages implements Endpoint.Body {
         return engine.locked(engine.roster()::isLeaving) ? relay.parts : untagged;
     }
 
-    private void match(Relay relay, int tag, Part part) {
+    private void match(Relay relay, int tag, RelayedBuffer part) {
         try {
             posts.match(tag, part);
         } catch (IllegalStateException tagInFlight) {

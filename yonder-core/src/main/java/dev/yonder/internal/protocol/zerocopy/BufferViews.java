@@ -1,8 +1,8 @@
 package dev.yonder.internal.protocol.zerocopy;
 
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.memory.Views;
-import dev.yonder.internal.message.BlockPool.Block;
+import dev.yonder.internal.memory.RevocableViews;
+import dev.yonder.internal.protocol.rendezvous.BlockPool.Block;
 import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ final class BufferViews {
     }
 
     final class Generation {
-        private final Views views = new Views();
+        private final RevocableViews views = new RevocableViews();
         private final List<Block> waiting = new ArrayList<>();
         private int buffers;
         private int viewed;

@@ -7,7 +7,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.PinWait;
 import dev.yonder.internal.channel.Roster;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.BlockPool.Block;
+import dev.yonder.internal.protocol.rendezvous.BlockPool.Block;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -34,12 +34,12 @@ public final class Registration {
 
     private final boolean once;
     private final boolean pooled;
-    private final Map<Long, Tally> tallies = new HashMap<>();
+    private final Map<Long, TransferCounter> counters = new HashMap<>();
     /** Each transfer that is under way, with its loan of the memory. */
     private final Map<Completion<?>, Loan> loans = new HashMap<>();
 
     private @Nullable Block block;
-    private @Nullable BufferName name;
+    private @Nullable BufferDescriptor name;
     private boolean released;
     private boolean closed;
     private boolean evacuated;
@@ -75,7 +75,7 @@ public final class Registration {
     }
 
     /** Registers the buffer unless it is. */
-    public BufferName name() {
+    public BufferDescriptor name() {
         return engine.locked(() -> {
             engine.checkRunning();
             if (released) {
@@ -96,16 +96,16 @@ public final class Registration {
     public Completion.Plain next(int rank, boolean put) {
         return engine.locked(() -> {
             engine.checkRunning();
-            Tally tally = tally(rank, put);
-            Completion.Plain wish = tally.next();
+            TransferCounter counter = counter(rank, put);
+            Completion.Plain waiter = counter.next();
             if (!released) {
                 name();
             }
             if (rank != ANY) {
                 engine.roster().watch(rank);
             }
-            giveUpIfHopeless(tally);
-            return wish;
+            giveUpIfHopeless(counter);
+            return waiter;
         });
     }
 
@@ -152,8 +152,8 @@ public final class Registration {
             }
             giveBackIfIdle();
         });
-        tally(rank, put).count(transfer);
-        tally(ANY, put).count(transfer);
+        counter(rank, put).count(transfer);
+        counter(ANY, put).count(transfer);
         if (once) {
             release();
         }
@@ -169,9 +169,9 @@ public final class Registration {
         }
     }
 
-    private Tally tally(int rank, boolean put) {
-        return tallies.computeIfAbsent(
-                Frame.pair(rank, put ? 1 : 0), _ -> new Tally(rank, put ? "put into" : "get from"));
+    private TransferCounter counter(int rank, boolean put) {
+        return counters.computeIfAbsent(
+                Frame.pair(rank, put ? 1 : 0), _ -> new TransferCounter(rank, put ? "put into" : "get from"));
     }
 
     private void release() {
@@ -179,22 +179,22 @@ public final class Registration {
             table.remove(name);
         }
         released = true;
-        giveUpHopelessWishes();
+        failHopelessWaiters();
     }
 
-    void giveUpHopelessWishes() {
-        List.copyOf(tallies.values()).forEach(this::giveUpIfHopeless);
+    void failHopelessWaiters() {
+        List.copyOf(counters.values()).forEach(this::giveUpIfHopeless);
     }
 
-    private void giveUpIfHopeless(Tally tally) {
-        if (!tally.awaitsMore()) {
+    private void giveUpIfHopeless(TransferCounter counter) {
+        if (!counter.awaitsMore()) {
             return;
         }
-        int lost = lostFor(tally.rank());
+        int lost = lostFor(counter.rank());
         if (released) {
-            tally.giveUp(releasedAlready());
+            counter.giveUp(releasedAlready());
         } else if (lost != ANY) {
-            tally.giveUp(engine.roster().lost(lost, "rank " + engine.rank() + " waited for " + tally.describe()));
+            counter.giveUp(engine.roster().lost(lost, "rank " + engine.rank() + " waited for " + counter.describe()));
         }
     }
 

@@ -5,15 +5,15 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.memory.Views;
-import dev.yonder.internal.message.BlockPool;
-import dev.yonder.internal.message.BlockPool.Block;
-import dev.yonder.internal.message.Ledger;
-import dev.yonder.internal.message.Offer;
-import dev.yonder.internal.message.Offer.Descriptor;
-import dev.yonder.internal.message.Registry;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.memory.RevocableViews;
+import dev.yonder.internal.protocol.rendezvous.BlockPool;
+import dev.yonder.internal.protocol.rendezvous.BlockPool.Block;
+import dev.yonder.internal.protocol.rendezvous.Offer;
+import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
+import dev.yonder.internal.protocol.team.MessageCounts;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.security.SecureRandom;
@@ -32,22 +32,22 @@ public final class Registrations {
 
     private final Engine engine;
     private final Rendezvous rendezvous;
-    private final Ledger ledger;
+    private final MessageCounts counts;
     private final BufferViews views;
-    private final Registry<Registration> bySerial = new Registry<>();
+    private final LongMap<Registration> bySerial = new LongMap<>();
     /** Made on first use, as that takes tens of milliseconds. */
     private @Nullable SecureRandom keys;
 
     private long lastSerial;
 
-    Registrations(Engine engine, Rendezvous rendezvous, Ledger ledger) {
+    Registrations(Engine engine, Rendezvous rendezvous, MessageCounts counts) {
         this.engine = engine;
         this.rendezvous = rendezvous;
-        this.ledger = ledger;
+        this.counts = counts;
         this.views = new BufferViews(engine);
         engine.frames().register(GET, this::get);
         engine.frames().register(PUT, this::put);
-        engine.roster().listen((_, _) -> bySerial.values().forEach(Registration::giveUpHopelessWishes));
+        engine.roster().listen((_, _) -> bySerial.values().forEach(Registration::failHopelessWaiters));
     }
 
     /** Wraps the caller's memory, with no registration yet. Needs no lock. */
@@ -66,7 +66,7 @@ public final class Registrations {
             throw new IllegalArgumentException("a buffer cannot have " + bytes + " bytes");
         }
         engine.checkRunning();
-        if (!Views.arePossible()) {
+        if (!RevocableViews.arePossible()) {
             return new Registration(engine, this, unpooled(bytes), null, once);
         }
         Block block = take(bytes);
@@ -97,15 +97,15 @@ public final class Registrations {
         return views;
     }
 
-    BufferName add(Registration buffer, long bytes) {
+    BufferDescriptor add(Registration buffer, long bytes) {
         if (keys == null) {
             keys = new SecureRandom();
         }
         bySerial.put(++lastSerial, buffer);
-        return new BufferName(engine.rank(), lastSerial, keys.nextLong(), bytes);
+        return new BufferDescriptor(engine.rank(), lastSerial, keys.nextLong(), bytes);
     }
 
-    void remove(BufferName name) {
+    void remove(BufferDescriptor name) {
         bySerial.remove(name.serial());
     }
 
@@ -122,10 +122,10 @@ public final class Registrations {
         } else {
             Loan source = range(frame, buffer, frame.word(COMMON_WORDS));
             Offer offer = rendezvous.answer(rank, ticket, source, "a range of a buffer");
-            ledger.countUntilOver(rank, offer);
+            counts.countUntilOver(rank, offer);
             buffer.began(rank, false, offer, source);
         }
-        ledger.handled(rank);
+        counts.handled(rank);
     }
 
     private void put(Frame frame) {
@@ -138,12 +138,12 @@ public final class Registrations {
             rendezvous.decline(
                     offered, new IllegalArgumentException("the buffer of rank " + engine.rank() + " is read-only"));
         } else {
-            Loan into = range(frame, buffer, offered.bytes()).markPatient();
+            Loan into = range(frame, buffer, offered.bytes()).allowPinning();
             Completion.Plain pull = rendezvous.pull(offered, into, buffer.isPooled());
-            ledger.countUntilOver(rank, pull);
+            counts.countUntilOver(rank, pull);
             buffer.began(rank, true, pull, into);
         }
-        ledger.handled(rank);
+        counts.handled(rank);
     }
 
     private @Nullable Registration named(Frame frame) {

@@ -3,8 +3,8 @@ package dev.yonder.internal.protocol.zerocopy;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
-import dev.yonder.internal.message.Refusals;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.rendezvous.RemoteFailures;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,8 +21,8 @@ final class Relay extends Completion.Plain {
 
     final Relays.Key key;
     final String name;
-    final Tree tree;
-    final List<Part> parts;
+    final RelayTree tree;
+    final List<RelayedBuffer> parts;
     /** Over when every part is. */
     final Completion.Plain local = new Local();
 
@@ -32,7 +32,7 @@ final class Relay extends Completion.Plain {
     private @Nullable RuntimeException localFailure;
     private @Nullable RuntimeException failureBelow;
 
-    Relay(Engine engine, Rendezvous rendezvous, Relays.Key key, String name, Tree tree, Manifest manifest) {
+    Relay(Engine engine, Rendezvous rendezvous, Relays.Key key, String name, RelayTree tree, Manifest manifest) {
         this.engine = engine;
         this.key = key;
         this.name = name;
@@ -40,13 +40,14 @@ final class Relay extends Completion.Plain {
         this.unacknowledged = new HashSet<>(tree.children());
         long chunkBytes = manifest.broadcast() ? CHUNK_BYTES : Long.MAX_VALUE;
         this.parts = IntStream.range(0, manifest.sizes().size())
-                .mapToObj(i -> new Part(this, rendezvous, i, manifest.sizes().get(i), chunkBytes))
+                .mapToObj(i ->
+                        new RelayedBuffer(this, rendezvous, i, manifest.sizes().get(i), chunkBytes))
                 .toList();
         this.openParts = parts.size();
     }
 
     void start() {
-        for (Part part : parts) {
+        for (RelayedBuffer part : parts) {
             part.whenOver(() -> {
                 openParts--;
                 localFailure = localFailure != null ? localFailure : part.failure();
@@ -57,7 +58,7 @@ final class Relay extends Completion.Plain {
     }
 
     boolean isRoot() {
-        return tree.parent() == Tree.NONE;
+        return tree.parent() == RelayTree.NONE;
     }
 
     void fetch(int part, long offset, long bytes, long ticket) {
@@ -92,7 +93,7 @@ final class Relay extends Completion.Plain {
             abort(loss);
             tree.children().forEach(child -> acknowledge(child, loss));
         } else if (rank == tree.parent()) {
-            parts.stream().filter(Part::lacksDestination).findAny().ifPresent(_ -> abort(loss));
+            parts.stream().filter(RelayedBuffer::lacksDestination).findAny().ifPresent(_ -> abort(loss));
         } else {
             acknowledge(rank, loss);
         }
@@ -115,7 +116,12 @@ final class Relay extends Completion.Plain {
         if (failure == null) {
             parent.post(Relays.DONE, key.root(), key.serial());
         } else {
-            parent.post(Relays.DONE, Refusals.textOf(failure), key.root(), key.serial(), Refusals.kindOf(failure));
+            parent.post(
+                    Relays.DONE,
+                    RemoteFailures.textOf(failure),
+                    key.root(),
+                    key.serial(),
+                    RemoteFailures.kindOf(failure));
         }
     }
 
@@ -132,7 +138,7 @@ final class Relay extends Completion.Plain {
             return parts.stream()
                     .filter(part -> !part.isOver())
                     .findFirst()
-                    .map(Part::describe)
+                    .map(RelayedBuffer::describe)
                     .orElse(name);
         }
     }

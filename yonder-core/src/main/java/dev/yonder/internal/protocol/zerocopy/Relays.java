@@ -3,10 +3,10 @@ package dev.yonder.internal.protocol.zerocopy;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
-import dev.yonder.internal.message.Ledger;
-import dev.yonder.internal.message.Refusals;
-import dev.yonder.internal.message.Rendezvous;
-import dev.yonder.internal.protocol.zerocopy.Part.Fetch;
+import dev.yonder.internal.protocol.rendezvous.RemoteFailures;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
+import dev.yonder.internal.protocol.team.MessageCounts;
+import dev.yonder.internal.protocol.zerocopy.RelayedBuffer.Fetch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,21 +27,21 @@ final class Relays {
 
     private final Engine engine;
     private final Rendezvous rendezvous;
-    private final Ledger ledger;
+    private final MessageCounts counts;
     private final Set<Relay> open = new HashSet<>();
     private final Map<Key, Relay> withChildren = new HashMap<>();
     /** The frames of children that heard of a broadcast before this rank did. */
-    private final Map<Key, List<Word>> early = new HashMap<>();
+    private final Map<Key, List<ChildRequest>> early = new HashMap<>();
 
-    Relays(Engine engine, Rendezvous rendezvous, Ledger ledger) {
+    Relays(Engine engine, Rendezvous rendezvous, MessageCounts counts) {
         this.engine = engine;
         this.rendezvous = rendezvous;
-        this.ledger = ledger;
+        this.counts = counts;
         engine.frames().register(FETCH, this::fetch);
         engine.frames().register(DONE, frame -> {
             int child = frame.source();
-            RuntimeException failure = frame.words() > 2 ? Refusals.read(frame, 2) : null;
-            deliver(frame, new Word(relay -> relay.acknowledge(child, failure), _ -> {}));
+            RuntimeException failure = frame.words() > 2 ? RemoteFailures.read(frame, 2) : null;
+            deliver(frame, new ChildRequest(relay -> relay.acknowledge(child, failure), _ -> {}));
         });
         engine.roster().listen((rank, died) -> {
             if (died) {
@@ -50,7 +50,7 @@ final class Relays {
         });
     }
 
-    Relay open(int root, String handler, Tree tree, Manifest manifest) {
+    Relay open(int root, String handler, RelayTree tree, Manifest manifest) {
         Key key = new Key(root, manifest.serial());
         String name = (manifest.broadcast() ? "a broadcast" : "a message") + " from rank " + root + " for handler '"
                 + handler + "'";
@@ -62,12 +62,12 @@ final class Relays {
         });
         if (!tree.children().isEmpty()) {
             withChildren.put(key, relay);
-            ledger.countUntilOver(tree.children().getFirst(), relay);
+            counts.countUntilOver(tree.children().getFirst(), relay);
         }
         relay.start();
-        List<Word> words = early.remove(key);
+        List<ChildRequest> words = early.remove(key);
         if (words != null) {
-            words.forEach(word -> word.heed().accept(relay));
+            words.forEach(word -> word.apply().accept(relay));
         }
         for (int dead : engine.roster().dead()) {
             relay.died(dead);
@@ -84,16 +84,16 @@ final class Relays {
         Fetch fetch = new Fetch(frame.source(), frame.word(3), frame.word(4), frame.word(5));
         deliver(
                 frame,
-                new Word(
+                new ChildRequest(
                         relay -> relay.parts.get(part).ask(fetch),
                         reason -> rendezvous.refuse(fetch.child(), fetch.ticket(), reason)));
     }
 
-    private void deliver(Frame frame, Word word) {
+    private void deliver(Frame frame, ChildRequest word) {
         Key key = new Key((int) frame.word(0), frame.word(1));
         Relay relay = withChildren.get(key);
         if (relay != null) {
-            word.heed().accept(relay);
+            word.apply().accept(relay);
         } else if (engine.roster().isDead(key.root())) {
             word.refuse().accept(rootLost(key));
         } else {
@@ -119,5 +119,5 @@ final class Relays {
     record Key(int root, long serial) {}
 
     /** What a child said: how its relay heeds it, and how it is answered if there will be no relay. */
-    private record Word(Consumer<Relay> heed, Consumer<RuntimeException> refuse) {}
+    private record ChildRequest(Consumer<Relay> apply, Consumer<RuntimeException> refuse) {}
 }

@@ -8,10 +8,10 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.PinWait;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.message.Ledger;
-import dev.yonder.internal.message.Offer;
-import dev.yonder.internal.message.Pull;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.rendezvous.Offer;
+import dev.yonder.internal.protocol.rendezvous.Pull;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
+import dev.yonder.internal.protocol.team.MessageCounts;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -24,16 +24,16 @@ public final class Transfers {
 
     private final Engine engine;
     private final Rendezvous rendezvous;
-    private final Ledger ledger;
+    private final MessageCounts counts;
     private final Map<Integer, Line> lines = new HashMap<>();
 
-    Transfers(Engine engine, Rendezvous rendezvous, Ledger ledger) {
+    Transfers(Engine engine, Rendezvous rendezvous, MessageCounts counts) {
         this.engine = engine;
         this.rendezvous = rendezvous;
-        this.ledger = ledger;
+        this.counts = counts;
     }
 
-    public void get(BufferName name, long offset, MemorySegment destination) {
+    public void get(BufferDescriptor name, long offset, MemorySegment destination) {
         HandlerThread.refuse("RemoteBuffer.get");
         checkRange(name, offset, destination);
         Loan.checkWritable(destination);
@@ -47,7 +47,7 @@ public final class Transfers {
         }
     }
 
-    public Completion.Plain getAsync(BufferName name, long offset, MemorySegment destination) {
+    public Completion.Plain getAsync(BufferDescriptor name, long offset, MemorySegment destination) {
         checkRange(name, offset, destination);
         Loan.checkBorrowable(destination);
         Loan.checkWritable(destination);
@@ -55,13 +55,13 @@ public final class Transfers {
         return startGet(name, offset, Loan.of(destination));
     }
 
-    public void put(BufferName name, long offset, MemorySegment source) {
+    public void put(BufferDescriptor name, long offset, MemorySegment source) {
         HandlerThread.refuse("RemoteBuffer.put");
         checkRange(name, offset, source);
         startPut(name, offset, Loan.toRead(source)).await();
     }
 
-    public Completion.Plain putAsync(BufferName name, long offset, MemorySegment given) {
+    public Completion.Plain putAsync(BufferDescriptor name, long offset, MemorySegment given) {
         checkRange(name, offset, given);
         MemorySegment source = Loan.borrow(given);
         Loan.checkReadable(source);
@@ -69,17 +69,17 @@ public final class Transfers {
         return startPut(name, offset, Loan.of(source));
     }
 
-    private static void checkRange(BufferName name, long offset, MemorySegment local) {
+    private static void checkRange(BufferDescriptor name, long offset, MemorySegment local) {
         if (offset < 0 || offset > name.bytes() - local.byteSize()) {
             throw new IndexOutOfBoundsException(local.byteSize() + " bytes at offset " + offset
                     + " do not fit in the buffer of rank " + name.owner() + ", which has " + name.bytes());
         }
     }
 
-    private Pull startGet(BufferName name, long offset, Loan into) {
+    private Pull startGet(BufferDescriptor name, long offset, Loan into) {
         return engine.locked(() -> {
             checkAlive(name, into);
-            Pull pull = rendezvous.expect(name.owner(), into.markPatient());
+            Pull pull = rendezvous.expect(name.owner(), into.allowPinning());
             long ticket = pull.ticket();
             start(
                     name,
@@ -92,7 +92,7 @@ public final class Transfers {
         });
     }
 
-    private Offer startPut(BufferName name, long offset, Loan source) {
+    private Offer startPut(BufferDescriptor name, long offset, Loan source) {
         return engine.locked(() -> {
             checkAlive(name, source);
             Offer offer = rendezvous.offer(name.owner(), source, false, () -> "a put");
@@ -105,7 +105,7 @@ public final class Transfers {
         });
     }
 
-    private void checkAlive(BufferName name, Loan local) {
+    private void checkAlive(BufferDescriptor name, Loan local) {
         if (!engine.isRunning() || engine.roster().isDead(name.owner())) {
             local.recall();
             engine.checkRunning();
@@ -113,7 +113,7 @@ public final class Transfers {
         }
     }
 
-    private FrameWriter request(int type, int ownWords, BufferName name, long offset) {
+    private FrameWriter request(int type, int ownWords, BufferDescriptor name, long offset) {
         return engine.peer(name.owner())
                 .force(Traffic.CONTROL, type, Registrations.COMMON_WORDS + ownWords, 0)
                 .word(name.serial())
@@ -122,10 +122,10 @@ public final class Transfers {
                 .word(offset);
     }
 
-    private void start(BufferName name, Completion<?> transfer, Runnable writeRequest) {
+    private void start(BufferDescriptor name, Completion<?> transfer, Runnable writeRequest) {
         rendezvous.pending().add(name.owner(), MemorySegment.NULL, transfer);
-        ledger.sent(name.owner());
-        ledger.countUntilOver(name.owner(), transfer);
+        counts.sent(name.owner());
+        counts.countUntilOver(name.owner(), transfer);
         Line line = lines.computeIfAbsent(name.owner(), rank -> new Line(engine.peer(rank)));
         line.waiting.addLast(new Start(transfer, writeRequest));
         line.advance();

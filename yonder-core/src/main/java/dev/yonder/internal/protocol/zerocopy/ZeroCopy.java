@@ -3,10 +3,10 @@ package dev.yonder.internal.protocol.zerocopy;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.message.ActiveMessages;
-import dev.yonder.internal.message.Ledger;
-import dev.yonder.internal.message.PendingSends;
-import dev.yonder.internal.message.Rendezvous;
+import dev.yonder.internal.protocol.active.ActiveMessages;
+import dev.yonder.internal.protocol.rendezvous.PendingSends;
+import dev.yonder.internal.protocol.rendezvous.Rendezvous;
+import dev.yonder.internal.protocol.team.MessageCounts;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,18 +22,18 @@ public final class ZeroCopy {
     private final Registrations registrations;
     private final Transfers transfers;
     /** The messages whose handlers have yet to run. */
-    private final Map<Relay, Rooms> arrivals = new ConcurrentHashMap<>();
+    private final Map<Relay, ReceiveBuffers> arrivals = new ConcurrentHashMap<>();
 
     private long lastSerial;
 
-    public ZeroCopy(Engine engine, Rendezvous rendezvous, ActiveMessages messages, Ledger ledger) {
+    public ZeroCopy(Engine engine, Rendezvous rendezvous, ActiveMessages messages, MessageCounts counts) {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.messages = messages;
         this.pending = rendezvous.pending();
-        this.registrations = new Registrations(engine, rendezvous, ledger);
-        this.transfers = new Transfers(engine, rendezvous, ledger);
-        this.relays = new Relays(engine, rendezvous, ledger);
+        this.registrations = new Registrations(engine, rendezvous, counts);
+        this.transfers = new Transfers(engine, rendezvous, counts);
+        this.relays = new Relays(engine, rendezvous, counts);
     }
 
     public Registrations registrations() {
@@ -54,23 +54,23 @@ public final class ZeroCopy {
         return ++lastSerial;
     }
 
-    Rooms arrived(Relay relay) {
-        return arrivals.computeIfAbsent(relay, _ -> new Rooms(rendezvous.pool()));
+    ReceiveBuffers arrived(Relay relay) {
+        return arrivals.computeIfAbsent(relay, _ -> new ReceiveBuffers(rendezvous.pool()));
     }
 
     void handled(Relay relay) {
-        Rooms rooms = arrivals.remove(relay);
-        if (rooms != null) {
-            engine.run(rooms::free);
+        ReceiveBuffers receiveBuffers = arrivals.remove(relay);
+        if (receiveBuffers != null) {
+            engine.run(receiveBuffers::free);
         }
     }
 
     /** Gives the runtime's memory to those of a message's buffers that have no destination. */
-    void house(Relay relay, Rooms rooms, Iterable<Part> parts) {
-        for (Part part : parts) {
+    void allocateDestinations(Relay relay, ReceiveBuffers receiveBuffers, Iterable<RelayedBuffer> parts) {
+        for (RelayedBuffer part : parts) {
             if (engine.locked(part::lacksDestination)) {
                 try {
-                    place(part, rooms.take(part.bytes));
+                    place(part, receiveBuffers.take(part.bytes));
                 } catch (LimitExceededException e) {
                     engine.run(() -> relay.abort(e));
                 }
@@ -78,7 +78,7 @@ public final class ZeroCopy {
         }
     }
 
-    private void place(Part part, MemorySegment room) {
+    private void place(RelayedBuffer part, MemorySegment room) {
         engine.run(() -> {
             if (part.lacksDestination()) {
                 part.place(room);
@@ -88,7 +88,7 @@ public final class ZeroCopy {
 
     /** Sees to it that nothing waits for the program of this rank, which has begun to leave. */
     public void leave() {
-        arrivals.forEach((relay, rooms) -> house(relay, rooms, relay.parts));
+        arrivals.forEach((relay, receiveBuffers) -> allocateDestinations(relay, receiveBuffers, relay.parts));
         engine.waiting().await(Wait.until(() -> engine.locked(transfers::hasSentAll), "its gets and puts to start"));
     }
 

@@ -25,7 +25,7 @@ final class DeviceMemory implements RemoteMemory {
     }
 
     private @Nullable Exposure expose(MemorySegment memory, MemorySegment.@Nullable Scope cachedFor) {
-        Registrations.Entry entry = lane.isClosing() ? null : lane.registrations.acquire(memory, cachedFor);
+        RegistrationCache.Entry entry = lane.isClosing() ? null : lane.registrations.acquire(memory, cachedFor);
         if (entry == null) {
             return null;
         }

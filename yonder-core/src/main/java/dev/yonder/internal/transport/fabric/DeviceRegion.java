@@ -4,7 +4,7 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
 import dev.yonder.internal.transport.fabric.Transfer.Kind;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

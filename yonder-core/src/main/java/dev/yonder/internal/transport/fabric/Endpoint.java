@@ -1,7 +1,7 @@
 package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -69,9 +69,9 @@ public final class Endpoint {
 
     void open(String address) {
         try {
-            handle = lane.worker.connect(rank, Records.workerAddress(address));
+            handle = lane.worker.connect(rank, RecordFormat.workerAddress(address));
         } catch (YonderException e) {
-            lane.alarm.requireSpareDescriptor();
+            lane.poller.requireSpareDescriptor();
             fail("cannot be reached: " + e.getMessage());
         }
     }

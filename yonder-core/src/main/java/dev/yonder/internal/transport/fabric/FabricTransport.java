@@ -1,8 +1,8 @@
 package dev.yonder.internal.transport.fabric;
 
+import dev.yonder.internal.transport.DescriptorShortage;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.RemoteMemory;
-import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import dev.yonder.internal.transport.stream.ByteStream;
 import dev.yonder.internal.transport.stream.StreamTransport;
@@ -26,13 +26,13 @@ public class FabricTransport extends StreamTransport {
     public FabricTransport(
             String name,
             Worker worker,
-            Function<String, Alarm.Call> libc,
-            @Nullable Shortage shortage,
+            Function<String, EventPoller.Call> libc,
+            @Nullable DescriptorShortage shortage,
             int rank,
             byte[] secret) {
         this.name = name;
         try {
-            address = Records.address(name, worker.address());
+            address = RecordFormat.address(name, worker.address());
             lane = new Lane(worker, libc, shortage, rank, secret);
         } catch (RuntimeException e) {
             worker.close();
@@ -57,7 +57,7 @@ public class FabricTransport extends StreamTransport {
 
     @Override
     public boolean reaches(String peerAddress) {
-        return peerAddress.startsWith(Records.scheme(name));
+        return peerAddress.startsWith(RecordFormat.scheme(name));
     }
 
     @Override
@@ -87,7 +87,7 @@ public class FabricTransport extends StreamTransport {
 
     @Override
     public void sleep(long timeoutNanos) {
-        lane.alarm.sleep(timeoutNanos);
+        lane.poller.sleep(timeoutNanos);
     }
 
     @Override
@@ -97,7 +97,7 @@ public class FabricTransport extends StreamTransport {
 
     @Override
     public final void wake() {
-        lane.alarm.ring();
+        lane.poller.ring();
     }
 
     @Override

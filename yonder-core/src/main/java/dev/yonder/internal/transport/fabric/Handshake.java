@@ -33,18 +33,18 @@ final class Handshake {
 
     /** Notes a record of the peer's. */
     void saw(int kind) {
-        helloSeen |= kind == Records.HELLO;
-        wiredSeen |= kind == Records.WIRED;
+        helloSeen |= kind == RecordFormat.HELLO;
+        wiredSeen |= kind == RecordFormat.WIRED;
     }
 
     /** Gives the kind of the record that is due, which the caller sends on its connected endpoint. */
     int next() {
         if (!helloSent) {
             helloSent = true;
-            return Records.HELLO;
+            return RecordFormat.HELLO;
         } else if (!wiredSent && (leads ? helloSeen : wiredSeen)) {
             wiredSent = true;
-            return Records.WIRED;
+            return RecordFormat.WIRED;
         }
         return NOTHING;
     }

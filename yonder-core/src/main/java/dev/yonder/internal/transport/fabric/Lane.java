@@ -2,8 +2,8 @@ package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.transport.DescriptorShortage;
 import dev.yonder.internal.transport.Peers;
-import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -28,21 +28,21 @@ public final class Lane implements Worker.Events {
     private static final long PAUSE_NANOS = 50_000;
 
     /** A failure is reported once the worker is quiet, or after so many polls, behind the peer's last bytes. */
-    private static final int MOST_POLLS_BEFORE_BURIAL = 256;
+    private static final int MOST_POLLS_BEFORE_REPORT = 256;
 
     final int rank;
     final Worker worker;
-    final Staging staging;
-    final Registrations registrations;
+    final BounceBuffers staging;
+    final RegistrationCache registrations;
     final Worker.Traits traits;
-    final Alarm alarm;
+    final EventPoller poller;
 
     private final byte[] secret;
     private final List<RecordStream> links = new ArrayList<>();
     private final List<Endpoint> busy = new ArrayList<>();
     private final ArrayDeque<RecordStream> broken = new ArrayDeque<>();
     private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
-    private final @Nullable Shortage shortage;
+    private final @Nullable DescriptorShortage shortage;
 
     /** The first contacts that have lacked a file descriptor. */
     private final ArrayDeque<Runnable> postponed = new ArrayDeque<>();
@@ -55,16 +55,21 @@ public final class Lane implements Worker.Events {
 
     private boolean closing;
 
-    Lane(Worker worker, Function<String, Alarm.Call> libc, @Nullable Shortage shortage, int rank, byte[] secret) {
+    Lane(
+            Worker worker,
+            Function<String, EventPoller.Call> libc,
+            @Nullable DescriptorShortage shortage,
+            int rank,
+            byte[] secret) {
         this.worker = worker;
         this.traits = worker.traits();
         this.rank = rank;
         this.shortage = shortage;
         this.secret = secret.clone();
-        this.staging = new Staging(worker);
-        this.registrations = new Registrations(worker);
+        this.staging = new BounceBuffers(worker);
+        this.registrations = new RegistrationCache(worker);
         worker.listen(this);
-        this.alarm = new Alarm(libc, worker.eventDescriptor(), worker.arena());
+        this.poller = new EventPoller(libc, worker.eventDescriptor(), worker.arena());
     }
 
     void start(Peers above, IntFunction<ByteReceiver> byteReceivers) {
@@ -84,7 +89,7 @@ public final class Lane implements Worker.Events {
     }
 
     long proof(int sender, int receiver) {
-        return Records.proof(secret, sender, receiver);
+        return RecordFormat.proof(secret, sender, receiver);
     }
 
     public List<RecordStream> links() {
@@ -106,13 +111,13 @@ public final class Lane implements Worker.Events {
 
     @Override
     public void arrived(RawMemory memory, long record, long bytes, long rest, long restBytes) {
-        int sender = bytes < Records.HEADER_BYTES ? -1 : Records.sender(memory, record);
+        int sender = bytes < RecordFormat.HEADER_BYTES ? -1 : RecordFormat.sender(memory, record);
         if (sender < 0 || sender == rank || closing) {
             return;
         }
         // Nothing is kept for a sender, and nothing more is read, until its proof is right.
         RecordStream known = sender < byRank.length ? byRank[sender] : null;
-        if (Records.proof(memory, record) == (known != null ? known.expectedProof : proof(sender, rank))) {
+        if (RecordFormat.proof(memory, record) == (known != null ? known.expectedProof : proof(sender, rank))) {
             (known != null ? known : link(sender)).arrived(memory, record, bytes, rest, restBytes);
         }
     }
@@ -134,7 +139,7 @@ public final class Lane implements Worker.Events {
     /** Runs an action in the next poll, or at the end of this one. */
     void later(Runnable action) {
         deferred.addLast(action);
-        rouse();
+        wakeIfArmed();
     }
 
     /**
@@ -146,7 +151,7 @@ public final class Lane implements Worker.Events {
             return true;
         }
         try {
-            alarm.requireSpareDescriptor();
+            poller.requireSpareDescriptor();
             return true;
         } catch (LimitExceededException lack) {
             if (shortage.hasLasted()) {
@@ -175,7 +180,7 @@ public final class Lane implements Worker.Events {
             endpoint.listed = true;
             busy.add(endpoint);
         }
-        rouse();
+        wakeIfArmed();
     }
 
     /** Notes an endpoint that has failed. */
@@ -183,22 +188,22 @@ public final class Lane implements Worker.Events {
         if (!closing) {
             broken.addLast(link(peer));
             pollsSinceFailure = 0;
-            rouse();
+            wakeIfArmed();
         }
     }
 
     /** A library promises an event only for what was started before the worker was armed. */
-    private void rouse() {
+    private void wakeIfArmed() {
         if (armed) {
             armed = false;
-            alarm.ring();
+            poller.ring();
         }
     }
 
     void arm() {
         armed = true;
         if (!worker.arm()) {
-            rouse();
+            wakeIfArmed();
         }
     }
 
@@ -216,9 +221,9 @@ public final class Lane implements Worker.Events {
             happened |= retire();
         }
         // Not in the poll that found the failure, since bytes may wait on another of the peer's connections.
-        if (!broken.isEmpty() && pollsSinceFailure++ > (progressed ? MOST_POLLS_BEFORE_BURIAL : 0)) {
+        if (!broken.isEmpty() && pollsSinceFailure++ > (progressed ? MOST_POLLS_BEFORE_REPORT : 0)) {
             while (!broken.isEmpty()) {
-                broken.removeFirst().bury();
+                broken.removeFirst().reportFailure();
             }
         }
         return happened;
@@ -254,7 +259,7 @@ public final class Lane implements Worker.Events {
             try {
                 endLinks();
             } finally {
-                alarm.close();
+                poller.close();
                 worker.close();
             }
         }

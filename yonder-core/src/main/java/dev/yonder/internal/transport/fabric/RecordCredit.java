@@ -5,7 +5,7 @@ package dev.yonder.internal.transport.fabric;
  * comes, and keep in memory of their own what their receiver has not yet asked for. Nothing else would slow a sender down.
  */
 final class RecordCredit {
-    /** What one {@link Records#CREDIT} gives back. */
+    /** What one {@link RecordFormat#CREDIT} gives back. */
     private static final int STEP_BYTES = 1 << 20;
 
     /** More than two steps, so that a stream flows on while a credit is on its way. */

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The two streams between this rank and one peer, as numbered {@link Records}. It connects at the first write or arrival,
+ * The two streams between this rank and one peer, as numbered {@link RecordFormat}. It connects at the first write or arrival,
  * and takes no bytes until the peer has answered, so that a peer never finishes unaware of bytes that are on their way.
  */
 public final class RecordStream implements ByteStream {
@@ -25,7 +25,7 @@ public final class RecordStream implements ByteStream {
     final long expectedProof;
 
     private final Lane lane;
-    private final Outflow outflow;
+    private final RecordSender recordSender;
     private final Handshake handshake;
 
     /** Records may come out of order, as when a short one passes a long one. */
@@ -48,7 +48,7 @@ public final class RecordStream implements ByteStream {
         this.transfers = new Transfers(lane, this);
         this.endpoint = new Endpoint(lane, rank, this::advance);
         this.handshake = new Handshake(lane.rank < rank);
-        this.outflow = new Outflow(lane, endpoint, rank);
+        this.recordSender = new RecordSender(lane, endpoint, rank);
         this.expectedProof = lane.proof(rank, lane.rank);
     }
 
@@ -81,14 +81,14 @@ public final class RecordStream implements ByteStream {
 
     @Override
     public boolean readsPayload() {
-        return outflow.readsPayload() && !abandoned && !lane.isClosing();
+        return recordSender.readsPayload() && !abandoned && !lane.isClosing();
     }
 
     private long write(MemorySegment packed, long offset, long bytes, MemorySegment payload, boolean steady) {
-        if (abandoned || lane.isClosing() || (endpoint.failure() != null && !outflow.readsPayload())) {
+        if (abandoned || lane.isClosing() || (endpoint.failure() != null && !recordSender.readsPayload())) {
             return bytes + payload.byteSize();
         }
-        return isReady() && !ownEndSent ? outflow.write(packed, offset, bytes, payload, steady) : 0;
+        return isReady() && !ownEndSent ? recordSender.write(packed, offset, bytes, payload, steady) : 0;
     }
 
     /** Whether the peer has answered and is not lost. The first call starts to connect. */
@@ -122,12 +122,12 @@ public final class RecordStream implements ByteStream {
             for (int kind = connected ? handshake.next() : Handshake.NOTHING;
                     kind != Handshake.NOTHING;
                     kind = handshake.next()) {
-                outflow.signal(kind);
+                recordSender.signal(kind);
             }
         }
         transfers.advance();
         if (abandoned) {
-            outflow.forgetPayload();
+            recordSender.forgetPayload();
         }
     }
 
@@ -136,7 +136,7 @@ public final class RecordStream implements ByteStream {
         if (abandoned) {
             return;
         }
-        if (Records.sequence(memory, record) == nextReceived) {
+        if (RecordFormat.sequence(memory, record) == nextReceived) {
             handle(memory, record, bytes);
             receive(memory, rest, restBytes);
             catchUp();
@@ -144,7 +144,7 @@ public final class RecordStream implements ByteStream {
             byte[] whole = new byte[Math.toIntExact(bytes + restBytes)];
             memory.copyTo(record, MemorySegment.ofArray(whole), 0, bytes);
             memory.copyTo(rest, MemorySegment.ofArray(whole), bytes, restBytes);
-            early.put(Records.sequence(memory, record), whole);
+            early.put(RecordFormat.sequence(memory, record), whole);
         }
     }
 
@@ -160,26 +160,26 @@ public final class RecordStream implements ByteStream {
 
     private void handle(RawMemory memory, long record, long bytes) {
         nextReceived++;
-        int kind = Records.kind(memory, record);
+        int kind = RecordFormat.kind(memory, record);
         switch (kind) {
-            case Records.DATA -> {
-                receive(memory, record + Records.HEADER_BYTES, bytes - Records.HEADER_BYTES);
-                if (endpoint.credit.received(bytes - Records.HEADER_BYTES)) {
-                    outflow.signal(Records.CREDIT);
+            case RecordFormat.DATA -> {
+                receive(memory, record + RecordFormat.HEADER_BYTES, bytes - RecordFormat.HEADER_BYTES);
+                if (endpoint.credit.received(bytes - RecordFormat.HEADER_BYTES)) {
+                    recordSender.signal(RecordFormat.CREDIT);
                 }
             }
-            case Records.CREDIT -> endpoint.credit.returned();
-            case Records.HELLO, Records.WIRED -> {
+            case RecordFormat.CREDIT -> endpoint.credit.returned();
+            case RecordFormat.HELLO, RecordFormat.WIRED -> {
                 handshake.saw(kind);
                 want();
                 lane.outsideCallbacks(this::advance);
             }
-            case Records.END -> {
+            case RecordFormat.END -> {
                 peerEnded = true;
-                outflow.signal(Records.END_SEEN);
+                recordSender.signal(RecordFormat.END_SEEN);
             }
-            case Records.END_SEEN -> ownEndSeen = true;
-            case Records.GONE -> endpoint.fail("closed its connection without leaving");
+            case RecordFormat.END_SEEN -> ownEndSeen = true;
+            case RecordFormat.GONE -> endpoint.fail("closed its connection without leaving");
             default -> endpoint.fail("sent a record of the unknown kind " + kind);
         }
     }
@@ -204,7 +204,7 @@ public final class RecordStream implements ByteStream {
         }
         if (!ownEndSent && isReady()) {
             ownEndSent = true;
-            outflow.signal(Records.END);
+            recordSender.signal(RecordFormat.END);
         }
         return ownEndSeen && peerEnded && endpoint.isIdle();
     }
@@ -212,7 +212,7 @@ public final class RecordStream implements ByteStream {
     /** Tells the peer that this rank is about to close, unless that is the orderly end. */
     void announceClose() {
         if (isConnected() && !(ownEndSent && peerEnded)) {
-            outflow.signal(Records.GONE);
+            recordSender.signal(RecordFormat.GONE);
             if (lane.traits.rdma()) {
                 // Closing discards what a device has not sent, whereas a socket keeps it.
                 endpoint.flush();
@@ -222,7 +222,7 @@ public final class RecordStream implements ByteStream {
 
     /** The number of records that were handed to the worker, which wraps round. */
     public int recordsSent() {
-        return outflow.sent();
+        return recordSender.sent();
     }
 
     /** The number of records that have arrived with none missing, which wraps round. */
@@ -233,7 +233,7 @@ public final class RecordStream implements ByteStream {
     /** Sends a record that says nothing, to see whether it arrives. */
     public void probe() {
         if (isConnected() && !ownEndSent) {
-            outflow.signal(Records.HELLO);
+            recordSender.signal(RecordFormat.HELLO);
         }
     }
 
@@ -255,7 +255,7 @@ public final class RecordStream implements ByteStream {
     }
 
     /** Gives up a failed endpoint. A peer that has ended its stream may close whenever it has seen the end of ours. */
-    void bury() {
+    void reportFailure() {
         String cause = endpoint.failure();
         boolean died = !abandoned && !(peerEnded && ownEndSent);
         if (died && cause != null) {

@@ -2,7 +2,7 @@ package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
 import java.lang.foreign.MemorySegment.Scope;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class Transfer {
     }
 
     /** Up to here a copy costs less than a registration and the wait for a device to have read. */
-    static final int MOST_STAGED_BYTES = Staging.LARGE_BYTES;
+    static final int MOST_STAGED_BYTES = BounceBuffers.LARGE_BYTES;
 
     private static final int DIRECT_PIECE_BYTES = 1 << 20;
 
@@ -31,7 +31,7 @@ final class Transfer {
     private @Nullable DeviceRegion region;
     private @Nullable Outcome outcome;
     private @Nullable Loan local;
-    private Registrations.@Nullable Entry direct;
+    private RegistrationCache.@Nullable Entry direct;
     private long remoteAddress;
     private long localOffset;
     private long remaining;
@@ -85,10 +85,12 @@ final class Transfer {
         if (remaining == 0 || !loan.holds()) {
             return true;
         }
-        Registrations.Entry inPlace = endpoint.hasRecordsUnderWay() || loan.pinnableScope() == null ? null : direct;
+        RegistrationCache.Entry inPlace = endpoint.hasRecordsUnderWay() || loan.pinnableScope() == null ? null : direct;
         long bytes = Math.min(
                 remaining,
-                inPlace != null ? Math.min(DIRECT_PIECE_BYTES, lane.traits.mostTransferBytes()) : Staging.LARGE_BYTES);
+                inPlace != null
+                        ? Math.min(DIRECT_PIECE_BYTES, lane.traits.mostTransferBytes())
+                        : BounceBuffers.LARGE_BYTES);
         if (inPlace != null) {
             loan.pin();
             follow(post(loan.address() + localOffset, bytes, inPlace.memoryHandle), null, bytes);

@@ -2,7 +2,7 @@ package dev.yonder.internal.transport.fabric;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.memory.RawMemory;
-import dev.yonder.internal.transport.fabric.Staging.Buffer;
+import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +25,9 @@ public interface Worker extends AutoCloseable {
      *
      * @param rdma whether the device reaches a peer's memory by itself. If not, software at the peer does that.
      * @param hoards whether the library keeps any number of records that have come before the receiver was ready
-     * @param mostRecordBytes with the header, and at most {@link Staging#HUGE_BYTES}
+     * @param mostRecordBytes with the header, and at most {@link BounceBuffers#HUGE_BYTES}
      * @param inPlaceBytes the bytes of a record for {@link #sendInTwoParts}, or 0 if there is no such call
-     * @param mostTransferBytes of one put or get, and at least {@link Staging#LARGE_BYTES}; or 0 if there are none
+     * @param mostTransferBytes of one put or get, and at least {@link BounceBuffers#LARGE_BYTES}; or 0 if there are none
      */
     record Traits(boolean rdma, boolean hoards, int mostRecordBytes, int inPlaceBytes, long mostTransferBytes) {}
 

@@ -223,7 +223,7 @@ final class ShmLink implements Link {
     }
 
     /** Hands over the last messages of a peer that is gone, and reports it unless it left in order. */
-    void bury() {
+    void drainAndReportDeath() {
         while (reader != null && reader.hasNext()) {
             reader.read();
         }

@@ -6,10 +6,10 @@ import dev.yonder.internal.platform.Linux;
 import dev.yonder.internal.platform.ProcessMemory;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.DescriptorShortage;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.SharedMemory;
-import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,8 +34,8 @@ public final class ShmTransport implements Transport {
     private final Map<Integer, ShmLink> linksByRank = new HashMap<>();
     private final List<ShmLink> links = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private final Incoming incoming;
-    private final Shortage shortage;
+    private final IncomingRings incoming;
+    private final DescriptorShortage shortage;
 
     /** The handles of the peers' inboxes that this rank has lacked a descriptor for. */
     private final Map<Integer, String> unopened = new HashMap<>();
@@ -47,7 +47,7 @@ public final class ShmTransport implements Transport {
     private ShmTransport(Host host, Settings settings, int rank, int size, long jobId) {
         this.host = host;
         this.jobId = jobId;
-        this.shortage = new Shortage(settings);
+        this.shortage = new DescriptorShortage(settings);
         RingPool pool = new RingPool(
                 size - 1, settings.number(Setting.SHM_POOL_BYTES), settings.number(Setting.SHM_RING_BYTES));
         try {
@@ -57,7 +57,7 @@ public final class ShmTransport implements Transport {
             throw e;
         }
         doorbell = inbox.doorbell();
-        incoming = new Incoming(doorbell, pool.slots(), this::adopt);
+        incoming = new IncomingRings(doorbell, pool.slots(), this::adopt);
     }
 
     /** Makes the transport of a rank whose peers may be other processes. It needs {@link #whyUnavailable} to be empty. */
@@ -137,7 +137,7 @@ public final class ShmTransport implements Transport {
             if (link.isPeerGone()) {
                 // It may have claimed its ring just before it went.
                 adoptAll();
-                link.bury();
+                link.drainAndReportDeath();
             }
         }
     }

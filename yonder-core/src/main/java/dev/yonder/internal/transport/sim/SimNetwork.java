@@ -35,8 +35,8 @@ public final class SimNetwork implements AutoCloseable {
 
     private final List<SimTransport> transports = new ArrayList<>();
     private final Traffic traffic;
-    private final Runners runners = new Runners();
-    private final Agenda agenda = new Agenda();
+    private final RunningThreads runningThreads = new RunningThreads();
+    private final ScheduledActions scheduled = new ScheduledActions();
     private final Thread simulator;
 
     /** The threads to unpark at the end of this turn. Only the simulator's thread uses this. */
@@ -50,7 +50,7 @@ public final class SimNetwork implements AutoCloseable {
     private long lastSweep = System.nanoTime();
     private long lastLook = System.nanoTime();
     private long sweepNanos = TimeUnit.MILLISECONDS.toNanos(100);
-    private long lookNanos = TimeUnit.MILLISECONDS.toNanos(Runners.LOOK_MILLIS);
+    private long lookNanos = TimeUnit.MILLISECONDS.toNanos(RunningThreads.LOOK_MILLIS);
     private long stepsSinceSweep;
     /** The sweep in progress: each rank's inspection and then its progress, counted together. */
     private int sweepTurnsLeft;
@@ -98,7 +98,7 @@ public final class SimNetwork implements AutoCloseable {
     /** Whether no step so far had to be made while a thread was blocked outside Yonder or computed for long. */
     public boolean isReplayable() {
         synchronized (lock) {
-            return !runners.everExcused();
+            return !runningThreads.everExcused();
         }
     }
 
@@ -128,7 +128,7 @@ public final class SimNetwork implements AutoCloseable {
 
     /** Runs an action on the simulator's thread after so many more steps, or sooner if no step is left to make. */
     public void after(long steps, Runnable action) {
-        tell(_ -> agenda.add(steps, action));
+        tell(_ -> scheduled.add(steps, action));
     }
 
     /** Breaks the connection of two ranks, which loses what is on its way. Each then takes the other for dead. */
@@ -196,7 +196,7 @@ public final class SimNetwork implements AutoCloseable {
         synchronized (lock) {
             if (!thread.equals(simulator)) {
                 absent.clear(rank);
-                runners.running(thread);
+                runningThreads.running(thread);
             }
         }
     }
@@ -210,14 +210,14 @@ public final class SimNetwork implements AutoCloseable {
 
     boolean noteResting() {
         synchronized (lock) {
-            return runners.resting(Thread.currentThread());
+            return runningThreads.resting(Thread.currentThread());
         }
     }
 
     void alertIfStill() {
         boolean still;
         synchronized (lock) {
-            still = runners.areStill();
+            still = runningThreads.areStill();
         }
         if (still) {
             alert();
@@ -239,7 +239,7 @@ public final class SimNetwork implements AutoCloseable {
     }
 
     private boolean isIdle() {
-        return traffic.isIdle() && due.isEmpty() && agenda.isEmpty() && sweepTurnsLeft == 0;
+        return traffic.isIdle() && due.isEmpty() && scheduled.isEmpty() && sweepTurnsLeft == 0;
     }
 
     private void arrive(Arrival arrival, int rank) {
@@ -290,10 +290,10 @@ public final class SimNetwork implements AutoCloseable {
             return sweepTurnsLeft % 2 == 1 ? swept::runInspection : swept::runProgress;
         }
         if (due.isEmpty()) {
-            if (agenda.isDue() || traffic.isIdle()) {
-                return agenda.take();
+            if (scheduled.isDue() || traffic.isIdle()) {
+                return scheduled.take();
             }
-            agenda.countStep();
+            scheduled.countStep();
             stepsSinceSweep++;
             due.set(traffic.step());
         }
@@ -306,10 +306,10 @@ public final class SimNetwork implements AutoCloseable {
         if (!absent.isEmpty() && now - joinDeadline < 0) {
             return false;
         }
-        if (!runners.areStill() && now - lastLook >= lookNanos) {
+        if (!runningThreads.areStill() && now - lastLook >= lookNanos) {
             lastLook = now;
-            runners.look();
+            runningThreads.look();
         }
-        return runners.areStill();
+        return runningThreads.areStill();
     }
 }

@@ -43,45 +43,46 @@ final class Reassembler implements ByteReceiver {
     }
 
     private long readInPlace(RawMemory bytes, long at, long end) {
-        if (end - at >= Prefix.BYTES) {
+        if (end - at >= MessagePrefix.BYTES) {
             long prefix = bytes.getLong(at);
-            long next = at + Prefix.BYTES + Prefix.bytes(prefix);
-            if (next <= end && !Prefix.isApart(prefix) && Prefix.bytes(prefix) <= largestMessage) {
-                receiver.receive(Prefix.id(prefix), bytes, at + Prefix.BYTES, (int) Prefix.bytes(prefix));
+            long next = at + MessagePrefix.BYTES + MessagePrefix.bytes(prefix);
+            if (next <= end && !MessagePrefix.isApart(prefix) && MessagePrefix.bytes(prefix) <= largestMessage) {
+                receiver.receive(
+                        MessagePrefix.id(prefix), bytes, at + MessagePrefix.BYTES, (int) MessagePrefix.bytes(prefix));
                 return next;
             }
         }
-        held = pool.take(Prefix.BYTES);
+        held = pool.take(MessagePrefix.BYTES);
         heldBytes = 0;
         return at;
     }
 
     private long readCut(Buffer start, RawMemory bytes, long from, long end) {
-        long at = hold(start, Prefix.BYTES, bytes, from, end);
-        if (heldBytes < Prefix.BYTES) {
+        long at = hold(start, MessagePrefix.BYTES, bytes, from, end);
+        if (heldBytes < MessagePrefix.BYTES) {
             return at;
         }
         long prefix = start.memory().getLong(start.offset());
-        boolean apart = Prefix.isApart(prefix);
-        long toHold = apart ? Prefix.headerBytes(prefix) : Prefix.bytes(prefix);
-        long payloadBytes = Prefix.bytes(prefix) - toHold;
-        if (toHold > largestMessage || payloadBytes < 0 || payloadBytes > Prefix.PIECE_BYTES) {
+        boolean apart = MessagePrefix.isApart(prefix);
+        long toHold = apart ? MessagePrefix.headerBytes(prefix) : MessagePrefix.bytes(prefix);
+        long payloadBytes = MessagePrefix.bytes(prefix) - toHold;
+        if (toHold > largestMessage || payloadBytes < 0 || payloadBytes > MessagePrefix.PIECE_BYTES) {
             garbled = true;
             dropHeld();
             receiver.garbled("has the bad prefix " + Long.toHexString(prefix));
             return end;
         }
-        int wanted = Prefix.BYTES + (int) toHold;
+        int wanted = MessagePrefix.BYTES + (int) toHold;
         Buffer whole = start.capacity() >= wanted ? start : enlarge(start, wanted);
         at = hold(whole, wanted, bytes, at, end);
-        long body = whole.offset() + Prefix.BYTES;
+        long body = whole.offset() + MessagePrefix.BYTES;
         if (heldBytes == wanted && apart) {
-            place = receiver.place(Prefix.id(prefix), whole.memory(), body, (int) toHold, (int) payloadBytes);
+            place = receiver.place(MessagePrefix.id(prefix), whole.memory(), body, (int) toHold, (int) payloadBytes);
             placedBytes = 0;
             payloadLeft = payloadBytes;
             placed(0);
         } else if (heldBytes == wanted) {
-            receiver.receive(Prefix.id(prefix), whole.memory(), body, (int) toHold);
+            receiver.receive(MessagePrefix.id(prefix), whole.memory(), body, (int) toHold);
             dropHeld();
         }
         return at;

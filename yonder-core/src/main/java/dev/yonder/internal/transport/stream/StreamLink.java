@@ -49,8 +49,8 @@ final class StreamLink implements GatheringLink {
 
     @Override
     public long claim(int bytes) {
-        int room = Prefix.BYTES + bytes;
-        return (packed + room <= limit && attached == null) || makeRoom(room) ? packed + Prefix.BYTES : NO_ROOM;
+        int room = MessagePrefix.BYTES + bytes;
+        return (packed + room <= limit && attached == null) || makeRoom(room) ? packed + MessagePrefix.BYTES : NO_ROOM;
     }
 
     @Override
@@ -60,9 +60,9 @@ final class StreamLink implements GatheringLink {
 
     @Override
     public void commit(int id, int bytes) {
-        buffer().putLong(packed, Prefix.whole(id, bytes));
+        buffer().putLong(packed, MessagePrefix.whole(id, bytes));
         lastMessage = packed;
-        packed += Prefix.BYTES + bytes;
+        packed += MessagePrefix.BYTES + bytes;
         if (packed - sent >= BATCH_BYTES) {
             flush();
         }
@@ -71,9 +71,9 @@ final class StreamLink implements GatheringLink {
     @Override
     public void commit(int id, int headerBytes, Loan payload, long payloadOffset, int payloadBytes) {
         payload.beforeRecall(detach);
-        buffer().putLong(packed, Prefix.apart(id, headerBytes, payloadBytes));
+        buffer().putLong(packed, MessagePrefix.apart(id, headerBytes, payloadBytes));
         lastMessage = GONE;
-        packed += Prefix.BYTES + headerBytes;
+        packed += MessagePrefix.BYTES + headerBytes;
         attached = payload;
         attachedOffset = payloadOffset;
         attachedEnd = payloadOffset + payloadBytes;
@@ -90,7 +90,7 @@ final class StreamLink implements GatheringLink {
     @Override
     public void commitExtension(int bytes) {
         RawMemory memory = buffer();
-        memory.putLong(lastMessage, memory.getLong(lastMessage) + Prefix.whole(0, bytes));
+        memory.putLong(lastMessage, memory.getLong(lastMessage) + MessagePrefix.whole(0, bytes));
         packed += bytes;
     }
 
@@ -120,7 +120,7 @@ final class StreamLink implements GatheringLink {
         try {
             if (payload.holds()) {
                 long rest = attachedEnd - attachedOffset;
-                return payload.isPatient()
+                return payload.isPinnable()
                         ? stream.writeSteady(chunk, sent, packed - sent, payload.memory(), attachedOffset, rest)
                         : stream.write(chunk, sent, packed - sent, payload.memory(), attachedOffset, rest);
             }
@@ -225,7 +225,7 @@ final class StreamLink implements GatheringLink {
 
     @Override
     public int pieceBytes() {
-        return Prefix.PIECE_BYTES;
+        return MessagePrefix.PIECE_BYTES;
     }
 
     @Override

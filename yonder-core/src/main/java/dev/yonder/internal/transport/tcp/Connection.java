@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A connection that has passed its handshake. It closes once each end has announced the end of its stream, half-closed,
  * and read the other's to the end; any other close is the peer's death.
  */
-final class Connection implements Readiness.Party {
+final class Connection implements SocketSelector.Handler {
     /** How long a new connection is kept for the write that it was made for, and an unfinished record for its rest. */
     private static final long GRACE_NANOS = 1_000_000_000;
 
@@ -32,10 +32,10 @@ final class Connection implements Readiness.Party {
     private final RecordReader reader;
     private final @Nullable TlsReader tlsReader;
     private final RecordOutput writer;
-    private final HostWatch watch;
+    private final HostProbe watch;
     private Output output = Output.OPEN;
-    private Ending ourEnding = Ending.IDLE;
-    private @Nullable Ending theirEnding;
+    private CloseReason ourEnding = CloseReason.IDLE;
+    private @Nullable CloseReason theirEnding;
     private @Nullable IOException writeFailure;
     private boolean inputEnded;
     private boolean wantsRoom;
@@ -61,7 +61,7 @@ final class Connection implements Readiness.Party {
         this.reader = reader;
         this.tlsReader = tlsReader;
         this.writer = writer;
-        watch = new HostWatch(lane, peerListener);
+        watch = new HostProbe(lane, peerListener);
         lastUseNanos = lane.clock.nanos();
         key.attach(this);
     }
@@ -127,19 +127,19 @@ final class Connection implements Readiness.Party {
     }
 
     /** Says how the peer's stream ends, for one that cannot say so itself. Under TLS it can, so no cut passes for an end. */
-    void noteEnding(Ending ending) {
+    void noteEnding(CloseReason ending) {
         if (tlsReader == null) {
             theirEnding = ending;
         }
     }
 
     /** Ends our stream behind all that was taken. */
-    void end(Ending ending) {
+    void end(CloseReason ending) {
         if (output == Output.OPEN) {
             output = Output.ENDING;
             ourEnding = ending;
         }
-        if (ending == Ending.LEFT) {
+        if (ending == CloseReason.LEFT) {
             cutUnfinishedRecord();
         }
         settle();
@@ -192,14 +192,14 @@ final class Connection implements Readiness.Party {
     void updateInterest() {
         if (key.isValid()) {
             int reading = !inputEnded && lane.connections.selectsReads() ? SelectionKey.OP_READ : 0;
-            lane.readiness.watch(key, reading | (wantsRoom ? SelectionKey.OP_WRITE : 0));
+            lane.selector.watch(key, reading | (wantsRoom ? SelectionKey.OP_WRITE : 0));
         }
     }
 
     void close() {
         writer.close();
         watch.close();
-        lane.readiness.close(key);
+        lane.selector.close(key);
     }
 
     private void flush() {
@@ -244,12 +244,12 @@ final class Connection implements Readiness.Party {
         }
         inputEnded = true;
         updateInterest();
-        if (theirEnding == Ending.LEFT) {
+        if (theirEnding == CloseReason.LEFT) {
             // It reads on until we have left too.
             link.left();
             settle();
         } else {
-            end(Ending.IDLE);
+            end(CloseReason.IDLE);
         }
     }
 

@@ -70,7 +70,7 @@ final class Connections {
                     .filter(Connection::isIdle)
                     .sorted(Comparator.comparingLong(Connection::unusedNanos).reversed())
                     .limit(excess)
-                    .forEach(connection -> connection.end(Ending.IDLE));
+                    .forEach(connection -> connection.end(CloseReason.IDLE));
         }
     }
 

@@ -14,7 +14,7 @@ import java.nio.ByteBuffer;
  * 16  the rank that it wants
  * 20  the port on which the speaker listens
  * 24  generation: the connections that the two ranks have had so far
- * 28  ending: 0, or how the dialer ends the stream of the current connection (see {@link Ending})
+ * 28  ending: 0, or how the dialer ends the stream of the current connection (see {@link CloseReason})
  * 30  {@link Encryption}
  * 32  nonce, 32 bytes
  * </pre>

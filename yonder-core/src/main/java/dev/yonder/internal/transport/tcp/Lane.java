@@ -5,8 +5,8 @@ import dev.yonder.internal.security.Encryption;
 import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.DescriptorShortage;
 import dev.yonder.internal.transport.Peers;
-import dev.yonder.internal.transport.Shortage;
 import dev.yonder.internal.transport.stream.ByteReceiver;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -35,21 +35,21 @@ final class Lane implements AutoCloseable {
     final String timeoutText;
     final Secret secret;
     final Sockets sockets;
-    final Readiness readiness;
+    final SocketSelector selector;
     final Endpoint endpoint;
     final Connections connections;
-    final Clock clock = new Clock();
-    final Set<Dial> dials = new LinkedHashSet<>();
+    final RunningClock clock = new RunningClock();
+    final Set<Connector> dials = new LinkedHashSet<>();
     private final Settings settings;
     private final int size;
     private final Listener listener;
-    private final Shortage shortage;
+    private final DescriptorShortage shortage;
     private final Map<Integer, TcpLink> links = new HashMap<>();
     private final Queue<Death> deaths = new ArrayDeque<>();
     private @Nullable Peers peers;
     private @Nullable IntFunction<ByteReceiver> receivers;
-    private @Nullable Scratch receiveBuffer;
-    private @Nullable Scratch stagingBuffer;
+    private @Nullable SocketBuffer receiveBuffer;
+    private @Nullable SocketBuffer stagingBuffer;
     private @Nullable TlsLane tls;
     private @Nullable YonderException failure;
     private boolean happened;
@@ -66,8 +66,8 @@ final class Lane implements AutoCloseable {
         secret = new Secret(key);
         sockets = new Sockets(bound, timeoutNanos);
         connections = new Connections(settings.integer(Setting.TCP_CONNECTIONS));
-        shortage = new Shortage(settings);
-        readiness = new Readiness();
+        shortage = new DescriptorShortage(settings);
+        selector = new SocketSelector();
         ServerSocketChannel server = null;
         try {
             server = bound == null ? ServerSocketChannel.open() : ServerSocketChannel.open(Sockets.family(bound));
@@ -78,7 +78,7 @@ final class Lane implements AutoCloseable {
             if (server != null) {
                 Sockets.close(server);
             }
-            readiness.close();
+            selector.close();
             throw e;
         }
     }
@@ -116,16 +116,16 @@ final class Lane implements AutoCloseable {
         return tls;
     }
 
-    Scratch receiveBuffer() {
+    SocketBuffer receiveBuffer() {
         if (receiveBuffer == null) {
-            receiveBuffer = Scratch.allocate(RecordReader.BUFFER_BYTES);
+            receiveBuffer = SocketBuffer.allocate(RecordReader.BUFFER_BYTES);
         }
         return receiveBuffer;
     }
 
-    Scratch stagingBuffer() {
+    SocketBuffer stagingBuffer() {
         if (stagingBuffer == null) {
-            stagingBuffer = Scratch.allocate(RecordWriter.STAGING_BYTES);
+            stagingBuffer = SocketBuffer.allocate(RecordWriter.STAGING_BYTES);
         }
         return stagingBuffer;
     }
@@ -178,7 +178,7 @@ final class Lane implements AutoCloseable {
         clock.advance(nowNanos);
         listener.inspect();
         if (!dials.isEmpty()) {
-            List.copyOf(dials).forEach(Dial::inspect);
+            List.copyOf(dials).forEach(Connector::inspect);
         }
         if (tls != null) {
             tls.inspect();
@@ -202,7 +202,7 @@ final class Lane implements AutoCloseable {
     @Override
     public void close() {
         links.values().forEach(TcpLink::abandon);
-        readiness.close();
+        selector.close();
         if (tls != null) {
             tls.close();
         }
@@ -210,6 +210,6 @@ final class Lane implements AutoCloseable {
 
     private void alert() {
         happened = true;
-        readiness.wake();
+        selector.wake();
     }
 }

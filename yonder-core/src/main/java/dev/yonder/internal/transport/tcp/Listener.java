@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.SequencedSet;
 
 /** Accepts connections, and bounds the number and the age of those that have not yet proved the secret. */
-final class Listener implements Readiness.Party {
+final class Listener implements SocketSelector.Handler {
     static final int MOST_UNPROVEN = 128;
     private static final int ACCEPTS_PER_POLL = 16;
     private static final long LONGEST_HANDSHAKE_NANOS = 5_000_000_000L;
@@ -17,12 +17,12 @@ final class Listener implements Readiness.Party {
     private final Lane lane;
     private final ServerSocketChannel server;
     private final SelectionKey key;
-    private final SequencedSet<Admission> unproven = new LinkedHashSet<>();
+    private final SequencedSet<AcceptHandshake> unproven = new LinkedHashSet<>();
 
     Listener(Lane lane, ServerSocketChannel server) throws IOException {
         this.lane = lane;
         this.server = server;
-        key = lane.readiness.register(server, SelectionKey.OP_ACCEPT, this);
+        key = lane.selector.register(server, SelectionKey.OP_ACCEPT, this);
     }
 
     @Override
@@ -37,41 +37,41 @@ final class Listener implements Readiness.Party {
             }
         } catch (IOException e) {
             // The listener stays ready, so watching it would spin. The next inspection tries again.
-            lane.readiness.watch(key, 0);
+            lane.selector.watch(key, 0);
             lane.outOfDescriptors(Sockets.exhausted("accept", e));
         }
     }
 
     void inspect() {
-        lane.readiness.watch(key, SelectionKey.OP_ACCEPT);
+        lane.selector.watch(key, SelectionKey.OP_ACCEPT);
         long limitNanos = Math.min(LONGEST_HANDSHAKE_NANOS, lane.timeoutNanos);
         while (!unproven.isEmpty() && unproven.getFirst().ageNanos() > limitNanos) {
             unproven.getFirst().drop();
         }
     }
 
-    void forget(Admission admission) {
+    void forget(AcceptHandshake admission) {
         unproven.remove(admission);
     }
 
     /** Frees the descriptors that strangers may be holding, and says whether there were any. */
     boolean dropSilent() {
-        List<Admission> silent = silent();
-        silent.forEach(Admission::drop);
+        List<AcceptHandshake> silent = silent();
+        silent.forEach(AcceptHandshake::drop);
         return !silent.isEmpty();
     }
 
-    private List<Admission> silent() {
+    private List<AcceptHandshake> silent() {
         return unproven.stream().filter(admission -> !admission.hasGreeted()).toList();
     }
 
     private void admit(SocketChannel channel) {
         if (unproven.size() >= MOST_UNPROVEN) {
-            List<Admission> silent = silent();
+            List<AcceptHandshake> silent = silent();
             (silent.isEmpty() ? unproven.getFirst() : silent.getFirst()).drop();
         }
         try {
-            Admission admission = new Admission(lane, this, channel);
+            AcceptHandshake admission = new AcceptHandshake(lane, this, channel);
             unproven.add(admission);
             admission.ready(SelectionKey.OP_READ);
         } catch (IOException e) {

@@ -3,7 +3,7 @@ package dev.yonder.internal.transport.tcp;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 
-/** Writes a connection's stream as {@link Records}, in the clear or through TLS. No call waits. */
+/** Writes a connection's stream as {@link RecordFormat}, in the clear or through TLS. No call waits. */
 interface RecordOutput {
     /** Writes the first range and then the second, and gives the bytes taken from both. */
     long write(
@@ -16,7 +16,7 @@ interface RecordOutput {
             throws IOException;
 
     /** Writes an ending between two records, and says whether all of it is out. */
-    boolean end(Ending ending) throws IOException;
+    boolean end(CloseReason ending) throws IOException;
 
     /** Whether all the bytes of every record that has begun have been taken. */
     boolean isBetweenRecords();

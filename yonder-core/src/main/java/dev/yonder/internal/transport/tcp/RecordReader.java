@@ -1,6 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
-import static dev.yonder.internal.transport.tcp.Records.HEADER_BYTES;
+import static dev.yonder.internal.transport.tcp.RecordFormat.HEADER_BYTES;
 
 import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.platform.SocketCalls;
@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@link Records}, cut anywhere, and hands the stream in them to a receiver. */
+/** Reads {@link RecordFormat}, cut anywhere, and hands the stream in them to a receiver. */
 final class RecordReader {
     static final int BUFFER_BYTES = 64 << 10;
 
@@ -28,7 +28,7 @@ final class RecordReader {
 
     private final ReadableByteChannel channel;
     private final @Nullable SocketCalls calls;
-    private final Scratch scratch;
+    private final SocketBuffer scratch;
     private final ByteReceiver receiver;
     private long partialHeader;
     private int partialHeaderBytes;
@@ -36,9 +36,10 @@ final class RecordReader {
     private long recordLeft;
     private int expecting;
     private boolean fillRequested;
-    private @Nullable Ending ending;
+    private @Nullable CloseReason ending;
 
-    RecordReader(ReadableByteChannel channel, @Nullable SocketCalls calls, Scratch scratch, ByteReceiver receiver) {
+    RecordReader(
+            ReadableByteChannel channel, @Nullable SocketCalls calls, SocketBuffer scratch, ByteReceiver receiver) {
         this.calls = calls;
         this.channel = channel;
         this.scratch = scratch;
@@ -47,11 +48,11 @@ final class RecordReader {
 
     /** The ending that the stream has announced, if any. */
     @Nullable
-    Ending ending() {
+    CloseReason ending() {
         return ending;
     }
 
-    /** Whether a {@link Records#FILL_REQUEST} has come since the last call. */
+    /** Whether a {@link RecordFormat#FILL_REQUEST} has come since the last call. */
     boolean takeFillRequest() {
         boolean requested = fillRequested;
         fillRequested = false;
@@ -87,7 +88,7 @@ final class RecordReader {
     private int place() throws IOException {
         MemorySegment target = receiver.placement();
         if (target == null
-                || (!target.isNative() && (calls == null || target.byteSize() < Records.LEAST_UNCOPIED_BYTES))) {
+                || (!target.isNative() && (calls == null || target.byteSize() < RecordFormat.LEAST_UNCOPIED_BYTES))) {
             return -1;
         }
         int bytes;
@@ -124,7 +125,7 @@ final class RecordReader {
                 receiver.receive(memory, at, length);
                 at += length;
             } else if (partialHeaderBytes == 0 && bytes - at >= HEADER_BYTES) {
-                begin(Records.littleEndian(memory.getLong(at)));
+                begin(RecordFormat.littleEndian(memory.getLong(at)));
                 at += HEADER_BYTES;
             } else {
                 addToHeader(memory.segment().get(ValueLayout.JAVA_BYTE, at++));
@@ -146,12 +147,12 @@ final class RecordReader {
         }
         if (header > 0) {
             recordLeft = header;
-            expecting = header > Records.LEAST_UNCOPIED_BYTES ? RECORDS_OF_EXPECTING : Math.max(0, expecting - 1);
-            paddingLeft = Records.headerBytes(header) - HEADER_BYTES;
-        } else if (header == Records.FILL_REQUEST) {
+            expecting = header > RecordFormat.LEAST_UNCOPIED_BYTES ? RECORDS_OF_EXPECTING : Math.max(0, expecting - 1);
+            paddingLeft = RecordFormat.headerBytes(header) - HEADER_BYTES;
+        } else if (header == RecordFormat.FILL_REQUEST) {
             fillRequested = true;
-        } else if (header != Records.FILLER) {
-            ending = Ending.of(header);
+        } else if (header != RecordFormat.FILLER) {
+            ending = CloseReason.of(header);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.yonder.internal.transport.tcp;
 
-import static dev.yonder.internal.transport.tcp.Records.SMALL_BYTES;
+import static dev.yonder.internal.transport.tcp.RecordFormat.SMALL_BYTES;
 
 import dev.yonder.internal.platform.SocketCalls;
 import java.io.IOException;
@@ -10,7 +10,7 @@ import java.nio.channels.GatheringByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a stream as {@link Records}, with one system call per write. A record spans all that was on offer when it
+ * Writes a stream as {@link RecordFormat}, with one system call per write. A record spans all that was on offer when it
  * began; what the socket did not take is made up by the next writes.
  */
 final class RecordWriter implements RecordOutput {
@@ -18,20 +18,20 @@ final class RecordWriter implements RecordOutput {
     static final int STAGING_BYTES = 260 << 10;
 
     /** In the staging buffer a header ends here, and the bytes of a small write follow it. */
-    private static final int BODY_OFFSET = Records.PADDED_HEADER_BYTES;
+    private static final int BODY_OFFSET = RecordFormat.PADDED_HEADER_BYTES;
 
     /** Up to here, copying behind the header is cheaper than the JDK's gathering write, which also allocates. */
     private static final int LONGEST_COPIED_BYTES = 20 << 10;
 
     private final GatheringByteChannel channel;
     private final @Nullable SocketCalls calls;
-    private final Scratch staging;
+    private final SocketBuffer staging;
     private long header;
     private int headerLeft;
     private long recordLeft;
     private boolean congested;
 
-    RecordWriter(GatheringByteChannel channel, @Nullable SocketCalls calls, Scratch staging) {
+    RecordWriter(GatheringByteChannel channel, @Nullable SocketCalls calls, SocketBuffer staging) {
         this.calls = calls;
         this.channel = channel;
         this.staging = staging;
@@ -53,7 +53,7 @@ final class RecordWriter implements RecordOutput {
             throws IOException {
         boolean begins = recordLeft == 0;
         long record = begins ? firstBytes + secondBytes : recordLeft;
-        int headerBytes = begins ? Records.headerBytes(record) : headerLeft;
+        int headerBytes = begins ? RecordFormat.headerBytes(record) : headerLeft;
         if (begins) {
             header = record;
         }
@@ -62,7 +62,7 @@ final class RecordWriter implements RecordOutput {
         long fromSecond = Math.min(secondBytes, record - fromFirst);
         boolean isArray = fromSecond > 0 && !second.isNative() && fromFirst <= LONGEST_COPIED_BYTES;
         long written;
-        if (isArray && calls != null && fromSecond >= Records.LEAST_UNCOPIED_BYTES) {
+        if (isArray && calls != null && fromSecond >= RecordFormat.LEAST_UNCOPIED_BYTES) {
             written = sendInTurn(
                     calls,
                     headerBytes,
@@ -81,7 +81,7 @@ final class RecordWriter implements RecordOutput {
             written = channel.write(
                     staging.range(BODY_OFFSET - headerBytes, BODY_OFFSET + (int) (fromFirst + fromSecond)));
         } else {
-            fromSecond = second.isNative() ? Math.min(fromSecond, Records.LARGEST_CALL_BYTES) : 0;
+            fromSecond = second.isNative() ? Math.min(fromSecond, RecordFormat.LARGEST_CALL_BYTES) : 0;
             written = gather(
                     headerBytes,
                     first.asSlice(firstOffset, fromFirst),
@@ -98,10 +98,10 @@ final class RecordWriter implements RecordOutput {
     }
 
     @Override
-    public boolean end(Ending ending) throws IOException {
+    public boolean end(CloseReason ending) throws IOException {
         if (header != ending.code) {
             header = ending.code;
-            headerLeft = Records.headerBytes(header);
+            headerLeft = RecordFormat.headerBytes(header);
         }
         stageHeader();
         headerLeft -= channel.write(staging.range(BODY_OFFSET - headerLeft, BODY_OFFSET));
@@ -126,6 +126,6 @@ final class RecordWriter implements RecordOutput {
     }
 
     private void stageHeader() {
-        staging.memory().putLong(BODY_OFFSET - Records.headerBytes(header), Records.littleEndian(header));
+        staging.memory().putLong(BODY_OFFSET - RecordFormat.headerBytes(header), RecordFormat.littleEndian(header));
     }
 }

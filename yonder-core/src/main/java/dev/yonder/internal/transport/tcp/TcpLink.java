@@ -17,12 +17,12 @@ final class TcpLink implements ByteStream {
     private final Lane lane;
     private List<InetSocketAddress> routes = List.of();
     private @Nullable Connection connection;
-    private @Nullable TlsOpening opening;
-    private @Nullable Dial dial;
+    private @Nullable TlsSetup opening;
+    private @Nullable Connector dial;
     private int generation;
     private boolean onThisMachine;
     private boolean lookingUp;
-    private @Nullable Ending endingToAnnounce;
+    private @Nullable CloseReason endingToAnnounce;
     private boolean peerLeft;
     private boolean dead;
 
@@ -89,28 +89,28 @@ final class TcpLink implements ByteStream {
      */
     byte judge(int theirGeneration) {
         if (dead) {
-            return Verdict.GIVEN_UP;
+            return HandshakeReply.GIVEN_UP;
         }
         boolean oursWins = dial != null && dial.isCommitted() && lane.rank < rank;
         return connection != null || opening != null || oursWins || theirGeneration != generation
-                ? Verdict.AGAIN
-                : Verdict.ACCEPTED;
+                ? HandshakeReply.AGAIN
+                : HandshakeReply.ACCEPTED;
     }
 
     /** Takes the ending that the peer could not put into its stream. */
-    byte noteEnding(int theirGeneration, Ending ending) {
+    byte noteEnding(int theirGeneration, CloseReason ending) {
         if (dead) {
-            return Verdict.GIVEN_UP;
+            return HandshakeReply.GIVEN_UP;
         }
         if (connection == null || theirGeneration != generation) {
-            return Verdict.AGAIN;
+            return HandshakeReply.AGAIN;
         }
         connection.noteEnding(ending);
-        return Verdict.ACCEPTED;
+        return HandshakeReply.ACCEPTED;
     }
 
     /** Tells the peer, on a connection of its own, how our stream ends. */
-    void announce(Ending ending) {
+    void announce(CloseReason ending) {
         dial(ending);
     }
 
@@ -132,7 +132,7 @@ final class TcpLink implements ByteStream {
         if (binding == null) {
             opened(Connection.inTheClear(lane, this, key, peerListener));
         } else {
-            opening = new TlsOpening(lane, this, key, peerListener, binding);
+            opening = new TlsSetup(lane, this, key, peerListener, binding);
             opening.start();
         }
     }
@@ -177,14 +177,14 @@ final class TcpLink implements ByteStream {
     /** Ends the streams, and says whether that is complete. */
     boolean finish() {
         if (connection != null) {
-            connection.end(Ending.LEFT);
+            connection.end(CloseReason.LEFT);
         } else if (dial != null && !dial.isCommitted()) {
             stopDialing();
         }
         return connection == null && opening == null && dial == null;
     }
 
-    private void dial(@Nullable Ending ending) {
+    private void dial(@Nullable CloseReason ending) {
         if (routes.isEmpty()) {
             if (lookingUp || !lane.peers().lookUp(rank, this::addressCame)) {
                 lookingUp = true;
@@ -195,7 +195,7 @@ final class TcpLink implements ByteStream {
             routes = lane.endpoint.routesTo(peer);
             onThisMachine = lane.endpoint.sharesMachineWith(peer);
         }
-        dial = new Dial(lane, this, routes, ending);
+        dial = new Connector(lane, this, routes, ending);
         lane.dials.add(dial);
         dial.advance();
     }

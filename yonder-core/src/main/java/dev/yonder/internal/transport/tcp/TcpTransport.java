@@ -97,7 +97,7 @@ public final class TcpTransport extends StreamTransport {
             lane.connections.readAll();
             selectNowAndThen();
         } else {
-            lane.readiness.dispatch();
+            lane.selector.dispatch();
         }
         return lane.report();
     }
@@ -108,9 +108,9 @@ public final class TcpTransport extends StreamTransport {
         }
         postponements = 0;
         long nowNanos = System.nanoTime();
-        if (nowNanos - lastSelectionNanos >= SELECTION_NANOS || lane.readiness.due()) {
+        if (nowNanos - lastSelectionNanos >= SELECTION_NANOS || lane.selector.due()) {
             lastSelectionNanos = nowNanos;
-            lane.readiness.dispatch();
+            lane.selector.dispatch();
         }
     }
 
@@ -126,7 +126,7 @@ public final class TcpTransport extends StreamTransport {
 
     @Override
     public void sleep(long timeoutNanos) {
-        lane.readiness.sleep(timeoutNanos);
+        lane.selector.sleep(timeoutNanos);
     }
 
     @Override
@@ -136,7 +136,7 @@ public final class TcpTransport extends StreamTransport {
 
     @Override
     public void wake() {
-        lane.readiness.wake();
+        lane.selector.wake();
     }
 
     @Override

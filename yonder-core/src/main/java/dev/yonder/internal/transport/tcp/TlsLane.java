@@ -19,7 +19,7 @@ final class TlsLane implements AutoCloseable {
 
     final TlsContext context;
     final TlsBuffers buffers = new TlsBuffers();
-    final Set<TlsOpening> openings = new LinkedHashSet<>();
+    final Set<TlsSetup> openings = new LinkedHashSet<>();
     private final BlockingQueue<Runnable> steps = new LinkedBlockingQueue<>();
     private final Thread worker;
     private long bytesMoved;
@@ -53,7 +53,7 @@ final class TlsLane implements AutoCloseable {
             throw error;
         }
         if (!openings.isEmpty()) {
-            List.copyOf(openings).forEach(TlsOpening::inspect);
+            List.copyOf(openings).forEach(TlsSetup::inspect);
         }
     }
 

@@ -12,7 +12,7 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes {@link Records} through TLS, a bounded batch at a time. What has been encrypted cannot be taken back, so each batch
+ * Writes {@link RecordFormat} through TLS, a bounded batch at a time. What has been encrypted cannot be taken back, so each batch
  * is one whole record that counts as taken, and what the socket refuses waits here.
  */
 final class TlsWriter implements RecordOutput {
@@ -20,13 +20,13 @@ final class TlsWriter implements RecordOutput {
     private final SSLEngine engine;
     private final TlsLane lane;
     private final TlsBuffers buffers;
-    private final Scratch staging;
+    private final SocketBuffer staging;
     private @Nullable ByteBuffer unsent;
     private boolean owesFillRequest;
     private boolean owesFiller;
     private boolean ended;
 
-    TlsWriter(WritableByteChannel channel, SSLEngine engine, TlsLane lane, Scratch staging) {
+    TlsWriter(WritableByteChannel channel, SSLEngine engine, TlsLane lane, SocketBuffer staging) {
         this.channel = channel;
         this.engine = engine;
         this.lane = lane;
@@ -49,7 +49,7 @@ final class TlsWriter implements RecordOutput {
         }
         int bytes = (int) Math.min(firstBytes + secondBytes, TlsBuffers.BATCH_BYTES);
         int fromFirst = (int) Math.min(firstBytes, bytes);
-        int body = Records.headerBytes(bytes);
+        int body = RecordFormat.headerBytes(bytes);
         // The engine never sees the caller's memory: an arena that closed during a call would break it for good.
         staging.memory().copyFrom(body, first, firstOffset, fromFirst);
         if (bytes > fromFirst) {
@@ -60,11 +60,11 @@ final class TlsWriter implements RecordOutput {
     }
 
     @Override
-    public boolean end(Ending ending) throws IOException {
+    public boolean end(CloseReason ending) throws IOException {
         flush();
         if (unsent == null && !ended) {
             ended = true;
-            send(ending.code, Records.HEADER_BYTES);
+            send(ending.code, RecordFormat.HEADER_BYTES);
         }
         return unsent == null;
     }
@@ -120,11 +120,11 @@ final class TlsWriter implements RecordOutput {
     }
 
     private void sendSignals() throws IOException {
-        int bytes = owesFiller ? TlsReader.LONGEST_BODY_BYTES : Records.HEADER_BYTES;
-        for (int at = Records.HEADER_BYTES; at < bytes; at += Records.HEADER_BYTES) {
-            staging.memory().putLong(at, Records.littleEndian(Records.FILLER));
+        int bytes = owesFiller ? TlsReader.LONGEST_BODY_BYTES : RecordFormat.HEADER_BYTES;
+        for (int at = RecordFormat.HEADER_BYTES; at < bytes; at += RecordFormat.HEADER_BYTES) {
+            staging.memory().putLong(at, RecordFormat.littleEndian(RecordFormat.FILLER));
         }
-        long first = owesFillRequest ? Records.FILL_REQUEST : Records.FILLER;
+        long first = owesFillRequest ? RecordFormat.FILL_REQUEST : RecordFormat.FILLER;
         owesFillRequest = false;
         owesFiller = false;
         send(first, bytes);
@@ -132,7 +132,7 @@ final class TlsWriter implements RecordOutput {
 
     /** Sends the staged bytes, which begin with room for the header. */
     private void send(long header, int bytes) throws IOException {
-        staging.memory().putLong(0, Records.littleEndian(header));
+        staging.memory().putLong(0, RecordFormat.littleEndian(header));
         lane.count(bytes);
         ByteBuffer batch = buffers.takeBatch();
         for (ByteBuffer clear = staging.range(0, bytes); clear.hasRemaining(); ) {

@@ -91,7 +91,7 @@ class ReductionsTest {
     private static void checkLongRanges(Random random) {
         for (DataType type : DataType.values()) {
             for (Op op : Arrays.stream(Op.values()).filter(type::supports).toList()) {
-                int count = (2 * Stage.BYTES + Stage.BYTES / 2) / type.bytes() + 3;
+                int count = (2 * StagingArrays.BYTES + StagingArrays.BYTES / 2) / type.bytes() + 3;
                 byte[] left = ModelReduction.operands(random, type, count);
                 byte[] right = ModelReduction.operands(random, type, count);
                 byte[] into = right.clone();
@@ -106,8 +106,8 @@ class ReductionsTest {
 
     @Test
     void aLoneNaNBecomesCanonicalWhereverItLies() {
-        for (int at = 0; at < Stage.BYTES / Float.BYTES; at += 61) {
-            double[] doubles = new double[Stage.BYTES / Float.BYTES];
+        for (int at = 0; at < StagingArrays.BYTES / Float.BYTES; at += 61) {
+            double[] doubles = new double[StagingArrays.BYTES / Float.BYTES];
             float[] floats = new float[doubles.length];
             doubles[at] = Double.longBitsToDouble(-1);
             floats[at] = Float.intBitsToFloat(-1);

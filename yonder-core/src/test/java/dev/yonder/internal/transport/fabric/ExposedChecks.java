@@ -75,7 +75,7 @@ class ExposedChecks {
         return entries(job).size();
     }
 
-    private static List<Registrations.Entry> entries(Job job) {
+    private static List<RegistrationCache.Entry> entries(Job job) {
         FabricTransport transport = (FabricTransport) PathChecks.transports(job).getFirst();
         return Internals.rankOf(job).engine().locked(transport.lane().registrations::entries);
     }
@@ -249,7 +249,7 @@ class ExposedChecks {
             } else if (job.rank() == 1) {
                 job.receive(2, 0, MemorySegment.NULL);
                 standing.join();
-                List<Registrations.Entry> before = entries(job);
+                List<RegistrationCache.Entry> before = entries(job);
                 try {
                     job.evict(0);
                 } finally {

@@ -25,7 +25,7 @@ class MemoryChecks {
     private final Rig rig = Rig.ofStreams(Fabric.job(2, "true"));
     private final FabricTransport origin = (FabricTransport) rig.rank(0).transport();
     private final Transport target = rig.rank(1).transport();
-    private final Registrations cache = origin.lane().registrations;
+    private final RegistrationCache cache = origin.lane().registrations;
     private final MemorySegment remote = nativeCopy(randomBytes(1, BYTES));
     private final Region region =
             origin.remoteMemory().attach(1, target.remoteMemory().expose(remote).key());
@@ -44,7 +44,7 @@ class MemoryChecks {
     }
 
     private void read(MemorySegment into) {
-        Loan loan = Loan.toWrite(into).markPatient();
+        Loan loan = Loan.toWrite(into).allowPinning();
         assertThat(complete(outcome -> region.read(0, loan, 0, into.byteSize(), outcome)))
                 .isTrue();
         assertThat(into.mismatch(remote.asSlice(0, into.byteSize()))).isEqualTo(-1);
@@ -64,7 +64,7 @@ class MemoryChecks {
                     MemorySegment sent = MemorySegment.ofArray(randomBytes(local.address() + bytes, bytes));
                     local.asSlice(1).copyFrom(sent);
                     assertThat(complete(outcome ->
-                                    region.write(3, Loan.toRead(local).markPatient(), 1, bytes, outcome)))
+                                    region.write(3, Loan.toRead(local).allowPinning(), 1, bytes, outcome)))
                             .isTrue();
                     local.fill((byte) 0);
                     assertThat(complete(region::flush)).isTrue();
@@ -94,7 +94,7 @@ class MemoryChecks {
         MemorySegment memory = Arena.ofAuto().allocate(1 << 18);
         try (Arena first = Arena.ofConfined();
                 Arena second = Arena.ofConfined()) {
-            Registrations.Entry old = cache.acquire(memory.reinterpret(first, null), first.scope());
+            RegistrationCache.Entry old = cache.acquire(memory.reinterpret(first, null), first.scope());
             old.release();
             assertThat(cache.acquire(memory.reinterpret(first, null), first.scope()))
                     .isSameAs(old);
@@ -108,11 +108,11 @@ class MemoryChecks {
         read(Arena.global().allocate(1 << 17));
         assertThat(cache.entries().size()).isZero();
         try (Arena arena = Arena.ofConfined()) {
-            for (int i = 0; i < Registrations.MOST_IDLE + 9; i++) {
+            for (int i = 0; i < RegistrationCache.MOST_IDLE + 9; i++) {
                 cache.acquire(arena.allocate(4096), arena.scope()).release();
             }
-            assertThat(cache.entries().size()).isEqualTo(Registrations.MOST_IDLE);
-            origin.inspect(System.nanoTime() + 2 * Registrations.IDLE_LIMIT.toNanos());
+            assertThat(cache.entries().size()).isEqualTo(RegistrationCache.MOST_IDLE);
+            origin.inspect(System.nanoTime() + 2 * RegistrationCache.IDLE_LIMIT.toNanos());
             assertThat(cache.entries().size()).isZero();
         }
     }
@@ -123,7 +123,7 @@ class MemoryChecks {
         rig.transfer(1, 0, new byte[] {1});
         read(Arena.ofAuto().allocate(8));
         MemorySegment local = Arena.ofAuto().allocate(BYTES);
-        Loan loan = Loan.of(local).markPatient();
+        Loan loan = Loan.of(local).allowPinning();
         complete(outcome -> {
             region.read(0, loan, 0, BYTES, outcome);
             loan.recall();
@@ -155,7 +155,7 @@ class MemoryChecks {
             origin.poll();
         }
         MemorySegment local = Arena.ofAuto().allocate(BYTES);
-        Loan loan = Loan.of(local).markPatient();
+        Loan loan = Loan.of(local).allowPinning();
         complete(outcome -> {
             region.read(0, loan, 0, BYTES, outcome);
             assertThat(loan.isPinned()).isFalse();
@@ -168,7 +168,7 @@ class MemoryChecks {
     @Test
     void sharedArenaMayCloseInMidTransfer() {
         Arena arena = Arena.ofShared();
-        Loan loan = Loan.of(arena.allocate(BYTES)).markPatient();
+        Loan loan = Loan.of(arena.allocate(BYTES)).allowPinning();
         rig.transfer(1, 0, new byte[] {1});
         assertThat(complete(outcome -> {
                     region.read(0, loan, 0, BYTES, outcome);
@@ -182,7 +182,7 @@ class MemoryChecks {
     void transferToALostPeerEndsAfterItsDeathIsReported() {
         read(Arena.ofAuto().allocate(8));
         rig.rank(1).close();
-        Loan loan = Loan.of(Arena.ofAuto().allocate(BYTES)).markPatient();
+        Loan loan = Loan.of(Arena.ofAuto().allocate(BYTES)).allowPinning();
         List<Integer> deathsByThen = new ArrayList<>();
 
         boolean reached = complete(outcome -> region.read(0, loan, 0, BYTES, well -> {

@@ -194,7 +194,7 @@ public class PathChecks {
     void closedWindowsLeaveNoRegistration() {
         Job.runInProcess(2, Fabric.AS_DEVICE, job -> {
             Engine engine = Internals.rankOf(job).engine();
-            Registrations cache = ((FabricTransport) transports(job).getFirst()).lane().registrations;
+            RegistrationCache cache = ((FabricTransport) transports(job).getFirst()).lane().registrations;
             for (int i = 0; i < 5; i++) {
                 Window window = warmWindow(job, BYTES);
                 assertThat(engine.locked(cache::entries).size()).isPositive();

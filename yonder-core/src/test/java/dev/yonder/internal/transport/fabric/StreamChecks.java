@@ -24,7 +24,7 @@ class StreamChecks extends TransportContract {
                 Rig.ofStreams(List.of(Fabric.open(0, 3, Fabric.SECRET), stranger, Fabric.open(2, 3, Fabric.SECRET)))) {
             assertThat(rig.rank(1).stream(0).write(nativeCopy(new byte[] {1}), 0, 1))
                     .isZero();
-            send(stranger.lane(), Records.DATA, 0, (byte) 7);
+            send(stranger.lane(), RecordFormat.DATA, 0, (byte) 7);
             rig.pumpUntil(stranger.lane().link(0).endpoint::isIdle);
             rig.transfer(2, 0, new byte[] {2});
 
@@ -39,9 +39,9 @@ class StreamChecks extends TransportContract {
         try (Rig rig = Rig.ofStreams(Fabric.job(2))) {
             rig.transfer(1, 0, new byte[] {1});
             Lane sender = ((FabricTransport) rig.rank(1).transport()).lane();
-            send(sender, Records.DATA, 5, (byte) 4);
-            send(sender, Records.DATA, 4, (byte) 3);
-            send(sender, Records.DATA, 3, (byte) 2);
+            send(sender, RecordFormat.DATA, 5, (byte) 4);
+            send(sender, RecordFormat.DATA, 4, (byte) 3);
+            send(sender, RecordFormat.DATA, 3, (byte) 2);
             rig.pumpUntil(() -> rig.rank(0).receivedBytes(1) == 4);
             assertThat(rig.rank(0).received(1)).containsExactly(1, 2, 3, 4);
         }
@@ -67,10 +67,10 @@ class StreamChecks extends TransportContract {
 
     /** Sends rank 0 a record of one byte. */
     private static void send(Lane from, int kind, int sequence, byte value) {
-        Staging.Buffer buffer = from.staging.take(Records.HEADER_BYTES + 1);
-        Records.writeHeader(buffer.memory(), from.proof(from.rank, 0), from.rank, sequence, kind);
-        buffer.memory().copyFrom(Records.HEADER_BYTES, MemorySegment.ofArray(new byte[] {value}), 0, 1);
+        BounceBuffers.Buffer buffer = from.staging.take(RecordFormat.HEADER_BYTES + 1);
+        RecordFormat.writeHeader(buffer.memory(), from.proof(from.rank, 0), from.rank, sequence, kind);
+        buffer.memory().copyFrom(RecordFormat.HEADER_BYTES, MemorySegment.ofArray(new byte[] {value}), 0, 1);
         Endpoint endpoint = from.link(0).endpoint;
-        endpoint.follow(from.worker.send(endpoint.handle(), kind, buffer, Records.HEADER_BYTES + 1), buffer);
+        endpoint.follow(from.worker.send(endpoint.handle(), kind, buffer, RecordFormat.HEADER_BYTES + 1), buffer);
     }
 }

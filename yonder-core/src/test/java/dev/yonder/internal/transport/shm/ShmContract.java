@@ -113,7 +113,7 @@ abstract class ShmContract extends TransportContract {
                             .isOne();
                 }
                 first.poll();
-                assertThat(first.polledRings()).isEqualTo(Incoming.MOST_POLLED);
+                assertThat(first.polledRings()).isEqualTo(IncomingRings.MOST_POLLED);
                 for (int sender = 1; sender < size; sender++) {
                     assertThat(rig.rank(0).receivedBytes(sender)).isEqualTo(round);
                 }

@@ -5,7 +5,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.Members;
 import java.util.Map;
 
 /**

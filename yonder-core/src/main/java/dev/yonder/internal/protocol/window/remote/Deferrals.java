@@ -3,9 +3,9 @@ package dev.yonder.internal.protocol.window.remote;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
-import dev.yonder.internal.channel.Gate;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.TrafficGate;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 import dev.yonder.internal.memory.atomic.StripeBusyException;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ public final class Deferrals implements FrameTable.Handler {
     private final Map<Source, DeferredLine> lines = new HashMap<>();
 
     /** The targets that have asked this rank to hold. */
-    private final Map<Source, Gate> gates = new HashMap<>();
+    private final Map<Source, TrafficGate> gates = new HashMap<>();
 
     /** A peer's lane, and the key of a window. */
     record Source(Peer peer, long window) {}
@@ -36,8 +36,8 @@ public final class Deferrals implements FrameTable.Handler {
     @Override
     public void handle(Frame frame) {
         Source target = new Source(frame.peer(), frame.word(0));
-        Gate earlier = frame.word(1) != 0
-                ? gates.put(target, new Gate(frame.peer(), Traffic.ONE_SIDED))
+        TrafficGate earlier = frame.word(1) != 0
+                ? gates.put(target, new TrafficGate(frame.peer(), Traffic.ONE_SIDED))
                 : gates.remove(target);
         if (earlier != null) {
             earlier.open();

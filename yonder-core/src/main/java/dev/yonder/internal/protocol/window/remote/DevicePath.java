@@ -169,7 +169,7 @@ final class DevicePath {
             super(route, transfer);
             this.key = key;
             lendSource();
-            loan = Objects.requireNonNull(result != null ? result : source).loan.markPatient();
+            loan = Objects.requireNonNull(result != null ? result : source).loan.allowPinning();
         }
 
         /** The request stays open, and so the buffer borrowed, until the device has let go of it. */

@@ -2,10 +2,10 @@ package dev.yonder.internal.protocol.window.remote;
 
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.channel.MalformedFrameException;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.atomic.StripeBusyException;
-import dev.yonder.internal.message.Registry;
 import dev.yonder.internal.protocol.window.part.Fault;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteFrames {
     private final FrameTable table;
     private final Deferrals deferrals;
-    private final Registry<? extends Ends> windows;
+    private final LongMap<? extends Ends> windows;
 
     /** A window's two roles. */
     public interface Ends {
@@ -25,13 +25,13 @@ public final class RemoteFrames {
         Exposures exposures();
     }
 
-    private RemoteFrames(FrameTable table, Deferrals deferrals, Registry<? extends Ends> windows) {
+    private RemoteFrames(FrameTable table, Deferrals deferrals, LongMap<? extends Ends> windows) {
         this.table = table;
         this.deferrals = deferrals;
         this.windows = windows;
     }
 
-    public static void register(FrameTable table, Deferrals deferrals, Registry<? extends Ends> windows) {
+    public static void register(FrameTable table, Deferrals deferrals, LongMap<? extends Ends> windows) {
         RemoteFrames frames = new RemoteFrames(table, deferrals, windows);
         frames.serve(Wire.PUT, false, Service::put);
         frames.serve(Wire.STORE, false, Service::store);

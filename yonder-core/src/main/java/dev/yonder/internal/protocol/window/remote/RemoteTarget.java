@@ -10,8 +10,8 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.PinWait;
+import dev.yonder.internal.channel.QueuedSend;
 import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.channel.Turn;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.reduce.Scalars;
@@ -162,7 +162,7 @@ final class RemoteTarget implements Target {
     /** A frame that finds no room is queued as a copy, and its caller waits behind it, which bounds the copies. */
     private void writeWord(Route route, int type, long offset, long code, long bits, boolean push) {
         waits.admitWrite();
-        Turn turn = null;
+        QueuedSend turn = null;
         origin.lockOpen();
         try {
             route.releaseHeld(true);
@@ -174,7 +174,7 @@ final class RemoteTarget implements Target {
                     .end();
             if (frame == null) {
                 route.noteWrite();
-                turn = new Turn(engine, route.peer(), Traffic.ONE_SIDED).enqueue();
+                turn = new QueuedSend(engine, route.peer(), Traffic.ONE_SIDED).enqueue();
             } else {
                 route.notePacked(type, code);
                 if (push) {

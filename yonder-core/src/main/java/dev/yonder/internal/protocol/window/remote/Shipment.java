@@ -117,7 +117,7 @@ abstract class Shipment extends Errand<@Nullable Void> {
         @Override
         void prepare(boolean async) {
             if (async) {
-                loan.markPatient();
+                loan.allowPinning();
             }
         }
 

@@ -1,7 +1,7 @@
 package dev.yonder.internal.protocol.window.remote;
 
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.channel.Turn;
+import dev.yonder.internal.channel.QueuedSend;
 import dev.yonder.internal.channel.Waiting;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ final class UpdateWaits {
     private final Consumer<Throwable> onDoubt;
 
     /** The turn of the last write whose caller has returned without it. */
-    private volatile @Nullable Turn unawaited;
+    private volatile @Nullable QueuedSend unawaited;
 
     UpdateWaits(Engine engine, Consumer<Throwable> onDoubt) {
         this.engine = engine;
@@ -40,7 +40,7 @@ final class UpdateWaits {
 
     /** Precedes a write that may be queued as a copy, so that a thread which stays interrupted cannot pile them up. */
     void admitWrite() {
-        Turn earlier = unawaited;
+        QueuedSend earlier = unawaited;
         if (earlier != null) {
             engine.waiting().await(earlier);
             unawaited = null;
@@ -48,7 +48,7 @@ final class UpdateWaits {
     }
 
     /** Waits behind such a copy. It will take effect whatever happens, so the call has done its work. */
-    void awaitWrite(Turn turn) {
+    void awaitWrite(QueuedSend turn) {
         try {
             engine.waiting().await(turn);
         } catch (RuntimeException | Error e) {

@@ -1,9 +1,9 @@
 package dev.yonder.internal.protocol.window.sync;
 
 import dev.yonder.error.PeerFailedException;
-import dev.yonder.internal.message.ClosedMembers;
-import dev.yonder.internal.message.Losses;
-import dev.yonder.internal.message.Members;
+import dev.yonder.internal.protocol.team.ClosedMembers;
+import dev.yonder.internal.protocol.team.LostMembers;
+import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.protocol.window.part.Site;
 
 /**
@@ -17,12 +17,12 @@ public final class Absences {
     final ClosedMembers closed;
 
     private final Members members;
-    private final Losses losses;
+    private final LostMembers losses;
 
     public Absences(Site site) {
         this.members = site.members();
         this.closed = new ClosedMembers(site.engine(), CLOSING, site.key());
-        this.losses = new Losses(site.engine().roster(), members);
+        this.losses = new LostMembers(site.engine().roster(), members);
     }
 
     /** Makes sure that this rank hears of a member's absence. */

@@ -2,7 +2,7 @@ package dev.yonder.internal.protocol.window.sync;
 
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
-import dev.yonder.internal.message.Registry;
+import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.protocol.window.remote.Deferrals;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -55,7 +55,7 @@ public final class SyncFrames {
         window.pairing().review();
     }
 
-    public static void register(FrameTable table, Deferrals deferrals, Registry<? extends Ends> windows) {
+    public static void register(FrameTable table, Deferrals deferrals, LongMap<? extends Ends> windows) {
         Map<Integer, BiConsumer<Ends, Frame>> handlers = Map.of(
                 LOCK, (window, frame) -> window.locks().queue().join(frame),
                 WITHDRAW, (window, frame) -> window.locks().queue().withdraw(frame),

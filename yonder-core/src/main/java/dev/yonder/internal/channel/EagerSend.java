@@ -1,0 +1,60 @@
+package dev.yonder.internal.channel;
+
+import java.lang.foreign.MemorySegment;
+
+/** A frame of one header word whose small payload is borrowed until there is room for it. Guarded by the engine lock. */
+public final class EagerSend extends QueuedSend {
+    private final Peer peer;
+    private final Traffic traffic;
+    private final int type;
+    private final long header;
+    private final MemorySegment payload;
+
+    public EagerSend(Engine engine, Peer peer, Traffic traffic, int type, long header, MemorySegment payload) {
+        super(engine, peer, traffic);
+        this.peer = peer;
+        this.traffic = traffic;
+        this.type = type;
+        this.header = header;
+        this.payload = payload;
+    }
+
+    /** Packs such a frame if there is room now. */
+    public static boolean tryNow(Peer peer, Traffic traffic, int type, long header, MemorySegment payload) {
+        int bytes = (int) payload.byteSize();
+        FrameWriter frame = peer.begin(traffic, type, 1, bytes);
+        if (frame == null) {
+            return false;
+        }
+        frame.word(header).payload(payload, 0, bytes).end();
+        return true;
+    }
+
+    /** Sends now or joins the queue. */
+    public QueuedSend start() {
+        if (!writeTo(peer)) {
+            return enqueue();
+        }
+        peer.pushOrJoin();
+        written();
+        return this;
+    }
+
+    @Override
+    public boolean writeTo(Peer to) {
+        try {
+            return tryNow(to, traffic, type, header, payload);
+        } catch (IllegalStateException e) {
+            if (payload.scope().isAlive()) {
+                throw e;
+            }
+            fail(new IllegalStateException("the source's arena was closed before the message was sent"));
+            return true;
+        }
+    }
+
+    @Override
+    public boolean cancel() {
+        return withdraw();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.internal.memory.BufferPool.Buffer;
+
+/**
+ * Frames whose sender could not wait, packed in a pooled buffer that stands in the peer's queue. A word with its size above
+ * its id precedes each.
+ */
+final class QueuedFrames extends FrameWriter implements Outgoing {
+    private static final int USUAL_BYTES = 1 << 12;
+
+    private final Engine engine;
+    private final Traffic traffic;
+    private final Buffer buffer;
+    private long read;
+    private long packed;
+
+    QueuedFrames(Engine engine, Traffic traffic, int firstFrameBytes) {
+        this.engine = engine;
+        this.traffic = traffic;
+        this.buffer = engine.pool().take(Math.max(Long.BYTES + firstFrameBytes, USUAL_BYTES));
+        this.read = buffer.offset();
+        this.packed = read;
+        engine.countSpilled(traffic, buffer.capacity());
+    }
+
+    boolean fits(int bytes) {
+        return packed + Long.BYTES + bytes <= buffer.offset() + buffer.capacity();
+    }
+
+    FrameWriter open(int id, int bytes) {
+        memory = buffer.memory();
+        cursor = packed;
+        return word(Frame.pair(bytes, id));
+    }
+
+    @Override
+    public void end() {
+        packed = cursor;
+    }
+
+    /** The frames leave when their turn comes. */
+    @Override
+    public void send() {
+        end();
+    }
+
+    @Override
+    public boolean writeTo(Peer peer) {
+        while (read < packed) {
+            long label = buffer.memory().getLong(read);
+            int bytes = Frame.high(label);
+            FrameWriter copy = peer.begin(Frame.low(label), bytes);
+            if (copy == null) {
+                return false;
+            }
+            copy.memory.copyFrom(copy.skip(bytes), buffer.memory(), read + Long.BYTES, bytes);
+            copy.end();
+            read += Long.BYTES + bytes;
+        }
+        return true;
+    }
+
+    @Override
+    public void written() {
+        engine.countSpilled(traffic, -buffer.capacity());
+        engine.pool().giveBack(buffer);
+    }
+
+    @Override
+    public void dropped(Peer peer) {
+        written();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.yonder.internal.channel;
+
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.transport.Link;
+
+/** Stands in for the link to a peer whose address is being looked up. It never has room. */
+final class UnresolvedLink implements Link {
+    private boolean rung;
+
+    /** Whether the peer has to be woken as soon as it can be. */
+    boolean wasRung() {
+        return rung;
+    }
+
+    @Override
+    public void ring() {
+        rung = true;
+    }
+
+    @Override
+    public long claim(int bytes) {
+        return NO_ROOM;
+    }
+
+    @Override
+    public RawMemory buffer() {
+        throw new IllegalStateException("nothing has been claimed");
+    }
+
+    @Override
+    public void commit(int id, int bytes) {
+        throw new IllegalStateException("nothing has been claimed");
+    }
+
+    @Override
+    public boolean flush() {
+        return false;
+    }
+
+    @Override
+    public boolean hasUnsent() {
+        return false;
+    }
+
+    @Override
+    public int pieceBytes() {
+        return 1;
+    }
+
+    @Override
+    public void abandon() {}
+}

@@ -1,0 +1,43 @@
+package dev.yonder.internal.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The segments that a window or a buffer hands out. Its memory outlives its close, so where native access allows it they are
+ * views in an arena of their own, which that close ends. Guarded by the engine lock.
+ */
+public final class RevocableViews {
+    private final Map<Integer, MemorySegment> views = new HashMap<>();
+    private @Nullable Arena arena;
+
+    public static boolean arePossible() {
+        return RevocableViews.class.getModule().isNativeAccessEnabled();
+    }
+
+    @SuppressWarnings("restricted") // Reached only where native access is enabled.
+    public MemorySegment of(int number, MemorySegment memory) {
+        if (!arePossible()) {
+            return memory;
+        }
+        Arena own = arena != null ? arena : Arena.ofShared();
+        arena = own;
+        return views.computeIfAbsent(number, _ -> memory.reinterpret(own, null));
+    }
+
+    /** Ends the views, and says no while a channel or a downcall is using one. */
+    public boolean tryRevoke() {
+        try {
+            if (arena != null) {
+                arena.close();
+                arena = null;
+            }
+            return true;
+        } catch (IllegalStateException inUse) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.yonder.internal.protocol.active;
+
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.QueuedSend;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.settings.Setting;
+
+/**
+ * What handlers have sent and their targets have not had room for. A handler cannot wait, so once an eighth of the cap is
+ * used the rank's other threads wait in its stead. From half of it on, {@link ForwardingBackpressure} slows the ranks whose messages
+ * are forwarded. If the backlog still overflows, the job fails.
+ */
+final class HandlerBacklog implements Wait {
+    private static final int HOLDING_SHARE = 8;
+
+    /** What the objects of one waiting request take, roughly. */
+    private static final int REQUEST_BYTES = 256;
+
+    private final Engine engine;
+    private final long mostBytes;
+    private long copiedBytes;
+    private long waitersBytes;
+    private long borrowedBytes;
+    private volatile boolean holding;
+
+    HandlerBacklog(Engine engine) {
+        this.engine = engine;
+        this.mostBytes = engine.settings().number(Setting.BACKLOG_BYTES);
+    }
+
+    /** Notes that a handler's message was queued, with a copy of this size beside its frame. Under the engine lock. */
+    void grew(long copyBytes) {
+        copiedBytes += copyBytes;
+        if (bytes() > mostBytes / HOLDING_SHARE) {
+            holding = true;
+        }
+        if (bytes() > mostBytes) {
+            LimitExceededException overflow = new LimitExceededException("the handlers of rank " + engine.rank()
+                    + " have sent " + bytes() + " bytes that their targets have no room for yet, which is more than "
+                    + engine.settings().describe(Setting.BACKLOG_BYTES));
+            engine.fail(overflow);
+            throw overflow;
+        }
+    }
+
+    void shrank(long copyBytes) {
+        copiedBytes -= copyBytes;
+    }
+
+    /** Does not count the room that the message of a waiting thread takes until its turn. Under the engine lock. */
+    void leaveOut(long spilledBytes, QueuedSend turn) {
+        waitersBytes += spilledBytes;
+        turn.whenOver(() -> waitersBytes -= spilledBytes);
+    }
+
+    /** Notes a handler's asynchronous send, which counts only towards slowing senders. Under the engine lock. */
+    void borrow(long bytes, Completion<?> send) {
+        borrowedBytes += bytes + REQUEST_BYTES;
+        send.whenOver(() -> borrowedBytes -= bytes + REQUEST_BYTES);
+    }
+
+    /** Under the engine lock. */
+    boolean slowsSenders() {
+        return bytes() + borrowedBytes > mostBytes / 2;
+    }
+
+    /** Waits while the backlog is long. With no lock. */
+    void holdBack() {
+        if (holding) {
+            engine.waiting().await(this);
+        }
+    }
+
+    private long bytes() {
+        return engine.spilledBytes(Traffic.HANDLER) - waitersBytes + copiedBytes;
+    }
+
+    @Override
+    public boolean isOver() {
+        return engine.locked(() -> {
+            holding = bytes() > mostBytes / HOLDING_SHARE;
+            return !holding;
+        });
+    }
+
+    @Override
+    public String describe() {
+        return "the " + bytes() + " bytes that its handlers sent to drain ("
+                + engine.settings().describe(Setting.BACKLOG_BYTES) + ")";
+    }
+}

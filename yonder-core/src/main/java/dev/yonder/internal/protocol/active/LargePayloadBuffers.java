@@ -1,0 +1,72 @@
+package dev.yonder.internal.protocol.active;
+
+import dev.yonder.internal.memory.Loan;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The room into which a rank fetches large active messages. One room is kept from message to message, since freeing shared
+ * memory stops every thread, and is freed after a second without use. Guarded by the engine lock.
+ */
+final class LargePayloadBuffers {
+    private static final int IDLE_INSPECTIONS = 10;
+
+    private final Set<Room> taken = new HashSet<>();
+    private @Nullable Loan spare;
+    private int idleInspections;
+
+    /** Takes the spare room if it is large enough. If not, the caller allocates one and gives it to {@link #adopt}. */
+    @Nullable
+    Room take(long bytes) {
+        Loan memory = spare;
+        if (memory == null || memory.bytes() < bytes) {
+            freeSpare();
+            return null;
+        }
+        spare = null;
+        return adopt(memory, bytes);
+    }
+
+    /** New memory for a payload, with some to spare, so that growing sizes seldom need more. With no lock. */
+    static Loan allocate(long bytes) {
+        return Loan.allocateNative(bytes + bytes / 4);
+    }
+
+    Room adopt(Loan memory, long bytes) {
+        Room room = new Room(memory, Loan.of(memory.memory().asSlice(0, bytes)));
+        room.payload.allowPinning().vouchForArena();
+        taken.add(room);
+        return room;
+    }
+
+    void giveBack(Room room) {
+        taken.remove(room);
+        room.payload.recall();
+        freeSpare();
+        spare = room.memory;
+        idleInspections = 0;
+    }
+
+    void inspect() {
+        if (++idleInspections == IDLE_INSPECTIONS) {
+            freeSpare();
+        }
+    }
+
+    void close() {
+        List.copyOf(taken).forEach(this::giveBack);
+        freeSpare();
+    }
+
+    private void freeSpare() {
+        if (spare != null) {
+            spare.recall();
+            spare = null;
+        }
+    }
+
+    /** Memory, and the start of it that a payload takes. */
+    record Room(Loan memory, Loan payload) {}
+}

@@ -1,0 +1,112 @@
+package dev.yonder.internal.protocol.rendezvous;
+
+import dev.yonder.internal.channel.BulkSend;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.FrameTable.BulkHandler;
+import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.LongMap;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Traffic;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
+import dev.yonder.internal.transport.GatheringLink;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Saves a streamed rendezvous its round trip. If a peer's receive was waiting when the last offer came, the start of
+ * the next payload follows its announcement at once. The receiver puts that in its place if a receive is waiting again, and
+ * says so in its CLEAR_TO_SEND. Otherwise it drops the bytes, and they come again. Guarded by the engine lock.
+ *
+ * <p>An EARLY piece has the offset, the offer's number, and whether a verdict follows the payload.
+ */
+final class EarlyData implements BulkHandler {
+    static final int EARLY = FrameTable.MESSAGE + 13;
+
+    /** About what a fast network carries in one round trip. */
+    private static final long MOST_BYTES = 256 << 10;
+
+    private final Engine engine;
+
+    /** The ranks whose receive was waiting for the last offer that they answered. */
+    private final BitSet receiveWasPosted = new BitSet();
+
+    /** By sender, the pull that began as its offer arrived. The early pieces, if there are any, are next in the stream. */
+    private final LongMap<Pull> awaiting = new LongMap<>();
+
+    EarlyData(Engine engine) {
+        this.engine = engine;
+        engine.frames().registerBulk(EARLY, this);
+    }
+
+    /** Commits the frame that announces an offer, and sends it with early data if that is likely to be taken. */
+    void announce(Offer offer, FrameWriter frame) {
+        if (!receiveWasPosted.get(offer.rank) || frame.isQueued()) {
+            frame.send();
+            return;
+        }
+        Peer peer = engine.peer(offer.rank);
+        // A stream takes both in one write. A ring's reader can answer while the data is copied in.
+        if (peer.link() instanceof GatheringLink) {
+            frame.end();
+        } else {
+            frame.send();
+        }
+        Loan source = offer.source;
+        long bytes = Math.min(source.bytes(), MOST_BYTES);
+        // An announcement that might be refused and sent again would be parted from its data.
+        if (peer.hasNothingQueued() && PathSelector.isSurelyStreamed(peer, offer)) {
+            BulkSend pieces = new BulkSend(
+                    Traffic.BULK,
+                    EARLY,
+                    source,
+                    0,
+                    bytes,
+                    0,
+                    offer.id,
+                    Rendezvous.needsStatus(peer, source) ? 1 : 0) {};
+            pieces.writeTo(peer);
+            offer.earlyBytes = pieces.offset();
+        }
+        peer.push();
+    }
+
+    /** Takes note of a CLEAR_TO_SEND, and gives the offset from which the payload still has to go. */
+    long cleared(Peer peer, Offer offer, boolean wasPosted) {
+        receiveWasPosted.set(peer.rank(), wasPosted);
+        return wasPosted ? offer.earlyBytes : 0;
+    }
+
+    /** Prepares a pull for early data, and tells whether it is in time for that. */
+    boolean expect(Pull pull, Descriptor offered) {
+        Peer peer = pull.peer;
+        if (!peer.isHandling(offered.frameSerial()) || peer.rank() == engine.rank()) {
+            return false;
+        }
+        awaiting.put(peer.rank(), pull);
+        return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // There is one object for each pull.
+    void ended(Pull pull) {
+        if (awaiting.get(pull.peer.rank()) == pull) {
+            awaiting.remove(pull.peer.rank());
+        }
+    }
+
+    @Override
+    public @Nullable Loan place(Frame piece) {
+        Pull pull = awaiting.get(piece.source());
+        return pull != null && pull.offerId == piece.word(1) ? pull.into : null;
+    }
+
+    @Override
+    public void landed(Frame piece, @Nullable Loan place) {
+        Pull pull = awaiting.get(piece.source());
+        if (place != null && pull != null) {
+            pull.landed(piece);
+        }
+    }
+}

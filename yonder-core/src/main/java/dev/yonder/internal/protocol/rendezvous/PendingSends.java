@@ -1,0 +1,132 @@
+package dev.yonder.internal.protocol.rendezvous;
+
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.LongMap;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.settings.Setting;
+import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+
+/**
+ * Bounds the heap that a rank's async sends take until they are over, since a program may drop their requests and never wait. At
+ * the limit, a further one waits for its receiver. Guarded by the engine lock.
+ */
+public final class PendingSends {
+    /** Stands in place of a rank for the async collectives of all teams, which count as sends. */
+    public static final int COLLECTIVES = Wait.NOBODY;
+
+    private static final int HEAP_SHARE = 8;
+
+    /** What the objects of one request take, roughly. */
+    private static final int REQUEST_BYTES = 256;
+
+    /** A rank may always have this many, so that a slow one holds up no sends to others. */
+    private static final int LEAST_PER_RANK = 64;
+
+    /** A program may keep its large payloads anyway, and post all sends before any receive. They may thus take half of the heap. */
+    private static final int LARGE_DISCOUNT = 4;
+
+    private final Engine engine;
+    private final long mostBytes;
+    private final LongMap<Share> shares = new LongMap<>();
+    private final Set<Object> largeArrays = Collections.newSetFromMap(new IdentityHashMap<>(1));
+    private long bytes;
+
+    PendingSends(Engine engine) {
+        long chosen = engine.settings().number(Setting.PENDING_BYTES);
+        this.engine = engine;
+        this.mostBytes = chosen > 0 ? chosen : Runtime.getRuntime().maxMemory() / HEAP_SHARE;
+    }
+
+    /** Precedes an async send to a job rank. If it throws, nothing has been sent. A stale count only lets one more through. */
+    public void admit(int rank) {
+        if (bytes >= mostBytes && !engine.isHeldByCurrentThread()) {
+            awaitRoom(rank);
+        }
+    }
+
+    private void awaitRoom(int rank) {
+        Share share = engine.locked(() -> shareOf(rank));
+        if (!HandlerThread.isCurrent()) {
+            engine.waiting().await(share);
+        } else if (engine.locked(() -> bytes >= 2 * mostBytes && share.count >= LEAST_PER_RANK)) {
+            throw new LimitExceededException("a handler cannot wait for " + engine.locked(share::describe));
+        }
+    }
+
+    /** Counts a send that has started, and gives it. An array that large sends share counts for one of them. */
+    public <T extends Completion<?>> T add(int rank, MemorySegment payload, T send) {
+        if (send.isOver()) {
+            return send;
+        }
+        long size = payload.isNative() ? 0 : payload.byteSize();
+        if (size <= engine.largestPayload()) {
+            return count(rank, size, send);
+        }
+        Object array = payload.heapBase().orElse(null);
+        if (array == null || !largeArrays.add(array)) {
+            return count(rank, 0, send);
+        }
+        send.whenOver(() -> largeArrays.remove(array));
+        return count(rank, size / LARGE_DISCOUNT, send);
+    }
+
+    /** Like {@link #add}, for a large payload in a copy that was made for this send, on the heap or off it. */
+    public <T extends Completion<?>> T addCopy(int rank, long copyBytes, T send) {
+        return send.isOver() ? send : count(rank, copyBytes / LARGE_DISCOUNT, send);
+    }
+
+    private <T extends Completion<?>> T count(int rank, long payloadBytes, T send) {
+        long cost = REQUEST_BYTES + payloadBytes;
+        Share share = shareOf(rank);
+        share.count++;
+        bytes += cost;
+        send.whenOver(() -> {
+            share.count--;
+            bytes -= cost;
+        });
+        return send;
+    }
+
+    private Share shareOf(int rank) {
+        Share share = shares.get(rank);
+        if (share == null) {
+            share = new Share(rank);
+            shares.put(rank, share);
+        }
+        return share;
+    }
+
+    /** The sends to one rank. As a wait, it is over once there is room for a good many more. */
+    private final class Share implements Wait {
+        private final int rank;
+        private int count;
+
+        Share(int rank) {
+            this.rank = rank;
+        }
+
+        @Override
+        public boolean isOver() {
+            return engine.locked(() -> count < LEAST_PER_RANK || bytes <= mostBytes / 8 * 7);
+        }
+
+        @Override
+        public String describe() {
+            String awaited = rank == COLLECTIVES
+                    ? "other members to enter some of " + count + " async collectives"
+                    : "rank " + rank + " to take some of " + count + " async sends";
+            return awaited + " (" + engine.settings().describe(Setting.PENDING_BYTES) + ")";
+        }
+
+        @Override
+        public int awaitedRank() {
+            return rank;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.yonder.internal.protocol.rendezvous;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.channel.Frame;
+
+/** Carries the reason why a transfer failed to its other end: the kind as a header word, the message as the frame's text. */
+public final class RemoteFailures {
+    private static final long BAD_STATE = -1;
+    private static final long BAD_ARGUMENT = -2;
+    private static final long OTHER = -3;
+
+    private RemoteFailures() {}
+
+    /** The header word for a failure. A lost peer's is its rank. */
+    public static long kindOf(RuntimeException failure) {
+        return switch (failure) {
+            case PeerFailedException lost -> lost.rank();
+            case IllegalStateException _ -> BAD_STATE;
+            case IllegalArgumentException _ -> BAD_ARGUMENT;
+            default -> OTHER;
+        };
+    }
+
+    public static String textOf(RuntimeException failure) {
+        return String.valueOf(failure.getMessage());
+    }
+
+    public static RuntimeException read(Frame frame, int word) {
+        long kind = frame.word(word);
+        if (kind >= 0) {
+            return new PeerFailedException((int) kind, frame.text());
+        }
+        if (kind == BAD_STATE) {
+            return new IllegalStateException(frame.text());
+        }
+        return kind == BAD_ARGUMENT ? new IllegalArgumentException(frame.text()) : new YonderException(frame.text());
+    }
+}

@@ -1,0 +1,55 @@
+package dev.yonder.internal.transport.fabric;
+
+import dev.yonder.internal.memory.RawMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+
+/** Registered buffers of three sizes, which hold bytes for as long as the library needs them. They live until the lane closes. */
+public final class BounceBuffers {
+    public static final int HUGE_BYTES = 256 << 10;
+    public static final int LARGE_BYTES = 64 << 10;
+    private static final int SMALL_BYTES = 2 << 10;
+    private static final int MOST_BUFFERS_PER_SLAB = 8;
+    private static final int MOST_SLAB_BYTES = 512 << 10;
+    private static final int PAGE_BYTES = 4096;
+
+    /** A buffer, whose memory starts at its address. */
+    public record Buffer(RawMemory memory, long address, int capacity, long memoryHandle, Consumer<Buffer> home) {
+        public void giveBack() {
+            home.accept(this);
+        }
+    }
+
+    private final Worker worker;
+    private final ArrayDeque<Buffer> small = new ArrayDeque<>();
+    private final ArrayDeque<Buffer> large = new ArrayDeque<>();
+    private final ArrayDeque<Buffer> huge = new ArrayDeque<>();
+
+    public BounceBuffers(Worker worker) {
+        this.worker = worker;
+    }
+
+    /** Gives a buffer for up to {@link #HUGE_BYTES}. */
+    public Buffer take(long bytes) {
+        ArrayDeque<Buffer> free = freeFor(bytes);
+        if (free.isEmpty()) {
+            addSlab(free, bytes <= SMALL_BYTES ? SMALL_BYTES : bytes <= LARGE_BYTES ? LARGE_BYTES : HUGE_BYTES);
+        }
+        return free.removeLast();
+    }
+
+    private ArrayDeque<Buffer> freeFor(long bytes) {
+        return bytes <= SMALL_BYTES ? small : bytes <= LARGE_BYTES ? large : huge;
+    }
+
+    private void addSlab(ArrayDeque<Buffer> free, int capacity) {
+        long bytes = Math.min((long) capacity * MOST_BUFFERS_PER_SLAB, MOST_SLAB_BYTES);
+        MemorySegment slab = worker.arena().allocate(bytes, PAGE_BYTES);
+        long memoryHandle = worker.register(slab.address(), bytes);
+        for (long offset = 0; offset < bytes; offset += capacity) {
+            RawMemory memory = RawMemory.of(slab.asSlice(offset, capacity));
+            free.addLast(new Buffer(memory, slab.address() + offset, capacity, memoryHandle, free::addLast));
+        }
+    }
+}
