@@ -142,7 +142,10 @@ class RemoteStatusTest {
         Certificates ours = new Certificates();
         Map<Setting, String> asker =
                 Map.of(Setting.RENDEZVOUS_ADDRESS, address, Setting.RENDEZVOUS_SECRET, Guests.SECRET);
-        JobOptions options = Medium.TCP.options().with("yonder.tls", "true").withSslContext(ours.trusting(ours));
+        JobOptions options = JobOptions.defaults()
+                .with("yonder.transport", "tcp")
+                .with("yonder.tls", "true")
+                .withSslContext(ours.trusting(ours));
         Guests.run(options, address, 2, job -> {
             if (job.rank() == 0) {
                 assertThat(String.join("\n", StatusCall.ask(new Settings(asker, ours.trusting(ours)))))
