@@ -66,47 +66,47 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Sends an array, and waits as a send of a segment does. */
     public final void send(int rank, int tag, boolean[] data) {
-        send(rank, tag, Booleans.toBytes(data, 0, data.length));
+        send(rank, tag, BooleanArrays.toBytes(data, 0, data.length));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
     public final void send(int rank, int tag, byte[] data, int offset, int count) {
-        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+        team().send(rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
     public final void send(int rank, int tag, short[] data, int offset, int count) {
-        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        team().send(rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
     public final void send(int rank, int tag, char[] data, int offset, int count) {
-        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        team().send(rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
     public final void send(int rank, int tag, int[] data, int offset, int count) {
-        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+        team().send(rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
     public final void send(int rank, int tag, long[] data, int offset, int count) {
-        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+        team().send(rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
     public final void send(int rank, int tag, float[] data, int offset, int count) {
-        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+        team().send(rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
     public final void send(int rank, int tag, double[] data, int offset, int count) {
-        team().send(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+        team().send(rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Sends a range, and waits as a send of a segment does. */
     public final void send(int rank, int tag, boolean[] data, int offset, int count) {
-        send(rank, tag, Booleans.toBytes(data, offset, count));
+        send(rank, tag, BooleanArrays.toBytes(data, offset, count));
     }
 
     /** Sends an array, and waits until a receive has taken it. */
@@ -146,47 +146,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Sends an array, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, boolean[] data) {
-        sendSynchronous(rank, tag, Booleans.toBytes(data, 0, data.length));
+        sendSynchronous(rank, tag, BooleanArrays.toBytes(data, 0, data.length));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, byte[] data, int offset, int count) {
-        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+        team().sendSynchronous(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, short[] data, int offset, int count) {
-        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        team().sendSynchronous(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, char[] data, int offset, int count) {
-        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        team().sendSynchronous(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, int[] data, int offset, int count) {
-        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+        team().sendSynchronous(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, long[] data, int offset, int count) {
-        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+        team().sendSynchronous(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, float[] data, int offset, int count) {
-        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+        team().sendSynchronous(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, double[] data, int offset, int count) {
-        team().sendSynchronous(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+        team().sendSynchronous(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Sends a range, and waits until a receive has taken it. */
     public final void sendSynchronous(int rank, int tag, boolean[] data, int offset, int count) {
-        sendSynchronous(rank, tag, Booleans.toBytes(data, offset, count));
+        sendSynchronous(rank, tag, BooleanArrays.toBytes(data, offset, count));
     }
 
     /** Waits for a message, and puts it in the start of an array. */
@@ -226,47 +233,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Waits for a message, and puts it in the start of an array. */
     public final Received receive(int rank, int tag, boolean[] data) {
-        return Booleans.fill(data, 0, data.length, bytes -> receive(rank, tag, bytes));
+        return BooleanArrays.fill(data, 0, data.length, bytes -> receive(rank, tag, bytes));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
     public final Received receive(int rank, int tag, byte[] data, int offset, int count) {
-        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+        return team().receive(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
     public final Received receive(int rank, int tag, short[] data, int offset, int count) {
-        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().receive(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
     public final Received receive(int rank, int tag, char[] data, int offset, int count) {
-        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().receive(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
     public final Received receive(int rank, int tag, int[] data, int offset, int count) {
-        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+        return team().receive(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
     public final Received receive(int rank, int tag, long[] data, int offset, int count) {
-        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+        return team().receive(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
     public final Received receive(int rank, int tag, float[] data, int offset, int count) {
-        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+        return team().receive(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
     public final Received receive(int rank, int tag, double[] data, int offset, int count) {
-        return team().receive(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+        return team().receive(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Waits for a message, and puts it in the start of a range. */
     public final Received receive(int rank, int tag, boolean[] data, int offset, int count) {
-        return Booleans.fill(data, offset, count, bytes -> receive(rank, tag, bytes));
+        return BooleanArrays.fill(data, offset, count, bytes -> receive(rank, tag, bytes));
     }
 
     /** Starts a send of an array. */
@@ -306,47 +320,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Starts a send of an array. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, boolean[] data) {
-        return sendAsync(rank, tag, Booleans.toBytes(data, 0, data.length));
+        return sendAsync(rank, tag, BooleanArrays.toBytes(data, 0, data.length));
     }
 
     /** Starts a send of a range. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, byte[] data, int offset, int count) {
-        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+        return team().sendAsync(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Starts a send of a range. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, short[] data, int offset, int count) {
-        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().sendAsync(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a send of a range. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, char[] data, int offset, int count) {
-        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().sendAsync(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a send of a range. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, int[] data, int offset, int count) {
-        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+        return team().sendAsync(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Starts a send of a range. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, long[] data, int offset, int count) {
-        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+        return team().sendAsync(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Starts a send of a range. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, float[] data, int offset, int count) {
-        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+        return team().sendAsync(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Starts a send of a range. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, double[] data, int offset, int count) {
-        return team().sendAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+        return team().sendAsync(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Starts a send of a range. */
     public final Request<@Nullable Void> sendAsync(int rank, int tag, boolean[] data, int offset, int count) {
-        return sendAsync(rank, tag, Booleans.toBytes(data, offset, count));
+        return sendAsync(rank, tag, BooleanArrays.toBytes(data, offset, count));
     }
 
     /** Starts a send of an array, which is over when a receive has taken it. */
@@ -386,55 +407,55 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Starts a send of an array, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, boolean[] data) {
-        return sendSynchronousAsync(rank, tag, Booleans.toBytes(data, 0, data.length));
+        return sendSynchronousAsync(rank, tag, BooleanArrays.toBytes(data, 0, data.length));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, byte[] data, int offset, int count) {
         return team().sendSynchronousAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, short[] data, int offset, int count) {
         return team().sendSynchronousAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, char[] data, int offset, int count) {
         return team().sendSynchronousAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, int[] data, int offset, int count) {
         return team().sendSynchronousAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, long[] data, int offset, int count) {
         return team().sendSynchronousAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, float[] data, int offset, int count) {
         return team().sendSynchronousAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(int rank, int tag, double[] data, int offset, int count) {
         return team().sendSynchronousAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Starts a send of a range, which is over when a receive has taken it. */
     public final Request<@Nullable Void> sendSynchronousAsync(
             int rank, int tag, boolean[] data, int offset, int count) {
-        return sendSynchronousAsync(rank, tag, Booleans.toBytes(data, offset, count));
+        return sendSynchronousAsync(rank, tag, BooleanArrays.toBytes(data, offset, count));
     }
 
     /** Starts a receive into an array. */
@@ -474,53 +495,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Starts a receive into an array. */
     public final Request<Received> receiveAsync(int rank, int tag, boolean[] data) {
-        return Booleans.fillAsync(data, 0, data.length, bytes -> receiveAsync(rank, tag, bytes));
+        return BooleanArrays.fillAsync(data, 0, data.length, bytes -> receiveAsync(rank, tag, bytes));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, byte[] data, int offset, int count) {
         return team().receiveAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, short[] data, int offset, int count) {
         return team().receiveAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, char[] data, int offset, int count) {
         return team().receiveAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, int[] data, int offset, int count) {
-        return team().receiveAsync(rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+        return team().receiveAsync(
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, long[] data, int offset, int count) {
         return team().receiveAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, float[] data, int offset, int count) {
         return team().receiveAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, double[] data, int offset, int count) {
         return team().receiveAsync(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+                        rank, tag, ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Starts a receive into a range. */
     public final Request<Received> receiveAsync(int rank, int tag, boolean[] data, int offset, int count) {
-        return Booleans.fillAsync(data, offset, count, bytes -> receiveAsync(rank, tag, bytes));
+        return BooleanArrays.fillAsync(data, offset, count, bytes -> receiveAsync(rank, tag, bytes));
     }
 
     /** Receives into an array, with a time limit for the message to turn up. */
@@ -560,43 +582,61 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Receives into an array, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, boolean[] data, Duration timeout) {
-        return Booleans.fill(data, 0, data.length, bytes -> receive(rank, tag, bytes, timeout));
+        return BooleanArrays.fill(data, 0, data.length, bytes -> receive(rank, tag, bytes, timeout));
     }
 
     /** Receives into a range, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, byte[] data, int offset, int count, Duration timeout) {
         return team().receive(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), timeout);
+                        rank,
+                        tag,
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
+                        timeout);
     }
 
     /** Receives into a range, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, short[] data, int offset, int count, Duration timeout) {
         return team().receive(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), timeout);
+                        rank,
+                        tag,
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        timeout);
     }
 
     /** Receives into a range, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, char[] data, int offset, int count, Duration timeout) {
         return team().receive(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), timeout);
+                        rank,
+                        tag,
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        timeout);
     }
 
     /** Receives into a range, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, int[] data, int offset, int count, Duration timeout) {
         return team().receive(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), timeout);
+                        rank,
+                        tag,
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
+                        timeout);
     }
 
     /** Receives into a range, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, long[] data, int offset, int count, Duration timeout) {
         return team().receive(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), timeout);
+                        rank,
+                        tag,
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
+                        timeout);
     }
 
     /** Receives into a range, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, float[] data, int offset, int count, Duration timeout) {
         return team().receive(
-                        rank, tag, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count), timeout);
+                        rank,
+                        tag,
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                        timeout);
     }
 
     /** Receives into a range, with a time limit for the message to turn up. */
@@ -604,13 +644,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().receive(
                         rank,
                         tag,
-                        Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
                         timeout);
     }
 
     /** Receives into a range, with a time limit for the message to turn up. */
     public final Received receive(int rank, int tag, boolean[] data, int offset, int count, Duration timeout) {
-        return Booleans.fill(data, offset, count, bytes -> receive(rank, tag, bytes, timeout));
+        return BooleanArrays.fill(data, offset, count, bytes -> receive(rank, tag, bytes, timeout));
     }
 
     /** Sends one array and receives into another at once, and waits for both. */
@@ -664,12 +704,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Sends one array and receives into another at once, and waits for both. */
     public final Received sendAndReceive(
             int target, int sendTag, boolean[] data, int source, int receiveTag, boolean[] into) {
-        return Booleans.fill(
+        return BooleanArrays.fill(
                 into,
                 0,
                 into.length,
                 bytes -> sendAndReceive(
-                        target, sendTag, Booleans.toBytes(data, 0, data.length), source, receiveTag, bytes));
+                        target, sendTag, BooleanArrays.toBytes(data, 0, data.length), source, receiveTag, bytes));
     }
 
     /** Sends one range and receives into another at once, and waits for both. */
@@ -687,10 +727,10 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().sendAndReceive(
                         target,
                         sendTag,
-                        Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
                         source,
                         receiveTag,
-                        Elements.range(MemorySegment.ofArray(into), DataType.BYTE, intoOffset, intoCount));
+                        ArrayArguments.range(MemorySegment.ofArray(into), DataType.BYTE, intoOffset, intoCount));
     }
 
     /** Sends one range and receives into another at once, and waits for both. */
@@ -708,10 +748,10 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().sendAndReceive(
                         target,
                         sendTag,
-                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
                         source,
                         receiveTag,
-                        Elements.range(MemorySegment.ofArray(into), DataType.SHORT, intoOffset, intoCount));
+                        ArrayArguments.range(MemorySegment.ofArray(into), DataType.SHORT, intoOffset, intoCount));
     }
 
     /** Sends one range and receives into another at once, and waits for both. */
@@ -729,10 +769,10 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().sendAndReceive(
                         target,
                         sendTag,
-                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
                         source,
                         receiveTag,
-                        Elements.range(MemorySegment.ofArray(into), DataType.SHORT, intoOffset, intoCount));
+                        ArrayArguments.range(MemorySegment.ofArray(into), DataType.SHORT, intoOffset, intoCount));
     }
 
     /** Sends one range and receives into another at once, and waits for both. */
@@ -750,10 +790,10 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().sendAndReceive(
                         target,
                         sendTag,
-                        Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
                         source,
                         receiveTag,
-                        Elements.range(MemorySegment.ofArray(into), DataType.INT, intoOffset, intoCount));
+                        ArrayArguments.range(MemorySegment.ofArray(into), DataType.INT, intoOffset, intoCount));
     }
 
     /** Sends one range and receives into another at once, and waits for both. */
@@ -771,10 +811,10 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().sendAndReceive(
                         target,
                         sendTag,
-                        Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
                         source,
                         receiveTag,
-                        Elements.range(MemorySegment.ofArray(into), DataType.LONG, intoOffset, intoCount));
+                        ArrayArguments.range(MemorySegment.ofArray(into), DataType.LONG, intoOffset, intoCount));
     }
 
     /** Sends one range and receives into another at once, and waits for both. */
@@ -792,10 +832,10 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().sendAndReceive(
                         target,
                         sendTag,
-                        Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
                         source,
                         receiveTag,
-                        Elements.range(MemorySegment.ofArray(into), DataType.FLOAT, intoOffset, intoCount));
+                        ArrayArguments.range(MemorySegment.ofArray(into), DataType.FLOAT, intoOffset, intoCount));
     }
 
     /** Sends one range and receives into another at once, and waits for both. */
@@ -813,10 +853,10 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().sendAndReceive(
                         target,
                         sendTag,
-                        Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
                         source,
                         receiveTag,
-                        Elements.range(MemorySegment.ofArray(into), DataType.DOUBLE, intoOffset, intoCount));
+                        ArrayArguments.range(MemorySegment.ofArray(into), DataType.DOUBLE, intoOffset, intoCount));
     }
 
     /** Sends one range and receives into another at once, and waits for both. */
@@ -831,12 +871,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             boolean[] into,
             int intoOffset,
             int intoCount) {
-        return Booleans.fill(
+        return BooleanArrays.fill(
                 into,
                 intoOffset,
                 intoCount,
                 bytes -> sendAndReceive(
-                        target, sendTag, Booleans.toBytes(data, offset, count), source, receiveTag, bytes));
+                        target, sendTag, BooleanArrays.toBytes(data, offset, count), source, receiveTag, bytes));
     }
 
     /** Copies an array from the root to every other member. Collective; waits. */
@@ -876,47 +916,47 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Copies an array from the root to every other member. Collective; waits. */
     public final void broadcast(int root, boolean[] data) {
-        Booleans.update(data, 0, data.length, bytes -> broadcast(root, bytes));
+        BooleanArrays.update(data, 0, data.length, bytes -> broadcast(root, bytes));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
     public final void broadcast(int root, byte[] data, int offset, int count) {
-        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+        team().broadcast(root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
     public final void broadcast(int root, short[] data, int offset, int count) {
-        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        team().broadcast(root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
     public final void broadcast(int root, char[] data, int offset, int count) {
-        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        team().broadcast(root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
     public final void broadcast(int root, int[] data, int offset, int count) {
-        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+        team().broadcast(root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
     public final void broadcast(int root, long[] data, int offset, int count) {
-        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+        team().broadcast(root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
     public final void broadcast(int root, float[] data, int offset, int count) {
-        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+        team().broadcast(root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
     public final void broadcast(int root, double[] data, int offset, int count) {
-        team().broadcast(root, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+        team().broadcast(root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; waits. */
     public final void broadcast(int root, boolean[] data, int offset, int count) {
-        Booleans.update(data, offset, count, bytes -> broadcast(root, bytes));
+        BooleanArrays.update(data, offset, count, bytes -> broadcast(root, bytes));
     }
 
     /** Copies an array from the root to every other member. Collective; never waits. */
@@ -956,47 +996,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Copies an array from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, boolean[] data) {
-        return Booleans.fillAsync(data, 0, data.length, bytes -> broadcastAsync(root, bytes));
+        return BooleanArrays.fillAsync(data, 0, data.length, bytes -> broadcastAsync(root, bytes));
     }
 
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, byte[] data, int offset, int count) {
-        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
+        return team().broadcastAsync(
+                        root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, short[] data, int offset, int count) {
-        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().broadcastAsync(
+                        root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, char[] data, int offset, int count) {
-        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
+        return team().broadcastAsync(
+                        root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, int[] data, int offset, int count) {
-        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
+        return team().broadcastAsync(
+                        root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, long[] data, int offset, int count) {
-        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
+        return team().broadcastAsync(
+                        root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, float[] data, int offset, int count) {
-        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
+        return team().broadcastAsync(
+                        root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, double[] data, int offset, int count) {
-        return team().broadcastAsync(root, Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
+        return team().broadcastAsync(
+                        root, ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count));
     }
 
     /** Copies a range from the root to every other member. Collective; never waits. */
     public final Request<@Nullable Void> broadcastAsync(int root, boolean[] data, int offset, int count) {
-        return Booleans.fillAsync(data, offset, count, bytes -> broadcastAsync(root, bytes));
+        return BooleanArrays.fillAsync(data, offset, count, bytes -> broadcastAsync(root, bytes));
     }
 
     /** Combines an array of each member into the root's. Collective; waits. */
@@ -1014,7 +1061,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines an array of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, char[] data) {
         MemorySegment memory = MemorySegment.ofArray(data);
-        team().reduce(root, team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        team().reduce(root, team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines an array of each member into the root's. Collective; waits. */
@@ -1043,54 +1090,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines an array of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, boolean[] data) {
-        Booleans.update(data, 0, data.length, bytes -> reduce(root, Booleans.logical(op), bytes));
+        BooleanArrays.update(data, 0, data.length, bytes -> reduce(root, BooleanArrays.logical(op), bytes));
     }
 
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, byte[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
         team().reduce(root, team().predefined(op, DataType.BYTE), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, short[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
         team().reduce(root, team().predefined(op, DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, char[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
-        team().reduce(root, team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().reduce(root, team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, int[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
         team().reduce(root, team().predefined(op, DataType.INT), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, long[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
         team().reduce(root, team().predefined(op, DataType.LONG), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, float[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
         team().reduce(root, team().predefined(op, DataType.FLOAT), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, double[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         team().reduce(root, team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; waits. */
     public final void reduce(int root, Op op, boolean[] data, int offset, int count) {
-        Booleans.update(data, offset, count, bytes -> reduce(root, Booleans.logical(op), bytes));
+        BooleanArrays.update(data, offset, count, bytes -> reduce(root, BooleanArrays.logical(op), bytes));
     }
 
     /** Combines an array of each member into the root's. Collective; never waits. */
@@ -1108,7 +1155,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines an array of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, char[] data) {
         MemorySegment memory = MemorySegment.ofArray(data);
-        return team().reduceAsync(root, team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        return team().reduceAsync(root, team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines an array of each member into the root's. Collective; never waits. */
@@ -1137,54 +1184,56 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines an array of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, boolean[] data) {
-        return Booleans.fillAsync(data, 0, data.length, bytes -> reduceAsync(root, Booleans.logical(op), bytes));
+        return BooleanArrays.fillAsync(
+                data, 0, data.length, bytes -> reduceAsync(root, BooleanArrays.logical(op), bytes));
     }
 
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, byte[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
         return team().reduceAsync(root, team().predefined(op, DataType.BYTE), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, short[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
         return team().reduceAsync(root, team().predefined(op, DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, char[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
-        return team().reduceAsync(root, team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().reduceAsync(root, team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, int[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
         return team().reduceAsync(root, team().predefined(op, DataType.INT), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, long[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
         return team().reduceAsync(root, team().predefined(op, DataType.LONG), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, float[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
         return team().reduceAsync(root, team().predefined(op, DataType.FLOAT), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, double[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         return team().reduceAsync(root, team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
     /** Combines a range of each member into the root's. Collective; never waits. */
     public final Request<@Nullable Void> reduceAsync(int root, Op op, boolean[] data, int offset, int count) {
-        return Booleans.fillAsync(data, offset, count, bytes -> reduceAsync(root, Booleans.logical(op), bytes));
+        return BooleanArrays.fillAsync(
+                data, offset, count, bytes -> reduceAsync(root, BooleanArrays.logical(op), bytes));
     }
 
     /** Combines an array of each member, in place on all. Collective; waits. */
@@ -1202,7 +1251,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines an array of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, char[] data) {
         MemorySegment memory = MemorySegment.ofArray(data);
-        team().allReduce(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        team().allReduce(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines an array of each member, in place on all. Collective; waits. */
@@ -1231,54 +1280,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines an array of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, boolean[] data) {
-        Booleans.update(data, 0, data.length, bytes -> allReduce(Booleans.logical(op), bytes));
+        BooleanArrays.update(data, 0, data.length, bytes -> allReduce(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, byte[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
         team().allReduce(team().predefined(op, DataType.BYTE), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, short[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
         team().allReduce(team().predefined(op, DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, char[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
-        team().allReduce(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().allReduce(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, int[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
         team().allReduce(team().predefined(op, DataType.INT), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, long[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
         team().allReduce(team().predefined(op, DataType.LONG), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, float[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
         team().allReduce(team().predefined(op, DataType.FLOAT), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, double[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         team().allReduce(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; waits. */
     public final void allReduce(Op op, boolean[] data, int offset, int count) {
-        Booleans.update(data, offset, count, bytes -> allReduce(Booleans.logical(op), bytes));
+        BooleanArrays.update(data, offset, count, bytes -> allReduce(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines an array of each member, in place on all. Collective; never waits. */
@@ -1296,7 +1345,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines an array of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, char[] data) {
         MemorySegment memory = MemorySegment.ofArray(data);
-        return team().allReduceAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        return team().allReduceAsync(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines an array of each member, in place on all. Collective; never waits. */
@@ -1325,54 +1374,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines an array of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, boolean[] data) {
-        return Booleans.fillAsync(data, 0, data.length, bytes -> allReduceAsync(Booleans.logical(op), bytes));
+        return BooleanArrays.fillAsync(data, 0, data.length, bytes -> allReduceAsync(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, byte[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
         return team().allReduceAsync(team().predefined(op, DataType.BYTE), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, short[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
         return team().allReduceAsync(team().predefined(op, DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, char[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
-        return team().allReduceAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().allReduceAsync(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, int[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
         return team().allReduceAsync(team().predefined(op, DataType.INT), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, long[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
         return team().allReduceAsync(team().predefined(op, DataType.LONG), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, float[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
         return team().allReduceAsync(team().predefined(op, DataType.FLOAT), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, double[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         return team().allReduceAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
     /** Combines a range of each member, in place on all. Collective; never waits. */
     public final Request<@Nullable Void> allReduceAsync(Op op, boolean[] data, int offset, int count) {
-        return Booleans.fillAsync(data, offset, count, bytes -> allReduceAsync(Booleans.logical(op), bytes));
+        return BooleanArrays.fillAsync(data, offset, count, bytes -> allReduceAsync(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines an array of the ranks up to this one, in place. Collective; waits. */
@@ -1390,7 +1439,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines an array of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, char[] data) {
         MemorySegment memory = MemorySegment.ofArray(data);
-        team().scan(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        team().scan(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines an array of the ranks up to this one, in place. Collective; waits. */
@@ -1419,54 +1468,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines an array of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, boolean[] data) {
-        Booleans.update(data, 0, data.length, bytes -> scan(Booleans.logical(op), bytes));
+        BooleanArrays.update(data, 0, data.length, bytes -> scan(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, byte[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
         team().scan(team().predefined(op, DataType.BYTE), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, short[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
         team().scan(team().predefined(op, DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, char[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
-        team().scan(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().scan(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, int[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
         team().scan(team().predefined(op, DataType.INT), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, long[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
         team().scan(team().predefined(op, DataType.LONG), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, float[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
         team().scan(team().predefined(op, DataType.FLOAT), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, double[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         team().scan(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; waits. */
     public final void scan(Op op, boolean[] data, int offset, int count) {
-        Booleans.update(data, offset, count, bytes -> scan(Booleans.logical(op), bytes));
+        BooleanArrays.update(data, offset, count, bytes -> scan(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
@@ -1484,7 +1533,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, char[] data) {
         MemorySegment memory = MemorySegment.ofArray(data);
-        return team().scanAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        return team().scanAsync(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
@@ -1513,54 +1562,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines an array of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, boolean[] data) {
-        return Booleans.fillAsync(data, 0, data.length, bytes -> scanAsync(Booleans.logical(op), bytes));
+        return BooleanArrays.fillAsync(data, 0, data.length, bytes -> scanAsync(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, byte[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
         return team().scanAsync(team().predefined(op, DataType.BYTE), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, short[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
         return team().scanAsync(team().predefined(op, DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, char[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
-        return team().scanAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().scanAsync(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, int[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
         return team().scanAsync(team().predefined(op, DataType.INT), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, long[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
         return team().scanAsync(team().predefined(op, DataType.LONG), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, float[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
         return team().scanAsync(team().predefined(op, DataType.FLOAT), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, double[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         return team().scanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
     /** Combines a range of the ranks up to this one, in place. Collective; never waits. */
     public final Request<@Nullable Void> scanAsync(Op op, boolean[] data, int offset, int count) {
-        return Booleans.fillAsync(data, offset, count, bytes -> scanAsync(Booleans.logical(op), bytes));
+        return BooleanArrays.fillAsync(data, offset, count, bytes -> scanAsync(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
@@ -1578,7 +1627,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, char[] data) {
         MemorySegment memory = MemorySegment.ofArray(data);
-        team().exclusiveScan(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        team().exclusiveScan(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
@@ -1607,54 +1656,54 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, boolean[] data) {
-        Booleans.update(data, 0, data.length, bytes -> exclusiveScan(Booleans.logical(op), bytes));
+        BooleanArrays.update(data, 0, data.length, bytes -> exclusiveScan(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, byte[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
         team().exclusiveScan(team().predefined(op, DataType.BYTE), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, short[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
         team().exclusiveScan(team().predefined(op, DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, char[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
-        team().exclusiveScan(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        team().exclusiveScan(team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, int[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
         team().exclusiveScan(team().predefined(op, DataType.INT), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, long[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
         team().exclusiveScan(team().predefined(op, DataType.LONG), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, float[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
         team().exclusiveScan(team().predefined(op, DataType.FLOAT), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, double[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         team().exclusiveScan(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; waits. */
     public final void exclusiveScan(Op op, boolean[] data, int offset, int count) {
-        Booleans.update(data, offset, count, bytes -> exclusiveScan(Booleans.logical(op), bytes));
+        BooleanArrays.update(data, offset, count, bytes -> exclusiveScan(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
@@ -1672,7 +1721,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, char[] data) {
         MemorySegment memory = MemorySegment.ofArray(data);
-        return team().exclusiveScanAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        return team().exclusiveScanAsync(
+                        team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
@@ -1701,54 +1751,57 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines an array of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, boolean[] data) {
-        return Booleans.fillAsync(data, 0, data.length, bytes -> exclusiveScanAsync(Booleans.logical(op), bytes));
+        return BooleanArrays.fillAsync(
+                data, 0, data.length, bytes -> exclusiveScanAsync(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, byte[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count);
         return team().exclusiveScanAsync(team().predefined(op, DataType.BYTE), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, short[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
         return team().exclusiveScanAsync(team().predefined(op, DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, char[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
-        return team().exclusiveScanAsync(team().predefined(Elements.unsigned(op), DataType.SHORT), memory, memory);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count);
+        return team().exclusiveScanAsync(
+                        team().predefined(ArrayArguments.unsigned(op), DataType.SHORT), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, int[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count);
         return team().exclusiveScanAsync(team().predefined(op, DataType.INT), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, long[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count);
         return team().exclusiveScanAsync(team().predefined(op, DataType.LONG), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, float[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count);
         return team().exclusiveScanAsync(team().predefined(op, DataType.FLOAT), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, double[] data, int offset, int count) {
-        MemorySegment memory = Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
+        MemorySegment memory = ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count);
         return team().exclusiveScanAsync(team().predefined(op, DataType.DOUBLE), memory, memory);
     }
 
     /** Combines a range of the ranks below this one, in place; rank 0's stays. Collective; never waits. */
     public final Request<@Nullable Void> exclusiveScanAsync(Op op, boolean[] data, int offset, int count) {
-        return Booleans.fillAsync(data, offset, count, bytes -> exclusiveScanAsync(Booleans.logical(op), bytes));
+        return BooleanArrays.fillAsync(
+                data, offset, count, bytes -> exclusiveScanAsync(BooleanArrays.logical(op), bytes));
     }
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
@@ -1770,7 +1823,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, char[] source, char[] destination) {
         team().reduceScatter(
-                        team().predefined(Elements.unsigned(op), DataType.SHORT),
+                        team().predefined(ArrayArguments.unsigned(op), DataType.SHORT),
                         MemorySegment.ofArray(source),
                         MemorySegment.ofArray(destination));
     }
@@ -1809,11 +1862,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines sources of one block a member, and gives each its block. Collective; waits. */
     public final void reduceScatter(Op op, boolean[] source, boolean[] destination) {
-        Booleans.update(
+        BooleanArrays.update(
                 destination,
                 0,
                 destination.length,
-                bytes -> reduceScatter(Booleans.logical(op), Booleans.toBytes(source, 0, source.length), bytes));
+                bytes -> reduceScatter(
+                        BooleanArrays.logical(op), BooleanArrays.toBytes(source, 0, source.length), bytes));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
@@ -1821,12 +1875,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
         team().reduceScatter(
                         team().predefined(op, DataType.BYTE),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.BYTE,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
@@ -1834,25 +1889,27 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
         team().reduceScatter(
                         team().predefined(op, DataType.SHORT),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
     public final void reduceScatter(
             Op op, char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
         team().reduceScatter(
-                        team().predefined(Elements.unsigned(op), DataType.SHORT),
-                        Elements.range(
+                        team().predefined(ArrayArguments.unsigned(op), DataType.SHORT),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
@@ -1860,12 +1917,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
         team().reduceScatter(
                         team().predefined(op, DataType.INT),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.INT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
@@ -1873,12 +1931,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
         team().reduceScatter(
                         team().predefined(op, DataType.LONG),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.LONG,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
@@ -1886,12 +1945,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
         team().reduceScatter(
                         team().predefined(op, DataType.FLOAT),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.FLOAT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
@@ -1899,24 +1959,25 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
         team().reduceScatter(
                         team().predefined(op, DataType.DOUBLE),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.DOUBLE,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; waits. */
     public final void reduceScatter(
             Op op, boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
-        Booleans.update(
+        BooleanArrays.update(
                 destination,
                 destinationOffset,
                 count,
                 bytes -> reduceScatter(
-                        Booleans.logical(op),
-                        Booleans.toBytes(source, sourceOffset, Elements.blocks(team(), count)),
+                        BooleanArrays.logical(op),
+                        BooleanArrays.toBytes(source, sourceOffset, ArrayArguments.blocks(team(), count)),
                         bytes));
     }
 
@@ -1939,7 +2000,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, char[] source, char[] destination) {
         return team().reduceScatterAsync(
-                        team().predefined(Elements.unsigned(op), DataType.SHORT),
+                        team().predefined(ArrayArguments.unsigned(op), DataType.SHORT),
                         MemorySegment.ofArray(source),
                         MemorySegment.ofArray(destination));
     }
@@ -1978,11 +2039,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Combines sources of one block a member, and gives each its block. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(Op op, boolean[] source, boolean[] destination) {
-        return Booleans.fillAsync(
+        return BooleanArrays.fillAsync(
                 destination,
                 0,
                 destination.length,
-                bytes -> reduceScatterAsync(Booleans.logical(op), Booleans.toBytes(source, 0, source.length), bytes));
+                bytes -> reduceScatterAsync(
+                        BooleanArrays.logical(op), BooleanArrays.toBytes(source, 0, source.length), bytes));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
@@ -1990,12 +2052,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.BYTE),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.BYTE,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
@@ -2003,25 +2066,27 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.SHORT),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(
             Op op, char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
         return team().reduceScatterAsync(
-                        team().predefined(Elements.unsigned(op), DataType.SHORT),
-                        Elements.range(
+                        team().predefined(ArrayArguments.unsigned(op), DataType.SHORT),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
@@ -2029,12 +2094,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.INT),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.INT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
@@ -2042,12 +2108,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.LONG),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.LONG,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
@@ -2055,12 +2122,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.FLOAT),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.FLOAT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
@@ -2068,24 +2136,25 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             Op op, double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.DOUBLE),
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.DOUBLE,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
     }
 
     /** Combines sources of one block a member, and gives each its block. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> reduceScatterAsync(
             Op op, boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
-        return Booleans.fillAsync(
+        return BooleanArrays.fillAsync(
                 destination,
                 destinationOffset,
                 count,
                 bytes -> reduceScatterAsync(
-                        Booleans.logical(op),
-                        Booleans.toBytes(source, sourceOffset, Elements.blocks(team(), count)),
+                        BooleanArrays.logical(op),
+                        BooleanArrays.toBytes(source, sourceOffset, ArrayArguments.blocks(team(), count)),
                         bytes));
     }
 
@@ -2095,7 +2164,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().gather(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; waits. */
@@ -2104,7 +2173,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().gather(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; waits. */
@@ -2113,7 +2182,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().gather(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; waits. */
@@ -2122,7 +2191,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().gather(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; waits. */
@@ -2131,7 +2200,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().gather(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; waits. */
@@ -2140,7 +2209,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().gather(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; waits. */
@@ -2149,17 +2218,17 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().gather(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; waits. */
     public final void gather(int root, boolean[] source, boolean @Nullable [] destination) {
         boolean isRoot = team().rank() == root;
-        Booleans.update(
-                isRoot ? Elements.roots(destination) : new boolean[0],
+        BooleanArrays.update(
+                isRoot ? ArrayArguments.roots(destination) : new boolean[0],
                 0,
-                isRoot ? Elements.roots(destination).length : 0,
-                bytes -> gather(root, Booleans.toBytes(source, 0, source.length), bytes));
+                isRoot ? ArrayArguments.roots(destination).length : 0,
+                bytes -> gather(root, BooleanArrays.toBytes(source, 0, source.length), bytes));
     }
 
     /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; waits. */
@@ -2173,13 +2242,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.BYTE,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2194,13 +2263,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.SHORT,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2215,13 +2284,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.SHORT,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2231,13 +2300,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.INT,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2252,13 +2321,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.LONG,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2273,13 +2342,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.FLOAT,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2294,13 +2363,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.DOUBLE,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2313,11 +2382,11 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             int destinationOffset,
             int count) {
         boolean isRoot = team().rank() == root;
-        Booleans.update(
-                isRoot ? Elements.roots(destination) : new boolean[0],
+        BooleanArrays.update(
+                isRoot ? ArrayArguments.roots(destination) : new boolean[0],
                 isRoot ? destinationOffset : 0,
-                isRoot ? Elements.blocks(team(), count) : 0,
-                bytes -> gather(root, Booleans.toBytes(source, sourceOffset, count), bytes));
+                isRoot ? ArrayArguments.blocks(team(), count) : 0,
+                bytes -> gather(root, BooleanArrays.toBytes(source, sourceOffset, count), bytes));
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
@@ -2326,7 +2395,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().gatherAsync(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
@@ -2335,7 +2404,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().gatherAsync(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
@@ -2344,7 +2413,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().gatherAsync(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
@@ -2353,7 +2422,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().gatherAsync(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
@@ -2362,7 +2431,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().gatherAsync(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
@@ -2371,7 +2440,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().gatherAsync(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
@@ -2380,17 +2449,17 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().gatherAsync(
                         root,
                         MemorySegment.ofArray(source),
-                        isRoot ? MemorySegment.ofArray(Elements.roots(destination)) : MemorySegment.NULL);
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL);
     }
 
     /** Joins sources of one length in the root's destination. Collective; never waits. */
     public final Request<@Nullable Void> gatherAsync(int root, boolean[] source, boolean @Nullable [] destination) {
         boolean isRoot = team().rank() == root;
-        return Booleans.fillAsync(
-                isRoot ? Elements.roots(destination) : new boolean[0],
+        return BooleanArrays.fillAsync(
+                isRoot ? ArrayArguments.roots(destination) : new boolean[0],
                 0,
-                isRoot ? Elements.roots(destination).length : 0,
-                bytes -> gatherAsync(root, Booleans.toBytes(source, 0, source.length), bytes));
+                isRoot ? ArrayArguments.roots(destination).length : 0,
+                bytes -> gatherAsync(root, BooleanArrays.toBytes(source, 0, source.length), bytes));
     }
 
     /** Joins sources of one length in the root's destination. A block has {@code count} elements. Collective; never waits. */
@@ -2404,13 +2473,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.BYTE,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2425,13 +2494,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.SHORT,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2446,13 +2515,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.SHORT,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2462,13 +2531,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.INT,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2483,13 +2552,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.LONG,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2504,13 +2573,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.FLOAT,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2525,13 +2594,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        Elements.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(destination)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(destination)),
                                         DataType.DOUBLE,
                                         destinationOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL);
     }
 
@@ -2544,11 +2613,11 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             int destinationOffset,
             int count) {
         boolean isRoot = team().rank() == root;
-        return Booleans.fillAsync(
-                isRoot ? Elements.roots(destination) : new boolean[0],
+        return BooleanArrays.fillAsync(
+                isRoot ? ArrayArguments.roots(destination) : new boolean[0],
                 isRoot ? destinationOffset : 0,
-                isRoot ? Elements.blocks(team(), count) : 0,
-                bytes -> gatherAsync(root, Booleans.toBytes(source, sourceOffset, count), bytes));
+                isRoot ? ArrayArguments.blocks(team(), count) : 0,
+                bytes -> gatherAsync(root, BooleanArrays.toBytes(source, sourceOffset, count), bytes));
     }
 
     /** Joins sources of one length in every destination. Collective; waits. */
@@ -2588,101 +2657,101 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Joins sources of one length in every destination. Collective; waits. */
     public final void allGather(boolean[] source, boolean[] destination) {
-        Booleans.update(
+        BooleanArrays.update(
                 destination,
                 0,
                 destination.length,
-                bytes -> allGather(Booleans.toBytes(source, 0, source.length), bytes));
+                bytes -> allGather(BooleanArrays.toBytes(source, 0, source.length), bytes));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
     public final void allGather(byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
         team().allGather(
-                        Elements.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.BYTE,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
     public final void allGather(
             short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
         team().allGather(
-                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
     public final void allGather(char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
         team().allGather(
-                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
     public final void allGather(int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
         team().allGather(
-                        Elements.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.INT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
     public final void allGather(long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
         team().allGather(
-                        Elements.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.LONG,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
     public final void allGather(
             float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
         team().allGather(
-                        Elements.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.FLOAT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
     public final void allGather(
             double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
         team().allGather(
-                        Elements.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.DOUBLE,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; waits. */
     public final void allGather(
             boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
-        Booleans.update(
+        BooleanArrays.update(
                 destination,
                 destinationOffset,
-                Elements.blocks(team(), count),
-                bytes -> allGather(Booleans.toBytes(source, sourceOffset, count), bytes));
+                ArrayArguments.blocks(team(), count),
+                bytes -> allGather(BooleanArrays.toBytes(source, sourceOffset, count), bytes));
     }
 
     /** Joins sources of one length in every destination. Collective; never waits. */
@@ -2722,105 +2791,105 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Joins sources of one length in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(boolean[] source, boolean[] destination) {
-        return Booleans.fillAsync(
+        return BooleanArrays.fillAsync(
                 destination,
                 0,
                 destination.length,
-                bytes -> allGatherAsync(Booleans.toBytes(source, 0, source.length), bytes));
+                bytes -> allGatherAsync(BooleanArrays.toBytes(source, 0, source.length), bytes));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(
             byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
         return team().allGatherAsync(
-                        Elements.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.BYTE, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.BYTE,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(
             short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
         return team().allGatherAsync(
-                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(
             char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
         return team().allGatherAsync(
-                        Elements.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(
             int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
         return team().allGatherAsync(
-                        Elements.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.INT, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.INT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(
             long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
         return team().allGatherAsync(
-                        Elements.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.LONG, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.LONG,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(
             float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
         return team().allGatherAsync(
-                        Elements.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.FLOAT, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.FLOAT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(
             double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
         return team().allGatherAsync(
-                        Elements.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
-                        Elements.range(
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.DOUBLE, sourceOffset, count),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.DOUBLE,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Joins sources of one length in every destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(
             boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
-        return Booleans.fillAsync(
+        return BooleanArrays.fillAsync(
                 destination,
                 destinationOffset,
-                Elements.blocks(team(), count),
-                bytes -> allGatherAsync(Booleans.toBytes(source, sourceOffset, count), bytes));
+                ArrayArguments.blocks(team(), count),
+                bytes -> allGatherAsync(BooleanArrays.toBytes(source, sourceOffset, count), bytes));
     }
 
     /** Gives each member an equal block of the root's source. Collective; waits. */
@@ -2828,7 +2897,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().scatter(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -2837,7 +2906,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().scatter(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -2846,7 +2915,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().scatter(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -2855,7 +2924,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().scatter(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -2864,7 +2933,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().scatter(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -2873,7 +2942,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().scatter(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -2882,23 +2951,23 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().scatter(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
     /** Gives each member an equal block of the root's source. Collective; waits. */
     public final void scatter(int root, boolean @Nullable [] source, boolean[] destination) {
         boolean isRoot = team().rank() == root;
-        Booleans.update(
+        BooleanArrays.update(
                 destination,
                 0,
                 destination.length,
                 bytes -> scatter(
                         root,
-                        Booleans.toBytes(
-                                isRoot ? Elements.roots(source) : new boolean[0],
+                        BooleanArrays.toBytes(
+                                isRoot ? ArrayArguments.roots(source) : new boolean[0],
                                 0,
-                                isRoot ? Elements.roots(source).length : 0),
+                                isRoot ? ArrayArguments.roots(source).length : 0),
                         bytes));
     }
 
@@ -2914,13 +2983,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.BYTE,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
@@ -2935,13 +3005,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.SHORT,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
@@ -2956,13 +3027,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.SHORT,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
@@ -2972,13 +3044,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.INT,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
@@ -2993,13 +3066,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.LONG,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
@@ -3014,13 +3088,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.FLOAT,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
@@ -3035,13 +3110,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.DOUBLE,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; waits. */
@@ -3053,16 +3129,16 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             int destinationOffset,
             int count) {
         boolean isRoot = team().rank() == root;
-        Booleans.update(
+        BooleanArrays.update(
                 destination,
                 destinationOffset,
                 count,
                 bytes -> scatter(
                         root,
-                        Booleans.toBytes(
-                                isRoot ? Elements.roots(source) : new boolean[0],
+                        BooleanArrays.toBytes(
+                                isRoot ? ArrayArguments.roots(source) : new boolean[0],
                                 isRoot ? sourceOffset : 0,
-                                isRoot ? Elements.blocks(team(), count) : 0),
+                                isRoot ? ArrayArguments.blocks(team(), count) : 0),
                         bytes));
     }
 
@@ -3071,7 +3147,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().scatterAsync(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -3080,7 +3156,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().scatterAsync(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -3089,7 +3165,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().scatterAsync(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -3098,7 +3174,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().scatterAsync(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -3107,7 +3183,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().scatterAsync(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -3116,7 +3192,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().scatterAsync(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
@@ -3125,23 +3201,23 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().scatterAsync(
                         root,
-                        isRoot ? MemorySegment.ofArray(Elements.roots(source)) : MemorySegment.NULL,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
                         MemorySegment.ofArray(destination));
     }
 
     /** Gives each member an equal block of the root's source. Collective; never waits. */
     public final Request<@Nullable Void> scatterAsync(int root, boolean @Nullable [] source, boolean[] destination) {
         boolean isRoot = team().rank() == root;
-        return Booleans.fillAsync(
+        return BooleanArrays.fillAsync(
                 destination,
                 0,
                 destination.length,
                 bytes -> scatterAsync(
                         root,
-                        Booleans.toBytes(
-                                isRoot ? Elements.roots(source) : new boolean[0],
+                        BooleanArrays.toBytes(
+                                isRoot ? ArrayArguments.roots(source) : new boolean[0],
                                 0,
-                                isRoot ? Elements.roots(source).length : 0),
+                                isRoot ? ArrayArguments.roots(source).length : 0),
                         bytes));
     }
 
@@ -3157,13 +3233,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.BYTE,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.BYTE, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
@@ -3178,13 +3255,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.SHORT,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
@@ -3199,13 +3277,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.SHORT,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.SHORT, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
@@ -3215,13 +3294,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.INT,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.INT, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
@@ -3236,13 +3316,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.LONG,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.LONG, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
@@ -3257,13 +3338,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.FLOAT,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.FLOAT, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
@@ -3278,13 +3360,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot
-                                ? Elements.range(
-                                        MemorySegment.ofArray(Elements.roots(source)),
+                                ? ArrayArguments.range(
+                                        MemorySegment.ofArray(ArrayArguments.roots(source)),
                                         DataType.DOUBLE,
                                         sourceOffset,
-                                        Elements.blocks(team(), count))
+                                        ArrayArguments.blocks(team(), count))
                                 : MemorySegment.NULL,
-                        Elements.range(MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination), DataType.DOUBLE, destinationOffset, count));
     }
 
     /** Gives each member an equal block of the root's source. A block has {@code count} elements. Collective; never waits. */
@@ -3296,16 +3379,16 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             int destinationOffset,
             int count) {
         boolean isRoot = team().rank() == root;
-        return Booleans.fillAsync(
+        return BooleanArrays.fillAsync(
                 destination,
                 destinationOffset,
                 count,
                 bytes -> scatterAsync(
                         root,
-                        Booleans.toBytes(
-                                isRoot ? Elements.roots(source) : new boolean[0],
+                        BooleanArrays.toBytes(
+                                isRoot ? ArrayArguments.roots(source) : new boolean[0],
                                 isRoot ? sourceOffset : 0,
-                                isRoot ? Elements.blocks(team(), count) : 0),
+                                isRoot ? ArrayArguments.blocks(team(), count) : 0),
                         bytes));
     }
 
@@ -3346,129 +3429,130 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Copies block j of member i's source to block i of member j's destination. Collective; waits. */
     public final void allToAll(boolean[] source, boolean[] destination) {
-        Booleans.update(
+        BooleanArrays.update(
                 destination,
                 0,
                 destination.length,
-                bytes -> allToAll(Booleans.toBytes(source, 0, source.length), bytes));
+                bytes -> allToAll(BooleanArrays.toBytes(source, 0, source.length), bytes));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
     public final void allToAll(byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
         team().allToAll(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.BYTE,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.BYTE,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
     public final void allToAll(
             short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
         team().allToAll(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
     public final void allToAll(char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
         team().allToAll(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
     public final void allToAll(int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
         team().allToAll(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.INT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.INT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
     public final void allToAll(long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
         team().allToAll(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.LONG,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.LONG,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
     public final void allToAll(
             float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
         team().allToAll(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.FLOAT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.FLOAT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
     public final void allToAll(
             double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
         team().allToAll(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.DOUBLE,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.DOUBLE,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; waits. */
     public final void allToAll(
             boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
-        Booleans.update(
+        BooleanArrays.update(
                 destination,
                 destinationOffset,
-                Elements.blocks(team(), count),
-                bytes -> allToAll(Booleans.toBytes(source, sourceOffset, Elements.blocks(team(), count)), bytes));
+                ArrayArguments.blocks(team(), count),
+                bytes -> allToAll(
+                        BooleanArrays.toBytes(source, sourceOffset, ArrayArguments.blocks(team(), count)), bytes));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
@@ -3508,133 +3592,134 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Copies block j of member i's source to block i of member j's destination. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(boolean[] source, boolean[] destination) {
-        return Booleans.fillAsync(
+        return BooleanArrays.fillAsync(
                 destination,
                 0,
                 destination.length,
-                bytes -> allToAllAsync(Booleans.toBytes(source, 0, source.length), bytes));
+                bytes -> allToAllAsync(BooleanArrays.toBytes(source, 0, source.length), bytes));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(
             byte[] source, int sourceOffset, byte[] destination, int destinationOffset, int count) {
         return team().allToAllAsync(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.BYTE,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.BYTE,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(
             short[] source, int sourceOffset, short[] destination, int destinationOffset, int count) {
         return team().allToAllAsync(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(
             char[] source, int sourceOffset, char[] destination, int destinationOffset, int count) {
         return team().allToAllAsync(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(
             int[] source, int sourceOffset, int[] destination, int destinationOffset, int count) {
         return team().allToAllAsync(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.INT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.INT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(
             long[] source, int sourceOffset, long[] destination, int destinationOffset, int count) {
         return team().allToAllAsync(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.LONG,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.LONG,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(
             float[] source, int sourceOffset, float[] destination, int destinationOffset, int count) {
         return team().allToAllAsync(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.FLOAT,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.FLOAT,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(
             double[] source, int sourceOffset, double[] destination, int destinationOffset, int count) {
         return team().allToAllAsync(
-                        Elements.range(
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(source),
                                 DataType.DOUBLE,
                                 sourceOffset,
-                                Elements.blocks(team(), count)),
-                        Elements.range(
+                                ArrayArguments.blocks(team(), count)),
+                        ArrayArguments.range(
                                 MemorySegment.ofArray(destination),
                                 DataType.DOUBLE,
                                 destinationOffset,
-                                Elements.blocks(team(), count)));
+                                ArrayArguments.blocks(team(), count)));
     }
 
     /** Copies block j of member i's source to block i of member j's destination. A block has {@code count} elements. Collective; never waits. */
     public final Request<@Nullable Void> allToAllAsync(
             boolean[] source, int sourceOffset, boolean[] destination, int destinationOffset, int count) {
-        return Booleans.fillAsync(
+        return BooleanArrays.fillAsync(
                 destination,
                 destinationOffset,
-                Elements.blocks(team(), count),
-                bytes -> allToAllAsync(Booleans.toBytes(source, sourceOffset, Elements.blocks(team(), count)), bytes));
+                ArrayArguments.blocks(team(), count),
+                bytes -> allToAllAsync(
+                        BooleanArrays.toBytes(source, sourceOffset, ArrayArguments.blocks(team(), count)), bytes));
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
@@ -3681,7 +3766,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final boolean[] gather(int root, boolean[] data) {
-        return Booleans.of(gather(root, Booleans.toBytes(data, 0, data.length)));
+        return BooleanArrays.of(gather(root, BooleanArrays.toBytes(data, 0, data.length)));
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
@@ -3689,7 +3774,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gather(
                         team(),
                         root,
-                        Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
                         byte[].class)
                 .joined();
     }
@@ -3699,7 +3784,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gather(
                         team(),
                         root,
-                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
                         short[].class)
                 .joined();
     }
@@ -3709,7 +3794,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gather(
                         team(),
                         root,
-                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
                         char[].class)
                 .joined();
     }
@@ -3719,7 +3804,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gather(
                         team(),
                         root,
-                        Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
                         int[].class)
                 .joined();
     }
@@ -3729,7 +3814,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gather(
                         team(),
                         root,
-                        Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
                         long[].class)
                 .joined();
     }
@@ -3739,7 +3824,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gather(
                         team(),
                         root,
-                        Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
                         float[].class)
                 .joined();
     }
@@ -3749,14 +3834,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gather(
                         team(),
                         root,
-                        Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
                         double[].class)
                 .joined();
     }
 
     /** Joins a range of each member in rank order at the root; the others get an empty array. Collective; waits. */
     public final boolean[] gather(int root, boolean[] data, int offset, int count) {
-        return Booleans.of(gather(root, Booleans.toBytes(data, offset, count)));
+        return BooleanArrays.of(gather(root, BooleanArrays.toBytes(data, offset, count)));
     }
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
@@ -3803,13 +3888,15 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Joins an array of each member in rank order, for all. Collective; waits. */
     public final boolean[] allGather(boolean[] data) {
-        return Booleans.of(allGather(Booleans.toBytes(data, 0, data.length)));
+        return BooleanArrays.of(allGather(BooleanArrays.toBytes(data, 0, data.length)));
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final byte[] allGather(byte[] data, int offset, int count) {
         return UnevenBlocks.allGather(
-                        team(), Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class)
+                        team(),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
+                        byte[].class)
                 .joined();
     }
 
@@ -3817,7 +3904,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     public final short[] allGather(short[] data, int offset, int count) {
         return UnevenBlocks.allGather(
                         team(),
-                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
                         short[].class)
                 .joined();
     }
@@ -3826,7 +3913,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     public final char[] allGather(char[] data, int offset, int count) {
         return UnevenBlocks.allGather(
                         team(),
-                        Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
                         char[].class)
                 .joined();
     }
@@ -3834,14 +3921,18 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final int[] allGather(int[] data, int offset, int count) {
         return UnevenBlocks.allGather(
-                        team(), Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class)
+                        team(),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
+                        int[].class)
                 .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final long[] allGather(long[] data, int offset, int count) {
         return UnevenBlocks.allGather(
-                        team(), Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class)
+                        team(),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
+                        long[].class)
                 .joined();
     }
 
@@ -3849,7 +3940,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     public final float[] allGather(float[] data, int offset, int count) {
         return UnevenBlocks.allGather(
                         team(),
-                        Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
                         float[].class)
                 .joined();
     }
@@ -3858,14 +3949,14 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     public final double[] allGather(double[] data, int offset, int count) {
         return UnevenBlocks.allGather(
                         team(),
-                        Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                        ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
                         double[].class)
                 .joined();
     }
 
     /** Joins a range of each member in rank order, for all. Collective; waits. */
     public final boolean[] allGather(boolean[] data, int offset, int count) {
-        return Booleans.of(allGather(Booleans.toBytes(data, offset, count)));
+        return BooleanArrays.of(allGather(BooleanArrays.toBytes(data, offset, count)));
     }
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
@@ -3905,7 +3996,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Gives each member its part of the root's; the others' parts are ignored. Collective; waits. */
     public final boolean[] scatter(int root, boolean @Nullable [][] parts) {
-        return Booleans.of(scatter(root, Booleans.rootsBytes(team().rank() == root, parts)));
+        return BooleanArrays.of(scatter(root, BooleanArrays.rootsBytes(team().rank() == root, parts)));
     }
 
     /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
@@ -3945,7 +4036,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Sends part j to member j, and gives what each member sent here. Collective; waits. */
     public final boolean[][] allToAll(boolean[][] parts) {
-        return Booleans.ofEach(allToAll(Booleans.toBytes(parts)));
+        return BooleanArrays.ofEach(allToAll(BooleanArrays.toBytes(parts)));
     }
 
     /** Starts to join an array of each member at the root. Collective; never waits. */
@@ -3985,13 +4076,16 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Starts to join an array of each member at the root. Collective; never waits. */
     public final Request<boolean[]> gatherAsync(int root, boolean[] data) {
-        return gatherAsync(root, Booleans.toBytes(data, 0, data.length)).map(Booleans::of);
+        return gatherAsync(root, BooleanArrays.toBytes(data, 0, data.length)).map(BooleanArrays::of);
     }
 
     /** Starts to join a range of each member at the root. Collective; never waits. */
     public final Request<byte[]> gatherAsync(int root, byte[] data, int offset, int count) {
         return UnevenBlocks.gatherAsync(
-                team(), root, Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class);
+                team(),
+                root,
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count),
+                byte[].class);
     }
 
     /** Starts to join a range of each member at the root. Collective; never waits. */
@@ -3999,26 +4093,35 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gatherAsync(
                 team(),
                 root,
-                Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
                 short[].class);
     }
 
     /** Starts to join a range of each member at the root. Collective; never waits. */
     public final Request<char[]> gatherAsync(int root, char[] data, int offset, int count) {
         return UnevenBlocks.gatherAsync(
-                team(), root, Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class);
+                team(),
+                root,
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                char[].class);
     }
 
     /** Starts to join a range of each member at the root. Collective; never waits. */
     public final Request<int[]> gatherAsync(int root, int[] data, int offset, int count) {
         return UnevenBlocks.gatherAsync(
-                team(), root, Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class);
+                team(),
+                root,
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count),
+                int[].class);
     }
 
     /** Starts to join a range of each member at the root. Collective; never waits. */
     public final Request<long[]> gatherAsync(int root, long[] data, int offset, int count) {
         return UnevenBlocks.gatherAsync(
-                team(), root, Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class);
+                team(),
+                root,
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count),
+                long[].class);
     }
 
     /** Starts to join a range of each member at the root. Collective; never waits. */
@@ -4026,7 +4129,7 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gatherAsync(
                 team(),
                 root,
-                Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
                 float[].class);
     }
 
@@ -4035,13 +4138,13 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return UnevenBlocks.gatherAsync(
                 team(),
                 root,
-                Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
                 double[].class);
     }
 
     /** Starts to join a range of each member at the root. Collective; never waits. */
     public final Request<boolean[]> gatherAsync(int root, boolean[] data, int offset, int count) {
-        return gatherAsync(root, Booleans.toBytes(data, offset, count)).map(Booleans::of);
+        return gatherAsync(root, BooleanArrays.toBytes(data, offset, count)).map(BooleanArrays::of);
     }
 
     /** Starts to join an array of each member, for all. Collective; never waits. */
@@ -4081,54 +4184,60 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Starts to join an array of each member, for all. Collective; never waits. */
     public final Request<boolean[]> allGatherAsync(boolean[] data) {
-        return allGatherAsync(Booleans.toBytes(data, 0, data.length)).map(Booleans::of);
+        return allGatherAsync(BooleanArrays.toBytes(data, 0, data.length)).map(BooleanArrays::of);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
     public final Request<byte[]> allGatherAsync(byte[] data, int offset, int count) {
         return UnevenBlocks.allGatherAsync(
-                team(), Elements.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class);
+                team(), ArrayArguments.range(MemorySegment.ofArray(data), DataType.BYTE, offset, count), byte[].class);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
     public final Request<short[]> allGatherAsync(short[] data, int offset, int count) {
         return UnevenBlocks.allGatherAsync(
-                team(), Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), short[].class);
+                team(),
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count),
+                short[].class);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
     public final Request<char[]> allGatherAsync(char[] data, int offset, int count) {
         return UnevenBlocks.allGatherAsync(
-                team(), Elements.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class);
+                team(), ArrayArguments.range(MemorySegment.ofArray(data), DataType.SHORT, offset, count), char[].class);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
     public final Request<int[]> allGatherAsync(int[] data, int offset, int count) {
         return UnevenBlocks.allGatherAsync(
-                team(), Elements.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class);
+                team(), ArrayArguments.range(MemorySegment.ofArray(data), DataType.INT, offset, count), int[].class);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
     public final Request<long[]> allGatherAsync(long[] data, int offset, int count) {
         return UnevenBlocks.allGatherAsync(
-                team(), Elements.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class);
+                team(), ArrayArguments.range(MemorySegment.ofArray(data), DataType.LONG, offset, count), long[].class);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
     public final Request<float[]> allGatherAsync(float[] data, int offset, int count) {
         return UnevenBlocks.allGatherAsync(
-                team(), Elements.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count), float[].class);
+                team(),
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.FLOAT, offset, count),
+                float[].class);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
     public final Request<double[]> allGatherAsync(double[] data, int offset, int count) {
         return UnevenBlocks.allGatherAsync(
-                team(), Elements.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count), double[].class);
+                team(),
+                ArrayArguments.range(MemorySegment.ofArray(data), DataType.DOUBLE, offset, count),
+                double[].class);
     }
 
     /** Starts to join a range of each member, for all. Collective; never waits. */
     public final Request<boolean[]> allGatherAsync(boolean[] data, int offset, int count) {
-        return allGatherAsync(Booleans.toBytes(data, offset, count)).map(Booleans::of);
+        return allGatherAsync(BooleanArrays.toBytes(data, offset, count)).map(BooleanArrays::of);
     }
 
     /** Starts to give each member its part of the root's. Collective; never waits. */
@@ -4168,8 +4277,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Starts to give each member its part of the root's. Collective; never waits. */
     public final Request<boolean[]> scatterAsync(int root, boolean @Nullable [][] parts) {
-        return scatterAsync(root, Booleans.rootsBytes(team().rank() == root, parts))
-                .map(Booleans::of);
+        return scatterAsync(root, BooleanArrays.rootsBytes(team().rank() == root, parts))
+                .map(BooleanArrays::of);
     }
 
     /** Starts to send part j to member j. Collective; never waits. */
@@ -4209,6 +4318,6 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
 
     /** Starts to send part j to member j. Collective; never waits. */
     public final Request<boolean[][]> allToAllAsync(boolean[][] parts) {
-        return allToAllAsync(Booleans.toBytes(parts)).map(Booleans::ofEach);
+        return allToAllAsync(BooleanArrays.toBytes(parts)).map(BooleanArrays::ofEach);
     }
 }

@@ -36,14 +36,14 @@ final class BackgroundCall<R> extends Completion<R> {
         Engine engine = team.state().rank().engine();
         Collectives collectives = team.state().collectives();
         BackgroundCall<R> call = new BackgroundCall<>();
-        collectives.takeTurn(kind);
+        collectives.lock(kind);
         try {
             Request<?> entered = team.barrierAsync();
             Wait previous = team.lastInBackground;
             Thread.startVirtualThread(() -> call.run(team, entered, previous, steps));
             team.lastInBackground = call.ending;
         } finally {
-            collectives.endTurn();
+            collectives.unlock();
         }
         return Request.of(engine, call, call::result);
     }

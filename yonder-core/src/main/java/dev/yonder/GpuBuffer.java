@@ -2,7 +2,7 @@ package dev.yonder;
 
 import dev.yonder.data.Layout;
 import dev.yonder.internal.memory.gpu.GpuContext.Direction;
-import dev.yonder.internal.protocol.gpu.Region;
+import dev.yonder.internal.protocol.gpu.GpuRegion;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -16,9 +16,9 @@ import java.lang.foreign.MemorySegment;
  * memory, and never wait. After a close, calls on any of them throw {@link IllegalStateException}.
  */
 public final class GpuBuffer implements AutoCloseable {
-    final Region region;
+    final GpuRegion region;
 
-    GpuBuffer(Region region) {
+    GpuBuffer(GpuRegion region) {
         this.region = region;
     }
 

@@ -5,8 +5,8 @@ import dev.yonder.data.Reduction;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.collective.Collectives;
-import dev.yonder.internal.protocol.gpu.Region;
-import dev.yonder.internal.protocol.gpu.StagedCall;
+import dev.yonder.internal.protocol.gpu.GpuRegion;
+import dev.yonder.internal.protocol.gpu.StagedCollective;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -14,54 +14,55 @@ import org.jspecify.annotations.Nullable;
 
 /** Says for each collective which of its GPU buffers this member reads, and which parts it writes. No blocks mean equal ones. */
 record GpuCollectives(Engine engine, Collectives team) {
-    StagedCall broadcast(int root, GpuBuffer data) {
+    StagedCollective broadcast(int root, GpuBuffer data) {
         return isRoot(root)
                 ? staged(data.region, null, null, (from, _) -> team.movements().broadcast(root, from))
                 : staged(null, data.region, null, (_, into) -> team.movements().broadcast(root, into));
     }
 
-    StagedCall reduce(int root, Reduction reduction, GpuBuffer source, @Nullable GpuBuffer destination) {
+    StagedCollective reduce(int root, Reduction reduction, GpuBuffer source, @Nullable GpuBuffer destination) {
         return staged(
                 source.region,
                 atRoot(root, destination),
                 null,
-                (from, into) -> team.combinations().reduce(root, reduction, from, into));
+                (from, into) -> team.reductions().reduce(root, reduction, from, into));
     }
 
-    StagedCall allReduce(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
+    StagedCollective allReduce(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
         return staged(
                 source.region,
                 destination.region,
                 null,
-                (from, into) -> team.combinations().allReduce(reduction, from, into));
+                (from, into) -> team.reductions().allReduce(reduction, from, into));
     }
 
-    StagedCall scan(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
+    StagedCollective scan(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
         return staged(
                 source.region,
                 destination.region,
                 null,
-                (from, into) -> team.combinations().scan(reduction, from, into));
+                (from, into) -> team.reductions().scan(reduction, from, into));
     }
 
-    StagedCall exclusiveScan(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
+    StagedCollective exclusiveScan(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
         Blocks written = team.members().rank() == 0 ? Blocks.packed() : null;
         return staged(
                 source.region,
                 destination.region,
                 written,
-                (from, into) -> team.combinations().exclusiveScan(reduction, from, into));
+                (from, into) -> team.reductions().exclusiveScan(reduction, from, into));
     }
 
-    StagedCall reduceScatter(Reduction reduction, GpuBuffer source, @Nullable Blocks blocks, GpuBuffer destination) {
+    StagedCollective reduceScatter(
+            Reduction reduction, GpuBuffer source, @Nullable Blocks blocks, GpuBuffer destination) {
         return staged(
                 source.region,
                 destination.region,
                 null,
-                (from, into) -> team.combinations().reduceScatter(reduction, from, blocks, into));
+                (from, into) -> team.reductions().reduceScatter(reduction, from, blocks, into));
     }
 
-    StagedCall gather(int root, GpuBuffer source, @Nullable GpuBuffer destination, @Nullable Blocks blocks) {
+    StagedCollective gather(int root, GpuBuffer source, @Nullable GpuBuffer destination, @Nullable Blocks blocks) {
         return staged(
                 source.region,
                 atRoot(root, destination),
@@ -69,7 +70,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 (from, into) -> team.movements().gather(root, from, into, blocks));
     }
 
-    StagedCall allGather(GpuBuffer source, GpuBuffer destination, @Nullable Blocks blocks) {
+    StagedCollective allGather(GpuBuffer source, GpuBuffer destination, @Nullable Blocks blocks) {
         return staged(
                 source.region,
                 destination.region,
@@ -77,7 +78,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 (from, into) -> team.movements().allGather(from, into, blocks));
     }
 
-    StagedCall scatter(int root, @Nullable GpuBuffer source, @Nullable Blocks blocks, GpuBuffer destination) {
+    StagedCollective scatter(int root, @Nullable GpuBuffer source, @Nullable Blocks blocks, GpuBuffer destination) {
         return staged(
                 atRoot(root, source),
                 destination.region,
@@ -85,7 +86,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 (from, into) -> team.movements().scatter(root, from, blocks, into));
     }
 
-    StagedCall allToAll(GpuBuffer source, @Nullable Blocks out, GpuBuffer destination, @Nullable Blocks in) {
+    StagedCollective allToAll(GpuBuffer source, @Nullable Blocks out, GpuBuffer destination, @Nullable Blocks in) {
         return staged(
                 source.region,
                 destination.region,
@@ -97,15 +98,15 @@ record GpuCollectives(Engine engine, Collectives team) {
         return team.members().rank() == root;
     }
 
-    private @Nullable Region atRoot(int root, @Nullable GpuBuffer buffer) {
+    private @Nullable GpuRegion atRoot(int root, @Nullable GpuBuffer buffer) {
         return isRoot(root) ? Objects.requireNonNull(buffer, "the root's buffer").region : null;
     }
 
-    private StagedCall staged(
-            @Nullable Region source,
-            @Nullable Region destination,
+    private StagedCollective staged(
+            @Nullable GpuRegion source,
+            @Nullable GpuRegion destination,
             @Nullable Blocks written,
             BiFunction<MemorySegment, MemorySegment, Call> onHost) {
-        return new StagedCall(engine, team, source, destination, written, onHost);
+        return new StagedCollective(engine, team, source, destination, written, onHost);
     }
 }

@@ -74,7 +74,7 @@ public final class Request<T extends @Nullable Object> {
         });
     }
 
-    /** The same operation, which is over only once a step has said that it has no more to do. See {@link Sequel}. */
+    /** The same operation, which is over only once a step has said that it has no more to do. See {@link ContinuedOperation}. */
     Request<T> followedBy(BooleanSupplier step) {
         if (engine == null || operation == null) {
             for (boolean more = true; more; ) {
@@ -82,7 +82,7 @@ public final class Request<T extends @Nullable Object> {
             }
             return this;
         }
-        return new Request<>(engine, Sequel.start(engine, operation, step), result);
+        return new Request<>(engine, ContinuedOperation.start(engine, operation, step), result);
     }
 
     /** Tells whether the operation is over, well or badly, after one round of progress. Never waits. */

@@ -2,7 +2,7 @@ package dev.yonder;
 
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.ShareableHeap;
-import dev.yonder.internal.protocol.window.Wish;
+import dev.yonder.internal.protocol.window.WindowSpec;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -40,7 +40,7 @@ public final class ShareableMemory {
         ShareableHeap.Origin origin = memory.isReadOnly() ? null : heap.originOf(memory);
         boolean shareable = origin != null || (memory.byteSize() == 0 && memory.isNative());
         return team.allReduceInt(Op.MIN, shareable ? 1 : 0) == 1
-                ? Window.create(team, Wish.adopting(memory, origin))
+                ? Window.create(team, WindowSpec.adopting(memory, origin))
                 : Window.expose(team, memory);
     }
 }

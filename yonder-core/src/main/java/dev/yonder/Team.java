@@ -14,8 +14,8 @@ import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.memory.reduce.Reductions;
 import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.collective.Collective;
-import dev.yonder.internal.protocol.collective.Combinations;
-import dev.yonder.internal.protocol.collective.Movements;
+import dev.yonder.internal.protocol.collective.MovementCalls;
+import dev.yonder.internal.protocol.collective.ReductionCalls;
 import dev.yonder.internal.protocol.tagged.ByteArrayReceive;
 import dev.yonder.internal.protocol.tagged.Receives;
 import dev.yonder.internal.protocol.tagged.Sends;
@@ -278,7 +278,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
 
     /** Starts a barrier, which is over once every member has started it. Collective; never waits. */
     public final Request<@Nullable Void> barrierAsync() {
-        return start(combinations().barrier(Collective.BARRIER_ASYNC));
+        return start(reductions().barrier(Collective.BARRIER_ASYNC));
     }
 
     /** Copies the root's data into every other member's, which has the same size. Collective; waits. */
@@ -296,47 +296,47 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * Collective; waits.
      */
     public final void reduce(int root, Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(combinations().reduce(root, reduction, source, destination));
+        run(reductions().reduce(root, reduction, source, destination));
     }
 
     /** Like {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, with a predefined operator. */
     public final void reduce(int root, Op op, DataType type, MemorySegment source, MemorySegment destination) {
-        reduce(root, combinations().predefined(op, type), source, destination);
+        reduce(root, reductions().predefined(op, type), source, destination);
     }
 
     /** Starts {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> reduceAsync(
             int root, Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(combinations().reduce(root, reduction, source, destination));
+        return start(reductions().reduce(root, reduction, source, destination));
     }
 
     /**
      * Combines the members' sources, element by element, and gives all the same bits, on every run. Collective; waits.
      */
     public final void allReduce(Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(combinations().allReduce(reduction, source, destination));
+        run(reductions().allReduce(reduction, source, destination));
     }
 
     /** Like {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, with a predefined operator. */
     public final void allReduce(Op op, DataType type, MemorySegment source, MemorySegment destination) {
-        allReduce(combinations().predefined(op, type), source, destination);
+        allReduce(reductions().predefined(op, type), source, destination);
     }
 
     /** Starts {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> allReduceAsync(
             Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(combinations().allReduce(reduction, source, destination));
+        return start(reductions().allReduce(reduction, source, destination));
     }
 
     /** Gives each member the combination of the sources of the ranks up to its own. Collective; waits. */
     public final void scan(Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(combinations().scan(reduction, source, destination));
+        run(reductions().scan(reduction, source, destination));
     }
 
     /** Starts {@link #scan(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> scanAsync(
             Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(combinations().scan(reduction, source, destination));
+        return start(reductions().scan(reduction, source, destination));
     }
 
     /**
@@ -344,26 +344,26 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * Collective; waits.
      */
     public final void exclusiveScan(Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(combinations().exclusiveScan(reduction, source, destination));
+        run(reductions().exclusiveScan(reduction, source, destination));
     }
 
     /** Starts {@link #exclusiveScan(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> exclusiveScanAsync(
             Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(combinations().exclusiveScan(reduction, source, destination));
+        return start(reductions().exclusiveScan(reduction, source, destination));
     }
 
     /**
      * Combines the members' sources, which have one equal block for each, and gives each its block. Collective; waits.
      */
     public final void reduceScatter(Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(combinations().reduceScatter(reduction, source, null, destination));
+        run(reductions().reduceScatter(reduction, source, null, destination));
     }
 
     /** Starts {@link #reduceScatter(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> reduceScatterAsync(
             Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(combinations().reduceScatter(reduction, source, null, destination));
+        return start(reductions().reduceScatter(reduction, source, null, destination));
     }
 
     /**
@@ -372,7 +372,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      */
     public final void reduceScatter(
             Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
-        run(combinations().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
+        run(reductions().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
     }
 
     /**
@@ -381,7 +381,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      */
     public final Request<@Nullable Void> reduceScatterAsync(
             Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
-        return start(combinations().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
+        return start(reductions().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
     }
 
     /**
@@ -516,15 +516,15 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
     }
 
     final Reduction predefined(Op op, DataType type) {
-        return combinations().predefined(op, type);
+        return reductions().predefined(op, type);
     }
 
-    private Movements movements() {
+    private MovementCalls movements() {
         return state.collectives().movements();
     }
 
-    private Combinations combinations() {
-        return state.collectives().combinations();
+    private ReductionCalls reductions() {
+        return state.collectives().reductions();
     }
 
     private void run(Call call) {

@@ -29,22 +29,22 @@ final class UnevenBlocks {
     record Joined<A>(A joined, Blocks blocks) {}
 
     static <A> Joined<A> allGather(Team team, MemorySegment mine, Class<A> type) {
-        return inOneTurn(team, Collective.ALL_GATHER_BLOCKS, () -> {
+        return underCollectiveLock(team, Collective.ALL_GATHER_BLOCKS, () -> {
             long[] labels = new long[team.size()];
             team.allGather(new long[] {label(mine.byteSize(), type)}, labels);
             Joined<A> all = room(labels, type);
-            team.allGather(mine, Elements.of(all.joined), all.blocks);
+            team.allGather(mine, ArrayArguments.of(all.joined), all.blocks);
             return all;
         });
     }
 
     static <A> Joined<A> gather(Team team, int root, MemorySegment mine, Class<A> type) {
         team.jobRank(root);
-        return inOneTurn(team, Collective.GATHER_BLOCKS, () -> {
+        return underCollectiveLock(team, Collective.GATHER_BLOCKS, () -> {
             long[] labels = new long[team.rank() == root ? team.size() : 0];
             team.gather(root, new long[] {label(mine.byteSize(), type)}, labels);
             Joined<A> all = room(labels, type);
-            team.gather(root, mine, Elements.of(all.joined), all.blocks);
+            team.gather(root, mine, ArrayArguments.of(all.joined), all.blocks);
             return all;
         });
     }
@@ -52,7 +52,7 @@ final class UnevenBlocks {
     /** Gives the others an array with the root's bytes. */
     static byte[] broadcast(Team team, int root, byte[] bytes) {
         team.jobRank(root);
-        return inOneTurn(team, Collective.BROADCAST, () -> {
+        return underCollectiveLock(team, Collective.BROADCAST, () -> {
             long[] label = {label(bytes.length, byte[].class)};
             team.broadcast(root, label);
             byte[] data = team.rank() == root ? bytes : allocate(bytesOf(label[0], root, byte[].class), byte[].class);
@@ -64,11 +64,11 @@ final class UnevenBlocks {
     static <A> A scatter(Team team, int root, A @Nullable [] parts, Class<A> type) {
         long[] labels = rootsLabels(team, root, parts, type);
         Joined<A> outgoing = join(parts, labels, type);
-        return inOneTurn(team, Collective.SCATTER_BLOCKS, () -> {
+        return underCollectiveLock(team, Collective.SCATTER_BLOCKS, () -> {
             long[] label = new long[1];
             team.scatter(root, labels, label);
             A mine = allocate(bytesOf(label[0], root, type), type);
-            team.scatter(root, Elements.of(outgoing.joined), outgoing.blocks, Elements.of(mine));
+            team.scatter(root, ArrayArguments.of(outgoing.joined), outgoing.blocks, ArrayArguments.of(mine));
             return mine;
         });
     }
@@ -76,17 +76,21 @@ final class UnevenBlocks {
     static <A> A[] allToAll(Team team, A[] parts, Class<A> type) {
         long[] sent = labels(team, parts, type);
         Joined<A> outgoing = join(parts, sent, type);
-        return inOneTurn(team, Collective.ALL_TO_ALL_BLOCKS, () -> {
+        return underCollectiveLock(team, Collective.ALL_TO_ALL_BLOCKS, () -> {
             long[] labels = new long[team.size()];
             team.allToAll(sent, labels);
             Joined<A> incoming = room(labels, type);
-            team.allToAll(Elements.of(outgoing.joined), outgoing.blocks, Elements.of(incoming.joined), incoming.blocks);
+            team.allToAll(
+                    ArrayArguments.of(outgoing.joined),
+                    outgoing.blocks,
+                    ArrayArguments.of(incoming.joined),
+                    incoming.blocks);
             A[] arrived = parts.clone();
             for (int rank = 0; rank < arrived.length; rank++) {
                 long bytes = incoming.blocks.bytes(rank);
                 arrived[rank] = allocate(bytes, type);
-                Elements.of(arrived[rank])
-                        .copyFrom(Elements.of(incoming.joined).asSlice(incoming.blocks.offset(rank), bytes));
+                ArrayArguments.of(arrived[rank])
+                        .copyFrom(ArrayArguments.of(incoming.joined).asSlice(incoming.blocks.offset(rank), bytes));
             }
             return arrived;
         });
@@ -112,16 +116,16 @@ final class UnevenBlocks {
     }
 
     /** No other thread's collective comes between the steps, and a member that stops between them breaks the team. */
-    private static <R> R inOneTurn(Team team, Collective call, Supplier<R> steps) {
+    private static <R> R underCollectiveLock(Team team, Collective call, Supplier<R> steps) {
         Collectives collectives = team.state().collectives();
-        collectives.takeTurn(call);
+        collectives.lock(call);
         try {
             return steps.get();
         } catch (RuntimeException | Error e) {
             collectives.abandon(call, e);
             throw e;
         } finally {
-            collectives.endTurn();
+            collectives.unlock();
         }
     }
 
@@ -140,7 +144,7 @@ final class UnevenBlocks {
             if (parts[rank] == null) {
                 throw new NullPointerException("the part for rank " + rank + " is null");
             }
-            labels[rank] = label(Elements.of(parts[rank]).byteSize(), type);
+            labels[rank] = label(ArrayArguments.of(parts[rank]).byteSize(), type);
         }
         return labels;
     }
@@ -148,7 +152,7 @@ final class UnevenBlocks {
     private static <A> Joined<A> join(A @Nullable [] parts, long[] labels, Class<A> type) {
         Joined<A> all = room(labels, type);
         for (int rank = 0; parts != null && rank < labels.length; rank++) {
-            Elements.of(all.joined).asSlice(all.blocks.offset(rank)).copyFrom(Elements.of(parts[rank]));
+            ArrayArguments.of(all.joined).asSlice(all.blocks.offset(rank)).copyFrom(ArrayArguments.of(parts[rank]));
         }
         return all;
     }

@@ -18,11 +18,11 @@ import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.gpu.GpuCopies;
+import dev.yonder.internal.protocol.window.WindowSpec;
 import dev.yonder.internal.protocol.window.WindowState;
-import dev.yonder.internal.protocol.window.Wish;
 import dev.yonder.internal.protocol.window.access.Copies;
-import dev.yonder.internal.protocol.window.access.Parts;
-import dev.yonder.internal.protocol.window.access.Reach;
+import dev.yonder.internal.protocol.window.access.MappedParts;
+import dev.yonder.internal.protocol.window.access.TargetTable;
 import dev.yonder.internal.protocol.window.access.Updates;
 import dev.yonder.internal.protocol.window.part.Buffer;
 import dev.yonder.internal.protocol.window.part.Transfer;
@@ -64,7 +64,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Window implements GpuAccess, AutoCloseable {
     private final WindowState state;
-    private final Reach reach;
+    private final TargetTable targetTable;
     private final @Nullable MemorySegment[] parts;
     private final int first;
     private final Copies copies;
@@ -79,9 +79,9 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     private Window(WindowState state, int lane) {
         this.state = state;
-        this.reach = state.reach();
-        this.parts = reach.parts();
-        this.first = reach.first();
+        this.targetTable = state.targetTable();
+        this.parts = targetTable.parts();
+        this.first = targetTable.first();
         this.copies = state.copies();
         this.updates = state.updates();
         this.locks = state.locks();
@@ -101,7 +101,7 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /** Like {@link #allocate(Team, long)}, with options. */
     public static Window allocate(Team team, long bytes, WindowOptions options) {
-        return create(team, options.wish(Wish.Kind.ALLOCATE, bytes, MemorySegment.NULL));
+        return create(team, options.spec(WindowSpec.Kind.ALLOCATE, bytes, MemorySegment.NULL));
     }
 
     /**
@@ -114,7 +114,7 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /** Like {@link #expose(Team, MemorySegment)}, with options. */
     public static Window expose(Team team, MemorySegment memory, WindowOptions options) {
-        return create(team, options.wish(Wish.Kind.EXPOSE, 0, memory));
+        return create(team, options.spec(WindowSpec.Kind.EXPOSE, 0, memory));
     }
 
     /** Makes a window with no memory, to which each rank can {@link #attach} its own. Collective; waits. */
@@ -124,11 +124,11 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /** Like {@link #dynamic(Team)}, with options. */
     public static Window dynamic(Team team, WindowOptions options) {
-        return create(team, options.wish(Wish.Kind.DYNAMIC, 0, MemorySegment.NULL));
+        return create(team, options.spec(WindowSpec.Kind.DYNAMIC, 0, MemorySegment.NULL));
     }
 
-    static Window create(Team team, Wish wish) {
-        return new Window(team.state().createWindow(wish), 0);
+    static Window create(Team team, WindowSpec spec) {
+        return new Window(team.state().createWindow(spec), 0);
     }
 
     /**
@@ -151,17 +151,17 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /** {@return this rank's place in the window's team} */
     public int rank() {
-        return state.site().members().rank();
+        return state.context().members().rank();
     }
 
     /** {@return the number of members} */
     public int size() {
-        return state.site().members().size();
+        return state.context().members().size();
     }
 
     /** {@return the size of a member's part, which is 0 in a dynamic window} Never waits. */
     public long bytes(int rank) {
-        return reach.bytes(rank);
+        return targetTable.bytes(rank);
     }
 
     /**
@@ -192,7 +192,7 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /** {@return the number of network paths to a member, at least 1} Never waits. */
     public int lanes(int rank) {
-        return reach.lanes(rank);
+        return targetTable.lanes(rank);
     }
 
     /**
@@ -216,7 +216,7 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /** Like {@link #put(int, long, MemorySegment)}, for a range of the source. */
     public void put(int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
-        if (!Parts.putWord(parts, rank - first, offset, source, sourceOffset, bytes)) {
+        if (!MappedParts.putWord(parts, rank - first, offset, source, sourceOffset, bytes)) {
             copies.put(lane, rank, offset, source, sourceOffset, bytes);
         }
     }
@@ -314,7 +314,7 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /** Like {@link #get(int, long, MemorySegment)}, for a range of the destination. */
     public void get(int rank, long offset, MemorySegment destination, long destinationOffset, long bytes) {
-        if (!Parts.getWord(parts, rank - first, offset, destination, destinationOffset, bytes)) {
+        if (!MappedParts.getWord(parts, rank - first, offset, destination, destinationOffset, bytes)) {
             copies.get(lane, rank, offset, destination, destinationOffset, bytes);
         }
     }
@@ -595,7 +595,7 @@ public final class Window implements GpuAccess, AutoCloseable {
     }
 
     private Request<@Nullable Void> start(String call, int rank, Transfer transfer) {
-        return Request.of(state.site().engine(), copies.start(call, lane, rank, transfer));
+        return Request.of(state.context().engine(), copies.start(call, lane, rank, transfer));
     }
 
     /** Like {@link #accumulate(int, long, Op, DataType, MemorySegment)}, for one long. */
@@ -723,11 +723,11 @@ public final class Window implements GpuAccess, AutoCloseable {
     }
 
     private void releaseWrites() {
-        reach.flushAll("a release atomic");
+        targetTable.flushAll("a release atomic");
     }
 
     private Request<Long> fetching(Completion<Long> fetch) {
-        return Request.of(state.site().engine(), fetch, fetch::result);
+        return Request.of(state.context().engine(), fetch, fetch::result);
     }
 
     /**
@@ -819,24 +819,24 @@ public final class Window implements GpuAccess, AutoCloseable {
      * over. It needs the target's library, never its program. It throws for a write that the target refused.
      */
     public void flush(int rank) {
-        reach.flush(rank);
+        targetTable.flush(rank);
     }
 
     /** Like {@link #flush}, for every member that has been written to, in parallel. */
     public void flushAll() {
-        reach.flushAll("Window.flushAll");
+        targetTable.flushAll("Window.flushAll");
     }
 
     /**
      * Waits until the requests of the calls to a member so far are over, so that their buffers are free. Completes nothing there.
      */
     public void flushLocal(int rank) {
-        reach.flushLocal(rank);
+        targetTable.flushLocal(rank);
     }
 
     /** Like {@link #flushLocal}, for every member. */
     public void flushLocalAll() {
-        reach.flushLocalAll();
+        targetTable.flushLocalAll();
     }
 
     /**
@@ -895,12 +895,12 @@ public final class Window implements GpuAccess, AutoCloseable {
 
     /** Opens an exposure epoch: lets these members get past their {@link #start}. Never waits. */
     public void post(int... origins) {
-        state.pairing().post(origins);
+        state.activeTarget().post(origins);
     }
 
     /** Opens an access epoch: waits until each of these members has called {@link #post} for this rank. */
     public void start(int... targets) {
-        state.pairing().start(targets);
+        state.activeTarget().start(targets);
     }
 
     /**
@@ -909,7 +909,7 @@ public final class Window implements GpuAccess, AutoCloseable {
      * @throws IllegalStateException if there was no {@link #start}
      */
     public void complete() {
-        state.pairing().complete();
+        state.activeTarget().complete();
     }
 
     /**
@@ -918,12 +918,12 @@ public final class Window implements GpuAccess, AutoCloseable {
      * @throws IllegalStateException if there was no {@link #post}
      */
     public void awaitComplete() {
-        state.pairing().awaitComplete();
+        state.activeTarget().awaitComplete();
     }
 
     /** Ends the exposure epoch and says so, if {@link #awaitComplete} would return at once. Never waits. */
     public boolean testComplete() {
-        return state.pairing().testComplete();
+        return state.activeTarget().testComplete();
     }
 
     /**

@@ -1,6 +1,6 @@
 package dev.yonder;
 
-import dev.yonder.internal.protocol.window.Wish;
+import dev.yonder.internal.protocol.window.WindowSpec;
 import java.lang.foreign.MemorySegment;
 
 /** The choices that a window is made with. Immutable; every method is local and does not wait. */
@@ -53,7 +53,7 @@ public final class WindowOptions {
         return new WindowOptions(alignment, contiguous, true);
     }
 
-    Wish wish(Wish.Kind kind, long bytes, MemorySegment memory) {
-        return new Wish(kind, bytes, memory, alignment, contiguous, bulkAtomics);
+    WindowSpec spec(WindowSpec.Kind kind, long bytes, MemorySegment memory) {
+        return new WindowSpec(kind, bytes, memory, alignment, contiguous, bulkAtomics);
     }
 }

@@ -3,7 +3,7 @@ package dev.yonder.collection;
 import dev.yonder.ActiveMessage;
 import dev.yonder.Request;
 import dev.yonder.Team;
-import dev.yonder.collection.Changes.Batch;
+import dev.yonder.collection.PendingChanges.Batch;
 import dev.yonder.data.Codec;
 import dev.yonder.data.Decoder;
 import dev.yonder.data.Encoder;
@@ -58,7 +58,7 @@ public final class DistributedMap<K, V> implements AutoCloseable {
     private final ActiveMessage owners;
 
     /** Its monitor guards it, and keeps batches in order. Nothing waits under it. */
-    private final Changes<K, V> changes;
+    private final PendingChanges<K, V> changes;
 
     private volatile boolean closed;
 
@@ -68,9 +68,9 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         this.values = values;
         this.combiner = (old, added) -> Objects.requireNonNull(combiner.apply(old, added), "the combiner's result");
         this.bufferBytes = bufferBytes;
-        this.changes = new Changes<>(keys, values, team.size());
+        this.changes = new PendingChanges<>(keys, values, team.size());
         this.shard = new Shard<>(keys, values, this.combiner);
-        Agreement.requireSameSchema(team, "maps", keys.schema() + " to " + values.schema());
+        CollectiveChecks.requireSameSchema(team, "maps", keys.schema() + " to " + values.schema());
         this.owners = ActiveMessage.register(team, "DistributedMap", shard);
     }
 
@@ -232,7 +232,7 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         RuntimeException own = shard.failure.get();
         int failed = team.allReduceInt(Op.MIN, own == null ? team.size() : team.rank());
         if (failed < team.size()) {
-            RuntimeException shared = Agreement.share(team, failed, own, "a distributed map lost a change");
+            RuntimeException shared = CollectiveChecks.share(team, failed, own, "a distributed map lost a change");
             shard.failure.compareAndSet(null, shared);
             throw shared;
         }

@@ -44,7 +44,7 @@ public final class TaskPool {
         Objects.requireNonNull(body, "body");
         TaskQueue<T> queue = new TaskQueue<>(codec);
         List.copyOf(roots).reversed().forEach(queue::push);
-        Agreement.requireSameSchema(team, "tasks", codec.schema());
+        CollectiveChecks.requireSameSchema(team, "tasks", codec.schema());
         try (Team own = team.duplicate();
                 ActiveMessage queues = ActiveMessage.register(own, "TaskPool", queue)) {
             new TaskRunner<>(own, queue, queues, body).run();

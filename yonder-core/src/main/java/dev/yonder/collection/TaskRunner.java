@@ -68,7 +68,7 @@ final class TaskRunner<T> {
         queues.close();
         team.quiesce();
         if (failedRank != NOBODY) {
-            RuntimeException shared = Agreement.share(team, failedRank, failure, "a task failed");
+            RuntimeException shared = CollectiveChecks.share(team, failedRank, failure, "a task failed");
             if (failure instanceof Error error) {
                 throw error;
             }

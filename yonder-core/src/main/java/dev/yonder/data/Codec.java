@@ -58,7 +58,7 @@ public interface Codec<T> {
      * @param encoded gives the value to write for an object
      */
     default <U> Codec<U> map(Function<? super T, ? extends U> decoded, Function<? super U, ? extends T> encoded) {
-        return new Containers.Mapped<>(this, Objects.requireNonNull(decoded), Objects.requireNonNull(encoded));
+        return new ContainerCodecs.Mapped<>(this, Objects.requireNonNull(decoded), Objects.requireNonNull(encoded));
     }
 
     /**
@@ -86,29 +86,30 @@ public interface Codec<T> {
     /** Like {@link #of(Class)}, with a codec for each of some classes, which is used wherever that class is declared. */
     @SuppressWarnings("unchecked") // The derivation follows the class.
     static <T> Codec<T> of(Class<T> type, Map<Class<?>, Codec<?>> given) {
-        return (Codec<T>) (given.isEmpty() ? CodecCache.of(type) : Derivation.derive(type, given));
+        return (Codec<T>) (given.isEmpty() ? CodecCache.of(type) : CodecDerivation.derive(type, given));
     }
 
     /** {@return a codec of lists} It reads them as modifiable lists. */
     static <T> Codec<List<T>> listOf(Codec<T> element) {
-        return new Containers.OfList<>(new Containers.OrNull<>(element), "List<" + element.schema() + ">");
+        return new ContainerCodecs.OfList<>(new ContainerCodecs.OrNull<>(element), "List<" + element.schema() + ">");
     }
 
     /** {@return a codec of sets} It reads them as modifiable sets in the writer's order. */
     static <T> Codec<Set<T>> setOf(Codec<T> element) {
-        return new Containers.OfSet<>(new Containers.OrNull<>(element), "Set<" + element.schema() + ">");
+        return new ContainerCodecs.OfSet<>(new ContainerCodecs.OrNull<>(element), "Set<" + element.schema() + ">");
     }
 
     /** {@return a codec of maps} It reads them as modifiable maps in the writer's order. */
     static <K, V> Codec<Map<K, V>> mapOf(Codec<K> keys, Codec<V> values) {
-        return new Containers.OfMap<>(
-                new Containers.OrNull<>(keys),
-                new Containers.OrNull<>(values),
+        return new ContainerCodecs.OfMap<>(
+                new ContainerCodecs.OrNull<>(keys),
+                new ContainerCodecs.OrNull<>(values),
                 "Map<" + keys.schema() + ", " + values.schema() + ">");
     }
 
     /** {@return a codec of optional values} */
     static <T> Codec<Optional<T>> optionalOf(Codec<T> element) {
-        return new Containers.OfOptional<>(new Containers.OrNull<>(element), "Optional<" + element.schema() + ">");
+        return new ContainerCodecs.OfOptional<>(
+                new ContainerCodecs.OrNull<>(element), "Optional<" + element.schema() + ">");
     }
 }

@@ -24,7 +24,7 @@ final class CodecCache {
     }
 
     private static Codec<?> derive(Class<?> type) {
-        return Derivation.derive(type, Map.of());
+        return CodecDerivation.derive(type, Map.of());
     }
 
     private static boolean outlivesYonder(Class<?> type) {

@@ -1,6 +1,6 @@
 package dev.yonder.data;
 
-import dev.yonder.data.Leaves.Scalar;
+import dev.yonder.data.LeafCodecs.Scalar;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;

@@ -66,7 +66,7 @@ public final class Layout {
 
     private static long limited(long bytes, String what) {
         if (bytes > MAX_BYTES || bytes < -MAX_BYTES) {
-            throw Composition.tooLarge(what + " of " + bytes);
+            throw LayoutComposition.tooLarge(what + " of " + bytes);
         }
         return bytes;
     }
@@ -99,7 +99,7 @@ public final class Layout {
      * @param stride the distance from the start of a block to that of the next, in elements; may be negative
      */
     public static Layout strided(DataType type, long blocks, long blockLength, long stride) {
-        return contiguous(type, blockLength).repeat(blocks, Composition.extents(stride, type.bytes()));
+        return contiguous(type, blockLength).repeat(blocks, LayoutComposition.extents(stride, type.bytes()));
     }
 
     /**
@@ -110,7 +110,7 @@ public final class Layout {
      * @param lengths the length of each block
      */
     public static Layout indexed(Layout element, long[] starts, long[] lengths) {
-        return Composition.indexed(element, starts, lengths);
+        return LayoutComposition.indexed(element, starts, lengths);
     }
 
     /**
@@ -122,7 +122,7 @@ public final class Layout {
      * @param lengths the size of the box on each axis
      */
     public static Layout subArray(Layout element, long[] dimensions, long[] starts, long[] lengths) {
-        return Composition.subArray(element, dimensions, starts, lengths);
+        return LayoutComposition.subArray(element, dimensions, starts, lengths);
     }
 
     /**
@@ -132,7 +132,7 @@ public final class Layout {
      * @param parts the parts, in packing order
      */
     public static Layout struct(long[] offsets, Layout... parts) {
-        return Composition.struct(offsets, parts);
+        return LayoutComposition.struct(offsets, parts);
     }
 
     /**
@@ -151,7 +151,7 @@ public final class Layout {
      * @param strideBytes the distance from the origin of a copy to that of the next; may be negative
      */
     public Layout repeat(long count, long strideBytes) {
-        return count == 1 ? this : Composition.repeat(this, count, strideBytes);
+        return count == 1 ? this : LayoutComposition.repeat(this, count, strideBytes);
     }
 
     /**
@@ -160,7 +160,7 @@ public final class Layout {
      * @param bytes what to add to every offset; may be negative
      */
     public Layout shifted(long bytes) {
-        return Composition.shifted(this, bytes);
+        return LayoutComposition.shifted(this, bytes);
     }
 
     /**
@@ -412,13 +412,13 @@ public final class Layout {
      * @throws IllegalArgumentException if they are not a valid description
      */
     public static Layout decode(MemorySegment description) {
-        return Description.decode(description);
+        return LayoutEncoding.decode(description);
     }
 
     private byte[] description() {
         byte[] known = description;
         if (known == null) {
-            known = Description.encode(this);
+            known = LayoutEncoding.encode(this);
             description = known;
         }
         return known;

@@ -2,7 +2,7 @@ package dev.yonder.data;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.yonder.data.Containers.OrNull;
+import dev.yonder.data.ContainerCodecs.OrNull;
 import dev.yonder.error.CodecException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

@@ -67,14 +67,14 @@ public final class Channels implements AutoCloseable {
      */
     public static Channels open(Team team, LanePolicy lanes, List<Route> routes) {
         List<Route> own = List.copyOf(routes);
-        Agreement.requireSame(team, "their channels", own.size() + " on " + Objects.requireNonNull(lanes) + " lanes");
-        Agreement.requireNoProblem(team, problem(team, lanes, own));
+        SetupChecks.requireSame(team, "their channels", own.size() + " on " + Objects.requireNonNull(lanes) + " lanes");
+        SetupChecks.requireNoProblem(team, problem(team, lanes, own));
         Window window = Window.allocate(
                 team, ChannelMemory.bytes(own), WindowOptions.defaults().withAlignment(ChannelMemory.LINE));
         try {
             ChannelMemory.publish(window, own);
             window.fence();
-            Agreement.requireNoProblem(team, mismatch(window, own));
+            SetupChecks.requireNoProblem(team, mismatch(window, own));
             return new Channels(
                     window,
                     own,

@@ -42,16 +42,16 @@ public final class Grid {
      *     once, or the ranks disagree
      */
     public static Grid of(Team team, Lattice shape, RankMap... maps) {
-        Agreement.requireSame(team, "the shape of the grid", shape);
+        SetupChecks.requireSame(team, "the shape of the grid", shape);
         requireRanks(shape, team.size());
         int[] ranks = place(team, shape, maps);
-        Agreement.requireNoProblem(
+        SetupChecks.requireNoProblem(
                 team,
                 Arrays.equals(Arrays.stream(ranks).sorted().toArray(), inOrder(team))
                         ? null
                         : "a rank map must use each of the " + team.size() + " ranks once, but gave "
                                 + Arrays.toString(ranks));
-        Agreement.requireSame(team, "the rank map", Arrays.toString(ranks));
+        SetupChecks.requireSame(team, "the rank map", Arrays.toString(ranks));
         return new Grid(team, shape, ranks);
     }
 
@@ -60,7 +60,7 @@ public final class Grid {
      * RankMap#byHost by host}. Collective; waits.
      */
     public static Grid fit(Team team, Lattice sites) {
-        Agreement.requireSame(team, "the sites", sites);
+        SetupChecks.requireSame(team, "the sites", sites);
         return of(team, sites.cut(team.size()), RankMap.byHost(sites));
     }
 
@@ -133,7 +133,7 @@ public final class Grid {
      * waits. The result has a new {@link #team}, which the caller closes.
      */
     public Grid subGrid(int... dimensions) {
-        Agreement.requireSame(team, "the dimensions of a sub-grid", Arrays.toString(dimensions));
+        SetupChecks.requireSame(team, "the dimensions of a sub-grid", Arrays.toString(dimensions));
         if (dimensions.length == 0
                 || Arrays.stream(dimensions).distinct().count() < dimensions.length
                 || Arrays.stream(dimensions).anyMatch(dimension -> dimension < 0 || dimension >= own.length)) {

@@ -41,7 +41,7 @@ public final class Halo implements AutoCloseable {
     private final MemorySegment[] fields;
     private final MemorySegment[] single = new MemorySegment[1];
     private final ArrayViews views = new ArrayViews();
-    private final Crew crew;
+    private final PackingThreads packers;
 
     /** The fields of the exchange under way, if they are on a GPU. */
     private @Nullable List<GpuBuffer> gpuFields;
@@ -62,7 +62,7 @@ public final class Halo implements AutoCloseable {
                 .filter(route -> route.target() != Grid.NONE)
                 .mapToLong(Route::sendBytes)
                 .sum();
-        this.crew = new Crew(Math.clamp(bytes / BYTES_PER_THREAD, 1, options.threads()), this::copy);
+        this.packers = new PackingThreads(Math.clamp(bytes / BYTES_PER_THREAD, 1, options.threads()), this::copy);
     }
 
     /** Sets up the exchange of the faces of a field with one value a site. Collective over the block's team; waits. */
@@ -84,7 +84,7 @@ public final class Halo implements AutoCloseable {
      */
     public static Halo open(Block block, HaloOptions options, Layout... sites) {
         Layout[] own = sites.clone();
-        Agreement.requireSame(
+        SetupChecks.requireSame(
                 block.grid().team(),
                 "their halo",
                 block + (options.corners() ? " and corners" : "") + " for " + Arrays.toString(own));
@@ -115,7 +115,7 @@ public final class Halo implements AutoCloseable {
         for (int face = 0; face < faces.length; face++) {
             buffers[face] = channels.get(face).sendBuffer();
         }
-        crew.run(fields);
+        packers.run(fields);
         channels.startAll();
         started = true;
     }
@@ -192,7 +192,7 @@ public final class Halo implements AutoCloseable {
             buffers[face] = channels.get(face).awaitArrival();
         }
         if (gpuFields == null) {
-            crew.run(fields);
+            packers.run(fields);
         } else {
             unpack(gpuFields);
         }
@@ -208,7 +208,7 @@ public final class Halo implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        crew.close();
+        packers.close();
         channels.close();
     }
 

@@ -54,7 +54,7 @@ public final class NeighbourExchange implements AutoCloseable {
      */
     public static NeighbourExchange open(Team team, int... targets) {
         int[] own = targets.clone();
-        Agreement.requireNoProblem(
+        SetupChecks.requireNoProblem(
                 team,
                 Arrays.stream(own).allMatch(target -> target >= 0 && target < team.size())
                         ? null

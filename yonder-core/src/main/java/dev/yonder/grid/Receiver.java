@@ -12,7 +12,7 @@ final class Receiver {
     private final int source;
     private final boolean defersReleases;
     private final MemorySegment[] buffers = new MemorySegment[2];
-    private final StepWord released;
+    private final StepCounter released;
 
     /** Releases are deferred if this rank also sends to the source on this lane, so that they leave in the same packet. */
     Receiver(Window lane, int channel, int source, boolean hasReturnTraffic) {
@@ -20,7 +20,7 @@ final class Receiver {
         this.channel = channel;
         this.source = source;
         this.defersReleases = hasReturnTraffic;
-        this.released = new StepWord(ChannelMemory.release(channel));
+        this.released = new StepCounter(ChannelMemory.release(channel));
         ChannelMemory.Entry entry = ChannelMemory.read(lane, lane.rank(), channel);
         Arrays.setAll(
                 buffers,

@@ -15,7 +15,7 @@ final class Sender {
     private final boolean mapped;
     private final ChannelMemory.Entry entry;
     private final MemorySegment[] buffers = new MemorySegment[2];
-    private final StepWord[] arrivals = new StepWord[2];
+    private final StepCounter[] arrivals = new StepCounter[2];
 
     /** The target has released at least this step. */
     private long released;
@@ -34,7 +34,7 @@ final class Sender {
             // One is enough, since a put has finished with its source when it returns.
             Arrays.fill(buffers, Arena.ofAuto().allocate(entry.receiveBytes(), ChannelMemory.LINE));
         }
-        Arrays.setAll(arrivals, parity -> new StepWord(ChannelMemory.arrival(channel, parity)));
+        Arrays.setAll(arrivals, parity -> new StepCounter(ChannelMemory.arrival(channel, parity)));
     }
 
     boolean isFree(long step) {

@@ -11,7 +11,7 @@ import dev.yonder.error.CheckpointException;
 import dev.yonder.grid.Block;
 import dev.yonder.io.Manifest.Item;
 import dev.yonder.io.Manifest.Part;
-import dev.yonder.io.Region.Corners;
+import dev.yonder.io.OwnedBox.Corners;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -32,13 +32,13 @@ import java.util.function.Consumer;
 public final class Checkpoint {
     private final Team team;
     private final Path path;
-    private final Folder folder;
+    private final CheckpointFolder folder;
     private final Manifest manifest;
 
     private Checkpoint(Team team, Path path, Manifest manifest) {
         this.team = team;
         this.path = path;
-        this.folder = new Folder(path);
+        this.folder = new CheckpointFolder(path);
         this.manifest = manifest;
     }
 
@@ -55,11 +55,11 @@ public final class Checkpoint {
      */
     public static Optional<Checkpoint> open(Team team, Path folder) {
         String purpose = "open the checkpoint in " + folder;
-        Optional<Manifest> read =
-                Together.get(team, purpose, () -> team.rank() == 0 ? new Folder(folder).read() : Optional.empty());
+        Optional<Manifest> read = CollectiveStep.get(
+                team, purpose, () -> team.rank() == 0 ? new CheckpointFolder(folder).read() : Optional.empty());
         Optional<Checkpoint> checkpoint = team.broadcast(0, read, Codec.optionalOf(Codec.of(Manifest.class)))
                 .map(manifest -> new Checkpoint(team, folder, manifest));
-        checkpoint.ifPresent(found -> Together.run(team, purpose, found::verify));
+        checkpoint.ifPresent(found -> CollectiveStep.run(team, purpose, found::verify));
         return checkpoint;
     }
 
@@ -85,7 +85,7 @@ public final class Checkpoint {
 
     /** Gives every member a saved {@linkplain Contents#value value}. */
     public <T> T value(String name, Codec<T> codec) {
-        return Together.get(team, purpose(name), () -> {
+        return CollectiveStep.get(team, purpose(name), () -> {
             List<T> values = new ArrayList<>();
             int item = find(name, Contents.valueType(codec));
             read(0, item, chunks -> PartReader.readAll(chunks, in -> values.add(codec.read(in))));
@@ -96,7 +96,7 @@ public final class Checkpoint {
     /** Gives each member its share of saved {@linkplain Contents#values values}: rank r's go to member r modulo the size. */
     public <T> List<T> values(String name, Codec<T> codec) {
         List<T> values = new ArrayList<>();
-        Together.run(
+        CollectiveStep.run(
                 team,
                 purpose(name),
                 () -> readShare(find(name, Contents.valuesType(codec)), in -> values.add(codec.read(in))));
@@ -105,12 +105,12 @@ public final class Checkpoint {
 
     /** Fills a global array of the saved type and length, whose blocks may be any, and fences it. */
     public void restore(String name, GlobalArray array) {
-        restore(name, Region.of(team, array), array::fence);
+        restore(name, OwnedBox.of(team, array), array::fence);
     }
 
     /** Fills a global array of the saved type and shape, and fences it. */
     public void restore(String name, GlobalNdArray<?> array) {
-        restore(name, Region.of(team, array), array::fence);
+        restore(name, OwnedBox.of(team, array), array::fence);
     }
 
     /** Fills the owned sites of a field on a lattice of the saved sizes. Its ghosts stay as they are. */
@@ -120,14 +120,14 @@ public final class Checkpoint {
 
     /** Like {@link #restore(String, Block, double[])}, for elements of any type. */
     public void restore(String name, Block block, DataType type, MemorySegment field) {
-        restore(name, Region.of(block, type, field), () -> {});
+        restore(name, OwnedBox.of(block, type, field), () -> {});
     }
 
     /** Puts the saved entries into a map, and fences it. Its other entries stay. */
     public <K, V> void restore(String name, DistributedMap<K, V> map) {
-        int item = Together.get(team, purpose(name), () -> find(name, Contents.mapType(map)));
+        int item = CollectiveStep.get(team, purpose(name), () -> find(name, Contents.mapType(map)));
         map.fence();
-        Together.run(
+        CollectiveStep.run(
                 team,
                 purpose(name),
                 () -> readShare(
@@ -136,10 +136,10 @@ public final class Checkpoint {
         map.fence();
     }
 
-    private void restore(String name, Region region, Runnable fence) {
-        int item = Together.get(team, purpose(name), () -> find(name, region.type));
+    private void restore(String name, OwnedBox region, Runnable fence) {
+        int item = CollectiveStep.get(team, purpose(name), () -> find(name, region.type));
         fence.run();
-        Together.run(team, purpose(name), () -> {
+        CollectiveStep.run(team, purpose(name), () -> {
             for (int saver = 0; saver < savedRanks(); saver++) {
                 Corners saved = Corners.of(manifest.parts().get(saver).pieces().get(item));
                 if (saved.intersect(region.owned).cells() > 0) {

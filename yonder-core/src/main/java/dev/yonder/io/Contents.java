@@ -49,12 +49,12 @@ public final class Contents {
 
     /** Adds a global array, which the save fences. */
     public Contents array(String name, GlobalArray array) {
-        return add(name, Region.of(team, array), array::fence);
+        return add(name, OwnedBox.of(team, array), array::fence);
     }
 
     /** Adds a global array of several dimensions, which the save fences. */
     public Contents array(String name, GlobalNdArray<?> array) {
-        return add(name, Region.of(team, array), array::fence);
+        return add(name, OwnedBox.of(team, array), array::fence);
     }
 
     /** Adds the owned sites of a field, which may have several components a site. */
@@ -64,7 +64,7 @@ public final class Contents {
 
     /** Like {@link #field(String, Block, double[])}, for elements of any type. */
     public Contents field(String name, Block block, DataType type, MemorySegment field) {
-        return add(name, Region.of(block, type, field), () -> {});
+        return add(name, OwnedBox.of(block, type, field), () -> {});
     }
 
     /** Adds a distributed map, which the save fences. */
@@ -102,11 +102,11 @@ public final class Contents {
         return "map of " + map.keyCodec().schema() + " to " + map.valueCodec().schema();
     }
 
-    private Contents add(String name, Region region, Runnable fence) {
+    private Contents add(String name, OwnedBox region, Runnable fence) {
         return add(name, region.type, region, fence, region::write);
     }
 
-    private Contents add(String name, String type, @Nullable Region region, Runnable fence, Save.Writer writer) {
+    private Contents add(String name, String type, @Nullable OwnedBox region, Runnable fence, Save.Writer writer) {
         Item item = new Item(Objects.requireNonNull(name, "name"), type);
         if (sources.putIfAbsent(name, new Source(item, region, fence, writer)) != null) {
             throw new IllegalArgumentException("the checkpoint has an item '" + name + "' already");

@@ -20,11 +20,11 @@ final class Save {
     private final Team team;
     private final List<Source> sources;
     private final List<Item> items;
-    private final Folder folder;
+    private final CheckpointFolder folder;
     private final String purpose;
 
     /** @param region this rank's box, if the item is an array */
-    record Source(Item item, @Nullable Region region, Runnable fence, Writer writer) {}
+    record Source(Item item, @Nullable OwnedBox region, Runnable fence, Writer writer) {}
 
     interface Writer {
         void write(PartWriter out) throws IOException;
@@ -34,14 +34,14 @@ final class Save {
         this.team = team;
         this.sources = sources;
         this.items = sources.stream().map(Source::item).toList();
-        this.folder = new Folder(path);
+        this.folder = new CheckpointFolder(path);
         this.purpose = "save a checkpoint to " + path;
     }
 
     void run() {
         boolean leads = team.rank() == 0;
         List<Item> first = team.broadcast(0, items, Codec.listOf(Codec.of(Item.class)));
-        Together.run(team, purpose, () -> {
+        CollectiveStep.run(team, purpose, () -> {
             if (!first.equals(items)) {
                 throw new CheckpointException(
                         "rank 0 saves " + first + ", and rank " + team.rank() + " " + items, null);
@@ -49,12 +49,12 @@ final class Save {
         });
         sources.forEach(source -> source.fence.run());
         try (folder) {
-            long[] generation = {Together.get(team, purpose, () -> leads ? folder.begin() : 0L)};
+            long[] generation = {CollectiveStep.get(team, purpose, () -> leads ? folder.begin() : 0L)};
             try {
                 team.broadcast(0, generation);
-                Part own = Together.get(team, purpose, () -> write(folder.part(generation[0], team.rank())));
+                Part own = CollectiveStep.get(team, purpose, () -> write(folder.part(generation[0], team.rank())));
                 List<Part> parts = team.gather(0, own, Codec.of(Part.class));
-                Together.run(team, purpose, () -> {
+                CollectiveStep.run(team, purpose, () -> {
                     if (leads) {
                         commit(generation[0], parts);
                     }
@@ -74,7 +74,7 @@ final class Save {
             for (Source source : sources) {
                 long start = out.position();
                 source.writer.write(out);
-                Region region = source.region;
+                OwnedBox region = source.region;
                 pieces.add(new Piece(
                         start,
                         out.position() - start,
@@ -103,13 +103,13 @@ final class Save {
     }
 
     private void checkWhole(int index, List<Part> parts) {
-        Region region = sources.get(index).region;
+        OwnedBox region = sources.get(index).region;
         if (region != null
                 && region.cells()
                         != parts.stream()
-                                .mapToLong(
-                                        part -> Region.Corners.of(part.pieces().get(index))
-                                                .cells())
+                                .mapToLong(part -> OwnedBox.Corners.of(
+                                                part.pieces().get(index))
+                                        .cells())
                                 .sum()) {
             throw new CheckpointException("'" + items.get(index).name() + "' belongs to another team", null);
         }

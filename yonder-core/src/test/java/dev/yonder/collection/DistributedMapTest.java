@@ -151,7 +151,7 @@ class DistributedMapTest {
 
     @Test
     void aValueThatGrowsLateStillFillsTheBuffer() {
-        Changes<Integer, String> changes = new Changes<>(INTS, STRINGS, 1);
+        PendingChanges<Integer, String> changes = new PendingChanges<>(INTS, STRINGS, 1);
         for (int i = 0; i < 4096; i++) {
             changes.merge(0, "", String::concat);
         }

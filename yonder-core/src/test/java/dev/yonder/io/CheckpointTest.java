@@ -62,7 +62,7 @@ class CheckpointTest {
 
     @Test
     void aFirstSaveThatWasCutShortDiffersFromOneThatLostItsManifest() throws IOException {
-        try (Folder cutShort = new Folder(folder)) {
+        try (CheckpointFolder cutShort = new CheckpointFolder(folder)) {
             Files.writeString(cutShort.part(cutShort.begin(), 0), "half");
         }
         Medium.SHM.run(2, job -> {

@@ -41,7 +41,7 @@ final class RankCache {
     private static List<String> command(List<String> options) {
         List<String> command = RankFlags.java(RANKS, options);
         command.addAll(options);
-        command.addAll(List.of("-cp", ClassPath.common().toString(), "dev.yonder.Rehearsal"));
+        command.addAll(List.of("-cp", ClassPath.common().toString(), "dev.yonder.AotTrainingJob"));
         return command;
     }
 }

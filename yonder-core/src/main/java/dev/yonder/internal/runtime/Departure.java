@@ -58,13 +58,13 @@ final class Departure {
                     e.rank(), () -> engine.waiting().await(rank.activeMessages().caughtUp(leavers.members())));
             return;
         }
-        leavers.takeTurn(Collective.LEAVE);
+        leavers.lock(Collective.LEAVE);
         try {
             leavers.barrier(Collective.LEAVE);
         } catch (PeerFailedException e) {
             survivors.announce(e.rank(), true);
         } finally {
-            leavers.endTurn();
+            leavers.unlock();
         }
     }
 

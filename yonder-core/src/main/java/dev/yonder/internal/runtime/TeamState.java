@@ -12,8 +12,8 @@ import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
 import dev.yonder.internal.protocol.team.CloseTracker;
 import dev.yonder.internal.protocol.team.Members;
+import dev.yonder.internal.protocol.window.WindowSpec;
 import dev.yonder.internal.protocol.window.WindowState;
-import dev.yonder.internal.protocol.window.Wish;
 import dev.yonder.internal.settings.Setting;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -71,7 +71,7 @@ public final class TeamState {
 
     /** Adds a handler on every member or on none. Collective. */
     public HandlerEndpoint register(String name, HandlerEndpoint.Body body) {
-        collectives().takeTurn(Collective.REGISTER);
+        collectives().lock(Collective.REGISTER);
         rank.closings().countMaking(1);
         try {
             HandlerEndpoint endpoint =
@@ -94,7 +94,7 @@ public final class TeamState {
                             + ActiveMessages.MOST_CLOSED + " closed ones that no quiesce has freed");
         } finally {
             rank.closings().countMaking(-1);
-            collectives.endTurn();
+            collectives.unlock();
         }
     }
 
@@ -115,11 +115,11 @@ public final class TeamState {
     }
 
     /** Makes a window, which keeps the team's collectives working until it is closed. Collective. */
-    public WindowState createWindow(Wish wish) {
+    public WindowState createWindow(WindowSpec spec) {
         Collectives open = collectives();
         retain();
         try {
-            return rank.windows().create(open, wish, this::release);
+            return rank.windows().create(open, spec, this::release);
         } catch (RuntimeException | Error e) {
             release();
             throw e;

@@ -5,7 +5,7 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
-import dev.yonder.internal.protocol.collective.Founder;
+import dev.yonder.internal.protocol.collective.SurvivorTeamFactory;
 import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
@@ -54,7 +54,7 @@ public final class Teams {
     /** Collective. Gives no team for a negative color. */
     public @Nullable TeamState split(TeamState parent, int color, int key) {
         Collectives collectives = parent.collectives();
-        collectives.takeTurn(Collective.SPLIT);
+        collectives.lock(Collective.SPLIT);
         TeamState team = null;
         try {
             int[] wishes = new int[FIELDS * parent.members().size()];
@@ -71,7 +71,7 @@ public final class Teams {
             }
             throw e;
         } finally {
-            collectives.endTurn();
+            collectives.unlock();
         }
     }
 
@@ -100,7 +100,7 @@ public final class Teams {
     /** Starts a team of all members. It takes only a number from the parent's order, and is made on a thread of its own. */
     public Completion<TeamState> duplicateAsync(TeamState parent) {
         Collectives collectives = parent.collectives();
-        collectives.takeTurn(Collective.SPLIT);
+        collectives.lock(Collective.SPLIT);
         try {
             // No sub-team's tag is so large.
             Duplication duplication =
@@ -108,7 +108,7 @@ public final class Teams {
             Thread.startVirtualThread(duplication::run);
             return duplication;
         } finally {
-            collectives.endTurn();
+            collectives.unlock();
         }
     }
 
@@ -162,7 +162,7 @@ public final class Teams {
         }
     }
 
-    private final class Successor implements Founder {
+    private final class Successor implements SurvivorTeamFactory {
         private final int spareContext;
         private @Nullable TeamState team;
 
@@ -176,7 +176,7 @@ public final class Teams {
         }
 
         @Override
-        public void found(Members members) {
+        public void openProposed(Members members) {
             if (team != null) {
                 team.discard();
             }

@@ -56,7 +56,7 @@ public final class Faults {
     /** Takes a stripe of the caller's own part, as an update that is paused half-way does. The result frees it. */
     public static Runnable holdStripe(Window window, int stripe) {
         MemorySegment word = Internals.stateOf(window)
-                .reach()
+                .targetTable()
                 .header(window.rank())
                 .stripes()
                 .asSlice(64L * stripe);

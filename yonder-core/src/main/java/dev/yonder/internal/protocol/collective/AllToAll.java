@@ -25,7 +25,7 @@ final class AllToAll {
             relay(call.bytes);
             return false;
         }
-        long piece = Math.clamp(call.bytes, 1, Rings.PIECE_BYTES);
+        long piece = Math.clamp(call.bytes, 1, RingAlgorithms.PIECE_BYTES);
         long pieces = Math.max(1, Math.ceilDiv(call.bytes, piece));
         int partners = (int) Math.min(PARTNERS_AT_ONCE, Schedule.SEGMENT_BYTES / piece);
         return direct(call, batch / pieces, partners, batch % pieces * piece, piece) || batch % pieces + 1 < pieces;

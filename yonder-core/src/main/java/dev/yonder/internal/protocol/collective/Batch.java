@@ -21,7 +21,7 @@ final class Batch {
     private Call.@Nullable Pattern pattern;
     private long signature;
     private long bytes;
-    private long circumstances;
+    private long variant;
 
     int size() {
         return size;
@@ -64,21 +64,18 @@ final class Batch {
     }
 
     /** Notes that the steps are all of this call, and so of every call that {@link #serves} accepts. */
-    void keepFor(Call call, long callCircumstances) {
+    void keepFor(Call call, long callVariant) {
         pattern = call.pattern;
         signature = call.signature;
         bytes = call.bytes;
-        circumstances = callCircumstances;
+        variant = callVariant;
     }
 
     boolean isKept() {
         return pattern != null;
     }
 
-    boolean serves(Call call, long callCircumstances) {
-        return bytes == call.bytes
-                && signature == call.signature
-                && circumstances == callCircumstances
-                && pattern == call.pattern;
+    boolean serves(Call call, long callVariant) {
+        return bytes == call.bytes && signature == call.signature && variant == callVariant && pattern == call.pattern;
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's part in one collective call, with arguments that have been checked. A plain call's object serves the next call
- * too. Its fields are set before it enters the team's {@link Sequence}, and its end is guarded by the engine lock.
+ * too. Its fields are set before it enters the team's {@link CallSequence}, and its end is guarded by the engine lock.
  */
 public final class Call extends Completion.Plain {
     /** Stands for a buffer that this rank does not use. */

@@ -31,19 +31,19 @@ public final class CollectiveFrames {
                 team.execution.wake();
             }
         });
-        engine.frames().register(Sequence.INQUIRE, frame -> {
+        engine.frames().register(CallSequence.INQUIRE, frame -> {
             Collectives team = teams.get(frame.word(0));
             if (team != null) {
                 team.sequence.agrees(frame.source(), frame.word(1), frame.word(2), frame.word(3));
             }
         });
-        engine.frames().register(Sequence.BROKEN, frame -> {
+        engine.frames().register(CallSequence.BROKEN, frame -> {
             Collectives team = teams.get(frame.word(0));
             if (team != null) {
                 team.sequence.hearBroken(frame);
             }
         });
-        engine.frames().register(Agreement.SIGNAL, frame -> {
+        engine.frames().register(ShrinkAgreement.SIGNAL, frame -> {
             Collectives team = teams.get(frame.word(0));
             if (team != null) {
                 team.agreement((int) frame.word(1)).hear(frame);

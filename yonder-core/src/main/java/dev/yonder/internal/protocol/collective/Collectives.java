@@ -23,16 +23,16 @@ import org.jspecify.annotations.Nullable;
 public final class Collectives {
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
 
-    final Sequence sequence;
+    final CallSequence sequence;
     final Execution execution;
 
     private final Engine engine;
     private final Members members;
     private final PendingSends pending;
-    private final Turns turns;
-    private final Movements movements;
-    private final Combinations combinations;
-    private final Map<Integer, Agreement> agreements = new HashMap<>();
+    private final CollectiveLock callLock;
+    private final MovementCalls movements;
+    private final ReductionCalls reductions;
+    private final Map<Integer, ShrinkAgreement> agreements = new HashMap<>();
     /** The object of the last plain call, for whichever thread makes the next. */
     private final AtomicReference<@Nullable Call> spare = new AtomicReference<>();
 
@@ -50,12 +50,12 @@ public final class Collectives {
         this.engine = engine;
         this.members = members;
         this.hosts = Hosts.separate(members.size());
-        this.sequence = new Sequence(engine, members, includesLeavers);
+        this.sequence = new CallSequence(engine, members, includesLeavers);
         this.execution = new Execution(engine, rendezvous, members, sequence, scratch, pool);
         this.pending = rendezvous.pending();
-        this.turns = new Turns(engine);
-        this.movements = new Movements(this, members);
-        this.combinations = new Combinations(this, members);
+        this.callLock = new CollectiveLock(engine);
+        this.movements = new MovementCalls(this, members);
+        this.reductions = new ReductionCalls(this, members);
     }
 
     /** Says which members share a host, alike on all and before the first call. Until then none do. */
@@ -68,12 +68,12 @@ public final class Collectives {
         return hosts;
     }
 
-    public Movements movements() {
+    public MovementCalls movements() {
         return movements;
     }
 
-    public Combinations combinations() {
-        return combinations;
+    public ReductionCalls reductions() {
+        return reductions;
     }
 
     public Members members() {
@@ -85,14 +85,14 @@ public final class Collectives {
         return sequence.isBroken();
     }
 
-    /** Keeps other threads' collectives out until {@link #endTurn}, for a call that is made of several. Reentrant. */
-    public void takeTurn(Collective call) {
+    /** Keeps other threads' collectives out until {@link #unlock}, for a call that is made of several. Reentrant. */
+    public void lock(Collective call) {
         HandlerThread.refuse(call.call());
-        turns.take(call);
+        callLock.take(call);
     }
 
-    public void endTurn() {
-        turns.end();
+    public void unlock() {
+        callLock.end();
     }
 
     /** Numbers an object that the team makes together, alike on every member and from 1. During a turn. */
@@ -106,18 +106,18 @@ public final class Collectives {
     }
 
     public void barrier(Collective kind) {
-        Call call = combinations.barrier(kind);
-        attend(call);
+        Call call = reductions.barrier(kind);
+        runBlocking(call);
         keep(call);
     }
 
     /** A barrier that tells every member whether all gave the same value. */
     public boolean allSame(Collective kind, long value) {
-        Call call = combinations.onWords(kind, kind.signature(), Op.MAX, DataType.LONG, 2);
+        Call call = reductions.onWords(kind, kind.signature(), Op.MAX, DataType.LONG, 2);
         // The largest complement is that of the smallest value.
         call.words[0] = value;
         call.words[1] = ~value;
-        attend(call);
+        runBlocking(call);
         boolean same = call.words[0] == ~call.words[1];
         keep(call);
         return same;
@@ -125,10 +125,10 @@ public final class Collectives {
 
     /** Reduces the bits of one element of at most 8 bytes. */
     public long allReduce(Collective kind, Op op, DataType type, long bits) {
-        Call call = combinations.onWords(kind, kind.signature(op, type, Collective.NO_ROOT), op, type, 1);
+        Call call = reductions.onWords(kind, kind.signature(op, type, Collective.NO_ROOT), op, type, 1);
         int shift = LITTLE_ENDIAN ? 0 : Long.SIZE - Byte.SIZE * type.bytes();
         call.words[0] = bits << shift;
-        attend(call);
+        runBlocking(call);
         long result = Scalars.narrow(type, call.words[0] >> shift);
         keep(call);
         return result;
@@ -136,7 +136,7 @@ public final class Collectives {
 
     /** Reduces an array in place. */
     public void allReduce(Collective kind, Op op, long[] values) {
-        run(combinations.allReduce(kind, op, values));
+        run(reductions.allReduce(kind, op, values));
     }
 
     public void broadcast(Collective kind, int root, MemorySegment data) {
@@ -157,7 +157,7 @@ public final class Collectives {
     public void run(Call call) {
         Loan.checkWritable(call.destination);
         Loan.checkReadable(call.source);
-        attend(call);
+        runBlocking(call);
         keep(call);
     }
 
@@ -167,20 +167,20 @@ public final class Collectives {
     }
 
     /** The engine lock is held once to begin and once to end. Copies and reductions run without it. */
-    private void attend(Call call) {
+    private void runBlocking(Call call) {
         HandlerThread.refuse(call.kind.call());
         if (!tryEnter(call)) {
-            enterInTurn(call);
+            enterUnderCallLock(call);
         }
         Throwable thrown = null;
         try {
-            execution.attend(call);
+            execution.runBlocking(call);
         } catch (RuntimeException | Error e) {
             thrown = e;
         }
         engine.lock();
         try {
-            turns.endLocked();
+            callLock.endLocked();
             execution.leave(call, thrown);
         } finally {
             engine.unlock();
@@ -196,23 +196,23 @@ public final class Collectives {
     private boolean tryEnter(Call call) {
         engine.lock();
         try {
-            if (!turns.isOpen()) {
+            if (!callLock.isOpen()) {
                 return false;
             }
-            execution.enterAttended(call);
-            turns.takeOpen();
+            execution.enterBlocking(call);
+            callLock.takeOpen();
             return true;
         } finally {
             engine.unlock();
         }
     }
 
-    private void enterInTurn(Call call) {
-        turns.take(call.kind);
+    private void enterUnderCallLock(Call call) {
+        callLock.take(call.kind);
         try {
             tryEnter(call);
         } finally {
-            turns.end();
+            callLock.end();
         }
     }
 
@@ -229,15 +229,15 @@ public final class Collectives {
         Loan.checkReadable(call.source);
         Loan.checkWritable(call.destination);
         pending.admit(PendingSends.COLLECTIVES);
-        takeTurn(call.kind);
+        lock(call.kind);
         try {
             engine.run(() -> {
-                execution.enterUnattended(call);
+                execution.enterAsync(call);
                 pending.add(PendingSends.COLLECTIVES, call.source, call);
             });
             return call;
         } finally {
-            endTurn();
+            unlock();
         }
     }
 
@@ -245,47 +245,47 @@ public final class Collectives {
      * Agrees with the members that are left on who they are, and gives the founder that has opened their team. The others
      * cannot be told to forget a shrink whose wait threw, so the next call takes it up again, with its own founder.
      */
-    public Founder shrink(Founder founder) {
+    public SurvivorTeamFactory shrink(SurvivorTeamFactory factory) {
         if (members.size() > (long) engine.largestPayload() * Byte.SIZE) {
             throw new LimitExceededException("to shrink a team of " + members.size() + " takes a bit for each in "
                     + engine.settings().describe(Setting.EAGER_BYTES));
         }
-        takeTurn(Collective.SHRINK);
+        lock(Collective.SHRINK);
         try {
-            Agreement agreement = engine.locked(() -> enterAgreement(founder));
+            ShrinkAgreement agreement = engine.locked(() -> enterAgreement(factory));
             engine.waiting().await(agreement);
             shrinks++;
-            return agreement.founder();
+            return agreement.factory();
         } catch (RuntimeException | Error e) {
             abandon(Collective.SHRINK, e);
             throw e;
         } finally {
-            endTurn();
+            unlock();
         }
     }
 
-    private Agreement enterAgreement(Founder founder) {
+    private ShrinkAgreement enterAgreement(SurvivorTeamFactory factory) {
         engine.checkRunning();
-        Agreement agreement = agreement(shrinks);
+        ShrinkAgreement agreement = agreement(shrinks);
         if (!agreement.isEntered()) {
             sequence.note(Collective.SHRINK.signature());
-            agreement.enter(founder);
+            agreement.enter(factory);
         }
         return agreement;
     }
 
-    Agreement agreement(int number) {
-        return agreements.computeIfAbsent(number, _ -> new Agreement(engine, members, sequence, number));
+    ShrinkAgreement agreement(int number) {
+        return agreements.computeIfAbsent(number, _ -> new ShrinkAgreement(engine, members, sequence, number));
     }
 
     void lost(int rank, boolean died) {
         sequence.lost(rank, died);
-        agreements.values().forEach(Agreement::advance);
+        agreements.values().forEach(ShrinkAgreement::advance);
     }
 
     void inspect() {
         sequence.inspect();
-        agreements.values().forEach(Agreement::inspect);
+        agreements.values().forEach(ShrinkAgreement::inspect);
     }
 
     /** Ends this rank's calls. The action runs once those under way are over. Both under the engine lock. */

@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Execution implements Wait {
     private final Engine engine;
-    private final Sequence sequence;
+    private final CallSequence sequence;
     private final Transfers transfers;
     private final Interpreter interpreter;
     private final Runnable resume = this::resume;
 
     /** The async calls that are not over. The first is running. */
-    private final ArrayDeque<Call> line = new ArrayDeque<>(1);
+    private final ArrayDeque<Call> asyncCalls = new ArrayDeque<>(1);
 
-    private volatile boolean lineIsBusy;
-    private @Nullable Call attended;
+    private volatile boolean hasAsyncCalls;
+    private @Nullable Call blocking;
 
     /** The call whose steps are being done. */
     private @Nullable Call running;
@@ -40,7 +40,12 @@ final class Execution implements Wait {
     private boolean polled;
 
     Execution(
-            Engine engine, Rendezvous rendezvous, Members members, Sequence sequence, Scratch scratch, SlotPool pool) {
+            Engine engine,
+            Rendezvous rendezvous,
+            Members members,
+            CallSequence sequence,
+            Scratch scratch,
+            SlotPool pool) {
         this.engine = engine;
         this.sequence = sequence;
         this.transfers = new Transfers(engine, rendezvous, members, sequence, this::drive);
@@ -51,11 +56,11 @@ final class Execution implements Wait {
         interpreter.place(hosts);
     }
 
-    void enterAttended(Call call) {
+    void enterBlocking(Call call) {
         checkMayEnter(call);
         sequence.enter(call);
-        attended = call;
-        if (running == null && line.isEmpty()) {
+        blocking = call;
+        if (running == null && asyncCalls.isEmpty()) {
             running = call;
         }
     }
@@ -67,14 +72,14 @@ final class Execution implements Wait {
             throw new IllegalStateException("the team is closed");
         }
         // Only a reducer can make a call while its own thread attends another.
-        if (attended != null) {
+        if (blocking != null) {
             throw new IllegalStateException("a reducer must not communicate, but it called " + call.kind.call());
         }
     }
 
     /** Does a call's steps until they are done or it has failed. With no lock. */
-    void attend(Call call) {
-        if (lineIsBusy) {
+    void runBlocking(Call call) {
+        if (hasAsyncCalls) {
             engine.waiting().await(this);
         }
         if (call.isOver()) {
@@ -96,8 +101,8 @@ final class Execution implements Wait {
         } else if (!call.isOver()) {
             sequence.giveUp(call, thrown);
         }
-        attended = null;
-        if (line.isEmpty()) {
+        blocking = null;
+        if (asyncCalls.isEmpty()) {
             running = null;
             interpreter.end(call.failure() == null);
         }
@@ -111,33 +116,33 @@ final class Execution implements Wait {
 
     @Override
     public boolean isOver() {
-        Call call = attended;
-        return call == null || call.isOver() || (!lineIsBusy && interpreter.canGoOn());
+        Call call = blocking;
+        return call == null || call.isOver() || (!hasAsyncCalls && interpreter.canGoOn());
     }
 
     @Override
     public void beforeSleep() {
-        if (!lineIsBusy) {
+        if (!hasAsyncCalls) {
             interpreter.askToBeWoken();
         }
     }
 
     @Override
     public String describe() {
-        return Objects.requireNonNull(attended).describe();
+        return Objects.requireNonNull(blocking).describe();
     }
 
     @Override
     public int awaitedRank() {
-        return Objects.requireNonNull(attended).awaitedRank();
+        return Objects.requireNonNull(blocking).awaitedRank();
     }
 
-    void enterUnattended(Call call) {
+    void enterAsync(Call call) {
         checkMayEnter(call);
         sequence.enter(call);
-        line.addLast(call);
-        lineIsBusy = true;
-        if (line.size() == 1) {
+        asyncCalls.addLast(call);
+        hasAsyncCalls = true;
+        if (asyncCalls.size() == 1) {
             drive();
         }
     }
@@ -152,7 +157,7 @@ final class Execution implements Wait {
 
     /** Takes the first async call as far as it can go. */
     private void drive() {
-        Call call = line.peekFirst();
+        Call call = asyncCalls.peekFirst();
         if (call == null || call.held || driving || paused || !engine.isRunning()) {
             return;
         }
@@ -225,18 +230,18 @@ final class Execution implements Wait {
 
     @SuppressWarnings("ReferenceEquality") // A call is its own identity.
     private void retire(Call call, boolean succeeded) {
-        line.remove(call);
+        asyncCalls.remove(call);
         if (running == call) {
             interpreter.end(succeeded);
-            running = line.isEmpty() ? attended : null;
-            if (!line.isEmpty()) {
+            running = asyncCalls.isEmpty() ? blocking : null;
+            if (!asyncCalls.isEmpty()) {
                 engine.later(this::drive);
             }
-        } else if (running == null && line.isEmpty()) {
-            running = attended;
+        } else if (running == null && asyncCalls.isEmpty()) {
+            running = blocking;
         }
         // Partner of the load in attend: it hands the interpreter to the attending thread.
-        lineIsBusy = !line.isEmpty();
+        hasAsyncCalls = !asyncCalls.isEmpty();
     }
 
     /** Lets go of what a call holds, as it fails. The caller of an attended one frees the rest when it leaves. */
@@ -245,7 +250,7 @@ final class Execution implements Wait {
         if (running == call) {
             transfers.abandon();
         }
-        if (attended != call) {
+        if (blocking != call) {
             retire(call, false);
         }
     }
@@ -254,7 +259,7 @@ final class Execution implements Wait {
     void forEachAwaited(Call call, boolean withOffers, IntConsumer action) {
         if (running == call) {
             transfers.forEachAwaited(withOffers, action);
-            interpreter.forAwaitedMate(action);
+            interpreter.forAwaitedLocalRank(action);
         }
     }
 
@@ -264,9 +269,9 @@ final class Execution implements Wait {
 
     /** Hears that a mate has raised its flag. It may be an earlier flag than the one that is awaited by now. */
     void wake() {
-        if (lineIsBusy) {
+        if (hasAsyncCalls) {
             drive();
-        } else if (attended != null) {
+        } else if (blocking != null) {
             interpreter.askToBeWoken();
         }
     }
@@ -274,7 +279,7 @@ final class Execution implements Wait {
     /** Frees the slots, as soon as no thread is in them. */
     void close() {
         closed = true;
-        if (attended == null && !driving) {
+        if (blocking == null && !driving) {
             interpreter.close();
         }
     }

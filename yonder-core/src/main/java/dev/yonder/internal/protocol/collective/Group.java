@@ -6,15 +6,15 @@ import org.jspecify.annotations.Nullable;
 /** The members that one algorithm runs among, as a ring with indexes from 0. For the one thread that plans. */
 final class Group {
     private final int size;
-    private final int unturnedSelf;
+    private final int unrotatedSelf;
     private final IntUnaryOperator ranks;
     private int first;
-    private @Nullable Group turned;
+    private @Nullable Group rotated;
 
     /** The function gives the team rank at an index. */
     Group(int size, int self, IntUnaryOperator ranks) {
         this.size = size;
-        this.unturnedSelf = self;
+        this.unrotatedSelf = self;
         this.ranks = ranks;
     }
 
@@ -24,7 +24,7 @@ final class Group {
 
     /** This rank's index. */
     int self() {
-        return wrap(unturnedSelf - first);
+        return wrap(unrotatedSelf - first);
     }
 
     /** Brings an index that is off by up to the size, either way, into the ring. */
@@ -39,11 +39,11 @@ final class Group {
 
     /** The same ring with another member at index 0. It is valid until the next call. */
     Group from(int index) {
-        if (turned == null) {
-            turned = new Group(size, unturnedSelf, ranks);
+        if (rotated == null) {
+            rotated = new Group(size, unrotatedSelf, ranks);
         }
-        turned.first = wrap(first + index);
-        return turned;
+        rotated.first = wrap(first + index);
+        return rotated;
     }
 
     /** The number of steps in which a rank's news can reach all. */

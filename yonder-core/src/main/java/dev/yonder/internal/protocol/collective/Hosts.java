@@ -87,21 +87,21 @@ public final class Hosts {
     }
 
     /** The members on a rank's host, in rank order. The first leads them. */
-    Group mates(int self) {
+    Group hostMembers(int self) {
         int first = start(hostOf(self));
-        return new Group(start(hostOf(self) + 1) - first, mateOf(self), index -> rankAt(first + index));
+        return new Group(start(hostOf(self) + 1) - first, localRankOf(self), index -> rankAt(first + index));
     }
 
     /** A rank's index among the members on its host. */
-    public int mateOf(int rank) {
+    public int localRankOf(int rank) {
         return placeOf(rank) - start(hostOf(rank));
     }
 
     /** The members on a rank's host, itself included, in order. */
-    public int[] ranksBeside(int rank) {
+    public int[] ranksOnHostOf(int rank) {
         int first = start(hostOf(rank));
         int[] ranks = new int[start(hostOf(rank) + 1) - first];
-        Arrays.setAll(ranks, mate -> rankAt(first + mate));
+        Arrays.setAll(ranks, localRank -> rankAt(first + localRank));
         return ranks;
     }
 

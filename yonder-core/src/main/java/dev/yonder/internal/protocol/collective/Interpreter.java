@@ -23,19 +23,19 @@ final class Interpreter {
     private static final long NOTHING = -1;
     private static final long TRANSFERS = -2;
     private static final long LOSS = -3;
-    private static final int MATE_BITS = 16;
+    private static final int LOCAL_RANK_BITS = 16;
 
     /** So many looks at a flag take about as long as to begin and end a wait. */
     private static final int LOOKS_BEFORE_WAIT = 64;
 
     private final Engine engine;
     private final Members members;
-    private final Sequence sequence;
+    private final CallSequence sequence;
     private final Transfers transfers;
     private final SlotPool pool;
     private final Schedule schedule;
     private final Buffers buffers;
-    private final RecentBatches recent = new RecentBatches();
+    private final PlanCache planCache = new PlanCache();
 
     /** The steps that come before a call's own, which most calls do without. */
     private final Batch prelude = new Batch();
@@ -55,7 +55,12 @@ final class Interpreter {
     private volatile long awaited = NOTHING;
 
     Interpreter(
-            Engine engine, Members members, Sequence sequence, Transfers transfers, Scratch scratch, SlotPool pool) {
+            Engine engine,
+            Members members,
+            CallSequence sequence,
+            Transfers transfers,
+            Scratch scratch,
+            SlotPool pool) {
         this.engine = engine;
         this.members = members;
         this.sequence = sequence;
@@ -88,9 +93,9 @@ final class Interpreter {
 
     /** A team's first call begins with the steps in which each host's members agree on their slots. */
     private void planSetup() {
-        Group mates = hosts.mates(members.rank());
-        if (mates.size() > 1 && mates.size() < 1 << MATE_BITS) {
-            setup = new SlotSetup(pool, mates);
+        Group hostMembers = hosts.hostMembers(members.rank());
+        if (hostMembers.size() > 1 && hostMembers.size() < 1 << LOCAL_RANK_BITS) {
+            setup = new SlotSetup(pool, hostMembers);
             setup.plan(schedule);
             buffers.reserve(schedule.batch().scratchBytes);
         }
@@ -107,8 +112,8 @@ final class Interpreter {
     }
 
     /** Does steps until one must wait or the call has failed, and tells whether all are done. */
-    boolean advance(Call call, boolean attended) {
-        boolean done = doBatches(call, attended);
+    boolean advance(Call call, boolean blocking) {
+        boolean done = doBatches(call, blocking);
         if (slots != null) {
             slots.wakeSleepers();
         }
@@ -118,10 +123,10 @@ final class Interpreter {
         return done;
     }
 
-    private boolean doBatches(Call call, boolean attended) {
+    private boolean doBatches(Call call, boolean blocking) {
         while (!call.isOver()) {
             if (next < schedule.batch().size()) {
-                if (!perform(call, schedule.batch().step(next), attended)) {
+                if (!perform(call, schedule.batch().step(next), blocking)) {
                     return false;
                 }
                 next++;
@@ -138,11 +143,10 @@ final class Interpreter {
         if (planner == null) {
             planner = newPlanner();
         }
-        long circumstances =
-                RecentBatches.circumstances(call, schedule.lastRound(), slots != null && slots.isCounted());
-        Batch known = batch == 0 ? recent.find(call, circumstances) : null;
+        long variant = PlanCache.variant(call, schedule.lastRound(), slots != null && slots.isCounted());
+        Batch known = batch == 0 ? planCache.find(call, variant) : null;
         if (known == null) {
-            planBatch(planner, call, circumstances);
+            planBatch(planner, call, variant);
         } else {
             schedule.follow(known);
             hasMoreBatches = false;
@@ -151,30 +155,30 @@ final class Interpreter {
         next = 0;
     }
 
-    private void planBatch(Planner plans, Call call, long circumstances) {
-        schedule.clear(recent.spare(), !call.commutes());
+    private void planBatch(Planner plans, Call call, long variant) {
+        schedule.clear(planCache.spare(), !call.commutes());
         hasMoreBatches = plans.plan(call, batch++);
         schedule.await();
         if (batch == 1 && !hasMoreBatches && !call.kind.takesBlocks()) {
-            schedule.batch().keepFor(call, circumstances);
+            schedule.batch().keepFor(call, variant);
         }
     }
 
     /** Tells whether the next step may follow. */
-    private boolean perform(Call call, Step step, boolean attended) {
+    private boolean perform(Call call, Step step, boolean blocking) {
         Action action = step.action;
         if (action == Action.COPY || action == Action.COMBINE) {
-            return work(call, step, attended);
+            return work(call, step, blocking);
         } else if (action == Action.POST) {
             Objects.requireNonNull(slots).post(schedule.roundOf(step), call);
-        } else if (action == Action.AWAIT_MATE) {
-            return meet(call, Objects.requireNonNull(slots), step);
+        } else if (action == Action.AWAIT_POST) {
+            return awaitPost(call, Objects.requireNonNull(slots), step);
         } else if (action == Action.SEND || action == Action.RECEIVE) {
             startTransfers(call);
         } else if (action == Action.AWAIT_TRANSFERS) {
             return transfers.isIdle() || stopFor(TRANSFERS);
         } else {
-            return performRare(call, step, attended);
+            return performRare(call, step, blocking);
         }
         return true;
     }
@@ -184,30 +188,30 @@ final class Interpreter {
         return false;
     }
 
-    private boolean work(Call call, Step step, boolean attended) {
+    private boolean work(Call call, Step step, boolean blocking) {
         if (sliceBytesDone >= SLICE_BYTES) {
             return false;
         }
         long at = stepBytesDone;
-        long bytes = attended ? step.bytes : Math.min(SLICE_BYTES, step.bytes - at);
+        long bytes = blocking ? step.bytes : Math.min(SLICE_BYTES, step.bytes - at);
         if (step.action == Action.COPY) {
             buffers.copy(step.from + at, step.into + at, bytes);
         } else {
             buffers.combine(
                     (Reduction.Predefined) call.reduction(), step.from + at, step.right + at, step.into + at, bytes);
         }
-        if (!attended) {
+        if (!blocking) {
             sliceBytesDone += bytes;
             stepBytesDone = at + bytes == step.bytes ? 0 : at + bytes;
         }
         return stepBytesDone == 0;
     }
 
-    private boolean meet(Call call, Slots shared, Step step) {
+    private boolean awaitPost(Call call, Slots shared, Step step) {
         long round = schedule.roundOf(step);
         for (int looks = 0; !shared.hasPosted(step.peer, round); looks++) {
             if (looks == LOOKS_BEFORE_WAIT) {
-                return stopFor(round << MATE_BITS | step.peer);
+                return stopFor(round << LOCAL_RANK_BITS | step.peer);
             }
         }
         if (shared.isInCall(step.peer, round, call)) {
@@ -243,7 +247,7 @@ final class Interpreter {
         }
     }
 
-    private boolean performRare(Call call, Step step, boolean attended) {
+    private boolean performRare(Call call, Step step, boolean blocking) {
         if (step.action == Action.COPY_STRIDED) {
             for (long i = 0; i < step.count; i++) {
                 buffers.copy(step.from + i * step.fromStride, step.into + i * step.intoStride, step.bytes);
@@ -256,7 +260,7 @@ final class Interpreter {
             Reducer code = ((Reduction.Custom) call.reduction()).reducer();
             MemorySegment left = buffers.slice(step.from, step.bytes);
             MemorySegment right = buffers.slice(step.into, step.bytes);
-            if (!attended) {
+            if (!blocking) {
                 reducer = () -> apply(code, left, right);
                 next++;
                 return false;
@@ -295,28 +299,28 @@ final class Interpreter {
     boolean canGoOn() {
         long need = awaited;
         if (need >= 0) {
-            return Objects.requireNonNull(slots).hasPosted(mateOf(need), need >>> MATE_BITS);
+            return Objects.requireNonNull(slots).hasPosted(localRankOf(need), need >>> LOCAL_RANK_BITS);
         }
         return need == NOTHING || (need == TRANSFERS && transfers.isIdle());
     }
 
-    private static int mateOf(long need) {
-        return (int) need & (1 << MATE_BITS) - 1;
+    private static int localRankOf(long need) {
+        return (int) need & (1 << LOCAL_RANK_BITS) - 1;
     }
 
     /** Has the awaited mate send a frame once it has raised its flag. The caller then looks again. Under the engine lock. */
     void askToBeWoken() {
         long need = awaited;
         if (need >= 0 && !canGoOn()) {
-            Objects.requireNonNull(slots).askToBeWoken(mateOf(need));
+            Objects.requireNonNull(slots).askToBeWoken(localRankOf(need));
         }
     }
 
     /** Under the engine lock. */
-    void forAwaitedMate(IntConsumer action) {
+    void forAwaitedLocalRank(IntConsumer action) {
         long need = awaited;
         if (need >= 0 && !canGoOn()) {
-            action.accept(Objects.requireNonNull(slots).jobRank(mateOf(need)));
+            action.accept(Objects.requireNonNull(slots).jobRank(localRankOf(need)));
         }
     }
 

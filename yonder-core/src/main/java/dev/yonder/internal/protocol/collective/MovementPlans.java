@@ -16,34 +16,34 @@ final class MovementPlans {
 
     private final Schedule schedule;
     private final Group team;
-    private final Tiers flat;
-    private final Tiers byHost;
-    private final Trees trees;
-    private final Rings rings;
+    private final Hierarchy flat;
+    private final Hierarchy byHost;
+    private final TreeAlgorithms trees;
+    private final RingAlgorithms rings;
     private final AllToAll allToAll;
-    private final Starts starts = new Starts();
-    private final Starts mateStarts = new Starts();
+    private final BlockOffsets starts = new BlockOffsets();
+    private final BlockOffsets localStarts = new BlockOffsets();
     private final int self;
     private final int size;
 
     /** The algorithms on the slots, if all members share them. */
-    private final @Nullable SlotMoves onSlots;
+    private final @Nullable SlotMovements onSlots;
 
-    MovementPlans(Schedule schedule, Tiers flat, Tiers byHost) {
+    MovementPlans(Schedule schedule, Hierarchy flat, Hierarchy byHost) {
         this.schedule = schedule;
         this.team = flat.leaders;
         this.flat = flat;
         this.byHost = byHost;
-        this.trees = new Trees(schedule);
-        this.rings = new Rings(schedule);
+        this.trees = new TreeAlgorithms(schedule);
+        this.rings = new RingAlgorithms(schedule);
         this.allToAll = new AllToAll(schedule, team);
         this.self = team.self();
         this.size = team.size();
-        this.onSlots = byHost.isOneHost() ? byHost.slotMoves : null;
+        this.onSlots = byHost.isOneHost() ? byHost.slotMovements : null;
     }
 
     /** Two tiers where hosts have several members each. On one host with no slots, there is no network to spare. */
-    private Tiers tiers() {
+    private Hierarchy hierarchy() {
         return byHost.hosts.isLayered() ? byHost : flat;
     }
 
@@ -58,30 +58,30 @@ final class MovementPlans {
     }
 
     private boolean broadcastAmongHosts(Call call, long data, long batch) {
-        Tiers tiers = tiers();
-        Group leaders = tiers.leaders.from(tiers.hosts.hostOf(call.root));
+        Hierarchy hierarchy = hierarchy();
+        Group leaders = hierarchy.leaders.from(hierarchy.hosts.hostOf(call.root));
         boolean hasRoot = leaders.self() == 0;
-        int first = hasRoot ? tiers.hosts.mateOf(call.root) : 0;
-        if (call.bytes < 2 * LEAST_PIECE_BYTES || (size <= 3 && !tiers.hosts.isLayered())) {
+        int first = hasRoot ? hierarchy.hosts.localRankOf(call.root) : 0;
+        if (call.bytes < 2 * LEAST_PIECE_BYTES || (size <= 3 && !hierarchy.hosts.isLayered())) {
             if (hasRoot && first > 0) {
-                tiers.broadcast(first, data, call.bytes);
+                hierarchy.broadcast(first, data, call.bytes);
             }
-            if (tiers.leads()) {
+            if (hierarchy.leads()) {
                 trees.broadcast(leaders, data, call.bytes);
             }
             if (first == 0) {
-                tiers.broadcast(0, data, call.bytes);
+                hierarchy.broadcast(0, data, call.bytes);
             }
             return false;
         }
         // With more pieces than the tree has levels, filling the pipeline is the lesser part of the time.
-        long piece = Math.clamp(call.bytes / (4L * leaders.depth()), LEAST_PIECE_BYTES, Rings.PIECE_BYTES);
-        if (tiers.leads()) {
+        long piece = Math.clamp(call.bytes / (4L * leaders.depth()), LEAST_PIECE_BYTES, RingAlgorithms.PIECE_BYTES);
+        if (hierarchy.leads()) {
             trees.relay(leaders, data, call.bytes, piece, batch);
         }
         long at = (hasRoot ? batch : batch - 1) * piece;
         if (at >= 0 && at < call.bytes) {
-            tiers.broadcast(first, data + at, Math.min(piece, call.bytes - at));
+            hierarchy.broadcast(first, data + at, Math.min(piece, call.bytes - at));
         }
         return batch * piece < call.bytes;
     }
@@ -165,14 +165,14 @@ final class MovementPlans {
 
     boolean allGather(Call call, long batch) {
         if (onSlots != null) {
-            return onSlots.gather(call, batch, Rounds.ALL);
+            return onSlots.gather(call, batch, SlotRounds.ALL);
         }
         Partition blocks = call.in;
         boolean layered = byHost.hosts.isLayered();
-        boolean ring = Rings.pays(team, blocks.total());
+        boolean ring = RingAlgorithms.pays(team, blocks.total());
         if (layered || !(ring || blocks.isEqual())) {
             blocks.cut(SEGMENT_BYTES, Slots.LINE_BYTES);
-            allGatherPacked(blocks, tiers(), batch);
+            allGatherPacked(blocks, hierarchy(), batch);
             return batch + 1 < blocks.pieces();
         }
         if (!call.inPlace) {
@@ -187,30 +187,30 @@ final class MovementPlans {
     }
 
     /** Works on a piece of every block, packed in the order by host. */
-    private void allGatherPacked(Partition blocks, Tiers tiers, long batch) {
-        Hosts hosts = tiers.hosts;
-        int firstMate = hosts.start(tiers.leaders.self());
+    private void allGatherPacked(Partition blocks, Hierarchy hierarchy, long batch) {
+        Hosts hosts = hierarchy.hosts;
+        int firstLocal = hosts.start(hierarchy.leaders.self());
         starts.listed(hosts.count());
-        mateStarts.listed(tiers.mates.size());
+        localStarts.listed(hierarchy.hostMembers.size());
         long total = 0;
         for (int host = 0; host < hosts.count(); host++) {
             starts.set(host, total);
             for (int place = hosts.start(host); place < hosts.start(host + 1); place++) {
                 total += blocks.pieceBytes(hosts.rankAt(place), batch);
-                if (host == tiers.leaders.self()) {
-                    mateStarts.set(place - firstMate + 1, total - starts.at(host));
+                if (host == hierarchy.leaders.self()) {
+                    localStarts.set(place - firstLocal + 1, total - starts.at(host));
                 }
             }
         }
         starts.set(hosts.count(), total);
         long packed = schedule.temporary(total);
-        long own = packed + starts.at(tiers.leaders.self()) + mateStarts.at(tiers.mates.self());
+        long own = packed + starts.at(hierarchy.leaders.self()) + localStarts.at(hierarchy.hostMembers.self());
         schedule.copy(SOURCE + blocks.pieceStart(self, batch), own, blocks.pieceBytes(self, batch));
-        trees.gather(tiers.mates, own, mateStarts);
-        if (tiers.leads()) {
-            trees.allGather(tiers.leaders, packed, starts);
+        trees.gather(hierarchy.hostMembers, own, localStarts);
+        if (hierarchy.leads()) {
+            trees.allGather(hierarchy.leaders, packed, starts);
         }
-        tiers.broadcast(0, packed, total);
+        hierarchy.broadcast(0, packed, total);
         long at = packed;
         for (int place = 0; place < size; place++) {
             int rank = hosts.rankAt(place);

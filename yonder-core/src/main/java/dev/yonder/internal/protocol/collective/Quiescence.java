@@ -25,7 +25,7 @@ public final class Quiescence {
 
     public void await(Collectives team, Collective call) {
         Members members = team.members();
-        team.takeTurn(call);
+        team.lock(call);
         try {
             Runnable sweep = messages.sweep(members);
             long handled;
@@ -38,7 +38,7 @@ public final class Quiescence {
             team.abandon(call, e);
             throw e;
         } finally {
-            team.endTurn();
+            team.unlock();
         }
     }
 

@@ -182,14 +182,14 @@ final class Schedule {
     }
 
     /** Counts what a member of this host reads of this rank's slot. */
-    void count(int mate, long bytes) {
-        add(Action.COUNT, SCRATCH, SCRATCH, bytes).peer = mate;
+    void count(int localRank, long bytes) {
+        add(Action.COUNT, SCRATCH, SCRATCH, bytes).peer = localRank;
     }
 
     /** Waits for the flag of a member of this host, and checks that it is in the same call. */
-    void awaitMate(int mate) {
-        Step step = add(Action.AWAIT_MATE, SCRATCH, SCRATCH, 0);
-        step.peer = mate;
+    void awaitPost(int localRank) {
+        Step step = add(Action.AWAIT_POST, SCRATCH, SCRATCH, 0);
+        step.peer = localRank;
         step.round = batch.rounds;
     }
 

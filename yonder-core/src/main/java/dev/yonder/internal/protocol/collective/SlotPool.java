@@ -17,13 +17,13 @@ final class SlotPool {
 
     /** Takes room for this rank's slots in one team, and gives the host's memory; or gives null if either is lacking. */
     synchronized @Nullable SharedMemory take() {
-        if (takenBytes + Slots.MATE_BYTES > engine.settings().number(Setting.SLOT_POOL_BYTES)) {
+        if (takenBytes + Slots.BYTES_PER_RANK > engine.settings().number(Setting.SLOT_POOL_BYTES)) {
             return null;
         }
         for (Transport transport : engine.directory().transports()) {
             SharedMemory shared = transport.sharedMemory();
             if (shared != null) {
-                takenBytes += Slots.MATE_BYTES;
+                takenBytes += Slots.BYTES_PER_RANK;
                 return shared;
             }
         }
@@ -31,7 +31,7 @@ final class SlotPool {
     }
 
     synchronized void giveBack() {
-        takenBytes -= Slots.MATE_BYTES;
+        takenBytes -= Slots.BYTES_PER_RANK;
     }
 
     synchronized long takenBytes() {

@@ -20,28 +20,28 @@ final class SlotSetup {
     private static final byte MAPPED = 1;
 
     private final SlotPool pool;
-    private final Group mates;
+    private final Group hostMembers;
     private SharedMemory.@Nullable Region region;
 
-    SlotSetup(SlotPool pool, Group mates) {
+    SlotSetup(SlotPool pool, Group hostMembers) {
         this.pool = pool;
-        this.mates = mates;
+        this.hostMembers = hostMembers;
     }
 
     void plan(Schedule schedule) {
-        Trees trees = new Trees(schedule);
+        TreeAlgorithms trees = new TreeAlgorithms(schedule);
         long handle = schedule.temporary(HANDLE_BYTES);
-        long answers = schedule.temporary(mates.size());
-        if (mates.self() == 0) {
+        long answers = schedule.temporary(hostMembers.size());
+        if (hostMembers.self() == 0) {
             schedule.run(this::create, handle, HANDLE_BYTES);
         }
-        trees.broadcast(mates, handle, HANDLE_BYTES);
-        if (mates.self() > 0) {
+        trees.broadcast(hostMembers, handle, HANDLE_BYTES);
+        if (hostMembers.self() > 0) {
             schedule.run(this::map, handle, HANDLE_BYTES);
         }
-        schedule.run(answer -> answer.fill(region == null ? 0 : MAPPED), answers + mates.self(), 1);
-        trees.allGather(mates, answers, new Starts().every(1, mates.size()));
-        schedule.run(this::settle, answers, mates.size());
+        schedule.run(answer -> answer.fill(region == null ? 0 : MAPPED), answers + hostMembers.self(), 1);
+        trees.allGather(hostMembers, answers, new BlockOffsets().every(1, hostMembers.size()));
+        schedule.run(this::settle, answers, hostMembers.size());
     }
 
     private void create(MemorySegment handle) {
@@ -63,7 +63,7 @@ final class SlotSetup {
             return;
         }
         try {
-            region = handle.isEmpty() ? shared.create(mates.size() * Slots.MATE_BYTES) : shared.map(handle);
+            region = handle.isEmpty() ? shared.create(hostMembers.size() * Slots.BYTES_PER_RANK) : shared.map(handle);
         } catch (YonderException noMemoryOrDescriptor) {
             // The team works without slots.
             region = null;
@@ -94,7 +94,7 @@ final class SlotSetup {
     /** The slots, once the planned steps are done; or null if some mate has none. */
     @Nullable
     Slots slots(Engine engine, Members members) {
-        return region == null ? null : new Slots(engine, members, mates, RawMemory.of(region.memory()));
+        return region == null ? null : new Slots(engine, members, hostMembers, RawMemory.of(region.memory()));
     }
 
     /** Can be repeated. */

@@ -10,7 +10,7 @@ import java.lang.invoke.VarHandle;
 
 /**
  * The memory that a team's members on one host, its <em>mates</em>, share for their collectives. Each mate has two slots,
- * which it alone writes, for the even and the odd rounds. {@link Rounds} has the rules of their use.
+ * which it alone writes, for the even and the odd rounds. {@link SlotRounds} has the rules of their use.
  *
  * <pre>
  * a mate:  byte 0    whether some mate sleeps until this one posts
@@ -43,33 +43,33 @@ final class Slots {
     private static final long SLOT_BYTES = DATA + CAPACITY;
 
     /** The distance from one mate's slot to the next one's. */
-    static final long MATE_BYTES = FIRST_SLOT + 2 * SLOT_BYTES;
+    static final long BYTES_PER_RANK = FIRST_SLOT + 2 * SLOT_BYTES;
 
     private final Engine engine;
     private final Members members;
-    private final Group mates;
+    private final Group hostMembers;
     private final RawMemory memory;
     private final long own;
-    private boolean hasNews;
+    private boolean hasPostedSinceWake;
 
-    Slots(Engine engine, Members members, Group mates, RawMemory memory) {
+    Slots(Engine engine, Members members, Group hostMembers, RawMemory memory) {
         this.engine = engine;
         this.members = members;
-        this.mates = mates;
+        this.hostMembers = hostMembers;
         this.memory = memory;
-        this.own = mates.self() * MATE_BYTES;
+        this.own = hostMembers.self() * BYTES_PER_RANK;
     }
 
     RawMemory memory() {
         return memory;
     }
 
-    int jobRank(int mate) {
-        return members.jobRank(mates.rank(mate));
+    int jobRank(int localRank) {
+        return members.jobRank(hostMembers.rank(localRank));
     }
 
-    private static long slot(int mate, long round) {
-        return mate * MATE_BYTES + FIRST_SLOT + (round & 1) * SLOT_BYTES;
+    private static long slot(int localRank, long round) {
+        return localRank * BYTES_PER_RANK + FIRST_SLOT + (round & 1) * SLOT_BYTES;
     }
 
     /** The place of the first mate's data in a round in which no mate writes more than so many bytes. */
@@ -85,46 +85,46 @@ final class Slots {
         memory.putLong(slot + EXTENT, call.extent);
         // Partner of the acquire load in hasPosted: it publishes the data, and ends the reads of the round before.
         memory.putLongRelease(slot, round);
-        hasNews = true;
+        hasPostedSinceWake = true;
         // The other slot's flag has this value already. The store fetches its cache line, while this rank waits anyway.
         memory.putLong(own + slot(0, round + 1), round - 1);
     }
 
-    boolean hasPosted(int mate, long round) {
-        return memory.getLongAcquire(slot(mate, round)) >= round;
+    boolean hasPosted(int localRank, long round) {
+        return memory.getLongAcquire(slot(localRank, round)) >= round;
     }
 
     /** Whether a mate that has posted a round did so in this call. */
-    boolean isInCall(int mate, long round, Call call) {
-        long slot = slot(mate, round);
+    boolean isInCall(int localRank, long round, Call call) {
+        long slot = slot(localRank, round);
         return memory.getLong(slot + NUMBER) == call.number
                 && memory.getLong(slot + SIGNATURE) == call.signature
                 && memory.getLong(slot + EXTENT) == call.extent;
     }
 
     /** Under the engine lock. */
-    void reportMismatch(int mate, long round, Call call, Sequence sequence) {
-        long slot = slot(mate, round);
+    void reportMismatch(int localRank, long round, Call call, CallSequence sequence) {
+        long slot = slot(localRank, round);
         sequence.belongs(
                 call,
-                jobRank(mate),
+                jobRank(localRank),
                 memory.getLong(slot + NUMBER),
                 memory.getLong(slot + SIGNATURE),
                 memory.getLong(slot + EXTENT));
     }
 
     /** Has a mate send {@link #WAKE} after its next post. The caller then looks at the flag once more. */
-    void askToBeWoken(int mate) {
-        memory.putLong(own + SLEEPS_FOR, mate + 1L);
-        memory.putLongRelease(mate * MATE_BYTES + WANTED, 1);
+    void askToBeWoken(int localRank) {
+        memory.putLong(own + SLEEPS_FOR, localRank + 1L);
+        memory.putLongRelease(localRank * BYTES_PER_RANK + WANTED, 1);
         // Partner of the fence in wakeSleepers: either the mate sees the request, or the caller sees the flag.
         VarHandle.fullFence();
     }
 
     /** Follows this rank's posts, before it waits or returns. Put off until then, the fence overlaps with other work. */
     void wakeSleepers() {
-        if (hasNews) {
-            hasNews = false;
+        if (hasPostedSinceWake) {
+            hasPostedSinceWake = false;
             VarHandle.fullFence();
             if (memory.getLongAcquire(own + WANTED) != 0) {
                 wakeEachSleeper();
@@ -135,13 +135,13 @@ final class Slots {
     private void wakeEachSleeper() {
         // An atomic update, so that a request that it wipes out is seen by the loads below.
         memory.compareAndSetLong(own + WANTED, 1, 0);
-        long mark = mates.self() + 1L;
+        long mark = hostMembers.self() + 1L;
         engine.lock();
         try {
-            for (int mate = 0; mate < mates.size() && engine.isRunning(); mate++) {
-                long word = mate * MATE_BYTES + SLEEPS_FOR;
+            for (int localRank = 0; localRank < hostMembers.size() && engine.isRunning(); localRank++) {
+                long word = localRank * BYTES_PER_RANK + SLEEPS_FOR;
                 if (memory.getLongAcquire(word) == mark && memory.compareAndSetLong(word, mark, 0)) {
-                    Peer peer = engine.peer(jobRank(mate));
+                    Peer peer = engine.peer(jobRank(localRank));
                     peer.post(WAKE, members.context());
                     peer.push();
                 }
@@ -156,7 +156,7 @@ final class Slots {
     }
 
     /** Counts what a mate reads of this rank's slot in a round as one operation. */
-    void count(int mate, long bytes) {
-        engine.meter().sent(jobRank(mate), TransferPath.MAPPED, bytes);
+    void count(int localRank, long bytes) {
+        engine.meter().sent(jobRank(localRank), TransferPath.MAPPED, bytes);
     }
 }

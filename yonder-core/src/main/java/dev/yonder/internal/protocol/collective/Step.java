@@ -16,7 +16,7 @@ final class Step {
         /** Runs the user's reducer. */
         APPLY,
         POST,
-        AWAIT_MATE,
+        AWAIT_POST,
         COUNT,
         RUN
     }

@@ -39,13 +39,13 @@ final class Transfers {
 
     private final Engine engine;
     private final Rendezvous rendezvous;
-    private final Sequence sequence;
+    private final CallSequence sequence;
     private final int context;
     private final int eagerBytes;
     private final Runnable whenIdle;
-    private final ParcelQueues posted = new ParcelQueues();
-    private final ParcelQueues early = new ParcelQueues();
-    private final List<Parcel> spares = new ArrayList<>();
+    private final MatchQueues posted = new MatchQueues();
+    private final MatchQueues unexpected = new MatchQueues();
+    private final List<UnmatchedTransfer> spares = new ArrayList<>();
     private final List<Offer> offers = new ArrayList<>();
     private final List<Loan> pulls = new ArrayList<>();
 
@@ -54,7 +54,7 @@ final class Transfers {
 
     private volatile int open;
 
-    Transfers(Engine engine, Rendezvous rendezvous, Members members, Sequence sequence, Runnable whenIdle) {
+    Transfers(Engine engine, Rendezvous rendezvous, Members members, CallSequence sequence, Runnable whenIdle) {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.sequence = sequence;
@@ -104,30 +104,30 @@ final class Transfers {
     }
 
     void receive(Call call, int rank, Operand into, long offset, long bytes) {
-        Parcel parcel = early.take(rank);
-        if (parcel == null) {
-            parcel = newParcel(rank, bytes);
-            parcel.into = into.segment();
-            parcel.offset = offset;
-            posted.add(parcel);
+        UnmatchedTransfer entry = unexpected.take(rank);
+        if (entry == null) {
+            entry = newEntry(rank, bytes);
+            entry.into = into.segment();
+            entry.offset = offset;
+            posted.add(entry);
             owner = call;
             count(1);
             return;
         }
-        if (sequence.belongs(call, rank, parcel.number, parcel.signature, parcel.extent)
-                && fits(call, rank, parcel.bytes, bytes)) {
-            Descriptor offered = parcel.offered;
+        if (sequence.belongs(call, rank, entry.number, entry.signature, entry.extent)
+                && fits(call, rank, entry.bytes, bytes)) {
+            Descriptor offered = entry.offered;
             if (offered != null) {
                 count(1);
                 pull(call, offered, into.segment().asSlice(offset, bytes));
             } else if (bytes > 0) {
-                parcel.payload.copyTo(0, into, offset, bytes);
+                entry.payload.copyTo(0, into, offset, bytes);
             }
         } else if (!call.isOver()) {
             // A member has died, which is about to fail the call. Until then it must not go on.
             count(1);
         }
-        recycle(parcel);
+        recycle(entry);
     }
 
     void arrive(Frame frame, boolean large) {
@@ -137,7 +137,7 @@ final class Transfers {
         }
         Descriptor offered = large ? Descriptor.read(frame, WORDS) : null;
         long bytes = offered != null ? offered.bytes() : frame.payloadBytes();
-        Parcel receive = posted.take(source);
+        UnmatchedTransfer receive = posted.take(source);
         Call call = owner;
         if (receive == null || call == null) {
             keep(frame, offered, bytes);
@@ -149,19 +149,19 @@ final class Transfers {
     }
 
     private void keep(Frame frame, @Nullable Descriptor offered, long bytes) {
-        Parcel parcel = newParcel(frame.source(), bytes);
-        parcel.number = frame.word(1);
-        parcel.signature = frame.word(2);
-        parcel.extent = frame.word(3);
-        parcel.offered = offered;
+        UnmatchedTransfer entry = newEntry(frame.source(), bytes);
+        entry.number = frame.word(1);
+        entry.signature = frame.word(2);
+        entry.extent = frame.word(3);
+        entry.offered = offered;
         if (offered == null && bytes > 0) {
-            parcel.makeRoom((int) bytes);
-            frame.copyPayload(parcel.payload.segment(), 0);
+            entry.makeRoom((int) bytes);
+            frame.copyPayload(entry.payload.segment(), 0);
         }
-        early.add(parcel);
+        unexpected.add(entry);
     }
 
-    private void deliver(Call call, Frame frame, @Nullable Descriptor offered, Parcel receive) {
+    private void deliver(Call call, Frame frame, @Nullable Descriptor offered, UnmatchedTransfer receive) {
         MemorySegment into = receive.into;
         long offset = receive.offset;
         long bytes = receive.bytes;
@@ -226,18 +226,18 @@ final class Transfers {
         }
     }
 
-    private Parcel newParcel(int source, long bytes) {
-        Parcel parcel = spares.isEmpty() ? new Parcel() : spares.removeLast();
-        parcel.source = source;
-        parcel.bytes = bytes;
-        return parcel;
+    private UnmatchedTransfer newEntry(int source, long bytes) {
+        UnmatchedTransfer entry = spares.isEmpty() ? new UnmatchedTransfer() : spares.removeLast();
+        entry.source = source;
+        entry.bytes = bytes;
+        return entry;
     }
 
-    private void recycle(Parcel parcel) {
-        parcel.into = Call.UNUSED;
-        parcel.offered = null;
+    private void recycle(UnmatchedTransfer entry) {
+        entry.into = Call.UNUSED;
+        entry.offered = null;
         if (spares.size() < MOST_SPARES) {
-            spares.add(parcel);
+            spares.add(entry);
         }
     }
 
@@ -260,7 +260,7 @@ final class Transfers {
         List<Offer> withdrawn = List.copyOf(offers);
         offers.clear();
         for (Offer offer : withdrawn) {
-            sequence.tellBreach(offer.awaitedRank());
+            sequence.tellBreakage(offer.awaitedRank());
             rendezvous.withdraw(offer);
         }
     }

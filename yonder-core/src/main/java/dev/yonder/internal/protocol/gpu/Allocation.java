@@ -7,7 +7,7 @@ final class Allocation {
     final GpuState gpu;
 
     /** Every copy is inside, so that none outlasts a close. */
-    final Gate gate = new Gate("the GPU buffer is closed");
+    final CloseGuard guard = new CloseGuard("the GPU buffer is closed");
 
     private final long address;
     private final boolean owned;
@@ -22,17 +22,17 @@ final class Allocation {
     }
 
     boolean isOpen() {
-        return gate.isOpen() && gpu.isOpen();
+        return guard.isOpen() && gpu.isOpen();
     }
 
     void checkOpen() {
-        gate.checkOpen();
+        guard.checkOpen();
         gpu.checkOpen();
     }
 
     /** Keeps the memory for a peer, until the action is run once. That may be under the engine lock. */
     Runnable hold() {
-        try (var _ = gate.enter()) {
+        try (var _ = guard.enter()) {
             holders.incrementAndGet();
         }
         return () -> {
@@ -43,7 +43,7 @@ final class Allocation {
     }
 
     void close() {
-        gate.close(() -> {
+        guard.close(() -> {
             if (holders.decrementAndGet() == 0) {
                 free();
             }

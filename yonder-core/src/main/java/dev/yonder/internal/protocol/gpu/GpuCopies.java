@@ -18,7 +18,7 @@ public record GpuCopies(WindowState window, int lane) {
     private static final String PUT = "Window.put";
     private static final String GET = "Window.get";
 
-    public void put(int rank, Place place, Region source, @Nullable Signal signal) {
+    public void put(int rank, Place place, GpuRegion source, @Nullable Signal signal) {
         Copies copies = window.copies();
         Layout layout = place.layout();
         if (layout != null) {
@@ -36,7 +36,7 @@ public record GpuCopies(WindowState window, int lane) {
         signal(rank, signal);
     }
 
-    public void get(int rank, Place place, Region destination, @Nullable Signal signal) {
+    public void get(int rank, Place place, GpuRegion destination, @Nullable Signal signal) {
         Copies copies = window.copies();
         Layout layout = place.layout();
         destination.checkWritable();
@@ -59,7 +59,7 @@ public record GpuCopies(WindowState window, int lane) {
     }
 
     /** Checks the whole call, so that a bad one moves no piece. */
-    private void prepare(String call, int rank, Place place, Region buffer, @Nullable Signal signal) {
+    private void prepare(String call, int rank, Place place, GpuRegion buffer, @Nullable Signal signal) {
         HandlerThread.refuse(call + " with a GPU buffer");
         if (place.bytes() != buffer.bytes()) {
             throw new IllegalArgumentException(

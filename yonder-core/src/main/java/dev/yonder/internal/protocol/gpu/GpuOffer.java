@@ -14,12 +14,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A large message that waits on the GPU for its receiver. Guarded by the engine lock, which its steps do not hold. */
-final class GpuOffer extends Operation.Plain implements PiecewiseSource {
+final class GpuOffer extends StagedOperation.Plain implements PiecewiseSource {
     private final PiecewiseTransfers transfers;
-    private final PeerTurns turns;
+    private final PeerLocks peerLocks;
     private final SendTarget addressee;
     private final int rank;
-    private final Payload payload;
+    private final OfferedPayload payload;
 
     /** Null if the sender has waited for its stream. */
     private final @Nullable Marker ready;
@@ -31,16 +31,16 @@ final class GpuOffer extends Operation.Plain implements PiecewiseSource {
     GpuOffer(
             Engine engine,
             PiecewiseTransfers transfers,
-            PeerTurns turns,
+            PeerLocks peerLocks,
             SendTarget addressee,
-            Region data,
+            GpuRegion data,
             @Nullable Marker ready) {
         super(engine);
         this.transfers = transfers;
-        this.turns = turns;
+        this.peerLocks = peerLocks;
         this.addressee = addressee;
         this.rank = addressee.peer().rank();
-        this.payload = new Payload(data);
+        this.payload = new OfferedPayload(data);
         this.ready = ready;
     }
 
@@ -68,7 +68,7 @@ final class GpuOffer extends Operation.Plain implements PiecewiseSource {
         path = TransferPath.STREAMED;
         answer(pullId, () -> {
             awaitStream();
-            turns.run(
+            peerLocks.run(
                     rank,
                     () -> Pipeline.run(payload.pool(), bytes(), (position, buffer) -> {
                         payload.read(position, buffer);

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 public final class GpuReceives {
     private final Engine engine;
     private final PiecewiseTransfers transfers;
-    private final PeerTurns turns = new PeerTurns();
+    private final PeerLocks peerLocks = new PeerLocks();
 
     GpuReceives(Engine engine, PiecewiseTransfers transfers) {
         this.engine = engine;
@@ -24,7 +24,7 @@ public final class GpuReceives {
     }
 
     /** Refuses bad arguments and waits for the buffer's stream. Gives the rest of the receive. */
-    public Supplier<Envelope> prepare(Receives team, int rank, int tag, Region into, long timeoutNanos) {
+    public Supplier<Envelope> prepare(Receives team, int rank, int tag, GpuRegion into, long timeoutNanos) {
         Reservation reservation = team.reserve(rank, tag, into.bytes());
         awaitWritable(into);
         return () -> {
@@ -33,47 +33,47 @@ public final class GpuReceives {
         };
     }
 
-    public Envelope receive(Receives.Claim claim, Region into) {
+    public Envelope receive(Receives.Claim claim, GpuRegion into) {
         awaitWritable(into);
         return land(claim.reserve(into.bytes()), into, Waiting.FOREVER);
     }
 
-    private static void awaitWritable(Region into) {
+    private static void awaitWritable(GpuRegion into) {
         HandlerThread.refuse("receive");
         into.checkWritable();
         into.awaitStream();
     }
 
-    private Envelope land(Reservation reservation, Region into, long timeoutNanos) {
-        Receiving receiving = new Receiving(engine, transfers, turns, reservation, into);
+    private Envelope land(Reservation reservation, GpuRegion into, long timeoutNanos) {
+        ReceiveOperation operation = new ReceiveOperation(engine, transfers, peerLocks, reservation, into);
         if (reservation.isHere()) {
-            receiving.land(null);
-            return receiving.result();
+            operation.land(null);
+            return operation.result();
         }
-        engine.run(() -> receiving.startLanding(null));
+        engine.run(() -> operation.startLanding(null));
         try {
-            await(receiving, timeoutNanos);
+            await(operation, timeoutNanos);
         } catch (RuntimeException | Error e) {
-            receiving.abandon(e);
-            if (!receiving.hasLanded()) {
+            operation.abandon(e);
+            if (!operation.hasLanded()) {
                 throw e;
             }
-            return receiving.result();
+            return operation.result();
         }
-        receiving.checkSucceeded();
-        return receiving.result();
+        operation.checkSucceeded();
+        return operation.result();
     }
 
     /** Neither the time limit nor a first interrupt stops a message that keeps arriving. */
-    private void await(Receiving receiving, long timeoutNanos) {
+    private void await(ReceiveOperation operation, long timeoutNanos) {
         try {
-            if (!engine.waiting().await(receiving, timeoutNanos) && !awaitWhileProgressing(receiving)) {
-                throw engine.waiting().timedOut(receiving, timeoutNanos);
+            if (!engine.waiting().await(operation, timeoutNanos) && !awaitWhileProgressing(operation)) {
+                throw engine.waiting().timedOut(operation, timeoutNanos);
             }
         } catch (WaitInterruptedException e) {
             Thread.interrupted();
             try {
-                if (!awaitWhileProgressing(receiving)) {
+                if (!awaitWhileProgressing(operation)) {
                     throw e;
                 }
             } finally {
@@ -82,10 +82,10 @@ public final class GpuReceives {
         }
     }
 
-    private boolean awaitWhileProgressing(Receiving receiving) {
-        for (int seen = -1; seen != receiving.progress(); ) {
-            seen = receiving.progress();
-            if (engine.waiting().await(receiving, Pull.PATIENCE_NANOS)) {
+    private boolean awaitWhileProgressing(ReceiveOperation operation) {
+        for (int seen = -1; seen != operation.progress(); ) {
+            seen = operation.progress();
+            if (engine.waiting().await(operation, Pull.PATIENCE_NANOS)) {
                 return true;
             }
         }
@@ -93,25 +93,25 @@ public final class GpuReceives {
     }
 
     /** Undoes a receive whose call throws after all. */
-    public void putBack(Receives team, Envelope received, Region into) {
+    public void putBack(Receives team, Envelope received, GpuRegion into) {
         team.putBack(received, into.slice(0, received.bytes()).copyOnHeap());
     }
 
-    public Completion<Envelope> receiveAsync(Receives team, int rank, int tag, Region into) {
+    public Completion<Envelope> receiveAsync(Receives team, int rank, int tag, GpuRegion into) {
         into.checkWritable();
         Reservation reservation = team.reserve(rank, tag, into.bytes());
-        Receiving receiving = new Receiving(engine, transfers, turns, reservation, into);
+        ReceiveOperation operation = new ReceiveOperation(engine, transfers, peerLocks, reservation, into);
         Completion<?> matching = reservation.matching();
         return into.startBehindStream(engine, ready -> {
             reservation.post();
             matching.whenOver(() -> {
                 if (matching.failure() == null) {
-                    receiving.startLanding(ready);
+                    operation.startLanding(ready);
                 } else {
-                    receiving.settle(matching.failure());
+                    operation.settle(matching.failure());
                 }
             });
-            return receiving;
+            return operation;
         });
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class GpuSends {
     private final Engine engine;
     private final PiecewiseTransfers transfers;
-    private final PeerTurns turns = new PeerTurns();
+    private final PeerLocks peerLocks = new PeerLocks();
     private final int eagerBytes;
 
     GpuSends(Engine engine, PiecewiseTransfers transfers) {
@@ -27,7 +27,7 @@ public final class GpuSends {
     }
 
     /** Sends, and returns when the data may be changed. A synchronous send is always offered. */
-    public void send(Sends team, int rank, int tag, Region data, boolean synchronous) {
+    public void send(Sends team, int rank, int tag, GpuRegion data, boolean synchronous) {
         HandlerThread.refuse("send");
         data.awaitStream();
         if (synchronous || data.bytes() > eagerBytes) {
@@ -38,7 +38,7 @@ public final class GpuSends {
     }
 
     /** Sends while it receives, so that neither waits for the other. If the send fails, the receive is undone. */
-    public <R> R sendDuring(Sends team, int rank, int tag, Region data, Supplier<R> receive, Consumer<R> undo) {
+    public <R> R sendDuring(Sends team, int rank, int tag, GpuRegion data, Supplier<R> receive, Consumer<R> undo) {
         data.awaitStream();
         Completion<?> send = data.bytes() > eagerBytes
                 ? engine.locked(() -> offer(team.addressee(rank, tag), data, null))
@@ -80,17 +80,17 @@ public final class GpuSends {
     }
 
     /** Starts a send, which takes its place among the sender's messages now. */
-    public Completion<?> sendAsync(Sends team, int rank, int tag, Region data) {
+    public Completion<?> sendAsync(Sends team, int rank, int tag, GpuRegion data) {
         return data.startBehindStream(engine, ready -> {
             SendTarget addressee = team.addressee(rank, tag);
             return data.bytes() > eagerBytes
                     ? offer(addressee, data, ready)
-                    : new SmallSend(engine, addressee).start(data, ready);
+                    : new GpuEagerSend(engine, addressee).start(data, ready);
         });
     }
 
-    private GpuOffer offer(SendTarget addressee, Region data, @Nullable Marker ready) {
-        GpuOffer offer = new GpuOffer(engine, transfers, turns, addressee, data, ready);
+    private GpuOffer offer(SendTarget addressee, GpuRegion data, @Nullable Marker ready) {
+        GpuOffer offer = new GpuOffer(engine, transfers, peerLocks, addressee, data, ready);
         addressee.announce(offer.register(), data.bytes());
         return offer;
     }

@@ -20,14 +20,14 @@ public final class GpuState {
     final Engine engine;
     final Streams streams = new Streams(this);
     final PinnedPool pool;
-    final Mirrors mirrors = new Mirrors();
+    final MirrorPool mirrors = new MirrorPool();
 
     /** The allocations of this rank's own that have not been freed. */
     final Set<Long> allocated = ConcurrentHashMap.newKeySet();
 
     private final GpuContext context;
     private final Consumer<GpuState> whenClosed;
-    private final Gate gate = new Gate("the GPU is closed");
+    private final CloseGuard guard = new CloseGuard("the GPU is closed");
     private final Thread trimmer;
 
     GpuState(Engine engine, GpuContext context, Consumer<GpuState> whenClosed) {
@@ -43,7 +43,7 @@ public final class GpuState {
     }
 
     /** Allocates zeroed memory. */
-    public Region allocate(long bytes) {
+    public GpuRegion allocate(long bytes) {
         requireSize(bytes);
         long address = call(driver -> {
             // The driver has no empty allocations.
@@ -58,18 +58,18 @@ public final class GpuState {
             orLog(allocation::close);
             throw e;
         }
-        return Region.of(allocation, address, bytes);
+        return GpuRegion.of(allocation, address, bytes);
     }
 
     /** Uses memory that stays its maker's. */
-    public Region wrap(long address, long bytes) {
+    public GpuRegion wrap(long address, long bytes) {
         requireSize(bytes);
         run(driver -> {
             if (bytes > 0) {
                 driver.checkOwn(address, bytes);
             }
         });
-        return Region.of(new Allocation(this, address, false), address, bytes);
+        return GpuRegion.of(new Allocation(this, address, false), address, bytes);
     }
 
     private static void requireSize(long bytes) {
@@ -81,7 +81,7 @@ public final class GpuState {
     /** Calls the driver, and keeps the GPU open meanwhile. */
     <T> T call(Function<GpuContext, T> calls) {
         assert !engine.isHeldByCurrentThread() : "the driver may wait for the device";
-        try (var _ = gate.enter()) {
+        try (var _ = guard.enter()) {
             return calls.apply(context);
         }
     }
@@ -96,15 +96,15 @@ public final class GpuState {
     /** Frees something, unless {@link #close} has freed it with all the rest. */
     void unlessClosed(Consumer<GpuContext> calls) {
         assert !engine.isHeldByCurrentThread() : "the driver may wait for the device";
-        gate.unlessClosed(() -> calls.accept(context));
+        guard.unlessClosed(() -> calls.accept(context));
     }
 
     boolean isOpen() {
-        return gate.isOpen();
+        return guard.isOpen();
     }
 
     void checkOpen() {
-        gate.checkOpen();
+        guard.checkOpen();
     }
 
     /** Cleans up where no caller could be told of a driver's error. */
@@ -129,7 +129,7 @@ public final class GpuState {
 
     private void trimUntilClosed() {
         long idleNanos = engine.settings().number(Setting.GPU_IDLE);
-        while (gate.isOpen()) {
+        while (guard.isOpen()) {
             orLog(() -> trim(idleNanos));
             LockSupport.parkNanos(this, Math.max(LEAST_TRIM_PERIOD_NANOS, idleNanos / 2));
         }
@@ -138,7 +138,7 @@ public final class GpuState {
     /** Waits for the copies under way, and frees all. Transfers that need a further copy fail. Can be repeated. */
     public void close() {
         Attempts attempts = new Attempts();
-        gate.close(() -> {
+        guard.close(() -> {
             whenClosed.accept(this);
             mirrors.close();
             pool.close(context, attempts);

@@ -72,7 +72,7 @@ public final class MailboxFrames {
 
     /** Collective. */
     public MailboxState open(Collectives team) {
-        team.takeTurn(Collective.MAILBOX_OPEN);
+        team.lock(Collective.MAILBOX_OPEN);
         long key = CloseTracker.key(team.members(), team.nextSerial());
         try {
             MailboxState box = new MailboxState(engine, this, team, key);
@@ -83,7 +83,7 @@ public final class MailboxFrames {
             engine.run(() -> forget(key));
             throw e;
         } finally {
-            team.endTurn();
+            team.unlock();
         }
     }
 

@@ -140,12 +140,12 @@ public final class MailboxState {
 
     /** Collective. */
     public Round exchange() {
-        team.takeTurn(Collective.MAILBOX_EXCHANGE);
+        team.lock(Collective.MAILBOX_EXCHANGE);
         try {
             checkUsable();
             return endRound();
         } finally {
-            team.endTurn();
+            team.unlock();
         }
     }
 

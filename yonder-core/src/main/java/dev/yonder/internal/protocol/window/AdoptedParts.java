@@ -19,45 +19,45 @@ final class AdoptedParts implements SharedMemory.Region {
     private static final long PAGE_BYTES = 4096;
 
     private final SharedMemory.Region region;
-    private final Floorplan plan;
+    private final RegionLayout layout;
     private final int own;
     private final MemorySegment[] parts;
     private final Arena mappings = Arena.ofShared();
 
     /** Writes this rank's note, which the others read after a barrier. */
-    AdoptedParts(SharedMemory.Region region, Floorplan plan, Wish wish, int self) {
+    AdoptedParts(SharedMemory.Region region, RegionLayout layout, WindowSpec spec, int self) {
         this.region = region;
-        this.plan = plan;
-        own = Arrays.binarySearch(plan.mates(), self);
-        parts = new MemorySegment[plan.mates().length];
+        this.layout = layout;
+        own = Arrays.binarySearch(layout.hostMembers(), self);
+        parts = new MemorySegment[layout.hostMembers().length];
         Arrays.fill(parts, MemorySegment.NULL);
-        parts[own] = wish.memory();
-        ShareableHeap.Origin origin = wish.origin();
+        parts[own] = spec.memory();
+        ShareableHeap.Origin origin = spec.origin();
         if (origin != null) {
             MemoryFileHandle file = origin.file();
-            long[] note = {file.process(), file.descriptor(), file.token(), file.bytes(), origin.offset(), wish.bytes()
+            long[] note = {file.process(), file.descriptor(), file.token(), file.bytes(), origin.offset(), spec.bytes()
             };
-            plan.part(memory(), own).copyFrom(MemorySegment.ofArray(note));
+            layout.part(memory(), own).copyFrom(MemorySegment.ofArray(note));
         }
     }
 
     void mapOthers() {
-        for (int mate = 0; mate < parts.length; mate++) {
-            long[] note = plan.part(memory(), mate).toArray(ValueLayout.JAVA_LONG);
+        for (int localRank = 0; localRank < parts.length; localRank++) {
+            long[] note = layout.part(memory(), localRank).toArray(ValueLayout.JAVA_LONG);
             long offset = note[4];
             long bytes = note[5];
-            if (mate != own && bytes > 0) {
+            if (localRank != own && bytes > 0) {
                 try (MemoryFile file = MemoryFile.open(new MemoryFileHandle(note[0], note[1], note[2], note[3]))) {
                     MemorySegment whole = file.map(mappings);
                     MemoryFile.prefault(whole.asSlice(offset & -PAGE_BYTES, offset % PAGE_BYTES + bytes));
-                    parts[mate] = whole.asSlice(offset, bytes);
+                    parts[localRank] = whole.asSlice(offset, bytes);
                 }
             }
         }
     }
 
-    MemorySegment part(int mate) {
-        return parts[mate];
+    MemorySegment part(int localRank) {
+        return parts[localRank];
     }
 
     @Override

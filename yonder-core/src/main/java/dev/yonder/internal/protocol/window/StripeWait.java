@@ -6,7 +6,7 @@ import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.atomic.Stripes;
 import dev.yonder.internal.protocol.team.Members;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.WindowContext;
 
 /**
  * One thread's wait for a stripe of a mapped part, which is long if the holder is paused or dead, or if others keep
@@ -33,9 +33,9 @@ final class StripeWait implements Stripes.Watch, Wait {
     private boolean warned;
 
     /** Begins on the waiting thread. The owner is the part's rank in the team. */
-    StripeWait(Site site, int owner) {
-        this.engine = site.engine();
-        this.members = site.members();
+    StripeWait(WindowContext context, int owner) {
+        this.engine = context.engine();
+        this.members = context.members();
 
         this.owner = owner;
         this.serving = engine.isHeldByCurrentThread();

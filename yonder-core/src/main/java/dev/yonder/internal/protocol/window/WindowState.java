@@ -7,19 +7,19 @@ import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.RevocableViews;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.window.access.Copies;
-import dev.yonder.internal.protocol.window.access.Reach;
+import dev.yonder.internal.protocol.window.access.TargetTable;
 import dev.yonder.internal.protocol.window.access.Updates;
 import dev.yonder.internal.protocol.window.part.Attachments;
 import dev.yonder.internal.protocol.window.part.Part;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.WindowContext;
 import dev.yonder.internal.protocol.window.remote.Exposures;
 import dev.yonder.internal.protocol.window.remote.Origin;
 import dev.yonder.internal.protocol.window.remote.RemoteFrames;
-import dev.yonder.internal.protocol.window.remote.Service;
-import dev.yonder.internal.protocol.window.sync.Absences;
+import dev.yonder.internal.protocol.window.remote.TargetService;
+import dev.yonder.internal.protocol.window.sync.ActiveTargetSync;
 import dev.yonder.internal.protocol.window.sync.Attempts;
+import dev.yonder.internal.protocol.window.sync.DepartedMembers;
 import dev.yonder.internal.protocol.window.sync.Locks;
-import dev.yonder.internal.protocol.window.sync.Pairing;
 import dev.yonder.internal.protocol.window.sync.SyncFrames;
 import dev.yonder.internal.protocol.window.sync.WordWaits;
 import java.lang.foreign.MemorySegment;
@@ -27,22 +27,22 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's share of one window, from its creation until every member has closed it. */
-public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
+public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Receivers {
     private static final int ALL_PARTS = -1;
     private static final int EVACUATED_PART = -2;
 
     private final Windows windows;
-    private final Site site;
+    private final WindowContext context;
     private final Engine engine;
-    private final Assembly assembly;
-    private final Reach reach;
+    private final WindowComponents components;
+    private final TargetTable targetTable;
     private final Copies copies;
     private final Updates updates;
-    private final Service service;
+    private final TargetService service;
     private final Exposures exposures;
     private final Locks locks;
-    private final Absences absences;
-    private final Pairing pairing;
+    private final DepartedMembers departed;
+    private final ActiveTargetSync activeTarget;
     private final WordWaits wordWaits;
     private final RevocableViews views = new RevocableViews();
     private final Runnable whenClosed;
@@ -51,29 +51,29 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     /** Set once an eviction has closed the window for all but {@link #local}. */
     private volatile @Nullable Evacuation evacuation;
 
-    WindowState(Windows windows, Site site, Assembly assembly, Runnable whenClosed) {
+    WindowState(Windows windows, WindowContext context, WindowComponents components, Runnable whenClosed) {
         this.windows = windows;
-        this.site = site;
-        this.engine = site.engine();
-        this.assembly = assembly;
-        this.reach = assembly.reach;
-        this.copies = new Copies(reach);
-        this.updates = new Updates(reach, copies, assembly.mechanisms);
-        this.service = new Service(site, assembly.own, windows.deferrals());
-        this.exposures = new Exposures(site, assembly.own, isAllocated() ? null : windows.arenaHooks());
-        this.locks = new Locks(reach);
-        this.absences = new Absences(site);
-        this.pairing = new Pairing(reach, absences);
-        this.wordWaits = new WordWaits(reach, assembly.own, absences);
+        this.context = context;
+        this.engine = context.engine();
+        this.components = components;
+        this.targetTable = components.targetTable;
+        this.copies = new Copies(targetTable);
+        this.updates = new Updates(targetTable, copies, components.mechanisms);
+        this.service = new TargetService(context, components.own, windows.deferrals());
+        this.exposures = new Exposures(context, components.own, isAllocated() ? null : windows.arenaHooks());
+        this.locks = new Locks(targetTable);
+        this.departed = new DepartedMembers(context);
+        this.activeTarget = new ActiveTargetSync(targetTable, departed);
+        this.wordWaits = new WordWaits(targetTable, components.own, departed);
         this.whenClosed = whenClosed;
     }
 
-    public Site site() {
-        return site;
+    public WindowContext context() {
+        return context;
     }
 
-    public Reach reach() {
-        return reach;
+    public TargetTable targetTable() {
+        return targetTable;
     }
 
     public Copies copies() {
@@ -90,11 +90,11 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
 
     @Override
     public Origin origin() {
-        return reach.origin();
+        return targetTable.origin();
     }
 
     @Override
-    public Service service() {
+    public TargetService service() {
         return service;
     }
 
@@ -109,17 +109,17 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     }
 
     @Override
-    public Pairing pairing() {
-        return pairing;
+    public ActiveTargetSync activeTarget() {
+        return activeTarget;
     }
 
     @Override
-    public Absences absences() {
-        return absences;
+    public DepartedMembers departed() {
+        return departed;
     }
 
     private boolean isAllocated() {
-        return assembly.wish.kind() == Wish.Kind.ALLOCATE;
+        return components.spec.kind() == WindowSpec.Kind.ALLOCATE;
     }
 
     public MemorySegment local() {
@@ -127,7 +127,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         if (moved != null) {
             return evacuatedPart(moved);
         }
-        MemorySegment own = mapped(site.members().rank());
+        MemorySegment own = mapped(context.members().rank());
         if (own == null) {
             throw new IllegalStateException("a dynamic window has no one local part; use the memory that was attached");
         }
@@ -142,7 +142,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         return engine.locked(() -> {
             engine.checkRunning();
             if (closing.get()) {
-                throw site.closed();
+                throw context.closed();
             }
             return views.of(EVACUATED_PART, moved.part());
         });
@@ -151,7 +151,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     public @Nullable MemorySegment mapped(int rank) {
         engine.lock();
         try {
-            MemorySegment part = reach.mapped(rank);
+            MemorySegment part = targetTable.mapped(rank);
             return part != null && isAllocated() ? views.of(rank, part) : part;
         } finally {
             engine.unlock();
@@ -159,12 +159,12 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     }
 
     public MemorySegment contiguous() {
-        if (!assembly.wish.contiguous()) {
+        if (!components.spec.contiguous()) {
             throw new IllegalStateException("the window was not allocated with contiguous parts");
         }
         return engine.locked(() -> {
-            reach.checkOpen();
-            return views.of(ALL_PARTS, assembly.hostParts);
+            targetTable.checkOpen();
+            return views.of(ALL_PARTS, components.hostParts);
         });
     }
 
@@ -181,8 +181,8 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     }
 
     private Attachments attachments() {
-        reach.checkOpen();
-        if (assembly.own instanceof Attachments attachments) {
+        targetTable.checkOpen();
+        if (components.own instanceof Attachments attachments) {
             return attachments;
         }
         throw new IllegalStateException("only a dynamic window can attach and detach memory");
@@ -190,10 +190,10 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
 
     public void fence() {
         HandlerThread.refuse("Window.fence");
-        reach.checkOpen();
-        reach.flushMapped();
+        targetTable.checkOpen();
+        targetTable.flushMapped();
         if (!origin().isBusy()) {
-            meetInFence();
+            fenceBarrier();
             return;
         }
         // A refused write must not keep this rank from the barrier, where the others wait.
@@ -202,29 +202,29 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         if (attempts.wasCutShort()) {
             attempts.throwFirstFailure();
         }
-        attempts.run(this::meetInFence);
+        attempts.run(this::fenceBarrier);
         attempts.throwFirstFailure();
     }
 
     /** A barrier that also compares the windows' numbers, in the word that it carries anyway. */
-    private void meetInFence() {
-        if (!assembly.collectives.allSame(Collective.FENCE, site.key())) {
+    private void fenceBarrier() {
+        if (!components.collectives.allSame(Collective.FENCE, context.key())) {
             throw differentWindows();
         }
     }
 
     /** All members have found the difference, so all come here. */
     private CollectiveMismatchException differentWindows() {
-        long[] keys = new long[site.members().size()];
-        assembly.collectives.allGather(
-                Collective.FENCE, MemorySegment.ofArray(new long[] {site.key()}), MemorySegment.ofArray(keys));
+        long[] keys = new long[context.members().size()];
+        components.collectives.allGather(
+                Collective.FENCE, MemorySegment.ofArray(new long[] {context.key()}), MemorySegment.ofArray(keys));
         int other = 0;
-        while (keys[other] == site.key()) {
+        while (keys[other] == context.key()) {
             other++;
         }
         return new CollectiveMismatchException("rank " + engine.rank() + " entered fence on "
-                + (site.key() < keys[other] ? "an older" : "a newer") + " window of the team than rank "
-                + site.members().jobRank(other) + " did");
+                + (context.key() < keys[other] ? "an older" : "a newer") + " window of the team than rank "
+                + context.members().jobRank(other) + " did");
     }
 
     /** Completes this rank's writes and ends its use of the window. The memory is freed when all members have done so. */
@@ -238,7 +238,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         }
         Attempts attempts = new Attempts();
         if (evacuation == null) {
-            attempts.run(() -> reach.flushAll("Window.close"));
+            attempts.run(() -> targetTable.flushAll("Window.close"));
         }
         attempts.run(this::end);
         attempts.run(this::takeBackMemory);
@@ -257,7 +257,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     private void takeBackMemory() {
         if (!isAllocated()) {
             engine.locked(() -> {
-                        assembly.own.revoke();
+                        components.own.revoke();
                         return exposures.borrowed();
                     })
                     .run();
@@ -267,18 +267,18 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
     private void end() {
         engine.run(() -> {
             if (engine.isRunning()) {
-                reach.close();
-                pairing.review();
-                absences.announceClosing();
+                targetTable.close();
+                activeTarget.review();
+                departed.announceClosing();
                 views.tryRevoke();
                 if (!isAllocated()) {
-                    assembly.own.revoke();
+                    components.own.revoke();
                 }
                 try {
                     // An eviction has cut the epochs short, which is no fault of the program's.
                     if (evacuation == null) {
                         locks.abandon(false);
-                        pairing.checkCompleted();
+                        activeTarget.checkCompleted();
                     }
                 } finally {
                     origin().releaseKeys(() -> windows.closed(this));
@@ -294,7 +294,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
         }
         attempts.run(() -> {
             try {
-                reach.flushAll("leaving the job");
+                targetTable.flushAll("leaving the job");
             } catch (PeerFailedException _) {
                 // Writes to a dead rank must not keep a survivor from leaving in good order.
             }
@@ -304,12 +304,12 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
 
     /** Under the engine lock. */
     void lost(int jobRank, boolean died) {
-        int rank = site.members().teamRank(jobRank);
+        int rank = context.members().teamRank(jobRank);
         if (rank >= 0 && died) {
-            reach.died(rank);
+            targetTable.died(rank);
             locks.died(rank);
         }
-        pairing.review();
+        activeTarget.review();
     }
 
     /**
@@ -319,17 +319,17 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
      */
     @Nullable
     Evacuation shutOut(int jobRank) {
-        if (site.members().teamRank(jobRank) < 0
+        if (context.members().teamRank(jobRank) < 0
                 || closing.get()
-                || !(isAllocated() && assembly.own instanceof Part part)) {
+                || !(isAllocated() && components.own instanceof Part part)) {
             return null;
         }
         if (evacuation == null) {
             evacuation = new Evacuation(engine, part.memory());
-            assembly.wish.retireMemory();
-            reach.close();
-            pairing.review();
-            locks.dropClaims();
+            components.spec.retireMemory();
+            targetTable.close();
+            activeTarget.review();
+            locks.dropRequests();
             views.tryRevoke();
         }
         return evacuation;
@@ -337,8 +337,8 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
 
     /** Ends all access and frees the memory, or says no while a channel or a device may use it. Under the engine lock. */
     boolean tryFree() {
-        reach.close();
-        assembly.own.revoke();
+        targetTable.close();
+        components.own.revoke();
         if (!views.tryRevoke() || (exposures.hasDeadHolder() && !engine.isClosed())) {
             return false;
         }
@@ -347,7 +347,7 @@ public final class WindowState implements RemoteFrames.Ends, SyncFrames.Ends {
             if (evacuation != null) {
                 evacuation.close();
             }
-            assembly.region.close();
+            components.region.close();
             return true;
         } catch (IllegalStateException inUse) {
             return false;

@@ -7,7 +7,7 @@ import dev.yonder.internal.memory.ArenaHooks;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.protocol.team.CloseTracker;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.WindowContext;
 import dev.yonder.internal.protocol.window.remote.Deferrals;
 import dev.yonder.internal.protocol.window.remote.RemoteFrames;
 import dev.yonder.internal.protocol.window.remote.Revocation;
@@ -52,7 +52,7 @@ public final class Windows {
     private record UnmapAll(LongMap<WindowState> windows) implements Runnable {
         @Override
         public void run() {
-            windows.values().forEach(window -> window.reach().clearTables());
+            windows.values().forEach(window -> window.targetTable().clearTables());
         }
     }
 
@@ -61,14 +61,14 @@ public final class Windows {
      *
      * @param whenClosed runs once this rank has closed a window that was made
      */
-    public WindowState create(Collectives collectives, Wish wish, Runnable whenClosed) {
-        collectives.takeTurn(Collective.WINDOW_CREATE);
+    public WindowState create(Collectives collectives, WindowSpec spec, Runnable whenClosed) {
+        collectives.lock(Collective.WINDOW_CREATE);
         closings.countMaking(1);
         try {
-            return new Creation(this, collectives, wish).run(whenClosed);
+            return new WindowCreation(this, collectives, spec).run(whenClosed);
         } finally {
             closings.countMaking(-1);
-            collectives.endTurn();
+            collectives.unlock();
         }
     }
 
@@ -133,8 +133,8 @@ public final class Windows {
     WindowState add(WindowState window) {
         engine.run(() -> {
             engine.checkRunning();
-            served.put(window.site().key(), window);
-            closings.open(window.site().key());
+            served.put(window.context().key(), window);
+            closings.open(window.context().key());
             open++;
         });
         return window;
@@ -143,20 +143,20 @@ public final class Windows {
     /** Under the engine lock. */
     void closed(WindowState window) {
         open--;
-        closings.close(window.site().members(), window.site().key(), () -> free(window));
+        closings.close(window.context().members(), window.context().key(), () -> free(window));
     }
 
     /** Counts as closing a window that this rank has failed to make. Other members may have made theirs, and wait for that. */
-    void forgo(Site site) {
+    void closeUnmade(WindowContext context) {
         engine.run(() -> {
             if (engine.isRunning()) {
-                closings.close(site.members(), site.key(), () -> {});
+                closings.close(context.members(), context.key(), () -> {});
             }
         });
     }
 
     private void free(WindowState window) {
-        served.remove(window.site().key());
+        served.remove(window.context().key());
         if (!window.tryFree()) {
             unfreed.add(window);
         }

@@ -23,18 +23,18 @@ public final class Copies {
     private static final String PUT = "Window.put";
     private static final String GET = "Window.get";
 
-    private final Reach reach;
+    private final TargetTable targetTable;
     private final @Nullable MemorySegment[] parts;
     private final int first;
 
-    public Copies(Reach reach) {
-        this.reach = reach;
-        this.parts = reach.parts();
-        this.first = reach.first();
+    public Copies(TargetTable targetTable) {
+        this.targetTable = targetTable;
+        this.parts = targetTable.parts();
+        this.first = targetTable.first();
     }
 
     public void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
-        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         if (part != null) {
             Segments.copyIn(source, sourceOffset, part, offset, bytes);
         } else {
@@ -51,10 +51,10 @@ public final class Copies {
     }
 
     public void get(int lane, int rank, long offset, MemorySegment result, long resultOffset, long bytes) {
-        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         if (part != null) {
             Segments.copyOut(part, offset, result, resultOffset, bytes);
-            Parts.orderLoads();
+            MappedParts.orderLoads();
         } else {
             transfer(GET, lane, rank, Transfer.get(offset, Buffer.of(result, resultOffset, bytes)));
         }
@@ -63,7 +63,7 @@ public final class Copies {
     /** Puts elements of a primitive array, with no segment made for it if the part is mapped. */
     public void putArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
         long bytes = length * element.byteSize();
-        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         if (part != null) {
             MemorySegment.copy(array, from, Segments.known(part), element, offset, length);
         } else {
@@ -73,10 +73,10 @@ public final class Copies {
 
     public void getArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
         long bytes = length * element.byteSize();
-        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         if (part != null) {
             MemorySegment.copy(Segments.known(part), element, offset, array, from, length);
-            Parts.orderLoads();
+            MappedParts.orderLoads();
         } else {
             get(lane, rank, offset, segment(array), from * element.byteSize(), bytes);
         }
@@ -95,7 +95,7 @@ public final class Copies {
 
     /** Puts the bits of a 4-byte or 8-byte number. */
     public void putNumber(int lane, int rank, long offset, int bytes, long bits) {
-        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         if (part == null) {
             checked(PUT, rank, offset, bytes).store(lane, offset, null, integer(bytes), bits);
         } else if (bytes == Long.BYTES) {
@@ -106,14 +106,14 @@ public final class Copies {
     }
 
     public long getNumber(int lane, int rank, long offset, int bytes) {
-        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         if (part == null) {
             return checked(GET, rank, offset, bytes).fetch(lane, offset, null, integer(bytes), 0);
         }
         long bits = bytes == Long.BYTES
                 ? Segments.known(part).get(JAVA_LONG_UNALIGNED, offset)
                 : Segments.known(part).get(JAVA_INT_UNALIGNED, offset);
-        Parts.orderLoads();
+        MappedParts.orderLoads();
         return bits;
     }
 
@@ -134,22 +134,22 @@ public final class Copies {
         MemorySegment part = part(rank, offset, layout);
         if (part != null) {
             Layout.copy(part, offset, layout, result, origin, into);
-            Parts.orderLoads();
+            MappedParts.orderLoads();
         } else {
             transfer(GET, lane, rank, Transfer.get(offset, layout, result, origin, into));
         }
     }
 
     private @Nullable MemorySegment part(int rank, long offset, Layout layout) {
-        return Parts.find(
+        return MappedParts.find(
                 parts, rank - first, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
     }
 
     public void transfer(String call, int lane, int rank, Transfer transfer) {
-        reach.checkPlain(rank, call);
+        targetTable.checkPlain(rank, call);
         check(rank, transfer);
         try {
-            reach.target(rank).transfer(lane, transfer);
+            targetTable.target(rank).transfer(lane, transfer);
         } catch (WaitInterruptedException e) {
             throw interrupted(rank, e);
         }
@@ -157,14 +157,14 @@ public final class Copies {
 
     /** Starts a transfer, and gives null if it is over. */
     public @Nullable Completion<?> start(String call, int lane, int rank, Transfer transfer) {
-        reach.check(rank, call);
+        targetTable.check(rank, call);
         check(rank, transfer);
         Buffer result = transfer.result();
         if (result != null) {
             Loan.checkBorrowable(result.memory());
         }
         try {
-            return reach.target(rank).start(lane, withBorrowableSource(transfer));
+            return targetTable.target(rank).start(lane, withBorrowableSource(transfer));
         } catch (WaitInterruptedException e) {
             throw interrupted(rank, e);
         }
@@ -172,7 +172,7 @@ public final class Copies {
 
     /** A transfer on a mapped part waits only for a stripe, and may have updated the stripes before that one. */
     private WaitInterruptedException interrupted(int rank, WaitInterruptedException cause) {
-        return reach.isDirect(rank) ? reach.giveUp(rank, cause) : cause;
+        return targetTable.isDirect(rank) ? targetTable.giveUp(rank, cause) : cause;
     }
 
     private static Transfer withBorrowableSource(Transfer transfer) {
@@ -191,13 +191,13 @@ public final class Copies {
 
     /** Refuses a bad rank or range of a plain call, and gives its target. */
     public Target checked(String call, int rank, long offset, long bytes) {
-        reach.checkPlain(rank, call);
-        reach.extent(rank).checkRange(rank, offset, bytes);
-        return reach.target(rank);
+        targetTable.checkPlain(rank, call);
+        targetTable.extent(rank).checkRange(rank, offset, bytes);
+        return targetTable.target(rank);
     }
 
     private void check(int rank, Transfer transfer) {
-        Extent extent = reach.extent(rank);
+        Extent extent = targetTable.extent(rank);
         extent.checkRange(rank, transfer.place().start(), transfer.place().span());
         if (transfer.bytes() > 0) {
             extent.checkAligned(rank, transfer.place(), transfer.type());

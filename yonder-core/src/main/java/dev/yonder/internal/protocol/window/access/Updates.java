@@ -10,10 +10,10 @@ import dev.yonder.internal.memory.atomic.Atomics;
 import dev.yonder.internal.memory.atomic.CpuAtomics;
 import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.memory.reduce.Scalars;
-import dev.yonder.internal.protocol.window.part.Bells;
 import dev.yonder.internal.protocol.window.part.Buffer;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
+import dev.yonder.internal.protocol.window.part.WordWakeups;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,31 +24,31 @@ public final class Updates {
     private static final String FETCH = "Window.fetchAndOp";
     private static final String COMPARE = "Window.compareAndExchange";
 
-    private final Reach reach;
+    private final TargetTable targetTable;
     private final @Nullable MemorySegment[] parts;
     private final int first;
     private final Copies copies;
-    private final Bells bells;
+    private final WordWakeups wakeups;
     private final @Nullable Atomics[] mechanisms;
 
     /**
      * Makes the calls of one window.
      *
-     * @param mechanisms those of the mapped parts, in the order of {@link Reach#parts}
+     * @param mechanisms those of the mapped parts, in the order of {@link TargetTable#parts}
      */
-    public Updates(Reach reach, Copies copies, @Nullable Atomics[] mechanisms) {
-        this.reach = reach;
-        this.parts = reach.parts();
-        this.first = reach.first();
+    public Updates(TargetTable targetTable, Copies copies, @Nullable Atomics[] mechanisms) {
+        this.targetTable = targetTable;
+        this.parts = targetTable.parts();
+        this.first = targetTable.first();
         this.copies = copies;
-        this.bells = reach.bells();
+        this.wakeups = targetTable.wakeups();
         this.mechanisms = mechanisms;
     }
 
     /** The mapped part, if one instruction serves for an integer there. */
     private @Nullable MemorySegment part(int rank, long offset, DataType type) {
         int bytes = type == DataType.LONG ? Long.BYTES : Integer.BYTES;
-        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         if (part == null || (type != DataType.LONG && type != DataType.INT)) {
             return null;
         }
@@ -77,7 +77,7 @@ public final class Updates {
         long earlier = type == DataType.LONG
                 ? CpuAtomics.fetchAndOpLong(Segments.known(part), offset, op, operand)
                 : CpuAtomics.fetchAndOpInt(Segments.known(part), offset, op, (int) operand);
-        bells.ring(rank);
+        wakeups.ring(rank);
         return earlier;
     }
 
@@ -90,18 +90,18 @@ public final class Updates {
         long found = type == DataType.LONG
                 ? CpuAtomics.compareAndExchangeLong(Segments.known(part), offset, expected, replacement)
                 : CpuAtomics.compareAndExchangeInt(Segments.known(part), offset, (int) expected, (int) replacement);
-        bells.ring(rank);
+        wakeups.ring(rank);
         return found;
     }
 
     public Completion<Long> startFetch(int rank, long offset, Op op, DataType type, long operand) {
-        reach.check(rank, FETCH);
+        targetTable.check(rank, FETCH);
         return number(rank, offset, op, type).startFetch(offset, op, type, operand);
     }
 
     public Completion<Long> startCompareAndExchange(
             int rank, long offset, DataType type, long expected, long replacement) {
-        reach.check(rank, COMPARE);
+        targetTable.check(rank, COMPARE);
         return number(rank, offset, Op.REPLACE, type).startCompareAndExchange(offset, type, expected, replacement);
     }
 
@@ -117,7 +117,7 @@ public final class Updates {
 
     public void put(int lane, int rank, long offset, MemorySegment source, Signal signal) {
         checkSignal("Window.put", rank, signal);
-        if (!Parts.putWord(parts, rank - first, offset, source, 0, source.byteSize())) {
+        if (!MappedParts.putWord(parts, rank - first, offset, source, 0, source.byteSize())) {
             copies.put(lane, rank, offset, source, 0, source.byteSize());
         }
         signal(lane, rank, signal);
@@ -125,7 +125,7 @@ public final class Updates {
 
     public void get(int lane, int rank, long offset, MemorySegment result, Signal signal) {
         checkSignal("Window.get", rank, signal);
-        if (reach.isDirect(rank)) {
+        if (targetTable.isDirect(rank)) {
             copies.get(lane, rank, offset, result, 0, result.byteSize());
             signal(lane, rank, signal);
         } else {
@@ -144,7 +144,7 @@ public final class Updates {
             signal(0, rank, signal);
         } catch (WaitInterruptedException e) {
             // Half of the call has taken effect, and a repeat would add the data twice.
-            throw reach.giveUp(rank, e);
+            throw targetTable.giveUp(rank, e);
         }
     }
 
@@ -167,7 +167,7 @@ public final class Updates {
 
     private void accumulateRange(
             int rank, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
-        MemorySegment part = Parts.find(parts, rank - first, offset, bytes);
+        MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         Atomics atomics = part == null ? null : mechanisms[rank - first];
         if (part != null && atomics != null && bytes > 0) {
             if (op != Op.NO_OP) {
@@ -176,9 +176,9 @@ public final class Updates {
             try {
                 atomics.accumulate(part, offset, op, type, source, sourceOffset, bytes);
             } catch (WaitInterruptedException e) {
-                throw reach.giveUp(rank, e);
+                throw targetTable.giveUp(rank, e);
             }
-            reach.flush(rank);
+            targetTable.flush(rank);
         } else {
             copies.transfer(
                     ACCUMULATE, 0, rank, Transfer.accumulate(offset, op, type, source.asSlice(sourceOffset, bytes)));
@@ -186,14 +186,14 @@ public final class Updates {
     }
 
     private Target checked(String call, int rank, long offset, Op op, DataType type) {
-        reach.checkPlain(rank, call);
+        targetTable.checkPlain(rank, call);
         return number(rank, offset, op, type);
     }
 
     private Target number(int rank, long offset, Op op, DataType type) {
         Scalars.requireScalar(type);
         type.require(op);
-        reach.extent(rank).checkNumber(rank, offset, type);
-        return reach.target(rank);
+        targetTable.extent(rank).checkNumber(rank, offset, type);
+        return targetTable.target(rank);
     }
 }

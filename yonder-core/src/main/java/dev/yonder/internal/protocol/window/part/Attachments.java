@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's regions in a dynamic window, by address. Changed under the engine lock, and read with or without it. */
-public final class Attachments implements Memory {
+public final class Attachments implements WindowMemory {
     private final int owner;
     private final Atomics atomics;
     private final ConcurrentNavigableMap<Long, Part> regions = new ConcurrentSkipListMap<>();
@@ -81,7 +81,7 @@ public final class Attachments implements Memory {
             layout.forEachRun(0, place.bytes(), (offset, _, bytes) -> find(place.offset() + offset, bytes));
             verified = place;
         }
-        return new Scattered(this, layout);
+        return new ScatteredElements(this, layout);
     }
 
     @Override

@@ -17,13 +17,13 @@ public final class DirectTarget implements Target {
     private static final int STAGE_BYTES = 1 << 14;
 
     private final int rank;
-    private final Memory memory;
-    private final Bells bells;
+    private final WindowMemory memory;
+    private final WordWakeups wakeups;
 
-    public DirectTarget(int rank, Memory memory, Bells bells) {
+    public DirectTarget(int rank, WindowMemory memory, WordWakeups wakeups) {
         this.rank = rank;
         this.memory = memory;
-        this.bells = bells;
+        this.wakeups = wakeups;
     }
 
     @Override
@@ -65,9 +65,9 @@ public final class DirectTarget implements Target {
 
     private void ringAfter(@Nullable Op op) {
         if (op != null && op != Op.NO_OP) {
-            // Partner of Bells.countSleeper. Releasing a stripe is no full fence.
+            // Partner of WordWakeups.countSleeper. Releasing a stripe is no full fence.
             VarHandle.fullFence();
-            bells.ring(rank);
+            wakeups.ring(rank);
         }
     }
 

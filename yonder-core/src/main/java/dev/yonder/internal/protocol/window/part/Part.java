@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One segment of a window that this process can load from and store to. Offsets are those of the window. */
-public final class Part implements Memory, Elements {
+public final class Part implements WindowMemory, Elements {
     private final int owner;
     private final MemorySegment memory;
     private final long base;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Deferrals implements FrameTable.Handler {
     private final Engine engine;
-    private final Map<Source, DeferredLine> lines = new HashMap<>();
+    private final Map<Source, DeferredQueue> queues = new HashMap<>();
 
     /** The targets that have asked this rank to hold. */
     private final Map<Source, TrafficGate> gates = new HashMap<>();
@@ -45,34 +45,34 @@ public final class Deferrals implements FrameTable.Handler {
     }
 
     /** Whether what a peer sends to a window now must wait. */
-    boolean hasLine(Peer peer, long window) {
-        return lineOf(peer, window) != null;
+    boolean hasQueue(Peer peer, long window) {
+        return queueOf(peer, window) != null;
     }
 
-    private @Nullable DeferredLine lineOf(Peer peer, long window) {
-        return lines.isEmpty() ? null : lines.get(new Source(peer, window));
+    private @Nullable DeferredQueue queueOf(Peer peer, long window) {
+        return queues.isEmpty() ? null : queues.get(new Source(peer, window));
     }
 
     /** Runs a step now or in its turn. If it throws for a busy stripe it is run again, and must go on where it stopped. */
     void inOrder(Peer peer, long window, long bytes, Runnable step) {
-        DeferredLine line = lineOf(peer, window);
+        DeferredQueue queue = queueOf(peer, window);
         try {
-            if (line == null) {
+            if (queue == null) {
                 step.run();
                 return;
             }
         } catch (StripeBusyException busy) {
-            line = open(peer, window, busy);
+            queue = open(peer, window, busy);
         }
-        line.add(step, bytes, null);
+        queue.add(step, bytes, null);
     }
 
-    private DeferredLine open(Peer peer, long window, StripeBusyException busy) {
+    private DeferredQueue open(Peer peer, long window, StripeBusyException busy) {
         Source source = new Source(peer, window);
-        DeferredLine line = new DeferredLine(engine, source, () -> lines.remove(source));
-        line.start(busy);
-        lines.put(source, line);
-        return line;
+        DeferredQueue queue = new DeferredQueue(engine, source, () -> queues.remove(source));
+        queue.start(busy);
+        queues.put(source, queue);
+        return queue;
     }
 
     /** The handler of a frame that takes effect in its origin's order. Word 0 is the window's key. */
@@ -88,18 +88,18 @@ public final class Deferrals implements FrameTable.Handler {
 
         @Override
         public final void handle(Frame frame) {
-            DeferredLine line = deferrals.lineOf(frame.peer(), frame.word(0));
+            DeferredQueue queue = deferrals.queueOf(frame.peer(), frame.word(0));
             try {
-                if (line == null) {
+                if (queue == null) {
                     apply(frame);
                     return;
                 }
             } catch (StripeBusyException busy) {
-                line = deferrals.open(frame.peer(), frame.word(0), busy);
+                queue = deferrals.open(frame.peer(), frame.word(0), busy);
             }
             Buffer buffer = deferrals.engine.pool().take(frame.bytes());
             Frame kept = frame.copyTo(buffer);
-            line.add(() -> apply(kept), buffer.capacity(), buffer);
+            queue.add(() -> apply(kept), buffer.capacity(), buffer);
         }
     }
 }

@@ -6,7 +6,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.protocol.window.part.Transfer;
-import dev.yonder.internal.protocol.window.remote.Keys.PartKey;
+import dev.yonder.internal.protocol.window.remote.RemoteKeys.PartKey;
 import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.RemoteMemory.Outcome;
 import dev.yonder.internal.transport.RemoteMemory.Region;
@@ -24,11 +24,11 @@ final class DevicePath {
     private final Engine engine;
     private final RemoteMemory devices;
     private final boolean asksForEachPart;
-    private final Keys keys = new Keys();
+    private final RemoteKeys keys = new RemoteKeys();
     private final MemorySegment number = Loan.onHeap(Long.BYTES);
 
     /** Any region of the target's, since a flush covers them all. */
-    private @Nullable Region flusher;
+    private @Nullable Region flushRegion;
 
     private volatile boolean asking;
     private long writes;
@@ -55,7 +55,7 @@ final class DevicePath {
         asking = false;
         if (!closed && frame.word(1) != Wire.NO_PART) {
             Region region = frame.payloadBytes() == 0 ? null : devices.attach(frame.source(), frame.payloadCopy());
-            flusher = region != null ? region : flusher;
+            flushRegion = region != null ? region : flushRegion;
             keys.add(new PartKey(frame.word(1), frame.word(2), frame.word(3), region));
         }
     }
@@ -93,7 +93,7 @@ final class DevicePath {
 
     /** Gives a shipment if the devices are the way for this transfer. Called by the buffers' owner, with no lock. */
     @Nullable
-    Shipment shipment(Transfer transfer) {
+    RemoteTransfer remoteTransfer(Transfer transfer) {
         // A signal shares a packet with a small put, and only the target knows when a get has read.
         boolean framed =
                 transfer.signal() != null && (transfer.result() != null || transfer.bytes() <= 2L * route.pieceBytes());
@@ -101,7 +101,7 @@ final class DevicePath {
         PartKey key = transfer.isPlain() && !framed && !streamed
                 ? keyFor(transfer.place().offset(), transfer.bytes())
                 : null;
-        return key == null ? null : new DeviceShipment(route, transfer, key);
+        return key == null ? null : new DeviceTransfer(route, transfer, key);
     }
 
     /** Puts a few bytes if that can be done at once, and tells whether it was. */
@@ -129,7 +129,7 @@ final class DevicePath {
     }
 
     /** Starts a flush if there are puts to confirm, and adds it to what the caller must wait for. */
-    void flush(List<Errand<?>> into) {
+    void flush(List<RemoteOperation<?>> into) {
         if (!isConfirmed() && !closed) {
             Flush flush = new DeviceFlush();
             route.start(flush, false);
@@ -145,27 +145,27 @@ final class DevicePath {
     }
 
     private void whenIdle(Runnable action) {
-        if (flusher == null || (isConfirmed() && openTransfers == 0)) {
+        if (flushRegion == null || (isConfirmed() && openTransfers == 0)) {
             action.run();
         } else {
-            flusher.flush(_ -> action.run());
+            flushRegion.flush(_ -> action.run());
         }
     }
 
-    private Outcome awaitedBy(Errand<?> errand) {
+    private Outcome awaitedBy(RemoteOperation<?> operation) {
         openTransfers++;
-        errand.askedDevice();
+        operation.askedDevice();
         return reached -> {
             openTransfers--;
-            errand.deviceAnswered(reached);
+            operation.deviceAnswered(reached);
         };
     }
 
-    private final class DeviceShipment extends Shipment {
+    private final class DeviceTransfer extends RemoteTransfer {
         private final PartKey key;
         private final Loan loan;
 
-        DeviceShipment(Route route, Transfer transfer, PartKey key) {
+        DeviceTransfer(Route route, Transfer transfer, PartKey key) {
             super(route, transfer);
             this.key = key;
             lendSource();
@@ -202,7 +202,7 @@ final class DevicePath {
             Outcome outcome = awaitedBy(this);
             Outcome checked = reached -> {
                 if (!loan.holds()) {
-                    spoil(new IllegalStateException("the buffer's arena was closed during " + call()));
+                    recordFailure(new IllegalStateException("the buffer's arena was closed during " + call()));
                 }
                 outcome.ended(reached);
             };
@@ -225,7 +225,7 @@ final class DevicePath {
 
         @Override
         boolean write() {
-            Objects.requireNonNull(flusher).flush(awaitedBy(this));
+            Objects.requireNonNull(flushRegion).flush(awaitedBy(this));
             return true;
         }
 

@@ -5,7 +5,7 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.ArenaHooks;
 import dev.yonder.internal.protocol.window.part.Part;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.WindowContext;
 import dev.yonder.internal.transport.RemoteMemory;
 import dev.yonder.internal.transport.RemoteMemory.Exposure;
 import java.lang.foreign.MemorySegment;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ExposedPart {
     final long id;
 
-    private final Site site;
+    private final WindowContext context;
     private final Engine engine;
     private final Part part;
     private final @Nullable ArenaHooks arenas;
@@ -37,9 +37,10 @@ final class ExposedPart {
     private boolean askedBack;
 
     /** The hooks are null for memory of the library's. */
-    ExposedPart(Site site, long id, Part part, @Nullable ArenaHooks arenas, Consumer<ExposedPart> whenClosed) {
-        this.site = site;
-        this.engine = site.engine();
+    ExposedPart(
+            WindowContext context, long id, Part part, @Nullable ArenaHooks arenas, Consumer<ExposedPart> whenClosed) {
+        this.context = context;
+        this.engine = context.engine();
         this.id = id;
         this.part = part;
         this.arenas = arenas;
@@ -68,7 +69,7 @@ final class ExposedPart {
             holders.add(peer);
         }
         peer.force(Traffic.CONTROL, Wire.KEY, 4, key.length)
-                .word(site.key())
+                .word(context.key())
                 .word(id)
                 .word(part.base())
                 .word(part.memory().byteSize())
@@ -99,7 +100,7 @@ final class ExposedPart {
             return;
         }
         for (Peer peer : told) {
-            peer.post(Wire.REVOKE_KEY, site.key(), id, part.base());
+            peer.post(Wire.REVOKE_KEY, context.key(), id, part.base());
             peer.push();
         }
         told.clear();

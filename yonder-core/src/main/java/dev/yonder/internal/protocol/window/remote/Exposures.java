@@ -3,9 +3,9 @@ package dev.yonder.internal.protocol.window.remote;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.memory.ArenaHooks;
-import dev.yonder.internal.protocol.window.part.Memory;
 import dev.yonder.internal.protocol.window.part.Part;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.WindowContext;
+import dev.yonder.internal.protocol.window.part.WindowMemory;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens this rank's parts of a window to the network devices, each when a peer first asks. Guarded by the engine lock. */
 public final class Exposures {
-    private final Site site;
+    private final WindowContext context;
     private final Engine engine;
-    private final Memory own;
+    private final WindowMemory own;
     private final @Nullable ArenaHooks arenas;
 
     /** By the parts' offsets. One that is being taken back stays here until a new one takes its offset, and then moves. */
@@ -33,9 +33,9 @@ public final class Exposures {
      *
      * @param arenas null if the memory is the library's, which lives until every member has closed the window
      */
-    public Exposures(Site site, Memory own, @Nullable ArenaHooks arenas) {
-        this.site = site;
-        this.engine = site.engine();
+    public Exposures(WindowContext context, WindowMemory own, @Nullable ArenaHooks arenas) {
+        this.context = context;
+        this.engine = context.engine();
         this.own = own;
         this.arenas = arenas;
     }
@@ -46,7 +46,7 @@ public final class Exposures {
         try {
             part = own.find(question.word(1), 1);
         } catch (IllegalStateException | IndexOutOfBoundsException absent) {
-            question.peer().post(Wire.KEY, site.key(), Wire.NO_PART, 0, 0);
+            question.peer().post(Wire.KEY, context.key(), Wire.NO_PART, 0, 0);
             return;
         }
         ExposedPart exposed = byBase.get(part.base());
@@ -54,7 +54,7 @@ public final class Exposures {
             if (exposed != null) {
                 returning.add(exposed);
             }
-            exposed = new ExposedPart(site, ++lastId, part, arenas, this::forget);
+            exposed = new ExposedPart(context, ++lastId, part, arenas, this::forget);
             byBase.put(part.base(), exposed);
             byId.put(exposed.id, exposed);
         }

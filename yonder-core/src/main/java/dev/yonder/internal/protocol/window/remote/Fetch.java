@@ -7,7 +7,7 @@ import dev.yonder.internal.channel.FrameWriter;
 import org.jspecify.annotations.Nullable;
 
 /** A load, a fetching atomic or a compare-and-exchange of one number. */
-final class Fetch extends Errand<Long> {
+final class Fetch extends RemoteOperation<Long> {
     private final long offset;
     private final long code;
     private final long operand;

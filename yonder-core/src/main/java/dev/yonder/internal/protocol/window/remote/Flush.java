@@ -4,7 +4,7 @@ import dev.yonder.internal.channel.FrameWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the target to confirm the writes that went before it, or to report the first that it refused. */
-class Flush extends Errand<@Nullable Void> {
+class Flush extends RemoteOperation<@Nullable Void> {
     private final long writes;
 
     Flush(Route route, long writes) {

@@ -45,7 +45,7 @@ final class HeldWrites {
             boolean due = puts || write.op() != null;
             if (due) {
                 bytes -= cost(write);
-                route.ship(Shipment.of(route, write), true);
+                route.startTransfer(RemoteTransfer.of(route, write), true);
             }
             return due;
         });

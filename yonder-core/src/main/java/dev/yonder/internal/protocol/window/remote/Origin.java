@@ -5,8 +5,8 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.protocol.window.part.RankTable;
-import dev.yonder.internal.protocol.window.part.Site;
 import dev.yonder.internal.protocol.window.part.Target;
+import dev.yonder.internal.protocol.window.part.WindowContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,27 +23,27 @@ public final class Origin {
     public static final int ALL = -1;
 
     /** Each takes a few hundred bytes of the heap. */
-    private static final int MOST_UNATTENDED = 1 << 15;
+    private static final int MOST_ASYNC = 1 << 15;
 
     /** A route may always have this many, so that a paused member holds up no calls to others. */
-    private static final int UNATTENDED_PER_ROUTE = 64;
+    private static final int ASYNC_PER_ROUTE = 64;
 
     final boolean joinsPuts;
 
-    private final Site site;
+    private final WindowContext context;
     private final Engine engine;
     private final RankTable<RemoteTarget> targets;
     private final IntConsumer onGivingUp;
 
     /** Why each member's part has been given up. */
-    private final Map<Integer, Throwable> doubts = new HashMap<>();
+    private final Map<Integer, Throwable> givenUp = new HashMap<>();
 
     private final List<Route> busy = new ArrayList<>();
     private volatile boolean anyBusy;
     private boolean closed;
 
     /** The asynchronous errands of all routes that are not over. Guarded by the engine lock. */
-    int unattended;
+    int asyncInFlight;
 
     /**
      * Starts with no route.
@@ -51,12 +51,12 @@ public final class Origin {
      * @param joinsPuts whether adjacent puts can travel as one, which they cannot if they may lie in different regions
      * @param onGivingUp hears of a member whose {@link #target} must be asked for again
      */
-    public Origin(Site site, boolean joinsPuts, IntConsumer onGivingUp) {
+    public Origin(WindowContext context, boolean joinsPuts, IntConsumer onGivingUp) {
         this.onGivingUp = onGivingUp;
         this.joinsPuts = joinsPuts;
-        this.site = site;
-        this.engine = site.engine();
-        this.targets = new RankTable<>(site.members().size());
+        this.context = context;
+        this.engine = context.engine();
+        this.targets = new RankTable<>(context.members().size());
     }
 
     boolean isDynamic() {
@@ -71,37 +71,37 @@ public final class Origin {
 
     /** Under the engine lock. */
     public void checkNotGivenUp(int rank) {
-        Throwable doubt = doubts.get(rank);
-        if (doubt != null) {
+        Throwable cause = givenUp.get(rank);
+        if (cause != null) {
             throw new IllegalStateException(
                     "rank " + engine.rank() + " can no longer use rank " + rank
                             + "'s part of the window, since it gave up an update that may or may not take effect: "
-                            + doubt,
-                    doubt);
+                            + cause,
+                    cause);
         }
     }
 
     /** Makes every later access to a member throw. Flushing, unlocking and closing still work. */
     public void giveUp(int rank, Throwable cause) {
         engine.run(() -> {
-            doubts.putIfAbsent(rank, cause);
+            givenUp.putIfAbsent(rank, cause);
             onGivingUp.accept(rank);
         });
     }
 
     private RemoteTarget remote(int rank) {
         RemoteTarget earlier = targets.get(rank);
-        if (earlier != null && !(earlier.provisional && site.peer(rank).isLocated())) {
+        if (earlier != null && !(earlier.provisional && context.peer(rank).isLocated())) {
             return earlier;
         }
-        int jobRank = site.members().jobRank(rank);
+        int jobRank = context.members().jobRank(rank);
         Route[] lanes = new Route[engine.directory().lanes(jobRank)];
         if (earlier != null) {
             lanes[0] = earlier.lanes()[0];
             lanes[0].findDevices(engine);
         }
         for (int lane = earlier == null ? 0 : 1; lane < lanes.length; lane++) {
-            lanes[lane] = new Route(this, site, rank, engine.directory().peer(jobRank, lane));
+            lanes[lane] = new Route(this, context, rank, engine.directory().peer(jobRank, lane));
         }
         RemoteTarget target = new RemoteTarget(this, engine, lanes);
         targets.set(rank, target);
@@ -122,17 +122,17 @@ public final class Origin {
 
     /** Like {@link #flush(int)}, for several members in parallel. */
     public void flush(int[] ranks) {
-        List<Errand<?>> errands = new ArrayList<>();
+        List<RemoteOperation<?>> operations = new ArrayList<>();
         for (int rank : ranks) {
-            errands.addAll(collect(rank, 0, Route::flush));
+            operations.addAll(collect(rank, 0, Route::flush));
         }
-        await(errands);
+        await(operations);
     }
 
     /** Waits for the asynchronous calls to a member, or to {@link #ALL}. */
     public void flushLocal(int rank) {
         if (anyBusy) {
-            await(collect(rank, 0, Route::listUnattended));
+            await(collect(rank, 0, Route::listAsync));
         }
     }
 
@@ -163,38 +163,39 @@ public final class Origin {
     /** Completes the puts that a frame on this route could overtake. */
     void flushDevices(Route route) {
         if (anyBusy && !engine.locked(route::devicesConfirmed)) {
-            List<Errand<?>> errands = new ArrayList<>(1);
-            engine.run(() -> route.flushDevices(errands));
-            await(errands);
+            List<RemoteOperation<?>> operations = new ArrayList<>(1);
+            engine.run(() -> route.flushDevices(operations));
+            await(operations);
         }
     }
 
-    private List<Errand<?>> collect(int rank, int firstLane, BiConsumer<Route, List<Errand<?>>> step) {
-        List<Errand<?>> errands = new ArrayList<>(2);
+    private List<RemoteOperation<?>> collect(
+            int rank, int firstLane, BiConsumer<Route, List<RemoteOperation<?>>> step) {
+        List<RemoteOperation<?>> operations = new ArrayList<>(2);
         lockOpen();
         try {
             RemoteTarget target = rank == ALL ? null : targets.get(rank);
             if (rank == ALL) {
                 for (Route route : busy.toArray(new Route[0])) {
-                    step.accept(route, errands);
+                    step.accept(route, operations);
                 }
             } else if (target != null) {
                 for (int lane = firstLane; lane < target.lanes().length; lane++) {
-                    step.accept(target.lanes()[lane], errands);
+                    step.accept(target.lanes()[lane], operations);
                 }
             }
         } finally {
             engine.unlock();
         }
-        return errands;
+        return operations;
     }
 
     /** Waits for all, then throws the first failure of a flush. That of an asynchronous call is its request's to throw. */
-    private void await(List<Errand<?>> errands) {
+    private void await(List<RemoteOperation<?>> operations) {
         Flush failed = null;
-        for (int i = 0; i < errands.size(); i++) {
-            engine.waiting().await(errands.get(i));
-            if (failed == null && errands.get(i) instanceof Flush flush && flush.failure() != null) {
+        for (int i = 0; i < operations.size(); i++) {
+            engine.waiting().await(operations.get(i));
+            if (failed == null && operations.get(i) instanceof Flush flush && flush.failure() != null) {
                 failed = flush;
             }
         }
@@ -207,10 +208,10 @@ public final class Origin {
     /** Before an asynchronous call, lets a route that has too many under way finish half of them. A handler cannot wait. */
     void throttle(Route route) {
         // This look needs no lock, since a stale count only lets one more call through.
-        if (unattended >= MOST_UNATTENDED && !HandlerThread.isCurrent()) {
-            int goal = engine.locked(route::unattended) / 2;
-            if (2 * goal >= UNATTENDED_PER_ROUTE) {
-                engine.waiting().await(new Catchup(engine, route, goal));
+        if (asyncInFlight >= MOST_ASYNC && !HandlerThread.isCurrent()) {
+            int goal = engine.locked(route::asyncInFlight) / 2;
+            if (2 * goal >= ASYNC_PER_ROUTE) {
+                engine.waiting().await(new BacklogWait(engine, route, goal));
             }
         }
     }
@@ -220,13 +221,13 @@ public final class Origin {
         engine.lock();
         if (closed) {
             engine.unlock();
-            throw site.closed();
+            throw context.closed();
         }
     }
 
     void checkOpen() {
         if (closed) {
-            throw site.closed();
+            throw context.closed();
         }
     }
 
@@ -246,20 +247,20 @@ public final class Origin {
         anyBusy = !busy.isEmpty();
     }
 
-    PeerFailedException lost(Errand<?> errand) {
-        return engine.roster().lost(errand.awaitedRank(), errand);
+    PeerFailedException lost(RemoteOperation<?> operation) {
+        return engine.roster().lost(operation.awaitedRank(), operation);
     }
 
     /** The errand that a frame answers, or null if it has been cut. Under the engine lock. */
     @Nullable
-    Errand<?> answered(Frame frame, long id) {
-        RemoteTarget target = targets.get(site.sender(frame));
-        return target == null ? null : target.lanes()[frame.peer().lane()].errand(id);
+    RemoteOperation<?> answered(Frame frame, long id) {
+        RemoteTarget target = targets.get(context.sender(frame));
+        return target == null ? null : target.lanes()[frame.peer().lane()].operation(id);
     }
 
     /** The path that a frame about a key is for. Under the engine lock. */
     DevicePath devices(Frame frame) {
-        RemoteTarget target = targets.get(site.sender(frame));
+        RemoteTarget target = targets.get(context.sender(frame));
         DevicePath devices = target == null ? null : target.lanes()[frame.peer().lane()].devices();
         if (devices == null) {
             throw frame.malformed("is a key that was not asked for");
@@ -289,27 +290,29 @@ public final class Origin {
 
     /** Fails what waits for a member. Under the engine lock. */
     public void died(int rank) {
-        cutErrands(targets.get(rank), errand -> !errand.isOnDevice(), this::lost);
+        cutOperations(targets.get(rank), operation -> !operation.isOnDevice(), this::lost);
     }
 
     /** Fails what is still under way, and all later calls. Under the engine lock. */
     public void close() {
         closed = true;
         for (RemoteTarget target : targets.values()) {
-            cutErrands(
+            cutOperations(
                     target,
                     _ -> true,
-                    errand -> site.closed() instanceof PeerFailedException evicted
+                    operation -> context.closed() instanceof PeerFailedException evicted
                             ? evicted
-                            : new IllegalStateException("the window was closed during " + errand.call()));
+                            : new IllegalStateException("the window was closed during " + operation.call()));
         }
     }
 
-    private static void cutErrands(
-            @Nullable RemoteTarget target, Predicate<Errand<?>> chosen, Function<Errand<?>, RuntimeException> cause) {
+    private static void cutOperations(
+            @Nullable RemoteTarget target,
+            Predicate<RemoteOperation<?>> chosen,
+            Function<RemoteOperation<?>, RuntimeException> cause) {
         if (target != null) {
             for (Route route : target.lanes()) {
-                route.cutErrands(chosen, cause);
+                route.cutOperations(chosen, cause);
             }
         }
     }

@@ -14,34 +14,34 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteFrames {
     private final FrameTable table;
     private final Deferrals deferrals;
-    private final LongMap<? extends Ends> windows;
+    private final LongMap<? extends Receivers> windows;
 
     /** A window's two roles. */
-    public interface Ends {
+    public interface Receivers {
         Origin origin();
 
-        Service service();
+        TargetService service();
 
         Exposures exposures();
     }
 
-    private RemoteFrames(FrameTable table, Deferrals deferrals, LongMap<? extends Ends> windows) {
+    private RemoteFrames(FrameTable table, Deferrals deferrals, LongMap<? extends Receivers> windows) {
         this.table = table;
         this.deferrals = deferrals;
         this.windows = windows;
     }
 
-    public static void register(FrameTable table, Deferrals deferrals, LongMap<? extends Ends> windows) {
+    public static void register(FrameTable table, Deferrals deferrals, LongMap<? extends Receivers> windows) {
         RemoteFrames frames = new RemoteFrames(table, deferrals, windows);
-        frames.serve(Wire.PUT, false, Service::put);
-        frames.serve(Wire.STORE, false, Service::store);
-        frames.serve(Wire.SIGNAL, false, Service::signal);
-        frames.serve(Wire.DESCRIBE, false, Service::describe);
-        frames.serve(Wire.FETCH, true, Service::fetch);
-        frames.serve(Wire.COMPARE, true, Service::compareAndExchange);
-        frames.serve(Wire.PIECE, true, Service::piece);
-        frames.serve(Wire.GET_BULK, true, Service::getBulk);
-        frames.serve(Wire.FLUSH, true, Service::flush);
+        frames.serve(Wire.PUT, false, TargetService::put);
+        frames.serve(Wire.STORE, false, TargetService::store);
+        frames.serve(Wire.SIGNAL, false, TargetService::signal);
+        frames.serve(Wire.DESCRIBE, false, TargetService::describe);
+        frames.serve(Wire.FETCH, true, TargetService::fetch);
+        frames.serve(Wire.COMPARE, true, TargetService::compareAndExchange);
+        frames.serve(Wire.PIECE, true, TargetService::piece);
+        frames.serve(Wire.GET_BULK, true, TargetService::getBulk);
+        frames.serve(Wire.FLUSH, true, TargetService::flush);
         frames.tell(Wire.ASK_KEY, (window, frame) -> window.exposures().answer(frame));
         frames.tell(Wire.KEY, (window, frame) -> window.origin().devices(frame).takeKey(frame));
         frames.tell(
@@ -50,29 +50,29 @@ public final class RemoteFrames {
         frames.tell(Wire.KEY_RETURNED, (window, frame) -> window.exposures().returned(frame));
         // Its arrival alone has the engine look at the words for which threads wait.
         frames.tell(Wire.WRITTEN, (_, _) -> {});
-        frames.hear(Wire.ANSWER, Errand::answered);
-        frames.hear(Wire.REFUSAL, (errand, frame) -> errand.refused(new Fault(frame.word(2), frame.text())));
+        frames.hear(Wire.ANSWER, RemoteOperation::answered);
+        frames.hear(Wire.REFUSAL, (operation, frame) -> operation.refused(new Fault(frame.word(2), frame.text())));
         table.registerBulk(Wire.PUT_BULK, frames.new BulkPuts());
         table.registerBulk(Wire.DATA_BULK, piece -> {
-            Errand<?> errand = frames.errand(piece, 1);
-            return errand == null ? null : errand.destination();
+            RemoteOperation<?> operation = frames.operation(piece, 1);
+            return operation == null ? null : operation.destination();
         });
     }
 
-    private void tell(int type, BiConsumer<Ends, Frame> handler) {
+    private void tell(int type, BiConsumer<Receivers, Frame> handler) {
         table.register(type, frame -> {
-            Ends window = windows.get(frame.word(0));
+            Receivers window = windows.get(frame.word(0));
             if (window != null) {
                 handler.accept(window, frame);
             }
         });
     }
 
-    private void serve(int type, boolean hasId, BiConsumer<Service, Frame> handler) {
+    private void serve(int type, boolean hasId, BiConsumer<TargetService, Frame> handler) {
         table.register(type, new Deferrals.InOrder(deferrals) {
             @Override
             protected void apply(Frame frame) {
-                Ends window = windows.get(frame.word(0));
+                Receivers window = windows.get(frame.word(0));
                 if (window == null) {
                     return;
                 }
@@ -85,7 +85,7 @@ public final class RemoteFrames {
         });
     }
 
-    private static void refuse(Service service, Frame frame, long id, RuntimeException cause) {
+    private static void refuse(TargetService service, Frame frame, long id, RuntimeException cause) {
         if (cause instanceof MalformedFrameException || cause instanceof StripeBusyException) {
             throw cause;
         } else if (id == Wire.NO_ANSWER) {
@@ -95,24 +95,24 @@ public final class RemoteFrames {
         }
     }
 
-    private void hear(int type, BiConsumer<Errand<?>, Frame> handler) {
+    private void hear(int type, BiConsumer<RemoteOperation<?>, Frame> handler) {
         table.register(type, frame -> {
-            Errand<?> errand = errand(frame, 0);
-            if (errand != null) {
-                handler.accept(errand, frame);
+            RemoteOperation<?> operation = operation(frame, 0);
+            if (operation != null) {
+                handler.accept(operation, frame);
             }
         });
     }
 
-    private @Nullable Errand<?> errand(Frame frame, int keyWord) {
-        Ends window = windows.get(frame.word(keyWord));
+    private @Nullable RemoteOperation<?> operation(Frame frame, int keyWord) {
+        Receivers window = windows.get(frame.word(keyWord));
         return window == null ? null : window.origin().answered(frame, frame.word(keyWord + 1));
     }
 
     private final class BulkPuts implements FrameTable.BulkHandler {
         @Override
         public @Nullable Loan place(Frame piece) {
-            Ends window = windows.get(piece.word(1));
+            Receivers window = windows.get(piece.word(1));
             if (window == null) {
                 return null;
             }
@@ -126,13 +126,13 @@ public final class RemoteFrames {
 
         @Override
         public long offset(Frame piece, Loan place) {
-            Ends window = windows.get(piece.word(1));
+            Receivers window = windows.get(piece.word(1));
             return window != null && window.service().isLent(piece) ? piece.word(0) : 0;
         }
 
         @Override
         public void landed(Frame piece, @Nullable Loan place) {
-            Ends window = windows.get(piece.word(1));
+            Receivers window = windows.get(piece.word(1));
             if (window != null && place != null) {
                 window.service().landed(piece, place);
             }

@@ -19,7 +19,7 @@ import dev.yonder.internal.protocol.window.part.Buffer;
 import dev.yonder.internal.protocol.window.part.Place;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
-import dev.yonder.internal.protocol.window.remote.Keys.PartKey;
+import dev.yonder.internal.protocol.window.remote.RemoteKeys.PartKey;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -131,7 +131,7 @@ final class RemoteTarget implements Target {
 
     @Override
     public void signal(int lane, Signal signal) {
-        if (lane != 0 && lanes[0].stoodIn) {
+        if (lane != 0 && lanes[0].carriedOtherLanes) {
             origin.flush(lanes[0].rank());
         }
         if (route(lane, null).devices() != null) {
@@ -248,85 +248,85 @@ final class RemoteTarget implements Target {
         return fetch.bits();
     }
 
-    private void awaitEnd(Errand<?> errand, boolean changes) {
+    private void awaitEnd(RemoteOperation<?> operation, boolean changes) {
         if (changes) {
-            waits.await(errand);
+            waits.await(operation);
         } else {
-            engine.waiting().await(errand);
-            errand.checkSucceeded();
+            engine.waiting().await(operation);
+            operation.checkSucceeded();
         }
     }
 
     @Override
     public void transfer(int lane, Transfer transfer) {
-        Shipment shipment = ship(lane, transfer, false);
-        if (shipment != null) {
-            finish(shipment);
+        RemoteTransfer remoteTransfer = startTransfer(lane, transfer, false);
+        if (remoteTransfer != null) {
+            finish(remoteTransfer);
         }
         Signal signal = transfer.signal();
         // A get that has any bytes carries its signal, since only the target knows when it has read them.
-        if (signal != null && shipment == null) {
+        if (signal != null && remoteTransfer == null) {
             signal(lane, signal);
         }
     }
 
-    private void finish(Shipment shipment) {
+    private void finish(RemoteTransfer remoteTransfer) {
         try {
-            awaitEnd(shipment, changes(shipment.transfer.op()) || shipment.transfer.signal() != null);
-            shipment.settle();
+            awaitEnd(remoteTransfer, changes(remoteTransfer.transfer.op()) || remoteTransfer.transfer.signal() != null);
+            remoteTransfer.settle();
         } finally {
-            takeBack(shipment);
+            takeBack(remoteTransfer);
         }
     }
 
-    private void takeBack(Shipment shipment) {
+    private void takeBack(RemoteTransfer remoteTransfer) {
         Loan pinned;
         engine.lock();
         try {
-            shipment.abandon();
-            pinned = shipment.pinned();
+            remoteTransfer.abandon();
+            pinned = remoteTransfer.pinned();
         } finally {
             engine.unlock();
         }
         if (pinned != null) {
-            new PinWait(engine, pinned, shipment.awaitedRank()).await();
+            new PinWait(engine, pinned, remoteTransfer.awaitedRank()).await();
         }
     }
 
     @Override
     public @Nullable Completion<?> start(int lane, Transfer transfer) {
         if (provisional && lane != 0) {
-            lanes[0].stoodIn = true;
+            lanes[0].carriedOtherLanes = true;
         }
         origin.throttle(route(lane, transfer.op()));
-        return ship(lane, transfer, true);
+        return startTransfer(lane, transfer, true);
     }
 
     /** Gives null if there is nothing to send now. */
-    private @Nullable Shipment ship(int lane, Transfer transfer, boolean async) {
+    private @Nullable RemoteTransfer startTransfer(int lane, Transfer transfer, boolean async) {
         Route route = route(lane, transfer.op());
         boolean idle = transfer.bytes() == 0 || (transfer.source() == null && transfer.result() == null);
         if (idle || (holdsWrites && hold(route, transfer))) {
             return null;
         }
-        Shipment shipment = Shipment.of(route, transfer);
+        RemoteTransfer remoteTransfer = RemoteTransfer.of(route, transfer);
         engine.lock();
         try {
             origin.checkOpen();
-            if (shipment.isStale()) {
-                shipment.abandon();
-                shipment = Shipment.of(route, transfer);
+            if (remoteTransfer.isStale()) {
+                remoteTransfer.abandon();
+                remoteTransfer = RemoteTransfer.of(route, transfer);
             }
-            route.ship(shipment, async);
-            if (!shipment.isWritten() && !shipment.isOver()) {
-                shipment.lendSource();
+            route.startTransfer(remoteTransfer, async);
+            if (!remoteTransfer.isWritten() && !remoteTransfer.isOver()) {
+                remoteTransfer.lendSource();
             }
             if (transfer.result() != null) {
                 pushRequest(route, async);
             }
-            return shipment;
+            return remoteTransfer;
         } catch (RuntimeException | Error e) {
-            shipment.abandon();
+            remoteTransfer.abandon();
             throw e;
         } finally {
             engine.unlock();

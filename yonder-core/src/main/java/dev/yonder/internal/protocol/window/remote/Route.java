@@ -5,7 +5,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.WindowContext;
 import dev.yonder.internal.transport.RemoteMemory;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,39 +28,39 @@ final class Route {
     private final int rank;
     private final Peer peer;
     private final int pieceBytes;
-    private final Map<Long, Errand<?>> errands = new HashMap<>();
+    private final Map<Long, RemoteOperation<?>> operations = new HashMap<>();
 
     /** The errands that no thread is bound to wait for, which a flush must. */
-    private final Set<Errand<?>> unattended = new HashSet<>();
+    private final Set<RemoteOperation<?>> asyncInFlight = new HashSet<>();
 
     private final @Nullable HeldWrites held;
     private @Nullable DevicePath devices;
     private @Nullable LayoutSlots layouts;
     private @Nullable Flush unreported;
     private long lastId;
-    private long unattendedEnded;
+    private long asyncEnded;
     private long answerBytes;
     private boolean throttled;
     private long writes;
     private long confirmed;
     private int openType;
-    private long openSequel;
+    private long openContinuation;
     private long openFrame;
 
     /** Its place in the origin's list of routes that a flush must visit, or -1. */
     int busyIndex = -1;
 
     /** Whether it has carried writes of other lanes, before those were known. Needs no lock. */
-    volatile boolean stoodIn;
+    volatile boolean carriedOtherLanes;
 
-    Route(Origin origin, Site site, int rank, Peer peer) {
+    Route(Origin origin, WindowContext context, int rank, Peer peer) {
         this.origin = origin;
-        this.key = site.key();
+        this.key = context.key();
         this.rank = rank;
         this.peer = peer;
-        this.pieceBytes = Wire.pieceBytes(site.engine());
-        this.held = site.engine().simulation() == null ? null : new HeldWrites(this);
-        findDevices(site.engine());
+        this.pieceBytes = Wire.pieceBytes(context.engine());
+        this.held = context.engine().simulation() == null ? null : new HeldWrites(this);
+        findDevices(context.engine());
     }
 
     /** Takes the devices into use, if the transport to the peer is known and has some. */
@@ -77,8 +77,8 @@ final class Route {
         return devices;
     }
 
-    PeerFailedException lost(Errand<?> errand) {
-        return origin.lost(errand);
+    PeerFailedException lost(RemoteOperation<?> operation) {
+        return origin.lost(operation);
     }
 
     long key() {
@@ -130,16 +130,16 @@ final class Route {
      * Finds room to add a write to the last frame, so that a run of small writes costs the target one. Gives its offset in
      * the peer's packed memory, or -1.
      *
-     * @param sequel what the write must be for that: the offset where a put ended, or a store's code
+     * @param continuation what the write must be for that: the offset where a put ended, or a store's code
      */
-    long roomToContinue(int type, long sequel, int bytes) {
-        return type == openType && sequel == openSequel ? peer.roomToExtend(openFrame, bytes) : -1;
+    long roomToContinue(int type, long continuation, int bytes) {
+        return type == openType && continuation == openContinuation ? peer.roomToExtend(openFrame, bytes) : -1;
     }
 
     /** Notes a write that has just been packed in or added to the last frame, and what could continue it. */
-    void notePacked(int type, long sequel) {
+    void notePacked(int type, long continuation) {
         openType = type;
-        openSequel = sequel;
+        openContinuation = continuation;
         openFrame = peer.framesSent();
         noteWrite();
     }
@@ -156,30 +156,30 @@ final class Route {
         }
     }
 
-    void ship(Shipment shipment, boolean async) {
-        if (shipment.transfer.result() == null && shipment.needsFrameFlush()) {
+    void startTransfer(RemoteTransfer remoteTransfer, boolean async) {
+        if (remoteTransfer.transfer.result() == null && remoteTransfer.needsFrameFlush()) {
             noteWrite();
         }
-        shipment.prepare(async);
-        start(shipment, async);
+        remoteTransfer.prepare(async);
+        start(remoteTransfer, async);
     }
 
     /** Packs what there is room for, and queues the rest. */
-    void start(Errand<?> errand, boolean async) {
-        errand.id = ++lastId;
+    void start(RemoteOperation<?> operation, boolean async) {
+        operation.id = ++lastId;
         if (peer.isDead()) {
-            errand.cut(origin.lost(errand));
+            operation.cut(origin.lost(operation));
             return;
         }
-        if (errand.writeTo(peer)) {
-            errand.written();
+        if (operation.writeTo(peer)) {
+            operation.written();
         } else {
-            peer.enqueue(Traffic.ONE_SIDED, errand);
+            peer.enqueue(Traffic.ONE_SIDED, operation);
         }
-        if (!errand.isOver()) {
-            errands.put(errand.id, errand);
-            if (async && unattended.add(errand)) {
-                origin.unattended++;
+        if (!operation.isOver()) {
+            operations.put(operation.id, operation);
+            if (async && asyncInFlight.add(operation)) {
+                origin.asyncInFlight++;
                 noteBusy();
             }
         }
@@ -187,21 +187,25 @@ final class Route {
 
     /** The errand that an answer is for, or null if it has been cut. */
     @Nullable
-    Errand<?> errand(long id) {
-        return errands.get(id);
+    RemoteOperation<?> operation(long id) {
+        return operations.get(id);
     }
 
-    void forget(Errand<?> errand) {
-        errands.remove(errand.id);
-        if (!unattended.isEmpty() && unattended.remove(errand)) {
-            origin.unattended--;
-            unattendedEnded++;
+    void forget(RemoteOperation<?> operation) {
+        operations.remove(operation.id);
+        if (!asyncInFlight.isEmpty() && asyncInFlight.remove(operation)) {
+            origin.asyncInFlight--;
+            asyncEnded++;
         }
         leaveListIfIdle();
     }
 
     private void leaveListIfIdle() {
-        if (busyIndex >= 0 && confirmed == writes && devicesConfirmed() && unattended.isEmpty() && unreported == null) {
+        if (busyIndex >= 0
+                && confirmed == writes
+                && devicesConfirmed()
+                && asyncInFlight.isEmpty()
+                && unreported == null) {
             origin.removeBusy(this);
         }
     }
@@ -211,7 +215,7 @@ final class Route {
     }
 
     /** Starts a flush of the puts that passed the frames by, if there are any, and adds it. */
-    void flushDevices(List<Errand<?>> into) {
+    void flushDevices(List<RemoteOperation<?>> into) {
         if (devices != null) {
             devices.flush(into);
         }
@@ -238,25 +242,25 @@ final class Route {
         return bytes;
     }
 
-    int unattended() {
-        return unattended.size();
+    int asyncInFlight() {
+        return asyncInFlight.size();
     }
 
-    long unattendedEnded() {
-        return unattendedEnded;
+    long asyncEnded() {
+        return asyncEnded;
     }
 
     /** Adds the asynchronous errands that are not over. */
-    void listUnattended(List<Errand<?>> into) {
-        if (!unattended.isEmpty()) {
-            into.addAll(unattended);
+    void listAsync(List<RemoteOperation<?>> into) {
+        if (!asyncInFlight.isEmpty()) {
+            into.addAll(asyncInFlight);
         }
     }
 
     /** Sends a flush if there are writes to confirm, and adds all that the caller must wait for. */
-    void flush(List<Errand<?>> into) {
+    void flush(List<RemoteOperation<?>> into) {
         releaseHeld(true);
-        listUnattended(into);
+        listAsync(into);
         if (unreported != null) {
             into.add(unreported);
         }
@@ -282,8 +286,11 @@ final class Route {
         leaveListIfIdle();
     }
 
-    void cutErrands(Predicate<Errand<?>> chosen, Function<Errand<?>, RuntimeException> cause) {
-        errands.values().stream().filter(chosen).toList().forEach(errand -> errand.cut(cause.apply(errand)));
+    void cutOperations(Predicate<RemoteOperation<?>> chosen, Function<RemoteOperation<?>, RuntimeException> cause) {
+        operations.values().stream()
+                .filter(chosen)
+                .toList()
+                .forEach(operation -> operation.cut(cause.apply(operation)));
         if (throttled) {
             // One of them may head the peer's queue, waiting for answers that are no longer counted.
             peer.pushLater();

@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class UpdateWaits {
     private final Engine engine;
-    private final Consumer<Throwable> onDoubt;
+    private final Consumer<Throwable> onGivingUp;
 
     /** The turn of the last write whose caller has returned without it. */
     private volatile @Nullable QueuedSend unawaited;
 
-    UpdateWaits(Engine engine, Consumer<Throwable> onDoubt) {
+    UpdateWaits(Engine engine, Consumer<Throwable> onGivingUp) {
         this.engine = engine;
-        this.onDoubt = onDoubt;
+        this.onGivingUp = onGivingUp;
     }
 
-    void await(Errand<?> update) {
+    void await(RemoteOperation<?> update) {
         try {
             engine.waiting().await(update);
         } catch (RuntimeException | Error e) {
@@ -31,7 +31,7 @@ final class UpdateWaits {
             }
             if (!Waiting.despiteInterrupt(() -> engine.waiting().await(update, Waiting.GRACE_NANOS))
                     && !update.isOver()) {
-                onDoubt.accept(e);
+                onGivingUp.accept(e);
                 throw e;
             }
         }

@@ -2,8 +2,8 @@ package dev.yonder.internal.protocol.window.sync;
 
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.Roster;
-import dev.yonder.internal.protocol.window.part.Header;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.PartHeader;
+import dev.yonder.internal.protocol.window.part.WindowContext;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,8 +14,8 @@ import java.util.function.BiConsumer;
  * wait for a holder that will never unlock. Guarded by the engine lock.
  */
 final class LockQueue {
-    private final Site site;
-    private final Header header;
+    private final WindowContext context;
+    private final PartHeader header;
     private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
 
     /** The members that have closed the window with the lock held, and what they did, as in "left the job". */
@@ -23,29 +23,29 @@ final class LockQueue {
 
     private record Waiter(int rank, long id, boolean exclusive) {}
 
-    LockQueue(Site site, Header header) {
-        this.site = site;
+    LockQueue(WindowContext context, PartHeader header) {
+        this.context = context;
         this.header = header;
     }
 
     void join(Frame frame) {
-        Waiter waiter = new Waiter(site.sender(frame), frame.word(1), frame.word(2) != 0);
+        Waiter waiter = new Waiter(context.sender(frame), frame.word(1), frame.word(2) != 0);
         waiters.addLast(waiter);
         header.setQueued(true);
         grant();
     }
 
     void withdraw(Frame frame) {
-        int rank = site.sender(frame);
+        int rank = context.sender(frame);
         long id = frame.word(1);
         if (waiters.removeIf(waiter -> waiter.rank == rank && waiter.id == id)) {
-            site.tell(rank, SyncFrames.VERDICT, id, SyncFrames.WITHDRAWN);
+            context.tell(rank, SyncFrames.VERDICT, id, SyncFrames.WITHDRAWN);
             grant();
         }
     }
 
     void unlock(Frame frame) {
-        int rank = site.sender(frame);
+        int rank = context.sender(frame);
         boolean exclusive = frame.word(1) != 0;
         if (!holds(rank, exclusive)) {
             throw frame.malformed("releases a lock that it does not hold");
@@ -56,7 +56,7 @@ final class LockQueue {
     }
 
     void abandon(Frame frame) {
-        abandoned.put(site.sender(frame), frame.word(1) != 0 ? "left the job" : "closed the window");
+        abandoned.put(context.sender(frame), frame.word(1) != 0 ? "left the job" : "closed the window");
         grant();
     }
 
@@ -68,7 +68,7 @@ final class LockQueue {
     void grant() {
         for (Waiter head = waiters.peekFirst(); head != null; head = waiters.peekFirst()) {
             if (header.tryGrant(head.rank, head.exclusive)) {
-                site.tell(head.rank, SyncFrames.VERDICT, head.id, SyncFrames.GRANTED);
+                context.tell(head.rank, SyncFrames.VERDICT, head.id, SyncFrames.GRANTED);
             } else if (!refuseIfHopeless(head)) {
                 return;
             }
@@ -78,10 +78,11 @@ final class LockQueue {
     }
 
     void forEachConflict(BiConsumer<Integer, Integer> waiterAndHolder) {
-        for (int rank = 0; rank < site.members().size() && !waiters.isEmpty(); rank++) {
+        for (int rank = 0; rank < context.members().size() && !waiters.isEmpty(); rank++) {
             if (holds(rank, true) || holds(rank, false)) {
-                int holder = site.members().jobRank(rank);
-                waiters.forEach(waiter -> waiterAndHolder.accept(site.members().jobRank(waiter.rank), holder));
+                int holder = context.members().jobRank(rank);
+                waiters.forEach(
+                        waiter -> waiterAndHolder.accept(context.members().jobRank(waiter.rank), holder));
             }
         }
     }
@@ -92,10 +93,10 @@ final class LockQueue {
 
     private boolean refuseIfHopeless(Waiter waiter) {
         int exclusiveHolder = header.exclusiveHolder();
-        if (exclusiveHolder != Header.NOBODY) {
+        if (exclusiveHolder != PartHeader.NOBODY) {
             return refuseIfLost(waiter, exclusiveHolder);
         }
-        for (int rank = 0; waiter.exclusive && rank < site.members().size(); rank++) {
+        for (int rank = 0; waiter.exclusive && rank < context.members().size(); rank++) {
             if (header.isSharedBy(rank) && refuseIfLost(waiter, rank)) {
                 return true;
             }
@@ -104,19 +105,19 @@ final class LockQueue {
     }
 
     private boolean refuseIfLost(Waiter waiter, int holder) {
-        Roster roster = site.engine().roster();
-        int jobRank = site.members().jobRank(holder);
-        String deed = abandoned.get(holder);
-        if (deed == null && !roster.isDead(jobRank)) {
+        Roster roster = context.engine().roster();
+        int jobRank = context.members().jobRank(holder);
+        String action = abandoned.get(holder);
+        if (action == null && !roster.isDead(jobRank)) {
             roster.watch(jobRank);
             return false;
         }
-        String holding = "it held the lock on rank " + site.members().rank() + "'s part of a window, which rank "
+        String holding = "it held the lock on rank " + context.members().rank() + "'s part of a window, which rank "
                 + waiter.rank + " asked for in Window." + (waiter.exclusive ? "lock" : "lockShared");
-        String text = deed != null
-                ? "rank " + jobRank + " " + deed + " while " + holding
+        String text = action != null
+                ? "rank " + jobRank + " " + action + " while " + holding
                 : String.valueOf(roster.lost(jobRank, holding).getMessage());
-        site.peer(waiter.rank).post(SyncFrames.VERDICT, text, site.key(), waiter.id, jobRank);
+        context.peer(waiter.rank).post(SyncFrames.VERDICT, text, context.key(), waiter.id, jobRank);
         return true;
     }
 }

@@ -6,10 +6,10 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
-import dev.yonder.internal.protocol.window.access.Reach;
-import dev.yonder.internal.protocol.window.part.Header;
+import dev.yonder.internal.protocol.window.access.TargetTable;
+import dev.yonder.internal.protocol.window.part.PartHeader;
 import dev.yonder.internal.protocol.window.part.RankTable;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.WindowContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +29,8 @@ public final class Locks {
     /** How long a try-lock whose time is over waits to hear whether it had won, which takes a round trip. */
     private static final long VERDICT_NANOS = 1_000_000_000;
 
-    private final Reach reach;
-    private final Site site;
+    private final TargetTable targetTable;
+    private final WindowContext context;
     private final Engine engine;
     private final int self;
     private final LockQueue queue;
@@ -38,16 +38,16 @@ public final class Locks {
     private final RankTable<Hold> holds;
 
     // Guarded by the engine lock.
-    private final Map<Long, Claim> claims = new HashMap<>();
+    private final Map<Long, LockRequest> requests = new HashMap<>();
     private long lastId;
 
-    public Locks(Reach reach) {
-        this.reach = reach;
-        this.site = reach.site();
-        this.engine = site.engine();
-        this.self = site.members().rank();
-        this.queue = new LockQueue(site, Objects.requireNonNull(reach.header(self)));
-        this.holds = new RankTable<>(site.members().size());
+    public Locks(TargetTable targetTable) {
+        this.targetTable = targetTable;
+        this.context = targetTable.context();
+        this.engine = context.engine();
+        this.self = context.members().rank();
+        this.queue = new LockQueue(context, Objects.requireNonNull(targetTable.header(self)));
+        this.holds = new RankTable<>(context.members().size());
     }
 
     /** Names each job rank that waits for this rank's lock, with each that holds it. Under the engine lock. */
@@ -61,7 +61,7 @@ public final class Locks {
 
     /** Takes a lock, and tells whether that was in time. */
     public boolean lock(int rank, boolean exclusive, long timeoutNanos) {
-        Header header = HandlerThread.isCurrent() ? null : reach.header(rank);
+        PartHeader header = HandlerThread.isCurrent() ? null : targetTable.header(rank);
         if (header == null || !header.tryLock(self, exclusive)) {
             if (!exclusive && timeoutNanos == Waiting.FOREVER && sharesAgain(rank)) {
                 return true;
@@ -83,7 +83,7 @@ public final class Locks {
     /** A thread that shares a lock already does not queue for it, since a writer in the queue would be waiting for this thread. */
     private boolean sharesAgain(int rank) {
         HandlerThread.refuse("Window.lock");
-        reach.check(rank, "Window.lock");
+        targetTable.check(rank, "Window.lock");
         Hold hold = hold(rank);
         return hold.reader == Thread.currentThread().threadId() && hold.nest();
     }
@@ -95,17 +95,17 @@ public final class Locks {
 
     private boolean acquire(int rank, boolean exclusive, long timeoutNanos) {
         HandlerThread.refuse("Window.lock");
-        reach.check(rank, "Window.lock");
+        targetTable.check(rank, "Window.lock");
         long thread = Thread.currentThread().threadId();
         if (timeoutNanos == Waiting.FOREVER
                 && (hold(rank).writer == thread || (exclusive && hold(rank).reader == thread))) {
             throw new IllegalStateException(
                     "this thread holds the lock on rank " + rank + " already, and would wait for itself");
         }
-        return spin(reach.header(rank), exclusive) || claim(rank, exclusive, timeoutNanos);
+        return spin(targetTable.header(rank), exclusive) || request(rank, exclusive, timeoutNanos);
     }
 
-    private boolean spin(@Nullable Header header, boolean exclusive) {
+    private boolean spin(@Nullable PartHeader header, boolean exclusive) {
         for (int i = 0; header != null && i < SPINS && !Thread.currentThread().isVirtual(); i++) {
             if ((!exclusive || header.isFree()) && header.tryLock(self, exclusive)) {
                 return true;
@@ -115,33 +115,33 @@ public final class Locks {
         return false;
     }
 
-    private boolean claim(int rank, boolean exclusive, long timeoutNanos) {
-        Claim claim = engine.locked(() -> {
-            reach.check(rank, "Window.lock");
-            return new Claim(rank, exclusive).send();
+    private boolean request(int rank, boolean exclusive, long timeoutNanos) {
+        LockRequest request = engine.locked(() -> {
+            targetTable.check(rank, "Window.lock");
+            return new LockRequest(rank, exclusive).send();
         });
         try {
-            if (!engine.waiting().await(claim, timeoutNanos)) {
-                engine.run(claim::withdraw);
-                engine.waiting().await(claim, VERDICT_NANOS);
+            if (!engine.waiting().await(request, timeoutNanos)) {
+                engine.run(request::withdraw);
+                engine.waiting().await(request, VERDICT_NANOS);
             }
         } catch (RuntimeException | Error e) {
-            engine.run(claim::disown);
+            engine.run(request::disown);
             throw e;
         }
-        if (!claim.isOver()) {
-            engine.run(claim::disown);
+        if (!request.isOver()) {
+            engine.run(request::disown);
             return false;
         }
-        claim.checkSucceeded();
-        return claim.granted;
+        request.checkSucceeded();
+        return request.granted;
     }
 
     /** Takes every member's lock shared. Going in rank order, it cannot deadlock with another that does. */
     public void lockAll() {
         int taken = 0;
         try {
-            for (; taken < site.members().size(); taken++) {
+            for (; taken < context.members().size(); taken++) {
                 lock(taken, false, Waiting.FOREVER);
             }
         } catch (RuntimeException | Error e) {
@@ -157,9 +157,9 @@ public final class Locks {
     /** Flushes and unlocks one member, or {@link #ALL} that {@link #lockAll} locked. */
     public void unlock(int rank, boolean exclusive) {
         if (rank == ALL) {
-            unlockShared(site.members().size());
+            unlockShared(context.members().size());
         } else if (!release(rank, exclusive)) {
-            reach.flush(rank);
+            targetTable.flush(rank);
         }
     }
 
@@ -167,7 +167,7 @@ public final class Locks {
         Attempts attempts = new Attempts();
         IntStream.range(0, ranks).forEach(rank -> attempts.run(() -> release(rank, false)));
         if (ranks > 0) {
-            attempts.run(() -> reach.flushAll("Epoch.close"));
+            attempts.run(() -> targetTable.flushAll("Epoch.close"));
         }
         attempts.throwFirstFailure();
     }
@@ -182,7 +182,7 @@ public final class Locks {
         } else {
             return false;
         }
-        Header header = reach.header(rank);
+        PartHeader header = targetTable.header(rank);
         if (header == null) {
             releaseRemote(rank, exclusive);
             return false;
@@ -190,14 +190,14 @@ public final class Locks {
         if (header.unlock(self, exclusive)) {
             tellReleased(rank);
         }
-        reach.bells().ring(rank);
+        targetTable.wakeups().ring(rank);
         return true;
     }
 
     private void releaseRemote(int rank, boolean exclusive) {
         try {
-            reach.check(rank, "Epoch.close");
-            reach.origin().sendBehindAccesses(rank, SyncFrames.UNLOCK, exclusive ? 1 : 0);
+            targetTable.check(rank, "Epoch.close");
+            targetTable.origin().sendBehindAccesses(rank, SyncFrames.UNLOCK, exclusive ? 1 : 0);
         } catch (IllegalStateException e) {
             engine.run(() -> abandonIfClosed(rank));
             throw e;
@@ -206,33 +206,33 @@ public final class Locks {
 
     /** A close by another thread misses a lock that is just being taken or released, which its owner must hear of too. */
     private void abandonIfClosed(int rank) {
-        if (reach.isClosed() && engine.isRunning()) {
-            site.tell(rank, SyncFrames.ABANDON, 0, 0);
+        if (targetTable.isClosed() && engine.isRunning()) {
+            context.tell(rank, SyncFrames.ABANDON, 0, 0);
         }
     }
 
     private void tellReleased(int rank) {
-        engine.run(() -> site.tell(rank, SyncFrames.RELEASED, 0, 0));
+        engine.run(() -> context.tell(rank, SyncFrames.RELEASED, 0, 0));
     }
 
-    void judged(Frame frame) {
-        Claim claim = claims.remove(frame.word(1));
-        if (claim == null) {
+    void onVerdict(Frame frame) {
+        LockRequest request = requests.remove(frame.word(1));
+        if (request == null) {
             throw frame.malformed("answers no claim");
         }
         long outcome = frame.word(2);
-        claim.granted = outcome == SyncFrames.GRANTED;
-        claim.end(outcome >= 0 ? new PeerFailedException((int) outcome, frame.text()) : null);
-        if (claim.disowned) {
-            claim.giveBack();
+        request.granted = outcome == SyncFrames.GRANTED;
+        request.end(outcome >= 0 ? new PeerFailedException((int) outcome, frame.text()) : null);
+        if (request.disowned) {
+            request.giveBack();
         }
     }
 
     /** Under the engine lock. */
     public void died(int rank) {
-        for (Claim claim : claims.values()) {
-            if (claim.rank == rank) {
-                claim.fail(engine.roster().lost(claim.awaitedRank(), claim));
+        for (LockRequest request : requests.values()) {
+            if (request.rank == rank) {
+                request.fail(engine.roster().lost(request.awaitedRank(), request));
             }
         }
         queue.died(rank);
@@ -243,12 +243,12 @@ public final class Locks {
      * throws. Under the engine lock.
      */
     public void abandon(boolean leaving) {
-        dropClaims();
+        dropRequests();
         List<Integer> held = holds.values().stream()
                 .filter(hold -> hold.writer != 0 || hold.shares.get() > 0)
                 .map(hold -> hold.rank)
                 .toList();
-        held.forEach(rank -> site.tell(rank, SyncFrames.ABANDON, leaving ? 1 : 0, 0));
+        held.forEach(rank -> context.tell(rank, SyncFrames.ABANDON, leaving ? 1 : 0, 0));
         if (!held.isEmpty()) {
             throw new IllegalStateException("rank " + engine.rank() + (leaving ? " left the job" : " closed a window")
                     + " while it held the lock of " + (held.size() == 1 ? "rank " + held.getFirst() : "ranks " + held)
@@ -257,10 +257,10 @@ public final class Locks {
     }
 
     /** Ends the waits for locks of a window that is closed. Under the engine lock. */
-    public void dropClaims() {
-        for (Claim claim : List.copyOf(claims.values())) {
-            claim.disown();
-            claim.fail(site.closed());
+    public void dropRequests() {
+        for (LockRequest request : List.copyOf(requests.values())) {
+            request.disown();
+            request.fail(context.closed());
         }
     }
 
@@ -305,27 +305,27 @@ public final class Locks {
     }
 
     /** A place in an owner's queue. Guarded by the engine lock. */
-    private final class Claim extends Completion.Plain {
+    private final class LockRequest extends Completion.Plain {
         private final long id = ++lastId;
         private final int rank;
         private final boolean exclusive;
         private boolean granted;
         private boolean disowned;
 
-        Claim(int rank, boolean exclusive) {
+        LockRequest(int rank, boolean exclusive) {
             this.rank = rank;
             this.exclusive = exclusive;
         }
 
-        Claim send() {
-            claims.put(id, this);
-            site.tell(rank, SyncFrames.LOCK, id, exclusive ? 1 : 0);
+        LockRequest send() {
+            requests.put(id, this);
+            context.tell(rank, SyncFrames.LOCK, id, exclusive ? 1 : 0);
             return this;
         }
 
         void withdraw() {
             if (!isOver()) {
-                site.tell(rank, SyncFrames.WITHDRAW, id, 0);
+                context.tell(rank, SyncFrames.WITHDRAW, id, 0);
             }
         }
 
@@ -340,7 +340,7 @@ public final class Locks {
 
         void giveBack() {
             if (granted) {
-                site.tell(rank, SyncFrames.UNLOCK, exclusive ? 1 : 0, 0);
+                context.tell(rank, SyncFrames.UNLOCK, exclusive ? 1 : 0, 0);
             }
         }
 
@@ -351,7 +351,7 @@ public final class Locks {
 
         @Override
         public int awaitedRank() {
-            return site.members().jobRank(rank);
+            return context.members().jobRank(rank);
         }
 
         @Override

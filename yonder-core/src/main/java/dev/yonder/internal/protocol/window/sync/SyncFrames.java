@@ -42,34 +42,34 @@ public final class SyncFrames {
     private SyncFrames() {}
 
     /** A window's means of synchronisation. */
-    public interface Ends {
+    public interface Receivers {
         Locks locks();
 
-        Pairing pairing();
+        ActiveTargetSync activeTarget();
 
-        Absences absences();
+        DepartedMembers departed();
     }
 
-    private static void closed(Ends window, Frame frame) {
-        window.absences().closed.add(frame.source());
-        window.pairing().review();
+    private static void closed(Receivers window, Frame frame) {
+        window.departed().closed.add(frame.source());
+        window.activeTarget().review();
     }
 
-    public static void register(FrameTable table, Deferrals deferrals, LongMap<? extends Ends> windows) {
-        Map<Integer, BiConsumer<Ends, Frame>> handlers = Map.of(
+    public static void register(FrameTable table, Deferrals deferrals, LongMap<? extends Receivers> windows) {
+        Map<Integer, BiConsumer<Receivers, Frame>> handlers = Map.of(
                 LOCK, (window, frame) -> window.locks().queue().join(frame),
                 WITHDRAW, (window, frame) -> window.locks().queue().withdraw(frame),
-                VERDICT, (window, frame) -> window.locks().judged(frame),
+                VERDICT, (window, frame) -> window.locks().onVerdict(frame),
                 UNLOCK, (window, frame) -> window.locks().queue().unlock(frame),
                 RELEASED, (window, _) -> window.locks().queue().grant(),
                 ABANDON, (window, frame) -> window.locks().queue().abandon(frame),
-                POST, (window, frame) -> window.pairing().posted(frame),
-                COMPLETE, (window, frame) -> window.pairing().completed(frame),
-                WATCH, (window, frame) -> window.absences().closed.watchedBy(frame.source()),
+                POST, (window, frame) -> window.activeTarget().posted(frame),
+                COMPLETE, (window, frame) -> window.activeTarget().completed(frame),
+                WATCH, (window, frame) -> window.departed().closed.watchedBy(frame.source()),
                 CLOSED, SyncFrames::closed);
         handlers.forEach((type, handler) -> {
             FrameTable.Handler routed = frame -> {
-                Ends window = windows.get(frame.word(0));
+                Receivers window = windows.get(frame.word(0));
                 if (window != null) {
                     handler.accept(window, frame);
                 }

@@ -6,10 +6,10 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
-import dev.yonder.internal.protocol.window.access.Reach;
-import dev.yonder.internal.protocol.window.part.Memory;
+import dev.yonder.internal.protocol.window.access.TargetTable;
 import dev.yonder.internal.protocol.window.part.Part;
-import dev.yonder.internal.protocol.window.part.Site;
+import dev.yonder.internal.protocol.window.part.WindowContext;
+import dev.yonder.internal.protocol.window.part.WindowMemory;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -19,20 +19,20 @@ public final class WordWaits {
     /** In place of the writer's rank, means any other member. */
     public static final int ANY_WRITER = Integer.MIN_VALUE;
 
-    private final Reach reach;
-    private final Site site;
+    private final TargetTable targetTable;
+    private final WindowContext context;
     private final Engine engine;
-    private final Memory memory;
-    private final Absences absences;
+    private final WindowMemory memory;
+    private final DepartedMembers departed;
 
     /** Lets one thread at a time wait with no allocation. */
     private final AtomicReference<@Nullable WordWait> spare = new AtomicReference<>();
 
-    public WordWaits(Reach reach, Memory memory, Absences absences) {
-        this.absences = absences;
-        this.reach = reach;
-        this.site = reach.site();
-        this.engine = site.engine();
+    public WordWaits(TargetTable targetTable, WindowMemory memory, DepartedMembers departed) {
+        this.departed = departed;
+        this.targetTable = targetTable;
+        this.context = targetTable.context();
+        this.engine = context.engine();
         this.memory = memory;
     }
 
@@ -40,7 +40,7 @@ public final class WordWaits {
     public long await(long offset, DataType type, Comparison comparison, long value, int writer, long timeoutNanos) {
         HandlerThread.refuse("a wait for a word");
         if (writer != ANY_WRITER) {
-            site.members().jobRank(writer);
+            context.members().jobRank(writer);
         }
         Part part = find(offset, type);
         long word = part.load(offset, type);
@@ -62,8 +62,8 @@ public final class WordWaits {
         if (comparison.holds(part.load(offset, type), value)) {
             return true;
         }
-        WordWait wait =
-                take().aim(part, offset, type, comparison, value, site.members().rank());
+        WordWait wait = take().aim(
+                        part, offset, type, comparison, value, context.members().rank());
         try {
             return engine.waiting().test(wait) && wait.compares();
         } finally {
@@ -73,7 +73,7 @@ public final class WordWaits {
     }
 
     private Part find(long offset, DataType type) {
-        reach.checkOwnNumber(offset, type);
+        targetTable.checkOwnNumber(offset, type);
         return memory.find(offset, type.bytes());
     }
 
@@ -103,12 +103,12 @@ public final class WordWaits {
             comparison = by;
             value = with;
             writer = writtenBy;
-            watched = writtenBy == ANY_WRITER ? after(site.members().rank()) : writtenBy;
+            watched = writtenBy == ANY_WRITER ? after(context.members().rank()) : writtenBy;
             return this;
         }
 
         private int after(int rank) {
-            return (rank + 1) % site.members().size();
+            return (rank + 1) % context.members().size();
         }
 
         long await(long timeoutNanos) {
@@ -116,7 +116,7 @@ public final class WordWaits {
             for (long left = timeoutNanos; engine.waiting().await(this, left); ) {
                 // A rank's writes arrive before the news that it has left or closed, so the word is read second.
                 int lost = lostRank();
-                reach.checkOpen();
+                targetTable.checkOpen();
                 long word = load();
                 if (comparison.holds(word, value)) {
                     return word;
@@ -131,9 +131,9 @@ public final class WordWaits {
         /** Watches the next member that could still write, or throws if there is none. */
         private void passOver(int lost) {
             if (writer != ANY_WRITER
-                    || engine.roster().isDead(site.members().jobRank(lost))
-                    || after(watched) == site.members().rank()) {
-                throw engine.locked(() -> absences.failure(lost, describe()));
+                    || engine.roster().isDead(context.members().jobRank(lost))
+                    || after(watched) == context.members().rank()) {
+                throw engine.locked(() -> departed.failure(lost, describe()));
             }
             watched = after(watched);
         }
@@ -149,7 +149,7 @@ public final class WordWaits {
         @Override
         public boolean isOver() {
             try {
-                return compares() || reach.isClosed() || lostRank() != NOBODY;
+                return compares() || targetTable.isClosed() || lostRank() != NOBODY;
             } catch (IllegalStateException revoked) {
                 return true;
             }
@@ -157,34 +157,34 @@ public final class WordWaits {
 
         /** The member whose absence ends the wait, if there is one. */
         private int lostRank() {
-            return absences.arePossible() ? engine.locked(this::findLost) : NOBODY;
+            return departed.anyPossible() ? engine.locked(this::findLost) : NOBODY;
         }
 
         private int findLost() {
             int dead = writer == ANY_WRITER
-                    ? site.members().firstDead(engine.roster().membership())
+                    ? context.members().firstDead(engine.roster().membership())
                     : -1;
             if (dead >= 0) {
-                return site.members().teamRank(dead);
+                return context.members().teamRank(dead);
             }
-            return absences.isAbsent(watched) ? watched : NOBODY;
+            return departed.hasDeparted(watched) ? watched : NOBODY;
         }
 
         @Override
         public void beforeSleep() {
-            if (!counted && !reach.isClosed()) {
+            if (!counted && !targetTable.isClosed()) {
                 counted = true;
-                reach.bells().countSleeper(1);
+                targetTable.wakeups().countSleeper(1);
             }
-            absences.watch(watched);
+            departed.watch(watched);
         }
 
         void withdraw() {
             if (counted) {
                 counted = false;
                 engine.run(() -> {
-                    if (!reach.isClosed()) {
-                        reach.bells().countSleeper(-1);
+                    if (!targetTable.isClosed()) {
+                        targetTable.wakeups().countSleeper(-1);
                     }
                 });
             }
@@ -198,12 +198,12 @@ public final class WordWaits {
 
         @Override
         public int teamContext() {
-            return site.members().context();
+            return context.members().context();
         }
 
         @Override
         public int awaitedRank() {
-            return writer == ANY_WRITER ? NOBODY : site.members().jobRank(writer);
+            return writer == ANY_WRITER ? NOBODY : context.members().jobRank(writer);
         }
     }
 }

@@ -1,0 +1,33 @@
+package dev.yonder.grid;
+
+import dev.yonder.data.Signal;
+
+/**
+ * A step number in a peer's window, of which this rank is the only writer. It moves by additions, which in a steady rhythm are
+ * all alike, so that one signal serves every step.
+ */
+final class StepCounter {
+    private long step;
+    private Signal plain;
+    private Signal deferred;
+
+    StepCounter(long offset) {
+        plain = Signal.add(offset, 1);
+        deferred = plain.deferred();
+    }
+
+    /** The last step that was written, or 0. */
+    long step() {
+        return step;
+    }
+
+    /** Gives the signal that moves the word to a step, and counts it as sent. */
+    Signal advanceTo(long next, boolean defer) {
+        if (plain.operand() != next - step) {
+            plain = Signal.add(plain.offset(), next - step);
+            deferred = plain.deferred();
+        }
+        step = next;
+        return defer ? deferred : plain;
+    }
+}

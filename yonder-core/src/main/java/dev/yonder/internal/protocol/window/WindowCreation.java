@@ -1,0 +1,178 @@
+package dev.yonder.internal.protocol.window;
+
+import dev.yonder.data.DataType;
+import dev.yonder.data.Op;
+import dev.yonder.error.CollectiveMismatchException;
+import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.protocol.team.CloseTracker;
+import dev.yonder.internal.protocol.team.Members;
+import dev.yonder.internal.protocol.window.part.Fault;
+import dev.yonder.internal.protocol.window.part.WindowContext;
+import dev.yonder.internal.transport.SharedMemory;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The collective steps that make one window. After each, all members go on or all throw. During a turn. */
+final class WindowCreation {
+    private static final Collective CALL = Collective.WINDOW_CREATE;
+    private static final int HANDLE_BYTES = 96;
+    private static final int FAULT_BYTES = 512;
+
+    private final Windows windows;
+    private final Collectives collectives;
+    private final Members members;
+    private final WindowSpec spec;
+    private final @Nullable SharedMemory shared;
+    private SharedMemory.@Nullable Region region;
+
+    WindowCreation(Windows windows, Collectives collectives, WindowSpec spec) {
+        this.windows = windows;
+        this.collectives = collectives;
+        this.members = collectives.members();
+        this.spec = spec;
+        this.shared = spec.kind() == WindowSpec.Kind.ALLOCATE ? windows.sharedMemory() : null;
+    }
+
+    WindowState run(Runnable whenClosed) {
+        WindowContext context =
+                new WindowContext(windows.engine(), members, CloseTracker.key(members, collectives.nextSerial()));
+        RegionLayout layout = new RegionLayout(spec, exchangeInfos(), collectives.hosts(), members.rank());
+        WindowState window = null;
+        try {
+            SharedMemory.Region own = spec.adopts() ? adopt(obtainRegion(layout), layout) : obtainRegion(layout);
+            own.seal();
+            window = windows.add(new WindowState(
+                    windows, context, new WindowComponents(context, spec, layout, own, collectives), whenClosed));
+            // No member may send before all can serve.
+            collectives.barrier(CALL);
+            return window;
+        } catch (RuntimeException | Error e) {
+            if (e instanceof Error) {
+                collectives.abandon(CALL, e);
+            }
+            if (window != null) {
+                window.discard();
+            } else {
+                windows.closeUnmade(context);
+                if (region != null) {
+                    region.close();
+                }
+            }
+            throw e;
+        }
+    }
+
+    /** Gives every member's card, or a single one if all are equal, which one all-reduce finds out. */
+    private PartInfo[] exchangeInfos() {
+        RuntimeException failure = attempt(() -> {
+            spec.check();
+            windows.checkRoom();
+        });
+        PartInfo own = PartInfo.of(spec);
+        long[] words = own.words();
+        // The least complement is that of the largest value.
+        long[] least = Arrays.copyOf(words, 2 * PartInfo.WORDS + 1);
+        for (int i = 0; i < PartInfo.WORDS; i++) {
+            least[PartInfo.WORDS + i] = ~words[i];
+        }
+        least[2 * PartInfo.WORDS] = rankIfFailed(failure);
+        collectives.allReduce(CALL, Op.MIN, least);
+        throwIfAnyFailed(least[2 * PartInfo.WORDS], failure);
+        for (int i = 0; i < PartInfo.WORDS; i++) {
+            if (least[i] != ~least[PartInfo.WORDS + i]) {
+                return gatherInfos(words);
+            }
+        }
+        return new PartInfo[] {own};
+    }
+
+    private PartInfo[] gatherInfos(long[] own) {
+        long[] words = new long[members.size() * PartInfo.WORDS];
+        collectives.allGather(CALL, MemorySegment.ofArray(own), MemorySegment.ofArray(words));
+        PartInfo[] infos = new PartInfo[members.size()];
+        for (int rank = 0; rank < infos.length; rank++) {
+            infos[rank] = PartInfo.at(words, rank);
+            if (infos[rank].terms() != infos[0].terms()) {
+                throw new CollectiveMismatchException("rank 0 called " + WindowSpec.describe(infos[0].terms())
+                        + " where rank " + rank + " called " + WindowSpec.describe(infos[rank].terms()));
+            }
+        }
+        return infos;
+    }
+
+    /** The first mate creates the region and tells the others its handle, which is empty if it failed. */
+    private SharedMemory.Region obtainRegion(RegionLayout layout) {
+        boolean creates = layout.hostMembers()[0] == members.rank();
+        RuntimeException failure = creates ? attempt(() -> region = create(layout)) : null;
+        if (spec.kind() == WindowSpec.Kind.ALLOCATE && collectives.hosts().count() < members.size()) {
+            byte[] text = bytesOf(region == null ? "" : region.handle(), HANDLE_BYTES);
+            collectives.broadcastOnHost(CALL, MemorySegment.ofArray(text));
+            String handle = textOf(text);
+            if (!creates && !handle.isEmpty()) {
+                failure = attempt(() -> region = Objects.requireNonNull(shared).map(handle));
+            }
+        }
+        throwIfAnyFailed(collectives.allReduce(CALL, Op.MIN, DataType.LONG, rankIfFailed(failure)), failure);
+        return Objects.requireNonNull(region);
+    }
+
+    private SharedMemory.Region adopt(SharedMemory.Region headers, RegionLayout layout) {
+        AdoptedParts parts = new AdoptedParts(headers, layout, spec, members.rank());
+        region = parts;
+        collectives.barrier(CALL);
+        RuntimeException failure = attempt(parts::mapOthers);
+        throwIfAnyFailed(collectives.allReduce(CALL, Op.MIN, DataType.LONG, rankIfFailed(failure)), failure);
+        return parts;
+    }
+
+    private SharedMemory.Region create(RegionLayout layout) {
+        try {
+            return shared == null ? new PrivateRegion(layout.bytes()) : shared.create(layout.bytes());
+        } catch (LimitExceededException e) {
+            throw new LimitExceededException(e.getMessage() + "; " + layout.describe());
+        }
+    }
+
+    private static @Nullable RuntimeException attempt(Runnable step) {
+        try {
+            step.run();
+            return null;
+        } catch (RuntimeException e) {
+            return e;
+        }
+    }
+
+    private long rankIfFailed(@Nullable RuntimeException failure) {
+        return failure == null ? members.size() : members.rank();
+    }
+
+    /** Throws the same failure on every member, given the least {@link #rankIfFailed} of all. */
+    private void throwIfAnyFailed(long first, @Nullable RuntimeException failure) {
+        if (first == members.size()) {
+            return;
+        }
+        Fault own = failure != null && first == members.rank() ? Fault.of(failure) : new Fault(Long.MAX_VALUE, "");
+        long kind = collectives.allReduce(CALL, Op.MIN, DataType.LONG, own.kind());
+        byte[] text = bytesOf(own.text(), FAULT_BYTES);
+        collectives.broadcast(CALL, (int) first, MemorySegment.ofArray(text));
+        RuntimeException agreed =
+                new Fault(kind, textOf(text)).exception(WindowSpec.describe(spec.terms()) + " failed on rank " + first);
+        if (failure != null) {
+            agreed.initCause(failure);
+        }
+        throw agreed;
+    }
+
+    private static byte[] bytesOf(String text, int length) {
+        return Arrays.copyOf(text.getBytes(StandardCharsets.UTF_8), length);
+    }
+
+    private static String textOf(byte[] bytes) {
+        return new String(bytes, StandardCharsets.UTF_8).replace("\0", "");
+    }
+}

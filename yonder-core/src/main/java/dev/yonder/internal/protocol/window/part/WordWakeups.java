@@ -1,0 +1,85 @@
+package dev.yonder.internal.protocol.window.part;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.Segments;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Wakes the threads of a host that sleep until a word of their rank's part changes. A sleeper counts itself and then looks
+ * at its word again; a writer fences and then looks at the count. One count for the whole host keeps that look to one load.
+ */
+public final class WordWakeups {
+    /** The room of the host's count, which has a pair of cache lines to itself. */
+    public static final long BYTES = 128;
+
+    private static final VarHandle COUNT = JAVA_INT.varHandle();
+
+    private final WindowContext context;
+    private final MemorySegment hostCount;
+    private final @Nullable PartHeader[] headers;
+    private final int first;
+    private final PartHeader own;
+
+    /**
+     * Makes one rank's view.
+     *
+     * @param headers those of the members on this host, by rank from the first on
+     */
+    public WordWakeups(WindowContext context, MemorySegment hostCount, @Nullable PartHeader[] headers, int first) {
+        this.context = context;
+        this.hostCount = hostCount;
+        this.headers = headers;
+        this.first = first;
+        this.own = Objects.requireNonNull(headers[context.members().rank() - first]);
+    }
+
+    /** Counts a sleeper of this rank in or out, with a full fence. */
+    public void countSleeper(int change) {
+        own.countSleeper(change);
+        COUNT.getAndAdd(hostCount, 0L, change);
+    }
+
+    /** Has a rank test its sleepers' words. The caller has just fenced. */
+    public void ring(int rank) {
+        if (anySleeper()) {
+            wake(rank, rank + 1);
+        }
+    }
+
+    public void ringAll() {
+        if (anySleeper()) {
+            wake(first, first + headers.length);
+        }
+    }
+
+    private boolean anySleeper() {
+        return (int) COUNT.getVolatile(Segments.known(hostCount), 0L) != 0;
+    }
+
+    private void wake(int from, int to) {
+        for (int rank = from; rank < to; rank++) {
+            PartHeader header = headers[rank - first];
+            if (header != null && header.hasSleepers()) {
+                wake(rank);
+            }
+        }
+    }
+
+    /** An engine tests its sleepers' conditions each time that its lock is released, which serves this rank's own. */
+    private void wake(int rank) {
+        Engine engine = context.engine();
+        engine.lock();
+        try {
+            if (engine.isRunning() && !context.peer(rank).isDead()) {
+                context.peer(rank).link().ring();
+            }
+        } finally {
+            engine.unlock();
+        }
+    }
+}

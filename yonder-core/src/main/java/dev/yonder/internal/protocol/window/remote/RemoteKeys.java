@@ -1,0 +1,91 @@
+package dev.yonder.internal.protocol.window.remote;
+
+import dev.yonder.internal.transport.RemoteMemory.Region;
+import java.util.Map;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a route knows of its target's parts. Changed under the engine lock, and read with or without it. */
+final class RemoteKeys {
+    private final ConcurrentNavigableMap<Long, PartKey> byBase = new ConcurrentSkipListMap<>();
+
+    /** Spares most accesses the search. A reader may put a dropped key here, which then covers nothing. */
+    private volatile @Nullable PartKey recent;
+
+    /** The key of the part that holds a whole range. */
+    @Nullable
+    PartKey find(long offset, long bytes) {
+        PartKey key = recent;
+        if (key != null && key.covers(offset, bytes)) {
+            return key;
+        }
+        Map.Entry<Long, PartKey> below = byBase.floorEntry(offset);
+        if (below == null || !below.getValue().covers(offset, bytes)) {
+            return null;
+        }
+        recent = below.getValue();
+        return below.getValue();
+    }
+
+    /** Whether the devices reach the part that was last used or added. */
+    boolean lastHasRegion() {
+        PartKey key = recent;
+        return key != null && key.region != null && !key.dropped;
+    }
+
+    /** Replaces what was known of a part at the same offset. */
+    void add(PartKey key) {
+        PartKey old = byBase.put(key.base, key);
+        if (old != null) {
+            old.drop();
+        }
+        recent = key;
+    }
+
+    void remove(long id, long base) {
+        PartKey key = byBase.get(base);
+        if (key != null && key.id == id) {
+            byBase.remove(base);
+            key.drop();
+        }
+    }
+
+    void clear() {
+        byBase.values().forEach(PartKey::drop);
+        byBase.clear();
+    }
+
+    static final class PartKey {
+        final long base;
+
+        /** Null if the devices cannot reach the part. */
+        final @Nullable Region region;
+
+        private final long id;
+        private final long bytes;
+        private volatile boolean dropped;
+
+        PartKey(long id, long base, long bytes, @Nullable Region region) {
+            this.id = id;
+            this.base = base;
+            this.bytes = bytes;
+            this.region = region;
+        }
+
+        boolean isDropped() {
+            return dropped;
+        }
+
+        private boolean covers(long offset, long count) {
+            return !dropped && offset >= base && offset - base <= bytes - count;
+        }
+
+        private void drop() {
+            dropped = true;
+            if (region != null) {
+                region.close();
+            }
+        }
+    }
+}

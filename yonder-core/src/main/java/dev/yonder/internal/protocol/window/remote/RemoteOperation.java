@@ -1,0 +1,191 @@
+package dev.yonder.internal.protocol.window.remote;
+
+import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.Outgoing;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.protocol.window.part.Fault;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation on a route that has frames still to write, or answers still to get. It ends when it has neither, with the
+ * first failure of any piece. Guarded by the engine lock.
+ *
+ * @param <T> the result
+ */
+abstract class RemoteOperation<T extends @Nullable Object> extends Completion<T> implements Outgoing {
+    final Route route;
+    long id;
+
+    /** The room for answers that it has taken from its route. */
+    private long reserved;
+
+    private boolean written;
+    private boolean abandoned;
+    private boolean onDevice;
+    private @Nullable RuntimeException fault;
+
+    RemoteOperation(Route route) {
+        this.route = route;
+    }
+
+    /** Packs the frames that there is room for, and tells whether it has packed its last. */
+    abstract boolean write();
+
+    /** The call in words, such as "a flush". */
+    abstract String call();
+
+    /** Takes an answer. */
+    void take(Frame answer) {}
+
+    /** Where bulk data goes, or null to drop it. */
+    @Nullable
+    Loan destination() {
+        return null;
+    }
+
+    /** Stops using the caller's buffers. */
+    void recall() {}
+
+    /** Runs once, just before the errand ends. */
+    void ending(@Nullable RuntimeException failure) {}
+
+    /** Reserves a frame that asks for an answer of so many bytes, or gives null if that must wait. */
+    final @Nullable FrameWriter ask(int type, int words, int payloadBytes) {
+        FrameWriter frame = route.mayAsk() ? route.begin(type, words, payloadBytes) : null;
+        return frame == null ? null : frame.word(id);
+    }
+
+    /** Notes that a frame which asks for so many bytes has been packed. */
+    final void asked(long answerBytes) {
+        reserved += route.reserve(answerBytes);
+    }
+
+    /** Notes that a network device has taken the operation on. */
+    final void askedDevice() {
+        onDevice = true;
+        asked(0);
+    }
+
+    /** Whether a device may be using the buffers, so that a death must wait for its report. */
+    final boolean isOnDevice() {
+        return onDevice;
+    }
+
+    final void deviceAnswered(boolean reached) {
+        onDevice = false;
+        if (!reached) {
+            recordFailure(route.lost(this));
+        }
+        countAnswer();
+    }
+
+    @Override
+    public final boolean writeTo(Peer peer) {
+        try {
+            return abandoned || write();
+        } catch (IllegalStateException arenaClosed) {
+            recordFailure(arenaClosed);
+            return true;
+        }
+    }
+
+    @Override
+    public final void written() {
+        written = true;
+        endIfDone();
+    }
+
+    final boolean isWritten() {
+        return written;
+    }
+
+    final void answered(Frame answer) {
+        try {
+            if (!abandoned) {
+                take(answer);
+            }
+        } catch (IllegalStateException arenaClosed) {
+            recordFailure(arenaClosed);
+        }
+        countAnswer();
+    }
+
+    final void refused(Fault refusal) {
+        recordFailure(refusal.exception("rank " + route.rank() + " refused " + refusedCall()));
+        countAnswer();
+    }
+
+    /** What a refusal is of. */
+    String refusedCall() {
+        return call();
+    }
+
+    final void recordFailure(RuntimeException cause) {
+        if (fault == null) {
+            fault = cause;
+        }
+    }
+
+    private void countAnswer() {
+        reserved -= route.giveBack(reserved);
+        endIfDone();
+    }
+
+    private void endIfDone() {
+        if (written && reserved == 0) {
+            finish(fault);
+        }
+    }
+
+    /** Whether any of its frames has been packed. */
+    boolean hasBegun() {
+        return written;
+    }
+
+    /** Abandons the errand if it can have no effect then, and tells whether it did. */
+    final boolean withdraw() {
+        boolean harmless = !hasBegun() && !isOver();
+        if (harmless) {
+            abandon();
+        }
+        return harmless;
+    }
+
+    /** Lets go of the buffers of a caller that waits no more. Answers that are due are still counted. */
+    final void abandon() {
+        abandoned = true;
+        recall();
+    }
+
+    /** Ends at once, because no answer will be heard. */
+    void cut(RuntimeException cause) {
+        abandon();
+        finish(cause);
+    }
+
+    private void finish(@Nullable RuntimeException failure) {
+        if (!isOver()) {
+            ending(failure);
+            route.forget(this);
+            end(failure);
+        }
+    }
+
+    @Override
+    public final String describe() {
+        return call() + " on rank " + route.rank() + "'s part of a window";
+    }
+
+    @Override
+    public Need need() {
+        return Need.TRANSFER;
+    }
+
+    @Override
+    public final int awaitedRank() {
+        return route.peer().rank();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.yonder.internal.protocol.window.sync;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.protocol.team.ClosedMembers;
+import dev.yonder.internal.protocol.team.LostMembers;
+import dev.yonder.internal.protocol.team.Members;
+import dev.yonder.internal.protocol.window.part.WindowContext;
+
+/**
+ * The members that will do nothing more in a window, by their ranks in its team. One that closes says so after its writes are
+ * complete. Guarded by the engine lock, except where a method says otherwise.
+ */
+public final class DepartedMembers {
+    private static final ClosedMembers.Frames CLOSING =
+            new ClosedMembers.Frames(SyncFrames.WATCH, SyncFrames.CLOSED, false);
+
+    final ClosedMembers closed;
+
+    private final Members members;
+    private final LostMembers losses;
+
+    public DepartedMembers(WindowContext context) {
+        this.members = context.members();
+        this.closed = new ClosedMembers(context.engine(), CLOSING, context.key());
+        this.losses = new LostMembers(context.engine().roster(), members);
+    }
+
+    /** Makes sure that this rank hears of a member's absence. */
+    void watch(int rank) {
+        closed.watch(members.jobRank(rank));
+    }
+
+    /** Whether any member may be absent. Needs no lock. */
+    boolean anyPossible() {
+        return closed.any() || losses.any();
+    }
+
+    boolean hasDeparted(int rank) {
+        return closed.isGone(members.jobRank(rank));
+    }
+
+    PeerFailedException failure(int rank, String awaited) {
+        return closed.failure(members.jobRank(rank), "the window", awaited);
+    }
+
+    public void announceClosing() {
+        closed.announce();
+    }
+}
