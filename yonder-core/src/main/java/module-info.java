@@ -24,11 +24,15 @@ module dev.yonder {
             dev.yonder.ucx;
     exports dev.yonder.internal.memory.gpu to
             dev.yonder.cuda;
-    exports dev.yonder.internal.meter to
+    exports dev.yonder.internal.observe.meter to
+            dev.yonder.cli;
+    exports dev.yonder.internal.observe.status to
             dev.yonder.cli;
     exports dev.yonder.internal.platform to
             dev.yonder.cli;
-    exports dev.yonder.internal.runtime to
+    exports dev.yonder.internal.runtime.start to
+            dev.yonder.cli;
+    exports dev.yonder.internal.runtime.wireup to
             dev.yonder.cli;
     exports dev.yonder.internal.settings to
             dev.yonder.cli,
@@ -36,8 +40,6 @@ module dev.yonder {
             dev.yonder.cuda,
             dev.yonder.ofi,
             dev.yonder.ucx;
-    exports dev.yonder.internal.status to
-            dev.yonder.cli;
     exports dev.yonder.internal.transport to
             dev.yonder.ofi,
             dev.yonder.ucx;

@@ -1,8 +1,8 @@
 package dev.yonder;
 
 import dev.yonder.data.TransferPath;
-import dev.yonder.internal.meter.Reading;
-import dev.yonder.internal.meter.Tally;
+import dev.yonder.internal.observe.meter.CounterSnapshot;
+import dev.yonder.internal.observe.meter.PeerCounters;
 import dev.yonder.internal.protocol.team.Members;
 import java.time.Duration;
 import java.util.Objects;
@@ -15,10 +15,10 @@ import java.util.Objects;
  * rank whose bytes go. Collectives count as the messages that they are made of. Bytes are payload, without headers.
  */
 public final class Counters {
-    private final Reading reading;
+    private final CounterSnapshot reading;
     private final Members members;
 
-    Counters(Reading reading, Members members) {
+    Counters(CounterSnapshot reading, Members members) {
         this.reading = reading;
         this.members = members;
     }
@@ -30,7 +30,7 @@ public final class Counters {
 
     /** {@return the counts for one member of the team, in all teams that the two share} */
     public Counts peer(int rank) {
-        return new Counts(reading.tallies().getOrDefault(members.jobRank(rank), new Tally()));
+        return new Counts(reading.tallies().getOrDefault(members.jobRank(rank), new PeerCounters()));
     }
 
     /** {@return the native memory that this rank's pools of messages and zero-copy buffers hold} They never shrink. */
@@ -51,9 +51,9 @@ public final class Counters {
 
     /** The counts for one peer, or for all. */
     public static final class Counts {
-        private final Tally tally;
+        private final PeerCounters tally;
 
-        private Counts(Tally tally) {
+        private Counts(PeerCounters tally) {
             this.tally = tally;
         }
 
@@ -83,7 +83,7 @@ public final class Counters {
          * @param sizeClass c, from 0 to 63
          */
         public long operationsOfSizeClass(int sizeClass) {
-            return tally.operationsOfSize(Objects.checkIndex(sizeClass, Tally.SIZE_CLASSES));
+            return tally.operationsOfSize(Objects.checkIndex(sizeClass, PeerCounters.SIZE_CLASSES));
         }
 
         /** {@return how often messages had to wait because the receiver had given no room for them} */

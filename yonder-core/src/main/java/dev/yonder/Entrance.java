@@ -1,6 +1,6 @@
 package dev.yonder;
 
-import dev.yonder.internal.runtime.Door;
+import dev.yonder.internal.runtime.AdmissionPort;
 
 /**
  * An address at which one rank listens for newcomers, apart from the job's own. They {@linkplain Team#connect connect} to it,
@@ -8,9 +8,9 @@ import dev.yonder.internal.runtime.Door;
  * is collective, and none waits for another process.
  */
 public final class Entrance implements AutoCloseable {
-    final Door door;
+    final AdmissionPort door;
 
-    private Entrance(Door door) {
+    private Entrance(AdmissionPort door) {
         this.door = door;
     }
 
@@ -23,7 +23,7 @@ public final class Entrance implements AutoCloseable {
      * @param secret at least 16 random characters, which newcomers must hold
      */
     public static Entrance open(Team team, String address, String secret) {
-        return new Entrance(Door.open(team.state().rank(), address, secret));
+        return new Entrance(AdmissionPort.open(team.state().rank(), address, secret));
     }
 
     /** {@return what newcomers connect to, with the port that was chosen} */
@@ -33,7 +33,7 @@ public final class Entrance implements AutoCloseable {
 
     /** {@return the number of ranks that wait here now} */
     public int waiting() {
-        return door.lobby().ranks();
+        return door.admissionQueue().ranks();
     }
 
     /** Stops listening. Those who wait keep calling the address until their time is over. Can be repeated. */

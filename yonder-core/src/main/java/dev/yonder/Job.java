@@ -1,10 +1,10 @@
 package dev.yonder;
 
 import dev.yonder.error.JobFailedException;
-import dev.yonder.internal.runtime.Admissions;
-import dev.yonder.internal.runtime.ProcessJob;
+import dev.yonder.internal.runtime.AdmissionPort;
 import dev.yonder.internal.runtime.Rank;
-import dev.yonder.internal.runtime.ThreadJob;
+import dev.yonder.internal.runtime.start.ProcessJob;
+import dev.yonder.internal.runtime.start.ThreadJob;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.util.Objects;
@@ -38,7 +38,7 @@ public final class Job extends Team {
             return new Job(started);
         }
         try (Job own = new Job(started)) {
-            return own.connect(Admissions.addressOf(settings), settings.text(Setting.RENDEZVOUS_SECRET));
+            return own.connect(AdmissionPort.addressOf(settings), settings.text(Setting.RENDEZVOUS_SECRET));
         }
     }
 

@@ -20,8 +20,8 @@ import dev.yonder.internal.protocol.tagged.ByteArrayReceive;
 import dev.yonder.internal.protocol.tagged.Receives;
 import dev.yonder.internal.protocol.tagged.Sends;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
-import dev.yonder.internal.runtime.Admissions;
 import dev.yonder.internal.runtime.TeamState;
+import dev.yonder.internal.runtime.admission.Admissions;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Objects;
@@ -97,7 +97,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      */
     public final Optional<Counters> counters() {
         return engine.meter().counts()
-                ? Optional.of(new Counters(state.rank().accounts().read(false), state.members()))
+                ? Optional.of(new Counters(state.rank().counters().read(false), state.members()))
                 : Optional.empty();
     }
 

@@ -2,10 +2,10 @@ package dev.yonder;
 
 import dev.yonder.data.Codec;
 import dev.yonder.internal.channel.Waiting;
-import dev.yonder.internal.runtime.Admissions;
-import dev.yonder.internal.runtime.Party;
 import dev.yonder.internal.runtime.Rank;
 import dev.yonder.internal.runtime.TeamState;
+import dev.yonder.internal.runtime.admission.AdmissionGroup;
+import dev.yonder.internal.runtime.admission.Admissions;
 import dev.yonder.internal.settings.Setting;
 import java.time.Duration;
 import java.util.List;
@@ -14,9 +14,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A duplicate of a team for one admission, which thus neither breaks the team nor keeps its collectives waiting. */
-record TeamParty(Team own) implements Party {
+record TeamParty(Team own) implements AdmissionGroup {
     /** Collective. Gives the job that the admission forms, if any. */
-    static Optional<Job> merge(Team team, Function<Party, @Nullable Rank> admission) {
+    static Optional<Job> merge(Team team, Function<AdmissionGroup, @Nullable Rank> admission) {
         try (Team own = team.duplicate()) {
             return Optional.ofNullable(admission.apply(new TeamParty(own))).map(Job::new);
         }

@@ -1,9 +1,9 @@
 package dev.yonder;
 
 import dev.yonder.internal.protocol.window.WindowState;
-import dev.yonder.internal.runtime.Party;
 import dev.yonder.internal.runtime.Rank;
 import dev.yonder.internal.runtime.TeamState;
+import dev.yonder.internal.runtime.admission.AdmissionGroup;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -28,7 +28,7 @@ public final class Internals {
     }
 
     /** Runs an admission with its parts chosen by the test. Collective. */
-    public static Optional<Job> merge(Team team, Function<Party, Rank> admission) {
+    public static Optional<Job> merge(Team team, Function<AdmissionGroup, Rank> admission) {
         return TeamParty.merge(team, admission);
     }
 }

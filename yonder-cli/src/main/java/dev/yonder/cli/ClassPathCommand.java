@@ -1,7 +1,7 @@
 package dev.yonder.cli;
 
-import dev.yonder.cli.program.Dialect;
 import dev.yonder.cli.program.EntryPoint;
+import dev.yonder.cli.program.MpiDialect;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -13,6 +13,6 @@ final class ClassPathCommand implements Runnable {
 
     @Override
     public void run() {
-        System.out.println(EntryPoint.libraries(mpj ? Dialect.MPJ : Dialect.OPEN_MPI));
+        System.out.println(EntryPoint.libraries(mpj ? MpiDialect.MPJ : MpiDialect.OPEN_MPI));
     }
 }

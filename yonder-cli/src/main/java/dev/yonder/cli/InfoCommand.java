@@ -2,8 +2,8 @@ package dev.yonder.cli;
 
 import dev.yonder.cli.launch.Launch;
 import dev.yonder.cli.program.EntryPoint;
-import dev.yonder.internal.runtime.Abilities;
-import dev.yonder.internal.runtime.Ability;
+import dev.yonder.internal.runtime.wireup.Capability;
+import dev.yonder.internal.runtime.wireup.CapabilityProbe;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.PrintWriter;
@@ -37,7 +37,7 @@ final class InfoCommand implements Callable<Integer> {
                 System.getProperty("os.arch"),
                 Runtime.getRuntime().availableProcessors());
         out.printf("%nTransports and fast paths%n");
-        for (Ability ability : Abilities.probe(settings)) {
+        for (Capability ability : CapabilityProbe.probe(settings)) {
             out.printf("  %-3s  %-20s %s%n", ability.works() ? "yes" : "no", ability.name(), ability.detail());
         }
         out.printf("%nSettings (system property, environment variable)%n");

@@ -3,7 +3,7 @@ package dev.yonder.cli;
 import dev.yonder.cli.launch.Launch;
 import dev.yonder.cli.program.EntryPoint;
 import dev.yonder.cli.report.ReportFile;
-import dev.yonder.internal.runtime.ProcessJob;
+import dev.yonder.internal.runtime.start.ProcessJob;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.nio.file.Path;

@@ -2,10 +2,10 @@ package dev.yonder.cli;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.address.StatusCall;
+import dev.yonder.internal.observe.status.RunningJob;
 import dev.yonder.internal.platform.NamelessFile;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
-import dev.yonder.internal.status.RunningJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -70,7 +70,7 @@ class EndingTest {
 
     @Test
     void theTimeoutNamesARankThatHasLeftAndRunsOn() {
-        assertThat(Actor.job(List.of("--timeout", "5s"), "join leave hang")
+        assertThat(ScriptedRank.job(List.of("--timeout", "5s"), "join leave hang")
                         .run()
                         .errorLines(124))
                 .containsExactly(

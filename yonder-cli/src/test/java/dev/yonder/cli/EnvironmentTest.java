@@ -23,13 +23,13 @@ class EnvironmentTest {
         "JAVA_TOOL_OPTIONS, -Xmx24m"
     })
     void aCollectorOrHeapSizeOfTheUsersIsTaken(String variable, String option) {
-        assertRuns(Actor.job("join fence say=ran leave").environment(variable, option));
+        assertRuns(ScriptedRank.job("join fence say=ran leave").environment(variable, option));
     }
 
     @Test
     void aCollectorInAnOptionsFileIsTaken(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("options"), "-XX:+UseG1GC\n");
-        assertRuns(Actor.job("join fence say=ran leave").environment("JDK_JAVA_OPTIONS", "\"@" + file + "\""));
+        assertRuns(ScriptedRank.job("join fence say=ran leave").environment("JDK_JAVA_OPTIONS", "\"@" + file + "\""));
     }
 
     @ParameterizedTest
@@ -38,7 +38,7 @@ class EnvironmentTest {
         // The shell spells the word, so that the locale of this JVM does not matter.
         Outcome outcome = Command.shell("unset LANG ${!LC_@}; exec env " + variables
                         + " ./yonder run -n 1 -cp \"$0\" \"$1\" $'say=Gr\\303\\266\\303\\237e'")
-                .with(Command.TEST_CLASSES, Actor.class.getName())
+                .with(Command.TEST_CLASSES, ScriptedRank.class.getName())
                 .run();
         assertThat(outcome.out()).as("%s", outcome).isEqualTo("Größe\n");
     }

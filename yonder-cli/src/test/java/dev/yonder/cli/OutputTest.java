@@ -9,19 +9,21 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class OutputTest {
-    private static final String ACTOR = " -cp '" + Command.TEST_CLASSES + "' " + Actor.class.getName();
+    private static final String ACTOR = " -cp '" + Command.TEST_CLASSES + "' " + ScriptedRank.class.getName();
 
     @Test
     void linesStayWholeAndCarryTheirRank() {
         String script = "join fence stutter=100 leave";
-        assertThat(Actor.job(List.of("--tag-output"), script, script).run().successfulLines())
+        assertThat(ScriptedRank.job(List.of("--tag-output"), script, script)
+                        .run()
+                        .successfulLines())
                 .hasSize(200)
                 .containsOnly("[0] " + "0".repeat(5000), "[1] " + "1".repeat(5000));
     }
 
     @Test
     void unfinishedLinesAreKeptApartAndErrorsGoToStandardError() {
-        Outcome outcome = Actor.job("prompt=a complain=oh", "prompt=b").run();
+        Outcome outcome = ScriptedRank.job("prompt=a complain=oh", "prompt=b").run();
         assertThat(outcome.out()).isIn("a\nb", "b\na");
         assertThat(outcome.errorLines(0)).containsExactly("oh");
     }
@@ -29,7 +31,7 @@ class OutputTest {
     @Test
     void onlyRankZeroHasStandardInputAndAllKnowTheLauncher() {
         try (Running job =
-                Actor.job("read", "read variable=YONDER_LAUNCHER_PID").start()) {
+                ScriptedRank.job("read", "read variable=YONDER_LAUNCHER_PID").start()) {
             job.type("héllo\n");
             assertThat(job.finish().successfulLines())
                     .containsExactlyInAnyOrder(
@@ -41,7 +43,7 @@ class OutputTest {
 
     @Test
     void aLoneRanksPromptShowsBeforeItsLineEnds() {
-        try (Running job = Actor.job("prompt=name? read").start()) {
+        try (Running job = ScriptedRank.job("prompt=name? read").start()) {
             job.awaitText("name?");
             job.type("Ada\n");
             assertThat(job.finish().successfulLines()).containsExactly("name?0 read Ada");

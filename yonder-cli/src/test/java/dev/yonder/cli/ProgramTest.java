@@ -78,14 +78,14 @@ class ProgramTest {
     @Test
     void theSimulatorGetsOneProcessAndNoPmi() {
         String script = "property=yonder.ranks property=yonder.sim.seed variable=YONDER_PMI_PORT";
-        Command job = Actor.job(List.of("--transport", "sim", "--seed", "-7"), script, script, script);
+        Command job = ScriptedRank.job(List.of("--transport", "sim", "--seed", "-7"), script, script, script);
         assertThat(job.run().successfulLines()).containsExactly("3", "-7", "null");
     }
 
     @Test
     void aJarRunsWithYonderBesideIt() {
         String jar = folder.resolve("actor.jar").toString();
-        String[] options = {"cfe", jar, Actor.class.getName(), "-C", Command.TEST_CLASSES, "."};
+        String[] options = {"cfe", jar, ScriptedRank.class.getName(), "-C", Command.TEST_CLASSES, "."};
         assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, options))
                 .isZero();
         assertThat(run("1", "-jar", jar, "join fence say=hello leave", "--help", "-n")

@@ -13,7 +13,8 @@ class SupervisionTest {
 
     @Test
     void aKilledRankIsNamedOnceAndEndsTheOthers() {
-        try (Running job = Actor.job(IN_JOB, IN_JOB, "join fence mourn abort=9").start()) {
+        try (Running job =
+                ScriptedRank.job(IN_JOB, IN_JOB, "join fence mourn abort=9").start()) {
             List<ProcessHandle> ranks = hanging(job, 2);
             ranks.get(1).destroyForcibly();
             Outcome outcome = job.finish();
@@ -24,19 +25,19 @@ class SupervisionTest {
 
     @Test
     void anAbortGivesItsStatusAndReason() {
-        assertThat(Actor.job(IN_JOB, "join fence abort=42").run().errorLines(42))
+        assertThat(ScriptedRank.job(IN_JOB, "join fence abort=42").run().errorLines(42))
                 .containsExactly("yonder: rank 1 ended the job: out of tea", "and of ☕");
     }
 
     @Test
     void exitingWithoutLeavingIsAFailure() {
-        assertThat(Actor.job("join exit=0").run().errorLines(1))
+        assertThat(ScriptedRank.job("join exit=0").run().errorLines(1))
                 .containsExactly("yonder: rank 0 exited with status 0 without leaving the job");
     }
 
     @Test
     void aRankThatNeverJoinsFailsTheFence() {
-        assertThat(Actor.job(IN_JOB, "exit=0").run().errorLines(1))
+        assertThat(ScriptedRank.job(IN_JOB, "exit=0").run().errorLines(1))
                 .singleElement()
                 .asString()
                 .endsWith("PeerFailedException: rank 1 exited with status 0 before all ranks had joined the job");
@@ -44,7 +45,7 @@ class SupervisionTest {
 
     @Test
     void keepGoingTellsTheSurvivorsAndLetsThemFinish() {
-        Outcome outcome = Actor.job(List.of("--keep-going"), "join fence mourn leave", "join fence exit=3")
+        Outcome outcome = ScriptedRank.job(List.of("--keep-going"), "join fence mourn leave", "join fence exit=3")
                 .run();
         assertThat(outcome.out()).isEqualTo("0 heard that 1 exited with status 3\n");
         assertThat(outcome.errorLines(3))
@@ -53,7 +54,7 @@ class SupervisionTest {
 
     @Test
     void theTimeoutEndsTheJob() {
-        assertThat(Actor.job(List.of("--timeout", "300ms"), "hang").run().errorLines(124))
+        assertThat(ScriptedRank.job(List.of("--timeout", "300ms"), "hang").run().errorLines(124))
                 .containsExactly(
                         "yonder: no process is in a job: none has come to Job.run or Job.join, or all have left",
                         "yonder: timed out after 0.3 s");
@@ -61,7 +62,7 @@ class SupervisionTest {
 
     @Test
     void endingTheLauncherEndsEveryRank() {
-        try (Running job = Actor.job(IN_JOB, IN_JOB).start()) {
+        try (Running job = ScriptedRank.job(IN_JOB, IN_JOB).start()) {
             List<ProcessHandle> ranks = hanging(job, 2);
             job.handle().destroy();
             assertThat(job.finish().errorLines(143)).containsExactly("yonder: interrupted; all ranks were ended");
@@ -71,7 +72,8 @@ class SupervisionTest {
 
     @Test
     void killingTheLauncherEndsRanksBeforeDuringAndAfterTheJob() throws Exception {
-        try (Running job = Actor.job("hang", "join hang", "join leave hang").start()) {
+        try (Running job =
+                ScriptedRank.job("hang", "join hang", "join leave hang").start()) {
             assertThat(hanging(job, 3)).allMatch(ProcessHandle::isAlive);
             List<ProcessHandle> all = job.handle().descendants().toList();
             job.handle().destroyForcibly();
@@ -90,7 +92,7 @@ class SupervisionTest {
 
     @Test
     void aChildThatKeepsTheOutputOpenDoesNotHoldTheLauncher() {
-        try (Running job = Actor.job("orphan read").start()) {
+        try (Running job = ScriptedRank.job("orphan read").start()) {
             ProcessHandle orphan =
                     ProcessHandle.of(Long.parseLong(job.awaitLine("orphan "))).orElseThrow();
             assertThat(job.finish().successfulLines()).contains("0 read null");
@@ -101,8 +103,8 @@ class SupervisionTest {
     @Test
     void aDebuggedRankWaitsWhileTheOthersRun() {
         List<String> options = List.of("--debug", "1", "--debug-port", "0", "--tag-output");
-        try (Running job =
-                Actor.job(options, "property=yonder.start.timeout", "say=ran").start()) {
+        try (Running job = ScriptedRank.job(options, "property=yonder.start.timeout", "say=ran")
+                .start()) {
             assertThat(job.awaitLine("[1] ")).startsWith("Listening for transport dt_socket");
             assertThat(job.awaitLine("[0] ")).isEqualTo("24h");
             job.handle().destroy();

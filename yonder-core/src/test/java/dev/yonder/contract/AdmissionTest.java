@@ -17,7 +17,7 @@ import dev.yonder.data.Codec;
 import dev.yonder.data.Op;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitTimeoutException;
-import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.BackgroundTask;
 import dev.yonder.internal.runtime.Faults;
 import dev.yonder.internal.transport.Transport;
 import java.lang.foreign.MemorySegment;
@@ -75,7 +75,7 @@ class AdmissionTest {
     }
 
     static CompletableFuture<?> start(Runnable process) {
-        return Aside.start("newcomer", Executors.callable(process));
+        return BackgroundTask.start("newcomer", Executors.callable(process));
     }
 
     @OnEveryMedium

@@ -28,7 +28,7 @@ import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.grid.Channels;
 import dev.yonder.grid.Route;
 import dev.yonder.internal.channel.Engine;
-import dev.yonder.internal.meter.Tally;
+import dev.yonder.internal.observe.meter.PeerCounters;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -166,7 +166,7 @@ class CountersTest {
             if (job.rank() == 0) {
                 Engine engine = Internals.rankOf(job).engine();
                 boolean reads = engine.locked(() -> engine.peer(1).link().readsMemory());
-                Tally tally = Tally.sum(engine.meter().tallies().values());
+                PeerCounters tally = PeerCounters.sum(engine.meter().tallies().values());
                 assertThat(tally.bytes(CROSS_MEMORY) + tally.bytes(STREAMED)).isEqualTo(8 * LARGE);
                 assertThat(tally.bytes(CROSS_MEMORY) > 0).isEqualTo(allowed && reads);
                 assertThat(tally.unreadableBytes()).isEqualTo(allowed && reads ? 0 : 8 * LARGE);

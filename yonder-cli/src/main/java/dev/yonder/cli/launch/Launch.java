@@ -1,8 +1,8 @@
 package dev.yonder.cli.launch;
 
-import dev.yonder.cli.program.Dialect;
 import dev.yonder.cli.program.EntryPoint;
-import dev.yonder.internal.launch.Plan;
+import dev.yonder.cli.program.MpiDialect;
+import dev.yonder.internal.launch.LaunchPlan;
 import dev.yonder.internal.launch.RankFlags;
 import dev.yonder.internal.launch.Supervisor;
 import dev.yonder.internal.settings.Setting;
@@ -117,7 +117,7 @@ public final class Launch {
         if (isSimulated() && restarts > 0) {
             throw new IllegalArgumentException("--restart needs a process per rank, and sim runs all in one");
         }
-        Plan.checkProcesses(processes());
+        LaunchPlan.checkProcesses(processes());
     }
 
     /** Runs the job, and returns its exit status. */
@@ -135,7 +135,7 @@ public final class Launch {
         return command(RankFlags.javaInPlace(ranks, jvmOptions), program, arguments);
     }
 
-    private Plan plan(EntryPoint program, List<String> arguments) {
+    private LaunchPlan plan(EntryPoint program, List<String> arguments) {
         check();
         boolean simulated = isSimulated();
         if (simulated) {
@@ -143,10 +143,10 @@ public final class Launch {
         }
         List<String> command = command(RankFlags.java(processes(), jvmOptions), program, arguments);
         int debugged = simulated ? Math.min(debugRank, 0) : debugRank;
-        return new Plan(
+        return new LaunchPlan(
                 processes(),
                 rank -> Stream.of(
-                                program.dialect() == Dialect.OPEN_MPI && !simulated
+                                program.dialect() == MpiDialect.OPEN_MPI && !simulated
                                         ? RankVariables.command(rank, ranks)
                                         : List.<String>of(),
                                 rank == debugged ? withDebugger(command) : command)

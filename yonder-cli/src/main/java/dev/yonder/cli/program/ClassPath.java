@@ -29,8 +29,8 @@ record ClassPath(List<Path> entries) {
     }
 
     /** Yonder's libraries without the launcher's, which would shadow a program's own picocli or HdrHistogram. */
-    static ClassPath libraries(Dialect dialect) {
-        return common().and(dialect == Dialect.MPJ ? locationOfMpj() : locationOf(MPI.class));
+    static ClassPath libraries(MpiDialect dialect) {
+        return common().and(dialect == MpiDialect.MPJ ? locationOfMpj() : locationOf(MPI.class));
     }
 
     /** The libraries that every program's class path starts with. */

@@ -16,16 +16,16 @@ import java.util.jar.Manifest;
  *
  * @param javaArguments what tells {@code java} to run it, ending with the main class
  */
-public record EntryPoint(List<String> javaArguments, Dialect dialect) {
+public record EntryPoint(List<String> javaArguments, MpiDialect dialect) {
     /** Gives a program the arguments that MPJ Express's launcher would. */
     static final String MPJ_STARTER = "dev.yonder.mpj.Starter";
     /** A class of the launcher itself, with the launcher's class path. */
     public static EntryPoint ofOwnClass(Class<?> main) {
-        return of(List.of(), ClassPath.own(), main.getName(), Dialect.NONE);
+        return of(List.of(), ClassPath.own(), main.getName(), MpiDialect.NONE);
     }
 
     /** The class path that a program is given. */
-    public static String libraries(Dialect dialect) {
+    public static String libraries(MpiDialect dialect) {
         return ClassPath.libraries(dialect).toString();
     }
 
@@ -53,11 +53,11 @@ public record EntryPoint(List<String> javaArguments, Dialect dialect) {
     }
 
     /** Yonder's libraries come first, since a JVM takes the {@link RankCache} only if its class path starts so. */
-    static EntryPoint of(List<String> options, ClassPath classPath, String main, Dialect dialect) {
+    static EntryPoint of(List<String> options, ClassPath classPath, String main, MpiDialect dialect) {
         List<String> arguments = new ArrayList<>(options);
         arguments.addAll(
                 List.of("-cp", ClassPath.libraries(dialect).and(classPath).toString()));
-        arguments.addAll(dialect == Dialect.MPJ ? List.of(MPJ_STARTER, main) : List.of(main));
+        arguments.addAll(dialect == MpiDialect.MPJ ? List.of(MPJ_STARTER, main) : List.of(main));
         return new EntryPoint(arguments, dialect);
     }
 
@@ -75,7 +75,7 @@ public record EntryPoint(List<String> javaArguments, Dialect dialect) {
             if (!classPath.hasClass(main)) {
                 throw new IllegalArgumentException("there is no class " + main + " in " + classPath);
             }
-            return of(options, classPath, main, Dialect.of(classPath, main));
+            return of(options, classPath, main, MpiDialect.of(classPath, main));
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read " + classPath + ": " + e.getMessage(), e);
         }

@@ -1,6 +1,6 @@
 package dev.yonder.cli.program;
 
-import dev.yonder.internal.launch.Plan;
+import dev.yonder.internal.launch.LaunchPlan;
 import dev.yonder.internal.launch.RankFlags;
 import dev.yonder.internal.launch.Supervisor;
 import java.time.Duration;
@@ -27,7 +27,7 @@ final class RankCache {
     static void main(String[] arguments) {
         List<String> recording = new ArrayList<>(CLASSES_ONLY);
         recording.add("-XX:AOTCacheOutput=" + arguments[0]);
-        Plan plan = new Plan(
+        LaunchPlan plan = new LaunchPlan(
                 RANKS,
                 rank -> command(rank == 0 ? recording : List.of()),
                 false,

@@ -25,7 +25,7 @@ public final class SourceProgram {
     private static final String SEPARATOR = "\0";
     private static final int FIXED_FIELDS = 3;
 
-    private final Cache cache = Cache.ofUser();
+    private final ProgramCache cache = ProgramCache.ofUser();
     private final ClassPath classPath;
     private final Path record;
 
@@ -40,8 +40,8 @@ public final class SourceProgram {
                         Boolean.toString(preview),
                         absolute.toString(),
                         neighbours.toString(),
-                        ClassPath.libraries(Dialect.OPEN_MPI)
-                                .and(ClassPath.libraries(Dialect.MPJ))
+                        ClassPath.libraries(MpiDialect.OPEN_MPI)
+                                .and(ClassPath.libraries(MpiDialect.MPJ))
                                 .and(classPath)
                                 .fingerprint()),
                 ".sources");
@@ -67,7 +67,7 @@ public final class SourceProgram {
         String text = Files.readString(file);
         Compilation first = new Compilation(file, text);
         try {
-            return store(first.run(ClassPath.libraries(Dialect.OPEN_MPI).and(classPath), preview), false);
+            return store(first.run(ClassPath.libraries(MpiDialect.OPEN_MPI).and(classPath), preview), false);
         } catch (CompilationException forOpenMpi) {
             if (!first.hasRead(Pattern.compile("\\bmpi\\."))) {
                 throw forOpenMpi;
@@ -75,7 +75,7 @@ public final class SourceProgram {
             try {
                 return store(
                         new Compilation(file, text)
-                                .run(ClassPath.libraries(Dialect.MPJ).and(classPath), preview),
+                                .run(ClassPath.libraries(MpiDialect.MPJ).and(classPath), preview),
                         true);
             } catch (CompilationException forMpj) {
                 // The dialect that the program is not written for has the program's own errors and more.
@@ -93,7 +93,7 @@ public final class SourceProgram {
             }
             return cache.use(jarOf(texts)) && cache.use(record)
                     ? Optional.of(
-                            entryPoint(texts, fields.get(0), Path.of(fields.get(1)), Dialect.valueOf(fields.get(2))))
+                            entryPoint(texts, fields.get(0), Path.of(fields.get(1)), MpiDialect.valueOf(fields.get(2))))
                     : Optional.empty();
         } catch (IOException missing) {
             return Optional.empty();
@@ -104,9 +104,9 @@ public final class SourceProgram {
         cache.prune();
         List<String> texts = List.copyOf(result.sources().values());
         cache.write(jarOf(texts), zip(result.classes()));
-        Dialect dialect = needsMpj
-                ? Dialect.MPJ
-                : Dialect.of(new ClassPath(List.of(jarOf(texts))).and(classPath), result.mainClass());
+        MpiDialect dialect = needsMpj
+                ? MpiDialect.MPJ
+                : MpiDialect.of(new ClassPath(List.of(jarOf(texts))).and(classPath), result.mainClass());
         List<String> fields =
                 new ArrayList<>(List.of(result.mainClass(), result.root().toString(), dialect.name()));
         result.sources().keySet().forEach(source -> fields.add(source.toString()));
@@ -121,7 +121,7 @@ public final class SourceProgram {
     }
 
     /** The source root comes last, for the resources in it. */
-    private EntryPoint entryPoint(List<String> texts, String mainClass, Path root, Dialect dialect) {
+    private EntryPoint entryPoint(List<String> texts, String mainClass, Path root, MpiDialect dialect) {
         boolean usesVectors = texts.stream().anyMatch(text -> text.contains(RankFlags.VECTOR_MODULE));
         return EntryPoint.of(
                 usesVectors ? List.of("--add-modules=" + RankFlags.VECTOR_MODULE) : List.of(),

@@ -1,6 +1,6 @@
 package dev.yonder.cli.report;
 
-import dev.yonder.internal.meter.Reading;
+import dev.yonder.internal.observe.meter.CounterSnapshot;
 import java.util.Arrays;
 import java.util.function.LongFunction;
 
@@ -34,7 +34,7 @@ final class HeatMap {
     /** Rows are where the bytes came from, whichever rank asked for them. */
     static String ofBytes(Profile profile) {
         HeatMap map = new HeatMap(profile.ranks(), "from", Text::bytes);
-        for (Reading reading : profile.readings()) {
+        for (CounterSnapshot reading : profile.readings()) {
             reading.tallies().forEach((peer, tally) -> {
                 map.add(reading.rank(), peer, tally.bytes() - tally.fetchedBytes());
                 map.add(peer, reading.rank(), tally.fetchedBytes());
@@ -45,7 +45,7 @@ final class HeatMap {
 
     static String ofOperations(Profile profile) {
         HeatMap map = new HeatMap(profile.ranks(), "by", Text::count);
-        for (Reading reading : profile.readings()) {
+        for (CounterSnapshot reading : profile.readings()) {
             reading.tallies().forEach((peer, tally) -> map.add(reading.rank(), peer, tally.operations()));
         }
         return map.draw("Operations");

@@ -1,9 +1,9 @@
 package dev.yonder.cli.report;
 
 import dev.yonder.data.TransferPath;
-import dev.yonder.internal.meter.Reading;
-import dev.yonder.internal.meter.Tally;
-import dev.yonder.internal.status.Words;
+import dev.yonder.internal.observe.meter.CounterSnapshot;
+import dev.yonder.internal.observe.meter.PeerCounters;
+import dev.yonder.internal.observe.status.Formatting;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -45,14 +45,14 @@ final class Hints {
         missing.flip(0, profile.ranks());
         if (!missing.isEmpty()) {
             hints.add(new Hint(
-                    "No counters from " + Words.ranks(missing),
+                    "No counters from " + Formatting.ranks(missing),
                     "A rank hands them in as it ends, which it cannot if it is killed or never joins the job."));
         }
         BitSet cut = profile.ranksWhere(reading -> !reading.left());
         if (!cut.isEmpty()) {
             hints.add(new Hint(
                     "The job was cut short",
-                    "The figures of " + Words.ranks(cut) + " cover the time until the end was forced."));
+                    "The figures of " + Formatting.ranks(cut) + " cover the time until the end was forced."));
         }
     }
 
@@ -64,13 +64,13 @@ final class Hints {
                 .toArray();
         long median = computing[(computing.length - 1) / 2];
         long lag = Math.max(Math.max(median / 2, profile.longestNanos() / 10), LEAST_LAG_NANOS);
-        Predicate<Reading> lags = reading -> Profile.computingNanos(reading) >= median + lag;
+        Predicate<CounterSnapshot> lags = reading -> Profile.computingNanos(reading) >= median + lag;
         BitSet late = profile.ranksWhere(lags);
         if (!late.isEmpty()) {
             hints.add(new Hint(
-                    (late.cardinality() == 1 ? "Straggler: " : "Stragglers: ") + Words.ranks(late),
-                    "The slowest computed for " + Words.time(computing[computing.length - 1])
-                            + " and the median rank for " + Words.time(median) + "; the other ranks waited for "
+                    (late.cardinality() == 1 ? "Straggler: " : "Stragglers: ") + Formatting.ranks(late),
+                    "The slowest computed for " + Formatting.time(computing[computing.length - 1])
+                            + " and the median rank for " + Formatting.time(median) + "; the other ranks waited for "
                             + profile.waiting(lags.negate()) + " of their time. Spread the work more evenly."));
         }
     }
@@ -81,7 +81,8 @@ final class Hints {
         if (!apart.isEmpty()) {
             hints.add(new Hint(
                     "Slow path: TCP on one machine",
-                    "No shared memory was used by " + Words.ranks(apart) + ". Unless you chose that with --transport,"
+                    "No shared memory was used by " + Formatting.ranks(apart)
+                            + ". Unless you chose that with --transport,"
                             + " 'yonder info' says why it is not available."));
         }
     }
@@ -92,7 +93,7 @@ final class Hints {
             hints.add(new Hint(
                     "Slow path: large messages copied twice",
                     Text.bytes(bytes) + " from "
-                            + Words.ranks(profile.ranksWhere(
+                            + Formatting.ranks(profile.ranksWhere(
                                     reading -> reading.total().unreadableBytes() > 0))
                             + " went through rings, because they lay on the Java heap or process_vm_readv is not"
                             + " available. Send from native memory, and see 'yonder info'."));
@@ -100,9 +101,9 @@ final class Hints {
     }
 
     private void servedWindows() {
-        Tally withinHost = Tally.sum(profile.readings().stream()
+        PeerCounters withinHost = PeerCounters.sum(profile.readings().stream()
                 .filter(reading -> reading.transports().equals("shm"))
-                .map(Reading::total)
+                .map(CounterSnapshot::total)
                 .toList());
         long operations = withinHost.operations(TransferPath.SERVED);
         if (operations >= LEAST_OPERATIONS || withinHost.bytes(TransferPath.SERVED) >= LEAST_BYTES) {
@@ -114,7 +115,7 @@ final class Hints {
     }
 
     private void stalls() {
-        Tally total = profile.total();
+        PeerCounters total = profile.total();
         if (total.creditStalls() + total.recoveries() >= LEAST_STALLS) {
             hints.add(new Hint(
                     "Senders outran their receivers",

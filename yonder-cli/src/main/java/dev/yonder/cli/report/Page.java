@@ -2,8 +2,8 @@ package dev.yonder.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.yonder.internal.meter.Tally;
-import dev.yonder.internal.status.Words;
+import dev.yonder.internal.observe.meter.PeerCounters;
+import dev.yonder.internal.observe.status.Formatting;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -41,9 +41,9 @@ final class Page {
     }
 
     private static String summary(Profile profile) {
-        Tally total = profile.total();
+        PeerCounters total = profile.total();
         return fact("Ranks", Integer.toString(profile.ranks()))
-                + fact("Time", Words.time(profile.longestNanos()))
+                + fact("Time", Formatting.time(profile.longestNanos()))
                 + fact("Waiting", profile.waiting(_ -> true))
                 + fact("Moved", Text.bytes(total.bytes()))
                 + fact("Operations", Text.count(total.operations()))

@@ -1,7 +1,7 @@
 package dev.yonder.cli.report;
 
-import dev.yonder.internal.meter.Reading;
-import dev.yonder.internal.meter.Tally;
+import dev.yonder.internal.observe.meter.CounterSnapshot;
+import dev.yonder.internal.observe.meter.PeerCounters;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +13,11 @@ import java.util.function.Predicate;
  *
  * @param readings of the ranks that handed one in, in rank order
  */
-record Profile(String program, int ranks, int cores, int status, List<Reading> readings) {
+record Profile(String program, int ranks, int cores, int status, List<CounterSnapshot> readings) {
     /** A program may run jobs of its own on the side. They end before their rank does, so its last word counts. */
     Profile {
-        Map<Integer, Reading> byRank = new TreeMap<>();
-        for (Reading reading : readings) {
+        Map<Integer, CounterSnapshot> byRank = new TreeMap<>();
+        for (CounterSnapshot reading : readings) {
             if (reading.size() == ranks) {
                 byRank.put(reading.rank(), reading);
             }
@@ -25,34 +25,34 @@ record Profile(String program, int ranks, int cores, int status, List<Reading> r
         readings = List.copyOf(byRank.values());
     }
 
-    static long computingNanos(Reading reading) {
+    static long computingNanos(CounterSnapshot reading) {
         return Math.max(0, reading.elapsedNanos() - reading.blockedNanos());
     }
 
-    Tally total() {
-        return Tally.sum(readings.stream().map(Reading::total).toList());
+    PeerCounters total() {
+        return PeerCounters.sum(readings.stream().map(CounterSnapshot::total).toList());
     }
 
     long longestNanos() {
-        return readings.stream().mapToLong(Reading::elapsedNanos).max().orElse(0);
+        return readings.stream().mapToLong(CounterSnapshot::elapsedNanos).max().orElse(0);
     }
 
-    BitSet ranksWhere(Predicate<Reading> test) {
+    BitSet ranksWhere(Predicate<CounterSnapshot> test) {
         BitSet found = new BitSet();
         readings.stream().filter(test).forEach(reading -> found.set(reading.rank()));
         return found;
     }
 
     /** The share of their time for which these ranks waited, in words. */
-    String waiting(Predicate<Reading> chosen) {
+    String waiting(Predicate<CounterSnapshot> chosen) {
         return Text.percent(
                 readings.stream()
                         .filter(chosen)
-                        .mapToLong(Reading::blockedNanos)
+                        .mapToLong(CounterSnapshot::blockedNanos)
                         .sum(),
                 readings.stream()
                         .filter(chosen)
-                        .mapToLong(Reading::elapsedNanos)
+                        .mapToLong(CounterSnapshot::elapsedNanos)
                         .sum());
     }
 }

@@ -3,7 +3,7 @@ package dev.yonder.cli.report;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.yonder.internal.meter.Reading;
+import dev.yonder.internal.observe.meter.CounterSnapshot;
 import dev.yonder.internal.platform.NamelessFile;
 import dev.yonder.internal.settings.Setting;
 import java.io.IOException;
@@ -73,11 +73,11 @@ public final class ReportFile {
         }
     }
 
-    private static List<Reading> read(Path counters) throws IOException {
-        List<Reading> readings = new ArrayList<>();
+    private static List<CounterSnapshot> read(Path counters) throws IOException {
+        List<CounterSnapshot> readings = new ArrayList<>();
         for (String line : Files.readAllLines(counters, ISO_8859_1)) {
             try {
-                readings.add(Reading.parse(line));
+                readings.add(CounterSnapshot.parse(line));
             } catch (IllegalArgumentException e) {
                 System.err.println("yonder: the report leaves out a rank: " + e.getMessage());
             }

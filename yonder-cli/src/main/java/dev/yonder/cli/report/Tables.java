@@ -1,9 +1,9 @@
 package dev.yonder.cli.report;
 
 import dev.yonder.data.TransferPath;
-import dev.yonder.internal.meter.Reading;
-import dev.yonder.internal.meter.Tally;
-import dev.yonder.internal.status.Words;
+import dev.yonder.internal.observe.meter.CounterSnapshot;
+import dev.yonder.internal.observe.meter.PeerCounters;
+import dev.yonder.internal.observe.status.Formatting;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,15 +31,15 @@ final class Tables {
                                 Integer.toString(reading.rank()),
                                 bar("", Profile.computingNanos(reading), longest)
                                         + bar("waiting", reading.blockedNanos(), longest),
-                                Words.time(Profile.computingNanos(reading)),
-                                Words.time(reading.blockedNanos()))));
+                                Formatting.time(Profile.computingNanos(reading)),
+                                Formatting.time(reading.blockedNanos()))));
     }
 
     private static String timeColumns(Profile profile) {
         long longest = Math.max(1, profile.longestNanos());
         double width = 100.0 / profile.ranks();
-        StringBuilder html = new StringBuilder("<div class='columns'><b>" + Words.time(longest) + "</b>");
-        for (Reading reading : profile.readings()) {
+        StringBuilder html = new StringBuilder("<div class='columns'><b>" + Formatting.time(longest) + "</b>");
+        for (CounterSnapshot reading : profile.readings()) {
             long computing = Profile.computingNanos(reading);
             html.append(Text.format(
                     "<div style='left:%.3f%%;width:%.3f%%' title='rank %d: computing %s, waiting %s'>"
@@ -47,8 +47,8 @@ final class Tables {
                     width * (reading.rank() + 0.1),
                     width * 0.8,
                     reading.rank(),
-                    Words.time(computing),
-                    Words.time(reading.blockedNanos()),
+                    Formatting.time(computing),
+                    Formatting.time(reading.blockedNanos()),
                     100.0 * computing / longest,
                     100.0 * reading.blockedNanos() / longest));
         }
@@ -59,8 +59,8 @@ final class Tables {
         return html.append("</div>").toString();
     }
 
-    static String sizes(Tally total) {
-        long most = IntStream.range(0, Tally.SIZE_CLASSES)
+    static String sizes(PeerCounters total) {
+        long most = IntStream.range(0, PeerCounters.SIZE_CLASSES)
                 .mapToLong(total::operationsOfSize)
                 .max()
                 .orElse(0);
@@ -78,7 +78,7 @@ final class Tables {
                                 Text.percent(total.operationsOfSize(size), total.operations()))));
     }
 
-    static String paths(Tally total) {
+    static String paths(PeerCounters total) {
         return table(
                 "bars",
                 List.of("Path", "", "Operations", "Bytes"),
@@ -109,12 +109,12 @@ final class Tables {
                 profile.readings().stream().map(Tables::rank));
     }
 
-    private static String rank(Reading reading) {
-        Tally total = reading.total();
+    private static String rank(CounterSnapshot reading) {
+        PeerCounters total = reading.total();
         return row(
                 Integer.toString(reading.rank()),
-                Words.time(Profile.computingNanos(reading)),
-                Words.time(reading.blockedNanos()),
+                Formatting.time(Profile.computingNanos(reading)),
+                Formatting.time(reading.blockedNanos()),
                 Text.count(total.operations()),
                 Text.bytes(total.bytes()),
                 Text.count(total.creditStalls()),

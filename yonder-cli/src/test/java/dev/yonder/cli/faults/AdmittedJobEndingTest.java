@@ -25,7 +25,12 @@ final class AdmittedJobEndingTest {
 
     private static Command quitter(String address, String deed, String... launcher) {
         return Command.yonder(launcher)
-                .with("-J-XX:TieredStopAtLevel=1", "-cp", Command.TEST_CLASSES, Quitter.class.getName(), deed)
+                .with(
+                        "-J-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        Command.TEST_CLASSES,
+                        AdmitThenAbortProgram.class.getName(),
+                        deed)
                 .environment("YONDER_RENDEZVOUS_ADDRESS", address)
                 .environment("YONDER_RENDEZVOUS_SECRET", "sixteen characters");
     }

@@ -15,7 +15,7 @@ class DeadlockTest {
 
     private static Outcome run(String option, String scene) {
         return Command.yonder("run", "-n", "3", option, "-J-Dyonder.wait.deadlock=400ms")
-                .with("-cp", Command.TEST_CLASSES, Knots.class.getName(), scene)
+                .with("-cp", Command.TEST_CLASSES, DeadlockPrograms.class.getName(), scene)
                 .run();
     }
 
@@ -43,7 +43,7 @@ class DeadlockTest {
     void aDeadlockThatAThreadHidesIsLoggedWithThatThreadWhichCanBeDeclaredABystander() {
         List<String> lines = Command.yonder("run", "-n", "3", "-J-Dyonder.wait.deadlock=400ms")
                 .with("-J-Dyonder.wait.warning=500ms", "-J-Dyonder.wait.bystanders=other,idle")
-                .with("-cp", Command.TEST_CLASSES, Knots.class.getName(), "heartbeat")
+                .with("-cp", Command.TEST_CLASSES, DeadlockPrograms.class.getName(), "heartbeat")
                 .run()
                 .successfulLines();
 

@@ -7,18 +7,18 @@ import org.junit.jupiter.api.Test;
 
 /** A real process is stopped in the middle of its puts into shared memory, and is evicted. */
 final class EvictionProcessTest {
-    private static void stopAndEvict(Trial job) throws Exception {
-        job.awaitLine("ready" + Script.VICTIM);
-        Kernel.stop(job.pid(Script.VICTIM));
+    private static void stopAndEvict(FaultyJob job) throws Exception {
+        job.awaitLine("ready" + RankReports.VICTIM);
+        Kernel.stop(job.pid(RankReports.VICTIM));
         job.cue();
         job.awaitLine("evicted ");
     }
 
     @Test
     void itWakesToFailAloneAndChangesNothing() throws Exception {
-        try (Trial job = Wire.of().start(3, Evictee.class)) {
+        try (FaultyJob job = TransportSetup.of().start(3, EvictedRankProgram.class)) {
             stopAndEvict(job);
-            ProcessHandle victim = ProcessHandle.of(job.pid(Script.VICTIM)).orElseThrow();
+            ProcessHandle victim = ProcessHandle.of(job.pid(RankReports.VICTIM)).orElseThrow();
             Kernel.signal("CONT", victim.pid());
             victim.onExit().get();
             job.cue();
@@ -33,7 +33,7 @@ final class EvictionProcessTest {
 
     @Test
     void withRestartsItIsKilledAndReplaced() throws Exception {
-        try (Trial job = Wire.of("--restart", "1").start(3, Evictee.class)) {
+        try (FaultyJob job = TransportSetup.of("--restart", "1").start(3, EvictedRankProgram.class)) {
             stopAndEvict(job);
             job.cue();
             Outcome outcome = job.finish();

@@ -1,6 +1,6 @@
 package dev.yonder.cli.faults;
 
-import static dev.yonder.cli.faults.Script.VICTIM;
+import static dev.yonder.cli.faults.RankReports.VICTIM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Every fault, among real processes. A subclass names a transport. A sound job runs beside them all. */
 @Tag("soak")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class FaultMatrix implements Deaths {
-    private Trial bystander;
+abstract class FaultMatrix implements RankDeathContract {
+    private FaultyJob bystander;
 
     @BeforeAll
     void startASecondJob() throws Exception {
@@ -27,14 +27,14 @@ abstract class FaultMatrix implements Deaths {
 
     @AfterAll
     void theSecondJobIsUnharmed() throws Exception {
-        try (Trial job = bystander) {
+        try (FaultyJob job = bystander) {
             assertThat(job.finish().successfulLines()).contains("right0", "right1");
         }
     }
 
     @Test
     void aRankThatIsStoppedForTwentySecondsIsNotDead() throws Exception {
-        try (Trial job = wire().with("-J-Dyonder.tcp.timeout=2s").start(3, Workers.class, "0")) {
+        try (FaultyJob job = wire().with("-J-Dyonder.tcp.timeout=2s").start(3, Workers.class, "0")) {
             job.awaitReady();
             Kernel.stop(job.pid(VICTIM));
             Thread.sleep(Duration.ofSeconds(20));
@@ -45,7 +45,7 @@ abstract class FaultMatrix implements Deaths {
 
     @Test
     void killingTheLauncherLeavesNothingNotEvenAStoppedRank() throws Exception {
-        try (Trial job = wire().start(3, Mishaps.class, "nothing")) {
+        try (FaultyJob job = wire().start(3, MisusePrograms.class, "nothing")) {
             job.awaitReady();
             Kernel.stop(job.pid(VICTIM));
             job.launcher().destroyForcibly();
@@ -55,7 +55,7 @@ abstract class FaultMatrix implements Deaths {
 
     @Test
     void controlCReachesEveryProcessAndIsTheOneCause() throws Exception {
-        try (Trial job = wire().start(3, Mishaps.class, "nothing")) {
+        try (FaultyJob job = wire().start(3, MisusePrograms.class, "nothing")) {
             job.awaitReady();
             Kernel.signal("INT", -job.launcher().pid());
             assertThat(job.finish().errorLines(130)).containsExactly("yonder: interrupted; all ranks were ended");
@@ -67,7 +67,8 @@ abstract class FaultMatrix implements Deaths {
         assertThat(errorOf(wire(), "exit", 137))
                 .singleElement()
                 .asString()
-                .matches("yonder: rank 2 exited with status 137 \\(System.exit at \\S+\\(Mishaps.java:\\d+\\)\\)");
+                .matches(
+                        "yonder: rank 2 exited with status 137 \\(System.exit at \\S+\\(MisusePrograms.java:\\d+\\)\\)");
     }
 
     @ParameterizedTest
@@ -92,7 +93,7 @@ abstract class FaultMatrix implements Deaths {
 
     @Test
     void aClosedOutputPipeEndsEveryRank() throws Exception {
-        Wire piped = wire().within("bash", "-o", "pipefail", "-c", "\"$@\" | head -n 100", "bash");
+        TransportSetup piped = wire().within("bash", "-o", "pipefail", "-c", "\"$@\" | head -n 100", "bash");
         assertThat(errorOf(piped, "chatter", 141))
                 .containsExactly("yonder: cannot write to standard output: Broken pipe");
     }
@@ -116,8 +117,8 @@ abstract class FaultMatrix implements Deaths {
                 .contains("rank 2 left the job while it held", "lock", "rank 0");
     }
 
-    private static List<String> errorOf(Wire wire, String mishap, int status) throws Exception {
-        try (Trial job = wire.start(3, Mishaps.class, mishap)) {
+    private static List<String> errorOf(TransportSetup wire, String mishap, int status) throws Exception {
+        try (FaultyJob job = wire.start(3, MisusePrograms.class, mishap)) {
             return job.finish().errorLines(status);
         }
     }

@@ -1,6 +1,6 @@
 package dev.yonder.cli.faults;
 
-import static dev.yonder.cli.faults.Script.VICTIM;
+import static dev.yonder.cli.faults.RankReports.VICTIM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.Job;
@@ -23,11 +23,11 @@ class LauncherFaultTest {
             { "$@" 2>&3 </dev/null; echo "status $?" >&3; } | { read -r <&4; echo "lines $(grep -c 'and so on')"; }
             """;
 
-    private final Wire paused = Wire.of().within("bash", "-c", PAUSED_READER, "bash");
+    private final TransportSetup paused = TransportSetup.of().within("bash", "-c", PAUSED_READER, "bash");
 
     @Test
     void aReaderThatNeverReadsDoesNotHoldUpTheTimeout() throws Exception {
-        try (Trial job = paused.with("--timeout", "4s").start(1, Talker.class, "1000000", "0")) {
+        try (FaultyJob job = paused.with("--timeout", "4s").start(1, Talker.class, "1000000", "0")) {
             assertThat(job.awaitLine("status ")).isEqualTo("124");
             assertThat(job.finish().out()).contains("yonder: timed out after 4 s", "yonder: dropped the output");
         }
@@ -35,7 +35,7 @@ class LauncherFaultTest {
 
     @Test
     void theTimeoutAlsoEndsAWaitForTheReaderOfAJobThatIsOver() throws Exception {
-        try (Trial job = paused.with("--timeout", "4s").start(1, Talker.class, "9000", "0")) {
+        try (FaultyJob job = paused.with("--timeout", "4s").start(1, Talker.class, "9000", "0")) {
             assertThat(job.awaitLine("status ")).isEqualTo("124");
             assertThat(job.finish().out()).contains("yonder: timed out after 4 s", "yonder: dropped the output");
         }
@@ -43,7 +43,7 @@ class LauncherFaultTest {
 
     @Test
     void aReaderThatPausesDelaysNoCauseAndLosesNoLine() throws Exception {
-        try (Trial job = paused.start(1, Talker.class, "9000", "3")) {
+        try (FaultyJob job = paused.start(1, Talker.class, "9000", "3")) {
             assertThat(job.awaitLine("yonder: ")).isEqualTo("rank 0 exited with status 3");
             job.cue();
             assertThat(job.finish().successfulLines()).contains("status 3", "lines 9000");
@@ -54,7 +54,7 @@ class LauncherFaultTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void killingTheLauncherAsItStartsRanksLeavesNone(int children) throws Exception {
-        try (Trial job = Wire.of().start(3, Talker.class, "0", "never")) {
+        try (FaultyJob job = TransportSetup.of().start(3, Talker.class, "0", "never")) {
             while (job.launcher().children().filter(LauncherFaultTest::isJava).count() < children) {
                 assertThat(job.launcher().isAlive()).isTrue();
             }
@@ -65,16 +65,16 @@ class LauncherFaultTest {
 
     @Test
     void theChildOfAKilledRankIsNotLeftBehind() throws Exception {
-        try (Trial job = Wire.of().start(3, Mishaps.class, "nothing")) {
+        try (FaultyJob job = TransportSetup.of().start(3, MisusePrograms.class, "nothing")) {
             job.awaitReady();
             job.kill(VICTIM);
-            assertThat(job.finish().errorLines(137)).containsExactly(Deaths.KILLED);
+            assertThat(job.finish().errorLines(137)).containsExactly(RankDeathContract.KILLED);
         }
     }
 
     @Test
     void anExitAfterLeavingAndFromAVirtualThreadIsNoSignal() throws Exception {
-        try (Trial job = Wire.of().start(1, LateExit.class)) {
+        try (FaultyJob job = TransportSetup.of().start(1, LateExit.class)) {
             assertThat(job.finish().errorLines(137))
                     .containsExactly("yonder: rank 0 exited with status 137 (System.exit in a virtual thread)");
         }
@@ -82,7 +82,8 @@ class LauncherFaultTest {
 
     @Test
     void aLauncherWithNoDescriptorsLeftSaysSo() throws Exception {
-        try (Trial job = Wire.of().within("prlimit", "--nofile=64").start(40, Talker.class, "0", "never")) {
+        try (FaultyJob job =
+                TransportSetup.of().within("prlimit", "--nofile=64").start(40, Talker.class, "0", "never")) {
             Outcome outcome = job.finish();
             List<String> lines = outcome.errorLines(1);
             assertThat(lines.getLast()).as("%s", outcome).contains("yonder: cannot start rank ", "ulimit -n");
@@ -108,7 +109,7 @@ class LauncherFaultTest {
         void main(String[] arguments) throws InterruptedException {
             System.out.print("and so on\n".repeat(Integer.parseInt(arguments[0])));
             if (arguments[1].equals("never")) {
-                Script.awaitEnd();
+                RankReports.awaitEnd();
             }
             System.exit(Integer.parseInt(arguments[1]));
         }

@@ -5,10 +5,10 @@ import org.junit.jupiter.api.Tag;
 
 /** On the tcp provider of Debian's libfabric, which never reports a dead peer by itself. */
 @Tag("cluster")
-class OfiDeathsTest implements Deaths {
+class OfiDeathsTest implements RankDeathContract {
     @Override
-    public Wire wire() {
-        return Wire.of("--transport", "ofi")
+    public TransportSetup wire() {
+        return TransportSetup.of("--transport", "ofi")
                 .within(Command.ROOT.resolve("testbeds/loopback-only").toString());
     }
 }

@@ -1,10 +1,10 @@
 package dev.yonder.cli.faults;
 
-import static dev.yonder.cli.faults.Script.VICTIM;
+import static dev.yonder.cli.faults.RankReports.VICTIM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.cli.testing.Outcome;
-import dev.yonder.internal.status.JobStatus;
+import dev.yonder.internal.observe.status.JobStatus;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -15,12 +15,12 @@ class PauseTest {
     private static final String STRIPE = "rank 2 to finish an atomic update of rank 0's part of a window";
 
     /** A wait that has been logged is thus old enough for the status to follow it. */
-    private static final Wire WIRE = Wire.of("-J-Dyonder.wait.warning="
+    private static final TransportSetup WIRE = TransportSetup.of("-J-Dyonder.wait.warning="
             + Duration.ofNanos(JobStatus.SETTLED_NANOS).toMillis() + "ms");
 
     @Test
     void aWaitForAStripeIsLoggedAndShown() throws Exception {
-        try (Trial job = WIRE.start(4, Pauses.class, "stripe")) {
+        try (FaultyJob job = WIRE.start(4, Pauses.class, "stripe")) {
             job.awaitError("rank 1 has waited \\d+ ms for " + STRIPE);
             assertThat(job.status()).containsPattern("rank 1 \\(process \\d+\\) has waited .* for " + STRIPE);
             assertGoesOn(job);
@@ -29,7 +29,7 @@ class PauseTest {
 
     @Test
     void anOwnerThatDefersAnUpdateSaysSo() throws Exception {
-        try (Trial job = WIRE.with("-J-Dyonder.hosts=2").start(4, Pauses.class, "stripe")) {
+        try (FaultyJob job = WIRE.with("-J-Dyonder.hosts=2").start(4, Pauses.class, "stripe")) {
             job.awaitError("rank 0 has waited \\d+ ms for " + STRIPE);
             assertThat(job.status())
                     .containsPattern("has waited .* for " + STRIPE)
@@ -40,8 +40,8 @@ class PauseTest {
 
     @Test
     void anOwnerWithNoDescriptorsLeftDoesNotTakeTheHolderForDead() throws Exception {
-        Wire scarce = WIRE.with("-J-Dyonder.hosts=2").within("prlimit", "--nofile=256");
-        try (Trial job = scarce.start(4, Pauses.class, "stripeWithoutDescriptors")) {
+        TransportSetup scarce = WIRE.with("-J-Dyonder.hosts=2").within("prlimit", "--nofile=256");
+        try (FaultyJob job = scarce.start(4, Pauses.class, "stripeWithoutDescriptors")) {
             job.awaitError("rank 0 has waited \\d+ ms for " + STRIPE);
             assertGoesOn(job);
         }
@@ -63,14 +63,14 @@ class PauseTest {
     }
 
     private static String warningsOf(String place) throws Exception {
-        try (Trial job = WIRE.with("--transport", "tcp").start(6, Pauses.class, place)) {
+        try (FaultyJob job = WIRE.with("--transport", "tcp").start(6, Pauses.class, place)) {
             Outcome outcome = job.finish();
             assertThat(outcome.status()).as("%s", outcome).isZero();
             return outcome.err();
         }
     }
 
-    private static void assertGoesOn(Trial job) throws Exception {
+    private static void assertGoesOn(FaultyJob job) throws Exception {
         Kernel.signal("CONT", job.pid(VICTIM));
         job.awaitReady();
         assertThat(job.status())

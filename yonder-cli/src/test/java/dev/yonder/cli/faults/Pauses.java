@@ -1,8 +1,8 @@
 package dev.yonder.cli.faults;
 
-import static dev.yonder.cli.faults.Mortals.STRIPE;
-import static dev.yonder.cli.faults.Script.VICTIM;
-import static dev.yonder.cli.faults.Script.require;
+import static dev.yonder.cli.faults.KilledRankPrograms.STRIPE;
+import static dev.yonder.cli.faults.RankReports.VICTIM;
+import static dev.yonder.cli.faults.RankReports.require;
 
 import dev.yonder.ActiveMessage;
 import dev.yonder.Job;
@@ -26,7 +26,7 @@ final class Pauses {
     private static final Logger LOG = Logger.getLogger("dev.yonder");
 
     void main(String[] arguments) {
-        Script.introduce();
+        RankReports.introduce();
         switch (arguments[0]) {
             case "stripe" -> Job.run(job -> stripe(job, false));
             case "stripeWithoutDescriptors" -> Job.run(job -> stripe(job, true));
@@ -40,7 +40,7 @@ final class Pauses {
     /** The test lets the victim go on.  */
     private static void stripe(Job job, boolean withoutDescriptors) throws IOException, InterruptedException {
 
-        Hoard descriptors = new Hoard();
+        HeldDescriptors descriptors = new HeldDescriptors();
         onWarning(text -> {
             if (Thread.currentThread().getName().startsWith("yonder-deferred")) {
                 descriptors.close();
@@ -59,7 +59,7 @@ final class Pauses {
                 }
             }
         } else if (job.rank() == 0) {
-            Thread probe = Mortals.stopInsideStripe(victim[0], update);
+            Thread probe = KilledRankPrograms.stopInsideStripe(victim[0], update);
             if (withoutDescriptors) {
                 descriptors.takeAll();
             }
@@ -73,7 +73,7 @@ final class Pauses {
         job.barrier();
 
         update.run();
-        Script.ready();
+        RankReports.ready();
         require(job.rank() != 0 || IO.readln() != null, "the cue came");
     }
 

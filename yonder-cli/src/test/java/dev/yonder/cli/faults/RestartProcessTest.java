@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 final class RestartProcessTest {
     @Test
     void aRankIsReplacedBeforeItJoinsAndUnderAHandlerThatNeedsIt(@TempDir Path folder) throws Exception {
-        try (Trial job = Wire.of("--restart", "2").start(3, Relays.class, folder.toString())) {
+        try (FaultyJob job = TransportSetup.of("--restart", "2").start(3, DyingTwiceProgram.class, folder.toString())) {
             Outcome outcome = job.finish();
             assertThat(outcome.errorLines(0))
                     .containsExactly(
@@ -34,8 +34,8 @@ final class RestartProcessTest {
     @Test
     void anEvictedRankComesBackToItsRendezvous() throws IOException {
         String address = Command.freeAddress();
-        try (Running first = member(address, 0, Comeback.class);
-                Running second = member(address, 1, Comeback.class)) {
+        try (Running first = member(address, 0, EvictAndRestartProgram.class);
+                Running second = member(address, 1, EvictAndRestartProgram.class)) {
             assertThat(first.finish().successfulLines()).containsExactly("run 2 has 2 ranks");
             assertThat(second.finish().successfulLines()).containsExactly("run 2 has 2 ranks");
         }
@@ -46,8 +46,8 @@ final class RestartProcessTest {
     void aDeathOnceAProgramHasReturnedRestartsAllRanks(String moment, String cause, @TempDir Path folder)
             throws Exception {
         Path report = folder.resolve("report.html");
-        try (Trial job = Wire.of("--restart", "1", "--report", report.toString())
-                .start(2, Phases.class, folder.toString(), moment)) {
+        try (FaultyJob job = TransportSetup.of("--restart", "1", "--report", report.toString())
+                .start(2, TwoRestartablePrograms.class, folder.toString(), moment)) {
             Outcome outcome = job.finish();
             assertThat(outcome.errorLines(0))
                     .containsExactly(
@@ -55,12 +55,13 @@ final class RestartProcessTest {
                             "yonder: the program had returned, so all ranks start anew");
             assertThat(outcome.out().lines()).contains("rank 0 is done").containsOnlyOnce("rank 1 is done");
         }
-        assertThat(report).content().contains("Phases");
+        assertThat(report).content().contains("TwoRestartablePrograms");
     }
 
     @Test
     void aStatusThatMainChoosesAfterwardsIsNoDeath(@TempDir Path folder) throws Exception {
-        try (Trial job = Wire.of("--restart", "1").start(2, Phases.class, folder.toString(), "result")) {
+        try (FaultyJob job = TransportSetup.of("--restart", "1")
+                .start(2, TwoRestartablePrograms.class, folder.toString(), "result")) {
             assertThat(job.finish().errorLines(3))
                     .singleElement()
                     .asString()
@@ -72,10 +73,10 @@ final class RestartProcessTest {
     void aRendezvousMatchesNoReplacementWithALaterProgram(@TempDir Path folder) throws IOException {
         String address = Command.freeAddress();
         String[] arguments = {folder.toString(), "within"};
-        try (Running survivor = member(address, 0, Phases.class, arguments);
-                Running victim = member(address, 1, Phases.class, arguments)) {
+        try (Running survivor = member(address, 0, TwoRestartablePrograms.class, arguments);
+                Running victim = member(address, 1, TwoRestartablePrograms.class, arguments)) {
             victim.finish().errorLines(9);
-            try (Running replacement = member(address, 1, Phases.class, arguments)) {
+            try (Running replacement = member(address, 1, TwoRestartablePrograms.class, arguments)) {
                 assertThat(survivor.finish().errorLines(1))
                         .anyMatch(line -> line.contains("are not in the same call of Job.runRestartable"));
                 assertThat(replacement.finish().status()).isOne();

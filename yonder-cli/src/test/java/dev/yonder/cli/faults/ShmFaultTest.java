@@ -2,7 +2,7 @@ package dev.yonder.cli.faults;
 
 class ShmFaultTest extends FaultMatrix {
     @Override
-    public Wire wire() {
-        return Wire.of("--transport", "shm");
+    public TransportSetup wire() {
+        return TransportSetup.of("--transport", "shm");
     }
 }

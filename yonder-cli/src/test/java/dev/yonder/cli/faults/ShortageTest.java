@@ -16,7 +16,7 @@ class ShortageTest {
     @ParameterizedTest
     @ValueSource(strings = {"receiveBytes", "send"})
     void theJobGoesOnAfter(String call) throws Exception {
-        try (Trial job = Wire.of("-J-Xmx64m").start(2, Shortages.class, call)) {
+        try (FaultyJob job = TransportSetup.of("-J-Xmx64m").start(2, Shortages.class, call)) {
             Outcome outcome = job.finish();
             assertThat(outcome.status()).as("%s", outcome).isZero();
         }
@@ -25,7 +25,7 @@ class ShortageTest {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void aFirstContactOutlastsAShortLackOfDescriptors(String transport) throws Exception {
-        outlastsAShortLackOfDescriptors(Wire.of("--transport", transport));
+        outlastsAShortLackOfDescriptors(TransportSetup.of("--transport", transport));
     }
 
     @Test
@@ -34,9 +34,9 @@ class ShortageTest {
         outlastsAShortLackOfDescriptors(new OfiDeathsTest().wire());
     }
 
-    private static void outlastsAShortLackOfDescriptors(Wire wire) throws Exception {
-        Wire scarce = wire.within("prlimit", "--nofile=256");
-        try (Trial job = scarce.start(3, Shortages.class, "descriptors")) {
+    private static void outlastsAShortLackOfDescriptors(TransportSetup wire) throws Exception {
+        TransportSetup scarce = wire.within("prlimit", "--nofile=256");
+        try (FaultyJob job = scarce.start(3, Shortages.class, "descriptors")) {
             Outcome outcome = job.finish();
             assertThat(outcome.status()).as("%s", outcome).isZero();
         }

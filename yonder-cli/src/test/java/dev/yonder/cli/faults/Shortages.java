@@ -1,6 +1,6 @@
 package dev.yonder.cli.faults;
 
-import static dev.yonder.cli.faults.Script.require;
+import static dev.yonder.cli.faults.RankReports.require;
 
 import dev.yonder.Job;
 import dev.yonder.Request;
@@ -18,7 +18,7 @@ final class Shortages {
     private static final int BEYOND_THE_HEAP = 100 << 20;
 
     void main(String[] arguments) {
-        Script.introduce();
+        RankReports.introduce();
         switch (arguments[0]) {
             case "receiveBytes" -> Job.run(Shortages::receiveBytes);
             case "send" -> Job.run(Shortages::send);
@@ -84,7 +84,7 @@ final class Shortages {
             job.sendAndReceive(2, 0, MemorySegment.NULL, 2, 0, MemorySegment.NULL);
         } else {
             job.sendSynchronous(0, 0, MemorySegment.NULL);
-            Hoard descriptors = new Hoard();
+            HeldDescriptors descriptors = new HeldDescriptors();
             descriptors.takeAll();
             Request<?> first = job.sendSynchronousAsync(1, 0, MemorySegment.NULL);
             job.sendAndReceive(0, 0, MemorySegment.NULL, 0, 0, MemorySegment.NULL);

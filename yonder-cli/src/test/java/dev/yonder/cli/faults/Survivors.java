@@ -1,7 +1,7 @@
 package dev.yonder.cli.faults;
 
-import static dev.yonder.cli.faults.Script.VICTIM;
-import static dev.yonder.cli.faults.Script.require;
+import static dev.yonder.cli.faults.RankReports.VICTIM;
+import static dev.yonder.cli.faults.RankReports.require;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.yonder.ActiveMessage;
@@ -26,12 +26,12 @@ final class Survivors {
     private final BlockingQueue<Integer> deaths = new LinkedBlockingQueue<>();
 
     void main() {
-        Script.introduce();
+        RankReports.introduce();
         Job.run(job -> {
             job.onFailure(deaths::add);
             Window window = Window.allocate(job, Long.BYTES);
             ActiveMessage relay = ActiveMessage.register(job, "relay", message -> relay(job, message));
-            Script.repeatUntilLoss(job::barrier);
+            RankReports.repeatUntilLoss(job::barrier);
             require(deaths.take() == VICTIM, "the listener heard of the victim");
             require(Arrays.equals(job.failedRanks(), new int[] {VICTIM}), "the victim is listed");
             passRound(job, window);

@@ -2,7 +2,7 @@ package dev.yonder.cli.faults;
 
 class TcpFaultTest extends FaultMatrix {
     @Override
-    public Wire wire() {
-        return Wire.of("--transport", "tcp");
+    public TransportSetup wire() {
+        return TransportSetup.of("--transport", "tcp");
     }
 }

@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Tag;
 @Tag("cluster")
 class UcxFaultTest extends FaultMatrix {
     @Override
-    public Wire wire() {
-        return Wire.of("--transport", "ucx")
+    public TransportSetup wire() {
+        return TransportSetup.of("--transport", "ucx")
                 .within(Command.ROOT.resolve("testbeds/loopback-only").toString(), "env", "UCX_TLS=tcp");
     }
 }

@@ -1,6 +1,6 @@
 package dev.yonder.cli.faults;
 
-import static dev.yonder.cli.faults.Script.require;
+import static dev.yonder.cli.faults.RankReports.require;
 
 import dev.yonder.Epoch;
 import dev.yonder.Job;
@@ -17,7 +17,7 @@ final class Workers {
     private static final int LARGE = 4 << 20;
 
     void main(String[] arguments) {
-        Script.introduce();
+        RankReports.introduce();
         Thread input = Thread.ofPlatform().daemon().start(IO::readln);
         Job.run(job -> {
             Window counter = Window.allocate(job, Long.BYTES);
@@ -26,7 +26,7 @@ final class Workers {
             do {
                 work(job, counter, buffers.asSlice(0, LARGE), buffers.asSlice(LARGE), rounds++);
                 if (rounds == 1) {
-                    Script.ready();
+                    RankReports.ready();
                 }
                 Thread.sleep(Long.parseLong(arguments[0]));
             } while (job.allReduceLong(Op.MAX, input.isAlive() ? 1 : 0) == 1);

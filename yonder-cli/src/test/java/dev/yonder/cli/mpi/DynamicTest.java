@@ -18,7 +18,7 @@ class DynamicTest {
 
     private Command family(int ranks, String part) {
         return Command.yonder("run", "-n", Integer.toString(ranks), "-J-XX:TieredStopAtLevel=1")
-                .with("-cp", System.getProperty("java.class.path"), Family.class.getName(), part)
+                .with("-cp", System.getProperty("java.class.path"), SpawnChecks.class.getName(), part)
                 .environment("XDG_CACHE_HOME", cache);
     }
 

@@ -36,7 +36,7 @@ class MpiTest {
         "return,1,without leaving the job"
     })
     void aMishapEndsTheWholeJob(String mishap, int status, String explanation) {
-        assertThat(run(2, "auto", Mishap.class, mishap).errorLines(status))
+        assertThat(run(2, "auto", FailingRankProgram.class, mishap).errorLines(status))
                 .anyMatch(line -> line.contains(explanation));
     }
 
@@ -71,7 +71,7 @@ class MpiTest {
 
     @Test
     void ranksCannotBeThreads() {
-        assertThat(run(2, "sim", Mishap.class, "abort").errorLines(1))
+        assertThat(run(2, "sim", FailingRankProgram.class, "abort").errorLines(1))
                 .anyMatch(line -> line.contains("MPI.Init make the whole process one rank"));
     }
 

@@ -22,7 +22,7 @@ class RecordingTest {
 
     private List<RecordedEvent> record(String settings) throws IOException {
         Path file = folder.resolve("rank.jfr");
-        assertThat(Scenes.plain("traffic", "-XX:StartFlightRecording:filename=" + file + settings)
+        assertThat(ObservedPrograms.plain("traffic", "-XX:StartFlightRecording:filename=" + file + settings)
                         .run()
                         .successfulLines())
                 .contains("waited");
@@ -77,7 +77,7 @@ class RecordingTest {
 
     @Test
     void withNoRecordingNoEventIsLoaded() {
-        assertThat(Scenes.plain("traffic", "-Xlog:class+load:stdout:none", "-Dyonder.counters=true")
+        assertThat(ObservedPrograms.plain("traffic", "-Xlog:class+load:stdout:none", "-Dyonder.counters=true")
                         .run()
                         .successfulLines())
                 .contains("waited")
@@ -87,7 +87,7 @@ class RecordingTest {
 
     @Test
     void aRuntimeWithoutFlightRecorderWillDo() {
-        assertThat(Scenes.plain("traffic", "--limit-modules=java.base,jdk.net", "-Dyonder.counters=true")
+        assertThat(ObservedPrograms.plain("traffic", "--limit-modules=java.base,jdk.net", "-Dyonder.counters=true")
                         .run()
                         .successfulLines())
                 .containsExactly("waited");

@@ -22,7 +22,7 @@ class ReportCommandTest {
     private Command reported(String scene, String... options) {
         return Command.yonder("run", "-n", "2", "--report", page().toString())
                 .with(options)
-                .with("-cp", Command.TEST_CLASSES, Scenes.class.getName(), scene);
+                .with("-cp", Command.TEST_CLASSES, ObservedPrograms.class.getName(), scene);
     }
 
     @Test

@@ -35,13 +35,13 @@ class StatusCommandTest {
 
     @Test
     void showsWhatEachRankWaitsForAndWhere() {
-        try (Running job = Scenes.launched("deadlock", "-n", "2").start()) {
+        try (Running job = ObservedPrograms.launched("deadlock", "-n", "2").start()) {
             String first = job.awaitLine("rank 0 is ");
             assertThat(awaitStatus(job.handle().pid(), CYCLE))
                     .startsWith("job " + first + ": 2 ranks, started ")
                     .containsPattern("rank 0 \\(process " + first + "\\) has waited [\\d.]+ m?s for the receive of a"
                             + " message from rank 1 with tag 7\n    on rank 1, in Team.receiveBytes at"
-                            + " dev.yonder.cli.observing.Scenes.deadlock\\(Scenes.java:\\d+\\)");
+                            + " dev.yonder.cli.observing.ObservedPrograms.deadlock\\(ObservedPrograms.java:\\d+\\)");
         }
     }
 
@@ -59,7 +59,7 @@ class StatusCommandTest {
     @Tag("soak")
     void namesAStoppedRankAndADeadOne() {
         try (Running job =
-                Scenes.launched("deadlock", "-n", "3", "--keep-going").start()) {
+                ObservedPrograms.launched("deadlock", "-n", "3", "--keep-going").start()) {
             String first = job.awaitLine("rank 0 is ");
             String second = job.awaitLine("rank 1 is ");
             signal("STOP", second);
@@ -76,10 +76,13 @@ class StatusCommandTest {
     @Tag("soak")
     void theTimeoutShowsTheSameFirst() {
         for (String transport : List.of("shm", "sim")) {
-            Outcome outcome = Scenes.launched("deadlock", "-n", "2", "--transport", transport, "--timeout", "8s")
+            Outcome outcome = ObservedPrograms.launched(
+                            "deadlock", "-n", "2", "--transport", transport, "--timeout", "8s")
                     .run();
             assertThat(outcome.errorLines(124)).endsWith(CYCLE, "yonder: timed out after 8 s");
-            assertThat(outcome.err()).startsWith("yonder: job ").contains("Scenes.deadlock(Scenes.java:");
+            assertThat(outcome.err())
+                    .startsWith("yonder: job ")
+                    .contains("ObservedPrograms.deadlock(ObservedPrograms.java:");
         }
     }
 
@@ -91,7 +94,7 @@ class StatusCommandTest {
             port = free.getLocalPort();
         }
         try (Running first = plainRank(0, port, temporary).start();
-                Running alone = Scenes.plain("deadlock", "-Djava.io.tmpdir=" + temporary)
+                Running alone = ObservedPrograms.plain("deadlock", "-Djava.io.tmpdir=" + temporary)
                         .start()) {
             alone.awaitLine("rank 0 is ");
             long job = first.handle().pid();
@@ -113,7 +116,7 @@ class StatusCommandTest {
     }
 
     private static Command plainRank(int rank, int port, Path temporary) {
-        return Scenes.plain("deadlock", "-Djava.io.tmpdir=" + temporary, "-Dyonder.transport=tcp")
+        return ObservedPrograms.plain("deadlock", "-Djava.io.tmpdir=" + temporary, "-Dyonder.transport=tcp")
                 .environment("YONDER_RENDEZVOUS_ADDRESS", "127.0.0.1:" + port)
                 .environment("YONDER_RENDEZVOUS_RANK", rank)
                 .environment("YONDER_RENDEZVOUS_SIZE", 2)
@@ -124,7 +127,7 @@ class StatusCommandTest {
     @Tag("cluster")
     void findsAJobOfMpiexecByItsLauncher() {
         try (Running job = Command.shell("exec testbeds/loopback-only mpiexec.mpich -n 2 ./yonder exec \"$@\"")
-                .with("launcher", "-cp", Command.TEST_CLASSES, Scenes.class.getName(), "deadlock")
+                .with("launcher", "-cp", Command.TEST_CLASSES, ObservedPrograms.class.getName(), "deadlock")
                 .start()) {
             String second = job.awaitLine("rank 1 is ");
             assertThat(awaitStatus(job.handle().pid(), CYCLE)).contains("rank 1 (process " + second + ")");
@@ -135,7 +138,7 @@ class StatusCommandTest {
     @Tag("cluster")
     void anotherUserCannotOpenTheFile() {
         assumeTrue(System.getProperty("user.name").equals("root"), "only root can act as another user");
-        try (Running job = Scenes.launched("deadlock", "-n", "1").start()) {
+        try (Running job = ObservedPrograms.launched("deadlock", "-n", "1").start()) {
             String find = "find /proc/" + job.awaitLine("rank 0 is ") + "/fd -lname '*yonder-status*'";
             String file = Command.shell(find).run().successfulLines().getFirst();
             assertThat(Command.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "cat", file)

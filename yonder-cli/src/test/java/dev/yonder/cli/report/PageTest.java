@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.yonder.cli.report.Hints.Hint;
 import dev.yonder.data.TransferPath;
-import dev.yonder.internal.meter.Meter;
-import dev.yonder.internal.meter.Reading;
+import dev.yonder.internal.observe.meter.CounterSnapshot;
+import dev.yonder.internal.observe.meter.Meter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,14 +23,15 @@ class PageTest {
 
     /** A job of one second, whose readings have been through their line of text. */
     private static Profile profile(int ranks, IntToLongFunction computingMillis, ObjIntConsumer<Meter> traffic) {
-        List<Reading> readings = IntStream.range(0, ranks)
+        List<CounterSnapshot> readings = IntStream.range(0, ranks)
                 .mapToObj(rank -> {
                     Meter meter = new Meter(rank, true);
                     traffic.accept(meter, rank);
                     long blocked = (1000 - computingMillis.applyAsLong(rank)) * MILLISECOND;
-                    return new Reading(rank, ranks, true, 1000 * MILLISECOND, blocked, 0, 0, "shm", meter.tallies());
+                    return new CounterSnapshot(
+                            rank, ranks, true, 1000 * MILLISECOND, blocked, 0, 0, "shm", meter.tallies());
                 })
-                .map(reading -> Reading.parse(reading.toLine()))
+                .map(reading -> CounterSnapshot.parse(reading.toLine()))
                 .toList();
         return new Profile("Job.java", ranks, 1024, 0, readings);
     }
@@ -106,7 +107,7 @@ class PageTest {
                 .toLine();
         for (int length = 0; length < line.length(); length++) {
             String cut = line.substring(0, length);
-            assertThatIllegalArgumentException().isThrownBy(() -> Reading.parse(cut));
+            assertThatIllegalArgumentException().isThrownBy(() -> CounterSnapshot.parse(cut));
         }
     }
 

@@ -14,14 +14,19 @@ class GuestProcessTest {
 
     @Test
     void aMomentWithoutDescriptorsLeavesTheJobAndItsAddressAlone() throws IOException {
-        String address = Meeting.onFreePort().address();
+        String address = ServiceRendezvous.onFreePort().address();
         Command hoarder = Command.shell("ulimit -n 200 && exec \"$JAVA_HOME/bin/java\" \"$@\"")
-                .with("java", "--enable-native-access=ALL-UNNAMED", "-cp", Meeting.CLASS_PATH, Hoarder.class.getName())
+                .with(
+                        "java",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        ServiceRendezvous.CLASS_PATH,
+                        NoDescriptorsProgram.class.getName())
                 .with(address.substring(address.indexOf(':') + 1))
                 .environment("YONDER_RENDEZVOUS_ADDRESS", address)
                 .environment("YONDER_RENDEZVOUS_RANK", 0)
                 .environment("YONDER_RENDEZVOUS_SIZE", 1)
-                .environment("YONDER_RENDEZVOUS_SECRET", Meeting.SECRET);
+                .environment("YONDER_RENDEZVOUS_SECRET", ServiceRendezvous.SECRET);
         assertThat(hoarder.run().successfulLines()).containsExactly("greeted true, failed false");
     }
 
@@ -41,7 +46,7 @@ class GuestProcessTest {
 
     @Test
     void aGuestOutlivesTheAbortOfAnOwner() throws IOException {
-        Meeting meeting = Meeting.onFreePort();
+        ServiceRendezvous meeting = ServiceRendezvous.onFreePort();
         try (Running owner = meeting.start(0, "owner", "abort");
                 Running guest = meeting.start(1, "guest", "abort")) {
             assertThat(owner.finish().errorLines(7)).containsExactly("yonder: rank 0 ended the job: no milk");
@@ -56,7 +61,7 @@ class GuestProcessTest {
 
     @Test
     void anOwnerEndsOverTheFailureOfAGuest() throws IOException {
-        Meeting meeting = Meeting.onFreePort();
+        ServiceRendezvous meeting = ServiceRendezvous.onFreePort();
         try (Running owner = meeting.start(0, "owner", "throw");
                 Running guest = meeting.start(1, "guest", "throw")) {
             assertThat(owner.finish().errorLines(1).getFirst()).contains("handler 'parse' threw on rank 1");

@@ -36,8 +36,8 @@ class StatusAtAnAddressTest {
 
     @Test
     void theSecretComesFromAFile(@TempDir Path folder) throws IOException {
-        Path secret = Files.writeString(folder.resolve("secret"), Meeting.SECRET + "\n");
-        Meeting meeting = Meeting.onFreePort();
+        Path secret = Files.writeString(folder.resolve("secret"), ServiceRendezvous.SECRET + "\n");
+        ServiceRendezvous meeting = ServiceRendezvous.onFreePort();
         try (Running first = meeting.start(0, "guest", "wait");
                 Running second = meeting.start(1, "owner", "wait")) {
             first.awaitLine("waiting in ");
@@ -53,13 +53,13 @@ class StatusAtAnAddressTest {
 
     @Test
     void saysWhatIsMissing() throws IOException {
-        String address = Meeting.onFreePort().address();
+        String address = ServiceRendezvous.onFreePort().address();
         assertThat(Command.yonder("status", address).run().errorLines(2))
                 .singleElement()
                 .asString()
                 .contains("needs its secret, in YONDER_RENDEZVOUS_SECRET");
         assertThat(Command.yonder("status", address)
-                        .environment("YONDER_RENDEZVOUS_SECRET", Meeting.SECRET)
+                        .environment("YONDER_RENDEZVOUS_SECRET", ServiceRendezvous.SECRET)
                         .run()
                         .errorLines(1))
                 .containsExactly("yonder: no job answers at " + address + "; tried 127.0.0.1 (Connection refused)");
@@ -75,11 +75,11 @@ class StatusAtAnAddressTest {
                 .with(
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
-                        Meeting.CLASS_PATH,
+                        ServiceRendezvous.CLASS_PATH,
                         Service.class.getName(),
                         "guest",
                         "wait")
-                .environment("YONDER_RENDEZVOUS_SECRET", Meeting.SECRET)
+                .environment("YONDER_RENDEZVOUS_SECRET", ServiceRendezvous.SECRET)
                 .run();
         assertThat(outcome.status()).as(outcome.err()).isZero();
         assertThat(outcome.out())

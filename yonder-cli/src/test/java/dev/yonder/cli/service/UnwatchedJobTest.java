@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class UnwatchedJobTest {
     @Test
     void aJobStartsNoMBeanServerByItself() {
-        assertThat(Command.java("-cp", Meeting.CLASS_PATH, Unwatched.class.getName())
+        assertThat(Command.java("-cp", ServiceRendezvous.CLASS_PATH, Unwatched.class.getName())
                         .run()
                         .successfulLines())
                 .containsExactly("servers 0");
@@ -19,7 +19,8 @@ class UnwatchedJobTest {
 
     @Test
     void aGuestRunsWithoutTheModule() {
-        Command bare = Command.java("--limit-modules", "jdk.net", "-cp", Meeting.CLASS_PATH, Bare.class.getName());
+        Command bare =
+                Command.java("--limit-modules", "jdk.net", "-cp", ServiceRendezvous.CLASS_PATH, Bare.class.getName());
         assertThat(bare.run().successfulLines()).containsExactly("size 1");
     }
 

@@ -1,7 +1,7 @@
 package dev.yonder.internal.bootstrap;
 
-import dev.yonder.internal.bootstrap.lobby.Lobby;
-import dev.yonder.internal.status.StatusSource;
+import dev.yonder.internal.bootstrap.admission.AdmissionQueue;
+import dev.yonder.internal.observe.status.StatusSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,7 @@ public interface Bootstrap extends AutoCloseable {
     default void answerStatusWith(StatusSource source) {}
 
     /** Where newcomers wait, if this rank listens at the job's address. */
-    default @Nullable Lobby lobby() {
+    default @Nullable AdmissionQueue admissionQueue() {
         return null;
     }
 

@@ -2,7 +2,7 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.error.JobFailedException;
 import dev.yonder.internal.memory.BufferPool;
-import dev.yonder.internal.meter.Meter;
+import dev.yonder.internal.observe.meter.Meter;
 import dev.yonder.internal.platform.ThreadSet;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;

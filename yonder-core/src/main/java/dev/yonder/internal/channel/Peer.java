@@ -3,7 +3,7 @@ package dev.yonder.internal.channel;
 import dev.yonder.data.TransferPath;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.RawMemory;
-import dev.yonder.internal.meter.Meter;
+import dev.yonder.internal.observe.meter.Meter;
 import dev.yonder.internal.transport.GatheringLink;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Receiver;

@@ -1,6 +1,6 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.meter.Meter;
+import dev.yonder.internal.observe.meter.Meter;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 

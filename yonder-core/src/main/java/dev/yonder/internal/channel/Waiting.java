@@ -4,7 +4,7 @@ import dev.yonder.error.DeadlockException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.memory.FaultPoints;
-import dev.yonder.internal.meter.Meter;
+import dev.yonder.internal.observe.meter.Meter;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.yonder.internal.launch;
 
-import dev.yonder.internal.bootstrap.common.Aside;
-import dev.yonder.internal.bootstrap.pmi.Invitation;
+import dev.yonder.internal.bootstrap.common.BackgroundTask;
+import dev.yonder.internal.bootstrap.pmi.PmiCredentials;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public final class ExitNotice {
 
     public static void arrange() {
         try {
-            if (Invitation.find(System.getenv()).isPresent()) {
+            if (PmiCredentials.find(System.getenv()).isPresent()) {
                 Runtime.getRuntime().addShutdownHook(HOOK);
             }
         } catch (IllegalArgumentException | IllegalStateException arrangedOrTooLate) {
@@ -31,8 +31,8 @@ public final class ExitNotice {
     private static void give() {
         String place = place();
         if (place != null) {
-            Aside.start("yonder-exit-notice", () -> {
-                        Invitation.find(System.getenv()).orElseThrow().reportExit(place);
+            BackgroundTask.start("yonder-exit-notice", () -> {
+                        PmiCredentials.find(System.getenv()).orElseThrow().reportExit(place);
                         return true;
                     })
                     // Without the notice the launcher still reports the status.

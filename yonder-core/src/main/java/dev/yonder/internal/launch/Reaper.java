@@ -80,17 +80,17 @@ final class Reaper implements AutoCloseable {
 
     /** Forgets an ended rank, whose id the system may give to a stranger. */
     void drop(Process rank) {
-        holdBack("drop " + rank.pid());
+        tellIfAlive("drop " + rank.pid());
     }
 
     /** Sends SIGUSR1 to the ranks, which Java cannot do itself. */
     void warn() {
-        holdBack("warn");
+        tellIfAlive("warn");
     }
 
     /** Lets the ranks' children live on. */
     void spareChildren() {
-        holdBack("spare");
+        tellIfAlive("spare");
     }
 
     @Override
@@ -103,7 +103,7 @@ final class Reaper implements AutoCloseable {
         awaitExit.run();
     }
 
-    private void holdBack(String line) {
+    private void tellIfAlive(String line) {
         try {
             tell(line);
         } catch (IOException reaperGone) {

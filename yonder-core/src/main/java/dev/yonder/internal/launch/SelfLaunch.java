@@ -25,7 +25,7 @@ public final class SelfLaunch {
     public static int run(int ranks, Duration grace) {
         List<String> command = command(ranks, ownArguments());
         System.out.flush();
-        return Supervisor.run(new Plan(ranks, _ -> command, false, false, false, Optional.empty(), grace));
+        return Supervisor.run(new LaunchPlan(ranks, _ -> command, false, false, false, Optional.empty(), grace));
     }
 
     static List<String> command(int ranks, List<String> arguments) {

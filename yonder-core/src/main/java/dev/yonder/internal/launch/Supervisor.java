@@ -2,8 +2,8 @@ package dev.yonder.internal.launch;
 
 import dev.yonder.internal.bootstrap.server.PmiServer;
 import dev.yonder.internal.bootstrap.server.PmiService;
+import dev.yonder.internal.observe.status.RunningJob;
 import dev.yonder.internal.settings.Setting;
-import dev.yonder.internal.status.RunningJob;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -24,40 +24,41 @@ import org.jspecify.annotations.Nullable;
 public final class Supervisor {
     private static final long SHUTDOWN_SECONDS = 5;
     private static final long OUTPUT_CHECK_MILLIS = 50;
-    private static final Failure INTERRUPT = new Failure(Failure.INTERRUPTED, "interrupted; all ranks were ended");
+    private static final JobFailure INTERRUPT =
+            new JobFailure(JobFailure.INTERRUPTED, "interrupted; all ranks were ended");
     /** A process that holds all ranks must not join the launcher that may have started this one. */
     private static final Map<String, String> ALONE = Map.of(Setting.LAUNCHER.variable(), "none");
 
-    private final Plan plan;
-    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
-    private final Outputs outputs;
+    private final LaunchPlan plan;
+    private final BlockingQueue<LaunchEvent> events = new LinkedBlockingQueue<>();
+    private final LauncherOutputs outputs;
     private final PmiService service;
-    private final Verdict verdict;
+    private final JobOutcome outcome;
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     private volatile boolean interrupted;
-    private @Nullable Recall recall;
+    private @Nullable FullRestart fullRestart;
 
-    private Supervisor(Plan plan, OutputStream standardOutput) {
+    private Supervisor(LaunchPlan plan, OutputStream standardOutput) {
         this.plan = plan;
-        outputs = new Outputs(standardOutput, events::add);
+        outputs = new LauncherOutputs(standardOutput, events::add);
         service = new PmiService(plan.processes(), false, new RankRequests());
-        verdict = new Verdict(plan, service, outputs::say);
+        outcome = new JobOutcome(plan, service, outputs::say);
     }
 
     private final class RankRequests implements PmiService.Owner {
         @Override
         public void aborted(int rank, int status, String reason) {
-            events.add(new Event.Aborted(rank, status, reason));
+            events.add(new LaunchEvent.Aborted(rank, status, reason));
         }
 
         @Override
         public void evicted(int rank) {
-            events.add(new Event.Evicted(rank));
+            events.add(new LaunchEvent.Evicted(rank));
         }
 
         @Override
         public void replacedTooLate() {
-            events.add(new Event.ReplacedTooLate());
+            events.add(new LaunchEvent.ReplacedTooLate());
         }
 
         @Override
@@ -67,13 +68,13 @@ public final class Supervisor {
     }
 
     /** Runs the job, tells the user why if it failed, and returns the exit status. */
-    public static int run(Plan plan) {
+    public static int run(LaunchPlan plan) {
         // System.out would hide that its reader has gone.
         return run(plan, new FileOutputStream(FileDescriptor.out));
     }
 
     /** The same, with the ranks' standard output going to the given stream. */
-    public static int run(Plan plan, OutputStream standardOutput) {
+    public static int run(LaunchPlan plan, OutputStream standardOutput) {
         return new Supervisor(plan, standardOutput).runToEnd();
     }
 
@@ -81,14 +82,14 @@ public final class Supervisor {
         Thread hook = new Thread(this::onShutdown, "yonder-shutdown");
         Runtime.getRuntime().addShutdownHook(hook);
         try (PmiServer server = new PmiServer(
-                        plan.processes(), service, why -> events.add(new Event.Stopped(new Failure(1, why))));
-                Processes processes = new Processes(plan, outputs, events::add)) {
+                        plan.processes(), service, why -> events.add(new LaunchEvent.Stopped(new JobFailure(1, why))));
+                RankProcesses processes = new RankProcesses(plan, outputs, events::add)) {
             plan.timeout().ifPresent(this::stopAfter);
             startAll(server, processes);
             // The handler comes after the start, which it would delay.
             try (var _ = SignalHandling.of("USR1", processes::warn)) {
                 watch(server, processes);
-                processes.end().forEach(verdict::endedMeanwhile);
+                processes.end().forEach(outcome::endedMeanwhile);
             }
             int status = conclude(processes.drain());
             if (status == 0) {
@@ -96,7 +97,7 @@ public final class Supervisor {
             }
             return status;
         } catch (IOException e) {
-            return report(new Failure(1, "cannot run the job: " + e.getMessage()));
+            return report(new JobFailure(1, "cannot run the job: " + e.getMessage()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return report(INTERRUPT);
@@ -106,50 +107,50 @@ public final class Supervisor {
         }
     }
 
-    private void startAll(PmiServer server, Processes processes) {
-        for (int rank = 0; rank < plan.processes() && !verdict.isEnding(); rank++) {
+    private void startAll(PmiServer server, RankProcesses processes) {
+        for (int rank = 0; rank < plan.processes() && !outcome.isEnding(); rank++) {
             start(rank, server, processes);
-            for (Event event = events.poll(); event != null; event = events.poll()) {
+            for (LaunchEvent event = events.poll(); event != null; event = events.poll()) {
                 act(event, server, processes);
             }
         }
     }
 
-    private void start(int rank, PmiServer server, Processes processes) {
+    private void start(int rank, PmiServer server, RankProcesses processes) {
         try {
             processes.start(
                     rank, plan.threaded() ? ALONE : server.invitation(rank).variables());
         } catch (IOException e) {
-            verdict.accept(new Event.Stopped(new Failure(1, "cannot start rank " + rank + ": " + explain(e))));
+            outcome.accept(new LaunchEvent.Stopped(new JobFailure(1, "cannot start rank " + rank + ": " + explain(e))));
         }
     }
 
-    private void act(Event event, PmiServer server, Processes processes) {
-        if (recall == null) {
-            recall = interrupted ? null : verdict.recalls(event);
-            if (recall == null) {
+    private void act(LaunchEvent event, PmiServer server, RankProcesses processes) {
+        if (fullRestart == null) {
+            fullRestart = interrupted ? null : outcome.restartsAll(event);
+            if (fullRestart == null) {
                 actOnOneRank(event, server, processes);
                 return;
             }
-            Arrays.stream(recall.running()).forEach(processes::kill);
-        } else if (event instanceof Event.Exited exit) {
-            recall.ended(exit.rank());
-        } else if (event instanceof Event.Stopped) {
-            verdict.accept(event);
+            Arrays.stream(fullRestart.running()).forEach(processes::kill);
+        } else if (event instanceof LaunchEvent.Exited exit) {
+            fullRestart.ended(exit.rank());
+        } else if (event instanceof LaunchEvent.Stopped) {
+            outcome.accept(event);
         }
-        if (recall.isOver()) {
-            recall = null;
+        if (fullRestart.isOver()) {
+            fullRestart = null;
             service.startOver();
             startAll(server, processes);
         }
     }
 
-    private void actOnOneRank(Event event, PmiServer server, Processes processes) {
+    private void actOnOneRank(LaunchEvent event, PmiServer server, RankProcesses processes) {
         switch (event) {
-            case Event.Exited(int rank, int status)
-            when !interrupted && verdict.replaces(rank, status) -> start(rank, server, processes);
-            case Event.Evicted(int rank) when verdict.makesRoomFor(rank) -> processes.kill(rank);
-            default -> verdict.accept(event);
+            case LaunchEvent.Exited(int rank, int status)
+            when !interrupted && outcome.replaces(rank, status) -> start(rank, server, processes);
+            case LaunchEvent.Evicted(int rank) when outcome.killsToReplace(rank) -> processes.kill(rank);
+            default -> outcome.accept(event);
         }
     }
 
@@ -159,9 +160,9 @@ public final class Supervisor {
         return reason.contains("Too many open files") ? reason + "; raise ulimit -n" : reason;
     }
 
-    private void watch(PmiServer server, Processes processes) throws InterruptedException {
-        for (long patience = verdict.patienceNanos(); patience > 0; patience = verdict.patienceNanos()) {
-            Event event = events.poll(patience, TimeUnit.NANOSECONDS);
+    private void watch(PmiServer server, RankProcesses processes) throws InterruptedException {
+        for (long patience = outcome.patienceNanos(); patience > 0; patience = outcome.patienceNanos()) {
+            LaunchEvent event = events.poll(patience, TimeUnit.NANOSECONDS);
             if (event != null) {
                 act(event, server, processes);
             }
@@ -169,7 +170,8 @@ public final class Supervisor {
     }
 
     private void stopAfter(Duration timeout) {
-        Event stop = new Event.Stopped(new Failure(Failure.TIMED_OUT, "timed out after " + Failure.seconds(timeout)));
+        LaunchEvent stop = new LaunchEvent.Stopped(
+                new JobFailure(JobFailure.TIMED_OUT, "timed out after " + JobFailure.seconds(timeout)));
         var _ = finished.copy()
                 .completeOnTimeout(false, timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .thenAccept(inTime -> {
@@ -179,7 +181,7 @@ public final class Supervisor {
                 });
     }
 
-    private void showStatus(Event afterwards) {
+    private void showStatus(LaunchEvent afterwards) {
         try {
             BitSet lingering = service.lingering();
             RunningJob.statusOfChildren(lingering.isEmpty()).ifPresent(outputs::say);
@@ -196,31 +198,31 @@ public final class Supervisor {
      */
     private int conclude(CompletableFuture<?> drained) {
         await(drained, outputs::isStalled);
-        Optional<Failure> shown = failure();
-        shown.map(Failure::message).ifPresent(outputs::say);
-        if (!await(drained, () -> verdict.isStopped() && outputs.isStalled())) {
+        Optional<JobFailure> shown = failure();
+        shown.map(JobFailure::message).ifPresent(outputs::say);
+        if (!await(drained, () -> outcome.isStopped() && outputs.isStalled())) {
             outputs.say("dropped the output that its reader had not taken");
         }
         if (shown.isEmpty() && failure().isPresent()) {
             return report(failure().orElseThrow());
         }
         awaitSaid();
-        return shown.map(Failure::status).orElse(0);
+        return shown.map(JobFailure::status).orElse(0);
     }
 
     /** Ctrl-C reaches the ranks too, and their deaths are not the cause. */
-    private Optional<Failure> failure() {
-        return interrupted ? Optional.of(INTERRUPT) : verdict.failure();
+    private Optional<JobFailure> failure() {
+        return interrupted ? Optional.of(INTERRUPT) : outcome.failure();
     }
 
-    private int report(Failure failure) {
+    private int report(JobFailure failure) {
         outputs.say(failure.message());
         awaitSaid();
         return failure.status();
     }
 
     private void awaitSaid() {
-        await(outputs.said(), () -> verdict.isStopped() && outputs.err().isStalled());
+        await(outputs.said(), () -> outcome.isStopped() && outputs.err().isStalled());
     }
 
     /** Waits for output while no rank runs, and tells whether it is written. It may find its reader gone. */
@@ -230,9 +232,9 @@ public final class Supervisor {
             written = output.handle((_, _) -> true)
                     .completeOnTimeout(false, OUTPUT_CHECK_MILLIS, TimeUnit.MILLISECONDS)
                     .join();
-            for (Event event = events.poll(); event != null; event = events.poll()) {
-                if (event instanceof Event.Stopped) {
-                    verdict.accept(event);
+            for (LaunchEvent event = events.poll(); event != null; event = events.poll()) {
+                if (event instanceof LaunchEvent.Stopped) {
+                    outcome.accept(event);
                 }
             }
         } while (!written && !giveUp.getAsBoolean());
@@ -242,7 +244,7 @@ public final class Supervisor {
     /** The wait is bounded because the output's reader may have stopped reading. */
     private void onShutdown() {
         interrupted = true;
-        events.add(new Event.Stopped(INTERRUPT));
+        events.add(new LaunchEvent.Stopped(INTERRUPT));
         finished.copy()
                 .completeOnTimeout(
                         false, plan.grace().plusSeconds(SHUTDOWN_SECONDS).toMillis(), TimeUnit.MILLISECONDS)

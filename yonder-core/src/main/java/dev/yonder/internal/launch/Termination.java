@@ -27,17 +27,17 @@ final class Termination {
     }
 
     /** Returns the exits of the ranks that took no force. */
-    List<Event.Exited> run() throws InterruptedException {
+    List<LaunchEvent.Exited> run() throws InterruptedException {
         List<Process> running = ranks.stream().filter(Process::isAlive).toList();
         List<ProcessHandle> children =
                 running.stream().flatMap(Process::descendants).toList();
         // Process.destroy would also close the streams, and lose the last output.
         running.forEach(process -> process.toHandle().destroy());
-        List<Event.Exited> unforced = new ArrayList<>();
+        List<LaunchEvent.Exited> unforced = new ArrayList<>();
         for (int rank = 0; rank < ranks.size(); rank++) {
             Process process = ranks.get(rank);
             if (!process.isAlive() || awaitEnd(rank, process)) {
-                unforced.add(new Event.Exited(rank, process.exitValue()));
+                unforced.add(new LaunchEvent.Exited(rank, process.exitValue()));
             } else {
                 process.toHandle().destroyForcibly();
             }
@@ -57,13 +57,13 @@ final class Termination {
             }
             if (!remarked && hasPassed(UNREMARKED)) {
                 remarked = true;
-                user.accept("waiting for rank " + rank + " to end, for at most " + Failure.seconds(grace) + " ("
+                user.accept("waiting for rank " + rank + " to end, for at most " + JobFailure.seconds(grace) + " ("
                         + Setting.SHUTDOWN_GRACE.key() + "); Ctrl-C kills it now");
             }
         }
         if (hasPassed(grace) && process.isAlive()) {
-            user.accept("killed rank " + rank + ", which had not ended " + Failure.seconds(grace) + " after SIGTERM ("
-                    + Setting.SHUTDOWN_GRACE.key() + ")");
+            user.accept("killed rank " + rank + ", which had not ended " + JobFailure.seconds(grace)
+                    + " after SIGTERM (" + Setting.SHUTDOWN_GRACE.key() + ")");
         }
         return !process.isAlive();
     }

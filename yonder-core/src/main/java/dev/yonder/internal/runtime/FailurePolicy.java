@@ -1,7 +1,7 @@
 package dev.yonder.internal.runtime;
 
-/** What becomes of a rank's process when its job fails. Unless the rank is a {@link Guest}, the failure ends it. */
-interface FailurePolicy {
+/** What becomes of a rank's process when its job fails. Unless the rank is a {@link GuestPolicy}, the failure ends it. */
+public interface FailurePolicy {
     /** Hears of a fault that no call can report, once. Any thread, with or without the engine lock. */
     void failed(Throwable cause);
 

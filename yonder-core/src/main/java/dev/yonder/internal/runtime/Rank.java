@@ -17,6 +17,24 @@ import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.protocol.team.MessageCounts;
 import dev.yonder.internal.protocol.window.Windows;
 import dev.yonder.internal.protocol.zerocopy.ZeroCopy;
+import dev.yonder.internal.runtime.deadlock.DeadlockDetector;
+import dev.yonder.internal.runtime.deadlock.WatchedRank;
+import dev.yonder.internal.runtime.failure.AbortArbiter;
+import dev.yonder.internal.runtime.failure.AbortedException;
+import dev.yonder.internal.runtime.failure.FailureListeners;
+import dev.yonder.internal.runtime.failure.FailureNotices;
+import dev.yonder.internal.runtime.failure.ReportedFailure;
+import dev.yonder.internal.runtime.failure.ShrinkNotices;
+import dev.yonder.internal.runtime.monitoring.LazyBeanRegistration;
+import dev.yonder.internal.runtime.monitoring.RankCounters;
+import dev.yonder.internal.runtime.monitoring.RankInspector;
+import dev.yonder.internal.runtime.monitoring.StatusFrames;
+import dev.yonder.internal.runtime.monitoring.StatusServer;
+import dev.yonder.internal.runtime.wireup.AddressBook;
+import dev.yonder.internal.runtime.wireup.HostDiscovery;
+import dev.yonder.internal.runtime.wireup.JobIdentity;
+import dev.yonder.internal.runtime.wireup.TransportSelector;
+import dev.yonder.internal.runtime.wireup.UcxHostMonitor;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
 import java.util.List;
@@ -39,9 +57,9 @@ public final class Rank {
     private final CollectiveFrames collectiveFrames;
     private final Quiescence quiescence;
     private final Windows windows;
-    private final Leaving leaving;
+    private final Finalization finalization;
     private final Evictions evictions;
-    private final FirstAbort firstAbort;
+    private final AbortArbiter abortArbiter;
     private final FailurePolicy policy;
     private final FailureNotices failureNotices;
     private final FailureListeners listeners;
@@ -49,46 +67,47 @@ public final class Rank {
     private final Teams teams;
     private final ShrinkNotices shrinkNotices;
     private final TeamState job;
-    private final Observatory observatory;
-    private final Accounts accounts;
-    private final RemoteStatus remoteStatus;
-    private final BeanSchedule bean = new BeanSchedule(this);
+    private final StatusServer statusServer;
+    private final RankCounters counters;
+    private final StatusFrames statusFrames;
+    private final LazyBeanRegistration bean;
     private final AtomicBoolean stopped = new AtomicBoolean();
-    private final Identity identity;
-    private volatile Lineage lineage;
+    private final JobIdentity identity;
+    private volatile JoinedJobs joinedJobs;
     private volatile boolean killed;
     private volatile Hosts hosts;
-    private volatile @Nullable SilentHosts silentHosts;
+    private volatile @Nullable UcxHostMonitor hostMonitor;
     private volatile @Nullable Gpus gpus;
     private volatile Runnable onKill = () -> {};
 
     private Rank(
             Bootstrap bootstrap,
-            Identity identity,
+            JobIdentity identity,
             Engine engine,
-            Observatory observatory,
-            Transports choice,
+            StatusServer statusServer,
+            TransportSelector selector,
             FailurePolicy policy) {
         this.identity = identity;
-        this.lineage = new Lineage(this, choice, policy);
+        this.joinedJobs = new JoinedJobs(this, selector, policy);
         this.policy = policy;
-        this.observatory = observatory;
+        this.statusServer = statusServer;
         this.bootstrap = bootstrap;
         this.engine = engine;
         this.closings = new CloseTracker(engine);
         this.ledger = new MessageCounts(engine.size());
         this.rendezvous = new Rendezvous(engine);
-        this.accounts = new Accounts(engine, rendezvous.pool());
+        this.counters = new RankCounters(engine, rendezvous.pool());
+        this.bean = new LazyBeanRegistration(engine, counters);
         this.activeMessages = new ActiveMessages(engine, rendezvous, closings, ledger);
         this.zeroCopy = new ZeroCopy(engine, rendezvous, activeMessages, ledger);
         this.taggedFrames = new TaggedFrames(engine, rendezvous);
         this.collectiveFrames = new CollectiveFrames(engine, rendezvous);
         this.quiescence = new Quiescence(engine, activeMessages, ledger);
-        this.firstAbort = new FirstAbort(engine);
+        this.abortArbiter = new AbortArbiter(engine);
         this.failureNotices = new FailureNotices(engine);
-        this.remoteStatus = new RemoteStatus(engine, observatory.watch(engine.rank()));
+        this.statusFrames = new StatusFrames(engine, statusServer.watch(engine.rank()));
         this.windows = new Windows(engine, closings);
-        this.leaving = new Leaving(this, policy);
+        this.finalization = new Finalization(this, policy);
         this.evictions = new Evictions(this);
         this.mailFrames = new MailboxFrames(engine);
         this.shrinkNotices = new ShrinkNotices(engine, rendezvous);
@@ -99,56 +118,62 @@ public final class Rank {
     }
 
     /** Joins a job. Collective. */
-    static Rank join(Bootstrap bootstrap, Settings settings, Transports choice, FailurePolicy policy) {
-        Observatory observatory = Observatory.open(bootstrap.size(), bootstrap.rank(), 1);
+    public static Rank join(Bootstrap bootstrap, Settings settings, TransportSelector selector, FailurePolicy policy) {
+        StatusServer statusServer = StatusServer.open(bootstrap.size(), bootstrap.rank(), 1);
         try {
-            return join(bootstrap, settings, choice, policy, observatory);
+            return join(bootstrap, settings, selector, policy, statusServer);
         } catch (RuntimeException | Error e) {
-            observatory.close();
+            statusServer.close();
             throw e;
         }
     }
 
     /** The same, for one of the ranks that share a process and its observatory. */
-    static Rank join(
-            Bootstrap bootstrap, Settings settings, Transports choice, FailurePolicy policy, Observatory observatory) {
-        Lookout lookout = observatory.watch(bootstrap.rank());
-        Identity[] identity = {Identity.NONE};
-        List<Transport> transports = choice.open(bootstrap, agreed -> {
+    public static Rank join(
+            Bootstrap bootstrap,
+            Settings settings,
+            TransportSelector selector,
+            FailurePolicy policy,
+            StatusServer statusServer) {
+        RankInspector inspector = statusServer.watch(bootstrap.rank());
+        JobIdentity[] identity = {JobIdentity.NONE};
+        List<Transport> transports = selector.open(bootstrap, agreed -> {
             identity[0] = agreed;
-            observatory.identify(agreed.jobId());
+            statusServer.identify(agreed.jobId());
         });
-        Cards cards = new Cards(bootstrap);
-        SilentHosts silentHosts = SilentHosts.open(bootstrap, settings, transports);
+        AddressBook addressBook = new AddressBook(bootstrap);
+        UcxHostMonitor hostMonitor = UcxHostMonitor.open(bootstrap, settings, transports);
         try {
-            cards.publish(transports, silentHosts, settings);
+            addressBook.publish(transports, hostMonitor, settings);
         } catch (RuntimeException e) {
-            if (silentHosts != null) {
-                silentHosts.close();
+            if (hostMonitor != null) {
+                hostMonitor.close();
             }
             transports.forEach(Transport::close);
             throw e;
         }
         boolean crowded = Cores.areFewerThan(bootstrap.ranksOnMachine());
-        Engine engine =
-                new Engine(settings, bootstrap.rank(), bootstrap.size(), crowded, transports, cards, policy::failed);
-        Rank rank = new Rank(bootstrap, identity[0], engine, observatory, choice, policy);
+        Engine engine = new Engine(
+                settings, bootstrap.rank(), bootstrap.size(), crowded, transports, addressBook, policy::failed);
+        Rank rank = new Rank(bootstrap, identity[0], engine, statusServer, selector, policy);
         policy.attach(rank);
 
-        Census census = new Census(engine, bootstrap, rank.collectiveFrames);
-        Deadlocks.watch(rank, observatory.hasSeveralRanks());
-        if (silentHosts != null) {
-            silentHosts.serve(engine, cards);
-            rank.silentHosts = silentHosts;
+        HostDiscovery discovery = new HostDiscovery(engine, bootstrap, rank.collectiveFrames);
+        DeadlockDetector.watch(
+                new WatchedRank(engine, rank.rendezvous, rank.activeMessages, rank.windows, rank.shrinkNotices),
+                statusServer.hasSeveralRanks());
+        if (hostMonitor != null) {
+            hostMonitor.serve(engine, addressBook);
+            rank.hostMonitor = hostMonitor;
         }
         engine.start();
         bootstrap.watch((dead, cause) -> engine.run(() -> rank.hearFromLauncher(dead, cause)));
-        rank.locate(census);
-        engine.run(() -> cards.joined(engine));
-        rank.accounts.open();
+        rank.locate(discovery);
+        engine.run(() -> addressBook.joined(engine));
+        rank.counters.open();
         rank.bean.joined(policy.sparesProcess());
-        lookout.attach(rank);
-        bootstrap.answerStatusWith(rank.lineage);
+        inspector.attach(engine, rank.windows, rank.activeMessages, rank.bean);
+        bootstrap.answerStatusWith(rank.joinedJobs);
         return rank;
     }
 
@@ -160,9 +185,9 @@ public final class Rank {
         }
     }
 
-    private void locate(Census census) {
+    private void locate(HostDiscovery discovery) {
         try {
-            hosts = census.take();
+            hosts = discovery.take();
             engine.run(() -> job.collectives().place(hosts));
         } catch (RuntimeException e) {
             if (policy.sparesProcess()) {
@@ -183,33 +208,29 @@ public final class Rank {
         return bootstrap.veterans();
     }
 
-    Bootstrap bootstrap() {
+    public Bootstrap bootstrap() {
         return bootstrap;
     }
 
-    Identity identity() {
+    public JobIdentity identity() {
         return identity;
     }
 
-    Lineage lineage() {
-        return lineage;
+    public JoinedJobs joinedJobs() {
+        return joinedJobs;
     }
 
-    void belongTo(Lineage earlier) {
-        lineage = earlier;
+    void belongTo(JoinedJobs earlier) {
+        joinedJobs = earlier;
     }
 
-    public Accounts accounts() {
-        return accounts;
+    public RankCounters counters() {
+        return counters;
     }
 
     /** What {@code yonder status} shows of this job's ranks on all hosts. It asks them, and waits. */
     List<String> statusOfAll() {
-        return remoteStatus.gather(accounts.read(false).elapsedNanos());
-    }
-
-    BeanSchedule bean() {
-        return bean;
+        return statusFrames.gather(counters.read(false).elapsedNanos());
     }
 
     public Teams teams() {
@@ -326,7 +347,7 @@ public final class Rank {
     }
 
     /** Fails the job unless it has failed, and returns when this process may end with every rank knowing why. */
-    void announceEnd(Throwable cause) {
+    public void announceEnd(Throwable cause) {
         engine.halt(cause);
         failureNotices.spread();
         if (engine.failure() instanceof ReportedFailure reported) {
@@ -335,9 +356,9 @@ public final class Rank {
     }
 
     /** Returns when this rank is to show its reason. If another is, the launcher ends this process meanwhile. */
-    void awaitTurnToAbort() {
+    public void awaitTurnToAbort() {
         if (!bootstrap.showsFirstAbortOnly()) {
-            firstAbort.awaitTurn();
+            abortArbiter.awaitTurn();
         }
     }
 
@@ -346,36 +367,36 @@ public final class Rank {
     }
 
     /** Whether the other ranks have put this one out. Its failure is then none of theirs. */
-    boolean isEvicted() {
+    public boolean isEvicted() {
         return engine.roster().evictions().containsKey(engine.rank());
     }
 
     /** Leaves in good order, which waits for every other rank to leave. Can be repeated. */
     public void leave() {
-        leaving.leave(false);
+        finalization.leave(false);
     }
 
     /** Leaves for a process that lives on whatever comes of it, so that a failure must be made known to the others. */
     public void close() {
-        leaving.close(false);
+        finalization.close(false);
     }
 
     /** Like {@link #close}, but waits for no other rank to leave. */
     public void leaveAlone() {
-        leaving.close(true);
+        finalization.close(true);
     }
 
-    Leaving leaving() {
-        return leaving;
+    public Finalization finalization() {
+        return finalization;
     }
 
     /** Frees everything at once. Unless the rank has left in good order, its peers see it die. */
     public void stop(boolean left) {
-        leaving.forgo();
+        finalization.disable();
         if (stopped.compareAndSet(false, true)) {
-            accounts.handIn(left);
+            counters.writeFinal(left);
             bean.close();
-            observatory.forget(engine.rank());
+            statusServer.forget(engine.rank());
             engine.stop();
             activeMessages.stop(left);
             engine.run(() -> {
@@ -384,15 +405,15 @@ public final class Rank {
                 windows.stop();
                 rendezvous.close();
                 engine.pool().close();
-                if (silentHosts != null) {
-                    silentHosts.close();
+                if (hostMonitor != null) {
+                    hostMonitor.close();
                 }
             });
             Gpus used = gpus;
             if (used != null) {
                 used.close();
             }
-            lineage.stopped(this);
+            joinedJobs.stopped(this);
         }
     }
 
@@ -402,17 +423,17 @@ public final class Rank {
      */
     synchronized void kill() {
         killed = true;
-        lineage.stop();
+        joinedJobs.stop();
         stop(false);
         bootstrap.abandon();
         onKill.run();
     }
 
-    boolean isKilled() {
+    public boolean isKilled() {
         return killed;
     }
 
-    void onKill(Runnable tellOthers) {
+    public void onKill(Runnable tellOthers) {
         onKill = tellOthers;
     }
 }

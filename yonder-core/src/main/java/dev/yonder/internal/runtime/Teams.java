@@ -23,13 +23,13 @@ public final class Teams {
     private static final int FIELDS = 3;
 
     private final Rank rank;
-    private final Invitations invitations;
+    private final SubTeams subTeams;
     final KeyedTeams keyed;
     private final AtomicLong contextsTaken = new AtomicLong();
 
     Teams(Rank rank) {
         this.rank = rank;
-        this.invitations = new Invitations(rank, this);
+        this.subTeams = new SubTeams(rank, this);
         this.keyed = new KeyedTeams(rank);
     }
 
@@ -94,7 +94,7 @@ public final class Teams {
 
     /** Collective over the listed members only. */
     public TeamState subTeam(TeamState parent, int tag, int[] ranks) {
-        return invitations.gather(parent.collectives().members(), tag, ranks);
+        return subTeams.gather(parent.collectives().members(), tag, ranks);
     }
 
     /** Starts a team of all members. It takes only a number from the parent's order, and is made on a thread of its own. */
@@ -124,7 +124,7 @@ public final class Teams {
 
         void run() {
             try {
-                team = invitations.gather(
+                team = subTeams.gather(
                         parent, tag, IntStream.range(0, parent.size()).toArray());
                 rank.engine().run(this::succeed);
             } catch (RuntimeException e) {

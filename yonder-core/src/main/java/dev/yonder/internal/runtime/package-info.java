@@ -1,4 +1,4 @@
-/** Wiring of the layers into a rank; start-up and leaving. */
+/** A rank and its teams: it wires the layers below together, and leaves the job. */
 @NullMarked
 package dev.yonder.internal.runtime;
 

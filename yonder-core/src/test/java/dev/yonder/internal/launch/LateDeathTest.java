@@ -3,7 +3,7 @@ package dev.yonder.internal.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.bootstrap.common.Ending;
+import dev.yonder.internal.bootstrap.common.AbortHandler;
 import dev.yonder.internal.bootstrap.server.PmiServer;
 import dev.yonder.internal.bootstrap.server.PmiService;
 import dev.yonder.internal.settings.Settings;
@@ -51,6 +51,6 @@ class LateDeathTest implements PmiService.Owner {
     }
 
     private static Bootstrap join(PmiServer server, int rank) {
-        return server.invitation(rank).accept(new Settings(Map.of()), new Ending(_ -> {}));
+        return server.invitation(rank).accept(new Settings(Map.of()), new AbortHandler(_ -> {}));
     }
 }

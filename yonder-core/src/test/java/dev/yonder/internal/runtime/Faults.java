@@ -19,7 +19,7 @@ public final class Faults {
 
     /** Stops a rank at once, from any thread. Its calls then throw, which fails nothing, and its peers see it die. */
     public static void kill(Team member) {
-        Internals.rankOf(member).lineage().first().kill();
+        Internals.rankOf(member).joinedJobs().first().kill();
     }
 
     /** Like {@link #kill}, with no word from the launcher: only the rank's connections show it, until {@link #announceDeath}. */

@@ -6,6 +6,7 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.runtime.wireup.TransportSelector;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.stream.ByteStream;
 import dev.yonder.internal.transport.stream.StreamTransport;
@@ -23,7 +24,7 @@ class FrameFuzzTest {
         Rank rank = Rank.join(
                 new InProcessJob(1, (_, _) -> {}).bootstrap(0),
                 settings,
-                new Transports(settings, null, null),
+                new TransportSelector(settings, null, null),
                 failures::add);
         try {
             Engine engine = rank.engine();

@@ -12,7 +12,7 @@ import dev.yonder.contract.Medium;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.grid.Channels;
 import dev.yonder.grid.Route;
-import dev.yonder.internal.launch.Plan;
+import dev.yonder.internal.launch.LaunchPlan;
 import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -33,7 +33,7 @@ class LimitsTest {
     @Test
     void processesOnOneMachine() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Plan.checkProcesses(1025))
+                .isThrownBy(() -> LaunchPlan.checkProcesses(1025))
                 .withMessageContainingAll("1024", "1025");
     }
 

@@ -19,6 +19,7 @@ import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.runtime.wireup.TransportSelector;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.lang.reflect.Proxy;
@@ -51,7 +52,7 @@ class LookUpTest {
         List<Callable<Void>> ranks = IntStream.range(0, SIZE)
                 .<Callable<Void>>mapToObj(index -> () -> {
                     Bootstrap own = index == 0 ? slow(launcher.bootstrap(0)) : launcher.bootstrap(index);
-                    Rank rank = Rank.join(own, settings, new Transports(settings, null, null), _ -> {});
+                    Rank rank = Rank.join(own, settings, new TransportSelector(settings, null, null), _ -> {});
                     try {
                         program.run(Internals.jobOf(rank));
                     } finally {

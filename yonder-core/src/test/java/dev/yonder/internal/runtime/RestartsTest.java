@@ -9,7 +9,7 @@ import dev.yonder.Team;
 import dev.yonder.contract.Guests;
 import dev.yonder.data.Op;
 import dev.yonder.error.PeerFailedException;
-import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.BackgroundTask;
 import dev.yonder.internal.transport.sim.Networks;
 import java.time.Duration;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ class RestartsTest {
                 }
                 job.close();
                 if (job.rank() != victim) {
-                    verdicts.add(Internals.rankOf(job).leaving().wasCutShort());
+                    verdicts.add(Internals.rankOf(job).finalization().wasCutShort());
                 }
             });
             assertThat(verdicts).as("seed %d", seed).hasSize(1);
@@ -55,7 +55,7 @@ class RestartsTest {
                 .with("yonder.rendezvous.size", "3")
                 .with("yonder.rendezvous.secret", Guests.SECRET);
         List<CompletableFuture<Integer>> ranks = IntStream.range(0, 3)
-                .mapToObj(rank -> Aside.start(
+                .mapToObj(rank -> BackgroundTask.start(
                         "guest", () -> serve(meeting.with("yonder.rendezvous.rank", Integer.toString(rank)))))
                 .toList();
         assertThat(ranks).map(CompletableFuture::join).containsExactly(3, 3, 3);

@@ -1,6 +1,6 @@
 package dev.yonder.mpi.dynamic;
 
-import dev.yonder.internal.launch.Plan;
+import dev.yonder.internal.launch.LaunchPlan;
 import dev.yonder.internal.launch.Supervisor;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -43,7 +43,7 @@ final class ChildLauncher {
             commands.addAll(Collections.nCopies(Integer.parseInt(arguments[at]), command));
             at = end;
         }
-        System.exit(Supervisor.run(new Plan(
+        System.exit(Supervisor.run(new LaunchPlan(
                 commands.size(),
                 rank -> Stream.concat(
                                 RankVariables.command(rank, commands.size()).stream(), commands.get(rank).stream())

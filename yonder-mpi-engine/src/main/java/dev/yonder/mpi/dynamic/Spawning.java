@@ -2,7 +2,7 @@ package dev.yonder.mpi.dynamic;
 
 import dev.yonder.Entrance;
 import dev.yonder.Job;
-import dev.yonder.internal.launch.Plan;
+import dev.yonder.internal.launch.LaunchPlan;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.mpi.comm.Bridges;
@@ -92,7 +92,7 @@ public final class Spawning {
                 program.processes()));
         int all =
                 Math.toIntExact(programs.stream().mapToLong(Program::processes).sum());
-        Plan.checkProcesses(all);
+        LaunchPlan.checkProcesses(all);
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",

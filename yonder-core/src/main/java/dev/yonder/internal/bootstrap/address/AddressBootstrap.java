@@ -1,30 +1,30 @@
 package dev.yonder.internal.bootstrap.address;
 
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.bootstrap.common.Ending;
-import dev.yonder.internal.bootstrap.lobby.Lobby;
-import dev.yonder.internal.bootstrap.pmi.Admission;
+import dev.yonder.internal.bootstrap.admission.AdmissionQueue;
+import dev.yonder.internal.bootstrap.common.AbortHandler;
 import dev.yonder.internal.bootstrap.pmi.PmiClient;
+import dev.yonder.internal.bootstrap.pmi.SecretChallenge;
+import dev.yonder.internal.observe.status.StatusSource;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
-import dev.yonder.internal.status.StatusSource;
 import org.jspecify.annotations.Nullable;
 
 /** A rank of a rendezvous: a PMI client of the server that rank 0 runs. */
 public final class AddressBootstrap implements Bootstrap {
-    private final Admission admission;
-    private final @Nullable Reception reception;
+    private final SecretChallenge admission;
+    private final @Nullable RendezvousServer server;
     private final PmiClient client;
 
     /** Waits until rank 0 has let this rank in. */
-    public AddressBootstrap(Appointment appointment, Settings settings, Ending ending) {
+    public AddressBootstrap(RendezvousAddress rendezvous, Settings settings, AbortHandler abortHandler) {
         String secret = settings.text(Setting.RENDEZVOUS_SECRET);
-        admission = new Admission(secret);
-        reception = appointment.rank() == 0 ? new Reception(appointment, secret, settings) : null;
+        admission = new SecretChallenge(secret);
+        server = rendezvous.rank() == 0 ? new RendezvousServer(rendezvous, secret, settings) : null;
         try {
-            client = new Caller(appointment, secret, settings).connect(ending);
+            client = new RendezvousDialer(rendezvous, secret, settings).connect(abortHandler);
         } catch (RuntimeException e) {
-            closeReception();
+            closeServer();
             throw e;
         }
     }
@@ -62,14 +62,14 @@ public final class AddressBootstrap implements Bootstrap {
 
     @Override
     public void answerStatusWith(StatusSource source) {
-        if (reception != null) {
-            reception.answerStatusWith(source);
+        if (server != null) {
+            server.answerStatusWith(source);
         }
     }
 
     @Override
-    public @Nullable Lobby lobby() {
-        return reception == null ? null : reception.lobby();
+    public @Nullable AdmissionQueue admissionQueue() {
+        return server == null ? null : server.admissionQueue();
     }
 
     /** Whatever started a process may start it again. If it does not, joining runs into its time limit. */
@@ -117,7 +117,7 @@ public final class AddressBootstrap implements Bootstrap {
     @Override
     public void abandon() {
         client.hangUp();
-        closeReception();
+        closeServer();
     }
 
     @Override
@@ -125,15 +125,15 @@ public final class AddressBootstrap implements Bootstrap {
         try {
             client.close();
         } finally {
-            closeReception();
+            closeServer();
         }
     }
 
     /** The kernel probes only an idle line. One to a silent host that has a notice under way lasts for many minutes. */
     @Override
     public void forget(int rank) {
-        if (reception != null) {
-            reception.forget(rank);
+        if (server != null) {
+            server.forget(rank);
         } else if (rank == 0) {
             client.hangUp();
         }
@@ -143,17 +143,17 @@ public final class AddressBootstrap implements Bootstrap {
     public void close() {
         try {
             client.close();
-            if (reception != null) {
-                reception.awaitOthers();
+            if (server != null) {
+                server.awaitOthers();
             }
         } finally {
-            closeReception();
+            closeServer();
         }
     }
 
-    private void closeReception() {
-        if (reception != null) {
-            reception.close();
+    private void closeServer() {
+        if (server != null) {
+            server.close();
         }
     }
 }

@@ -1,13 +1,13 @@
 package dev.yonder.internal.bootstrap.address;
 
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.BackgroundTask;
 import dev.yonder.internal.bootstrap.pmi.Pipe;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
+import dev.yonder.internal.observe.status.Formatting;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
-import dev.yonder.internal.status.Words;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.time.Duration;
@@ -37,25 +37,26 @@ public final class StatusCall {
     public static List<String> ask(Settings settings) {
         String address = settings.text(Setting.RENDEZVOUS_ADDRESS);
         String secret = settings.text(Setting.RENDEZVOUS_SECRET);
-        Caller caller = new Caller(Appointment.forNewcomers(address, secret, false), secret, settings);
+        RendezvousDialer dialer =
+                new RendezvousDialer(RendezvousAddress.forNewcomers(address, secret, false), secret, settings);
         List<String> lines;
         try {
-            lines = caller.callOnce(pipe -> readInTime(pipe, address));
+            lines = dialer.callOnce(pipe -> readInTime(pipe, address));
         } catch (YonderException e) {
             throw e.getCause() instanceof ProtocolException refusal
                     ? new YonderException("cannot ask the job at " + address + ": " + refusal.getMessage(), e)
                     : e;
         }
         if (lines == null) {
-            throw new YonderException("no job answers at " + address + "; tried " + caller.faults());
+            throw new YonderException("no job answers at " + address + "; tried " + dialer.faults());
         }
         return lines;
     }
 
     private static List<String> readInTime(Pipe pipe, String address) throws IOException {
         try (PmiStream stream = new PmiStream(pipe)) {
-            List<String> lines =
-                    Aside.await(Aside.start("yonder-status-call", () -> read(stream, address)), PATIENCE.toNanos());
+            List<String> lines = BackgroundTask.await(
+                    BackgroundTask.start("yonder-status-call", () -> read(stream, address)), PATIENCE.toNanos());
             if (lines == null) {
                 throw new IOException("it has not answered in " + PATIENCE.toSeconds() + " s");
             }
@@ -70,8 +71,8 @@ public final class StatusCall {
         List<String> lines = new ArrayList<>();
         for (PmiLine line = stream.read(); line != null; line = stream.read()) {
             switch (line.command()) {
-                case "job" -> lines.add(Words.printable("job at " + address + ": " + line.text("text")));
-                case "line" -> lines.add(Words.printable(line.text("text")));
+                case "job" -> lines.add(Formatting.printable("job at " + address + ": " + line.text("text")));
+                case "line" -> lines.add(Formatting.printable(line.text("text")));
                 case "end" -> {
                     return lines.isEmpty() ? List.of("job at " + address + ": has just ended") : lines;
                 }

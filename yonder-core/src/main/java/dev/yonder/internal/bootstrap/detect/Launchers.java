@@ -3,14 +3,14 @@ package dev.yonder.internal.bootstrap.detect;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.address.AddressBootstrap;
-import dev.yonder.internal.bootstrap.address.Appointment;
-import dev.yonder.internal.bootstrap.common.Ending;
-import dev.yonder.internal.bootstrap.common.Place;
+import dev.yonder.internal.bootstrap.address.RendezvousAddress;
+import dev.yonder.internal.bootstrap.common.AbortHandler;
+import dev.yonder.internal.bootstrap.common.RankPlacement;
 import dev.yonder.internal.bootstrap.inprocess.InProcessJob;
-import dev.yonder.internal.bootstrap.pmi.Dialect;
 import dev.yonder.internal.bootstrap.pmi.InheritedPipe;
-import dev.yonder.internal.bootstrap.pmi.Invitation;
 import dev.yonder.internal.bootstrap.pmi.PmiClient;
+import dev.yonder.internal.bootstrap.pmi.PmiCredentials;
+import dev.yonder.internal.bootstrap.pmi.PmiDialect;
 import dev.yonder.internal.bootstrap.pmix.PmixClient;
 import dev.yonder.internal.platform.InheritedSocket;
 import dev.yonder.internal.platform.Linux;
@@ -33,17 +33,17 @@ public final class Launchers {
     /** Connects to the launcher that started this process. Empty if there is none; throws if it is out of reach. */
     public static Optional<Bootstrap> detect(Settings settings) {
         long graceNanos = settings.number(Setting.SHUTDOWN_GRACE);
-        return detect(settings, new Ending(status -> OwnProcess.halt(status, graceNanos)));
+        return detect(settings, new AbortHandler(status -> OwnProcess.halt(status, graceNanos)));
     }
 
     /** The same, with another end than that of this process. */
-    public static Optional<Bootstrap> detect(Settings settings, Ending ending) {
-        return detect(settings, System.getenv(), ending);
+    public static Optional<Bootstrap> detect(Settings settings, AbortHandler abortHandler) {
+        return detect(settings, System.getenv(), abortHandler);
     }
 
     /** How many ranks the environment says are on this machine, before any has joined. */
     public static int ranksOnMachine(Map<String, String> environment) {
-        return new Variables(environment).ranksOnMachine();
+        return new LauncherEnvironment(environment).ranksOnMachine();
     }
 
     /** Throws if this process, which is about to start ranks, is itself one of several tasks or of a rendezvous. */
@@ -53,8 +53,9 @@ public final class Launchers {
                     + settings.describe(Setting.RENDEZVOUS_RANK) + ". At a rendezvous, use 'yonder exec' with no -n."
                     + " To run it on its own, unset the YONDER_RENDEZVOUS_ variables");
         }
-        Optional<String> sign =
-                settings.is(Setting.LAUNCHER, "none") ? Optional.empty() : new Variables(environment).signOfSiblings();
+        Optional<String> sign = settings.is(Setting.LAUNCHER, "none")
+                ? Optional.empty()
+                : new LauncherEnvironment(environment).signOfSiblings();
         if (sign.isPresent()) {
             throw new IllegalArgumentException("'yonder run' starts ranks itself, but is one of several tasks ("
                     + sign.get() + "), so each would start a separate job. Under mpiexec, mpirun or srun, use 'yonder"
@@ -63,49 +64,52 @@ public final class Launchers {
     }
 
     /** Launchers nest, and a process inherits the variables of all, so the innermost is tried first. */
-    static Optional<Bootstrap> detect(Settings settings, Map<String, String> environment, Ending ending) {
-        if (Appointment.isAddressOnly(settings)) {
+    static Optional<Bootstrap> detect(Settings settings, Map<String, String> environment, AbortHandler abortHandler) {
+        if (RendezvousAddress.isAddressOnly(settings)) {
             // The address is for admission. Copies that this process is about to start will have a launcher.
-            Optional<Bootstrap> launcher = launcher(settings, environment, ending);
+            Optional<Bootstrap> launcher = launcher(settings, environment, abortHandler);
             if (launcher.isPresent() || settings.integer(Setting.RANKS) > 1) {
                 return launcher;
             }
             if (settings.is(Setting.RENDEZVOUS_NEWCOMER, "true")) {
                 return Optional.of(
-                        new InProcessJob(1, (status, reason) -> ending.aborted(0, status, reason)).bootstrap(0));
+                        new InProcessJob(1, (status, reason) -> abortHandler.aborted(0, status, reason)).bootstrap(0));
             }
         }
-        Optional<Appointment> appointment = Appointment.find(settings);
-        return appointment.isPresent()
-                ? Optional.of(new AddressBootstrap(appointment.get(), settings, ending))
-                : launcher(settings, environment, ending);
+        Optional<RendezvousAddress> rendezvous = RendezvousAddress.find(settings);
+        return rendezvous.isPresent()
+                ? Optional.of(new AddressBootstrap(rendezvous.get(), settings, abortHandler))
+                : launcher(settings, environment, abortHandler);
     }
 
-    private static Optional<Bootstrap> launcher(Settings settings, Map<String, String> environment, Ending ending) {
-        Optional<Invitation> invitation = Invitation.find(environment);
+    private static Optional<Bootstrap> launcher(
+            Settings settings, Map<String, String> environment, AbortHandler abortHandler) {
+        Optional<PmiCredentials> invitation = PmiCredentials.find(environment);
         if (invitation.isPresent()) {
-            return Optional.of(invitation.get().accept(settings, ending));
+            return Optional.of(invitation.get().accept(settings, abortHandler));
         }
         return settings.is(Setting.LAUNCHER, "none")
                 ? Optional.empty()
-                : foreign(settings, new Variables(environment), ending);
+                : foreign(settings, new LauncherEnvironment(environment), abortHandler);
     }
 
-    private static Optional<Bootstrap> foreign(Settings settings, Variables variables, Ending ending) {
+    private static Optional<Bootstrap> foreign(
+            Settings settings, LauncherEnvironment variables, AbortHandler abortHandler) {
         InheritedSocket socket = new InheritedSocket(variables.has("PMI_FD") ? variables.number("PMI_FD") : -1);
         if (socket.isOpen()) {
-            Place place =
-                    new Place(variables.number("PMI_RANK"), variables.number("PMI_SIZE"), variables.ranksOnMachine());
-            claimLine(ending);
+            RankPlacement place = new RankPlacement(
+                    variables.number("PMI_RANK"), variables.number("PMI_SIZE"), variables.ranksOnMachine());
+            claimLine(abortHandler);
             if (socket.hasEnded()) {
                 requireAlone(place);
                 return Optional.empty();
             }
-            return Optional.of(new PmiClient(new InheritedPipe(socket), place, Dialect.STANDARD, settings, ending));
+            return Optional.of(
+                    new PmiClient(new InheritedPipe(socket), place, PmiDialect.STANDARD, settings, abortHandler));
         }
         if (variables.has("PMIX_NAMESPACE")) {
-            claimLine(ending);
-            return Optional.of(new PmixClient(settings, ending));
+            claimLine(abortHandler);
+            return Optional.of(new PmixClient(settings, abortHandler));
         }
         Optional<String> sign = variables.signOfSiblings();
         if (sign.isPresent()) {
@@ -116,7 +120,7 @@ public final class Launchers {
     }
 
     /** A launcher of PMI-1 hangs up when a task's first program leaves. A sole task has no need of it. */
-    private static void requireAlone(Place place) {
+    private static void requireAlone(RankPlacement place) {
         if (place.size() > 1) {
             throw new YonderException("rank " + place.rank() + " cannot join: an earlier program of this task has used"
                     + " up the line to the launcher (PMI_FD), which serves one. Give each program an mpiexec or srun of"
@@ -124,7 +128,7 @@ public final class Launchers {
         }
     }
 
-    private static String remedy(Variables variables) {
+    private static String remedy(LauncherEnvironment variables) {
         if (variables.has("PMI_FD")) {
             return "the launcher's socket (PMI_FD=" + variables.number("PMI_FD") + ") was closed on the way here. Start"
                     + " java directly or through 'yonder exec', and not from Maven, Gradle or another JVM";
@@ -138,7 +142,7 @@ public final class Launchers {
                 : unconnected + "'srun --mpi=pmix', 'srun --mpi=pmi2', mpirun, or mpiexec without -pmi-port";
     }
 
-    private static void claimLine(Ending ending) {
+    private static void claimLine(AbortHandler abortHandler) {
         Optional<String> whyNot = Linux.whyUnavailable();
         if (whyNot.isPresent()) {
             throw new YonderException("cannot talk to the launcher: " + whyNot.get());
@@ -149,8 +153,8 @@ public final class Launchers {
                             + " Keep one Job open, or give the yonder.rendezvous settings for each further job");
         }
         // The end of the line tells sooner, but only until the rank has left the job.
-        if (ending.ownsProcess()) {
-            ParentProcess.onExit(ending::launcherLost);
+        if (abortHandler.ownsProcess()) {
+            ParentProcess.onExit(abortHandler::launcherLost);
         }
     }
 }

@@ -3,8 +3,8 @@ package dev.yonder.internal.bootstrap.inprocess;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.bootstrap.common.Deaths;
-import dev.yonder.internal.bootstrap.common.Exchange;
+import dev.yonder.internal.bootstrap.common.DeathNotifier;
+import dev.yonder.internal.bootstrap.common.KeyValueSpace;
 import dev.yonder.internal.platform.ThreadSet;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /** Stands in for the launcher when all ranks are threads of this JVM, or when there is only one. */
 public final class InProcessJob {
     private final BiConsumer<Integer, String> onAbort;
-    private final Exchange exchange;
+    private final KeyValueSpace exchange;
     private final List<Member> members;
 
     /** {@code onAbort} gets the status and the reason of each abort, on the aborting thread. */
@@ -23,7 +23,7 @@ public final class InProcessJob {
             throw new IllegalArgumentException("a job needs at least 1 rank, not " + size);
         }
         this.onAbort = onAbort;
-        this.exchange = new Exchange(size);
+        this.exchange = new KeyValueSpace(size);
         this.members = IntStream.range(0, size).mapToObj(Member::new).toList();
     }
 
@@ -43,7 +43,7 @@ public final class InProcessJob {
 
     private final class Member implements Bootstrap {
         private final int rank;
-        private final Deaths deaths = new Deaths(new ThreadSet());
+        private final DeathNotifier deaths = new DeathNotifier(new ThreadSet());
 
         Member(int rank) {
             this.rank = rank;

@@ -4,9 +4,9 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.bootstrap.common.Deaths;
-import dev.yonder.internal.bootstrap.common.Ending;
-import dev.yonder.internal.bootstrap.common.Place;
+import dev.yonder.internal.bootstrap.common.AbortHandler;
+import dev.yonder.internal.bootstrap.common.DeathNotifier;
+import dev.yonder.internal.bootstrap.common.RankPlacement;
 import dev.yonder.internal.platform.Cores;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -26,11 +26,11 @@ public final class PmiClient implements Bootstrap {
     // A launcher may be paused as a rank may; only the end of the stream says that it is gone.
     private static final long NO_LIMIT = Long.MAX_VALUE;
 
-    private final Place place;
-    private final Dialect dialect;
+    private final RankPlacement place;
+    private final PmiDialect dialect;
     private final Settings settings;
-    private final Ending ending;
-    private final Deaths deaths;
+    private final AbortHandler abortHandler;
+    private final DeathNotifier deaths;
     private final ReentrantLock turn = new ReentrantLock();
     private final PmiSession session;
     private final String store;
@@ -41,19 +41,19 @@ public final class PmiClient implements Bootstrap {
     private volatile boolean returned;
 
     /** Greets the launcher. */
-    public PmiClient(Pipe pipe, Place place, Dialect dialect, Settings settings, Ending ending) {
+    public PmiClient(Pipe pipe, RankPlacement place, PmiDialect dialect, Settings settings, AbortHandler abortHandler) {
         this.place = place;
         this.dialect = dialect;
         this.settings = settings;
-        this.ending = ending;
-        this.deaths = new Deaths(ending.threads());
+        this.abortHandler = abortHandler;
+        this.deaths = new DeathNotifier(abortHandler.threads());
         this.ranksOnMachine = place.ranksOnMachine();
         this.session = new PmiSession(pipe, this::hear, this::loseServer);
-        session.start(ending.threads());
+        session.start(abortHandler.threads());
         PmiLine init = PmiLine.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
-        if (dialect == Dialect.RANK_ZERO) {
+        if (dialect == PmiDialect.RANK_ZERO) {
             init.with("size", place.size()).withText("cores", Cores.identity());
-            if (!ending.ownsProcess()) {
+            if (!abortHandler.ownsProcess()) {
                 init.with("guest", 1);
             }
         }
@@ -139,11 +139,11 @@ public final class PmiClient implements Bootstrap {
 
     @Override
     public void abort(int status, String reason) {
-        Ending.flush();
+        AbortHandler.flush();
         PmiLine abort = PmiLine.of("abort");
-        if (dialect == Dialect.STANDARD) {
-            ending.announce(rank(), reason);
-            abort.with("exitcode", Ending.failing(status));
+        if (dialect == PmiDialect.STANDARD) {
+            abortHandler.announce(rank(), reason);
+            abort.with("exitcode", AbortHandler.failing(status));
         } else {
             abort.with("exitcode", status)
                     .withText("reason", reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
@@ -152,25 +152,25 @@ public final class PmiClient implements Bootstrap {
             session.expectEnd();
             session.send(abort);
             // Peers that saw this process end would report that, and hide the reason. The launcher ends all at once.
-            session.awaitEnd(Ending.LAUNCHER_PATIENCE);
-            if (dialect == Dialect.RANK_ZERO) {
-                ending.announce(rank(), reason);
+            session.awaitEnd(AbortHandler.LAUNCHER_PATIENCE);
+            if (dialect == PmiDialect.RANK_ZERO) {
+                abortHandler.announce(rank(), reason);
             }
         } catch (IOException launcherOutOfReach) {
-            ending.announce(rank(), reason);
+            abortHandler.announce(rank(), reason);
         }
-        ending.halt(status);
+        abortHandler.halt(status);
     }
 
     @Override
     public boolean showsFirstAbortOnly() {
-        return dialect != Dialect.STANDARD;
+        return dialect != PmiDialect.STANDARD;
     }
 
     /** Yonder's launcher then fails the others' fence. Another would take it for a good end, and let them wait. */
     @Override
     public void withdraw() {
-        if (dialect == Dialect.YONDER) {
+        if (dialect == PmiDialect.YONDER) {
             close();
         }
     }
@@ -178,7 +178,7 @@ public final class PmiClient implements Bootstrap {
     /** Another project's launcher would end every process at the end of the line. */
     @Override
     public void abandon() {
-        if (dialect != Dialect.STANDARD) {
+        if (dialect != PmiDialect.STANDARD) {
             hangUp();
         }
     }
@@ -190,12 +190,12 @@ public final class PmiClient implements Bootstrap {
 
     @Override
     public void evict(int rank, int evictor) {
-        if (dialect == Dialect.RANK_ZERO && rank == 0) {
+        if (dialect == PmiDialect.RANK_ZERO && rank == 0) {
             // Hanging up would not do: a server that is only slow would announce this rank's death.
             serverEvicted = true;
         }
         try {
-            if (dialect != Dialect.STANDARD) {
+            if (dialect != PmiDialect.STANDARD) {
                 session.send(PmiLine.of("evict").with("rank", rank).with("by", evictor));
             }
         } catch (IOException lineClosed) {
@@ -240,8 +240,8 @@ public final class PmiClient implements Bootstrap {
         if (notice.command().equals("died")) {
             deaths.add(notice.number("rank"), notice.text("cause"));
         } else {
-            ending.aborted(notice.number("rank"), notice.number("exitcode"), notice.text("reason"));
-            if (!ending.ownsProcess()) {
+            abortHandler.aborted(notice.number("rank"), notice.number("exitcode"), notice.text("reason"));
+            if (!abortHandler.ownsProcess()) {
                 acknowledge();
             }
         }
@@ -256,8 +256,8 @@ public final class PmiClient implements Bootstrap {
     }
 
     private void loseServer() {
-        if (dialect != Dialect.RANK_ZERO) {
-            ending.launcherLost();
+        if (dialect != PmiDialect.RANK_ZERO) {
+            abortHandler.launcherLost();
         } else if (rank() != 0) {
             deaths.add(0, SERVER_DEATH);
         }
@@ -266,8 +266,8 @@ public final class PmiClient implements Bootstrap {
     private @Nullable PmiLine exchange(PmiLine request, long timeoutNanos, String action) {
         try {
             return session.call(request, timeoutNanos);
-        } catch (LostLineException e) {
-            throw dialect == Dialect.RANK_ZERO
+        } catch (LostConnectionException e) {
+            throw dialect == PmiDialect.RANK_ZERO
                     ? new PeerFailedException(0, "rank 0 " + SERVER_DEATH + ", so rank " + rank() + " cannot " + action)
                     : e;
         }
@@ -276,7 +276,7 @@ public final class PmiClient implements Bootstrap {
     /** The barrier's reply may still come, so the line is out of step, and only an abort may follow. */
     private WaitTimeoutException giveUp(@Nullable PmiLine refusal) {
         closed = true;
-        PmiLine reply = refusal != null || dialect == Dialect.STANDARD
+        PmiLine reply = refusal != null || dialect == PmiDialect.STANDARD
                 ? refusal
                 : exchange(PmiLine.of("barrier_give_up"), ANSWER_NANOS, "wait for the other ranks");
         String missing = reply != null && reply.has("why") ? reply.text("why") : "not all ranks had joined";

@@ -2,7 +2,7 @@ package dev.yonder.internal.bootstrap.pmi;
 
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.BackgroundTask;
 import dev.yonder.internal.platform.ThreadSet;
 import java.io.IOException;
 import java.time.Duration;
@@ -48,7 +48,7 @@ final class PmiSession {
         }
         try {
             stream.write(request);
-            return Aside.await(pending, timeoutNanos);
+            return BackgroundTask.await(pending, timeoutNanos);
         } catch (IOException e) {
             throw lost(request, e);
         } catch (CompletionException e) {
@@ -83,7 +83,7 @@ final class PmiSession {
 
     /** Waits until the stream has ended, or for that long. */
     void awaitEnd(Duration patience) {
-        Aside.await(ended, patience.toNanos());
+        BackgroundTask.await(ended, patience.toNanos());
     }
 
     void close() {
@@ -131,7 +131,7 @@ final class PmiSession {
         }
     }
 
-    private static LostLineException lost(PmiLine request, @Nullable Throwable cause) {
-        return new LostLineException("lost the launcher during '" + request.command() + "': " + cause, cause);
+    private static LostConnectionException lost(PmiLine request, @Nullable Throwable cause) {
+        return new LostConnectionException("lost the launcher during '" + request.command() + "': " + cause, cause);
     }
 }

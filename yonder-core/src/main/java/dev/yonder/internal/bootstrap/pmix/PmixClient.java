@@ -16,9 +16,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.bootstrap.common.Aside;
-import dev.yonder.internal.bootstrap.common.Ending;
-import dev.yonder.internal.bootstrap.common.Place;
+import dev.yonder.internal.bootstrap.common.AbortHandler;
+import dev.yonder.internal.bootstrap.common.BackgroundTask;
+import dev.yonder.internal.bootstrap.common.RankPlacement;
 import dev.yonder.internal.platform.NativeLibrary;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -42,28 +42,28 @@ public final class PmixClient implements Bootstrap {
     private static final String RUN = "run";
 
     private final Settings settings;
-    private final Ending ending;
+    private final AbortHandler abortHandler;
     private final PmixLibrary library;
     private final String namespace;
-    private final Place place;
+    private final RankPlacement place;
     private final String run = Long.toHexString(ThreadLocalRandom.current().nextLong());
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Greets the launcher. */
-    public PmixClient(Settings settings, Ending ending) {
+    public PmixClient(Settings settings, AbortHandler abortHandler) {
         this.settings = settings;
-        this.ending = ending;
+        this.abortHandler = abortHandler;
         this.library = new PmixLibrary(settings);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment self = arena.allocate(PROC);
             library.require("reach the launcher", "PMIx_Init", self.address(), 0, 0);
             namespace = self.getString(0);
-            place = new Place(
+            place = new RankPlacement(
                     self.get(JAVA_INT, PROC_RANK), count(PmixFormat.PMIX_JOB_SIZE), count(PmixFormat.PMIX_LOCAL_SIZE));
         }
         library.onLostServer(() -> {
             if (!closed.get()) {
-                ending.launcherLost();
+                abortHandler.launcherLost();
             }
         });
         store("", RUN, run);
@@ -109,8 +109,8 @@ public final class PmixClient implements Bootstrap {
     @Override
     public void fence() {
         try {
-            CompletableFuture<Boolean> collected = Aside.start("yonder-pmix-fence", this::commitAndCollect);
-            if (Aside.await(collected, settings.number(Setting.START_TIMEOUT)) == null) {
+            CompletableFuture<Boolean> collected = BackgroundTask.start("yonder-pmix-fence", this::commitAndCollect);
+            if (BackgroundTask.await(collected, settings.number(Setting.START_TIMEOUT)) == null) {
                 throw new WaitTimeoutException(
                         "not all ranks had joined after " + settings.describe(Setting.START_TIMEOUT));
             }
@@ -142,16 +142,16 @@ public final class PmixClient implements Bootstrap {
 
     @Override
     public void abort(int status, String reason) {
-        ending.announce(rank(), reason);
+        abortHandler.announce(rank(), reason);
         // The launcher ends all at once; the call may wait for that, or return before it.
-        var _ = Aside.start("yonder-pmix-abort", () -> {
+        var _ = BackgroundTask.start("yonder-pmix-abort", () -> {
             long noMessage = Arena.global().allocateFrom("").address();
-            return !closed.get() && library.call("PMIx_Abort", Ending.failing(status), noMessage, 0, 0) == 0;
+            return !closed.get() && library.call("PMIx_Abort", AbortHandler.failing(status), noMessage, 0, 0) == 0;
         });
         new CompletableFuture<Boolean>()
-                .completeOnTimeout(true, Ending.LAUNCHER_PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
+                .completeOnTimeout(true, AbortHandler.LAUNCHER_PATIENCE.toNanos(), TimeUnit.NANOSECONDS)
                 .join();
-        ending.halt(status);
+        abortHandler.halt(status);
     }
 
     @Override

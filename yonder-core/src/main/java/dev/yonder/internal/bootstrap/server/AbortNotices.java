@@ -12,11 +12,11 @@ final class AbortNotices {
     private static final long GUEST_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final PmiService service;
-    private final Collection<Visit> joined;
+    private final Collection<RankSession> joined;
     private final BitSet heard = new BitSet();
 
     /** The visits are a live view, and the service notifies its monitor when one ends. */
-    AbortNotices(PmiService service, Collection<Visit> joined) {
+    AbortNotices(PmiService service, Collection<RankSession> joined) {
         this.service = service;
         this.joined = joined;
     }
@@ -30,15 +30,15 @@ final class AbortNotices {
                 .with("rank", rank)
                 .with("exitcode", status)
                 .withText("reason", reason);
-        joined.stream().filter(Visit::guest).forEach(visit -> visit.send(notice));
+        joined.stream().filter(RankSession::guest).forEach(session -> session.send(notice));
         awaitGuests();
         joined.stream()
-                .filter(visit -> !visit.guest())
-                .sorted(Comparator.comparingInt(Visit::rank).reversed())
-                .forEach(visit -> visit.send(notice));
+                .filter(session -> !session.guest())
+                .sorted(Comparator.comparingInt(RankSession::rank).reversed())
+                .forEach(session -> session.send(notice));
     }
 
-    void heardBy(Visit guest) {
+    void heardBy(RankSession guest) {
         heard.set(guest.rank());
         service.notifyAll();
     }
@@ -46,7 +46,7 @@ final class AbortNotices {
     private void awaitGuests() {
         long deadline = System.nanoTime() + GUEST_PATIENCE_NANOS;
         try {
-            while (joined.stream().anyMatch(visit -> visit.guest() && !heard.get(visit.rank()))
+            while (joined.stream().anyMatch(session -> session.guest() && !heard.get(session.rank()))
                     && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(service, deadline - System.nanoTime());
             }

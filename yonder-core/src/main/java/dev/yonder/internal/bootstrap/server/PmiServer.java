@@ -1,9 +1,9 @@
 package dev.yonder.internal.bootstrap.server;
 
 import dev.yonder.error.YonderException;
-import dev.yonder.internal.bootstrap.pmi.Admission;
-import dev.yonder.internal.bootstrap.pmi.Invitation;
+import dev.yonder.internal.bootstrap.pmi.PmiCredentials;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
+import dev.yonder.internal.bootstrap.pmi.SecretChallenge;
 import dev.yonder.internal.bootstrap.pmi.SecurePipe;
 import dev.yonder.internal.bootstrap.pmi.SocketPipe;
 import dev.yonder.internal.platform.Keepalive;
@@ -70,8 +70,8 @@ public final class PmiServer implements AutoCloseable {
         return listener.getLocalPort();
     }
 
-    public Invitation invitation(int rank) {
-        return new Invitation(listener.getInetAddress(), listener.getLocalPort(), secret, rank, size);
+    public PmiCredentials invitation(int rank) {
+        return new PmiCredentials(listener.getInetAddress(), listener.getLocalPort(), secret, rank, size);
     }
 
     @Override
@@ -130,7 +130,7 @@ public final class PmiServer implements AutoCloseable {
                 keepalive.apply(socket::setOption);
             }
             SecurePipe secure = handshake == null ? null : SecurePipe.accept(handshake, socket);
-            int rank = secure == null ? new Admission(secret).admit(socket, random.nextLong()) : secure.rank();
+            int rank = secure == null ? new SecretChallenge(secret).admit(socket, random.nextLong()) : secure.rank();
             synchronized (this) {
                 unproven.remove(socket);
             }

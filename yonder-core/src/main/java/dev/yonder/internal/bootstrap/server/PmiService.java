@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The server's side of PMI-1, which knows who has joined, left and died. Under a launcher a process may join again after it has
- * left; the n-th visits of all ranks form one {@link Round}.
+ * left; the n-th visits of all ranks form one {@link JobRound}.
  */
 public final class PmiService {
     private static final long PREDECESSOR_NANOS = 1_000_000_000;
@@ -24,9 +24,9 @@ public final class PmiService {
     private final int size;
     private final Owner owner;
     private final boolean oneRound;
-    private final int[] visits;
-    private final Map<Integer, Round> rounds = new HashMap<>();
-    private final Map<Integer, Visit> joined = new HashMap<>();
+    private final int[] sessionCounts;
+    private final Map<Integer, JobRound> rounds = new HashMap<>();
+    private final Map<Integer, RankSession> joined = new HashMap<>();
     private final Map<Integer, String> exits = new LinkedHashMap<>();
     private final Map<Integer, String> placesOfExit = new ConcurrentHashMap<>();
     private final Map<Integer, String> deaths = new LinkedHashMap<>();
@@ -70,7 +70,7 @@ public final class PmiService {
         this.size = size;
         this.oneRound = oneRound;
         this.owner = owner;
-        this.visits = new int[size];
+        this.sessionCounts = new int[size];
     }
 
     /** Answers one rank until its stream ends. */
@@ -91,16 +91,16 @@ public final class PmiService {
             owner.applied(init, stream);
             return;
         }
-        Visit visit = begin(rank, init, stream);
+        RankSession session = begin(rank, init, stream);
         try {
             // A refused process hangs up first, or it would take the end of the stream for the launcher's death.
-            for (PmiLine request = stream.read(); visit != null && request != null; request = stream.read()) {
-                answer(visit, request);
+            for (PmiLine request = stream.read(); session != null && request != null; request = stream.read()) {
+                answer(session, request);
             }
         } finally {
-            if (visit != null && isCurrent(visit)) {
+            if (session != null && isCurrent(session)) {
                 owner.hungUp(rank);
-                noteEnd(visit);
+                noteEnd(session);
             }
         }
     }
@@ -114,7 +114,7 @@ public final class PmiService {
     public synchronized BitSet lingering() {
         BitSet ranks = new BitSet();
         for (int rank = 0; rank < size; rank++) {
-            ranks.set(rank, visits[rank] > firstRound && !isJoined(rank) && !exits.containsKey(rank));
+            ranks.set(rank, sessionCounts[rank] > firstRound && !isJoined(rank) && !exits.containsKey(rank));
         }
         return ranks;
     }
@@ -127,9 +127,9 @@ public final class PmiService {
     /** Fails the fences that need the rank and, unless it had left in good order, tells the others. */
     public synchronized void exited(int rank, String cause) {
         exits.put(rank, cause);
-        if (joined.remove(rank) != null || visits[rank] == firstRound) {
+        if (joined.remove(rank) != null || sessionCounts[rank] == firstRound) {
             deaths.put(rank, cause);
-            joined.values().forEach(visit -> visit.tellDeath(rank, cause));
+            joined.values().forEach(session -> session.tellDeath(rank, cause));
         }
         rounds.values().forEach(round -> round.lose(rank, cause));
         notifyAll();
@@ -138,7 +138,7 @@ public final class PmiService {
     /** Like {@link #exited}, but only for the round that the rank was in. A new process takes its place in the next. */
     public synchronized void replaced(int rank, String cause) {
         placesOfExit.remove(rank);
-        Visit last = joined.get(rank);
+        RankSession last = joined.get(rank);
         if (returned) {
             owner.replacedTooLate();
         }
@@ -146,8 +146,8 @@ public final class PmiService {
             last.round().noteReplacement();
             depart(last, cause);
             joined.values().stream()
-                    .filter(visit -> visit.round().number() == last.round().number())
-                    .forEach(visit -> visit.tellDeath(rank, cause));
+                    .filter(session -> session.round().number() == last.round().number())
+                    .forEach(session -> session.tellDeath(rank, cause));
         }
     }
 
@@ -158,8 +158,8 @@ public final class PmiService {
 
     /** Forgets the ranks, whose processes have all ended. */
     public synchronized void startOver() {
-        firstRound = Arrays.stream(visits).max().orElse(0);
-        Arrays.fill(visits, firstRound);
+        firstRound = Arrays.stream(sessionCounts).max().orElse(0);
+        Arrays.fill(sessionCounts, firstRound);
         returned = false;
         rounds.clear();
         joined.clear();
@@ -168,9 +168,9 @@ public final class PmiService {
         deaths.clear();
     }
 
-    private synchronized void noteEnd(Visit visit) {
-        if (isCurrent(visit)) {
-            cutOff.set(visit.rank());
+    private synchronized void noteEnd(RankSession session) {
+        if (isCurrent(session)) {
+            cutOff.set(session.rank());
         }
     }
 
@@ -194,11 +194,11 @@ public final class PmiService {
         }
     }
 
-    private synchronized boolean isCurrent(Visit visit) {
-        return visit.equals(joined.get(visit.rank()));
+    private synchronized boolean isCurrent(RankSession session) {
+        return session.equals(joined.get(session.rank()));
     }
 
-    private synchronized @Nullable Visit begin(int rank, PmiLine init, PmiStream stream) throws IOException {
+    private synchronized @Nullable RankSession begin(int rank, PmiLine init, PmiStream stream) throws IOException {
         PmiLine reply = PmiLine.of("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1);
         if (size == 0) {
             stream.write(reply.refusing("a running job listens there, for newcomers only")
@@ -219,20 +219,20 @@ public final class PmiService {
             stream.write(waits ? reply.refusing(objection).with("again", 1) : reply.refusing(objection));
             return null;
         }
-        if (oneRound && visits[rank] > 0) {
+        if (oneRound && sessionCounts[rank] > 0) {
             stream.write(
                     reply.refusing("the job before this one is still ending").with("again", 1));
             return null;
         }
         String cores = init.has("cores") ? init.text("cores") : "";
-        Visit visit = new Visit(
-                rank, rounds.computeIfAbsent(visits[rank]++, this::newRound), stream, cores, init.has("guest"));
-        visit.round().enter(visit);
-        joined.put(rank, visit);
+        RankSession session = new RankSession(
+                rank, rounds.computeIfAbsent(sessionCounts[rank]++, this::newRound), stream, cores, init.has("guest"));
+        session.round().enter(session);
+        joined.put(rank, session);
         cutOff.clear(rank);
         stream.write(owner.replacesRanks() && exits.isEmpty() ? reply.with("replaces", 1) : reply);
-        deaths.forEach((dead, cause) -> visit.tellDeath(dead, cause));
-        return visit;
+        deaths.forEach((dead, cause) -> session.tellDeath(dead, cause));
+        return session;
     }
 
     /** A replacement may be quicker than the thread that finds the dead process's line ended. */
@@ -260,32 +260,32 @@ public final class PmiService {
         return isJoined(rank) ? "rank " + rank + " is not free: it has joined already, and has not left" : null;
     }
 
-    private Round newRound(int number) {
-        Round round = new Round(number, size);
+    private JobRound newRound(int number) {
+        JobRound round = new JobRound(number, size);
         exits.forEach(round::lose);
         return round;
     }
 
-    private synchronized void answer(Visit visit, PmiLine request) {
-        if (visit.round().number() < firstRound) {
+    private synchronized void answer(RankSession session, PmiLine request) {
+        if (session.round().number() < firstRound) {
             return;
         }
         switch (request.command()) {
             case "abort" -> {
                 String reason = request.has("reason") ? request.text("reason") : "no reason was given";
-                owner.aborted(visit.rank(), request.number("exitcode"), reason);
+                owner.aborted(session.rank(), request.number("exitcode"), reason);
             }
-            case "heard" -> abortNotices.heardBy(visit);
-            case "evict" -> evict(visit, request.number("rank"), request.number("by"));
-            case "finalize" -> leave(visit, request.has("returned"));
-            default -> visit.round().answer(visit, request);
+            case "heard" -> abortNotices.heardBy(session);
+            case "evict" -> evict(session, request.number("rank"), request.number("by"));
+            case "finalize" -> leave(session, request.has("returned"));
+            default -> session.round().answer(session, request);
         }
     }
 
     /** A rank that wakes from a pause finds its own time limits over, and may try to evict those who have evicted it. */
-    private void evict(Visit reporter, int rank, int evictor) {
-        Round round = reporter.round();
-        Visit victim = joined.get(rank);
+    private void evict(RankSession reporter, int rank, int evictor) {
+        JobRound round = reporter.round();
+        RankSession victim = joined.get(rank);
         if (victim != null
                 && victim.round().number() == round.number()
                 && isCurrent(reporter)
@@ -295,21 +295,21 @@ public final class PmiService {
         }
     }
 
-    private void leave(Visit visit, boolean programReturned) {
-        if (isCurrent(visit)) {
+    private void leave(RankSession session, boolean programReturned) {
+        if (isCurrent(session)) {
             returned |= programReturned;
-            if (programReturned && visit.round().hasReplacement()) {
+            if (programReturned && session.round().hasReplacement()) {
                 owner.replacedTooLate();
             }
-            depart(visit, "left");
+            depart(session, "left");
         }
-        visit.send(PmiLine.of("finalize_ack"));
+        session.send(PmiLine.of("finalize_ack"));
     }
 
-    private void depart(Visit visit, String cause) {
-        Round round = visit.round();
-        joined.remove(visit.rank());
-        round.leave(visit, cause);
+    private void depart(RankSession session, String cause) {
+        JobRound round = session.round();
+        joined.remove(session.rank());
+        round.leave(session, cause);
         if (round.isOver()) {
             rounds.remove(round.number());
         }

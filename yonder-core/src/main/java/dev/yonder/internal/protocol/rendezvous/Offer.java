@@ -8,7 +8,7 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameWriter;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.Loan;
-import dev.yonder.internal.meter.Meter;
+import dev.yonder.internal.observe.meter.Meter;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -39,7 +39,7 @@ class HostsTest {
     void oneJobUsesMemoryWithinAHostAndTheWorkingLinkBetween() throws Exception {
         addBridges();
         left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
-        run(Meeting.at("10.1.0.1:7400", 3));
+        run(RendezvousSettings.at("10.1.0.1:7400", 3));
         assertThat(left.bytesReceived("wire")).isBetween(MESSAGE, 2 * MESSAGE);
         assertThat(right.bytesReceived("lo")).as("rank 1's message to rank 2").isLessThan(MESSAGE / 8);
     }
@@ -49,7 +49,7 @@ class HostsTest {
     void theDataTakesTheChosenLink(String choice) throws Exception {
         left.connect(right, "slow", "10.1.0.1/24", "10.1.0.2/24");
         left.connect(right, "fast", "10.2.0.1/24", "10.2.0.2/24");
-        run(Meeting.at("10.1.0.1:7400", 3).with(Setting.TCP_INTERFACES, choice));
+        run(RendezvousSettings.at("10.1.0.1:7400", 3).with(Setting.TCP_INTERFACES, choice));
         assertThat(left.bytesReceived("fast")).isGreaterThan(MESSAGE);
         assertThat(left.bytesReceived("slow")).isLessThan(MESSAGE / 8);
     }
@@ -59,8 +59,9 @@ class HostsTest {
     void theCableShowsNeitherTheRendezvousNorAPayloadUnlessTlsIsTurnedOff(boolean off) throws Exception {
         left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
         int bytes = 20_000;
-        Meeting meeting =
-                off ? Meeting.at("10.1.0.1:7400", 2).with(Setting.TLS, "false") : Meeting.at("10.1.0.1:7400", 2);
+        RendezvousSettings meeting = off
+                ? RendezvousSettings.at("10.1.0.1:7400", 2).with(Setting.TLS, "false")
+                : RendezvousSettings.at("10.1.0.1:7400", 2);
         String packets = left.capture("wire", "10.1.0.2", () -> {
             members.start(container(left), meeting, bytes, 1);
             members.start(right.enter(), meeting, bytes, 1);
@@ -80,13 +81,13 @@ class HostsTest {
     @Test
     void aJobRunsOnIpv6Alone() throws Exception {
         left.connect(right, "wire", "fd00:1::1/64", "fd00:1::2/64");
-        run(Meeting.at("[fd00:1::1]:7400", 3));
+        run(RendezvousSettings.at("[fd00:1::1]:7400", 3));
         assertThat(left.bytesReceived("wire")).isGreaterThan(MESSAGE);
     }
 
     @Test
     void containersThatShareOnlyLoopbackAreTwoHosts() throws Exception {
-        Meeting meeting = Meeting.at("localhost:7400", 2);
+        RendezvousSettings meeting = RendezvousSettings.at("localhost:7400", 2);
         members.start(container(left), meeting, MESSAGE, 1);
         members.start(container(left), meeting, MESSAGE, 1);
         assertThat(members.outputs(0)).allMatch(output -> output.startsWith("sum 3 "));
@@ -97,7 +98,7 @@ class HostsTest {
     void aFailureListsWhatWasTried() throws Exception {
         addBridges();
         left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
-        Meeting meeting = Meeting.at("10.1.0.1:7400", 2)
+        RendezvousSettings meeting = RendezvousSettings.at("10.1.0.1:7400", 2)
                 .with(Setting.TCP_INTERFACES, "docker0")
                 .with(Setting.TCP_TIMEOUT, "2s");
         members.start(container(left), meeting, 1);
@@ -111,7 +112,7 @@ class HostsTest {
     @Test
     void aNewcomerFindsTheSurvivorsOnAnotherHostThanRankZeros() throws Exception {
         left.connect(right, "wire", "10.1.0.1/24", "10.1.0.2/24");
-        Meeting meeting = Meeting.at("10.1.0.1,10.1.0.2:7400", 3);
+        RendezvousSettings meeting = RendezvousSettings.at("10.1.0.1,10.1.0.2:7400", 3);
         members.start(container(left), Replacer.class, meeting.as(0).values());
         members.start(right.enter(), Replacer.class, meeting.as(1).values());
         members.start(right.enter(), Replacer.class, meeting.as(2).values());
@@ -128,7 +129,7 @@ class HostsTest {
     }
 
     /** Rank 1 sends one message to rank 0 on the other host, and one to rank 2 on its own. */
-    private void run(Meeting meeting) throws Exception {
+    private void run(RendezvousSettings meeting) throws Exception {
         members.start(container(left), meeting, MESSAGE, 1);
         members.start(right.enter(), meeting, MESSAGE, 1);
         members.start(right.enter(), meeting, MESSAGE, 1);

@@ -15,7 +15,7 @@ final class Members implements AutoCloseable {
     private final List<Process> processes = new ArrayList<>();
 
     /** Starts the next rank, by way of a command that enters its namespaces. */
-    void start(List<String> entry, Meeting meeting, Object... arguments) throws IOException {
+    void start(List<String> entry, RendezvousSettings meeting, Object... arguments) throws IOException {
         start(entry, Member.class, meeting.as(processes.size()).values(), arguments);
     }
 

@@ -8,8 +8,8 @@ import dev.yonder.data.Op;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.bootstrap.common.Aside;
-import dev.yonder.internal.bootstrap.common.Ending;
+import dev.yonder.internal.bootstrap.common.AbortHandler;
+import dev.yonder.internal.bootstrap.common.BackgroundTask;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Ranks of this JVM that meet at an address. */
 class RendezvousTest {
-    private final Meeting meeting = Meeting.onLoopback(3);
+    private final RendezvousSettings meeting = RendezvousSettings.onLoopback(3);
     private final List<Bootstrap> lines = new CopyOnWriteArrayList<>();
     private final List<Integer> halts = new CopyOnWriteArrayList<>();
 
@@ -41,10 +41,11 @@ class RendezvousTest {
     @Test
     void jobsShareAJvmAndAnAddressServesOneAfterAnother() {
         List<CompletableFuture<Long>> sums = new ArrayList<>();
-        for (Meeting each : List.of(meeting, Meeting.onLoopback(2).with(Setting.TRANSPORT, "tcp"))) {
+        for (RendezvousSettings each :
+                List.of(meeting, RendezvousSettings.onLoopback(2).with(Setting.TRANSPORT, "tcp"))) {
             for (int rank = each.settings().integer(Setting.RENDEZVOUS_SIZE) - 1; rank >= 0; rank--) {
-                Meeting mine = each.as(rank).with(Setting.START_TIMEOUT, "20s");
-                sums.add(Aside.start("rank", () -> sum(mine) + sum(mine) + sum(mine)));
+                RendezvousSettings mine = each.as(rank).with(Setting.START_TIMEOUT, "20s");
+                sums.add(BackgroundTask.start("rank", () -> sum(mine) + sum(mine) + sum(mine)));
             }
         }
         assertThat(sums).map(CompletableFuture::join).containsExactly(18L, 18L, 18L, 9L, 9L);
@@ -64,7 +65,7 @@ class RendezvousTest {
 
     @Test
     void aFailedJoinNamesTheMissingAndFreesThePort() {
-        Meeting hasty = meeting.with(Setting.START_TIMEOUT, "50ms");
+        RendezvousSettings hasty = meeting.with(Setting.START_TIMEOUT, "50ms");
         assertThatThrownBy(() -> Job.join(hasty.as(0).options())).hasMessageStartingWith("ranks 1, 2 had not joined");
         assertThatThrownBy(() -> Job.join(hasty.as(1).options()))
                 .isInstanceOf(WaitTimeoutException.class)
@@ -109,13 +110,14 @@ class RendezvousTest {
     @Test
     void theWireCarriesNoSecretAndOnlyTheLookUpsThatAreNeeded() throws IOException {
         try (Wiretap tap = new Wiretap(meeting.port())) {
-            Meeting tapped = meeting.with(Setting.RENDEZVOUS_ADDRESS, tap.address());
+            RendezvousSettings tapped = meeting.with(Setting.RENDEZVOUS_ADDRESS, tap.address());
             List.of(meeting.as(0), tapped.as(1), tapped.as(2)).forEach(this::join);
             fenceAll();
             assertThat(tap.recordings())
                     .hasSize(2)
-                    .allSatisfy(wire ->
-                            assertThat(wire).contains("cmd=barrier_out").doesNotContain(Meeting.SECRET, "cmd=get "));
+                    .allSatisfy(wire -> assertThat(wire)
+                            .contains("cmd=barrier_out")
+                            .doesNotContain(RendezvousSettings.SECRET, "cmd=get "));
         }
     }
 
@@ -125,9 +127,10 @@ class RendezvousTest {
         byte[] secret = join(meeting.as(0)).secretFrom(published);
         assertThat(join(meeting.as(1)).secretFrom(published)).isEqualTo(secret).hasSize(32);
         assertThat(lines.getFirst().secretFrom(new byte[] {1, 2, 4})).isNotEqualTo(secret);
-        Meeting other = Meeting.onLoopback(1).with(Setting.RENDEZVOUS_SECRET, "another horse altogether");
+        RendezvousSettings other =
+                RendezvousSettings.onLoopback(1).with(Setting.RENDEZVOUS_SECRET, "another horse altogether");
         assertThat(join(other.as(0)).secretFrom(published)).isNotEqualTo(secret);
-        assertThat(meeting.options().toString()).contains("secret=(hidden)").doesNotContain(Meeting.SECRET);
+        assertThat(meeting.options().toString()).contains("secret=(hidden)").doesNotContain(RendezvousSettings.SECRET);
     }
 
     @ParameterizedTest
@@ -140,8 +143,8 @@ class RendezvousTest {
             RENDEZVOUS_SECRET  | horse        | at least 16 characters
             """)
     void badSettingsAreNamed(Setting setting, String value, String message) {
-        assertThatThrownBy(() ->
-                        Appointment.find(meeting.as(0).with(setting, value).settings()))
+        assertThatThrownBy(() -> RendezvousAddress.find(
+                        meeting.as(0).with(setting, value).settings()))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("horse");
@@ -150,21 +153,22 @@ class RendezvousTest {
     @Test
     void onlyAnAddressSpelledAsLoopbackIsOneMachine() {
         Map.of("localhost:1", true, "[::1]:1", true, "127.0.0.2:1", true, "node0:1", false, "[fd00::1]:1", false)
-                .forEach((address, loopback) -> assertThat(
-                                Appointment.find(Meeting.at(address, 1).as(0).settings()))
-                        .map(Appointment::isLoopback)
+                .forEach((address, loopback) -> assertThat(RendezvousAddress.find(
+                                RendezvousSettings.at(address, 1).as(0).settings()))
+                        .map(RendezvousAddress::isLoopback)
                         .contains(loopback));
     }
 
-    private static long sum(Meeting meeting) {
+    private static long sum(RendezvousSettings meeting) {
         try (Job job = Job.join(meeting.options())) {
             return job.allReduceLong(Op.SUM, job.rank() + 1);
         }
     }
 
-    private Bootstrap join(Meeting mine) {
+    private Bootstrap join(RendezvousSettings mine) {
         Settings settings = mine.settings();
-        lines.add(new AddressBootstrap(Appointment.find(settings).orElseThrow(), settings, new Ending(halts::add)));
+        lines.add(new AddressBootstrap(
+                RendezvousAddress.find(settings).orElseThrow(), settings, new AbortHandler(halts::add)));
         return lines.getLast();
     }
 

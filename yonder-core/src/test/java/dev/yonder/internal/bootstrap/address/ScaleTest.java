@@ -20,14 +20,14 @@ class ScaleTest {
     @Test
     @Timeout(300)
     void connectionsAndLookUpsGrowWithThePeersTalkedTo() throws Exception {
-        Meeting meeting = Meeting.onLoopback(RANKS)
+        RendezvousSettings meeting = RendezvousSettings.onLoopback(RANKS)
                 .with(Setting.TRANSPORT, "tcp")
                 .with(Setting.LONG_WAIT, "5m")
                 .with(Setting.START_TIMEOUT, "4m");
         try (Wiretap tap = new Wiretap(meeting.port());
                 Members members = new Members()) {
             for (int rank = 0; rank < RANKS; rank++) {
-                Meeting mine = rank == 0 ? meeting : meeting.with(Setting.RENDEZVOUS_ADDRESS, tap.address());
+                RendezvousSettings mine = rank == 0 ? meeting : meeting.with(Setting.RENDEZVOUS_ADDRESS, tap.address());
                 members.start(List.of(), mine, Long.BYTES, TALKER);
             }
             List<String> outputs = members.outputs(0);

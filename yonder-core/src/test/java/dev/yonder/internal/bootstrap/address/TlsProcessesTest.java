@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What depends on the state of a whole JVM. */
 class TlsProcessesTest {
-    private final Meeting meeting = Meeting.onLoopback(2).with(Setting.TRANSPORT, "tcp");
+    private final RendezvousSettings meeting = RendezvousSettings.onLoopback(2).with(Setting.TRANSPORT, "tcp");
 
     @TempDir
     Path directory;
@@ -51,7 +51,7 @@ class TlsProcessesTest {
     }
 
     /** Each rank sends the other so many bytes. Gives the standard error of each. */
-    private List<String> run(Meeting job, int bytes, String... flags) throws Exception {
+    private List<String> run(RendezvousSettings job, int bytes, String... flags) throws Exception {
         List<Path> logs = List.of(directory.resolve("0.log"), directory.resolve("1.log"));
         try (Members members = new Members()) {
             for (Path log : logs) {

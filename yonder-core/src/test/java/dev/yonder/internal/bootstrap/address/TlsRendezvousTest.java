@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.yonder.Job;
 import dev.yonder.JobOptions;
 import dev.yonder.data.Op;
-import dev.yonder.internal.bootstrap.common.Aside;
+import dev.yonder.internal.bootstrap.common.BackgroundTask;
 import dev.yonder.internal.security.Certificates;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -21,8 +21,8 @@ class TlsRendezvousTest {
     private static final int GREETING_BYTES = 42;
     private static final int PROOF_BYTES = 32;
 
-    private final Meeting meeting =
-            Meeting.onLoopback(2).with(Setting.TRANSPORT, "tcp").with(Setting.TLS, "true");
+    private final RendezvousSettings meeting =
+            RendezvousSettings.onLoopback(2).with(Setting.TRANSPORT, "tcp").with(Setting.TLS, "true");
 
     @Test
     void theWireShowsNothingOfWhatIsSaid() throws IOException {
@@ -31,7 +31,7 @@ class TlsRendezvousTest {
             assertThat(sum(through(tap))).isEqualTo(zero.join()).isEqualTo(3);
             assertThat(String.join("", tap.recordings()))
                     .hasSizeGreaterThan(1000)
-                    .doesNotContain("cmd=", "127.0.0.1", Meeting.SECRET);
+                    .doesNotContain("cmd=", "127.0.0.1", RendezvousSettings.SECRET);
         }
     }
 
@@ -92,7 +92,7 @@ class TlsRendezvousTest {
     }
 
     private static CompletableFuture<Long> start(JobOptions options) {
-        return Aside.start("rank", () -> sum(options));
+        return BackgroundTask.start("rank", () -> sum(options));
     }
 
     private static long sum(JobOptions options) {

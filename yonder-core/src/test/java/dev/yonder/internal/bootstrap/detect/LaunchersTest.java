@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.internal.bootstrap.Bootstrap;
-import dev.yonder.internal.bootstrap.common.Ending;
+import dev.yonder.internal.bootstrap.common.AbortHandler;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.util.Map;
@@ -77,7 +77,7 @@ class LaunchersTest {
 
     private static Optional<Bootstrap> detect(String launcher, String variables) {
         return Launchers.detect(
-                new Settings(Map.of(Setting.LAUNCHER, launcher)), environment(variables), new Ending(status -> {
+                new Settings(Map.of(Setting.LAUNCHER, launcher)), environment(variables), new AbortHandler(status -> {
                     throw new AssertionError("halted with " + status);
                 }));
     }

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.bootstrap.BootstrapContract;
-import dev.yonder.internal.bootstrap.common.Ending;
-import dev.yonder.internal.bootstrap.pmi.Invitation;
+import dev.yonder.internal.bootstrap.common.AbortHandler;
+import dev.yonder.internal.bootstrap.pmi.PmiCredentials;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
@@ -43,7 +43,7 @@ class PmiServerTest extends BootstrapContract {
 
     @Override
     protected Bootstrap join(int rank) {
-        return server.invitation(rank).accept(new Settings(Map.of()), new Ending(halts::add));
+        return server.invitation(rank).accept(new Settings(Map.of()), new AbortHandler(halts::add));
     }
 
     @Override
@@ -53,9 +53,9 @@ class PmiServerTest extends BootstrapContract {
 
     @Test
     void aWrongSecretAndATakenRankAreRefused() {
-        Invitation wrong = new Invitation(
+        PmiCredentials wrong = new PmiCredentials(
                 server.invitation(0).address(), server.invitation(0).port(), "guess", 0, 2);
-        assertThatThrownBy(() -> wrong.accept(new Settings(Map.of()), new Ending(halts::add)))
+        assertThatThrownBy(() -> wrong.accept(new Settings(Map.of()), new AbortHandler(halts::add)))
                 .hasMessageContaining("same secret");
         assertThat(join(0).rank()).isZero();
         assertThatThrownBy(() -> join(0)).hasMessageContaining("rank 0 is not free");
@@ -86,7 +86,7 @@ class PmiServerTest extends BootstrapContract {
     @Test
     void theStartTimeoutNamesWhoIsMissing() {
         Settings hasty = new Settings(Map.of(Setting.START_TIMEOUT, "50ms"));
-        assertThatThrownBy(server.invitation(0).accept(hasty, new Ending(halts::add))::fence)
+        assertThatThrownBy(server.invitation(0).accept(hasty, new AbortHandler(halts::add))::fence)
                 .isInstanceOf(WaitTimeoutException.class)
                 .hasMessage("rank 1 had not joined after yonder.start.timeout=50ms");
     }

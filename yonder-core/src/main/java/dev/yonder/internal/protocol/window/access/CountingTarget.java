@@ -5,7 +5,7 @@ import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
 import dev.yonder.data.TransferPath;
 import dev.yonder.internal.channel.Completion;
-import dev.yonder.internal.meter.Meter;
+import dev.yonder.internal.observe.meter.Meter;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
 import java.lang.foreign.MemorySegment;

@@ -1,0 +1,31 @@
+package dev.yonder.cli.mpi;
+
+import java.util.concurrent.Semaphore;
+import mpi.Comm;
+import mpi.MPI;
+import mpi.MPIException;
+
+/** A program whose last rank ends as its argument says, while the others wait outside MPI for ever. */
+final class FailingRankProgram {
+    private FailingRankProgram() {}
+
+    static void main(String[] arguments) throws MPIException, InterruptedException {
+        MPI.Init(arguments);
+        Comm world = MPI.COMM_WORLD;
+        Thread main = Thread.currentThread();
+        Thread lingering = new Thread(new Semaphore(0)::acquireUninterruptibly);
+        world.barrier();
+        if (world.getRank() < world.getSize() - 1) {
+            main.join();
+        }
+        switch (arguments[0]) {
+            case "fatal" -> world.send(new int[1], 1, MPI.INT, 99, 0);
+            case "abort" -> world.abort(42);
+            case "throw" -> {
+                lingering.start();
+                throw new IllegalStateException("the program's own failure");
+            }
+            default -> IO.println("no Finalize");
+        }
+    }
+}

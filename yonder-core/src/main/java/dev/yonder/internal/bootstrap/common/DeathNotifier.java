@@ -1,0 +1,54 @@
+package dev.yonder.internal.bootstrap.common;
+
+import dev.yonder.internal.bootstrap.Bootstrap.DeathListener;
+import dev.yonder.internal.platform.ServiceThread;
+import dev.yonder.internal.platform.ThreadSet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The deaths that one rank has heard of. Each listener is told each of them once, in order. */
+public final class DeathNotifier {
+    private final Map<Integer, String> causes = new LinkedHashMap<>();
+    private final List<DeathListener> listeners = new ArrayList<>();
+
+    // A listener may call the bootstrap, so it must not run on the thread that reads replies. The thread exists only
+    // while there is something to tell.
+    private final Executor messenger;
+
+    public DeathNotifier(ThreadSet threads) {
+
+        messenger = new ThreadPoolExecutor(
+                0,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                task -> threads.add(new ServiceThread("yonder-deaths", task)));
+    }
+
+    public synchronized void watch(DeathListener listener) {
+        listeners.add(listener);
+        causes.forEach((rank, cause) -> tell(listener, rank, cause));
+    }
+
+    public synchronized void add(int rank, String cause) {
+        if (causes.putIfAbsent(rank, cause) == null) {
+            listeners.forEach(listener -> tell(listener, rank, cause));
+        }
+    }
+
+    /** Drops the listeners of a rank that has left. */
+    public synchronized void unwatch() {
+        listeners.clear();
+    }
+
+    private void tell(DeathListener listener, int rank, String cause) {
+        messenger.execute(() -> listener.died(rank, cause));
+    }
+}

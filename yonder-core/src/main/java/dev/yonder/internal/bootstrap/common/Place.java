@@ -1,8 +1,0 @@
-package dev.yonder.internal.bootstrap.common;
-
-/** Where a launcher has put a rank. */
-public record Place(int rank, int size, int ranksOnMachine) {
-    public boolean singleMachine() {
-        return ranksOnMachine == size;
-    }
-}

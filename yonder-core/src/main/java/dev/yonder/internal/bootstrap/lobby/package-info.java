@@ -1,5 +1,0 @@
-/** The lines on which newcomers apply to a running job, and the place where they wait. */
-@NullMarked
-package dev.yonder.internal.bootstrap.lobby;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+package dev.yonder.internal.bootstrap.server;
+
+import dev.yonder.internal.bootstrap.pmi.PmiLine;
+import dev.yonder.internal.bootstrap.pmi.PmiStream;
+import java.io.IOException;
+
+/**
+ * A rank's line to the {@link PmiService}, from its joining to its leaving.
+ *
+ * @param cores names the cores that the rank runs on, or is empty
+ * @param guest whether its process outlives a failure of the job
+ */
+record RankSession(int rank, JobRound round, PmiStream stream, String cores, boolean guest) {
+    void tellDeath(int dead, String cause) {
+        send(PmiLine.of("died").with("rank", dead).withText("cause", cause));
+    }
+
+    void send(PmiLine line) {
+        try {
+            stream.write(line);
+        } catch (IOException rankGone) {
+            // Its exit is on the way, and says more.
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.yonder.internal.launch;
+
+import java.util.BitSet;
+
+/**
+ * The ending of all ranks so that all can start anew. Once a restartable program has returned, the survivors of a death have
+ * gone on to the rest of their {@code main}, where a lone replacement could not meet them.
+ */
+final class FullRestart {
+    private final BitSet running = new BitSet();
+
+    FullRestart(int ranks, BitSet exited) {
+        running.set(0, ranks);
+        running.andNot(exited);
+    }
+
+    /** The ranks whose processes have yet to end. */
+    int[] running() {
+        return running.stream().toArray();
+    }
+
+    void ended(int rank) {
+        running.clear(rank);
+    }
+
+    boolean isOver() {
+        return running.isEmpty();
+    }
+}

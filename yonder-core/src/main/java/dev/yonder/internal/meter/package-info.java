@@ -1,5 +1,0 @@
-/** Counts a rank's transfers and waits, and tells Flight Recorder of them. */
-@NullMarked
-package dev.yonder.internal.meter;
-
-import org.jspecify.annotations.NullMarked;

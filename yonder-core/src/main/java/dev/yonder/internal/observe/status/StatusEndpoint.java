@@ -1,0 +1,59 @@
+package dev.yonder.internal.observe.status;
+
+import dev.yonder.internal.observe.status.StatusFile.Heading;
+import dev.yonder.internal.platform.NamelessFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A board that was found, with the process that holds it. */
+record StatusEndpoint(long process, long parent, Path path, Heading heading) {
+    /** The boards of those processes that are this user's. */
+    static List<StatusEndpoint> find(Stream<ProcessHandle> processes, Consumer<String> warnings) {
+        List<StatusEndpoint> endpoints = new ArrayList<>();
+        // A child holds its parent's descriptors for a moment before it runs its own program.
+        Set<Object> files = new HashSet<>();
+        for (ProcessHandle process : processes.toList()) {
+            for (Path path : NamelessFile.heldBy(process.pid(), StatusFile.LABEL)) {
+                try (StatusFile statusFile = StatusFile.open(path)) {
+                    Object file = Files.readAttributes(path, BasicFileAttributes.class)
+                            .fileKey();
+                    long parent = process.parent().map(ProcessHandle::pid).orElse(0L);
+                    if (statusFile.isOfOtherVersion()) {
+                        warnings.accept("process " + process.pid()
+                                + " runs another release of Yonder; ask it with the yonder command of that release");
+                    } else if (files.add(file)) {
+                        statusFile
+                                .heading()
+                                .ifPresent(
+                                        found -> endpoints.add(new StatusEndpoint(process.pid(), parent, path, found)));
+                    }
+                } catch (IOException leftMeanwhile) {
+                    // It is in no job any more.
+                }
+            }
+        }
+        return endpoints;
+    }
+
+    boolean isHeld() {
+        return NamelessFile.isLabelled(path, StatusFile.LABEL);
+    }
+
+    /** Whether two processes hold different ranks of one job. Those that have not met yet are known by their parent. */
+    boolean belongsWith(StatusEndpoint other) {
+        Heading theirs = other.heading;
+        boolean met = heading.job() != 0 && theirs.job() != 0;
+        return heading.size() == theirs.size()
+                && heading.ranks() + theirs.ranks() <= heading.size()
+                && heading.firstRank() != theirs.firstRank()
+                && (met ? heading.job() == theirs.job() : parent == other.parent);
+    }
+}

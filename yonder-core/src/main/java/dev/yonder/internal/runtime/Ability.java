@@ -1,8 +1,0 @@
-package dev.yonder.internal.runtime;
-
-/**
- * A transport or fast path, and whether it works on this machine.
- *
- * @param detail what it gives, or why it does not work
- */
-public record Ability(String name, boolean works, String detail) {}

@@ -1,0 +1,127 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.protocol.window.sync.Attempts;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The ways in which a rank's program ends its part in a job: with all others, alone, or after the job has failed. */
+public final class Finalization {
+    private final Rank rank;
+    private final Engine engine;
+    private final Bootstrap bootstrap;
+    private final FailurePolicy policy;
+    private final CollectiveLeave collectiveLeave;
+    private final SoloLeave soloLeave;
+    private final AtomicBoolean begun = new AtomicBoolean();
+    private final Object closing = new Object();
+    private volatile Runnable onClose = () -> {};
+    private volatile boolean returned;
+
+    Finalization(Rank rank, FailurePolicy policy) {
+        this.rank = rank;
+        this.engine = rank.engine();
+        this.bootstrap = rank.bootstrap();
+        this.policy = policy;
+        this.collectiveLeave = new CollectiveLeave(rank);
+        this.soloLeave = new SoloLeave(rank);
+    }
+
+    /** Makes later calls do nothing, since the rank has stopped. */
+    void disable() {
+        begun.set(true);
+    }
+
+    /** Whether this rank has left a job in which a rank died before all had come to leave. All that leave agree on it. */
+    public boolean wasCutShort() {
+        return collectiveLeave.wasCutShort();
+    }
+
+    /** Notes that this rank is about to leave because its restartable program has returned. */
+    public void noteReturned() {
+        returned = true;
+    }
+
+    void leave(boolean alone) {
+        HandlerThread.refuse("leaving the job");
+        if (!begun.compareAndSet(false, true)) {
+            return;
+        }
+        // An interrupt from before the call must not turn a good end into a death.
+        boolean interrupted = Thread.interrupted();
+        try {
+            Attempts openWindows = rank.windows().leave();
+            if (alone) {
+                soloLeave.depart();
+            } else {
+                collectiveLeave.run();
+            }
+            if (returned && !wasCutShort()) {
+                bootstrap.noteReturned();
+            }
+            rank.stop(true);
+            Arrays.stream(engine.roster().dead()).forEach(bootstrap::forget);
+            try (var _ = engine.warnings().whenLong(() -> "the launcher or the rendezvous to let it leave")) {
+                if (alone) {
+                    bootstrap.quit();
+                } else {
+                    bootstrap.close();
+                    rank.joinedJobs().keepListeningAfter(rank);
+                }
+            }
+            openWindows.throwFirstFailure();
+        } catch (RuntimeException e) {
+            Throwable failure = engine.failure();
+            if (failure == null) {
+                throw e;
+            } else if (!policy.sparesProcess() && !rank.isEvicted()) {
+                policy.beforeEnd(failure);
+                throw e;
+            }
+            leaveFailedJob();
+        } finally {
+            rank.stop(false);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Nothing can be saved any more. The peers must only learn why, before they see this rank's connections end. */
+    private void leaveFailedJob() {
+        boolean knownToAll = rank.makeFailureKnown();
+        rank.stop(false);
+        try {
+            if (knownToAll) {
+                bootstrap.quit();
+            }
+        } catch (YonderException launcherLost) {
+            // That may be the failure itself, and no one is left to tell.
+        } finally {
+            bootstrap.abandon();
+        }
+    }
+
+    /** Also tells the others of a failure, for a process that lives on. */
+    void close(boolean alone) {
+        HandlerThread.refuse("leaving the job");
+        try {
+            // A listener may be closing too, and no caller may return before all is freed.
+            synchronized (closing) {
+                leave(alone);
+            }
+        } catch (RuntimeException e) {
+            bootstrap.abandon();
+            throw e;
+        } finally {
+            onClose.run();
+        }
+    }
+
+    public void onClose(Runnable action) {
+        onClose = action;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.yonder.internal.runtime;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.Wait;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How a rank leaves while the job goes on. It makes sure that all it has sent has arrived, and then stops, which its peers
+ * handle as they do a death. Guarded by the engine lock.
+ *
+ * <pre>
+ * PASSED  context, calls   for each common team, the collectives that the rank which leaves has entered
+ * GOING                    behind all else from that rank
+ * NOTED                    the answer
+ * </pre>
+ *
+ * A death fails every collective under way. So a peer that is still in one of which the rank has done its part holds the
+ * answer back for a while.
+ */
+final class SoloLeave implements FrameTable.Handler, Runnable {
+    private static final int GOING = FrameTable.RUNTIME + 72;
+    private static final int NOTED = GOING + 1;
+    private static final int PASSED = GOING + 2;
+
+    /** How long to wait where nothing that was sent is at stake: a peer may be paused, and a collective may need a third rank. */
+    private static final long COURTESY_NANOS = 2_000_000_000;
+
+    private final Rank rank;
+    private final Engine engine;
+    private final BitSet unanswered = new BitSet();
+    private final Map<Integer, Leaver> leavers = new HashMap<>();
+
+    SoloLeave(Rank rank) {
+        this.rank = rank;
+        this.engine = rank.engine();
+        engine.frames().register(GOING, this);
+        engine.frames().register(NOTED, this);
+        engine.frames().register(PASSED, this);
+        engine.onInspection(this);
+    }
+
+    /** With no lock. It waits for the peers' engines, and for none of their calls. */
+    void depart() {
+        engine.checkRunning();
+        engine.run(() -> {
+            engine.roster().beginLeaving();
+            rank.taggedFrames().closeAll();
+        });
+        engine.waiting().await(rank.activeMessages().caughtUp(rank.job().members()));
+        engine.waiting()
+                .await(Wait.until(
+                        () -> !engine.locked(rank.rendezvous()::isDelivering), "its peers to take its large messages"));
+        BitSet owed = engine.locked(this::announce);
+        engine.waiting().await(new Answers(owed));
+        engine.waiting().await(new Answers(unanswered), COURTESY_NANOS);
+    }
+
+    /** Gives the ranks that could lose something if this one stopped before their answer. */
+    private BitSet announce() {
+        BitSet owed = new BitSet();
+        engine.directory().all().stream()
+                .filter(peer -> peer.workSent() > 0 || peer.hasQueued())
+                .forEach(peer -> owed.set(peer.rank()));
+        engine.roster().tellAll(peer -> {
+            unanswered.set(peer.rank());
+            rank.collectiveFrames().forEachTeam((team, calls) -> {
+                if (calls > 0 && team.teamRank(peer.rank()) >= 0) {
+                    peer.post(PASSED, team.context(), calls);
+                }
+            });
+            engine.roster().postBehindAll(peer, GOING, 0);
+        });
+        return engine.rank() == engine.directory().lookUpServer() ? unanswered : owed;
+    }
+
+    @Override
+    public void handle(Frame frame) {
+        if (frame.type() == NOTED) {
+            unanswered.clear(frame.source());
+            return;
+        }
+        Leaver leaver = leavers.computeIfAbsent(frame.source(), _ -> new Leaver(frame.peer()));
+        if (frame.type() == PASSED) {
+            leaver.callsByContext.put(frame.word(0), frame.word(1));
+            return;
+        }
+        engine.roster().expectEnd(frame.source());
+        if (frame.source() == engine.directory().lookUpServer()) {
+            // Nobody will tell the addresses afterwards.
+            engine.directory().lookUpAll(leaver::release);
+        } else {
+            leaver.release();
+        }
+    }
+
+    /** The inspection. */
+    @Override
+    public void run() {
+        if (!leavers.isEmpty()) {
+            List.copyOf(leavers.values()).forEach(Leaver::answerIfDue);
+        }
+    }
+
+    /** Another rank that is leaving alone, until it has its answer. */
+    private final class Leaver {
+        final Map<Long, Long> callsByContext = new HashMap<>();
+        private final Peer peer;
+        private final long sinceNanos = System.nanoTime();
+        private boolean released;
+
+        Leaver(Peer peer) {
+            this.peer = peer;
+        }
+
+        void release() {
+            released = true;
+            answerIfDue();
+        }
+
+        void answerIfDue() {
+            if (released && (System.nanoTime() - sinceNanos > COURTESY_NANOS || !isInCommonCall())) {
+                leavers.remove(peer.rank());
+                peer.postStatus(NOTED, "");
+            }
+        }
+
+        private boolean isInCommonCall() {
+            return callsByContext.entrySet().stream()
+                    .anyMatch(team -> rank.collectiveFrames().isRunningAnyOf(team.getKey(), team.getValue()));
+        }
+    }
+
+    private final class Answers implements Wait {
+        private final BitSet ranks;
+
+        Answers(BitSet ranks) {
+            this.ranks = ranks;
+        }
+
+        @Override
+        public boolean isOver() {
+            return engine.locked(this::awaitedRank) == NOBODY;
+        }
+
+        @Override
+        public int awaitedRank() {
+            return unanswered.stream()
+                    .filter(peer -> ranks.get(peer) && !engine.roster().isDead(peer))
+                    .findFirst()
+                    .orElse(NOBODY);
+        }
+
+        @Override
+        public String describe() {
+            return "rank " + awaitedRank() + " to take what it has sent, before it leaves alone";
+        }
+
+        @Override
+        public Need need() {
+            return Need.TRANSFER;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.yonder.internal.runtime.admission;
+
+import dev.yonder.data.Codec;
+import dev.yonder.internal.bootstrap.admission.LeaderConnection;
+import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.runtime.TeamState;
+import dev.yonder.internal.runtime.wireup.MergeTerms;
+import dev.yonder.internal.settings.Setting;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Leads a group of newcomers, which may be one rank. It applies anew whenever the members hang up. */
+final class ApplyingLeader extends GroupLeader {
+    private static final String AWAITED = "the members of the job to admit it";
+
+    private final String address;
+    private final Supplier<LeaderConnection> applications;
+    private @Nullable LeaderConnection line;
+    private String delay = "";
+
+    ApplyingLeader(TeamState group, String address, String secret, Supplier<LeaderConnection> applications) {
+        super(group, secret, group.rank().engine().settings().number(Setting.START_TIMEOUT));
+        this.address = address;
+        this.applications = applications;
+    }
+
+    @Override
+    @Nullable
+    MergeTerms negotiate() {
+        MergeTerms terms;
+        do {
+            hangUp();
+            LeaderConnection applied = applications.get();
+            line = applied;
+            terms = receive(applied, MergeTerms.CODEC, "the job at " + address + " to admit it", nanosLeft());
+            delay = applied.describe();
+        } while (terms == null && nanosLeft() > 0 && !group.collectives().isBroken());
+        return terms;
+    }
+
+    /** A member that is paused is not dead, so only the end of the line ends this wait. */
+    @Override
+    @Nullable
+    Entries exchange(Entries own) {
+        LeaderConnection open = Objects.requireNonNull(line);
+        open.send(Entries.CODEC.encode(own));
+        return receive(open, Entries.CODEC, AWAITED, Waiting.FOREVER);
+    }
+
+    @Override
+    boolean awaitCommit() {
+        Boolean committed = receive(Objects.requireNonNull(line), Codec.of(Boolean.class), AWAITED, Waiting.FOREVER);
+        hangUp();
+        return committed != null;
+    }
+
+    @Override
+    void hangUp() {
+        if (line != null) {
+            line.close();
+            line = null;
+        }
+    }
+
+    @Override
+    String describeDelay() {
+        return "the job at " + address + " had not admitted this rank (" + delay + ")";
+    }
+}

@@ -1,0 +1,237 @@
+package dev.yonder.internal.runtime.admission;
+
+import dev.yonder.data.Codec;
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.error.WaitInterruptedException;
+import dev.yonder.error.YonderException;
+import dev.yonder.internal.bootstrap.pmi.SecretChallenge;
+import dev.yonder.internal.runtime.JoinedJobs;
+import dev.yonder.internal.runtime.Rank;
+import dev.yonder.internal.runtime.TeamState;
+import dev.yonder.internal.runtime.admission.GroupLeader.Entries;
+import dev.yonder.internal.runtime.wireup.MergeTerms;
+import dev.yonder.internal.runtime.wireup.MergedBootstrap;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's part in an admission, which forms a new job of a team's members and some newcomers. The old jobs carry the
+ * newcomers' and the members' side of its start-up, and the two {@link GroupLeader}s pass it between them. The new job thus has tables,
+ * rings and connections of its own size, and runs exactly as one that was started so.
+ *
+ * <p>No rank sends anything in the new job before all have opened it. So an attempt that fails leaves no trace, and the next
+ * begins afresh.
+ */
+final class JobMerge {
+    private enum Verdict {
+        GO_ON,
+        START_OVER,
+        TIME_IS_UP,
+        FAILED
+    }
+
+    /**
+     * What a leader tells its party.
+     *
+     * @param text with the terms, the masked secret; else the reason
+     */
+    private record Word(Verdict verdict, String text, Optional<MergeTerms> terms, Entries entries) {
+        static final Codec<Word> CODEC = Codec.of(Word.class);
+
+        static Word of(Verdict verdict, String text) {
+            return new Word(verdict, text, Optional.empty(), new Entries(Map.of()));
+        }
+    }
+
+    /** What a member tells its leader. The fault is empty if there is none. */
+    private record Report(Entries entries, String fault) {
+        static final Codec<Report> CODEC = Codec.of(Report.class);
+    }
+
+    /** Ends an attempt because of the other side. */
+    private static final class StartOver extends YonderException {
+        private static final long serialVersionUID = 1;
+
+        StartOver() {
+            super("the other side has hung up");
+        }
+    }
+
+    private final AdmissionGroup group;
+    private final TeamState team;
+    private final Rank old;
+    private final int leaderRank;
+    private final Supplier<GroupLeader> appointing;
+    private @Nullable GroupLeader leader;
+    private String delay = "";
+
+    /** Whether the party's members have all come to the same end of this attempt, or never can. */
+    private boolean concluded;
+
+    /** The leader is made by the member with that rank alone. If that throws, so do all. */
+    JobMerge(AdmissionGroup group, int leaderRank, Supplier<GroupLeader> appointing) {
+        this.group = group;
+        this.team = group.team();
+        this.old = team.rank();
+        this.leaderRank = leaderRank;
+        this.appointing = appointing;
+    }
+
+    /** Collective. Gives this rank of the new job, or null if the other side has not come in time. */
+    @Nullable
+    Rank run() {
+        while (true) {
+            try {
+                Word word = hear(this::negotiate);
+                delay = word.text();
+                return word.terms().isEmpty()
+                        ? null
+                        : attempt(word.terms().get(), mask(word.terms().get(), word.text()));
+            } catch (StartOver e) {
+                // Those of the other side who still live apply or listen anew.
+            } finally {
+                if (leader != null) {
+                    leader.hangUp();
+                }
+            }
+        }
+    }
+
+    /** Why {@link #run} gave null. */
+    String describeDelay() {
+        return delay;
+    }
+
+    private Word negotiate(GroupLeader own) {
+        MergeTerms terms = own.negotiate();
+        if (terms == null) {
+            return Word.of(Verdict.TIME_IS_UP, own.describeDelay());
+        }
+        String masked = mask(terms, HexFormat.of().formatHex(own.secretOf(terms)));
+        return new Word(Verdict.GO_ON, masked, Optional.of(terms), new Entries(Map.of()));
+    }
+
+    /** Hides the new job's secret behind the old one's, or uncovers it, since the old job's connections may be in the clear. */
+    private String mask(MergeTerms terms, String digits) {
+        byte[] pad = new SecretChallenge(old.identity().secretDigits())
+                .derive(terms.nonce().getBytes(StandardCharsets.US_ASCII));
+        byte[] bytes = HexFormat.of().parseHex(digits);
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] ^= pad[i];
+        }
+        return HexFormat.of().formatHex(bytes);
+    }
+
+    private Rank attempt(MergeTerms terms, String secret) {
+        Rank joined = open(terms, secret);
+        try {
+            exchange(Map.of());
+            hear(own -> Word.of(own.awaitCommit() ? Verdict.GO_ON : Verdict.START_OVER, ""));
+            agree();
+            if (leader != null) {
+                leader.commit();
+            }
+            old.joinedJobs().adopt(joined);
+            return joined;
+        } catch (RuntimeException | Error e) {
+            joined.stop(false);
+            throw e;
+        }
+    }
+
+    private Rank open(MergeTerms terms, String secret) {
+        concluded = false;
+        try {
+            int rank = terms.firstRank() + team.members().rank();
+            JoinedJobs jobs = old.joinedJobs();
+            return jobs.join(new MergedBootstrap(
+                    terms,
+                    rank,
+                    secret,
+                    jobs.origin(),
+                    jobs.memoryDomain(),
+                    old.bootstrap().singleMachine(),
+                    this::exchange));
+        } catch (RuntimeException own) {
+            if (!concluded) {
+                try {
+                    report(new Report(
+                            new Entries(Map.of()),
+                            "rank " + old.engine().rank() + " cannot join the new job: " + own.getMessage()));
+                } catch (YonderException sameFailure) {
+                    // The others have it from this rank, which has the cause itself.
+                }
+            }
+            throw own;
+        }
+    }
+
+    private Map<String, String> exchange(Map<String, String> published) {
+        return report(new Report(new Entries(published), "")).entries().values();
+    }
+
+    private Word report(Report own) {
+        concluded = true;
+        List<Report> reports = group.gather(leaderRank, own, Report.CODEC);
+        Word word = hear(speaker -> relay(speaker, reports));
+        concluded = false;
+        return word;
+    }
+
+    private static Word relay(GroupLeader speaker, List<Report> reports) {
+        Map<String, String> values = new HashMap<>();
+        for (Report report : reports) {
+            if (!report.fault().isEmpty()) {
+                return Word.of(Verdict.FAILED, report.fault());
+            }
+            values.putAll(report.entries().values());
+        }
+        Entries all = speaker.exchange(new Entries(values));
+        return all == null ? Word.of(Verdict.START_OVER, "") : new Word(Verdict.GO_ON, "", Optional.empty(), all);
+    }
+
+    /** Has the leader take a step, and gives its word if that lets the attempt go on. */
+    private Word hear(Function<GroupLeader, Word> step) {
+        Word spoken = null;
+        RuntimeException failure = null;
+        if (team.members().rank() == leaderRank) {
+            try {
+                leader = leader != null ? leader : appointing.get();
+                spoken = step.apply(leader);
+            } catch (WaitInterruptedException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                failure = e;
+                spoken = Word.of(Verdict.FAILED, String.valueOf(e.getMessage()));
+            }
+        }
+        Word word = group.broadcast(leaderRank, spoken, Word.CODEC);
+        return switch (word.verdict()) {
+            case GO_ON, TIME_IS_UP -> word;
+            case START_OVER -> throw new StartOver();
+            case FAILED -> throw failure != null ? failure : new YonderException(word.text());
+        };
+    }
+
+    /**
+     * Makes sure that all members of the party take the new job, or none does. A collective could succeed on some and fail on
+     * others, but a shrink gives all the same team, and that lacks each member which has thrown and closed the party.
+     */
+    private void agree() {
+        TeamState agreed = old.teams().shrink(team);
+        agreed.close();
+        for (int member = 0; member < team.members().size(); member++) {
+            int rank = team.members().jobRank(member);
+            if (agreed.members().teamRank(rank) < 0) {
+                throw new PeerFailedException(rank, "rank " + rank + " was lost while its team formed a new job");
+            }
+        }
+    }
+}

@@ -1,0 +1,252 @@
+package dev.yonder.internal.runtime.deadlock;
+
+import dev.yonder.error.DeadlockException;
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.channel.LongWaitWarnings;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.StallDetector;
+import dev.yonder.internal.channel.ThreadWait;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.runtime.deadlock.ThreadScan.Look;
+import dev.yonder.internal.settings.Setting;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's part in finding deadlocks: it starts a {@link DeadlockSearch} when it has stood still for a while, and answers
+ * those of others. Guarded by the engine lock.
+ *
+ * <pre>
+ * ASK      search                          answered by REPORT or MOVING
+ * REPORT   see {@link WaitReport}
+ * DRAIN    search, stretch, lenient        answered by STILL, once all that the rank has sent has arrived, or MOVING
+ * ECHO     searcher, search                behind all else on a link; answered by ECHOED with the same words
+ * CONFIRM  search, stretch, threads' mark  answered by STILL or MOVING
+ * STILL    search, threads' mark           with what could still act as the payload, if the search is lenient
+ * MOVING   search
+ * VERDICT  lost rank or -1, stretch        ends the rank's waits, with the payload as the message
+ * </pre>
+ */
+public final class DeadlockDetector {
+    static final int ASK = FrameTable.RUNTIME + 32;
+    static final int DRAIN = ASK + 2;
+    static final int CONFIRM = ASK + 5;
+    static final int VERDICT = ASK + 8;
+    private static final int REPORT = ASK + 1;
+    private static final int ECHO = ASK + 3;
+    private static final int ECHOED = ASK + 4;
+    private static final int STILL = ASK + 6;
+    private static final int MOVING = ASK + 7;
+
+    private final WatchedRank rank;
+    private final Engine engine;
+    private final boolean sharesProcess;
+    private final StallDetector stillness;
+
+    /** How long a rank stands still before it searches, and how long a search watches the threads. 0 means never. */
+    private final long patienceNanos;
+
+    /** By the rank that searches. */
+    private final Map<Integer, Drain> drains = new HashMap<>();
+
+    private @Nullable DeadlockSearch search;
+    private long searchedStretch;
+    private long searches;
+    private long suspectedStretch;
+    private long lastSearchNanos;
+
+    private DeadlockDetector(WatchedRank rank, boolean sharesProcess) {
+        this.rank = rank;
+        this.engine = rank.engine();
+        this.sharesProcess = sharesProcess;
+        this.stillness = new StallDetector(engine);
+        this.patienceNanos = engine.settings().number(Setting.DEADLOCK) / 2;
+    }
+
+    /**
+     * Has a rank take part, before its engine starts.
+     *
+     * @param sharesProcess whether all ranks are threads of this process
+     */
+    public static void watch(WatchedRank rank, boolean sharesProcess) {
+        Engine engine = rank.engine();
+        // One object serves all, since each lambda costs a cold JVM a class.
+        Hooks hooks = new DeadlockDetector(rank, sharesProcess).new Hooks();
+        for (int type = ASK; type <= VERDICT; type++) {
+            engine.frames().register(type, hooks);
+        }
+        engine.onInspection(hooks);
+    }
+
+    private final class Hooks implements FrameTable.Handler, Runnable {
+        @Override
+        public void handle(Frame frame) {
+            if (!engine.isFinishing()) {
+                hear(frame);
+            }
+        }
+
+        @Override
+        public void run() {
+            inspect(System.nanoTime());
+        }
+    }
+
+    private void inspect(long now) {
+        if (patienceNanos == 0 || stillness.look(now) < patienceNanos) {
+            search = null;
+        } else if (search != null && !search.isOver() && searchedStretch == stillness.stretch()) {
+            search.inspect(now);
+            lastSearchNanos = now;
+        } else if (now - lastSearchNanos >= patienceNanos / 2 || searches == 0) {
+            lastSearchNanos = now;
+            searchedStretch = stillness.stretch();
+            searches++;
+            search = stuckWaits().isEmpty()
+                    ? null
+                    : new DeadlockSearch(engine, searches, patienceNanos, suspicion(now)).begin();
+        }
+    }
+
+    /** What logs a deadlock that cannot be proven, once the rank has stood still for long and has not yet logged it. */
+    private @Nullable Consumer<String> suspicion(long now) {
+        long stretch = searchedStretch;
+        if (now - stretch < engine.settings().number(Setting.LONG_WAIT) || suspectedStretch == stretch) {
+            return null;
+        }
+        return text -> {
+            suspectedStretch = stretch;
+            engine.threads().start("yonder-warning-" + engine.rank(), () -> LongWaitWarnings.log(text));
+        };
+    }
+
+    /** The rank's waits, or none if one of them could end with no further call of any rank. */
+    private List<ThreadWait> stuckWaits() {
+        List<ThreadWait> stays = engine.sleepers().asleepFor(0);
+        boolean stuck = !stays.isEmpty()
+                && engine.isRunning()
+                && !stillness.isAnyAwake()
+                && !rank.rendezvous().isPulling()
+                && stays.stream()
+                        .allMatch(stay -> stay.endless() && stay.awaited().need() != Wait.Need.TRANSFER);
+        return stuck ? stays : List.of();
+    }
+
+    private void hear(Frame frame) {
+        Peer peer = frame.peer();
+        switch (frame.type()) {
+            case ASK -> report(peer, frame.word(0));
+            case DRAIN -> drain(peer, frame.word(0), frame.word(1), frame.word(2) != 0);
+            case ECHO -> tell(peer, ECHOED, frame.word(0), frame.word(1));
+            case ECHOED -> echoed((int) frame.word(0), frame.word(1));
+            case CONFIRM -> confirm(peer, frame.word(0), frame.word(1), frame.word(2));
+            case VERDICT -> endWaits((int) frame.word(0), frame.word(1), frame.text());
+            default -> {
+                if (search != null && !search.isOver() && frame.word(0) == searches) {
+                    pass(frame, search);
+                }
+            }
+        }
+    }
+
+    private void pass(Frame answer, DeadlockSearch to) {
+        switch (answer.type()) {
+            case REPORT -> to.reported(answer.source(), WaitReport.read(answer, engine.size()));
+            case STILL -> to.still(answer.source(), new Look(answer.word(1), answer.text()));
+            default -> to.giveUp();
+        }
+    }
+
+    private void report(Peer searcher, long number) {
+        boolean settled = patienceNanos > 0 && stillness.look(System.nanoTime()) >= patienceNanos / 2;
+        List<ThreadWait> stays = settled ? stuckWaits() : List.of();
+        if (stays.isEmpty()) {
+            tell(searcher, MOVING, number);
+        } else {
+            WaitReport report = WaitReport.of(rank, stays, stillness.stretch(), sharesProcess);
+            searcher.postStatus(REPORT, report.text(), report.words(number));
+        }
+    }
+
+    private boolean isAsReported(long stretch) {
+        stillness.look(System.nanoTime());
+        return stillness.stretch() == stretch && !stuckWaits().isEmpty();
+    }
+
+    /** Ranks that share a process leave its threads to the one that searches. */
+    private Look lookAtThreads(Peer searcher) {
+        return sharesProcess && searcher.rank() != engine.rank() ? Look.NOT_TAKEN : ThreadScan.look(engine.settings());
+    }
+
+    private void drain(Peer searcher, long number, long stretch, boolean lenient) {
+        Look look = isAsReported(stretch) ? lookAtThreads(searcher) : null;
+        List<Peer> used = engine.directory().all().stream()
+                .filter(peer -> !peer.isDead() && peer.workSent() > 0)
+                .toList();
+        if (look == null
+                || !(lenient || look.doubt().isEmpty())
+                || used.stream().anyMatch(Peer::isBackedUp)) {
+            tell(searcher, MOVING, number);
+        } else if (used.isEmpty()) {
+            tellStill(searcher, number, look);
+        } else {
+            drains.put(searcher.rank(), new Drain(number, look, used.size()));
+            used.forEach(peer -> tell(peer, ECHO, searcher.rank(), number));
+        }
+    }
+
+    private void echoed(int searcher, long number) {
+        Drain drain = drains.get(searcher);
+        if (drain != null && drain.number == number && --drain.echoes == 0) {
+            drains.remove(searcher);
+            tellStill(engine.peer(searcher), number, drain.look);
+        }
+    }
+
+    private void confirm(Peer searcher, long number, long stretch, long mark) {
+        Look look = isAsReported(stretch) ? lookAtThreads(searcher) : null;
+        if (look != null && (look.mark() == mark || !look.doubt().isEmpty())) {
+            tellStill(searcher, number, look);
+        } else {
+            tell(searcher, MOVING, number);
+        }
+    }
+
+    /** A rank that had its verdict sooner may have acted since, so only the waits that were reported are ended. */
+    private void endWaits(int lostRank, long stretch, String text) {
+        for (ThreadWait stay : engine.sleepers().asleepFor(0)) {
+            if (stay.sinceNanos() - stretch <= 0) {
+                engine.sleepers()
+                        .end(
+                                stay,
+                                lostRank < 0 ? new DeadlockException(text) : new PeerFailedException(lostRank, text));
+            }
+        }
+    }
+
+    private static void tellStill(Peer searcher, long number, Look look) {
+        searcher.postStatus(STILL, look.doubt(), number, look.mark());
+    }
+
+    private static void tell(Peer peer, int type, long... words) {
+        peer.postStatus(type, "", words);
+    }
+
+    private static final class Drain {
+        final long number;
+        final Look look;
+        int echoes;
+
+        Drain(long number, Look look, int echoes) {
+            this.number = number;
+            this.look = look;
+            this.echoes = echoes;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.yonder.internal.runtime.monitoring;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.observe.meter.CounterSnapshot;
+import dev.yonder.internal.protocol.rendezvous.BlockPool;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.transport.Transport;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one rank's counters, and hands them in when it ends if a launcher wants a report. */
+public final class RankCounters {
+    private final Engine engine;
+    private final BlockPool blocks;
+    private volatile long joinedNanos = System.nanoTime();
+    private volatile long blockedAtJoinNanos;
+
+    /** Hands in for a rank that its launcher ends, or that exits. Null when nothing is owed. */
+    private @Nullable Thread hook;
+
+    public RankCounters(Engine engine, BlockPool blocks) {
+        this.engine = engine;
+        this.blocks = blocks;
+    }
+
+    /** Starts the clock, once the rank has joined. */
+    public synchronized void open() {
+        blockedAtJoinNanos = engine.meter().blockedNanos();
+        joinedNanos = System.nanoTime();
+        if (engine.meter().counts() && !file().isEmpty()) {
+            hook = new Thread(() -> writeFinal(false), "yonder-counters");
+            Runtime.getRuntime().addShutdownHook(hook);
+        }
+    }
+
+    /** The counters now. It takes no lock, so a rank that is stuck can still hand in. */
+    public CounterSnapshot read(boolean left) {
+        long blocked = engine.meter().blockedNanos() - blockedAtJoinNanos;
+        return new CounterSnapshot(
+                engine.rank(),
+                engine.size(),
+                left,
+                System.nanoTime() - joinedNanos,
+                blocked,
+                engine.pool().allocatedBytes() + blocks.allocatedBytes(),
+                engine.pool().takenBytes() + blocks.takenBytes(),
+                engine.directory().transports().stream()
+                        .map(Transport::name)
+                        .distinct()
+                        .collect(Collectors.joining("+")),
+                engine.meter().tallies());
+    }
+
+    public synchronized void writeFinal(boolean left) {
+        Thread owed = hook;
+        if (owed == null) {
+            return;
+        }
+        hook = null;
+        // One appending write, so that the lines of a host's ranks do not mix.
+        try (OutputStream out = new FileOutputStream(file(), true)) {
+            out.write((read(left).toLine() + "\n").getBytes(US_ASCII));
+        } catch (IOException e) {
+            System.getLogger("dev.yonder")
+                    .log(System.Logger.Level.WARNING, "rank " + engine.rank() + " cannot hand in its counters: " + e);
+        }
+        try {
+            Runtime.getRuntime().removeShutdownHook(owed);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook runs, and has nothing left to do.
+        }
+    }
+
+    private String file() {
+        return engine.settings().text(Setting.COUNTERS_FILE);
+    }
+}

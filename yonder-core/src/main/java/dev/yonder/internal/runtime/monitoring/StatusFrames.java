@@ -1,0 +1,85 @@
+package dev.yonder.internal.runtime.monitoring;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.channel.FrameTable;
+import dev.yonder.internal.observe.status.RemoteRankStatus;
+import dev.yonder.internal.platform.Linux;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The frames by which one rank asks all others what they are doing, for {@code yonder status}. They are no sign of progress,
+ * so asking hides no deadlock. Guarded by the engine lock.
+ */
+public final class StatusFrames implements FrameTable.Handler {
+    /** With the number of the inquiry. */
+    static final int ASK = FrameTable.RUNTIME + 56;
+
+    /** With that number, 1 if more pieces follow, and a piece of the answer. */
+    private static final int ANSWER = ASK + 1;
+
+    private final Engine engine;
+    private final RankInspector inspector;
+    private final List<RemoteStatusQuery> open = new ArrayList<>();
+    private long inquiries;
+
+    public StatusFrames(Engine engine, RankInspector inspector) {
+        this.engine = engine;
+        this.inspector = inspector;
+        engine.frames().register(ASK, this);
+        engine.frames().register(ANSWER, this);
+    }
+
+    /** Asks every rank, and puts the answers into words. It takes a few seconds if one is silent. With no lock. */
+    public List<String> gather(long uptimeNanos) {
+        RemoteStatusQuery inquiry = engine.locked(() -> {
+            open.add(new RemoteStatusQuery(engine, ++inquiries));
+            return open.getLast();
+        });
+        try {
+            return inquiry.run(ownAnswer(), uptimeNanos);
+        } finally {
+            engine.run(() -> open.remove(inquiry));
+        }
+    }
+
+    @Override
+    public void handle(Frame frame) {
+        int source = frame.source();
+        long number = frame.word(0);
+        if (frame.type() == ASK) {
+            // A view needs the stacks of threads, which take too long for a round of progress.
+            engine.threads().start("yonder-status-answer", () -> answer(source, number));
+            return;
+        }
+        for (RemoteStatusQuery inquiry : open) {
+            if (inquiry.number() == number) {
+                inquiry.hear(source, frame.text(), frame.word(1) != 0);
+            }
+        }
+    }
+
+    private void answer(int asker, long number) {
+        try {
+            String text = ownAnswer().encode();
+            engine.run(() -> {
+                for (int start = 0; start < text.length() && !engine.isClosed(); start += engine.largestPayload()) {
+                    int end = Math.min(text.length(), start + engine.largestPayload());
+                    engine.peer(asker)
+                            .postStatus(ANSWER, text.substring(start, end), number, end < text.length() ? 1 : 0);
+                }
+                engine.summonProgress();
+            });
+        } catch (RuntimeException e) {
+            // Under MPI.Init an exception that ended this thread would end the job.
+            System.getLogger("dev.yonder").log(System.Logger.Level.DEBUG, "cannot answer yonder status", e);
+        }
+    }
+
+    private RemoteRankStatus ownAnswer() {
+        String host = Linux.hostName();
+        return new RemoteRankStatus(
+                "process " + ProcessHandle.current().pid() + (host.isEmpty() ? "" : " on " + host), inspector.view());
+    }
+}

@@ -1,0 +1,55 @@
+package dev.yonder.internal.runtime.monitoring;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.channel.ThreadWait;
+import dev.yonder.internal.channel.Wait;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A rank's sleeping and long waits at one moment, for its status. Made and used in one hold of the engine lock. */
+final class WaitSnapshot {
+    private final Map<Thread, ThreadWait> stays = new LinkedHashMap<>();
+    private final BitSet moving = new BitSet();
+
+    /** Leaves out service threads that wait for work. */
+    WaitSnapshot(Engine engine) {
+        engine.awakeWaits().all().forEach(stay -> stays.put(stay.thread(), stay));
+        engine.sleepers().asleepFor(0).forEach(stay -> stays.put(stay.thread(), stay));
+        stays.values()
+                .removeIf(stay -> stay.awaited().isIdle() || stay.awaited().isOver());
+        engine.directory().all().stream().filter(Peer::hasMovedLately).forEach(peer -> moving.set(peer.rank()));
+    }
+
+    List<Sleep> sleeps(long nowNanos) {
+        return stays.values().stream()
+                .map(stay -> new Sleep(
+                        stay.thread(),
+                        stay.awaited().describe(),
+                        stay.awaited().awaitedRank(),
+                        stay.awaited().isForLock(),
+                        nowNanos - stay.sinceNanos()))
+                .toList();
+    }
+
+    /** The threads whose wait is no sign of a cycle: it needs no call of the awaited rank, or frames are going to that rank. */
+    Set<Thread> served() {
+        return stays.values().stream()
+                .filter(stay -> isServed(stay.awaited()))
+                .map(ThreadWait::thread)
+                .collect(Collectors.toSet());
+    }
+
+    private boolean isServed(Wait wait) {
+        return wait.need() == Wait.Need.TRANSFER
+                || wait.need() == Wait.Need.HANDLER
+                || (!wait.isForLock() && wait.awaitedRank() >= 0 && moving.get(wait.awaitedRank()));
+    }
+
+    /** One thread's wait. */
+    record Sleep(Thread thread, String description, int awaitedRank, boolean forLock, long nanos) {}
+}

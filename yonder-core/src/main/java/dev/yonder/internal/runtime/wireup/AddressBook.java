@@ -1,0 +1,156 @@
+package dev.yonder.internal.runtime.wireup;
+
+import dev.yonder.error.PeerFailedException;
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.PeerDirectory;
+import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.Transport;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The addresses that ranks publish: one card each, with a line "NAME ADDRESS" for every lane of every transport. A card is
+ * looked up when its rank is first needed, or at once in a small job whose look-ups would end with rank 0. Once the rank has
+ * joined, a thread of its own does the asking, so a paused launcher holds up only what goes to a new peer. Guarded by the
+ * engine lock.
+ */
+public final class AddressBook implements PeerDirectory.Addresses {
+    private static final String KEY = "card";
+
+    private final Bootstrap bootstrap;
+    private final Map<Integer, String> addressBook = new HashMap<>();
+
+    /** The ranks whose cards are wanted, in order, with what to do then. The asking thread runs while there are any. */
+    private final Map<Integer, List<Runnable>> wanted = new LinkedHashMap<>();
+
+    private @Nullable Engine engine;
+
+    public AddressBook(Bootstrap bootstrap) {
+        this.bootstrap = bootstrap;
+    }
+
+    /** Collective. */
+    public void publish(List<Transport> transports, @Nullable UcxHostMonitor hostMonitor, Settings settings) {
+        StringBuilder card = new StringBuilder();
+        if (hostMonitor != null) {
+            card.append(UcxHostMonitor.NAME)
+                    .append(' ')
+                    .append(hostMonitor.address())
+                    .append('\n');
+        }
+        for (Transport transport : transports) {
+            card.append(transport.name())
+                    .append(' ')
+                    .append(transport.address())
+                    .append('\n');
+        }
+        bootstrap.put(KEY, card.toString());
+        bootstrap.fence();
+        if (bootstrap.isServedByRankZero() && bootstrap.size() <= settings.number(Setting.RENDEZVOUS_PREFETCH)) {
+            for (int rank = 0; rank < bootstrap.size(); rank++) {
+                addressBook.put(rank, bootstrap.get(rank, KEY));
+            }
+        }
+    }
+
+    boolean has(int rank) {
+        return addressBook.containsKey(rank);
+    }
+
+    /** Ends the time in which a look-up may wait. */
+    public void joined(Engine running) {
+        engine = running;
+    }
+
+    @Override
+    public int serverRank() {
+        return bootstrap.isServedByRankZero() ? 0 : Wait.NOBODY;
+    }
+
+    @Override
+    public boolean lookUp(int rank, Runnable whenKnown) {
+        Engine running = engine;
+        if (addressBook.containsKey(rank)) {
+            return true;
+        }
+        if (running == null || bootstrap.looksUpLocally()) {
+            addressBook.put(rank, ask(rank));
+            return true;
+        }
+        if (running.roster().isDead(serverRank())) {
+            throw withRemedy(
+                    running.roster().lost(0, "rank " + running.rank() + " needed the address of rank " + rank));
+        }
+        if (wanted.isEmpty()) {
+            running.threads().start("yonder-addresses-" + running.rank(), () -> askAll(running));
+        }
+        wanted.computeIfAbsent(rank, _ -> new ArrayList<>()).add(whenKnown);
+        return false;
+    }
+
+    private void askAll(Engine running) {
+        try {
+            for (int rank = running.locked(this::nextWanted); rank >= 0; ) {
+                int asked = rank;
+                String card = ask(asked);
+                rank = running.locked(() -> file(running, asked, card));
+            }
+        } catch (PeerFailedException e) {
+            running.run(() -> {
+                wanted.keySet()
+                        .forEach(rank ->
+                                running.roster().reportOutOfReach(rank, "is out of reach (" + e.getMessage() + ")"));
+                wanted.clear();
+            });
+        } catch (RuntimeException | Error e) {
+            // Messages that have been accepted for the rank can never leave.
+            running.fail(e);
+        }
+    }
+
+    /** Gives the next rank to ask for. */
+    private int file(Engine running, int rank, String card) {
+        addressBook.put(rank, card);
+        Objects.requireNonNull(wanted.remove(rank)).forEach(running::later);
+        running.summonProgress();
+        return running.isRunning() ? nextWanted() : -1;
+    }
+
+    private int nextWanted() {
+        return wanted.isEmpty() ? -1 : wanted.keySet().iterator().next();
+    }
+
+    private String ask(int rank) {
+        try {
+            return bootstrap.get(rank, KEY);
+        } catch (PeerFailedException e) {
+            throw withRemedy(e);
+        }
+    }
+
+    private PeerFailedException withRemedy(PeerFailedException loss) {
+        return new PeerFailedException(
+                loss.rank(),
+                loss.getMessage() + "; for a job that outlives rank 0, set " + Setting.RENDEZVOUS_PREFETCH.key() + "="
+                        + bootstrap.size());
+    }
+
+    @Override
+    public @Nullable String of(int rank, String transport, int lane) {
+        int passed = 0;
+        for (String line : Objects.requireNonNull(addressBook.get(rank)).split("\n", -1)) {
+            if (line.startsWith(transport.concat(" ")) && passed++ == lane) {
+                return line.substring(transport.length() + 1);
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.yonder.internal.runtime.wireup;
+
+import dev.yonder.internal.bootstrap.Bootstrap;
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.settings.Setting;
+import dev.yonder.internal.settings.Settings;
+import dev.yonder.internal.transport.Transport;
+import dev.yonder.internal.transport.tcp.HostMonitor;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has a {@link HostMonitor} watch the hosts of the peers on UCX. Over its tcp transport UCX notices a silent host only when the
+ * kernel gives up, after a quarter of an hour. Guarded by the engine lock.
+ */
+public final class UcxHostMonitor implements AutoCloseable {
+    /** The name of the sentry's line in a rank's card. */
+    static final String NAME = "sentry";
+
+    private final HostMonitor sentry;
+    private final List<Peer> unwatched = new ArrayList<>();
+    private int peersSeen;
+
+    private UcxHostMonitor(HostMonitor sentry) {
+        this.sentry = sentry;
+    }
+
+    /** Gives null where it has nothing to do. Left to itself Yonder takes UCX only for RDMA devices, which have time limits. */
+    public static @Nullable UcxHostMonitor open(Bootstrap bootstrap, Settings settings, List<Transport> transports) {
+        boolean chosen = settings.is(Setting.TRANSPORT, OptionalTransport.UCX)
+                || !settings.text(Setting.UCX_DEVICES).isEmpty();
+        if (!chosen || bootstrap.singleMachine() || transports.stream().noneMatch(UcxHostMonitor::isUcx)) {
+            return null;
+        }
+        HostMonitor sentry = HostMonitor.open(settings, JobIdentity.newSecret());
+        return sentry == null ? null : new UcxHostMonitor(sentry);
+    }
+
+    private static boolean isUcx(@Nullable Transport transport) {
+        return transport != null && transport.name().equals(OptionalTransport.UCX);
+    }
+
+    String address() {
+        return sentry.address();
+    }
+
+    /** Before the engine starts. */
+    public void serve(Engine engine, AddressBook addressBook) {
+        engine.onInspection(() -> {
+            List<Peer> peers = engine.directory().all();
+            unwatched.addAll(peers.subList(peersSeen, peers.size()));
+            peersSeen = peers.size();
+            unwatched.removeIf(peer -> peer.isLocated() && watch(peer, addressBook));
+            sentry.inspect(System.nanoTime(), (cause, rank) -> engine.roster().reportDeath(rank, cause));
+        });
+    }
+
+    /** Tells whether the peer needs no further look. */
+    private boolean watch(Peer peer, AddressBook addressBook) {
+        if (peer.lane() != 0 || !isUcx(peer.transport())) {
+            return true;
+        }
+        // A peer that made the connection may not have been looked up.
+        if (!addressBook.has(peer.rank())) {
+            return false;
+        }
+        String address = addressBook.of(peer.rank(), NAME, 0);
+        if (address != null) {
+            sentry.watch(peer.rank(), address);
+        }
+        return true;
+    }
+
+    @Override
+    public void close() {
+        sentry.close();
+    }
+}
