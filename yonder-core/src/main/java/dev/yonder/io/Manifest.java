@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
- * What a checkpoint holds, and where. The records' components are the stored format, which docs/guide/checkpoints.md describes.
+ * What a checkpoint holds, and where. The records' components are the stored format, which docs/reference/checkpoints.md describes.
  *
  * <pre>
  * +------------+--------------+----------------------------------+----------------------------+

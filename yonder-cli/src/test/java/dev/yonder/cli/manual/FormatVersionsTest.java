@@ -21,7 +21,7 @@ final class FormatVersionsTest {
 
     @Test
     void theTableAgreesWithTheCode() throws IOException {
-        Map<String, String> listed = ROW.matcher(Sample.read("docs/reference/compatibility.md"))
+        Map<String, String> listed = ROW.matcher(Sample.read("docs/internals/formats.md"))
                 .results()
                 .collect(toMap(row -> row.group(2), row -> row.group(1)));
 

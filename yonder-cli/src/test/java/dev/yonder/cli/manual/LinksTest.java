@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The pages of the manual can be reached, and their links lead somewhere. */
 final class LinksTest {
+    private static final String INDEX = "docs/README.md";
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#\\s]*)(?:#([^)]+))?\\)");
 
     @ParameterizedTest
@@ -29,11 +30,12 @@ final class LinksTest {
     }
 
     @Test
-    void theReadmeListsEveryPage() {
-        assertThat(Sample.read("README.md"))
+    void theIndexListsEveryPage() {
+        assertThat(Sample.read("README.md")).contains("](" + INDEX + ")");
+        assertThat(Sample.read(INDEX))
                 .contains(Sample.pages().stream()
-                        .filter(page -> page.startsWith("docs/"))
-                        .map(page -> "](" + page + ")")
+                        .filter(page -> page.startsWith("docs/") && !page.equals(INDEX))
+                        .map(page -> "](" + page.substring("docs/".length()) + ")")
                         .toList());
     }
 

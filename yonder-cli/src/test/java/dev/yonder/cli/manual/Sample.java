@@ -28,8 +28,9 @@ record Sample(String page, int line, String language, String code, Map<String, L
 
     /** The pages, relative to the root. */
     static List<String> pages() {
-        return Stream.of("", "docs", "docs/guide", "docs/reference", "docs/internals", "benchmarks")
-                .flatMap(folder -> list(Command.ROOT.resolve(folder)).stream())
+        return Stream.concat(
+                        Stream.of("", "benchmarks").flatMap(folder -> list(Command.ROOT.resolve(folder)).stream()),
+                        filesUnder(Command.ROOT.resolve("docs")))
                 .map(file -> Command.ROOT.relativize(file).toString())
                 .filter(name -> name.endsWith(".md"))
                 .sorted()
@@ -91,6 +92,10 @@ record Sample(String page, int line, String language, String code, Map<String, L
             directives.computeIfAbsent(parts[0].strip(), _ -> new ArrayList<>()).add(parts[1].strip());
         }
         return new Sample(page, line, block.group("language"), block.group("code"), directives);
+    }
+
+    private static Stream<Path> filesUnder(Path path) {
+        return Files.isDirectory(path) ? list(path).stream().flatMap(Sample::filesUnder) : Stream.of(path);
     }
 
     private static List<Path> list(Path folder) {
