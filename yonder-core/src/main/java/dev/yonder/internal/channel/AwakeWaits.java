@@ -4,7 +4,9 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The long waits of a rank that need not sleep: they keep finding other work, or watch a stripe. Needs no lock. */
+/**
+ * A rank's long waits that are not asleep, because they keep serving peers or spin on a stripe's lock. Needs no lock.
+ */
 public final class AwakeWaits {
     private final Map<Thread, ThreadWait> waits = new ConcurrentHashMap<>();
 

@@ -5,9 +5,10 @@ import dev.yonder.internal.transport.GatheringLink;
 import dev.yonder.internal.transport.Link;
 
 /**
- * Sends a range of lent memory, of any size, to the place that a {@link FrameTable.BulkHandler} names. It is cut into
- * pieces, so that other kinds of traffic get between, and so that the receiver copies one piece out while the sender copies
- * the next in. In {@link #written}, the source is free again, and it was sent whole if its loan still holds.
+ * Sends a range of lent memory, of any size, to the destination that the receiver's {@link FrameTable.BulkHandler}
+ * names. The range is cut into pieces, so that other traffic can be interleaved and the receiver can copy one piece out
+ * while the sender copies the next in. When {@link #written} runs the source is free again, and it was sent completely
+ * if its loan still holds.
  */
 public abstract class BulkSend implements Outgoing {
     /** After copying this much, the rank reads what has arrived and may free the lock. */
@@ -33,12 +34,18 @@ public abstract class BulkSend implements Outgoing {
         this.end = offset + bytes;
     }
 
-    /** Whether a piece can arrive with other bytes than the source had, because the source's arena closed as it left. */
+    /**
+     * Whether a piece could arrive with wrong bytes, which happens if the source's arena is closed while it is being
+     * sent.
+     */
     public static boolean maySpoil(Peer peer, Loan source) {
         return peer.link() instanceof GatheringLink && source.mayBeFreed();
     }
 
-    /** Whether the link is at work on the source's own memory, which only a {@linkplain Loan#isPinnable patient} loan allows. */
+    /**
+     * Whether the link is reading the source memory directly, which only a {@linkplain Loan#isPinnable pinnable} loan
+     * allows.
+     */
     public final boolean isReadInPlace(Peer peer) {
         return peer.link() instanceof GatheringLink link && link.sends(source) && link.readsPayload();
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the result, or {@code @Nullable Void}
  */
 public abstract class Completion<T extends @Nullable Object> implements Wait {
-    /** A field updater is a plain call in a cold JVM, where a variable handle is a chain of them. */
+    /** In a cold JVM a field updater is one plain call, whereas a variable handle is a chain of calls. */
     @SuppressWarnings("rawtypes")
     private static final AtomicIntegerFieldUpdater<Completion> OVER =
             AtomicIntegerFieldUpdater.newUpdater(Completion.class, "over");
@@ -26,12 +26,12 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
     /** The result of an operation that has succeeded. Called with no lock, by any thread, maybe more than once. */
     public abstract T result();
 
-    /** Tries to take the operation back. If that works it has had no effect, and the caller ends it. Under the lock. */
+    /** Tries to cancel. If that works, the operation has had no effect and the caller must end it. Under the lock. */
     public boolean cancel() {
         return false;
     }
 
-    /** Ends the operation well, unless it has ended. */
+    /** Completes the operation successfully, unless it has ended already. */
     public final void succeed() {
         if (isOver()) {
             return;
@@ -43,7 +43,7 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
         }
     }
 
-    /** Ends the operation badly, unless it has ended. */
+    /** Fails the operation, unless it has ended already. */
     public final void fail(RuntimeException cause) {
         if (!isOver()) {
             failure = cause;
@@ -51,7 +51,7 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
         }
     }
 
-    /** Ends the operation, well if there is no cause, unless it has ended. */
+    /** Fails the operation with a cause, or completes it successfully if the cause is null. */
     public final void end(@Nullable RuntimeException cause) {
         if (cause == null) {
             succeed();
@@ -65,7 +65,10 @@ public abstract class Completion<T extends @Nullable Object> implements Wait {
         return failure;
     }
 
-    /** Throws the failure of an operation that is over, with the caller's stack in place of the finder's. */
+    /**
+     * Throws the failure of a finished operation, with the caller's stack trace in place of that of the thread that
+     * failed it.
+     */
     public final void checkSucceeded() {
         if (failure != null) {
             failure.fillInStackTrace();

@@ -6,8 +6,9 @@ import dev.yonder.internal.settings.Settings;
 import java.util.List;
 
 /**
- * Credits: a sender sends only into room that the receiver has promised. Each sender starts with a fixed window. One that
- * runs dry asks for more, which comes from a pool that all senders share; a quiet one is asked to give it back.
+ * Credit-based flow control: a sender sends only into buffer space that the receiver has promised. Each sender starts
+ * with a fixed window. A sender that runs out asks for more, which comes from a pool that all senders share, and a
+ * sender that goes quiet is asked to return it.
  *
  * <p>The counters are running totals of bytes that wrap around, so only their differences mean anything.
  */
@@ -20,7 +21,7 @@ final class CreditFlow implements FlowControl {
     private static final int RECLAIM = 2;
     private static final int RETURN = 3;
 
-    /** An acknowledgement rides along once this share of the window is owed; less is not worth its bytes. */
+    /** Credit is piggybacked once this fraction of the window is owed. Less is not worth the bytes of a frame. */
     private static final int PIGGYBACK_SHARE = 8;
 
     private final Engine engine;
@@ -40,7 +41,7 @@ final class CreditFlow implements FlowControl {
     private int promised;
     private int window;
     private int admittedAtInspection = START;
-    /** The limit that the sender waits for, if it is hungry. */
+    /** The limit that the sender has asked for, while {@code senderBlocked} is set. */
     private int wanted;
 
     private boolean senderBlocked;
@@ -137,7 +138,7 @@ final class CreditFlow implements FlowControl {
                 peer.pushLater();
             }
             case ASK -> {
-                // A limit that is already on its way makes the sender ask again if it is not enough.
+                // If a LIMIT is already on its way, send no other. The sender asks again if that one is not enough.
                 wanted = value;
                 senderBlocked = value - promised > 0;
                 grant();

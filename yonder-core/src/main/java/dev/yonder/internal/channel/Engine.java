@@ -29,7 +29,9 @@ public final class Engine {
     private final int largestPayload;
     private final Consumer<Throwable> onFailure;
 
-    /** Frames take their room in the middle of a protocol's step, which cannot be undone. So a lack of it fails the job. */
+    /**
+     * Frames allocate in the middle of protocol steps that cannot be undone, so a failure to allocate fails the job.
+     */
     private final BufferPool pool = new BufferPool(this::fail);
 
     private final FrameTable frames = new FrameTable();
@@ -51,7 +53,9 @@ public final class Engine {
     private final List<Runnable> haltListeners = new ArrayList<>();
     private final long[] spilled = new long[Traffic.COUNT];
 
-    /** The progress threads that would not notice work within a tick. A simulated rank counts as having one. */
+    /**
+     * The number of progress threads in a long sleep, which must be woken for new output. It is 1 on a simulated rank.
+     */
     private int untimed;
 
     private boolean finishing;
@@ -145,7 +149,7 @@ public final class Engine {
         return waiting;
     }
 
-    /** Takes the rank's threads that {@link #stop} does not wait for, and that end soon after it. */
+    /** The rank's threads that {@link #stop} does not join, and that end soon after it. */
     public ThreadSet threads() {
         return threads;
     }
@@ -180,7 +184,7 @@ public final class Engine {
         return largestPayload;
     }
 
-    /** The room that forced frames take while they wait. Under the lock. */
+    /** The bytes of the {@link QueuedFrames} that wait in all peers' queues. Under the lock. */
     public long spilledBytes(Traffic traffic) {
         return spilled[traffic.code];
     }
@@ -194,14 +198,17 @@ public final class Engine {
         lock.lock();
     }
 
-    /** Unlocks, having seen to it that what the holder left behind is noticed. */
+    /**
+     * Unlocks. First it delivers messages to this rank itself, and wakes the threads that must see what the holder did.
+     */
     public void unlock() {
         try {
             if (hasSomethingToHandOver()) {
                 handOver();
             }
         } catch (RuntimeException | Error e) {
-            // As in any round of progress, a frame may be half handled, and it is none of this caller's.
+            // A frame may be half handled, and it need not be this caller's. So fail the job, as a round of progress
+            // would.
             fail(e);
         } finally {
             lock.unlock();
@@ -220,7 +227,7 @@ public final class Engine {
         if (!lock.isOutermost() || closed) {
             return;
         }
-        // No timer runs on a simulated rank, so nothing is left for one.
+        // A simulated rank has no progress thread, so finish all deferred work now.
         for (boolean more = simulation != null; more; ) {
             more = driver.work();
         }
@@ -257,7 +264,10 @@ public final class Engine {
         }
     }
 
-    /** Runs a chore in a coming round of progress. Long work is cut into chores, to free the lock. Under the lock. */
+    /**
+     * Runs a task in a later round of progress. Long work is cut into tasks, so that the lock is freed between. Under
+     * the lock.
+     */
     public void later(Runnable task) {
         driver.later(task);
     }
@@ -267,7 +277,10 @@ public final class Engine {
         periodicChecks.add(check);
     }
 
-    /** Adds what runs under the lock as the job fails, perhaps in the middle of a protocol's step. Before {@link #start}. */
+    /**
+     * Adds a listener that runs under the lock when the job fails, perhaps in the middle of a protocol step. Before
+     * {@link #start}.
+     */
     public void onHalt(Runnable listener) {
         haltListeners.add(listener);
     }
@@ -282,7 +295,10 @@ public final class Engine {
         return driver.progress();
     }
 
-    /** Follows a call that has sent a message and will not wait. Under the lock, and not from within progress. */
+    /**
+     * Polls now and then, for a call that has sent a message and will not wait. Under the lock, and not from within
+     * progress.
+     */
     public void pollBetweenSends(Peer peer) {
         driver.pollBetweenSends(peer);
     }

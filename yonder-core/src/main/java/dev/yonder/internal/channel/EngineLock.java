@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A reentrant lock that costs one compare-and-set to take and a plain store to free, since every message takes it.
  *
- * <p>A thread that tries in vain leaves a hint, at which a polling holder gives way. If that is not enough it naps, and the
- * next release wakes it and keeps the others out for a moment. That moment ends whether or not the thread runs, so one that
- * has no core or carrier never keeps the lock from the rest.
+ * <p>A thread that fails to take the lock sets {@code wanted}, and a holder that is only polling then unlocks. If that
+ * is not enough, the thread parks briefly. The next unlock wakes it and reserves the lock for it for 0.2 ms. The
+ * reservation expires whether or not the thread runs, so a thread without a core or carrier cannot block the others.
  */
 final class EngineLock {
     private static final AtomicLongFieldUpdater<EngineLock> OWNER =
@@ -25,13 +25,15 @@ final class EngineLock {
     private volatile boolean wanted;
     private int reentries;
 
-    /** The last thread that began a nap. Others that nap put themselves here again when they wake. */
+    /** The thread that parked last. Other parked threads wake by timeout and then store themselves here again. */
     private volatile @Nullable Thread napping;
 
     private volatile @Nullable Thread favoured;
     private volatile long favourEndNanos;
 
-    /** Takes the lock for a poll, unless any thread holds it, or one has wanted it since the last such call. */
+    /**
+     * Takes the lock for a poll. Fails if the lock is held, or if another thread has asked for it since the last call.
+     */
     boolean tryLock() {
         if (wanted) {
             wanted = false;
@@ -80,7 +82,7 @@ final class EngineLock {
         LockSupport.unpark(next);
     }
 
-    /** Whether the calling thread may take the lock although one was favoured. */
+    /** Clears the reservation if it is the calling thread's or has expired, and tells whether it did. */
     private boolean endFavour() {
         if (!Thread.currentThread().equals(favoured) && System.nanoTime() - favourEndNanos < 0) {
             return false;

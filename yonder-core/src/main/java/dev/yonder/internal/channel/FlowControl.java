@@ -23,13 +23,13 @@ interface FlowControl {
         frame.peer().flow(traffic).signalled(Frame.low(frame.word(0)), (int) frame.word(1), frame);
     }
 
-    /** Whether a frame of this cost may go now. After a no, the flow tells the engine when to try again. */
+    /** Whether a frame of this cost may be sent now. After a refusal, the flow schedules a retry once it has credit. */
     boolean maySend(int cost);
 
-    /** Charges a frame that lies at this offset, and is about to be committed. */
+    /** Charges the sender for a frame that lies at this offset and is about to be committed. */
     void sent(int id, RawMemory memory, long offset, int bytes);
 
-    /** Whether no frame that was sent may have to be sent again. */
+    /** Whether every frame sent so far is sure to be accepted, so that none may have to be sent again. */
     boolean isSettled();
 
     /** Whether the frames that are packed now were sent before. */
@@ -37,13 +37,13 @@ interface FlowControl {
         return false;
     }
 
-    /** Whether an arrived frame is taken. One that is not will come again. */
+    /** Decides whether to accept an arrived frame. The sender will send a refused frame again. */
     boolean admit(Frame frame);
 
     /** Frees the room of a frame that was admitted. */
     void release(int cost);
 
-    /** Tells the sender what it is owed, if anything. */
+    /** Sends the sender any credit or acknowledgement that is due. */
     void acknowledge();
 
     void signalled(int signal, int value, Frame frame);

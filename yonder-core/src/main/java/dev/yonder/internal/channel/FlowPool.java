@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The room that a rank's senders share for one kind of traffic. Guarded by the engine lock.
+ * The receive buffer space that all senders to a rank share for one kind of traffic. Guarded by the engine lock.
  *
  * @param <F> the flows that draw on it
  */
@@ -17,7 +17,7 @@ final class FlowPool<F extends FlowControl> {
 
     final int bytes;
 
-    /** Below zero where a policy lets senders overdraw. */
+    /** The bytes not in use. This is negative while the optimistic policy lets senders exceed the pool. */
     long free;
 
     private FlowPool(int bytes) {

@@ -27,7 +27,7 @@ public final class Frame {
     /** The most header words. They stay within the settings' allowance for a frame's overhead. */
     public static final int MOST_WORDS = 40;
 
-    /** What a receiver's bookkeeping for a kept frame is taken to cost. */
+    /** The bytes that flow control charges for the receiver's bookkeeping of each buffered frame. */
     private static final int BOOKKEEPING_BYTES = 104;
 
     private final Peer peer;
@@ -60,7 +60,7 @@ public final class Frame {
         return (id >>> 16) * Long.BYTES;
     }
 
-    /** What a metered frame of this size, header included, takes of its receiver's room. */
+    /** The credit that a metered frame of this size, header included, uses up. */
     static int cost(int bytes) {
         return bytes + BOOKKEEPING_BYTES;
     }
@@ -107,7 +107,7 @@ public final class Frame {
         return words;
     }
 
-    /** The number with which to ask {@link Peer#isHandling} later. */
+    /** The frame's serial number, which {@link Peer#isHandling} takes. */
     public long serial() {
         return serial;
     }
@@ -168,7 +168,7 @@ public final class Frame {
         return new String(payloadCopy(), StandardCharsets.UTF_8);
     }
 
-    /** What to {@link Peer#release} for a metered frame. */
+    /** The credit to {@link Peer#release} for a metered frame. */
     public int cost() {
         return cost(bytes());
     }

@@ -17,7 +17,7 @@ final class FrameReceiver implements Receiver {
     private final int largestPayload;
     private long framesHandled;
 
-    // The piece whose payload is arriving.
+    // These fields describe the bulk piece whose payload is arriving.
     private @Nullable BulkHandler placing;
     private @Nullable Loan place;
     private long placeOffset;
@@ -135,7 +135,7 @@ final class FrameReceiver implements Receiver {
         }
     }
 
-    /** A frame has been lost or taken in part, so nothing more from this peer can be trusted. */
+    /** Fails the job. A frame was lost or only partly handled, so nothing more from this peer can be trusted. */
     private void giveUp(Throwable cause) {
         engine.fail(cause);
         peer.markDead();

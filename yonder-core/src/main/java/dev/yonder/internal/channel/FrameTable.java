@@ -27,7 +27,7 @@ public final class FrameTable {
         handlers[type] = handler;
     }
 
-    /** Registers a frame that is a whole message of the program's, and so counts as an operation of its sender. */
+    /** Registers a frame type that carries a whole user message, so that the sender's counters count it. */
     public void registerMessage(int type, Handler handler) {
         register(type, handler);
         messages[type] = true;
@@ -69,12 +69,14 @@ public final class FrameTable {
         @Nullable
         Loan place(Frame piece);
 
-        /** Where the piece begins in its place. */
+        /** The piece's offset in the destination. */
         default long offset(Frame piece, Loan place) {
             return piece.word(0);
         }
 
-        /** Hears that the piece has ended. It is in place if its loan still holds. Only the header can be read. */
+        /**
+         * Runs after the piece has arrived. The bytes were stored if the loan still holds. Only the header can be read.
+         */
         default void landed(Frame piece, @Nullable Loan place) {}
     }
 }

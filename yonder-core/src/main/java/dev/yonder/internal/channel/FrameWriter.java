@@ -28,7 +28,7 @@ public abstract sealed class FrameWriter permits LinkWriter, QueuedFrames {
         return memory.segment();
     }
 
-    /** Passes over payload that the caller fills, and gives its offset in {@link #memory}. */
+    /** Skips payload bytes that the caller fills itself, and gives their offset in {@link #memory}. */
     public final long skip(long bytes) {
         cursor += bytes;
         return cursor - bytes;

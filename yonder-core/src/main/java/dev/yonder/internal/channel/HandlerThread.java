@@ -20,12 +20,12 @@ public final class HandlerThread extends Thread implements LentToThread {
         return Thread.currentThread() instanceof HandlerThread;
     }
 
-    /** Notes the scope of the payloads that handlers see now. */
+    /** Records the scope of the payload segments that handlers are given now. */
     public void showPayloadsIn(@Nullable Scope scope) {
         payloadScope = scope;
     }
 
-    /** Notes the other memory that the handler sees, and that ends with it. */
+    /** Records the buffers that the running handler is given, which become invalid when it returns. */
     public void showBuffers(List<MemorySegment> shown) {
         buffers = shown;
     }

@@ -44,7 +44,10 @@ public final class LongWaitWarnings {
         }
     }
 
-    /** The JDK's logger opens files on first use. If that fails, its classes and the time zones stay broken for good. */
+    /**
+     * Whether two file descriptors are free. The JDK's logger opens files on first use, and if that fails its classes
+     * and the time zones stay broken for the rest of the process.
+     */
     private static boolean hasDescriptorsToSpare() {
         String file = System.getProperty("java.home") + "/lib/tzdb.dat";
         try (var _ = new FileInputStream(file);
@@ -55,7 +58,9 @@ public final class LongWaitWarnings {
         }
     }
 
-    /** For a wait that begins now, and whose own thread cannot log. Another thread does, unless the timer is closed first. */
+    /**
+     * Starts a thread that logs a warning if the timer is not closed in time, for a wait whose own thread cannot log.
+     */
     public Timer whenLong(Supplier<String> awaited) {
         CountDownLatch over = new CountDownLatch(1);
         threads.start("yonder-warning-" + rank, () -> {

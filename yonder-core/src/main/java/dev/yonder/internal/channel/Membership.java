@@ -12,7 +12,9 @@ import java.util.stream.IntStream;
 public final class Membership {
     static final Membership WHOLE = new Membership(0, Map.of(), new BitSet(), new BitSet());
 
-    /** The fate of a rank that has left. It is also the cause of death of one that has left alone, and serves nobody any more. */
+    /**
+     * What messages say of a rank that has left. A rank that has left alone is handled as dead, with this as the cause.
+     */
     static final String LEFT = "left the job";
 
     private final long number;
@@ -40,7 +42,10 @@ public final class Membership {
         return new Membership(number + 1, causes, dead, with(lost, rank));
     }
 
-    /** A bit set's own clone may change the original, which other threads read. */
+    /**
+     * Copies the set and adds a rank. {@code BitSet.clone} is avoided because it may trim the original, which other
+     * threads read.
+     */
     private static BitSet with(BitSet ranks, int rank) {
         BitSet more = new BitSet();
         more.or(ranks);
@@ -71,7 +76,7 @@ public final class Membership {
         return lost.stream();
     }
 
-    /** What became of a lost rank. It reads on from "rank 3". */
+    /** What happened to a lost rank, worded to follow "rank 3". */
     String fateOf(int rank) {
         return causes.getOrDefault(rank, LEFT);
     }

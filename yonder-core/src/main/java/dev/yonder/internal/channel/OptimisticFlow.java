@@ -11,9 +11,9 @@ import java.util.List;
  * Optimistic flow control: the receiver promises nothing, and all senders share its pool. A sender keeps a copy of each
  * frame until it hears that it was taken.
  *
- * <p>When the pool is full the receiver refuses a frame, and drops that sender's later ones. The sender stops and says
- * that it has drained, behind its last frame, which ends the epoch. Once there is room the receiver opens the next epoch,
- * and the sender sends again, in order, what was not taken.
+ * <p>When the pool is full, the receiver answers REFUSED and drops that sender's later frames too. The sender stops and
+ * sends DRAINED after its last frame, which ends the epoch. Once there is room the receiver sends RESUME, and the
+ * sender retransmits the dropped frames in order.
  */
 final class OptimisticFlow implements FlowControl, Outgoing {
     private static final int TAKEN = 0;
@@ -109,8 +109,8 @@ final class OptimisticFlow implements FlowControl, Outgoing {
             return false;
         }
         int cost = frame.cost();
-        // A sender may always have one frame's worth here. Otherwise a pool that others filled would keep out the very
-        // message that this rank waits for.
+        // Each sender may always have one largest frame buffered here. Otherwise other senders could fill the pool and
+        // keep out the very message that this rank waits for.
         if (cost > pool.free && held + cost > largestCost) {
             refusing = true;
             owedCost = 0;

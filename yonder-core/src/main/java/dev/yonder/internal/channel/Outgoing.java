@@ -1,6 +1,8 @@
 package dev.yonder.internal.channel;
 
-/** Something that waits its turn in a peer's queue. Every method runs under the engine lock. */
+/**
+ * An entry in a peer's send queue, which writes its frames once there is room. Every method runs under the engine lock.
+ */
 public interface Outgoing {
     /**
      * Writes as many of its frames as {@link Peer#begin} admits, and nothing else.

@@ -18,7 +18,9 @@ final class OutputList {
         }
     }
 
-    /** Takes out a peer that has written all, where that is cheap; otherwise the next drain does. */
+    /**
+     * Removes a peer that has nothing left to write, if it is last in the list. Otherwise the next drain removes it.
+     */
     @SuppressWarnings("ReferenceEquality") // There is one object for each peer.
     void removeIfLast(Peer peer) {
         if (!draining && peers.getLast() == peer) {
@@ -27,7 +29,7 @@ final class OutputList {
         }
     }
 
-    /** Lets each peer write, which may add others, and tells whether anything moved or is new. */
+    /** Lets each peer write, which may add other peers. Tells whether anything was written or added. */
     boolean drain() {
         return !peers.isEmpty() && drainEach();
     }

@@ -40,7 +40,7 @@ public final class Peer {
 
     private @Nullable Link link;
 
-    /** A bit for each kind of traffic whose flow has something to say on the next packet. */
+    /** A bit for each kind of traffic with an acknowledgement to piggyback on the next packet. */
     private int piggybacked;
 
     private long framesSent;
@@ -99,7 +99,10 @@ public final class Peer {
         return known == null ? null : known.remoteMemory();
     }
 
-    /** Learns the transport. It may be in the middle of a call, so the link is opened in a later step. */
+    /**
+     * Sets the transport once the address is known. The transport may be in the middle of a call, so the link is opened
+     * later.
+     */
     void locate(Transport known) {
         boolean rung = link instanceof UnresolvedLink unknown && unknown.wasRung();
         transport = known;
@@ -126,7 +129,7 @@ public final class Peer {
         return framesSent;
     }
 
-    /** The frames that were sent, less those of {@link #postStatus}. */
+    /** The number of frames sent, not counting those of {@link #postStatus}. */
     public long workSent() {
         return framesSent - statusFrames;
     }
@@ -205,8 +208,8 @@ public final class Peer {
     }
 
     /**
-     * Finds room to lengthen a frame that is not metered, which works while it is the last and has not begun to leave. The
-     * caller fills {@link #packedMemory} there and calls {@link #extend}.
+     * Claims room to append to a frame that is not metered. That works while it is the last frame and none of it has
+     * been sent. The caller fills {@link #packedMemory} at the offset and calls {@link #extend}.
      *
      * @param frameNumber what {@link #framesSent} gave just after that frame was ended
      * @return the offset of the room, or -1
@@ -239,7 +242,9 @@ public final class Peer {
                 .end();
     }
 
-    /** Sends a control frame that only asks or tells how things stand, and so is no sign of progress. */
+    /**
+     * Sends a control frame that only queries or reports status, which deadlock detection does not count as progress.
+     */
     public void postStatus(int type, String text, long... header) {
         if (!engine.isFinishing()) {
             statusFrames++;
@@ -278,7 +283,7 @@ public final class Peer {
         driver.noteOutput(this);
     }
 
-    /** Hands the committed frames on now. */
+    /** Flushes the committed frames to the transport now. */
     public void push() {
         if (piggybacked != 0) {
             addPiggybacked();
@@ -296,8 +301,8 @@ public final class Peer {
     }
 
     /**
-     * Pushes if this is the first such call since the rank last made progress. So a lone frame leaves at once, and those
-     * of a burst join each other.
+     * Pushes, unless this was called already in the current round of progress. So a single frame leaves at once, and
+     * the rest of a burst is batched.
      */
     public void pushOrJoin() {
         if (pushedInRound != driver.round()) {
@@ -306,7 +311,7 @@ public final class Peer {
         }
     }
 
-    /** Gives back the room of a metered frame that is no longer kept. */
+    /** Returns the credit of a metered frame that the receiver is done with. */
     public void release(Traffic traffic, int cost) {
         flow(traffic.code).release(cost);
     }
@@ -339,7 +344,7 @@ public final class Peer {
         return flow;
     }
 
-    /** Has the flow's acknowledgement go with the next packet. */
+    /** Piggybacks the flow's acknowledgement on the next packet to this peer. */
     void piggyback(int traffic) {
         piggybacked |= 1 << traffic;
     }
@@ -380,8 +385,8 @@ public final class Peer {
     }
 
     /**
-     * Whether another {@link #drain} could write more. If the queues only lack credit, it could not, and the flow has the
-     * peer listed again when credit comes.
+     * Whether another {@link #drain} could write more. Queues that only wait for credit do not count, because the flow
+     * schedules a drain when credit arrives.
      */
     boolean needsDrain(boolean lastMoved) {
         return hasUnsent() || (!queues.isEmpty() && (lastMoved || (lacksRoom && isLocated())));
@@ -399,7 +404,7 @@ public final class Peer {
 
     void inspect() {
         if (link != null && link.hasEnded() && !engine.roster().isLost(rank)) {
-            // This rank turned up too late to be told.
+            // The peer finished before this rank first contacted it, so no LEFT frame will come.
             engine.roster().reportLeft(rank);
         }
         for (FlowControl flow : flows) {
@@ -429,7 +434,8 @@ public final class Peer {
         if (link != null) {
             link.abandon();
         } else {
-            // It may live and have connected, and then must not wait for an answer.
+            // The peer may be alive and connected to us. Open the link and abandon it, so that the peer does not wait
+            // for an answer.
             engine.later(() -> link().abandon());
         }
         pushLater();

@@ -38,7 +38,7 @@ public final class PeerDirectory {
         return all;
     }
 
-    /** The transports in order of preference. Neighbours of one name are the lanes of one transport. */
+    /** The transports in order of preference. Adjacent entries with the same name are the lanes of one transport. */
     public List<Transport> transports() {
         return transports;
     }
@@ -65,7 +65,9 @@ public final class PeerDirectory {
         }
     }
 
-    /** Waits until the transport to a rank is known, for a caller whose choices depend on it. With no lock. */
+    /**
+     * Waits until the transport to a rank is known, for a caller whose choices depend on it. The caller holds no lock.
+     */
     public void awaitRoute(int rank) {
         Peer peer = engine.locked(() -> peer(rank));
         engine.waiting().await(new Wait() {
@@ -86,7 +88,7 @@ public final class PeerDirectory {
         });
     }
 
-    /** What a wait for a peer that is not located really waits for. */
+    /** Describes a wait for a peer whose address is not known yet, which is really a wait for the address server. */
     String describeLookUp(int rank) {
         return (addresses.serverRank() == Wait.NOBODY ? "the launcher" : "rank " + addresses.serverRank())
                 + " to tell the address of rank " + rank;
@@ -127,7 +129,7 @@ public final class PeerDirectory {
                 : add(rank, lane, lanesOf(peer(rank).transport()).get(lane));
     }
 
-    /** It is 1 until the peer is located. */
+    /** The number of lanes to a rank, which is 1 until the rank's address is known. */
     public int lanes(int rank) {
         return Math.max(1, lanesOf(peer(rank).transport()).size());
     }
@@ -161,7 +163,7 @@ public final class PeerDirectory {
         return peer;
     }
 
-    /** What a transport is told of the layers above. */
+    /** Gives the callbacks through which a transport reaches the channel. */
     Peers viewFor(Transport transport) {
         return new View(transport, Math.max(0, lanesOf(transport).indexOf(transport)));
     }
@@ -221,7 +223,7 @@ public final class PeerDirectory {
         }
     }
 
-    /** What the ranks published. Called under the engine lock. */
+    /** The addresses that the ranks published at start-up. Called under the engine lock. */
     public interface Addresses {
         /** A rank's address on a lane of a transport, or null if it has none. It must have been looked up. */
         @Nullable

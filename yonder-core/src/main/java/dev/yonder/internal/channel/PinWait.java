@@ -3,11 +3,11 @@ package dev.yonder.internal.channel;
 import dev.yonder.internal.memory.Loan;
 
 /**
- * The wait of a call that ends early for a network device to let go of its buffer. Only that call waits: the lock is free, and
- * the rank goes on.
+ * Waits until a network device has stopped using a buffer, for a call that ends early and must hand the buffer back.
+ * The engine lock is not held meanwhile, so the rest of the rank goes on.
  */
 public record PinWait(Engine engine, Loan loan, int rank) implements Wait {
-    /** Waits for a loan that admits no further pin. With no lock. */
+    /** Waits, with no lock held. The caller must have made sure that the loan cannot be pinned again. */
     public void await() {
         engine.waiting().awaitRegardless(this);
     }

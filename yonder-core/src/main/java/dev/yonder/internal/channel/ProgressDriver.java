@@ -4,7 +4,10 @@ import dev.yonder.internal.transport.Transport;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a rank's rounds of progress, and keeps what is left for them to write or do. Guarded by the engine lock. */
+/**
+ * A rank's progress loop. Each round polls the transports, writes queued output and runs deferred tasks. Guarded by the
+ * engine lock.
+ */
 final class ProgressDriver {
     /** A round that has met its goal still polls every transport this often, so that a busy one starves no other. */
     private static final int ROUNDS_PER_FULL_POLL = 16;
@@ -18,7 +21,7 @@ final class ProgressDriver {
     private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
     private final OutputList withOutput = new OutputList();
 
-    /** What the polling thread waits for. Once it is over, further messages may stay where they are. */
+    /** The operation that the polling thread waits for. Once it is over, the poll may leave further messages unread. */
     private @Nullable Completion<?> goal;
 
     private int output;
@@ -26,7 +29,7 @@ final class ProgressDriver {
     private int sendsSincePoll;
     private long lastPoller;
 
-    /** The progress threads read this with no lock. A late view only makes them poll once more. */
+    /** The progress threads read this without the lock. A stale value only makes them poll once more. */
     private int polls;
 
     ProgressDriver(Engine engine, Transport[] transports, Loopback loopback) {
@@ -85,7 +88,7 @@ final class ProgressDriver {
         return shared;
     }
 
-    /** Sets the goal of the next rounds. The caller takes it back before it frees the lock. */
+    /** Sets the operation whose end may cut the next polls short. The caller resets it to null before it unlocks. */
     void aimAt(@Nullable Completion<?> operation) {
         goal = operation;
     }
@@ -105,7 +108,9 @@ final class ProgressDriver {
         }
     }
 
-    /** Writes, reads, and writes what the reading caused. Tells whether anything moved. */
+    /**
+     * Makes one round: writes queued output, polls, and writes what the handlers sent. Tells whether anything moved.
+     */
     boolean progress() {
         if (engine.isClosed()) {
             return false;
@@ -127,7 +132,7 @@ final class ProgressDriver {
         }
     }
 
-    /** The part of progress that reads no transport. */
+    /** Delivers this rank's messages to itself, runs tasks and writes output, without polling any transport. */
     boolean work() {
         boolean worked = loopback.poll();
         for (int count = tasks.size(); count > 0; count--) {

@@ -8,9 +8,9 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Serves one transport while no application thread does.
  *
- * <p>While other threads poll, it stands by and looks once a tick. The transport stays disarmed then,
- * so senders pay for no wake-up and waits cost no system call. After a tick with no poll, or when a waiter goes to sleep,
- * it arms the transport and sleeps until work arrives. So work waits for one tick at most.
+ * <p>While application threads poll, this thread only checks once a tick and leaves the transport disarmed, so senders
+ * pay for no wake-up and waits cost no system call. After a tick without a poll, or when a waiter goes to sleep, it
+ * arms the transport and sleeps until work arrives. So work waits for one tick at most.
  */
 final class ProgressThread {
     private static final long TICK_NANOS = 800_000;
@@ -39,7 +39,7 @@ final class ProgressThread {
         thread.start();
     }
 
-    /** Ends the standby, because a waiter stops polling. Under the engine lock. */
+    /** Makes this thread take over at once, because a waiter stops polling. Under the engine lock. */
     void summon() {
         if (!armed) {
             summoned = true;
@@ -90,7 +90,8 @@ final class ProgressThread {
         } else if (now != lastWorkNanos) {
             Thread.yield();
             if (System.nanoTime() - now > TICK_NANOS) {
-                // A thread that computes kept the core for its whole slice. A sleeper would have been woken at once.
+                // The yield lost the core to a computing thread for a whole time slice. A sleeping thread is scheduled
+                // as soon as it is woken, so sleep instead of polling for a while.
                 lingerFromNanos = now + PeriodicChecks.PERIOD_NANOS;
             }
         }
@@ -113,7 +114,7 @@ final class ProgressThread {
             }
         }
         boolean worked = engine.progress();
-        // More tends to follow work at once, and a sleep and its wake-up cost more than this much polling.
+        // Work tends to come in bursts, and polling for this long costs less than a sleep and its wake-up.
         boolean lingers = now - lastWorkNanos < engine.waiting().spinNanos() && now - lingerFromNanos >= 0;
         if (!worked && !attended && !lingers) {
             transport.arm();

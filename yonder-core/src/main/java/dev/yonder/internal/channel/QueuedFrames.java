@@ -3,8 +3,8 @@ package dev.yonder.internal.channel;
 import dev.yonder.internal.memory.BufferPool.Buffer;
 
 /**
- * Frames whose sender could not wait, packed in a pooled buffer that stands in the peer's queue. A word with its size above
- * its id precedes each.
+ * Copies of frames that found no room or credit, packed in a pooled buffer that waits in the peer's send queue. Each
+ * frame is preceded by a word with its size in the high half and its id in the low half.
  */
 final class QueuedFrames extends FrameWriter implements Outgoing {
     private static final int USUAL_BYTES = 1 << 12;
@@ -39,7 +39,7 @@ final class QueuedFrames extends FrameWriter implements Outgoing {
         packed = cursor;
     }
 
-    /** The frames leave when their turn comes. */
+    /** Does not push: the frames are sent when this buffer reaches the head of the queue. */
     @Override
     public void send() {
         end();

@@ -2,7 +2,10 @@ package dev.yonder.internal.channel;
 
 import dev.yonder.internal.settings.Setting;
 
-/** A place in a peer's queue, which ends when all that stands before it has been written. Subclasses write more. */
+/**
+ * An entry in a peer's send queue that completes once everything ahead of it has been written. A blocking send waits
+ * for one after its copied frame, which is how it feels flow control. Subclasses also write a frame of their own.
+ */
 public class QueuedSend extends Completion.Plain implements Outgoing {
     private final Engine engine;
     private final Peer peer;
@@ -20,12 +23,15 @@ public class QueuedSend extends Completion.Plain implements Outgoing {
         return this;
     }
 
-    /** Waits behind a copy of a message, which goes whatever becomes of the wait. With no lock. */
+    /**
+     * Waits until the copied message ahead of this entry has left. It is sent even if the wait throws. The caller holds
+     * no lock.
+     */
     public final void awaitBehindCopy() {
         try {
             engine.waiting().await(this);
         } catch (OutOfMemoryError e) {
-            // The caller would take its message for unsent.
+            // Do not throw: the message will be sent, and the caller would conclude that it was not.
             return;
         }
         checkSucceeded();

@@ -11,9 +11,9 @@ import java.util.function.Consumer;
 /**
  * Which ranks have died and which have left. A rank that has left makes no more calls, but still serves its peers.
  *
- * <p>News of a death is passed on to all peers, old and new. A rank that leaves tells only the peers that it knows or comes to know,
- * behind all that it sent them; so whoever waits long for a rank must {@link #watch} it. Guarded by the engine lock,
- * except where a method says otherwise.
+ * <p>News of a death is forwarded to all peers, including those that connect later. A rank that leaves tells only the
+ * peers that it has talked to, after all its other frames. So a rank that waits long for another must {@link #watch}
+ * it, which makes that contact. Guarded by the engine lock, except where a method says otherwise.
  */
 public final class Roster {
     private static final int HELLO = FrameTable.CHANNEL + 1;
@@ -98,7 +98,10 @@ public final class Roster {
         engine.later(() -> noteDeath(rank, cause, Source.WITNESSED));
     }
 
-    /** Notes that a rank is about to stop since the job has failed. Calls must report that failure, and not a death. */
+    /**
+     * Notes that a rank is about to exit because the job has failed. Calls then report that failure, not the rank's
+     * death.
+     */
     public void excuse(int rank) {
         excused.set(rank);
     }
@@ -112,13 +115,15 @@ public final class Roster {
         return stopped.get(rank);
     }
 
-    /** Notes that a rank is about to leave alone. Its end then counts as a death, but reads as leaving. */
+    /**
+     * Notes that a rank is about to leave alone. Its exit is then handled as a death, but messages say that it left.
+     */
     public void expectEnd(int rank) {
         leavingAlone.set(rank);
     }
 
     /**
-     * Notes that a rank, which may be this one, is put out of the job though it lives. For the others that is its death.
+     * Notes that a live rank, which may be this one, is evicted from the job. The other ranks treat it as dead.
      *
      * @param cause reads on from "rank 3"
      */
@@ -134,7 +139,7 @@ public final class Roster {
         return evictions;
     }
 
-    /** Gives up a rank that may well live, and so tells nobody. */
+    /** Treats an unreachable rank as dead on this rank only. It may well be alive, so no other rank is told. */
     public void reportOutOfReach(int rank, String cause) {
         engine.later(() -> {
             outOfReach.set(rank, outOfReach.get(rank) || !isDead(rank));
@@ -152,10 +157,14 @@ public final class Roster {
                 rank == engine.rank() ? () -> markOthersDead(cause) : () -> noteDeath(rank, cause, Source.HEARSAY));
     }
 
-    /** News of this rank's own death reaches all the others, so none of them will answer it again. */
+    /**
+     * Handles a report of this rank's own death. Every other rank gets that report too and will not answer this one
+     * again.
+     */
     private void markOthersDead(String ownCause) {
         String cause = "is out of reach (the job takes rank " + engine.rank() + " for dead, since it " + ownCause + ")";
-        // All are buried before any protocol hears of one, or it would act on a view that no other rank shares.
+        // Mark all as dead before any listener runs. Otherwise a protocol would act on a membership that no other rank
+        // sees.
         List<Integer> newlyDead = new ArrayList<>();
         for (int rank = 0; rank < engine.size(); rank++) {
             if (markDead(rank, cause, Source.OWN_EXCLUSION)) {
@@ -171,10 +180,10 @@ public final class Roster {
         }
     }
 
-    /** Tells whether the death was news. */
+    /** Marks a rank as dead and tells the peers. Gives false if the death was known already or is to be ignored. */
     private boolean markDead(int rank, String reported, Source source) {
         stopped.set(rank);
-        // To an evicted rank all others only look dead, and its calls must name the eviction.
+        // An evicted rank sees its peers' connections close. Its calls must report the eviction, not their deaths.
         if (rank == engine.rank() || isDead(rank) || excused.get(rank) || evictions.containsKey(engine.rank())) {
             return false;
         }
@@ -198,7 +207,9 @@ public final class Roster {
         List.copyOf(listeners).forEach(listener -> listener.lost(rank, true));
     }
 
-    /** Takes effect behind the deaths that were heard of before, one of which may be why the rank left. */
+    /**
+     * Notes that a rank has left. This takes effect after deaths that were reported earlier, which may be why it left.
+     */
     void reportLeft(int rank) {
         engine.later(() -> noteLeft(rank));
     }
@@ -214,7 +225,8 @@ public final class Roster {
             return;
         }
         if (dead().length > 0 && isAnotherRank(peer)) {
-            // No launcher reports a broken connection, so this peer may have no other source.
+            // The launcher does not report broken connections, so this may be the only way for the new peer to learn of
+            // them.
             engine.later(() -> tellDeaths(peer));
         }
         planToTellLeft(peer);
@@ -262,7 +274,7 @@ public final class Roster {
         return notices.stream().noneMatch(notice -> notice.type == LEFT);
     }
 
-    /** Has a frame go to each other rank that lives and whose address can be had, at once. */
+    /** Sends a frame at once to every other live rank whose address can be looked up. */
     public void tellAll(Consumer<Peer> posting) {
         for (int rank = 0; rank < engine.size() && engine.isRunning() && !engine.isFinishing(); rank++) {
             if (rank != engine.rank() && !isDead(rank)) {
@@ -287,7 +299,7 @@ public final class Roster {
         postWhatIsDue();
     }
 
-    /** Posting may meet a peer and add a notice, so the list is walked by index. */
+    /** Sends the notices whose peers have nothing queued. Sending can add a notice, so the list is walked by index. */
     void postWhatIsDue() {
         for (int i = 0; i < notices.size(); ) {
             Notice notice = notices.get(i);
@@ -308,9 +320,15 @@ public final class Roster {
     private enum Source {
         /** From a transport or the launcher. All other peers are told. */
         WITNESSED,
-        /** From a peer, which may only have lost its connection. The victim is told too, in case that it lives. */
+        /**
+         * From a peer, which may only have lost its connection. The rank that is reported dead is told too, in case it
+         * is alive.
+         */
         HEARSAY,
-        /** It is this rank that is cut off, from one or from all. Nobody is told, or they would give each other up as well. */
+        /**
+         * This rank is itself cut off from one or all peers. Nobody is told, or healthy ranks would take each other for
+         * dead.
+         */
         OWN_EXCLUSION
     }
 

@@ -13,7 +13,7 @@ final class SendQueues {
     /** A bit for each kind of traffic whose queue holds something that new frames must not pass. */
     private int queued;
 
-    /** The bit of the kind of traffic whose queue's head is writing. */
+    /** The bit of the queue whose head is writing now. That entry's own frames must not be held back by it. */
     private int writing;
 
     private int firstServed;
@@ -30,7 +30,7 @@ final class SendQueues {
         return (queued >> traffic & 1) != 0;
     }
 
-    /** Whether a frame of this kind that began now would pass earlier ones. */
+    /** Whether a new frame of this kind must be queued, because it would overtake earlier ones. */
     boolean holdsBack(int traffic) {
         return ((queued & ~writing) >> traffic & 1) != 0;
     }

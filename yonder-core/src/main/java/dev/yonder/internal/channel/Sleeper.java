@@ -3,15 +3,15 @@ package dev.yonder.internal.channel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The place of a sleeping thread among the {@link Sleepers}, and the blocker with which it parks. It serves one sleep after
- * another. Guarded by the engine lock.
+ * One sleeping thread's entry in {@link Sleepers}, and the blocker object with which it parks. Entries are reused.
+ * Guarded by the engine lock.
  */
 public final class Sleeper extends Completion.Listener {
     Thread thread = Thread.currentThread();
     Wait wait;
     long sinceNanos;
 
-    /** Its place in its list. */
+    /** This entry's index in the list of {@link Sleepers} that holds it. */
     int index;
 
     private final Sleepers sleepers;
@@ -44,7 +44,10 @@ public final class Sleeper extends Completion.Listener {
         return !woken && endless;
     }
 
-    /** Tells a wake-up from a spurious return of park, and survives a permit that the engine lock used up. Needs no lock. */
+    /**
+     * Whether the thread was woken. A flag is needed because park can return spuriously, and because a park inside the
+     * engine lock can consume the permit. Needs no lock.
+     */
     boolean isWoken() {
         return woken;
     }
@@ -53,7 +56,7 @@ public final class Sleeper extends Completion.Listener {
         return woken || wait.isOver() || thread.isInterrupted();
     }
 
-    /** Has an inspection wake the thread once its wait has lasted so long. */
+    /** Asks the periodic checks to wake the thread once its wait has lasted this long. */
     void setAlarm(long nanos) {
         alarmNanos = nanos;
     }
@@ -64,7 +67,7 @@ public final class Sleeper extends Completion.Listener {
         }
     }
 
-    /** Makes the wait throw. What it waited for goes on, as after a timeout. */
+    /** Makes the wait throw. The awaited operation goes on, as it does after a timeout. */
     void end(RuntimeException cause) {
         abortCause = cause;
         run();

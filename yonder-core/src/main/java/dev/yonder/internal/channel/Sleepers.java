@@ -82,7 +82,7 @@ public final class Sleepers {
         return changes;
     }
 
-    /** The waits that are not over, began at least so long ago and sleep now, leaving out service threads that wait for work. */
+    /** The sleeping waits that are not over and began at least this long ago. Idle service threads are left out. */
     public List<ThreadWait> asleepFor(long nanos) {
         List<ThreadWait> waits = List.of();
         long now = System.nanoTime();

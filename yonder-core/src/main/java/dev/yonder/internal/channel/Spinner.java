@@ -6,19 +6,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a wait in which a thread keeps its core, and the yield with which it then offers the core to others. */
 final class Spinner {
-    /** Reading the clock costs as much as two polls of shared memory, and so does a pause. A short wait has neither. */
+    /**
+     * A clock reading and a spin-wait hint each cost about two polls of shared memory, so a short wait does neither.
+     */
     private static final int POLLS_PER_CLOCK_READING = 16;
 
-    /** While counters are on, the last reading stands for the wait's end, so that none delays the caller. */
+    /** With counters on, the last reading is used as the wait's end time, so the clock is read more often. */
     private static final int POLLS_PER_COUNTED_READING = 4;
 
-    /** Where threads compete for the core, a spin is worth about as much as the switch that it may save. */
+    /** When threads compete for the core, spin only about as long as the context switch that the spin may save. */
     private static final long BRIEF_NANOS = 4_000;
 
     /** A yield that finds no other thread to run returns sooner than this. */
     private static final long LONE_YIELD_NANOS = 2_000;
 
-    /** The shortest nap lasts 50 microseconds, which is little beside so many yields. */
+    /**
+     * A thread on a shared core parks once in this many yields. The shortest park takes 50 microseconds, which is
+     * little beside them.
+     */
     private static final int SHARED_YIELDS_PER_NAP = 256;
 
     /** A virtual thread skips one spin in so many, or a prompt peer would let it keep its carrier for ever. */
@@ -29,7 +34,7 @@ final class Spinner {
     private final Sleepers sleepers;
     private final Meter meter;
 
-    /** It is 0 where ranks outnumber cores. */
+    /** How long a wait spins, which is 0 if ranks outnumber cores. */
     private final long spinNanos;
 
     private final long briefNanos;
@@ -38,7 +43,10 @@ final class Spinner {
     /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
     private boolean coreIsShared;
 
-    /** How many yields in a row ran another thread, where each rank could have a core. Also a hint. */
+    /**
+     * The number of consecutive yields that ran another thread, although each rank could have its own core. Also a
+     * hint.
+     */
     private int sharedYields;
 
     Spinner(Engine engine, EngineLock lock, long spinNanos, boolean crowded) {

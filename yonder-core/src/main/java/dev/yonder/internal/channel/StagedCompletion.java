@@ -3,7 +3,7 @@ package dev.yonder.internal.channel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation that stands for others, one after another. While it waits for one, it is described and cancelled as that one is.
+ * An operation that consists of several others in sequence. Describing or cancelling it acts on the current stage.
  *
  * @param <T> the result, or {@code @Nullable Void}
  */
@@ -14,7 +14,10 @@ public abstract class StagedCompletion<T extends @Nullable Object> extends Compl
         this.stage = first;
     }
 
-    /** Runs an action once a stage has succeeded, and fails if that does. Under the engine lock. */
+    /**
+     * Makes an operation the current stage, and runs an action once it succeeds. If it fails, so does this. Under the
+     * engine lock.
+     */
     protected final void after(Completion<?> next, Runnable action) {
         stage = next;
         next.whenOver(() -> {

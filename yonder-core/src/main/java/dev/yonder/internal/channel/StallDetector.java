@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Tells for how long all of a rank's waits have slept with nothing happening. It reads counters that are kept anyway, and only
- * when it is asked. Guarded by the engine lock.
+ * Measures how long a rank has been stalled: no thread fell asleep or woke, no frame was sent, and no rank was lost.
+ * Deadlock detection uses this. It only reads counters that are kept anyway, so it costs the hot paths nothing. Guarded
+ * by the engine lock.
  */
 public final class StallDetector {
     private final Engine engine;
@@ -17,7 +18,7 @@ public final class StallDetector {
         this.engine = engine;
     }
 
-    /** Looks at the rank, and gives the time since the first look that found it as it is now. */
+    /** Samples the counters, and gives the time since the first sample that had their present values. */
     public long look(long nowNanos) {
         long now = engine.sleepers().changes() + engine.roster().membership().number();
         List<Peer> peers = engine.directory().all();
@@ -44,7 +45,10 @@ public final class StallDetector {
         return engine.awakeWaits().all().stream().anyMatch(threadWait -> !asleep.contains(threadWait.thread()));
     }
 
-    /** Names the stretch of stillness that the last look found. Two looks that give the same had nothing between them. */
+    /**
+     * Identifies the stall that the last sample found. If two samples give the same value, nothing happened between
+     * them.
+     */
     public long stretch() {
         return sinceNanos;
     }

@@ -1,7 +1,7 @@
 package dev.yonder.internal.channel;
 
 /**
- * One thread's wait, for as long as it lasts.
+ * A snapshot of one thread's current wait, for status reports and deadlock detection.
  *
  * @param endless whether it sleeps with no time limit
  */

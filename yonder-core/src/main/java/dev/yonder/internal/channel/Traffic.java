@@ -3,13 +3,13 @@ package dev.yonder.internal.channel;
 /**
  * The kinds of traffic. Frames of one kind arrive in order, and one kind never waits for another's receiver.
  *
- * <p>A frame of a metered kind may be kept by its receiver, so it needs room there, and the receiver must call {@link
- * Peer#release} for it. Frames of the other kinds are dealt with on arrival; their protocols bound the answers by
- * bounding the open requests.
+ * <p>COLLECTIVE, HANDLER and TAGGED are <em>metered</em>: they are subject to flow control. The receiver may buffer
+ * such a frame, and must call {@link Peer#release} when it is done with it. Frames of the other kinds are handled on
+ * arrival, and their protocols limit memory by limiting the number of open requests.
  */
 public enum Traffic {
     CONTROL(0),
-    /** Large answers, apart so that they do not hold up control frames. */
+    /** Large payloads. They have their own queue, so that they do not hold up control frames. */
     BULK(1),
     ONE_SIDED(2),
     COLLECTIVE(3),

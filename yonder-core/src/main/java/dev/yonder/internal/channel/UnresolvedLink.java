@@ -7,7 +7,7 @@ import dev.yonder.internal.transport.Link;
 final class UnresolvedLink implements Link {
     private boolean rung;
 
-    /** Whether the peer has to be woken as soon as it can be. */
+    /** Whether {@link #ring} was called, so that the real link has to wake the peer once it exists. */
     boolean wasRung() {
         return rung;
     }

@@ -12,13 +12,13 @@ public interface Wait {
 
     /** What it takes to end a wait. */
     enum Need {
-        /** A call by the awaited rank's program. Nothing else will do. */
+        /** Only a call by the awaited rank's program can end the wait. */
         CALL_OF_RANK,
         /** A call by the program of some rank. */
         ANY_CALL,
         /** The work of the awaited rank's handlers. */
         HANDLER,
-        /** Only time: the ranks' engines end it, whatever their programs do. */
+        /** The ranks' engines end the wait by themselves, whatever their programs do. */
         TRANSFER
     }
 
@@ -40,7 +40,10 @@ public interface Wait {
     /** Whether the wait is over. Called by any thread, with or without the engine lock; it must not throw. */
     boolean isOver();
 
-    /** Reads on from "rank 2 waits for", as in "a message from rank 0 with tag 7". Called under the engine lock. */
+    /**
+     * Completes the sentence "rank 2 waits for ...", as in "a message from rank 0 with tag 7". Called under the engine
+     * lock.
+     */
     String describe();
 
     /** The job rank that must act for the wait to end, or {@link #NOBODY}. Called under the engine lock. */
@@ -48,7 +51,7 @@ public interface Wait {
         return NOBODY;
     }
 
-    /** Called under the engine lock. */
+    /** What has to happen for the wait to end, for deadlock detection. Called under the engine lock. */
     default Need need() {
         return Need.ANY_CALL;
     }
@@ -58,7 +61,10 @@ public interface Wait {
         return NO_TEAM;
     }
 
-    /** Whether {@link #awaitedRank} only keeps a lock, so that it is the lock's holders who must act. */
+    /**
+     * Whether the wait is for a lock that lives at {@link #awaitedRank}. The lock's holders must then act, not that
+     * rank.
+     */
     default boolean isForLock() {
         return false;
     }

@@ -4,8 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A wait for the first of several operations to end. The thread waits in the engine of the first. Those of other jobs, which
- * an admission brings, are driven by their own progress threads and wake it from there.
+ * A wait for the first of several operations to end, as in {@code MPI_Waitany}. The thread waits in the engine of the
+ * first operation. After an admission, others may belong to another job's engine, whose progress threads drive them and
+ * wake the waiter.
  */
 public final class WaitAny implements Wait {
     private final List<Engine> engines;
@@ -43,7 +44,8 @@ public final class WaitAny implements Wait {
         Completion.Listener alarm = new Completion.Listener() {
             @Override
             void run() {
-                // Two threads that each took one engine's lock under the other's could wait for ever.
+                // Unlocking the home engine wakes the waiter. Do that on another thread: taking one engine's lock while
+                // holding another's could deadlock.
                 Thread.startVirtualThread(() -> home.run(() -> {}));
             }
         };

@@ -22,18 +22,25 @@ import org.jspecify.annotations.Nullable;
 public final class Waiting {
     public static final long FOREVER = Long.MAX_VALUE;
 
-    /** Outcomes of a poll: something moved; another thread has polled since this one last did. */
+    /**
+     * The bits of a poll's outcome. WORKED: something moved. SHARED: another thread has polled since this one last did.
+     */
     private static final int WORKED = 1;
 
     private static final int SHARED = 2;
 
-    /** A simulated network moves only while threads rest, so a loop of tests must rest too. */
+    /**
+     * A simulated network moves only while threads sleep, so a program that loops on a test must sleep for this long.
+     */
     private static final long SIMULATED_TEST_NANOS = 200_000;
 
-    /** A wait that has kept finding other work for this long is listed with the sleeping ones. */
+    /** A wait that has stayed busy for this long is added to {@link AwakeWaits}, so that status reports can see it. */
     private static final long BUSY_NANOS = 20_000_000;
 
-    /** What an update that cannot be taken back gets to finish in, once its wait is cut short. A rank that runs needs far less. */
+    /**
+     * The extra time given to an update that cannot be cancelled, after its wait was cut short. A target that is not
+     * paused needs far less.
+     */
     public static final long GRACE_NANOS = 1_000_000_000;
 
     private static final long RETRY_NANOS = 100_000;
@@ -87,8 +94,9 @@ public final class Waiting {
     }
 
     /**
-     * Gives an operation that cannot be taken back a last chance to finish, after its wait has been cut short. Anything that
-     * cuts this short too counts as a no, since the caller has the first reason to report. An interrupt is kept.
+     * Runs a last wait for an operation that cannot be cancelled, after its first wait was cut short. If this wait
+     * throws too, the result is false, because the caller reports the first exception. The interrupt status is
+     * preserved.
      */
     public static boolean despiteInterrupt(BooleanSupplier finishes) {
         boolean interrupted = Thread.interrupted();
@@ -103,7 +111,10 @@ public final class Waiting {
         }
     }
 
-    /** Waits whatever happens to the thread or the job, for a caller that must not return before. An interrupt is kept. */
+    /**
+     * Waits despite interrupts and job failure, for a caller that must not return early. The interrupt status is
+     * preserved.
+     */
     public void awaitRegardless(Wait wait) {
         boolean interrupted = false;
         while (!wait.isOver()) {
@@ -119,7 +130,10 @@ public final class Waiting {
         }
     }
 
-    /** Like {@link #await(Wait, long)}, for a caller that awaits further operations next. Its polls take all that has come. */
+    /**
+     * Like {@link #await(Wait, long)}, for a caller that will wait for more operations next. Its polls therefore handle
+     * every message that has arrived, and do not stop at the awaited one.
+     */
     public boolean awaitAmongOthers(Wait wait, long timeoutNanos) {
         return wait.isOver() || spinUnlessBusy(wait, timeoutNanos, null) || awaitAfterSpin(wait, timeoutNanos);
     }
@@ -129,7 +143,7 @@ public final class Waiting {
     }
 
     /**
-     * The first part of a wait, for a caller that holds the lock once. It lasts microseconds.
+     * Spins for a few microseconds, which is the first part of a wait. The caller holds the lock, and not recursively.
      *
      * @return whether the wait is over; if not, the caller frees the lock and calls {@link #awaitAfterSpin}
      */
@@ -148,7 +162,7 @@ public final class Waiting {
         }
     }
 
-    /** The rest of a wait. Tells whether it was over in time. */
+    /** Yields and then sleeps, which is the rest of a wait. Tells whether the wait was over in time. */
     public boolean awaitAfterSpin(Wait wait, long timeoutNanos) {
         if (!meter.watchesWaits() || wait.isIdle()) {
             return awaitUntimed(wait, timeoutNanos);
@@ -157,7 +171,7 @@ public final class Waiting {
         String description;
         engine.lock();
         try {
-            // A wait that is over may no longer know what it was for.
+            // A finished wait may have dropped the state that describes it.
             if (wait.isOver()) {
                 return true;
             }
@@ -194,7 +208,10 @@ public final class Waiting {
         return false;
     }
 
-    /** Makes a round of progress unless another thread has the lock. If it is alone and found work, it spins for more. */
+    /**
+     * Makes a round of progress unless another thread has the lock. If no other thread polls and the round found work,
+     * this goes on to spin.
+     */
     private int poll(Wait wait, long timeoutNanos) {
         if (!lock.tryLock()) {
             return 0;
@@ -212,11 +229,11 @@ public final class Waiting {
     }
 
     /**
-     * Polls for as long as there was work lately, so that a rank in a wait serves its peers at full speed. Where several
-     * threads poll, each yields, as they may share a core, and all but the busiest soon sleep.
+     * Polls for as long as work keeps arriving, so that a waiting rank serves its peers at full speed. If several
+     * threads poll, each yields after a poll because they may share a core, and all but the busiest soon go to sleep.
      */
     private boolean pollAndYield(Wait wait, long start, long timeoutNanos, boolean listed) {
-        // A virtual thread's yield keeps the core from other processes.
+        // A virtual thread's yield does not give the core to other processes, so it goes to sleep sooner.
         long idleNanos = Thread.currentThread().isVirtual() ? spinner.spinNanos() : pollNanos;
         long lastWork = listed ? System.nanoTime() : start;
         boolean shared = false;
@@ -234,7 +251,7 @@ public final class Waiting {
             if (!listed && now - start >= BUSY_NANOS) {
                 return awaitListed(wait, start, timeoutNanos);
             }
-            // Listing starts this method afresh, which would forget an earlier warning.
+            // awaitListed calls this method anew and would warn twice, so only a listed wait warns.
             warned = warned || (listed && warnIfLong(wait, now - start));
             shared |= (outcome & SHARED) != 0;
             if (outcome == WORKED && !shared && !Thread.currentThread().isVirtual()) {
@@ -249,14 +266,17 @@ public final class Waiting {
         return sleep(wait, start, timeoutNanos, warned);
     }
 
-    /** A wait that serves busy peers may never sleep. It must be known all the same, and hear if its peer leaves. */
+    /**
+     * Goes on with a wait that may never sleep because its peers keep it busy. It must still show up in status reports,
+     * and must still be told if the awaited rank leaves.
+     */
     private boolean awaitListed(Wait wait, long start, long timeoutNanos) {
         try {
             engine.awakeWaits().add(wait, start);
             engine.run(wait::beforeSleep);
             return pollAndYield(wait, start, timeoutNanos, true);
         } finally {
-            // Under the lock, since a look at the rank may be asking the wait what it is for.
+            // Take the lock, because a status report may be calling describe on this wait.
             engine.lock();
             try {
                 engine.awakeWaits().remove();
@@ -293,8 +313,8 @@ public final class Waiting {
     }
 
     private void park(Wait wait, long start, long untilNanos, boolean endless) {
-        // A virtual thread's time limit is a task of the JDK's timer, which would look like work that the program has
-        // due.
+        // A virtual thread's timed park is a task in the JDK's timer, which deadlock detection would take for pending
+        // work of the program. So the periodic checks wake such a thread instead.
         boolean byAlarm = endless && Thread.currentThread().isVirtual();
         Sleeper sleeper;
         engine.lock();
@@ -332,7 +352,8 @@ public final class Waiting {
         } finally {
             engine.unlock();
         }
-        // The wait may be over by now, since the others in the deadlock have let go. It is reported to all the same.
+        // A deadlock is reported even if the wait is over by now, which happens when the other ranks in the cycle have
+        // thrown first.
         if (abortCause != null && (abortCause instanceof DeadlockException || !wait.isOver())) {
             abortCause.fillInStackTrace();
             throw abortCause;

@@ -1,4 +1,4 @@
-/** Frames over the transports' streams: packing, flow control, progress and waiting, under one lock per rank. */
+/** Frames over the transports' links: packing, flow control, progress and waiting, under one lock per rank. */
 @NullMarked
 package dev.yonder.internal.channel;
 

@@ -38,7 +38,7 @@ public final class ActiveMessages {
     private static final int EAGER = FrameTable.MESSAGE + 10;
     private static final int LARGE = FrameTable.MESSAGE + 11;
 
-    /** How many closed handlers are kept for a quiesce to free, beyond the open ones that the setting allows. */
+    /** The most closed handlers that may wait for a quiesce to free them. They do not count as open ones. */
     public static final int MOST_CLOSED = 1 << 16;
 
     private final Engine engine;
@@ -118,8 +118,9 @@ public final class ActiveMessages {
     }
 
     /**
-     * Begins a quiescence of a team. Gives the action that, once it is reached, forgets the handlers, of that team
-     * or of a part of it, that all had closed by now: only then can no message to them be under way.
+     * Called as a team starts to quiesce. Gives an action to run once the team is quiet, which removes the handlers of
+     * the team and its sub-teams that every member had closed before this call. Only then is no message to them in
+     * flight.
      */
     public Runnable sweep(Members members) {
         List<HandlerEndpoint> swept = engine.locked(() -> closedEverywhere.stream()
@@ -137,7 +138,7 @@ public final class ActiveMessages {
         return engine.locked(endpoints::size);
     }
 
-    /** Whether a sender is held until what its messages caused has left. */
+    /** Whether {@link ForwardingBackpressure} is holding any sender back, for tests. */
     public boolean slowsASender() {
         return engine.locked(backpressure::holdsAny);
     }
@@ -182,7 +183,7 @@ public final class ActiveMessages {
         }
         return engine.locked(() -> {
             Peer peer = livePeer(endpoint, rank);
-            // Counted now, so that a quiesce does not pass a message that waits for room.
+            // Count the message now, so that a quiesce cannot finish while it waits for room.
             counts.sent(rank);
             EagerSend send = new EagerSend(engine, peer, Traffic.HANDLER, EAGER, endpoint.key(), payload);
             send.whenOver(() -> {
@@ -210,7 +211,8 @@ public final class ActiveMessages {
             try {
                 backlog.holdBack();
             } catch (WaitInterruptedException e) {
-                // The caller cannot tell which wait was interrupted, so the message goes after either.
+                // An interrupted send still delivers its message. The caller cannot tell this wait from the later one,
+                // so the same must hold here.
                 interrupt = e;
             }
         }
@@ -232,7 +234,7 @@ public final class ActiveMessages {
         }
     }
 
-    /** Gives the turn to wait for, if the message had to be queued by a thread that can wait. */
+    /** Gives the queue entry to wait for, if the message had to be queued and the caller is not a handler. */
     private @Nullable QueuedSend sendEager(
             HandlerEndpoint endpoint, int rank, MemorySegment payload, @Nullable Call call, boolean inHandler) {
         int bytes = (int) payload.byteSize();
@@ -252,7 +254,7 @@ public final class ActiveMessages {
             if (direct != null) {
                 peer.pushOrJoin();
             }
-            // This is soon enough, as no reply is read before the lock is freed or the rank polls.
+            // Registering the call after sending is safe, because no reply is read until this thread unlocks or polls.
             calls.expect(call);
             if (direct != null) {
                 engine.pollBetweenSends(peer);
@@ -305,7 +307,10 @@ public final class ActiveMessages {
         return offer;
     }
 
-    /** Once the rank is leaving only its handlers may send, since nothing else is waited for. Under the engine lock. */
+    /**
+     * Refuses a send from a rank that is leaving, except from a handler, whose sends leaving waits for. Under the
+     * engine lock.
+     */
     public void checkMaySend() {
         engine.checkRunning();
         if (engine.roster().isLeaving() && !HandlerThread.isCurrent()) {

@@ -12,7 +12,7 @@ public final class DeferredReply {
     private final Delivery request;
     private final AtomicBoolean given = new AtomicBoolean();
 
-    /** Deliveries are reused, so this keeps a copy. The copy holds no credit. */
+    /** Copies the request, because {@link Delivery} objects are reused. The copy holds no credit. */
     DeferredReply(Engine engine, RemoteCalls calls, Delivery call) {
         this.engine = engine;
         this.calls = calls;
@@ -38,7 +38,9 @@ public final class DeferredReply {
         }
     }
 
-    /** Tells whether anybody can still hear the answer. Once the streams end, every caller has left. */
+    /**
+     * Claims the one reply, and tells whether it can still be sent. Once the links are closing, every caller has left.
+     */
     private boolean take() {
         if (!given.compareAndSet(false, true)) {
             throw new IllegalStateException("this message has had its one reply");

@@ -15,7 +15,7 @@ final class Delivery {
     HandlerEndpoint endpoint;
     long callId;
     int cost;
-    /** An eager payload, or the room for one that is fetched ahead. */
+    /** The pooled buffer with an eager or a prefetched payload. */
     @Nullable
     Buffer buffer;
 
@@ -28,10 +28,10 @@ final class Delivery {
     @Nullable
     Pull pull;
 
-    /** The room of a payload that was fetched in its turn. */
+    /** The buffer of a payload that was too large to prefetch. */
     LargePayloadBuffers.@Nullable Room room;
 
-    /** Set if its handling has been put off. */
+    /** Set while the message's handling is deferred. */
     @Nullable
     Hold hold;
 

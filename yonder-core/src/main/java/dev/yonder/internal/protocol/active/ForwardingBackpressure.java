@@ -16,12 +16,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes the pressure of a long {@link HandlerBacklog} back to the ranks whose messages cause it. A sender whose message was forwarded
- * into such a backlog has its next one held until that has left, so it runs out of credit.
+ * Slows down the senders whose messages make handlers send into a long {@link HandlerBacklog}. Such a sender's next
+ * message is not handled until the forwarded one has left, so the sender runs out of credit.
  *
- * <p>Ranks that hold each other in a ring would wait for ever. So each hold sends a PROBE to the ranks that it waits for, and a
- * rank that holds the probe's sender passes it on. If a probe comes back, RING follows it round, and each hold that it passed is
- * given up. Those senders are let through until the backlog is short. All give up, or the ring's load would gather at one rank.
+ * <p>Ranks that hold each other's messages in a cycle would deadlock. So each hold sends a PROBE to the ranks that it
+ * waits for, and a rank that holds the probe's sender forwards it. If a probe returns to its origin, a RING frame
+ * follows the same route and releases every hold on it. Those senders are not held again until the backlog is short.
+ * Every hold is released, because otherwise the whole cycle's load would pile up at one rank.
  */
 final class ForwardingBackpressure implements FrameTable.Handler {
     private static final int PROBE = FrameTable.MESSAGE + 15;

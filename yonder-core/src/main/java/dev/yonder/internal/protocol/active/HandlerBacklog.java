@@ -9,9 +9,10 @@ import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.settings.Setting;
 
 /**
- * What handlers have sent and their targets have not had room for. A handler cannot wait, so once an eighth of the cap is
- * used the rank's other threads wait in its stead. From half of it on, {@link ForwardingBackpressure} slows the ranks whose messages
- * are forwarded. If the backlog still overflows, the job fails.
+ * The bytes that handlers have sent and that still wait for room at their targets. A handler cannot block, so once the
+ * backlog reaches an eighth of its limit, the rank's other threads block in their sends instead. From half of the
+ * limit, {@link ForwardingBackpressure} slows the remote senders too. If the backlog still exceeds the limit, the job
+ * fails.
  */
 final class HandlerBacklog implements Wait {
     private static final int HOLDING_SHARE = 8;
@@ -50,7 +51,10 @@ final class HandlerBacklog implements Wait {
         copiedBytes -= copyBytes;
     }
 
-    /** Does not count the room that the message of a waiting thread takes until its turn. Under the engine lock. */
+    /**
+     * Excludes the queued message of a thread that blocks until it has left, since no handler sent it. Under the engine
+     * lock.
+     */
     void leaveOut(long spilledBytes, QueuedSend turn) {
         waitersBytes += spilledBytes;
         turn.whenOver(() -> waitersBytes -= spilledBytes);
@@ -62,7 +66,7 @@ final class HandlerBacklog implements Wait {
         send.whenOver(() -> borrowedBytes -= bytes + REQUEST_BYTES);
     }
 
-    /** Under the engine lock. */
+    /** Whether the backlog is long enough to hold remote senders back. Under the engine lock. */
     boolean slowsSenders() {
         return bytes() + borrowedBytes > mostBytes / 2;
     }

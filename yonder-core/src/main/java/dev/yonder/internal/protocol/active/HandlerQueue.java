@@ -27,10 +27,13 @@ import org.jspecify.annotations.Nullable;
  * runs a handler, so a slow one delays no wait, and none starts inside a monitor that the program holds.
  */
 final class HandlerQueue {
-    /** Messages handled between two visits to the engine lock. */
+    /** The most messages that are handled before the handler thread takes the engine lock again. */
     private static final int BATCH = 64;
 
-    /** Up to this size a payload is fetched as it is offered, or its sender would wait for the handler before it. */
+    /**
+     * A payload up to this size is fetched into a pooled buffer as soon as it is offered, so that its sender need not
+     * wait for earlier handlers. A larger one is fetched when its handler is next, which bounds the memory in use.
+     */
     private static final int LARGEST_PREFETCH_BYTES = 256 << 10;
 
     private static final int MOST_PREFETCHED_BYTES = 1 << 20;
@@ -137,7 +140,10 @@ final class HandlerQueue {
         delivery.pull.whenOver(room::recall);
     }
 
-    /** A wait that is over when all that has arrived so far is handled, or is held and from another sender. Under the lock. */
+    /**
+     * A wait that ends when every message that has arrived so far is handled. Held messages count only if they come
+     * from the given senders. Under the lock.
+     */
     Wait caughtUp(IntPredicate senders) {
         long target = arrived;
         return new Wait() {
@@ -192,7 +198,7 @@ final class HandlerQueue {
         return count;
     }
 
-    /** Settles the batch that was handled, and takes the next. */
+    /** Frees the buffers and credit of the batch that was handled, and takes the next batch. */
     private int exchange(int handled) {
         engine.lock();
         try {
@@ -278,7 +284,8 @@ final class HandlerQueue {
             delivery.hold = new Hold(pull, null);
             return;
         }
-        // A pull fails only by its sender's death or misuse of the source, of which that has been told.
+        // A pull fails only if its sender died or freed the source, and a live sender has had that error. Skip the
+        // message.
         if (pull == null || pull.failure() == null) {
             invoke(delivery);
         }
@@ -290,7 +297,10 @@ final class HandlerQueue {
         }
     }
 
-    /** A payload that was not prefetched is fetched in its turn, so a rank holds one such, and one for each paused sender. */
+    /**
+     * Fetches a payload just before its handler runs. So a rank holds one large payload, plus one for each paused
+     * sender.
+     */
     private void fetch(Delivery delivery, Descriptor offered) {
         LargePayloadBuffers.Room room = engine.locked(() -> large.take(offered.bytes()));
         if (room == null) {
@@ -303,7 +313,7 @@ final class HandlerQueue {
         delivery.pull = engine.locked(() -> rendezvous.pull(offered, payload));
     }
 
-    /** If it does not, other senders' messages pass this one. */
+    /** Waits while the payload keeps arriving. If it stalls, this gives false and other senders' messages go first. */
     private static boolean awaitWhileProgressing(Pull pull) {
         Thread.interrupted();
         return pull.awaitWhileProgressing(pull);

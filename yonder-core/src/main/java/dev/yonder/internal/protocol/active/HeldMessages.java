@@ -13,9 +13,9 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The active messages that wait for something before their handler can run, each with its sender's later messages in line
- * behind it. Other senders' messages pass them. Only the handler thread changes this, and it changes the map under the
- * engine lock, so that others can look.
+ * The active messages whose handling is deferred until some operation is over. The sender's later messages queue behind
+ * such a message, while other senders' messages pass it. Only the handler thread changes this class. It changes the map
+ * under the engine lock, so that other threads can read it.
  */
 final class HeldMessages {
     private final Engine engine;
@@ -25,7 +25,7 @@ final class HeldMessages {
     private final Map<Integer, Line> lines = new HashMap<>();
     private final Queue<Line> ready = new ConcurrentLinkedQueue<>();
 
-    /** Deliveries are handled with no lock, and settled under it; so is the handler thread woken. */
+    /** {@code handle} is called with no lock held. {@code settle} and {@code wake} are called under the engine lock. */
     HeldMessages(Engine engine, Consumer<Delivery> handle, Consumer<Delivery> settle, Runnable wake) {
         this.engine = engine;
         this.handle = handle;
@@ -33,13 +33,13 @@ final class HeldMessages {
         this.wake = wake;
     }
 
-    /** Puts a message in line if an earlier one of its sender is held, and tells whether it did. */
+    /** Queues a message if an earlier one from its sender is held, and tells whether it did. */
     boolean keepsBehind(Delivery delivery) {
         Line line = lines.isEmpty() ? null : lines.get(delivery.peer.rank());
         return line != null && line.deliveries.add(delivery);
     }
 
-    /** Starts a line with a message that has just asked to be held. */
+    /** Starts a sender's queue with a message that has just been deferred. */
     void begin(Delivery delivery, Completion<?> until) {
         Line line = new Line(delivery.peer.rank(), until);
         line.deliveries.add(delivery);
@@ -61,7 +61,7 @@ final class HeldMessages {
         return !ready.isEmpty();
     }
 
-    /** Handles the lines whose wait is over, each until it is empty or held again. */
+    /** Handles the queues whose wait is over, each until it is empty or held again. */
     void resume() {
         for (int count = ready.size(); count > 0; count--) {
             resume(Objects.requireNonNull(ready.poll()));
@@ -82,7 +82,10 @@ final class HeldMessages {
         engine.run(() -> lines.remove(line.sender));
     }
 
-    /** What a held message of one of some senders waits for, or null if none is held. Under the engine lock. */
+    /**
+     * The operation that a held message from one of these senders waits for, or null if none is held. Under the engine
+     * lock.
+     */
     @Nullable
     Completion<?> awaited(IntPredicate senders) {
         for (Line line : lines.values()) {

@@ -19,8 +19,8 @@ public final class Invocation {
     }
 
     /**
-     * Runs the handler for a delivery, and sees that a caller gets exactly one answer. Gives a failure that no
-     * caller will hear of.
+     * Runs the handler for a delivery, and makes sure that a caller gets exactly one reply. Gives the handler's
+     * exception if there is no caller to send it to, and null otherwise.
      */
     @Nullable
     Throwable run(Delivery next) {
@@ -46,14 +46,14 @@ public final class Invocation {
         }
     }
 
-    /** Ends the payloads that handlers have seen. It must precede the reuse of their memory. */
+    /** Invalidates the payload segments that handlers were given. This must happen before their memory is reused. */
     void revokePayloads() {
         views.revoke();
     }
 
     /**
-     * Puts off the rest of this message's handling, and its sender's later messages, until something is over. The payload
-     * does not last until then.
+     * Defers the rest of this message's handling, and its sender's later messages, until an operation is over. The
+     * payload is no longer valid by then.
      */
     public void holdUntil(Completion<?> until, HandlerEndpoint.Body rest) {
         current().hold = new Hold(until, rest);

@@ -7,8 +7,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The room into which a rank fetches large active messages. One room is kept from message to message, since freeing shared
- * memory stops every thread, and is freed after a second without use. Guarded by the engine lock.
+ * The buffers into which a rank fetches large active messages. Closing a shared arena stops every thread, so one buffer
+ * is kept between messages, and is freed after a second without use. Guarded by the engine lock.
  */
 final class LargePayloadBuffers {
     private static final int IDLE_INSPECTIONS = 10;
@@ -29,7 +29,10 @@ final class LargePayloadBuffers {
         return adopt(memory, bytes);
     }
 
-    /** New memory for a payload, with some to spare, so that growing sizes seldom need more. With no lock. */
+    /**
+     * Allocates a quarter more than a payload needs, so that growing sizes seldom allocate again. The caller holds no
+     * lock.
+     */
     static Loan allocate(long bytes) {
         return Loan.allocateNative(bytes + bytes / 4);
     }
@@ -67,6 +70,6 @@ final class LargePayloadBuffers {
         }
     }
 
-    /** Memory, and the start of it that a payload takes. */
+    /** A whole buffer, and the part at its start that the payload fills. */
     record Room(Loan memory, Loan payload) {}
 }

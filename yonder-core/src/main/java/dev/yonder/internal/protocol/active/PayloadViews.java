@@ -16,7 +16,7 @@ final class PayloadViews {
 
     private @Nullable Arena arena;
 
-    /** All memory, for as long as the arena is open. */
+    /** A segment over the whole address space in the arena's scope, from which the views are sliced. */
     private MemorySegment all = MemorySegment.NULL;
 
     /** A view of native memory, or a copy where the JVM allows no view. */

@@ -24,8 +24,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Active messages whose sender awaits a reply. A reply is control traffic and needs no credit, so it always has room.
- * Once the replies that wait fill a pool's worth, a caller's further calls are held until its own have left.
+ * Active messages whose sender awaits a reply. Replies are control traffic and need no credit, so their memory is
+ * bounded here: once unsent replies exceed the flow pool's size, a caller's next call is held until its earlier replies
+ * have left.
  */
 final class RemoteCalls {
 
@@ -41,7 +42,10 @@ final class RemoteCalls {
     private final CollectedMemory replies = new CollectedMemory();
     private final long mostWaitingBytes;
 
-    /** For each caller that is behind, the departure of its last reply. A deferred reply adds to it from any thread. */
+    /**
+     * For each caller with unsent replies, the operation that ends when the last has left. Deferred replies add from
+     * any thread.
+     */
     private final Map<Integer, Completion<?>> slowCallers = new ConcurrentHashMap<>();
 
     private long lastId = Delivery.NO_CALL;
@@ -78,7 +82,10 @@ final class RemoteCalls {
         return lastId + 1;
     }
 
-    /** Awaits the reply to a message that has just been sent, if that was a call. Under the engine lock. */
+    /**
+     * Registers a call that has just been sent, so that its reply can be matched. Does nothing for null. Under the
+     * engine lock.
+     */
     void expect(@Nullable Call call) {
         if (call != null) {
             call.id = ++lastId;
@@ -122,7 +129,7 @@ final class RemoteCalls {
         rendezvous.announce(
                 offer,
                 peer.force(Traffic.CONTROL, LARGE_REPLY, 1 + Offer.WORDS, 0).word(request.callId));
-        // The request keeps its credit for as long as the copy is kept.
+        // Keep the request's credit until the reply's copy is freed, so that flow control bounds the copies.
         int cost = request.cost;
         request.cost = 0;
         long bytes = copy.bytes();
@@ -140,7 +147,8 @@ final class RemoteCalls {
     void replyWithFailure(Delivery request, Throwable failure) {
         String text = StackTraces.of(failure);
         engine.run(() -> {
-            // Stopping interrupts the handler. The caller must hear of the death, and not of that.
+            // Stopping the rank interrupts the handler. The caller must then be told of the rank's death, not of the
+            // interrupt.
             if (!engine.isClosed()) {
                 request.peer.post(FAILURE, text, request.callId);
                 pushReply(request.peer);

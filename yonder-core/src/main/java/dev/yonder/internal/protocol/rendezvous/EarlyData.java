@@ -16,11 +16,12 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saves a streamed rendezvous its round trip. If a peer's receive was waiting when the last offer came, the start of
- * the next payload follows its announcement at once. The receiver puts that in its place if a receive is waiting again, and
- * says so in its CLEAR_TO_SEND. Otherwise it drops the bytes, and they come again. Guarded by the engine lock.
+ * Saves the round trip of a streamed rendezvous. If the peer had a receive posted when the last offer arrived, the
+ * sender sends the start of the next payload right behind its offer. If a receive is posted again, the receiver stores
+ * those bytes and says so in its CLEAR_TO_SEND. Otherwise it drops them, and they are sent again. Guarded by the engine
+ * lock.
  *
- * <p>An EARLY piece has the offset, the offer's number, and whether a verdict follows the payload.
+ * <p>An EARLY piece's header has the offset, the offer's number, and whether a STATUS frame follows the payload.
  */
 final class EarlyData implements BulkHandler {
     static final int EARLY = FrameTable.MESSAGE + 13;
@@ -48,7 +49,8 @@ final class EarlyData implements BulkHandler {
             return;
         }
         Peer peer = engine.peer(offer.rank);
-        // A stream takes both in one write. A ring's reader can answer while the data is copied in.
+        // On a socket, the offer and the data share one write. On a ring, send the offer now, so that the receiver can
+        // answer while the data is copied in.
         if (peer.link() instanceof GatheringLink) {
             frame.end();
         } else {
@@ -56,7 +58,8 @@ final class EarlyData implements BulkHandler {
         }
         Loan source = offer.source;
         long bytes = Math.min(source.bytes(), MOST_BYTES);
-        // An announcement that might be refused and sent again would be parted from its data.
+        // Under optimistic flow control the offer could be refused and sent again, and would then arrive after its
+        // data.
         if (peer.hasNothingQueued() && PathSelector.isSurelyStreamed(peer, offer)) {
             BulkSend pieces = new BulkSend(
                     Traffic.BULK,

@@ -21,7 +21,7 @@ public final class Offer extends Completion.Plain {
     final int rank;
     final long address;
 
-    /** Whether the receiver's program has yet to ask for it, which a rank that has left never does. */
+    /** Whether the receiver's program has yet to post a receive for it, which a rank that has left never does. */
     boolean needsCall;
 
     Loan source;
@@ -30,7 +30,10 @@ public final class Offer extends Completion.Plain {
     /** How much of the payload went with the announcement. See {@link EarlyData}. */
     long earlyBytes;
 
-    /** The path that was tried last. Unless the receiver asks for the payload, it copies by itself. */
+    /**
+     * The path that was tried last. It starts as a direct copy by the receiver, and changes if the receiver asks for
+     * the data.
+     */
     TransferPath path;
 
     /** Whether it is a piece of another offer, which is counted as a whole. */
@@ -65,7 +68,10 @@ public final class Offer extends Completion.Plain {
         }
     }
 
-    /** Writes the request to send into the header of the frame that announces the payload. */
+    /**
+     * Writes the offer's {@link Descriptor} into a frame's header. {@link Rendezvous#announce} does this and may add
+     * early data. Call this directly only for a frame that must go without early data, or be batched.
+     */
     public FrameWriter describeIn(FrameWriter frame) {
         return frame.word(id).word(address).word(source.bytes());
     }
@@ -117,7 +123,7 @@ public final class Offer extends Completion.Plain {
         lent.recall();
     }
 
-    /** Frees the caller's memory at once, which spoils the transfer unless it has ended. Under the engine lock. */
+    /** Gives the caller's memory back at once, which fails the transfer unless it has ended. Under the engine lock. */
     public void recall() {
 
         source.recall();
@@ -138,7 +144,7 @@ public final class Offer extends Completion.Plain {
         return needsCall ? teamContext : NO_TEAM;
     }
 
-    /** Says in which team the receiver's program must ask for the payload. */
+    /** Records the team in which the receiver must post its receive, for deadlock detection. */
     public void awaitReceiveIn(int context) {
         teamContext = context;
     }

@@ -25,7 +25,10 @@ final class PathSelector {
     /** Below this, two copies through a ring cost less than the system call and its page walk. */
     private static final long LEAST_REMOTE_READ_BYTES = 64 << 10;
 
-    /** The kernel copies five times slower on Zen 3 if its target lies 1 to 31 bytes further into a page than its source. */
+    /**
+     * On Zen 3 the kernel copies five times slower if the destination's offset in its page is 1 to 31 bytes above the
+     * source's.
+     */
     private static final long SLOW_DISTANCE_BYTES = 32;
 
     private static final int PAGE_BYTES = 4096;
@@ -41,14 +44,14 @@ final class PathSelector {
         this.mappings = mappings;
     }
 
-    /** Whether what comes from a peer is streamed wherever it lies, so that there is no need to ask where. */
+    /** Whether payloads from a peer are always streamed, so that the receiver need not learn their address. */
     boolean onlyStreams(Peer peer) {
         return peer.rank() != engine.rank()
                 && peer.sharedMemory() == null
                 && !peer.link().readsMemory();
     }
 
-    /** What a receiver is told of where a source lies: a place in the pool, an address, or 0. */
+    /** The source address to put in an offer: a place in the pool (negative), a native address, or 0 for the heap. */
     long addressFor(Peer peer, Loan source) {
         long place = mappings.placeOf(source.memory(), peer);
         return place != PoolMappings.NO_PLACE ? place : source.address();
@@ -61,7 +64,7 @@ final class PathSelector {
                 : mappings.placeOf(into.memory(), peer);
     }
 
-    /** How the receiver can copy an offer by itself. */
+    /** Gives the copier with which the receiver can take an offer by itself, or null if it must ask the sender. */
     @Nullable
     Copier atReceiver(Pull pull, Descriptor offered) {
         if (pull.peer.rank() == engine.rank()) {
@@ -91,7 +94,7 @@ final class PathSelector {
                 && peer.link().readsMemory();
     }
 
-    /** Whether no copier and no device can serve an offer, wherever its destination lies. */
+    /** Whether an offer will be streamed whatever kind of buffer the receiver has. */
     static boolean isSurelyStreamed(Peer peer, Offer offer) {
         if (peer.sharedMemory() == null) {
             return !RemoteReads.mayServe(peer, offer.source);
@@ -125,7 +128,7 @@ final class PathSelector {
         return read;
     }
 
-    /** How the sender can copy to the place that the receiver named. */
+    /** Gives the copier with which the sender can fill the place that the receiver named, or null if it must stream. */
     @Nullable
     Copier atSender(Peer peer, Loan source, long place) {
         MemorySegment mapped = mappings.at(peer.rank(), place, source.bytes());

@@ -1,17 +1,18 @@
 package dev.yonder.internal.protocol.rendezvous;
 
 /**
- * Keeps track of whether reading a peer's memory or having it streamed is faster, for transfers of about one size. No rule
- * can tell: a stream copies twice but on two cores, so it wins if they share a cache and the sender's is free.
+ * Measures which is faster for transfers of about one size: reading the peer's memory through the kernel, or streaming
+ * through the ring. No fixed rule works. A stream copies twice but on two cores, so it wins if the cores share a cache
+ * and the sender's core is free.
  */
 final class PathTimings {
     /** One transfer in this many takes the slower path, to notice when it has become the faster. */
     private static final int TRIAL_PERIOD = 64;
 
-    /** The first transfers take turns, since each path starts cold. */
+    /** This many first transfers alternate between the paths, because each path starts cold. */
     private static final int OPENING_TRANSFERS = 6;
 
-    /** A slow transfer is often only a disturbed one, so it moves an estimate by this share of the difference. */
+    /** A slow sample is often just noise, so it moves the estimate by only this fraction of the difference. */
     private static final double WEIGHT_OF_SLOWER = 0.25;
 
     private double readNanosPerByte = Double.MAX_VALUE;

@@ -17,7 +17,7 @@ import java.util.Set;
  * the limit, a further one waits for its receiver. Guarded by the engine lock.
  */
 public final class PendingSends {
-    /** Stands in place of a rank for the async collectives of all teams, which count as sends. */
+    /** The pseudo-rank under which the async collectives of all teams are counted, as if they were sends. */
     public static final int COLLECTIVES = Wait.NOBODY;
 
     private static final int HEAP_SHARE = 8;
@@ -28,7 +28,10 @@ public final class PendingSends {
     /** A rank may always have this many, so that a slow one holds up no sends to others. */
     private static final int LEAST_PER_RANK = 64;
 
-    /** A program may keep its large payloads anyway, and post all sends before any receive. They may thus take half of the heap. */
+    /**
+     * Large payloads are counted at this fraction of their size, which lets them fill half of the heap. The program
+     * probably holds them anyway, and may post all its sends before any receive.
+     */
     private static final int LARGE_DISCOUNT = 4;
 
     private final Engine engine;
@@ -43,7 +46,10 @@ public final class PendingSends {
         this.mostBytes = chosen > 0 ? chosen : Runtime.getRuntime().maxMemory() / HEAP_SHARE;
     }
 
-    /** Precedes an async send to a job rank. If it throws, nothing has been sent. A stale count only lets one more through. */
+    /**
+     * Waits for room before an async send to a job rank. The count is read without the lock, which at worst admits one
+     * more send.
+     */
     public void admit(int rank) {
         if (bytes >= mostBytes && !engine.isHeldByCurrentThread()) {
             awaitRoom(rank);
@@ -59,7 +65,7 @@ public final class PendingSends {
         }
     }
 
-    /** Counts a send that has started, and gives it. An array that large sends share counts for one of them. */
+    /** Counts a send that has started, and returns it. An array that several large sends share is counted only once. */
     public <T extends Completion<?>> T add(int rank, MemorySegment payload, T send) {
         if (send.isOver()) {
             return send;
@@ -102,7 +108,7 @@ public final class PendingSends {
         return share;
     }
 
-    /** The sends to one rank. As a wait, it is over once there is room for a good many more. */
+    /** The pending sends to one rank. As a wait, it ends when few are left or an eighth of the limit is free. */
     private final class Share implements Wait {
         private final int rank;
         private int count;

@@ -39,7 +39,10 @@ public final class PiecewiseFetch {
         check(ask(PiecewiseTransfers.OPEN, share ? 1 : 0, key));
     }
 
-    /** Gives the key up, and tells whether what it reached was the payload. */
+    /**
+     * Releases the key from {@link #open}, and tells whether the memory that was read through it held the payload
+     * throughout.
+     */
     public boolean wasWhole() {
         MemorySegment whole = Loan.onHeap(1);
         check(ask(PiecewiseTransfers.CHECK, 0, whole));
@@ -48,8 +51,8 @@ public final class PiecewiseFetch {
 
     /** Fills a buffer from a position of the payload. */
     public void read(long position, MemorySegment buffer) {
-        // An interrupted sender of host memory goes on from a copy, which spoils the pieces under way. It does that
-        // only once.
+        // An interrupted sender of host memory switches to a copy, which fails the pieces in flight. That happens at
+        // most once, so one retry is enough.
         Completion<?> first = ask(PiecewiseTransfers.RANGE, position, buffer);
         check(first.failure() == null || mustOpen() ? first : ask(PiecewiseTransfers.RANGE, position, buffer));
     }
@@ -70,7 +73,7 @@ public final class PiecewiseFetch {
         }
     }
 
-    /** Ends the sender's offer well. Never waits. */
+    /** Completes the sender's offer successfully. Never waits. */
     public void finish() {
         tell(sender -> sender.post(PiecewiseTransfers.ASK, offered.id(), PiecewiseTransfers.DONE));
     }

@@ -15,21 +15,27 @@ public interface PiecewiseSource {
     /** Asks for all of it to be pushed, by a receiver that has a place for all. */
     void sendAll(long pullId);
 
-    /** Asks for a key as soon as the payload can be read. If the receiver would share, the key may let it read by itself. */
+    /**
+     * Asks for a key as soon as the payload can be read. With {@code share}, the key may let the receiver map and read
+     * it directly.
+     */
     void open(long ticket, boolean share);
 
     /** Asks for a range of a payload that has been opened. */
     void sendRange(long ticket, long offset, long bytes);
 
-    /** Hears that the receiver has done with the key, and tells whether what it read was the payload. */
+    /**
+     * Called when the receiver has released the key. Tells whether the memory held the payload while the receiver read
+     * it.
+     */
     boolean endSharing();
 
-    /** Hears that the receiver has given up, with its key, and has left the message to a later receive. */
+    /** Called when the receiver has given up, released its key, and left the message for a later receive. */
     void awaitAnotherReceive();
 
-    /** Ends the transfer, well if there is no failure. */
+    /** Ends the transfer, successfully if the failure is null. */
     void finish(@Nullable RuntimeException failure);
 
-    /** Hears that some rank has died or left. */
+    /** Called when any rank dies or leaves. */
     void lost(int rank, boolean died);
 }

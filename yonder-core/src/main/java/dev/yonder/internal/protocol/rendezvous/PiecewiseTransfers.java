@@ -19,9 +19,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rendezvous of a payload that one side cannot hold in host memory as a whole. Guarded by the engine lock unless a method
- * waits. A {@link PiecewiseSource} is offered with a negative number. A receiver with a place for all of it sends the usual
- * CLEAR_TO_SEND; a {@link PiecewiseFetch} ASKs any offer for its parts, each of which is a small rendezvous of its own.
+ * The rendezvous of a payload that one side cannot hold in host memory as a whole, such as a GPU buffer. A
+ * {@link PiecewiseSource} is offered with a negative number. A receiver with a buffer for all of it sends the usual
+ * CLEAR_TO_SEND. A {@link PiecewiseFetch} instead sends an ASK for each part of any offer, and each part is a small
+ * rendezvous of its own. Guarded by the engine lock, except in methods that wait.
  *
  * <pre>
  * ASK  offer, OPEN,  ticket, 1 to share    answered with a key
@@ -53,7 +54,7 @@ public final class PiecewiseTransfers {
         this.earlyData = earlyData;
     }
 
-    /** Gives the number to announce. */
+    /** Registers a source, and gives the offer number to announce. */
     public long add(PiecewiseSource source) {
         sources.put(--lastId, source);
         return lastId;
@@ -68,7 +69,10 @@ public final class PiecewiseTransfers {
         return new PiecewiseFetch(engine, rendezvous, this, offered);
     }
 
-    /** Counts the receives that have a message and are not over. They count as pulls, so the rank does not leave before them. */
+    /**
+     * Counts the receives that are matched but not complete. They count as pulls, so the rank does not leave before
+     * they end.
+     */
     public void countReceives(int change) {
         rendezvous.countFetches(change);
     }
@@ -185,7 +189,10 @@ public final class PiecewiseTransfers {
         engine.peer(rank).push();
     }
 
-    /** Lends memory of the library's own to a transfer with a rank, and gives that once it is over. With no lock. */
+    /**
+     * Starts a transfer on the library's own memory, waits for it, and gives the finished transfer. The caller holds no
+     * lock.
+     */
     Completion.Plain await(int rank, MemorySegment memory, Function<Loan, Completion.Plain> start) {
         Loan loan = Loan.of(memory);
         if (memory.isNative()) {
@@ -203,7 +210,7 @@ public final class PiecewiseTransfers {
         }
     }
 
-    /** A step on another thread can outlast the rank's streams. */
+    /** Whether frames may still be sent. A transfer's thread can still be running when the rank closes its links. */
     boolean maySend() {
         return engine.isRunning() && !engine.isFinishing();
     }
@@ -245,7 +252,7 @@ public final class PiecewiseTransfers {
         }
 
         Push start(long pullId, long position, Loan piece) {
-            // The last word says that a verdict follows, so the pieces may come in any order.
+            // The last word says that a STATUS frame will end the pull, so the pieces may be sent in any order.
             peer.enqueue(
                     Traffic.BULK,
                     new BulkSend(Traffic.BULK, Rendezvous.DATA, piece, 0, piece.bytes(), position, pullId, 1) {

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets the ranks of a host reach each other's {@link BlockPool}. Guarded by the engine lock.
  *
- * <p>A place in a pool is a negative word, so that it can stand where an address does:
+ * <p>A <em>place</em> is a position in a pool. It is encoded as a negative word, so that one field can hold a place or
+ * an address:
  *
  * <pre>
  *  bit 0                 40            63
@@ -62,7 +63,8 @@ final class PoolMappings {
         try {
             mapped.put(Frame.pair(frame.source(), (int) frame.word(0)), shared.map(frame.text()));
         } catch (YonderException unreachable) {
-            // Its owner is gone, or this process is at a limit. Streaming needs no mapping, and reports a death.
+            // The slab's owner is gone, or this process has hit a limit. Transfers then stream, which reports the death
+            // if there was one.
         }
     }
 

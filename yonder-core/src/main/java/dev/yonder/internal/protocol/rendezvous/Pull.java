@@ -13,7 +13,7 @@ import dev.yonder.internal.protocol.rendezvous.PathSelector.Copier;
 
 /** The receiver's side of a rendezvous. Guarded by the engine lock. */
 public final class Pull extends Completion.Plain {
-    /** A sender whose payload stands still for this long is taken for paused. */
+    /** A sender is assumed to be paused if none of its payload arrives for this long. */
     public static final long PATIENCE_NANOS = 500_000_000;
 
     final long id;
@@ -21,7 +21,9 @@ public final class Pull extends Completion.Plain {
     final Loan into;
     final long bytes;
 
-    /** Whether a device may be writing the destination, in which case only its report ends the pull. */
+    /**
+     * Whether a network device may be writing the destination. If so, only the device's completion may end the pull.
+     */
     boolean reading;
 
     long offerId;
@@ -29,7 +31,7 @@ public final class Pull extends Completion.Plain {
     /** Changes whenever some of the payload has come. A hint, which is read with no lock. */
     int progress;
 
-    /** The progress at which a thread last waited in vain. */
+    /** The value of {@link #progress} when a wait last timed out. */
     private volatile int stalledAt = -1;
 
     private final Engine engine;
@@ -44,7 +46,10 @@ public final class Pull extends Completion.Plain {
         this.bytes = bytes;
     }
 
-    /** The word with which a request names this pull. It is negative if the answer should be streamed at once. */
+    /**
+     * The number by which a request names this pull. It is negative to ask for the data at once, without an offer
+     * first.
+     */
     public long ticket() {
         return paths.onlyStreams(peer) ? -id : id;
     }
@@ -56,7 +61,7 @@ public final class Pull extends Completion.Plain {
         if (copier == null) {
             tell(Rendezvous.CLEAR_TO_SEND, place, receiveWasPosted);
         } else {
-            // Any trouble sends the transfer down the streaming path, which finds out whose it is.
+            // If the direct copy fails, fall back to streaming, which finds out which side is at fault.
             Copier counted = (offset, count) -> {
                 progress++;
                 return copier.copy(offset, count);
@@ -73,7 +78,10 @@ public final class Pull extends Completion.Plain {
         }
     }
 
-    /** Waits for this pull, or for what follows from it, for as long as bytes keep coming. Tells whether that is over. With no lock. */
+    /**
+     * Waits for this pull, or an operation that depends on it, for as long as bytes keep arriving. Tells whether the
+     * wait is over. The caller holds no lock.
+     */
     public boolean awaitWhileProgressing(Wait end) {
         for (int seen = progress; seen != stalledAt || isOver() || engine.locked(() -> reading); seen = progress) {
             if (engine.waiting().await(end, PATIENCE_NANOS)) {
@@ -84,7 +92,7 @@ public final class Pull extends Completion.Plain {
         return false;
     }
 
-    /** Says that an offer has been read through the network. */
+    /** Tells the sender that the network device has read its offer. */
     void took(long readOfferId) {
         offerId = readOfferId;
         tell(Rendezvous.TAKEN, PoolMappings.NO_PLACE, false);
@@ -103,7 +111,10 @@ public final class Pull extends Completion.Plain {
                 .send();
     }
 
-    /** Hears of a piece that is in place. Word 2 says whether a verdict follows the last. */
+    /**
+     * Counts a piece that has been stored. The last one completes the pull, unless its word 2 says that a STATUS frame
+     * follows.
+     */
     void landed(Frame piece) {
         progress++;
         if (piece.word(0) + piece.payloadBytes() == bytes && piece.word(2) == 0) {

@@ -4,7 +4,9 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Frame;
 
-/** Carries the reason why a transfer failed to its other end: the kind as a header word, the message as the frame's text. */
+/**
+ * Encodes a transfer's exception for the other side: its class as a header word, and its message as the frame's text.
+ */
 public final class RemoteFailures {
     private static final long BAD_STATE = -1;
     private static final long BAD_ARGUMENT = -2;
@@ -12,7 +14,7 @@ public final class RemoteFailures {
 
     private RemoteFailures() {}
 
-    /** The header word for a failure. A lost peer's is its rank. */
+    /** The header word for a failure. For a lost peer, the word is that peer's rank. */
     public static long kindOf(RuntimeException failure) {
         return switch (failure) {
             case PeerFailedException lost -> lost.rank();

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Lets the receiver's network device read a payload. In place of the DATA, the sender sends READABLE with a key, and the
  * receiver answers TAKEN. Guarded by the engine lock.
  *
- * <p>A read by another host cannot be recalled. So only memory that stays allocated whatever its lender does is offered
- * this way, and it stays exposed until the receiver has answered; if that one dies, for good.
+ * <p>An RDMA read by another host cannot be cancelled. So only memory that its owner cannot free is offered this way.
+ * It stays registered until the receiver has answered, and for ever if the receiver dies.
  */
 final class RemoteReads {
     static final int READABLE = FrameTable.MESSAGE + 12;
@@ -84,7 +84,7 @@ final class RemoteReads {
         return exposure;
     }
 
-    /** Notes that the receiver has done with an offer, which may have ended meanwhile. */
+    /** Ends an offer's registration once the receiver has finished reading. The offer itself may have ended already. */
     void taken(long offerId) {
         Exposure exposure = byOffer.get(offerId);
         if (exposure != null) {
@@ -93,7 +93,7 @@ final class RemoteReads {
         }
     }
 
-    /** Follows an invitation. */
+    /** Handles READABLE by starting the RDMA read. */
     void read(Frame frame, Pull pull) {
         Peer peer = pull.peer;
         RemoteMemory devices = peer.remoteMemory();

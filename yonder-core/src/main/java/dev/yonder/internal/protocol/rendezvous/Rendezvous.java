@@ -22,10 +22,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves payloads that are too large to send unasked, once the receiver has a place for them. Guarded by the engine lock.
+ * The rendezvous protocol, which moves a payload above the eager limit once the receiver has a buffer for it. Guarded
+ * by the engine lock.
  *
- * <p>The sender announces an {@link Offer}. The receiver answers CLEAR_TO_SEND, and DATA pieces go from the sender's memory
- * to the receiver's; or, on one host, it reads the sender's memory itself and answers TAKEN. Only the sender can know that the source was still lent while it was read, so it ends with a VERDICT, unless its pieces say that the last of them is proof enough.
+ * <p>The sender announces an {@link Offer}, which is MPI's request to send. The receiver answers CLEAR_TO_SEND, and
+ * DATA pieces go from the sender's memory to the receiver's. On one host the receiver may instead read the sender's
+ * memory itself, and answer TAKEN. Only the sender knows whether the source stayed valid while it was read, so it ends
+ * the transfer with a STATUS frame. That frame is left out if the source cannot be freed, and the last DATA piece then
+ * ends the transfer.
  *
  * <p>The receiver can also begin, with a request that names a {@link Pull}. The answer is OFFERED, REFUSED, or the DATA.
  */
@@ -73,7 +77,7 @@ public final class Rendezvous {
             sendStatus(frame.peer(), offer, offer != null && offer.moved, frame.word(1));
         });
         engine.frames().register(STATUS, frame -> {
-            // Early data may have filled the pull of an offer that its sender then took back.
+            // The pull may be over already, if early data completed it and the sender then withdrew the offer.
             if (pulls.get(frame.word(0)) != null) {
                 named(frame, 0).onStatus(frame.word(1));
             }
@@ -96,7 +100,7 @@ public final class Rendezvous {
         engine.roster().listen(this::lost);
     }
 
-    /** The memory that moves between the ranks of a host by a plain copy. Needs no lock. */
+    /** The pool of memory that other ranks of the host can map, and so copy directly. Needs no lock. */
     public BlockPool pool() {
         return pool;
     }
@@ -131,7 +135,10 @@ public final class Rendezvous {
         return offer;
     }
 
-    /** Ends the header of the frame that announces an offer with its description, and sends the frame. */
+    /**
+     * Appends an offer's descriptor to the header of the frame that announces it, and sends the frame with any early
+     * data.
+     */
     public void announce(Offer offer, FrameWriter frame) {
         earlyData.announce(offer, offer.describeIn(frame));
     }
@@ -195,7 +202,7 @@ public final class Rendezvous {
                 .post(DECLINE, RemoteFailures.textOf(reason), offered.id(), RemoteFailures.kindOf(reason));
     }
 
-    /** Has {@link #close} recall a loan that may outlast its pull, unless its holder has done so by then. */
+    /** Makes {@link #close} recall a loan that outlives its pull, unless the loan has been recalled by then. */
     public void recallAtClose(Loan loan) {
         if (outlasting.add(loan)) {
             loan.beforeRecall(() -> outlasting.remove(loan));
@@ -211,7 +218,7 @@ public final class Rendezvous {
         return Wait.until(() -> openPulls == 0, "large messages that are on their way here");
     }
 
-    /** Whether a payload of this rank's is on offer that its receiver takes with no call of the program. */
+    /** Whether this rank has an open offer that its receiver will take without a further call by the program. */
     public boolean isDelivering() {
         return offers.values().stream().anyMatch(offer -> !offer.needsCall)
                 || (piecewise != null && piecewise.isDelivering());
@@ -279,7 +286,8 @@ public final class Rendezvous {
             }
             return;
         }
-        // Early data may be all that the receiver needs, so it can leave before the offer has ended.
+        // Early data may complete the receive, so the receiver can leave before this offer ends. That must not fail the
+        // offer.
         offer.needsCall = false;
         Loan source = offer.source;
         Copier copier = paths.atSender(peer, source, frame.word(2));
@@ -287,13 +295,15 @@ public final class Rendezvous {
             stream(peer, offer, earlyData.cleared(peer, offer, frame.word(3) != 0), pullId);
         } else {
             offer.path = TransferPath.MAPPED;
-            // The copy fails only with its source, which the verdict reports.
+            // The copy can fail only if the source was freed, which the STATUS frame reports.
             Runnable status = () -> sendStatus(peer, offer, offer.source != source, pullId);
             new SlicedCopy(engine, peer, offer, copier, source.bytes(), status, status).start();
         }
     }
 
-    /** Whether the receiver cannot tell from the pieces alone that it has the payload. */
+    /**
+     * Whether the receiver needs a STATUS frame: the payload is empty, or its arena could be closed during the send.
+     */
     static boolean needsStatus(Peer peer, Loan source) {
         return source.bytes() == 0 || BulkSend.maySpoil(peer, source);
     }
@@ -305,7 +315,8 @@ public final class Rendezvous {
         }
         offer.path = TransferPath.STREAMED;
         Loan source = offer.source;
-        // Early data was sent from the first source, so the receiver may await a verdict that a copy would not need.
+        // If the offer has moved to a copy, early data from the first source may have told the receiver to expect a
+        // STATUS frame.
         boolean statusFollows = needsStatus(peer, source) || offer.moved;
         long bytes = source.bytes() - from;
         peer.enqueue(
@@ -361,7 +372,9 @@ public final class Rendezvous {
         }
     }
 
-    /** Takes DATA, whose header is the offset, the pull's number, and whether a verdict follows the last piece. */
+    /**
+     * Handles DATA. Its header has the offset, the pull's number, and whether a STATUS frame follows the last piece.
+     */
     private final class Pieces implements BulkHandler {
         @Override
         public Loan place(Frame piece) {

@@ -6,10 +6,10 @@ import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.protocol.rendezvous.PathSelector.Copier;
 
-/** A direct copy, cut into chores so that the engine lock is freed between its slices. */
+/** A direct copy that runs one slice in each round of progress, so that the engine lock is freed between slices. */
 record SlicedCopy(
         Engine engine, Peer peer, Completion<?> transfer, Copier copier, long bytes, Runnable done, Runnable failed) {
-    /** A frame that says nothing. It wakes a peer that a long copy has let fall asleep, in time for the copy's end. */
+    /** An empty frame, sent before the last slice of a long copy. It wakes the peer in time for the copy's end. */
     static final int WAKE_UP = FrameTable.MESSAGE + 23;
 
     private static final long SLICE_BYTES = 1 << 20;

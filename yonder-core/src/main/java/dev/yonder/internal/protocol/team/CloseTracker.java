@@ -15,12 +15,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out, with no thread waiting, when every member of a team has closed an object. The news goes up a binary tree and
- * down again.
+ * A non-blocking barrier that detects when every member of a team has closed an object, such as a window or a handler.
+ * CLOSED_BELOW goes up a binary tree of the members, and CLOSED_EVERYWHERE comes down it.
  *
- * <p>A death cuts the tree. Each survivor that has closed then REPORTS to the lowest one, which reports to all, and which tells them
- * once all have reported. A rank that does not know the object answers that it is closed everywhere: either it has heard so, or it
- * never made the object, whose making then failed on every member. Guarded by the engine lock.
+ * <p>A death breaks the tree. Each survivor that has closed then sends REPORT to the lowest survivor, which sends
+ * REPORT to all, and sends CLOSED_EVERYWHERE once all have reported. A rank that does not know the object answers
+ * CLOSED_EVERYWHERE: either it has had that news already, or the object's creation failed on every member. Guarded by
+ * the engine lock.
  */
 public final class CloseTracker {
     private static final int CLOSED_BELOW = FrameTable.MESSAGE;
@@ -51,7 +52,10 @@ public final class CloseTracker {
         engine.onInspection(afterDeath);
     }
 
-    /** Counts the calls that may be about to {@link #open} an object that another member has closed already. Needs no lock. */
+    /**
+     * Counts the calls in progress that may {@link #open} an object. While there is one, an unknown key may still
+     * become known, and so is not answered as closed. Needs no lock.
+     */
     public void countMaking(int change) {
         making.addAndGet(change);
     }
@@ -98,7 +102,7 @@ public final class CloseTracker {
             }
         }
 
-        /** The inspection. */
+        /** Runs as a periodic check. */
         @Override
         public void run() {
             if (!closings.isEmpty() && engine.roster().dead().length > 0) {

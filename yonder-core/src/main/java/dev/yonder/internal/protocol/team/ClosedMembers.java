@@ -6,8 +6,8 @@ import dev.yonder.internal.channel.Peer;
 import java.util.BitSet;
 
 /**
- * The members that have closed a team or a window, and so do nothing more in it. A member tells only those that watch it. Ranks
- * are the job's. Guarded by the engine lock.
+ * The members that have closed a team or a window, and so will make no more calls on it. A member that closes tells
+ * only the ranks that {@link #watch} it. All ranks here are job ranks. Guarded by the engine lock.
  */
 public final class ClosedMembers {
     private final Engine engine;
@@ -20,12 +20,16 @@ public final class ClosedMembers {
     private boolean announced;
 
     /**
-     * The types of the frames that ask and tell, whose only word is the object's key.
+     * The types of the two frames: one asks to be told of a close, and the other reports it. Their only word is the
+     * object's key.
      *
      * @param behindAll whether the news must not pass any frame that was sent before
      */
     public record Frames(int watch, int closed, boolean behindAll) {
-        /** Tells one peer. A rank that leaves says just that, also behind all. */
+        /**
+         * Reports the close to one peer. A leaving rank skips an ordered report, because its LEFT frame has the same
+         * effect.
+         */
         public void tell(Engine engine, Peer peer, long key) {
             if (!behindAll) {
                 peer.post(closed, key);
@@ -72,7 +76,7 @@ public final class ClosedMembers {
         return any;
     }
 
-    /** Tells the watchers, now and as they turn up, that this rank has closed. */
+    /** Tells the present watchers, and any later ones, that this rank has closed. */
     public void announce() {
         announced = true;
         for (int rank = watchers.nextSetBit(0); rank >= 0; rank = watchers.nextSetBit(rank + 1)) {

@@ -4,7 +4,9 @@ import dev.yonder.internal.channel.Membership;
 import dev.yonder.internal.channel.Roster;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether a team has lost a member. A loss outside the team costs its calls nothing. Needs no lock. */
+/**
+ * Tells whether a member of a team has died or left. A loss outside the team does not slow its calls. Needs no lock.
+ */
 public final class LostMembers {
     private final Roster roster;
     private final Members members;

@@ -11,7 +11,7 @@ public final class Members {
     private final int rank;
     private final int size;
     private final int @Nullable [] jobRanks;
-    /** Job rank above team rank, sorted. */
+    /** For each member, its job rank in the high half and its team rank in the low half. Sorted, for binary search. */
     private final long[] byJobRank;
 
     /** All ranks of the job, in their own order. */
@@ -39,7 +39,7 @@ public final class Members {
         return context;
     }
 
-    /** This rank's place in the team. */
+    /** This process's rank in the team. */
     public int rank() {
         return rank;
     }
@@ -56,7 +56,7 @@ public final class Members {
         return jobRanks == null ? teamRank : jobRanks[teamRank];
     }
 
-    /** The place of a job rank in the team, or -1. */
+    /** The team rank of a job rank, or -1 if it is no member. */
     public int teamRank(int jobRank) {
         if (jobRanks == null) {
             return jobRank;

@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts, per peer, the messages that count for quiescence. A message is handled only once all that it causes has been
- * counted as sent. Guarded by the engine lock.
+ * Counts the messages sent to and handled from each peer, for termination detection. A message counts as handled only
+ * after every message that it caused has been counted as sent. Guarded by the engine lock.
  */
 public final class MessageCounts {
     private final @Nullable Account[] byRank;
@@ -30,7 +30,9 @@ public final class MessageCounts {
         account(source).handled++;
     }
 
-    /** Keeps a team that has this rank and the other from being quiet until an operation here is over. */
+    /**
+     * Counts an operation as a message in flight to a rank, so that no team with both ranks quiesces before it is over.
+     */
     public void countUntilOver(int rank, Completion<?> operation) {
         sent(rank);
         operation.whenOver(() -> handled(rank));
@@ -48,12 +50,14 @@ public final class MessageCounts {
                 .sum();
     }
 
-    /** Sent less handled. Two ranks' balances with each other cancel when nothing is under way between them. */
+    /**
+     * Messages sent to a rank minus those handled from it. Two ranks' balances add up to 0 when nothing is in flight.
+     */
     public long balance(int rank) {
         return account(rank).sent - account(rank).handled;
     }
 
-    /** Sent and handled together. */
+    /** Messages sent to a rank plus those handled from it. */
     public long total(int rank) {
         return account(rank).sent + account(rank).handled;
     }
