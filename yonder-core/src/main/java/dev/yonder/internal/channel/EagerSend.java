@@ -4,16 +4,12 @@ import java.lang.foreign.MemorySegment;
 
 /** A frame of one header word whose small payload is borrowed until there is room for it. Guarded by the engine lock. */
 public final class EagerSend extends QueuedSend {
-    private final Peer peer;
-    private final Traffic traffic;
     private final int type;
     private final long header;
     private final MemorySegment payload;
 
     public EagerSend(Engine engine, Peer peer, Traffic traffic, int type, long header, MemorySegment payload) {
         super(engine, peer, traffic);
-        this.peer = peer;
-        this.traffic = traffic;
         this.type = type;
         this.header = header;
         this.payload = payload;
@@ -55,6 +51,6 @@ public final class EagerSend extends QueuedSend {
 
     @Override
     public boolean cancel() {
-        return withdraw();
+        return peer.withdraw(traffic, this);
     }
 }

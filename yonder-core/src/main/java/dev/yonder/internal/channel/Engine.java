@@ -47,7 +47,7 @@ public final class Engine {
     private final AwakeWaits awakeWaits = new AwakeWaits();
     private final Waiting waiting;
     private final Meter meter;
-    private final ProgressThreads progressThreads = new ProgressThreads();
+    private final List<ProgressThread> progressThreads = new ArrayList<>();
     private final ThreadSet threads = new ThreadSet();
     private final PeriodicChecks periodicChecks = new PeriodicChecks(this);
     private final List<Runnable> haltListeners = new ArrayList<>();
@@ -107,10 +107,10 @@ public final class Engine {
                 transport.start(directory.viewFor(transport));
             }
             if (simulation == null) {
-                progressThreads.serve(this, served);
+                served.forEach(transport -> progressThreads.add(new ProgressThread(this, transport)));
             }
         });
-        progressThreads.start();
+        progressThreads.forEach(ProgressThread::start);
         if (simulation != null) {
             simulation.running(Thread.currentThread());
             simulation.drive(() -> run(this::progress), () -> run(() -> periodicChecks.inspect(System.nanoTime())));
@@ -235,7 +235,9 @@ public final class Engine {
             peer(rank).drain();
         }
         if (driver.hasWorkLeft()) {
-            progressThreads.noticeOutput(driver.output());
+            for (int i = 0; i < progressThreads.size(); i++) {
+                progressThreads.get(i).noticeOutput(driver.output());
+            }
         }
         sleepers.wakeThoseWhoseConditionHolds();
     }
@@ -287,7 +289,9 @@ public final class Engine {
 
     /** Has the progress threads take over at once, because the caller will not poll. Under the lock. */
     public void summonProgress() {
-        progressThreads.summon();
+        for (int i = 0; i < progressThreads.size(); i++) {
+            progressThreads.get(i).summon();
+        }
     }
 
     /** Makes one round of progress, and tells whether anything moved. Under the lock. */
@@ -403,7 +407,7 @@ public final class Engine {
 
             sleepers.wakeAll();
         });
-        progressThreads.stop();
+        progressThreads.forEach(ProgressThread::stop);
         for (Transport transport : transports) {
             // Under the lock, since a call that began before this one may still be inside a transport.
             run(transport::close);

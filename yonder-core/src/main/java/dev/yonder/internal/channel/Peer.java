@@ -249,7 +249,6 @@ public final class Peer {
         if (!engine.isFinishing()) {
             statusFrames++;
             post(type, text, header);
-            pushLater();
         }
     }
 

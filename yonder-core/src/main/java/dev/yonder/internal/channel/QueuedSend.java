@@ -7,9 +7,9 @@ import dev.yonder.internal.settings.Setting;
  * for one after its copied frame, which is how it feels flow control. Subclasses also write a frame of their own.
  */
 public class QueuedSend extends Completion.Plain implements Outgoing {
+    final Peer peer;
+    final Traffic traffic;
     private final Engine engine;
-    private final Peer peer;
-    private final Traffic traffic;
 
     public QueuedSend(Engine engine, Peer peer, Traffic traffic) {
         this.engine = engine;
@@ -35,10 +35,6 @@ public class QueuedSend extends Completion.Plain implements Outgoing {
             return;
         }
         checkSucceeded();
-    }
-
-    protected final boolean withdraw() {
-        return peer.withdraw(traffic, this);
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * element, so each cache line is one or the other, as {@link LockFreeLines} decides. All other types always take the locks, since the
  * CPU has no atomic arithmetic for them.
  */
-record AdaptiveAtomics(StripedAtomics locked, LockFreeLines lines) implements RangeUpdates {
+record AdaptiveAtomics(StripedAtomics locked, LockFreeLines lines) implements Atomics {
     /** So many of the CPU's atomics cost about as much as a lock and a loop. */
     private static final long MOST_SINGLE_ELEMENTS = 8;
 

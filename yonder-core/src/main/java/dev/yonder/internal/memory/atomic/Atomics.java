@@ -4,6 +4,7 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.reduce.Scalars;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One mechanism for atomic updates of a target's native memory. Calls on one element of one type are atomic with each
@@ -14,7 +15,7 @@ import java.lang.foreign.MemorySegment;
  * and share no byte with the target's range. Scalars are bits as in {@link Scalars}. Bad arguments throw before
  * anything changes.
  */
-public sealed interface Atomics permits RangeUpdates {
+public sealed interface Atomics permits AdaptiveAtomics, StripedAtomics {
     /** The CPU's atomics for single integers, and locks for ranges and all other types. */
     static Atomics adaptive(Stripes stripes) {
         return new AdaptiveAtomics(new StripedAtomics(stripes), new LockFreeLines(stripes));
@@ -37,17 +38,24 @@ public sealed interface Atomics permits RangeUpdates {
     long compareAndExchange(MemorySegment target, long offset, DataType type, long expected, long replacement);
 
     /** Sets {@code target[i] = target[i] op source[i]}, each element atomically. {@code NO_OP} ignores the source. */
-    void accumulate(
+    default void accumulate(
             MemorySegment target,
             long offset,
             Op op,
             DataType type,
             MemorySegment source,
             long sourceOffset,
-            long bytes);
+            long bytes) {
+        ArgumentChecks.update(target, offset, op, type, source, sourceOffset, bytes);
+        try {
+            update(target, offset, op, type, source, sourceOffset, null, 0, bytes);
+        } catch (StripeBusyException busy) {
+            throw busy.inRange(offset, sourceOffset);
+        }
+    }
 
     /** As {@link #accumulate}, and stores the earlier values in a result that must not overlap the source. */
-    void getAccumulate(
+    default void getAccumulate(
             MemorySegment target,
             long offset,
             Op op,
@@ -55,6 +63,26 @@ public sealed interface Atomics permits RangeUpdates {
             MemorySegment source,
             long sourceOffset,
             MemorySegment result,
+            long resultOffset,
+            long bytes) {
+        ArgumentChecks.update(target, offset, op, type, source, sourceOffset, bytes);
+        ArgumentChecks.result(op, source, sourceOffset, result, resultOffset, bytes);
+        try {
+            update(target, offset, op, type, source, sourceOffset, result, resultOffset, bytes);
+        } catch (StripeBusyException busy) {
+            throw busy.inRange(offset, sourceOffset);
+        }
+    }
+
+    /** The body of both calls on ranges, once the arguments are checked. Callers use those. */
+    void update(
+            MemorySegment target,
+            long offset,
+            Op op,
+            DataType type,
+            MemorySegment source,
+            long sourceOffset,
+            @Nullable MemorySegment result,
             long resultOffset,
             long bytes);
 }

@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Plain loads and stores under the lock of each stripe in turn. */
-record StripedAtomics(Stripes stripes) implements RangeUpdates {
+record StripedAtomics(Stripes stripes) implements Atomics {
     @Override
     public long fetchAndOp(MemorySegment target, long offset, Op op, DataType type, long operand) {
         type.require(op);

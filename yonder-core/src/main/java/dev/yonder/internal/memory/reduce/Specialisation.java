@@ -13,7 +13,6 @@ import java.lang.invoke.MethodHandles;
 public record Specialisation(
         Op op,
         DataType type,
-        int width,
         Class<? extends MemorySegment> left,
         Class<? extends MemorySegment> right,
         Class<? extends MemorySegment> into) {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
@@ -18,19 +17,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
  */
 public final class SpecialisedLoops implements Loop.Source {
     private static final int TYPES = DataType.values().length;
-
-    /** The class of mapped segments extends that of native ones, and shares its loops. */
-    private static final List<Class<? extends MemorySegment>> CLASSES = List.of(
-            MemorySegment.NULL.getClass(),
-            MemorySegment.ofArray(new double[0]).getClass(),
-            MemorySegment.ofArray(new long[0]).getClass(),
-            MemorySegment.ofArray(new int[0]).getClass(),
-            MemorySegment.ofArray(new float[0]).getClass(),
-            MemorySegment.ofArray(new byte[0]).getClass(),
-            MemorySegment.ofArray(new short[0]).getClass(),
-            MemorySegment.ofArray(new char[0]).getClass());
-
-    private static final int KINDS = CLASSES.size();
+    private static final int KINDS = ArrayKind.values().length;
 
     private final MethodHandles.Lookup owner;
     private final Class<? extends Loop> template;
@@ -56,24 +43,20 @@ public final class SpecialisedLoops implements Loop.Source {
         int column = (kind(left) * KINDS + kind(right)) * KINDS + kind(into);
         Loop loop = byClasses.get(column);
         if (loop == null) {
-            loop = define(new Specialisation(
-                    op,
-                    type,
-                    type.bytes(),
-                    CLASSES.get(kind(left)),
-                    CLASSES.get(kind(right)),
-                    CLASSES.get(kind(into))));
+            loop = define(new Specialisation(op, type, classOf(left), classOf(right), classOf(into)));
             byClasses.set(column, loop);
         }
         return loop;
     }
 
+    @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
     private static int kind(MemorySegment segment) {
-        int kind = 0;
-        while (!CLASSES.get(kind).isInstance(segment)) {
-            kind++;
-        }
-        return kind;
+        return ArrayKind.of(segment).ordinal();
+    }
+
+    /** The class of mapped segments extends that of native ones, and shares its loops. */
+    private static Class<? extends MemorySegment> classOf(MemorySegment segment) {
+        return (segment.isNative() ? MemorySegment.NULL : segment).getClass();
     }
 
     private Loop define(Specialisation constants) {

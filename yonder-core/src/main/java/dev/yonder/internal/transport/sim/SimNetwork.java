@@ -2,6 +2,7 @@ package dev.yonder.internal.transport.sim;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.platform.ServiceThread;
+import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.transport.stream.StreamTransport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -140,18 +141,8 @@ public final class SimNetwork implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        boolean interrupted = false;
-        while (simulator.isAlive() && !simulator.equals(Thread.currentThread())) {
-            LockSupport.unpark(simulator);
-            try {
-                simulator.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        LockSupport.unpark(simulator);
+        Threads.join(simulator);
         Throwable cause = failure;
         failure = null;
         if (cause != null) {
