@@ -15,10 +15,16 @@ import java.util.concurrent.ConcurrentHashMap;
  * memory is freed. That lets a device be stopped, which an arena knows nothing of. Guarded by the engine lock.
  */
 public final class ArenaHooks {
-    /** A cleanup cannot be taken off an arena, so each gets one, which runs whatever is in its set by then. */
+    /**
+     * A cleanup cannot be removed from an arena. So each arena gets one, which runs the actions that are in its set by
+     * then.
+     */
     private final Map<Scope, Set<Runnable>> byScope = new WeakHashMap<>();
 
-    /** Tells whether the memory now stays allocated until the action has run or is removed. Can be repeated. */
+    /**
+     * Adds an action, and tells whether the memory is now sure to stay allocated until that has run or is removed.
+     * Idempotent.
+     */
     public boolean add(MemorySegment memory, Runnable action) {
         if (Loan.of(memory).isLasting()) {
             return true;
@@ -68,7 +74,7 @@ public final class ArenaHooks {
         var _ = MemorySegment.NULL.reinterpret(new ScopeOnly(scope), _ -> cleanup.run());
     }
 
-    /** The JDK adds a cleanup to an arena, and asks that for nothing but its scope. */
+    /** Wraps a scope for {@code reinterpret}, which wants an arena but only asks it for its scope. */
     private record ScopeOnly(Scope scope) implements Arena {
         @Override
         public MemorySegment allocate(long byteSize, long byteAlignment) {
@@ -81,7 +87,10 @@ public final class ArenaHooks {
         }
     }
 
-    /** Freeing is a cleanup too. The JDK runs the newest first, but does not promise to, so that is tried once. */
+    /**
+     * Checks once that cleanups run newest first, so that ours runs before the memory is freed. The JDK does not
+     * promise that.
+     */
     private static final class Order {
         static final boolean IS_LAST_FIRST = probe();
 

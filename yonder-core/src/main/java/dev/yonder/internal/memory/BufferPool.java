@@ -19,7 +19,7 @@ public final class BufferPool implements AutoCloseable {
     private static final long LARGEST_CHUNK_BYTES = 1 << 18;
     private static final int CACHE_LINE_BYTES = 64;
 
-    /** This much may lie unused for ever, which spares a program of the usual kind every sweep. */
+    /** This many free bytes are kept for ever, so that a typical program never needs a sweep. */
     private static final long SURPLUS_BYTES = 4 << 20;
 
     private static final int IDLE_INSPECTIONS = 20;
@@ -34,7 +34,7 @@ public final class BufferPool implements AutoCloseable {
     /** Large chunks that are not cut into buffers. */
     private final List<RawMemory> uncut = new ArrayList<>();
 
-    /** The least that has lain in the free lists since the last sweep, as far as was seen. */
+    /** The lowest number of free bytes that has been observed since the last sweep. */
     private long surplusAfterSweep;
 
     private int idleInspections;
@@ -42,7 +42,7 @@ public final class BufferPool implements AutoCloseable {
     private long takenBytes;
     private int users = 1;
 
-    /** For a pool whose callers can all do without a buffer. */
+    /** Makes a pool whose callers handle an {@link OutOfMemoryError} themselves. */
     public BufferPool() {
         this(_ -> {});
     }

@@ -4,8 +4,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Memory that is handed to the program for good, and that the garbage collector frees. It is native, since a heap segment is
- * either aligned for every type or has a byte buffer, and never both. Not thread-safe.
+ * Allocates memory that the program keeps and the garbage collector frees. It is native, because no heap segment is
+ * both aligned for every type and viewable as a ByteBuffer. Not thread-safe.
  */
 public final class CollectedMemory {
     private static final long ALIGNMENT = 2L * Long.BYTES;

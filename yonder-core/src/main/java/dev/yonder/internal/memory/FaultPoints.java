@@ -1,20 +1,20 @@
 package dev.yonder.internal.memory;
 
 /**
- * The places at which the simulator can make a call fail: each wait, and each allocation whose size the program's data decides.
- * It binds one to the thread of the call, so other threads and jobs meet none.
+ * The points at which the simulator can inject a fault into a call: each wait, and each allocation whose size depends
+ * on the program's data. An injector is bound to the calling thread only, so other threads and jobs are not affected.
  */
 public interface FaultPoints {
     ScopedValue<FaultPoints> OF_CALL = ScopedValue.newInstance();
 
-    /** Precedes an allocation, and may throw {@link OutOfMemoryError} in its stead. */
+    /** Called before an allocation. It may throw an injected {@link OutOfMemoryError}. */
     static void allocation() {
         if (OF_CALL.isBound()) {
             OF_CALL.get().atAllocation();
         }
     }
 
-    /** Precedes a sleep. It may interrupt the thread or throw, and tells whether a time limit has run out. */
+    /** Called before a sleep. It may interrupt the thread or throw, and gives true to inject a timeout. */
     static boolean waiting(boolean timed) {
         return OF_CALL.isBound() && OF_CALL.get().atWait(timed);
     }

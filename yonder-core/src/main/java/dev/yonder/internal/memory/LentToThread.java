@@ -2,7 +2,7 @@ package dev.yonder.internal.memory;
 
 import java.lang.foreign.MemorySegment;
 
-/** A thread whose user's code is shown memory that ends when that code returns, as a handler is its payload. */
+/** A thread that runs user code with memory that is valid only until that code returns, such as a handler's payload. */
 public interface LentToThread {
     boolean endsWithCall(MemorySegment memory);
 }

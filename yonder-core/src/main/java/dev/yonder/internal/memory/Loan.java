@@ -8,14 +8,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory that any thread which drives progress may use, until it is recalled. Guarded by the engine lock.
+ * A caller's buffer while the library borrows it. Any thread that drives progress may use it until it is recalled.
+ * Guarded by the engine lock.
  *
- * <p>A call that waits may be given a confined arena's memory, which other threads cannot touch. Its owner is inside the
- * call and so cannot free it, which makes an unconfined view safe. Making one is a restricted operation; without native
- * access a copy stands in.
+ * <p>A blocking call may be given memory of a confined arena, which other threads cannot touch. The owner is inside the
+ * call and so cannot free it, which makes an unconfined view safe. Making such a view needs native access. Without
+ * that, the loan is of a copy, called a stand-in.
  */
 public final class Loan {
-    /** It inherits nothing, or it would keep its first caller's context class loader for good. */
+    /**
+     * A thread that never starts, used to test for confinement. It inherits nothing, or it would pin its creator's
+     * class loader.
+     */
     private static final Thread OTHER_THREAD =
             Thread.ofVirtual().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
@@ -91,8 +95,8 @@ public final class Loan {
     }
 
     /**
-     * Gives what a call that outlives its caller reads in place of its source. That is the source itself, but a copy of what a
-     * handler has only been shown. Every async call takes its source through here.
+     * Gives the segment that an async call is to read. That is the source itself, or a copy if the source is a
+     * handler's payload, which ends with the handler. Every async call passes its source through here.
      */
     public static MemorySegment borrow(MemorySegment source) {
         if (Thread.currentThread() instanceof LentToThread thread && thread.endsWithCall(source)) {
@@ -102,7 +106,7 @@ public final class Loan {
         return source;
     }
 
-    /** Refuses what a call that outlives its caller cannot borrow. */
+    /** Refuses memory that an async call cannot borrow: a confined arena's, or a handler's payload. */
     public static void checkBorrowable(MemorySegment memory) {
         if (Thread.currentThread() instanceof LentToThread thread && thread.endsWithCall(memory)) {
             throw new IllegalArgumentException(
@@ -188,7 +192,7 @@ public final class Loan {
         }
     }
 
-    /** Brings a stand-in's first bytes to the real destination. Called by the lender, with no lock. */
+    /** Copies the first bytes of a stand-in to the real destination. Called by the lender, with no lock. */
     public void settle(long bytes) {
         if (copyBackTo != null) {
             MemorySegment.copy(memory, 0, copyBackTo, 0, bytes);
@@ -201,18 +205,21 @@ public final class Loan {
         return memory.isNative() && steadyScope == null && (kind == Kinds.AUTOMATIC || kind == Kinds.GLOBAL);
     }
 
-    /** Says that the lender will keep the memory as it is for as long as a link reads it, or a device has it pinned. */
+    /**
+     * Lets a link or a device use the memory in place. The lender promises to leave it unchanged until they have let
+     * go.
+     */
     public Loan allowPinning() {
         pinnable = true;
         return this;
     }
 
-    /** Admits no further {@link #pin}. */
+    /** Forbids any further {@link #pin}. */
     public void forbidPinning() {
         pinnable = false;
     }
 
-    /** Whether it is so marked, and the memory {@link #isLasting}. */
+    /** Whether {@link #allowPinning} was called, and the memory {@link #isLasting}. */
     public boolean isPinnable() {
         return pinnable && isLasting();
     }
@@ -249,8 +256,8 @@ public final class Loan {
     }
 
     /**
-     * Goes on in the memory of a new loan, which it takes over, and to which it copies what is here. The first memory is free
-     * afterwards. It must not be the loan's own, nor be pinned.
+     * Copies the contents to another loan's memory, and continues in that. The old memory is free afterwards. It must
+     * not be pinned, nor have been allocated by this loan.
      */
     public void moveTo(Loan room) {
         assert own == null && pins == 0;
@@ -266,14 +273,14 @@ public final class Loan {
         return isLasting() ? memory.scope() : steadyScope;
     }
 
-    /** Says that the arena, though shared, is the library's own and stays open until the recall. */
+    /** Declares that the shared arena belongs to the library and stays open until the recall. */
     public void vouchForArena() {
         if (steadyScope() == null) {
             steadyScope = memory.scope();
         }
     }
 
-    /** Notes that a link uses the memory between calls. A recall runs the action, which ends that use. */
+    /** Adds an action that a recall runs first. A link that keeps the memory between calls lets go of it there. */
     public void beforeRecall(Runnable letGo) {
         if (beforeRecall == null) {
             beforeRecall = new ArrayList<>();

@@ -4,19 +4,19 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A segment of any kind that is looked at once and then copied from or to many times. Between arrays and the library's own
- * memory a copy is then a few instructions. The JDK's copy, which serves the rest, is kilobytes of code for the JIT compiler
- * wherever it is inlined. For one thread at a time; the object is used again.
+ * A segment whose base and address are looked up once, for many copies. A copy between arrays and the library's own
+ * memory is then a few instructions. Other memory goes through the JDK's copy, which costs the JIT compiler kilobytes
+ * of code wherever it is inlined. The object is reused, by one thread at a time.
  */
 public final class Operand {
     private MemorySegment segment = MemorySegment.NULL;
     private @Nullable Object array;
     private long address;
 
-    /** The size of memory that can be neither freed nor read-only, and 0 for all other memory. */
+    /** The segment's size if it is writable and cannot be freed, so that unchecked copies are safe. Otherwise 0. */
     private long steadyBytes;
 
-    /** Aims at a caller's memory. */
+    /** Points this operand at a caller's memory. */
     public Operand set(MemorySegment memory) {
         // A read-only segment does not show its array, and so meets the JDK's checks.
         Object base = RawMemory.UNSAFE_IS_EXPORTED ? memory.heapBase().orElse(null) : null;
@@ -30,7 +30,7 @@ public final class Operand {
         return this;
     }
 
-    /** Aims at writable memory that the caller keeps from being freed for as long as it copies. */
+    /** Points this operand at writable memory that the caller keeps allocated for as long as it copies. */
     public Operand setOwn(MemorySegment memory) {
         set(memory);
         if (RawMemory.UNSAFE_IS_EXPORTED && memory.isNative()) {

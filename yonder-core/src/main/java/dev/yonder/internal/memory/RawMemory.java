@@ -75,8 +75,9 @@ public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
     }
 
     /**
-     * Until C2 has compiled a copy, the JVM moves aligned ranges word by word, at a third of the speed of {@code memmove},
-     * which it calls for an odd length. Long copies are too few to be compiled soon, so their last byte goes apart.
+     * Rounds a long copy down to an odd length. Until C2 has compiled a copy, the JVM moves aligned ranges word by word
+     * at a third of the speed of {@code memmove}, which it calls only for odd lengths. Long copies are too rare to be
+     * compiled soon, so their last byte is copied separately.
      */
     private static long oddPart(long bytes) {
         return bytes < LONG_COPY_BYTES ? bytes : bytes - 1 | 1;

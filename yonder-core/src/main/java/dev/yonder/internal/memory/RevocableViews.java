@@ -7,8 +7,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The segments that a window or a buffer hands out. Its memory outlives its close, so where native access allows it they are
- * views in an arena of their own, which that close ends. Guarded by the engine lock.
+ * The segments that a window or a buffer gives to the program. The memory itself outlives {@code close}. So with native
+ * access the program gets views in a separate arena, and closing that arena makes later accesses throw. Guarded by the
+ * engine lock.
  */
 public final class RevocableViews {
     private final Map<Integer, MemorySegment> views = new HashMap<>();
@@ -28,7 +29,7 @@ public final class RevocableViews {
         return views.computeIfAbsent(number, _ -> memory.reinterpret(own, null));
     }
 
-    /** Ends the views, and says no while a channel or a downcall is using one. */
+    /** Invalidates the views. Gives false, with nothing changed, while a channel or a downcall is using one. */
     public boolean tryRevoke() {
         try {
             if (arena != null) {

@@ -17,7 +17,9 @@ public final class Segments {
 
     private Segments() {}
 
-    /** The same native or mapped segment. */
+    /**
+     * Casts a native or mapped segment to its implementation class, so that the JIT compiler can inline its accessors.
+     */
     public static MemorySegment known(MemorySegment segment) {
         return NATIVE.cast(segment);
     }
@@ -69,8 +71,8 @@ public final class Segments {
     }
 
     /**
-     * Copies as {@link MemorySegment#copy} does. The JDK forces that method inline, where it makes kilobytes of code at each
-     * place, and the launcher keeps this one out of line.
+     * An out-of-line {@link MemorySegment#copy}. The JDK forces that method inline, which makes kilobytes of code at
+     * each call site. The launcher's compiler hints keep this wrapper from being inlined.
      */
     public static void copyApart(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
         if (NATIVE.isInstance(source) && NATIVE.isInstance(destination)) {

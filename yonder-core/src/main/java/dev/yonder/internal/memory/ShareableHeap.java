@@ -26,7 +26,10 @@ public final class ShareableHeap {
     private static final long ALIGNMENT = 64;
     private static final long LEAST_FILE_BYTES = 256 << 10;
     private static final long MOST_SHARED_FILE_BYTES = 64 << 20;
-    /** The collector does not see this memory, so it is asked to run whenever so much more is in use, or twice as much. */
+    /**
+     * The collector cannot see this memory's size. So a collection is requested whenever the use has doubled, and has
+     * grown by at least this much.
+     */
     private static final long LEAST_GROWTH_BYTES = 256 << 20;
 
     /** Where a block lies, for another process. */
@@ -45,7 +48,10 @@ public final class ShareableHeap {
     /** The least that has been in use since the collector was last asked. */
     private long survivingBytes;
 
-    /** Gives zeroed memory. Where the system has no memory file to give, it is the JDK's, and has no {@link #originOf origin}. */
+    /**
+     * Gives zeroed memory. If no memory file can be had, it is ordinary native memory, which has no
+     * {@link #originOf origin}.
+     */
     @SuppressWarnings("restricted")
     public MemorySegment allocate(long bytes) {
         long rounded = Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;

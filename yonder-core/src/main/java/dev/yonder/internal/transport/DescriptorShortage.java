@@ -4,8 +4,9 @@ import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 
 /**
- * Times a transport's lack of file descriptors. Another part of the process may give some back at any moment, so a first contact
- * is tried again at each inspection, and fails the job only if the lack lasts. Guarded by the engine lock.
+ * Measures how long a transport has lacked file descriptors. Another part of the process may free some at any moment,
+ * so a connection is retried at each inspection, and the job fails only if the shortage lasts. Guarded by the engine
+ * lock.
  */
 public final class DescriptorShortage {
     /** Failures that lie further apart belong to different shortages. */

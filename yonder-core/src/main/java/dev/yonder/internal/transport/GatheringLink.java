@@ -17,7 +17,7 @@ public interface GatheringLink extends Link {
     /** Whether some of a payload from this loan has yet to leave. */
     boolean sends(Loan payload);
 
-    /** Whether a device is at work on the payload's own memory, which only a {@linkplain Loan#isPinnable patient} loan allows. */
+    /** Whether a device is reading the payload in place, which only a {@linkplain Loan#isPinnable pinnable} loan allows. */
     boolean readsPayload();
 
     /**

@@ -2,9 +2,12 @@ package dev.yonder.internal.transport;
 
 import dev.yonder.internal.memory.BufferPool;
 
-/** What a transport knows of the layers above it. Called only with the engine lock held. */
+/** The callbacks through which a transport reaches the layers above. Called only with the engine lock held. */
 public interface Peers {
-    /** What the same transport of a peer published. It is known when {@link Transport#link} is the first to name a peer. */
+    /**
+     * The address that a peer published for this transport. It is always known for a peer passed to
+     * {@link Transport#link}.
+     */
     String address(int rank);
 
     /** Tells whether a peer's {@link #address} is known. If not, the action runs under the engine lock once it is. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Receiver {
     /**
-     * Takes a message where it lies. The memory is valid during the call only.
+     * Handles a message in place, with no copy. The memory is valid during the call only.
      *
      * @return false if the polling thread has what it waits for, so that further messages may wait for the next poll
      */
@@ -25,10 +25,10 @@ public interface Receiver {
     @Nullable
     Placement place(int id, RawMemory memory, long offset, int headerBytes, int payloadBytes);
 
-    /** Hears that the payload of the last {@link #place} has ended. */
+    /** Called when all of the payload of the last {@link #place} has arrived. */
     void placed();
 
-    /** Hears that the peer has broken the transport's format. Nothing more comes from it. */
+    /** Called when the peer has violated the transport's format. Nothing more is delivered from it. */
     void garbled(String fault);
 
     /** The start of a payload's room in lent memory. Bytes for a loan that no longer holds are dropped. */

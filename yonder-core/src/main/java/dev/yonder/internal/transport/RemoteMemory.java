@@ -42,12 +42,15 @@ public interface RemoteMemory {
     }
 
     /**
-     * Memory of a peer. Transfers to one peer start in order, but may take effect in any, and in none with the stream. One
-     * whose loan stops holding is cut short. A device works in the loan's own memory only under a {@linkplain Loan#pin pin},
-     * so a recall never waits.
+     * A peer's exposed memory. Transfers to one peer start in order, but may take effect in any order, also relative to
+     * messages. A transfer is cut short if its loan ends. A device touches the loan's own memory only under a
+     * {@linkplain Loan#pin pin}, so a recall never waits.
      */
     interface Region {
-        /** Writes a few bytes from a copy if nothing stands in the way, and tells whether it did. Allocates nothing. */
+        /**
+         * Writes a few bytes through a bounce buffer if no transfer is queued ahead, and tells whether it did.
+         * Allocates nothing.
+         */
         boolean tryWrite(long offset, MemorySegment source, long sourceOffset, long bytes);
 
         /** Starts a write, which ends when the source may be changed. */

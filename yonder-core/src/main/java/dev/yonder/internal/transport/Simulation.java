@@ -23,7 +23,10 @@ public interface Simulation {
     /** Says that the calling thread is about to sleep in a wait, or has left the job. Idempotent. */
     void resting();
 
-    /** Like {@link #resting} under the engine lock, for which the simulator would only wait. {@link #rested} must follow. */
+    /**
+     * Like {@link #resting}, for a caller that holds the engine lock. It does not wake the simulator, which would only
+     * block on that lock, so {@link #rested} must follow.
+     */
     void aboutToRest();
 
     /** Lets the simulator go on, once the engine lock is free. */

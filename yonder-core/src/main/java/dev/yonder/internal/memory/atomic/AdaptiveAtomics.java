@@ -7,12 +7,12 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Single integers by the CPU's atomics, and ranges by vector loops under the stripes' locks. The two cannot meet on one
- * element, so each cache line is one or the other, as {@link LockFreeLines} decides. All other types always take the locks, since the
- * CPU has no atomic arithmetic for them.
+ * Updates single integers with the CPU's atomics, and ranges with vector loops under the stripes' locks. The two ways
+ * are not atomic with each other, so each cache line uses only one, as {@link LockFreeLines} decides. Other types
+ * always take the locks, because the CPU has no atomic arithmetic for them.
  */
 record AdaptiveAtomics(StripedAtomics locked, LockFreeLines lines) implements Atomics {
-    /** So many of the CPU's atomics cost about as much as a lock and a loop. */
+    /** A range of up to this many elements uses the CPU's atomics, which then cost no more than a lock and a loop. */
     private static final long MOST_SINGLE_ELEMENTS = 8;
 
     private static boolean isInteger(DataType type) {

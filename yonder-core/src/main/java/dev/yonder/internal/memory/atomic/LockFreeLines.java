@@ -6,9 +6,10 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
 /**
- * One rank's view of which 64-byte lines of a target have their integers updated by the CPU's atomics. A line starts out under
- * its stripe's lock, and can become lock-free but never go back. So an instruction needs no guard but a look at a local table.
- * An element belongs to the line of its first byte, and lines 2 MiB apart share their state, as stripes do.
+ * One rank's view of which 64-byte lines of a target are lock-free, meaning that their integers are updated with the
+ * CPU's atomics. A line starts out under its stripe's lock, and may become lock-free but never changes back. So once a
+ * rank has seen that, it needs only a check of a local bit before each atomic instruction. An element belongs to the
+ * line of its first byte, and lines 2 MiB apart share their state, as stripes do.
  *
  * <p>A single update <em>claims</em> its line by a bit in a shared table, and updates of ranges leave claimed lines to the
  * CPU's atomics. The line is lock-free once no range that began before the claim can be under way.
@@ -61,7 +62,10 @@ final class LockFreeLines {
         lockFree = known;
     }
 
-    /** Prepares a single update. Either its line is lock-free afterwards, or this tells that the caller holds the stripe. */
+    /**
+     * Prepares a single update. Gives true if the caller now holds the stripe's lock, and false if the line is
+     * lock-free.
+     */
     boolean lockUnlessLockFree(long offset) {
         return !isLockFree(offset) && claimOrLock(offset);
     }

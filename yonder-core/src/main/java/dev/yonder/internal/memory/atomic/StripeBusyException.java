@@ -1,6 +1,6 @@
 package dev.yonder.internal.memory.atomic;
 
-/** Ends the update of a thread that may not wait for a stripe. What lies before the element that needs it has been updated. */
+/** Thrown to a thread that must not wait for a stripe's lock. The elements before that stripe have been updated. */
 public final class StripeBusyException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -20,7 +20,7 @@ public final class StripeBusyException extends RuntimeException {
         stripes.unlock(offset);
     }
 
-    /** Where in its source the update of a range is to go on. */
+    /** The source offset at which the update of a range has to resume. */
     public long sourceOffset() {
         return sourceOffset;
     }

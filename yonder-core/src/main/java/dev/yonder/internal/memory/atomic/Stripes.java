@@ -45,7 +45,9 @@ public final class Stripes {
     private final int mark;
     private final Supplier<Watch> watches;
 
-    /** Follows one wait that outlasts the spin. It is closed with the stripe held, so that must be brief. */
+    /**
+     * Observes a wait for a lock that outlasts the spin. It is closed while the lock is held, so closing must be quick.
+     */
     public interface Watch extends AutoCloseable {
         /** Called again and again with the holder's rank. It ends the wait by throwing, for a death or an interrupt. */
         void heldBy(int rank);

@@ -177,7 +177,10 @@ final class IntegerLoops {
         }
     }
 
-    /** C2 vectorises neither a minimum of narrow integers nor a shift of a computed one, so the signs pass through memory. */
+    /**
+     * Computes a minimum or a maximum by masks. C2 vectorises neither a minimum of narrow integers nor a shift of a
+     * computed one, so the signs are stored to an array and shifted in a second loop.
+     */
     private static void pick(boolean least, short[] left, short[] right, short[] leftWins, int count) {
         int flip = least ? 0 : -1;
         for (int i = 0; i < count; i++) {

@@ -23,15 +23,21 @@ public final class Reductions {
     /** An operator and type are hot on a thread that has reduced so much of them in long ranges. */
     private static final long HOT_BYTES = 256L << 20;
 
-    /** A collective mostly waits for the other cores' data, so it takes far longer to earn back what the API costs. */
+    /**
+     * A collective mostly waits for other cores' data, so it takes far longer to win back the Vector API's start-up
+     * cost.
+     */
     static final long HOT_COLLECTIVE_BYTES = 64L << 30;
 
     private static final int TYPES = DataType.values().length;
 
-    /** A thread refers to its own only weakly, or a service's threads would keep this class's loader from the collector. */
+    /**
+     * The thread-local reference is weak, or a long-lived host's threads would keep this class's loader from being
+     * collected.
+     */
     private static final ThreadLocal<@Nullable WeakReference<Reductions>> OF_THREAD = new ThreadLocal<>();
 
-    /** Keeps each for as long as its thread. */
+    /** Keeps each instance alive for as long as its thread lives. */
     private static final Map<Thread, Reductions> KEPT = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** By type, made on first use. The types of one lane share a stage. */

@@ -9,7 +9,10 @@ final class VectorModule {
 
     private VectorModule() {}
 
-    /** Empty unless the JVM was started with it, or with leave to load it as the launcher gives. */
+    /**
+     * Gives the module if the JVM was started with it, or exports the package that can load it, as the launcher
+     * arranges.
+     */
     static Optional<Module> find() {
         Optional<Module> added = ModuleLayer.boot().findModule(NAME);
         if (added.isPresent() || !Object.class.getModule().isExported(LOADER_PACKAGE, VectorModule.class.getModule())) {

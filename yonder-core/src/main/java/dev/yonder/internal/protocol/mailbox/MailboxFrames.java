@@ -55,7 +55,10 @@ public final class MailboxFrames {
         });
     }
 
-    /** A round is kept whole until its exchange, so its batches take no credit from each other. */
+    /**
+     * Returns a batch's credit at once. A whole round is buffered until its exchange, and {@link Quota} bounds that
+     * instead.
+     */
     private void keep(Frame batch, int phase) {
         MailboxState box = boxes.get(batch.word(0));
         if (box != null) {

@@ -20,16 +20,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's mailbox. A round ends when each rank has had a receipt from the ranks that it wrote to, and an all-reduce has
- * shown that all have. The sending side is guarded by this object's monitor, which is taken before the engine lock.
+ * One rank's side of a mailbox. A round ends in two steps: each rank waits for a receipt from the ranks that it wrote
+ * to, and then all enter an all-reduce. The sending side is guarded by this object's monitor, which is taken before the
+ * engine lock.
  */
 public final class MailboxState {
     private static final int PAGE_RANKS = 256;
 
-    /** The sum of the ranks' counts carries the sum of their mailboxes' numbers above this bit. */
+    /**
+     * Each rank adds its mailbox's serial number above this bit of its count, so the sum shows if ranks mixed up two
+     * mailboxes.
+     */
     private static final int SERIAL_SHIFT = 48;
 
-    /** Given in place of a count by a rank that knows of an overflow. A sum this large has the team ask which it was. */
+    /**
+     * A rank that knows of an overflow contributes this in place of its count. A second all-reduce then finds the full
+     * rank.
+     */
     private static final long OVERFLOW = 1L << 32;
 
     private final Engine engine;

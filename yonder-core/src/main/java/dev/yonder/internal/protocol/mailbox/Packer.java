@@ -15,10 +15,10 @@ final class Packer {
     private final Consumer<MemorySegment> onBatch;
     private long[] words = new long[FIRST_WORDS];
     private int used;
-    /** The place of the last run's header, if that is still in this batch. */
+    /** The index of the current run's header, or NO_RUN if that is not in this batch. */
     private int run = NO_RUN;
 
-    /** A batch is the consumer's to keep. */
+    /** The consumer owns each batch that it is given. */
     Packer(int batchWords, Consumer<MemorySegment> onBatch) {
         this.batchWords = batchWords;
         this.onBatch = onBatch;

@@ -32,7 +32,7 @@ final class Quota {
         bytes = 0;
     }
 
-    /** The deed reads on to "more than", as in "rank 2 was sent". */
+    /** Makes the exception. The text is followed by "more than N bytes", as in "rank 2 was sent". */
     LimitExceededException exceeded(String deed) {
         return new LimitExceededException(deed + " more than " + mostBytes + " bytes in one round of a mailbox ("
                 + settings.describe(Setting.MAILBOX_BYTES) + "); call exchange more often");

@@ -57,8 +57,8 @@ public final class Unpacker {
     public Loan read() {
         if (recordBytes <= (long) (words.length - at) * Long.BYTES) {
             if (!view.isNative()) {
-                // Only a native segment is aligned and has a byte buffer too. A reader of longs never pays for the
-                // copy.
+                // Copy the batch off the heap, because only a native segment is both aligned and viewable as a
+                // ByteBuffer. Readers of longs never get here.
                 view = CollectedMemory.alone(view.byteSize()).copyFrom(view);
             }
             return Loan.of(take(recordBytes));

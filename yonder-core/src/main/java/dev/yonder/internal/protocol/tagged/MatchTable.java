@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One team's posted receives and unexpected messages, matched in MPI's order in constant time.
  *
- * <p>A bucket belongs to one (source, tag) pair, in which either may be a wildcard. A receive stands in the bucket of its
- * pair. A message stands in the bucket of its own pair, and in those of the wildcard patterns that the program has used.
- * A receive that waits alone, as most do, needs no bucket.
+ * <p>Each bucket belongs to one (source, tag) pair, in which either part may be a wildcard. A receive is in the bucket
+ * of its pair. A message is in the bucket of its exact pair, and in one bucket for each wildcard pattern that the
+ * program has used. A single posted receive, which is the common case, is kept in a field and needs no bucket.
  */
 final class MatchTable {
     static final int ANY = -1;
@@ -141,7 +141,7 @@ final class MatchTable {
         return all;
     }
 
-    /** The room that the unexpected messages take. */
+    /** The credit that the unexpected messages hold. */
     long keptCost() {
         return keptCost;
     }

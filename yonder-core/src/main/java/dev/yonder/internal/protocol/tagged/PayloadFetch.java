@@ -9,8 +9,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The payload of a large message on its way to a receive. Once begun it cannot be sent again, so a receive that gives up leaves
- * it to go on in the library's memory, where the next receive finds it. Guarded by the engine lock.
+ * The transfer of a large message into a receive. A transfer that has begun cannot be repeated. So if the receive gives
+ * up, the transfer goes on into a buffer of the library's, where the next receive finds it. Guarded by the engine lock.
  */
 final class PayloadFetch {
     /** Unpacking frees the engine lock this often. */
@@ -41,7 +41,10 @@ final class PayloadFetch {
         pull.whenOver(this::deliver);
     }
 
-    /** Gives a payload that was left to another receive, whose destination needs no stand-in. */
+    /**
+     * Attaches another receive to a fetch that was given up. Its destination must be one that can be lent without a
+     * copy.
+     */
     void resume(Receive taker) {
         taker.into = Loan.viewOf(taker.into).memory();
         taker.fetch = this;

@@ -10,7 +10,9 @@ import dev.yonder.internal.protocol.tagged.MatchTable.Bucket;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A posted receive, probe or claim. A call that waits uses the same object again, once it has succeeded. */
+/**
+ * A posted receive, probe or claim. A claim is MPI's matched probe. Blocking receives reuse the object after a success.
+ */
 final class Receive extends Completion<Envelope> {
     enum Mode {
         /** Takes the message into the destination. */
@@ -44,7 +46,10 @@ final class Receive extends Completion<Envelope> {
 
     long order;
 
-    /** That of its message. One that is copied straight from its frame gets none, unless the team is asked to number it. */
+    /**
+     * The arrival order of the matched message. A message that is copied straight from its frame has none, unless
+     * {@link TeamMessages#number} was called.
+     */
     long arrivalOrder = Envelope.NO_ORDER;
 
     @Nullable
@@ -105,7 +110,10 @@ final class Receive extends Completion<Envelope> {
         return mode == Mode.FILL && into.isAccessibleBy(Thread.currentThread());
     }
 
-    /** Copies a frame's payload into the destination if nothing is in the way, and else changes nothing. */
+    /**
+     * Copies a frame's payload into the destination, if it fits and this thread may write there. Otherwise changes
+     * nothing.
+     */
     boolean tryFill(Frame frame) {
         if (frame.payloadBytes() > capacity() || !mayFill()) {
             return false;

@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a call waits for its receive. It either gets the message, or leaves it whole for a later call; and however it ends, the
- * destination is no longer in use. Called with no lock.
+ * The wait of a blocking receive. It either gets the message or leaves it intact for a later receive, and however it
+ * ends, nothing writes to the destination afterwards. Called with no lock.
  */
 final class ReceiveWaits {
     private final Engine engine;
@@ -23,8 +23,8 @@ final class ReceiveWaits {
     }
 
     /**
-     * Waits for a receive that has been spun for, and tells whether it ended in time. Neither the time limit nor a first
-     * interrupt stops a message that keeps arriving.
+     * Waits for a receive after the spin, and tells whether it ended in time. Once a large message is arriving, neither
+     * the timeout nor a first interrupt ends the wait for as long as bytes keep coming.
      *
      * @param back takes, under the lock, a message that the receive had begun on
      */
@@ -46,7 +46,7 @@ final class ReceiveWaits {
         return true;
     }
 
-    /** Tells whether the receive has been taken back. If not, it is over. */
+    /** Tries to cancel the receive, and tells whether that worked. If not, the receive is over. */
     private boolean withdraw(Receive receive, Consumer<UnexpectedMessage> back, boolean patient) {
         PayloadFetch fetch;
         engine.lock();
@@ -79,7 +79,10 @@ final class ReceiveWaits {
         });
     }
 
-    /** With no memory to go on in, the message can only be kept by waiting for it. */
+    /**
+     * Allocates a buffer in which the fetch can go on. If there is no memory, the only way to keep the message is to
+     * wait for it.
+     */
     private @Nullable Loan roomFor(Receive receive, PayloadFetch fetch) {
         try {
             return fetch.isDirect() && engine.isRunning() ? Loan.allocateNative(fetch.bytes()) : null;

@@ -26,7 +26,7 @@ public final class Receives {
     private final ReceiveWaits waits;
     private final Consumer<UnexpectedMessage> toMatching;
 
-    /** A receive that a call has done with. Guarded by the engine lock. */
+    /** A finished receive, kept for reuse. Guarded by the engine lock. */
     private @Nullable Receive spare;
 
     Receives(Engine engine, TeamMessages team) {
@@ -184,7 +184,7 @@ public final class Receives {
         return claim;
     }
 
-    /** A mere look waits for nobody, so it does not fail because a rank has left. */
+    /** Runs a probe or a claim. With no timeout it is never posted, so it does not fail because a rank has left. */
     private boolean find(Receive look, long timeoutNanos) {
         return timeoutNanos > 0
                 ? postAndAwait(look, timeoutNanos)
@@ -276,12 +276,12 @@ public final class Receives {
         }
     }
 
-    /** Undoes a receive whose call throws after all. */
+    /** Returns a received message to matching, because the call that received it is about to throw. */
     public void putBack(Envelope received, MemorySegment into) {
         engine.run(() -> team.putBack(received, into));
     }
 
-    /** Not a lambda, which would cost a cold JVM more. */
+    /** Returns a message to matching. It is a class because a lambda takes longer to link in a cold JVM. */
     private record ToMatching(TeamMessages team) implements Consumer<UnexpectedMessage> {
         @Override
         public void accept(UnexpectedMessage arrival) {

@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A receive whose destination is not host memory. It is matched as any other, and then leaves its message to the caller, who
- * either consumes it or gives it back. Callers hold no lock unless told.
+ * A receive whose destination is not host memory, such as a GPU buffer. It is matched like any other, and then hands
+ * its message to the caller, who must consume it or give it back. Callers hold no lock unless a method says otherwise.
  */
 public final class Reservation {
     private final Engine engine;
@@ -77,7 +77,7 @@ public final class Reservation {
         });
     }
 
-    /** Frees the message's room. An offer is the caller's to end. */
+    /** Frees the message's buffer and credit. If the message is an offer, the caller must complete that itself. */
     public void consume() {
         end(arrival -> {
             if (arrival.fetch != null) {

@@ -46,7 +46,10 @@ public final class Sends {
         }
     }
 
-    /** Starts a send for a call that waits. Gives what it must {@link #finish} or {@link #leave}, if anything. */
+    /**
+     * Starts a blocking send. Gives null if it is done, and otherwise an operation to pass to {@link #finish} or
+     * {@link #leave}.
+     */
     Completion.@Nullable Plain start(int rank, int tag, MemorySegment data, boolean synchronous) {
         int target = members.jobRank(rank);
         long header = header(tag);
@@ -145,7 +148,7 @@ public final class Sends {
         }
     }
 
-    /** Checks a send that its caller begins in the same hold of the engine lock. */
+    /** Checks a send's arguments and gives its target. The caller starts the send without releasing the engine lock. */
     public SendTarget addressee(int rank, int tag) {
         long header = header(tag);
         return new SendTarget(reachable(members.jobRank(rank), header), header);

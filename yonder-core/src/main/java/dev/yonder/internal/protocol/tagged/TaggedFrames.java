@@ -12,8 +12,8 @@ import dev.yonder.internal.protocol.team.Members;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Routes a rank's tagged frames to their teams. Word 0 of a frame is the team's context above the tag; an EAGER frame then
- * has the payload, and a LARGE one an offer.
+ * Routes a rank's tagged frames to their teams. Word 0 of a frame has the team's context in its high half and the tag
+ * in its low half. An EAGER frame goes on with the payload, and a LARGE frame with an offer.
  */
 public final class TaggedFrames {
     static final int EAGER = FrameTable.TAGGED;
@@ -92,7 +92,10 @@ public final class TaggedFrames {
         }
     }
 
-    /** Lets the sender of a large message to a closed team know. A rank that leaves says just that, a moment later. */
+    /**
+     * Declines a large message to a closed team. A leaving rank does not, because its LEFT frame fails the send soon
+     * after.
+     */
     static void drop(Engine engine, Rendezvous rendezvous, @Nullable Descriptor offered) {
         if (offered != null && !engine.roster().isLeaving()) {
             rendezvous.decline(offered, "it has closed the team");

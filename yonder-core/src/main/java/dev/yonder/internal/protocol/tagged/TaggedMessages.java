@@ -36,7 +36,7 @@ public record TaggedMessages(Sends sends, Receives receives) {
         try {
             sends.finish(rest);
         } catch (WaitInterruptedException e) {
-            // Both halves are as good as done. The send goes on from a copy, and the thread stays interrupted.
+            // Do not throw: the receive is done and the send goes on from a copy. The thread stays interrupted.
         } catch (RuntimeException | Error e) {
             receives.putBack(received, into);
             throw e;

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** What happens when one team's messages and receives meet, or never can. Guarded by the engine lock. */
+/**
+ * Matches one team's messages with its receives, and fails the receives that can never match. Guarded by the engine
+ * lock.
+ */
 final class TeamMessages {
 
     final boolean dropsOversized;
@@ -43,7 +46,10 @@ final class TeamMessages {
     private boolean postedSinceWatch;
     private boolean closed;
 
-    /** Whether a receive from any rank was spared only because this rank's messages to itself were under way. */
+    /**
+     * Whether a receive from any rank would have failed, except that this rank's messages to itself were still in
+     * flight.
+     */
     private boolean awaitsOwnMessages;
 
     TeamMessages(Engine engine, Rendezvous rendezvous, Members members) {
@@ -74,7 +80,7 @@ final class TeamMessages {
         }
     }
 
-    /** Takes a message that is held apart from its frame. */
+    /** Matches or keeps a message whose payload has been copied out of its frame, or is still with its sender. */
     void arrive(UnexpectedMessage arrival) {
         arrival.order = arrivals++;
         offer(arrival);
@@ -89,7 +95,7 @@ final class TeamMessages {
         }
     }
 
-    /** Makes sure that a new receive learns its message's place in the order, so that it can {@link #putBack} the message. */
+    /** Makes a new receive record its message's arrival order, which {@link #putBack} needs. */
     void number(Receive receive) {
         receive.whenOver(() -> {
             if (receive.arrivalOrder == Envelope.NO_ORDER) {
@@ -160,7 +166,10 @@ final class TeamMessages {
         postedSinceWatch = true;
     }
 
-    /** Tells whether an unexpected message answers the receive, which has then ended or is on its way to. */
+    /**
+     * Matches a receive with the earliest unexpected message, and tells whether there was one. A large one may still be
+     * arriving.
+     */
     boolean match(Receive receive) {
         UnexpectedMessage arrival = table.firstArrival(receive.source, receive.tag);
         if (arrival == null) {
@@ -196,7 +205,10 @@ final class TeamMessages {
         return wasPosted;
     }
 
-    /** Gives a message that is out of matching to a receive. If that cannot take it, it fails, and the message is left whole. */
+    /**
+     * Delivers a message that has left the match table to a receive. Gives false if the receive failed and the message
+     * is intact.
+     */
     boolean hand(UnexpectedMessage arrival, Receive receive) {
         receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
         receive.arrivalOrder = arrival.order;
@@ -235,7 +247,9 @@ final class TeamMessages {
         return true;
     }
 
-    /** Fetches and forgets a message that is out of matching, so that its sender sees an ordinary receive. */
+    /**
+     * Drops a message that has left the match table. A large one is still fetched, so that its send completes normally.
+     */
     void discard(UnexpectedMessage arrival) {
         if (arrival.offered != null) {
             Loan place = Loan.allocate(arrival.bytes);
@@ -296,7 +310,10 @@ final class TeamMessages {
         postedSinceWatch = true;
     }
 
-    /** Watches the ranks that receives have long waited for. One live member is enough for a receive from any. */
+    /**
+     * Asks to be told if a rank that a receive has long waited for leaves or closes the team. For a receive from any
+     * rank, watching one live member is enough.
+     */
     void inspect() {
         // A receive does not look for closed members as it is posted, which keeps that path short.
         if (awaitsOwnMessages || (postedSinceWatch && closedMembers.any())) {
@@ -328,7 +345,10 @@ final class TeamMessages {
         return all;
     }
 
-    /** A remark for a long wait, if unreceived messages may be what keeps the awaited one out. */
+    /**
+     * Gives a hint for the long-wait warning, if unexpected messages may have used up the credit that the awaited one
+     * needs.
+     */
     String crowding() {
         return table.keptCost() < engine.settings().number(Setting.FLOW_POOL_BYTES) / 2
                 ? ""
@@ -343,7 +363,7 @@ final class TeamMessages {
         }
     }
 
-    /** Notes a claimed message, whose room and sender must not be held for longer than the team is open. */
+    /** Records a claimed message, so that closing the team frees its buffer and releases its sender. */
     void holdClaim(Receive claim) {
         claims.add(claim);
         if (closed) {

@@ -19,7 +19,7 @@ public final class UnexpectedMessage {
     /** The payload, if an earlier receive began to fetch it and gave up. */
     final @Nullable PayloadFetch fetch;
 
-    /** Counts the team's arrivals. */
+    /** The message's position in the team's order of arrival. */
     long order;
 
     /** This message's places in the lists of the {@link MatchTable}. */
@@ -41,7 +41,7 @@ public final class UnexpectedMessage {
         this.fetch = null;
     }
 
-    /** A message that a receive has given back. Its sender has had its credit. */
+    /** Makes the message that a receive has given back in mid-fetch. Its credit has been returned already. */
     UnexpectedMessage(UnexpectedMessage first, PayloadFetch fetch) {
         this.peer = first.peer;
         this.tag = first.tag;

@@ -6,7 +6,8 @@ import dev.yonder.internal.channel.Frame;
 import java.lang.foreign.MemorySegment;
 
 /**
- * What a descriptor says. It has no address, and only the owner acts on it, so a wrong one reaches no memory.
+ * The descriptor of a registered buffer, which plays the part of an rkey. It holds no address and only the owner
+ * resolves it, so a corrupt one cannot reach any memory.
  *
  * <pre>
  *  byte 0       4       8            16           24           32

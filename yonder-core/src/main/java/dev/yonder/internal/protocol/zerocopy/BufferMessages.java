@@ -17,14 +17,14 @@ import java.util.stream.Stream;
 /**
  * The messages with buffers for one handler, on one rank. Called with no lock.
  *
- * <p>The sender tells every receiver itself, by an active message, which keeps its messages in order and lets no tree wait
- * for another. Only the buffers follow the tree.
+ * <p>The sender announces a message to every receiver directly, by an active message. That keeps its messages in order,
+ * and no broadcast has to wait for another. Only the buffers travel along the tree.
  */
 public final class BufferMessages implements HandlerEndpoint.Body {
-    /** As a target, every other member. */
+    /** The target that stands for every other member. */
     public static final int EVERYONE = Integer.MIN_VALUE;
 
-    /** As a tag, the runtime's own memory. */
+    /** The tag that asks the runtime to allocate the destination. */
     public static final int NO_TAG = -1;
 
     private final ZeroCopy zeroCopy;
@@ -123,7 +123,7 @@ public final class BufferMessages implements HandlerEndpoint.Body {
         }
     }
 
-    /** Takes a manifest, and puts the user's handler off until the buffers are here. */
+    /** Handles an arriving {@link Manifest}, and defers the user's handler until the buffers have arrived. */
     @Override
     public void handle() throws Exception {
         Invocation current = zeroCopy.messages.invocation();
@@ -140,7 +140,7 @@ public final class BufferMessages implements HandlerEndpoint.Body {
         zeroCopy.allocateDestinations(relay, receiveBuffers, match(relay, source, manifest.payload()));
         current.holdUntil(relay.local, () -> {
             try {
-                // A failure has gone to the sender, and to the posts that the message had matched.
+                // On failure, skip the handler. The sender and the posted destinations have been told already.
                 if (relay.local.failure() == null) {
                     run(source, payload, relay, receiveBuffers);
                 }

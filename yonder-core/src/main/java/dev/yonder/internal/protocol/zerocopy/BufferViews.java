@@ -10,18 +10,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the segment of a closed pool buffer from reaching the next buffer. A program sees pool memory through a view, and a
- * block is used again only once the view's arena is closed. Closing stops every thread, so buffers that are made at about the
- * same time share one arena, and their blocks wait for the last of them. Guarded by the engine lock.
+ * Stops the segment of a closed pool buffer from reaching the block's next user. The program sees pool memory only
+ * through a view, and a block is reused only after the view's arena is closed. Closing a shared arena stops every
+ * thread, so buffers that are made at about the same time share one arena, called a generation. Their blocks are reused
+ * once the last of them is closed. Guarded by the engine lock.
  */
 final class BufferViews {
     private static final long MOST_WAITING_BYTES = 4 << 20;
     private static final int MOST_BUFFERS = 256;
 
-    /** While more than this waits, each new buffer is a generation of its own. */
+    /** While more bytes than this wait for reuse, each new buffer gets a generation of its own. */
     private final long mostWaitingBytes;
 
-    /** The generations whose arena a channel or a downcall was using when they ended. */
+    /** The generations whose arena could not be closed yet, because a channel or a downcall was using it. */
     private final List<Generation> inUse = new ArrayList<>();
 
     private @Nullable Generation current;
@@ -32,7 +33,7 @@ final class BufferViews {
         engine.onInspection(this::tidy);
     }
 
-    /** The generation of a buffer whose memory the program asks for. */
+    /** Adds a buffer to the current generation, when the program first asks for its memory. */
     Generation join(long bytes) {
         Generation generation = current != null ? current : new Generation();
         generation.open++;
@@ -42,7 +43,7 @@ final class BufferViews {
         return generation;
     }
 
-    /** Frees the blocks that wait for no open buffer. */
+    /** Ends the current generation, and frees the blocks of generations whose buffers are all closed. */
     void tidy() {
         Generation last = current;
         current = null;

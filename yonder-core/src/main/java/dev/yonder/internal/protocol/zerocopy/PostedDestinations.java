@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Brings together, by tag, the destinations that a program posts and the buffers that want one. Guarded by the engine lock. */
+/** Matches the destinations that a program posts with arriving buffers, by tag. Guarded by the engine lock. */
 final class PostedDestinations {
     private final int rank;
     private final Map<Integer, Post> posts = new HashMap<>();

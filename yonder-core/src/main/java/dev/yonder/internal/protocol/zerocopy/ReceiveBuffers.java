@@ -10,9 +10,11 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The memory that the runtime finds for one arriving message, until its handler has run. Thread-safe. */
+/**
+ * The destinations that the runtime allocates for one arriving message, kept until its handler has run. Thread-safe.
+ */
 final class ReceiveBuffers {
-    /** The pool keeps what it has grown to, so it is spared what is larger. */
+    /** The pool never shrinks, so buffers above this size are allocated outside it. */
     private static final long LARGEST_POOLED_BYTES = 64 << 20;
 
     private final BlockPool pool;
@@ -51,13 +53,16 @@ final class ReceiveBuffers {
         }
     }
 
-    /** Whether some memory is one of these rooms. */
+    /** Whether a segment is one of these buffers. */
     boolean has(MemorySegment memory) {
         return blocks.stream().anyMatch(block -> block.memory().equals(memory))
                 || others.stream().anyMatch(loan -> loan.memory().equals(memory));
     }
 
-    /** What a handler sees of a room, which cannot reach the pool's next user. Under the engine lock. */
+    /**
+     * Gives the handler's view of a buffer, which is invalidated before the pool reuses the block. Under the engine
+     * lock.
+     */
     MemorySegment show(MemorySegment room, BufferViews views) {
         if (blocks.isEmpty()) {
             return room;
@@ -70,7 +75,7 @@ final class ReceiveBuffers {
         return blocks.stream().anyMatch(block -> block.memory().equals(room)) ? generation.view(room) : room;
     }
 
-    /** Under the engine lock. */
+    /** Frees all the buffers. Under the engine lock. */
     void free() {
         if (generation != null) {
             generation.leave();

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A buffer at its owner. Public methods take the engine lock; the others run under it. */
+/** A registered buffer, on the rank that owns it. Public methods take the engine lock; the others run under it. */
 public final class Registration {
     /** Stands for whichever rank. */
     public static final int ANY = -1;
@@ -27,7 +27,7 @@ public final class Registration {
     private final Registrations table;
     private final MemorySegment memory;
 
-    /** What the program sees of pool memory, which outlives the buffer. */
+    /** The view through which the program sees a pool block. It becomes invalid on close, while the block lives on. */
     private @Nullable MemorySegment view;
 
     private BufferViews.@Nullable Generation generation;
@@ -74,7 +74,7 @@ public final class Registration {
         return memory;
     }
 
-    /** Registers the buffer unless it is. */
+    /** Gives the buffer's descriptor, and registers the buffer on the first call. */
     public BufferDescriptor name() {
         return engine.locked(() -> {
             engine.checkRunning();
@@ -92,7 +92,10 @@ public final class Registration {
         return engine.locked(() -> name != null && !released);
     }
 
-    /** The end of the next get, or put, by a job rank or by any, that no earlier call stands for. */
+    /**
+     * Gives an operation that ends with the next get or put by a job rank, or by any rank. Each call stands for another
+     * transfer.
+     */
     public Completion.Plain next(int rank, boolean put) {
         return engine.locked(() -> {
             engine.checkRunning();
@@ -113,7 +116,10 @@ public final class Registration {
         engine.locked(this::revoke).forEach(PinWait::await);
     }
 
-    /** Gives what must end before the owner may free the memory. A block of the pool stays taken until its transfers are over. */
+    /**
+     * Closes the buffer, and gives the waits that must end before the owner may free its memory. A pool block needs
+     * none, because it is not reused until its transfers are over.
+     */
     private List<PinWait> revoke() {
         if (!closed && generation != null) {
             generation.leave();
@@ -198,7 +204,10 @@ public final class Registration {
         }
     }
 
-    /** The rank whose loss ends a wait for this one. Any dead rank may have been the holder that was meant. */
+    /**
+     * The lost rank that makes a wait for this rank fail, or ANY if there is none. A wait for any rank fails on any
+     * death, because the dead rank may be the one that had the descriptor.
+     */
     private int lostFor(int rank) {
         Roster roster = engine.roster();
         if (rank != ANY) {

@@ -73,7 +73,10 @@ public final class Registrations {
         return new Registration(engine, this, block.memory(), block, once);
     }
 
-    /** With no view that could be ended, only memory that is never used again keeps a stale segment from another buffer. */
+    /**
+     * Allocates outside the pool. Without native access a segment cannot be invalidated, so its memory must never be
+     * reused.
+     */
     private MemorySegment unpooled(long bytes) {
         rendezvous.pool().checkSize(bytes);
         try {

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's share in moving a message's buffers down a tree, which for a plain send has one edge. It is over when this
- * rank and all below it have them, or have failed. Guarded by the engine lock.
+ * One rank's part in moving a message's buffers down a {@link RelayTree}, which for a plain send has one edge. It is
+ * over when this rank and all its descendants have the buffers or have failed. Guarded by the engine lock.
  */
 final class Relay extends Completion.Plain {
     /** The unit of a broadcast's pipeline. */
@@ -23,7 +23,7 @@ final class Relay extends Completion.Plain {
     final String name;
     final RelayTree tree;
     final List<RelayedBuffer> parts;
-    /** Over when every part is. */
+    /** Ends when this rank is done with every buffer, whether or not its descendants have acknowledged. */
     final Completion.Plain local = new Local();
 
     private final Engine engine;
@@ -67,7 +67,7 @@ final class Relay extends Completion.Plain {
         parent.pushOrJoin();
     }
 
-    /** Hears that a child and all below it have the buffers, or else why not. */
+    /** Notes that a child and its descendants have the buffers, or have failed for this reason. */
     void acknowledge(int child, @Nullable RuntimeException failure) {
         if (!unacknowledged.remove(child)) {
             return;

@@ -14,8 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One buffer of a message at one rank, which fetches it from its parent and lets its children fetch what it has so far. It
- * is over when nothing touches its memory any more. Guarded by the engine lock.
+ * One buffer of a message on one rank. The rank fetches it from its parent in chunks, and serves its children from the
+ * chunks that have arrived. It is over when nothing touches its memory any more. Guarded by the engine lock.
  */
 final class RelayedBuffer extends Completion.Plain {
     private static final int CHUNKS_IN_FLIGHT = 8;
@@ -29,7 +29,7 @@ final class RelayedBuffer extends Completion.Plain {
     private final ArrayDeque<Chunk> chunks = new ArrayDeque<>();
     private final List<Fetch> unanswered = new ArrayList<>();
     private final List<Offer> offers = new ArrayList<>();
-    /** What each child has yet to take. */
+    /** The bytes that each child has yet to fetch. */
     private final Map<Integer, Long> owed = new HashMap<>();
 
     private @Nullable MemorySegment memory;
@@ -38,7 +38,7 @@ final class RelayedBuffer extends Completion.Plain {
     private long present;
     private @Nullable RuntimeException childFailure;
 
-    /** Why the part was aborted. It is over only once no device writes to its memory. */
+    /** Why the buffer was aborted. It fails only once no device writes to its memory. */
     private @Nullable RuntimeException abortCause;
 
     RelayedBuffer(Relay relay, Rendezvous rendezvous, int index, long bytes, long chunkBytes) {
@@ -100,7 +100,7 @@ final class RelayedBuffer extends Completion.Plain {
         }
     }
 
-    /** Ends the part, and takes its memory from the transfers that are under way. */
+    /** Fails the buffer, and takes its memory back from the transfers in flight. */
     void abort(RuntimeException reason) {
         chunks.forEach(chunk -> chunk.into().recall());
         offers.forEach(Offer::recall);

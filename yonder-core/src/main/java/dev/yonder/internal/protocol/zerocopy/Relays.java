@@ -30,7 +30,7 @@ final class Relays {
     private final MessageCounts counts;
     private final Set<Relay> open = new HashSet<>();
     private final Map<Key, Relay> withChildren = new HashMap<>();
-    /** The frames of children that heard of a broadcast before this rank did. */
+    /** The requests from children that heard of a broadcast before this rank did. */
     private final Map<Key, List<ChildRequest>> early = new HashMap<>();
 
     Relays(Engine engine, Rendezvous rendezvous, MessageCounts counts) {
@@ -118,6 +118,6 @@ final class Relays {
     /** Names a message in the whole job. */
     record Key(int root, long serial) {}
 
-    /** What a child said: how its relay heeds it, and how it is answered if there will be no relay. */
+    /** A child's frame, as two actions: one applies it to the relay, and the other refuses it if the root has died. */
     private record ChildRequest(Consumer<Relay> apply, Consumer<RuntimeException> refuse) {}
 }

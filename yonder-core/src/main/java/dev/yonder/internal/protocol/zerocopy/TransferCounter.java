@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs the n-th transfer of one kind that ends at a buffer with the n-th wish to hear of one, whichever comes first. A
- * success that nobody asks about costs no memory. Guarded by the engine lock.
+ * Counts the gets or the puts that complete on a buffer, and pairs the n-th of them with the n-th waiter, whichever
+ * comes first. A success that nobody waits for costs no memory. Guarded by the engine lock.
  */
 final class TransferCounter {
     private final int rank;
@@ -55,12 +55,12 @@ final class TransferCounter {
         return waiter;
     }
 
-    /** Whether some wish waits for a transfer that has not begun. */
+    /** Whether some waiter waits for a transfer that has not begun. */
     boolean awaitsMore() {
         return waiters.size() > begun - ended;
     }
 
-    /** Fails the wishes for transfers that have not begun, since none will. */
+    /** Fails the waiters for transfers that have not begun, because no more will. */
     void giveUp(RuntimeException cause) {
         while (awaitsMore()) {
             waiters.removeLast().fail(cause);

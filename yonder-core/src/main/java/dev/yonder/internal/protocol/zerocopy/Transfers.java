@@ -17,9 +17,12 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Gets and puts, at the holder of a descriptor. Called with no lock. */
+/** The origin's side of gets and puts on another rank's registered buffer. Called with no lock. */
 public final class Transfers {
-    /** Requests are not metered, so this bounds what one rank makes an owner keep. Further ones wait here. */
+    /**
+     * Requests have no flow control, so this limits how many of one rank's an owner has to keep. Further ones wait
+     * here.
+     */
     private static final int MOST_OPEN_PER_OWNER = 64;
 
     private final Engine engine;

@@ -65,7 +65,7 @@ public final class ZeroCopy {
         }
     }
 
-    /** Gives the runtime's memory to those of a message's buffers that have no destination. */
+    /** Allocates destinations for those of a message's buffers that have none. */
     void allocateDestinations(Relay relay, ReceiveBuffers receiveBuffers, Iterable<RelayedBuffer> parts) {
         for (RelayedBuffer part : parts) {
             if (engine.locked(part::lacksDestination)) {
@@ -86,7 +86,10 @@ public final class ZeroCopy {
         });
     }
 
-    /** Sees to it that nothing waits for the program of this rank, which has begun to leave. */
+    /**
+     * Called as this rank begins to leave. Gives every waiting buffer a destination, since the program will post no
+     * more.
+     */
     public void leave() {
         arrivals.forEach((relay, receiveBuffers) -> allocateDestinations(relay, receiveBuffers, relay.parts));
         engine.waiting().await(Wait.until(() -> engine.locked(transfers::hasSentAll), "its gets and puts to start"));

@@ -5,7 +5,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
 
-/** Registered buffers of three sizes, which hold bytes for as long as the library needs them. They live until the lane closes. */
+/**
+ * Pre-registered bounce buffers in three sizes, which hold bytes while the library needs them. They live until the lane
+ * closes.
+ */
 public final class BounceBuffers {
     public static final int HUGE_BYTES = 256 << 10;
     public static final int LARGE_BYTES = 64 << 10;

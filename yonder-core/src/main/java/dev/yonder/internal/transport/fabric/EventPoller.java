@@ -11,8 +11,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
- * Where a progress thread sleeps: on the worker's event descriptor, and on one that any thread can ring. A library's own
- * signal would not do, since it is cleared only under the engine lock.
+ * Puts the progress thread to sleep in {@code ppoll}, on the worker's event descriptor and on an eventfd that any
+ * thread can signal. The library's own wake-up call would not do, because its signal is cleared only under the engine
+ * lock.
  */
 public final class EventPoller implements AutoCloseable {
     public static final int EFD_CLOEXEC = 0x80000;
@@ -56,7 +57,7 @@ public final class EventPoller implements AutoCloseable {
         watches.set(JAVA_SHORT, WATCH_BYTES + WANTED_OFFSET, POLLIN);
     }
 
-    /** A library gives the same error for a peer that is out of reach and for a process that has no descriptor left. */
+    /** Throws if no descriptor is free. A library reports that with the same error as an unreachable peer. */
     void requireSpareDescriptor() {
         close.call(newBell(), 0, 0);
     }

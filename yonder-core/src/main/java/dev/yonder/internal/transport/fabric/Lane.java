@@ -27,7 +27,10 @@ public final class Lane implements Worker.Events {
 
     private static final long PAUSE_NANOS = 50_000;
 
-    /** A failure is reported once the worker is quiet, or after so many polls, behind the peer's last bytes. */
+    /**
+     * A failure is reported once the worker is idle, so that the peer's last bytes come first, but after this many
+     * polls at most.
+     */
     private static final int MOST_POLLS_BEFORE_REPORT = 256;
 
     final int rank;
@@ -44,7 +47,7 @@ public final class Lane implements Worker.Events {
     private final ArrayDeque<Runnable> deferred = new ArrayDeque<>();
     private final @Nullable DescriptorShortage shortage;
 
-    /** The first contacts that have lacked a file descriptor. */
+    /** The connections that could not be started for lack of a file descriptor. */
     private final ArrayDeque<Runnable> postponed = new ArrayDeque<>();
 
     private @Nullable RecordStream[] byRank = new RecordStream[0];
@@ -75,8 +78,8 @@ public final class Lane implements Worker.Events {
     void start(Peers above, IntFunction<ByteReceiver> byteReceivers) {
         peers = above;
         receivers = byteReceivers;
-        // Loading a link's classes and the HMAC takes descriptors, and their lack must not be mistaken for another
-        // fault.
+        // Load the link's classes and the HMAC now. That needs descriptors, and a later shortage would look like
+        // another fault.
         var _ = new RecordStream(this, rank);
     }
 
@@ -127,7 +130,7 @@ public final class Lane implements Worker.Events {
         link(peer).endpoint.fail(error);
     }
 
-    /** Runs now, or as soon as the library has returned, what would pull the ground from under its callback. */
+    /** Runs an action that is unsafe inside the library's callbacks: now, or as soon as the library has returned. */
     void outsideCallbacks(Runnable action) {
         if (worker.isProgressing()) {
             deferred.addLast(action);
@@ -143,8 +146,9 @@ public final class Lane implements Worker.Events {
     }
 
     /**
-     * Tells whether a first contact may begin, and else has it tried after the next inspection. A library that finds no descriptor
-     * for its socket blames the peer, so it is not asked meanwhile. A device needs none.
+     * Tells whether a connection may start now, and otherwise schedules a retry after the next inspection. A library
+     * that cannot get a descriptor for its socket blames the peer, so this checks first. An RDMA device needs no
+     * descriptor.
      */
     boolean mayConnect(Runnable again) {
         if (shortage == null || traits.rdma()) {
@@ -192,7 +196,10 @@ public final class Lane implements Worker.Events {
         }
     }
 
-    /** A library promises an event only for what was started before the worker was armed. */
+    /**
+     * Wakes the progress thread, because a library promises events only for operations that started before the worker
+     * was armed.
+     */
     private void wakeIfArmed() {
         if (armed) {
             armed = false;

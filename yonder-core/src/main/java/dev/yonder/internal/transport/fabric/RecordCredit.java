@@ -1,8 +1,8 @@
 package dev.yonder.internal.transport.fabric;
 
 /**
- * Bounds the data records that one peer has on their way to the other, in both directions. Some libraries take in whatever
- * comes, and keep in memory of their own what their receiver has not yet asked for. Nothing else would slow a sender down.
+ * Credit-based flow control of the data records between two ranks, in both directions. Some libraries accept whatever
+ * arrives and buffer it without limit, so nothing else would slow a sender down.
  */
 final class RecordCredit {
     /** What one {@link RecordFormat#CREDIT} gives back. */

@@ -23,7 +23,7 @@ public final class RecordFormat {
 
     public static final int HEADER_BYTES = 24;
 
-    /** The first record in each direction. A further one says nothing. */
+    /** The first record in each direction. Later ones are ignored, and serve as probes. */
     static final int HELLO = 1;
 
     public static final int DATA = 2;
@@ -86,7 +86,7 @@ public final class RecordFormat {
         return memory.getInt(record + KIND_OFFSET);
     }
 
-    /** What shows that a record between these ranks comes from someone who has the job's secret. */
+    /** Computes the value which proves that a record between these ranks comes from a holder of the job's secret. */
     static long proof(byte[] secret, int sender, int receiver) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);

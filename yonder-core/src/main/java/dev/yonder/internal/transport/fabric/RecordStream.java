@@ -131,7 +131,7 @@ public final class RecordStream implements ByteStream {
         }
     }
 
-    /** Takes a record whose proof is right, and which may go on elsewhere. */
+    /** Takes an authenticated record. Its bytes may continue in a second range of the memory. */
     void arrived(RawMemory memory, long record, long bytes, long rest, long restBytes) {
         if (abandoned) {
             return;
@@ -254,7 +254,10 @@ public final class RecordStream implements ByteStream {
         }
     }
 
-    /** Gives up a failed endpoint. A peer that has ended its stream may close whenever it has seen the end of ours. */
+    /**
+     * Reports a failed endpoint as the peer's death, unless both streams had ended, after which the peer is free to
+     * close.
+     */
     void reportFailure() {
         String cause = endpoint.failure();
         boolean died = !abandoned && !(peerEnded && ownEndSent);
@@ -274,7 +277,8 @@ public final class RecordStream implements ByteStream {
         abandoned = true;
         early.clear();
         if (handshake.isOver() || endpoint.failure() != null) {
-            // A half-made endpoint stays until it fails, or until the worker goes and can answer no wireup any more.
+            // An endpoint in mid-handshake must not be closed (see Handshake). It stays until it fails or the worker is
+            // closed.
             lane.outsideCallbacks(endpoint::close);
         }
         lane.later(() -> {

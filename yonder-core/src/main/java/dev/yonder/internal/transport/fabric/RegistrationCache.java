@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cache of registrations. An entry serves only the arena for which it was made, and an arena keeps its pages until it
- * closes. So an address that was freed and given out again never finds the old pages.
+ * Caches memory registrations. An entry is used only for the arena that it was made for, and an arena keeps its pages
+ * until it closes. So memory that is freed and allocated again at the same address never hits a stale registration.
  */
 final class RegistrationCache {
     static final int MOST_IDLE = 64;

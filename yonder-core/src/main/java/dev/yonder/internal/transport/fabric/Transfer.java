@@ -8,8 +8,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One put, get or flush, in pieces. The device is given the caller's own memory only if its lender lets that be pinned, and
- * only for pieces that end without the peer's process, since the lender waits for them. All else goes through staging buffers.
+ * One put, get or flush, in pieces. The device uses the caller's memory directly only if the loan allows pinning, and
+ * only for pieces that complete without help from the peer's process, because the lender has to wait for them.
+ * Everything else goes through {@link BounceBuffers}.
  */
 final class Transfer {
     enum Kind {
@@ -68,7 +69,7 @@ final class Transfer {
         return this;
     }
 
-    /** Makes the whole of a put whose bytes are staged already. */
+    /** Issues a put of one piece, whose bytes are in a bounce buffer already. */
     void putAtOnce(long remote, Buffer staged, long bytes) {
         remoteAddress = remote;
         follow(post(staged.address(), bytes, staged.memoryHandle()), staged, bytes);
@@ -149,7 +150,7 @@ final class Transfer {
         if (lane.isClosing()) {
             return;
         }
-        // A flush speaks for all that went before it, and any of that may have failed the endpoint.
+        // A flush succeeds only if everything before it did, and any of that may have failed the endpoint.
         reached &= well && (kind != Kind.FLUSH || endpoint.failure() == null);
         if (kind == Kind.GET && well && buffer != null && local != null) {
             local.write(offset, buffer.memory(), 0, bytes);
@@ -160,7 +161,7 @@ final class Transfer {
         }
     }
 
-    /** Frees the caller's memory of a piece that the device has done with, unless it was staged. */
+    /** Unpins the caller's memory after a piece, unless the piece went through a bounce buffer. */
     void unpin(@Nullable Buffer staged) {
         if (staged == null && direct != null) {
             Objects.requireNonNull(local).unpin();

@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
 final class Transfers {
     private static final int MOST_OPEN_BYTES = 2 << 20;
 
-    /** What a piece counts for at least, which bounds the number of small ones. */
+    /** The least that a piece is charged, which bounds the number of small ones in flight. */
     private static final int LEAST_PIECE_BYTES = 2 << 10;
 
     private final Lane lane;
@@ -43,7 +43,10 @@ final class Transfers {
         return !lane.isClosing() && !link.isAbandoned() && link.isReady() && openBytes < MOST_OPEN_BYTES;
     }
 
-    /** Issues what may go. After a failure that has been reported, it ends what waits. */
+    /**
+     * Issues as many pieces as there is room for. Once the peer's loss has been reported, fails the queued transfers
+     * instead.
+     */
     void advance() {
         // An outcome may start a further transfer, which this loop then reaches.
         if (advancing || lane.isClosing()) {

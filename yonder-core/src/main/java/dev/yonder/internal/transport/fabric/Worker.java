@@ -92,7 +92,7 @@ public interface Worker extends AutoCloseable {
     /** Forgets a request, and gives its buffer back as soon as the library has let go of that. */
     void free(long request, @Nullable Buffer buffer);
 
-    /** What an error says of the peer, reading on from "rank 3". */
+    /** Describes an error as what happened to the peer, worded to follow "rank 3". */
     String describe(long error);
 
     /**
@@ -108,7 +108,7 @@ public interface Worker extends AutoCloseable {
     /** What a peer needs to reach registered memory. */
     byte[] packKey(long memoryHandle);
 
-    /** What a peer calls an address within registered memory. */
+    /** The address by which a peer refers to a location in registered memory. */
     long remoteAddress(long memoryHandle, long address);
 
     /**

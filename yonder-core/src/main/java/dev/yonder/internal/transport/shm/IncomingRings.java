@@ -5,8 +5,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rings that lead to this rank. A poll looks at the few that have been busy lately. The writer of any other leaves a
- * notice at the doorbell, so an empty poll costs the same however many peers there are.
+ * The rings that peers write to this rank. A poll reads only the few that were busy lately. The writer of any other
+ * ring sets a notice bit in the {@link Doorbell}, so an empty poll costs the same however many peers there are.
  */
 final class IncomingRings {
     static final int MOST_POLLED = 16;
@@ -62,7 +62,10 @@ final class IncomingRings {
         return true;
     }
 
-    /** Tells whether records are left that no poll would find without a notice. */
+    /**
+     * Adds a noticed ring to those that are polled, or reads it now if there is no room. Tells whether it needs another
+     * notice.
+     */
     private boolean readOrPoll(@Nullable RingReader ring) {
         if (ring == null || ring.isPolled() || !ring.hasNext()) {
             return false;

@@ -8,17 +8,21 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies the pieces of large transfers into one ring, by the faster of two ways. Between cores that share a cache, ordinary
- * stores are twice as fast as streaming ones. Between others each has to take its line from the reader, and they are three
- * times as slow. Only timing tells which holds, and it changes when a process or a virtual processor moves.
+ * Copies the pieces of large transfers into one ring, with ordinary or with non-temporal (streaming) stores. Between
+ * cores that share a cache, ordinary stores are twice as fast. Between other cores each store has to take its cache
+ * line from the reader, and they are three times as slow. Only timing tells which case applies, and that changes when a
+ * process or a virtual CPU migrates.
  */
 final class PieceCopier {
-    /** Each period begins with so many timed pieces of each way. The best counts, since a slow one may be a disturbed one. */
+    /**
+     * Each period starts by timing this many pieces with each kind of store. The fastest counts, since a slow one may
+     * be noise.
+     */
     private static final int TRIALS = 4;
 
     private static final int PERIOD = 256;
 
-    /** Streaming stores are no faster than this, so below it they are not even linked. */
+    /** Streaming stores are never faster than this. If ordinary stores beat it, streaming ones are not even set up. */
     private static final long LEAST_STREAMING_NANOS_PER_KIB = 80;
 
     private static final int SHORTEST_BYTES = 8 << 10;
@@ -52,7 +56,7 @@ final class PieceCopier {
         }
     }
 
-    /** The first period touches the ring's pages for the first time. */
+    /** Whether to try streaming stores. The first period is skipped, because page faults distort its timings. */
     private boolean mayStream() {
         if (ordinaryNanos <= LEAST_STREAMING_NANOS_PER_KIB || pieces <= PERIOD) {
             return false;

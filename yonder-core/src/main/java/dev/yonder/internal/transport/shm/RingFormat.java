@@ -33,7 +33,10 @@ final class RingFormat {
     /** The id of a record that only fills the rest of a lap. */
     static final int PADDING = Link.IDS;
 
-    /** The id of a part of a message that is too large for the ring. Its first word is the message's id above its size. */
+    /**
+     * The id of a fragment of a message too large for the ring. Its first word has the message's id (high half) and
+     * size (low half).
+     */
     static final int FRAGMENT = Link.IDS + 1;
 
     static final long READ_POSITION = 0;

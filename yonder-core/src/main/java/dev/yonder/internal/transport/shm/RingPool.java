@@ -4,8 +4,8 @@ package dev.yonder.internal.transport.shm;
  * Divides a rank's pool among its senders, in the order of their claims. Sender and receiver each work the division out
  * from the same three numbers, so a claim is nothing but a slot's number.
  *
- * <p>Half the pool is set aside in equal shares. Early claimants, which tend to be a rank's neighbours, get more from
- * the rest.
+ * <p>Half of the pool is reserved in equal shares, so that every sender gets a ring. Early senders, which tend to be a
+ * rank's neighbours, get larger rings from the other half.
  */
 record RingPool(long senders, long poolBytes, long largestRingBytes) {
     static final long SMALLEST_RING_BYTES = 1 << 10;

@@ -71,7 +71,8 @@ final class RingReader {
         boolean more = (id < RingFormat.PADDING && start + length <= mask + 1)
                 ? receiver.receive(id, records, start, length)
                 : takeOwn(id, start, length);
-        // A writer that waits needs more than this to be freed, so it is never left waiting by this laziness.
+        // Free space is published only a quarter of the ring at a time. No message needs so much that this could block
+        // its writer.
         if (position - released > mask >> 2) {
             release();
         }
@@ -127,7 +128,10 @@ final class RingReader {
         return polled;
     }
 
-    /** Tells the writer whether it may do without a notice. After a no, the caller must look at the ring once more. */
+    /**
+     * Tells the writer whether this ring is polled, and so needs no notices. After passing false, check the ring once
+     * more.
+     */
     void setPolled(boolean value) {
         polled = value;
         control.putLongRelease(POLLED, value ? 1 : 0);

@@ -46,7 +46,10 @@ final class RingWriter {
         this.lapShift = Long.numberOfTrailingZeros(limit);
     }
 
-    /** The reader may sit on a quarter of the ring, and a record may need as much padding as its own size. */
+    /**
+     * The longest message that always fits. The reader may not have released a quarter of the ring, and a record may
+     * need as much padding as its own size.
+     */
     int longestMessage() {
         return (int) ((mask + 1) / 8 * 3 & -RingFormat.ALIGNMENT) - HEADER_BYTES;
     }
@@ -91,8 +94,9 @@ final class RingWriter {
     void commit(int id, int bytes) {
         long word = RingFormat.readyWord(position >>> lapShift, id, bytes);
         long next = position + RingFormat.recordBytes(bytes);
-        // The reader looks there next, and an earlier lap's payload may resemble a ready word. If the ring is full, the
-        // word is that of an unread record, which is a lap behind and so stays.
+        // The reader checks the next record's word, where an earlier lap's payload could look like a ready word. So
+        // clear it. If the ring is full, the word belongs to an unread record of the previous lap, does not look ready,
+        // and stays.
         if (RingFormat.isReady(records.getLong(next & mask), next >>> lapShift)) {
             records.putLong(next & mask, 0);
         }
@@ -130,7 +134,10 @@ final class RingWriter {
         tellReader();
     }
 
-    /** Says that the reader is taken for dead. It needs no room, which a paused reader may have left none of. */
+    /**
+     * Tells the reader that it is taken for dead. This uses the control block, because a paused reader's ring may be
+     * full.
+     */
     void giveUp() {
         control.putLongRelease(ENDED, RingFormat.GIVEN_UP);
     }

@@ -8,12 +8,12 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** All that a rank has of one peer: its inbox, our ring in that, and its ring in ours. */
+/** The link to one peer: its mapped inbox, our ring in that inbox, and its ring in ours. */
 final class ShmLink implements Link {
     /** Large transfers are cut so that the reader copies one piece out while the writer copies the next in. */
     private static final int PIECE_BYTES = 16 << 10;
 
-    /** What is left of a small ring's longest message for the header of a piece. */
+    /** The bytes that a piece leaves free for its header, when a small ring limits its size. */
     private static final int PIECE_HEADER_BYTES = 128;
 
     private final Inbox own;
@@ -27,13 +27,13 @@ final class ShmLink implements Link {
 
     private String causeOfDeath = "";
 
-    /** Whether this rank has so far lacked the means to open the inbox. Nothing moves meanwhile. */
+    /** Whether the inbox is still unopened for lack of a file descriptor. Nothing is sent or read meanwhile. */
     private boolean unopened = true;
 
     private @Nullable RingWriter writer;
     private int longestMessage;
 
-    /** The last claim, if it is not in the ring. */
+    /** The last claimed message, if it is too large for the ring or the peer is gone. */
     private @Nullable Fragments apart;
 
     private @Nullable RingReader reader;
@@ -48,7 +48,10 @@ final class ShmLink implements Link {
         this.pool = peers.pool();
     }
 
-    /** Takes the peer's inbox, or null if it cannot be had. The cause is what its absence then means. */
+    /**
+     * Sets the peer's inbox, or null if it cannot be opened. The cause is what to report if the peer turns out to be
+     * gone.
+     */
     void open(@Nullable Inbox theirs, String cause) {
         inbox = theirs;
         causeOfDeath = cause;
@@ -177,7 +180,9 @@ final class ShmLink implements Link {
         return inbox != null && inbox.hasFinished();
     }
 
-    /** The peer may only be paused, and must not wait for this rank when it wakes. */
+    /**
+     * Marks our ring as given up, because the peer may only be paused and must not wait for this rank when it resumes.
+     */
     @Override
     public void abandon() {
         if (writer != null && !ended) {
@@ -186,7 +191,7 @@ final class ShmLink implements Link {
         drop();
     }
 
-    /** Afterwards no raw access reaches either inbox, so both may be unmapped. */
+    /** Stops all use of the rings, so that both inboxes can be unmapped. */
     void drop() {
         dropped = true;
         writer = null;

@@ -234,7 +234,8 @@ public final class ShmTransport implements Transport {
         try {
             link.open(Inbox.verify(host.openInbox(handle), jobId, peer), "ended without leaving the job");
         } catch (LimitExceededException e) {
-            // What this rank lacks says nothing about the peer, whose death would be announced to all.
+            // This rank has run out of descriptors. That must not count as the peer's death, which would be announced
+            // to all.
             if (shortage.hasLasted()) {
                 throw e;
             }
@@ -245,7 +246,10 @@ public final class ShmTransport implements Transport {
         return true;
     }
 
-    /** The notices of these peers' rings have been passed over, and their doorbells not rung.  */
+    /**
+     * Retries the inboxes that could not be opened. Meanwhile those peers' notices were skipped and their doorbells not
+     * rung, so both are made up for.
+     */
     private void openAgain() {
         for (int peer : List.copyOf(unopened.keySet())) {
             ShmLink link = Objects.requireNonNull(linksByRank.get(peer));

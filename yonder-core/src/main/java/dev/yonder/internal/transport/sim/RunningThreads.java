@@ -7,9 +7,10 @@ import java.util.Set;
 import java.util.WeakHashMap;
 
 /**
- * The threads that the simulator waits for, and when it gives up on them. Guarded by the network's lock.
+ * The running threads, which the simulator waits for before each step. It stops waiting for one that is blocked outside
+ * Yonder or computes for long. Guarded by the network's lock.
  *
- * <p>Time passes here only as the simulator looks, so a pause of the whole JVM makes nobody a straggler.
+ * <p>Time advances here only when the simulator checks, so a pause of the whole JVM times no thread out.
  */
 final class RunningThreads {
     static final long LOOK_MILLIS = 1;

@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class SimNetwork implements AutoCloseable {
     /** How long after one rank's joining the simulator waits for the next, which may never come. */
     private static final long JOIN_NANOS = TimeUnit.SECONDS.toNanos(2);
-    /** A network that is never idle is swept by the count of its steps, since a clock would spoil replay. */
+    /**
+     * A busy network runs the ranks' periodic checks after a fixed number of steps, because a clock would break replay.
+     */
     private static final int STEPS_PER_RANK_AND_SWEEP = 1024;
 
     /** How the address of a simulated rank begins. */
@@ -53,7 +55,10 @@ public final class SimNetwork implements AutoCloseable {
     private long sweepNanos = TimeUnit.MILLISECONDS.toNanos(100);
     private long lookNanos = TimeUnit.MILLISECONDS.toNanos(RunningThreads.LOOK_MILLIS);
     private long stepsSinceSweep;
-    /** The sweep in progress: each rank's inspection and then its progress, counted together. */
+    /**
+     * The turns left in the current sweep, which runs each rank's periodic checks and then its progress: two turns for
+     * each rank.
+     */
     private int sweepTurnsLeft;
 
     private volatile boolean closed;

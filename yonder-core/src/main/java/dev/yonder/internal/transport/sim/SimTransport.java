@@ -27,7 +27,7 @@ final class SimTransport extends StreamTransport implements Simulation {
     private final SimNetwork network;
     private final String address;
 
-    /** The station of the job's rank 0. The network knows a rank by its station, and the layers above by the difference. */
+    /** The network's index (station) of this job's rank 0. A rank's station is this plus its rank in the job. */
     private final int first;
 
     private final int rank;
@@ -101,7 +101,7 @@ final class SimTransport extends StreamTransport implements Simulation {
         above.died(peer - first, cause);
     }
 
-    /** A death arrives as bytes do, so there is nothing to look for. */
+    /** Does nothing: the simulated network delivers a death like any other arrival. */
     @Override
     public void inspect(long nowNanos) {}
 

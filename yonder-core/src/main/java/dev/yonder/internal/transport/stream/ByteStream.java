@@ -29,9 +29,9 @@ public interface ByteStream {
             long payloadBytes);
 
     /**
-     * The same for a native payload that stays allocated and unchanged for as long as the stream {@link #readsPayload},
-     * unless the peer is abandoned. The stream may start on bytes that it counts as taken only in a later write, which
-     * must begin with them.
+     * Like the write with a payload, for a native payload that stays allocated and unchanged while the stream
+     * {@link #readsPayload}, or until the peer is abandoned. The stream may start sending bytes that it reports as
+     * taken only in a later write, so that write must begin with the same bytes.
      */
     default long writeSteady(
             MemorySegment packed,

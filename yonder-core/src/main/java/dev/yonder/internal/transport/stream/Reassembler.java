@@ -9,7 +9,10 @@ import dev.yonder.internal.transport.Receiver.Placement;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts one peer's stream into messages. A whole message is handed over where it lies; only a cut one is copied. */
+/**
+ * Splits one peer's stream into messages. A message that arrives whole is handled in place; only a partial one is
+ * copied.
+ */
 final class Reassembler implements ByteReceiver {
     private final Receiver receiver;
     private final BufferPool pool;

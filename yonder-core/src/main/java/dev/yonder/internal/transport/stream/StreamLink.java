@@ -10,7 +10,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes that are next on one stream: packed messages, and behind them at most one payload left in its place. */
+/**
+ * A link over a byte stream. It holds a send buffer of packed messages, followed by at most one payload that is sent in
+ * place.
+ */
 final class StreamLink implements GatheringLink {
     private static final int FIRST_BUFFER_BYTES = 1 << 9;
 
@@ -133,7 +136,10 @@ final class StreamLink implements GatheringLink {
         return writeWith(chunk, Objects.requireNonNull(attached));
     }
 
-    /** Stops using a loan that ends. The message's length is on the wire already, so the rest must still follow. */
+    /**
+     * Copies the unsent rest of a payload whose loan ends. Its length is on the wire already, so the rest must still be
+     * sent.
+     */
     private void detach() {
         Loan payload = Objects.requireNonNull(attached);
         Loan rest;
@@ -177,7 +183,7 @@ final class StreamLink implements GatheringLink {
             return true;
         }
         if (buffer != null && buffer.capacity() >= mostBytes && unsent > mostBytes / 2) {
-            // Moving much to gain little would make a slow stream cost quadratic time.
+            // Compacting a mostly full buffer frees little, and would cost quadratic time on a slow stream.
             flush();
             return packed + bytes <= limit;
         }

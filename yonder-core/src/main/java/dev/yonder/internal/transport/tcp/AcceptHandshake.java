@@ -50,7 +50,7 @@ final class AcceptHandshake implements SocketSelector.Handler {
                 challenge();
             }
         } catch (IOException e) {
-            // A stranger is not worth a word, and a rank dials again.
+            // Log nothing: either this was no rank, or the rank will connect again.
             drop();
         }
     }
@@ -60,7 +60,10 @@ final class AcceptHandshake implements SocketSelector.Handler {
         lane.selector.close(key);
     }
 
-    /** Answers other versions and calls for other ranks too, so that the dialer can say what it found here. */
+    /**
+     * Answers a greeting, even one with another version or for another rank, so that the connecting side can report the
+     * mismatch.
+     */
     private void challenge() throws IOException {
         theirs = exchange.take(Secret.PROOF_BYTES);
         if (!Greeting.hasMagic(theirs)) {

@@ -2,7 +2,7 @@ package dev.yonder.internal.transport.tcp;
 
 import java.net.ProtocolException;
 
-/** Why a stream ends. The code stands in place of a record's length. */
+/** Why a stream ends, called its ending. The code is sent in place of a record's length. */
 enum CloseReason {
     /** The connection is idle. The other end ends its stream too, and either may connect again. */
     IDLE(-1),

@@ -13,14 +13,17 @@ import org.jspecify.annotations.Nullable;
  * and read the other's to the end; any other close is the peer's death.
  */
 final class Connection implements SocketSelector.Handler {
-    /** How long a new connection is kept for the write that it was made for, and an unfinished record for its rest. */
+    /**
+     * How long a new connection is kept open for its first write, and how long a closing one waits for the rest of a
+     * record.
+     */
     private static final long GRACE_NANOS = 1_000_000_000;
 
     private enum Output {
         OPEN,
         /** The ending waits for the current record, or for room in the socket. */
         ENDING,
-        /** The ending travels on a connection of its own, since the current record will never be completed. */
+        /** The close reason is sent on a separate connection, because the current record will never be completed. */
         CUTTING,
         ENDED
     }
@@ -126,14 +129,17 @@ final class Connection implements SocketSelector.Handler {
         }
     }
 
-    /** Says how the peer's stream ends, for one that cannot say so itself. Under TLS it can, so no cut passes for an end. */
+    /**
+     * Records a close reason that the peer sent on a separate connection. TLS never needs that, so there it is ignored,
+     * and a truncated stream cannot pass for an orderly close.
+     */
     void noteEnding(CloseReason ending) {
         if (tlsReader == null) {
             theirEnding = ending;
         }
     }
 
-    /** Ends our stream behind all that was taken. */
+    /** Ends our stream after all the bytes that were written. */
     void end(CloseReason ending) {
         if (output == Output.OPEN) {
             output = Output.ENDING;
@@ -234,7 +240,7 @@ final class Connection implements SocketSelector.Handler {
             theirEnding = reader.ending();
         }
         if (theirEnding == null && writeFailure != null) {
-            // The kernel gives the reason once, and the write took it.
+            // The kernel reports a socket's error only once, and the failed write has consumed it.
             broke(writeFailure);
             return;
         }
@@ -245,7 +251,7 @@ final class Connection implements SocketSelector.Handler {
         inputEnded = true;
         updateInterest();
         if (theirEnding == CloseReason.LEFT) {
-            // It reads on until we have left too.
+            // The peer keeps reading until this rank has left too, so our stream stays open.
             link.left();
             settle();
         } else {
@@ -281,7 +287,9 @@ final class Connection implements SocketSelector.Handler {
         channel.shutdownOutput();
     }
 
-    /** What the peer sent before it failed may still be unread, so the reading side has the last word. */
+    /**
+     * Only records the failure. The peer's last bytes may still be unread, so the loss is reported when the input ends.
+     */
     private void writeFailed(IOException failure) {
         output = Output.ENDED;
         writeFailure = failure;

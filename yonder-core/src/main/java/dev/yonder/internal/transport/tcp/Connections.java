@@ -4,8 +4,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 
 /**
- * A lane's open connections. A few are read directly, which saves a selection per message and spares the sender the
- * kernel's call into the selector; they are watched only while a thread is about to sleep. Many are always watched.
+ * A lane's open connections. While there are few, each poll reads them directly. That saves a select for each message,
+ * and saves the sender's kernel the selector's wake-up. They are then registered for reading only while a thread is
+ * about to sleep. When there are many, all are always registered.
  */
 final class Connections {
     static final int MOST_READ_DIRECTLY = 3;
@@ -74,7 +75,9 @@ final class Connections {
         }
     }
 
-    /** Nothing changes for connections that were many and still are. */
+    /**
+     * Updates the selector's interests. That is needed only while the connections are few, or have just become many.
+     */
     private void updateInterests() {
         if (open.length <= MOST_READ_DIRECTLY + 1) {
             for (Connection connection : open) {

@@ -12,8 +12,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The search for one connection to a peer. It starts with the best address, and adds the next whenever one fails or an
- * inspection passes, so that an address that never answers costs a tenth of a second. The first to prove itself wins.
+ * Opens one connection to a peer, racing its addresses as Happy Eyeballs does. It starts with the best address, and
+ * adds the next whenever one fails or an inspection passes, so an address that never answers costs a tenth of a second.
+ * The first to prove the job's secret wins.
  */
 final class Connector {
     private final Lane lane;
@@ -24,7 +25,7 @@ final class Connector {
     private final List<String> failures = new ArrayList<>();
     private final Map<InetSocketAddress, Long> firstDropNanos = new HashMap<>();
 
-    /** Prepares to dial for a connection, or, given an ending, only to announce that. */
+    /** Prepares to connect. With a close reason, the connection only delivers that reason and carries no data. */
     Connector(Lane lane, TcpLink link, List<InetSocketAddress> routes, @Nullable CloseReason ending) {
         this.lane = lane;
         this.link = link;
@@ -95,7 +96,7 @@ final class Connector {
         }
     }
 
-    /** The other end hung up. A rank does that to a dialer that was slow, and then it is worth dialing again. */
+    /** Retries after the other end hung up, which a rank does to a handshake that took too long. */
     void dropped(ConnectHandshake attempt) {
         long nowNanos = lane.clock.nanos();
         if (attempt.isCommitted()) {

@@ -41,7 +41,10 @@ record Endpoint(int port, List<Subnet> addresses) {
                 || addresses.stream().anyMatch(own -> own.address().equals(address));
     }
 
-    /** An address that this host has too comes last: unless the peer is here, it is a bridge that leads back to us. */
+    /**
+     * Ranks a peer's address, lower being better. An address that this host has too comes last: unless the peer runs
+     * here, it is a local bridge that leads back to this host.
+     */
     private int doubt(InetAddress address) {
         if (addresses.stream().anyMatch(own -> own.address().equals(address))) {
             return 2;

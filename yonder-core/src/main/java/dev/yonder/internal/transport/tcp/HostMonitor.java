@@ -12,9 +12,9 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices silent hosts for a transport that cannot, with a {@link HostProbe} for each. Its listener admits nobody, and carries
- * no data. A host is judged only on a route on which it has answered before, so a network with no way for TCP costs no rank.
- * Guarded by the engine lock.
+ * Detects dead hosts for a transport that cannot, with a {@link HostProbe} for each host. Its listener admits no peer
+ * and carries no data. A host is declared dead only on a route on which it has answered before, so a network that
+ * blocks TCP causes no false deaths. Guarded by the engine lock.
  */
 public final class HostMonitor implements AutoCloseable {
     private final Lane lane;
@@ -39,7 +39,7 @@ public final class HostMonitor implements AutoCloseable {
         return lane.endpoint.toString();
     }
 
-    /** Watches the host of a rank whose sentry has this address. */
+    /** Watches the host of a rank whose monitor has this address. */
     public void watch(int rank, String address) {
         Endpoint peer = Endpoint.parse(address);
         hosts.computeIfAbsent(peer.addresses(), _ -> new Host(lane.endpoint.routesTo(peer)))

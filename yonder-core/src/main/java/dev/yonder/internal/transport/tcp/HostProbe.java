@@ -9,10 +9,10 @@ import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether a peer's host still answers, where keepalive cannot: that stands still while a socket has data to
- * deliver. After we wrote and heard nothing, this opens a second connection to the peer's listener and leaves it empty.
- * The peer's kernel accepts it even if the process is paused, and keepalive does run on it. A peer that is running drops
- * it like any silent stranger.
+ * Finds out whether a peer's host is still up. TCP keepalive cannot always tell, because it is suspended while a socket
+ * has unsent or unacknowledged data. So after a write with no answer, this opens a second connection to the peer's
+ * listener and sends nothing. The peer's kernel accepts it even if the process is paused, and keepalive runs on it. A
+ * running peer drops it, as it does any connection that stays silent.
  */
 final class HostProbe {
     private static final long LATEST_REFUSAL_NANOS = 20_000_000_000L;
@@ -87,7 +87,7 @@ final class HostProbe {
         return probing && !connected && elapsedNanos() > lane.timeoutNanos / 2;
     }
 
-    /** The JDK throws the same class for a refusal, which comes at once, and when the kernel tires of connecting. */
+    /** Tells a refusal from a connect timeout by the time taken, because the JDK throws the same class for both. */
     private boolean isRefusal(IOException failure) {
         return failure instanceof ConnectException && elapsedNanos() < LATEST_REFUSAL_NANOS;
     }

@@ -54,7 +54,7 @@ final class Listener implements SocketSelector.Handler {
         unproven.remove(admission);
     }
 
-    /** Frees the descriptors that strangers may be holding, and says whether there were any. */
+    /** Closes the connections that have sent no greeting, to free descriptors. Tells whether there were any. */
     boolean dropSilent() {
         List<AcceptHandshake> silent = silent();
         silent.forEach(AcceptHandshake::drop);

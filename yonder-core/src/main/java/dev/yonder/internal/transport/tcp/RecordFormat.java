@@ -27,7 +27,7 @@ final class RecordFormat {
     /** In place of a length, under TLS: asks for enough {@link #FILLER} to complete any TLS record. */
     static final long FILL_REQUEST = -3;
 
-    /** In place of a length: means nothing. */
+    /** In place of a length: padding, which the reader skips. */
     static final long FILLER = -4;
 
     /** The most that one system call is given, since a {@code ByteBuffer} cannot span 2 GiB. */

@@ -17,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class RecordReader {
     static final int BUFFER_BYTES = 64 << 10;
 
-    /** After this much from one peer, the others have their turn. */
+    /** A read stops after this many bytes, so that other peers are served too. */
     private static final int TURN_BYTES = 2 << 20;
 
-    /** A read that expects a long record takes no more than this before it knows where the rest belongs. */
+    /** When a long record is likely, read only this much first, so that the rest can go straight to its destination. */
     private static final int START_BYTES = 2 << 10;
 
-    /** A long record is expected for so many after the last, since short ones answer it. */
+    /**
+     * A long record counts as likely for this many records after the last one, because long and short ones often
+     * alternate.
+     */
     private static final int RECORDS_OF_EXPECTING = 8;
 
     private final ReadableByteChannel channel;

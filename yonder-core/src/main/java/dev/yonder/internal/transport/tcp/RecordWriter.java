@@ -10,8 +10,8 @@ import java.nio.channels.GatheringByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a stream as {@link RecordFormat}, with one system call per write. A record spans all that was on offer when it
- * began; what the socket did not take is made up by the next writes.
+ * Writes a stream in the {@link RecordFormat}, with one system call for each write. A record covers all the bytes that
+ * its first write was given. If the socket takes only some, the following writes complete the record.
  */
 final class RecordWriter implements RecordOutput {
     /** Has room for 256 KiB of payload and the messages before it. */
@@ -114,7 +114,10 @@ final class RecordWriter implements RecordOutput {
         });
     }
 
-    /** A gathering write cannot name an array, so what precedes it goes in a call of its own, and waits in the kernel for it. */
+    /**
+     * Sends a heap array in place. A gathering write cannot take one, so the bytes before it go first, in a call that
+     * tells the kernel that more follows.
+     */
     private long sendInTurn(SocketCalls socket, int headerBytes, MemorySegment first, MemorySegment array)
             throws IOException {
         long before = headerBytes + first.byteSize();

@@ -1,8 +1,8 @@
 package dev.yonder.internal.transport.tcp;
 
 /**
- * The time for which this rank has been inspecting its connections. It all but stands still while the rank is paused,
- * so that on waking the rank does not blame its peers for the silence.
+ * A clock for timeouts that nearly stops while this process is paused, because it advances by at most 0.3 s for each
+ * inspection. So a rank that resumes does not take its peers for dead.
  */
 final class RunningClock {
     private static final long LONGEST_STEP_NANOS = 300_000_000;

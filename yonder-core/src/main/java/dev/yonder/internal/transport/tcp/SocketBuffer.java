@@ -5,8 +5,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 
 /**
- * Native memory seen both ways. It belongs to no arena that can be closed, so a channel uses it without the two atomic
- * updates that a shared arena costs.
+ * Native memory, as both a ByteBuffer and a {@link RawMemory}. It belongs to no closeable arena, so a channel uses it
+ * without the two atomic updates that a shared arena costs.
  */
 record SocketBuffer(ByteBuffer buffer, RawMemory memory) {
     private static final int PAGE_BYTES = 4096;

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 
 /** A lane's selector, shared by the threads that poll under the engine lock and the one that sleeps without it. */
 final class SocketSelector implements AutoCloseable {
-    /** What owns a channel. */
+    /** The owner of a channel, which is called when the channel is ready. */
     interface Handler {
         void ready(int operations);
     }

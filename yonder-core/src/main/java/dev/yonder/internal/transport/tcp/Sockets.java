@@ -114,7 +114,7 @@ final class Sockets {
         try {
             resource.close();
         } catch (IOException ignored) {
-            // The descriptor is released all the same, and nothing that is closed here has anything left to say.
+            // The descriptor is released anyway, and no resource that is closed here has unsent data.
         }
     }
 }

@@ -84,8 +84,9 @@ final class TcpLink implements ByteStream {
     }
 
     /**
-     * Decides on a proven dial from the peer. If both ends have sent their proofs, the lower rank's dial wins. The
-     * generation exposes the loser, should it turn up after the winner has come and gone.
+     * Answers an authenticated connection from the peer. If both ranks connect at once and have sent their proofs, the
+     * lower rank's connection wins. The generation number rejects a loser that arrives after the winner has already
+     * closed.
      */
     byte judge(int theirGeneration) {
         if (dead) {
@@ -97,7 +98,7 @@ final class TcpLink implements ByteStream {
                 : HandshakeReply.ACCEPTED;
     }
 
-    /** Takes the ending that the peer could not put into its stream. */
+    /** Takes a close reason that the peer could not put into its stream, and sent on a separate connection. */
     byte noteEnding(int theirGeneration, CloseReason ending) {
         if (dead) {
             return HandshakeReply.GIVEN_UP;
@@ -161,7 +162,7 @@ final class TcpLink implements ByteStream {
         peerLeft = true;
     }
 
-    /** A dial has failed. Once every rank has left, that only means that the peer was quicker to close. */
+    /** Handles a failure to connect. Once every rank has left, that only means that the peer closed first. */
     void unreachable(String cause) {
         peerLeft |= connection == null && lane.isFinishing();
         lost(cause);
@@ -200,7 +201,10 @@ final class TcpLink implements ByteStream {
         dial.advance();
     }
 
-    /** A write that was refused is repeated by itself, and an announcement is not. */
+    /**
+     * Runs when the peer's address arrives. The caller retries a refused write by itself, but a close reason must be
+     * sent here.
+     */
     private void addressCame() {
         lookingUp = false;
         if (endingToAnnounce != null && connection != null) {

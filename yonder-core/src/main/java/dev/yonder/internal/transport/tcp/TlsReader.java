@@ -69,8 +69,9 @@ final class TlsReader {
     }
 
     /**
-     * TLS checks a record only once it is whole, so one whose length was raised on the way would wait for ever. That looks
-     * just like a sender that was paused in mid-record. More bytes tell the two apart, so this asks the peer for some.
+     * Asks the peer for filler if a partial record has stalled. TLS authenticates a record only once it is complete, so
+     * one whose length was increased in transit would wait for ever. That looks the same as a sender paused in
+     * mid-record, and only more bytes tell the two apart.
      */
     void inspect() {
         if (held.hasRemaining() && ++quietInspections == PATIENT_INSPECTIONS) {

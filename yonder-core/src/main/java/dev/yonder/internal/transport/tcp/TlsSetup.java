@@ -15,8 +15,8 @@ import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection between its verdict and its first data, while TLS is set up. It takes turns: the lane's worker computes a
- * step, its output is written, and the next input is read. Only the reading and the writing hold the engine lock.
+ * A connection during its TLS handshake, which follows the {@link HandshakeReply}. The lane's TLS thread computes each
+ * step, then its output is written and the next input is read. Only the reads and writes hold the engine lock.
  */
 final class TlsSetup implements SocketSelector.Handler {
     private static final int READ_BYTES = 8 << 10;
@@ -76,8 +76,9 @@ final class TlsSetup implements SocketSelector.Handler {
     }
 
     /**
-     * The next message has no time limit, since the peer may be paused; only its host must answer. The rest of a record has
-     * one, since a new socket takes all of a step's output at once. It stays away if the record's length was raised.
+     * Checks for timeouts. The peer may be paused, so the wait for its next message has no limit as long as its host
+     * answers. A partly received record does have a limit: a new socket takes a step's whole output at once, so the
+     * rest can only be missing if the record's length was altered.
      */
     void inspect() {
         if (watch.isSilent(true, false)) {

@@ -74,7 +74,7 @@ final class TlsWriter implements RecordOutput {
         return true;
     }
 
-    /** Counts the engine's own messages too: it owes one whenever either end renews its key. */
+    /** Includes the TLS engine's own messages, one of which is due whenever either end renews its key. */
     @Override
     public boolean hasUnsent() {
         return unsent != null || owesMessage() || owesSignals();
