@@ -31,7 +31,7 @@ public final class EagerSend extends QueuedSend {
         if (!writeTo(peer)) {
             return enqueue();
         }
-        peer.pushOrJoin();
+        peer.pushOrBatch();
         written();
         return this;
     }

@@ -51,7 +51,7 @@ public final class Engine {
     private final ThreadSet threads = new ThreadSet();
     private final PeriodicChecks periodicChecks = new PeriodicChecks(this);
     private final List<Runnable> haltListeners = new ArrayList<>();
-    private final long[] spilled = new long[Traffic.COUNT];
+    private final long[] queuedBytesByTraffic = new long[Traffic.COUNT];
 
     /**
      * The number of progress threads in a long sleep, which must be woken for new output. It is 1 on a simulated rank.
@@ -185,8 +185,8 @@ public final class Engine {
     }
 
     /** The bytes of the {@link QueuedFrames} that wait in all peers' queues. Under the lock. */
-    public long spilledBytes(Traffic traffic) {
-        return spilled[traffic.code];
+    public long queuedBytes(Traffic traffic) {
+        return queuedBytesByTraffic[traffic.code];
     }
 
     /** Whether frames from this rank to itself have yet to arrive. Under the lock. */
@@ -421,7 +421,7 @@ public final class Engine {
         return flowPolicy;
     }
 
-    void countSpilled(Traffic traffic, long bytes) {
-        spilled[traffic.code] += bytes;
+    void countQueued(Traffic traffic, long bytes) {
+        queuedBytesByTraffic[traffic.code] += bytes;
     }
 }

@@ -303,7 +303,7 @@ public final class Peer {
      * Pushes, unless this was called already in the current round of progress. So a single frame leaves at once, and
      * the rest of a burst is batched.
      */
-    public void pushOrJoin() {
+    public void pushOrBatch() {
         if (pushedInRound != driver.round()) {
             pushedInRound = driver.round();
             push();

@@ -21,7 +21,7 @@ final class QueuedFrames extends FrameWriter implements Outgoing {
         this.buffer = engine.pool().take(Math.max(Long.BYTES + firstFrameBytes, USUAL_BYTES));
         this.read = buffer.offset();
         this.packed = read;
-        engine.countSpilled(traffic, buffer.capacity());
+        engine.countQueued(traffic, buffer.capacity());
     }
 
     boolean fits(int bytes) {
@@ -63,7 +63,7 @@ final class QueuedFrames extends FrameWriter implements Outgoing {
 
     @Override
     public void written() {
-        engine.countSpilled(traffic, -buffer.capacity());
+        engine.countQueued(traffic, -buffer.capacity());
         engine.pool().giveBack(buffer);
     }
 

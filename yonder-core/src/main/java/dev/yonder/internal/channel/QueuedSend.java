@@ -27,7 +27,7 @@ public class QueuedSend extends Completion.Plain implements Outgoing {
      * Waits until the copied message ahead of this entry has left. It is sent even if the wait throws. The caller holds
      * no lock.
      */
-    public final void awaitBehindCopy() {
+    public final void awaitCopySent() {
         try {
             engine.waiting().await(this);
         } catch (OutOfMemoryError e) {

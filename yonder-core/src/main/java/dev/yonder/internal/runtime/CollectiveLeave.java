@@ -25,7 +25,7 @@ final class CollectiveLeave {
         this.rank = rank;
         this.engine = rank.engine();
         this.leavers = rank.collectiveFrames().open(new Members(CONTEXT, engine.rank(), engine.size()), true);
-        this.survivors = new SurvivorQuiescence(engine, rank.ledger());
+        this.survivors = new SurvivorQuiescence(engine, rank.messageCounts());
     }
 
     void run() {

@@ -151,7 +151,7 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         if (!engine.roster().isDead(target)) {
             engine.roster().watch(target);
             engine.peer(target).post(FRAME, step, parentContext, digest, argument);
-            engine.peer(target).pushOrJoin();
+            engine.peer(target).pushOrBatch();
         }
     }
 

@@ -48,8 +48,8 @@ public final class Rank {
 
     private final Bootstrap bootstrap;
     private final Engine engine;
-    private final CloseTracker closings;
-    private final MessageCounts ledger;
+    private final CloseTracker closeTracker;
+    private final MessageCounts messageCounts;
     private final Rendezvous rendezvous;
     private final ActiveMessages activeMessages;
     private final ZeroCopy zeroCopy;
@@ -93,20 +93,20 @@ public final class Rank {
         this.statusServer = statusServer;
         this.bootstrap = bootstrap;
         this.engine = engine;
-        this.closings = new CloseTracker(engine);
-        this.ledger = new MessageCounts(engine.size());
+        this.closeTracker = new CloseTracker(engine);
+        this.messageCounts = new MessageCounts(engine.size());
         this.rendezvous = new Rendezvous(engine);
         this.counters = new RankCounters(engine, rendezvous.pool());
         this.bean = new LazyBeanRegistration(engine, counters);
-        this.activeMessages = new ActiveMessages(engine, rendezvous, closings, ledger);
-        this.zeroCopy = new ZeroCopy(engine, rendezvous, activeMessages, ledger);
+        this.activeMessages = new ActiveMessages(engine, rendezvous, closeTracker, messageCounts);
+        this.zeroCopy = new ZeroCopy(engine, rendezvous, activeMessages, messageCounts);
         this.taggedFrames = new TaggedFrames(engine, rendezvous);
         this.collectiveFrames = new CollectiveFrames(engine, rendezvous);
-        this.quiescence = new Quiescence(engine, activeMessages, ledger);
+        this.quiescence = new Quiescence(engine, activeMessages, messageCounts);
         this.abortArbiter = new AbortArbiter(engine);
         this.failureNotices = new FailureNotices(engine);
         this.statusFrames = new StatusFrames(engine, statusServer.watch(engine.rank()));
-        this.windows = new Windows(engine, closings);
+        this.windows = new Windows(engine, closeTracker);
         this.finalization = new Finalization(this, policy);
         this.evictions = new Evictions(this);
         this.mailFrames = new MailboxFrames(engine);
@@ -250,12 +250,12 @@ public final class Rank {
         return engine;
     }
 
-    public CloseTracker closings() {
-        return closings;
+    public CloseTracker closeTracker() {
+        return closeTracker;
     }
 
-    public MessageCounts ledger() {
-        return ledger;
+    public MessageCounts messageCounts() {
+        return messageCounts;
     }
 
     public Rendezvous rendezvous() {

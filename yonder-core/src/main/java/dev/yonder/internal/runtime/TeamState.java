@@ -39,7 +39,7 @@ public final class TeamState {
         rank.engine().lock();
         try {
             rank.shrinkNotices().open(members);
-            rank.closings().open(CloseTracker.key(members, OWN_SERIAL));
+            rank.closeTracker().open(CloseTracker.key(members, OWN_SERIAL));
         } finally {
             rank.engine().unlock();
         }
@@ -72,7 +72,7 @@ public final class TeamState {
     /** Adds a handler on every member or on none. Collective. */
     public HandlerEndpoint register(String name, HandlerEndpoint.Body body) {
         collectives().lock(Collective.REGISTER);
-        rank.closings().countMaking(1);
+        rank.closeTracker().countMaking(1);
         try {
             HandlerEndpoint endpoint =
                     new HandlerEndpoint(members, CloseTracker.key(members, collectives.nextSerial()), name, body);
@@ -93,7 +93,7 @@ public final class TeamState {
                             + rank.engine().settings().describe(Setting.HANDLERS) + " allows, or "
                             + ActiveMessages.MOST_CLOSED + " closed ones that no quiesce has freed");
         } finally {
-            rank.closings().countMaking(-1);
+            rank.closeTracker().countMaking(-1);
             collectives.unlock();
         }
     }
@@ -144,7 +144,8 @@ public final class TeamState {
         if (rank.engine().isRunning()) {
             long key = CloseTracker.key(members, OWN_SERIAL);
             rank.shrinkNotices().forget(members);
-            rank.closings().close(members, key, () -> rank.collectiveFrames().forget(members));
+            rank.closeTracker()
+                    .close(members, key, () -> rank.collectiveFrames().forget(members));
         }
     }
 
@@ -154,7 +155,7 @@ public final class TeamState {
             rank.teams().keyed.closed(members);
             rank.taggedFrames().close(members);
             rank.shrinkNotices().forget(members);
-            rank.closings().discard(CloseTracker.key(members, OWN_SERIAL));
+            rank.closeTracker().discard(CloseTracker.key(members, OWN_SERIAL));
             rank.collectiveFrames().forget(members);
         });
     }

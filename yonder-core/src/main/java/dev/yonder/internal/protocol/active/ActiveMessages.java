@@ -228,9 +228,9 @@ public final class ActiveMessages {
             sendLarge(endpoint, rank, payload, call, inHandler);
             return;
         }
-        QueuedSend turn = sendEager(endpoint, rank, payload, call, inHandler);
-        if (turn != null) {
-            turn.awaitBehindCopy();
+        QueuedSend queued = sendEager(endpoint, rank, payload, call, inHandler);
+        if (queued != null) {
+            queued.awaitCopySent();
         }
     }
 
@@ -243,7 +243,7 @@ public final class ActiveMessages {
         try {
             Peer peer = livePeer(endpoint, rank);
             FrameWriter direct = peer.begin(Traffic.HANDLER, EAGER, words, bytes);
-            long spilledBefore = direct != null ? 0 : engine.spilledBytes(Traffic.HANDLER);
+            long queuedBefore = direct != null ? 0 : engine.queuedBytes(Traffic.HANDLER);
             FrameWriter frame = direct != null ? direct : peer.force(Traffic.HANDLER, EAGER, words, bytes);
             frame.word(endpoint.key());
             if (call != null) {
@@ -252,7 +252,7 @@ public final class ActiveMessages {
             frame.payload(payload, 0, bytes).end();
             counts.sent(rank);
             if (direct != null) {
-                peer.pushOrJoin();
+                peer.pushOrBatch();
             }
             // Registering the call after sending is safe, because no reply is read until this thread unlocks or polls.
             calls.expect(call);
@@ -265,9 +265,9 @@ public final class ActiveMessages {
                 backpressure.note(invocation.sender(), rank, null);
                 return null;
             }
-            QueuedSend turn = new QueuedSend(engine, peer, Traffic.HANDLER).enqueue();
-            backlog.leaveOut(engine.spilledBytes(Traffic.HANDLER) - spilledBefore, turn);
-            return turn;
+            QueuedSend queued = new QueuedSend(engine, peer, Traffic.HANDLER).enqueue();
+            backlog.leaveOut(engine.queuedBytes(Traffic.HANDLER) - queuedBefore, queued);
+            return queued;
         } finally {
             engine.unlock();
         }

@@ -55,9 +55,9 @@ final class HandlerBacklog implements Wait {
      * Excludes the queued message of a thread that blocks until it has left, since no handler sent it. Under the engine
      * lock.
      */
-    void leaveOut(long spilledBytes, QueuedSend turn) {
-        waitersBytes += spilledBytes;
-        turn.whenOver(() -> waitersBytes -= spilledBytes);
+    void leaveOut(long queuedBytes, QueuedSend queued) {
+        waitersBytes += queuedBytes;
+        queued.whenOver(() -> waitersBytes -= queuedBytes);
     }
 
     /** Notes a handler's asynchronous send, which counts only towards slowing senders. Under the engine lock. */
@@ -79,7 +79,7 @@ final class HandlerBacklog implements Wait {
     }
 
     private long bytes() {
-        return engine.spilledBytes(Traffic.HANDLER) - waitersBytes + copiedBytes;
+        return engine.queuedBytes(Traffic.HANDLER) - waitersBytes + copiedBytes;
     }
 
     @Override

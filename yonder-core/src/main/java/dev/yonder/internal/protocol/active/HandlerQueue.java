@@ -46,7 +46,7 @@ final class HandlerQueue {
     private final RemoteCalls calls;
     private final ForwardingBackpressure backpressure;
     private final Invocation invocation;
-    private final HeldMessages holds;
+    private final HeldMessages heldMessages;
     private final LargePayloadBuffers large = new LargePayloadBuffers();
     private final Work work = new Work();
     private final @Nullable Delivery[] batch = new Delivery[BATCH];
@@ -72,7 +72,7 @@ final class HandlerQueue {
         this.rendezvous = rendezvous;
         this.counts = counts;
         this.invocation = invocation;
-        this.holds = new HeldMessages(engine, this::handle, this::settleHeld, work::succeed);
+        this.heldMessages = new HeldMessages(engine, this::handle, this::settleHeld, work::succeed);
         engine.onInspection(large::inspect);
     }
 
@@ -149,12 +149,12 @@ final class HandlerQueue {
         return new Wait() {
             @Override
             public boolean isOver() {
-                return finished.get() >= target && engine.locked(() -> holds.awaited(senders) == null);
+                return finished.get() >= target && engine.locked(() -> heldMessages.awaited(senders) == null);
             }
 
             @Override
             public String describe() {
-                Completion<?> awaited = holds.awaited(senders);
+                Completion<?> awaited = heldMessages.awaited(senders);
                 return awaited == null || awaited.isOver() ? "its own handlers to finish" : awaited.describe();
             }
         };
@@ -182,8 +182,8 @@ final class HandlerQueue {
 
     /** Handles the batch, or waits if there is nothing to do. Gives the batch's size. */
     private int handleBatch(int count) {
-        if (holds.anyReady()) {
-            holds.resume();
+        if (heldMessages.anyReady()) {
+            heldMessages.resume();
         } else if (count == 0) {
             Thread.interrupted(); // An interrupt that a handler left behind is not meant for this wait.
             engine.checkRunning();
@@ -212,7 +212,7 @@ final class HandlerQueue {
             finished.setRelease(finished.getPlain() + handled);
             if (first != null && handled > 0) {
                 engine.progress();
-            } else if (first == null && !holds.anyReady()) {
+            } else if (first == null && !heldMessages.anyReady()) {
                 work.renew();
                 engine.waiting().spin(work, Waiting.FOREVER);
             }
@@ -253,14 +253,14 @@ final class HandlerQueue {
     }
 
     private boolean handleUnlessHeld(Delivery delivery) {
-        if (holds.keepsBehind(delivery)) {
+        if (heldMessages.keepsBehind(delivery)) {
             return false;
         }
         handle(delivery);
         if (delivery.hold == null) {
             return true;
         }
-        holds.begin(delivery, delivery.hold.until());
+        heldMessages.begin(delivery, delivery.hold.until());
         return false;
     }
 

@@ -22,8 +22,8 @@ final class HeldMessages {
     private final Consumer<Delivery> handle;
     private final Consumer<Delivery> settle;
     private final Runnable wake;
-    private final Map<Integer, Line> lines = new HashMap<>();
-    private final Queue<Line> ready = new ConcurrentLinkedQueue<>();
+    private final Map<Integer, SenderQueue> queues = new HashMap<>();
+    private final Queue<SenderQueue> ready = new ConcurrentLinkedQueue<>();
 
     /** {@code handle} is called with no lock held. {@code settle} and {@code wake} are called under the engine lock. */
     HeldMessages(Engine engine, Consumer<Delivery> handle, Consumer<Delivery> settle, Runnable wake) {
@@ -35,23 +35,23 @@ final class HeldMessages {
 
     /** Queues a message if an earlier one from its sender is held, and tells whether it did. */
     boolean keepsBehind(Delivery delivery) {
-        Line line = lines.isEmpty() ? null : lines.get(delivery.peer.rank());
-        return line != null && line.deliveries.add(delivery);
+        SenderQueue queue = queues.isEmpty() ? null : queues.get(delivery.peer.rank());
+        return queue != null && queue.deliveries.add(delivery);
     }
 
     /** Starts a sender's queue with a message that has just been deferred. */
     void begin(Delivery delivery, Completion<?> until) {
-        Line line = new Line(delivery.peer.rank(), until);
-        line.deliveries.add(delivery);
-        engine.run(() -> lines.put(line.sender, line));
-        pause(line, until);
+        SenderQueue queue = new SenderQueue(delivery.peer.rank(), until);
+        queue.deliveries.add(delivery);
+        engine.run(() -> queues.put(queue.sender, queue));
+        pause(queue, until);
     }
 
-    private void pause(Line line, Completion<?> until) {
+    private void pause(SenderQueue queue, Completion<?> until) {
         engine.run(() -> {
-            line.until = until;
+            queue.until = until;
             until.whenOver(() -> {
-                ready.add(line);
+                ready.add(queue);
                 wake.run();
             });
         });
@@ -68,18 +68,18 @@ final class HeldMessages {
         }
     }
 
-    private void resume(Line line) {
-        while (!line.deliveries.isEmpty()) {
-            Delivery delivery = line.deliveries.getFirst();
+    private void resume(SenderQueue queue) {
+        while (!queue.deliveries.isEmpty()) {
+            Delivery delivery = queue.deliveries.getFirst();
             handle.accept(delivery);
             if (delivery.hold != null) {
-                pause(line, delivery.hold.until());
+                pause(queue, delivery.hold.until());
                 return;
             }
-            line.deliveries.removeFirst();
+            queue.deliveries.removeFirst();
             engine.run(() -> settle.accept(delivery));
         }
-        engine.run(() -> lines.remove(line.sender));
+        engine.run(() -> queues.remove(queue.sender));
     }
 
     /**
@@ -88,9 +88,9 @@ final class HeldMessages {
      */
     @Nullable
     Completion<?> awaited(IntPredicate senders) {
-        for (Line line : lines.values()) {
-            if (senders.test(line.sender)) {
-                return line.until;
+        for (SenderQueue queue : queues.values()) {
+            if (senders.test(queue.sender)) {
+                return queue.until;
             }
         }
         return null;
@@ -99,12 +99,12 @@ final class HeldMessages {
     /** What a message waits for, and the rest of its handling if that has begun. */
     record Hold(Completion<?> until, HandlerEndpoint.@Nullable Body rest) {}
 
-    private static final class Line {
+    private static final class SenderQueue {
         final int sender;
         final ArrayDeque<Delivery> deliveries = new ArrayDeque<>();
         Completion<?> until;
 
-        Line(int sender, Completion<?> until) {
+        SenderQueue(int sender, Completion<?> until) {
             this.sender = sender;
             this.until = until;
         }

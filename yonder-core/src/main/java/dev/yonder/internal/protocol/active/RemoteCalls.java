@@ -165,7 +165,7 @@ final class RemoteCalls {
     }
 
     private boolean isCrowded() {
-        return engine.spilledBytes(Traffic.CONTROL) + offeredBytes > mostWaitingBytes;
+        return engine.queuedBytes(Traffic.CONTROL) + offeredBytes > mostWaitingBytes;
     }
 
     /** What a caller's next call has to wait for before its handler runs, if anything. On the handler thread. */

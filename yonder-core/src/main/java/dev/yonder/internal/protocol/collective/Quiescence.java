@@ -15,12 +15,12 @@ import dev.yonder.internal.protocol.team.MessageCounts;
 public final class Quiescence {
     private final Engine engine;
     private final ActiveMessages messages;
-    private final MessageCounts ledger;
+    private final MessageCounts messageCounts;
 
-    public Quiescence(Engine engine, ActiveMessages messages, MessageCounts ledger) {
+    public Quiescence(Engine engine, ActiveMessages messages, MessageCounts messageCounts) {
         this.engine = engine;
         this.messages = messages;
-        this.ledger = ledger;
+        this.messageCounts = messageCounts;
     }
 
     public void await(Collectives team, Collective call) {
@@ -31,8 +31,8 @@ public final class Quiescence {
             long handled;
             do {
                 engine.waiting().await(messages.caughtUp(members));
-                handled = sum(team, call, engine.locked(() -> ledger.handledFrom(members)));
-            } while (sum(team, Collective.SECOND_COUNT, engine.locked(() -> ledger.sentTo(members))) != handled);
+                handled = sum(team, call, engine.locked(() -> messageCounts.handledFrom(members)));
+            } while (sum(team, Collective.SECOND_COUNT, engine.locked(() -> messageCounts.sentTo(members))) != handled);
             sweep.run();
         } catch (RuntimeException | Error e) {
             team.abandon(call, e);

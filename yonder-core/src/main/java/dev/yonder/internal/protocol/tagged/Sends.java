@@ -76,7 +76,7 @@ public final class Sends {
         if (rest instanceof Offer offer) {
             offer.await();
         } else {
-            ((QueuedSend) rest).awaitBehindCopy();
+            ((QueuedSend) rest).awaitCopySent();
         }
     }
 
@@ -101,7 +101,7 @@ public final class Sends {
         try {
             Peer peer = reachable(target, header);
             if (EagerSend.tryNow(peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data)) {
-                peer.pushOrJoin();
+                peer.pushOrBatch();
                 engine.pollBetweenSends(peer);
                 return null;
             }

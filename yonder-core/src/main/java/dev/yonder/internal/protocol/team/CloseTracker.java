@@ -195,7 +195,7 @@ public final class CloseTracker {
         private void tell(int rank, int type) {
             if (!engine.isFinishing()) {
                 engine.peer(rank).post(type, key);
-                engine.peer(rank).pushOrJoin();
+                engine.peer(rank).pushOrBatch();
             }
         }
     }

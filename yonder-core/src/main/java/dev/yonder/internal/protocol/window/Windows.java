@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One rank's windows. Its state is guarded by the engine lock, which callers do not hold unless told. */
 public final class Windows {
     private final Engine engine;
-    private final CloseTracker closings;
+    private final CloseTracker closeTracker;
     private final Deferrals deferrals;
 
     /** Those that some member has not closed. */
@@ -37,9 +37,9 @@ public final class Windows {
     private final ArenaHooks arenaHooks = new ArenaHooks();
     private int open;
 
-    public Windows(Engine engine, CloseTracker closings) {
+    public Windows(Engine engine, CloseTracker closeTracker) {
         this.engine = engine;
-        this.closings = closings;
+        this.closeTracker = closeTracker;
         this.deferrals = new Deferrals(engine);
         RemoteFrames.register(engine.frames(), deferrals, served);
         SyncFrames.register(engine.frames(), deferrals, served);
@@ -63,11 +63,11 @@ public final class Windows {
      */
     public WindowState create(Collectives collectives, WindowSpec spec, Runnable whenClosed) {
         collectives.lock(Collective.WINDOW_CREATE);
-        closings.countMaking(1);
+        closeTracker.countMaking(1);
         try {
             return new WindowCreation(this, collectives, spec).run(whenClosed);
         } finally {
-            closings.countMaking(-1);
+            closeTracker.countMaking(-1);
             collectives.unlock();
         }
     }
@@ -134,7 +134,7 @@ public final class Windows {
         engine.run(() -> {
             engine.checkRunning();
             served.put(window.context().key(), window);
-            closings.open(window.context().key());
+            closeTracker.open(window.context().key());
             open++;
         });
         return window;
@@ -143,14 +143,14 @@ public final class Windows {
     /** Under the engine lock. */
     void closed(WindowState window) {
         open--;
-        closings.close(window.context().members(), window.context().key(), () -> free(window));
+        closeTracker.close(window.context().members(), window.context().key(), () -> free(window));
     }
 
     /** Counts as closing a window that this rank has failed to make. Other members may have made theirs, and wait for that. */
     void closeUnmade(WindowContext context) {
         engine.run(() -> {
             if (engine.isRunning()) {
-                closings.close(context.members(), context.key(), () -> {});
+                closeTracker.close(context.members(), context.key(), () -> {});
             }
         });
     }

@@ -64,7 +64,7 @@ final class Relay extends Completion.Plain {
     void fetch(int part, long offset, long bytes, long ticket) {
         Peer parent = engine.peer(tree.parent());
         parent.post(Relays.FETCH, key.root(), key.serial(), part, offset, bytes, ticket);
-        parent.pushOrJoin();
+        parent.pushOrBatch();
     }
 
     /** Notes that a child and its descendants have the buffers, or have failed for this reason. */

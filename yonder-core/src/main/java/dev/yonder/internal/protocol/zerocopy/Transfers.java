@@ -28,7 +28,7 @@ public final class Transfers {
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final MessageCounts counts;
-    private final Map<Integer, Line> lines = new HashMap<>();
+    private final Map<Integer, OwnerQueue> queues = new HashMap<>();
 
     Transfers(Engine engine, Rendezvous rendezvous, MessageCounts counts) {
         this.engine = engine;
@@ -129,24 +129,24 @@ public final class Transfers {
         rendezvous.pending().add(name.owner(), MemorySegment.NULL, transfer);
         counts.sent(name.owner());
         counts.countUntilOver(name.owner(), transfer);
-        Line line = lines.computeIfAbsent(name.owner(), rank -> new Line(engine.peer(rank)));
-        line.waiting.addLast(new Start(transfer, writeRequest));
-        line.advance();
+        OwnerQueue queue = queues.computeIfAbsent(name.owner(), rank -> new OwnerQueue(engine.peer(rank)));
+        queue.waiting.addLast(new Start(transfer, writeRequest));
+        queue.advance();
     }
 
     /** Whether every request has been sent. Under the engine lock. */
     boolean hasSentAll() {
-        return lines.values().stream().allMatch(line -> line.waiting.isEmpty());
+        return queues.values().stream().allMatch(queue -> queue.waiting.isEmpty());
     }
 
     private record Start(Completion<?> transfer, Runnable writeRequest) {}
 
-    private static final class Line {
+    private static final class OwnerQueue {
         private final Peer owner;
         private final ArrayDeque<Start> waiting = new ArrayDeque<>();
         private int open;
 
-        Line(Peer owner) {
+        OwnerQueue(Peer owner) {
             this.owner = owner;
         }
 
@@ -157,7 +157,7 @@ public final class Transfers {
                 Start next = waiting.removeFirst();
                 open++;
                 next.writeRequest().run();
-                owner.pushOrJoin();
+                owner.pushOrBatch();
                 next.transfer().whenOver(() -> {
                     open--;
                     advance();

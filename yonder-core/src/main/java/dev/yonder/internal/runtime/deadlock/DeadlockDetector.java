@@ -47,7 +47,7 @@ public final class DeadlockDetector {
     private final WatchedRank rank;
     private final Engine engine;
     private final boolean sharesProcess;
-    private final StallDetector stillness;
+    private final StallDetector stallDetector;
 
     /** How long a rank stands still before it searches, and how long a search watches the threads. 0 means never. */
     private final long patienceNanos;
@@ -65,7 +65,7 @@ public final class DeadlockDetector {
         this.rank = rank;
         this.engine = rank.engine();
         this.sharesProcess = sharesProcess;
-        this.stillness = new StallDetector(engine);
+        this.stallDetector = new StallDetector(engine);
         this.patienceNanos = engine.settings().number(Setting.DEADLOCK) / 2;
     }
 
@@ -99,14 +99,14 @@ public final class DeadlockDetector {
     }
 
     private void inspect(long now) {
-        if (patienceNanos == 0 || stillness.look(now) < patienceNanos) {
+        if (patienceNanos == 0 || stallDetector.look(now) < patienceNanos) {
             search = null;
-        } else if (search != null && !search.isOver() && searchedStretch == stillness.stretch()) {
+        } else if (search != null && !search.isOver() && searchedStretch == stallDetector.stretch()) {
             search.inspect(now);
             lastSearchNanos = now;
         } else if (now - lastSearchNanos >= patienceNanos / 2 || searches == 0) {
             lastSearchNanos = now;
-            searchedStretch = stillness.stretch();
+            searchedStretch = stallDetector.stretch();
             searches++;
             search = stuckWaits().isEmpty()
                     ? null
@@ -131,7 +131,7 @@ public final class DeadlockDetector {
         List<ThreadWait> stays = engine.sleepers().asleepFor(0);
         boolean stuck = !stays.isEmpty()
                 && engine.isRunning()
-                && !stillness.isAnyAwake()
+                && !stallDetector.isAnyAwake()
                 && !rank.rendezvous().isPulling()
                 && stays.stream()
                         .allMatch(stay -> stay.endless() && stay.awaited().need() != Wait.Need.TRANSFER);
@@ -164,19 +164,19 @@ public final class DeadlockDetector {
     }
 
     private void report(Peer searcher, long number) {
-        boolean settled = patienceNanos > 0 && stillness.look(System.nanoTime()) >= patienceNanos / 2;
+        boolean settled = patienceNanos > 0 && stallDetector.look(System.nanoTime()) >= patienceNanos / 2;
         List<ThreadWait> stays = settled ? stuckWaits() : List.of();
         if (stays.isEmpty()) {
             tell(searcher, MOVING, number);
         } else {
-            WaitReport report = WaitReport.of(rank, stays, stillness.stretch(), sharesProcess);
+            WaitReport report = WaitReport.of(rank, stays, stallDetector.stretch(), sharesProcess);
             searcher.postStatus(REPORT, report.text(), report.words(number));
         }
     }
 
     private boolean isAsReported(long stretch) {
-        stillness.look(System.nanoTime());
-        return stillness.stretch() == stretch && !stuckWaits().isEmpty();
+        stallDetector.look(System.nanoTime());
+        return stallDetector.stretch() == stretch && !stuckWaits().isEmpty();
     }
 
     /** Ranks that share a process leave its threads to the one that searches. */

@@ -28,7 +28,7 @@ public final class SurvivorQuiescence {
     private static final int CALM_ROUNDS = 2;
 
     private final Engine engine;
-    private final MessageCounts ledger;
+    private final MessageCounts messageCounts;
 
     // Guarded by the engine lock.
     private final Map<Long, Map<Integer, Report>> rounds = new HashMap<>();
@@ -40,9 +40,9 @@ public final class SurvivorQuiescence {
     /** What a rank has done and knows. It changes with every message and every death. */
     private record Activity(int deaths, long messages) {}
 
-    public SurvivorQuiescence(Engine engine, MessageCounts ledger) {
+    public SurvivorQuiescence(Engine engine, MessageCounts messageCounts) {
         this.engine = engine;
-        this.ledger = ledger;
+        this.messageCounts = messageCounts;
         engine.frames().register(REPORT, frame -> {
             noteDeath(frame);
             reports(frame.word(1)).put(frame.source(), new Report(frame.word(2), frame.word(3) != 0));
@@ -116,10 +116,11 @@ public final class SurvivorQuiescence {
         }
 
         void begin(int dead, int deaths, @Nullable Activity settled) {
-            activity = new Activity(deaths, survivors().mapToLong(ledger::total).sum());
+            activity = new Activity(
+                    deaths, survivors().mapToLong(messageCounts::total).sum());
             long calm = activity.equals(settled) ? 1 : 0;
             survivors().forEach(rank -> {
-                balances[rank] = ledger.balance(rank);
+                balances[rank] = messageCounts.balance(rank);
                 engine.peer(rank).post(REPORT, dead, number, balances[rank], calm);
             });
         }

@@ -19,12 +19,12 @@ public final class UcxHostMonitor implements AutoCloseable {
     /** The name of the sentry's line in a rank's card. */
     static final String NAME = "sentry";
 
-    private final HostMonitor sentry;
+    private final HostMonitor hostMonitor;
     private final List<Peer> unwatched = new ArrayList<>();
     private int peersSeen;
 
-    private UcxHostMonitor(HostMonitor sentry) {
-        this.sentry = sentry;
+    private UcxHostMonitor(HostMonitor hostMonitor) {
+        this.hostMonitor = hostMonitor;
     }
 
     /** Gives null where it has nothing to do. Left to itself Yonder takes UCX only for RDMA devices, which have time limits. */
@@ -34,8 +34,8 @@ public final class UcxHostMonitor implements AutoCloseable {
         if (!chosen || bootstrap.singleMachine() || transports.stream().noneMatch(UcxHostMonitor::isUcx)) {
             return null;
         }
-        HostMonitor sentry = HostMonitor.open(settings, JobIdentity.newSecret());
-        return sentry == null ? null : new UcxHostMonitor(sentry);
+        HostMonitor hostMonitor = HostMonitor.open(settings, JobIdentity.newSecret());
+        return hostMonitor == null ? null : new UcxHostMonitor(hostMonitor);
     }
 
     private static boolean isUcx(@Nullable Transport transport) {
@@ -43,7 +43,7 @@ public final class UcxHostMonitor implements AutoCloseable {
     }
 
     String address() {
-        return sentry.address();
+        return hostMonitor.address();
     }
 
     /** Before the engine starts. */
@@ -53,7 +53,8 @@ public final class UcxHostMonitor implements AutoCloseable {
             unwatched.addAll(peers.subList(peersSeen, peers.size()));
             peersSeen = peers.size();
             unwatched.removeIf(peer -> peer.isLocated() && watch(peer, addressBook));
-            sentry.inspect(System.nanoTime(), (cause, rank) -> engine.roster().reportDeath(rank, cause));
+            hostMonitor.inspect(
+                    System.nanoTime(), (cause, rank) -> engine.roster().reportDeath(rank, cause));
         });
     }
 
@@ -68,13 +69,13 @@ public final class UcxHostMonitor implements AutoCloseable {
         }
         String address = addressBook.of(peer.rank(), NAME, 0);
         if (address != null) {
-            sentry.watch(peer.rank(), address);
+            hostMonitor.watch(peer.rank(), address);
         }
         return true;
     }
 
     @Override
     public void close() {
-        sentry.close();
+        hostMonitor.close();
     }
 }

@@ -233,7 +233,7 @@ final class RemoteTarget implements Target {
 
     private static void pushRequest(Route route, boolean async) {
         if (async) {
-            route.peer().pushOrJoin();
+            route.peer().pushOrBatch();
         } else {
             route.peer().push();
         }
