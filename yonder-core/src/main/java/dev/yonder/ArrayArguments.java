@@ -25,18 +25,6 @@ final class ArrayArguments {
         return Objects.requireNonNull(array, "the root's array");
     }
 
-    static MemorySegment of(Object array) {
-        return switch (array) {
-            case byte[] bytes -> MemorySegment.ofArray(bytes);
-            case short[] shorts -> MemorySegment.ofArray(shorts);
-            case char[] chars -> MemorySegment.ofArray(chars);
-            case int[] ints -> MemorySegment.ofArray(ints);
-            case long[] longs -> MemorySegment.ofArray(longs);
-            case float[] floats -> MemorySegment.ofArray(floats);
-            default -> MemorySegment.ofArray((double[]) array);
-        };
-    }
-
     /** The operator that treats shorts as the given one would treat chars. */
     static Op unsigned(Op op) {
         return op == Op.MIN ? Op.UNSIGNED_MIN : op == Op.MAX ? Op.UNSIGNED_MAX : op;

@@ -3,6 +3,7 @@ package dev.yonder;
 import dev.yonder.data.Blocks;
 import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.LimitExceededException;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import java.lang.foreign.MemorySegment;
@@ -33,7 +34,7 @@ final class UnevenBlocks {
             long[] labels = new long[team.size()];
             team.allGather(new long[] {label(mine.byteSize(), type)}, labels);
             Joined<A> all = room(labels, type);
-            team.allGather(mine, ArrayArguments.of(all.joined), all.blocks);
+            team.allGather(mine, Segments.ofArray(all.joined), all.blocks);
             return all;
         });
     }
@@ -44,7 +45,7 @@ final class UnevenBlocks {
             long[] labels = new long[team.rank() == root ? team.size() : 0];
             team.gather(root, new long[] {label(mine.byteSize(), type)}, labels);
             Joined<A> all = room(labels, type);
-            team.gather(root, mine, ArrayArguments.of(all.joined), all.blocks);
+            team.gather(root, mine, Segments.ofArray(all.joined), all.blocks);
             return all;
         });
     }
@@ -68,7 +69,7 @@ final class UnevenBlocks {
             long[] label = new long[1];
             team.scatter(root, labels, label);
             A mine = allocate(bytesOf(label[0], root, type), type);
-            team.scatter(root, ArrayArguments.of(outgoing.joined), outgoing.blocks, ArrayArguments.of(mine));
+            team.scatter(root, Segments.ofArray(outgoing.joined), outgoing.blocks, Segments.ofArray(mine));
             return mine;
         });
     }
@@ -81,16 +82,16 @@ final class UnevenBlocks {
             team.allToAll(sent, labels);
             Joined<A> incoming = room(labels, type);
             team.allToAll(
-                    ArrayArguments.of(outgoing.joined),
+                    Segments.ofArray(outgoing.joined),
                     outgoing.blocks,
-                    ArrayArguments.of(incoming.joined),
+                    Segments.ofArray(incoming.joined),
                     incoming.blocks);
             A[] arrived = parts.clone();
             for (int rank = 0; rank < arrived.length; rank++) {
                 long bytes = incoming.blocks.bytes(rank);
                 arrived[rank] = allocate(bytes, type);
-                ArrayArguments.of(arrived[rank])
-                        .copyFrom(ArrayArguments.of(incoming.joined).asSlice(incoming.blocks.offset(rank), bytes));
+                Segments.ofArray(arrived[rank])
+                        .copyFrom(Segments.ofArray(incoming.joined).asSlice(incoming.blocks.offset(rank), bytes));
             }
             return arrived;
         });
@@ -144,7 +145,7 @@ final class UnevenBlocks {
             if (parts[rank] == null) {
                 throw new NullPointerException("the part for rank " + rank + " is null");
             }
-            labels[rank] = label(ArrayArguments.of(parts[rank]).byteSize(), type);
+            labels[rank] = label(Segments.ofArray(parts[rank]).byteSize(), type);
         }
         return labels;
     }
@@ -152,7 +153,7 @@ final class UnevenBlocks {
     private static <A> Joined<A> join(A @Nullable [] parts, long[] labels, Class<A> type) {
         Joined<A> all = room(labels, type);
         for (int rank = 0; parts != null && rank < labels.length; rank++) {
-            ArrayArguments.of(all.joined).asSlice(all.blocks.offset(rank)).copyFrom(ArrayArguments.of(parts[rank]));
+            Segments.ofArray(all.joined).asSlice(all.blocks.offset(rank)).copyFrom(Segments.ofArray(parts[rank]));
         }
         return all;
     }

@@ -5,6 +5,7 @@ import dev.yonder.internal.memory.BufferPool;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.Peers;
 import dev.yonder.internal.transport.Receiver;
+import dev.yonder.internal.transport.SharedMemory;
 import dev.yonder.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,6 +42,17 @@ public final class PeerDirectory {
     /** The transports in order of preference. Adjacent entries with the same name are the lanes of one transport. */
     public List<Transport> transports() {
         return transports;
+    }
+
+    /** The way to share memory with the ranks of this host, if any transport has one. */
+    public @Nullable SharedMemory sharedMemory() {
+        for (Transport transport : transports) {
+            SharedMemory shared = transport.sharedMemory();
+            if (shared != null) {
+                return shared;
+            }
+        }
+        return null;
     }
 
     Peer peer(int rank) {

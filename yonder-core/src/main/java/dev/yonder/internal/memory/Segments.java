@@ -17,6 +17,19 @@ public final class Segments {
 
     private Segments() {}
 
+    /** The segment of an array of any primitive type but boolean. */
+    public static MemorySegment ofArray(Object array) {
+        return switch (array) {
+            case byte[] bytes -> MemorySegment.ofArray(bytes);
+            case short[] shorts -> MemorySegment.ofArray(shorts);
+            case char[] chars -> MemorySegment.ofArray(chars);
+            case int[] ints -> MemorySegment.ofArray(ints);
+            case long[] longs -> MemorySegment.ofArray(longs);
+            case float[] floats -> MemorySegment.ofArray(floats);
+            default -> MemorySegment.ofArray((double[]) array);
+        };
+    }
+
     /**
      * Casts a native or mapped segment to its implementation class, so that the JIT compiler can inline its accessors.
      */

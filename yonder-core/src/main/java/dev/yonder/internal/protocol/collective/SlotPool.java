@@ -3,7 +3,6 @@ package dev.yonder.internal.protocol.collective;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.transport.SharedMemory;
-import dev.yonder.internal.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
 /** Bounds the shared memory that one rank's slots take, over all its teams. Thread-safe. */
@@ -20,14 +19,11 @@ final class SlotPool {
         if (takenBytes + Slots.BYTES_PER_RANK > engine.settings().number(Setting.SLOT_POOL_BYTES)) {
             return null;
         }
-        for (Transport transport : engine.directory().transports()) {
-            SharedMemory shared = transport.sharedMemory();
-            if (shared != null) {
-                takenBytes += Slots.BYTES_PER_RANK;
-                return shared;
-            }
+        SharedMemory shared = engine.directory().sharedMemory();
+        if (shared != null) {
+            takenBytes += Slots.BYTES_PER_RANK;
         }
-        return null;
+        return shared;
     }
 
     synchronized void giveBack() {

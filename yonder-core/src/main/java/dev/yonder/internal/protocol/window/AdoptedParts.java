@@ -16,8 +16,6 @@ import java.util.Arrays;
 final class AdoptedParts implements SharedMemory.Region {
     static final long NOTE_BYTES = 6 * Long.BYTES;
 
-    private static final long PAGE_BYTES = 4096;
-
     private final SharedMemory.Region region;
     private final RegionLayout layout;
     private final int own;
@@ -49,7 +47,8 @@ final class AdoptedParts implements SharedMemory.Region {
             if (localRank != own && bytes > 0) {
                 try (MemoryFile file = MemoryFile.open(new MemoryFileHandle(note[0], note[1], note[2], note[3]))) {
                     MemorySegment whole = file.map(mappings);
-                    MemoryFile.prefault(whole.asSlice(offset & -PAGE_BYTES, offset % PAGE_BYTES + bytes));
+                    MemoryFile.prefault(
+                            whole.asSlice(offset & -RegionLayout.PAGE_BYTES, offset % RegionLayout.PAGE_BYTES + bytes));
                     parts[localRank] = whole.asSlice(offset, bytes);
                 }
             }

@@ -8,8 +8,6 @@ import java.lang.foreign.MemorySegment;
 
 /** Native memory of this process alone, made with no downcall. */
 final class PrivateRegion implements SharedMemory.Region {
-    private static final long PAGE_BYTES = 4096;
-
     /** Reading the kernel's figures costs more than an allocation this small can harm. */
     private static final long UNCHECKED_BYTES = 1 << 20;
 
@@ -21,7 +19,7 @@ final class PrivateRegion implements SharedMemory.Region {
             new FreeMemory().require(bytes);
         }
         try {
-            memory = arena.allocate(bytes, PAGE_BYTES);
+            memory = arena.allocate(bytes, RegionLayout.PAGE_BYTES);
         } catch (OutOfMemoryError e) {
             throw new LimitExceededException("cannot allocate " + bytes + " bytes: " + e.getMessage());
         }

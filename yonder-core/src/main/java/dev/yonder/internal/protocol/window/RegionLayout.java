@@ -18,7 +18,7 @@ import java.util.function.IntFunction;
  * An exposed or dynamic window, and a rank that shares no memory, has a private region with one header.
  */
 final class RegionLayout {
-    private static final long PAGE_BYTES = 4096;
+    static final long PAGE_BYTES = 4096;
 
     /** Parts that need not be contiguous share no pair of cache lines. */
     private static final long LEAST_ALIGNMENT = 128;

@@ -35,7 +35,9 @@ final class WindowCreation {
         this.collectives = collectives;
         this.members = collectives.members();
         this.spec = spec;
-        this.shared = spec.kind() == WindowSpec.Kind.ALLOCATE ? windows.sharedMemory() : null;
+        this.shared = spec.kind() == WindowSpec.Kind.ALLOCATE
+                ? windows.engine().directory().sharedMemory()
+                : null;
     }
 
     WindowState run(Runnable whenClosed) {

@@ -14,8 +14,6 @@ import dev.yonder.internal.protocol.window.remote.Revocation;
 import dev.yonder.internal.protocol.window.sync.Attempts;
 import dev.yonder.internal.protocol.window.sync.SyncFrames;
 import dev.yonder.internal.settings.Setting;
-import dev.yonder.internal.transport.SharedMemory;
-import dev.yonder.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -111,16 +109,6 @@ public final class Windows {
 
     Engine engine() {
         return engine;
-    }
-
-    @Nullable
-    SharedMemory sharedMemory() {
-        for (Transport transport : engine.directory().transports()) {
-            if (transport.sharedMemory() != null) {
-                return transport.sharedMemory();
-            }
-        }
-        return null;
     }
 
     void checkRoom() {

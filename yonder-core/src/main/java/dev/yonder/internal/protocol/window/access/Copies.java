@@ -67,7 +67,7 @@ public final class Copies {
         if (part != null) {
             MemorySegment.copy(array, from, Segments.known(part), element, offset, length);
         } else {
-            putChecked(lane, rank, offset, segment(array), from * element.byteSize(), bytes);
+            putChecked(lane, rank, offset, Segments.ofArray(array), from * element.byteSize(), bytes);
         }
     }
 
@@ -78,19 +78,8 @@ public final class Copies {
             MemorySegment.copy(Segments.known(part), element, offset, array, from, length);
             MappedParts.orderLoads();
         } else {
-            get(lane, rank, offset, segment(array), from * element.byteSize(), bytes);
+            get(lane, rank, offset, Segments.ofArray(array), from * element.byteSize(), bytes);
         }
-    }
-
-    private static MemorySegment segment(Object array) {
-        return switch (array) {
-            case byte[] bytes -> MemorySegment.ofArray(bytes);
-            case short[] shorts -> MemorySegment.ofArray(shorts);
-            case int[] ints -> MemorySegment.ofArray(ints);
-            case long[] longs -> MemorySegment.ofArray(longs);
-            case float[] floats -> MemorySegment.ofArray(floats);
-            default -> MemorySegment.ofArray((double[]) array);
-        };
     }
 
     /** Puts the bits of a 4-byte or 8-byte number. */
