@@ -16,7 +16,7 @@ final class ArrayArguments {
         return array.asSlice(offset * bytes, count * bytes);
     }
 
-    /** The length of one block for each member. One that overflows stays out of every array's range. */
+    /** Returns {@code count} times the team's size. An overflow is clamped, so that the range check then fails. */
     static int blocks(Team team, int count) {
         return Math.clamp((long) count * team.size(), Integer.MIN_VALUE, Integer.MAX_VALUE);
     }
@@ -25,7 +25,7 @@ final class ArrayArguments {
         return Objects.requireNonNull(array, "the root's array");
     }
 
-    /** The operator that treats shorts as the given one would treat chars. */
+    /** Chars are reduced as shorts, so MIN and MAX must become their unsigned forms. */
     static Op unsigned(Op op) {
         return op == Op.MIN ? Op.UNSIGNED_MIN : op == Op.MAX ? Op.UNSIGNED_MAX : op;
     }

@@ -11,8 +11,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The async form of a collective whose second step depends on its first. A barrier stands for it in the team's order. The steps
- * run on a thread and a keyed team of their own, after those of the team's previous call of this kind.
+ * The async form of a collective whose second step depends on the result of its first. An async barrier takes its place
+ * in the team's order. The steps run on their own thread and on a keyed team, after those of the team's previous
+ * background call.
  */
 final class BackgroundCall<R> extends Completion<R> {
     /** No key that a program is likely to choose. */
@@ -20,7 +21,9 @@ final class BackgroundCall<R> extends Completion<R> {
 
     private @Nullable R result;
 
-    /** What the team keeps of its last call, so that it does not keep the result. */
+    /**
+     * The team keeps only this completion for the next call to wait on, so that it does not keep the result reachable.
+     */
     private final Ending ending = new Ending();
 
     private static final class Ending extends Completion.Plain {

@@ -7,7 +7,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code boolean[]} has no memory segment, so a call on one is the call on a copy with one byte an element. */
+/**
+ * A {@code boolean[]} cannot be viewed as a memory segment, so calls on one work on a copy with one byte for each
+ * element.
+ */
 final class BooleanArrays {
     /** So many elements are copied back in one hold of the engine lock. */
     private static final int STEP = 64 << 10;
@@ -76,7 +79,7 @@ final class BooleanArrays {
         return toBytes(data, 0, data.length);
     }
 
-    /** A part that is null stays so, for the call to name. */
+    /** A null part stays null, so that the collective reports it with its rank. */
     static byte[][] toBytes(boolean[][] parts) {
         return Arrays.stream(parts)
                 .map(part -> part == null ? null : toBytes(part))

@@ -47,7 +47,7 @@ public final class ClaimedMessage {
     /** Waits for the message, and gives its value. */
     public <T> T receive(Codec<T> codec) {
         Objects.requireNonNull(codec, "codec");
-        // A message that no array holds is refused as too large for this one.
+        // A message that no array can hold gets an empty one, so that the receive throws MessageTooLargeException.
         long length = envelope().bytes();
         byte[] bytes = new byte[length > Integer.MAX_VALUE - 8 ? 0 : (int) length];
         return ValueOperations.decode(

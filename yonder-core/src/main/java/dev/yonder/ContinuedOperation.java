@@ -6,7 +6,10 @@ import dev.yonder.internal.channel.StagedCompletion;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** An operation, and then some work under the engine lock. The work comes in steps, between which the lock may be freed. */
+/**
+ * An operation followed by local work under the engine lock. The work is split into steps so that the lock can be
+ * released between them.
+ */
 final class ContinuedOperation extends StagedCompletion<@Nullable Void> {
     private final Engine engine;
     private final BooleanSupplier step;

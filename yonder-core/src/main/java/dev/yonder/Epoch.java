@@ -32,7 +32,10 @@ public final class Epoch implements AutoCloseable {
         locks.unlock(rank, exclusive);
     }
 
-    /** The compiler removes this monitor along with the object, which it would not do for a compare-and-set. */
+    /**
+     * This uses a monitor because escape analysis can remove it along with the object. It would not remove a
+     * compare-and-set.
+     */
     private synchronized boolean end() {
         boolean wasOpen = !closed;
         closed = true;

@@ -12,7 +12,10 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Says for each collective which of its GPU buffers this member reads, and which parts it writes. No blocks mean equal ones. */
+/**
+ * Builds the staged form of each collective, which says which GPU buffers this member reads and which blocks it writes.
+ * Null blocks mean blocks of equal size.
+ */
 record GpuCollectives(Engine engine, Collectives team) {
     StagedCollective broadcast(int root, GpuBuffer data) {
         return isRoot(root)

@@ -31,7 +31,10 @@ public final class Job extends Team {
         this.self = self;
     }
 
-    /** A newcomer begins in a job of those that were started with it, which only carries its admission. */
+    /**
+     * A newcomer first joins a small job with the processes that were started with it. That job serves only to get them
+     * admitted.
+     */
     private static Job enter(Rank started) {
         Settings settings = started.engine().settings();
         if (!settings.is(Setting.RENDEZVOUS_NEWCOMER, "true")) {
@@ -129,8 +132,9 @@ public final class Job extends Team {
     }
 
     /**
-     * {@return how many ranks {@linkplain Team#admit(int) admitted} the others, or 0 if the job was started as it is} They are
-     * the lowest, so a rank is a newcomer if this is above 0 and no more than its own number. Not collective; never waits.
+     * {@return how many ranks {@linkplain Team#admit(int) admitted} the others, or 0 if this job was not formed by an
+     * admission} Those ranks have the lowest numbers, so this rank is a newcomer if
+     * {@code veterans() > 0 && rank() >= veterans()}. Not collective; never waits.
      */
     public int veterans() {
         return self.veterans();
@@ -147,18 +151,19 @@ public final class Job extends Team {
     }
 
     /**
-     * Has a listener told of each rank that dies or has died, once. After {@link #join()} it is also told of the rank on which
-     * a {@linkplain #failure failure of the job} began, which may be this one, and then of no more deaths. Each call runs on
-     * a thread of its own, and may wait. Not collective; never waits.
+     * Registers a listener that is called once for each rank that dies or has died. In a job from {@link #join()}, it
+     * is also called with the rank on which a {@linkplain #failure failure of the job} began, which may be this one; no
+     * deaths are reported after that. Each call runs on a thread of its own, and may wait. Not collective; never waits.
      */
     public void onFailure(IntConsumer listener) {
         self.onFailure(Objects.requireNonNull(listener, "listener"));
     }
 
     /**
-     * Puts ranks out of the job, as ones that have been paused for too long. For the others they have died. Once they wake,
-     * their calls throw {@link JobFailedException}, and they can change no survivor's data. Not collective; waits for the
-     * survivors' processes but not for their programs, so name all ranks that may be paused.
+     * Removes ranks from the job, for example because they have been paused for too long. The other ranks treat them as
+     * dead. If they resume, their calls throw {@link JobFailedException}, and they cannot change any survivor's data.
+     * Not collective. It waits for the survivors' processes but not for their programs, so name all ranks that may be
+     * paused.
      *
      * <p>A process may be paused in the middle of a write to shared memory. So each {@linkplain Window#allocate allocated
      * window} that has such a member is closed on every survivor: its calls throw {@link

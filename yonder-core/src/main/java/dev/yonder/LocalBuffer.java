@@ -39,7 +39,7 @@ public final class LocalBuffer implements AutoCloseable {
         }
     }
 
-    /** Changes when a buffer is registered. Without options, it is from its creation until it is closed. */
+    /** Options for when a buffer is registered. By default it is registered from its creation until it is closed. */
     public enum Option {
         /** Registers it only when its descriptor or a completion is first asked for. */
         LAZY,
@@ -89,8 +89,9 @@ public final class LocalBuffer implements AutoCloseable {
     }
 
     /**
-     * Gives a request that is over when a get by a rank no longer reads the memory. The n-th call for a rank stands for the
-     * n-th of its gets to end, also one that has ended already. The request fails if that get fails or can no longer come.
+     * Returns a request that is over when a rank's get has finished reading the memory. The n-th call for a rank
+     * corresponds to the n-th of that rank's gets to end, even if that get has already ended. The request fails if that
+     * get fails or can no longer happen.
      *
      * @param rank in the team, or {@link Team#ANY_SOURCE}, which counts the gets of all ranks
      */

@@ -53,7 +53,7 @@ public final class Request<T extends @Nullable Object> {
         return of(engine, receive, new ReceiveResult(receive));
     }
 
-    /** Not a lambda, whose creation the compiler gives up inlining in large callers. */
+    /** This is a record because the JIT compiler fails to inline the creation of a lambda in large callers. */
     private record ReceiveResult(Completion<Envelope> receive) implements Supplier<Received> {
         @Override
         public Received get() {
@@ -85,7 +85,7 @@ public final class Request<T extends @Nullable Object> {
         return new Request<>(engine, ContinuedOperation.start(engine, operation, step), result);
     }
 
-    /** Tells whether the operation is over, well or badly, after one round of progress. Never waits. */
+    /** Tells whether the operation has completed or failed, after one round of progress. Never waits. */
     public boolean test() {
         return engine == null || operation == null || engine.waiting().test(operation);
     }
@@ -211,7 +211,7 @@ public final class Request<T extends @Nullable Object> {
     }
 
     /**
-     * Waits until one of a rank's operations is over, well or badly.
+     * Waits until one of a rank's operations has completed or failed.
      *
      * @return the index of the first that is over, whose {@link #await()} gives the outcome at once
      * @throws IllegalArgumentException if the list is empty, or has requests of several ranks or jobs

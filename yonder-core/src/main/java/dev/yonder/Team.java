@@ -65,7 +65,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
     private final Receives receives;
     private final Received.Reader reader = new Received.Reader();
 
-    /** The end of the last {@link BackgroundCall}. Guarded by the turn of the team's collectives. */
+    /** The completion of the last {@link BackgroundCall}. Guarded by the team's collective lock. */
     @Nullable
     Wait lastInBackground;
 
@@ -446,7 +446,8 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
     }
 
     /**
-     * Gives each member its block of the root's source. The others' sources and blocks are ignored. Collective; waits.
+     * Gives each member its block of the root's source. The other members' sources and blocks are ignored. Collective;
+     * waits.
      */
     public final void scatter(int root, MemorySegment source, Blocks blocks, MemorySegment destination) {
         run(movements().scatter(root, source, Objects.requireNonNull(blocks), destination));

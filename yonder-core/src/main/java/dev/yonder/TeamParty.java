@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A duplicate of a team for one admission, which thus neither breaks the team nor keeps its collectives waiting. */
+/**
+ * The duplicate of a team on which one admission runs. A failed or slow admission therefore does not break or block the
+ * team's own collectives.
+ */
 record TeamParty(Team own) implements AdmissionGroup {
     /** Collective. Gives the job that the admission forms, if any. */
     static Optional<Job> merge(Team team, Function<AdmissionGroup, @Nullable Rank> admission) {

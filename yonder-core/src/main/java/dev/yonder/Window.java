@@ -34,8 +34,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory of a team's ranks that each of them can read, write and update atomically, with no part taken by its owner. Every
- * method is thread-safe, and only creation and {@link #fence} are collective.
+ * Memory of a team's ranks that each of them can read, write and update atomically, without any call by its owner.
+ * Every method is thread-safe, and only creation and {@link #fence} are collective.
  *
  * {@snippet :
  * try (Window counter = Window.allocate(job, Long.BYTES)) {
@@ -731,15 +731,17 @@ public final class Window implements GpuAccess, AutoCloseable {
     }
 
     /**
-     * Updates a counter of a member behind all earlier puts of any form to it on this lane, and on lane 0 behind accumulates too.
-     * On a network they leave together, now unless the signal is deferred. Waits only while the network has no room.
+     * Updates a counter in a member's part after all earlier puts to that member on this lane have taken effect. On
+     * lane 0 it also follows earlier accumulates. On a network the signal and those writes are sent together: now,
+     * unless the signal is deferred. Waits only while the network has no room.
      */
     public void signal(int rank, Signal signal) {
         updates.signal(lane, rank, signal);
     }
 
     /**
-     * Waits until an aligned long of this rank's own part compares with a value. A signal, an atomic or a flush wakes it.
+     * Waits until an aligned long in this rank's own part satisfies a comparison with a value. A signal, an atomic or a
+     * flush wakes the wait.
      *
      * @return the long that ended the wait
      * @throws PeerFailedException if a member has died, or all others have left
@@ -777,7 +779,8 @@ public final class Window implements GpuAccess, AutoCloseable {
     }
 
     /**
-     * Waits until an aligned int of this rank's own part compares with a value. A signal, an atomic or a flush wakes it.
+     * Waits until an aligned int in this rank's own part satisfies a comparison with a value. A signal, an atomic or a
+     * flush wakes the wait.
      *
      * @return the int that ended the wait
      * @throws PeerFailedException if a member has died, or all others have left
@@ -828,7 +831,8 @@ public final class Window implements GpuAccess, AutoCloseable {
     }
 
     /**
-     * Waits until the requests of the calls to a member so far are over, so that their buffers are free. Completes nothing there.
+     * Waits until the requests of all earlier calls to a member are over, so that their buffers may be reused. The
+     * writes need not have reached the target.
      */
     public void flushLocal(int rank) {
         targetTable.flushLocal(rank);
@@ -848,8 +852,8 @@ public final class Window implements GpuAccess, AutoCloseable {
     }
 
     /**
-     * Waits for the exclusive lock on a member's part. It keeps out all other holders, this rank's threads included, and nobody
-     * else. Waiters are served in order.
+     * Waits for the exclusive lock on a member's part. It excludes all other lock holders, including this rank's other
+     * threads, but does not stop accesses that take no lock. Waiters are served in order.
      *
      * @throws PeerFailedException if a holder has died, or has closed the window
      * @throws IllegalStateException if this thread holds that lock already
@@ -860,8 +864,8 @@ public final class Window implements GpuAccess, AutoCloseable {
     }
 
     /**
-     * Like {@link #lock}, but shared with other shared holders. It queues behind a waiting exclusive lock, unless this thread
-     * took its rank's latest share of the lock and still holds it.
+     * Like {@link #lock}, but any number of shared holders may coexist. It queues behind a waiting exclusive lock,
+     * unless the calling thread was the last on this rank to take the shared lock and still holds it.
      */
     public Epoch lockShared(int rank) {
         locks.lock(rank, false, Waiting.FOREVER);
@@ -921,7 +925,7 @@ public final class Window implements GpuAccess, AutoCloseable {
         state.activeTarget().awaitComplete();
     }
 
-    /** Ends the exposure epoch and says so, if {@link #awaitComplete} would return at once. Never waits. */
+    /** Ends the exposure epoch and returns true if {@link #awaitComplete} would return at once. Never waits. */
     public boolean testComplete() {
         return state.activeTarget().testComplete();
     }

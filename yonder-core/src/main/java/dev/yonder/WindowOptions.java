@@ -18,7 +18,10 @@ public final class WindowOptions {
         this.bulkAtomics = bulkAtomics;
     }
 
-    /** {@return lock-free atomics on single integers, and allocated parts that lie apart, each aligned to at least 128 bytes} */
+    /**
+     * {@return the default options} Atomics on single integers are lock-free. Allocated parts need not be adjacent, and
+     * each is aligned to at least 128 bytes.
+     */
     public static WindowOptions defaults() {
         return DEFAULTS;
     }
@@ -46,8 +49,9 @@ public final class WindowOptions {
     }
 
     /**
-     * {@return these options with atomics that take striped locks} Single atomics on integers are then slower, and
-     * large accumulates of integers stay vector loops even where single atomics came first. The results are the same. All members must choose alike.
+     * {@return these options with atomics that take striped locks} Single atomics on integers become slower. In return,
+     * large accumulates of integers remain vectorised even on memory that single atomics have used before. The results
+     * are the same. All members must choose alike.
      */
     public WindowOptions withBulkAtomics() {
         return new WindowOptions(alignment, contiguous, true);

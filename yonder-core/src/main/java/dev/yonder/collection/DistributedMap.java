@@ -159,7 +159,8 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         wanted.forEach(key ->
                 byOwner.computeIfAbsent(ownerOf(key), _ -> new ArrayList<>()).add(key));
         synchronized (changes) {
-            // The questions follow these changes to the same handlers, so the replies show that they have left.
+            // The reads go to the same handlers after these changes, so their replies prove that the changes have been
+            // sent.
             send(changes.drain(wanted));
         }
         Map<Integer, Request<MemorySegment>> replies = new HashMap<>();

@@ -55,7 +55,10 @@ final class KeyTable {
         return NOT_FOUND;
     }
 
-    /** A decoder finds a key's end by itself, so no key is the start of another, and the padding tells short ones apart. */
+    /**
+     * Encodings are self-delimiting, so no key is a prefix of another. Two short keys with equal padded words are
+     * therefore equal.
+     */
     private boolean hasRestOf(int slot, Encoder key) {
         return key.size() <= INLINE_BYTES
                 || Arrays.equals(

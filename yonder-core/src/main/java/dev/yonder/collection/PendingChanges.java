@@ -18,14 +18,17 @@ final class PendingChanges<K, V> {
     /** A batch that ends at this size usually stays within the default eager limit. */
     private static final int BATCH_BYTES = 15 << 10;
 
-    /** A key's mark is the kind of its change, or this if that has been sent ahead of the others. */
+    /** A key's mark is the kind of its change, or SENT if the change has already been sent for a read of that key. */
     private static final byte SENT = 3;
 
     private final Codec<K> keyCodec;
     private final Codec<V> valueCodec;
     private final int ranks;
 
-    /** One key then does not speak for all: its array may be null, or belong to another case of a sealed type. */
+    /**
+     * If keys contain arrays, every key must be checked, since one key's array may be null or belong to another case of
+     * a sealed type.
+     */
     private final boolean keysHaveArrays;
 
     private final Encoder key = Encoder.canonical();

@@ -18,7 +18,10 @@ abstract class PendingValues<V> {
     /** The room that the values take beside their slots. */
     long bytes;
 
-    /** Numbers lie in the slots themselves, which spares a merge two cache misses and the collector a box to keep. */
+    /**
+     * Longs, ints and doubles are stored in the slots themselves. That saves each merge two cache misses, and keeps no
+     * box alive.
+     */
     @SuppressWarnings("unchecked") // The codec is that of the type.
     static <V> PendingValues<V> of(Codec<V> codec) {
         if (codec.equals(Codec.of(Long.class))) {
@@ -68,8 +71,9 @@ abstract class PendingValues<V> {
     }
 
     /**
-     * Values are decoded copies, as at their owner, so the caller may reuse its own and a combiner may change its operands. A word
-     * has the bytes that were merged into a value since it was last measured, above the key's number.
+     * Keeps each value as a decoded copy, as its owner does, so the caller may reuse its object and a combiner may
+     * change its operands. The low half of a word is the key's number. The high half counts the bytes merged into the
+     * value since its size was last measured.
      */
     private static final class OnHeap<V> extends PendingValues<V> {
         private static final int LEAST_BYTES_BETWEEN_MEASURES = 128;
@@ -100,7 +104,8 @@ abstract class PendingValues<V> {
             V added = copy(value);
             long merged = (word >>> Integer.SIZE) + scratch.size();
             V combined = combiner.apply(get(word), added);
-            // Measuring a value only when it may have doubled follows its growth at a constant cost a byte.
+            // A value is measured again only when it may have doubled, which keeps the amortised cost of each byte
+            // constant.
             if (merged > Math.max(LEAST_BYTES_BETWEEN_MEASURES, sizes[number])) {
                 encode(combined);
                 resize(number, scratch.size());

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rank's part in a {@link TaskPool}: it runs tasks, steals, and finds the end.
  *
- * <p>The end is found in waves, each an all-reduce that goes on in the background. A rank joins one only with no task and no
- * theft under way, and says whether it has had work since it joined the last. If none has, all were idle at the moment when the
- * last wave was complete, and no task was on its way.
+ * <p>Termination is detected in waves, each of which is an async all-reduce. A rank joins a wave only when it has no
+ * task and no steal in flight, and reports whether it has worked since the previous wave. If no rank has, then all were
+ * idle when the previous wave completed, and no task was in flight.
  */
 final class TaskRunner<T> {
     private static final int WORKED = 0;
@@ -36,7 +36,7 @@ final class TaskRunner<T> {
     private final Consumer<T> spawn;
     private final SplittableRandom victims;
 
-    /** Nobody sends what this receives. It ends, badly, when a member dies. */
+    /** A receive that nothing matches. It fails when a member dies, which is how this rank finds out. */
     private final @Nullable Request<?> deathWatch;
 
     private @Nullable Throwable failure;

@@ -4,7 +4,10 @@ import dev.yonder.error.CodecException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Stands for a type within itself. It limits the depth, so that neither a cycle nor damaged bytes overflow the stack. */
+/**
+ * The codec for a recursive use of a type inside itself. It limits the depth, so that neither a cycle nor damaged bytes
+ * can overflow the stack.
+ */
 final class BackReference implements Codec<Object> {
     private static final int DEEPEST = 256;
 

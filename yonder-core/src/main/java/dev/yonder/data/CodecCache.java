@@ -4,8 +4,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The derived codecs. A codec refers both to its class and to Yonder's, so it is kept by whichever of the two has the
- * shorter life, and keeps neither class loader from the collector.
+ * Caches the derived codecs. A codec refers both to the user's class and to Yonder's classes. It is stored with
+ * whichever class loader can be unloaded first, so that the cache keeps neither loader alive.
  */
 final class CodecCache {
     private static final ClassValue<Codec<?>> IN_CLASS = new ClassValue<>() {

@@ -1,6 +1,6 @@
 package dev.yonder.data;
 
-/** How a word must compare with a value, both signed, for a wait to end. */
+/** The condition that ends a wait for a word. The word and the value are compared as signed numbers. */
 public enum Comparison {
     /** The word is the value. */
     EQUAL,

@@ -3,7 +3,7 @@ package dev.yonder.grid;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers the segments of the last few arrays, so that a program that takes turns with them allocates nothing. */
+/** Caches the segments of the last few arrays, so that a program that alternates between them allocates nothing. */
 final class ArrayViews {
     /** Enough for the stages of a Runge-Kutta step. */
     private static final int CAPACITY = 8;

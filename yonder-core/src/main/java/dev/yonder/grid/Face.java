@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * What one channel of a halo carries: the owned sites that travel along an offset, and the ghosts on the opposite side that
- * their like arrive in. Edges and corners are faces too. The fields lie one after another in a buffer.
+ * The data of one channel of a halo: the owned sites that are sent in one direction, and the ghosts on the opposite
+ * side that receive the neighbour's. Edges and corners count as faces. The fields lie one after another in the buffer.
  */
 final class Face {
     private static final long CACHE_LINE = 64;

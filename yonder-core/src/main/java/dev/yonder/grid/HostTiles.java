@@ -8,7 +8,10 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Covers a grid with equal tiles, fills them with one host's ranks after another's, and keeps the tile that does best. */
+/**
+ * Places the ranks of each host close together. It tries each tile shape that covers the grid, fills the tiles host by
+ * host, and keeps the placement with the least surface between hosts.
+ */
 final class HostTiles {
     private final Lattice sites;
     private final Lattice shape;
@@ -44,7 +47,10 @@ final class HostTiles {
         return best;
     }
 
-    /** Each host's number of ranks, and for hosts that differ, the common divisors that some or all of them have. */
+    /**
+     * The tile volumes to try: for each host, the greatest common divisor of its size and the job's; and that of all
+     * hosts' sizes.
+     */
     private SortedSet<Integer> volumes() {
         SortedSet<Integer> volumes = new TreeSet<>();
         int common = 0;

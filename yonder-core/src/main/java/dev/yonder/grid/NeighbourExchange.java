@@ -25,7 +25,7 @@ public final class NeighbourExchange implements AutoCloseable {
     private final int[] sources;
     private final boolean byDirection;
 
-    /** Never started. Memory that it may not touch is confined. */
+    /** This thread is never started. A segment that it may not access belongs to a confined arena. */
     private final Thread stranger = Thread.ofVirtual().unstarted(() -> {});
 
     private boolean broken;
@@ -132,7 +132,7 @@ public final class NeighbourExchange implements AutoCloseable {
         return result;
     }
 
-    /** A heap segment is either aligned for every type or has a byte buffer, and never both. */
+    /** The memory is native because a heap segment cannot both be aligned for every type and offer a byte buffer. */
     private static MemorySegment allocate(long bytes) {
         return Arena.ofAuto().allocate(bytes, Long.BYTES);
     }

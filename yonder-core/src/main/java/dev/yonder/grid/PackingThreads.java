@@ -6,8 +6,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Threads that share one piece of work with its caller, again and again. An executor would allocate each time. A thread ends
- * when it has long had no work, and is started again by the next, so a crew that is never closed keeps none.
+ * The threads that help a halo's caller to pack and unpack. An executor would allocate in every exchange. A thread
+ * exits after a long idle time and is restarted by the next exchange, so a halo that is never closed leaks no thread.
  */
 final class PackingThreads implements AutoCloseable {
     private static final long KEEP_ALIVE_NANOS = 1_000_000_000;

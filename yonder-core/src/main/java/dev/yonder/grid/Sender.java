@@ -25,7 +25,7 @@ final class Sender {
         this.target = target;
         this.releaseOffset = ChannelMemory.release(channel);
         this.entry = ChannelMemory.read(lane, target, channel);
-        // The counters see a put, but no store into mapped memory.
+        // With counters on, the data goes by a put, since they do not see stores into mapped memory.
         Optional<MemorySegment> part = counted ? Optional.empty() : lane.mapped(target);
         this.mapped = part.isPresent();
         if (part.isPresent()) {

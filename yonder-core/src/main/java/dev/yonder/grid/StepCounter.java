@@ -3,8 +3,8 @@ package dev.yonder.grid;
 import dev.yonder.data.Signal;
 
 /**
- * A step number in a peer's window, of which this rank is the only writer. It moves by additions, which in a steady rhythm are
- * all alike, so that one signal serves every step.
+ * A step number in a peer's window, which only this rank writes. It advances by additions. Unless steps are skipped the
+ * increment never changes, so one {@link Signal} object serves every step.
  */
 final class StepCounter {
     private long step;

@@ -65,7 +65,9 @@ final class CheckpointFolder implements AutoCloseable {
         }
     }
 
-    /** Until the first save takes effect, its generation is the only one, and the draft lies beside it. */
+    /**
+     * Whether any save has been committed. Before the first commit, only generation 1 and the draft manifest can exist.
+     */
     private boolean hasTakenEffect() throws IOException {
         for (Path folder : Files.isDirectory(path) ? generations() : List.<Path>of()) {
             if (!parts(folder).isEmpty() && (!folder.equals(generation(1)) || Files.notExists(draft()))) {
@@ -142,7 +144,7 @@ final class CheckpointFolder implements AutoCloseable {
                 try {
                     Files.delete(folder);
                 } catch (DirectoryNotEmptyException _) {
-                    // The rest is the user's.
+                    // The remaining files are the user's, so they stay.
                 }
             }
         }

@@ -21,7 +21,7 @@ final class CollectiveStep {
         void run() throws IOException;
     }
 
-    /** @param purpose reads on from "cannot" */
+    /** @param purpose completes the error message "cannot ..." */
     static void run(Team team, String purpose, Action action) {
         get(team, purpose, () -> {
             action.run();

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.function.BiConsumer;
 import java.util.zip.CRC32C;
 
-/** Writes one rank's file, and sums it. */
+/** Writes one rank's file, and computes its checksum. */
 final class PartWriter implements AutoCloseable {
     private static final int BUFFER_BYTES = 256 << 10;
 

@@ -94,9 +94,9 @@ class CollectiveAlgorithmsTest {
         });
     }
 
-    /** From 65 mates on, the tree on a host has three levels. */
+    /** From 65 local ranks on, the tree on a host has three levels. */
     @Test
-    void manyMates() {
+    void manyLocalRanks() {
         run("SHM", 67, 1, true, team -> {
             CollectiveModel model = new CollectiveModel(team, 1);
             model.checkEqualBlocks(3, 66);

@@ -201,7 +201,7 @@ class CollectiveTest {
     }
 
     @Test
-    void worksInTwoTiersOnHostsOfUnequalSizes() {
+    void worksInTwoLevelsOnHostsOfUnequalSizes() {
         Job.runInProcess(11, Medium.MIXED.options().with("yonder.hosts", "5"), job -> {
             long[] large = data(7, 40_000);
             assertFills(large, into -> job.broadcast(7, job.rank() == 7 ? into.copyFrom(of(large)) : into));

@@ -174,7 +174,7 @@ class PausedStripeTest {
     }
 
     @Test
-    void anInterruptEndsAMatesWaitAndARangeThatWasLeftHalfDoneGivesUpThePart() {
+    void anInterruptEndsALocalRanksWaitAndARangeThatWasLeftHalfDoneGivesUpThePart() {
         Medium.SHM.run(2, job -> {
             try (Window window = Window.allocate(job, 2L * STRIPE, BULK)) {
                 Runnable release = job.rank() == 0 ? Faults.holdStripe(window, 1) : null;

@@ -13,7 +13,7 @@ import java.util.List;
 
 class ShareableMemoryTest {
     @OnEveryMedium
-    void aWindowIsTheProgramsOwnMemoryAndHostMatesMapIt(Medium medium) {
+    void aWindowIsTheProgramsOwnMemoryAndRanksOnItsHostMapIt(Medium medium) {
         medium.run(3, job -> {
             ShareableMemory shareable = new ShareableMemory();
             MemorySegment block = shareable.allocate(5000);

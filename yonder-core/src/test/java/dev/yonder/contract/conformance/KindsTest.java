@@ -51,21 +51,21 @@ class KindsTest {
     }
 
     @OnEveryMedium
-    void hostMatesLoadAndStoreEachOthersParts(Medium medium) {
+    void ranksOnOneHostLoadAndStoreEachOthersParts(Medium medium) {
         medium.run(RANKS, job -> {
             try (Window window = Window.allocate(job, Long.BYTES * (RANKS + (long) job.rank()))) {
-                int[] mates = mates(window);
-                assertThat(mates).hasSize(matesOn(medium)).contains(job.rank());
-                for (int mate : mates) {
-                    MemorySegment part = window.mapped(mate).orElseThrow();
-                    assertThat(part.byteSize()).isEqualTo(window.bytes(mate));
+                int[] localRanks = localRanks(window);
+                assertThat(localRanks).hasSize(localRanksOn(medium)).contains(job.rank());
+                for (int local : localRanks) {
+                    MemorySegment part = window.mapped(local).orElseThrow();
+                    assertThat(part.byteSize()).isEqualTo(window.bytes(local));
                     part.setAtIndex(JAVA_LONG, job.rank(), 1);
                 }
                 window.fence();
                 assertThat(IntStream.range(0, RANKS)
                                 .filter(rank -> window.local().getAtIndex(JAVA_LONG, rank) == 1)
                                 .toArray())
-                        .isEqualTo(mates);
+                        .isEqualTo(localRanks);
             }
         });
     }
@@ -79,10 +79,10 @@ class KindsTest {
                 window.fence();
                 MemorySegment all = window.contiguous();
                 long offset = 0;
-                for (int mate : mates(window)) {
-                    assertThat(window.mapped(mate).orElseThrow().address()).isEqualTo(all.address() + offset);
-                    for (int i = 0; i < 3 * mate; i++) {
-                        assertThat(all.get(JAVA_BYTE, offset++)).isEqualTo((byte) mate);
+                for (int local : localRanks(window)) {
+                    assertThat(window.mapped(local).orElseThrow().address()).isEqualTo(all.address() + offset);
+                    for (int i = 0; i < 3 * local; i++) {
+                        assertThat(all.get(JAVA_BYTE, offset++)).isEqualTo((byte) local);
                     }
                 }
                 assertThat(all.byteSize()).isEqualTo(offset);
@@ -90,13 +90,13 @@ class KindsTest {
         });
     }
 
-    private static int[] mates(Window window) {
+    private static int[] localRanks(Window window) {
         return IntStream.range(0, window.size())
                 .filter(rank -> window.mapped(rank).isPresent())
                 .toArray();
     }
 
-    private static int matesOn(Medium medium) {
+    private static int localRanksOn(Medium medium) {
         return switch (medium) {
             case SHM -> RANKS;
             case MIXED -> RANKS / 2;

@@ -32,8 +32,8 @@ final class AllToAll {
     }
 
     /**
-     * Swaps a piece with each partner of a set. In each step the ranks pair up anew, so none is flooded, and a piece leaves in
-     * the same step in which its place is filled.
+     * Exchanges one piece with each partner of a set. Every step pairs the ranks differently, so no rank is flooded. A
+     * piece is sent in the same step that overwrites it, which lets the call work in place.
      */
     private boolean direct(Call call, long set, int partners, long at, long piece) {
         int self = team.self();
@@ -65,7 +65,7 @@ final class AllToAll {
         return end < team.size();
     }
 
-    /** Bruck's: a block that must go so many ranks on makes one hop for each bit of that number. */
+    /** Bruck's algorithm: a block whose target is d ranks ahead makes one hop for each set bit of d. */
     private void relay(long bytes) {
         int self = team.self();
         int size = team.size();

@@ -3,12 +3,14 @@ package dev.yonder.internal.protocol.collective;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that a {@link Schedule} holds at one time, and the call that they were planned for. The object is used again. */
+/**
+ * The steps that a {@link Schedule} holds at one time, and the call that they were planned for. Instances are reused.
+ */
 final class Batch {
     private static final int MOST_KEPT_STEPS = 512;
     private static final Step[] NO_STEPS = {};
 
-    /** The room that the temporaries need. */
+    /** The bytes of scratch memory that the steps need. */
     long scratchBytes;
 
     /** The rounds that the steps take on the slots. */
@@ -17,7 +19,8 @@ final class Batch {
     private Step[] steps = NO_STEPS;
     private int size;
 
-    // All that the plan of a call with equal blocks depends on. The pattern is null unless the steps are a whole call.
+    // These fields are the key in the PlanCache. The pattern is null unless the steps are a whole call with equal
+    // blocks.
     private Call.@Nullable Pattern pattern;
     private long signature;
     private long bytes;
@@ -38,7 +41,7 @@ final class Batch {
         pattern = null;
     }
 
-    /** Gives a further step, whose fields are left from an earlier use. */
+    /** Appends a step. Its fields still hold the values of an earlier use. */
     Step add() {
         if (size == steps.length) {
             grow();
@@ -63,7 +66,7 @@ final class Batch {
         }
     }
 
-    /** Notes that the steps are all of this call, and so of every call that {@link #serves} accepts. */
+    /** Marks the steps as the complete plan of this call, to be reused by every call that {@link #serves} accepts. */
     void keepFor(Call call, long callVariant) {
         pattern = call.pattern;
         signature = call.signature;

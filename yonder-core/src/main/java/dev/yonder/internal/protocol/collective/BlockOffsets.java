@@ -1,6 +1,6 @@
 package dev.yonder.internal.protocol.collective;
 
-/** Where each of some blocks begins that follow each other from 0, and where the last ends. The object is used again. */
+/** The offsets of consecutive blocks that start at 0, and the end of the last. Instances are reused. */
 final class BlockOffsets {
     private static final long[] NO_TABLE = {};
 
@@ -17,7 +17,9 @@ final class BlockOffsets {
         return this;
     }
 
-    /** So many blocks, for which the caller {@link #set}s the starts and the end. */
+    /**
+     * Prepares for {@code count} blocks of any sizes. The caller then {@linkplain #set sets} each offset and the end.
+     */
     BlockOffsets listed(int count) {
         listed = true;
         if (table.length <= count) {
@@ -34,7 +36,7 @@ final class BlockOffsets {
         return listed ? table[index] : Math.min(index * each, total);
     }
 
-    /** The size of so many blocks from the first on. */
+    /** The total size of {@code count} blocks, starting with block {@code first}. */
     long bytes(int first, int count) {
         return at(first + count) - at(first);
     }

@@ -10,7 +10,7 @@ import dev.yonder.internal.memory.reduce.Reductions;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The memory behind the places of a {@link Schedule}, for the call that a team is running. */
+/** Maps the places of a {@link Schedule} to the memory of the call that is running. */
 final class Buffers {
     /** A team keeps its own temporaries up to this size, and borrows larger ones from its rank. */
     private static final long MOST_OWN_BYTES = 16 << 10;
@@ -76,7 +76,10 @@ final class Buffers {
         temporaryBytes = memory.byteSize();
     }
 
-    /** Makes a confined arena's buffers usable by whichever thread drives progress. By their owner, before any transfer. */
+    /**
+     * Makes a confined arena's buffers usable by any thread that drives progress. Their owner calls this before the
+     * first transfer.
+     */
     void lend() {
         if (lent) {
             return;
@@ -91,13 +94,14 @@ final class Buffers {
             destinationLoan = Loan.toWrite(confined);
             destination.set(destinationLoan.memory());
             if (!Call.overlap(destination.segment(), confined)) {
-                // A stand-in goes back whole, also the parts that the call leaves untouched.
+                // The temporary copy is later copied back whole, so it must start with the bytes that the call leaves
+                // untouched.
                 destination.segment().copyFrom(confined);
             }
         }
     }
 
-    /** Brings a stand-in to the real destination, once the call has done all its steps. */
+    /** Copies a temporary destination back to the user's, once all steps are done. */
     void settle() {
         if (destinationLoan != null) {
             destinationLoan.settle(destinationLoan.bytes());

@@ -8,14 +8,15 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's part in one collective call, with arguments that have been checked. A plain call's object serves the next call
- * too. Its fields are set before it enters the team's {@link CallSequence}, and its end is guarded by the engine lock.
+ * One rank's part in one collective call, with checked arguments. A blocking call's object is reused by the next call.
+ * Its fields are set before it enters the team's {@link CallSequence}, and its completion is guarded by the engine
+ * lock.
  */
 public final class Call extends Completion.Plain {
     /** Stands for a buffer that this rank does not use. */
     static final MemorySegment UNUSED = MemorySegment.NULL;
 
-    /** A distance that no two buffers have. */
+    /** An offset between source and destination that never matches, for calls that cannot work in place. */
     static final long NEVER_IN_PLACE = Long.MIN_VALUE;
 
     /** How the data flows. Many kinds of call share one pattern. */
@@ -70,7 +71,7 @@ public final class Call extends Completion.Plain {
     /** The call's number in its team's order. */
     long number;
 
-    /** The inspections that it has lasted. */
+    /** The number of the engine's periodic checks that have passed since the call began. */
     int age;
 
     /** Whether an async call's source has yet to be filled, so that no step of it may be done. */
@@ -91,7 +92,10 @@ public final class Call extends Completion.Plain {
         return this;
     }
 
-    /** Sets the buffers. They are in place if they overlap with the source so many bytes behind the destination's start. */
+    /**
+     * Sets the buffers. The call is in place if they overlap and the source starts {@code distanceInPlace} bytes after
+     * the destination.
+     */
     Call on(MemorySegment from, MemorySegment into, long ownBytes, long distanceInPlace) {
         source = from;
         destination = into;
@@ -102,7 +106,7 @@ public final class Call extends Completion.Plain {
         return this;
     }
 
-    /** The first test spares a call in place the garbage of the second. */
+    /** Testing for equality first avoids the allocation of {@code asOverlappingSlice} in an in-place call. */
     static boolean overlap(MemorySegment one, MemorySegment other) {
         return one.byteSize() > 0
                 && other.byteSize() > 0
@@ -130,7 +134,7 @@ public final class Call extends Completion.Plain {
         return reduction instanceof Reduction.Custom custom ? custom.elementBytes() : Slots.LINE_BYTES;
     }
 
-    /** Ends the call badly. Under the engine lock. */
+    /** Fails the call. Under the engine lock. */
     void abort(RuntimeException cause) {
         if (!isOver()) {
             execution.abandon(this);
@@ -138,7 +142,10 @@ public final class Call extends Completion.Plain {
         }
     }
 
-    /** Names each job rank that the call needs next, with or without the receivers of its offers. Under the engine lock. */
+    /**
+     * Reports each job rank that the call is waiting for. {@code withOffers} includes the receivers of its rendezvous
+     * sends. Under the engine lock.
+     */
     void forEachAwaited(boolean withOffers, IntConsumer action) {
         if (!isOver()) {
             execution.forEachAwaited(this, withOffers, action);
@@ -149,7 +156,10 @@ public final class Call extends Completion.Plain {
         return kind;
     }
 
-    /** Has an async call wait at its place in the order until {@link #release}. Before it is started. */
+    /**
+     * Makes an async call keep its place in the order but do nothing until {@link #release}. Call this before starting
+     * it.
+     */
     public Call hold() {
         held = true;
         return this;

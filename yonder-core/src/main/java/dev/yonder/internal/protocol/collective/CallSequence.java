@@ -13,11 +13,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order of one team's collectives on one rank, and the watch that keeps them from hanging. Guarded by the engine lock.
+ * Numbers one team's collectives on one rank, and detects the mismatches that would make them hang. Guarded by the
+ * engine lock.
  *
- * <p>Ranks that are in different calls may send each other nothing at all. So a call that lasts INQUIRES of the ranks
- * that it waits for, and they compare its signature with their own call of that number. Whoever finds a mismatch, or waits
- * for a rank that has left, declares the team BROKEN from that call on, and the news floods a ring with chords.
+ * <p>Ranks that are in different calls may send each other nothing. So a call that takes long sends INQUIRE to the
+ * ranks that it waits for, and they compare its signature with their own call of that number. A rank that finds a
+ * mismatch, or waits for a rank that has left, declares the team BROKEN from that call on. Each rank forwards that
+ * frame to the ranks 1, 2, 4 and so on after it.
  */
 final class CallSequence {
     static final int INQUIRE = FrameTable.COLLECTIVE;
@@ -39,7 +41,7 @@ final class CallSequence {
     private boolean closed;
     private @Nullable Breakage breakage;
 
-    /** The ranks that have left still take part in one team's calls: those of leaving itself. */
+    /** {@code includesLeavers} is true only for the team whose collectives implement leaving the job. */
     CallSequence(Engine engine, Members members, boolean includesLeavers) {
         this.engine = engine;
         this.members = members;
@@ -91,7 +93,7 @@ final class CallSequence {
         running.remove(call);
     }
 
-    /** Whether the calls go on while ranks end their streams, when no credit can be asked for any more. */
+    /** Whether this team's calls run while ranks are closing their streams. Such calls cannot ask for credit. */
     boolean includesLeavers() {
         return includesLeavers;
     }
@@ -105,7 +107,7 @@ final class CallSequence {
         return entered;
     }
 
-    /** Whether one of the team's first so many calls is under way. */
+    /** Whether any of the team's first {@code calls} calls is still running. */
     boolean isRunningAnyOf(long calls) {
         return running.stream().anyMatch(call -> call.number < calls);
     }
@@ -117,7 +119,8 @@ final class CallSequence {
     /** Compares another rank's call with this rank's of the same number, if it has made that one. */
     boolean agrees(int source, long number, long signature, long extent) {
         if (losses.any() && firstDeadMember() >= 0) {
-            // Calls that fail at once put the numbers out of step. The other rank will hear of the death.
+            // After a death, calls fail at once and the members' numbers diverge. The other rank will learn of the
+            // death itself.
             return false;
         }
         if (number >= entered && closed) {
@@ -270,7 +273,10 @@ final class CallSequence {
         }
     }
 
-    /** A rank may leave once it has fetched an offer, whose end is still on its way. So offers are left to the rendezvous. */
+    /**
+     * Rendezvous sends are ignored here and fail by themselves. Their receiver may have fetched the data and left while
+     * its confirmation is still in flight.
+     */
     private void breakIfAwaitsLeaver(Call call) {
         call.forEachAwaited(false, rank -> breakIfLost(call, rank));
     }
@@ -297,7 +303,7 @@ final class CallSequence {
     }
 
     private void inquire(int rank, Call call) {
-        // A paused rank reads nothing, and questions must not pile up before it.
+        // A paused rank reads nothing, so inquiries must not accumulate in its queue.
         if (!engine.peer(rank).isBackedUp()) {
             engine.peer(rank).postStatus(INQUIRE, "", members.context(), call.number, call.signature, call.extent);
         }

@@ -114,7 +114,10 @@ public enum Collective {
         return bare ? call : call + "(" + String.join(", ", arguments) + ")";
     }
 
-    /** Such a call's operators and sizes are not the program's, and would send its author looking for them. */
+    /**
+     * Whether Yonder chooses the call's operator and sizes. Error messages omit them, since the user's code does not
+     * show them.
+     */
     private boolean choosesOwnArguments() {
         return switch (this) {
             case ADMIT, QUIESCE, JOIN, SPLIT, MAILBOX_OPEN, MAILBOX_EXCHANGE, REGISTER, LEAVE, WINDOW_CREATE -> true;

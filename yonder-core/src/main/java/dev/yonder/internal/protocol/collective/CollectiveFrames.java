@@ -55,7 +55,8 @@ public final class CollectiveFrames {
 
     private void routeMetered(Frame frame, boolean large) {
         route(frame, large);
-        // A sender is at most one batch ahead, which bounds what is kept. Holding its credit could stall another team.
+        // The credit goes back at once, since holding it could stall another team. Early data stays bounded because a
+        // sender is at most one batch ahead.
         frame.peer().release(Traffic.COLLECTIVE, frame.cost());
     }
 
@@ -94,7 +95,7 @@ public final class CollectiveFrames {
         teams.values().forEach(team -> action.accept(team.members(), team.sequence.entered()));
     }
 
-    /** Whether one of the first so many collectives of a team is under way on this rank. Under the engine lock. */
+    /** Whether any of a team's first {@code calls} collectives is still running on this rank. Under the engine lock. */
     public boolean isRunningAnyOf(long context, long calls) {
         Collectives team = teams.get(context);
         return team != null && team.sequence.isRunningAnyOf(calls);

@@ -18,18 +18,18 @@ final class CollectiveLock {
         this.engine = engine;
     }
 
-    /** Whether the calling thread can have a turn at once. Under the engine lock. */
+    /** Whether the lock is free or held by the calling thread. Under the engine lock. */
     boolean isOpen() {
         return owner == NOBODY || owner == Thread.currentThread().threadId();
     }
 
-    /** Takes a turn that {@link #isOpen}. Under the engine lock. */
+    /** Takes the lock, which must be {@linkplain #isOpen available}. Under the engine lock. */
     void takeOpen() {
         owner = Thread.currentThread().threadId();
         depth++;
     }
 
-    /** Waits for a turn. */
+    /** Takes the lock, and waits for it if necessary. */
     void take(Collective call) {
         while (!tryTake()) {
             engine.waiting()

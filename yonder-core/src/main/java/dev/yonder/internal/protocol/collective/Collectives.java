@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The collectives of one team on one rank. Calls wait, hold no engine lock, and go one at a time. */
+/** The collectives of one team on one rank. They run one at a time, and callers do not hold the engine lock. */
 public final class Collectives {
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
 
@@ -33,7 +33,7 @@ public final class Collectives {
     private final MovementCalls movements;
     private final ReductionCalls reductions;
     private final Map<Integer, ShrinkAgreement> agreements = new HashMap<>();
-    /** The object of the last plain call, for whichever thread makes the next. */
+    /** The object of the last blocking call, which the next call reuses. */
     private final AtomicReference<@Nullable Call> spare = new AtomicReference<>();
 
     private Hosts hosts;
@@ -58,7 +58,10 @@ public final class Collectives {
         this.reductions = new ReductionCalls(this, members);
     }
 
-    /** Says which members share a host, alike on all and before the first call. Until then none do. */
+    /**
+     * Sets which members share a host. Every member sets the same, before the first call. By default no two members
+     * share one.
+     */
     public void place(Hosts known) {
         hosts = known;
         execution.place(known);
@@ -85,7 +88,10 @@ public final class Collectives {
         return sequence.isBroken();
     }
 
-    /** Keeps other threads' collectives out until {@link #unlock}, for a call that is made of several. Reentrant. */
+    /**
+     * Takes the team's collective lock, which keeps other threads' collectives out of a call that consists of several.
+     * Reentrant.
+     */
     public void lock(Collective call) {
         HandlerThread.refuse(call.call());
         callLock.take(call);
@@ -95,7 +101,10 @@ public final class Collectives {
         callLock.end();
     }
 
-    /** Numbers an object that the team makes together, alike on every member and from 1. During a turn. */
+    /**
+     * Returns the next number, from 1, for an object that the team creates collectively. All members get the same. The
+     * caller holds the {@link #lock}.
+     */
     public int nextSerial() {
         return ++lastSerial;
     }
@@ -114,7 +123,7 @@ public final class Collectives {
     /** A barrier that tells every member whether all gave the same value. */
     public boolean allSame(Collective kind, long value) {
         Call call = reductions.onWords(kind, kind.signature(), Op.MAX, DataType.LONG, 2);
-        // The largest complement is that of the smallest value.
+        // The maximum of the complements gives the minimum, so one all-reduce finds both.
         call.words[0] = value;
         call.words[1] = ~value;
         runBlocking(call);
@@ -143,7 +152,7 @@ public final class Collectives {
         run(movements.broadcast(kind, root, data));
     }
 
-    /** Gives the members of each host the few bytes of the lowest of them. */
+    /** Broadcasts a few bytes from the lowest rank of each host to the others on that host. */
     public void broadcastOnHost(Collective kind, MemorySegment data) {
         run(movements.broadcastOnHost(kind, data));
     }
@@ -216,7 +225,10 @@ public final class Collectives {
         }
     }
 
-    /** Breaks the team, for a call of several steps that this rank leaves between two of them. During a turn. */
+    /**
+     * Breaks the team because this rank gives up between two steps of a composite call. The caller holds the
+     * {@link #lock}.
+     */
     public void abandon(Collective call, Throwable cause) {
         engine.run(() -> sequence.abandon(call.call(), cause));
     }
@@ -242,8 +254,9 @@ public final class Collectives {
     }
 
     /**
-     * Agrees with the members that are left on who they are, and gives the founder that has opened their team. The others
-     * cannot be told to forget a shrink whose wait threw, so the next call takes it up again, with its own founder.
+     * Agrees with the survivors on who they are, and returns the factory that opened their team. If an earlier shrink
+     * threw while it waited, the other members are still in it. This call then resumes that shrink, and returns the
+     * earlier factory.
      */
     public SurvivorTeamFactory shrink(SurvivorTeamFactory factory) {
         if (members.size() > (long) engine.largestPayload() * Byte.SIZE) {
@@ -288,7 +301,10 @@ public final class Collectives {
         agreements.values().forEach(ShrinkAgreement::inspect);
     }
 
-    /** Ends this rank's calls. The action runs once those under way are over. Both under the engine lock. */
+    /**
+     * Closes the team for further calls, and runs the action once the running ones have completed. Both happen under
+     * the engine lock.
+     */
     public void close(Runnable whenIdle) {
         sequence.close(() -> {
             execution.close();

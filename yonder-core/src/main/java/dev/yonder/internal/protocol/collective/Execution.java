@@ -12,9 +12,10 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a team's calls one after the other. A plain call is <em>attended</em>: its caller does the steps, with no lock. An async
- * call's steps are done under the engine lock, by whichever thread drives progress. Methods are called under that lock unless
- * they say otherwise. As a wait, this is over when the attended call can go on.
+ * Runs a team's calls one after the other. The caller of a blocking call executes its steps itself, with no lock. An
+ * async call's steps run under the engine lock, on whichever thread drives progress. Methods are called under that lock
+ * unless they say otherwise. This object is also the {@link Wait} of the blocking call, and is over when that call can
+ * continue.
  */
 final class Execution implements Wait {
     private final Engine engine;
@@ -36,7 +37,7 @@ final class Execution implements Wait {
     private boolean paused;
     private boolean closed;
 
-    /** Whether the attended call has driven progress. */
+    /** Whether the blocking call has driven progress. */
     private boolean polled;
 
     Execution(
@@ -71,7 +72,7 @@ final class Execution implements Wait {
         if (closed) {
             throw new IllegalStateException("the team is closed");
         }
-        // Only a reducer can make a call while its own thread attends another.
+        // A second call can arrive here during a blocking call only from inside a user's reducer.
         if (blocking != null) {
             throw new IllegalStateException("a reducer must not communicate, but it called " + call.kind.call());
         }
@@ -93,7 +94,7 @@ final class Execution implements Wait {
         }
     }
 
-    /** Ends the attended call. Nothing touches its buffers afterwards. */
+    /** Ends the blocking call. Nothing touches its buffers afterwards. */
     void leave(Call call, @Nullable Throwable thrown) {
         if (thrown == null) {
             sequence.exit(call);
@@ -109,7 +110,8 @@ final class Execution implements Wait {
         if (closed) {
             close();
         } else if (!polled && interpreter.hasSlots()) {
-            // A rank that comes last to every call never waits. What it has packed must leave, and its peers be served.
+            // A rank that arrives last in every call never waits, and so never drives progress. It must still send what
+            // it has packed and serve its peers.
             engine.progress();
         }
     }
@@ -195,7 +197,10 @@ final class Execution implements Wait {
         call.succeed();
     }
 
-    /** Frees the lock after a slice of work, and gives a user's reducer a thread. Tells whether either was due. */
+    /**
+     * Pauses the call to release the lock after a slice of work, or to run a user's reducer on its own thread. Returns
+     * whether it paused.
+     */
     private boolean handOver(Call call) {
         Runnable reducer = interpreter.takeReducer();
         if (reducer != null) {
@@ -209,7 +214,10 @@ final class Execution implements Wait {
         return true;
     }
 
-    /** With no lock. The operands are temporaries, so the call can fail meanwhile and still free its buffers. */
+    /**
+     * Runs with no lock. The operands are temporaries, so the call may fail and release the user's buffers in the
+     * meantime.
+     */
     private void runReducer(Call call, Runnable reducer) {
         try {
             reducer.run();
@@ -240,11 +248,11 @@ final class Execution implements Wait {
         } else if (running == null && asyncCalls.isEmpty()) {
             running = blocking;
         }
-        // Partner of the load in attend: it hands the interpreter to the attending thread.
+        // This store pairs with the load in runBlocking, and hands the interpreter over to the blocking call's thread.
         hasAsyncCalls = !asyncCalls.isEmpty();
     }
 
-    /** Lets go of what a call holds, as it fails. The caller of an attended one frees the rest when it leaves. */
+    /** Releases what a failing call holds. A blocking call's thread releases the rest in {@link #leave}. */
     @SuppressWarnings("ReferenceEquality") // A call is its own identity.
     void abandon(Call call) {
         if (running == call) {
@@ -267,7 +275,10 @@ final class Execution implements Wait {
         transfers.arrive(frame, large);
     }
 
-    /** Hears that a mate has raised its flag. It may be an earlier flag than the one that is awaited by now. */
+    /**
+     * Handles a WAKE frame from a local rank. The frame may be for an earlier round than the one that the call now
+     * waits for.
+     */
     void wake() {
         if (hasAsyncCalls) {
             drive();
@@ -276,7 +287,7 @@ final class Execution implements Wait {
         }
     }
 
-    /** Frees the slots, as soon as no thread is in them. */
+    /** Frees the slots as soon as no thread is using them. */
     void close() {
         closed = true;
         if (blocking == null && !driving) {

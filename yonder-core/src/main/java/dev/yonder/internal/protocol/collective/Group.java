@@ -3,7 +3,7 @@ package dev.yonder.internal.protocol.collective;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The members that one algorithm runs among, as a ring with indexes from 0. For the one thread that plans. */
+/** The members among which one algorithm runs, as a ring with indexes from 0. Only the planning thread uses it. */
 final class Group {
     private final int size;
     private final int unrotatedSelf;
@@ -27,12 +27,12 @@ final class Group {
         return wrap(unrotatedSelf - first);
     }
 
-    /** Brings an index that is off by up to the size, either way, into the ring. */
+    /** Reduces an index modulo the size. It must lie between -size and 2 * size. */
     int wrap(int index) {
         return index < 0 ? index + size : index >= size ? index - size : index;
     }
 
-    /** The team rank at an index, which may be off by up to the size either way. */
+    /** Returns the team rank at an index, which is first {@linkplain #wrap wrapped}. */
     int rank(int index) {
         return ranks.applyAsInt(wrap(wrap(index) + first));
     }
@@ -46,17 +46,23 @@ final class Group {
         return rotated;
     }
 
-    /** The number of steps in which a rank's news can reach all. */
+    /** The depth of a binomial tree over the group: log2 of the size, rounded up. */
     int depth() {
         return Integer.SIZE - Integer.numberOfLeadingZeros(size - 1);
     }
 
-    /** In the binomial tree below index 0, the number of indexes from this one on that are it or lie below it. */
+    /**
+     * The size of an index's subtree in the binomial tree rooted at index 0. The subtree is the consecutive indexes
+     * from that one on.
+     */
     int span(int index) {
         return index == 0 ? size : Math.min(Integer.lowestOneBit(index), size - index);
     }
 
-    /** The index above this rank in the binomial tree. Its children are at the powers of two below its span from it. */
+    /**
+     * This rank's parent in the binomial tree. The children of index i are i + 1, i + 2, i + 4 and so on, within its
+     * span.
+     */
     int parent() {
         return self() - Integer.lowestOneBit(self());
     }
@@ -70,7 +76,10 @@ final class Group {
         return size - coreSize();
     }
 
-    /** The index of a member of the core. Of a pair it is the lower. The core's size gives the group's. */
+    /**
+     * Returns the group index of a core member, which for a pair is the lower one. Passing the core's size returns the
+     * group's size.
+     */
     int indexOfCore(int core) {
         return core < pairs() ? 2 * core : core + pairs();
     }

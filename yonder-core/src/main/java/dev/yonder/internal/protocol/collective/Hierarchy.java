@@ -3,8 +3,9 @@ package dev.yonder.internal.protocol.collective;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A team as its hosts' mates below and their leaders above, and the stage on this rank's host. That stage uses the slots where
- * the mates have them, and else binomial trees of messages. Mates are named by their index.
+ * The two levels of a team: the local ranks of each host, and the leaders of all hosts. The methods plan the stage
+ * within this rank's host, and take local ranks as arguments. That stage uses the slots if the host has them, and
+ * otherwise binomial trees of messages.
  */
 final class Hierarchy {
     final Hosts hosts;
@@ -43,7 +44,7 @@ final class Hierarchy {
         return slotReductions != null && slotReductions.fits(unit) ? slotReductions : null;
     }
 
-    /** Gives the combination of the mates' operands to one of them, or to {@link SlotRounds#ALL}. */
+    /** Gives the combination of the local ranks' operands to one of them, or to {@link SlotRounds#ALL}. */
     void reduce(long from, long into, long bytes, int reader, long unit) {
         SlotReductions onSlots = slotReductions(unit);
         if (onSlots != null) {

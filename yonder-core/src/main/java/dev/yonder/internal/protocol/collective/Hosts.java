@@ -55,7 +55,7 @@ public final class Hosts {
         return new Hosts(size, numbers.size(), numbers.size() == 1 || numbers.size() == size ? NO_TABLE : hostOf);
     }
 
-    /** The hosts of a team, given that these are the job's. */
+    /** Restricts this table, which must be the job's, to the members of a team. */
     public Hosts of(Members members) {
         if (!isLayered()) {
             return count == 1 ? shared(members.size()) : separate(members.size());
@@ -76,7 +76,7 @@ public final class Hosts {
         return hostOf.length > 0;
     }
 
-    /** The rank at a place in the order by host. */
+    /** Returns the rank at a position in the list of ranks sorted by host. */
     int rankAt(int place) {
         return isLayered() ? order[place] : place;
     }

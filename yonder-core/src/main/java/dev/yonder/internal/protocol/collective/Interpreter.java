@@ -13,11 +13,14 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a call planned batch by batch, and does the steps. One thread at a time uses it, as the {@link Execution} arranges, and
- * it takes the engine lock itself for what needs it. It never waits: it stops at a step that cannot be done yet.
+ * Plans a call batch by batch, and executes the steps. The {@link Execution} ensures that one thread at a time uses it.
+ * It takes the engine lock itself where a step needs it. It never waits, but returns at a step that cannot run yet.
  */
 final class Interpreter {
-    /** An async call frees the engine lock after so much local work. Every predefined element divides it. */
+    /**
+     * An async call releases the engine lock after this much local work. It is a multiple of every predefined element's
+     * size.
+     */
     private static final long SLICE_BYTES = 1 << 20;
 
     private static final long NOTHING = -1;
@@ -25,7 +28,7 @@ final class Interpreter {
     private static final long LOSS = -3;
     private static final int LOCAL_RANK_BITS = 16;
 
-    /** So many looks at a flag take about as long as to begin and end a wait. */
+    /** Polling a flag this many times costs about as much as entering and leaving a wait. */
     private static final int LOOKS_BEFORE_WAIT = 64;
 
     private final Engine engine;
@@ -37,7 +40,9 @@ final class Interpreter {
     private final Buffers buffers;
     private final PlanCache planCache = new PlanCache();
 
-    /** The steps that come before a call's own, which most calls do without. */
+    /**
+     * The steps that precede the call's own: copying an overlapping source, and setting up the slots. Usually empty.
+     */
     private final Batch prelude = new Batch();
 
     private Hosts hosts;
@@ -51,7 +56,10 @@ final class Interpreter {
     private long sliceBytesDone;
     private @Nullable Runnable reducer;
 
-    /** What the next step needs: one of the constants above, or a round above a mate's index. Any thread reads it. */
+    /**
+     * What the next step waits for: NOTHING, TRANSFERS, LOSS, or a post, as
+     * {@code round << LOCAL_RANK_BITS | localRank}. Any thread reads it.
+     */
     private volatile long awaited = NOTHING;
 
     Interpreter(
@@ -280,7 +288,7 @@ final class Interpreter {
         }
     }
 
-    /** The run of a user's reducer that an async call has stopped for, or null. */
+    /** Returns the invocation of a user's reducer that the async call is waiting for, or null. */
     @Nullable
     Runnable takeReducer() {
         Runnable due = reducer;
@@ -295,7 +303,7 @@ final class Interpreter {
         return due;
     }
 
-    /** Whether what the last stop was for has come. Any thread may ask. */
+    /** Whether the event that stopped the last step has occurred. Any thread may call this. */
     boolean canGoOn() {
         long need = awaited;
         if (need >= 0) {
@@ -308,7 +316,10 @@ final class Interpreter {
         return (int) need & (1 << LOCAL_RANK_BITS) - 1;
     }
 
-    /** Has the awaited mate send a frame once it has raised its flag. The caller then looks again. Under the engine lock. */
+    /**
+     * Asks the awaited local rank to send WAKE after its next post. The caller must then check the flag again. Under
+     * the engine lock.
+     */
     void askToBeWoken() {
         long need = awaited;
         if (need >= 0 && !canGoOn()) {

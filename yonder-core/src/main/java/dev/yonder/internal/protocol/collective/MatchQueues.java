@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A queue of parcels for each sender, in a table of fixed size that links the parcels themselves. */
+/** One FIFO queue for each sender, kept in a fixed hash table of intrusive lists so that it allocates nothing. */
 final class MatchQueues {
     private static final int BUCKETS = 16;
 
@@ -23,7 +23,7 @@ final class MatchQueues {
         tails[bucket] = entry;
     }
 
-    /** Takes a sender's oldest parcel. */
+    /** Takes a sender's oldest entry. */
     @Nullable
     UnmatchedTransfer take(int source) {
         int bucket = source & BUCKETS - 1;

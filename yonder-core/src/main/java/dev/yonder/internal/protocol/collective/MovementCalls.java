@@ -8,7 +8,10 @@ import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of a team's calls that move data unchanged. No blocks mean equal ones. */
+/**
+ * Checks the arguments of a team's collectives that only move data, and builds their {@link Call}. Null blocks mean
+ * blocks of equal size.
+ */
 public final class MovementCalls {
     private final Collectives team;
     private final Members members;

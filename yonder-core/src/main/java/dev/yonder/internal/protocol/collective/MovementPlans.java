@@ -42,7 +42,10 @@ final class MovementPlans {
         this.onSlots = byHost.isOneHost() ? byHost.slotMovements : null;
     }
 
-    /** Two tiers where hosts have several members each. On one host with no slots, there is no network to spare. */
+    /**
+     * Uses two levels only if there are several hosts and one has several members. Otherwise leaders would save no
+     * network traffic.
+     */
     private Hierarchy hierarchy() {
         return byHost.hosts.isLayered() ? byHost : flat;
     }
@@ -86,7 +89,7 @@ final class MovementPlans {
         return batch * piece < call.bytes;
     }
 
-    /** For a few bytes, from each host's leader. */
+    /** Broadcasts a few bytes from each host's leader to its local ranks. */
     boolean broadcastOnHost(Call call) {
         byHost.broadcast(0, DESTINATION, call.bytes);
         return false;
@@ -136,7 +139,10 @@ final class MovementPlans {
         return 1 + (int) batch * AllToAll.PARTNERS_AT_ONCE;
     }
 
-    /** Gathers or scatters a piece of each of the equal blocks by a binomial tree, whose root has them from its own on. */
+    /**
+     * Gathers or scatters one piece of each of the equal blocks along a binomial tree. The root's temporary holds the
+     * blocks rotated, with its own first.
+     */
     private boolean relay(Call call, long batch, boolean gathers) {
         Group group = team.from(call.root);
         long most = Math.max(1, SEGMENT_BYTES / size);

@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A buffer's division into one block for each member: by the caller's blocks, or else in equal parts. It can be cut further,
- * every block into the same number of pieces, so that a batch works on one piece of each. The object is used again.
+ * The division of a buffer into one block for each member, either by the user's {@link Blocks} or in equal sizes. Every
+ * block can be cut into the same number of pieces, so that a batch works on one piece of each. Instances are reused.
  */
 final class Partition {
     private @Nullable Blocks blocks;
@@ -117,7 +117,7 @@ final class Partition {
         return blocks == null ? Math.min(largest, total - offset(rank)) : blocks.bytes(rank);
     }
 
-    /** An empty block of the caller's may be said to lie anywhere, so it is put at 0. */
+    /** The user may give an empty block any offset, even one outside the buffer, so this returns 0 for it. */
     long offset(int rank) {
         if (blocks == null) {
             return Math.min(largest * rank, total);
@@ -125,13 +125,16 @@ final class Partition {
         return blocks.bytes(rank) == 0 ? 0 : blocks.offset(rank);
     }
 
-    /** Cuts the blocks so that one piece of each passes a limit by less than a unit for each block. */
+    /**
+     * Cuts the blocks so that one piece of each adds up to about {@code limit}. Rounding adds less than one unit for
+     * each block.
+     */
     void cut(long limit, long pieceUnit) {
         pieces = total <= limit ? 1 : Math.ceilDiv(total, limit);
         unit = pieceUnit;
     }
 
-    /** Cuts the blocks so that no piece passes a limit by a unit. */
+    /** Cuts the blocks so that the largest piece exceeds {@code limit} by less than one unit. */
     void cutLargest(long limit, long pieceUnit) {
         pieces = largest <= limit ? 1 : Math.ceilDiv(largest, limit);
         unit = pieceUnit;

@@ -4,18 +4,18 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The plans of a team's latest calls that took one batch. Steps name places and not memory, so a call of the same kind and size
- * follows them again, whatever its buffers. Most loops thus plan only in their first turns, and the JIT compiler never has to
- * compile the algorithms.
+ * Caches the plans of a team's recent calls that fit in one batch. Steps refer to places and not to memory, so a call
+ * of the same kind and size can reuse them with other buffers. Most loops therefore plan only in their first
+ * iterations, and the JIT compiler never has to compile the algorithms.
  */
 final class PlanCache {
-    /** A kind of call can take two, since the slots alternate. */
+    /** One kind of call can need two entries, since even and odd rounds use different slots. */
     private static final int MOST = 16;
 
     private Batch[] batches = {};
     private int nextVictim;
 
-    /** What a plan depends on, beside the call's signature, pattern and size. */
+    /** Encodes what a plan depends on besides the call's signature, pattern and size. */
     static long variant(Call call, long lastRound, boolean counted) {
         return (call.unit() << 4)
                 | (call.commutes() ? 8 : 0)
@@ -34,7 +34,10 @@ final class PlanCache {
         return null;
     }
 
-    /** Gives a batch to plan in: one that is not kept, or a new one, or else each in turn. */
+    /**
+     * Returns a batch to plan into: one that holds no cached plan, or a new one, or else the next victim in round-robin
+     * order.
+     */
     Batch spare() {
         for (Batch batch : batches) {
             if (!batch.isKept()) {

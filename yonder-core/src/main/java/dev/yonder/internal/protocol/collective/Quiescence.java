@@ -8,9 +8,10 @@ import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.protocol.team.MessageCounts;
 
 /**
- * Waits until no active message between a team's members is under way, by counting in two waves. Counts only grow, and
- * never more are handled than sent. So if those sent by the second wave are no more than those handled by the first, then
- * at the moment between the waves nothing was in flight and no handler ran that could send more.
+ * Waits until no active message between a team's members is in flight, by the four-counter method. A first all-reduce
+ * sums the messages handled, and a second sums those sent. Both counts only grow, and handled never exceeds sent. So if
+ * the two sums are equal, then between the all-reduces no message was in flight and no handler was running that could
+ * send more.
  */
 public final class Quiescence {
     private final Engine engine;

@@ -1,14 +1,18 @@
 package dev.yonder.internal.protocol.collective;
 
 /**
- * The algorithms that reduce within a group by messages. Each reads this rank's operand at one place and works at another,
- * which may be the same. Unless the operator commutes, lower indexes are the left operands. The brackets depend on the sizes alone.
+ * The algorithms that reduce within a group by messages. Each reads this rank's operand at one place and accumulates at
+ * another, which may be the same. Unless the operator commutes, lower indexes are the left operands. The order of
+ * association depends only on the sizes, so results are reproducible.
  */
 final class ReductionAlgorithms {
     /** From this size on, a reduction is limited by bandwidth more than by the number of steps. */
     private static final long LARGE_BYTES = 64 << 10;
 
-    /** What halving is for. All but the first take the nearest partner first, which keeps the operands in order. */
+    /**
+     * The purpose of a recursive halving. All but the first start with the nearest partner, which keeps the operands in
+     * rank order.
+     */
     private enum Goal {
         /** With the farthest partner first, each member of the core ends with the share at its own position. */
         SCATTER_IN_ANY_ORDER,
@@ -27,12 +31,14 @@ final class ReductionAlgorithms {
         this.rings = new RingAlgorithms(schedule);
     }
 
-    /** Halving has the ring's bandwidth in fewer steps, unless some ranks must pair up first. */
+    /**
+     * Recursive halving matches the ring's bandwidth in fewer steps, but only if the group's size is a power of two.
+     */
     static boolean allReducesByRing(Group group, long bytes, boolean commutes) {
         return commutes && group.pairs() > 0 && RingAlgorithms.pays(group, bytes);
     }
 
-    /** Up a binomial tree. Only index 0 writes at the result's place. */
+    /** Reduces up a binomial tree. Only index 0 writes to {@code into}. */
     void reduceByTree(Group group, long from, long into, long bytes) {
         int self = group.self();
         long mark = schedule.temporary(self > 0 && group.span(self) > 1 ? bytes : 0);
@@ -50,7 +56,10 @@ final class ReductionAlgorithms {
         schedule.release(mark);
     }
 
-    /** Gives index 0 the result: by a tree, or by a reduce-scatter and a gather, in which it receives the data only twice. */
+    /**
+     * Reduces to index 0. Small data goes up a tree. Large data takes a reduce-scatter and a gather, so that the root
+     * receives only twice its size.
+     */
     void reduce(Group group, long from, long work, long bytes, long unit) {
         if (bytes < LARGE_BYTES || group.size() <= 2) {
             reduceByTree(group, from, work, bytes);
@@ -65,7 +74,10 @@ final class ReductionAlgorithms {
         }
     }
 
-    /** Neighbours pair up until a power of two is left, which doubles or halves recursively; or all form a ring. */
+    /**
+     * Uses a ring, or else pairs up neighbours until a power of two is left and then runs recursive doubling or halving
+     * among those.
+     */
     void allReduce(Group group, long from, long into, long bytes, long unit, boolean commutes) {
         int self = group.self();
         if (allReducesByRing(group, bytes, commutes)) {
@@ -91,8 +103,8 @@ final class ReductionAlgorithms {
     }
 
     /**
-     * Reduces in place by halving, and leaves each rank only its own range. The starts are those of the core's members, in
-     * the order of {@link #coreAt}. The range of a pair's upper rank follows that of its lower.
+     * Reduce-scatters in place by recursive halving. {@code starts} has the offsets of the core members' shares, in the
+     * order of {@link #coreAt}. Within a pair, the upper rank's range follows the lower rank's.
      */
     void reduceScatter(Group group, long data, BlockOffsets starts, long ownAt, long ownBytes, boolean commutes) {
         long bytes = starts.at(group.coreSize());
@@ -111,7 +123,7 @@ final class ReductionAlgorithms {
         }
     }
 
-    /** The member of the core that halving leaves with the share at a position, and also the reverse. */
+    /** Maps the position of a share to the core member that ends up with it. The mapping is its own inverse. */
     static int coreAt(Group group, int position, boolean commutes) {
         return commutes || group.coreSize() == 1
                 ? position
@@ -148,7 +160,10 @@ final class ReductionAlgorithms {
         }
     }
 
-    /** Rabenseifner's: each rank reduces ever fewer of the shares from the first on, and results go the same way back. */
+    /**
+     * Rabenseifner's algorithm. In each step a rank keeps half of its shares, which begin at {@code first}, and sends
+     * the other half. The results then travel back through the same partners.
+     */
     private void halve(Group group, BlockOffsets starts, int distance, int first, long from, long work, Goal goal) {
         int half = group.coreSize() / distance / 2;
         if (half == 0) {

@@ -12,7 +12,7 @@ import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of a team's calls that reduce. */
+/** Checks the arguments of a team's reducing collectives, and builds their {@link Call}. */
 public final class ReductionCalls {
     private final Collectives team;
     private final Members members;
@@ -25,7 +25,10 @@ public final class ReductionCalls {
         this.self = members.rank();
     }
 
-    /** A loop of like calls allocates nothing. The record is immutable, so threads may race for the field. */
+    /**
+     * Caches the last reduction, so that a loop allocates nothing. The record is immutable, so a race on the field is
+     * harmless.
+     */
     public Reduction predefined(Op op, DataType type) {
         Reduction.Predefined known = last;
         if (known.op() != op || known.type() != type) {
@@ -35,14 +38,14 @@ public final class ReductionCalls {
         return known;
     }
 
-    /** An all-reduce of nothing. */
+    /** A barrier is an all-reduce of zero bytes. */
     public Call barrier(Collective kind) {
         return team.newCall()
                 .begin(kind, Pattern.ALL_REDUCE, kind.signature(), 0)
                 .on(UNUSED, UNUSED, 0, 0);
     }
 
-    /** An all-reduce of so many elements at the start of the call's own {@link Call#words}. */
+    /** An all-reduce of the first {@code count} elements of the call's own {@link Call#words}. */
     Call onWords(Collective kind, long signature, Op op, DataType type, int count) {
         Call call = team.newCall().begin(kind, Pattern.ALL_REDUCE, signature, 0);
         call.reduction = predefined(op, type);

@@ -6,13 +6,16 @@ import static dev.yonder.internal.protocol.collective.Schedule.SOURCE;
 
 /** Chooses the algorithms of the calls that reduce. A batch is one segment of the data. */
 final class ReductionPlans {
-    /** In two tiers segments are short, so that the mates' copies for one overlap with the leaders' work on another. */
+    /**
+     * With several ranks on each of several hosts, segments are short. The copies within a host for one segment then
+     * overlap the leaders' network traffic for another.
+     */
     private static final long LAYERED_SEGMENT_BYTES = 2 * Slots.CAPACITY;
 
     private final Schedule schedule;
     private final Group team;
     private final Hierarchy byHost;
-    /** Tiers that keep the order of the ranks, for operators that may not commute. */
+    /** A hierarchy that keeps the ranks in order, for operators that may not commute. */
     private final Hierarchy inOrder;
 
     private final ReductionAlgorithms algorithms;
@@ -32,7 +35,9 @@ final class ReductionPlans {
         return call.commutes() ? byHost : inOrder;
     }
 
-    /** The size that cuts the data into even segments, which pass a limit by less than a unit. */
+    /**
+     * Returns the segment size that divides the data evenly. It exceeds the limit by less than one {@link Call#unit}.
+     */
     private static long segment(Call call, long limit) {
         if (call.bytes <= limit) {
             return call.bytes;
@@ -64,7 +69,7 @@ final class ReductionPlans {
         } else if (hierarchy.hostMembers.size() == 1) {
             algorithms.allReduce(leaders, from, into, bytes, call.unit(), call.commutes());
         } else {
-            // The mates copy out the last segment, and copy in the next, while their leader is on the network.
+            // While their leader is on the network, the local ranks copy the previous segment out and the next one in.
             hierarchy.reduce(from, into, bytes, 0, call.unit());
             if (batch > 0) {
                 hierarchy.broadcast(0, into - segment, segment);
@@ -155,7 +160,7 @@ final class ReductionPlans {
         return batch + 1 < blocks.pieces();
     }
 
-    /** Packs the pieces host by host, in the order in which halving deals them out to the leaders. */
+    /** Packs the pieces host by host, in the order in which recursive halving distributes them to the leaders. */
     private void reduceScatterByHalving(Call call, Hierarchy hierarchy, long batch) {
         Partition blocks = call.out;
         Group leaders = hierarchy.leaders;

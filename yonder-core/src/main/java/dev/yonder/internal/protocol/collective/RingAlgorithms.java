@@ -21,7 +21,10 @@ final class RingAlgorithms {
         return group.size() == 2 || totalBytes / group.size() >= LEAST_BLOCK_BYTES_PER_LEVEL * group.depth();
     }
 
-    /** Leaves the combination of this rank's piece at a place. The operands are not combined in rank order. */
+    /**
+     * Reduces one piece of every block, and leaves this rank's result at {@code into}. The operands are not combined in
+     * rank order.
+     */
     void reduceScatter(Group group, Partition blocks, long piece, long from, long into) {
         int self = group.self();
         long inbox = schedule.temporary(blocks.largestPiece());
@@ -41,7 +44,7 @@ final class RingAlgorithms {
         schedule.release(inbox);
     }
 
-    /** Gives all ranks the pieces of all, when each has its own in place. */
+    /** All-gathers one piece of every block. Each rank's own piece must already be in the buffer. */
     void allGather(Group group, Partition blocks, long piece, long buffer) {
         int self = group.self();
         int given = self;

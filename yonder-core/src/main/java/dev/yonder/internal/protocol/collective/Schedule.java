@@ -5,9 +5,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
 /**
- * One rank's steps in one batch of a call, which an algorithm writes and the {@link Execution} follows. Large data takes many
- * batches, so neither the steps nor the temporaries grow with it. Sends and receives only start, until an {@link #await} or
- * the batch's end. Transfers between two ranks are matched in order.
+ * One rank's steps in one batch of a call. An algorithm appends them and the {@link Interpreter} executes them. Large
+ * data takes many batches, so neither the steps nor the temporaries grow with the data. Sends and receives are
+ * non-blocking, and complete at the next {@link #await} or at the batch's end. Transfers between two ranks match in
+ * order.
  *
  * <p>Steps name memory by a <em>place</em>: one of the buffers below, plus an offset.
  */
@@ -50,7 +51,7 @@ final class Schedule {
         return place & (1L << BUFFER_SHIFT) - 1;
     }
 
-    /** Goes on to a batch that has been planned. Its temporaries take the room of the last one's. */
+    /** Switches to a batch that has already been planned. Its temporaries reuse the previous batch's memory. */
     void follow(Batch planned) {
         roundBefore = lastRound();
         batch = planned;
@@ -104,8 +105,9 @@ final class Schedule {
     }
 
     /**
-     * Sends where data flows one way only. The send ends once the receiver has greeted this rank, or has fetched a large
-     * payload. So no rank runs ahead of those it sends to, and none sends to a rank in another call unawares.
+     * Sends to a rank that sends no data back. The send completes only after the receiver has sent an empty ready
+     * message, or has fetched a large payload. So a sender cannot run ahead of its receiver, and always finds out if
+     * the receiver is in a different call.
      */
     void sendOneWay(int rank, long from, long bytes) {
         send(rank, from, bytes);
@@ -139,14 +141,14 @@ final class Schedule {
                 && last.from + last.bytes == from
                 && last.into + last.bytes == into
                 && buffer(from) != buffer(into)) {
-            // Blocks that lie in a row move as one, however many ranks there are.
+            // Adjacent copies are merged, so the number of steps does not grow with the number of ranks.
             last.bytes += bytes;
         } else {
             add(Action.COPY, from, into, bytes);
         }
     }
 
-    /** Makes so many copies of so many bytes each. A stride may be negative. */
+    /** Copies {@code count} blocks of {@code bytes} each. A stride may be negative. */
     void copy(long from, long fromStride, long into, long intoStride, long bytes, long count) {
         if (fromStride == bytes && intoStride == bytes) {
             copy(from, into, bytes * count);
@@ -198,7 +200,7 @@ final class Schedule {
         add(Action.RUN, SCRATCH, place, bytes).task = task;
     }
 
-    /** Memory of any content, which lasts until the batch's end or its {@link #release}. */
+    /** Reserves uninitialised scratch memory, which lasts until the batch's end or its {@link #release}. */
     long temporary(long bytes) {
         long place = SCRATCH + scratchInUse;
         scratchInUse += (bytes + TEMPORARY_ALIGNMENT - 1) & -TEMPORARY_ALIGNMENT;
@@ -206,7 +208,7 @@ final class Schedule {
         return place;
     }
 
-    /** Gives a temporary, and all that were taken after it, to later steps. No transfer may still use them. */
+    /** Frees a temporary, and all that were reserved after it, for later steps. No transfer may still use them. */
     void release(long temporary) {
         scratchInUse = offset(temporary);
     }

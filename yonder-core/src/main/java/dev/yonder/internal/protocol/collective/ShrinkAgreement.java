@@ -15,11 +15,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One agreement on which members of a team are left, which outlasts deaths in its course. Guarded by the engine lock.
+ * The consensus on which members of a team survive, for one shrink. It tolerates deaths while it runs. Guarded by the
+ * engine lock.
  *
- * <p>The lowest member that is not gone coordinates. Each member JOINs it; it PROPOSEs those who have, and COMMITs once all
- * of them ACCEPTed or are gone. So if anybody has committed, every survivor holds that proposal, and a successor that holds
- * one proposes it again. A member that has committed keeps answering, for those whom the news did not reach.
+ * <p>The lowest surviving member is the coordinator. Each member sends it JOIN. The coordinator sends PROPOSE with the
+ * set of members that joined, and sends COMMIT once each of them has sent ACCEPT or is gone. So if any member has
+ * committed, every survivor holds that proposal, and a new coordinator that holds a proposal repeats it. A member that
+ * has committed keeps answering, since others may have missed the COMMIT.
  *
  * <p>A frame's words are the team's context, the agreement's number, the signal and the proposed context. Its payload has a
  * bit for each proposed member.
@@ -31,7 +33,7 @@ final class ShrinkAgreement extends Completion.Plain {
     private static final int PROPOSE = 1;
     private static final int ACCEPT = 2;
     private static final int COMMIT = 3;
-    /** Asks a member that has not joined whether it still could. */
+    /** Probes a member that has not joined. It answers ABSENT if it has closed the team. */
     private static final int SUMMON = 4;
     /** Says that the sender has closed the team. */
     private static final int ABSENT = 5;

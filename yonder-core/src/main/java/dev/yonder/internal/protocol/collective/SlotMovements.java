@@ -6,8 +6,9 @@ import static dev.yonder.internal.protocol.collective.SlotRounds.ALL;
 import static dev.yonder.internal.protocol.collective.SlotRounds.slotOf;
 
 /**
- * The algorithms that move data among a host's mates, with one copy into a slot and one out of it. Those that take a call
- * are for a team that has no other members. They plan one round, and tell whether more follow.
+ * The algorithms that move data among a host's local ranks, with one copy into a slot and one out of it. The methods
+ * that take a {@link Call} require the whole team to be on this host. They plan one round, and return whether more
+ * follow.
  */
 final class SlotMovements {
     private final Schedule schedule;
@@ -15,7 +16,7 @@ final class SlotMovements {
     private final int size;
     private final int self;
 
-    /** The room for each mate in a slot that has something for all. */
+    /** The bytes for each destination, in a slot that holds a piece for every local rank. */
     private final long portion;
 
     SlotMovements(Schedule schedule, SlotRounds rounds) {
@@ -44,7 +45,7 @@ final class SlotMovements {
         } while (at < bytes);
     }
 
-    /** Gathers at one mate, or at {@link SlotRounds#ALL}. */
+    /** Gathers at one local rank, or at {@link SlotRounds#ALL}. */
     boolean gather(Call call, long batch, int reader) {
         Partition blocks = call.in;
         long at = batch * Slots.CAPACITY;
@@ -106,7 +107,7 @@ final class SlotMovements {
         return at + piece < call.bytes;
     }
 
-    /** Puts a piece of each other mate's block into this rank's slot. */
+    /** Puts a piece of each other local rank's block into this rank's slot. */
     private void deal(Call call, long at, long slot, long piece) {
         for (int localRank = 0; localRank < size; localRank++) {
             if (localRank != self) {

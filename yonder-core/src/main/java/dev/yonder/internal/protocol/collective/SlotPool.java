@@ -14,7 +14,10 @@ final class SlotPool {
         this.engine = engine;
     }
 
-    /** Takes room for this rank's slots in one team, and gives the host's memory; or gives null if either is lacking. */
+    /**
+     * Reserves room for this rank's slots in one team, and returns the host's shared memory. Returns null if the limit
+     * is reached or no transport shares memory.
+     */
     synchronized @Nullable SharedMemory take() {
         if (takenBytes + Slots.BYTES_PER_RANK > engine.settings().number(Setting.SLOT_POOL_BYTES)) {
             return null;

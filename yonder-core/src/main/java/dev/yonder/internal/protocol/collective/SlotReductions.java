@@ -4,15 +4,15 @@ import static dev.yonder.internal.protocol.collective.SlotRounds.ALL;
 import static dev.yonder.internal.protocol.collective.SlotRounds.slotOf;
 
 /**
- * The algorithms that reduce among a host's mates, reading each operand in the slot where it lies. They set the brackets
- * as {@link ReductionAlgorithms#reduceByTree} and {@link ReductionAlgorithms#scan} do, so a result's bits do not depend on whether the team got
- * slots.
+ * The algorithms that reduce among a host's local ranks, reading each operand directly from its slot. They associate
+ * the operands as {@link ReductionAlgorithms#reduceByTree} and {@link ReductionAlgorithms#scan} do, so a result has the
+ * same bits with or without slots.
  */
 final class SlotReductions {
-    /** Up to this much of the others' data, a mate reads it all, which saves a round. */
+    /** If the other ranks' operands total at most this, each reader reduces all of them itself, which saves a round. */
     private static final long MOST_READ_WHOLE_BYTES = 32 << 10;
 
-    /** Up to this size, data goes up the tree of many mates with their flags. */
+    /** Up to this size, a host with many ranks reduces the data along the same tree as the flags. */
     private static final long MOST_TREE_BYTES = 4 << 10;
 
     private final Schedule schedule;
@@ -27,12 +27,12 @@ final class SlotReductions {
         this.self = rounds.self;
     }
 
-    /** Whether a slot has room for a unit for each mate, twice over. */
+    /** Whether a slot holds at least two units for each local rank. */
     boolean fits(long unit) {
         return unit <= Slots.CAPACITY && 2 * unit * size <= Slots.CAPACITY;
     }
 
-    /** Gives the result to one mate, or to {@link SlotRounds#ALL}. */
+    /** Gives the result to one local rank, or to {@link SlotRounds#ALL}. */
     void reduce(long from, long into, long bytes, int reader, long unit) {
         if (rounds.isFlat() && (size - 1) * bytes <= MOST_READ_WHOLE_BYTES) {
             reduceWhole(from, into, bytes, reader);
@@ -73,7 +73,7 @@ final class SlotReductions {
         }
     }
 
-    /** Each mate reduces its share of a piece in one round, and the readers collect the shares in the next. */
+    /** Each local rank reduces its share of a piece in one round, and the readers collect the shares in the next. */
     private void reduceInShares(long from, long into, long bytes, int reader, long unit) {
         long share = Math.ceilDiv(bytes, size * unit) * unit;
         long start = Math.min(self * share, bytes);
@@ -128,8 +128,8 @@ final class SlotReductions {
     }
 
     /**
-     * Scans one piece that a slot holds, with the brackets of {@link ReductionAlgorithms#scan}. A few mates read all they need in one round.
-     * More double the ranks that they cover in each.
+     * Scans one piece that fits in a slot, associating as {@link ReductionAlgorithms#scan} does. A few ranks read all
+     * their operands in one round. Many ranks use recursive doubling.
      */
     void scan(long from, long into, long bytes, boolean inclusive) {
         int last = inclusive ? self : self - 1;
@@ -157,7 +157,10 @@ final class SlotReductions {
         }
     }
 
-    /** Makes a round in which this rank shows its data if some mate reads it, and gives the place of the first mate's. */
+    /**
+     * Runs a round in which this rank copies its data to its slot if any rank will read it. Returns the place of local
+     * rank 0's data.
+     */
     private long publish(long from, long bytes, boolean isRead) {
         long data = rounds.open(bytes);
         schedule.copy(from, slotOf(data, self), isRead ? bytes : 0);
@@ -166,7 +169,10 @@ final class SlotReductions {
         return data;
     }
 
-    /** Combines the operands of so many mates up to the last, and gives the result's place, which is an operand's if it is one. */
+    /**
+     * Combines the operands of the {@code count} local ranks that end at {@code last}, and returns the result's place.
+     * For a single operand, that is the operand's own place.
+     */
     private long foldUpTo(int last, int count, long data, long own, long into, long bytes) {
         if (count == 1) {
             return last == self ? own : slotOf(data, last);
@@ -181,9 +187,9 @@ final class SlotReductions {
     }
 
     /**
-     * Combines the operands of two or more mates, a stride apart. Only the last step writes the result.
+     * Combines the operands of two or more local ranks, a stride apart. Only the last step writes the result.
      *
-     * @param data the place of mate 0's operand
+     * @param data the place of local rank 0's operand
      * @param own the place of this rank's, which need not be in its slot
      */
     private void fold(int first, int stride, int count, long data, long own, long into, long bytes) {

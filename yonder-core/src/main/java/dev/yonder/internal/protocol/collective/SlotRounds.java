@@ -1,18 +1,22 @@
 package dev.yonder.internal.protocol.collective;
 
 /**
- * Plans the use of a host's {@link Slots}. In a round each mate writes its own slot and posts, and once all have posted each
- * reads any slot. A mate reads before it posts the next round. So when it writes a slot again, two rounds later, all have
- * finished with it, and a mate can write one piece while the others still read the last.
+ * Plans the use of a host's {@link Slots}. In a round, each local rank writes its own slot and then <em>posts</em> by
+ * raising its flag. Once all have posted, any rank may read any slot. A rank finishes reading before it posts the next
+ * round, and rounds alternate between two slots. So a slot is free again two rounds later, and a rank can write one
+ * piece while the others still read the previous one.
  *
- * <p>A few mates all watch each other's flags, which takes one hand-over of a shared core for each. More mates form a tree: a
- * mate posts once its children have, and all watch the flag of the first.
+ * <p>Up to {@link #RADIX} ranks all poll each other's flags, so ranks that share a core each need it only once in a
+ * round. More ranks form a tree: each posts after its children, and all poll the root's flag.
  */
 final class SlotRounds {
-    /** Stands for every mate as a reader. */
+    /** As a reader, means every local rank. */
     static final int ALL = -1;
 
-    /** The most mates that watch each other, and the radix of the tree. As a power of two, it fits a binomial tree. */
+    /**
+     * The largest number of ranks that poll each other directly, and the radix of the tree. It is a power of two, so
+     * the tree associates operands as a binomial tree does.
+     */
     static final int RADIX = 8;
 
     final int size;
@@ -32,17 +36,20 @@ final class SlotRounds {
         return size <= RADIX;
     }
 
-    /** Begins a round, and gives the place of the first mate's data. All give the same size, the most that any writes. */
+    /**
+     * Begins a round, and returns the place of local rank 0's data. All ranks pass the same size, which is the most
+     * that any of them writes.
+     */
     long open(long bytes) {
         return Slots.data(schedule.openRound(), bytes);
     }
 
-    /** The place of a mate's data, given that of the first. */
+    /** The place of a local rank's data, given that of the first. */
     static long slotOf(long data, int localRank) {
         return data + localRank * Slots.BYTES_PER_RANK;
     }
 
-    /** Says that this rank has written its slot, of which the reader, or each mate, will read so many bytes. */
+    /** Posts this rank's slot. {@code reader} and {@code bytes} say who will read how much of it, for the counters. */
     void arrive(int reader, long bytes) {
         for (int stride = 1; !isFlat() && hasChildren(stride); stride *= RADIX) {
             awaitChildren(stride);
@@ -55,7 +62,7 @@ final class SlotRounds {
         return self % (stride * RADIX) == 0 && self + stride < size;
     }
 
-    /** Gives the number of the children at multiples of a distance. */
+    /** Waits for the children at multiples of {@code stride}, and returns their number. */
     int awaitChildren(int stride) {
         int children = Math.min(RADIX - 1, (size - 1 - self) / stride);
         for (int child = 1; child <= children; child++) {

@@ -12,8 +12,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets a team's mates their slots, all of them or none, and owns the mapping. The first mate creates the memory and broadcasts
- * its handle, and then all tell each other whether they have mapped it.
+ * Sets up the slots of a team's local ranks, and owns the mapping. Local rank 0 creates the memory and broadcasts its
+ * handle. An all-gather then tells whether every rank has mapped it; if not, none uses slots.
  */
 final class SlotSetup {
     private static final int HANDLE_BYTES = 96;
@@ -91,13 +91,13 @@ final class SlotSetup {
         return bytes;
     }
 
-    /** The slots, once the planned steps are done; or null if some mate has none. */
+    /** The slots, once the planned steps are done; or null if some local rank has none. */
     @Nullable
     Slots slots(Engine engine, Members members) {
         return region == null ? null : new Slots(engine, members, hostMembers, RawMemory.of(region.memory()));
     }
 
-    /** Can be repeated. */
+    /** Calling this again does nothing. */
     void close() {
         if (region != null) {
             region.close();

@@ -9,12 +9,12 @@ import dev.yonder.internal.protocol.team.Members;
 import java.lang.invoke.VarHandle;
 
 /**
- * The memory that a team's members on one host, its <em>mates</em>, share for their collectives. Each mate has two slots,
- * which it alone writes, for the even and the odd rounds. {@link SlotRounds} has the rules of their use.
+ * The memory that a team's local ranks share for their collectives. Each rank has two slots that only it writes, one
+ * for even rounds and one for odd rounds. {@link SlotRounds} has the rules of their use.
  *
  * <pre>
- * a mate:  byte 0    whether some mate sleeps until this one posts
- *               64   the mate that this one sleeps for, plus 1
+ * a rank:  byte 0    whether some local rank sleeps until this one posts
+ *               64   the local rank that this one sleeps for, plus 1
  *               128  the even slot, and then the odd one
  *
  * a slot:  byte 0    the flag: the last round posted here
@@ -24,7 +24,7 @@ import java.lang.invoke.VarHandle;
  * </pre>
  */
 final class Slots {
-    /** Tells a mate that sleeps, or whose call is async, to look at the flags. Its word is the team's context. */
+    /** Tells a local rank that sleeps, or whose call is async, to look at the flags. Its word is the team's context. */
     static final int WAKE = FrameTable.COLLECTIVE + 6;
 
     static final long LINE_BYTES = 64;
@@ -42,7 +42,7 @@ final class Slots {
     private static final long DATA = 128;
     private static final long SLOT_BYTES = DATA + CAPACITY;
 
-    /** The distance from one mate's slot to the next one's. */
+    /** The distance from one local rank's slot to the next one's. */
     static final long BYTES_PER_RANK = FIRST_SLOT + 2 * SLOT_BYTES;
 
     private final Engine engine;
@@ -72,7 +72,7 @@ final class Slots {
         return localRank * BYTES_PER_RANK + FIRST_SLOT + (round & 1) * SLOT_BYTES;
     }
 
-    /** The place of the first mate's data in a round in which no mate writes more than so many bytes. */
+    /** The place of local rank 0's data in a round in which no local rank writes more than so many bytes. */
     static long data(long round, long bytes) {
         assert bytes <= CAPACITY;
         return Schedule.SLOTS + slot(0, round) + (bytes <= LINE_BYTES - SHORT_DATA ? SHORT_DATA : DATA);
@@ -83,10 +83,12 @@ final class Slots {
         memory.putLong(slot + NUMBER, call.number);
         memory.putLong(slot + SIGNATURE, call.signature);
         memory.putLong(slot + EXTENT, call.extent);
-        // Partner of the acquire load in hasPosted: it publishes the data, and ends the reads of the round before.
+        // This store pairs with the acquire load in hasPosted. It publishes the data, and says that this rank has
+        // finished reading the previous round.
         memory.putLongRelease(slot, round);
         hasPostedSinceWake = true;
-        // The other slot's flag has this value already. The store fetches its cache line, while this rank waits anyway.
+        // This store changes no value. It prefetches the other slot's cache line for writing, while this rank has to
+        // wait anyway.
         memory.putLong(own + slot(0, round + 1), round - 1);
     }
 
@@ -94,7 +96,7 @@ final class Slots {
         return memory.getLongAcquire(slot(localRank, round)) >= round;
     }
 
-    /** Whether a mate that has posted a round did so in this call. */
+    /** Whether a local rank that has posted a round did so in this call. */
     boolean isInCall(int localRank, long round, Call call) {
         long slot = slot(localRank, round);
         return memory.getLong(slot + NUMBER) == call.number
@@ -113,15 +115,19 @@ final class Slots {
                 memory.getLong(slot + EXTENT));
     }
 
-    /** Has a mate send {@link #WAKE} after its next post. The caller then looks at the flag once more. */
+    /** Has a local rank send {@link #WAKE} after its next post. The caller then looks at the flag once more. */
     void askToBeWoken(int localRank) {
         memory.putLong(own + SLEEPS_FOR, localRank + 1L);
         memory.putLongRelease(localRank * BYTES_PER_RANK + WANTED, 1);
-        // Partner of the fence in wakeSleepers: either the mate sees the request, or the caller sees the flag.
+        // This fence pairs with the one in wakeSleepers: either the other rank sees the request, or the caller sees the
+        // flag.
         VarHandle.fullFence();
     }
 
-    /** Follows this rank's posts, before it waits or returns. Put off until then, the fence overlaps with other work. */
+    /**
+     * Wakes the ranks that wait for this rank's posts. Call it before waiting or returning. Delaying the fence until
+     * then overlaps it with other work.
+     */
     void wakeSleepers() {
         if (hasPostedSinceWake) {
             hasPostedSinceWake = false;
@@ -133,7 +139,7 @@ final class Slots {
     }
 
     private void wakeEachSleeper() {
-        // An atomic update, so that a request that it wipes out is seen by the loads below.
+        // The flag is cleared atomically, so the loads below see every request that was made before it was cleared.
         memory.compareAndSetLong(own + WANTED, 1, 0);
         long mark = hostMembers.self() + 1L;
         engine.lock();
@@ -155,7 +161,7 @@ final class Slots {
         return engine.meter().watchesTransfers();
     }
 
-    /** Counts what a mate reads of this rank's slot in a round as one operation. */
+    /** Counts what a local rank reads of this rank's slot in a round as one operation. */
     void count(int localRank, long bytes) {
         engine.meter().sent(jobRank(localRank), TransferPath.MAPPED, bytes);
     }

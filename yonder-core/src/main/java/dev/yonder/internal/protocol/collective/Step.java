@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One step of a {@link Schedule}, which says what its fields mean. The objects are used again and again. */
+/** One step of a {@link Schedule}, whose methods show what the fields mean for each action. Instances are reused. */
 final class Step {
     enum Action {
         SEND,

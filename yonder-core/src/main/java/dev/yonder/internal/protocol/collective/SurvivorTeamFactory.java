@@ -2,11 +2,11 @@ package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.internal.protocol.team.Members;
 
-/** Makes the team that a shrink agrees on. Called under the engine lock. */
+/** Opens the team that a shrink agrees on. Called under the engine lock. */
 public interface SurvivorTeamFactory {
-    /** A context that no team has, should this rank be the one to propose. */
+    /** Returns an unused context, for the case that this rank is the coordinator. */
     int spareContext();
 
-    /** Opens a proposed team, in place of the one that was proposed before, which nobody has used. */
+    /** Opens a proposed team. It replaces any earlier proposal, whose team nobody has used. */
     void openProposed(Members members);
 }

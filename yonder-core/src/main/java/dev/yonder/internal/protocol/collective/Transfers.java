@@ -23,8 +23,8 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A team's sends and receives. Every rank runs its calls in order, so a sender's transfers arrive in the order in which they
- * are needed. Ranks are the job's. Under the engine lock.
+ * The sends and receives of a team's collectives. Every rank runs its calls in order, so a sender's messages arrive in
+ * the order in which they are needed. Ranks here are job ranks. Methods are called under the engine lock.
  *
  * <p>A frame's header words are the team's context and the call's number, signature and extent. A SMALL frame then has the
  * payload, and a LARGE one an offer. An UNMETERED frame is a SMALL one that needs no credit.
@@ -204,7 +204,8 @@ final class Transfers {
                 forget.run();
                 ended();
             } else if (!call.isOver()) {
-                // A death or a breach that caused this may be about to take effect, and says more.
+                // The cause may be a death or a BROKEN frame that is about to be handled. Failing later lets that
+                // better error win.
                 engine.later(() -> {
                     if (!call.isOver()) {
                         sequence.giveUp(call, failure);
@@ -241,7 +242,9 @@ final class Transfers {
         }
     }
 
-    /** The action may fail the call. */
+    /**
+     * Reports the ranks that the transfers wait for. They are collected first, because the action may fail the call.
+     */
     void forEachAwaited(boolean withOffers, IntConsumer action) {
         Set<Integer> ranks = new TreeSet<>();
         posted.forEachSource(ranks::add);

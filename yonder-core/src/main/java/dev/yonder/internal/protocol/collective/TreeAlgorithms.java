@@ -8,7 +8,7 @@ final class TreeAlgorithms {
         this.schedule = schedule;
     }
 
-    /** Down a binomial tree. */
+    /** Broadcasts down a binomial tree. */
     void broadcast(Group group, long data, long bytes) {
         if (group.self() > 0) {
             schedule.receiveOneWay(group.rank(group.parent()), data, bytes);
@@ -21,8 +21,8 @@ final class TreeAlgorithms {
     }
 
     /**
-     * Starts one beat of a pipeline down a binary tree: a rank receives one piece while it passes on the piece before. There
-     * is one beat more than there are pieces, and no rank sends more than twice the data.
+     * Starts one stage of a pipelined broadcast down a binary tree: a rank receives one piece while it forwards the
+     * previous one. There is one stage more than there are pieces, and no rank sends more than twice the data.
      */
     void relay(Group group, long data, long bytes, long piece, long beat) {
         int self = group.self();

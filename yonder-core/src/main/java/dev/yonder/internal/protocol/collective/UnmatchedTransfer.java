@@ -6,19 +6,22 @@ import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A transfer that came before its receive, or a receive that waits for its transfer. The objects are used again. */
+/**
+ * An unexpected message that waits for its receive, or a posted receive that waits for its message. Instances are
+ * reused.
+ */
 final class UnmatchedTransfer {
     /** The sender's job rank. */
     int source;
 
     long bytes;
 
-    /** The place of a receive. */
+    /** The destination of a posted receive. */
     MemorySegment into = Call.UNUSED;
 
     long offset;
 
-    /** The call of an early transfer, and its payload or the offer of it. */
+    /** For an unexpected message: the sender's call, and the payload or the rendezvous descriptor. */
     long number;
 
     long signature;

@@ -2,17 +2,20 @@ package dev.yonder.internal.protocol.gpu;
 
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The life of one buffer's memory, which all its views share. */
+/** The lifetime of one GPU buffer's memory, which all its views share. */
 final class Allocation {
     final GpuState gpu;
 
-    /** Every copy is inside, so that none outlasts a close. */
+    /** Every copy runs inside this guard, so that a close waits for it. */
     final CloseGuard guard = new CloseGuard("the GPU buffer is closed");
 
     private final long address;
     private final boolean owned;
 
-    /** The user, and each peer that may have the memory mapped. The driver forbids a free until the peers have unmapped it. */
+    /**
+     * Counts the user and each peer that may have mapped the memory. The driver forbids freeing it until the peers have
+     * unmapped it.
+     */
     private final AtomicInteger holders = new AtomicInteger(1);
 
     Allocation(GpuState gpu, long address, boolean owned) {
@@ -30,7 +33,10 @@ final class Allocation {
         gpu.checkOpen();
     }
 
-    /** Keeps the memory for a peer, until the action is run once. That may be under the engine lock. */
+    /**
+     * Keeps the memory allocated for a peer until the returned action is run. Run it exactly once, with or without the
+     * engine lock.
+     */
     Runnable hold() {
         try (var _ = guard.enter()) {
             holders.incrementAndGet();

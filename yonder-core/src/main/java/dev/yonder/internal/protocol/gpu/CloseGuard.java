@@ -32,7 +32,7 @@ final class CloseGuard {
         return pass;
     }
 
-    /** Runs an action inside, and tells whether it could. */
+    /** Runs an action unless the guard is closed, and returns whether it ran. */
     boolean unlessClosed(Runnable action) {
         lock.readLock().lock();
         try (pass) {
@@ -43,7 +43,7 @@ final class CloseGuard {
         }
     }
 
-    /** Closes, and runs an action before any thread that came too late goes on. Only the first call does so. */
+    /** Closes the guard and runs an action while no other thread can enter. Later calls do nothing. */
     void close(Runnable action) {
         lock.writeLock().lock();
         try {

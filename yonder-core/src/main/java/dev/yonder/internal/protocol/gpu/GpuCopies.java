@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A window's puts from a GPU and gets into one. Each piece is a put or a get of the host's. */
+/**
+ * A window's puts from GPU memory and gets into it. Each piece is staged in host memory and moved by an ordinary put or
+ * get.
+ */
 public record GpuCopies(WindowState window, int lane) {
     private static final String PUT = "Window.put";
     private static final String GET = "Window.get";

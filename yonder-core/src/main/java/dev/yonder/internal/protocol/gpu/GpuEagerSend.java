@@ -10,8 +10,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An async send that needs no receive to end. It joins the peer's queue before its payload has left the device, and keeps later
- * messages from overtaking it. Guarded by the engine lock.
+ * An async send of a small payload. It takes its place in the peer's queue before the payload has been copied from the
+ * GPU, so later messages cannot overtake it. Guarded by the engine lock.
  */
 final class GpuEagerSend extends StagedOperation.Plain {
     private final SendTarget addressee;

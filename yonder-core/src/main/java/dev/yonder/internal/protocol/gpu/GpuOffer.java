@@ -13,7 +13,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A large message that waits on the GPU for its receiver. Guarded by the engine lock, which its steps do not hold. */
+/**
+ * The sender's side of a rendezvous whose data stays on the GPU until the receiver asks for it. The engine lock guards
+ * the fields, but the steps run without it.
+ */
 final class GpuOffer extends StagedOperation.Plain implements PiecewiseSource {
     private final PiecewiseTransfers transfers;
     private final PeerLocks peerLocks;
@@ -51,7 +54,10 @@ final class GpuOffer extends StagedOperation.Plain implements PiecewiseSource {
         return id;
     }
 
-    /** Frees the buffer of a plain call that ends early. If no copy can be made, the message fails. With no lock. */
+    /**
+     * Copies the data to the host when a blocking send ends early, so that the user may reuse the buffer. If that
+     * fails, so does the message. Call it with no lock.
+     */
     void goOnFromCopy(Throwable cause) {
         try {
             if (!isOver()) {
@@ -142,7 +148,7 @@ final class GpuOffer extends StagedOperation.Plain implements PiecewiseSource {
         }));
     }
 
-    /** Every request gets one answer, so a step that fails before it has given one refuses. */
+    /** Every request must get exactly one answer, so a step that throws before answering sends a refusal. */
     private <T> T orRefuse(long ticket, Supplier<T> step) {
         try {
             return step.get();

@@ -12,7 +12,10 @@ import dev.yonder.internal.protocol.tagged.Receives;
 import dev.yonder.internal.protocol.tagged.Reservation;
 import java.util.function.Supplier;
 
-/** Tagged receives into a GPU. As a host's does, each either gets its message or leaves it whole for a later call. */
+/**
+ * Tagged receives into GPU memory. Like a receive into host memory, each either gets its whole message or leaves it for
+ * a later call.
+ */
 public final class GpuReceives {
     private final Engine engine;
     private final PiecewiseTransfers transfers;
@@ -23,7 +26,7 @@ public final class GpuReceives {
         this.transfers = transfers;
     }
 
-    /** Refuses bad arguments and waits for the buffer's stream. Gives the rest of the receive. */
+    /** Checks the arguments and waits for the buffer's stream. Returns a task that does the receive itself. */
     public Supplier<Envelope> prepare(Receives team, int rank, int tag, GpuRegion into, long timeoutNanos) {
         Reservation reservation = team.reserve(rank, tag, into.bytes());
         awaitWritable(into);
@@ -92,7 +95,7 @@ public final class GpuReceives {
         return false;
     }
 
-    /** Undoes a receive whose call throws after all. */
+    /** Puts a received message back, because the call that it belongs to is about to throw. */
     public void putBack(Receives team, Envelope received, GpuRegion into) {
         team.putBack(received, into.slice(0, received.bytes()).copyOnHeap());
     }

@@ -94,7 +94,7 @@ public final class GpuRegion {
         }
     }
 
-    /** Notes the work that is in the buffer's stream now. */
+    /** Records an event after the work that is now in the buffer's stream. */
     Marker mark() {
         allocation.checkOpen();
         return gpu.streams.mark(stream);

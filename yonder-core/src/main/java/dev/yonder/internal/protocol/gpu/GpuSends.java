@@ -13,7 +13,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tagged sends from a GPU. A small payload goes as a host's does, from a copy. A large one is offered where it lies. */
+/**
+ * Tagged sends from GPU memory. A small payload is copied to the host and sent eagerly. A large one stays on the GPU
+ * and goes by rendezvous.
+ */
 public final class GpuSends {
     private final Engine engine;
     private final PiecewiseTransfers transfers;
@@ -57,7 +60,8 @@ public final class GpuSends {
                 finish(send);
             }
         } catch (WaitInterruptedException e) {
-            // Both halves are as good as done. The send goes on from a copy, and the thread stays interrupted.
+            // The receive is done, and the send continues from a copy, so the call succeeds. The thread stays
+            // interrupted.
         } catch (RuntimeException | Error e) {
             undo.accept(received);
             throw e;

@@ -13,7 +13,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** One rank's use of one GPU: the only way to its context, and all that has to be freed in it. Thread-safe. */
+/**
+ * One rank's use of one GPU. All driver calls go through it, and it tracks what must be freed when it closes.
+ * Thread-safe.
+ */
 public final class GpuState {
     private static final long LEAST_TRIM_PERIOD_NANOS = 1_000_000;
 
@@ -61,7 +64,7 @@ public final class GpuState {
         return GpuRegion.of(allocation, address, bytes);
     }
 
-    /** Uses memory that stays its maker's. */
+    /** Wraps memory that another library allocated and will free. */
     public GpuRegion wrap(long address, long bytes) {
         requireSize(bytes);
         run(driver -> {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** One rank's open GPUs and the messages of their buffers. It is made when the rank first needs it. */
+/** One rank's open GPUs, and the sends and receives of GPU buffers. It is created on first use. */
 public final class Gpus {
     private final Engine engine;
     private final Set<GpuState> open = ConcurrentHashMap.newKeySet();
@@ -36,7 +36,8 @@ public final class Gpus {
         GpuState gpu = new GpuState(engine, context, open::remove);
         open.add(gpu);
         try {
-            // The rank stops its engine before it closes its GPUs, so one of the two threads sees this one.
+            // A closing rank stops its engine before it closes its GPUs. So either it sees this GPU in the set, or this
+            // check throws.
             engine.checkRunning();
         } catch (RuntimeException e) {
             gpu.close();

@@ -3,7 +3,10 @@ package dev.yonder.internal.protocol.gpu;
 import dev.yonder.internal.memory.Loan;
 import org.jspecify.annotations.Nullable;
 
-/** The host memory on which a GPU's collectives work. The largest is kept for the next call, since fresh pages are slow. */
+/**
+ * Host buffers that mirror the GPU buffers of a collective. The largest is kept for the next call, since touching fresh
+ * pages is slow.
+ */
 final class MirrorPool {
     private @Nullable Loan spare;
     private long idleSinceNanos;

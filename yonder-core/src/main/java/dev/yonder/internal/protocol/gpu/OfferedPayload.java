@@ -47,7 +47,10 @@ final class OfferedPayload {
         }
     }
 
-    /** Hears that the peer has unmapped the memory, and tells whether that held the message all the while. Never waits. */
+    /**
+     * Records that the peer has unmapped the memory. Returns whether the buffer held the message for the whole time.
+     * Never waits.
+     */
     boolean endSharing() {
         for (Runnable letGo; (letGo = holds.poll()) != null; ) {
             letGo.run();
@@ -55,7 +58,7 @@ final class OfferedPayload {
         return lent.isOpen() && data.allocation.isOpen();
     }
 
-    /** Goes on from a copy. When this returns, nothing in this process reads the user's buffer. */
+    /** Copies the data to the host. When this returns, nothing in this process reads the user's buffer. */
     void moveToHost() {
         Loan host = Loan.allocate(bytes());
         boolean kept = false;

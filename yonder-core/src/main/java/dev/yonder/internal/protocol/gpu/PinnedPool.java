@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * The host buffers through which a GPU's data moves. Each is pinned when it is first needed, and stays so until it has long been
  * idle. Thread-safe.
  *
- * <p>Nobody waits for a buffer. Two ranks whose receives held all the buffers would each wait for the other's sends, and a paused
- * peer would hold up the transfers to all others. A transfer that finds none goes on through one buffer that is not pinned.
+ * <p>No transfer ever waits for a buffer. Otherwise two ranks whose receives held all the buffers would deadlock on
+ * each other's sends, and one paused peer would stall transfers to all others. A transfer that finds the pool empty
+ * uses one unpinned buffer.
  */
 final class PinnedPool {
     /** The largest page size in use, so that no two buffers share a page. */
@@ -27,7 +28,7 @@ final class PinnedPool {
 
     private final GpuState gpu;
 
-    /** The buffers that may still be pinned. */
+    /** One permit for each further buffer that may be pinned. */
     private final Semaphore room;
 
     private final Set<Buffer> pinned = ConcurrentHashMap.newKeySet();

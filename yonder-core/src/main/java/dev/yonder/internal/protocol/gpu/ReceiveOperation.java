@@ -15,7 +15,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One receive into a GPU. A large message comes from its sender's GPU in one copy if that can be had, and else in pieces. */
+/**
+ * One receive into GPU memory. A large message is copied directly from the sender's GPU where possible, and otherwise
+ * staged through the host in pieces.
+ */
 final class ReceiveOperation extends StagedOperation<Envelope> {
     private final PiecewiseTransfers transfers;
     private final PeerLocks peerLocks;
@@ -43,14 +46,17 @@ final class ReceiveOperation extends StagedOperation<Envelope> {
         return landed;
     }
 
-    /** Brings the matched message in on a thread of its own. Under the engine lock. */
+    /** Starts copying the matched message into the buffer, on a thread of its own. Under the engine lock. */
     void startLanding(@Nullable Marker ready) {
         transfers.countReceives(1);
         whenOver(() -> transfers.countReceives(-1));
         forkLast(() -> land(ready));
     }
 
-    /** Brings the matched message in, with no lock. A failure leaves it to be received again, unless it is the sender's. */
+    /**
+     * Copies the matched message into the buffer, with no lock. After a failure the message can be received again,
+     * unless the sender failed.
+     */
     void land(@Nullable Marker ready) {
         try {
             if (ready != null) {

@@ -18,8 +18,9 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A collective on GPU buffers. It is the host's call on a mirror of them, so it matches members that give host memory, and gives
- * the same bits. The source is read before the destination is written, so the two may overlap in any way.
+ * A collective on GPU buffers. It runs the ordinary collective on a copy in host memory, so it matches members that
+ * pass host memory and gives the same bits. The source is read before the destination is written, so the two may
+ * overlap in any way.
  */
 public final class StagedCollective {
     private static final long LINE_BYTES = 64;
@@ -95,7 +96,10 @@ public final class StagedCollective {
         }
     }
 
-    /** The other members would wait for a rank that fails before the call, and go on without one that fails after it. */
+    /**
+     * Runs a GPU copy, and breaks the team if it fails. Otherwise the other members would wait for this rank, or
+     * continue without it.
+     */
     private void breakingTheTeam(Runnable step) {
         try {
             step.run();

@@ -10,9 +10,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation whose steps on the device run on virtual threads. While it waits for a peer's program it has no thread. Its outcome
- * can be <em>settled</em> at any time, but it is over only when its last step has ended, since that may be copying the user's
- * buffer. Methods are called under the engine lock unless they say otherwise.
+ * An operation whose GPU steps run on virtual threads. It holds no thread while it waits for a peer's program. Its
+ * outcome can be <em>settled</em> at any time, but it completes only when its last step has ended, since that step may
+ * be copying the user's buffer. Methods are called under the engine lock unless they say otherwise.
  *
  * @param <T> the result, or {@code @Nullable Void}
  */
@@ -82,7 +82,7 @@ abstract class StagedOperation<T extends @Nullable Object> extends Completion<T>
         endIfIdle();
     }
 
-    /** Hears once that the outcome is fixed. */
+    /** Called once, when the outcome is settled. */
     void settled(@Nullable RuntimeException failure) {}
 
     /** The failure to tell a peer: the one that settled the operation, or else what a step has just thrown. */
@@ -100,7 +100,7 @@ abstract class StagedOperation<T extends @Nullable Object> extends Completion<T>
         }
     }
 
-    /** Ends the operation of a plain call that is about to throw. With no lock; the buffer is free afterwards. */
+    /** Ends the operation of a blocking call that is about to throw. With no lock; the buffer is free afterwards. */
     final void abandon(Throwable cause) {
         engine.locked(() -> {
                     settle(unchecked(cause));

@@ -43,7 +43,7 @@ final class Streams {
         });
     }
 
-    /** Notes the work that is in a user's stream now. Never waits. */
+    /** Records an event after the work that is now in a user's stream. Never waits. */
     Marker mark(long stream) {
         return gpu.call(driver -> {
             Marker marker = new Marker(events.take(driver::createEvent));

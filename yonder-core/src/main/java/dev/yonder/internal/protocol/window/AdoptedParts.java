@@ -10,8 +10,9 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /**
- * A host's region, together with the parts that its members have brought in shareable memory. In place of a part, the region
- * has a note of six longs: the process, descriptor, token and size of a memory file, and the part's offset and size in it.
+ * The region of a window whose members supply their own shareable memory as parts. Where the region would hold a part,
+ * it holds a note of six longs that locates it: the process, descriptor, token and size of a memory file, and the
+ * part's offset and size in that file.
  */
 final class AdoptedParts implements SharedMemory.Region {
     static final long NOTE_BYTES = 6 * Long.BYTES;

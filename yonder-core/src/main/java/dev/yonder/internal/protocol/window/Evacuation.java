@@ -8,8 +8,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves this rank's part of a window into private memory, out of the reach of an evicted rank. Nothing can take away that rank's
- * mapping, or stop a copy in which it was paused. It ends when the part has moved. Guarded by the engine lock.
+ * Copies this rank's part of a window to private memory after an eviction. The evicted rank may still write to the
+ * shared memory, since nobody can remove its mapping or stop a copy in which it was paused. This operation completes
+ * when the part has moved. Guarded by the engine lock.
  */
 final class Evacuation extends Completion.Plain {
     private final Engine engine;
@@ -22,7 +23,10 @@ final class Evacuation extends Completion.Plain {
         this.shared = shared;
     }
 
-    /** Makes the copy, or waits for the thread that does. With no lock, once no survivor writes to the part any more. */
+    /**
+     * Makes the copy, or waits for the thread that makes it. Call it with no lock, after all survivors have stopped
+     * writing to the part.
+     */
     void run() {
         boolean first = engine.locked(() -> {
             boolean due = !begun && !isOver();
@@ -46,7 +50,7 @@ final class Evacuation extends Completion.Plain {
         try {
             copy.memory().copyFrom(shared);
         } catch (IllegalStateException freed) {
-            // The window has been closed meanwhile, which has ended this.
+            // Another thread has closed the window, and that has already failed this operation.
         }
         engine.run(() -> {
             if (isOver()) {

@@ -1,9 +1,9 @@
 package dev.yonder.internal.protocol.window;
 
 /**
- * What a member tells the others when a window is made.
+ * What each member tells the others about its part when a window is created.
  *
- * @param skew the low bits of an exposed address
+ * @param skew the low bits of the address of exposed memory, from which an origin checks alignment
  */
 record PartInfo(long terms, long bytes, long alignment, long skew) {
     static final int WORDS = 4;

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 
 /**
- * Where things lie in the region of one host. Every member works it out alike from the cards.
+ * The offsets within one host's region. Every member computes the same layout from the members' {@link PartInfo}.
  *
  * <pre>
  * | the host's count of sleepers | a header for each member there | their parts, in rank order |
@@ -50,7 +50,7 @@ final class RegionLayout {
         this.bytes = end;
     }
 
-    /** An adopted part lies elsewhere, and the region only says where. */
+    /** An adopted part lies in another file, so the region needs room only for the note that locates it. */
     private long roomFor(PartInfo info) {
         if (spec.adopts()) {
             return AdoptedParts.NOTE_BYTES;
@@ -89,7 +89,7 @@ final class RegionLayout {
         return region.asSlice(starts[0], bytes - starts[0]);
     }
 
-    /** The sizes that the region is for, in words. */
+    /** Describes the sizes of the parts, for an error message. */
     String describe() {
         int largest = hostMembers[0];
         for (int localRank : hostMembers) {
@@ -114,7 +114,7 @@ final class RegionLayout {
             Extent extent = extent(infos[0], 0);
             return _ -> extent;
         }
-        // The skews of a host's parts repeat after so many.
+        // The skews of equal contiguous parts repeat every SKEW_MASK + 1 parts, so a short table covers all ranks.
         Extent[] byLocalRank = new Extent[(int) PartInfo.SKEW_MASK + 1];
         Arrays.setAll(byLocalRank, localRank -> extent(infos[0], localRank * infos[0].bytes()));
         return rank -> byLocalRank[hosts.localRankOf(rank) % byLocalRank.length];

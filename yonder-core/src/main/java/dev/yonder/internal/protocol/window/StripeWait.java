@@ -9,16 +9,17 @@ import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.protocol.window.part.WindowContext;
 
 /**
- * One thread's wait for a stripe of a mapped part, which is long if the holder is paused or dead, or if others keep
- * overtaking the thread. A thread that holds the engine lock soon gives up, and its frame is deferred.
+ * One thread's wait for a stripe, which is the lock that guards atomics on a range of a mapped part. The wait can be
+ * long if the holder is paused or dead, or if other threads keep winning the lock. A thread that holds the engine lock
+ * must not wait long, so it gives up, and the frame that it was applying is deferred.
  */
 final class StripeWait implements Stripes.Watch, Wait {
     private static final String NEED = "it was updating a window atomically";
 
-    /** A holder that runs needs a few microseconds. */
+    /** How long a thread that holds the engine lock waits. A holder that is running needs only a few microseconds. */
     private static final long SERVING_NANOS = 200_000;
 
-    /** After so long, the rank makes sure that it would hear of the holder's death. */
+    /** After this time, the rank starts watching the holder so that it learns if the holder dies. */
     private static final long WATCH_NANOS = 50_000_000;
 
     private final Engine engine;
@@ -32,7 +33,7 @@ final class StripeWait implements Stripes.Watch, Wait {
     private int watched = NOBODY;
     private boolean warned;
 
-    /** Begins on the waiting thread. The owner is the part's rank in the team. */
+    /** The waiting thread creates this. {@code owner} is the team rank that owns the part. */
     StripeWait(WindowContext context, int owner) {
         this.engine = context.engine();
         this.members = context.members();
@@ -82,7 +83,7 @@ final class StripeWait implements Stripes.Watch, Wait {
         }
     }
 
-    /** It is listed only for as long as it lasts. */
+    /** The wait is removed from the engine's list when it ends, so a listed wait is never over. */
     @Override
     public boolean isOver() {
         return false;
@@ -94,7 +95,7 @@ final class StripeWait implements Stripes.Watch, Wait {
                 + "'s part of a window";
     }
 
-    /** A wait for another thread of this rank is no cycle. */
+    /** Waiting for another thread of this rank must not look like a deadlock cycle. */
     @Override
     public int awaitedRank() {
         return holder == engine.rank() ? NOBODY : holder;

@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The pieces of a window, put together from its region. */
+/** Builds the objects that access a window (headers, parts, atomics and the target table) on top of its region. */
 final class WindowComponents {
     final WindowSpec spec;
     final SharedMemory.Region region;

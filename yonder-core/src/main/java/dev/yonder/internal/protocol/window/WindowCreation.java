@@ -17,7 +17,10 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The collective steps that make one window. After each, all members go on or all throw. During a turn. */
+/**
+ * The collective steps that create one window. After each step, either all members continue or all throw. The caller
+ * holds the team's collective lock.
+ */
 final class WindowCreation {
     private static final Collective CALL = Collective.WINDOW_CREATE;
     private static final int HANDLE_BYTES = 96;
@@ -50,7 +53,7 @@ final class WindowCreation {
             own.seal();
             window = windows.add(new WindowState(
                     windows, context, new WindowComponents(context, spec, layout, own, collectives), whenClosed));
-            // No member may send before all can serve.
+            // No member may send a frame to the window until every member has registered it.
             collectives.barrier(CALL);
             return window;
         } catch (RuntimeException | Error e) {
@@ -69,7 +72,10 @@ final class WindowCreation {
         }
     }
 
-    /** Gives every member's card, or a single one if all are equal, which one all-reduce finds out. */
+    /**
+     * Returns every member's info, or a single one if all are equal. One all-reduce detects that case, which saves the
+     * all-gather.
+     */
     private PartInfo[] exchangeInfos() {
         RuntimeException failure = attempt(() -> {
             spec.check();
@@ -77,7 +83,7 @@ final class WindowCreation {
         });
         PartInfo own = PartInfo.of(spec);
         long[] words = own.words();
-        // The least complement is that of the largest value.
+        // The minimum of the complements gives the maximum, so one all-reduce finds both.
         long[] least = Arrays.copyOf(words, 2 * PartInfo.WORDS + 1);
         for (int i = 0; i < PartInfo.WORDS; i++) {
             least[PartInfo.WORDS + i] = ~words[i];
@@ -107,7 +113,9 @@ final class WindowCreation {
         return infos;
     }
 
-    /** The first mate creates the region and tells the others its handle, which is empty if it failed. */
+    /**
+     * The lowest rank of each host creates the region and broadcasts its handle. An empty handle means that it failed.
+     */
     private SharedMemory.Region obtainRegion(RegionLayout layout) {
         boolean creates = layout.hostMembers()[0] == members.rank();
         RuntimeException failure = creates ? attempt(() -> region = create(layout)) : null;
@@ -153,7 +161,10 @@ final class WindowCreation {
         return failure == null ? members.size() : members.rank();
     }
 
-    /** Throws the same failure on every member, given the least {@link #rankIfFailed} of all. */
+    /**
+     * Throws the same failure on every member if any has failed. {@code first} is the minimum of all members'
+     * {@link #rankIfFailed}.
+     */
     private void throwIfAnyFailed(long first, @Nullable RuntimeException failure) {
         if (first == members.size()) {
             return;

@@ -8,7 +8,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one rank asks of a window.
+ * The arguments with which one rank creates a window.
  *
  * @param bytes the size to allocate
  * @param memory the memory to expose or adopt
@@ -39,10 +39,10 @@ public record WindowSpec(
         DYNAMIC
     }
 
-    /** More than any host has, and little enough that a host's sizes add up without overflow. */
+    /** This is more than any host has, yet small enough that the sum of a host's parts cannot overflow. */
     private static final long MOST_BYTES = 1L << 46;
 
-    /** Keeps adopted memory from later use, once a member that maps it has been evicted. */
+    /** Stops adopted memory from being reused, because an evicted member still maps it. */
     void retireMemory() {
         if (origin != null) {
             origin.heap().retire(memory);
@@ -62,13 +62,13 @@ public record WindowSpec(
         }
     }
 
-    /** What must be the same on every member, as a number. */
+    /** Encodes the arguments that must be equal on every member. */
     @SuppressWarnings("EnumOrdinal") // The frame version covers the order.
     long terms() {
         return (long) kind.ordinal() << 2 | (contiguous ? 2 : 0) | (bulkAtomics ? 1 : 0);
     }
 
-    /** The call and its options in words. */
+    /** Describes the call that {@link #terms} encoded, for an error message. */
     static String describe(long terms) {
         return "Window." + Kind.values()[(int) terms >> 2].name().toLowerCase(Locale.ROOT)
                 + ((terms & 2) != 0 ? " with contiguous parts" : "") + ((terms & 1) != 0 ? " with bulk atomics" : "");

@@ -26,7 +26,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's share of one window, from its creation until every member has closed it. */
+/** One rank's state for one window, from its creation until every member has closed it. */
 public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Receivers {
     private static final int ALL_PARTS = -1;
     private static final int EVACUATED_PART = -2;
@@ -48,7 +48,7 @@ public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Rec
     private final Runnable whenClosed;
     private final AtomicBoolean closing = new AtomicBoolean();
 
-    /** Set once an eviction has closed the window for all but {@link #local}. */
+    /** Set when an eviction has closed the window. Only {@link #local} works after that. */
     private volatile @Nullable Evacuation evacuation;
 
     WindowState(Windows windows, WindowContext context, WindowComponents components, Runnable whenClosed) {
@@ -206,14 +206,16 @@ public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Rec
         attempts.throwFirstFailure();
     }
 
-    /** A barrier that also compares the windows' numbers, in the word that it carries anyway. */
+    /**
+     * A barrier that also checks that all members fence the same window. The key travels in the barrier's own message.
+     */
     private void fenceBarrier() {
         if (!components.collectives.allSame(Collective.FENCE, context.key())) {
             throw differentWindows();
         }
     }
 
-    /** All members have found the difference, so all come here. */
+    /** All members detect the mismatch in the same barrier, so all of them join this all-gather. */
     private CollectiveMismatchException differentWindows() {
         long[] keys = new long[context.members().size()];
         components.collectives.allGather(
@@ -246,14 +248,17 @@ public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Rec
         attempts.throwFirstFailure();
     }
 
-    /** Closes a window whose creation failed at its last step. Other members may have got past that, so it still serves. */
+    /**
+     * Closes a window whose creation failed in the final barrier. Other members may have passed that barrier, so the
+     * window still handles their frames.
+     */
     void discard() {
         closing.set(true);
         end();
         takeBackMemory();
     }
 
-    /** Ends the access of peers and their devices to memory that is the caller's. */
+    /** Revokes the access of peers and their NICs to memory that the user supplied. */
     private void takeBackMemory() {
         if (!isAllocated()) {
             engine.locked(() -> {
@@ -313,9 +318,10 @@ public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Rec
     }
 
     /**
-     * Ends this rank's access if an evicted rank could still write to the window, whatever the transport. Under the engine lock.
+     * Closes the window for this rank if an evicted rank is a member and could still write to it. Under the engine
+     * lock.
      *
-     * @return what moves this rank's part, if it has to move
+     * @return the evacuation of this rank's part, or null if the part need not move
      */
     @Nullable
     Evacuation shutOut(int jobRank) {
@@ -335,7 +341,10 @@ public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Rec
         return evacuation;
     }
 
-    /** Ends all access and frees the memory, or says no while a channel or a device may use it. Under the engine lock. */
+    /**
+     * Ends all access and frees the memory. Returns false if a channel or a NIC may still be using it. Under the engine
+     * lock.
+     */
     boolean tryFree() {
         targetTable.close();
         components.own.revoke();

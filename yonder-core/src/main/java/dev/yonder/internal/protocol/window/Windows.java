@@ -20,16 +20,16 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's windows. Its state is guarded by the engine lock, which callers do not hold unless told. */
+/** All windows of one rank. The engine lock guards the state; callers do not hold it unless a method says so. */
 public final class Windows {
     private final Engine engine;
     private final CloseTracker closeTracker;
     private final Deferrals deferrals;
 
-    /** Those that some member has not closed. */
+    /** The windows that at least one member has not closed yet. */
     private final LongMap<WindowState> served = new LongMap<>();
 
-    /** Those that all have closed, but whose memory was in use. */
+    /** The windows that all members have closed, but whose memory was still in use. */
     private final List<WindowState> unfreed = new ArrayList<>();
 
     private final ArenaHooks arenaHooks = new ArenaHooks();
@@ -46,7 +46,10 @@ public final class Windows {
         engine.onHalt(new UnmapAll(served));
     }
 
-    /** Calls on mapped parts never ask the engine, so they would go on in a failed job. A lambda would cost a cold JVM more. */
+    /**
+     * Clears the tables of mapped parts when the job fails, because calls on mapped parts never check the engine. It is
+     * a record since a lambda would slow down start-up.
+     */
     private record UnmapAll(LongMap<WindowState> windows) implements Runnable {
         @Override
         public void run() {
@@ -70,7 +73,10 @@ public final class Windows {
         }
     }
 
-    /** Names each job rank that waits for a lock on a part of this rank's, with each holder. Under the engine lock. */
+    /**
+     * Reports each pair of job ranks in which the first waits for a lock on this rank's part and the second holds it.
+     * Under the engine lock.
+     */
     public void forEachLockConflict(BiConsumer<Integer, Integer> waiterAndHolder) {
         served.values().forEach(window -> window.locks().forEachConflict(waiterAndHolder));
     }
@@ -78,7 +84,8 @@ public final class Windows {
     /**
      * Closes the windows that an evicted rank could still write to. Under the engine lock.
      *
-     * @return what moves this rank's parts out of its reach: with no lock, once every survivor has done the same
+     * @return a task that evacuates this rank's parts. Run it with no lock, after every survivor has called this
+     * method.
      */
     public Runnable shutOut(int jobRank) {
         List<Evacuation> evacuations = served.values().stream()
@@ -134,7 +141,10 @@ public final class Windows {
         closeTracker.close(window.context().members(), window.context().key(), () -> free(window));
     }
 
-    /** Counts as closing a window that this rank has failed to make. Other members may have made theirs, and wait for that. */
+    /**
+     * Reports as closed a window that this rank failed to create. Other members may have created it, and free it only
+     * when all have closed it.
+     */
     void closeUnmade(WindowContext context) {
         engine.run(() -> {
             if (engine.isRunning()) {

@@ -18,7 +18,10 @@ import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A window's puts and gets, and its transfers of every other kind. Each tries a mapped part, and else checks all. */
+/**
+ * A window's puts and gets, and its other transfers of ranges. Each call first tries a direct copy on a mapped part.
+ * Otherwise it checks all arguments and passes the call to a {@link Target}.
+ */
 public final class Copies {
     private static final String PUT = "Window.put";
     private static final String GET = "Window.get";
@@ -144,7 +147,7 @@ public final class Copies {
         }
     }
 
-    /** Starts a transfer, and gives null if it is over. */
+    /** Starts a transfer. Returns null if it completed at once. */
     public @Nullable Completion<?> start(String call, int lane, int rank, Transfer transfer) {
         targetTable.check(rank, call);
         check(rank, transfer);
@@ -159,7 +162,7 @@ public final class Copies {
         }
     }
 
-    /** A transfer on a mapped part waits only for a stripe, and may have updated the stripes before that one. */
+    /** An interrupted transfer on a mapped part may have updated some stripes already, so the part is given up. */
     private WaitInterruptedException interrupted(int rank, WaitInterruptedException cause) {
         return targetTable.isDirect(rank) ? targetTable.giveUp(rank, cause) : cause;
     }
@@ -178,7 +181,7 @@ public final class Copies {
                 transfer.place(), transfer.op(), transfer.type(), lasting, transfer.result(), transfer.signal());
     }
 
-    /** Refuses a bad rank or range of a plain call, and gives its target. */
+    /** Checks the rank and range of a blocking call, and returns its target. */
     public Target checked(String call, int rank, long offset, long bytes) {
         targetTable.checkPlain(rank, call);
         targetTable.extent(rank).checkRange(rank, offset, bytes);

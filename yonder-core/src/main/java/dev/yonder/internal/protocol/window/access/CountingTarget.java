@@ -12,8 +12,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the calls to another target. A window that counts hides its mapped parts from the hot paths, so that every call
- * comes here, and one that does not count pays nothing.
+ * Counts the calls to another target. When counters are on, the window hides its mapped parts from the fast paths so
+ * that every call comes here. When they are off, this class costs nothing.
  */
 record CountingTarget(Target target, Meter meter, int jobRank) implements Target {
     @Override

@@ -10,15 +10,17 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shortest ways into a window's mapped parts. Callers keep the bare table of them, since each load on the way to a part's address adds
- * a fifth to the time of a small put. An index is a rank less that of the table's first member.
+ * The fast paths into a window's mapped parts. Callers hold the array of parts directly, because each extra load before
+ * a part's address adds a fifth to the time of a small put. The array's index is the rank minus
+ * {@link TargetTable#first}.
  */
 public final class MappedParts {
     private MappedParts() {}
 
     /**
-     * Puts a word of native memory, the only copy that is made in the caller's own code, and tells whether it could. The copy
-     * is spelt out, since C2 would not inline a call here in a program that mostly puts other sizes.
+     * Puts 8 bytes of native memory, and returns false if this fast path does not apply. It is the only copy that is
+     * inlined into the user's code. The copy is written out here because C2 would not inline a call in a program that
+     * mostly puts other sizes.
      */
     public static boolean putWord(
             @Nullable MemorySegment[] parts,
@@ -51,7 +53,10 @@ public final class MappedParts {
         return true;
     }
 
-    /** Follows a get. Partner of the writer's flush or signal; it also keeps a get inside a loop that polls. */
+    /**
+     * Call this after a get. The fence pairs with the writer's flush or signal, and stops the compiler from hoisting a
+     * get out of a polling loop.
+     */
     static void orderLoads() {
         VarHandle.acquireFence();
     }

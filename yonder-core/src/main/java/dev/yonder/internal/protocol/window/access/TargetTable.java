@@ -19,8 +19,9 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one rank reaches each member's part of a window. The tables of what is mapped serve the hot paths, and lose an entry
- * when its member dies, the job fails or the window is closed; a call that finds none takes the checked path to a {@link Target}.
+ * Finds the way to each member's part of a window. The fast paths read the arrays of mapped parts and headers. An entry
+ * is cleared when its member dies, the job fails or the window is closed. A call that finds no entry takes the checked
+ * path to a {@link Target}.
  */
 public final class TargetTable {
     private final WindowContext context;
@@ -34,7 +35,9 @@ public final class TargetTable {
     private final @Nullable PartHeader[] headers;
     private final RankTable<Target> targets;
     private final boolean counted;
-    /** What {@link #parts} would hold, were the calls not counted. */
+    /**
+     * The mapped parts. This is the same array as {@link #parts}, except when counters are on and that one stays empty.
+     */
     private final @Nullable MemorySegment[] mappedParts;
 
     private volatile boolean closed;
@@ -128,7 +131,7 @@ public final class TargetTable {
         }
     }
 
-    /** Like {@link #check}, for a call that could wait unless it is for this rank's own part. */
+    /** Like {@link #check}, for a blocking call. A handler may make such a call only on its own rank's part. */
     void checkPlain(int rank, String call) {
         check(rank, call);
         if (rank != self) {
@@ -184,7 +187,10 @@ public final class TargetTable {
         return engine.locked(() -> engine.directory().lanes(context.members().jobRank(rank)));
     }
 
-    /** A member's lanes and devices are those of the transport to it. A handler cannot wait, and makes do with one lane meanwhile. */
+    /**
+     * Waits until the transport to a member is known, since that decides its lanes and NICs. A handler cannot wait, and
+     * uses one lane until then.
+     */
     private void awaitRoute(int rank) {
         if (!engine.isHeldByCurrentThread() && !HandlerThread.isCurrent()) {
             engine.directory().awaitRoute(context.members().jobRank(rank));
@@ -206,7 +212,8 @@ public final class TargetTable {
     }
 
     private void flushMapped(int rank) {
-        // Partner of WordWakeups.countSleeper, and of the loads of whoever learns that this flush has returned.
+        // This fence pairs with WordWakeups.countSleeper, and with the loads of any rank that learns that this flush
+        // has returned.
         VarHandle.fullFence();
         wakeups.ring(rank);
     }
@@ -229,7 +236,7 @@ public final class TargetTable {
 
     /** Completes the writes to all mapped parts. */
     public void flushMapped() {
-        // Partners as for one rank.
+        // This fence has the same partners as the one in flushMapped(int).
         VarHandle.fullFence();
         wakeups.ringAll();
     }
@@ -245,7 +252,10 @@ public final class TargetTable {
         origin.flushLocal(Origin.ALL);
     }
 
-    /** Makes every later access to a member's part throw, after an update of it that has taken effect in part. Gives the cause. */
+    /**
+     * Makes every later access to a member's part throw, because an update of it was only partly applied. Returns the
+     * cause.
+     */
     <T extends Throwable> T giveUp(int rank, T cause) {
         origin.giveUp(rank, cause);
         return cause;

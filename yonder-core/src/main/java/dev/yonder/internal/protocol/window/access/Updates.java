@@ -18,7 +18,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A window's atomics and signals. Each tries the CPU's instruction on a mapped part, and else checks all. */
+/**
+ * A window's atomics and signals. Each call first tries a CPU atomic on a mapped part. Otherwise it checks all
+ * arguments and passes the call to a {@link Target}.
+ */
 public final class Updates {
     private static final String ACCUMULATE = "Window.accumulate";
     private static final String FETCH = "Window.fetchAndOp";
@@ -45,7 +48,7 @@ public final class Updates {
         this.mechanisms = mechanisms;
     }
 
-    /** The mapped part, if one instruction serves for an integer there. */
+    /** Returns the mapped part if one CPU atomic can update the integer at this offset, or else null. */
     private @Nullable MemorySegment part(int rank, long offset, DataType type) {
         int bytes = type == DataType.LONG ? Long.BYTES : Integer.BYTES;
         MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);

@@ -1,4 +1,4 @@
-/** The checks of each window call, and its choice between an instruction and a target's slower path. */
+/** The checks of each window call, and the choice between the fast path on mapped memory and the general path. */
 @NullMarked
 package dev.yonder.internal.protocol.window.access;
 

@@ -15,7 +15,10 @@ public final class Attachments implements WindowMemory {
     private final Atomics atomics;
     private final ConcurrentNavigableMap<Long, Part> regions = new ConcurrentSkipListMap<>();
     private volatile boolean revoked;
-    /** The last place over several regions that was found attached, which spares its later pieces that walk. */
+    /**
+     * The last layout that spans several regions and was found to be fully attached. Its later fragments skip that
+     * check.
+     */
     private volatile @Nullable Place verified;
 
     public Attachments(int owner, Atomics atomics) {
@@ -77,7 +80,7 @@ public final class Attachments implements WindowMemory {
             return find(place.start(), place.span());
         }
         if (!place.equals(verified)) {
-            // A transfer is taken whole or not at all.
+            // Every run is checked first, so that a transfer is applied completely or not at all.
             layout.forEachRun(0, place.bytes(), (offset, _, bytes) -> find(place.offset() + offset, bytes));
             verified = place;
         }

@@ -58,14 +58,15 @@ public final class DirectTarget implements Target {
 
     @Override
     public void signal(int lane, Signal signal) {
-        // Partner of the acquire load in a wait: under stripes the counter itself is written plainly.
+        // This fence pairs with the acquire load in a wait. With striped atomics, the counter itself is written by a
+        // plain store.
         VarHandle.releaseFence();
         store(lane, signal.offset(), signal.op(), DataType.LONG, signal.operand());
     }
 
     private void ringAfter(@Nullable Op op) {
         if (op != null && op != Op.NO_OP) {
-            // Partner of WordWakeups.countSleeper. Releasing a stripe is no full fence.
+            // This fence pairs with WordWakeups.countSleeper. Releasing a stripe is not a full fence.
             VarHandle.fullFence();
             wakeups.ring(rank);
         }
@@ -128,7 +129,7 @@ public final class DirectTarget implements Target {
         }
     }
 
-    /** The buffer itself if it has no gaps, else room for one piece of it. */
+    /** Returns the buffer itself if it is contiguous, or else a staging buffer for one piece of it. */
     private static MemorySegment packed(Buffer buffer) {
         return buffer.hasGaps()
                 ? Loan.onHeap(Math.min(STAGE_BYTES, buffer.place().bytes()))

@@ -2,7 +2,7 @@ package dev.yonder.internal.protocol.window.part;
 
 import java.lang.foreign.MemorySegment;
 
-/** Memory that holds the elements of a place. */
+/** Access to the elements that a {@link Place} selects. A position counts bytes of the place's packed form. */
 public interface Elements {
     /** Copies a range of the place's packed form out. */
     void read(Place place, long position, MemorySegment packed, long packedOffset, long bytes);

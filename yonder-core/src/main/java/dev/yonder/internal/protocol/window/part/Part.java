@@ -120,12 +120,13 @@ public final class Part implements WindowMemory, Elements {
             return atomics.fetchAndOp(memory, offset - base, op, type, operand);
         }
         long bits = Scalars.get(memory, offset - base, type);
-        // Partner of the writer's flush or signal; it also keeps the load inside a loop that polls.
+        // This fence pairs with the writer's flush or signal, and stops the compiler from hoisting the load out of a
+        // polling loop.
         VarHandle.acquireFence();
         return bits;
     }
 
-    /** Loads an aligned int or long. Partner of a writer's signal, atomic or flush. */
+    /** Loads an aligned int or long. The load pairs with a writer's signal, atomic or flush. */
     public long load(long offset, DataType type) {
         return type == DataType.LONG
                 ? CpuAtomics.fetchAndOpLong(Segments.known(memory), offset - base, Op.NO_OP, 0)
@@ -169,7 +170,7 @@ public final class Part implements WindowMemory, Elements {
             @Nullable MemorySegment result,
             long resultOffset) {
 
-        /** The same update, so many bytes further on. */
+        /** Returns this update with its source and result advanced by {@code bytes}. */
         Update after(long bytes) {
             return new Update(op, type, source, sourceOffset + bytes, result, resultOffset + bytes);
         }

@@ -10,7 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The words that go with one rank's part, which the members on its host update in place.
+ * The lock word and other control words of one rank's part. The ranks on its host update them directly in shared
+ * memory.
  *
  * <pre>
  * byte 0     the lock word
@@ -44,7 +45,7 @@ public final class PartHeader {
     private final int self;
     private final int ownLocalRank;
 
-    /** The shared locks of the members that have no count in the words. Only the owner uses it, under its engine lock. */
+    /** The number of shared locks of each member on another host. Only the owner uses it, under its engine lock. */
     private final Map<Integer, Integer> farShares = new HashMap<>();
 
     /**
@@ -68,18 +69,18 @@ public final class PartHeader {
         return words.asSlice(STRIPES, Stripes.BYTES);
     }
 
-    /** Takes the lock if it is free enough and nobody is queued. */
+    /** Takes the lock if no holder conflicts and nobody is queued. */
     public boolean tryLock(int member, boolean exclusive) {
         return exclusive ? swap(0, holding(member)) : tryShare(member, 0);
     }
 
-    /** Takes the lock, if it is free enough, for the head of the owner's queue. */
+    /** Takes the lock for the head of the owner's queue, if no holder conflicts. */
     public boolean tryGrant(int member, boolean exclusive) {
         return exclusive ? swap(QUEUED, QUEUED | holding(member)) : tryShare(member, QUEUED);
     }
 
     private boolean tryShare(int member, long upperBits) {
-        // Counted first, so that a member that dies in between is never an unknown holder.
+        // The share is counted before the lock is taken, so a member that dies in between is never an unknown holder.
         countShare(member, 1);
         for (long word = lockWord(); word >>> HOLDER_SHIFT == upperBits >>> HOLDER_SHIFT; word = lockWord()) {
             if (swap(word, word + 1)) {
@@ -134,7 +135,7 @@ public final class PartHeader {
         return (member + 1L) << HOLDER_SHIFT;
     }
 
-    /** Negative for a member that does not share the words. */
+    /** Returns the member's local rank, or a negative number if it is on another host. */
     private int localRankOf(int member) {
         return member == self ? ownLocalRank : Arrays.binarySearch(hostMembers, member);
     }

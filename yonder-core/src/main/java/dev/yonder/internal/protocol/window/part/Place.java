@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Elements in some memory: a plain range, or a layout that has gaps.
+ * The location of a transfer's elements: a contiguous range, or a layout that has gaps.
  *
  * @param offset the start of the range, or the layout's origin
  * @param bytes the size of the packed form
@@ -35,7 +35,7 @@ public record Place(long offset, @Nullable Layout layout, long bytes) {
         return layout == null ? bytes : layout.highestByte() - layout.lowestByte() + 1;
     }
 
-    /** Copies a range of the packed form out of memory in which offset 0 is at {@code -base}. */
+    /** Packs a range of the elements. {@code base} is the window offset of the first byte of {@code memory}. */
     void pack(MemorySegment memory, long base, long position, MemorySegment packed, long packedOffset, long count) {
         if (layout == null) {
             Segments.copyApart(memory, offset - base + position, packed, packedOffset, count);

@@ -6,7 +6,8 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table by rank that takes room only around the ranks that it holds, since most windows of a large job use a few. Thread-safe.
+ * A sparse table indexed by rank. It allocates pages on demand, since a rank of a large job usually accesses few
+ * others. Thread-safe.
  */
 public final class RankTable<T> {
     private static final int PAGE_SHIFT = 6;

@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 /** The elements of a layout whose contiguous runs lie in several attached regions. */
 record ScatteredElements(WindowMemory regions, Layout layout) implements Elements {
     private interface RunAccess {
-        /** Takes one run, which starts so many packed bytes into the range. */
+        /** Accesses one run. {@code done} is the number of packed bytes that precede it in the range. */
         void access(Part region, Place run, long done);
     }
 

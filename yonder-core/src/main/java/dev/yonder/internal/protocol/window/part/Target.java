@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * How this rank reaches one member's part. Callers hold no lock and have checked the arguments. A call that returns a
  * completion never waits and borrows its buffers; any other has finished with them when it returns or throws.
  *
- * <p>Atomics take lane 0, and a null operator means a plain load or store.
+ * <p>Atomics always use lane 0. A null operator means a non-atomic load or store.
  */
 public interface Target {
-    /** The path that a call would take now. It is plain if it is a put or a get with no gaps and no signal. */
+    /** Returns the path that a call would take now. {@code plain} means a contiguous put or get with no signal. */
     TransferPath path(int lane, boolean plain);
 
     void put(int lane, long offset, MemorySegment source, long sourceOffset, long bytes);
@@ -26,7 +26,7 @@ public interface Target {
 
     long compareAndExchange(long offset, DataType type, long expected, long replacement);
 
-    /** Updates a counter behind all earlier writes on the lane. */
+    /** Updates a counter after all earlier writes on the lane have taken effect. */
     void signal(int lane, Signal signal);
 
     void transfer(int lane, Transfer transfer);

@@ -10,13 +10,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A put, a get, an accumulate or a get-accumulate, whose sides are known to match.
+ * A put, a get, an accumulate or a get-accumulate, whose origin and target have been checked to hold the same elements.
  *
  * @param place the elements at the target
  * @param op null for a plain copy
  * @param source null for a get, and for {@code NO_OP}
  * @param result null for a put or an accumulate
- * @param signal what takes effect at the target once a get has read all; other calls send theirs behind them
+ * @param signal for a get, what the target applies after it has read the data. Other calls send their signal
+ * separately.
  */
 public record Transfer(
         Place place,

@@ -9,7 +9,7 @@ import dev.yonder.internal.protocol.team.Members;
 import java.util.Map;
 
 /**
- * Names one window on one rank.
+ * The engine, the members and the key of one window on one rank, which all its components need.
  *
  * @param key the number that names the window in frames
  */
@@ -39,7 +39,7 @@ public record WindowContext(Engine engine, Members members, long key) {
         peer.push();
     }
 
-    /** The exception for a call on the window once it is closed, as an eviction may have done. */
+    /** Returns the exception for a call on the closed window. It names the evicted rank if an eviction closed it. */
     public RuntimeException closed() {
         for (Map.Entry<Integer, String> eviction : engine.roster().evictions().entrySet()) {
             int rank = eviction.getKey();

@@ -10,11 +10,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Wakes the threads of a host that sleep until a word of their rank's part changes. A sleeper counts itself and then looks
- * at its word again; a writer fences and then looks at the count. One count for the whole host keeps that look to one load.
+ * Wakes the threads of a host that sleep until a word of their rank's part changes. A sleeper increments a counter and
+ * then reads its word again. A writer fences and then reads the counter, so at least one of them sees the other. The
+ * whole host shares one counter, so that a writer needs only one load.
  */
 public final class WordWakeups {
-    /** The room of the host's count, which has a pair of cache lines to itself. */
+    /** The bytes reserved for the host's counter, which has a pair of cache lines to itself. */
     public static final long BYTES = 128;
 
     private static final VarHandle COUNT = JAVA_INT.varHandle();
@@ -38,13 +39,13 @@ public final class WordWakeups {
         this.own = Objects.requireNonNull(headers[context.members().rank() - first]);
     }
 
-    /** Counts a sleeper of this rank in or out, with a full fence. */
+    /** Adds to or subtracts from this rank's number of sleepers, with a full fence. */
     public void countSleeper(int change) {
         own.countSleeper(change);
         COUNT.getAndAdd(hostCount, 0L, change);
     }
 
-    /** Has a rank test its sleepers' words. The caller has just fenced. */
+    /** Makes a rank's sleepers read their words again. The caller has just issued a full fence. */
     public void ring(int rank) {
         if (anySleeper()) {
             wake(rank, rank + 1);
@@ -70,7 +71,9 @@ public final class WordWakeups {
         }
     }
 
-    /** An engine tests its sleepers' conditions each time that its lock is released, which serves this rank's own. */
+    /**
+     * An engine checks its sleepers whenever its lock is released, so taking the lock here also wakes this rank's own.
+     */
     private void wake(int rank) {
         Engine engine = context.engine();
         engine.lock();

@@ -3,7 +3,7 @@ package dev.yonder.internal.protocol.window.remote;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
 
-/** The wait for some of a route's asynchronous calls to end, before another may start. */
+/** Waits until some of a route's asynchronous operations have completed. This bounds the number in flight. */
 final class BacklogWait implements Wait {
     private final Engine engine;
     private final Route route;

@@ -4,7 +4,10 @@ import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.protocol.window.part.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** A caller's buffer as the threads that drive progress can use it: itself, an unconfined view, or a packed copy. */
+/**
+ * A user's buffer in a form that any progress thread may access: the buffer itself, an unconfined view, or a packed
+ * copy.
+ */
 final class BorrowedBuffer {
     final Loan loan;
     final Buffer view;
@@ -40,7 +43,7 @@ final class BorrowedBuffer {
         return packed(Loan.allocate(result.place().bytes()), result);
     }
 
-    /** Brings a copy's bytes to the real result. Called by the lender, with no lock. */
+    /** Copies the result back to the user's buffer, if a copy was used. The buffer's owner calls this with no lock. */
     void settle() {
         loan.settle(loan.bytes());
         if (stagedFor != null) {

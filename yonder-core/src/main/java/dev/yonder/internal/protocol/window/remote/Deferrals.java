@@ -13,9 +13,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the engine from waiting for a stripe, whose holder may be paused. The frame that needs it waits in a {@link
- * DeferredLine}, with the later frames of its origin's lane to that window, and all else goes on. One-sided traffic has no
- * credits, so a long line has its origin HOLD that traffic until the line has gone. Guarded by the engine lock.
+ * Keeps the engine from waiting for a stripe, since the holder may be paused. The frame that needs the stripe goes into
+ * a {@link DeferredQueue}, and so do later frames from the same lane to the same window. All other traffic continues.
+ * One-sided traffic has no credits, so a long queue sends HOLD to make the origin pause until the queue has drained.
+ * Guarded by the engine lock.
  */
 public final class Deferrals implements FrameTable.Handler {
     private final Engine engine;
@@ -32,7 +33,7 @@ public final class Deferrals implements FrameTable.Handler {
         engine.frames().register(Wire.HOLD, this);
     }
 
-    /** Takes a HOLD. */
+    /** Handles a HOLD frame, which pauses or resumes this rank's one-sided traffic to the sender. */
     @Override
     public void handle(Frame frame) {
         Source target = new Source(frame.peer(), frame.word(0));
@@ -53,7 +54,10 @@ public final class Deferrals implements FrameTable.Handler {
         return queues.isEmpty() ? null : queues.get(new Source(peer, window));
     }
 
-    /** Runs a step now or in its turn. If it throws for a busy stripe it is run again, and must go on where it stopped. */
+    /**
+     * Runs a step now, or queues it behind deferred frames. A step that throws for a busy stripe is run again later,
+     * and must resume where it stopped.
+     */
     void inOrder(Peer peer, long window, long bytes, Runnable step) {
         DeferredQueue queue = queueOf(peer, window);
         try {
@@ -83,7 +87,7 @@ public final class Deferrals implements FrameTable.Handler {
             this.deferrals = deferrals;
         }
 
-        /** Like the step of {@link #inOrder}. */
+        /** Applies the frame. After a busy stripe it is called again, and must resume where it stopped. */
         protected abstract void apply(Frame frame);
 
         @Override

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * lock, and then applies them. Guarded by the engine lock.
  */
 final class DeferredQueue {
-    /** Beyond this the origin is held, so only what is on its way can still come. */
+    /** Above this size the origin is told to pause, so only the frames already in flight can still arrive. */
     private static final long MOST_BYTES = 1 << 20;
 
     private static final long STEP_BYTES = 128;
-    private static final int STEPS_PER_TURN = 64;
+    private static final int STEPS_PER_LOCK_HOLD = 64;
 
     private final Engine engine;
     private final Source source;
@@ -35,7 +35,10 @@ final class DeferredQueue {
         this.whenGone = whenGone;
     }
 
-    /** The thread is not virtual, since the program may keep all carriers busy. Nor is it a service thread, since it may end waits. */
+    /**
+     * Starts a platform thread, since the program may keep all carriers of virtual threads busy. It is not a service
+     * thread, because applying a frame may complete other threads' waits.
+     */
     void start(StripeBusyException first) {
         engine.threads()
                 .add(Thread.ofPlatform()
@@ -80,7 +83,7 @@ final class DeferredQueue {
         try {
             busy.awaitStripe();
         } catch (YonderException | IllegalStateException holderOrWindowIsGone) {
-            // The step meets the same, and tells its origin.
+            // The step will hit the same failure when it is retried, and report it to its origin.
             Thread.interrupted();
         }
     }
@@ -90,7 +93,7 @@ final class DeferredQueue {
         if (!engine.isRunning()) {
             return false;
         }
-        for (int i = 0; i < STEPS_PER_TURN && !steps.isEmpty(); i++) {
+        for (int i = 0; i < STEPS_PER_LOCK_HOLD && !steps.isEmpty(); i++) {
             Step step = steps.getFirst();
             if (!source.peer().isDead() && !engine.isFinishing()) {
                 step.action.run();

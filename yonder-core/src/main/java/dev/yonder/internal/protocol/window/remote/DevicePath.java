@@ -16,8 +16,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A route's puts and gets by the network devices, which pass its frames by. A part's key is asked for on first use. Frames
- * serve until it has come, after it is revoked, and if the target has none. Guarded by the engine lock.
+ * A route's puts and gets by RDMA, which bypass its frames. The key of a part is requested on first use. The route uses
+ * frames until the key arrives, after it is revoked, and if the target has no key. Guarded by the engine lock.
  */
 final class DevicePath {
     private final Route route;
@@ -27,7 +27,7 @@ final class DevicePath {
     private final RemoteKeys keys = new RemoteKeys();
     private final MemorySegment number = Loan.onHeap(Long.BYTES);
 
-    /** Any region of the target's, since a flush covers them all. */
+    /** Any one of the target's regions. Flushing one region flushes them all. */
     private @Nullable Region flushRegion;
 
     private volatile boolean asking;
@@ -36,7 +36,7 @@ final class DevicePath {
     private int openTransfers;
     private boolean closed;
 
-    /** A dynamic window's parts are a caller's, and so have no keys where devices are emulated. */
+    /** A dynamic window's parts are user memory, which gets no keys when RDMA is emulated in software. */
     DevicePath(Route route, Engine engine, RemoteMemory devices, boolean dynamic) {
         this.route = route;
         this.engine = engine;
@@ -60,7 +60,7 @@ final class DevicePath {
         }
     }
 
-    /** Gives a key up, and says so once nothing is on its way to that part any more. */
+    /** Drops a revoked key, and tells the target once no transfer to that part is in flight. */
     void returnKey(Frame frame) {
         long id = frame.word(1);
         keys.remove(id, frame.word(2));
@@ -76,12 +76,12 @@ final class DevicePath {
         });
     }
 
-    /** Whether the devices serve the part that was last used. Needs no lock. */
+    /** Whether the NICs serve the part that was last used. Needs no lock. */
     boolean isReady() {
         return keys.lastHasRegion();
     }
 
-    /** The key with which the devices reach a range, if they do. Needs no lock. */
+    /** The key with which the NICs reach a range, if they do. Needs no lock. */
     @Nullable
     PartKey keyFor(long offset, long bytes) {
         PartKey key = keys.find(offset, bytes);
@@ -91,10 +91,14 @@ final class DevicePath {
         return key == null || key.region == null ? null : key;
     }
 
-    /** Gives a shipment if the devices are the way for this transfer. Called by the buffers' owner, with no lock. */
+    /**
+     * Returns an RDMA transfer, or null if frames must carry the data. The owner of the buffers calls this with no
+     * lock.
+     */
     @Nullable
     RemoteTransfer remoteTransfer(Transfer transfer) {
-        // A signal shares a packet with a small put, and only the target knows when a get has read.
+        // A small put with a signal is cheaper as frames, which share one packet. A get with a signal needs frames,
+        // since only the target knows when the data has been read.
         boolean framed =
                 transfer.signal() != null && (transfer.result() != null || transfer.bytes() <= 2L * route.pieceBytes());
         boolean streamed = devices.isEmulated() && transfer.bytes() > RemoteMemory.MOST_EMULATED_BYTES;
@@ -137,7 +141,7 @@ final class DevicePath {
         }
     }
 
-    /** Gives all keys up, and reports when nothing is on its way to the target's memory any more. */
+    /** Drops all keys, and runs the action once no transfer to the target is in flight. */
     void close(Runnable action) {
         closed = true;
         keys.clear();
@@ -233,7 +237,8 @@ final class DevicePath {
         void ending(@Nullable RuntimeException failure) {
             confirmed = Math.max(confirmed, covered);
             super.ending(failure);
-            // The target's processor has seen nothing of the puts, and a thread there may sleep until a word changes.
+            // The target's CPU has not seen the RDMA writes, so this frame wakes any thread there that waits for a
+            // word.
             route.force(Wire.WRITTEN, 1, 0).end();
         }
     }

@@ -18,7 +18,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One part of this rank's, its registration on each lane, and the peers that know of it. Guarded by the engine lock. */
+/**
+ * One of this rank's parts, with its RDMA registration on each lane and the peers that hold its key. Guarded by the
+ * engine lock.
+ */
 final class ExposedPart {
     final long id;
 
@@ -30,13 +33,13 @@ final class ExposedPart {
     private final Runnable beforeFree = this::beforeFree;
     private final Map<RemoteMemory, Optional<Exposure>> byLane = new HashMap<>();
 
-    /** The peers that have had an answer, and those of them whose answer was a key. */
+    /** The peers whose request for a key was answered. {@link #holders} are those that did get a key. */
     private final Set<Peer> told = new HashSet<>();
 
     private final Set<Peer> holders = new HashSet<>();
     private boolean askedBack;
 
-    /** The hooks are null for memory of the library's. */
+    /** {@code arenas} is null if Yonder allocated the memory. */
     ExposedPart(
             WindowContext context, long id, Part part, @Nullable ArenaHooks arenas, Consumer<ExposedPart> whenClosed) {
         this.context = context;
@@ -51,7 +54,7 @@ final class ExposedPart {
         return part.base();
     }
 
-    /** Whether it is of this part, and still gives keys out. */
+    /** Whether this object stands for the given part and has not been revoked. */
     boolean serves(Part other) {
         return !askedBack && part.equals(other);
     }
@@ -82,12 +85,15 @@ final class ExposedPart {
         if (arenas == null) {
             return devices.expose(memory);
         }
-        // Software that stands in for a device may check no key, and a file does not learn of a device's writes.
+        // Emulated RDMA may not check keys, and the kernel does not see a NIC's writes to a mapped file.
         boolean suits = !devices.isEmulated() && !memory.isMapped() && !memory.isReadOnly();
         return suits && arenas.add(memory, beforeFree) ? devices.exposeRevocably(memory) : null;
     }
 
-    /** The owner closes the arena with the part still in the window. Frames are refused already. */
+    /**
+     * Runs when the user closes the arena while the part is still in the window. Frames are already refused at that
+     * point.
+     */
     private void beforeFree() {
         new Revocation(engine, List.of(this)).run();
     }
@@ -123,7 +129,7 @@ final class ExposedPart {
         return holders.stream().anyMatch(Peer::isDead);
     }
 
-    /** Can be repeated. */
+    /** Calling this again does nothing. */
     void close() {
         byLane.values().forEach(exposure -> exposure.ifPresent(Exposure::close));
         byLane.clear();

@@ -14,14 +14,20 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Opens this rank's parts of a window to the network devices, each when a peer first asks. Guarded by the engine lock. */
+/**
+ * Registers this rank's parts of a window for RDMA, each when a peer first asks for its key. Guarded by the engine
+ * lock.
+ */
 public final class Exposures {
     private final WindowContext context;
     private final Engine engine;
     private final WindowMemory own;
     private final @Nullable ArenaHooks arenas;
 
-    /** By the parts' offsets. One that is being taken back stays here until a new one takes its offset, and then moves. */
+    /**
+     * The exposed parts by offset. A part that is being revoked moves to {@link #returning} when a new part takes its
+     * offset.
+     */
     private final Map<Long, ExposedPart> byBase = new HashMap<>();
 
     private final Set<ExposedPart> returning = new HashSet<>();
@@ -61,7 +67,7 @@ public final class Exposures {
         exposed.grant(question.peer());
     }
 
-    /** Hears that a peer's device has done with a key. */
+    /** Handles a peer's confirmation that it no longer uses a key. */
     void returned(Frame frame) {
         ExposedPart exposed = byId.get(frame.word(1));
         if (exposed != null) {
@@ -75,7 +81,10 @@ public final class Exposures {
         byId.remove(exposed.id);
     }
 
-    /** The keys of the part that starts at an offset. An older key may still be on its way back. */
+    /**
+     * Returns the revocation of the part at an offset, including older keys for that offset that peers have not
+     * returned yet.
+     */
     public Revocation at(long base) {
         ExposedPart exposed = byBase.get(base);
         return new Revocation(
@@ -84,12 +93,15 @@ public final class Exposures {
                         .toList());
     }
 
-    /** The keys of all memory that is the caller's. */
+    /** Returns the revocation of all memory that the user supplied. */
     public Revocation borrowed() {
         return new Revocation(engine, arenas == null ? List.of() : List.copyOf(byId.values()));
     }
 
-    /** The keys of the caller's memory that a rank has. The other holders get new ones. */
+    /**
+     * Returns the revocation of the user's memory for which a given rank holds a key. The other holders then get new
+     * keys.
+     */
     public Revocation borrowedHeldBy(int jobRank) {
         return new Revocation(
                 engine,
@@ -103,7 +115,7 @@ public final class Exposures {
         return arenas == null && byId.values().stream().anyMatch(ExposedPart::hasDeadHolder);
     }
 
-    /** Can be repeated. */
+    /** Calling this again does nothing. */
     public void close() {
         List.copyOf(byId.values()).forEach(ExposedPart::close);
     }

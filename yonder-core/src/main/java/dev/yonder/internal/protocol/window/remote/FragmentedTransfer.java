@@ -8,17 +8,20 @@ import dev.yonder.internal.protocol.window.part.Buffer;
 import dev.yonder.internal.protocol.window.part.Transfer;
 import org.jspecify.annotations.Nullable;
 
-/** A transfer cut at whole elements into frames, each of which names the whole range so that the target takes all or none. */
+/**
+ * A transfer that is split into PIECE frames at element boundaries. Each frame names the whole range, so the target
+ * accepts either all fragments or none.
+ */
 final class FragmentedTransfer extends RemoteTransfer {
-    /** Frees the engine lock this often. */
-    static final int PIECES_PER_TURN = 32;
+    /** At most this many fragments are packed in one hold of the engine lock. */
+    static final int PIECES_PER_LOCK_HOLD = 32;
 
     private LayoutSlots.@Nullable Slot slot;
     private long position;
 
     FragmentedTransfer(Route route, Transfer transfer) {
         super(route, transfer);
-        if (transfer.bytes() > (long) PIECES_PER_TURN * route.pieceBytes()) {
+        if (transfer.bytes() > (long) PIECES_PER_LOCK_HOLD * route.pieceBytes()) {
             lendSource();
         }
     }
@@ -38,7 +41,7 @@ final class FragmentedTransfer extends RemoteTransfer {
 
     @Override
     boolean write() {
-        for (int i = 0; i < PIECES_PER_TURN && position < transfer.bytes(); i++) {
+        for (int i = 0; i < PIECES_PER_LOCK_HOLD && position < transfer.bytes(); i++) {
             if (!writePiece((int) Math.min(route.pieceBytes(), transfer.bytes() - position))) {
                 return false;
             }

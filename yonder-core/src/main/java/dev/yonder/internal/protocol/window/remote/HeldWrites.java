@@ -8,11 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * On the simulated network, the writes of one route that nothing has demanded yet. Keeping them at the origin for as long
- * as the guarantees allow makes a missing flush show. Guarded by the engine lock.
+ * On the simulated network, holds a route's writes at the origin until a flush or an ordering rule requires them. This
+ * exposes programs that omit a flush. Guarded by the engine lock.
  */
 final class HeldWrites {
-    /** A write counts as its bytes and this much, up to the bound. */
+    /** Each write counts towards {@link #MOST_BYTES} with its size plus this overhead. */
     private static final long OVERHEAD_BYTES = 256;
 
     private static final long MOST_BYTES = 4 << 20;
@@ -25,7 +25,7 @@ final class HeldWrites {
         this.route = route;
     }
 
-    /** Keeps a copy of a put or an accumulate. If there is no room, it lets all go and says no. */
+    /** Holds a copy of a put or an accumulate. If there is no room, it sends all held writes and returns false. */
     boolean hold(Transfer write, Buffer source) {
         if (cost(write) > MOST_BYTES - bytes) {
             release(true);

@@ -7,11 +7,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * The layouts that one target has been told of. The origin alone decides which slot a description replaces, so it needs
- * no answer, and a new description leaves in the same packet as its first use. Guarded by the engine lock.
+ * The origin's view of the layouts that one target has cached. The origin alone chooses the slot that a new layout
+ * replaces, so it needs no answer and can send the layout in the same packet as its first use. Guarded by the engine
+ * lock.
  */
 final class LayoutSlots {
-    /** More exist only while that many layouts are in use at once. */
+    /** The table grows beyond this only when all slots are pinned by transfers in flight. */
     private static final int USUAL_SLOTS = 32;
 
     private final Route route;
@@ -23,7 +24,7 @@ final class LayoutSlots {
         this.route = route;
     }
 
-    /** The layout's slot, which keeps it until the caller takes its pin off. */
+    /** Returns the layout's slot, pinned. The caller decrements {@code pins} when its transfer ends. */
     Slot pin(Layout layout) {
         Slot slot = slots.get(layout);
         if (slot == null) {

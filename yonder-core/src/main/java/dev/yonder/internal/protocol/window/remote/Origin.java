@@ -17,12 +17,15 @@ import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One window's routes to the members that are reached by frames, and their completion. Callers hold no lock unless told. */
+/**
+ * The origin's side of one window: its routes to the members whose parts are not mapped, and the flushes on them.
+ * Callers hold no lock unless a method says so.
+ */
 public final class Origin {
     /** In place of a rank, means all. */
     public static final int ALL = -1;
 
-    /** Each takes a few hundred bytes of the heap. */
+    /** The limit on asynchronous operations in flight. Each takes a few hundred bytes of the heap. */
     private static final int MOST_ASYNC = 1 << 15;
 
     /** A route may always have this many, so that a paused member holds up no calls to others. */
@@ -42,14 +45,14 @@ public final class Origin {
     private volatile boolean anyBusy;
     private boolean closed;
 
-    /** The asynchronous errands of all routes that are not over. Guarded by the engine lock. */
+    /** The asynchronous operations of all routes that are not over. Guarded by the engine lock. */
     int asyncInFlight;
 
     /**
      * Starts with no route.
      *
-     * @param joinsPuts whether adjacent puts can travel as one, which they cannot if they may lie in different regions
-     * @param onGivingUp hears of a member whose {@link #target} must be asked for again
+     * @param joinsPuts whether adjacent puts may be merged. In a dynamic window they may lie in different regions.
+     * @param onGivingUp is told of a member whose cached {@link #target} is no longer valid
      */
     public Origin(WindowContext context, boolean joinsPuts, IntConsumer onGivingUp) {
         this.onGivingUp = onGivingUp;
@@ -63,7 +66,10 @@ public final class Origin {
         return !joinsPuts;
     }
 
-    /** A member's target, made on first use. It is the last for that member if its route was known before. Under the engine lock. */
+    /**
+     * Returns a member's target, which is created on first use. It is provisional until the transport to the member is
+     * known. Under the engine lock.
+     */
     public Target target(int rank) {
         checkNotGivenUp(rank);
         return remote(rank);
@@ -137,8 +143,8 @@ public final class Origin {
     }
 
     /**
-     * Sends a frame that takes effect behind every access to a member so far, and that the next flush confirms. It is sent
-     * even if that wait throws, so that no peer is left waiting for it.
+     * Sends a frame that takes effect after all earlier accesses to a member, and that the next flush confirms. The
+     * frame is sent even if waiting for those accesses throws, so that the peer does not wait for it for ever.
      */
     public void sendBehindAccesses(int rank, int type, long word) {
         try {
@@ -190,7 +196,10 @@ public final class Origin {
         return operations;
     }
 
-    /** Waits for all, then throws the first failure of a flush. That of an asynchronous call is its request's to throw. */
+    /**
+     * Waits for all the operations, and throws the first failure of a flush. An asynchronous call's failure is thrown
+     * by its request instead.
+     */
     private void await(List<RemoteOperation<?>> operations) {
         Flush failed = null;
         for (int i = 0; i < operations.size(); i++) {
@@ -205,9 +214,12 @@ public final class Origin {
         }
     }
 
-    /** Before an asynchronous call, lets a route that has too many under way finish half of them. A handler cannot wait. */
+    /**
+     * If too many asynchronous calls are in flight, waits until half of this route's have completed. A handler cannot
+     * wait, and skips this.
+     */
     void throttle(Route route) {
-        // This look needs no lock, since a stale count only lets one more call through.
+        // This read needs no lock, since a stale count only lets one more call through.
         if (asyncInFlight >= MOST_ASYNC && !HandlerThread.isCurrent()) {
             int goal = engine.locked(route::asyncInFlight) / 2;
             if (2 * goal >= ASYNC_PER_ROUTE) {
@@ -251,14 +263,14 @@ public final class Origin {
         return engine.roster().lost(operation.awaitedRank(), operation);
     }
 
-    /** The errand that a frame answers, or null if it has been cut. Under the engine lock. */
+    /** Returns the operation that a frame answers, or null if it has already failed. Under the engine lock. */
     @Nullable
     RemoteOperation<?> answered(Frame frame, long id) {
         RemoteTarget target = targets.get(context.sender(frame));
         return target == null ? null : target.lanes()[frame.peer().lane()].operation(id);
     }
 
-    /** The path that a frame about a key is for. Under the engine lock. */
+    /** Returns the RDMA path to which a KEY or REVOKE_KEY frame belongs. Under the engine lock. */
     DevicePath devices(Frame frame) {
         RemoteTarget target = targets.get(context.sender(frame));
         DevicePath devices = target == null ? null : target.lanes()[frame.peer().lane()].devices();
@@ -268,7 +280,7 @@ public final class Origin {
         return devices;
     }
 
-    /** Gives up all keys, and reports when no device is on its way to another's part. Under the engine lock. */
+    /** Drops all keys, and runs the action once no RDMA transfer to any member is in flight. Under the engine lock. */
     public void releaseKeys(Runnable whenIdle) {
         int[] awaited = {1};
         Runnable countDown = () -> {

@@ -17,13 +17,13 @@ final class OriginState {
     @Nullable
     RuntimeException refusal;
 
-    /** How many stores or bytes of the frame that a busy stripe has deferred are done. */
+    /** The number of stores or bytes that were applied before a busy stripe deferred the current frame. */
     long done;
 
-    /** The earlier values that it has fetched so far. */
+    /** The old values that the deferred frame has fetched so far. */
     MemorySegment fetched = MemorySegment.NULL;
 
-    /** The part that the arriving bulk piece is lent by. */
+    /** The part into which the arriving bulk piece is written directly, or null if the piece is buffered. */
     @Nullable
     Part lender;
 

@@ -16,7 +16,7 @@ public final class RemoteFrames {
     private final Deferrals deferrals;
     private final LongMap<? extends Receivers> windows;
 
-    /** A window's two roles. */
+    /** The components of a window that receive one-sided frames. */
     public interface Receivers {
         Origin origin();
 
@@ -48,7 +48,7 @@ public final class RemoteFrames {
                 Wire.REVOKE_KEY,
                 (window, frame) -> window.origin().devices(frame).returnKey(frame));
         frames.tell(Wire.KEY_RETURNED, (window, frame) -> window.exposures().returned(frame));
-        // Its arrival alone has the engine look at the words for which threads wait.
+        // This needs no handler: any arriving frame makes the engine check the words that threads wait for.
         frames.tell(Wire.WRITTEN, (_, _) -> {});
         frames.hear(Wire.ANSWER, RemoteOperation::answered);
         frames.hear(Wire.REFUSAL, (operation, frame) -> operation.refused(new Fault(frame.word(2), frame.text())));

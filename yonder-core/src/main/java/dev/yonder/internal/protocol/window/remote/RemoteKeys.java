@@ -6,11 +6,14 @@ import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a route knows of its target's parts. Changed under the engine lock, and read with or without it. */
+/** The RDMA keys of the target's parts. Changed under the engine lock, and read with or without it. */
 final class RemoteKeys {
     private final ConcurrentNavigableMap<Long, PartKey> byBase = new ConcurrentSkipListMap<>();
 
-    /** Spares most accesses the search. A reader may put a dropped key here, which then covers nothing. */
+    /**
+     * Caches the last key found. A racing reader may store a dropped key here, which is harmless since it covers no
+     * range.
+     */
     private volatile @Nullable PartKey recent;
 
     /** The key of the part that holds a whole range. */
@@ -28,7 +31,7 @@ final class RemoteKeys {
         return below.getValue();
     }
 
-    /** Whether the devices reach the part that was last used or added. */
+    /** Whether the NICs reach the part that was last used or added. */
     boolean lastHasRegion() {
         PartKey key = recent;
         return key != null && key.region != null && !key.dropped;
@@ -59,7 +62,7 @@ final class RemoteKeys {
     static final class PartKey {
         final long base;
 
-        /** Null if the devices cannot reach the part. */
+        /** Null if the NICs cannot reach the part. */
         final @Nullable Region region;
 
         private final long id;

@@ -10,8 +10,8 @@ import dev.yonder.internal.protocol.window.part.Fault;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation on a route that has frames still to write, or answers still to get. It ends when it has neither, with the
- * first failure of any piece. Guarded by the engine lock.
+ * An operation that a route sends to its target. It completes when all its frames are written and all its answers have
+ * arrived, and fails with the first failure of any fragment. Guarded by the engine lock.
  *
  * @param <T> the result
  */
@@ -19,7 +19,7 @@ abstract class RemoteOperation<T extends @Nullable Object> extends Completion<T>
     final Route route;
     long id;
 
-    /** The room for answers that it has taken from its route. */
+    /** The bytes of the route's answer budget that this operation holds. */
     private long reserved;
 
     private boolean written;
@@ -49,27 +49,30 @@ abstract class RemoteOperation<T extends @Nullable Object> extends Completion<T>
     /** Stops using the caller's buffers. */
     void recall() {}
 
-    /** Runs once, just before the errand ends. */
+    /** Runs once, just before the operation completes. */
     void ending(@Nullable RuntimeException failure) {}
 
-    /** Reserves a frame that asks for an answer of so many bytes, or gives null if that must wait. */
+    /** Begins a frame that requests an answer. Returns null if the link or the answer budget has no room. */
     final @Nullable FrameWriter ask(int type, int words, int payloadBytes) {
         FrameWriter frame = route.mayAsk() ? route.begin(type, words, payloadBytes) : null;
         return frame == null ? null : frame.word(id);
     }
 
-    /** Notes that a frame which asks for so many bytes has been packed. */
+    /** Charges the route's answer budget for a request that has just been packed. */
     final void asked(long answerBytes) {
         reserved += route.reserve(answerBytes);
     }
 
-    /** Notes that a network device has taken the operation on. */
+    /** Records that the operation has been posted to a NIC. */
     final void askedDevice() {
         onDevice = true;
         asked(0);
     }
 
-    /** Whether a device may be using the buffers, so that a death must wait for its report. */
+    /**
+     * Whether a NIC may still use the buffers. If so, the operation cannot fail until the NIC reports, even if the
+     * target has died.
+     */
     final boolean isOnDevice() {
         return onDevice;
     }
@@ -118,7 +121,7 @@ abstract class RemoteOperation<T extends @Nullable Object> extends Completion<T>
         countAnswer();
     }
 
-    /** What a refusal is of. */
+    /** Names the call that the target refused, for the error message. */
     String refusedCall() {
         return call();
     }
@@ -145,7 +148,7 @@ abstract class RemoteOperation<T extends @Nullable Object> extends Completion<T>
         return written;
     }
 
-    /** Abandons the errand if it can have no effect then, and tells whether it did. */
+    /** Abandons the operation if nothing of it has been sent, and returns whether it did. */
     final boolean withdraw() {
         boolean harmless = !hasBegun() && !isOver();
         if (harmless) {
@@ -154,13 +157,16 @@ abstract class RemoteOperation<T extends @Nullable Object> extends Completion<T>
         return harmless;
     }
 
-    /** Lets go of the buffers of a caller that waits no more. Answers that are due are still counted. */
+    /**
+     * Releases the buffers because the caller has stopped waiting. Outstanding answers are still counted when they
+     * arrive.
+     */
     final void abandon() {
         abandoned = true;
         recall();
     }
 
-    /** Ends at once, because no answer will be heard. */
+    /** Fails the operation at once, because no answer will arrive. */
     void cut(RuntimeException cause) {
         abandon();
         finish(cause);

@@ -24,7 +24,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A member that is reached by frames, which its engine applies. */
+/** A member whose part is not mapped. Calls reach it by RDMA, or as frames that its engine applies. */
 final class RemoteTarget implements Target {
     private final Origin origin;
     private final Engine engine;
@@ -114,7 +114,10 @@ final class RemoteTarget implements Target {
         }
     }
 
-    /** The key, if the devices serve this access. Atomics run on the target's processor, as its host-mates' do. */
+    /**
+     * Returns the RDMA key if the access can use one. Atomics never do: they must run on the target's CPU, like those
+     * of the ranks on its host.
+     */
     private @Nullable PartKey plainKey(int lane, long offset, @Nullable Op op, DataType type) {
         DevicePath devices = op == null ? route(lane, null).devices() : null;
         return devices == null ? null : devices.keyFor(offset, type.bytes());
@@ -159,10 +162,13 @@ final class RemoteTarget implements Target {
         writeWord(route, Wire.STORE, offset, code, bits, false);
     }
 
-    /** A frame that finds no room is queued as a copy, and its caller waits behind it, which bounds the copies. */
+    /**
+     * If the link has no room, the frame is queued as a copy and the caller waits until it has left. That bounds the
+     * queued copies.
+     */
     private void writeWord(Route route, int type, long offset, long code, long bits, boolean push) {
         waits.admitWrite();
-        QueuedSend turn = null;
+        QueuedSend queued = null;
         origin.lockOpen();
         try {
             route.releaseHeld(true);
@@ -174,7 +180,7 @@ final class RemoteTarget implements Target {
                     .end();
             if (frame == null) {
                 route.noteWrite();
-                turn = new QueuedSend(engine, route.peer(), Traffic.ONE_SIDED).enqueue();
+                queued = new QueuedSend(engine, route.peer(), Traffic.ONE_SIDED).enqueue();
             } else {
                 route.notePacked(type, code);
                 if (push) {
@@ -184,8 +190,8 @@ final class RemoteTarget implements Target {
         } finally {
             engine.unlock();
         }
-        if (turn != null) {
-            waits.awaitWrite(turn);
+        if (queued != null) {
+            waits.awaitWrite(queued);
         }
     }
 
@@ -264,7 +270,7 @@ final class RemoteTarget implements Target {
             finish(remoteTransfer);
         }
         Signal signal = transfer.signal();
-        // A get that has any bytes carries its signal, since only the target knows when it has read them.
+        // A non-empty get carries its own signal, since only the target knows when the data has been read.
         if (signal != null && remoteTransfer == null) {
             signal(lane, signal);
         }

@@ -11,7 +11,7 @@ import dev.yonder.internal.protocol.window.part.Transfer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A transfer on its way. One that only writes is over when its source may be changed. */
+/** A transfer in flight. A put or an accumulate completes here once its source may be reused. */
 abstract class RemoteTransfer extends RemoteOperation<@Nullable Void> {
     final Transfer transfer;
 
@@ -28,7 +28,10 @@ abstract class RemoteTransfer extends RemoteOperation<@Nullable Void> {
         this.result = into == null ? null : BorrowedBuffer.toWrite(into);
     }
 
-    /** Picks the devices if they serve, else bulk frames for a large plain copy with no gaps, and pieces for all else. */
+    /**
+     * Chooses RDMA if it is available, bulk frames for a large contiguous put or get, and fragments for everything
+     * else.
+     */
     static RemoteTransfer of(Route route, Transfer transfer) {
         DevicePath devices = route.devices();
         RemoteTransfer direct = devices == null ? null : devices.remoteTransfer(transfer);
@@ -49,18 +52,18 @@ abstract class RemoteTransfer extends RemoteOperation<@Nullable Void> {
         return true;
     }
 
-    /** The loan on whose memory a device is at work, if there is one. Under the engine lock. */
+    /** Returns the memory that a NIC is still using, or null. Under the engine lock. */
     @Nullable
     Loan pinned() {
         return null;
     }
 
-    /** Whether the way that was picked for it has closed since. Under the engine lock. */
+    /** Whether the RDMA key that it was created with has been revoked since. Under the engine lock. */
     boolean isStale() {
         return false;
     }
 
-    /** Gets ready to write, just before the shipment starts. Under the engine lock. */
+    /** Gets ready to write, just before the transfer starts. Under the engine lock. */
     void prepare(boolean async) {}
 
     /** Makes the source usable by other threads. Called by its owner. */
@@ -71,7 +74,7 @@ abstract class RemoteTransfer extends RemoteOperation<@Nullable Void> {
         }
     }
 
-    /** Finishes the result of a shipment that has succeeded. Called by its owner, with no lock. */
+    /** Finishes the result of a transfer that has succeeded. Called by its owner, with no lock. */
     final void settle() {
         if (result != null) {
             result.settle();
@@ -113,7 +116,10 @@ abstract class RemoteTransfer extends RemoteOperation<@Nullable Void> {
             send = new BulkSend(Traffic.ONE_SIDED, Wire.PUT_BULK, loan, 0, bytes, 0, route.key(), offset, bytes) {};
         }
 
-        /** A call that waits must be able to return at an interrupt, whatever the peer does. */
+        /**
+         * Only an async call lets the link read the source in place, because a blocking call must be able to return on
+         * an interrupt even if the peer stalls.
+         */
         @Override
         void prepare(boolean async) {
             if (async) {
@@ -133,7 +139,7 @@ abstract class RemoteTransfer extends RemoteOperation<@Nullable Void> {
             }
         }
 
-        /** A window that is closed may hear of no more deaths. */
+        /** A closed window is not told of deaths, so the stopped put must complete when the link drops it. */
         @Override
         public void dropped(Peer peer) {
             if (stoppedShort) {

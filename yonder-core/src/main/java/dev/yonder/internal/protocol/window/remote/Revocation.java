@@ -6,10 +6,10 @@ import dev.yonder.internal.channel.Wait;
 import java.util.List;
 
 /**
- * Takes back the keys of a caller's memory, which the caller may free afterwards.
+ * Revokes the RDMA keys of user memory, so that the user can free it.
  *
- * <p>A device refuses a key that is no longer registered, and that breaks the connection. So each holder is first asked to
- * finish its transfers and to go on with frames. Its engine answers, whatever its program does.
+ * <p>Using a deregistered key breaks the connection. So each holder is first asked to finish its transfers and switch
+ * to frames. The holder's engine answers without any help from its program.
  */
 public final class Revocation implements Wait {
     private final Engine engine;
@@ -21,8 +21,9 @@ public final class Revocation implements Wait {
     }
 
     /**
-     * No device can use these keys after this, even if the wait throws. A peer can get a new key until the part refuses
-     * frames. A caller that holds the engine lock cannot wait, and so risks the holders' connections.
+     * After this call no NIC can use the keys, even if the wait throws. A peer can still get a new key until the part
+     * itself is revoked. A caller that holds the engine lock cannot wait for the holders, and may break their
+     * connections.
      */
     public void run() {
         if (parts.isEmpty()) {

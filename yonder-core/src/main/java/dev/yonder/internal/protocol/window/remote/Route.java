@@ -16,9 +16,12 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What one window has under way to one member on one lane. Guarded by the engine lock. */
+/** The operations that one window has in flight to one member on one lane. Guarded by the engine lock. */
 final class Route {
-    /** What the target may have to queue for this route: an answer counts as its data and the overhead. */
+    /**
+     * The answer budget, which bounds what the target may have to queue for this route. An answer costs its data plus
+     * the overhead.
+     */
     private static final long MOST_ANSWER_BYTES = 1 << 19;
 
     private static final long ANSWER_OVERHEAD_BYTES = 256;
@@ -30,7 +33,7 @@ final class Route {
     private final int pieceBytes;
     private final Map<Long, RemoteOperation<?>> operations = new HashMap<>();
 
-    /** The errands that no thread is bound to wait for, which a flush must. */
+    /** The asynchronous operations in flight. Their callers need not wait for them, so a flush must. */
     private final Set<RemoteOperation<?>> asyncInFlight = new HashSet<>();
 
     private final @Nullable HeldWrites held;
@@ -50,7 +53,7 @@ final class Route {
     /** Its place in the origin's list of routes that a flush must visit, or -1. */
     int busyIndex = -1;
 
-    /** Whether it has carried writes of other lanes, before those were known. Needs no lock. */
+    /** Whether this lane carried writes meant for other lanes before those were known. Needs no lock. */
     volatile boolean carriedOtherLanes;
 
     Route(Origin origin, WindowContext context, int rank, Peer peer) {
@@ -63,7 +66,7 @@ final class Route {
         findDevices(context.engine());
     }
 
-    /** Takes the devices into use, if the transport to the peer is known and has some. */
+    /** Enables RDMA, if the transport to the peer is known and supports it. */
     void findDevices(Engine engine) {
         RemoteMemory memory = peer.remoteMemory();
         devices = memory == null ? null : new DevicePath(this, engine, memory, origin.isDynamic());
@@ -127,16 +130,17 @@ final class Route {
     }
 
     /**
-     * Finds room to add a write to the last frame, so that a run of small writes costs the target one. Gives its offset in
-     * the peer's packed memory, or -1.
+     * Finds room to append a write to the last frame, so that the target handles a series of small writes as one frame.
+     * Returns the offset in the peer's send buffer, or -1.
      *
-     * @param continuation what the write must be for that: the offset where a put ended, or a store's code
+     * @param continuation must match the last frame: a put's offset, which is where the last put ended, or a store's
+     * code
      */
     long roomToContinue(int type, long continuation, int bytes) {
         return type == openType && continuation == openContinuation ? peer.roomToExtend(openFrame, bytes) : -1;
     }
 
-    /** Notes a write that has just been packed in or added to the last frame, and what could continue it. */
+    /** Records a write that was just packed, and the value that the next write needs in order to extend its frame. */
     void notePacked(int type, long continuation) {
         openType = type;
         openContinuation = continuation;
@@ -185,7 +189,7 @@ final class Route {
         }
     }
 
-    /** The errand that an answer is for, or null if it has been cut. */
+    /** Returns the operation with this id, or null if it has already failed. */
     @Nullable
     RemoteOperation<?> operation(long id) {
         return operations.get(id);
@@ -214,7 +218,7 @@ final class Route {
         return devices == null || devices.isConfirmed();
     }
 
-    /** Starts a flush of the puts that passed the frames by, if there are any, and adds it. */
+    /** Starts a flush of the unconfirmed RDMA puts, if there are any, and adds it to the list. */
     void flushDevices(List<RemoteOperation<?>> into) {
         if (devices != null) {
             devices.flush(into);
@@ -226,13 +230,16 @@ final class Route {
         return !throttled;
     }
 
-    /** Takes the room for one answer, and tells how much that is. */
+    /** Charges the answer budget for one answer, and returns the amount. */
     long reserve(long dataBytes) {
         answerBytes += dataBytes + ANSWER_OVERHEAD_BYTES;
         return dataBytes + ANSWER_OVERHEAD_BYTES;
     }
 
-    /** Frees the room of an errand's next answer, and tells how much that is. All but its last are of a whole piece. */
+    /**
+     * Returns the budget of one answer to the route, and gives the amount. Every answer but an operation's last is a
+     * full piece.
+     */
     long giveBack(long reserved) {
         long bytes = Math.min(reserved, pieceBytes + ANSWER_OVERHEAD_BYTES);
         answerBytes -= bytes;
@@ -250,7 +257,7 @@ final class Route {
         return asyncEnded;
     }
 
-    /** Adds the asynchronous errands that are not over. */
+    /** Adds the asynchronous operations that are not over. */
     void listAsync(List<RemoteOperation<?>> into) {
         if (!asyncInFlight.isEmpty()) {
             into.addAll(asyncInFlight);
@@ -273,7 +280,10 @@ final class Route {
         }
     }
 
-    /** Takes a flush's outcome. A failure is kept until a caller has thrown it, as the first may have been interrupted. */
+    /**
+     * Records the outcome of a flush. A failure is kept until some caller has thrown it, since the thread that started
+     * the flush may have been interrupted.
+     */
     void confirm(long confirmedWrites, @Nullable Flush failed) {
         confirmed = Math.max(confirmed, confirmedWrites);
         if (failed != null && unreported == null) {
@@ -292,7 +302,7 @@ final class Route {
                 .toList()
                 .forEach(operation -> operation.cut(cause.apply(operation)));
         if (throttled) {
-            // One of them may head the peer's queue, waiting for answers that are no longer counted.
+            // A failed operation may be at the head of the peer's queue, waiting for budget that it no longer needs.
             peer.pushLater();
         }
     }

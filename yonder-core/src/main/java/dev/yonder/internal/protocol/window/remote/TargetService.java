@@ -26,11 +26,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies other ranks' frames to this rank's memory in one window, and checks each again. A handler that throws has had
- * its frame refused: a request is told at once, and a write at its origin's next flush. Guarded by the engine lock.
+ * The target's side of one window: it checks other ranks' frames again and applies them to this rank's memory. If a
+ * handler throws, the frame is refused. A refused request is answered at once, and a refused write is reported at the
+ * origin's next flush. Guarded by the engine lock.
  */
 public final class TargetService {
-    /** An atomic waits out its cache miss alone, so the places of this many bytes of stores are first loaded together. */
+    /**
+     * The cache misses of atomics do not overlap, so the targets of this many bytes of stores are prefetched together.
+     */
     private static final int STORE_GROUP_BYTES = 64 * Wire.FURTHER_STORE_BYTES;
 
     private final WindowContext context;
@@ -38,7 +41,7 @@ public final class TargetService {
     private final Deferrals deferrals;
     private final Map<Peer, OriginState> originStates = new HashMap<>();
 
-    /** The clients that have a frame half done. */
+    /** The number of origins that have a partly applied frame. */
     private int halfDone;
 
     public TargetService(WindowContext context, WindowMemory memory, Deferrals deferrals) {
@@ -51,14 +54,14 @@ public final class TargetService {
         return originStates.computeIfAbsent(peer, _ -> new OriginState());
     }
 
-    /** Notes how far a frame has come, for when it is handled again. */
+    /** Records how much of a frame has been applied, so that {@link #resume} can continue from there. */
     private StripeBusyException suspend(Frame frame, long done, StripeBusyException busy) {
         originState(frame.peer()).done = done;
         halfDone += done > 0 ? 1 : 0;
         return busy;
     }
 
-    /** How far the frame had come, which is 0 unless it was suspended. */
+    /** Returns how much of the frame has been applied, which is 0 unless it was suspended. */
     private long resume(Frame frame) {
         if (halfDone == 0) {
             return 0;
@@ -110,7 +113,7 @@ public final class TargetService {
         }
     }
 
-    /** A store that is refused does not take the others of its frame with it. */
+    /** A refused store does not affect the other stores in its frame. */
     private void store(Frame frame, long offset, @Nullable Op op, DataType type, long bits) {
         try {
             memory.find(offset, type.bytes()).store(offset, op, type, bits);
@@ -131,11 +134,11 @@ public final class TargetService {
         }
     }
 
-    /** Whoever sees the counter move must see the data, so a signal behind a refused write is dropped. */
+    /** A rank that sees the counter change must see the data, so a signal that follows a refused write is dropped. */
     private void signal(Peer origin, long offset, Op op, long operand) {
         OriginState originState = originStates.get(origin);
         if (originState == null || originState.refusal == null) {
-            // Partner of the acquire load in a wait.
+            // This fence pairs with the acquire load in a wait.
             VarHandle.releaseFence();
             memory.find(offset, Long.BYTES).store(offset, op, DataType.LONG, operand);
         }
@@ -162,7 +165,8 @@ public final class TargetService {
             originState.refusal = null;
             throw refusal;
         }
-        // Partner of the loads by this host's other ranks, which the origin may now tell that the writes are done.
+        // This fence pairs with the loads of this host's other ranks, which the origin may now tell that the writes are
+        // complete.
         VarHandle.releaseFence();
         answer(frame, 0);
     }
@@ -228,7 +232,7 @@ public final class TargetService {
         answer.end();
     }
 
-    /** The update of a piece, from so many bytes on. */
+    /** Returns the update that a PIECE frame asks for, without its first {@code done} bytes. */
     private static Part.Update update(
             Frame frame, Op op, long done, @Nullable MemorySegment result, long resultOffset) {
         return new Part.Update(
@@ -240,7 +244,10 @@ public final class TargetService {
                 resultOffset + done);
     }
 
-    /** Lends the whole range of a bulk put to one of its pieces. Behind deferred frames, the piece gets room of its own. */
+    /**
+     * Returns the memory for a piece of a bulk put, which is normally the put's whole range in the part. If earlier
+     * frames are deferred, the piece gets a temporary buffer so that it cannot overtake them.
+     */
     Loan place(Frame piece) {
         Part part = memory.find(piece.word(2), piece.word(3));
         Loan.checkWritable(part.memory());

@@ -7,14 +7,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a call waits for an update of one member's part, which its caller cannot simply repeat. If the wait is cut short, the
- * update has not begun and the call throws; or it ends and the call returns; or else the part is given up. Called with no lock.
+ * Waits for an update that the caller cannot safely repeat, such as an accumulate. An interrupt or other exception in
+ * the wait has one of three outcomes. If the update has not been sent, it is withdrawn and the call throws. If it
+ * completes within a grace period, the call returns normally. Otherwise the member's part is given up, and the call
+ * throws. Callers hold no lock.
  */
 final class UpdateWaits {
     private final Engine engine;
     private final Consumer<Throwable> onGivingUp;
 
-    /** The turn of the last write whose caller has returned without it. */
+    /** The last queued write whose caller returned without waiting for it. */
     private volatile @Nullable QueuedSend unawaited;
 
     UpdateWaits(Engine engine, Consumer<Throwable> onGivingUp) {
@@ -38,7 +40,10 @@ final class UpdateWaits {
         update.checkSucceeded();
     }
 
-    /** Precedes a write that may be queued as a copy, so that a thread which stays interrupted cannot pile them up. */
+    /**
+     * Call this before a write that may be queued as a copy. It stops a thread that stays interrupted from queueing
+     * copies without limit.
+     */
     void admitWrite() {
         QueuedSend earlier = unawaited;
         if (earlier != null) {
@@ -47,15 +52,17 @@ final class UpdateWaits {
         }
     }
 
-    /** Waits behind such a copy. It will take effect whatever happens, so the call has done its work. */
-    void awaitWrite(QueuedSend turn) {
+    /**
+     * Waits until a queued copy has left. The write takes effect in any case, so an interrupt does not fail the call.
+     */
+    void awaitWrite(QueuedSend queued) {
         try {
-            engine.waiting().await(turn);
+            engine.waiting().await(queued);
         } catch (RuntimeException | Error e) {
             engine.checkRunning();
-            unawaited = turn;
+            unawaited = queued;
             return;
         }
-        turn.checkSucceeded();
+        queued.checkSucceeded();
     }
 }

@@ -37,8 +37,9 @@ import org.jspecify.annotations.Nullable;
  * HOLD        key, 1 or 0 to go on
  * </pre>
  *
- * A code is an operator, plus one or 0 for none, above a type. A piece whose id is {@link #NO_ANSWER} only writes. A GET_BULK,
- * or the last PIECE of a get, may end with the last three words of a SIGNAL.
+ * A code holds the operator's ordinal plus one (0 for none) in its high half, and the type in its low half. A PIECE
+ * whose id is {@link #NO_ANSWER} only writes. A GET_BULK, or the last PIECE of a get, may end with the last three words
+ * of a SIGNAL.
  */
 @SuppressWarnings("EnumOrdinal") // The frame version covers the order of these enums.
 final class Wire {

@@ -12,8 +12,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Post, start, complete and wait. Notices are counted for each member, since one for a later epoch can arrive early. Its
- * state is guarded by the engine lock, which callers do not hold.
+ * MPI's general active-target synchronisation: post, start, complete and wait. POST and COMPLETE notices are counted
+ * for each member, since one for a later epoch can arrive early. The engine lock guards the state, and callers do not
+ * hold it.
  */
 public final class ActiveTargetSync {
     private final TargetTable targetTable;
@@ -126,7 +127,9 @@ public final class ActiveTargetSync {
         exposure.hear(context.sender(frame));
     }
 
-    /** Fails the epochs that wait for a member that is absent, or whose window is closed. Under the engine lock. */
+    /**
+     * Fails the epochs that wait for a departed member, and all epochs if the window is closed. Under the engine lock.
+     */
     public void review() {
         access.review();
         exposure.review();

@@ -7,8 +7,8 @@ import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.protocol.window.part.WindowContext;
 
 /**
- * The members that will do nothing more in a window, by their ranks in its team. One that closes says so after its writes are
- * complete. Guarded by the engine lock, except where a method says otherwise.
+ * Tracks the members that have closed a window, left or died, by team rank. A member announces its close after its
+ * writes are complete. Guarded by the engine lock, except where a method says otherwise.
  */
 public final class DepartedMembers {
     private static final ClosedMembers.Frames CLOSING =
@@ -25,12 +25,12 @@ public final class DepartedMembers {
         this.losses = new LostMembers(context.engine().roster(), members);
     }
 
-    /** Makes sure that this rank hears of a member's absence. */
+    /** Asks to be told when a member departs. */
     void watch(int rank) {
         closed.watch(members.jobRank(rank));
     }
 
-    /** Whether any member may be absent. Needs no lock. */
+    /** Whether any member may have departed. Needs no lock. */
     boolean anyPossible() {
         return closed.any() || losses.any();
     }

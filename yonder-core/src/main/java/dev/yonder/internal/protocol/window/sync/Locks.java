@@ -19,14 +19,20 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The origin's side of a window's locks. A free lock on this host is taken in place; any other is asked of its owner. */
+/**
+ * The origin's side of a window's locks. A free lock on this host is taken with an atomic on shared memory. Any other
+ * lock is requested from the part's owner.
+ */
 public final class Locks {
     /** In place of a rank, means a shared lock on every member. */
     public static final int ALL = -1;
 
     private static final int SPINS = 300;
 
-    /** How long a try-lock whose time is over waits to hear whether it had won, which takes a round trip. */
+    /**
+     * How long a try-lock that has timed out waits for the owner to say whether it was granted, which takes a round
+     * trip.
+     */
     private static final long VERDICT_NANOS = 1_000_000_000;
 
     private final TargetTable targetTable;
@@ -59,7 +65,7 @@ public final class Locks {
         return queue;
     }
 
-    /** Takes a lock, and tells whether that was in time. */
+    /** Takes a lock. Returns false if the time ran out. */
     public boolean lock(int rank, boolean exclusive, long timeoutNanos) {
         PartHeader header = HandlerThread.isCurrent() ? null : targetTable.header(rank);
         if (header == null || !header.tryLock(self, exclusive)) {
@@ -80,7 +86,10 @@ public final class Locks {
         return true;
     }
 
-    /** A thread that shares a lock already does not queue for it, since a writer in the queue would be waiting for this thread. */
+    /**
+     * A thread that already holds a shared lock takes it again without queueing. Otherwise it would deadlock with a
+     * queued writer that waits for it.
+     */
     private boolean sharesAgain(int rank) {
         HandlerThread.refuse("Window.lock");
         targetTable.check(rank, "Window.lock");
@@ -172,7 +181,7 @@ public final class Locks {
         attempts.throwFirstFailure();
     }
 
-    /** Releases a lock, and tells whether that is complete with no flush. */
+    /** Releases a lock. Returns true if the caller need not flush afterwards. */
     private boolean release(int rank, boolean exclusive) {
         Hold hold = hold(rank);
         if (exclusive) {
@@ -204,7 +213,10 @@ public final class Locks {
         }
     }
 
-    /** A close by another thread misses a lock that is just being taken or released, which its owner must hear of too. */
+    /**
+     * If another thread closes the window while this lock is being taken or released, the close does not see it. So the
+     * owner is told here.
+     */
     private void abandonIfClosed(int rank) {
         if (targetTable.isClosed() && engine.isRunning()) {
             context.tell(rank, SyncFrames.ABANDON, 0, 0);
@@ -239,8 +251,8 @@ public final class Locks {
     }
 
     /**
-     * Fails the waiting threads. If this rank still holds locks, it has their owners refuse whoever waits for them, and
-     * throws. Under the engine lock.
+     * Fails the threads that wait for locks. If this rank still holds locks, it tells their owners to refuse all
+     * waiters, and throws. Under the engine lock.
      */
     public void abandon(boolean leaving) {
         dropRequests();
@@ -270,7 +282,10 @@ public final class Locks {
 
         final int rank;
 
-        /** The shares that the owner knows of in the low half, and those that ride on them in the high half. */
+        /**
+         * The low half counts the shared locks that the owner granted, and the high half counts nested ones that it
+         * does not know of.
+         */
         final AtomicLong shares = new AtomicLong();
 
         /** The thread that holds it exclusively, or 0. Guarded by that lock. */
@@ -283,7 +298,7 @@ public final class Locks {
             this.rank = rank;
         }
 
-        /** Adds a share that rides on one that is held, if there is one. */
+        /** Adds a nested shared lock. Returns false if no shared lock is held. */
         boolean nest() {
             for (long held = shares.get(); held != 0; held = shares.get()) {
                 if (shares.compareAndSet(held, held + NESTED)) {
@@ -293,7 +308,7 @@ public final class Locks {
             return false;
         }
 
-        /** Gives up a share, a nested one first, and tells whether the owner must hear of it. */
+        /** Releases one shared lock, a nested one if possible. Returns whether the owner must be told. */
         boolean releaseShare() {
             while (true) {
                 long held = shares.get();
@@ -304,7 +319,7 @@ public final class Locks {
         }
     }
 
-    /** A place in an owner's queue. Guarded by the engine lock. */
+    /** A request in the owner's queue. Guarded by the engine lock. */
     private final class LockRequest extends Completion.Plain {
         private final long id = ++lastId;
         private final int rank;
@@ -329,7 +344,7 @@ public final class Locks {
             }
         }
 
-        /** Sees to it that a lock which nobody waits for any more does not stay held. */
+        /** Withdraws a request that nobody waits for any more, and unlocks if it has been granted. */
         void disown() {
             if (!disowned && engine.isRunning()) {
                 disowned = true;

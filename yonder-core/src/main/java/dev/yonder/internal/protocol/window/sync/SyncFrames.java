@@ -16,10 +16,10 @@ import java.util.function.BiConsumer;
  * WITHDRAW   control    key, id, 0                leaves it, unless the lock has been granted
  * VERDICT    control    key, id, outcome          granted, withdrawn, or the job rank of a lost holder; with a text
  * UNLOCK     one-sided  key, exclusive            behind the epoch's writes
- * RELEASED   control    key, 0, 0                 a host-mate has unlocked in place, and seen a queue
+ * RELEASED   control    key, 0, 0                 a local rank has unlocked in place, and seen a queue
  * ABANDON    control    key, leaving, 0           the sender will never unlock
  * POST       control    key, 0, 0
- * COMPLETE   one-sided  key, 0                    behind the epoch's writes; control between host-mates
+ * COMPLETE   one-sided  key, 0                    behind the epoch's writes; control between ranks on one host
  * WATCH      control    key                       asks for a CLOSED
  * CLOSED     control    key                       the sender has closed the window
  * </pre>
@@ -41,7 +41,7 @@ public final class SyncFrames {
 
     private SyncFrames() {}
 
-    /** A window's means of synchronisation. */
+    /** The components of a window that receive synchronisation frames. */
     public interface Receivers {
         Locks locks();
 

@@ -14,7 +14,9 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Waits until an int or a long of this rank's own memory compares with a value. */
+/**
+ * Waits until an int or a long in this rank's own part satisfies a comparison, as OpenSHMEM's {@code wait_until} does.
+ */
 public final class WordWaits {
     /** In place of the writer's rank, means any other member. */
     public static final int ANY_WRITER = Integer.MIN_VALUE;
@@ -56,7 +58,10 @@ public final class WordWaits {
         }
     }
 
-    /** Tells whether the word compares, after one round of progress if it does not at once. */
+    /**
+     * Tells whether the word satisfies the comparison. If it does not at first, this drives progress once and reads it
+     * again.
+     */
     public boolean test(long offset, DataType type, Comparison comparison, long value) {
         Part part = find(offset, type);
         if (comparison.holds(part.load(offset, type), value)) {
@@ -91,7 +96,10 @@ public final class WordWaits {
         private long value;
         private int writer;
 
-        /** The member whose absence ends the wait. For any writer, that is each other member in turn. */
+        /**
+         * The member whose departure ends the wait. With {@link #ANY_WRITER}, this moves through the other members one
+         * by one.
+         */
         private int watched;
 
         private boolean counted;
@@ -155,7 +163,7 @@ public final class WordWaits {
             }
         }
 
-        /** The member whose absence ends the wait, if there is one. */
+        /** Returns the member whose departure ends the wait, or {@code NOBODY}. */
         private int lostRank() {
             return departed.anyPossible() ? engine.locked(this::findLost) : NOBODY;
         }
