@@ -5,7 +5,7 @@ import dev.yonder.internal.launch.RankFlags;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Prints the command of one rank, each word led by a zero byte, for the {@code yonder} script to become. */
+/** Prints the command line of one rank, with a zero byte before each word. The {@code yonder} script then execs it. */
 @Command(
         name = "exec",
         description = "Becomes one rank of a job that mpiexec, mpirun, srun or a rendezvous connects.",

@@ -47,7 +47,10 @@ public final class Main {
         System.exit(commandLine.execute(arguments));
     }
 
-    /** Under another launcher 'run' itself is the mistake, and asking for its missing -n would lead further astray. */
+    /**
+     * Describes a usage error. Under mpiexec or srun the real mistake is using 'run' at all, so that is reported in
+     * place of the missing -n.
+     */
     private static @Nullable String complaint(ParameterException failure) {
         if (failure.getCommandLine().getCommand() instanceof RunCommand) {
             try {

@@ -130,7 +130,10 @@ public final class Launch {
         return Supervisor.run(plan(program, arguments), output);
     }
 
-    /** The command of one rank that another launcher starts, when this launch's ranks are those of its machine. */
+    /**
+     * Returns the command of one rank that another launcher starts. The rank count of this launch is then the number of
+     * ranks on this machine.
+     */
     public List<String> rankCommand(EntryPoint program, List<String> arguments) {
         return command(RankFlags.javaInPlace(ranks, jvmOptions), program, arguments);
     }

@@ -37,7 +37,7 @@ public enum MpiDialect {
         try (URLClassLoader loader = classPath.loader()) {
             for (int next = 0; next < Math.min(classes.size(), MOST_CLASSES); next++) {
                 byte[] bytes = read(loader, classes.get(next));
-                // This spares a program of the native API the time that loading the parser takes.
+                // A program of Yonder's own API returns here, and so does not pay for loading the class file parser.
                 if (likely == NONE && isNative(bytes)) {
                     return NONE;
                 }

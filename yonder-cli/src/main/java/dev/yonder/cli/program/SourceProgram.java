@@ -78,7 +78,8 @@ public final class SourceProgram {
                                 .run(ClassPath.libraries(MpiDialect.MPJ).and(classPath), preview),
                         true);
             } catch (CompilationException forMpj) {
-                // The dialect that the program is not written for has the program's own errors and more.
+                // The wrong dialect reports the program's real errors plus spurious ones, so the shorter report is the
+                // right one.
                 throw forMpj.diagnostics().length() < forOpenMpi.diagnostics().length() ? forMpj : forOpenMpi;
             }
         }

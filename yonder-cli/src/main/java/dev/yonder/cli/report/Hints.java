@@ -23,7 +23,7 @@ final class Hints {
         this.profile = profile;
     }
 
-    /** Plain text. */
+    /** A hint's title and advice, as plain text that the page must escape. */
     record Hint(String title, String advice) {}
 
     static List<Hint> of(Profile profile) {
@@ -56,7 +56,10 @@ final class Hints {
         }
     }
 
-    /** A straggler computes half as long again as the median rank, and that is a tenth of the job's time or more. */
+    /**
+     * A rank is a straggler if it computes at least 50% longer than the median rank, and the difference is at least a
+     * tenth of the job's time.
+     */
     private void stragglers() {
         long[] computing = profile.readings().stream()
                 .mapToLong(Profile::computingNanos)

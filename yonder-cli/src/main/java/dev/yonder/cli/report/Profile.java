@@ -14,7 +14,10 @@ import java.util.function.Predicate;
  * @param readings of the ranks that handed one in, in rank order
  */
 record Profile(String program, int ranks, int cores, int status, List<CounterSnapshot> readings) {
-    /** A program may run jobs of its own on the side. They end before their rank does, so its last word counts. */
+    /**
+     * A rank may run further jobs of its own, which also write counters. Those end before the rank does, so the last
+     * line for each rank is kept.
+     */
     Profile {
         Map<Integer, CounterSnapshot> byRank = new TreeMap<>();
         for (CounterSnapshot reading : readings) {

@@ -25,7 +25,7 @@ public final class ReportFile {
 
     private final Path page;
 
-    /** Refuses now what would fail after a long job. */
+    /** Checks the path at once, so that a long job does not end with a report that cannot be written. */
     public ReportFile(Path page) {
         this.page = page;
         String name = page.toString().toLowerCase(Locale.ROOT);
@@ -55,7 +55,7 @@ public final class ReportFile {
      */
     public int cover(String program, int ranks, ToIntFunction<List<String>> job) {
         CompletableFuture<Boolean> over = new CompletableFuture<>();
-        // After Ctrl-C the JVM ends as soon as its hooks have.
+        // After Ctrl-C the JVM exits as soon as its shutdown hooks end, so this hook waits until the page is written.
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> over.completeOnTimeout(false, SHUTDOWN_SECONDS, TimeUnit.SECONDS)
                         .join()));

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The page's rows of numbers and bars. None of their text is the user's. */
 final class Tables {
-    /** Up to here each rank has a row with its numbers; above, a column in one picture. */
+    /** A job of up to this many ranks gets a table with a row for each rank. A larger one gets a column chart. */
     private static final int MOST_ROWS = 16;
 
     private static final int MOST_LABELS = 16;

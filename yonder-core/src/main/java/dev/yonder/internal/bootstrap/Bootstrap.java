@@ -5,8 +5,9 @@ import dev.yonder.internal.observe.status.StatusSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's line to whatever started the job. Every method is thread-safe, and an interrupt of the caller neither ends
- * a call nor closes the line. Failures are thrown as {@code YonderException}.
+ * One rank's connection to whatever started the job, with the put, fence and get of PMI. Every method is thread-safe,
+ * and an interrupt of the caller neither ends a call nor closes the connection. Failures are thrown as
+ * {@code YonderException}.
  */
 public interface Bootstrap extends AutoCloseable {
     int rank();
@@ -34,7 +35,10 @@ public interface Bootstrap extends AutoCloseable {
     /** Ends the whole job. Between processes this does not return; between threads it does. */
     void abort(int status, String reason);
 
-    /** Whether the reason is shown once when several ranks abort. If not, the ranks must choose one to speak. */
+    /**
+     * Whether the launcher shows only one reason when several ranks abort. If not, the ranks must choose one of them to
+     * print it.
+     */
     default boolean showsFirstAbortOnly() {
         return true;
     }
@@ -44,7 +48,7 @@ public interface Bootstrap extends AutoCloseable {
         return true;
     }
 
-    /** Whether rank 0 answers the look-ups, which then end with it. */
+    /** Whether rank 0 answers {@link #get}, so that no look-up is possible once it has ended. */
     default boolean isServedByRankZero() {
         return false;
     }
@@ -59,20 +63,26 @@ public interface Bootstrap extends AutoCloseable {
         return 0;
     }
 
-    /** Has {@code yonder status} answered, if this rank listens at the job's address. */
+    /**
+     * Sets the source of answers to {@code yonder status}. It has an effect only if this rank listens at the job's
+     * address.
+     */
     default void answerStatusWith(StatusSource source) {}
 
-    /** Where newcomers wait, if this rank listens at the job's address. */
+    /** The queue in which newcomers wait, or null unless this rank listens at the job's address. */
     default @Nullable AdmissionQueue admissionQueue() {
         return null;
     }
 
-    /** The job's secret, from random bytes that rank 0 has put. They are enough where the line is private. */
+    /**
+     * Derives the job's secret from the random bytes that rank 0 has put. Where nobody can read the bootstrap's
+     * traffic, the bytes themselves are the secret.
+     */
     default byte[] secretFrom(byte[] published) {
         return published;
     }
 
-    /** Tells the others that this rank has failed, where its process may live on and no launcher would. */
+    /** Tells the other ranks that this one has failed. Its process may live on, so no launcher would tell them. */
     default void abandon() {}
 
     /** Like {@link #abandon}, for a rank whose joining has failed, and so has nothing to leave. */
@@ -88,7 +98,10 @@ public interface Bootstrap extends AutoCloseable {
     /** Says, before {@link #close}, that the transports have lost a rank, so that closing does not wait for it. */
     default void forget(int rank) {}
 
-    /** Says that the job has put out a rank that may live, whose abort must not end it. Never waits for another process. */
+    /**
+     * Reports that a rank has been evicted. It may still be running, and its abort must no longer end the job. Never
+     * waits for another process.
+     */
     default void evict(int rank, int evictor) {}
 
     /** Whether a process takes the place of a rank that dies, and meets the others once they join again. */
@@ -99,13 +112,19 @@ public interface Bootstrap extends AutoCloseable {
     /** Says, before {@link #close}, that a restartable program has returned on every rank. */
     default void noteReturned() {}
 
-    /** Tells the launcher that this rank has left in good order. A rank that serves the others waits for them. */
+    /**
+     * Tells the launcher that this rank has left in good order. If this rank hosts the rendezvous, it waits until the
+     * others have left.
+     */
     @Override
     void close();
 
-    /** Hears of ranks that ended without leaving. It hears of its own rank only if the others have evicted that. */
+    /**
+     * Is told of ranks that ended without leaving. It is told of its own rank only if the others have evicted this
+     * rank.
+     */
     interface DeathListener {
-        /** The cause reads on from "rank 3", as in "was killed by signal 9". */
+        /** The cause completes a sentence that starts with the rank, as in "rank 3 was killed by signal 9". */
         void died(int rank, String cause);
     }
 }

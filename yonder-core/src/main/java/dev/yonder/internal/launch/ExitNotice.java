@@ -42,7 +42,10 @@ public final class ExitNotice {
         }
     }
 
-    /** Null if a signal or the end of the last thread began the shutdown. Every rank's exit pays for this. */
+    /**
+     * Finds the caller of {@code System.exit}. Returns null if a signal or the end of the last thread began the
+     * shutdown. This runs at every rank's exit, so it must be cheap.
+     */
     private static @Nullable String place() {
         for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
             if (indexOf(stack, "java.lang.Shutdown", "runHooks") >= 0) {
@@ -54,7 +57,7 @@ public final class ExitNotice {
         return "in a virtual thread";
     }
 
-    /** A frame's own text would lead with its class loader. */
+    /** Formats a frame without the class loader's name, with which its own {@code toString} would start. */
     private static String at(StackTraceElement frame) {
         return "at "
                 + new StackTraceElement(

@@ -3,8 +3,9 @@ package dev.yonder.internal.launch;
 import java.util.BitSet;
 
 /**
- * The ending of all ranks so that all can start anew. Once a restartable program has returned, the survivors of a death have
- * gone on to the rest of their {@code main}, where a lone replacement could not meet them.
+ * Tracks the ranks that are being killed so that all can start again. That is needed once a restartable program has
+ * returned: the survivors of a death have gone on to the rest of {@code main}, where a single replacement could not
+ * join them.
  */
 final class FullRestart {
     private final BitSet running = new BitSet();

@@ -35,7 +35,10 @@ record JobFailure(int status, String message) {
         return BigDecimal.valueOf(time.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 
-    /** Reads on from "rank 3". With a place, at which it called {@code System.exit}, the status is no signal. */
+    /**
+     * Describes an exit in words that follow "rank 3". If the rank reported a call of {@code System.exit}, the status
+     * is never read as a signal.
+     */
     static String describeExit(int status, Optional<String> place) {
         if (place.isPresent() || !isSignal(status)) {
             return "exited with status " + status

@@ -24,7 +24,7 @@ final class JobOutcome {
     private final BitSet aborted = new BitSet();
     private final BitSet survived = new BitSet();
 
-    /** The ranks that the job has put out for good. How and when their processes end does not matter. */
+    /** The ranks that were evicted and will not be replaced. How and when their processes end does not matter. */
     private final BitSet evicted = new BitSet();
 
     /** The evicted ranks that are being killed, to be replaced. */
@@ -59,8 +59,8 @@ final class JobOutcome {
     }
 
     /**
-     * Takes an exit that came to light as the ranks were being ended. Freeing a large process takes the kernel a while,
-     * so a peer may abort over a death long before the launcher learns of it.
+     * Handles an exit that was noticed only while the ranks were being terminated. The kernel takes a while to free a
+     * large process, so a peer may abort because of a death long before the launcher sees that death.
      */
     void endedMeanwhile(LaunchEvent.Exited exit) {
         boolean killedByAnother = JobFailure.isSignal(exit.status()) && exit.status() != JobFailure.TERMINATED;
@@ -69,12 +69,12 @@ final class JobOutcome {
         }
     }
 
-    /** Takes an exit if it is a death whose rank is to be started again, and tells whether it is. */
+    /** Returns whether this exit is a death whose rank is to be restarted. If so, the restart is recorded. */
     boolean replaces(int rank, int status) {
         boolean wasEvicted = beingKilled.get(rank);
         beingKilled.clear(rank);
         boolean unannounced = status == 0 && service.isJoined(rank);
-        // Ctrl-C reaches the ranks before the launcher.
+        // Ctrl-C reaches the ranks before the launcher, so a rank that it has ended is not restarted.
         if (!mayRestart()
                 || (status == 0 && !unannounced)
                 || status == JobFailure.INTERRUPTED
@@ -87,7 +87,7 @@ final class JobOutcome {
         return true;
     }
 
-    /** Takes an event if all ranks are to start anew over it, and then gives their ending. */
+    /** Returns the full restart that this event calls for, and records it; or returns null if it calls for none. */
     @Nullable
     FullRestart restartsAll(LaunchEvent event) {
         if (!service.hasReturned() || failure != null || !survived.isEmpty() || !evicted.isEmpty()) {
@@ -106,7 +106,10 @@ final class JobOutcome {
         return fullRestart;
     }
 
-    /** Outside a job, the status that a program chooses is its result and no death. */
+    /**
+     * Whether an exit after the program has returned counts as a death. A rank that has left its job and exits by
+     * itself has only given its result.
+     */
     private boolean isLateDeath(int rank, int status) {
         boolean killed =
                 JobFailure.isSignal(status) && service.placeOfExit(rank).isEmpty();
@@ -117,7 +120,7 @@ final class JobOutcome {
         user.accept("rank " + rank + " " + cause + "; restart " + ++restarts + " of " + plan.restarts());
     }
 
-    /** Takes an eviction if its rank is to be killed and replaced, and tells whether it is. */
+    /** Returns whether an evicted rank is to be killed and replaced. If so, that is recorded. */
     boolean killsToReplace(int rank) {
         // Each survivor reports an eviction, and a late report must not hit the replacement.
         boolean room = service.isJoined(rank)
@@ -126,7 +129,7 @@ final class JobOutcome {
         return room;
     }
 
-    /** Once a rank has ended for good, the job can never be whole again. */
+    /** No rank is restarted once another has ended for good, since the job could never be complete again. */
     private boolean mayRestart() {
         return restarts < plan.restarts() && failure == null && exited.isEmpty();
     }
@@ -145,7 +148,7 @@ final class JobOutcome {
                 + (status == 0 && service.isJoined(rank) ? " without leaving the job" : "");
     }
 
-    /** Whether the launcher has had a reason of its own to end the job, first or not. */
+    /** Whether the launcher itself has asked to end the job, as at a timeout, even if another failure came first. */
     boolean isStopped() {
         return stopped;
     }

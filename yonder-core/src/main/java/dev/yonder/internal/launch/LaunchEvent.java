@@ -6,12 +6,12 @@ sealed interface LaunchEvent {
 
     record Aborted(int rank, int status, String reason) implements LaunchEvent {}
 
-    /** The other ranks have put this one out. */
+    /** The other ranks have evicted this one. */
     record Evicted(int rank) implements LaunchEvent {}
 
     /** A replacement waits for ranks whose program has returned. */
     record ReplacedTooLate() implements LaunchEvent {}
 
-    /** The launcher's own reason to end the job. */
+    /** The launcher ends the job for a reason of its own, such as a timeout or a closed output. */
     record Stopped(JobFailure failure) implements LaunchEvent {}
 }

@@ -23,7 +23,7 @@ public record LaunchPlan(
         int restarts,
         Optional<Duration> timeout,
         Duration grace) {
-    /** The most processes of one job: a slip of the finger must not fill the machine with JVMs. */
+    /** The most processes of one job, so that a typing error cannot fill the machine with JVMs. */
     private static final int MOST_PROCESSES = 1024;
 
     public LaunchPlan {

@@ -30,7 +30,7 @@ final class LauncherOutputs {
         return err;
     }
 
-    /** Has a message of the launcher's own written, behind the earlier ones. Never waits. */
+    /** Queues a message of the launcher's own behind the earlier ones. Never waits. */
     synchronized void say(String message) {
         said = said.thenRunAsync(
                 () -> err.say(message),

@@ -15,7 +15,7 @@ final class OutputForwarder implements Runnable {
 
     private static final Duration QUIET = Duration.ofSeconds(1);
 
-    // The JVM has no switch for this line, and the user did not ask for the module.
+    // This warning is filtered out. The JVM has no option to suppress it, and the user did not ask for the module.
     private static final byte[] INCUBATOR_WARNING =
             ("WARNING: Using incubator modules: " + RankFlags.VECTOR_MODULE + System.lineSeparator()).getBytes(UTF_8);
 
@@ -34,7 +34,7 @@ final class OutputForwarder implements Runnable {
     private volatile long readingSince;
     private volatile boolean lingered;
 
-    /** The bytes that are still to be read once the stream has lingered, and -1 before that. */
+    /** Once the rank has been gone for a second, the bytes that are left to read from the pipe; -1 until then. */
     private int last = -1;
 
     /** With {@code prompts}, an unfinished line goes out as soon as the rank pauses. */

@@ -27,7 +27,7 @@ final class RankProcesses implements AutoCloseable {
         this.reaper = new Reaper();
     }
 
-    /** Starts the next rank, or one that has ended anew. Only rank 0 has the launcher's standard input. */
+    /** Starts the next rank, or restarts one that has ended. Only rank 0 gets the launcher's standard input. */
     void start(int rank, Map<String, String> variables) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(plan.command().apply(rank));
         PmiCredentials.VARIABLES.forEach(builder.environment()::remove);
@@ -36,7 +36,7 @@ final class RankProcesses implements AutoCloseable {
                 .put(
                         "YONDER_LAUNCHER_PID",
                         Long.toString(ProcessHandle.current().pid()));
-        // A rank's output is a pipe, so it cannot find this out by itself.
+        // A rank writes to a pipe, so it cannot tell by itself whether the launcher is on a terminal.
         boolean onTerminal = rank == 0 && isOnTerminal();
         builder.environment().compute("YONDER_TERMINAL", (_, _) -> onTerminal ? "1" : null);
         reaper.expect(builder);
@@ -67,7 +67,7 @@ final class RankProcesses implements AutoCloseable {
         reaper.warn();
     }
 
-    /** Ends whatever still runs, and returns the exits of the ranks that took no force. */
+    /** Terminates the ranks that still run, and returns the exits of those that did not have to be killed. */
     List<LaunchEvent.Exited> end() throws InterruptedException {
         Termination termination = new Termination(started, plan.grace(), outputs::say);
         if (started.stream().noneMatch(Process::isAlive)) {
@@ -78,7 +78,10 @@ final class RankProcesses implements AutoCloseable {
         }
     }
 
-    /** A job that succeeds may have started a process on purpose, such as a viewer for its result. */
+    /**
+     * Lets the ranks' child processes live on. A job that succeeds may have started one on purpose, such as a viewer
+     * for its result.
+     */
     void spareChildren() {
         reaper.spareChildren();
     }

@@ -48,7 +48,10 @@ final class Reaper implements AutoCloseable {
             [ -z "$starting$found" ] || sweep
             """;
 
-    /** The name is what is random, so that the ranks of a job within this one carry both marks. */
+    /**
+     * The variable that marks this job's processes. Its name is random, and not its value, so that the ranks of a
+     * nested job carry both marks.
+     */
     private final String mark = "YONDER_JOB_" + UUID.randomUUID().toString().replace("-", "");
 
     private final OutputStream pipe;
@@ -78,7 +81,7 @@ final class Reaper implements AutoCloseable {
         tell("add " + rank.pid());
     }
 
-    /** Forgets an ended rank, whose id the system may give to a stranger. */
+    /** Forgets a rank that has ended, since the system may reuse its process id. */
     void drop(Process rank) {
         tellIfAlive("drop " + rank.pid());
     }
@@ -98,7 +101,7 @@ final class Reaper implements AutoCloseable {
         try {
             pipe.close();
         } catch (IOException reaperGone) {
-            // Closing only asks it to end.
+            // The shell has ended already, which is all that closing the pipe asks of it.
         }
         awaitExit.run();
     }
@@ -107,7 +110,7 @@ final class Reaper implements AutoCloseable {
         try {
             tell(line);
         } catch (IOException reaperGone) {
-            // A reaper that is gone kills no one.
+            // The shell has ended, so it will kill no process and need not be told.
         }
     }
 

@@ -69,7 +69,7 @@ public final class Supervisor {
 
     /** Runs the job, tells the user why if it failed, and returns the exit status. */
     public static int run(LaunchPlan plan) {
-        // System.out would hide that its reader has gone.
+        // System.out swallows write errors, and would hide that the reader has closed the pipe.
         return run(plan, new FileOutputStream(FileDescriptor.out));
     }
 
@@ -86,7 +86,7 @@ public final class Supervisor {
                 RankProcesses processes = new RankProcesses(plan, outputs, events::add)) {
             plan.timeout().ifPresent(this::stopAfter);
             startAll(server, processes);
-            // The handler comes after the start, which it would delay.
+            // Installing the signal handler is slow, so it comes after the ranks have started.
             try (var _ = SignalHandling.of("USR1", processes::warn)) {
                 watch(server, processes);
                 processes.end().forEach(outcome::endedMeanwhile);
@@ -154,7 +154,7 @@ public final class Supervisor {
         }
     }
 
-    /** The JDK follows its reason with a page of guesses about its own installation. */
+    /** Keeps the first line of the JDK's message. The rest is a page of guesses about the JDK's installation. */
     private static String explain(IOException failure) {
         String reason = String.valueOf(failure.getMessage()).split("\n", 2)[0].strip();
         return reason.contains("Too many open files") ? reason + "; raise ulimit -n" : reason;
@@ -193,8 +193,8 @@ public final class Supervisor {
     }
 
     /**
-     * Shows the cause behind the ranks' output, or ahead of it if the reader pauses, as a pager does. Such a reader is
-     * waited for until the job is told to stop.
+     * Waits for the ranks' output, prints the cause of a failure after it, and returns the exit status. If the reader
+     * stalls, as a pager does, the cause is printed first. Such a reader is waited for until the job is told to stop.
      */
     private int conclude(CompletableFuture<?> drained) {
         await(drained, outputs::isStalled);
@@ -210,7 +210,7 @@ public final class Supervisor {
         return shown.map(JobFailure::status).orElse(0);
     }
 
-    /** Ctrl-C reaches the ranks too, and their deaths are not the cause. */
+    /** The failure to report. Ctrl-C also kills the ranks, so after it their deaths are not the cause. */
     private Optional<JobFailure> failure() {
         return interrupted ? Optional.of(INTERRUPT) : outcome.failure();
     }
@@ -225,7 +225,10 @@ public final class Supervisor {
         await(outputs.said(), () -> outcome.isStopped() && outputs.err().isStalled());
     }
 
-    /** Waits for output while no rank runs, and tells whether it is written. It may find its reader gone. */
+    /**
+     * Waits for output after the ranks have ended, and returns whether it was written. Stop events, such as a closed
+     * output, are still handled meanwhile.
+     */
     private boolean await(CompletableFuture<?> output, BooleanSupplier giveUp) {
         boolean written;
         do {

@@ -26,7 +26,7 @@ final class Termination {
         this.user = user;
     }
 
-    /** Returns the exits of the ranks that took no force. */
+    /** Returns the exits of the ranks that did not have to be killed. */
     List<LaunchEvent.Exited> run() throws InterruptedException {
         List<Process> running = ranks.stream().filter(Process::isAlive).toList();
         List<ProcessHandle> children =
@@ -68,7 +68,7 @@ final class Termination {
         return !process.isAlive();
     }
 
-    /** From any thread: takes the rest of the grace away. */
+    /** Ends the grace period at once. Any thread may call this. */
     void hurry() {
         hurried = true;
     }

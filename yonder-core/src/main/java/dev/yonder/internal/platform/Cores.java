@@ -11,15 +11,15 @@ public final class Cores {
 
     private Cores() {}
 
-    /** Whether so many ranks of this machine must take turns on its cores. */
+    /** Whether this many ranks on this machine would oversubscribe its cores. */
     public static boolean areFewerThan(int ranks) {
         return ranks > Runtime.getRuntime().availableProcessors() && shareAmong(ranks) == 0;
     }
 
-    /** The whole cores that fall to this process, as one of so many ranks that a launcher has put on this machine. */
+    /** The number of whole cores that this process gets, if a launcher has put this many ranks on the machine. */
     public static int shareAmong(int ranks) {
         int own = Runtime.getRuntime().availableProcessors();
-        // A launcher that binds its ranks deals out the cores that it has itself.
+        // A launcher that binds its ranks divides its own affinity mask among them.
         int dealt = ranks == 1 || hasQuota() ? own : Math.max(own, count(mask(launcher())));
         return Math.min(own, dealt / ranks);
     }
@@ -31,14 +31,14 @@ public final class Cores {
         return machine.isEmpty() ? "" : String.join("/", machine, mask("self"), container);
     }
 
-    /** Whether a container's share of time, and not the set of cores, is the limit. */
+    /** Whether a container's CPU quota is a tighter limit than the affinity mask. */
     private static boolean hasQuota() {
         return Runtime.getRuntime().availableProcessors() < count(mask("self"));
     }
 
     /**
-     * The nearest ancestor that does not have this rank's number. Those that do are its wrappers, such as a shell, and
-     * are bound as it is. A process with no number is its own launcher.
+     * Finds the launcher: the nearest ancestor whose environment lacks this rank's number. Ancestors that have it are
+     * wrappers, such as a shell, with the rank's own binding. A process with no rank number is its own launcher.
      */
     private static String launcher() {
         List<String> numbers = RANK_VARIABLES.stream()

@@ -8,7 +8,7 @@ import java.nio.file.Path;
  * process when it touches too much, so requests are checked first. This makes no downcall.
  */
 public final class FreeMemory {
-    /** What is granted on a system that does not tell how much it has. */
+    /** The limit on a system that does not report its free memory. */
     private static final long BLIND_LIMIT_BYTES = 1L << 38;
 
     private static final long UNLIMITED = 1L << 62;
@@ -16,10 +16,13 @@ public final class FreeMemory {
             new Controller("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_");
     private static final Controller VERSION_2 = new Controller("sys/fs/cgroup", "memory.max", "memory.current", "");
 
-    /** One reading of the kernel's figures serves further requests up to this much in all, if there is ample room. */
+    /**
+     * After the kernel's figures have been read, further requests up to this total pass with no new reading, if there
+     * is ample room.
+     */
     private static final long MOST_UNREAD_BYTES = 4 << 20;
 
-    /** Room counts as ample if so many processes could each take their unread bytes from it. */
+    /** Room counts as ample if this many processes could each allocate that total from it. */
     private static final long AMPLE = 256;
 
     private final Path root;

@@ -13,7 +13,7 @@ public final class Futex {
 
     private final MemorySegment timeout;
 
-    /** Makes the means for one thread at a time to sleep. */
+    /** Allocates the timeout structure, so only one thread at a time may sleep through this object. */
     public Futex(Arena arena) {
         timeout = arena.allocate(JAVA_LONG, 2);
     }

@@ -13,7 +13,10 @@ public record InheritedSocket(int descriptor) {
     private static final int MSG_PEEK = 0x2;
     private static final int MSG_DONTWAIT = 0x40;
 
-    /** A process between the launcher and this one may have closed the socket, and the number be in other use. */
+    /**
+     * Whether the descriptor is still a socket. A process between the launcher and this one may have closed it, and the
+     * number may have been reused.
+     */
     public boolean isOpen() {
         return KernelFiles.target(Path.of("/proc/self/fd/" + descriptor)).startsWith("socket:");
     }

@@ -12,7 +12,7 @@ final class KernelFiles {
     private KernelFiles() {}
 
     static String text(Path file) {
-        // A stream, since the caller may have its interrupt status set.
+        // A channel would close itself if the caller's interrupt status is set, so this uses a stream.
         try (InputStream in = new FileInputStream(file.toFile())) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
         } catch (IOException e) {

@@ -8,7 +8,7 @@ import java.util.Optional;
 public final class Linux {
     private Linux() {}
 
-    /** Says why the downcalls of this package cannot be used here. Ask this before any other of them. */
+    /** Returns why this package's downcalls cannot be used here, or empty if they can. Call this before any of them. */
     public static Optional<String> whyUnavailable() {
         if (!isKnownPlatform()) {
             return Optional.of("it needs Linux on x86-64 or aarch64, and this is " + System.getProperty("os.name")

@@ -60,7 +60,8 @@ public final class NamelessFile {
         Path folder = Path.of("/proc", Long.toString(process), "fd");
         List<Path> held = new ArrayList<>();
         try {
-            // Even root keeps to its own, since it would be writing to whatever another user has put there.
+            // Even root skips other users' processes, since it would be writing to a file that the other user has
+            // chosen.
             if (!Files.getOwner(folder).equals(Files.getOwner(OWN_DESCRIPTORS))) {
                 return List.of();
             }

@@ -2,14 +2,15 @@ package dev.yonder.internal.platform;
 
 import java.util.concurrent.locks.LockSupport;
 
-/** The end of this process, which must not cut short a shutdown hook that is saving the program's state. */
+/** Ends this process without cutting short a shutdown hook that is saving the program's state. */
 public final class OwnProcess {
     private OwnProcess() {}
 
     /** Whether the shutdown hooks have begun. */
     public static boolean isShuttingDown() {
         try {
-            // This thread is no hook that waits to be started, so nothing is removed.
+            // The call throws once shutdown has begun. Before that it removes nothing, since a running thread is not a
+            // registered hook.
             Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
             return false;
         } catch (IllegalStateException begun) {
@@ -17,7 +18,10 @@ public final class OwnProcess {
         }
     }
 
-    /** Halts at once, unless shutdown hooks are running. Those get the grace, and the JVM ends as soon as they have. */
+    /**
+     * Halts at once, unless shutdown hooks are running. They get the grace period, and the JVM exits as soon as they
+     * have ended.
+     */
     public static void halt(int status, long graceNanos) {
         try {
             if (isShuttingDown()) {

@@ -27,7 +27,7 @@ public final class ParentProcess {
         try {
             return SystemCall.GETPPID.require() == process;
         } catch (OutOfMemoryError heapIsFull) {
-            // That is for the thread which filled it to report, and says nothing of the parent.
+            // The thread that filled the heap reports the error, which says nothing about the parent.
             return true;
         }
     }

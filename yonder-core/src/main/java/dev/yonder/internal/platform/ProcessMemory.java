@@ -31,7 +31,7 @@ public record ProcessMemory(long process, long markAddress, long mark) {
     /** The process whose descendants may read this one, or 0 for none. */
     static long commonAncestor(@Nullable String launcher, long parent) {
         if (launcher == null) {
-            // Everything descends from process 1, which adopts orphans.
+            // Process 1 adopts orphans and is everyone's ancestor, so naming it would let every process read this one.
             return parent == 1 ? 0 : parent;
         }
         if (!launcher.matches("[1-9][0-9]{0,8}")) {
@@ -57,7 +57,7 @@ public record ProcessMemory(long process, long markAddress, long mark) {
                 : Optional.empty();
     }
 
-    /** Tries a real call. */
+    /** Tests with a real call whether the process can be read. */
     public boolean isReadable() {
         return readOnce(0, MemorySegment.NULL) == 0;
     }
@@ -78,7 +78,7 @@ public record ProcessMemory(long process, long markAddress, long mark) {
         return true;
     }
 
-    /** Gives the bytes read beside the mark, or a negative number. */
+    /** Returns the number of bytes read, not counting the mark, or a negative number on failure. */
     private long readOnce(long address, MemorySegment into) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment seen = arena.allocate(JAVA_LONG);

@@ -1,8 +1,8 @@
 package dev.yonder.internal.platform;
 
 /**
- * A daemon thread of Yonder's that starts none of the program's work by itself. The search for a deadlock passes over these, so
- * any other thread that runs, or sleeps for a time, keeps a deadlock from being proven.
+ * A daemon thread of Yonder's that never starts any of the program's work by itself. Deadlock detection ignores these
+ * threads. Any other thread that runs, or sleeps with a timeout, keeps a deadlock from being proven.
  */
 public class ServiceThread extends Thread {
     @SuppressWarnings("this-escape") // The method is final.

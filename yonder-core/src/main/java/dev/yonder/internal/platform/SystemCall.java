@@ -49,7 +49,10 @@ enum SystemCall {
         return callHolding(MemorySegment.NULL, arguments);
     }
 
-    /** As {@link #call}, while the arena of memory that the kernel reaches by a bare address cannot be closed. */
+    /**
+     * Like {@link #call}, but keeps a segment's arena from being closed during the call, since the kernel reaches that
+     * memory by a bare address.
+     */
     long callHolding(MemorySegment held, long... arguments) {
         long[] all = new long[6];
         System.arraycopy(arguments, 0, all, 0, arguments.length);

@@ -5,9 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Daemon threads that end by themselves once their owner has closed, kept so that it can see them out. Thread-safe. */
+/**
+ * Tracks daemon threads that end by themselves once their owner has closed, so that the owner can wait for them.
+ * Thread-safe.
+ */
 public final class ThreadSet {
-    /** It is waited out only for a thread that is held up in the program's code, such as a handler or a logger. */
+    /** Only a thread that is stuck in the program's code, such as a handler or a logger, takes this long to end. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final List<Thread> threads = new ArrayList<>();

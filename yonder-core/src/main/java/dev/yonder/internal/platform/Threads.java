@@ -1,6 +1,6 @@
 package dev.yonder.internal.platform;
 
-/** Waiting for the runtime's own threads. */
+/** Lists and joins threads. */
 public final class Threads {
     private Threads() {}
 

@@ -9,7 +9,7 @@ import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.net.BindException;
 
-/** An address at which this process listens for newcomers. */
+/** An address at which this process listens for newcomers, like a port from {@code MPI_Open_port}. */
 public final class AdmissionPort {
     private static final long HANDOVER_NANOS = 3_000_000_000L;
     private static final long PAUSE_NANOS = 10_000_000;
@@ -39,12 +39,15 @@ public final class AdmissionPort {
         return port;
     }
 
-    /** Opens the job's own address, which a rank of this machine that has just left or died may hold for a moment longer. */
+    /**
+     * Opens the job's own address. It retries for a while, since a rank on this machine that has just left or died may
+     * still hold the port.
+     */
     public static AdmissionPort takeOver(Rank rank, String address, String secret) {
         long start = System.nanoTime();
         while (true) {
             try {
-                // Another thread may have opened it since, as it closed the job that met there.
+                // Another thread may have opened the port meanwhile, when it closed the job whose rendezvous was there.
                 AdmissionPort kept = rank.joinedJobs().portAt(address);
                 return kept != null ? kept : open(rank, address, secret);
             } catch (YonderException e) {
@@ -72,7 +75,7 @@ public final class AdmissionPort {
         return rendezvous.isLoopback();
     }
 
-    /** Can be repeated. */
+    /** Stops listening. Can be repeated. */
     public void close() {
         closing.run();
     }

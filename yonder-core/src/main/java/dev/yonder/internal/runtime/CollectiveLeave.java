@@ -10,9 +10,15 @@ import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.runtime.failure.SurvivorQuiescence;
 import java.util.function.BooleanSupplier;
 
-/** How a rank leaves so that nothing is lost: it finishes its own work, serves until all have left, and ends its streams. */
+/**
+ * Leaves the job together with all other ranks, as {@code MPI_Finalize} does. So that nothing is lost, the rank
+ * finishes its own work, serves its peers until all are leaving, and then ends its streams.
+ */
 final class CollectiveLeave {
-    /** Leaving has a context of its own, since ranks come to it from anywhere in their teams' orders. */
+    /**
+     * Leaving uses a context of its own, since ranks may reach it at different points in their teams' sequences of
+     * collectives.
+     */
     private static final int CONTEXT = -1;
 
     private final Rank rank;
@@ -45,12 +51,15 @@ final class CollectiveLeave {
         engine.checkRunning();
     }
 
-    /** Whether a rank died before all had come to leave. */
+    /** Whether a rank died before all ranks had begun to leave. */
     boolean wasCutShort() {
         return cutShort;
     }
 
-    /** A rank that ends its streams answers no more. The barrier keeps it from that while another may have to ask. */
+    /**
+     * Waits until no message is in flight. A rank that has ended its streams answers nothing, so a barrier keeps it
+     * from that while another rank may still need an answer.
+     */
     private void awaitQuiet() {
         try {
             rank.quiescence().await(leavers, Collective.LEAVE);

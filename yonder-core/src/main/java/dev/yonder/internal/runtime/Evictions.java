@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts ranks out of the job that may still be alive, and makes the survivors' memory safe from them. It has no coordinator, so it
- * outlasts further deaths. Guarded by the engine lock.
+ * Removes ranks from the job that may still be running, and keeps them from writing to the survivors' windows. There is
+ * no coordinator, so the protocol tolerates further deaths. Guarded by the engine lock.
  *
  * <pre>
  * EVICT  rank, evictor   from each survivor to all, once it has closed the windows that it shares with the rank
@@ -42,7 +42,10 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         engine.roster().listen(this);
     }
 
-    /** Waits until the survivors are safe from these job ranks. With no lock. */
+    /**
+     * Evicts these job ranks, and waits until they can no longer reach a survivor's memory. The caller must not hold
+     * the engine lock.
+     */
     void evict(int[] ranks) {
         HandlerThread.refuse("evict");
         for (int rank : ranks) {
@@ -57,7 +60,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
             }
         }
         engine.checkRunning();
-        // The launcher must know before the rank can, or it would take that rank's failure for the job's.
+        // The launcher must know first. Otherwise it would take the evicted rank's failure for a failure of the job.
         IntStream.of(ranks).forEach(rank -> self.bootstrap().evict(rank, engine.rank()));
         List<Eviction> evictions = engine.locked(() ->
                 IntStream.of(ranks).mapToObj(rank -> begin(rank, engine.rank())).toList());
@@ -92,7 +95,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         }
         engine.roster().reportEviction(engine.rank(), cause);
         self.failAlone(new YonderException("rank " + engine.rank() + " " + cause));
-        // Calls on mapped windows look at nothing else.
+        // Calls on mapped windows never check the engine's state, so the windows themselves must be shut.
         self.windows().shutOut(engine.rank());
     }
 
@@ -125,7 +128,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
             this.evictor = evictor;
             this.evacuation = evacuation;
             shut.set(engine.rank());
-            // The rank may have been dead before, and then no news of that comes.
+            // If the rank was dead already, no membership change will follow to advance the eviction.
             engine.later(this::advance);
         }
 
@@ -152,7 +155,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
 
         private void evacuate(Runnable due) {
             try {
-                // Each survivor has its own line to an evicted rank 0's rendezvous.
+                // If the evicted rank hosts the rendezvous, every survivor must tell its own connection to that server.
                 self.bootstrap().evict(rank, evictor);
                 due.run();
                 engine.run(() -> {

@@ -1,14 +1,22 @@
 package dev.yonder.internal.runtime;
 
-/** What becomes of a rank's process when its job fails. Unless the rank is a {@link GuestPolicy}, the failure ends it. */
+/**
+ * Decides what happens to a rank's process when its job fails. Under every policy but {@link GuestPolicy}, the failure
+ * ends the program.
+ */
 public interface FailurePolicy {
-    /** Hears of a fault that no call can report, once. Any thread, with or without the engine lock. */
+    /**
+     * Is called once with a failure that no call can throw. Any thread may call it, with or without the engine lock.
+     */
     void failed(Throwable cause);
 
-    /** Is shown the rank before its engine starts. */
+    /** Is called with the rank before its engine starts. */
     default void attach(Rank rank) {}
 
-    /** Comes before the rank aborts, or stops over a failure, while its engine can still reach its peers. With no lock. */
+    /**
+     * Is called before the rank aborts or stops after a failure, while its engine can still reach the peers. The engine
+     * lock is not held.
+     */
     default void beforeEnd(Throwable cause) {}
 
     /** The policy of the same rank in a job that an admission forms. */

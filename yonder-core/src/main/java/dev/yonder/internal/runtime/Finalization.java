@@ -8,7 +8,7 @@ import dev.yonder.internal.protocol.window.sync.Attempts;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The ways in which a rank's program ends its part in a job: with all others, alone, or after the job has failed. */
+/** Ends a rank's part in a job in one of three ways: together with all others, alone, or after the job has failed. */
 public final class Finalization {
     private final Rank rank;
     private final Engine engine;
@@ -35,7 +35,10 @@ public final class Finalization {
         begun.set(true);
     }
 
-    /** Whether this rank has left a job in which a rank died before all had come to leave. All that leave agree on it. */
+    /**
+     * Whether a rank died before all ranks had begun to leave. Valid once this rank has left; all ranks that leave
+     * agree on it.
+     */
     public boolean wasCutShort() {
         return collectiveLeave.wasCutShort();
     }
@@ -50,7 +53,8 @@ public final class Finalization {
         if (!begun.compareAndSet(false, true)) {
             return;
         }
-        // An interrupt from before the call must not turn a good end into a death.
+        // An interrupt from before the call is set aside, or it would break off the leaving and the peers would see a
+        // death.
         boolean interrupted = Thread.interrupted();
         try {
             Attempts openWindows = rank.windows().leave();
@@ -90,7 +94,10 @@ public final class Finalization {
         }
     }
 
-    /** Nothing can be saved any more. The peers must only learn why, before they see this rank's connections end. */
+    /**
+     * Leaves a job that has failed. No data can be saved, but the peers must learn the cause before they see this
+     * rank's connections close.
+     */
     private void leaveFailedJob() {
         boolean knownToAll = rank.makeFailureKnown();
         rank.stop(false);
@@ -99,17 +106,21 @@ public final class Finalization {
                 bootstrap.quit();
             }
         } catch (YonderException launcherLost) {
-            // That may be the failure itself, and no one is left to tell.
+            // The loss of the launcher may be the very failure, and then there is nobody to tell.
         } finally {
             bootstrap.abandon();
         }
     }
 
-    /** Also tells the others of a failure, for a process that lives on. */
+    /**
+     * Leaves for a process that lives on. If leaving fails, the other ranks are told, since no process exit will tell
+     * them.
+     */
     void close(boolean alone) {
         HandlerThread.refuse("leaving the job");
         try {
-            // A listener may be closing too, and no caller may return before all is freed.
+            // A failure listener may be closing the job at the same time, and neither caller may return before
+            // everything is freed.
             synchronized (closing) {
                 leave(alone);
             }

@@ -7,12 +7,15 @@ import dev.yonder.internal.runtime.failure.AbortedException;
 import dev.yonder.internal.runtime.failure.ReportedFailure;
 import org.jspecify.annotations.Nullable;
 
-/** The policy of a rank that lives in a service's process: a failure is logged and made known, and the process goes on. */
+/**
+ * The policy of a guest: a rank that {@code Job.join} started inside a service. A failure is logged and sent to the
+ * peers, and the process goes on.
+ */
 public final class GuestPolicy implements FailurePolicy, AbortHandler.Listener {
     private final AbortHandler abortHandler = AbortHandler.ofGuest(this);
     private @Nullable Rank rank;
 
-    /** What the bootstrap reported before there was a rank to fail. */
+    /** A failure that the bootstrap reported before the rank was attached. */
     private @Nullable Throwable early;
 
     public AbortHandler abortHandler() {
@@ -66,7 +69,10 @@ public final class GuestPolicy implements FailurePolicy, AbortHandler.Listener {
         }
     }
 
-    /** The caller may be in the middle of a write, and a logger is the service's code, so another thread does the work. */
+    /**
+     * Reports on another thread, since the caller may be in the middle of writing a frame, and a logger runs the
+     * service's code.
+     */
     @Override
     public synchronized void failed(Throwable cause) {
         Rank wired = rank;
@@ -84,7 +90,10 @@ public final class GuestPolicy implements FailurePolicy, AbortHandler.Listener {
                         cause);
     }
 
-    /** Sees out the threads of a rank that has stopped. One may be logging the failure, and the process may end next. */
+    /**
+     * Waits for the background threads of a stopped rank. One may still be logging the failure, and the process may
+     * exit next.
+     */
     public void awaitThreads() {
         Rank wired;
         synchronized (this) {

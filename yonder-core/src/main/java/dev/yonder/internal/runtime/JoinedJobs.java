@@ -18,7 +18,10 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
-/** The job in which a process or a thread began, and those that admissions have brought it into since. Thread-safe. */
+/**
+ * The jobs that one process or thread is a rank of: the one in which it started, and those that admissions have formed
+ * since. Thread-safe.
+ */
 public final class JoinedJobs implements StatusSource {
     private final Rank first;
     private final TransportSelector transports;
@@ -41,7 +44,7 @@ public final class JoinedJobs implements StatusSource {
         return first;
     }
 
-    /** The line to whatever started this process. */
+    /** The bootstrap of the first job, which is connected to whatever started this process. */
     public Bootstrap origin() {
         return first.bootstrap();
     }
@@ -50,7 +53,10 @@ public final class JoinedJobs implements StatusSource {
         return transports.memoryDomain();
     }
 
-    /** Collective. The rank must be {@linkplain #adopt adopted} or stopped. */
+    /**
+     * Joins the job that an admission forms. Collective. The caller must {@linkplain #adopt adopt} or stop the new
+     * rank.
+     */
     public Rank join(MergedBootstrap bootstrap) {
         FailurePolicy own = policy.forAdmittedJob();
         Rank rank = Rank.join(bootstrap, first.engine().settings(), transports, own);
@@ -72,7 +78,7 @@ public final class JoinedJobs implements StatusSource {
         RingFailureDetector.start(rank.engine());
     }
 
-    /** The newest job comes first. */
+    /** Returns the status of each open job, the newest first. */
     @Override
     public List<List<String>> statusOfJobs() {
         List<Rank> ranks;
@@ -82,7 +88,7 @@ public final class JoinedJobs implements StatusSource {
         return ranks.reversed().stream().map(Rank::statusOfAll).toList();
     }
 
-    /** Closes a door with the last job, unless it is closed sooner. */
+    /** Keeps a port open until the last job ends, unless it is closed sooner. */
     void keep(AdmissionPort port) {
         synchronized (this) {
             ports.removeIf(earlier -> earlier.admissionQueue().isClosed());
@@ -91,7 +97,10 @@ public final class JoinedJobs implements StatusSource {
         closePortsIfIdle();
     }
 
-    /** A rendezvous closes with its job. If that job has admitted others, this takes its address over for the larger one. */
+    /**
+     * A rendezvous closes with its job. If that job has admitted newcomers, this reopens its address for the larger
+     * job.
+     */
     void keepListeningAfter(Rank left) {
         Rank larger;
         synchronized (this) {
@@ -109,7 +118,7 @@ public final class JoinedJobs implements StatusSource {
         }
     }
 
-    /** The open door at an address, if this process has one. */
+    /** Returns this process's open port at an address, or null. */
     public synchronized @Nullable AdmissionPort portAt(String address) {
         return ports.stream()
                 .filter(port ->
@@ -145,7 +154,7 @@ public final class JoinedJobs implements StatusSource {
         return admitted;
     }
 
-    /** Whether any of the jobs has put this rank out. */
+    /** Whether any of the jobs has evicted this rank. */
     public synchronized boolean isEvicted() {
         return evicted || open.stream().anyMatch(Rank::isEvicted);
     }
@@ -192,7 +201,7 @@ public final class JoinedJobs implements StatusSource {
         }
     }
 
-    /** Gives a failure as it is, or wrapped if it is checked. An error is thrown. */
+    /** Returns a runtime exception as it is and wraps a checked one. An {@code Error} is thrown. */
     public static RuntimeException unchecked(Throwable failure) {
         if (failure instanceof Error error) {
             throw error;

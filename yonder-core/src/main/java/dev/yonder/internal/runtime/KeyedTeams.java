@@ -87,7 +87,7 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         founding.checkSucceeded();
         return type.cast(engine.locked(() -> {
             if (founding.handle == null) {
-                // A handler could not do this: it may run before this rank knows the job's hosts.
+                // The frame handler could not do this, since it may run before this rank knows the job's hosts.
                 TeamState team = Objects.requireNonNull(founding.team);
                 team.collectives().place(rank.hosts().of(team.members()));
                 parent(team.members()).use = parent(members).uses.get(key);
@@ -173,7 +173,9 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         }
     }
 
-    /** A key on this rank. Once its team is closed, the key names a new one. */
+    /**
+     * The state of one key on this rank. Once its team is closed, the generation rises and the key names a new team.
+     */
     private static final class Use {
         private int generation;
         private @Nullable Founding current;
@@ -257,7 +259,10 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
             }
         }
 
-        /** Other members may have been told that the team is ready, so it is closed and not just forgotten. */
+        /**
+         * Fails the creation. Other members may already use the team, so it is closed, which they learn of, and not
+         * just discarded.
+         */
         void abandon(int culprit) {
             if (!isOver()) {
                 if (parent.members.rank() == 0) {

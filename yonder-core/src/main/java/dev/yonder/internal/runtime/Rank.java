@@ -42,7 +42,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that one rank of one job is made of. */
+/** One rank of one job: it owns the engine and the protocols, and wires them together. */
 public final class Rank {
     private static final int JOB_CONTEXT = 0;
 
@@ -128,7 +128,7 @@ public final class Rank {
         }
     }
 
-    /** The same, for one of the ranks that share a process and its observatory. */
+    /** The same, for one of several ranks that share a process and its status server. */
     public static Rank join(
             Bootstrap bootstrap,
             Settings settings,
@@ -228,7 +228,10 @@ public final class Rank {
         return counters;
     }
 
-    /** What {@code yonder status} shows of this job's ranks on all hosts. It asks them, and waits. */
+    /**
+     * Asks this job's ranks on all hosts for their status, waits, and returns the lines that {@code yonder status}
+     * shows.
+     */
     List<String> statusOfAll() {
         return statusFrames.gather(counters.read(false).elapsedNanos());
     }
@@ -336,7 +339,10 @@ public final class Rank {
         });
     }
 
-    /** Tells the listeners and the peers if the job has failed, and whether all peers now know. Can be repeated. */
+    /**
+     * If the job has failed, tells the listeners and the peers, and returns whether all peers now know. Can be
+     * repeated.
+     */
     boolean makeFailureKnown() {
         Throwable failure = engine.failure();
         if (failure == null) {
@@ -346,7 +352,10 @@ public final class Rank {
         return failureNotices.spread();
     }
 
-    /** Fails the job unless it has failed, and returns when this process may end with every rank knowing why. */
+    /**
+     * Fails the job unless it has failed already, and returns once every rank knows the cause, so that this process may
+     * exit.
+     */
     public void announceEnd(Throwable cause) {
         engine.halt(cause);
         failureNotices.spread();
@@ -355,7 +364,10 @@ public final class Rank {
         }
     }
 
-    /** Returns when this rank is to show its reason. If another is, the launcher ends this process meanwhile. */
+    /**
+     * Returns if this rank is the one to print the abort's reason. If another rank is, the launcher kills this process
+     * while it waits.
+     */
     public void awaitTurnToAbort() {
         if (!bootstrap.showsFirstAbortOnly()) {
             abortArbiter.awaitTurn();
@@ -366,7 +378,7 @@ public final class Rank {
         evictions.evict(ranks);
     }
 
-    /** Whether the other ranks have put this one out. Its failure is then none of theirs. */
+    /** Whether the other ranks have evicted this one, so that its failure no longer affects them. */
     public boolean isEvicted() {
         return engine.roster().evictions().containsKey(engine.rank());
     }
@@ -376,7 +388,10 @@ public final class Rank {
         finalization.leave(false);
     }
 
-    /** Leaves for a process that lives on whatever comes of it, so that a failure must be made known to the others. */
+    /**
+     * Like {@link #leave}, for a process that lives on even if leaving fails. The other ranks are then told of the
+     * failure.
+     */
     public void close() {
         finalization.close(false);
     }

@@ -28,7 +28,10 @@ final class SoloLeave implements FrameTable.Handler, Runnable {
     private static final int NOTED = GOING + 1;
     private static final int PASSED = GOING + 2;
 
-    /** How long to wait where nothing that was sent is at stake: a peer may be paused, and a collective may need a third rank. */
+    /**
+     * How long to wait when no sent data is at stake. The wait is bounded because a peer may be paused, or its
+     * collective may need a third rank.
+     */
     private static final long COURTESY_NANOS = 2_000_000_000;
 
     private final Rank rank;
@@ -45,7 +48,10 @@ final class SoloLeave implements FrameTable.Handler, Runnable {
         engine.onInspection(this);
     }
 
-    /** With no lock. It waits for the peers' engines, and for none of their calls. */
+    /**
+     * Leaves. It waits for the peers' progress engines, but for no call by their programs. The caller must not hold the
+     * engine lock.
+     */
     void depart() {
         engine.checkRunning();
         engine.run(() -> {
@@ -61,7 +67,10 @@ final class SoloLeave implements FrameTable.Handler, Runnable {
         engine.waiting().await(new Answers(unanswered), COURTESY_NANOS);
     }
 
-    /** Gives the ranks that could lose something if this one stopped before their answer. */
+    /**
+     * Tells the peers that this rank is leaving, and returns those that could lose data if it stopped before they
+     * answered.
+     */
     private BitSet announce() {
         BitSet owed = new BitSet();
         engine.directory().all().stream()
@@ -92,14 +101,14 @@ final class SoloLeave implements FrameTable.Handler, Runnable {
         }
         engine.roster().expectEnd(frame.source());
         if (frame.source() == engine.directory().lookUpServer()) {
-            // Nobody will tell the addresses afterwards.
+            // The leaving rank hosts the rendezvous, so every address must be fetched before it goes.
             engine.directory().lookUpAll(leaver::release);
         } else {
             leaver.release();
         }
     }
 
-    /** The inspection. */
+    /** Runs with the engine's periodic checks, and sends the answers that have become due. */
     @Override
     public void run() {
         if (!leavers.isEmpty()) {
@@ -107,7 +116,7 @@ final class SoloLeave implements FrameTable.Handler, Runnable {
         }
     }
 
-    /** Another rank that is leaving alone, until it has its answer. */
+    /** A peer that is leaving alone and has not been answered yet. */
     private final class Leaver {
         final Map<Long, Long> callsByContext = new HashMap<>();
         private final Peer peer;

@@ -29,7 +29,10 @@ final class SubTeamCreation {
     private final int own;
     private final int[] children;
 
-    /** At first the call's. Later it depends on the context, so what a failed call leaves unreceived never meets a repeated one. */
+    /**
+     * The tag is at first the caller's. Once the context is known it is mixed in, so that messages left over from a
+     * failed call never match a repeated one.
+     */
     private int tag;
 
     SubTeamCreation(Teams teams, TaggedMessages messages, int[] jobRanks, int own, int tag) {
@@ -47,7 +50,7 @@ final class SubTeamCreation {
         return member & (member - 1);
     }
 
-    /** A member and all below it are consecutive in the list, up to this one. */
+    /** Returns the end, exclusive, of a member's subtree, which is a consecutive range of the list. */
     private int branchEnd(int member) {
         return member == 0 ? jobRanks.length : Math.min(jobRanks.length, member + Integer.lowestOneBit(member));
     }
@@ -76,7 +79,10 @@ final class SubTeamCreation {
         return team;
     }
 
-    /** An interrupt here has taken nothing, so the call can be repeated while the others wait. */
+    /**
+     * Receives the new context from the parent. An interrupt here has consumed no message, so the call can be repeated
+     * while the others wait.
+     */
     private int awaitContext() {
         try {
             return checked(receive(parent(own)));
@@ -130,7 +136,10 @@ final class SubTeamCreation {
         }
     }
 
-    /** Whether all below a child have the outcome. The team is made by now, so an interrupt only ends this wait, and is kept. */
+    /**
+     * Returns whether a child confirms that its subtree has the outcome. The team exists by now, so an interrupt only
+     * ends this wait, and stays set.
+     */
     private boolean confirms(int child) {
         try {
             return branchEnd(child) == child + 1 || receive(child) == YES;
@@ -145,7 +154,7 @@ final class SubTeamCreation {
         }
     }
 
-    /** The largest branch has the longest way to go, and comes first. */
+    /** Sends to the largest subtree first, since it is the deepest. */
     private void tellChildren(int value) {
         for (int i = children.length - 1; i >= 0; i--) {
             tell(children[i], value);
@@ -162,8 +171,8 @@ final class SubTeamCreation {
         try {
             messages.sends().send(jobRanks[member], tag, MemorySegment.ofArray(new int[] {value}), false);
         } catch (PeerFailedException | WaitInterruptedException e) {
-            // The others must still hear. A loss shows in the next receive, and an interrupted send goes on from a
-            // copy.
+            // The remaining members must still be told. A lost member shows up in the next receive, and an interrupted
+            // send completes from a copy.
         }
     }
 

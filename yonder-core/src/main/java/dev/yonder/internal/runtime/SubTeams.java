@@ -6,7 +6,10 @@ import dev.yonder.internal.protocol.tagged.TaggedMessages;
 import dev.yonder.internal.protocol.team.Members;
 import java.util.Arrays;
 
-/** Makes teams of listed ranks with no help from any other, over tagged messages of a context of its own. */
+/**
+ * Creates teams of listed ranks without involving the others, as {@code MPI_Comm_create_group} does. It uses tagged
+ * messages in a context of its own.
+ */
 final class SubTeams {
     private static final int CONTEXT = -3;
 

@@ -17,7 +17,7 @@ import dev.yonder.internal.protocol.window.WindowState;
 import dev.yonder.internal.settings.Setting;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** One rank's protocols for one team. */
+/** One rank's state for one team: its members, its tagged messages and its collectives. */
 public final class TeamState {
     /** The serial number of the team itself, among the objects that its members close. */
     private static final int OWN_SERIAL = 0;
@@ -27,7 +27,10 @@ public final class TeamState {
     private final TaggedMessages tagged;
     private final Collectives collectives;
     private final AtomicBoolean closed = new AtomicBoolean();
-    /** The team's own handle and its open windows and mailboxes, which all need its collectives. Guarded by the engine lock. */
+    /**
+     * Counts the users of the team's collectives: its own handle, and its open windows and mailboxes. Guarded by the
+     * engine lock.
+     */
     private int users = 1;
 
     TeamState(Rank rank, Members members) {

@@ -33,7 +33,7 @@ public final class Teams {
         this.keyed = new KeyedTeams(rank);
     }
 
-    /** A number above 0 that no other call on any rank gives. */
+    /** Returns a context id above 0 that is unique in the job, with no communication. */
     int newContext() {
         long taken = contextsTaken.incrementAndGet();
         long context = taken * rank.engine().size() + rank.engine().rank();
@@ -97,12 +97,15 @@ public final class Teams {
         return subTeams.gather(parent.collectives().members(), tag, ranks);
     }
 
-    /** Starts a team of all members. It takes only a number from the parent's order, and is made on a thread of its own. */
+    /**
+     * Starts duplicating a team, as {@code MPI_Comm_idup} does. It only takes a serial number from the parent's
+     * collectives; another thread creates the team.
+     */
     public Completion<TeamState> duplicateAsync(TeamState parent) {
         Collectives collectives = parent.collectives();
         collectives.lock(Collective.SPLIT);
         try {
-            // No sub-team's tag is so large.
+            // The serial number goes in the tag's high half, so the tag differs from that of every subTeam call.
             Duplication duplication =
                     new Duplication(parent.members(), (long) collectives.nextSerial() << Integer.SIZE);
             Thread.startVirtualThread(duplication::run);

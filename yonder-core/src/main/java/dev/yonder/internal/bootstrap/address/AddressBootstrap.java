@@ -72,7 +72,7 @@ public final class AddressBootstrap implements Bootstrap {
         return server == null ? null : server.admissionQueue();
     }
 
-    /** Whatever started a process may start it again. If it does not, joining runs into its time limit. */
+    /** A supervisor such as Kubernetes may restart a dead process. If none does, the survivors' next join times out. */
     @Override
     public boolean replacesRanks() {
         return true;
@@ -83,7 +83,7 @@ public final class AddressBootstrap implements Bootstrap {
         client.evict(rank, evictor);
     }
 
-    /** Without TLS, what is put crosses the network in the clear. */
+    /** The published bytes may cross the network unencrypted, so they only salt the secret that the user gave. */
     @Override
     public byte[] secretFrom(byte[] published) {
         return admission.derive(published);
@@ -129,7 +129,10 @@ public final class AddressBootstrap implements Bootstrap {
         }
     }
 
-    /** The kernel probes only an idle line. One to a silent host that has a notice under way lasts for many minutes. */
+    /**
+     * TCP keepalive probes only an idle connection. One to a dead host with unacknowledged data would last for many
+     * minutes, so the rank's loss is recorded here.
+     */
     @Override
     public void forget(int rank) {
         if (server != null) {

@@ -11,7 +11,10 @@ import dev.yonder.internal.settings.Settings;
 import java.io.IOException;
 import java.net.ProtocolException;
 
-/** The newcomers' end of a line. A thread of its own calls the job's address until a member answers, and then reads. */
+/**
+ * The newcomers' end of a leader connection. Its thread dials the job's address until a member answers, and then reads
+ * the member's messages.
+ */
 public final class AdmissionRequest extends StreamLeaderConnection {
     private final RendezvousAddress rendezvous;
     private final RendezvousDialer dialer;
@@ -25,7 +28,7 @@ public final class AdmissionRequest extends StreamLeaderConnection {
         this.ranks = ranks;
     }
 
-    /** Applies for a group of so many ranks. */
+    /** Starts a request to admit a group of this many ranks. */
     public static LeaderConnection send(
             RendezvousAddress rendezvous, String secret, Settings settings, int ranks, ThreadSet threads) {
         AdmissionRequest application = new AdmissionRequest(rendezvous, secret, settings, ranks);

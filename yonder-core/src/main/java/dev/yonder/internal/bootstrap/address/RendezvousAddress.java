@@ -21,7 +21,7 @@ public record RendezvousAddress(String host, int port, int rank, int size) {
             Setting.RENDEZVOUS_ADDRESS, Setting.RENDEZVOUS_RANK, Setting.RENDEZVOUS_SIZE, Setting.RENDEZVOUS_SECRET);
     private static final int HIGHEST_PORT = 65_535;
 
-    /** Whoever records a proof can try secrets against it at leisure. */
+    /** An eavesdropper who records a handshake can guess secrets against it offline, so a short secret is refused. */
     private static final int SHORTEST_SECRET = 16;
 
     /** Empty if none of the settings is given; throws if only some are. */
@@ -63,7 +63,10 @@ public record RendezvousAddress(String host, int port, int rank, int size) {
                 && !isGiven(settings, Setting.RENDEZVOUS_SIZE);
     }
 
-    /** The place at which newcomers meet a running job. One who listens may leave the port to the system, with 0. */
+    /**
+     * Parses the address at which newcomers meet a running job. The listening side may give port 0, which lets the
+     * system choose.
+     */
     public static RendezvousAddress forNewcomers(String address, String secret, boolean listens) {
         checkSecret(secret);
         return parse(address, listens ? 0 : 1, -1, 0);
@@ -88,7 +91,7 @@ public record RendezvousAddress(String host, int port, int rank, int size) {
         return List.of(host.split(",", -1));
     }
 
-    /** Whether the address stands for this machine, among others. It may wait for a name server. */
+    /** Whether any of the address's hosts resolves to an interface of this machine. It may wait for DNS. */
     public boolean namesThisMachine() {
         return isLoopback() || hosts().stream().anyMatch(RendezvousAddress::isThisMachine);
     }
@@ -106,7 +109,10 @@ public record RendezvousAddress(String host, int port, int rank, int size) {
         }
     }
 
-    /** Judged by the spelling, which all ranks share: a host's own name may mean loopback on that host alone. */
+    /**
+     * Judges by the address's text and not by DNS, so that all ranks agree: a host's own name may resolve to loopback
+     * on that host alone.
+     */
     public boolean isLoopback() {
         try {
             return isLocalhost() || InetAddress.ofLiteral(host).isLoopbackAddress();
@@ -120,7 +126,10 @@ public record RendezvousAddress(String host, int port, int rank, int size) {
         return host.equals("localhost");
     }
 
-    /** Every interface, unless the job is on loopback: the name may not be known yet, or stand for a forwarder. */
+    /**
+     * Binds to every interface unless the job is on loopback, since the name may not resolve yet, or may belong to a
+     * proxy.
+     */
     InetSocketAddress listeningAddress() {
         if (isLocalhost()) {
             return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);

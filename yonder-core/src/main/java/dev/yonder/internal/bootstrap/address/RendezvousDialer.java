@@ -30,8 +30,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls rank 0, or for a newcomer any member, until it answers. It may start later than this process, and its name may not be
- * known until then.
+ * Dials rank 0, or for a newcomer any member, until it answers. The server may start later than this process, and its
+ * name may not resolve until then.
  */
 final class RendezvousDialer {
     private static final long FIRST_PAUSE_MILLIS = 10;
@@ -46,7 +46,7 @@ final class RendezvousDialer {
     private final long start = System.nanoTime();
     private final Map<String, String> faults = new LinkedHashMap<>();
 
-    /** Says the first words on a connection that has proved the secret. It closes the pipe if it throws. */
+    /** Runs the first exchange on an authenticated connection. It closes the pipe if it throws. */
     interface Greeter<T> {
         T greet(Pipe pipe) throws IOException;
     }
@@ -95,7 +95,7 @@ final class RendezvousDialer {
         return null;
     }
 
-    /** Rank 0 reaches its own server by the shortest way. */
+    /** The addresses to try. Rank 0 reaches its own server over loopback. */
     private InetAddress[] addresses() {
         if (rendezvous.rank() == 0 && !rendezvous.isLoopback()) {
             return new InetAddress[] {InetAddress.getLoopbackAddress()};
@@ -135,12 +135,13 @@ final class RendezvousDialer {
         try {
             socket.connect(new InetSocketAddress(address, rendezvous.port()), CONNECT_MILLIS);
             if (socket.getLocalSocketAddress().equals(socket.getRemoteSocketAddress())) {
-                // The kernel gave this socket the very port that it called. A reset frees that for rank 0 at once.
+                // The socket has connected to itself, since the kernel chose the server's port as its local port. A
+                // reset frees the port for rank 0 at once.
                 socket.setSoLinger(true, 0);
                 throw new IOException("Connection refused");
             }
             new Keepalive(settings.number(Setting.TCP_TIMEOUT)).apply(socket::setOption);
-            // A member that is paused must not keep a newcomer from the others.
+            // A newcomer gives up on a paused member after a while, so that it can try the other members.
             socket.setSoTimeout(Math.clamp(
                     millisLeft(),
                     LEAST_GREETING_MILLIS,

@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server in rank 0. With no launcher to see exits and end processes, it goes by the ranks' lines for both. It also keeps
- * newcomers waiting, which is all that it does for an appointment that has no ranks.
+ * The PMI server that rank 0 hosts. There is no launcher, so it takes a closed connection for a rank's death, and ends
+ * the job by sending abort notices. It also queues newcomers. For an address with no ranks, that is all that it does.
  */
 public final class RendezvousServer implements PmiService.Owner {
     private final PmiService service;
@@ -56,7 +56,10 @@ public final class RendezvousServer implements PmiService.Owner {
         }
     }
 
-    /** Once the job has started, only newcomers and questions come, and they can wait. */
+    /**
+     * Aborts the job if it is still starting. Later connections are only newcomers and status queries, which can wait
+     * until accepting works again.
+     */
     private void cannotAccept(String why) {
         if (status == null && size > 0) {
             aborted(0, 1, why);

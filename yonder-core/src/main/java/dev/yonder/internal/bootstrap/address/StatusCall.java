@@ -26,14 +26,17 @@ import java.util.concurrent.CompletionException;
  * </pre>
  */
 public final class StatusCall {
-    /** A member waits only seconds for its peers, so this is waited out only if it is paused in mid-answer. */
+    /**
+     * A member waits only a few seconds for its peers, so this limit is reached only if the member is paused while it
+     * answers.
+     */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private static final int LONGEST_TEXT = 10_000;
 
     private StatusCall() {}
 
-    /** Asks the job that the settings give the address and the secret of. */
+    /** Asks for the status of the job whose address and secret are in the settings. */
     public static List<String> ask(Settings settings) {
         String address = settings.text(Setting.RENDEZVOUS_ADDRESS);
         String secret = settings.text(Setting.RENDEZVOUS_SECRET);

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A newcomer's line, on a connection that has proved the secret.
+ * A leader connection over an authenticated PMI stream.
  *
  * <pre>
  * newcomer    cmd=apply ranks=N
@@ -27,15 +27,14 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 class StreamLeaderConnection extends LeaderConnection {
-    /** Of these lines, and of the messages on them. */
+    /** The version of this framing, and of the messages that it carries. */
     static final int VERSION = 1;
 
     private static final int PART_BYTES = 1 << 16;
 
     private final ThreadSet writers = new ThreadSet();
 
-    // A paused process reads nothing, so the caller must not be the one that writes. The thread exists only while it
-    // has work.
+    // A paused peer reads nothing, so a write may block. A separate thread therefore does the writing.
     private final Executor writer = new ThreadPoolExecutor(
             0,
             1,
@@ -77,7 +76,7 @@ class StreamLeaderConnection extends LeaderConnection {
                 }
             }
         } catch (IOException | YonderException | IllegalArgumentException broken) {
-            // Both leaders start over, however the line has ended.
+            // However the connection has ended, both leaders start the admission over.
         } finally {
             ended(null);
             writers.awaitEnd();
@@ -113,7 +112,7 @@ class StreamLeaderConnection extends LeaderConnection {
                 stream.close();
             }
         } catch (IOException alreadyBroken) {
-            // The other end sees the line end either way.
+            // The other end sees the connection end either way.
         }
     }
 }

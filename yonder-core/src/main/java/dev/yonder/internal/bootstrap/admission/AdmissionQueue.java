@@ -12,10 +12,10 @@ public final class AdmissionQueue {
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
 
-    /** A group of so many ranks, and the line to its leader. */
+    /** A waiting group: its number of ranks, and the connection to its leader. */
     public record Applicant(int ranks, LeaderConnection line) {}
 
-    /** The group waits until it is taken or its line ends. */
+    /** Adds a group, which waits until it is taken or its connection ends. */
     public void add(int ranks, LeaderConnection line) {
         Applicant applicant = new Applicant(ranks, line);
         line.onNews(() -> waiting.remove(applicant));
@@ -48,7 +48,7 @@ public final class AdmissionQueue {
         return taken;
     }
 
-    /** Has an action run, with no lock, whenever a group comes or the lobby closes. */
+    /** Registers an action that runs, with no lock held, whenever a group arrives or the queue closes. */
     public void watch(Runnable watcher) {
         watchers.add(watcher);
     }

@@ -4,31 +4,34 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Whole messages between the leader of some newcomers and that of a job's members. No call waits. Thread-safe. */
+/**
+ * Carries whole messages between the leader of a group of newcomers and the leader of a job's members. No call waits.
+ * Thread-safe.
+ */
 public abstract class LeaderConnection implements AutoCloseable {
     private final Queue<byte[]> inbox = new ConcurrentLinkedQueue<>();
     private volatile Runnable alarm = () -> {};
     private volatile @Nullable RuntimeException refusal;
     private volatile boolean ended;
 
-    /** What is sent on a line that has ended is dropped. */
+    /** Queues a message. It is dropped if the connection has ended. */
     public abstract void send(byte[] message);
 
-    /** Ends the line at both ends, and may drop what has not left. Can be repeated. */
+    /** Ends the connection at both ends, and may drop messages that have not been sent yet. Can be repeated. */
     @Override
     public abstract void close();
 
-    /** Why no message has come so far, for a user whose time is up. */
+    /** Explains why no message has arrived so far, for the message of a timeout. */
     public String describe() {
         return "no team has called admit";
     }
 
-    /** Has an action run after each later change of {@link #hasNews}, on any thread and with no lock. */
+    /** Sets an action that runs after each later change of {@link #hasNews}, on any thread and with no lock held. */
     public final void onNews(Runnable action) {
         alarm = action;
     }
 
-    /** Whether a message has come, or none will. */
+    /** Whether a message is waiting or the connection has ended. */
     public final boolean hasNews() {
         return ended || !inbox.isEmpty();
     }
@@ -37,7 +40,10 @@ public abstract class LeaderConnection implements AutoCloseable {
         return ended;
     }
 
-    /** Gives the next message, or null if there is none. It throws if the line ended for a cause that would recur. */
+    /**
+     * Returns the next message, or null if there is none. It throws if the connection ended for a reason that a retry
+     * would meet again.
+     */
     public final byte @Nullable [] poll() {
         RuntimeException cause = refusal;
         if (cause != null) {

@@ -10,7 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The last acts of a rank in a job that has failed. They end its process, unless the rank is only a guest in it. */
+/**
+ * Acts on an abort of the job or the loss of the launcher. It ends the process, unless the rank is a guest: one that
+ * {@code Job.join} started inside a service, whose process must live on.
+ */
 public final class AbortHandler {
     /** How long a rank that has asked its launcher to end the job waits for that. */
     public static final Duration LAUNCHER_PATIENCE = Duration.ofSeconds(5);
@@ -33,12 +36,12 @@ public final class AbortHandler {
         this.guest = guest;
     }
 
-    /** One that only passes the news on. Its rank never calls {@code Bootstrap.abort}. */
+    /** Makes a handler that only tells the listener. The rank of such a handler never calls {@code Bootstrap.abort}. */
     public static AbortHandler ofGuest(Listener guest) {
         return new AbortHandler(_ -> {}, guest);
     }
 
-    /** Takes the rank's threads that end by themselves, which a guest sees out as it closes. */
+    /** The bootstrap's background threads. A guest waits for them to end when it closes. */
     public ThreadSet threads() {
         return threads;
     }
@@ -65,7 +68,7 @@ public final class AbortHandler {
         }
     }
 
-    /** A failure must not read as success. */
+    /** Turns status 0 into 1, so that a failure never looks like success. */
     public static int failing(int status) {
         return status == 0 ? 1 : status;
     }
@@ -75,7 +78,10 @@ public final class AbortHandler {
         System.err.flush();
     }
 
-    /** Shows the first reason that this process hears of, and waits until whoever forwards it has it. */
+    /**
+     * Prints the first abort reason that this process learns of, and waits until the launcher has read it from standard
+     * error.
+     */
     public synchronized void announce(int rank, String reason) {
         if (!announced) {
             announced = true;
@@ -90,9 +96,12 @@ public final class AbortHandler {
         halt.accept(failing(status));
     }
 
-    /** A launcher that is told to end a job may drop what is still in the pipe. Either end of a pipe tells how much. */
+    /**
+     * Waits until standard error's pipe is empty, since a launcher that ends a job may drop unread output. Either end
+     * of a pipe can ask how much is unread.
+     */
     private static void awaitDrained() {
-        // Closing it would close standard error.
+        // The stream is never closed, since that would close standard error.
         FileInputStream pipe = new FileInputStream(FileDescriptor.err);
         long start = System.nanoTime();
         try {
@@ -100,11 +109,11 @@ public final class AbortHandler {
                 LockSupport.parkNanos(DRAIN_STEP_NANOS);
             }
         } catch (IOException notAPipe) {
-            // Then nothing is on its way.
+            // Standard error is not a pipe, so no output can be waiting in it.
         }
     }
 
-    /** Hears, on a thread of the bootstrap's, what would end a process that the job owned. */
+    /** Is told, on a bootstrap thread, of the events that would end the process if the rank were not a guest. */
     public interface Listener {
         void aborted(int rank, int status, String reason);
 

@@ -10,8 +10,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Blocking work on a thread of its own. An interrupt closes a socket on which a virtual thread waits, and a native call
- * has no time limit, so the caller must not be the one to wait in them.
+ * Runs blocking work on a thread of its own. The caller must not block in such work itself, since an interrupt closes a
+ * socket on which a virtual thread waits, and a native call has no time limit.
  */
 public final class BackgroundTask {
     private BackgroundTask() {}

@@ -12,13 +12,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The deaths that one rank has heard of. Each listener is told each of them once, in order. */
+/** Records the deaths that one rank has learned of, and tells each listener of each death once, in order. */
 public final class DeathNotifier {
     private final Map<Integer, String> causes = new LinkedHashMap<>();
     private final List<DeathListener> listeners = new ArrayList<>();
 
-    // A listener may call the bootstrap, so it must not run on the thread that reads replies. The thread exists only
-    // while there is something to tell.
+    // A listener may call the bootstrap, so it must not run on the thread that reads the bootstrap's replies.
     private final Executor messenger;
 
     public DeathNotifier(ThreadSet threads) {

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The meeting point of one job's ranks: what they have published, and the fence that they wait at. */
+/** PMI's key-value space for one job: the values that the ranks have put, and the fence at which they wait. */
 public final class KeyValueSpace {
     private final int size;
     private final Map<String, String> published = new ConcurrentHashMap<>();
@@ -40,13 +40,13 @@ public final class KeyValueSpace {
         return entered;
     }
 
-    /** Fails the pending fence and every later one. The cause reads on from "rank 3". */
+    /** Fails the pending fence and every later one. The cause completes a sentence that starts with "rank 3". */
     public synchronized void lose(int rank, String cause) {
         fence.completeExceptionally(
                 new PeerFailedException(rank, "rank " + rank + " " + cause + " before all ranks had joined the job"));
     }
 
-    /** Fails the pending fence and every later one, since a rank will wait no longer. */
+    /** Fails the pending fence and every later one, because one rank's wait has timed out. */
     public synchronized void expire(WaitTimeoutException timeout) {
         fence.completeExceptionally(timeout);
     }

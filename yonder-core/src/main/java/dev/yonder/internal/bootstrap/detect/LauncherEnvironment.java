@@ -8,10 +8,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What other projects' launchers say through the environment. */
+/** Reads the environment variables that other launchers set: those of MPICH, Open MPI, Slurm, Flux and PALS. */
 record LauncherEnvironment(Map<String, String> environment) {
-    // The launcher that usually runs inside the other comes first. SLURM_NTASKS is not here: a batch script has it too,
-    // and is one process. Flux takes its own variables out of a batch script's environment.
+    // Launchers nest, so the one that usually runs innermost comes first. SLURM_NTASKS is left out, since a batch
+    // script has it too and is a single process. Flux removes its own variables from a batch script's environment.
     private static final List<String> TASK_COUNTS = List.of(
             "OMPI_COMM_WORLD_SIZE",
             "PMI_SIZE",
@@ -50,7 +50,7 @@ record LauncherEnvironment(Map<String, String> environment) {
         return Optional.of("PALS_RANKID").filter(rank -> has(rank) && number(rank) > 0 && !has("FLUX_JOB_SIZE"));
     }
 
-    /** An mpiexec inside a Slurm job may start its daemons with srun, so Slurm's word counts last. */
+    /** Slurm's count is tried last, since an mpiexec inside a Slurm job may start its daemons with srun. */
     int ranksOnMachine() {
         return firstCount("MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE")
                 .or(this::fluxTasksOnNode)

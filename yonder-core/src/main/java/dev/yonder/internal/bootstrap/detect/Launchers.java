@@ -23,7 +23,10 @@ import java.util.Optional;
 
 /** The launchers that can start a rank, each known by the variables that it sets. */
 public final class Launchers {
-    /** Marks the process, for every class loader in it, as having used its one line to the launcher. */
+    /**
+     * The system property that marks the launcher's connection as used. A process has only one, which all its class
+     * loaders share.
+     */
     private static final String JOINED = "dev.yonder.joined";
 
     private static final String ALONE = "To run it on its own, set " + Setting.LAUNCHER.variable() + "=none";
@@ -36,7 +39,7 @@ public final class Launchers {
         return detect(settings, new AbortHandler(status -> OwnProcess.halt(status, graceNanos)));
     }
 
-    /** The same, with another end than that of this process. */
+    /** The same, with a handler that decides what an abort does to this process. */
     public static Optional<Bootstrap> detect(Settings settings, AbortHandler abortHandler) {
         return detect(settings, System.getenv(), abortHandler);
     }
@@ -66,7 +69,8 @@ public final class Launchers {
     /** Launchers nest, and a process inherits the variables of all, so the innermost is tried first. */
     static Optional<Bootstrap> detect(Settings settings, Map<String, String> environment, AbortHandler abortHandler) {
         if (RendezvousAddress.isAddressOnly(settings)) {
-            // The address is for admission. Copies that this process is about to start will have a launcher.
+            // The address serves only for admission. If this process is about to start copies of itself, they get their
+            // launcher from it.
             Optional<Bootstrap> launcher = launcher(settings, environment, abortHandler);
             if (launcher.isPresent() || settings.integer(Setting.RANKS) > 1) {
                 return launcher;
@@ -119,7 +123,10 @@ public final class Launchers {
         return Optional.empty();
     }
 
-    /** A launcher of PMI-1 hangs up when a task's first program leaves. A sole task has no need of it. */
+    /**
+     * A PMI-1 launcher closes the socket once a task's first program has finalized. A job of one task can run without
+     * it, and a larger one cannot.
+     */
     private static void requireAlone(RankPlacement place) {
         if (place.size() > 1) {
             throw new YonderException("rank " + place.rank() + " cannot join: an earlier program of this task has used"
@@ -152,7 +159,8 @@ public final class Launchers {
                     "mpiexec, mpirun and srun let a process join its job once, and this one has."
                             + " Keep one Job open, or give the yonder.rendezvous settings for each further job");
         }
-        // The end of the line tells sooner, but only until the rank has left the job.
+        // A closed connection shows the launcher's death sooner, but the connection is gone once the rank has left the
+        // job.
         if (abortHandler.ownsProcess()) {
             ParentProcess.onExit(abortHandler::launcherLost);
         }

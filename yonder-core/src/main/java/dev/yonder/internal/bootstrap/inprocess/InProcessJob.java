@@ -31,7 +31,10 @@ public final class InProcessJob {
         return members.get(rank);
     }
 
-    /** Tells the other ranks' watchers, and fails the fence. The cause reads on from "rank 3". */
+    /**
+     * Reports a rank's death to the other ranks' listeners, and fails the fence. The cause completes a sentence that
+     * starts with "rank 3".
+     */
     public void died(int rank, String cause) {
         exchange.lose(rank, cause);
         for (Member member : members) {

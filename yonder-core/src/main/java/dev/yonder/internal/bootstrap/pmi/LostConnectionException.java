@@ -3,7 +3,7 @@ package dev.yonder.internal.bootstrap.pmi;
 import dev.yonder.error.YonderException;
 import org.jspecify.annotations.Nullable;
 
-/** The line to the server ended while a request was on it. */
+/** The connection to the server ended while a request was pending. */
 final class LostConnectionException extends YonderException {
     private static final long serialVersionUID = 1;
 

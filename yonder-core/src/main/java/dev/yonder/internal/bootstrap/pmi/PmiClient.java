@@ -23,7 +23,8 @@ public final class PmiClient implements Bootstrap {
 
     private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final String SERVER_DEATH = "ended without leaving the job, or its host stopped answering";
-    // A launcher may be paused as a rank may; only the end of the stream says that it is gone.
+    // Requests have no time limit, since a launcher may merely be paused. Only the end of the stream shows that it is
+    // gone.
     private static final long NO_LIMIT = Long.MAX_VALUE;
 
     private final RankPlacement place;
@@ -87,7 +88,7 @@ public final class PmiClient implements Bootstrap {
         return place.singleMachine();
     }
 
-    /** A value travels in pieces, each led by "m" if more follow and by "e" at the end. */
+    /** Sends a value in pieces. Each piece starts with "m" if more follow, and the last with "e". */
     @Override
     public void put(String key, String value) {
         String encoded = PmiLine.encode(value);
@@ -151,7 +152,8 @@ public final class PmiClient implements Bootstrap {
         try {
             session.expectEnd();
             session.send(abort);
-            // Peers that saw this process end would report that, and hide the reason. The launcher ends all at once.
+            // Wait for the launcher to end all ranks at once. If this process exited first, its peers would report its
+            // death and hide the real reason.
             session.awaitEnd(AbortHandler.LAUNCHER_PATIENCE);
             if (dialect == PmiDialect.RANK_ZERO) {
                 abortHandler.announce(rank(), reason);
@@ -167,7 +169,10 @@ public final class PmiClient implements Bootstrap {
         return dialect != PmiDialect.STANDARD;
     }
 
-    /** Yonder's launcher then fails the others' fence. Another would take it for a good end, and let them wait. */
+    /**
+     * Yonder's launcher fails the other ranks' fence when a rank finalizes early. Another launcher would take that for
+     * a normal end and leave them waiting.
+     */
     @Override
     public void withdraw() {
         if (dialect == PmiDialect.YONDER) {
@@ -175,7 +180,10 @@ public final class PmiClient implements Bootstrap {
         }
     }
 
-    /** Another project's launcher would end every process at the end of the line. */
+    /**
+     * Keeps the connection to another project's launcher open, since that launcher would kill every process when it
+     * closed.
+     */
     @Override
     public void abandon() {
         if (dialect != PmiDialect.STANDARD) {
@@ -191,7 +199,8 @@ public final class PmiClient implements Bootstrap {
     @Override
     public void evict(int rank, int evictor) {
         if (dialect == PmiDialect.RANK_ZERO && rank == 0) {
-            // Hanging up would not do: a server that is only slow would announce this rank's death.
+            // Ignore the server's notices from now on. Closing the connection would be wrong, since a server that is
+            // only slow would then announce this rank's death.
             serverEvicted = true;
         }
         try {
@@ -208,7 +217,7 @@ public final class PmiClient implements Bootstrap {
         returned = true;
     }
 
-    /** Drops the line without a word. */
+    /** Closes the connection without finalizing. */
     public void hangUp() {
         closed = true;
         deaths.unwatch();
@@ -226,7 +235,7 @@ public final class PmiClient implements Bootstrap {
             PmiLine farewell = PmiLine.of("finalize");
             call(returned ? farewell.with("returned", 1) : farewell, "finalize_ack", "leave");
         } catch (PeerFailedException rankZeroGone) {
-            // No one is left to tell, and a survivor must be able to leave.
+            // The server died with rank 0, and a survivor must still be able to leave.
         } finally {
             closed = true;
             session.close();
@@ -251,7 +260,7 @@ public final class PmiClient implements Bootstrap {
         try {
             session.send(PmiLine.of("heard"));
         } catch (IOException serverGone) {
-            // Then it waits for no answer.
+            // A server that is gone waits for no acknowledgement.
         }
     }
 
@@ -273,7 +282,10 @@ public final class PmiClient implements Bootstrap {
         }
     }
 
-    /** The barrier's reply may still come, so the line is out of step, and only an abort may follow. */
+    /**
+     * Ends a fence that has timed out. Its reply may still arrive and be mistaken for another's, so only an abort may
+     * follow.
+     */
     private WaitTimeoutException giveUp(@Nullable PmiLine refusal) {
         closed = true;
         PmiLine reply = refusal != null || dialect == PmiDialect.STANDARD

@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 
-/** What Yonder's launcher gives a rank through the environment, which other users cannot read. */
+/**
+ * The address, secret and rank with which a process connects to Yonder's launcher. They travel in the environment,
+ * which other users cannot read.
+ */
 public record PmiCredentials(InetAddress address, int port, String secret, int rank, int size) {
     private static final String ADDRESS = "YONDER_PMI_ADDRESS";
     private static final String PORT = "YONDER_PMI_PORT";
@@ -64,7 +67,10 @@ public record PmiCredentials(InetAddress address, int port, String secret, int r
         }
     }
 
-    /** Tells the launcher where this process calls {@code System.exit}, and waits until it has hung up in answer. */
+    /**
+     * Tells the launcher where this process calls {@code System.exit}, and waits until the launcher acknowledges that
+     * by closing the connection.
+     */
     public void reportExit(String place) throws IOException {
         try (PmiStream stream = new PmiStream(connect())) {
             stream.write(PmiLine.of("exiting").withText("place", place));

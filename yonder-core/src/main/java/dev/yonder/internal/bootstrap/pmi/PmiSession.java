@@ -37,7 +37,9 @@ final class PmiSession {
         threads.start("yonder-pmi", this::readAll);
     }
 
-    /** Sends a request and returns the reply, or null if none came in time. The caller keeps calls apart. */
+    /**
+     * Sends a request and returns the reply, or null if none came in time. The caller must not make two calls at once.
+     */
     @Nullable
     PmiLine call(PmiLine request, long timeoutNanos) {
         CompletableFuture<PmiLine> pending = new CompletableFuture<>();
@@ -111,7 +113,10 @@ final class PmiSession {
         ended.complete(true);
     }
 
-    /** A full heap is for the thread that filled it to report. If this one ended, later calls would get no answer. */
+    /**
+     * Reads lines until the stream ends. It retries after an OutOfMemoryError, which the thread that filled the heap
+     * reports: if this thread ended, later calls would get no reply.
+     */
     private void passOnLines() throws IOException {
         PmiLine line = null;
         while (true) {

@@ -64,14 +64,17 @@ public final class SecretChallenge {
                     "the other end speaks version " + version + " and this library version " + VERSION);
         }
         long challenge = input.readLong();
-        // It only has to differ from this rank's earlier ones, so that no recorded proof fits.
+        // The rank's challenge need not be random. It only has to differ from its earlier ones, so that a recorded
+        // proof cannot be replayed.
         long counter = System.nanoTime();
         ByteBuffer answer = ByteBuffer.allocate(12 + PROOF_BYTES).putInt(rank).putLong(counter);
         send(socket, answer.put(proof(RANK, rank, challenge, counter)));
         verify(input, proof(LAUNCHER, rank, challenge, counter));
     }
 
-    /** A secret for one job, which takes this one to compute and tells nothing about it or about a proof. */
+    /**
+     * Derives a job's secret from this one and a salt. The result reveals nothing about this secret or about a proof.
+     */
     public byte[] derive(byte[] salt) {
         return hash(ByteBuffer.allocate(1 + salt.length).put(JOB).put(salt).array());
     }

@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 
-/** A rank's line to a rendezvous, which may cross the network. The rank's number is the first thing on it. */
+/**
+ * An authenticated connection from a rank to a rendezvous, which may cross the network. The rank sends its number
+ * first.
+ */
 public record SecurePipe(SecureSocket connection, int rank) implements Pipe {
     public static SecurePipe dial(SocketHandshake handshake, Socket socket, int rank) throws IOException {
         SecurePipe pipe = new SecurePipe(handshake.dial(socket), rank);

@@ -36,8 +36,9 @@ public final class PmixClient implements Bootstrap {
     private static final String KEY_PREFIX = "yonder.";
 
     /**
-     * The key of a random text that leads a rank's other keys. The launcher keeps what an earlier program of the same task
-     * has put, and libpmix caches all of a rank's values at once. Only one that is put before the first fence is surely new.
+     * The key of a random prefix for a rank's other keys. The launcher keeps what an earlier program of the same task
+     * has put, and libpmix caches all of a rank's values at once, so only a value that is put before the first fence is
+     * sure to be fresh.
      */
     private static final String RUN = "run";
 
@@ -136,14 +137,18 @@ public final class PmixClient implements Bootstrap {
         }
     }
 
-    /** The launcher ends the job at a death, and the transports see it sooner. */
+    /**
+     * Reports nothing: a PMIx launcher ends the job when a rank dies, and the transports notice the death sooner
+     * anyway.
+     */
     @Override
     public void watch(DeathListener listener) {}
 
     @Override
     public void abort(int status, String reason) {
         abortHandler.announce(rank(), reason);
-        // The launcher ends all at once; the call may wait for that, or return before it.
+        // The launcher ends all ranks at once. PMIx_Abort may block until then or return earlier, so it runs on another
+        // thread.
         var _ = BackgroundTask.start("yonder-pmix-abort", () -> {
             long noMessage = Arena.global().allocateFrom("").address();
             return !closed.get() && library.call("PMIx_Abort", AbortHandler.failing(status), noMessage, 0, 0) == 0;

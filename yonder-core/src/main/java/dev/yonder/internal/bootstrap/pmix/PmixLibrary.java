@@ -69,7 +69,10 @@ final class PmixLibrary {
         }
     }
 
-    /** After {@code PMIx_Finalize}, which ends the library's thread. A callback keeps its class loader from the collector. */
+    /**
+     * Call this after {@code PMIx_Finalize} has ended the library's thread. Until it is freed, a callback keeps its
+     * class loader from being collected.
+     */
     void freeCallbacks() {
         callbacks.close();
     }

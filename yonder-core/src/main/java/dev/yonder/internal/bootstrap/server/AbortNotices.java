@@ -8,22 +8,22 @@ import java.util.concurrent.TimeUnit;
 
 /** Tells the ranks of a rendezvous that one of them has ended the job. Callers hold the service's monitor. */
 final class AbortNotices {
-    /** It is waited out only for a guest that is paused. */
+    /** How long to wait for the guests' acknowledgements. Only a paused guest takes this long. */
     private static final long GUEST_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final PmiService service;
     private final Collection<RankSession> joined;
     private final BitSet heard = new BitSet();
 
-    /** The visits are a live view, and the service notifies its monitor when one ends. */
+    /** The collection is a live view of the service's sessions, and the service notifies its monitor when one ends. */
     AbortNotices(PmiService service, Collection<RankSession> joined) {
         this.service = service;
         this.joined = joined;
     }
 
     /**
-     * Guests come first, or they would see the other processes die before they knew why. Of the others rank 0 comes last,
-     * since the server ends with it.
+     * Tells the guests first, whose processes live on, so that they know the reason before they see the others die.
+     * Rank 0 is told last, since the server ends with it.
      */
     void announce(int rank, int status, String reason) {
         PmiLine notice = PmiLine.of("aborted")

@@ -61,7 +61,10 @@ final class JobRound {
         return evicted.get(session.rank());
     }
 
-    /** The links of a paused rank may have no room for the news, and this line has. Each survivor reports an eviction. */
+    /**
+     * Tells a rank of its own eviction, once, although every survivor reports it. The notice goes over PMI because a
+     * paused rank's transport buffers may be full.
+     */
     void tellEvicted(RankSession victim, int evictor) {
         if (!evicted.get(victim.rank())) {
             evicted.set(victim.rank());

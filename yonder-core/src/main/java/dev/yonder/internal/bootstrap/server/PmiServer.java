@@ -24,9 +24,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Listens, and hands those who prove the job's secret to the {@link PmiService}. */
+/** Accepts connections, and hands those that prove the job's secret to the {@link PmiService}. */
 public final class PmiServer implements AutoCloseable {
-    /** Beyond this many silent strangers, the oldest is turned away. No clock does it: a rank may be paused. */
+    /**
+     * The most unauthenticated connections beyond one for each rank; past it the oldest is closed. There is no timeout,
+     * since a rank may be paused.
+     */
     public static final int MOST_STRANGERS = 128;
 
     private static final long PAUSE_AFTER_FAILURE_NANOS = 100_000_000;
@@ -76,7 +79,8 @@ public final class PmiServer implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        // An answer to all, such as who is missing, must not stop half way because rank 0 has acted on it.
+        // The service's monitor lets a reply to all ranks, such as the list of missing ones, finish before rank 0 acts
+        // on its copy and closes the server.
         synchronized (service) {
             closeSockets();
         }
@@ -136,7 +140,8 @@ public final class PmiServer implements AutoCloseable {
             }
             service.serve(rank, new PmiStream(secure == null ? new SocketPipe(socket) : secure));
         } catch (IOException | YonderException ended) {
-            // A stranger is nobody's concern, and the service has seen to a rank that lost its line.
+            // An unauthenticated connection does not matter, and the service has already dealt with a rank that lost
+            // its connection.
         } finally {
             synchronized (this) {
                 unproven.remove(socket);

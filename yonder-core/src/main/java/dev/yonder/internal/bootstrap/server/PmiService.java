@@ -15,8 +15,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's side of PMI-1, which knows who has joined, left and died. Under a launcher a process may join again after it has
- * left; the n-th visits of all ranks form one {@link JobRound}.
+ * The server's side of PMI-1, which knows who has joined, left and died. Under a launcher a process may join again
+ * after it has left; the n-th sessions of all ranks form one {@link JobRound}.
  */
 public final class PmiService {
     private static final long PREDECESSOR_NANOS = 1_000_000_000;
@@ -32,10 +32,10 @@ public final class PmiService {
     private final Map<Integer, String> deaths = new LinkedHashMap<>();
     private final AbortNotices abortNotices = new AbortNotices(this, joined.values());
 
-    /** The ranks whose line has ended without leaving. */
+    /** The ranks whose connection ended before they had finalized. */
     private final BitSet cutOff = new BitSet();
 
-    /** Earlier rounds are of processes that were all ended. */
+    /** The first round since the last full restart. Earlier rounds belong to processes that have all been killed. */
     private int firstRound;
 
     private boolean returned;
@@ -44,10 +44,13 @@ public final class PmiService {
     public interface Owner {
         void aborted(int rank, int status, String reason);
 
-        /** The line of a rank that had not left has ended. A launcher waits for the exit, which says more. */
+        /**
+         * The connection of a rank that had not left has ended. A launcher ignores this and waits for the exit status,
+         * which tells more.
+         */
         default void hungUp(int rank) {}
 
-        /** The job has put out a rank, whose process may be paused. */
+        /** The job has evicted a rank, whose process may be paused. */
         default void evicted(int rank) {}
 
         /** Whether a process that dies is started again. */
@@ -93,7 +96,8 @@ public final class PmiService {
         }
         RankSession session = begin(rank, init, stream);
         try {
-            // A refused process hangs up first, or it would take the end of the stream for the launcher's death.
+            // The server waits for a refused process to disconnect first. Otherwise that process would take the end of
+            // the stream for the launcher's death.
             for (PmiLine request = stream.read(); session != null && request != null; request = stream.read()) {
                 answer(session, request);
             }
@@ -206,7 +210,8 @@ public final class PmiService {
             return null;
         }
         if (owner.replacesRanks() && isJoined(rank) && cutOff.get(rank)) {
-            // The last process's greeting came after the news of its death.
+            // The previous process's init was read only after its death had been reported, so its session is still
+            // registered.
             replaced(rank, "ended while it joined");
         }
         if (oneRound) {
@@ -235,7 +240,10 @@ public final class PmiService {
         return session;
     }
 
-    /** A replacement may be quicker than the thread that finds the dead process's line ended. */
+    /**
+     * Waits briefly for the rank's old session to end. A replacement may connect before the thread of that session has
+     * noticed the dead process.
+     */
     private synchronized void awaitPredecessor(int rank) throws InterruptedIOException {
         long deadline = System.nanoTime() + PREDECESSOR_NANOS;
         try {
@@ -282,7 +290,10 @@ public final class PmiService {
         }
     }
 
-    /** A rank that wakes from a pause finds its own time limits over, and may try to evict those who have evicted it. */
+    /**
+     * Ignores a request from a rank that is evicted itself. Such a rank may wake from a pause, find its timeouts
+     * expired, and try to evict the others.
+     */
     private void evict(RankSession reporter, int rank, int evictor) {
         JobRound round = reporter.round();
         RankSession victim = joined.get(rank);

@@ -5,7 +5,7 @@ import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import java.io.IOException;
 
 /**
- * A rank's line to the {@link PmiService}, from its joining to its leaving.
+ * One rank's session with the {@link PmiService}, from init to finalize.
  *
  * @param cores names the cores that the rank runs on, or is empty
  * @param guest whether its process outlives a failure of the job
@@ -19,7 +19,7 @@ record RankSession(int rank, JobRound round, PmiStream stream, String cores, boo
         try {
             stream.write(line);
         } catch (IOException rankGone) {
-            // Its exit is on the way, and says more.
+            // The rank has ended. The launcher is about to get its exit status, which tells more.
         }
     }
 }

@@ -2,7 +2,10 @@ package dev.yonder.internal.observe.meter;
 
 import jdk.jfr.FlightRecorder;
 
-/** Whether events may be touched. Loading an event's class needs the module, and starts much of Flight Recorder. */
+/**
+ * Tells whether the event classes may be used. Loading one needs the module jdk.jfr, and starts much of Flight
+ * Recorder.
+ */
 final class FlightRecorderProbe {
     private FlightRecorderProbe() {}
 

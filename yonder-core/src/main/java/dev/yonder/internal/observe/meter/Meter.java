@@ -26,7 +26,8 @@ public final class Meter {
     private final WaitClock waitClock = new WaitClock();
     private final boolean hasRecorder = FlightRecorderProbe.isInThisRuntime();
 
-    // Plain, so that asking costs no fence. A thread that sees a change late only misses an event.
+    // These flags are not volatile, so that the hot path pays for no fence. A thread that sees a change late only
+    // misses an event.
     private boolean recordsTransfers;
     private boolean recordsWaits;
     private boolean watchesTransfers;
@@ -59,7 +60,7 @@ public final class Meter {
         return watchesWaits;
     }
 
-    /** Whether {@link #time} has a use for a description. */
+    /** Whether waits are recorded as events. Only then does {@link #time} use its description. */
     public boolean recordsWaits() {
         return recordsWaits;
     }
@@ -115,7 +116,7 @@ public final class Meter {
     }
 
     /**
-     * Runs a wait, and gives what it gives.
+     * Runs and times a wait, and returns its result.
      *
      * @param peer the awaited rank, or -1
      */
@@ -131,7 +132,7 @@ public final class Meter {
         }
     }
 
-    /** A copy of the counts, by peer. Waits for no particular rank stand under -1. */
+    /** Returns a copy of the counters, by peer. Waits for no particular rank are under the key -1. */
     public Map<Integer, PeerCounters> tallies() {
         Map<Integer, PeerCounters> copy = new TreeMap<>();
         tallies.forEach((peer, tally) -> copy.put(peer, PeerCounters.sum(List.of(tally))));

@@ -76,7 +76,7 @@ public final class PeerCounters {
         add(WAITED_NANOS, nanos);
     }
 
-    /** Like {@link #addTransfer}, for a tally that only one thread at a time writes. */
+    /** Like {@link #addTransfer} with no atomic updates, for counters that only one thread at a time writes. */
     @SuppressWarnings("EnumOrdinal")
     void addTransferAlone(TransferPath path, long bytes) {
         counts[OPERATIONS + path.ordinal()]++;
@@ -84,7 +84,7 @@ public final class PeerCounters {
         counts[sizeIndex(bytes)]++;
     }
 
-    /** Like {@link #addWait}, for a tally that only one thread at a time writes. */
+    /** Like {@link #addWait} with no atomic update, for counters that only one thread at a time writes. */
     void addWaitAlone(long nanos) {
         counts[WAITED_NANOS] += nanos;
     }

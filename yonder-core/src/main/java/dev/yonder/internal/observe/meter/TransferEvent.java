@@ -11,7 +11,7 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 
-/** Off unless a recording asks for it, since a program may make millions a second. */
+/** The event of one transfer. It is off unless a recording enables it, since a program may make millions a second. */
 @Name("dev.yonder.Transfer")
 @Label("Transfer")
 @Category("Yonder")

@@ -31,7 +31,10 @@ final class WaitClock {
         return now;
     }
 
-    /** Adds a short wait that was not entered, unless the clock runs anyway. */
+    /**
+     * Adds a short wait that did not go through {@link #enter}. It is skipped while another thread waits, so that no
+     * time counts twice.
+     */
     void addUnderLock(long nanos) {
         if (waiters == 0) {
             spunNanos.lazySet(spunNanos.get() + nanos);

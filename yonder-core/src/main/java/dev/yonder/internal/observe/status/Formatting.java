@@ -32,7 +32,7 @@ public final class Formatting {
         return text.toString();
     }
 
-    /** Users' text with no character that a terminal would obey. */
+    /** Replaces the characters in a user's text that a terminal would take for commands. */
     public static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
     }

@@ -11,13 +11,16 @@ import java.util.TreeMap;
 
 /** The answers of a job's ranks, put into words. */
 public final class JobStatus {
-    /** Ranks answer up to a tenth of a second apart, so shorter waits may never have stood side by side. */
+    /**
+     * Shorter waits stay out of the wait graph. Ranks answer up to a tenth of a second apart, so such waits may never
+     * have overlapped.
+     */
     public static final long SETTLED_NANOS = 200_000_000;
 
     /** How long a rank may take to answer. */
     public static final Duration PATIENCE = Duration.ofSeconds(3);
 
-    /** The excuse of one that has not. */
+    /** What is shown for a rank that has not answered in time. */
     public static final String SILENT = "has not answered in 3 s: its JVM is paused or starved";
 
     private final int size;
@@ -38,7 +41,7 @@ public final class JobStatus {
         places.put(answer.view().rank(), answer.place());
     }
 
-    /** Says why a rank has no view, in words that read on from "rank 3". */
+    /** Records why a rank gave no status, in words that follow "rank 3". */
     public void markAbsent(int rank, String reason) {
         absences.put(rank, reason);
     }
@@ -118,7 +121,7 @@ public final class JobStatus {
         return details.toString();
     }
 
-    /** Only a lock's keeper knows who holds it. */
+    /** Only the target rank of a lock knows who holds it, so this needs that rank's answer. */
     private boolean knowsHolders(ThreadActivity activity) {
         return activity.kind() == ThreadActivity.Kind.WAITS_FOR_LOCK && views.containsKey(activity.awaitedRank());
     }
@@ -137,7 +140,10 @@ public final class JobStatus {
         return ranks;
     }
 
-    /** A rank serves its peers while it waits, so a wait to be served leads no further than to that rank. */
+    /**
+     * Whether a rank has a thread that waits. Such a rank still serves its peers, so a wait to be served by it adds no
+     * edge to the graph.
+     */
     private boolean waits(int rank) {
         RankStatus view = views.get(rank);
         return view != null && view.threads().stream().anyMatch(ThreadActivity::waits);
@@ -148,7 +154,7 @@ public final class JobStatus {
         views.forEach((rank, view) -> view.threads().stream()
                 .filter(activity -> activity.waits() && activity.nanos() >= SETTLED_NANOS)
                 .forEach(activity -> awaited(rank, activity).stream()
-                        // Another thread of the same rank holds such a lock.
+                        // A rank that waits for its own lock is waiting for another of its threads, which is no cycle.
                         .filter(awaited -> awaited != rank || activity.kind() != ThreadActivity.Kind.WAITS_FOR_LOCK)
                         .filter(awaited -> activity.kind() != ThreadActivity.Kind.IS_SERVED || !waits(awaited))
                         .forEach(awaited -> graph.add(rank, awaited))));

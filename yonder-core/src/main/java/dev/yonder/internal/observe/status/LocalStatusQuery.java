@@ -50,7 +50,7 @@ final class LocalStatusQuery {
         }
     }
 
-    /** Tells whether there is no more to wait for. */
+    /** Returns true once the process has answered or is known not to. */
     private boolean settle(Question question, boolean late) {
         StatusEndpoint endpoint = question.endpoint;
         try {

@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.Base64;
 
 /**
- * What a rank says of itself to another, which may be on another host.
+ * The status that a rank sends to another rank, which may be on another host.
  *
  * @param place as in "process 12 on node3"
  */

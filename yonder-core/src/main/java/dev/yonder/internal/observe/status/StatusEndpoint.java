@@ -13,12 +13,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A board that was found, with the process that holds it. */
+/** Another process's status file, with that process's id and its parent's. */
 record StatusEndpoint(long process, long parent, Path path, Heading heading) {
-    /** The boards of those processes that are this user's. */
+    /** Finds the status files of those of the processes that belong to this user. */
     static List<StatusEndpoint> find(Stream<ProcessHandle> processes, Consumer<String> warnings) {
         List<StatusEndpoint> endpoints = new ArrayList<>();
-        // A child holds its parent's descriptors for a moment before it runs its own program.
+        // A forked child holds its parent's descriptors until it execs, so a file that is found twice counts once.
         Set<Object> files = new HashSet<>();
         for (ProcessHandle process : processes.toList()) {
             for (Path path : NamelessFile.heldBy(process.pid(), StatusFile.LABEL)) {
@@ -36,7 +36,7 @@ record StatusEndpoint(long process, long parent, Path path, Heading heading) {
                                         found -> endpoints.add(new StatusEndpoint(process.pid(), parent, path, found)));
                     }
                 } catch (IOException leftMeanwhile) {
-                    // It is in no job any more.
+                    // The process has closed the file, so it has left its job.
                 }
             }
         }
@@ -47,7 +47,10 @@ record StatusEndpoint(long process, long parent, Path path, Heading heading) {
         return NamelessFile.isLabelled(path, StatusFile.LABEL);
     }
 
-    /** Whether two processes hold different ranks of one job. Those that have not met yet are known by their parent. */
+    /**
+     * Whether two processes hold different ranks of one job. Those that have not agreed on a job number yet are matched
+     * by their parent process.
+     */
     boolean belongsWith(StatusEndpoint other) {
         Heading theirs = other.heading;
         boolean met = heading.job() != 0 && theirs.job() != 0;

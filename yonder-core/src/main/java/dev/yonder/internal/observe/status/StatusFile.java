@@ -19,8 +19,9 @@ import java.util.function.Supplier;
 import java.util.zip.CRC32;
 
 /**
- * The nameless file through which a process is asked what its ranks do. Anyone of its user may change the question; the
- * process then writes a new answer. The heading can be read even while the process is stopped.
+ * The nameless file through which {@code yonder status} asks a process what its ranks do. Any process of the same user
+ * may change the question field, and the owner then writes a new answer. The heading can be read even while the owner
+ * is stopped.
  *
  * <pre>
  * byte 0   magic      8   version    12  job's size   16  first rank   20  ranks here
@@ -41,19 +42,25 @@ public final class StatusFile implements AutoCloseable {
 
     private final FileChannel file;
 
-    /** To the process, the question that it answered last. To an asker, the answer that was there before it asked. */
+    /**
+     * In the owning process, the last question that it answered. In an asking process, the serial number of the answer
+     * before it asked.
+     */
     private long seen;
 
     private StatusFile(FileChannel file) {
         this.file = file;
     }
 
-    /** Makes this process's board. An interrupt of a thread that uses it closes it. */
+    /** Creates this process's file. An interrupt of a thread that is using it closes it. */
     public static StatusFile create() throws IOException {
         return new StatusFile(NamelessFile.create(LABEL));
     }
 
-    /** Opens another process's. Its descriptor may have been reused, so {@link #heading} must come before {@link #ask}. */
+    /**
+     * Opens another process's file. The descriptor may have been reused, so {@link #heading} must be checked before
+     * {@link #ask} writes to it.
+     */
     static StatusFile open(Path descriptor) throws IOException {
         return new StatusFile(FileChannel.open(descriptor, READ, WRITE));
     }
@@ -71,13 +78,13 @@ public final class StatusFile implements AutoCloseable {
                         .putLong(JOB, heading.job));
     }
 
-    /** Whether this is a board of another release, whose other fields mean nothing here. */
+    /** Whether another release wrote this file, so that its other fields cannot be read. */
     boolean isOfOtherVersion() throws IOException {
         ByteBuffer bytes = read(0, QUESTION);
         return bytes.getLong() == MAGIC && bytes.getInt() != VERSION;
     }
 
-    /** Empty if this is no board, or not one yet. */
+    /** Returns empty if this is not a status file, or its heading has not been written yet. */
     Optional<Heading> heading() throws IOException {
         ByteBuffer bytes = read(0, QUESTION);
         return bytes.getLong() == MAGIC && bytes.getInt() == VERSION
@@ -111,7 +118,7 @@ public final class StatusFile implements AutoCloseable {
         }
     }
 
-    /** The answer, once one that is newer than the question is there whole. */
+    /** Returns the answer, once one that is newer than the question has been written completely. */
     Optional<List<RankStatus>> answer() throws IOException {
         ByteBuffer head = read(ANSWER, VIEWS - ANSWER);
         if (head.getLong() == seen) {

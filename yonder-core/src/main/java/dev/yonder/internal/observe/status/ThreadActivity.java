@@ -10,7 +10,7 @@ import java.util.Arrays;
  * @param nanos how long it has waited
  */
 public record ThreadActivity(String thread, Kind kind, String awaited, int awaitedRank, long nanos, CallSite site) {
-    /** A thread that was in no listed wait a moment ago. */
+    /** Describes a thread that was not in one of Yonder's waits a moment ago. */
     public static ThreadActivity outside(Thread thread) {
         boolean ran = thread.getState() == Thread.State.RUNNABLE;
         StackTraceElement[] stack = thread.getStackTrace();
@@ -18,7 +18,10 @@ public record ThreadActivity(String thread, Kind kind, String awaited, int await
         return new ThreadActivity(thread.getName(), kind, "", -1, 0, CallSite.of(stack));
     }
 
-    /** One that has since begun a wait, or is in line for the engine lock, is getting on with its work. */
+    /**
+     * A thread that is inside the engine has just begun a wait or is queued for the engine lock, so it counts as
+     * running.
+     */
     static Kind kindOf(boolean runnable, StackTraceElement[] stack) {
         boolean inEngine =
                 Arrays.stream(stack).anyMatch(frame -> frame.getClassName().startsWith("dev.yonder.internal.channel."));
@@ -33,9 +36,11 @@ public record ThreadActivity(String thread, Kind kind, String awaited, int await
         RUNS,
         BLOCKED_ELSEWHERE,
         WAITS,
-        /** It waits, but data is moving or the awaited rank's program need do nothing. */
+        /** The thread waits, but data is moving, or the awaited rank can serve it without a call by its program. */
         IS_SERVED,
-        /** The awaited rank only keeps the lock. */
+        /**
+         * The thread waits for a window lock. The awaited rank is the lock's target, and not necessarily its holder.
+         */
         WAITS_FOR_LOCK
     }
 }

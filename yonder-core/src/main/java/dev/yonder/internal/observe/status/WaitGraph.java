@@ -57,7 +57,10 @@ public final class WaitGraph {
                 .collect(Collectors.joining(", which waits for ", "rank " + cycle.getLast() + " waits for ", ""));
     }
 
-    /** The ranks from the one that this rank waits for round to itself, or none. */
+    /**
+     * Returns the shortest cycle through a rank, starting with the rank that it waits for and ending with itself; or an
+     * empty list.
+     */
     private List<Integer> shortestCycle(int rank) {
         Map<Integer, Integer> next = reachWaiters(rank);
         List<Integer> cycle = new ArrayList<>();

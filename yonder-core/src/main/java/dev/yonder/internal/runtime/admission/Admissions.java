@@ -19,9 +19,13 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The calls by which a team admits newcomers, and by which it is admitted itself. Each is collective over a party. */
+/**
+ * The calls by which a team admits newcomers, and by which it is admitted itself. Each is collective over its
+ * {@link AdmissionGroup}.
+ */
 public final class Admissions {
-    // A member's claims to lead, the best first.
+    // A member's priority in the election of the leader; the lowest wins. It already listens, its machine has the job's
+    // address, or neither.
     private static final int LISTENS = 0;
     private static final int IS_NAMED = 1;
     private static final int ANY = 2;
@@ -58,7 +62,7 @@ public final class Admissions {
                 quota);
     }
 
-    /** Admits at the door of the lowest member that gives one. */
+    /** Admits at the port of the lowest member that passes one. */
     public static @Nullable Rank admit(AdmissionGroup group, @Nullable AdmissionPort port, Quota quota) {
         long best = elect(group, port != null ? LISTENS : ANY);
         if (Frame.high(best) != LISTENS) {
@@ -76,7 +80,7 @@ public final class Admissions {
         return quota.required() ? require(group, merge) : merge.run();
     }
 
-    /** Gives the best claim above the lowest rank that makes it. */
+    /** Elects a leader. Returns the best priority in the high half, and the lowest rank that has it in the low half. */
     private static long elect(AdmissionGroup group, int claim) {
         TeamState team = group.team();
         return team.collectives()

@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Leads a job's members: it takes newcomers from the lobby, and passes on what all ranks publish. */
+/**
+ * The leader of the admitting side. It takes newcomers from the queue, and relays what the ranks of all groups publish.
+ */
 final class AdmittingLeader extends GroupLeader {
     private static final int NONCE_DIGITS = 32;
 
@@ -93,7 +95,10 @@ final class AdmittingLeader extends GroupLeader {
         return all;
     }
 
-    /** The newcomers hang up once they have heard. Until then the lines must outlast the door, which may close next. */
+    /**
+     * Sends the commit, and waits until the newcomers disconnect, which shows that they have it. Closing the port
+     * sooner would cut their connections.
+     */
     @Override
     void commit() {
         byte[] message = Codec.of(Boolean.class).encode(true);

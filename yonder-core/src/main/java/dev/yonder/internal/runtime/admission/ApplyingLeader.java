@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Leads a group of newcomers, which may be one rank. It applies anew whenever the members hang up. */
+/** The leader of a group of newcomers, which may be a single rank. It applies again whenever the members disconnect. */
 final class ApplyingLeader extends GroupLeader {
     private static final String AWAITED = "the members of the job to admit it";
 
@@ -39,7 +39,7 @@ final class ApplyingLeader extends GroupLeader {
         return terms;
     }
 
-    /** A member that is paused is not dead, so only the end of the line ends this wait. */
+    /** The wait has no time limit, since a paused member is not dead. Only the end of the connection ends it. */
     @Override
     @Nullable
     Entries exchange(Entries own) {

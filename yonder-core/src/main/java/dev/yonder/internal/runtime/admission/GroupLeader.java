@@ -16,8 +16,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The member that speaks for its {@link AdmissionGroup} in an admission. Each attempt has the same steps on both sides: the terms, some
- * exchanges, and the commit. A side that cannot go on hangs up, and the other starts over.
+ * The member that talks to the other side for its {@link AdmissionGroup}. Each attempt has the same steps on both
+ * sides: the terms, some exchanges, and the commit. A side that cannot go on disconnects, and the other starts over.
  */
 abstract class GroupLeader {
     /** What some ranks have published since the last exchange, by rank and key. */
@@ -35,7 +35,8 @@ abstract class GroupLeader {
     GroupLeader(TeamState group, String secret, long patienceNanos) {
         this.group = group;
         this.engine = group.rank().engine();
-        // An engine tests its sleepers' conditions each time that its lock is released.
+        // The engine rechecks its sleeping waits whenever its lock is released, so an empty action under the lock wakes
+        // the leader.
         this.alarm = () -> engine.run(() -> {});
         this.secret = secret;
         this.patienceNanos = patienceNanos;
@@ -44,15 +45,18 @@ abstract class GroupLeader {
     /** Waits for the other side, and gives null once the time is over. */
     abstract @Nullable MergeTerms negotiate();
 
-    /** Gives the entries of all ranks for those of this party, or null if the attempt is off. */
+    /** Trades this group's entries for those of all ranks. Returns null if the attempt has failed. */
     abstract @Nullable Entries exchange(Entries own);
 
-    /** Tells whether the members have agreed to take the new job, which the newcomers must know before they do. */
+    /**
+     * Waits for the members' decision, and returns whether they have committed to the new job. The newcomers commit
+     * only after that.
+     */
     boolean awaitCommit() {
         return true;
     }
 
-    /** Follows this party's agreement to take the new job. */
+    /** Is called once this group has committed to the new job. */
     void commit() {}
 
     /** Ends the attempt. */
@@ -61,7 +65,7 @@ abstract class GroupLeader {
     /** Why the time ran out. */
     abstract String describeDelay();
 
-    /** The secret of the attempt's job. Only those who hold the address's own can compute it. */
+    /** Derives the new job's secret, which only a holder of the address's secret can compute. */
     final byte[] secretOf(MergeTerms terms) {
         return new SecretChallenge(secret).derive(terms.nonce().getBytes(StandardCharsets.US_ASCII));
     }
@@ -72,7 +76,10 @@ abstract class GroupLeader {
                 : Math.max(0, patienceNanos - (System.nanoTime() - startNanos));
     }
 
-    /** Tells whether the condition came true in time. The wait also ends if the party breaks, whose next call then throws. */
+    /**
+     * Waits for a condition, and returns whether it came true in time. The wait also ends if the group's collectives
+     * break; their next call then throws.
+     */
     final boolean await(BooleanSupplier condition, String description, long timeoutNanos) {
         Collectives collectives = group.collectives();
         engine.waiting()
@@ -98,7 +105,9 @@ abstract class GroupLeader {
         return condition.getAsBoolean() && !collectives.isBroken();
     }
 
-    /** Gives the line's next message, or null if it ends, is garbled or stays silent. */
+    /**
+     * Returns the connection's next message, or null if it ends, times out or sends something that cannot be decoded.
+     */
     final <T> @Nullable T receive(LeaderConnection line, Codec<T> codec, String description, long timeoutNanos) {
         line.onNews(alarm);
         byte[] message = await(line::hasNews, description, timeoutNanos) ? line.poll() : null;

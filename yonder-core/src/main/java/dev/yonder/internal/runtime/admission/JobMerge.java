@@ -22,9 +22,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's part in an admission, which forms a new job of a team's members and some newcomers. The old jobs carry the
- * newcomers' and the members' side of its start-up, and the two {@link GroupLeader}s pass it between them. The new job thus has tables,
- * rings and connections of its own size, and runs exactly as one that was started so.
+ * One rank's part in an admission, which forms a new job of a team's members and some newcomers. Each side runs the new
+ * job's bootstrap over its old job's collectives, and the two {@link GroupLeader}s relay it between the sides. The new
+ * job thus has tables, rings and connections of its own size, and runs exactly like one that was started at that size.
  *
  * <p>No rank sends anything in the new job before all have opened it. So an attempt that fails leaves no trace, and the next
  * begins afresh.
@@ -38,9 +38,9 @@ final class JobMerge {
     }
 
     /**
-     * What a leader tells its party.
+     * What a leader broadcasts to its group.
      *
-     * @param text with the terms, the masked secret; else the reason
+     * @param text the masked secret if there are terms, and otherwise the reason
      */
     private record Word(Verdict verdict, String text, Optional<MergeTerms> terms, Entries entries) {
         static final Codec<Word> CODEC = Codec.of(Word.class);
@@ -72,10 +72,13 @@ final class JobMerge {
     private @Nullable GroupLeader leader;
     private String delay = "";
 
-    /** Whether the party's members have all come to the same end of this attempt, or never can. */
+    /**
+     * Whether the whole group already knows how this attempt ends, or can never learn it. If not, a local failure must
+     * be reported to the leader.
+     */
     private boolean concluded;
 
-    /** The leader is made by the member with that rank alone. If that throws, so do all. */
+    /** Only the member with the leader's rank calls the supplier. If that throws, every member throws. */
     JobMerge(AdmissionGroup group, int leaderRank, Supplier<GroupLeader> appointing) {
         this.group = group;
         this.team = group.team();
@@ -95,7 +98,7 @@ final class JobMerge {
                         ? null
                         : attempt(word.terms().get(), mask(word.terms().get(), word.text()));
             } catch (StartOver e) {
-                // Those of the other side who still live apply or listen anew.
+                // The other side has disconnected. Its survivors apply or listen again, so this side retries too.
             } finally {
                 if (leader != null) {
                     leader.hangUp();
@@ -118,7 +121,10 @@ final class JobMerge {
         return new Word(Verdict.GO_ON, masked, Optional.of(terms), new Entries(Map.of()));
     }
 
-    /** Hides the new job's secret behind the old one's, or uncovers it, since the old job's connections may be in the clear. */
+    /**
+     * XORs the new job's secret with a pad from the old job's, since the old job's connections may be unencrypted.
+     * Applying it again undoes it.
+     */
     private String mask(MergeTerms terms, String digits) {
         byte[] pad = new SecretChallenge(old.identity().secretDigits())
                 .derive(terms.nonce().getBytes(StandardCharsets.US_ASCII));
@@ -166,7 +172,7 @@ final class JobMerge {
                             new Entries(Map.of()),
                             "rank " + old.engine().rank() + " cannot join the new job: " + own.getMessage()));
                 } catch (YonderException sameFailure) {
-                    // The others have it from this rank, which has the cause itself.
+                    // The report makes every member throw. This rank throws the original exception below.
                 }
             }
             throw own;
@@ -197,7 +203,10 @@ final class JobMerge {
         return all == null ? Word.of(Verdict.START_OVER, "") : new Word(Verdict.GO_ON, "", Optional.empty(), all);
     }
 
-    /** Has the leader take a step, and gives its word if that lets the attempt go on. */
+    /**
+     * Runs a step on the leader and broadcasts its decision. Throws on every member unless the attempt can go on or has
+     * timed out.
+     */
     private Word hear(Function<GroupLeader, Word> step) {
         Word spoken = null;
         RuntimeException failure = null;
@@ -221,8 +230,9 @@ final class JobMerge {
     }
 
     /**
-     * Makes sure that all members of the party take the new job, or none does. A collective could succeed on some and fail on
-     * others, but a shrink gives all the same team, and that lacks each member which has thrown and closed the party.
+     * Makes sure that either all members of the group commit to the new job or none does. An ordinary collective could
+     * succeed on some and fail on others. A shrink gives all the same team, which lacks every member that has thrown
+     * and closed the group.
      */
     private void agree() {
         TeamState agreed = old.teams().shrink(team);

@@ -19,8 +19,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's part in finding deadlocks: it starts a {@link DeadlockSearch} when it has stood still for a while, and answers
- * those of others. Guarded by the engine lock.
+ * One rank's part in deadlock detection: it starts a {@link DeadlockSearch} when it has stalled for a while, and
+ * answers the searches of other ranks. A <em>stretch</em> identifies one unbroken stall of a rank by the time at which
+ * it began. Guarded by the engine lock.
  *
  * <pre>
  * ASK      search                          answered by REPORT or MOVING
@@ -49,10 +50,12 @@ public final class DeadlockDetector {
     private final boolean sharesProcess;
     private final StallDetector stallDetector;
 
-    /** How long a rank stands still before it searches, and how long a search watches the threads. 0 means never. */
+    /**
+     * How long a rank must stall before it searches, and how long a search watches the threads. 0 turns detection off.
+     */
     private final long patienceNanos;
 
-    /** By the rank that searches. */
+    /** The link drains in progress, by the rank that searches. */
     private final Map<Integer, Drain> drains = new HashMap<>();
 
     private @Nullable DeadlockSearch search;
@@ -70,13 +73,13 @@ public final class DeadlockDetector {
     }
 
     /**
-     * Has a rank take part, before its engine starts.
+     * Registers the detector's frames and its periodic check. Call this before the engine starts.
      *
      * @param sharesProcess whether all ranks are threads of this process
      */
     public static void watch(WatchedRank rank, boolean sharesProcess) {
         Engine engine = rank.engine();
-        // One object serves all, since each lambda costs a cold JVM a class.
+        // One object serves as every handler, since each lambda would cost a starting JVM a generated class.
         Hooks hooks = new DeadlockDetector(rank, sharesProcess).new Hooks();
         for (int type = ASK; type <= VERDICT; type++) {
             engine.frames().register(type, hooks);
@@ -114,7 +117,10 @@ public final class DeadlockDetector {
         }
     }
 
-    /** What logs a deadlock that cannot be proven, once the rank has stood still for long and has not yet logged it. */
+    /**
+     * Returns the logger for a deadlock that cannot be proven, or null if the stall is still short or has been logged
+     * already.
+     */
     private @Nullable Consumer<String> suspicion(long now) {
         long stretch = searchedStretch;
         if (now - stretch < engine.settings().number(Setting.LONG_WAIT) || suspectedStretch == stretch) {
@@ -179,7 +185,7 @@ public final class DeadlockDetector {
         return stallDetector.stretch() == stretch && !stuckWaits().isEmpty();
     }
 
-    /** Ranks that share a process leave its threads to the one that searches. */
+    /** Scans this process's threads. If all ranks share the process, only the rank that searches does so. */
     private Look lookAtThreads(Peer searcher) {
         return sharesProcess && searcher.rank() != engine.rank() ? Look.NOT_TAKEN : ThreadScan.look(engine.settings());
     }
@@ -218,7 +224,10 @@ public final class DeadlockDetector {
         }
     }
 
-    /** A rank that had its verdict sooner may have acted since, so only the waits that were reported are ended. */
+    /**
+     * Fails the waits that began before the reported stall. A rank that got its verdict sooner may have acted since, so
+     * newer waits are left alone.
+     */
     private void endWaits(int lostRank, long stretch, String text) {
         for (ThreadWait stay : engine.sleepers().asleepFor(0)) {
             if (stay.sinceNanos() - stretch <= 0) {

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A <em>lenient</em> search goes on although some thread could still act. It then ends no wait, and only has the cycle logged.
  */
 final class DeadlockSearch {
-    /** Only the job's lowest rank asks more than this, or a long wait would connect every rank with every other. */
+    /**
+     * Only the job's lowest live rank queries more ranks than this. Otherwise a long wait would connect every rank with
+     * every other.
+     */
     private static final int MOST_FOLLOWED = 16;
 
     private static final int ASKED_AT_ONCE = 64;
@@ -52,14 +55,17 @@ final class DeadlockSearch {
     private final BitSet unanswered = new BitSet();
     private final @Nullable Consumer<String> onSuspicion;
 
-    /** The first thing that could still act, or nothing. */
+    /** The first thread found that could still act, or empty. */
     private String doubt = "";
 
     private Step step = Step.COLLECTING;
     private boolean needsAll;
     private long drainedNanos;
 
-    /** It is lenient if it has somewhere to tell a suspicion. */
+    /**
+     * The search is lenient if {@code onSuspicion} is given, which then gets the text of a deadlock that cannot be
+     * proven.
+     */
     DeadlockSearch(Engine engine, long number, long pauseNanos, @Nullable Consumer<String> onSuspicion) {
         this.onSuspicion = onSuspicion;
         this.engine = engine;
@@ -95,7 +101,8 @@ final class DeadlockSearch {
     private void widen() {
         int[] next = unasked(named.stream());
         if (next.length == 0 && ranksIn(Phase.LEAVING).size() == reports.size()) {
-            // Leaving ranks wait for no call of each other's, and the rest may have ended their streams.
+            // Ranks that are all leaving do not wait for each other's calls, and the other ranks may have closed their
+            // connections.
             giveUp();
             return;
         }
@@ -157,7 +164,7 @@ final class DeadlockSearch {
     }
 
     private void ask(int rank, int type, long... words) {
-        // A paused rank reads nothing, and questions must not pile up before it.
+        // A paused rank reads nothing, and queries must not pile up in its queue.
         if (engine.peer(rank).isBackedUp()) {
             giveUp();
         } else {
@@ -166,7 +173,10 @@ final class DeadlockSearch {
         }
     }
 
-    /** Ranks that shrink or leave only wait for the others to come too, so they are spared if there are others. */
+    /**
+     * Sends the verdict. Ranks that are shrinking or leaving only wait for the others to do the same, so working ranks
+     * get the exception if there are any.
+     */
     private void announce() {
         Phase ended = ranksIn(Phase.WORKING).isEmpty() ? Phase.SHRINKING : Phase.WORKING;
         List<Integer> shrinking = ranksIn(Phase.SHRINKING);

@@ -22,7 +22,10 @@ import java.util.stream.Stream;
  * that has a task, or a poller of sockets.
  */
 final class ThreadScan {
-    /** How the names of the JDK's threads begin that start none of the program's work. One class serves these and others. */
+    /**
+     * Name prefixes of the JDK's threads that start none of the program's work. Their class does not identify them,
+     * since other threads share it.
+     */
     private static final List<String> HOUSEKEEPERS =
             List.of("Reference Handler", "Finalizer", "Common-Cleaner", "Cleaner-", "VirtualThread-unblocker");
 
@@ -67,7 +70,10 @@ final class ThreadScan {
                 .orElseGet(() -> WaitCounts.sum(programs));
     }
 
-    /** A program may give its own threads such names, but not the JDK's classes. An event stream runs its callbacks. */
+    /**
+     * Checks the class as well as the name, since a program may give its own threads such names. A JFR event stream
+     * runs the program's callbacks, so it counts as the program's.
+     */
     private static boolean isHousekeeper(Thread thread) {
         String name = thread.getName();
         Class<?> type = thread.getClass();
@@ -101,7 +107,9 @@ final class ThreadScan {
         return group != null && group.getParent() == null;
     }
 
-    /** The time limit of a pool's idle thread only ends the thread, unless the pool has tasks that are due later. */
+    /**
+     * Whether this is an idle thread of a pool. Its timed wait only decides when the thread ends, and starts no work.
+     */
     private static boolean isIdleWorker(StackTraceElement[] stack) {
         return isIn(stack, "java.util.concurrent.ForkJoinPool", "awaitWork")
                 || (isIn(stack, "java.util.concurrent.ThreadPoolExecutor", "getTask")
@@ -115,7 +123,7 @@ final class ThreadScan {
                         && frame.getMethodName().equals(method));
     }
 
-    /** A class of its own, so that the module is loaded only when all else points to a deadlock. */
+    /** This is a separate class, so that java.management is loaded only when everything else points to a deadlock. */
     private static final class WaitCounts {
         static Look sum(List<Thread> threads) {
             ThreadMXBean bean = ManagementFactory.getThreadMXBean();

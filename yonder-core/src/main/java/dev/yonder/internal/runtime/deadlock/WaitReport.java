@@ -12,11 +12,12 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * What a rank whose threads all wait tells the search for a deadlock.
+ * What a rank whose threads all wait reports to a deadlock search.
  *
- * @param stretch names the stillness in which it was made
+ * @param stretch identifies the stall during which the report was made
  * @param needsAll whether a rank that the edges do not name could end one of its waits
- * @param edges each a job rank that waits, above the one that it waits for
+ * @param edges the edges of the wait graph, each with the waiting job rank in the high half and the awaited one in the
+ *     low half
  * @param text what its longest wait is for
  */
 record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges, String text) {
@@ -34,7 +35,7 @@ record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges,
     static WaitReport of(WatchedRank rank, List<ThreadWait> stays, long stretch, boolean sharesProcess) {
         int self = rank.engine().rank();
         Set<Long> edges = new LinkedHashSet<>();
-        // A handler may send what is awaited, and any rank can have it run.
+        // A handler may send the awaited message, and any rank can trigger a handler.
         boolean needsAll = sharesProcess
                 || rank.activeMessages().handlerThread().isPresent()
                 || rank.engine().directory().all().stream().anyMatch(Peer::hasQueued);

@@ -6,14 +6,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Chooses the one rank that shows why a job ends, under a launcher that would show every rank's reason. Rank 0 answers
- * the first that asks. The others hear nothing, and the launcher ends them while they wait.
+ * Chooses the one rank that prints why a job aborts, under a launcher that would show every rank's reason. Rank 0
+ * grants the first request. The other ranks get no reply, and the launcher kills them while they wait.
  */
 public final class AbortArbiter {
     private static final int ASK = FrameTable.RUNTIME + 8;
     private static final int GRANT = FrameTable.RUNTIME + 9;
 
-    /** Longer than launchers take to end a job. It is waited out only if rank 0 cannot answer. */
+    /** This is longer than launchers take to end a job, so it is reached only if rank 0 cannot answer. */
     private static final long PATIENCE_SECONDS = 5;
 
     private final Engine engine;

@@ -2,7 +2,7 @@ package dev.yonder.internal.runtime.failure;
 
 import dev.yonder.error.YonderException;
 
-/** What an abort becomes where it must not end the process. */
+/** The exception that stands for an abort where the process must not exit. */
 public final class AbortedException extends YonderException {
     private static final long serialVersionUID = 1;
 

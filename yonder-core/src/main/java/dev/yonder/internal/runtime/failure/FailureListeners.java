@@ -18,7 +18,8 @@ public final class FailureListeners {
     public FailureListeners(Engine engine) {
         this.engine = engine;
         engine.roster().listen((rank, died) -> {
-            // The ranks of a failed job stop without leaving, which only looks like dying.
+            // The ranks of a failed job stop without leaving. That looks like a death, but the listeners are not told
+            // of it.
             if (died && engine.failure() == null) {
                 tell(rank);
             }

@@ -11,14 +11,14 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /**
- * Spreads the news that the job has failed, where no launcher is to end the processes. The rank on which it began tells all
- * others. Each that hears of it tells the peers that it knows, which answers the first rank and covers for its death.
- * Guarded by the engine lock.
+ * Spreads the news that the job has failed, where no launcher will end the processes. The rank on which the failure
+ * began tells all others. Every rank that hears of it tells the peers that it knows, which acknowledges the notice and
+ * still spreads it if the first rank dies. Guarded by the engine lock.
  */
 public final class FailureNotices {
     private static final int FAILED = FrameTable.RUNTIME + 12;
 
-    /** How long a rank waits for its peers' answers. It is waited out only for one that is paused. */
+    /** How long a rank waits for its peers' acknowledgements. Only a paused peer takes this long. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private static final long STEP_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
@@ -92,7 +92,8 @@ public final class FailureNotices {
         if (!spreading && failure != null) {
             spreading = true;
             startNanos = System.nanoTime();
-            // The end of rank 0's rendezvous reads as its death, also on ranks that it has never met.
+            // Rank 0 always tells every rank. Otherwise the end of its rendezvous would look like its death, also to
+            // ranks that it never talked to.
             if (engine.rank() == 0 || ReportedFailure.originOf(failure, engine.rank()) == engine.rank()) {
                 for (int rank = 0; rank < engine.size(); rank++) {
                     tell(rank);
@@ -131,7 +132,8 @@ public final class FailureNotices {
                     ReportedFailure.statusOf(failure));
             peer.push();
         } catch (RuntimeException outOfReach) {
-            // The other ranks must still be told, and this one hears of it from them or sees this rank die.
+            // This peer is unreachable. It learns of the failure from the other ranks, which must still be told, or
+            // sees this rank die.
         }
     }
 
@@ -139,7 +141,10 @@ public final class FailureNotices {
         return withheld || engine.isFinishing() || engine.isClosed();
     }
 
-    /** It makes progress itself, since the failure may be that of a progress thread. */
+    /**
+     * Whether every peer that was told has acknowledged. This drives progress itself, since it may be a progress thread
+     * that failed.
+     */
     private boolean isAnswered() {
         engine.progress();
         return !withheld

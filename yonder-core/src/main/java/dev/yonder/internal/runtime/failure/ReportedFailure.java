@@ -19,7 +19,7 @@ public final class ReportedFailure extends YonderException {
         setStackTrace(new StackTraceElement[0]);
     }
 
-    /** The rank on which a failure began, as a rank that has it sees it. */
+    /** Returns the rank on which a failure began, which is this rank unless another reported it. */
     public static int originOf(Throwable failure, int ownRank) {
         return failure instanceof ReportedFailure reported ? reported.origin : ownRank;
     }

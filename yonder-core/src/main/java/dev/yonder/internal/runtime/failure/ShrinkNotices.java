@@ -14,13 +14,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Ends a wait for a member that has entered the team's shrink, which in turn waits for the waiter. Messages and windows work
- * on the old team afterwards, so this ends the waits of threads, and leaves alone what no thread waits for. Guarded by the
- * engine lock.
+ * Breaks the deadlock in which one member waits for a message from another that has entered the team's shrink, and so
+ * waits for the first. Messages and windows still work on the old team afterwards, so only blocked threads are failed,
+ * and operations that no thread waits for are left alone. Guarded by the engine lock.
  *
- * <p>A wait that lasts ASKs the member, with the team's context, its own number and the count of shrinks that its rank has
- * entered. The member keeps each rank's last question, and says ENTERED, with the context, the question's number, its own
- * count and the lost member to blame, once it is in a shrink beyond that count and has delivered all that it sent.
+ * <p>A long wait sends ASK to the awaited member, with the team's context, a question number, and the number of shrinks
+ * that the asking rank has entered. The member keeps each rank's last question. Once it is in a later shrink and has
+ * delivered all that it sent, it answers ENTERED with the context, the question number, its own count of shrinks and
+ * the lost member to blame.
  */
 public final class ShrinkNotices implements FrameTable.Handler, Runnable {
     private static final int ASK = FrameTable.RUNTIME + 42;
@@ -31,7 +32,7 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
     private final Rendezvous rendezvous;
     private final Map<Integer, Shrinks> byContext = new HashMap<>();
 
-    /** The number of each lasting wait's question. */
+    /** The question number of each long wait that has sent an ASK. */
     private final Map<ThreadWait, Long> asked = new HashMap<>();
 
     private long lastQuestion;
@@ -75,7 +76,10 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
         }
     }
 
-    /** The inspection. */
+    /**
+     * Runs with the engine's periodic checks. It asks for waits that have become long, and answers the questions that
+     * are due.
+     */
     @Override
     public void run() {
         List<ThreadWait> lasting = engine.sleepers().asleepFor(LASTING_NANOS);
@@ -98,7 +102,7 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
             return;
         }
         int rank = stay.awaited().awaitedRank();
-        // The question must not pass the offer that the wait is for.
+        // The question must not overtake a queued rendezvous offer whose completion this wait is for.
         if (rank >= 0 && rank != engine.rank() && engine.peer(rank).hasNothingQueued()) {
             asked.put(stay, ++lastQuestion);
             engine.peer(rank).postStatus(ASK, "", shrinks.team.context(), lastQuestion, shrinks.entered());
@@ -119,7 +123,10 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
         }
     }
 
-    /** A rank that has meanwhile entered the shrink on another thread keeps its waits, which then ask anew. */
+    /**
+     * Fails the waits that asked. If this rank has meanwhile entered the shrink on another thread, they are kept and
+     * ask again.
+     */
     private void endWaits(Shrinks shrinks, int rank, long question, boolean hopeless, int lost) {
         for (ThreadWait stay : engine.sleepers().asleepFor(0)) {
             if (asked.getOrDefault(stay, Long.MAX_VALUE) <= question
@@ -173,7 +180,8 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
         }
 
         void answer() {
-            // A receive that was posted before the shrink may be taking the very message that its sender waits on.
+            // The answer waits while a large message is being pulled, since that may be the very message whose sender
+            // is waiting.
             if (inside == 0 || rendezvous.isPulling()) {
                 return;
             }

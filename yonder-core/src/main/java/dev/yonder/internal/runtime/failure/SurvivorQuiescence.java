@@ -93,12 +93,15 @@ public final class SurvivorQuiescence {
         return rounds.computeIfAbsent(round, _ -> new HashMap<>());
     }
 
-    /** A rank that was cut off from the job ends its streams with no word to those that it had not met. */
+    /**
+     * Whether no report can come from a rank. One that was cut off from the job closes its streams without telling the
+     * ranks that it never talked to.
+     */
     private boolean isSilent(int rank) {
         return engine.roster().isDead(rank) || engine.peer(rank).link().hasEnded();
     }
 
-    /** This rank is one of them, for what it sends to itself. */
+    /** The live ranks, including this one, since it may send messages to itself. */
     private IntStream survivors() {
         return IntStream.range(0, engine.size()).filter(rank -> !engine.roster().isDead(rank));
     }

@@ -30,7 +30,7 @@ final class BeanRegistration {
         return !MBeanServerFactory.findMBeanServer(null).isEmpty();
     }
 
-    /** The name says nothing that changes when a job is started again, so that its charts go on. */
+    /** The bean's name holds nothing that changes when a job is restarted, so that monitoring charts continue. */
     private static ObjectName register(Engine engine, RankCounters counters) throws JMException {
         String address = engine.settings().text(Setting.RENDEZVOUS_ADDRESS);
         String plain = "dev.yonder:type=Rank,job=" + (address.isEmpty() ? "local" : ObjectName.quote(address))
@@ -43,7 +43,7 @@ final class BeanRegistration {
                         .registerMBean(bean, name)
                         .getObjectName();
             } catch (InstanceAlreadyExistsException ofAnotherJob) {
-                // The next number may be free.
+                // Another job in this JVM has the name, so the next instance number is tried.
             }
         }
     }
@@ -54,7 +54,7 @@ final class BeanRegistration {
                 ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
             }
         } catch (InstanceNotFoundException removedByAnother) {
-            // That is all that was wanted.
+            // Other code has unregistered the bean already.
         } catch (JMException e) {
             warn("cannot unregister " + name, e);
         }

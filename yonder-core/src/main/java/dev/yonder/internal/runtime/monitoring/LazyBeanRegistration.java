@@ -17,7 +17,10 @@ public final class LazyBeanRegistration {
         this.counters = counters;
     }
 
-    /** Registers at once if the settings say so, or leave it open for a guest: a service is there to be watched. */
+    /**
+     * Registers at once if {@code yonder.jmx} is true, or if it is auto and the rank is a guest, since services are
+     * usually monitored.
+     */
     public synchronized void joined(boolean guest) {
         Settings settings = engine.settings();
         if (settings.is(Setting.JMX, "false")) {
@@ -27,7 +30,7 @@ public final class LazyBeanRegistration {
         }
     }
 
-    /** Called now and then. */
+    /** Registers if something else has started JMX. The status server calls this periodically. */
     synchronized void registerIfWatched() {
         if (mayRegister() && BeanRegistration.hasServer()) {
             register();

@@ -13,14 +13,19 @@ import java.io.OutputStream;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one rank's counters, and hands them in when it ends if a launcher wants a report. */
+/**
+ * Reads one rank's counters. If the launcher wants a report, it appends them to the launcher's file when the rank ends.
+ */
 public final class RankCounters {
     private final Engine engine;
     private final BlockPool blocks;
     private volatile long joinedNanos = System.nanoTime();
     private volatile long blockedAtJoinNanos;
 
-    /** Hands in for a rank that its launcher ends, or that exits. Null when nothing is owed. */
+    /**
+     * The shutdown hook that writes the counters if the rank is terminated or exits early. It is null if no write is
+     * due.
+     */
     private @Nullable Thread hook;
 
     public RankCounters(Engine engine, BlockPool blocks) {
@@ -38,7 +43,7 @@ public final class RankCounters {
         }
     }
 
-    /** The counters now. It takes no lock, so a rank that is stuck can still hand in. */
+    /** Returns the current counters. It takes no lock, so it also works for a rank that is stuck. */
     public CounterSnapshot read(boolean left) {
         long blocked = engine.meter().blockedNanos() - blockedAtJoinNanos;
         return new CounterSnapshot(
@@ -62,7 +67,7 @@ public final class RankCounters {
             return;
         }
         hook = null;
-        // One appending write, so that the lines of a host's ranks do not mix.
+        // The line goes out in one appending write, so that the lines of a host's ranks do not mix.
         try (OutputStream out = new FileOutputStream(file(), true)) {
             out.write((read(left).toLine() + "\n").getBytes(US_ASCII));
         } catch (IOException e) {
@@ -72,7 +77,7 @@ public final class RankCounters {
         try {
             Runtime.getRuntime().removeShutdownHook(owed);
         } catch (IllegalStateException shuttingDown) {
-            // The hook runs, and has nothing left to do.
+            // The JVM is shutting down. The hook will find that the counters are written.
         }
     }
 

@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what one rank is doing, from before it has joined. Made by the thread that joins; any thread may look. */
+/**
+ * Describes what one rank's threads are doing, also before it has joined. The joining thread creates it, and any thread
+ * may use it.
+ */
 public final class RankInspector {
     /** A rank may have thousands of virtual threads that wait. */
     private static final int MOST_THREADS = 8;
@@ -64,7 +67,8 @@ public final class RankInspector {
             if (!engine.isClosed()) {
                 WaitSnapshot snapshot = new WaitSnapshot(engine);
                 sleeps.addAll(snapshot.sleeps(System.nanoTime()));
-                // While the lock is held only a wait for a stripe can end, so the stacks are those of the waits.
+                // While the engine lock is held, only a wait for an atomics stripe can end, so the stack traces belong
+                // to these waits.
                 activities.addAll(longest(sleeps, snapshot.served()));
                 joined.windows().forEachLockConflict((waiter, holder) -> conflicts.add(new Conflict(waiter, holder)));
             }

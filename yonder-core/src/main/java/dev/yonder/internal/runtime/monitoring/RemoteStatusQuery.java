@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
-/** One round of {@link StatusFrames}, at the rank that asks. Guarded by the engine lock. */
+/** One status query over {@link StatusFrames}, on the rank that asks. Guarded by the engine lock. */
 final class RemoteStatusQuery {
     private static final long PAUSE_NANOS = 10_000_000;
 

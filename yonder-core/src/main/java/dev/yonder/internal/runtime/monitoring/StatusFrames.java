@@ -9,14 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The frames by which one rank asks all others what they are doing, for {@code yonder status}. They are no sign of progress,
- * so asking hides no deadlock. Guarded by the engine lock.
+ * The frames by which one rank asks all others what they are doing, for {@code yonder status}. They do not count as
+ * progress, so a query does not hide a deadlock. Guarded by the engine lock.
  */
 public final class StatusFrames implements FrameTable.Handler {
-    /** With the number of the inquiry. */
+    /** Its word is the query's number. */
     static final int ASK = FrameTable.RUNTIME + 56;
 
-    /** With that number, 1 if more pieces follow, and a piece of the answer. */
+    /** Its words are the query's number, and 1 if more pieces follow. Its payload is a piece of the answer. */
     private static final int ANSWER = ASK + 1;
 
     private final Engine engine;
@@ -49,7 +49,7 @@ public final class StatusFrames implements FrameTable.Handler {
         int source = frame.source();
         long number = frame.word(0);
         if (frame.type() == ASK) {
-            // A view needs the stacks of threads, which take too long for a round of progress.
+            // Taking stack traces is too slow for a frame handler, so another thread answers.
             engine.threads().start("yonder-status-answer", () -> answer(source, number));
             return;
         }

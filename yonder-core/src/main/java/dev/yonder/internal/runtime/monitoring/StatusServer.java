@@ -24,7 +24,7 @@ public final class StatusServer implements Runnable {
 
     private static final long LOOK_NANOS = 100_000_000;
 
-    /** A job that is over sooner loads no class of JMX. */
+    /** How often to check whether JMX has started. A job that ends sooner loads no JMX class. */
     private static final long BEAN_NANOS = 2_000_000_000L;
 
     private final int size;
@@ -121,7 +121,7 @@ public final class StatusServer implements Runnable {
         long beansDue = System.nanoTime() + BEAN_NANOS;
         try {
             while (!closed) {
-                // An interrupt would close the board, and make each pause end at once.
+                // An interrupt would close the status file's channel, and make each pause end at once.
                 Thread.interrupted();
                 boolean due = System.nanoTime() - beansDue > 0;
                 beansDue = due ? System.nanoTime() + BEAN_NANOS : beansDue;
@@ -143,10 +143,10 @@ public final class StatusServer implements Runnable {
             note(e);
             closeStatusFile();
         } catch (RuntimeException e) {
-            // A wait may change while it is described. The next look tries again.
+            // A wait may change while it is being described. The next poll tries again.
             note(e);
         } catch (OutOfMemoryError e) {
-            // The program has filled the heap, and it is the program that must hear of it.
+            // The program has filled the heap, and its own threads will report that.
         }
     }
 

@@ -36,7 +36,10 @@ final class WaitSnapshot {
                 .toList();
     }
 
-    /** The threads whose wait is no sign of a cycle: it needs no call of the awaited rank, or frames are going to that rank. */
+    /**
+     * The threads whose waits cannot be part of a cycle: they need no call by the awaited rank, or frames are moving to
+     * that rank.
+     */
     Set<Thread> served() {
         return stays.values().stream()
                 .filter(stay -> isServed(stay.awaited()))

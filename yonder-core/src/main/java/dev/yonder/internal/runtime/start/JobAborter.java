@@ -15,11 +15,17 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a launched job over a failure of this rank, which may be that its heap is full and stays so. */
+/**
+ * Aborts a launched job after a failure on this rank. It must work even if the heap is full and stays full, so it holds
+ * a reserve to free.
+ */
 final class JobAborter {
     private static final int FAILED = 1;
 
-    /** G1 can only use memory again that frees a whole region, which is up to 1/1,024 of the heap and 32 MiB. */
+    /**
+     * G1 can reuse freed memory only if a whole region becomes free. A region is up to 1/1,024 of the heap, and at most
+     * 32 MiB.
+     */
     private static final long RESERVE_BYTES = Math.clamp(Runtime.getRuntime().maxMemory() / 1024, 1L << 20, 32L << 20);
 
     private final Bootstrap bootstrap;
@@ -42,19 +48,25 @@ final class JobAborter {
                 .getBytes(UTF_8);
     }
 
-    /** Only {@code Job.run} does this. MPI leaves a larger job in the background, and the two sides then end apart. */
+    /**
+     * Makes an abort also end the jobs that admissions form. Only {@code Job.run} does this: MPI leaves such a job in
+     * the background, and its two sides then end separately.
+     */
     void alsoAbort(JoinedJobs jobs) {
         joinedJobs = jobs;
     }
 
-    /** No launcher knows all ranks of a job that an admission has formed, so the news of the end goes through the job. */
+    /**
+     * Fails the jobs that admissions have formed. No launcher knows all their ranks, so the news travels through each
+     * job itself.
+     */
     void tellAdmittedJobs(Throwable cause) {
         JoinedJobs jobs = joinedJobs;
         if (jobs == null) {
             return;
         }
         for (Rank rank : jobs.admitted()) {
-            // The rank that a report names has another number, or none, in each further job.
+            // A reported failure names a rank by its number in one job, which means nothing in the others.
             Throwable own = cause instanceof ReportedFailure
                     ? new AbortedException(ReportedFailure.statusOf(cause), ReportedFailure.reasonOf(cause))
                     : cause;
@@ -65,9 +77,9 @@ final class JobAborter {
     }
 
     /**
-     * Does not return.
+     * Reports the failure and halts the process.
      *
-     * @param rank one that can wait for its turn to speak, if there is one
+     * @param rank the joined rank, if there is one, through which the ranks choose who prints the reason
      */
     void abort(Throwable failure, @Nullable Rank rank) {
         reserve.set(null);
@@ -96,7 +108,7 @@ final class JobAborter {
         try {
             standardError.write(lastResort);
         } catch (IOException nobodyListens) {
-            // The exit status still tells.
+            // The exit status still shows the failure.
         }
     }
 }

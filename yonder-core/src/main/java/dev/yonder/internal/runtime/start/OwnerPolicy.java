@@ -26,7 +26,10 @@ class OwnerPolicy implements FailurePolicy {
         }
     }
 
-    /** After a loss the engine has halted, so the program's next call throws, and it starts over. */
+    /**
+     * A restartable program survives the loss of a rank: the engine has halted, so its next call throws, and it starts
+     * over.
+     */
     private boolean endsProcess(Throwable cause) {
         return !restarts || !Restarts.isLoss(cause);
     }
@@ -36,7 +39,10 @@ class OwnerPolicy implements FailurePolicy {
         return new Admitted(aborter, restarts);
     }
 
-    /** The last words are said on a thread of their own, since they need the engine that has failed to make progress. */
+    /**
+     * The policy in a job that an admission has formed. It aborts on a separate thread, since telling the peers needs
+     * the failed engine to make progress.
+     */
     private static final class Admitted extends OwnerPolicy {
         Admitted(JobAborter aborter, boolean restarts) {
             super(aborter, restarts);
@@ -45,7 +51,7 @@ class OwnerPolicy implements FailurePolicy {
         @Override
         public void failed(Throwable cause) {
             try {
-                // No daemon, so that the process cannot end as a success meanwhile.
+                // The thread is no daemon, so that the process cannot exit with status 0 meanwhile.
                 Thread.ofPlatform().daemon(false).name("yonder-failing").start(() -> super.failed(cause));
             } catch (OutOfMemoryError noThread) {
                 super.failed(cause);

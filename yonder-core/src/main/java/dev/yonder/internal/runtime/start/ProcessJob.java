@@ -87,7 +87,10 @@ public final class ProcessJob {
         } while (again);
     }
 
-    /** A rank that cannot reach its launcher has nobody to show why, so it says that itself and exits. */
+    /**
+     * Runs the body once, and returns whether to run it again. A rank that cannot reach its launcher prints the reason
+     * itself and exits.
+     */
     private static boolean runOnce(Supplier<Settings> reading, RankBody body, boolean restartable) {
         Settings settings = null;
         Optional<Bootstrap> launcher;
@@ -155,8 +158,8 @@ public final class ProcessJob {
 
     private static void fail(Bootstrap bootstrap, JobAborter aborter, Throwable failure, @Nullable Rank rank) {
         if (failure instanceof PeerFailedException lost && OwnProcess.isShuttingDown()) {
-            // The peer was told to end as this rank was, and was quicker. An abort would have the launcher kill the
-            // ranks that are still saving, and a hook may be waiting for this thread to end.
+            // The peer got the same SIGTERM as this rank, and exited first. An abort would make the launcher kill the
+            // ranks that are still saving their state, and a shutdown hook may be waiting for this thread to end.
             Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
             throw lost;
         }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when a rank of a restartable program goes back to its launcher or rendezvous, to meet a dead rank's replacement. */
 final class Restarts {
-    /** A call may fail over a death a moment before this rank has heard of it. */
+    /** How long to wait for the news of a death. A call may fail because of one just before this rank is told of it. */
     private static final long NEWS_NANOS = 2_000_000_000L;
 
     private static final String RETURNED = "returned";
@@ -28,7 +28,10 @@ final class Restarts {
 
     private Restarts() {}
 
-    /** Tells the other ranks which of its restartable programs this process is at. Before joining. */
+    /**
+     * Publishes how many restartable programs have returned in this process, so that the ranks can check that they run
+     * the same one. Call this before joining.
+     */
     static void publishProgram(Bootstrap bootstrap, Settings settings) {
         bootstrap.put(RETURNED, returns(bootstrap, settings));
     }
@@ -91,7 +94,8 @@ final class Restarts {
             try {
                 rank.joinedJobs().leave();
             } catch (RuntimeException unfinished) {
-                // The program was cut short, with its locks and its transfers. At worst its peers see one more death.
+                // The program was interrupted while it held locks or had transfers open. If leaving fails, the peers
+                // just see one more death.
                 rank.joinedJobs().stop();
             }
         }

@@ -28,7 +28,10 @@ public final class ThreadJob {
     /** How long ranks get to unwind after a failure. One that computes for longer is left behind as a daemon. */
     private static final Duration UNWINDING = Duration.ofSeconds(5);
 
-    /** Each rank has tables with a place for every other, and all of them share one heap. */
+    /**
+     * Each rank has tables with an entry for every other, and all ranks share one heap, so memory grows with the square
+     * of this.
+     */
     private static final int MOST_RANKS = 4096;
 
     private final Settings settings;
@@ -99,7 +102,7 @@ public final class ThreadJob {
                 rank.joinedJobs().stop();
             }
             if (network != null) {
-                // A rank that was killed was stopped by another thread, so this one still counts as running.
+                // Another thread stopped a killed rank, so the simulator still counts this thread as running.
                 network.resting();
             }
             if (unfinished.decrementAndGet() == 0) {

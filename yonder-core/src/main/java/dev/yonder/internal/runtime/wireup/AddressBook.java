@@ -17,10 +17,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The addresses that ranks publish: one card each, with a line "NAME ADDRESS" for every lane of every transport. A card is
- * looked up when its rank is first needed, or at once in a small job whose look-ups would end with rank 0. Once the rank has
- * joined, a thread of its own does the asking, so a paused launcher holds up only what goes to a new peer. Guarded by the
- * engine lock.
+ * The transport addresses of the job's ranks. Each rank publishes a business card, as in MPICH, with a line "NAME
+ * ADDRESS" for every lane of every transport. A card is fetched when its rank is first needed. A small job at a
+ * rendezvous fetches all at once, since rank 0 serves them and may die. Once the rank has joined, a separate thread
+ * does the fetching, so a paused launcher delays only traffic to new peers. Guarded by the engine lock.
  */
 public final class AddressBook implements PeerDirectory.Addresses {
     private static final String KEY = "card";
@@ -28,7 +28,10 @@ public final class AddressBook implements PeerDirectory.Addresses {
     private final Bootstrap bootstrap;
     private final Map<Integer, String> addressBook = new HashMap<>();
 
-    /** The ranks whose cards are wanted, in order, with what to do then. The asking thread runs while there are any. */
+    /**
+     * The ranks whose cards are still to be fetched, in order, each with the actions to run then. The fetching thread
+     * runs while this is not empty.
+     */
     private final Map<Integer, List<Runnable>> wanted = new LinkedHashMap<>();
 
     private @Nullable Engine engine;
@@ -65,7 +68,7 @@ public final class AddressBook implements PeerDirectory.Addresses {
         return addressBook.containsKey(rank);
     }
 
-    /** Ends the time in which a look-up may wait. */
+    /** Notes that the rank has joined. From now on a look-up does not block its caller. */
     public void joined(Engine running) {
         engine = running;
     }
@@ -111,12 +114,12 @@ public final class AddressBook implements PeerDirectory.Addresses {
                 wanted.clear();
             });
         } catch (RuntimeException | Error e) {
-            // Messages that have been accepted for the rank can never leave.
+            // Messages that were already accepted for that rank can never be sent, so the job fails.
             running.fail(e);
         }
     }
 
-    /** Gives the next rank to ask for. */
+    /** Stores a fetched card, and returns the next rank to fetch, or -1. */
     private int file(Engine running, int rank, String card) {
         addressBook.put(rank, card);
         Objects.requireNonNull(wanted.remove(rank)).forEach(running::later);

@@ -15,7 +15,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 
-/** Finds out which ranks of a job share a host. It takes an all-gather only where the transports leave that open. */
+/**
+ * Finds out which ranks of a job share a host. It needs an all-gather only if the choice of transports does not already
+ * tell.
+ */
 public final class HostDiscovery {
     private static final int CONTEXT = -2;
 
@@ -49,7 +52,8 @@ public final class HostDiscovery {
         if (shared.size() == transports.size()) {
             return Hosts.shared(engine.size());
         }
-        // The setting is the same on all ranks. Whether each can share memory is not.
+        // All ranks must take the same branch. The setting is the same on all of them, while the ability to share
+        // memory may differ.
         if (!engine.settings().is(Setting.TRANSPORT, "auto")) {
             return Hosts.separate(engine.size());
         }
@@ -59,7 +63,7 @@ public final class HostDiscovery {
                     : shared.getFirst().host().chars().asLongStream().reduce(0, Digests::add)
         };
         if (bootstrap.veterans() > 0) {
-            // A newcomer that is paused would hold up a collective, and a fence has a time limit for it.
+            // A paused newcomer would block a collective for ever, whereas the bootstrap's fence has a time limit.
             bootstrap.put("host", Long.toString(own[0]));
             bootstrap.fence();
             return Hosts.named(engine.size(), rank -> Long.parseLong(bootstrap.get(rank, "host")));

@@ -21,7 +21,7 @@ public final class JobIdentity {
             Setting.FLOW_PEER_BYTES,
             Setting.TLS);
 
-    /** That of a job whose ranks have nothing to agree on: it has one rank, or is simulated. */
+    /** The identity of a job that has nothing to agree on, because it has one rank or is simulated. */
     public static final JobIdentity NONE = new JobIdentity(0, new byte[0]);
 
     private final long jobId;
@@ -32,7 +32,10 @@ public final class JobIdentity {
         this.secret = secret;
     }
 
-    /** Collective. A job with no network has no use for a secret, and a secure generator is slow to start. */
+    /**
+     * Collective. A secret is made only for a job that uses a network, since a secure random generator is slow to
+     * start.
+     */
     static JobIdentity agree(Bootstrap bootstrap, Settings settings, boolean needsSecret) {
         if (bootstrap.rank() == 0) {
             StringBuilder text = new StringBuilder()

@@ -27,7 +27,10 @@ public final class MergedBootstrap implements Bootstrap {
     private final boolean sharesMemory;
     private final int ranksOnMachine;
 
-    /** It is dropped once the rank has joined, so that a job does not keep all before it alive. */
+    /**
+     * Runs a fence over the old jobs. It is dropped once the rank has joined, so that a job does not keep its
+     * predecessors from being collected.
+     */
     private UnaryOperator<Map<String, String>> exchange;
 
     /** Collective: the ranks tell each other where they are. */

@@ -60,7 +60,7 @@ final class OptionalTransport {
         }
     }
 
-    /** Tries it. */
+    /** Opens and closes the transport, to report whether it works. */
     Capability probe() {
         try {
             required().openLanes(settings, 0, 1, JobIdentity.newSecret(), true).forEach(Transport::close);

@@ -86,7 +86,10 @@ public final class TransportSelector {
         return memoryDomain.startsWith(SimNetwork.ADDRESS_PREFIX);
     }
 
-    /** Unless one is named, tcp stands behind the first fabric that starts, for the peers that lack it. */
+    /**
+     * Opens the network transports. Unless the user names one, tcp follows the first fabric that starts, for the peers
+     * that lack that fabric.
+     */
     private void addNetworks(List<Transport> transports, int rank, int size, byte[] secret, boolean loopbackOnly) {
         if (namesFabric()) {
             transports.addAll(new OptionalTransport(settings.text(Setting.TRANSPORT), settings)
@@ -108,7 +111,10 @@ public final class TransportSelector {
                 || settings.is(Setting.TRANSPORT, OptionalTransport.OFI);
     }
 
-    /** An EFA also looks like an RDMA port to ucx, which is the worse way to it. So ofi is first, unless ucx has devices named. */
+    /**
+     * An EFA also looks like an RDMA port to UCX, but works better through libfabric. So ofi comes first, unless the
+     * user has named UCX devices.
+     */
     private List<OptionalTransport> preferredFabrics() {
         List<String> names = List.of(OptionalTransport.OFI, OptionalTransport.UCX);
         List<OptionalTransport> preferred = new ArrayList<>();
@@ -121,7 +127,10 @@ public final class TransportSelector {
         return preferred;
     }
 
-    /** Threads need no downcall to share memory; they make them only if asked for shm by name, and allowed to. */
+    /**
+     * Whether ranks that are threads share plain memory, which needs no downcall. They use real shared memory only if
+     * shm is asked for by name and native access is enabled.
+     */
     private boolean sharesHeap() {
         return host != null
                 && !(settings.is(Setting.TRANSPORT, "shm")

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * kernel gives up, after a quarter of an hour. Guarded by the engine lock.
  */
 public final class UcxHostMonitor implements AutoCloseable {
-    /** The name of the sentry's line in a rank's card. */
+    /** The name of the host monitor's line in a rank's business card. */
     static final String NAME = "sentry";
 
     private final HostMonitor hostMonitor;
@@ -27,7 +27,10 @@ public final class UcxHostMonitor implements AutoCloseable {
         this.hostMonitor = hostMonitor;
     }
 
-    /** Gives null where it has nothing to do. Left to itself Yonder takes UCX only for RDMA devices, which have time limits. */
+    /**
+     * Returns null if no monitor is needed. Unless the user asks for UCX, it is chosen only for RDMA devices, which
+     * have their own timeouts.
+     */
     public static @Nullable UcxHostMonitor open(Bootstrap bootstrap, Settings settings, List<Transport> transports) {
         boolean chosen = settings.is(Setting.TRANSPORT, OptionalTransport.UCX)
                 || !settings.text(Setting.UCX_DEVICES).isEmpty();
@@ -58,12 +61,12 @@ public final class UcxHostMonitor implements AutoCloseable {
         });
     }
 
-    /** Tells whether the peer needs no further look. */
+    /** Starts monitoring a peer's host if needed. Returns false if the peer must be checked again later. */
     private boolean watch(Peer peer, AddressBook addressBook) {
         if (peer.lane() != 0 || !isUcx(peer.transport())) {
             return true;
         }
-        // A peer that made the connection may not have been looked up.
+        // If the peer made the connection, its card may not have been fetched yet.
         if (!addressBook.has(peer.rank())) {
             return false;
         }
