@@ -105,7 +105,7 @@ final class RunCommand implements Callable<Integer> {
         }
         ReportFile file = new ReportFile(report);
         EntryPoint entryPoint = program.entryPoint();
-        return file.cover(
+        return file.runAndReport(
                 String.join(" ", program.words()),
                 ranks,
                 options -> launch.jvmOptions(options).run(entryPoint, program.arguments()));

@@ -8,7 +8,6 @@ import dev.yonder.internal.launch.Supervisor;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.mpi.process.RankVariables;
-import java.io.OutputStream;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -123,11 +122,6 @@ public final class Launch {
     /** Runs the job, and returns its exit status. */
     public int run(EntryPoint program, List<String> arguments) {
         return Supervisor.run(plan(program, arguments));
-    }
-
-    /** The same, with the ranks' standard output going to the given stream. */
-    public int run(EntryPoint program, List<String> arguments, OutputStream output) {
-        return Supervisor.run(plan(program, arguments), output);
     }
 
     /**

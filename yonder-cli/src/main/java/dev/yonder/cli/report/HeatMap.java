@@ -34,10 +34,10 @@ final class HeatMap {
     /** Rows are where the bytes came from, whichever rank asked for them. */
     static String ofBytes(Profile profile) {
         HeatMap map = new HeatMap(profile.ranks(), "from", Text::bytes);
-        for (CounterSnapshot reading : profile.readings()) {
-            reading.tallies().forEach((peer, tally) -> {
-                map.add(reading.rank(), peer, tally.bytes() - tally.fetchedBytes());
-                map.add(peer, reading.rank(), tally.fetchedBytes());
+        for (CounterSnapshot snapshot : profile.snapshots()) {
+            snapshot.tallies().forEach((peer, tally) -> {
+                map.add(snapshot.rank(), peer, tally.bytes() - tally.fetchedBytes());
+                map.add(peer, snapshot.rank(), tally.fetchedBytes());
             });
         }
         return map.draw("Bytes");
@@ -45,8 +45,8 @@ final class HeatMap {
 
     static String ofOperations(Profile profile) {
         HeatMap map = new HeatMap(profile.ranks(), "by", Text::count);
-        for (CounterSnapshot reading : profile.readings()) {
-            reading.tallies().forEach((peer, tally) -> map.add(reading.rank(), peer, tally.operations()));
+        for (CounterSnapshot snapshot : profile.snapshots()) {
+            snapshot.tallies().forEach((peer, tally) -> map.add(snapshot.rank(), peer, tally.operations()));
         }
         return map.draw("Operations");
     }

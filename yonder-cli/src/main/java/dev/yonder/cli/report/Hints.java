@@ -29,7 +29,7 @@ final class Hints {
     static List<Hint> of(Profile profile) {
         Hints rules = new Hints(profile);
         rules.gaps();
-        if (!profile.readings().isEmpty()) {
+        if (!profile.snapshots().isEmpty()) {
             rules.stragglers();
             rules.network();
             rules.streams();
@@ -48,7 +48,7 @@ final class Hints {
                     "No counters from " + Formatting.ranks(missing),
                     "A rank hands them in as it ends, which it cannot if it is killed or never joins the job."));
         }
-        BitSet cut = profile.ranksWhere(reading -> !reading.left());
+        BitSet cut = profile.ranksWhere(snapshot -> !snapshot.left());
         if (!cut.isEmpty()) {
             hints.add(new Hint(
                     "The job was cut short",
@@ -61,13 +61,13 @@ final class Hints {
      * tenth of the job's time.
      */
     private void stragglers() {
-        long[] computing = profile.readings().stream()
+        long[] computing = profile.snapshots().stream()
                 .mapToLong(Profile::computingNanos)
                 .sorted()
                 .toArray();
         long median = computing[(computing.length - 1) / 2];
         long lag = Math.max(Math.max(median / 2, profile.longestNanos() / 10), LEAST_LAG_NANOS);
-        Predicate<CounterSnapshot> lags = reading -> Profile.computingNanos(reading) >= median + lag;
+        Predicate<CounterSnapshot> lags = snapshot -> Profile.computingNanos(snapshot) >= median + lag;
         BitSet late = profile.ranksWhere(lags);
         if (!late.isEmpty()) {
             hints.add(new Hint(
@@ -79,8 +79,8 @@ final class Hints {
     }
 
     private void network() {
-        BitSet apart = profile.ranksWhere(reading ->
-                reading.transports().contains("tcp") && !reading.transports().contains("shm"));
+        BitSet apart = profile.ranksWhere(snapshot ->
+                snapshot.transports().contains("tcp") && !snapshot.transports().contains("shm"));
         if (!apart.isEmpty()) {
             hints.add(new Hint(
                     "Slow path: TCP on one machine",
@@ -97,15 +97,15 @@ final class Hints {
                     "Slow path: large messages copied twice",
                     Text.bytes(bytes) + " from "
                             + Formatting.ranks(profile.ranksWhere(
-                                    reading -> reading.total().unreadableBytes() > 0))
+                                    snapshot -> snapshot.total().unreadableBytes() > 0))
                             + " went through rings, because they lay on the Java heap or process_vm_readv is not"
                             + " available. Send from native memory, and see 'yonder info'."));
         }
     }
 
     private void servedWindows() {
-        PeerCounters withinHost = PeerCounters.sum(profile.readings().stream()
-                .filter(reading -> reading.transports().equals("shm"))
+        PeerCounters withinHost = PeerCounters.sum(profile.snapshots().stream()
+                .filter(snapshot -> snapshot.transports().equals("shm"))
                 .map(CounterSnapshot::total)
                 .toList());
         long operations = withinHost.operations(TransferPath.SERVED);
@@ -132,7 +132,7 @@ final class Hints {
     }
 
     private void crowding() {
-        if (profile.readings().getFirst().transports().equals("sim")) {
+        if (profile.snapshots().getFirst().transports().equals("sim")) {
             hints.add(new Hint(
                     "A simulated network", "The traffic is the program's, but the times say little of a real run."));
         } else if (profile.ranks() > profile.cores()) {

@@ -37,7 +37,7 @@ final class Page {
                 style(),
                 summary(profile),
                 hints(Hints.of(profile)),
-                profile.readings().isEmpty() ? "" : figures(profile));
+                profile.snapshots().isEmpty() ? "" : figures(profile));
     }
 
     private static String summary(Profile profile) {

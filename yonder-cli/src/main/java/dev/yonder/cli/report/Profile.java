@@ -11,49 +11,49 @@ import java.util.function.Predicate;
 /**
  * All that is known of a job that has ended.
  *
- * @param readings of the ranks that handed one in, in rank order
+ * @param snapshots the counters of the ranks that wrote them, in rank order
  */
-record Profile(String program, int ranks, int cores, int status, List<CounterSnapshot> readings) {
+record Profile(String program, int ranks, int cores, int status, List<CounterSnapshot> snapshots) {
     /**
      * A rank may run further jobs of its own, which also write counters. Those end before the rank does, so the last
      * line for each rank is kept.
      */
     Profile {
         Map<Integer, CounterSnapshot> byRank = new TreeMap<>();
-        for (CounterSnapshot reading : readings) {
-            if (reading.size() == ranks) {
-                byRank.put(reading.rank(), reading);
+        for (CounterSnapshot snapshot : snapshots) {
+            if (snapshot.size() == ranks) {
+                byRank.put(snapshot.rank(), snapshot);
             }
         }
-        readings = List.copyOf(byRank.values());
+        snapshots = List.copyOf(byRank.values());
     }
 
-    static long computingNanos(CounterSnapshot reading) {
-        return Math.max(0, reading.elapsedNanos() - reading.blockedNanos());
+    static long computingNanos(CounterSnapshot snapshot) {
+        return Math.max(0, snapshot.elapsedNanos() - snapshot.blockedNanos());
     }
 
     PeerCounters total() {
-        return PeerCounters.sum(readings.stream().map(CounterSnapshot::total).toList());
+        return PeerCounters.sum(snapshots.stream().map(CounterSnapshot::total).toList());
     }
 
     long longestNanos() {
-        return readings.stream().mapToLong(CounterSnapshot::elapsedNanos).max().orElse(0);
+        return snapshots.stream().mapToLong(CounterSnapshot::elapsedNanos).max().orElse(0);
     }
 
     BitSet ranksWhere(Predicate<CounterSnapshot> test) {
         BitSet found = new BitSet();
-        readings.stream().filter(test).forEach(reading -> found.set(reading.rank()));
+        snapshots.stream().filter(test).forEach(snapshot -> found.set(snapshot.rank()));
         return found;
     }
 
     /** The share of their time for which these ranks waited, in words. */
     String waiting(Predicate<CounterSnapshot> chosen) {
         return Text.percent(
-                readings.stream()
+                snapshots.stream()
                         .filter(chosen)
                         .mapToLong(CounterSnapshot::blockedNanos)
                         .sum(),
-                readings.stream()
+                snapshots.stream()
                         .filter(chosen)
                         .mapToLong(CounterSnapshot::elapsedNanos)
                         .sum());

@@ -53,7 +53,7 @@ public final class ReportFile {
      * @param job takes further options for the ranks' JVMs, and gives the exit status
      * @return that status, or 1 if the job went well and the page cannot be written
      */
-    public int cover(String program, int ranks, ToIntFunction<List<String>> job) {
+    public int runAndReport(String program, int ranks, ToIntFunction<List<String>> job) {
         CompletableFuture<Boolean> over = new CompletableFuture<>();
         // After Ctrl-C the JVM exits as soon as its shutdown hooks end, so this hook waits until the page is written.
         Runtime.getRuntime()
@@ -74,15 +74,15 @@ public final class ReportFile {
     }
 
     private static List<CounterSnapshot> read(Path counters) throws IOException {
-        List<CounterSnapshot> readings = new ArrayList<>();
+        List<CounterSnapshot> snapshots = new ArrayList<>();
         for (String line : Files.readAllLines(counters, ISO_8859_1)) {
             try {
-                readings.add(CounterSnapshot.parse(line));
+                snapshots.add(CounterSnapshot.parse(line));
             } catch (IllegalArgumentException e) {
                 System.err.println("yonder: the report leaves out a rank: " + e.getMessage());
             }
         }
-        return readings;
+        return snapshots;
     }
 
     private boolean write(Profile profile) {

@@ -26,31 +26,31 @@ final class Tables {
         return table(
                 "bars",
                 List.of("Rank", "", "Computing", "Waiting"),
-                profile.readings().stream()
-                        .map(reading -> row(
-                                Integer.toString(reading.rank()),
-                                bar("", Profile.computingNanos(reading), longest)
-                                        + bar("waiting", reading.blockedNanos(), longest),
-                                Formatting.time(Profile.computingNanos(reading)),
-                                Formatting.time(reading.blockedNanos()))));
+                profile.snapshots().stream()
+                        .map(snapshot -> row(
+                                Integer.toString(snapshot.rank()),
+                                bar("", Profile.computingNanos(snapshot), longest)
+                                        + bar("waiting", snapshot.blockedNanos(), longest),
+                                Formatting.time(Profile.computingNanos(snapshot)),
+                                Formatting.time(snapshot.blockedNanos()))));
     }
 
     private static String timeColumns(Profile profile) {
         long longest = Math.max(1, profile.longestNanos());
         double width = 100.0 / profile.ranks();
         StringBuilder html = new StringBuilder("<div class='columns'><b>" + Formatting.time(longest) + "</b>");
-        for (CounterSnapshot reading : profile.readings()) {
-            long computing = Profile.computingNanos(reading);
+        for (CounterSnapshot snapshot : profile.snapshots()) {
+            long computing = Profile.computingNanos(snapshot);
             html.append(Text.format(
                     "<div style='left:%.3f%%;width:%.3f%%' title='rank %d: computing %s, waiting %s'>"
                             + "<i style='height:%.1f%%'></i><i class='waiting' style='height:%.1f%%'></i></div>\n",
-                    width * (reading.rank() + 0.1),
+                    width * (snapshot.rank() + 0.1),
                     width * 0.8,
-                    reading.rank(),
+                    snapshot.rank(),
                     Formatting.time(computing),
-                    Formatting.time(reading.blockedNanos()),
+                    Formatting.time(snapshot.blockedNanos()),
                     100.0 * computing / longest,
-                    100.0 * reading.blockedNanos() / longest));
+                    100.0 * snapshot.blockedNanos() / longest));
         }
         int stride = 2 * Integer.highestOneBit((profile.ranks() - 1) / MOST_LABELS);
         for (int rank = 0; rank < profile.ranks(); rank += stride) {
@@ -106,20 +106,20 @@ final class Tables {
         return table(
                 "ranks",
                 List.of("Rank", "Computing", "Waiting", "Operations", "Bytes", "Credit stalls", "Recoveries", "Pools"),
-                profile.readings().stream().map(Tables::rank));
+                profile.snapshots().stream().map(Tables::rank));
     }
 
-    private static String rank(CounterSnapshot reading) {
-        PeerCounters total = reading.total();
+    private static String rank(CounterSnapshot snapshot) {
+        PeerCounters total = snapshot.total();
         return row(
-                Integer.toString(reading.rank()),
-                Formatting.time(Profile.computingNanos(reading)),
-                Formatting.time(reading.blockedNanos()),
+                Integer.toString(snapshot.rank()),
+                Formatting.time(Profile.computingNanos(snapshot)),
+                Formatting.time(snapshot.blockedNanos()),
                 Text.count(total.operations()),
                 Text.bytes(total.bytes()),
                 Text.count(total.creditStalls()),
                 Text.count(total.recoveries()),
-                Text.bytes(reading.poolBytes()));
+                Text.bytes(snapshot.poolBytes()));
     }
 
     private static String table(String style, List<String> heads, Stream<String> rows) {

@@ -23,7 +23,7 @@ class PageTest {
 
     /** A job of one second, whose readings have been through their line of text. */
     private static Profile profile(int ranks, IntToLongFunction computingMillis, ObjIntConsumer<Meter> traffic) {
-        List<CounterSnapshot> readings = IntStream.range(0, ranks)
+        List<CounterSnapshot> snapshots = IntStream.range(0, ranks)
                 .mapToObj(rank -> {
                     Meter meter = new Meter(rank, true);
                     traffic.accept(meter, rank);
@@ -31,9 +31,9 @@ class PageTest {
                     return new CounterSnapshot(
                             rank, ranks, true, 1000 * MILLISECOND, blocked, 0, 0, "shm", meter.tallies());
                 })
-                .map(reading -> CounterSnapshot.parse(reading.toLine()))
+                .map(snapshot -> CounterSnapshot.parse(snapshot.toLine()))
                 .toList();
-        return new Profile("Job.java", ranks, 1024, 0, readings);
+        return new Profile("Job.java", ranks, 1024, 0, snapshots);
     }
 
     private static List<String> hints(Profile profile) {
@@ -102,7 +102,7 @@ class PageTest {
     @Test
     void aLineThatIsCutShortIsRefused() {
         String line = profile(1, _ -> 1, (meter, _) -> meter.sent(0, TransferPath.EAGER, 8))
-                .readings()
+                .snapshots()
                 .getFirst()
                 .toLine();
         for (int length = 0; length < line.length(); length++) {

@@ -1,8 +1,8 @@
 package dev.yonder.internal.launch;
 
-import dev.yonder.internal.platform.LiveThreads;
 import dev.yonder.internal.platform.OwnProcess;
 import dev.yonder.internal.platform.ServiceThread;
+import dev.yonder.internal.platform.Threads;
 import java.time.Duration;
 import java.util.List;
 
@@ -25,7 +25,7 @@ public final class StrayThreads implements Runnable {
 
     /** The thread that has left the job calls this. A process that leaves many jobs has one watcher. */
     public static void watch(int rank) {
-        for (Thread thread : LiveThreads.all()) {
+        for (Thread thread : Threads.all()) {
             if (thread instanceof ServiceThread && thread.getName().equals(WATCHER)) {
                 return;
             }
@@ -58,7 +58,7 @@ public final class StrayThreads implements Runnable {
     }
 
     private static List<String> holders() {
-        return LiveThreads.all().stream()
+        return Threads.all().stream()
                 .filter(thread -> !thread.isDaemon())
                 .map(Thread::getName)
                 .toList();

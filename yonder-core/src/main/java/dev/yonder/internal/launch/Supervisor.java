@@ -119,7 +119,7 @@ public final class Supervisor {
     private void start(int rank, PmiServer server, RankProcesses processes) {
         try {
             processes.start(
-                    rank, plan.threaded() ? ALONE : server.invitation(rank).variables());
+                    rank, plan.threaded() ? ALONE : server.credentials(rank).variables());
         } catch (IOException e) {
             outcome.accept(new LaunchEvent.Stopped(new JobFailure(1, "cannot start rank " + rank + ": " + explain(e))));
         }

@@ -26,7 +26,7 @@ public final class Cores {
 
     /** Text that is equal for processes that compete for the same cores, or "" if that is not known. */
     public static String identity() {
-        String machine = KernelFiles.text(Path.of("/proc/sys/kernel/random/boot_id"));
+        String machine = KernelFiles.bootId();
         String container = hasQuota() ? KernelFiles.target(Path.of("/proc/self/ns/pid")) : "";
         return machine.isEmpty() ? "" : String.join("/", machine, mask("self"), container);
     }

@@ -27,4 +27,9 @@ final class KernelFiles {
             return "";
         }
     }
+
+    /** Identifies this boot of this machine. All its containers see the same text. */
+    static String bootId() {
+        return text(Path.of("/proc/sys/kernel/random/boot_id"));
+    }
 }

@@ -40,7 +40,7 @@ public final class Linux {
     public static String sharingDomain() {
         return String.join(
                 "/",
-                KernelFiles.text(Path.of("/proc/sys/kernel/random/boot_id")),
+                KernelFiles.bootId(),
                 KernelFiles.target(Path.of("/proc/self/ns/pid")),
                 KernelFiles.target(Path.of("/proc/self/ns/user")),
                 Long.toString(SystemCall.GETEUID.require()));
@@ -58,8 +58,6 @@ public final class Linux {
     /** Names the processes that share a loopback interface. It is empty where that cannot be told, and makes no downcall. */
     public static String loopbackDomain() {
         String namespace = KernelFiles.target(Path.of("/proc/self/ns/net"));
-        return namespace.isEmpty()
-                ? ""
-                : KernelFiles.text(Path.of("/proc/sys/kernel/random/boot_id")) + "/" + namespace;
+        return namespace.isEmpty() ? "" : KernelFiles.bootId() + "/" + namespace;
     }
 }

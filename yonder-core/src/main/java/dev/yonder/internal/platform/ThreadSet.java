@@ -3,6 +3,10 @@ package dev.yonder.internal.platform;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,5 +57,11 @@ public final class ThreadSet {
             }
         }
         return null;
+    }
+
+    /** Returns an executor that runs its tasks in order on one thread of this set, which exists only while it has work. */
+    public Executor serialExecutor(String name) {
+        return new ThreadPoolExecutor(
+                0, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> add(new ServiceThread(name, task)));
     }
 }

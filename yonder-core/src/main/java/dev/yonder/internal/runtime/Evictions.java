@@ -80,7 +80,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
         if (!engine.isRunning() || engine.isFinishing()) {
             return;
         } else if (frame.type() == EVICT && rank == engine.rank()) {
-            suffer("was evicted by rank " + frame.word(1));
+            failAsEvicted("was evicted by rank " + frame.word(1));
         } else if (frame.type() == EVICT) {
             begin(rank, (int) frame.word(1)).hearShut(frame.source());
         } else if (eviction != null) {
@@ -89,7 +89,7 @@ final class Evictions implements FrameTable.Handler, Roster.Listener {
     }
 
     /** Fails this rank, which has heard of its own eviction from a peer, or from its launcher or rendezvous. */
-    void suffer(String cause) {
+    void failAsEvicted(String cause) {
         if (!engine.isRunning() || engine.isFinishing()) {
             return;
         }

@@ -68,32 +68,35 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         if (parent == null) {
             return;
         }
-        if (parent.use != null) {
-            parent.use.end();
+        if (parent.keyState != null) {
+            parent.keyState.end();
         }
-        List.copyOf(parent.foundings.values()).forEach(founding -> founding.abandon(engine.rank()));
+        List.copyOf(parent.creations.values()).forEach(creation -> creation.abandon(engine.rank()));
     }
 
     /** Gives the one handle of a key's team. */
     <H> H get(Members members, String key, Class<H> type, Function<TeamState, H> wrap) {
-        Founding founding = engine.locked(() -> {
+        Creation creation = engine.locked(() -> {
             engine.checkRunning();
-            return parent(members).uses.computeIfAbsent(key, _ -> new Use()).founding(parent(members), key);
+            return parent(members)
+                    .keyStates
+                    .computeIfAbsent(key, _ -> new KeyState())
+                    .creation(parent(members), key);
         });
-        if (!founding.isOver()) {
+        if (!creation.isOver()) {
             HandlerThread.refuse("keyed");
-            engine.waiting().await(founding);
+            engine.waiting().await(creation);
         }
-        founding.checkSucceeded();
+        creation.checkSucceeded();
         return type.cast(engine.locked(() -> {
-            if (founding.handle == null) {
+            if (creation.handle == null) {
                 // The frame handler could not do this, since it may run before this rank knows the job's hosts.
-                TeamState team = Objects.requireNonNull(founding.team);
+                TeamState team = Objects.requireNonNull(creation.team);
                 team.collectives().place(rank.hosts().of(team.members()));
-                parent(team.members()).use = parent(members).uses.get(key);
-                founding.handle = wrap.apply(team);
+                parent(team.members()).keyState = parent(members).keyStates.get(key);
+                creation.handle = wrap.apply(team);
             }
-            return founding.handle;
+            return creation.handle;
         }));
     }
 
@@ -115,22 +118,22 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
             if (parent == null || engine.roster().isLeaving()) {
                 post(frame.source(), REFUSED, frame.word(1), digest, engine.rank());
             } else if (step == ASK) {
-                parent.founding(digest).start();
+                parent.creation(digest).start();
             } else {
-                parent.founding(digest).join(argument);
+                parent.creation(digest).join(argument);
             }
             return;
         }
-        Founding founding = parent == null ? null : parent.foundings.get(digest);
-        if (founding == null || founding.isOver()) {
+        Creation creation = parent == null ? null : parent.creations.get(digest);
+        if (creation == null || creation.isOver()) {
             return;
         }
         if (step == OPENED) {
-            founding.opened(frame.source());
-        } else if (step == READY && founding.team != null) {
-            founding.succeed();
+            creation.opened(frame.source());
+        } else if (step == READY && creation.team != null) {
+            creation.succeed();
         } else if (step == REFUSED) {
-            founding.abandon(argument);
+            creation.abandon(argument);
         } else {
             throw frame.malformed("has the step " + step + " out of turn");
         }
@@ -139,9 +142,9 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
     @Override
     public void lost(int lost, boolean died) {
         for (Parent parent : died ? List.copyOf(parents.values()) : List.<Parent>of()) {
-            for (Founding founding : List.copyOf(parent.foundings.values())) {
-                if (!founding.isOver() && parent.members.teamRank(lost) >= 0) {
-                    founding.abandon(lost);
+            for (Creation creation : List.copyOf(parent.creations.values())) {
+                if (!creation.isOver() && parent.members.teamRank(lost) >= 0) {
+                    creation.abandon(lost);
                 }
             }
         }
@@ -157,32 +160,32 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
 
     private final class Parent {
         final Members members;
-        final Map<String, Use> uses = new HashMap<>();
-        final Map<Long, Founding> foundings = new HashMap<>();
+        final Map<String, KeyState> keyStates = new HashMap<>();
+        final Map<Long, Creation> creations = new HashMap<>();
 
         /** Set if this team is itself a keyed one. */
         @Nullable
-        Use use;
+        KeyState keyState;
 
         Parent(Members members) {
             this.members = members;
         }
 
-        Founding founding(long digest) {
-            return foundings.computeIfAbsent(digest, _ -> new Founding(this, digest));
+        Creation creation(long digest) {
+            return creations.computeIfAbsent(digest, _ -> new Creation(this, digest));
         }
     }
 
     /**
      * The state of one key on this rank. Once its team is closed, the generation rises and the key names a new team.
      */
-    private static final class Use {
+    private static final class KeyState {
         private int generation;
-        private @Nullable Founding current;
+        private @Nullable Creation current;
 
-        Founding founding(Parent parent, String key) {
+        Creation creation(Parent parent, String key) {
             if (current == null) {
-                current = parent.founding(Encoder.stableHash(generation + " " + key, Codec.of(String.class)));
+                current = parent.creation(Encoder.stableHash(generation + " " + key, Codec.of(String.class)));
                 current.start();
             }
             return current;
@@ -190,14 +193,14 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
 
         void end() {
             if (current != null) {
-                current.parent.foundings.remove(current.digest);
+                current.parent.creations.remove(current.digest);
             }
             current = null;
             generation++;
         }
     }
 
-    private final class Founding extends Completion.Plain {
+    private final class Creation extends Completion.Plain {
         final Parent parent;
         final long digest;
 
@@ -210,7 +213,7 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         /** At rank 0, the members that have not yet opened the team. */
         private final BitSet missing = new BitSet();
 
-        Founding(Parent parent, long digest) {
+        Creation(Parent parent, long digest) {
             this.parent = parent;
             this.digest = digest;
         }

@@ -179,7 +179,7 @@ public final class Rank {
 
     private void hearFromLauncher(int dead, String cause) {
         if (dead == engine.rank()) {
-            evictions.suffer(cause);
+            evictions.failAsEvicted(cause);
         } else {
             engine.roster().reportDeath(dead, cause);
         }
@@ -187,7 +187,7 @@ public final class Rank {
 
     private void locate(HostDiscovery discovery) {
         try {
-            hosts = discovery.take();
+            hosts = discovery.discover();
             engine.run(() -> job.collectives().place(hosts));
         } catch (RuntimeException e) {
             if (policy.sparesProcess()) {

@@ -3,6 +3,7 @@ package dev.yonder.internal.security;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
 
 /**
  * Proves the job's secret with HMAC-SHA-256 (RFC 2104). It is built on {@link MessageDigest}, since loading {@code
@@ -10,6 +11,7 @@ import java.security.NoSuchAlgorithmException;
  */
 public final class Secret {
     public static final int PROOF_BYTES = 32;
+    private static final int KEY_BYTES = 32;
     private static final int BLOCK_BYTES = 64;
 
     private final byte[] key;
@@ -17,6 +19,13 @@ public final class Secret {
 
     public Secret(byte[] key) {
         this.key = key.clone();
+    }
+
+    /** Makes a random key. The first call in a JVM is slow, since it seeds the generator. */
+    public static byte[] newKey() {
+        byte[] key = new byte[KEY_BYTES];
+        new SecureRandom().nextBytes(key);
+        return key;
     }
 
     public byte[] acceptorProof(byte[] dialerGreeting, byte[] acceptorGreeting) {

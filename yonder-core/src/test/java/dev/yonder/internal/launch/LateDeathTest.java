@@ -51,6 +51,6 @@ class LateDeathTest implements PmiService.Owner {
     }
 
     private static Bootstrap join(PmiServer server, int rank) {
-        return server.invitation(rank).accept(new Settings(Map.of()), new AbortHandler(_ -> {}));
+        return server.credentials(rank).accept(new Settings(Map.of()), new AbortHandler(_ -> {}));
     }
 }

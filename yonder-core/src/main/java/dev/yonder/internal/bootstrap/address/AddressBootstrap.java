@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank of a rendezvous: a PMI client of the server that rank 0 runs. */
 public final class AddressBootstrap implements Bootstrap {
-    private final SecretChallenge admission;
+    private final SecretChallenge challenge;
     private final @Nullable RendezvousServer server;
     private final PmiClient client;
 
     /** Waits until rank 0 has let this rank in. */
     public AddressBootstrap(RendezvousAddress rendezvous, Settings settings, AbortHandler abortHandler) {
         String secret = settings.text(Setting.RENDEZVOUS_SECRET);
-        admission = new SecretChallenge(secret);
+        challenge = new SecretChallenge(secret);
         server = rendezvous.rank() == 0 ? new RendezvousServer(rendezvous, secret, settings) : null;
         try {
             client = new RendezvousDialer(rendezvous, secret, settings).connect(abortHandler);
@@ -86,7 +86,7 @@ public final class AddressBootstrap implements Bootstrap {
     /** The published bytes may cross the network unencrypted, so they only salt the secret that the user gave. */
     @Override
     public byte[] secretFrom(byte[] published) {
-        return admission.derive(published);
+        return challenge.derive(published);
     }
 
     @Override
@@ -136,7 +136,7 @@ public final class AddressBootstrap implements Bootstrap {
     @Override
     public void forget(int rank) {
         if (server != null) {
-            server.forget(rank);
+            server.hungUp(rank);
         } else if (rank == 0) {
             client.hangUp();
         }

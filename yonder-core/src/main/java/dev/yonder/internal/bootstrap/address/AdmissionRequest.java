@@ -31,9 +31,9 @@ public final class AdmissionRequest extends StreamLeaderConnection {
     /** Starts a request to admit a group of this many ranks. */
     public static LeaderConnection send(
             RendezvousAddress rendezvous, String secret, Settings settings, int ranks, ThreadSet threads) {
-        AdmissionRequest application = new AdmissionRequest(rendezvous, secret, settings, ranks);
-        threads.add(application.thread).start();
-        return application;
+        AdmissionRequest request = new AdmissionRequest(rendezvous, secret, settings, ranks);
+        threads.add(request.thread).start();
+        return request;
     }
 
     private void run() {

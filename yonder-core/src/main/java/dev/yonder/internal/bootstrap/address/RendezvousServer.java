@@ -2,6 +2,7 @@ package dev.yonder.internal.bootstrap.address;
 
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.admission.AdmissionQueue;
+import dev.yonder.internal.bootstrap.pmi.PmiClient;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
 import dev.yonder.internal.bootstrap.server.PmiServer;
@@ -80,7 +81,7 @@ public final class RendezvousServer implements PmiService.Owner {
 
     @Override
     public void hungUp(int rank) {
-        service.exited(rank, "ended without leaving the job, or its host stopped answering");
+        service.exited(rank, PmiClient.CONNECTION_LOST);
     }
 
     @Override
@@ -111,10 +112,6 @@ public final class RendezvousServer implements PmiService.Owner {
 
     public int port() {
         return server.port();
-    }
-
-    void forget(int rank) {
-        hungUp(rank);
     }
 
     /** Ranks that are still leaving may yet look a peer up. */

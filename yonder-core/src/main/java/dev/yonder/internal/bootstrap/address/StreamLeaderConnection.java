@@ -5,16 +5,12 @@ import dev.yonder.internal.bootstrap.admission.AdmissionQueue;
 import dev.yonder.internal.bootstrap.admission.LeaderConnection;
 import dev.yonder.internal.bootstrap.pmi.PmiLine;
 import dev.yonder.internal.bootstrap.pmi.PmiStream;
-import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.ThreadSet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * newcomer    cmd=apply ranks=N
- * lobby       cmd=lobby version=V
+ * member      cmd=lobby version=V
  * either      cmd=part bytes=BASE64 [more=1]     a message, or a part of one
  * </pre>
  */
@@ -35,13 +31,7 @@ class StreamLeaderConnection extends LeaderConnection {
     private final ThreadSet writers = new ThreadSet();
 
     // A paused peer reads nothing, so a write may block. A separate thread therefore does the writing.
-    private final Executor writer = new ThreadPoolExecutor(
-            0,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            task -> writers.add(new ServiceThread("yonder-lobby-write", task)));
+    private final Executor writer = writers.serialExecutor("yonder-lobby-write");
 
     private @Nullable PmiStream stream;
     private boolean closed;
@@ -51,10 +41,10 @@ class StreamLeaderConnection extends LeaderConnection {
         int ranks = application.number("ranks");
         if (ranks > 0) {
             stream.write(PmiLine.of("lobby").with("version", VERSION));
-            StreamLeaderConnection line = new StreamLeaderConnection();
-            line.attach(stream);
-            admissionQueue.add(ranks, line);
-            line.readAll(stream);
+            StreamLeaderConnection connection = new StreamLeaderConnection();
+            connection.attach(stream);
+            admissionQueue.add(ranks, connection);
+            connection.readAll(stream);
         }
     }
 

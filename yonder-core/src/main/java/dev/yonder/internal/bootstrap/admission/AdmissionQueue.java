@@ -13,14 +13,14 @@ public final class AdmissionQueue {
     private volatile boolean closed;
 
     /** A waiting group: its number of ranks, and the connection to its leader. */
-    public record Applicant(int ranks, LeaderConnection line) {}
+    public record Applicant(int ranks, LeaderConnection connection) {}
 
     /** Adds a group, which waits until it is taken or its connection ends. */
-    public void add(int ranks, LeaderConnection line) {
-        Applicant applicant = new Applicant(ranks, line);
-        line.onNews(() -> waiting.remove(applicant));
+    public void add(int ranks, LeaderConnection connection) {
+        Applicant applicant = new Applicant(ranks, connection);
+        connection.onNews(() -> waiting.remove(applicant));
         waiting.add(applicant);
-        if (line.hasEnded()) {
+        if (connection.hasEnded()) {
             waiting.remove(applicant);
         }
         watchers.forEach(Runnable::run);

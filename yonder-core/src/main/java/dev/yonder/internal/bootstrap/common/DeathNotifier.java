@@ -1,16 +1,12 @@
 package dev.yonder.internal.bootstrap.common;
 
 import dev.yonder.internal.bootstrap.Bootstrap.DeathListener;
-import dev.yonder.internal.platform.ServiceThread;
 import dev.yonder.internal.platform.ThreadSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 
 /** Records the deaths that one rank has learned of, and tells each listener of each death once, in order. */
 public final class DeathNotifier {
@@ -22,13 +18,7 @@ public final class DeathNotifier {
 
     public DeathNotifier(ThreadSet threads) {
 
-        messenger = new ThreadPoolExecutor(
-                0,
-                1,
-                0,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                task -> threads.add(new ServiceThread("yonder-deaths", task)));
+        messenger = threads.serialExecutor("yonder-deaths");
     }
 
     public synchronized void watch(DeathListener listener) {

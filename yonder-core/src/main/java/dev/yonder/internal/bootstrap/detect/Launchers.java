@@ -88,9 +88,9 @@ public final class Launchers {
 
     private static Optional<Bootstrap> launcher(
             Settings settings, Map<String, String> environment, AbortHandler abortHandler) {
-        Optional<PmiCredentials> invitation = PmiCredentials.find(environment);
-        if (invitation.isPresent()) {
-            return Optional.of(invitation.get().accept(settings, abortHandler));
+        Optional<PmiCredentials> credentials = PmiCredentials.find(environment);
+        if (credentials.isPresent()) {
+            return Optional.of(credentials.get().accept(settings, abortHandler));
         }
         return settings.is(Setting.LAUNCHER, "none")
                 ? Optional.empty()

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /** Stands in for the launcher when all ranks are threads of this JVM, or when there is only one. */
 public final class InProcessJob {
     private final BiConsumer<Integer, String> onAbort;
-    private final KeyValueSpace exchange;
+    private final KeyValueSpace keyValues;
     private final List<Member> members;
 
     /** {@code onAbort} gets the status and the reason of each abort, on the aborting thread. */
@@ -23,7 +23,7 @@ public final class InProcessJob {
             throw new IllegalArgumentException("a job needs at least 1 rank, not " + size);
         }
         this.onAbort = onAbort;
-        this.exchange = new KeyValueSpace(size);
+        this.keyValues = new KeyValueSpace(size);
         this.members = IntStream.range(0, size).mapToObj(Member::new).toList();
     }
 
@@ -36,7 +36,7 @@ public final class InProcessJob {
      * starts with "rank 3".
      */
     public void died(int rank, String cause) {
-        exchange.lose(rank, cause);
+        keyValues.lose(rank, cause);
         for (Member member : members) {
             if (member.rank != rank) {
                 member.deaths.add(rank, cause);
@@ -74,7 +74,7 @@ public final class InProcessJob {
 
         @Override
         public void put(String key, String value) {
-            if (!exchange.put(rank + "-" + key, value)) {
+            if (!keyValues.put(rank + "-" + key, value)) {
                 throw new YonderException("rank " + rank + " has already published " + key);
             }
         }
@@ -82,7 +82,7 @@ public final class InProcessJob {
         @Override
         public void fence() {
             try {
-                exchange.arrive(rank).join();
+                keyValues.arrive(rank).join();
             } catch (CompletionException e) {
                 // Each waiter gets an exception of its own, with its own stack.
                 if (e.getCause() instanceof PeerFailedException lost) {
@@ -99,7 +99,7 @@ public final class InProcessJob {
 
         @Override
         public String get(int owner, String key) {
-            String value = exchange.get(owner + "-" + key);
+            String value = keyValues.get(owner + "-" + key);
             if (value == null) {
                 throw new YonderException("rank " + owner + " has not published " + key);
             }
@@ -114,13 +114,13 @@ public final class InProcessJob {
         @Override
         public void abort(int status, String reason) {
             onAbort.accept(status, reason);
-            exchange.lose(rank, "aborted");
+            keyValues.lose(rank, "aborted");
         }
 
         @Override
         public void close() {
             deaths.unwatch();
-            exchange.lose(rank, "left");
+            keyValues.lose(rank, "left");
         }
     }
 }

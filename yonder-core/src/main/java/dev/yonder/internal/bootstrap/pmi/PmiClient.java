@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's side of PMI-1, for any launcher that speaks it. */
 public final class PmiClient implements Bootstrap {
+    /** The cause of a death that shows only as the end of a connection. */
+    public static final String CONNECTION_LOST = "ended without leaving the job, or its host stopped answering";
+
     // Slurm reads at most 1,024 bytes a line, names included.
     private static final int PIECE_CHARACTERS = 640;
     private static final int LONGEST_REASON = PmiStream.LONGEST_LINE / 8;
 
     private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(5);
-    private static final String SERVER_DEATH = "ended without leaving the job, or its host stopped answering";
     // Requests have no time limit, since a launcher may merely be paused. Only the end of the stream shows that it is
     // gone.
     private static final long NO_LIMIT = Long.MAX_VALUE;
@@ -268,7 +270,7 @@ public final class PmiClient implements Bootstrap {
         if (dialect != PmiDialect.RANK_ZERO) {
             abortHandler.launcherLost();
         } else if (rank() != 0) {
-            deaths.add(0, SERVER_DEATH);
+            deaths.add(0, CONNECTION_LOST);
         }
     }
 
@@ -277,7 +279,8 @@ public final class PmiClient implements Bootstrap {
             return session.call(request, timeoutNanos);
         } catch (LostConnectionException e) {
             throw dialect == PmiDialect.RANK_ZERO
-                    ? new PeerFailedException(0, "rank 0 " + SERVER_DEATH + ", so rank " + rank() + " cannot " + action)
+                    ? new PeerFailedException(
+                            0, "rank 0 " + CONNECTION_LOST + ", so rank " + rank() + " cannot " + action)
                     : e;
         }
     }

@@ -16,7 +16,7 @@ final class JobRound {
 
     private final int number;
     private final int size;
-    private final KeyValueSpace exchange;
+    private final KeyValueSpace keyValues;
     private final BitSet left = new BitSet();
     private final BitSet evicted = new BitSet();
     private final Map<String, Integer> ranksByCores = new HashMap<>();
@@ -25,7 +25,7 @@ final class JobRound {
     JobRound(int number, int size) {
         this.number = number;
         this.size = size;
-        this.exchange = new KeyValueSpace(size);
+        this.keyValues = new KeyValueSpace(size);
     }
 
     int number() {
@@ -40,7 +40,7 @@ final class JobRound {
 
     /** Fails the pending fence and every later one. */
     void lose(int rank, String cause) {
-        exchange.lose(rank, cause);
+        keyValues.lose(rank, cause);
     }
 
     void leave(RankSession session, String cause) {
@@ -89,12 +89,13 @@ final class JobRound {
             case "put" -> session.send(put(request));
             case "get" -> session.send(get(request));
             case "barrier_in" -> {
-                var _ = exchange.arrive(session.rank())
+                var _ = keyValues
+                        .arrive(session.rank())
                         .whenComplete((_, lost) -> session.send(barrierOut(session, lost)));
             }
             case "barrier_give_up" -> {
-                WaitTimeoutException timeout = new WaitTimeoutException(name(exchange.missing()));
-                exchange.expire(timeout);
+                WaitTimeoutException timeout = new WaitTimeoutException(name(keyValues.missing()));
+                keyValues.expire(timeout);
                 session.send(barrierOut(session, timeout));
             }
             default -> session.send(PmiLine.of("error").refusing("there is no command " + request.command()));
@@ -103,12 +104,12 @@ final class JobRound {
 
     private PmiLine put(PmiLine request) {
         PmiLine reply = PmiLine.of("put_result");
-        return exchange.put(request.field("key"), request.field("value")) ? reply : reply.refusing("the key is taken");
+        return keyValues.put(request.field("key"), request.field("value")) ? reply : reply.refusing("the key is taken");
     }
 
     private PmiLine get(PmiLine request) {
         PmiLine reply = PmiLine.of("get_result");
-        String value = exchange.get(request.field("key"));
+        String value = keyValues.get(request.field("key"));
         return value == null ? reply.refusing("it was not published") : reply.with("value", value);
     }
 

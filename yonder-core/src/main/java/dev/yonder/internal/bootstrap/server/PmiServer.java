@@ -8,6 +8,7 @@ import dev.yonder.internal.bootstrap.pmi.SecurePipe;
 import dev.yonder.internal.bootstrap.pmi.SocketPipe;
 import dev.yonder.internal.platform.Keepalive;
 import dev.yonder.internal.platform.ThreadSet;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.security.SocketHandshake;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -30,7 +31,7 @@ public final class PmiServer implements AutoCloseable {
      * The most unauthenticated connections beyond one for each rank; past it the oldest is closed. There is no timeout,
      * since a rank may be paused.
      */
-    public static final int MOST_STRANGERS = 128;
+    public static final int MOST_UNAUTHENTICATED = 128;
 
     private static final long PAUSE_AFTER_FAILURE_NANOS = 100_000_000;
 
@@ -39,11 +40,11 @@ public final class PmiServer implements AutoCloseable {
     private final Consumer<String> onFailure;
     private final @Nullable Keepalive keepalive;
     private final SecureRandom random = new SecureRandom();
-    private final String secret = newSecret();
+    private final String secret = HexFormat.of().formatHex(Secret.newKey());
     private final @Nullable SocketHandshake handshake;
     private final ServerSocket listener;
     private final ThreadSet threads = new ThreadSet();
-    private final SequencedSet<Socket> unproven = new LinkedHashSet<>();
+    private final SequencedSet<Socket> unauthenticated = new LinkedHashSet<>();
     private final Set<Socket> open = new HashSet<>();
 
     /** A launcher's server: on a free loopback port, with a new secret. */
@@ -51,7 +52,7 @@ public final class PmiServer implements AutoCloseable {
         this(size, service, onFailure, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, null);
     }
 
-    /** With a handshake, ranks prove its secret and not that of an {@link #invitation}. */
+    /** If a handshake is given, ranks must prove its secret in place of the one in {@link #credentials}. */
     public PmiServer(
             int size,
             PmiService service,
@@ -65,7 +66,7 @@ public final class PmiServer implements AutoCloseable {
         this.onFailure = onFailure;
         this.handshake = handshake;
         this.keepalive = keepalive;
-        listener = new ServerSocket(address.getPort(), size + MOST_STRANGERS, address.getAddress());
+        listener = new ServerSocket(address.getPort(), size + MOST_UNAUTHENTICATED, address.getAddress());
         threads.start("yonder-pmi-accept", this::acceptAll);
     }
 
@@ -73,7 +74,7 @@ public final class PmiServer implements AutoCloseable {
         return listener.getLocalPort();
     }
 
-    public PmiCredentials invitation(int rank) {
+    public PmiCredentials credentials(int rank) {
         return new PmiCredentials(listener.getInetAddress(), listener.getLocalPort(), secret, rank, size);
     }
 
@@ -93,12 +94,6 @@ public final class PmiServer implements AutoCloseable {
         for (Socket socket : open) {
             socket.close();
         }
-    }
-
-    private static String newSecret() {
-        byte[] bytes = new byte[32];
-        new SecureRandom().nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
     }
 
     /** A failure, such as a lack of descriptors, may pass. The owner decides whether it ends the job. */
@@ -122,9 +117,9 @@ public final class PmiServer implements AutoCloseable {
             socket.close();
         }
         open.add(socket);
-        unproven.add(socket);
-        if (unproven.size() > size + MOST_STRANGERS) {
-            unproven.removeFirst().close();
+        unauthenticated.add(socket);
+        if (unauthenticated.size() > size + MOST_UNAUTHENTICATED) {
+            unauthenticated.removeFirst().close();
         }
     }
 
@@ -136,7 +131,7 @@ public final class PmiServer implements AutoCloseable {
             SecurePipe secure = handshake == null ? null : SecurePipe.accept(handshake, socket);
             int rank = secure == null ? new SecretChallenge(secret).admit(socket, random.nextLong()) : secure.rank();
             synchronized (this) {
-                unproven.remove(socket);
+                unauthenticated.remove(socket);
             }
             service.serve(rank, new PmiStream(secure == null ? new SocketPipe(socket) : secure));
         } catch (IOException | YonderException ended) {
@@ -144,7 +139,7 @@ public final class PmiServer implements AutoCloseable {
             // its connection.
         } finally {
             synchronized (this) {
-                unproven.remove(socket);
+                unauthenticated.remove(socket);
                 open.remove(socket);
             }
         }

@@ -20,15 +20,15 @@ final class LocalStatusQuery {
     }
 
     static JobStatus of(List<StatusEndpoint> endpoints, int size) {
-        LocalStatusQuery inquiry = new LocalStatusQuery(size);
-        endpoints.forEach(inquiry::ask);
+        LocalStatusQuery query = new LocalStatusQuery(size);
+        endpoints.forEach(query::ask);
         long deadline = System.nanoTime() + JobStatus.PATIENCE.toNanos();
-        while (!inquiry.open.isEmpty()) {
+        while (!query.open.isEmpty()) {
             LockSupport.parkNanos(PAUSE_NANOS);
             boolean late = System.nanoTime() - deadline > 0;
-            inquiry.open.removeIf(question -> inquiry.settle(question, late));
+            query.open.removeIf(question -> query.settle(question, late));
         }
-        return inquiry.status;
+        return query.status;
     }
 
     private void ask(StatusEndpoint endpoint) {

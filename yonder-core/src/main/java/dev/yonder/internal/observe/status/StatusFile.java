@@ -27,7 +27,7 @@ import java.util.zip.CRC32;
  * byte 0   magic      8   version    12  job's size   16  first rank   20  ranks here
  *      24  start, in milliseconds since 1970          32  job's number, or 0
  *      40  question
- *      48  serial number of the answer                56  its length   60  its CRC-32   64  the views
+ *      48  serial number of the answer                56  its length   60  its CRC-32   64  the ranks' statuses
  * </pre>
  */
 public final class StatusFile implements AutoCloseable {
@@ -101,7 +101,7 @@ public final class StatusFile implements AutoCloseable {
                         .putLong(ThreadLocalRandom.current().nextLong()));
     }
 
-    /** If the views throw, the question stays open. */
+    /** If the supplier throws, the question stays open. */
     public void answerIfAsked(Supplier<List<RankStatus>> views) throws IOException {
         ByteBuffer words = read(QUESTION, 2 * Long.BYTES);
         long question = words.getLong();

@@ -6,8 +6,8 @@ import dev.yonder.internal.bootstrap.admission.AdmissionQueue;
 import dev.yonder.internal.bootstrap.admission.LeaderConnection;
 import dev.yonder.internal.runtime.AdmissionPort;
 import dev.yonder.internal.runtime.TeamState;
-import dev.yonder.internal.runtime.wireup.JobIdentity;
 import dev.yonder.internal.runtime.wireup.MergeTerms;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -25,7 +25,7 @@ final class AdmittingLeader extends GroupLeader {
     private final int least;
     private final int enough;
     private final long silenceNanos;
-    private List<LeaderConnection> lines = List.of();
+    private List<LeaderConnection> connections = List.of();
 
     /** It waits until {@code least} ranks have applied, and takes whole groups until it has {@code enough}. */
     AdmittingLeader(TeamState group, AdmissionPort port, int least, int enough, long patienceNanos) {
@@ -43,15 +43,16 @@ final class AdmittingLeader extends GroupLeader {
         if (applicants.isEmpty()) {
             return null;
         }
-        lines = applicants.stream().map(AdmissionQueue.Applicant::line).toList();
-        String nonce = HexFormat.of().formatHex(JobIdentity.newSecret()).substring(0, NONCE_DIGITS);
+        connections =
+                applicants.stream().map(AdmissionQueue.Applicant::connection).toList();
+        String nonce = HexFormat.of().formatHex(Secret.newKey()).substring(0, NONCE_DIGITS);
         int veterans = group.members().size();
         int size = veterans
                 + applicants.stream().mapToInt(AdmissionQueue.Applicant::ranks).sum();
         int next = veterans;
         for (AdmissionQueue.Applicant applicant : applicants) {
             applicant
-                    .line()
+                    .connection()
                     .send(MergeTerms.CODEC.encode(new MergeTerms(nonce, size, veterans, next, port.isLoopback())));
             next += applicant.ranks();
         }
@@ -82,8 +83,8 @@ final class AdmittingLeader extends GroupLeader {
     @Nullable
     Entries exchange(Entries own) {
         Map<String, String> values = new HashMap<>(own.values());
-        for (LeaderConnection line : lines) {
-            Entries theirs = receive(line, Entries.CODEC, "a newcomer to get ready", silenceNanos);
+        for (LeaderConnection connection : connections) {
+            Entries theirs = receive(connection, Entries.CODEC, "a newcomer to get ready", silenceNanos);
             if (theirs == null) {
                 return null;
             }
@@ -91,7 +92,7 @@ final class AdmittingLeader extends GroupLeader {
         }
         Entries all = new Entries(values);
         byte[] message = Entries.CODEC.encode(all);
-        lines.forEach(line -> line.send(message));
+        connections.forEach(connection -> connection.send(message));
         return all;
     }
 
@@ -102,17 +103,17 @@ final class AdmittingLeader extends GroupLeader {
     @Override
     void commit() {
         byte[] message = Codec.of(Boolean.class).encode(true);
-        lines.forEach(line -> line.send(message));
+        connections.forEach(connection -> connection.send(message));
         await(
-                () -> lines.stream().allMatch(LeaderConnection::hasEnded),
+                () -> connections.stream().allMatch(LeaderConnection::hasEnded),
                 "the newcomers to take their places",
                 silenceNanos);
     }
 
     @Override
     void hangUp() {
-        lines.forEach(LeaderConnection::close);
-        lines = List.of();
+        connections.forEach(LeaderConnection::close);
+        connections = List.of();
     }
 
     @Override

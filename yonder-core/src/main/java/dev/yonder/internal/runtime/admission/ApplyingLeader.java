@@ -16,7 +16,7 @@ final class ApplyingLeader extends GroupLeader {
 
     private final String address;
     private final Supplier<LeaderConnection> applications;
-    private @Nullable LeaderConnection line;
+    private @Nullable LeaderConnection connection;
     private String delay = "";
 
     ApplyingLeader(TeamState group, String address, String secret, Supplier<LeaderConnection> applications) {
@@ -32,7 +32,7 @@ final class ApplyingLeader extends GroupLeader {
         do {
             hangUp();
             LeaderConnection applied = applications.get();
-            line = applied;
+            connection = applied;
             terms = receive(applied, MergeTerms.CODEC, "the job at " + address + " to admit it", nanosLeft());
             delay = applied.describe();
         } while (terms == null && nanosLeft() > 0 && !group.collectives().isBroken());
@@ -43,23 +43,24 @@ final class ApplyingLeader extends GroupLeader {
     @Override
     @Nullable
     Entries exchange(Entries own) {
-        LeaderConnection open = Objects.requireNonNull(line);
+        LeaderConnection open = Objects.requireNonNull(connection);
         open.send(Entries.CODEC.encode(own));
         return receive(open, Entries.CODEC, AWAITED, Waiting.FOREVER);
     }
 
     @Override
     boolean awaitCommit() {
-        Boolean committed = receive(Objects.requireNonNull(line), Codec.of(Boolean.class), AWAITED, Waiting.FOREVER);
+        Boolean committed =
+                receive(Objects.requireNonNull(connection), Codec.of(Boolean.class), AWAITED, Waiting.FOREVER);
         hangUp();
         return committed != null;
     }
 
     @Override
     void hangUp() {
-        if (line != null) {
-            line.close();
-            line = null;
+        if (connection != null) {
+            connection.close();
+            connection = null;
         }
     }
 

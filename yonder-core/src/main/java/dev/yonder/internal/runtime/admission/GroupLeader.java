@@ -108,9 +108,9 @@ abstract class GroupLeader {
     /**
      * Returns the connection's next message, or null if it ends, times out or sends something that cannot be decoded.
      */
-    final <T> @Nullable T receive(LeaderConnection line, Codec<T> codec, String description, long timeoutNanos) {
-        line.onNews(alarm);
-        byte[] message = await(line::hasNews, description, timeoutNanos) ? line.poll() : null;
+    final <T> @Nullable T receive(LeaderConnection connection, Codec<T> codec, String description, long timeoutNanos) {
+        connection.onNews(alarm);
+        byte[] message = await(connection::hasNews, description, timeoutNanos) ? connection.poll() : null;
         try {
             return message == null ? null : codec.decode(message);
         } catch (CodecException garbled) {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * begins afresh.
  */
 final class JobMerge {
-    private enum Verdict {
+    private enum Action {
         GO_ON,
         START_OVER,
         TIME_IS_UP,
@@ -42,11 +42,11 @@ final class JobMerge {
      *
      * @param text the masked secret if there are terms, and otherwise the reason
      */
-    private record Word(Verdict verdict, String text, Optional<MergeTerms> terms, Entries entries) {
-        static final Codec<Word> CODEC = Codec.of(Word.class);
+    private record Decision(Action action, String text, Optional<MergeTerms> terms, Entries entries) {
+        static final Codec<Decision> CODEC = Codec.of(Decision.class);
 
-        static Word of(Verdict verdict, String text) {
-            return new Word(verdict, text, Optional.empty(), new Entries(Map.of()));
+        static Decision of(Action action, String text) {
+            return new Decision(action, text, Optional.empty(), new Entries(Map.of()));
         }
     }
 
@@ -68,7 +68,7 @@ final class JobMerge {
     private final TeamState team;
     private final Rank old;
     private final int leaderRank;
-    private final Supplier<GroupLeader> appointing;
+    private final Supplier<GroupLeader> leaderFactory;
     private @Nullable GroupLeader leader;
     private String delay = "";
 
@@ -79,12 +79,12 @@ final class JobMerge {
     private boolean concluded;
 
     /** Only the member with the leader's rank calls the supplier. If that throws, every member throws. */
-    JobMerge(AdmissionGroup group, int leaderRank, Supplier<GroupLeader> appointing) {
+    JobMerge(AdmissionGroup group, int leaderRank, Supplier<GroupLeader> leaderFactory) {
         this.group = group;
         this.team = group.team();
         this.old = team.rank();
         this.leaderRank = leaderRank;
-        this.appointing = appointing;
+        this.leaderFactory = leaderFactory;
     }
 
     /** Collective. Gives this rank of the new job, or null if the other side has not come in time. */
@@ -92,11 +92,11 @@ final class JobMerge {
     Rank run() {
         while (true) {
             try {
-                Word word = hear(this::negotiate);
-                delay = word.text();
-                return word.terms().isEmpty()
+                Decision decision = decide(this::negotiate);
+                delay = decision.text();
+                return decision.terms().isEmpty()
                         ? null
-                        : attempt(word.terms().get(), mask(word.terms().get(), word.text()));
+                        : attempt(decision.terms().get(), mask(decision.terms().get(), decision.text()));
             } catch (StartOver e) {
                 // The other side has disconnected. Its survivors apply or listen again, so this side retries too.
             } finally {
@@ -112,13 +112,13 @@ final class JobMerge {
         return delay;
     }
 
-    private Word negotiate(GroupLeader own) {
+    private Decision negotiate(GroupLeader own) {
         MergeTerms terms = own.negotiate();
         if (terms == null) {
-            return Word.of(Verdict.TIME_IS_UP, own.describeDelay());
+            return Decision.of(Action.TIME_IS_UP, own.describeDelay());
         }
         String masked = mask(terms, HexFormat.of().formatHex(own.secretOf(terms)));
-        return new Word(Verdict.GO_ON, masked, Optional.of(terms), new Entries(Map.of()));
+        return new Decision(Action.GO_ON, masked, Optional.of(terms), new Entries(Map.of()));
     }
 
     /**
@@ -139,7 +139,7 @@ final class JobMerge {
         Rank joined = open(terms, secret);
         try {
             exchange(Map.of());
-            hear(own -> Word.of(own.awaitCommit() ? Verdict.GO_ON : Verdict.START_OVER, ""));
+            decide(own -> Decision.of(own.awaitCommit() ? Action.GO_ON : Action.START_OVER, ""));
             agree();
             if (leader != null) {
                 leader.commit();
@@ -183,49 +183,49 @@ final class JobMerge {
         return report(new Report(new Entries(published), "")).entries().values();
     }
 
-    private Word report(Report own) {
+    private Decision report(Report own) {
         concluded = true;
         List<Report> reports = group.gather(leaderRank, own, Report.CODEC);
-        Word word = hear(speaker -> relay(speaker, reports));
+        Decision decision = decide(leading -> relay(leading, reports));
         concluded = false;
-        return word;
+        return decision;
     }
 
-    private static Word relay(GroupLeader speaker, List<Report> reports) {
+    private static Decision relay(GroupLeader leading, List<Report> reports) {
         Map<String, String> values = new HashMap<>();
         for (Report report : reports) {
             if (!report.fault().isEmpty()) {
-                return Word.of(Verdict.FAILED, report.fault());
+                return Decision.of(Action.FAILED, report.fault());
             }
             values.putAll(report.entries().values());
         }
-        Entries all = speaker.exchange(new Entries(values));
-        return all == null ? Word.of(Verdict.START_OVER, "") : new Word(Verdict.GO_ON, "", Optional.empty(), all);
+        Entries all = leading.exchange(new Entries(values));
+        return all == null ? Decision.of(Action.START_OVER, "") : new Decision(Action.GO_ON, "", Optional.empty(), all);
     }
 
     /**
      * Runs a step on the leader and broadcasts its decision. Throws on every member unless the attempt can go on or has
      * timed out.
      */
-    private Word hear(Function<GroupLeader, Word> step) {
-        Word spoken = null;
+    private Decision decide(Function<GroupLeader, Decision> step) {
+        Decision decided = null;
         RuntimeException failure = null;
         if (team.members().rank() == leaderRank) {
             try {
-                leader = leader != null ? leader : appointing.get();
-                spoken = step.apply(leader);
+                leader = leader != null ? leader : leaderFactory.get();
+                decided = step.apply(leader);
             } catch (WaitInterruptedException e) {
                 throw e;
             } catch (RuntimeException e) {
                 failure = e;
-                spoken = Word.of(Verdict.FAILED, String.valueOf(e.getMessage()));
+                decided = Decision.of(Action.FAILED, String.valueOf(e.getMessage()));
             }
         }
-        Word word = group.broadcast(leaderRank, spoken, Word.CODEC);
-        return switch (word.verdict()) {
-            case GO_ON, TIME_IS_UP -> word;
+        Decision decision = group.broadcast(leaderRank, decided, Decision.CODEC);
+        return switch (decision.action()) {
+            case GO_ON, TIME_IS_UP -> decision;
             case START_OVER -> throw new StartOver();
-            case FAILED -> throw failure != null ? failure : new YonderException(word.text());
+            case FAILED -> throw failure != null ? failure : new YonderException(decision.text());
         };
     }
 

@@ -10,7 +10,7 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.StallDetector;
 import dev.yonder.internal.channel.ThreadWait;
 import dev.yonder.internal.channel.Wait;
-import dev.yonder.internal.runtime.deadlock.ThreadScan.Look;
+import dev.yonder.internal.runtime.deadlock.ThreadScan.Scan;
 import dev.yonder.internal.settings.Setting;
 import java.util.HashMap;
 import java.util.List;
@@ -134,14 +134,15 @@ public final class DeadlockDetector {
 
     /** The rank's waits, or none if one of them could end with no further call of any rank. */
     private List<ThreadWait> stuckWaits() {
-        List<ThreadWait> stays = engine.sleepers().asleepFor(0);
-        boolean stuck = !stays.isEmpty()
+        List<ThreadWait> threadWaits = engine.sleepers().asleepFor(0);
+        boolean stuck = !threadWaits.isEmpty()
                 && engine.isRunning()
                 && !stallDetector.isAnyAwake()
                 && !rank.rendezvous().isPulling()
-                && stays.stream()
-                        .allMatch(stay -> stay.endless() && stay.awaited().need() != Wait.Need.TRANSFER);
-        return stuck ? stays : List.of();
+                && threadWaits.stream()
+                        .allMatch(threadWait ->
+                                threadWait.endless() && threadWait.awaited().need() != Wait.Need.TRANSFER);
+        return stuck ? threadWaits : List.of();
     }
 
     private void hear(Frame frame) {
@@ -164,18 +165,18 @@ public final class DeadlockDetector {
     private void pass(Frame answer, DeadlockSearch to) {
         switch (answer.type()) {
             case REPORT -> to.reported(answer.source(), WaitReport.read(answer, engine.size()));
-            case STILL -> to.still(answer.source(), new Look(answer.word(1), answer.text()));
+            case STILL -> to.still(answer.source(), new Scan(answer.word(1), answer.text()));
             default -> to.giveUp();
         }
     }
 
     private void report(Peer searcher, long number) {
         boolean settled = patienceNanos > 0 && stallDetector.look(System.nanoTime()) >= patienceNanos / 2;
-        List<ThreadWait> stays = settled ? stuckWaits() : List.of();
-        if (stays.isEmpty()) {
+        List<ThreadWait> threadWaits = settled ? stuckWaits() : List.of();
+        if (threadWaits.isEmpty()) {
             tell(searcher, MOVING, number);
         } else {
-            WaitReport report = WaitReport.of(rank, stays, stallDetector.stretch(), sharesProcess);
+            WaitReport report = WaitReport.of(rank, threadWaits, stallDetector.stretch(), sharesProcess);
             searcher.postStatus(REPORT, report.text(), report.words(number));
         }
     }
@@ -186,23 +187,23 @@ public final class DeadlockDetector {
     }
 
     /** Scans this process's threads. If all ranks share the process, only the rank that searches does so. */
-    private Look lookAtThreads(Peer searcher) {
-        return sharesProcess && searcher.rank() != engine.rank() ? Look.NOT_TAKEN : ThreadScan.look(engine.settings());
+    private Scan scanThreads(Peer searcher) {
+        return sharesProcess && searcher.rank() != engine.rank() ? Scan.NOT_TAKEN : ThreadScan.scan(engine.settings());
     }
 
     private void drain(Peer searcher, long number, long stretch, boolean lenient) {
-        Look look = isAsReported(stretch) ? lookAtThreads(searcher) : null;
+        Scan scan = isAsReported(stretch) ? scanThreads(searcher) : null;
         List<Peer> used = engine.directory().all().stream()
                 .filter(peer -> !peer.isDead() && peer.workSent() > 0)
                 .toList();
-        if (look == null
-                || !(lenient || look.doubt().isEmpty())
+        if (scan == null
+                || !(lenient || scan.activeThread().isEmpty())
                 || used.stream().anyMatch(Peer::isBackedUp)) {
             tell(searcher, MOVING, number);
         } else if (used.isEmpty()) {
-            tellStill(searcher, number, look);
+            tellStill(searcher, number, scan);
         } else {
-            drains.put(searcher.rank(), new Drain(number, look, used.size()));
+            drains.put(searcher.rank(), new Drain(number, scan, used.size()));
             used.forEach(peer -> tell(peer, ECHO, searcher.rank(), number));
         }
     }
@@ -211,14 +212,14 @@ public final class DeadlockDetector {
         Drain drain = drains.get(searcher);
         if (drain != null && drain.number == number && --drain.echoes == 0) {
             drains.remove(searcher);
-            tellStill(engine.peer(searcher), number, drain.look);
+            tellStill(engine.peer(searcher), number, drain.scan);
         }
     }
 
     private void confirm(Peer searcher, long number, long stretch, long mark) {
-        Look look = isAsReported(stretch) ? lookAtThreads(searcher) : null;
-        if (look != null && (look.mark() == mark || !look.doubt().isEmpty())) {
-            tellStill(searcher, number, look);
+        Scan scan = isAsReported(stretch) ? scanThreads(searcher) : null;
+        if (scan != null && (scan.mark() == mark || !scan.activeThread().isEmpty())) {
+            tellStill(searcher, number, scan);
         } else {
             tell(searcher, MOVING, number);
         }
@@ -229,18 +230,18 @@ public final class DeadlockDetector {
      * newer waits are left alone.
      */
     private void endWaits(int lostRank, long stretch, String text) {
-        for (ThreadWait stay : engine.sleepers().asleepFor(0)) {
-            if (stay.sinceNanos() - stretch <= 0) {
+        for (ThreadWait threadWait : engine.sleepers().asleepFor(0)) {
+            if (threadWait.sinceNanos() - stretch <= 0) {
                 engine.sleepers()
                         .end(
-                                stay,
+                                threadWait,
                                 lostRank < 0 ? new DeadlockException(text) : new PeerFailedException(lostRank, text));
             }
         }
     }
 
-    private static void tellStill(Peer searcher, long number, Look look) {
-        searcher.postStatus(STILL, look.doubt(), number, look.mark());
+    private static void tellStill(Peer searcher, long number, Scan scan) {
+        searcher.postStatus(STILL, scan.activeThread(), number, scan.mark());
     }
 
     private static void tell(Peer peer, int type, long... words) {
@@ -249,12 +250,12 @@ public final class DeadlockDetector {
 
     private static final class Drain {
         final long number;
-        final Look look;
+        final Scan scan;
         int echoes;
 
-        Drain(long number, Look look, int echoes) {
+        Drain(long number, Scan scan, int echoes) {
             this.number = number;
-            this.look = look;
+            this.scan = scan;
             this.echoes = echoes;
         }
     }

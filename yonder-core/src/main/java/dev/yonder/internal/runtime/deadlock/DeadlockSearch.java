@@ -56,7 +56,7 @@ final class DeadlockSearch {
     private final @Nullable Consumer<String> onSuspicion;
 
     /** The first thread found that could still act, or empty. */
-    private String doubt = "";
+    private String activeThread = "";
 
     private Step step = Step.COLLECTING;
     private boolean needsAll;
@@ -128,26 +128,26 @@ final class DeadlockSearch {
                 .toArray();
     }
 
-    void still(int rank, ThreadScan.Look look) {
+    void still(int rank, ThreadScan.Scan scan) {
         if (step == Step.COLLECTING || !unanswered.get(rank)) {
             return;
         }
         unanswered.clear(rank);
-        threadsMarks.put(rank, look.mark());
-        if (doubt.isEmpty() && !look.doubt().isEmpty()) {
-            doubt = look.doubt() + " in the process of rank " + rank;
+        threadsMarks.put(rank, scan.mark());
+        if (activeThread.isEmpty() && !scan.activeThread().isEmpty()) {
+            activeThread = scan.activeThread() + " in the process of rank " + rank;
         }
         if (unanswered.isEmpty() && step == Step.DRAINING) {
             step = Step.PAUSING;
             drainedNanos = System.nanoTime();
         } else if (unanswered.isEmpty()) {
             step = Step.OVER;
-            if (doubt.isEmpty()) {
+            if (activeThread.isEmpty()) {
                 announce();
             } else if (onSuspicion != null) {
                 onSuspicion.accept(describe(
                         "possible deadlock",
-                        "and only other threads could end that, such as " + doubt + "; see "
+                        "and only other threads could end that, such as " + activeThread + "; see "
                                 + Setting.BYSTANDERS.key()));
             }
         }

@@ -1,8 +1,8 @@
 package dev.yonder.internal.runtime.deadlock;
 
 import dev.yonder.internal.channel.Sleeper;
-import dev.yonder.internal.platform.LiveThreads;
 import dev.yonder.internal.platform.ServiceThread;
+import dev.yonder.internal.platform.Threads;
 import dev.yonder.internal.runtime.monitoring.StatusServer;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -36,24 +36,24 @@ final class ThreadScan {
      *
      * @param mark changes whenever a thread of the program has run. One that has just been woken still looks asleep, so only
      *     two equal marks, some time apart, prove anything.
-     * @param doubt what could still act, as in "the thread 'main'", or nothing
+     * @param activeThread what could still act, as in "the thread 'main'", or nothing
      */
-    record Look(long mark, String doubt) {
-        static final Look NOT_TAKEN = new Look(0, "");
+    record Scan(long mark, String activeThread) {
+        static final Scan NOT_TAKEN = new Scan(0, "");
 
-        static Look doubting(String doubt) {
-            return new Look(0, doubt);
+        static Scan ofActiveThread(String activeThread) {
+            return new Scan(0, activeThread);
         }
     }
 
-    static Look look(Settings settings) {
+    static Scan scan(Settings settings) {
         if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
-            return Look.doubting("threads that cannot be examined without the module java.management");
+            return Scan.ofActiveThread("threads that cannot be examined without the module java.management");
         }
-        List<Thread> all = LiveThreads.all();
+        List<Thread> all = Threads.all();
         // What happens in another job of this process may wake a thread that then acts in this one.
         if (all.stream().filter(StatusServer::isOwnThread).count() > 1) {
-            return Look.doubting("another job");
+            return Scan.ofActiveThread("another job");
         }
         List<String> bystanders = Stream.of(settings.text(Setting.BYSTANDERS).split(",", -1))
                 .map(String::strip)
@@ -64,9 +64,9 @@ final class ThreadScan {
                 .filter(thread -> bystanders.stream().noneMatch(thread.getName()::startsWith))
                 .toList();
         return programs.stream()
-                .filter(thread -> !rests(thread))
+                .filter(thread -> !isAtRest(thread))
                 .findFirst()
-                .map(thread -> Look.doubting("the thread '" + thread.getName() + "'"))
+                .map(thread -> Scan.ofActiveThread("the thread '" + thread.getName() + "'"))
                 .orElseGet(() -> WaitCounts.sum(programs));
     }
 
@@ -84,7 +84,7 @@ final class ThreadScan {
                         && HOUSEKEEPERS.stream().anyMatch(name::startsWith);
     }
 
-    private static boolean rests(Thread thread) {
+    private static boolean isAtRest(Thread thread) {
         if (LockSupport.getBlocker(thread) instanceof Sleeper sleeper) {
             return sleeper.sleepsEndlessly();
         }
@@ -125,17 +125,17 @@ final class ThreadScan {
 
     /** This is a separate class, so that java.management is loaded only when everything else points to a deadlock. */
     private static final class WaitCounts {
-        static Look sum(List<Thread> threads) {
+        static Scan sum(List<Thread> threads) {
             ThreadMXBean bean = ManagementFactory.getThreadMXBean();
             long sum = bean.getTotalStartedThreadCount();
             for (ThreadInfo info : bean.getThreadInfo(
                     threads.stream().mapToLong(Thread::threadId).toArray())) {
                 if (info == null || info.isSuspended()) {
-                    return Look.doubting("a thread that has just ended or is suspended");
+                    return Scan.ofActiveThread("a thread that has just ended or is suspended");
                 }
                 sum += info.getThreadId() + info.getWaitedCount() + info.getBlockedCount();
             }
-            return new Look(sum, "");
+            return new Scan(sum, "");
         }
     }
 }

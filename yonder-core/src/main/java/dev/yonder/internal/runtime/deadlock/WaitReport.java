@@ -32,15 +32,15 @@ record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges,
     }
 
     /** Describes a rank that has these waits, of which there is at least one. Under the engine lock. */
-    static WaitReport of(WatchedRank rank, List<ThreadWait> stays, long stretch, boolean sharesProcess) {
+    static WaitReport of(WatchedRank rank, List<ThreadWait> threadWaits, long stretch, boolean sharesProcess) {
         int self = rank.engine().rank();
         Set<Long> edges = new LinkedHashSet<>();
         // A handler may send the awaited message, and any rank can trigger a handler.
         boolean needsAll = sharesProcess
                 || rank.activeMessages().handlerThread().isPresent()
                 || rank.engine().directory().all().stream().anyMatch(Peer::hasQueued);
-        for (ThreadWait stay : stays) {
-            Wait wait = stay.awaited();
+        for (ThreadWait threadWait : threadWaits) {
+            Wait wait = threadWait.awaited();
             needsAll |= wait.need() != Wait.Need.CALL_OF_RANK;
             if (wait.awaitedRank() >= 0 && !wait.isForLock()) {
                 edges.add(Frame.pair(self, wait.awaitedRank()));
@@ -50,7 +50,7 @@ record WaitReport(long stretch, boolean needsAll, Phase phase, List<Long> edges,
         Phase phase = rank.engine().roster().isLeaving()
                 ? Phase.LEAVING
                 : rank.shrinkNotices().isShrinking() ? Phase.SHRINKING : Phase.WORKING;
-        ThreadWait longest = stays.stream()
+        ThreadWait longest = threadWaits.stream()
                 .min(Comparator.comparingLong(ThreadWait::sinceNanos))
                 .orElseThrow();
         return new WaitReport(

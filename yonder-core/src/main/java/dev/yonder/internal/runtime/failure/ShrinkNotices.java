@@ -86,7 +86,9 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
         if (!asked.isEmpty()) {
             Map<ThreadWait, Long> earlier = Map.copyOf(asked);
             asked.clear();
-            lasting.stream().filter(earlier::containsKey).forEach(stay -> asked.put(stay, earlier.get(stay)));
+            lasting.stream()
+                    .filter(earlier::containsKey)
+                    .forEach(threadWait -> asked.put(threadWait, earlier.get(threadWait)));
         }
         for (int i = 0; i < lasting.size(); i++) {
             askOnce(lasting.get(i));
@@ -96,15 +98,15 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
         }
     }
 
-    private void askOnce(ThreadWait stay) {
-        Shrinks shrinks = byContext.get(stay.awaited().teamContext());
-        if (shrinks == null || asked.containsKey(stay)) {
+    private void askOnce(ThreadWait threadWait) {
+        Shrinks shrinks = byContext.get(threadWait.awaited().teamContext());
+        if (shrinks == null || asked.containsKey(threadWait)) {
             return;
         }
-        int rank = stay.awaited().awaitedRank();
+        int rank = threadWait.awaited().awaitedRank();
         // The question must not overtake a queued rendezvous offer whose completion this wait is for.
         if (rank >= 0 && rank != engine.rank() && engine.peer(rank).hasNothingQueued()) {
-            asked.put(stay, ++lastQuestion);
+            asked.put(threadWait, ++lastQuestion);
             engine.peer(rank).postStatus(ASK, "", shrinks.team.context(), lastQuestion, shrinks.entered());
         }
     }
@@ -128,32 +130,32 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
      * ask again.
      */
     private void endWaits(Shrinks shrinks, int rank, long question, boolean hopeless, int lost) {
-        for (ThreadWait stay : engine.sleepers().asleepFor(0)) {
-            if (asked.getOrDefault(stay, Long.MAX_VALUE) <= question
-                    && stay.awaited().teamContext() == shrinks.team.context()
-                    && stay.awaited().awaitedRank() == rank) {
-                asked.remove(stay);
+        for (ThreadWait threadWait : engine.sleepers().asleepFor(0)) {
+            if (asked.getOrDefault(threadWait, Long.MAX_VALUE) <= question
+                    && threadWait.awaited().teamContext() == shrinks.team.context()
+                    && threadWait.awaited().awaitedRank() == rank) {
+                asked.remove(threadWait);
                 if (hopeless) {
-                    end(stay, failure(lost, rank, stay));
+                    end(threadWait, failure(lost, rank, threadWait));
                 }
             }
         }
     }
 
-    private void end(ThreadWait stay, PeerFailedException failure) {
-        if (stay.awaited() instanceof Completion<?> operation && operation.cancel()) {
+    private void end(ThreadWait threadWait, PeerFailedException failure) {
+        if (threadWait.awaited() instanceof Completion<?> operation && operation.cancel()) {
             operation.fail(failure);
         } else {
-            engine.sleepers().end(stay, failure);
+            engine.sleepers().end(threadWait, failure);
         }
     }
 
-    private PeerFailedException failure(int lost, int shrinker, ThreadWait stay) {
+    private PeerFailedException failure(int lost, int shrinker, ThreadWait threadWait) {
         return new PeerFailedException(
                 lost,
                 "rank " + shrinker + " entered shrink" + (lost == shrinker ? "" : " after the death of rank " + lost)
                         + " while rank " + engine.rank() + " waited for "
-                        + stay.awaited().describe());
+                        + threadWait.awaited().describe());
     }
 
     private record Question(long number, long entered) {}

@@ -22,7 +22,7 @@ public final class StatusFrames implements FrameTable.Handler {
     private final Engine engine;
     private final RankInspector inspector;
     private final List<RemoteStatusQuery> open = new ArrayList<>();
-    private long inquiries;
+    private long queries;
 
     public StatusFrames(Engine engine, RankInspector inspector) {
         this.engine = engine;
@@ -33,14 +33,14 @@ public final class StatusFrames implements FrameTable.Handler {
 
     /** Asks every rank, and puts the answers into words. It takes a few seconds if one is silent. With no lock. */
     public List<String> gather(long uptimeNanos) {
-        RemoteStatusQuery inquiry = engine.locked(() -> {
-            open.add(new RemoteStatusQuery(engine, ++inquiries));
+        RemoteStatusQuery query = engine.locked(() -> {
+            open.add(new RemoteStatusQuery(engine, ++queries));
             return open.getLast();
         });
         try {
-            return inquiry.run(ownAnswer(), uptimeNanos);
+            return query.run(ownAnswer(), uptimeNanos);
         } finally {
-            engine.run(() -> open.remove(inquiry));
+            engine.run(() -> open.remove(query));
         }
     }
 
@@ -53,9 +53,9 @@ public final class StatusFrames implements FrameTable.Handler {
             engine.threads().start("yonder-status-answer", () -> answer(source, number));
             return;
         }
-        for (RemoteStatusQuery inquiry : open) {
-            if (inquiry.number() == number) {
-                inquiry.hear(source, frame.text(), frame.word(1) != 0);
+        for (RemoteStatusQuery query : open) {
+            if (query.number() == number) {
+                query.hear(source, frame.text(), frame.word(1) != 0);
             }
         }
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StatusServer implements Runnable {
 
-    private static final long LOOK_NANOS = 100_000_000;
+    private static final long POLL_NANOS = 100_000_000;
 
     /** How often to check whether JMX has started. A job that ends sooner loads no JMX class. */
     private static final long BEAN_NANOS = 2_000_000_000L;
@@ -125,15 +125,15 @@ public final class StatusServer implements Runnable {
                 Thread.interrupted();
                 boolean due = System.nanoTime() - beansDue > 0;
                 beansDue = due ? System.nanoTime() + BEAN_NANOS : beansDue;
-                look(due);
-                LockSupport.parkNanos(LOOK_NANOS);
+                poll(due);
+                LockSupport.parkNanos(POLL_NANOS);
             }
         } finally {
             closeStatusFile();
         }
     }
 
-    private void look(boolean forBeans) {
+    private void poll(boolean forBeans) {
         try {
             answer();
             if (forBeans) {

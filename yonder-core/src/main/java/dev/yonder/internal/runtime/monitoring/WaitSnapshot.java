@@ -13,26 +13,28 @@ import java.util.stream.Collectors;
 
 /** A rank's sleeping and long waits at one moment, for its status. Made and used in one hold of the engine lock. */
 final class WaitSnapshot {
-    private final Map<Thread, ThreadWait> stays = new LinkedHashMap<>();
+    private final Map<Thread, ThreadWait> threadWaits = new LinkedHashMap<>();
     private final BitSet moving = new BitSet();
 
     /** Leaves out service threads that wait for work. */
     WaitSnapshot(Engine engine) {
-        engine.awakeWaits().all().forEach(stay -> stays.put(stay.thread(), stay));
-        engine.sleepers().asleepFor(0).forEach(stay -> stays.put(stay.thread(), stay));
-        stays.values()
-                .removeIf(stay -> stay.awaited().isIdle() || stay.awaited().isOver());
+        engine.awakeWaits().all().forEach(threadWait -> threadWaits.put(threadWait.thread(), threadWait));
+        engine.sleepers().asleepFor(0).forEach(threadWait -> threadWaits.put(threadWait.thread(), threadWait));
+        threadWaits
+                .values()
+                .removeIf(threadWait ->
+                        threadWait.awaited().isIdle() || threadWait.awaited().isOver());
         engine.directory().all().stream().filter(Peer::hasMovedLately).forEach(peer -> moving.set(peer.rank()));
     }
 
     List<Sleep> sleeps(long nowNanos) {
-        return stays.values().stream()
-                .map(stay -> new Sleep(
-                        stay.thread(),
-                        stay.awaited().describe(),
-                        stay.awaited().awaitedRank(),
-                        stay.awaited().isForLock(),
-                        nowNanos - stay.sinceNanos()))
+        return threadWaits.values().stream()
+                .map(threadWait -> new Sleep(
+                        threadWait.thread(),
+                        threadWait.awaited().describe(),
+                        threadWait.awaited().awaitedRank(),
+                        threadWait.awaited().isForLock(),
+                        nowNanos - threadWait.sinceNanos()))
                 .toList();
     }
 
@@ -41,8 +43,8 @@ final class WaitSnapshot {
      * that rank.
      */
     Set<Thread> served() {
-        return stays.values().stream()
-                .filter(stay -> isServed(stay.awaited()))
+        return threadWaits.values().stream()
+                .filter(threadWait -> isServed(threadWait.awaited()))
                 .map(ThreadWait::thread)
                 .collect(Collectors.toSet());
     }

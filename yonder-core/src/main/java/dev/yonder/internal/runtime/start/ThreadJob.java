@@ -56,9 +56,6 @@ public final class ThreadJob {
     }
 
     public static void run(int size, Settings settings, RankBody body) {
-        if (size < 1) {
-            throw new IllegalArgumentException("a job needs at least 1 rank, not " + size);
-        }
         if (size > MOST_RANKS) {
             throw new IllegalArgumentException("a job has at most " + MOST_RANKS + " ranks as threads, not " + size);
         }

@@ -26,7 +26,7 @@ public final class AddressBook implements PeerDirectory.Addresses {
     private static final String KEY = "card";
 
     private final Bootstrap bootstrap;
-    private final Map<Integer, String> addressBook = new HashMap<>();
+    private final Map<Integer, String> cards = new HashMap<>();
 
     /**
      * The ranks whose cards are still to be fetched, in order, each with the actions to run then. The fetching thread
@@ -59,13 +59,13 @@ public final class AddressBook implements PeerDirectory.Addresses {
         bootstrap.fence();
         if (bootstrap.isServedByRankZero() && bootstrap.size() <= settings.number(Setting.RENDEZVOUS_PREFETCH)) {
             for (int rank = 0; rank < bootstrap.size(); rank++) {
-                addressBook.put(rank, bootstrap.get(rank, KEY));
+                cards.put(rank, bootstrap.get(rank, KEY));
             }
         }
     }
 
     boolean has(int rank) {
-        return addressBook.containsKey(rank);
+        return cards.containsKey(rank);
     }
 
     /** Notes that the rank has joined. From now on a look-up does not block its caller. */
@@ -81,11 +81,11 @@ public final class AddressBook implements PeerDirectory.Addresses {
     @Override
     public boolean lookUp(int rank, Runnable whenKnown) {
         Engine running = engine;
-        if (addressBook.containsKey(rank)) {
+        if (cards.containsKey(rank)) {
             return true;
         }
         if (running == null || bootstrap.looksUpLocally()) {
-            addressBook.put(rank, ask(rank));
+            cards.put(rank, ask(rank));
             return true;
         }
         if (running.roster().isDead(serverRank())) {
@@ -104,7 +104,7 @@ public final class AddressBook implements PeerDirectory.Addresses {
             for (int rank = running.locked(this::nextWanted); rank >= 0; ) {
                 int asked = rank;
                 String card = ask(asked);
-                rank = running.locked(() -> file(running, asked, card));
+                rank = running.locked(() -> store(running, asked, card));
             }
         } catch (PeerFailedException e) {
             running.run(() -> {
@@ -120,8 +120,8 @@ public final class AddressBook implements PeerDirectory.Addresses {
     }
 
     /** Stores a fetched card, and returns the next rank to fetch, or -1. */
-    private int file(Engine running, int rank, String card) {
-        addressBook.put(rank, card);
+    private int store(Engine running, int rank, String card) {
+        cards.put(rank, card);
         Objects.requireNonNull(wanted.remove(rank)).forEach(running::later);
         running.summonProgress();
         return running.isRunning() ? nextWanted() : -1;
@@ -149,7 +149,7 @@ public final class AddressBook implements PeerDirectory.Addresses {
     @Override
     public @Nullable String of(int rank, String transport, int lane) {
         int passed = 0;
-        for (String line : Objects.requireNonNull(addressBook.get(rank)).split("\n", -1)) {
+        for (String line : Objects.requireNonNull(cards.get(rank)).split("\n", -1)) {
             if (line.startsWith(transport.concat(" ")) && passed++ == lane) {
                 return line.substring(transport.length() + 1);
             }

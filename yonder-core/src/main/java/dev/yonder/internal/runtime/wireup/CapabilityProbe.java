@@ -3,6 +3,7 @@ package dev.yonder.internal.runtime.wireup;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.memory.gpu.GpuDriver;
 import dev.yonder.internal.memory.reduce.Reductions;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
@@ -52,8 +53,7 @@ public final class CapabilityProbe {
 
     private static Optional<String> whyNoTcp(Settings settings) {
         try {
-            TcpTransport.openLanes(settings, 0, 1, JobIdentity.newSecret(), true)
-                    .forEach(Transport::close);
+            TcpTransport.openLanes(settings, 0, 1, Secret.newKey(), true).forEach(Transport::close);
             return Optional.empty();
         } catch (YonderException | IllegalArgumentException e) {
             return Optional.of(String.valueOf(e.getMessage()));

@@ -36,7 +36,7 @@ public final class HostDiscovery {
     }
 
     /** Collective; once. */
-    public Hosts take() {
+    public Hosts discover() {
         try {
             return find(engine.directory().transports());
         } finally {

@@ -3,16 +3,15 @@ package dev.yonder.internal.runtime.wireup;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** What all ranks of a job have in common, as rank 0 tells it: a number, a secret, and the settings that must agree. */
 public final class JobIdentity {
-    private static final int SECRET_BYTES = 32;
     private static final List<Setting> COMMON_NUMBERS = List.of(
             Setting.TRANSPORT,
             Setting.HOSTS,
@@ -43,7 +42,7 @@ public final class JobIdentity {
                     .append('\n')
                     .append(ThreadLocalRandom.current().nextLong())
                     .append('\n')
-                    .append(needsSecret ? HexFormat.of().formatHex(newSecret()) : "");
+                    .append(needsSecret ? HexFormat.of().formatHex(Secret.newKey()) : "");
             for (Setting setting : COMMON_NUMBERS) {
                 text.append('\n').append(settings.text(setting));
             }
@@ -65,12 +64,6 @@ public final class JobIdentity {
         byte[] published = HexFormat.of().parseHex(fields.get(2));
         return new JobIdentity(
                 Long.parseLong(fields.get(1)), published.length == 0 ? published : bootstrap.secretFrom(published));
-    }
-
-    public static byte[] newSecret() {
-        byte[] secret = new byte[SECRET_BYTES];
-        new SecureRandom().nextBytes(secret);
-        return secret;
     }
 
     public long jobId() {

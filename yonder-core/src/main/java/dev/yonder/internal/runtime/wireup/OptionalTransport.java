@@ -1,6 +1,7 @@
 package dev.yonder.internal.runtime.wireup;
 
 import dev.yonder.error.YonderException;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
@@ -63,7 +64,7 @@ final class OptionalTransport {
     /** Opens and closes the transport, to report whether it works. */
     Capability probe() {
         try {
-            required().openLanes(settings, 0, 1, JobIdentity.newSecret(), true).forEach(Transport::close);
+            required().openLanes(settings, 0, 1, Secret.newKey(), true).forEach(Transport::close);
         } catch (YonderException | IllegalArgumentException e) {
             return new Capability(name, false, String.valueOf(e.getMessage()));
         }

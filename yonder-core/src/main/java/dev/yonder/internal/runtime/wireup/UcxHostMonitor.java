@@ -3,6 +3,7 @@ package dev.yonder.internal.runtime.wireup;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Peer;
+import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.Transport;
@@ -37,7 +38,7 @@ public final class UcxHostMonitor implements AutoCloseable {
         if (!chosen || bootstrap.singleMachine() || transports.stream().noneMatch(UcxHostMonitor::isUcx)) {
             return null;
         }
-        HostMonitor hostMonitor = HostMonitor.open(settings, JobIdentity.newSecret());
+        HostMonitor hostMonitor = HostMonitor.open(settings, Secret.newKey());
         return hostMonitor == null ? null : new UcxHostMonitor(hostMonitor);
     }
 

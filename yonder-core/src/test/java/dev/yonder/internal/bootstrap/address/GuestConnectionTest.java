@@ -52,7 +52,7 @@ class GuestConnectionTest implements AbortHandler.Listener {
     @Test
     void aGuestHearsThatItsLauncherHasGone() throws IOException, InterruptedException {
         try (PmiServer launcher = new PmiServer(1, new PmiService(1, false, (_, _, _) -> {}), events::add)) {
-            launcher.invitation(0).accept(new Settings(Map.of()), AbortHandler.ofGuest(this));
+            launcher.credentials(0).accept(new Settings(Map.of()), AbortHandler.ofGuest(this));
         }
         assertThat(events.take()).isEqualTo("lost");
     }

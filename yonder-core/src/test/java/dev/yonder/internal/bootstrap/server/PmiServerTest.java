@@ -43,7 +43,7 @@ class PmiServerTest extends BootstrapContract {
 
     @Override
     protected Bootstrap join(int rank) {
-        return server.invitation(rank).accept(new Settings(Map.of()), new AbortHandler(halts::add));
+        return server.credentials(rank).accept(new Settings(Map.of()), new AbortHandler(halts::add));
     }
 
     @Override
@@ -54,7 +54,7 @@ class PmiServerTest extends BootstrapContract {
     @Test
     void aWrongSecretAndATakenRankAreRefused() {
         PmiCredentials wrong = new PmiCredentials(
-                server.invitation(0).address(), server.invitation(0).port(), "guess", 0, 2);
+                server.credentials(0).address(), server.credentials(0).port(), "guess", 0, 2);
         assertThatThrownBy(() -> wrong.accept(new Settings(Map.of()), new AbortHandler(halts::add)))
                 .hasMessageContaining("same secret");
         assertThat(join(0).rank()).isZero();
@@ -66,9 +66,9 @@ class PmiServerTest extends BootstrapContract {
     void strangersDisturbNoOne() throws IOException {
         Bootstrap early = join(0);
         List<Socket> strangers = new ArrayList<>();
-        for (int count = 0; count < PmiServer.MOST_STRANGERS + 10; count++) {
+        for (int count = 0; count < PmiServer.MOST_UNAUTHENTICATED + 10; count++) {
             strangers.add(new Socket(
-                    server.invitation(0).address(), server.invitation(0).port()));
+                    server.credentials(0).address(), server.credentials(0).port()));
         }
         strangers
                 .getLast()
@@ -86,7 +86,7 @@ class PmiServerTest extends BootstrapContract {
     @Test
     void theStartTimeoutNamesWhoIsMissing() {
         Settings hasty = new Settings(Map.of(Setting.START_TIMEOUT, "50ms"));
-        assertThatThrownBy(server.invitation(0).accept(hasty, new AbortHandler(halts::add))::fence)
+        assertThatThrownBy(server.credentials(0).accept(hasty, new AbortHandler(halts::add))::fence)
                 .isInstanceOf(WaitTimeoutException.class)
                 .hasMessage("rank 1 had not joined after yonder.start.timeout=50ms");
     }

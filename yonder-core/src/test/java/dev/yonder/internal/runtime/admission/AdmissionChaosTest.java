@@ -55,17 +55,17 @@ class AdmissionChaosTest {
     }
 
     private static Optional<Job> admit(Team team, AdmissionQueue admissionQueue, Duration patience) {
-        AdmissionPort door = new AdmissionPort(
+        AdmissionPort port = new AdmissionPort(
                 RendezvousAddress.forNewcomers(ADDRESS, SECRET, false), SECRET, admissionQueue, () -> {});
         Admissions.Quota quota = new Admissions.Quota(1, Integer.MAX_VALUE, patience.toNanos(), false);
-        return Internals.merge(team, party -> Admissions.admit(party, door, quota));
+        return Internals.merge(team, group -> Admissions.admit(group, port, quota));
     }
 
     private static Job connect(Team team, AdmissionQueue admissionQueue, Runnable beforeSending) {
         return Internals.merge(
                         team,
-                        party -> Admissions.connect(
-                                party,
+                        group -> Admissions.connect(
+                                group,
                                 ADDRESS,
                                 SECRET,
                                 () -> InMemoryConnection.apply(admissionQueue, team.size(), beforeSending)))

@@ -12,7 +12,7 @@ final class InMemoryConnection extends LeaderConnection {
         this.beforeSending = beforeSending;
     }
 
-    /** Puts a group in the lobby, and gives its end. The action runs before each message that the group sends. */
+    /** Puts a group in the queue, and gives its end. The action runs before each message that the group sends. */
     static LeaderConnection apply(AdmissionQueue admissionQueue, int ranks, Runnable beforeSending) {
         InMemoryConnection applicant = new InMemoryConnection(beforeSending);
         applicant.other = new InMemoryConnection(() -> {});
