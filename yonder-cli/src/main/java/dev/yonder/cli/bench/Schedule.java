@@ -88,7 +88,7 @@ final class Schedule {
         return trial.verified(() -> sample(trial, 4 * roundNanos));
     }
 
-    /** The JIT goes by calls, not by time, so {@link #warmUp} leaves the code of a slow case half compiled. */
+    /** Runs a case often enough to be compiled. The JIT counts calls, so a slow case gets too few in the warm-up. */
     private long practise(Trial trial) {
         long nanos = 0;
         for (int steps = 0; steps < PRACTICE_STEPS && nanos < MOST_PRACTICE_NANOS; steps += PRACTICE_STEPS_PER_CALL) {

@@ -3,7 +3,6 @@ package dev.yonder.internal.launch;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -15,10 +14,11 @@ final class LauncherOutputs {
     private final OutputSink err;
     private CompletableFuture<?> said = CompletableFuture.completedFuture(null);
 
-    LauncherOutputs(OutputStream standardOutput, Consumer<LaunchEvent> events) {
+    LauncherOutputs(Consumer<LaunchEvent> events) {
         OutputSink.File first = new OutputSink.File();
         OutputSink.File second = mayBeOneFile() ? first : new OutputSink.File();
-        out = new OutputSink("standard output", standardOutput, first, events);
+        // System.out swallows write errors, and would hide that the reader has closed the pipe.
+        out = new OutputSink("standard output", new FileOutputStream(FileDescriptor.out), first, events);
         err = new OutputSink("standard error", new FileOutputStream(FileDescriptor.err), second, events);
     }
 

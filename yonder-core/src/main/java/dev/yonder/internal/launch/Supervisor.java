@@ -4,10 +4,7 @@ import dev.yonder.internal.bootstrap.server.PmiServer;
 import dev.yonder.internal.bootstrap.server.PmiService;
 import dev.yonder.internal.observe.status.RunningJob;
 import dev.yonder.internal.settings.Setting;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -38,9 +35,9 @@ public final class Supervisor {
     private volatile boolean interrupted;
     private @Nullable FullRestart fullRestart;
 
-    private Supervisor(LaunchPlan plan, OutputStream standardOutput) {
+    private Supervisor(LaunchPlan plan) {
         this.plan = plan;
-        outputs = new LauncherOutputs(standardOutput, events::add);
+        outputs = new LauncherOutputs(events::add);
         service = new PmiService(plan.processes(), false, new RankRequests());
         outcome = new JobOutcome(plan, service, outputs::say);
     }
@@ -69,13 +66,7 @@ public final class Supervisor {
 
     /** Runs the job, tells the user why if it failed, and returns the exit status. */
     public static int run(LaunchPlan plan) {
-        // System.out swallows write errors, and would hide that the reader has closed the pipe.
-        return run(plan, new FileOutputStream(FileDescriptor.out));
-    }
-
-    /** The same, with the ranks' standard output going to the given stream. */
-    public static int run(LaunchPlan plan, OutputStream standardOutput) {
-        return new Supervisor(plan, standardOutput).runToEnd();
+        return new Supervisor(plan).runToEnd();
     }
 
     private int runToEnd() {

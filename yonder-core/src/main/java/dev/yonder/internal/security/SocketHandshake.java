@@ -88,7 +88,10 @@ public final class SocketHandshake {
         return context;
     }
 
-    /** A dialer shows a proof anyway, so a nonce from the secret tells no more, and spares it a generator's start. */
+    /**
+     * Derives the nonce from the secret, which spares the dialer a random generator's slow start. It reveals no more
+     * than the proof that the dialer sends anyway.
+     */
     private synchronized byte[] dialerNonce(Socket socket) {
         return secret.nonce(0, socket.getLocalPort());
     }

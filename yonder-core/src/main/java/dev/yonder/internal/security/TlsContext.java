@@ -17,7 +17,7 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the ends of TLS 1.3 connections, with the user's certificates or a generated one. The first is slow to make. */
+/** Makes TLS 1.3 engines and sockets, with the user's certificates or a generated one. The first call is slow. */
 public final class TlsContext {
     private static final String PROTOCOL = "TLSv1.3";
 

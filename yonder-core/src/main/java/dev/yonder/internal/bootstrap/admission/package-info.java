@@ -1,4 +1,4 @@
-/** The lines on which newcomers apply to a running job, and the place where they wait. */
+/** The connections over which newcomers apply to a running job, and the queue in which they wait. */
 @NullMarked
 package dev.yonder.internal.bootstrap.admission;
 

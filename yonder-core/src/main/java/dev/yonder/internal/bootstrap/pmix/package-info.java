@@ -1,4 +1,4 @@
-/** A rank's line to a launcher that speaks PMIx, through libpmix. */
+/** A rank's connection to a launcher that speaks PMIx, through libpmix. */
 @NullMarked
 package dev.yonder.internal.bootstrap.pmix;
 
