@@ -76,7 +76,7 @@ class StatusFileTest {
     }
 
     @Test
-    void aBoardOfAnotherReleaseIsNamedAndNotAsked() throws IOException {
+    void aFileOfAnotherReleaseIsNamedAndNotAsked() throws IOException {
         try (StatusFile own = StatusFile.create()) {
             own.publish(new Heading(77, 1, 1, 0, 0));
             spoil(11);
@@ -88,7 +88,7 @@ class StatusFileTest {
     }
 
     @Test
-    void aJobKeepsItsBoardOnlyWhileItRuns() {
+    void aJobKeepsItsFileOnlyWhileItRuns() {
         Job.runInProcess(2, _ -> assertThat(newBoards()).hasSize(1));
         try (Job _ = Job.join()) {
             assertThat(newBoards()).hasSize(1);
