@@ -73,6 +73,11 @@ final class CudaContext implements GpuContext {
     }
 
     @Override
+    public boolean isRetained() {
+        return retained;
+    }
+
+    @Override
     public long allocate(long bytes) {
         return current(() -> cuda.result(Function.ALLOCATE, bytes));
     }

@@ -49,9 +49,14 @@ class IpcTest {
                     refused(job, gpu, 1, "cuIpcOpenMemHandle_v2");
                     senderIsInterruptedDuringTheCopy(job, gpu);
                     senderClosesDuringTheCopy(job, gpu);
+                    ownerFreesWrappedMemoryAfterAnInterrupt(job, gpu);
+                    wrappedWithNoRoomForACopy(job, gpu);
+                    senderClosesItsGpuAfterAnInterrupt(job, gpu);
                 }
             }
             if (driver.isStandIn()) {
+                // Memory that a peer had mapped at the close is freed in the background, and the context after it.
+                awaitTrue(() -> StandIn.BUILT.count("contexts") == 0);
                 StandIn.BUILT.assertClean();
             }
             IO.println("rank " + job.rank() + " is done");
@@ -107,6 +112,51 @@ class IpcTest {
     /** What the receiver reads after the sender's call has ended does not count, and it fetches the sender's copy. */
     private static void senderIsInterruptedDuringTheCopy(Job job, Gpu gpu) {
         GpuBuffer buffer = Bytes.on(gpu, Bytes.random(LARGE, job.rank()));
+        interruptDuringTheCopy(job, buffer, () -> buffer.copyFrom(Bytes.filled(LARGE, 9)));
+    }
+
+    /** The buffer that Yonder allocated plays the other library, which knows nothing of the wrapper's peers. */
+    private static void ownerFreesWrappedMemoryAfterAnInterrupt(Job job, Gpu gpu) {
+        GpuBuffer owner = Bytes.on(gpu, Bytes.random(LARGE, job.rank()));
+        GpuBuffer wrapped = gpu.wrap(owner.address(), LARGE, 0);
+        sendWhole(job, wrapped, TransferPath.CROSS_MEMORY);
+        wrapped.copyFrom(Bytes.random(LARGE, job.rank()));
+        interruptDuringTheCopy(job, wrapped, () -> {
+            wrapped.close();
+            owner.close();
+        });
+        assertThat(StandIn.BUILT.count("violations")).isZero();
+    }
+
+    private static void wrappedWithNoRoomForACopy(Job job, Gpu gpu) {
+        GpuBuffer owner = Bytes.on(gpu, Bytes.random(LARGE, job.rank()));
+        if (job.rank() == 0) {
+            StandIn.BUILT.fail("cuMemAlloc_v2", 0, StandIn.OUT_OF_MEMORY);
+        }
+        sendWhole(job, gpu.wrap(owner.address(), LARGE, 0), TransferPath.STREAMED);
+    }
+
+    private static void sendWhole(Job job, GpuBuffer buffer, TransferPath path) {
+        // The counters must have seen the end of an earlier, interrupted send.
+        job.barrier();
+        if (job.rank() == 0) {
+            long before = job.counters().orElseThrow().total().bytes(path);
+            job.send(1, 0, buffer);
+            assertThat(job.counters().orElseThrow().total().bytes(path)).isGreaterThanOrEqualTo(before + LARGE);
+        } else {
+            job.receive(0, 0, buffer);
+            assertHolds(buffer, Bytes.random(LARGE, 0));
+        }
+    }
+
+    /** The memory outlives the GPU's close, and the message still arrives from the sender's copy on the host. */
+    private static void senderClosesItsGpuAfterAnInterrupt(Job job, Gpu gpu) {
+        interruptDuringTheCopy(job, Bytes.on(gpu, Bytes.random(LARGE, job.rank())), gpu::close);
+        assertThat(StandIn.BUILT.count("violations")).isZero();
+    }
+
+    /** Rank 0 runs the action after its send has thrown, while rank 1 has the handle open. */
+    private static void interruptDuringTheCopy(Job job, GpuBuffer buffer, Runnable action) {
         if (job.rank() == 1) {
             receiveWithAPause(job, buffer).await();
             assertHolds(buffer, Bytes.random(LARGE, 0));
@@ -117,7 +167,7 @@ class IpcTest {
         var _ = paused.toFuture().thenRun(sender::interrupt);
         assertThatThrownBy(() -> job.send(1, 0, buffer)).isInstanceOf(WaitInterruptedException.class);
         assertThat(Thread.interrupted()).isTrue();
-        buffer.copyFrom(Bytes.filled(LARGE, 9));
+        action.run();
         job.barrier();
     }
 

@@ -15,6 +15,9 @@ public interface GpuContext {
 
     String name();
 
+    /** Whether the context lives until {@link #close}. If not, it is another library's, which decides when it ends. */
+    boolean isRetained();
+
     long allocate(long bytes);
 
     void free(long address);

@@ -9,14 +9,17 @@ final class Allocation {
     /** Every copy runs inside this guard, so that a close waits for it. */
     final CloseGuard guard = new CloseGuard("the GPU buffer is closed");
 
-    private final long address;
-    private final boolean owned;
+    final long address;
+    final boolean owned;
 
     /**
-     * Counts the user and each peer that may have mapped the memory. The driver forbids freeing it until the peers have
+     * Counts the peers that may have mapped the memory. The driver forbids freeing it until the peers have
      * unmapped it.
      */
-    private final AtomicInteger holders = new AtomicInteger(1);
+    private final AtomicInteger peers = new AtomicInteger();
+
+    private volatile boolean released;
+    private boolean freed;
 
     Allocation(GpuState gpu, long address, boolean owned) {
         this.gpu = gpu;
@@ -33,35 +36,29 @@ final class Allocation {
         gpu.checkOpen();
     }
 
-    /**
-     * Keeps the memory allocated for a peer until the returned action is run. Run it exactly once, with or without the
-     * engine lock.
-     */
+    /** Keeps owned memory allocated for a peer until the returned action is run, once, with or without the engine lock. */
     Runnable hold() {
+        assert owned : "only the memory's owner can delay its free";
         try (var _ = guard.enter()) {
-            holders.incrementAndGet();
+            gpu.run(_ -> peers.incrementAndGet());
         }
         return () -> {
-            if (holders.decrementAndGet() == 0) {
-                Thread.startVirtualThread(() -> gpu.orLog(this::free));
+            if (peers.decrementAndGet() == 0 && released) {
+                Thread.startVirtualThread(() -> gpu.orLog(this::release));
             }
         };
     }
 
     void close() {
-        guard.close(() -> {
-            if (holders.decrementAndGet() == 0) {
-                free();
-            }
-        });
+        guard.close(this::release);
     }
 
-    private void free() {
-        if (owned) {
-            gpu.unlessClosed(driver -> {
-                gpu.allocated.remove(address);
-                driver.free(address);
-            });
+    /** Frees owned memory now, or when the last peer has unmapped it. The caller ensures that no copy can use it any more. */
+    synchronized void release() {
+        released = true;
+        if (owned && !freed && peers.get() == 0) {
+            freed = true;
+            gpu.free(this);
         }
     }
 }

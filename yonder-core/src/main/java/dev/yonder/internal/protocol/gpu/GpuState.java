@@ -9,6 +9,7 @@ import dev.yonder.internal.protocol.window.sync.Attempts;
 import dev.yonder.internal.settings.Setting;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -26,7 +27,10 @@ public final class GpuState {
     final MirrorPool mirrors = new MirrorPool();
 
     /** The allocations of this rank's own that have not been freed. */
-    final Set<Long> allocated = ConcurrentHashMap.newKeySet();
+    private final Set<Allocation> allocated = ConcurrentHashMap.newKeySet();
+
+    /** The context is closed when this GPU is closed and its allocations are freed, which a peer can delay. Each counts 1. */
+    private final AtomicInteger contextUsers = new AtomicInteger(1);
 
     private final GpuContext context;
     private final Consumer<GpuState> whenClosed;
@@ -48,13 +52,14 @@ public final class GpuState {
     /** Allocates zeroed memory. */
     public GpuRegion allocate(long bytes) {
         requireSize(bytes);
-        long address = call(driver -> {
+        Allocation allocation = call(driver -> {
             // The driver has no empty allocations.
-            long start = driver.allocate(Math.max(1, bytes));
-            allocated.add(start);
-            return start;
+            Allocation made = new Allocation(this, driver.allocate(Math.max(1, bytes)), true);
+            contextUsers.incrementAndGet();
+            allocated.add(made);
+            return made;
         });
-        Allocation allocation = new Allocation(this, address, true);
+        long address = allocation.address;
         try {
             streams.run((driver, stream) -> driver.zero(stream, address, Math.max(1, bytes)));
         } catch (RuntimeException e) {
@@ -62,6 +67,27 @@ public final class GpuState {
             throw e;
         }
         return GpuRegion.of(allocation, address, bytes);
+    }
+
+    /** Frees an allocation, also after {@link #close}. It stays listed meanwhile, so that a concurrent close waits for this. */
+    void free(Allocation allocation) {
+        assert !engine.isHeldByCurrentThread() : "the driver may wait for the device";
+        Attempts attempts = new Attempts();
+        attempts.run(() -> context.free(allocation.address));
+        attempts.run(this::releaseContext);
+        allocated.remove(allocation);
+        attempts.throwFirstFailure();
+    }
+
+    private void releaseContext() {
+        if (contextUsers.decrementAndGet() == 0) {
+            context.close();
+        }
+    }
+
+    /** Whether memory can be kept for a peer after {@link #close}. The owner of a borrowed context may destroy it by then. */
+    boolean mayShare() {
+        return context.isRetained();
     }
 
     /** Wraps memory that another library allocated and will free. */
@@ -138,7 +164,7 @@ public final class GpuState {
         }
     }
 
-    /** Waits for the copies under way, and frees all. Transfers that need a further copy fail. Can be repeated. */
+    /** Waits for the copies under way, and frees all that no peer has mapped. Transfers that need a further copy fail. Can be repeated. */
     public void close() {
         Attempts attempts = new Attempts();
         guard.close(() -> {
@@ -146,8 +172,8 @@ public final class GpuState {
             mirrors.close();
             pool.close(context, attempts);
             streams.close(context, attempts);
-            allocated.forEach(address -> attempts.run(() -> context.free(address)));
-            attempts.run(context::close);
+            allocated.forEach(allocation -> attempts.run(allocation::release));
+            attempts.run(this::releaseContext);
         });
         LockSupport.unpark(trimmer);
         Threads.join(trimmer);

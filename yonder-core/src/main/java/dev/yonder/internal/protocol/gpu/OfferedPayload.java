@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.gpu;
 
+import dev.yonder.error.GpuException;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.gpu.GpuContext.Direction;
 import java.lang.foreign.MemorySegment;
@@ -39,11 +40,37 @@ final class OfferedPayload {
 
     /** Writes the key with which a peer can read the GPU's memory, if there is one, and keeps that memory for the peer. */
     void export(MemorySegment key) {
-        if (!data.hasGaps()) {
+        if (!data.hasGaps() && data.gpu.mayShare()) {
             lent.unlessClosed(() -> {
-                holds.add(data.allocation.hold());
-                data.gpu.run(driver -> driver.export(data.address(), key));
+                if (data.allocation.owned) {
+                    share(data, key);
+                } else {
+                    shareCopy(key);
+                }
             });
+        }
+    }
+
+    private void share(GpuRegion owned, MemorySegment key) {
+        holds.add(owned.allocation.hold());
+        owned.gpu.run(driver -> driver.export(owned.address(), key));
+    }
+
+    /** The owner of wrapped memory may free it as soon as an interrupted send returns, so the peer maps a copy on the GPU. */
+    private void shareCopy(MemorySegment key) {
+        GpuRegion duplicate;
+        try {
+            duplicate = data.gpu.allocate(bytes());
+        } catch (GpuException noRoom) {
+            // The key stays empty, and the message goes through the host.
+            return;
+        }
+        try (var _ = data.allocation.guard.enter()) {
+            data.gpu.streams.run(
+                    (driver, stream) -> driver.copyOnDevice(stream, data.address(), duplicate.address(), bytes()));
+            share(duplicate, key);
+        } finally {
+            duplicate.close();
         }
     }
 

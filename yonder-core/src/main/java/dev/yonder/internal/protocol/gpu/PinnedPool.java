@@ -70,7 +70,8 @@ final class PinnedPool {
         try {
             Buffer fresh = new Buffer(pieceBytes);
             buffer = fresh;
-            gpu.run(driver -> {
+            // After a close the buffer stays unpinned, and still serves a send that goes on from its copy on the host.
+            gpu.unlessClosed(driver -> {
                 driver.pin(fresh.memory);
                 pinned.add(fresh);
             });
