@@ -10,6 +10,9 @@ import java.util.Set;
 final class Choice {
     private static final String LOOPBACK = "lo";
 
+    /** This fabric sends only one packet at a time. Asked for RMA, it reports the far larger limit of RMA as its largest message. */
+    private static final String EFA_DIRECT = "efa-direct";
+
     private Choice() {}
 
     /**
@@ -20,6 +23,7 @@ final class Choice {
      */
     static Optional<Offer> among(List<Offer> offers, String domain, int rank, boolean loopbackOnly) {
         List<Offer> usable = offers.stream()
+                .filter(offer -> !offer.fabric().equals(EFA_DIRECT))
                 .filter(offer -> offer.largestMessage() >= BounceBuffers.LARGE_BYTES && offer.keyBytes() <= Long.BYTES)
                 .filter(offer -> domain.isEmpty()
                         ? suits(offer, loopbackOnly)
@@ -28,7 +32,7 @@ final class Choice {
         if (usable.isEmpty() || Adapters.PROVIDERS.stream().noneMatch(usable.getFirst()::isOn)) {
             return usable.stream().findFirst();
         }
-        // All of a host's adapters of these kinds lead to one network, so its ranks share them out.
+        // All cxi or efa adapters of a host are on one network, so the ranks are spread over them.
         Set<String> seen = new HashSet<>();
         List<Offer> adapters = usable.stream()
                 .filter(offer -> offer.dialect().equals(usable.getFirst().dialect()) && seen.add(offer.domain()))

@@ -23,6 +23,7 @@ enum Field {
     DOMAIN_RESOURCE_MGMT("fi_domain_attr", "resource_mgmt", 28, 4),
     DOMAIN_MR_MODE("fi_domain_attr", "mr_mode", 36, 4),
     DOMAIN_MR_KEY_SIZE("fi_domain_attr", "mr_key_size", 40, 8),
+    FABRIC_NAME("fi_fabric_attr", "name", 8, 8),
     FABRIC_PROV_NAME("fi_fabric_attr", "prov_name", 16, 8),
     AV_TYPE("fi_av_attr", "type", 0, 4),
     AV_COUNT("fi_av_attr", "count", 8, 8),
@@ -78,7 +79,7 @@ enum Field {
     RMA_READMSG("fi_ops_rma", "readmsg", 24, 8),
     RMA_WRITEMSG("fi_ops_rma", "writemsg", 48, 8);
 
-    /** Room for any of these structures. */
+    /** An upper bound on the size of these structures. */
     static final int STRUCTURE_BYTES = 256;
 
     final String structure;

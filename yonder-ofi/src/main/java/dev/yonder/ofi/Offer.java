@@ -7,11 +7,13 @@ import dev.yonder.internal.transport.fabric.Worker.Traits;
  * What one {@code fi_info} says of an endpoint that could be opened. Unsigned limits are cut down to a long's.
  *
  * @param provider with the layers above it, as in "verbs;ofi_rxm"
+ * @param fabric the network, or for efa the variant of the provider
  * @param domain the device or interface, as in "cxi0"
  */
 record Offer(
         long info,
         String provider,
+        String fabric,
         String domain,
         long addressFormat,
         long registrationModes,
@@ -28,6 +30,7 @@ record Offer(
         return new Offer(
                 info,
                 Native.text(Field.FABRIC_PROV_NAME.get(Field.INFO_FABRIC_ATTR.get(info))),
+                Native.text(Field.FABRIC_NAME.get(Field.INFO_FABRIC_ATTR.get(info))),
                 Native.text(Field.DOMAIN_NAME.get(domain)),
                 Field.INFO_ADDR_FORMAT.get(info),
                 Field.DOMAIN_MR_MODE.get(domain),
@@ -48,8 +51,9 @@ record Offer(
     }
 
     /**
-     * A socket costs a system call for each record, whereas a device's provider may copy large ones once more. The shm
-     * provider gets only what it injects. All else it completes in one order for all peers, so that a dead one would block the rest.
+     * Chooses the size of records. Sockets get large ones, to save system calls. RDMA providers get smaller ones,
+     * since they may copy large ones once more. The shm provider gets only records that it can inject: it completes
+     * all other operations in one order across peers, so a dead peer would block the rest.
      */
     Traits traits(boolean rdma) {
         if (isOn("shm")) {

@@ -15,15 +15,17 @@ final class Precautions {
     private static final Function SIGACTION = Function.inLibc("sigaction");
 
     static {
-        // The libraries of two old providers take every fault for a crash, from the moment that they are loaded.
+        // The psm and psm2 libraries install crash handlers on loading, which would catch the JVM's null checks.
         offer("IPATH_NO_BACKTRACE", "1");
         offer("HFI_NO_BACKTRACE", "1");
         // Yonder caches registrations by arena. A second cache would keep revoked keys valid, and miss what the JVM
         // unmaps.
         offer("FI_MR_CACHE_MAX_COUNT", "0");
         offer("FI_MR_CACHE_MONITOR", "disabled");
-        // Each step of a connection's making would wait 10 ms.
+        // By default, rxm waits 10 ms at each step of connection setup.
         offer("FI_OFI_RXM_CM_PROGRESS_INTERVAL", "1000");
+        // Records for a paused rank can fill a Slingshot adapter's match list. By default, cxi then aborts the process.
+        offer("FI_CXI_RX_MATCH_MODE", "hybrid");
     }
 
     private Precautions() {}

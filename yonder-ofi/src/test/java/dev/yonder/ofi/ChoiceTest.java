@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class ChoiceTest {
     private static Offer offer(String provider, String domain, long largestMessage) {
-        return new Offer(0, provider, domain, 0, 0, Long.BYTES, 64, largestMessage, 256, 256);
+        return new Offer(0, provider, provider, domain, 0, 0, Long.BYTES, 64, largestMessage, 256, 256);
     }
 
     private static Offer offer(String provider, String domain) {
@@ -36,6 +36,16 @@ class ChoiceTest {
         assertThat(IntStream.range(0, 3)
                         .mapToObj(rank -> Choice.among(offers, "", rank, false).orElseThrow()))
                 .containsExactly(offers.get(1), offers.get(3), offers.get(1));
+    }
+
+    /** libfabric 2 lists it under the same provider and domain. */
+    @Test
+    void efaDirectIsPassedOverWhateverSizeItReports() {
+        Offer direct = new Offer(0, "efa", "efa-direct", "rdmap0-rdm", 0, 0, Long.BYTES, 32, 1 << 30, 256, 256);
+        Offer full = offer("efa", "rdmap0-rdm");
+
+        assertThat(Choice.among(List.of(direct, full), "", 0, false)).contains(full);
+        assertThat(Choice.among(List.of(direct, full), "rdmap0-rdm", 0, false)).contains(full);
     }
 
     @Test
