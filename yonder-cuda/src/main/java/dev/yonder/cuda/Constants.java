@@ -1,6 +1,6 @@
 package dev.yonder.cuda;
 
-/** Numbers of {@code cuda.h}, under their names there. */
+/** The constants of {@code cuda.h}, under the same names. */
 final class Constants {
     static final int CUDA_SUCCESS = 0;
     static final int CUDA_ERROR_STUB_LIBRARY = 34;

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 
 /** One CUDA context. Each call pushes it on the calling thread and pops it again, so no thread's own context changes. */
 final class CudaContext implements GpuContext {
-    /** In place of a context, asks for the device's primary one. */
+    /** Pass this instead of a context handle to retain the device's primary context. */
     static final long PRIMARY = 0;
 
     private static final int NAME_BYTES = 256;

@@ -8,8 +8,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.OptionalLong;
 
 /**
- * Device memory between the processes of a host. The caller has made its context current. A handle stands for a whole allocation,
- * so a key also says where in that the data is.
+ * Shares device memory between the processes of a host. The caller must have made its context current. An IPC handle
+ * refers to a whole allocation, so a key also holds the data's offset in it.
  *
  * <pre>
  * 0                8        16                 80

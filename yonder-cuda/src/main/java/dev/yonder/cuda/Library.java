@@ -32,7 +32,9 @@ final class Library {
         }
     }
 
-    /** Loads it for good, since the driver has threads of its own. Gives nothing if it cannot be loaded. */
+    /**
+     * Loads the library and never unloads it, since the driver starts threads. Returns empty if it cannot be loaded.
+     */
     static Optional<Library> load(String name) {
         SymbolLookup symbols;
         try {
@@ -105,7 +107,7 @@ final class Library {
         return result;
     }
 
-    /** Calls a query, for which work that is not done is no error. */
+    /** Calls {@code cuStreamQuery} or {@code cuEventQuery}, and returns false for {@code CUDA_ERROR_NOT_READY}. */
     boolean isDone(Function query, long handle) {
         int status = attempt(query, handle);
         if (status != Constants.CUDA_ERROR_NOT_READY) {

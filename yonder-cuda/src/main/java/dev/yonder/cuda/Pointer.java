@@ -23,7 +23,10 @@ record Pointer(long context, boolean onDevice, boolean managed, int device, long
         Constants.CU_POINTER_ATTRIBUTE_RANGE_SIZE
     };
 
-    /** The driver answers with zeros for an address that it does not know. Each answer gets a zeroed word, whatever its width. */
+    /**
+     * Queries an address, which need not be known to the driver. The attributes differ in width, so each is written
+     * into its own zeroed 8-byte slot.
+     */
     static Pointer at(Library cuda, long address) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment answers = arena.allocate(JAVA_LONG, ATTRIBUTES.length);

@@ -42,7 +42,7 @@ final class SameCarrier {
         if (!Thread.currentThread().isVirtual()) {
             return calls.get();
         }
-        // The task catches all, since what an upcall throws ends the process.
+        // FutureTask captures any exception, which matters because one that escapes an upcall ends the process.
         FutureTask<T> task = new FutureTask<>((Callable<T>) calls::get);
         ScopedValue.where(WORK, task).run(this::enter);
         if (task.state() == FutureTask.State.SUCCESS) {

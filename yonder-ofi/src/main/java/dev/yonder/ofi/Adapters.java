@@ -21,7 +21,10 @@ final class Adapters {
         this.root = root;
     }
 
-    /** The provider of an adapter that this process may open. A container sees its host's in {@code /sys} in any case. */
+    /**
+     * Returns the provider for an adapter that this process may open. A container sees all of its host's adapters in
+     * {@code /sys}, so the node in {@code /dev} is checked too.
+     */
     Optional<String> provider() {
         if (has("sys/class/cxi", "dev", _ -> true)) {
             return Optional.of(SLINGSHOT);
@@ -40,7 +43,7 @@ final class Adapters {
         }
     }
 
-    /** An EFA may go by any name, such as rdmap0s6, so its driver tells. */
+    /** An EFA device can have any name, such as rdmap0s6, so it is recognised by its kernel driver. */
     private static boolean isEfa(Path device) {
         try {
             return Files.readSymbolicLink(device.resolve("device/driver")).endsWith(EFA);

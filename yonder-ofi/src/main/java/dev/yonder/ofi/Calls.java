@@ -15,14 +15,14 @@ final class Calls {
     private final Function read;
     private final Function write;
 
-    // The arguments of a read or write. Without the mode FI_ASYNC_IOV, a provider has done with them when its call
-    // returns.
+    // These structures describe a read or write. They can be reused at once: without the mode FI_ASYNC_IOV, a provider
+    // does not read them after the call has returned.
     private final long message;
     private final long localRange;
     private final long remoteRange;
     private final long descriptor;
 
-    /** A provider may swap its tables until the endpoint is enabled, so that comes first. */
+    /** The endpoint must be enabled already, since a provider may replace its function tables until then. */
     Calls(Port port) {
         endpoint = port.endpoint;
         receive = Function.of(endpoint, Field.EP_MSG, Field.MSG_RECV);
@@ -45,7 +45,7 @@ final class Calls {
         return receive.call(endpoint, slot.local, slot.bytes, slot.descriptor, FI_ADDR_UNSPEC, slot.context);
     }
 
-    /** Sends from a copy, and has no completion. */
+    /** Calls {@code fi_inject}. The buffer is free on return, and no completion is reported. */
     long inject(long local, long bytes, long peer) {
         return inject.call(endpoint, local, bytes, peer, 0, 0);
     }

@@ -15,7 +15,9 @@ final class Completions {
     private static final int BATCH = Field.STRUCTURE_BYTES / ENTRY_BYTES;
 
     interface Handler {
-        /** The status is {@link Worker#DONE} or a negative error. The bytes are those that a receive has. */
+        /**
+         * The status is {@link Worker#DONE} or a negative error. For a receive, {@code bytes} is the length received.
+         */
         void completed(long context, long status, long bytes);
     }
 
@@ -35,7 +37,7 @@ final class Completions {
         this.entries = port.structure();
     }
 
-    /** Tells whether there were any. */
+    /** Handles a batch of completions, and returns whether there were any. */
     boolean poll() {
         long count = read.call(queue, entries, BATCH);
         for (long entry = entries; entry < entries + count * ENTRY_BYTES; entry += ENTRY_BYTES) {
@@ -49,7 +51,7 @@ final class Completions {
             port.library.check(result, "read its completions");
             return false;
         }
-        // With no room named for them, a provider keeps an error's details in memory of its own.
+        // Zeroing err_data_size tells the provider to keep the error's details in its own memory.
         Native.MEMORY.segment().asSlice(entries, Field.STRUCTURE_BYTES).fill((byte) 0);
         if (readError.call(queue, entries, 0) > 0) {
             long error = Math.abs(Field.ERROR_ERR.get(entries));

@@ -7,12 +7,12 @@ final class Destination {
     final long address;
     final ArrayDeque<Operation> backlog = new ArrayDeque<>();
 
-    /** How many of its operations the provider has. */
+    /** The number of operations to this peer that are posted and have not completed. */
     int posted;
 
     boolean disconnected;
 
-    /** When operations that have not completed after a disconnect count as cancelled. */
+    /** After a disconnect, the time from which operations that have not completed count as cancelled. */
     long givenUpNanos;
 
     Destination(long address) {

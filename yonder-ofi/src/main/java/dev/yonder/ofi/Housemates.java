@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Closes the ports that the shm provider has opened for one job in this process, together. That provider reaches an
- * endpoint of its own process through the owner's mapping, so a send to one that has closed would crash the JVM. Its list
- * of endpoints is the process's, which is why this one is too.
+ * Closes all of a job's shm ports in this process together, when the last one is released. The shm provider reaches an
+ * endpoint in the same process through that endpoint's own mapping, so a send to a closed one would crash the JVM. The
+ * registry is static because the provider's list of endpoints is also global to the process.
  */
 final class Housemates {
     private static final Map<ByteBuffer, Housemates> BY_JOB = new HashMap<>();
@@ -19,7 +19,7 @@ final class Housemates {
 
     private Housemates() {}
 
-    /** Gives the action that ends the use of a port. */
+    /** Registers a port, and returns the action that releases it. */
     static synchronized Runnable join(byte[] secret, Port port) {
         ByteBuffer job = ByteBuffer.wrap(secret.clone());
         Housemates mates = BY_JOB.computeIfAbsent(job, _ -> new Housemates());

@@ -6,7 +6,7 @@ import dev.yonder.internal.transport.fabric.BounceBuffers;
 import dev.yonder.internal.transport.fabric.BounceBuffers.Buffer;
 import java.util.ArrayDeque;
 
-/** The buffers in which the records of all peers arrive. What finds none waits in the provider. */
+/** The receive buffers, which all peers share. A record that arrives while none is posted waits in the provider. */
 final class Inbox {
     private static final int SLOTS_PER_STEP = 8;
     private static final int MOST_SLOTS = 256;
@@ -27,7 +27,10 @@ final class Inbox {
         this.recordBytes = recordBytes;
     }
 
-    /** Adds buffers, up to a limit. A sender that is paused or dies in mid-record keeps the one that it has. */
+    /**
+     * Adds receive buffers, up to a limit. More can be needed because a sender that pauses or dies in the middle of a
+     * record occupies its buffer indefinitely.
+     */
     void widen() {
         long goal = Math.min(slots + SLOTS_PER_STEP, Math.min(MOST_SLOTS, port.offer.receiveSlots()));
         for (; slots < goal; slots++) {
@@ -39,7 +42,10 @@ final class Inbox {
         }
     }
 
-    /** Takes a buffer that has been read. It is posted in the next poll, so that a reply need not wait for that. */
+    /**
+     * Takes back a buffer whose record has been read. Reposting is left to the next poll, so that it does not delay a
+     * reply.
+     */
     void recycle(Operation slot) {
         unposted.addLast(slot);
     }

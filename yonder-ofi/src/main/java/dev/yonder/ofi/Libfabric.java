@@ -93,13 +93,16 @@ final class Libfabric {
             }
             return split(result == 0 ? Native.MEMORY.getLong(out) : 0);
         } finally {
-            // The name is the arena's to free.
+            // The arena owns the name, so fi_freeinfo must not free it.
             Field.FABRIC_PROV_NAME.set(fabric, 0);
             freeInfo.callWith(hints);
         }
     }
 
-    /** Asks for no order, since records are numbered and each write is confirmed. Modes are what Yonder can put up with. */
+    /**
+     * Fills in the hints. No ordering is requested, since records are numbered and each write waits for delivery. The
+     * mode bits list the requirements of a provider that Yonder can meet.
+     */
     private static void describeNeeds(long hints) {
         Field.INFO_CAPS.set(hints, FI_MSG | FI_RMA);
         Field.INFO_MODE.set(hints, FI_CONTEXT | FI_CONTEXT2);
@@ -113,7 +116,7 @@ final class Libfabric {
                 domain, FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT);
     }
 
-    /** Cuts the list up, so that each entry can be freed by itself. */
+    /** Unlinks the {@code fi_info} list, so that each entry can be freed separately. */
     private static List<Offer> split(long first) {
         List<Offer> offers = new ArrayList<>();
         for (long info = first; info != 0; ) {

@@ -7,7 +7,7 @@ import dev.yonder.internal.transport.fabric.RecordStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The TCP link beside the records to and from one peer, on which the two compare their counts.
+ * A TCP connection to one peer, on which the two ranks compare their record counts to detect loss on the fabric.
  *
  * <p>A provider may drop records with a broken connection and make a new one, or try for ever to reach a peer. So a rank says
  * in each quiet beat how many records it has sent, until the peer has confirmed them. Only beats in which both ranks ran count
@@ -33,15 +33,20 @@ final class Lifeline implements Receiver {
         this.link = link;
     }
 
-    /** Gives the number of beats in a row in which the peer has run, and none of its records has come. */
+    /**
+     * Runs one heartbeat. Returns the number of consecutive beats in which the peer was heard on TCP while records
+     * that it has announced did not arrive.
+     */
     int beat() {
         if (stream.recordsSent() == confirmed && !stream.endpoint.isIdle()) {
-            // Only reads or writes are under way, which nobody counts.
+            // Only reads or writes are under way, and they are not counted. Send a record, so that a broken fabric
+            // shows.
             stream.probe();
         }
         int received = stream.recordsReceived();
         boolean stalled = received == receivedAtLastBeat;
-        // A loss soon stops the peer's records too, so a busy pair need not compare.
+        // Counts are compared only when nothing arrives. That is enough, since a loss soon stops the peer's records
+        // too.
         if (stalled && stream.recordsSent() != confirmed) {
             announce();
         }
@@ -58,7 +63,7 @@ final class Lifeline implements Receiver {
         send(SENT, stream.recordsSent());
     }
 
-    /** A count that finds no room is dropped, since a later one says more. */
+    /** A count is dropped if the link is full, since the next one supersedes it. */
     private void send(int id, int count) {
         long at = link.claim(Integer.BYTES);
         if (at != Link.NO_ROOM) {
@@ -67,14 +72,15 @@ final class Lifeline implements Receiver {
         }
     }
 
-    /** Sends what is due, and tells whether the peer is still of interest. */
+    /** Sends pending counts. Returns false once the stream is abandoned and needs no more watching. */
     boolean flush() {
         if (stream.isAbandoned()) {
             link.abandon();
             return false;
         }
         if (!begun && stream.isWanted()) {
-            // The first message makes the connection. A peer that was never written to may leave without a word.
+            // The first message opens the TCP connection. Only peers in use get one, since others may leave
+            // unannounced.
             announce();
         }
         link.flush();

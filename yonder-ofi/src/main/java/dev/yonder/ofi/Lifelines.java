@@ -15,8 +15,9 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Finds dead peers, of which unconnected endpoints say nothing. Each peer in use gets a {@link Lifeline} on a tcp transport,
- * which tells a death and a silent host from a pause. That is polled only in inspections, and no data waits for it.
+ * Detects dead peers, which libfabric's unconnected endpoints do not report. Each peer in use gets a {@link Lifeline}
+ * on a tcp transport, which can tell a dead process or host from a paused one. That transport is polled only in the
+ * periodic inspection, and carries no data.
  */
 final class Lifelines implements Peers {
     private static final long LONGEST_BEAT_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -97,7 +98,10 @@ final class Lifelines implements Peers {
         return lifeline(rank);
     }
 
-    /** A lifeline never ends in good order. The records say whether its end is a death. */
+    /**
+     * A lifeline has no orderly shutdown, so this is also called when a peer leaves. The record stream decides whether
+     * it was a death.
+     */
     @Override
     public void died(int rank, String cause) {
         lane.link(rank).endpoint.fail(cause);

@@ -35,7 +35,7 @@ final class Native {
             return new Function(Linker.nativeLinker().defaultLookup().findOrThrow(name));
         }
 
-        /** A slot of one of an object's tables, through which libfabric's inline functions call. */
+        /** Looks up a function in one of an object's tables, as libfabric's inline functions do. */
         static Function of(long object, Field table, Field slot) {
             return new Function(MemorySegment.ofAddress(slot.get(table.get(object))));
         }
@@ -68,7 +68,7 @@ final class Native {
         }
     }
 
-    /** Loads a library for good, since its providers leave exit handlers behind. */
+    /** Loads a library and never unloads it, since its providers register exit handlers. */
     static SymbolLookup load(String nameOrPath) {
         return SymbolLookup.libraryLookup(nameOrPath, Arena.global());
     }

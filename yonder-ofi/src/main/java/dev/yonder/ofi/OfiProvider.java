@@ -16,10 +16,10 @@ import java.util.Set;
 
 /** Offers the ofi transport to yonder-core. */
 public final class OfiProvider implements TransportProvider {
-    /** What a job that forces ofi tries on a host with no adapter that needs it. */
+    /** The providers to try when ofi is forced on a host with no cxi or efa adapter. */
     private static final List<String> GENERAL_PROVIDERS = List.of("verbs", "tcp");
 
-    /** Those that are looked for in a report. Others may ask a name server about this host. */
+    /** The providers that {@code yonder info} queries. Others are left out because they may make DNS lookups. */
     private static final List<String> KNOWN_PROVIDERS =
             List.of(Adapters.SLINGSHOT, Adapters.EFA, "verbs", "tcp", "shm");
 
@@ -73,7 +73,7 @@ public final class OfiProvider implements TransportProvider {
             for (String domain : Libraries.lanes(settings, Setting.OFI_DOMAINS)) {
                 List<Transport> tcp = TcpTransport.openLanes(settings, rank, size, secret, loopbackOnly);
                 tcp.subList(1, tcp.size()).forEach(Transport::close);
-                // The list holds the lifelines' transport until the lane has taken it over.
+                // Listing the tcp transport here ensures that it is closed if opening the lane fails.
                 lanes.add(tcp.getFirst());
                 Port port = new Port(library, choose(library, settings, domain, rank, loopbackOnly), size);
                 lanes.set(

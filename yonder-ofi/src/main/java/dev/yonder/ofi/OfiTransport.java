@@ -21,7 +21,7 @@ final class OfiTransport extends FabricTransport {
     private final Settings settings;
     private @Nullable Lifelines lifelines;
 
-    /** Takes the worker over, also if this throws, and the unstarted tcp transport if it does not. */
+    /** Takes ownership of the worker even if this throws, and of the unstarted tcp transport only if it succeeds. */
     OfiTransport(OfiWorker worker, Transport tcp, Settings settings, int rank, byte[] secret) {
         super(NAME, worker, Function::inLibc, new DescriptorShortage(settings), rank, secret);
         this.worker = worker;

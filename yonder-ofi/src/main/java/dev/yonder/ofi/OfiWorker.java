@@ -15,10 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Records, reads and writes on one reliable unconnected endpoint. An endpoint's handle is its place in a list, from 1. */
 final class OfiWorker implements Worker {
-    /** A device works in callers' memory. By this time after a death, a peer that could still answer has done so. */
+    /**
+     * How long operations to a dead peer get to complete. The device may be using the caller's memory until they do.
+     */
     private static final long DEVICE_GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    /** Peers soon run out of credit, so only a stranger could keep a drain going for this long. */
+    /**
+     * Bounds the drain at close. Peers soon run out of credit, so only traffic from outside the job could last this
+     * long.
+     */
     private static final long LONGEST_DRAIN_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private static final long SHORTEST_NAP_NANOS = 20_000;
@@ -42,7 +47,7 @@ final class OfiWorker implements Worker {
     private boolean closed;
 
     /**
-     * Opens nothing more than the port has.
+     * Wraps an open port, and creates no further libfabric endpoint or queue.
      *
      * @param closePort closes the port, now or later
      */
@@ -81,7 +86,10 @@ final class OfiWorker implements Worker {
         inbox.post();
     }
 
-    /** Makes room for more records, since those of a peer that is running do not arrive. */
+    /**
+     * Posts more receive buffers. It is called when a running peer's records do not arrive, since all buffers may be
+     * occupied.
+     */
     void widenInbox() {
         inbox.widen();
     }
@@ -124,7 +132,7 @@ final class OfiWorker implements Worker {
     @Override
     public boolean arm() {
         int result = port.eventDescriptor == NO_DESCRIPTOR ? -1 : port.tryWait();
-        // No event says that the provider has room again.
+        // The provider signals no event when its send queue has room again, so a backlog needs timed polling.
         boolean needsNap = result != 0 || outbox.hasBacklog();
         napNanos = Math.clamp(2 * napNanos, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS);
         sleepLimitNanos = needsNap ? napNanos : Long.MAX_VALUE;
@@ -155,7 +163,8 @@ final class OfiWorker implements Worker {
     @Override
     public long send(long endpoint, int kind, Buffer record, long bytes) {
         Destination to = destination(endpoint);
-        // A rank closes behind its last signal, and so must know when that has left.
+        // Control records are never injected. A rank closes right after its last one, and so needs that one's
+        // completion.
         boolean injected = bytes <= injectBytes && kind == RecordFormat.DATA;
         if (injected && to.backlog.isEmpty()) {
             long result = calls.inject(record.address(), bytes, to.address);
@@ -233,7 +242,7 @@ final class OfiWorker implements Worker {
         return Regions.unpackKey(packed);
     }
 
-    /** A key is only a number. */
+    /** A libfabric key is a plain number, so there is nothing to free. */
     @Override
     public void destroyKey(long key) {}
 

@@ -31,14 +31,14 @@ final class Operation {
     @Nullable
     Destination destination;
 
-    /** A receive's buffer, or the one to give back when the provider lets go of an orphan. */
+    /** The buffer of a receive, or the buffer to release when an orphaned operation completes. */
     @Nullable
     Buffer buffer;
 
-    /** Whether the provider has it. */
+    /** Whether the operation is posted to the provider and has not completed. */
     boolean posted;
 
-    /** Whether the caller has given up on it while the provider had it. */
+    /** Whether the caller freed the operation before it completed. Its completion then returns it to the pool. */
     boolean orphaned;
 
     Operation(long handle, long context) {

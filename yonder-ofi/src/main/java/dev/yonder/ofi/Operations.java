@@ -8,10 +8,10 @@ import java.util.List;
 
 /** The pool of a worker's operations, which finds one by its handle or its context. */
 final class Operations {
-    /** A {@code fi_context2}. The operation's handle lies behind it. */
+    /** The size of a {@code fi_context2}. Each context is followed in memory by its operation's handle. */
     static final int CONTEXT_BYTES = 64;
 
-    /** The request that has nothing to wait for but its turn. */
+    /** The handle of a flush. It is always complete, and waits only because requests retire in order. */
     static final long BARRIER = Worker.UNDER_WAY + 1;
 
     private static final long FIRST_HANDLE = BARRIER + 1;

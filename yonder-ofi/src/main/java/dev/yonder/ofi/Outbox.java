@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a worker's sends, reads and writes to the provider, and keeps those for which that has no room yet. */
 final class Outbox {
-    /** A paused peer holds no more than this share of the provider's queue. */
+    /** Each peer may use 1/SHARES of the provider's send queue, so that a paused peer cannot fill it. */
     private static final int SHARES = 8;
 
     private static final int LEAST_SLOTS_PER_PEER = 8;
@@ -28,7 +28,7 @@ final class Outbox {
         this.slotsPerPeer = Math.max(LEAST_SLOTS_PER_PEER, slots / SHARES);
     }
 
-    /** Gives the request's handle. */
+    /** Posts an operation or adds it to the backlog, and returns its handle. */
     long start(Operation operation, Destination to) {
         operation.destination = to;
         if (!to.backlog.isEmpty()) {
@@ -82,7 +82,10 @@ final class Outbox {
         }
     }
 
-    /** libfabric cannot cancel what a provider has begun, and not every provider ever fails it. So that is given up on. */
+    /**
+     * Cancels the backlog, and lets posted operations count as cancelled after the grace period. libfabric cannot
+     * cancel an operation that has begun, and some providers never complete one to a dead peer.
+     */
     void disconnect(Destination to, long graceNanos) {
         to.disconnected = true;
         to.givenUpNanos = System.nanoTime() + graceNanos;

@@ -32,7 +32,10 @@ final class Port implements AutoCloseable {
     final long endpoint;
     final int eventDescriptor;
 
-    /** What to undo, last first: memory is freed only when no provider can reach it. */
+    /**
+     * The clean-up actions, run in reverse order of creation, so that memory is freed only after the provider has
+     * closed.
+     */
     private final ArrayDeque<Runnable> closers = new ArrayDeque<>();
 
     private final ArrayDeque<Runnable> beforeDomainCloses = new ArrayDeque<>();
@@ -40,7 +43,7 @@ final class Port implements AutoCloseable {
     private final long fabric;
     private final long addresses;
 
-    /** Takes the offer over, also if this throws. */
+    /** Takes ownership of the offer, even if this throws. */
     Port(Libfabric library, Offer offer, int expectedPeers) {
         this.library = library;
         this.offer = offer;
@@ -48,8 +51,8 @@ final class Port implements AutoCloseable {
         closers.push(() -> library.free(offer));
         try {
             long info = offer.info();
-            // The hints asked for confirmed delivery to learn that there is such a thing. Only writes are to pay for
-            // it.
+            // The hints set FI_DELIVERY_COMPLETE only to select providers that support it. Clear it as the default,
+            // since only writes need it.
             Field.TX_OP_FLAGS.set(Field.INFO_TX_ATTR.get(info), 0);
             fabric = made(library.openFabric.call(Field.INFO_FABRIC_ATTR.get(info), out, 0), "a fabric");
             domain = made(
@@ -81,7 +84,7 @@ final class Port implements AutoCloseable {
         }
     }
 
-    /** Zeroed room for any structure, until the port closes. */
+    /** Allocates zeroed memory that fits any structure, and lives until the port closes. */
     long structure() {
         return arena.allocate(Field.STRUCTURE_BYTES, Long.BYTES).address();
     }
@@ -126,10 +129,10 @@ final class Port implements AutoCloseable {
         return name.asSlice(0, Native.MEMORY.getLong(out)).toArray(JAVA_BYTE);
     }
 
-    /** Gives the number by which operations name a peer. */
+    /** Inserts a peer's address into the address vector, and returns its {@code fi_addr_t}. */
     long insert(byte[] address) {
         try (Arena scratch = Arena.ofConfined()) {
-            // A provider reads as many bytes as it expects, and a name in text up to its end.
+            // The call takes no length, so pad with zeros in case the provider reads more than the peer sent.
             MemorySegment name = scratch.allocate(address.length + MOST_ADDRESS_BYTES, Long.BYTES)
                     .copyFrom(MemorySegment.ofArray(address));
             int count = (int)

@@ -26,7 +26,10 @@ final class Regions {
     private final long out;
     private final Map<Long, Long> starts = new HashMap<>();
 
-    /** Where the provider leaves keys to us, they are all that keeps a stranger from the memory. */
+    /**
+     * Where the application chooses keys, they are random, since a key is all that protects the memory from other
+     * hosts.
+     */
     private final SecureRandom keys = new SecureRandom();
 
     Regions(Port port) {
@@ -62,7 +65,7 @@ final class Regions {
         }
     }
 
-    /** What an operation passes with local memory. A provider that needs none takes it all the same. */
+    /** Returns the region's local descriptor. Providers that need none ignore it. */
     static long descriptor(long region) {
         return Field.MR_MEM_DESC.get(region);
     }
@@ -82,7 +85,10 @@ final class Regions {
         return port.offer.needs(FI_MR_VIRT_ADDR) ? address : address - starts.getOrDefault(region, address);
     }
 
-    /** A region that is bound to the endpoint must close before that, and any other may be in use until that has closed. */
+    /**
+     * Closes the regions if they are bound to the endpoint, which cannot close before them. Unbound regions close
+     * after the endpoint, since operations may use them until then.
+     */
     void beforeEndpointCloses() {
         if (port.offer.needs(FI_MR_ENDPOINT)) {
             closeAll();

@@ -29,7 +29,7 @@ final class Context implements AutoCloseable {
 
     private final Set<Long> registered = new HashSet<>();
 
-    /** If the plan names no devices, UCX's own settings do. */
+    /** Opens a context on the plan's devices, or on those of UCX's own settings if the plan names none. */
     Context(Ucp ucp, LanePlan plan) {
         this.ucp = ucp;
         this.rdma = plan.rdma();
@@ -61,7 +61,10 @@ final class Context implements AutoCloseable {
         }
     }
 
-    /** What UCX can use of some devices, or of those that its own settings name if the text is empty. Nothing listens. */
+    /**
+     * Lists the transports that UCX has on these devices, or on those of its own settings if the text is empty. This
+     * opens no listening socket.
+     */
     static List<Resource> survey(Ucp ucp, String devices) {
         try (Context context = new Context(ucp, new LanePlan(devices, true, 1));
                 Arena arena = Arena.ofConfined()) {

@@ -4,8 +4,8 @@ import dev.yonder.ucx.Native.Function;
 import java.lang.foreign.Arena;
 
 /**
- * Yonder's values for UCX's settings. UCX takes them only from the environment, which beats a ucx.conf, so a default is left
- * out where the site has chosen. A variable is never changed once UCX may be reading it.
+ * Yonder's defaults for UCX's settings. They must be set as environment variables, which override a ucx.conf, so a
+ * default is skipped where the site has set a value. No variable is changed once UCX may be reading it.
  */
 final class Environment {
     static {
@@ -33,7 +33,7 @@ final class Environment {
         offer(site, "UCX_KEEPALIVE_INTERVAL", "2s");
         // With peer failure handling on, its tcp transport cuts every put into acknowledged pieces of this size.
         offer(site, "UCX_TCP_TX_SEG_SIZE", "64k");
-        // A record that fits is sent from its own place, and handed over with no copy.
+        // A record that fits in one segment is sent and delivered without a copy.
         offer(site, "UCX_TCP_RX_SEG_SIZE", Integer.toString(UcxWorker.RECEIVE_BYTES));
         // UCX 1.13 aborts on an event for a closed connection, which an earlier event of one batch can have closed.
         offer(site, "UCX_TCP_MAX_POLL", "1");

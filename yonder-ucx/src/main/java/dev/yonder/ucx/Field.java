@@ -29,7 +29,7 @@ enum Field {
     MAPPING_ADDRESS("ucp_mem_map_params_t", "address", 8, 8),
     MAPPING_LENGTH("ucp_mem_map_params_t", "length", 16, 8);
 
-    /** Room for any of these structures. */
+    /** An upper bound on the size of these structures. */
     static final int STRUCTURE_BYTES = 256;
 
     final String structure;

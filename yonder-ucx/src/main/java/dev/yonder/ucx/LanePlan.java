@@ -14,7 +14,10 @@ import java.util.stream.Collectors;
  * @param endpoints how many UCX is told to expect, by which it chooses among its transports
  */
 record LanePlan(String devices, boolean rdma, int endpoints) {
-    /** The default of {@code UCX_RC_MAX_NUM_EPS}. Told of more, UCX prefers even datagrams to rc, and emulates puts. */
+    /**
+     * The default of {@code UCX_RC_MAX_NUM_EPS}. If it expects more endpoints than this, UCX prefers datagram
+     * transports to rc, and emulates puts.
+     */
     private static final int MOST_CONNECTED_ENDPOINTS = 256;
 
     /**

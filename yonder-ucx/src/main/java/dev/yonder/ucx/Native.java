@@ -39,7 +39,10 @@ final class Native {
         byte call(long first, long second, long third, long fourth, long fifth, long sixth);
     }
 
-    /** A C function. Only as many low bytes of its result as C declares mean anything. */
+    /**
+     * A C function. The caller must narrow the result to the declared return type, since the upper bytes are
+     * undefined.
+     */
     record Function(String name, MemorySegment address) implements EventPoller.Call {
         static Function in(SymbolLookup library, String name) {
             return new Function(name, library.findOrThrow(name));
@@ -117,7 +120,7 @@ final class Native {
         }
     }
 
-    /** Loads a library for good: UCX leaves threads and exit handlers behind. */
+    /** Loads a library and never unloads it, since UCX starts threads and registers exit handlers. */
     static SymbolLookup load(String nameOrPath) {
         return SymbolLookup.libraryLookup(nameOrPath, Arena.global());
     }

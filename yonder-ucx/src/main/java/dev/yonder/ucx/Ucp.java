@@ -10,7 +10,7 @@ import java.nio.file.Path;
 
 /** The functions of a loaded libucp. */
 final class Ucp {
-    /** The oldest release that works, whose interface is the one in use. */
+    /** The oldest supported release. Yonder requests this version of the API. */
     static final int MAJOR = 1;
 
     static final int MINOR = 13;
@@ -116,8 +116,9 @@ final class Ucp {
     }
 
     /**
-     * Turns UCX's own log on or off, unless the user has chosen a level. It tells why a start fails. Later, every survivor of
-     * a death would print its guesses, such as to raise somaxconn, around the one true cause.
+     * Turns UCX's own log on or off, unless the user has chosen a level. The log is useful during start-up, where it
+     * explains failures. Afterwards it would bury the report of a peer's death under misleading hints, such as to
+     * raise somaxconn.
      */
     void log(boolean on) {
         if (!siteSettings.has("UCX_LOG_LEVEL")) {

@@ -52,7 +52,8 @@ public final class UcxProvider implements TransportProvider {
                 if (!settings.is(Setting.UCX_RDMA, "auto")) {
                     plan = plan.withRdma(settings.is(Setting.UCX_RDMA, "true"));
                 }
-                // UCX aborts or stops listening if a peer dials a process with no descriptor, so it waits for none.
+                // UCX aborts or stops listening if a peer connects while this process has no free file descriptor. So
+                // a shortage is an error at once, and is not waited out.
                 lanes.add(new FabricTransport(
                         NAME, UcxWorker.open(ucp, plan), Native.Function::inLibc, null, rank, secret));
             }

@@ -32,15 +32,18 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A UCX worker with a context of its own. Records are its active messages, and its statuses are those of the interface. */
+/**
+ * A UCX worker with its own context. Records travel as active messages. UCX's status codes match those of {@link
+ * Worker}.
+ */
 final class UcxWorker implements Worker {
     /** The size of a receive buffer of UCX's tcp transport. */
     static final int RECEIVE_BYTES = 512 << 10;
 
-    /** Room for UCX's own headers, with which a record fits one of its buffers. */
+    /** The space left for UCX's own headers, so that a record fits in one of its buffers. */
     private static final int SPARE_BYTES = 256;
 
-    /** The bytes of a record that is sent from their own place. With headers, they just fill eight packets on loopback. */
+    /** The payload size of a zero-copy record. With its headers, it just fills eight packets on loopback. */
     static final int IN_PLACE_BYTES = RECEIVE_BYTES - 2 * SPARE_BYTES;
 
     private static final int MESSAGE_ID = 0;
@@ -60,7 +63,7 @@ final class UcxWorker implements Worker {
     private boolean progressing;
     private @Nullable Throwable thrownInCallback;
 
-    /** Takes the context and the arena over, unless this throws. */
+    /** Takes ownership of the context and the arena, unless this throws. */
     private UcxWorker(Context context, Arena arena) {
         this.context = context;
         this.ucp = context.ucp;
@@ -93,8 +96,9 @@ final class UcxWorker implements Worker {
     }
 
     /**
-     * A socket costs a system call for each record, whereas on a device UCX cuts them up and joins them by a copy. A device
-     * would also need a payload registered for each record, and its large puts do not come that way.
+     * Chooses the size of records. Sockets get large ones, to save system calls. RDMA devices get smaller ones, since
+     * UCX fragments large ones and reassembles them by copying. They get no zero-copy records either: each would need
+     * a registration, and large puts use RDMA anyway.
      */
     @Override
     public Traits traits() {
@@ -124,7 +128,7 @@ final class UcxWorker implements Worker {
     public void listen(Events events) {
         Native.Callback arrival = (_, header, headerBytes, data, bytes, details) -> {
             try {
-                // No rank sends by UCX's rendezvous, in which the data is not there yet.
+                // Yonder never sends with UCX's rendezvous protocol, whose callback comes before the data.
                 long attributes = Native.MEMORY.get(JAVA_LONG, details + Field.ARRIVAL_ATTRIBUTES.offset);
                 boolean whole = (attributes & UCP_AM_RECV_ATTR_FLAG_RNDV) == 0;
                 if (whole && headerBytes > 0) {
@@ -220,14 +224,17 @@ final class UcxWorker implements Worker {
         }
     }
 
-    /** A WIRED goes as a request, before which UCX 1.13 pairs the endpoint with the peer's if it has not yet. */
+    /**
+     * A WIRED record is sent with immediate completion turned off. That forces a request, and before a request UCX 1.13
+     * pairs this endpoint with the peer's if it has not done so yet.
+     */
     @Override
     public long send(long endpoint, int kind, Buffer record, long bytes) {
         long parameters = with(kind == RecordFormat.WIRED ? wiring : sending, record.memoryHandle());
         return ucp.send.call(endpoint, MESSAGE_ID, 0, 0, record.address(), bytes, parameters);
     }
 
-    /** The record's header is the message's, and the rest is its data. */
+    /** Sends the record's header as the active message's header, and the payload as its data. */
     @Override
     public long sendInTwoParts(long endpoint, Buffer header, MemorySegment rest) {
         return ucp.send.call(
