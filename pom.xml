@@ -42,6 +42,8 @@
     <!-- JUnit tags that do not run; the profile of the same name takes each off the list. -->
     <cluster.tag>cluster</cluster.tag>
     <soak.tag>soak</soak.tag>
+    <!-- Test JVMs at a time. The tagged tests share daemons and need the cores, so their profiles take one. -->
+    <forkCount>2</forkCount>
     <excludedGroups>${cluster.tag},${soak.tag}</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
   </properties>
@@ -147,6 +149,9 @@
             <excludes>
               <exclude>**/*FuzzTest.java</exclude>
             </excludes>
+            <systemPropertyVariables>
+              <test.fork>fork-${surefire.forkNumber}</test.fork>
+            </systemPropertyVariables>
             <forkedProcessTimeoutInSeconds>2400</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>
@@ -252,6 +257,7 @@
       <id>cluster</id>
       <properties>
         <cluster.tag>none</cluster.tag>
+        <forkCount>1</forkCount>
       </properties>
     </profile>
 
@@ -259,6 +265,7 @@
       <id>soak</id>
       <properties>
         <soak.tag>none</soak.tag>
+        <forkCount>1</forkCount>
       </properties>
     </profile>
 

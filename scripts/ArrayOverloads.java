@@ -61,7 +61,7 @@ final class ArrayOverloads {
         String segment() {
             String all = "MemorySegment.ofArray(" + checked() + ")";
             return orElse(
-                    offset.isEmpty() ? all : "Elements.range(" + all + ", $TYPE, " + offset + ", " + count + ")",
+                    offset.isEmpty() ? all : "ArrayArguments.range(" + all + ", $TYPE, " + offset + ", " + count + ")",
                     "MemorySegment.NULL");
         }
 
@@ -74,7 +74,7 @@ final class ArrayOverloads {
         }
 
         private String checked() {
-            return rootOnly ? "Elements.roots(" + array + ")" : array;
+            return rootOnly ? "ArrayArguments.roots(" + array + ")" : array;
         }
 
         private String orElse(String atRoot, String elsewhere) {
@@ -164,7 +164,7 @@ final class ArrayOverloads {
     }
 
     private void equalBlocks(String what, String name, String first) {
-        String all = "Elements.blocks(team(), count)";
+        String all = "ArrayArguments.blocks(team(), count)";
         Operand source = new Operand(
                 "source", "sourceOffset", name.matches("gather|allGather") ? "count" : all, name.equals("scatter"));
         Operand destination = new Operand(
@@ -198,8 +198,8 @@ final class ArrayOverloads {
         String result = head.startsWith("void") ? "" : "return ";
         String start = (read.rootOnly || written.rootOnly ? "boolean isRoot = team().rank() == root;\n" : "") + result;
         eachNumber(what, signature, start + "team()." + call.formatted(read.segment(), written.segment()));
-        String onBytes = call.replace("$REDUCTION", "Booleans.logical(op)")
-                .formatted("Booleans.toBytes(" + read.booleans() + ")", "bytes");
+        String onBytes = call.replace("$REDUCTION", "BooleanArrays.logical(op)")
+                .formatted("BooleanArrays.toBytes(" + read.booleans() + ")", "bytes");
         method(what, signature.replace("$T", "boolean"), start + copyingBack(head, written.booleans(), onBytes));
     }
 
@@ -252,7 +252,7 @@ final class ArrayOverloads {
         each(
                 what.formatted("a range"),
                 head + ", int offset, int count" + last + ")",
-                statements.replace("$DATA", "Elements.range(MemorySegment.ofArray(data), $TYPE, offset, count)"));
+                statements.replace("$DATA", "ArrayArguments.range(MemorySegment.ofArray(data), $TYPE, offset, count)"));
     }
 
     private static String returning(String result, String body) {
@@ -273,7 +273,8 @@ final class ArrayOverloads {
                     signature.replace("$T", type),
                     body.replace(
                                     "$REDUCTION",
-                                    "team().predefined(" + (unsigned ? "Elements.unsigned(op)" : "op") + ", $TYPE)")
+                                    "team().predefined(" + (unsigned ? "ArrayArguments.unsigned(op)" : "op")
+                                            + ", $TYPE)")
                             .replace("$TYPE", "DataType." + (unsigned ? "SHORT" : type.toUpperCase(Locale.ROOT)))
                             .replace("$T", type));
         }
@@ -296,18 +297,18 @@ final class ArrayOverloads {
             if (writesData && argument.equals("data")) {
                 arguments.add("bytes");
             } else if (parameter.contains("@Nullable")) {
-                arguments.add("Booleans.rootsBytes(team().rank() == root, parts)");
+                arguments.add("BooleanArrays.rootsBytes(team().rank() == root, parts)");
             } else if (parameter.startsWith("$T")) {
-                arguments.add("Booleans.toBytes(" + elements + ")");
+                arguments.add("BooleanArrays.toBytes(" + elements + ")");
             } else {
-                arguments.add(argument.equals("op") ? "Booleans.logical(op)" : argument);
+                arguments.add(argument.equals("op") ? "BooleanArrays.logical(op)" : argument);
             }
         }
         String call = name + "(" + String.join(", ", arguments) + ")";
         boolean async = name.endsWith("Async");
         if (returnsArray) {
             String of = result.contains("[][]") ? "ofEach" : "of";
-            call = async ? call + ".map(Booleans::" + of + ")" : "Booleans." + of + "(" + call + ")";
+            call = async ? call + ".map(BooleanArrays::" + of + ")" : "BooleanArrays." + of + "(" + call + ")";
         } else if (writesData) {
             call = copyingBack(signature, range, call);
         }
@@ -317,7 +318,7 @@ final class ArrayOverloads {
     /** Wraps a call that writes to "bytes", so that they end in a range of booleans. */
     private static String copyingBack(String signature, String range, String call) {
         String way = signature.contains("Async(") ? "fillAsync" : signature.startsWith("void") ? "update" : "fill";
-        return "Booleans." + way + "(" + range + ", bytes -> " + call + ")";
+        return "BooleanArrays." + way + "(" + range + ", bytes -> " + call + ")";
     }
 
     private void method(String what, String signature, String body) {

@@ -3,7 +3,6 @@ package dev.yonder.cli.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
-import java.nio.file.Path;
 
 /** The ranks' AOT cache for the classes under test, so that ranks start as a user's do, and as soon. */
 public final class Caches {
@@ -13,7 +12,7 @@ public final class Caches {
     private Caches() {}
 
     private static String make() {
-        File folder = Path.of("target/test-caches").toAbsolutePath().toFile();
+        File folder = Command.ownFile("caches").toFile();
         assertThat(folder.mkdirs() || folder.isDirectory()).isTrue();
         Command.java("-cp", System.getProperty("java.class.path"), "dev.yonder.cli.program.RankCache")
                 .with(new File(folder, "rank.aot").toString())

@@ -41,6 +41,12 @@ public final class Command {
                         Path.of("target/test-cache").toAbsolutePath().toString());
     }
 
+    /** A path under {@code target} that no other test JVM uses at the same time. */
+    static Path ownFile(String name) {
+        return Path.of("target", System.getProperty("test.fork", "test") + "-" + name)
+                .toAbsolutePath();
+    }
+
     public static Command of(String program, String... arguments) {
         return new Command(program, arguments);
     }

@@ -21,7 +21,7 @@ public final class Jars {
         if (!Files.isDirectory(Path.of(Command.CORE_CLASSES))) {
             return classPath;
         }
-        String jar = Path.of("target/core-under-test.jar").toAbsolutePath().toString();
+        String jar = Command.ownFile("core.jar").toString();
         assertThat(ToolProvider.findFirst("jar")
                         .orElseThrow()
                         .run(System.out, System.err, "cf0", jar, "-C", Command.CORE_CLASSES, "."))
