@@ -38,7 +38,7 @@ class ScriptTest {
                 echo noise; echo built >> builds; cat
                 [ ! -e broken ] || exit 1
                 mkdir -p yonder-cli/target/lib
-                touch yonder-cli/target/yonder-cli.jar yonder-cli/target/lib/core.jar
+                touch yonder-cli/target/yonder-cli.jar yonder-cli/target/lib/core.jar yonder-cli/target/lib/yonder-mpj.jar
                 """);
         Files.createSymbolicLink(folder.resolve("bin/link"), Path.of("../my checkout/yonder"));
     }
