@@ -22,6 +22,7 @@ final class MpiPrograms {
     private final int next = (rank + 1) % size;
     private final int previous = (rank + size - 1) % size;
     private final boolean changing;
+    private final String name;
     private final int n;
     private final DoubleBuffer part;
     private final Win window;
@@ -33,6 +34,7 @@ final class MpiPrograms {
     private double check;
 
     private MpiPrograms(String buffers, String name, int n) throws MPIException {
+        this.name = name;
         this.n = n;
         changing = buffers.equals("changing");
         boolean direct = !buffers.equals("arrays");
@@ -77,6 +79,10 @@ final class MpiPrograms {
         if (window != null) {
             window.unlockAll();
             window.free();
+        }
+        if (name.equals("farm") && size > 2) {
+            // Among several workers, the step of the last message depends on who was served first.
+            b.put(0, 0);
         }
         double[] digest = {weightedSum(a) + weightedSum(b) + weightedSum(part)};
         world.allReduce(digest, 1, MPI.DOUBLE, MPI.SUM);

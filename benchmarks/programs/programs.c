@@ -165,6 +165,8 @@ int main(int argc, char **argv) {
   MPI_Barrier(WORLD);
   double end = MPI_Wtime();
 
+  /* Among several workers, the step of the last message depends on who was served first. */
+  if (step == farm && size > 2) b[0] = 0;
   double held = weighted_sum(a, length) + weighted_sum(b, length), digest;
   if (step == accumulate) {
     MPI_Win_sync(window);
