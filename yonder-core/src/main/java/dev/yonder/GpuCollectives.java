@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 record GpuCollectives(Engine engine, Collectives team) {
     StagedCollective broadcast(int root, GpuBuffer data) {
         return isRoot(root)
-                ? staged(data.region, null, null, (from, _) -> team.movements().broadcast(root, from))
-                : staged(null, data.region, null, (_, into) -> team.movements().broadcast(root, into));
+                ? staged(data.region, null, null, (from, _) -> team.movements().broadcast(team.on(from, from), root))
+                : staged(null, data.region, null, (_, into) -> team.movements().broadcast(team.on(into, into), root));
     }
 
     StagedCollective reduce(int root, Reduction reduction, GpuBuffer source, @Nullable GpuBuffer destination) {
@@ -28,7 +28,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 source.region,
                 atRoot(root, destination),
                 null,
-                (from, into) -> team.reductions().reduce(root, reduction, from, into));
+                (from, into) -> team.reductions().reduce(team.on(from, into), root, reduction));
     }
 
     StagedCollective allReduce(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
@@ -36,7 +36,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 source.region,
                 destination.region,
                 null,
-                (from, into) -> team.reductions().allReduce(reduction, from, into));
+                (from, into) -> team.reductions().allReduce(team.on(from, into), reduction));
     }
 
     StagedCollective scan(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
@@ -44,7 +44,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 source.region,
                 destination.region,
                 null,
-                (from, into) -> team.reductions().scan(reduction, from, into));
+                (from, into) -> team.reductions().scan(team.on(from, into), reduction));
     }
 
     StagedCollective exclusiveScan(Reduction reduction, GpuBuffer source, GpuBuffer destination) {
@@ -53,7 +53,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 source.region,
                 destination.region,
                 written,
-                (from, into) -> team.reductions().exclusiveScan(reduction, from, into));
+                (from, into) -> team.reductions().exclusiveScan(team.on(from, into), reduction));
     }
 
     StagedCollective reduceScatter(
@@ -62,7 +62,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 source.region,
                 destination.region,
                 null,
-                (from, into) -> team.reductions().reduceScatter(reduction, from, blocks, into));
+                (from, into) -> team.reductions().reduceScatter(team.on(from, into), reduction, blocks));
     }
 
     StagedCollective gather(int root, GpuBuffer source, @Nullable GpuBuffer destination, @Nullable Blocks blocks) {
@@ -70,7 +70,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 source.region,
                 atRoot(root, destination),
                 blocks,
-                (from, into) -> team.movements().gather(root, from, into, blocks));
+                (from, into) -> team.movements().gather(team.on(from, into), root, blocks));
     }
 
     StagedCollective allGather(GpuBuffer source, GpuBuffer destination, @Nullable Blocks blocks) {
@@ -78,7 +78,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 source.region,
                 destination.region,
                 blocks,
-                (from, into) -> team.movements().allGather(from, into, blocks));
+                (from, into) -> team.movements().allGather(team.on(from, into), blocks));
     }
 
     StagedCollective scatter(int root, @Nullable GpuBuffer source, @Nullable Blocks blocks, GpuBuffer destination) {
@@ -86,7 +86,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 atRoot(root, source),
                 destination.region,
                 null,
-                (from, into) -> team.movements().scatter(root, from, blocks, into));
+                (from, into) -> team.movements().scatter(team.on(from, into), root, blocks));
     }
 
     StagedCollective allToAll(GpuBuffer source, @Nullable Blocks out, GpuBuffer destination, @Nullable Blocks in) {
@@ -94,7 +94,7 @@ record GpuCollectives(Engine engine, Collectives team) {
                 source.region,
                 destination.region,
                 in,
-                (from, into) -> team.movements().allToAll(from, out, into, in));
+                (from, into) -> team.movements().allToAll(team.on(from, into), out, in));
     }
 
     private boolean isRoot(int root) {

@@ -283,12 +283,12 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
 
     /** Copies the root's data into every other member's, which has the same size. Collective; waits. */
     public final void broadcast(int root, MemorySegment data) {
-        run(movements().broadcast(root, data));
+        run(movements().broadcast(on(data, data), root));
     }
 
     /** Starts {@link #broadcast(int, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> broadcastAsync(int root, MemorySegment data) {
-        return start(movements().broadcast(root, data));
+        return start(movements().broadcast(on(data, data), root));
     }
 
     /**
@@ -296,7 +296,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * Collective; waits.
      */
     public final void reduce(int root, Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(reductions().reduce(root, reduction, source, destination));
+        run(reductions().reduce(on(source, roots(destination)), root, reduction));
     }
 
     /** Like {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, with a predefined operator. */
@@ -307,14 +307,14 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
     /** Starts {@link #reduce(int, Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> reduceAsync(
             int root, Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(reductions().reduce(root, reduction, source, destination));
+        return start(reductions().reduce(on(source, roots(destination)), root, reduction));
     }
 
     /**
      * Combines the members' sources, element by element, and gives all the same bits, on every run. Collective; waits.
      */
     public final void allReduce(Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(reductions().allReduce(reduction, source, destination));
+        run(reductions().allReduce(on(source, destination), reduction));
     }
 
     /** Like {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, with a predefined operator. */
@@ -325,18 +325,18 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
     /** Starts {@link #allReduce(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> allReduceAsync(
             Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(reductions().allReduce(reduction, source, destination));
+        return start(reductions().allReduce(on(source, destination), reduction));
     }
 
     /** Gives each member the combination of the sources of the ranks up to its own. Collective; waits. */
     public final void scan(Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(reductions().scan(reduction, source, destination));
+        run(reductions().scan(on(source, destination), reduction));
     }
 
     /** Starts {@link #scan(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> scanAsync(
             Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(reductions().scan(reduction, source, destination));
+        return start(reductions().scan(on(source, destination), reduction));
     }
 
     /**
@@ -344,26 +344,26 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * Collective; waits.
      */
     public final void exclusiveScan(Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(reductions().exclusiveScan(reduction, source, destination));
+        run(reductions().exclusiveScan(on(source, destination), reduction));
     }
 
     /** Starts {@link #exclusiveScan(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> exclusiveScanAsync(
             Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(reductions().exclusiveScan(reduction, source, destination));
+        return start(reductions().exclusiveScan(on(source, destination), reduction));
     }
 
     /**
      * Combines the members' sources, which have one equal block for each, and gives each its block. Collective; waits.
      */
     public final void reduceScatter(Reduction reduction, MemorySegment source, MemorySegment destination) {
-        run(reductions().reduceScatter(reduction, source, null, destination));
+        run(reductions().reduceScatter(on(source, destination), reduction, null));
     }
 
     /** Starts {@link #reduceScatter(Reduction, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> reduceScatterAsync(
             Reduction reduction, MemorySegment source, MemorySegment destination) {
-        return start(reductions().reduceScatter(reduction, source, null, destination));
+        return start(reductions().reduceScatter(on(source, destination), reduction, null));
     }
 
     /**
@@ -372,7 +372,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      */
     public final void reduceScatter(
             Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
-        run(reductions().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
+        run(reductions().reduceScatter(on(source, destination), reduction, Objects.requireNonNull(blocks)));
     }
 
     /**
@@ -381,7 +381,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      */
     public final Request<@Nullable Void> reduceScatterAsync(
             Reduction reduction, MemorySegment source, Blocks blocks, MemorySegment destination) {
-        return start(reductions().reduceScatter(reduction, source, Objects.requireNonNull(blocks), destination));
+        return start(reductions().reduceScatter(on(source, destination), reduction, Objects.requireNonNull(blocks)));
     }
 
     /**
@@ -389,12 +389,12 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * Collective; waits.
      */
     public final void gather(int root, MemorySegment source, MemorySegment destination) {
-        run(movements().gather(root, source, destination, null));
+        run(movements().gather(on(source, roots(destination)), root, null));
     }
 
     /** Starts {@link #gather(int, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> gatherAsync(int root, MemorySegment source, MemorySegment destination) {
-        return start(movements().gather(root, source, destination, null));
+        return start(movements().gather(on(source, roots(destination)), root, null));
     }
 
     /**
@@ -402,34 +402,34 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * ignored. Collective; waits.
      */
     public final void gather(int root, MemorySegment source, MemorySegment destination, Blocks blocks) {
-        run(movements().gather(root, source, destination, Objects.requireNonNull(blocks)));
+        run(movements().gather(on(source, roots(destination)), root, Objects.requireNonNull(blocks)));
     }
 
     /** Starts {@link #gather(int, MemorySegment, MemorySegment, Blocks)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> gatherAsync(
             int root, MemorySegment source, MemorySegment destination, Blocks blocks) {
-        return start(movements().gather(root, source, destination, Objects.requireNonNull(blocks)));
+        return start(movements().gather(on(source, roots(destination)), root, Objects.requireNonNull(blocks)));
     }
 
     /** Puts the members' sources, of one size, in rank order in every destination. Collective; waits. */
     public final void allGather(MemorySegment source, MemorySegment destination) {
-        run(movements().allGather(source, destination, null));
+        run(movements().allGather(on(source, destination), null));
     }
 
     /** Starts {@link #allGather(MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> allGatherAsync(MemorySegment source, MemorySegment destination) {
-        return start(movements().allGather(source, destination, null));
+        return start(movements().allGather(on(source, destination), null));
     }
 
     /** Puts each member's source in its block of every destination. All give the same sizes. Collective; waits. */
     public final void allGather(MemorySegment source, MemorySegment destination, Blocks blocks) {
-        run(movements().allGather(source, destination, Objects.requireNonNull(blocks)));
+        run(movements().allGather(on(source, destination), Objects.requireNonNull(blocks)));
     }
 
     /** Starts {@link #allGather(MemorySegment, MemorySegment, Blocks)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> allGatherAsync(
             MemorySegment source, MemorySegment destination, Blocks blocks) {
-        return start(movements().allGather(source, destination, Objects.requireNonNull(blocks)));
+        return start(movements().allGather(on(source, destination), Objects.requireNonNull(blocks)));
     }
 
     /**
@@ -437,12 +437,12 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * Collective; waits.
      */
     public final void scatter(int root, MemorySegment source, MemorySegment destination) {
-        run(movements().scatter(root, source, null, destination));
+        run(movements().scatter(on(roots(source), destination), root, null));
     }
 
     /** Starts {@link #scatter(int, MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> scatterAsync(int root, MemorySegment source, MemorySegment destination) {
-        return start(movements().scatter(root, source, null, destination));
+        return start(movements().scatter(on(roots(source), destination), root, null));
     }
 
     /**
@@ -450,13 +450,13 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * waits.
      */
     public final void scatter(int root, MemorySegment source, Blocks blocks, MemorySegment destination) {
-        run(movements().scatter(root, source, Objects.requireNonNull(blocks), destination));
+        run(movements().scatter(on(roots(source), destination), root, Objects.requireNonNull(blocks)));
     }
 
     /** Starts {@link #scatter(int, MemorySegment, Blocks, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> scatterAsync(
             int root, MemorySegment source, Blocks blocks, MemorySegment destination) {
-        return start(movements().scatter(root, source, Objects.requireNonNull(blocks), destination));
+        return start(movements().scatter(on(roots(source), destination), root, Objects.requireNonNull(blocks)));
     }
 
     /**
@@ -464,12 +464,12 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * waits.
      */
     public final void allToAll(MemorySegment source, MemorySegment destination) {
-        run(movements().allToAll(source, null, destination, null));
+        run(movements().allToAll(on(source, destination), null, null));
     }
 
     /** Starts {@link #allToAll(MemorySegment, MemorySegment)}, and borrows the buffers. Collective. */
     public final Request<@Nullable Void> allToAllAsync(MemorySegment source, MemorySegment destination) {
-        return start(movements().allToAll(source, null, destination, null));
+        return start(movements().allToAll(on(source, destination), null, null));
     }
 
     /**
@@ -480,9 +480,8 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
             MemorySegment source, Blocks sourceBlocks, MemorySegment destination, Blocks destinationBlocks) {
         run(movements()
                 .allToAll(
-                        source,
+                        on(source, destination),
                         Objects.requireNonNull(sourceBlocks),
-                        destination,
                         Objects.requireNonNull(destinationBlocks)));
     }
 
@@ -491,9 +490,8 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
             MemorySegment source, Blocks sourceBlocks, MemorySegment destination, Blocks destinationBlocks) {
         return start(movements()
                 .allToAll(
-                        source,
+                        on(source, destination),
                         Objects.requireNonNull(sourceBlocks),
-                        destination,
                         Objects.requireNonNull(destinationBlocks)));
     }
 
@@ -526,6 +524,15 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
 
     private ReductionCalls reductions() {
         return state.collectives().reductions();
+    }
+
+    private Call on(MemorySegment source, MemorySegment destination) {
+        return state.collectives().on(source, destination);
+    }
+
+    /** A buffer that only the root uses, and for which the others may give anything. */
+    private static MemorySegment roots(@Nullable MemorySegment buffer) {
+        return buffer == null ? MemorySegment.NULL : buffer;
     }
 
     private void run(Call call) {

@@ -136,6 +136,11 @@ public final class Frame {
         memory.copyTo(payloadOffset(), destination, offset, payloadBytes);
     }
 
+    /** Copies the payload to the start of a {@linkplain dev.yonder.internal.memory.Spans span} that has room for it. */
+    public void copyPayloadToSpan(Object base, long address) {
+        memory.copyToSpan(payloadOffset(), base, address, payloadBytes);
+    }
+
     /** Copies the payload to the start of a buffer from the pool, which the caller gives back. */
     public Buffer keepPayload(BufferPool pool) {
         Buffer buffer = pool.take(payloadBytes);

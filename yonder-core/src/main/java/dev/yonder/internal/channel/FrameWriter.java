@@ -23,6 +23,13 @@ public abstract sealed class FrameWriter permits LinkWriter, QueuedFrames {
         return this;
     }
 
+    /** Appends all of a {@linkplain dev.yonder.internal.memory.Spans span}. */
+    public final FrameWriter span(Object base, long address, long bytes) {
+        memory.copyFromSpan(cursor, base, address, bytes);
+        cursor += bytes;
+        return this;
+    }
+
     /** The native memory in which a caller can build the payload itself, at {@link #skip}. */
     public final MemorySegment memory() {
         return memory.segment();

@@ -8,16 +8,17 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Serves one transport while no application thread does.
  *
- * <p>While application threads poll, this thread only checks once a tick and leaves the transport disarmed, so senders
+ * <p>While application threads poll, this thread only checks once a {@linkplain Ticks tick} and leaves the transport disarmed, so senders
  * pay for no wake-up and waits cost no system call. After a tick without a poll, or when a waiter goes to sleep, it
  * arms the transport and sleeps until work arrives. So work waits for one tick at most.
  */
 final class ProgressThread {
-    private static final long TICK_NANOS = 800_000;
+    private static final long TICK_NANOS = Ticks.SHORTEST_NANOS;
 
     private final Engine engine;
     private final Transport transport;
     private final Thread thread;
+    private final Ticks ticks = new Ticks(System.nanoTime());
     private volatile boolean running = true;
     private volatile boolean summoned;
     private int pollsSeen;
@@ -68,7 +69,8 @@ final class ProgressThread {
     @SuppressWarnings("ThreadPriorityCheck") // The program may be computing on this core.
     private void step() {
         int polls = engine.driver().polls();
-        boolean attended = polls != pollsSeen && !summoned;
+        boolean wasSummoned = summoned;
+        boolean attended = polls != pollsSeen && !wasSummoned;
         pollsSeen = polls;
         long now = System.nanoTime();
         long sleepNanos = 0;
@@ -84,8 +86,10 @@ final class ProgressThread {
             engine.progressUnlessBusy();
         }
         if (attended) {
-            LockSupport.parkNanos(TICK_NANOS);
-        } else if (sleepNanos > 0) {
+            LockSupport.parkNanos(ticks.nextRestNanos(now));
+            return;
+        }
+        if (sleepNanos > 0) {
             transport.sleep(sleepNanos);
         } else if (now != lastWorkNanos) {
             Thread.yield();
@@ -94,6 +98,9 @@ final class ProgressThread {
                 // as soon as it is woken, so sleep instead of polling for a while.
                 lingerFromNanos = now + PeriodicChecks.PERIOD_NANOS;
             }
+        }
+        if (!wasSummoned) {
+            ticks.noteBreak(System.nanoTime());
         }
     }
 

@@ -26,6 +26,12 @@ final class Spinner {
      */
     private static final int SHARED_YIELDS_PER_NAP = 256;
 
+    /**
+     * Linux's scheduler often lets a thread go on after a yield although another could run. So where ranks outnumber cores, it
+     * takes this many such yields in a row to show that a rank has its core to itself.
+     */
+    private static final int LONE_YIELDS_IN_A_CROWD = 64;
+
     /** A virtual thread skips one spin in so many, or a prompt peer would let it keep its carrier for ever. */
     private static final int VIRTUAL_SPINS_PER_YIELD = 1 << 10;
 
@@ -40,8 +46,10 @@ final class Spinner {
     private final long briefNanos;
     private int virtualSpins;
 
-    /** Whether the last yield ran another thread, which may be the awaited rank. A hint, so races do no harm. */
-    private boolean coreIsShared;
+    /**
+     * Positive if one of the last yields ran another thread, which may be the awaited rank. A hint, so races do no harm.
+     */
+    private int sharedLately;
 
     /**
      * The number of consecutive yields that ran another thread, although each rank could have its own core. Also a
@@ -87,9 +95,9 @@ final class Spinner {
     private long limitNanos(boolean amongThreads) {
         if (spinNanos == 0) {
             // The awaited rank may be the one that needs this core.
-            return coreIsShared ? 0 : briefNanos;
+            return sharedLately > 0 ? 0 : briefNanos;
         }
-        return amongThreads || coreIsShared ? briefNanos : spinNanos;
+        return amongThreads || sharedLately > 0 ? briefNanos : spinNanos;
     }
 
     private boolean poll(Wait wait, long limitNanos, boolean counted) {
@@ -141,7 +149,7 @@ final class Spinner {
             Thread.yield();
             return System.nanoTime();
         }
-        sharedYields = coreIsShared && spinNanos > 0 ? sharedYields + 1 : 0;
+        sharedYields = sharedLately > 0 && spinNanos > 0 ? sharedYields + 1 : 0;
         if (sharedYields < SHARED_YIELDS_PER_NAP) {
             Thread.yield();
         } else {
@@ -149,7 +157,11 @@ final class Spinner {
             LockSupport.parkNanos(1);
         }
         long after = System.nanoTime();
-        coreIsShared = after - before > LONE_YIELD_NANOS;
+        if (after - before > LONE_YIELD_NANOS) {
+            sharedLately = spinNanos == 0 ? LONE_YIELDS_IN_A_CROWD : 1;
+        } else if (sharedLately > 0) {
+            sharedLately--;
+        }
         return after;
     }
 }

@@ -51,6 +51,7 @@ public final class Waiting {
     private final Meter meter;
     private final Spinner spinner;
     private final boolean simulated;
+    private final boolean crowded;
     private final long pollNanos;
     private final LongWaitWarnings warnings;
 
@@ -62,6 +63,7 @@ public final class Waiting {
         this.simulated = engine.simulation() != null;
         this.spinner = new Spinner(engine, lock, settings.number(Setting.SPIN), crowded);
         this.pollNanos = spinner.spinNanos() + settings.number(Setting.YIELD);
+        this.crowded = crowded;
         this.warnings = engine.warnings();
     }
 
@@ -71,6 +73,11 @@ public final class Waiting {
             throw new IllegalArgumentException("the timeout " + timeout + " is negative");
         }
         return TimeUnit.NANOSECONDS.convert(timeout);
+    }
+
+    /** Whether the ranks of this machine outnumber its cores. */
+    public boolean isCrowded() {
+        return crowded;
     }
 
     long spinNanos() {
@@ -218,13 +225,23 @@ public final class Waiting {
         }
         try {
             int outcome = driver.takeOver() ? SHARED : 0;
-            outcome |= driver.progress() ? WORKED : 0;
+            outcome |= progressTowards(wait) ? WORKED : 0;
             if (outcome == WORKED && timeoutNanos > 0 && !wait.isOver()) {
                 spinner.spin(wait, goalOf(wait), timeoutNanos, false);
             }
             return outcome;
         } finally {
             engine.unlock();
+        }
+    }
+
+    /** Messages behind the awaited one stay where they are, so that their receives need no further copy. */
+    private boolean progressTowards(Wait wait) {
+        driver.aimAt(goalOf(wait));
+        try {
+            return driver.progress();
+        } finally {
+            driver.aimAt(null);
         }
     }
 

@@ -17,6 +17,7 @@ public final class RankFlags {
 
     private static final String COLLECTOR = "-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC|AggressiveHeap";
     private static final String HEAP_SIZE = "-Xm[sx]|-XX:\\w*(HeapSize|RAM)";
+    private static final String YOUNG_SIZE = "-Xmn|NewSize|NewRatio";
     private static final String CLASS_CACHE = "-Xshare|-XX:[+-]?\\w*(AOT|Archive|ClassList)";
     private static final int MOST_CORES_FOR_SERIAL = 2;
 
@@ -62,6 +63,12 @@ public final class RankFlags {
         // A JVM refuses to start with two collectors.
         if (!mayChoose(COLLECTOR, userOptions)) {
             command.addAll(collector(coresPerRank));
+            if (coresPerRank <= MOST_CORES_FOR_SERIAL && !mayChoose(HEAP_SIZE + "|" + YOUNG_SIZE, userOptions)) {
+                // A rank's first garbage would otherwise touch a hundred megabytes of new pages, and push its data out
+                // of
+                // the caches. The young generation still grows with the heap.
+                command.add("-XX:NewSize=16m");
+            }
         }
         return command;
     }

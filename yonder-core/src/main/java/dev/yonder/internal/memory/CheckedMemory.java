@@ -63,13 +63,23 @@ final class CheckedMemory extends RawMemory {
     }
 
     @Override
-    void copyIn(long offset, MemorySegment source, long sourceOffset, long bytes) {
-        MemorySegment.copy(source, sourceOffset, Segments.known(segment), offset, bytes);
+    public void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes) {
+        copyCheckedFrom(offset, source, sourceOffset, bytes);
     }
 
     @Override
-    void copyOut(long offset, MemorySegment destination, long destinationOffset, long bytes) {
-        MemorySegment.copy(Segments.known(segment), offset, destination, destinationOffset, bytes);
+    public void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes) {
+        copyCheckedTo(offset, destination, destinationOffset, bytes);
+    }
+
+    @Override
+    public void copyFromSpan(long offset, Object base, long address, long bytes) {
+        copyCheckedFrom(offset, Spans.segment(base, address, bytes), 0, bytes);
+    }
+
+    @Override
+    public void copyToSpan(long offset, Object base, long address, long bytes) {
+        copyCheckedTo(offset, Spans.segment(base, address, bytes), 0, bytes);
     }
 
     @Override

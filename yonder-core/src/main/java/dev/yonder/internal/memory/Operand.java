@@ -4,28 +4,42 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A segment whose base and address are looked up once, for many copies. A copy between arrays and the library's own
- * memory is then a few instructions. Other memory goes through the JDK's copy, which costs the JIT compiler kilobytes
- * of code wherever it is inlined. The object is reused, by one thread at a time.
+ * A {@linkplain Spans span} that is looked at once, for many copies. A copy between arrays and the library's own memory is
+ * then a few instructions. Other memory goes through the JDK's copy, which costs the JIT compiler kilobytes of code wherever
+ * it is inlined. The object is reused, by one thread at a time.
  */
 public final class Operand {
-    private MemorySegment segment = MemorySegment.NULL;
     private @Nullable Object array;
-    private long address;
 
-    /** The segment's size if it is writable and cannot be freed, so that unchecked copies are safe. Otherwise 0. */
+    /** Null until somebody asks for the segment of an array. */
+    private @Nullable MemorySegment segment = MemorySegment.NULL;
+
+    private long address;
+    private long bytes;
+
+    /** Where the memory starts for {@link UnsafeMemory#copy}. */
+    private long start;
+
+    /** The size if the memory is writable and cannot be freed, so that unchecked copies are safe. Otherwise 0. */
     private long steadyBytes;
 
-    /** Points this operand at a caller's memory. */
+    /** Points this operand at a caller's memory. It keeps the span, and not an array's segment. */
     public Operand set(MemorySegment memory) {
-        // A read-only segment does not show its array, and so meets the JDK's checks.
-        Object base = RawMemory.UNSAFE_IS_EXPORTED ? memory.heapBase().orElse(null) : null;
-        segment = memory;
-        array = base;
-        steadyBytes = 0;
-        if (base != null && UnsafeMemory.KNOWS_ARRAYS) {
-            address = UnsafeMemory.base(base) + memory.address();
-            steadyBytes = memory.byteSize();
+        return set(Spans.base(memory), memory.address(), memory.byteSize());
+    }
+
+    private Operand set(Object base, long spanAddress, long spanBytes) {
+        address = spanAddress;
+        bytes = spanBytes;
+        if (Spans.isArray(base)) {
+            array = base;
+            segment = null;
+            start = UnsafeMemory.base(base) + spanAddress;
+            steadyBytes = spanBytes;
+        } else {
+            array = null;
+            segment = (MemorySegment) base;
+            steadyBytes = 0;
         }
         return this;
     }
@@ -33,33 +47,67 @@ public final class Operand {
     /** Points this operand at writable memory that the caller keeps allocated for as long as it copies. */
     public Operand setOwn(MemorySegment memory) {
         set(memory);
+        segment = memory;
         if (RawMemory.UNSAFE_IS_EXPORTED && memory.isNative()) {
-            address = memory.address();
-            steadyBytes = memory.byteSize();
+            start = address;
+            steadyBytes = bytes;
         }
         return this;
     }
 
     /** Lets go of the memory. */
     public void clear() {
-        segment = MemorySegment.NULL;
         array = null;
+        segment = MemorySegment.NULL;
+        address = 0;
+        bytes = 0;
         steadyBytes = 0;
     }
 
+    /** See {@link Spans#base}. */
+    public Object base() {
+        return array != null ? array : segment();
+    }
+
+    public long address() {
+        return address;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
     public MemorySegment segment() {
+        if (segment == null) {
+            segment = Spans.segment(base(), address, bytes);
+        }
         return segment;
     }
 
-    /** Copies, and throws, as {@link MemorySegment#copy} does. */
-    public void copyTo(long offset, Operand into, long intoOffset, long bytes) {
-        if ((offset | intoOffset | (bytes - 1)) >= 0
-                && offset <= steadyBytes - bytes
-                && intoOffset <= into.steadyBytes - bytes) {
-            assert segment.scope().isAlive() && into.segment.scope().isAlive();
-            UnsafeMemory.copy(array, address + offset, into.array, into.address + intoOffset, bytes);
-        } else {
-            Segments.copyApart(segment, offset, into.segment, intoOffset, bytes);
+    /** Whether the two have a byte in common. */
+    @SuppressWarnings("ReferenceEquality") // An array is its identity.
+    public boolean overlaps(Operand other) {
+        if (Math.max(address, other.address) >= Math.min(address + bytes, other.address + other.bytes)) {
+            return false;
         }
+        // The test for equality spares a call in place the allocation of the slice.
+        return array != null && other.array != null
+                ? array == other.array
+                : segment().equals(other.segment())
+                        || segment().asOverlappingSlice(other.segment()).isPresent();
+    }
+
+    /** Copies, and throws, as {@link MemorySegment#copy} does. */
+    public void copyTo(long offset, Operand into, long intoOffset, long count) {
+        if (isSteady(offset, count) && into.isSteady(intoOffset, count)) {
+            UnsafeMemory.copy(array, start + offset, into.array, into.start + intoOffset, count);
+        } else {
+            Segments.copyApart(segment(), offset, into.segment(), intoOffset, count);
+        }
+    }
+
+    private boolean isSteady(long offset, long count) {
+        assert steadyBytes == 0 || segment == null || segment.scope().isAlive();
+        return (offset | (count - 1)) >= 0 && offset <= steadyBytes - count;
     }
 }

@@ -19,8 +19,6 @@ public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
     @SuppressWarnings("ClassInitializationDeadlock") // Only this class starts the initialization of its subclasses.
     public static final RawMemory NONE = of(MemorySegment.NULL);
 
-    private static final long LONG_COPY_BYTES = 8 << 10;
-
     final MemorySegment segment;
 
     RawMemory(MemorySegment segment) {
@@ -57,36 +55,33 @@ public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
     public abstract boolean compareAndSetLong(long offset, long expected, long value);
 
     /** Copies from a segment of any kind that lies elsewhere, and throws what {@link MemorySegment#copy} would. */
-    public final void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes) {
-        long odd = oddPart(bytes);
-        if (odd != bytes) {
-            copyIn(offset + odd, source, sourceOffset + odd, 1);
-        }
-        copyIn(offset, source, sourceOffset, odd);
-    }
+    public abstract void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes);
 
     /** Copies to a segment of any kind that lies elsewhere, and throws what {@link MemorySegment#copy} would. */
-    public final void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes) {
-        long odd = oddPart(bytes);
-        if (odd != bytes) {
-            copyOut(offset + odd, destination, destinationOffset + odd, 1);
-        }
-        copyOut(offset, destination, destinationOffset, odd);
-    }
+    public abstract void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes);
 
-    /**
-     * Rounds a long copy down to an odd length. Until C2 has compiled a copy, the JVM moves aligned ranges word by word
-     * at a third of the speed of {@code memmove}, which it calls only for odd lengths. Long copies are too rare to be
-     * compiled soon, so their last byte is copied separately.
-     */
-    private static long oddPart(long bytes) {
-        return bytes < LONG_COPY_BYTES ? bytes : bytes - 1 | 1;
-    }
+    /** Copies from the start of a {@linkplain Spans span}, which has at least so many bytes. */
+    public abstract void copyFromSpan(long offset, Object base, long address, long bytes);
 
-    abstract void copyIn(long offset, MemorySegment source, long sourceOffset, long bytes);
-
-    abstract void copyOut(long offset, MemorySegment destination, long destinationOffset, long bytes);
+    /** Copies to the start of a {@linkplain Spans span}, which has at least so many bytes. */
+    public abstract void copyToSpan(long offset, Object base, long address, long bytes);
 
     /** Copies from raw memory, which may overlap with the destination. */
     public abstract void copyFrom(long offset, RawMemory source, long sourceOffset, long bytes);
+
+    final void copyCheckedFrom(long offset, MemorySegment source, long sourceOffset, long bytes) {
+        if (bytes == Long.BYTES) {
+            Segments.copyIn(source, sourceOffset, segment, offset, bytes);
+        } else {
+            Segments.copyDisjoint(source, sourceOffset, segment, offset, bytes);
+        }
+    }
+
+    final void copyCheckedTo(long offset, MemorySegment destination, long destinationOffset, long bytes) {
+        if (bytes == Long.BYTES) {
+            Segments.copyOut(segment, offset, destination, destinationOffset, bytes);
+        } else {
+            Segments.copyDisjoint(segment, offset, destination, destinationOffset, bytes);
+        }
+    }
 }

@@ -15,6 +15,9 @@ public final class Segments {
     private static final Class<? extends MemorySegment> DOUBLES =
             MemorySegment.ofArray(new double[0]).getClass();
 
+    /** Shorter copies are made often enough to be compiled soon. */
+    private static final long LONG_COPY_BYTES = 8 << 10;
+
     private Segments() {}
 
     /** The segment of an array of any primitive type but boolean. */
@@ -93,5 +96,22 @@ public final class Segments {
         } else {
             MemorySegment.copy(source, from, destination, to, bytes);
         }
+    }
+
+    /**
+     * Rounds a long copy down to an odd length. Until C2 has compiled a copy, the JVM moves aligned ranges word by word at a
+     * third of the speed of {@code memmove}, which it calls only for odd lengths. So the last byte is copied separately.
+     */
+    static long oddPart(long bytes) {
+        return bytes < LONG_COPY_BYTES ? bytes : bytes - 1 | 1;
+    }
+
+    /** Copies between segments that do not overlap, as fast in a cold JVM as in a warm one. */
+    static void copyDisjoint(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
+        long odd = oddPart(bytes);
+        if (odd != bytes) {
+            copyApart(source, from + odd, destination, to + odd, 1);
+        }
+        copyApart(source, from, destination, to, odd);
     }
 }

@@ -84,35 +84,78 @@ final class UnsafeMemory extends RawMemory {
 
     /** An array cannot be freed during the copy. Other memory can, and only the JDK's copy is safe against that. */
     @Override
-    void copyIn(long offset, MemorySegment source, long sourceOffset, long bytes) {
-        Object array = source.heapBase().orElse(null);
-        if (KNOWS_ARRAYS && array != null && isWithin(source, sourceOffset, bytes)) {
-            UNSAFE.copyMemory(array, base(array) + source.address() + sourceOffset, null, at(offset, bytes), bytes);
+    public void copyFrom(long offset, MemorySegment source, long sourceOffset, long bytes) {
+        Object base = Spans.base(source);
+        if (Spans.isArray(base) && isWithin(source, sourceOffset, bytes)) {
+            copy(base, base(base) + source.address() + sourceOffset, null, at(offset, bytes), bytes);
         } else {
-            Segments.copyIn(source, sourceOffset, segment, offset, bytes);
+            copyCheckedFrom(offset, source, sourceOffset, bytes);
         }
     }
 
-    /** A read-only segment does not show its array, and so meets the JDK's checks. */
     @Override
-    void copyOut(long offset, MemorySegment destination, long destinationOffset, long bytes) {
-        Object array = destination.heapBase().orElse(null);
-        if (KNOWS_ARRAYS && array != null && isWithin(destination, destinationOffset, bytes)) {
-            long to = base(array) + destination.address() + destinationOffset;
-            UNSAFE.copyMemory(null, at(offset, bytes), array, to, bytes);
+    public void copyTo(long offset, MemorySegment destination, long destinationOffset, long bytes) {
+        Object base = Spans.base(destination);
+        if (Spans.isArray(base) && isWithin(destination, destinationOffset, bytes)) {
+            copy(null, at(offset, bytes), base, base(base) + destination.address() + destinationOffset, bytes);
         } else {
-            Segments.copyOut(segment, offset, destination, destinationOffset, bytes);
+            copyCheckedTo(offset, destination, destinationOffset, bytes);
+        }
+    }
+
+    @Override
+    public void copyFromSpan(long offset, Object base, long spanAddress, long bytes) {
+        if (Spans.isArray(base)) {
+            copy(base, base(base) + spanAddress, null, at(offset, bytes), bytes);
+        } else {
+            copyCheckedFrom(offset, (MemorySegment) base, 0, bytes);
+        }
+    }
+
+    @Override
+    public void copyToSpan(long offset, Object base, long spanAddress, long bytes) {
+        if (Spans.isArray(base)) {
+            copy(null, at(offset, bytes), base, base(base) + spanAddress, bytes);
+        } else {
+            copyCheckedTo(offset, (MemorySegment) base, 0, bytes);
         }
     }
 
     @Override
     public void copyFrom(long offset, RawMemory source, long sourceOffset, long bytes) {
-        UNSAFE.copyMemory(null, ((UnsafeMemory) source).at(sourceOffset, bytes), null, at(offset, bytes), bytes);
+        copy(null, ((UnsafeMemory) source).at(sourceOffset, bytes), null, at(offset, bytes), bytes);
     }
 
-    /** Checks nothing. Each side is an array and an offset from its {@link #base}, or null and an address. */
+    /**
+     * Checks nothing. Each side is an array and an offset from its {@link #base}, or null and an address. The two may overlap.
+     */
     static void copy(@Nullable Object from, long fromOffset, @Nullable Object into, long intoOffset, long bytes) {
-        UNSAFE.copyMemory(from, fromOffset, into, intoOffset, bytes);
+        if (bytes >= Long.BYTES && bytes <= 4 * Long.BYTES) {
+            copyWords(from, fromOffset, into, intoOffset, bytes);
+            return;
+        }
+        long odd = Segments.oddPart(bytes);
+        byte last = odd == bytes ? 0 : UNSAFE.getByte(from, fromOffset + odd);
+        UNSAFE.copyMemory(from, fromOffset, into, intoOffset, odd);
+        if (odd != bytes) {
+            UNSAFE.putByte(into, intoOffset + odd, last);
+        }
+    }
+
+    /** Copies 8 to 32 bytes as four words that may overlap, in less time than the JVM's routine takes to start. */
+    private static void copyWords(
+            @Nullable Object from, long fromOffset, @Nullable Object into, long intoOffset, long bytes) {
+        long fourth = bytes - Long.BYTES;
+        long second = fourth < Long.BYTES ? fourth : Long.BYTES;
+        long third = fourth - second;
+        long a = UNSAFE.getLongUnaligned(from, fromOffset);
+        long b = UNSAFE.getLongUnaligned(from, fromOffset + second);
+        long c = UNSAFE.getLongUnaligned(from, fromOffset + third);
+        long d = UNSAFE.getLongUnaligned(from, fromOffset + fourth);
+        UNSAFE.putLongUnaligned(into, intoOffset, a);
+        UNSAFE.putLongUnaligned(into, intoOffset + second, b);
+        UNSAFE.putLongUnaligned(into, intoOffset + third, c);
+        UNSAFE.putLongUnaligned(into, intoOffset + fourth, d);
     }
 
     static long base(Object array) {

@@ -74,4 +74,9 @@ public final class Cores {
                 .findFirst()
                 .orElse("");
     }
+
+    /** Stores the number of the calling thread's core in the int at an address, which the caller keeps allocated. */
+    public static void storeCurrent(long address) {
+        SystemCall.GETCPU.callUnchecked(address, 0, 0, 0);
+    }
 }

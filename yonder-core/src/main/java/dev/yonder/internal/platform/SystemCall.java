@@ -22,6 +22,7 @@ enum SystemCall {
     FALLOCATE(285, 47),
     FTRUNCATE(77, 46),
     FUTEX(202, 98),
+    GETCPU(309, 168),
     GETEUID(107, 175),
     GETPID(39, 172),
     GETPPID(110, 173),

@@ -17,6 +17,12 @@ public interface SharedMemory {
     /** Maps what a rank of this host created. The creator keeps its region open, and unsealed, until this returns. */
     Region map(String handle);
 
+    /**
+     * Stores the number of the calling thread's core in the int at an address of a mapped region. Where that cannot be known,
+     * the int stays as it is.
+     */
+    default void storeCore(long address) {}
+
     /** One rank's mapping. The memory lives until every rank has closed its own. */
     interface Region extends AutoCloseable {
         /** The memory, for any thread. Access after the last close throws; it never crashes. */

@@ -2,6 +2,7 @@ package dev.yonder.internal.memory.reduce;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.internal.memory.Operand;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
@@ -25,28 +26,36 @@ public enum ArrayKind {
     private static final Class<?> SHORTS = MemorySegment.ofArray(new short[0]).getClass();
     private static final Class<?> CHARS = MemorySegment.ofArray(new char[0]).getClass();
 
-    static ArrayKind of(MemorySegment segment) {
-        Class<?> kind = segment.getClass();
-        if (kind == DOUBLES) {
+    /** The kind of a segment, or of the {@linkplain dev.yonder.internal.memory.Spans#base base} of one. */
+    static ArrayKind of(Object base) {
+        Class<?> kind = base.getClass();
+        if (kind == double[].class || kind == DOUBLES) {
             return DOUBLE;
-        } else if (kind == LONGS) {
+        } else if (kind == long[].class || kind == LONGS) {
             return LONG;
-        } else if (kind == INTS) {
+        } else if (kind == int[].class || kind == INTS) {
             return INT;
-        } else if (kind == FLOATS) {
+        } else if (kind == float[].class || kind == FLOATS) {
             return FLOAT;
-        } else if (kind == BYTES) {
+        } else if (kind == byte[].class || kind == BYTES) {
             return BYTE;
-        } else if (kind == SHORTS) {
+        } else if (kind == short[].class || kind == SHORTS) {
             return SHORT;
         }
-        return kind == CHARS ? CHAR : NATIVE;
+        return kind == char[].class || kind == CHARS ? CHAR : NATIVE;
     }
 
     /** Refuses a caller's buffer that is an array of another type than its elements are said to have. */
     public static void check(String role, MemorySegment buffer, DataType type) {
-        ArrayKind kind = of(buffer);
-        if (!kind.holds(type) && buffer.byteSize() > 0) {
+        check(role, of(buffer), buffer.byteSize(), type);
+    }
+
+    public static void check(String role, Operand buffer, DataType type) {
+        check(role, of(buffer.base()), buffer.bytes(), type);
+    }
+
+    private static void check(String role, ArrayKind kind, long bytes, DataType type) {
+        if (!kind.isOf(type) && !kind.holds(type) && bytes > 0) {
             throw new IllegalArgumentException("the " + role + " is an array of "
                     + kind.name().toLowerCase(Locale.ROOT) + ", but the call's elements are " + type);
         }

@@ -6,6 +6,9 @@ import static dev.yonder.internal.protocol.collective.Schedule.offset;
 import dev.yonder.data.Reduction;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Operand;
+import dev.yonder.internal.memory.PieceCopier;
+import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.memory.Spans;
 import dev.yonder.internal.memory.reduce.Reductions;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -15,18 +18,29 @@ final class Buffers {
     /** A team keeps its own temporaries up to this size, and borrows larger ones from its rank. */
     private static final long MOST_OWN_BYTES = 16 << 10;
 
+    /** A shorter copy into a slot is over before its stores have left the core, so its time says nothing. */
+    private static final long LEAST_PIECE_BYTES = 16 << 10;
+
     private final Scratch scratch;
+    private final PieceCopier copier = new PieceCopier();
+    private RawMemory slotMemory = RawMemory.NONE;
     private final Operand[] operands = new Operand[Schedule.BUFFERS];
-    private final Operand source = operand(Schedule.SOURCE, operands);
-    private final Operand destination = operand(Schedule.DESTINATION, operands);
+
     private final Operand temporaries = operand(Schedule.SCRATCH, operands);
     private final Operand slots = operand(Schedule.SLOTS, operands);
     private final Operand original = operand(Schedule.ORIGINAL, operands);
+    /** The running call's own operands, which a loan may point at other memory. */
+    private Operand source = operand(Schedule.SOURCE, operands);
+
+    private Operand destination = operand(Schedule.DESTINATION, operands);
     private MemorySegment own = Call.UNUSED;
+    private @Nullable Reductions reductions;
+    private long reducingThread;
     private long temporaryBytes;
     private @Nullable Loan temporariesLoan;
     private @Nullable Loan sourceLoan;
     private @Nullable Loan destinationLoan;
+    private boolean open;
     private boolean lent;
 
     Buffers(Scratch scratch) {
@@ -38,18 +52,30 @@ final class Buffers {
         return table[buffer(place)];
     }
 
-    void useSlots(MemorySegment memory) {
-        slots.setOwn(memory);
+    void useSlots(RawMemory memory) {
+        slotMemory = memory;
+        slots.setOwn(memory.segment());
     }
 
+    /** Frees what copies into the slots have needed. */
+    void leaveSlots() {
+        copier.close();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Blocking calls reuse one object, which spares them the stores.
     void open(Call call) {
+        open = true;
         lent = false;
-        source.set(call.source);
-        destination.set(call.destination);
+        if (source != call.source) {
+            source = call.source;
+            destination = call.destination;
+            operands[buffer(Schedule.SOURCE)] = source;
+            operands[buffer(Schedule.DESTINATION)] = destination;
+        }
         if (call.copiesSource) {
-            sourceLoan = Loan.allocate(call.source.byteSize());
+            sourceLoan = Loan.allocate(source.bytes());
+            original.set(source.segment());
             source.setOwn(sourceLoan.memory());
-            original.set(call.source);
         }
     }
 
@@ -85,20 +111,24 @@ final class Buffers {
             return;
         }
         lent = true;
-        if (Loan.isConfined(source.segment())) {
+        if (isConfined(source)) {
             sourceLoan = Loan.toRead(source.segment());
             source.set(sourceLoan.memory());
         }
-        MemorySegment confined = destination.segment();
-        if (Loan.isConfined(confined)) {
+        if (isConfined(destination)) {
+            MemorySegment confined = destination.segment();
             destinationLoan = Loan.toWrite(confined);
             destination.set(destinationLoan.memory());
-            if (!Call.overlap(destination.segment(), confined)) {
+            if (destination.segment().asOverlappingSlice(confined).isEmpty()) {
                 // The temporary copy is later copied back whole, so it must start with the bytes that the call leaves
                 // untouched.
                 destination.segment().copyFrom(confined);
             }
         }
+    }
+
+    private static boolean isConfined(Operand buffer) {
+        return !Spans.isArray(buffer.base()) && Loan.isConfined(buffer.segment());
     }
 
     /** Copies a temporary destination back to the user's, once all steps are done. */
@@ -110,8 +140,12 @@ final class Buffers {
 
     /** Lets go of the call's memory. Temporaries are not used again after a failure, since a reducer may still be at work. */
     void close(boolean succeeded) {
-        source.clear();
-        destination.clear();
+        // The operands of a call that has ended may serve another thread's call by now.
+        if (open) {
+            open = false;
+            source.clear();
+            destination.clear();
+        }
         returnTemporaries(succeeded);
         if (sourceLoan != null) {
             original.clear();
@@ -150,11 +184,15 @@ final class Buffers {
     }
 
     void copy(long from, long into, long bytes) {
-        at(from).copyTo(offset(from), at(into), offset(into), bytes);
+        if (bytes >= LEAST_PIECE_BYTES && buffer(into) == buffer(Schedule.SLOTS)) {
+            copier.copy(slotMemory, offset(into), memory(from), offset(from), (int) bytes);
+        } else {
+            at(from).copyTo(offset(from), at(into), offset(into), bytes);
+        }
     }
 
     void combine(Reduction.Predefined reduction, long left, long right, long into, long bytes) {
-        Reductions.ofThread()
+        reductions()
                 .compute(
                         reduction.op(),
                         reduction.type(),
@@ -165,5 +203,15 @@ final class Buffers {
                         at(into),
                         offset(into),
                         bytes);
+    }
+
+    /** The calling thread's loops. Looking them up takes as long as a small reduction. */
+    private Reductions reductions() {
+        long thread = Thread.currentThread().threadId();
+        if (reductions == null || thread != reducingThread) {
+            reductions = Reductions.ofThread();
+            reducingThread = thread;
+        }
+        return reductions;
     }
 }

@@ -2,6 +2,7 @@ package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.data.Reduction;
 import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.memory.Operand;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -51,8 +52,10 @@ public final class Call extends Completion.Plain {
     /** What must agree on all ranks besides the signature: a size in bytes, a negative digest of many sizes, or 0. */
     long extent;
 
-    MemorySegment source = UNUSED;
-    MemorySegment destination = UNUSED;
+    /** The caller's buffers. One that this rank does not use is empty. */
+    final Operand source = new Operand();
+
+    final Operand destination = new Operand();
 
     /** The size of the data, or of this rank's own block. */
     long bytes;
@@ -92,31 +95,19 @@ public final class Call extends Completion.Plain {
         return this;
     }
 
-    /**
-     * Sets the buffers. The call is in place if they overlap and the source starts {@code distanceInPlace} bytes after
-     * the destination.
-     */
-    Call on(MemorySegment from, MemorySegment into, long ownBytes, long distanceInPlace) {
-        source = from;
-        destination = into;
+    /** The call is in place if its buffers overlap and the source starts {@code distanceInPlace} bytes after the destination. */
+    Call sized(long ownBytes, long distanceInPlace) {
         bytes = ownBytes;
-        boolean overlap = overlap(from, into);
-        inPlace = overlap && from.address() - into.address() == distanceInPlace;
+        boolean overlap = source.overlaps(destination);
+        inPlace = overlap && source.address() - destination.address() == distanceInPlace;
         copiesSource = overlap && !inPlace;
         return this;
     }
 
-    /** Testing for equality first avoids the allocation of {@code asOverlappingSlice} in an in-place call. */
-    static boolean overlap(MemorySegment one, MemorySegment other) {
-        return one.byteSize() > 0
-                && other.byteSize() > 0
-                && (one.equals(other) || one.asOverlappingSlice(other).isPresent());
-    }
-
     /** Lets go of what belongs to the caller. */
     void clear() {
-        source = UNUSED;
-        destination = UNUSED;
+        source.clear();
+        destination.clear();
         reduction = null;
     }
 

@@ -7,6 +7,7 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Spans;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.protocol.rendezvous.PendingSends;
 import dev.yonder.internal.protocol.rendezvous.Rendezvous;
@@ -54,7 +55,7 @@ public final class Collectives {
         this.execution = new Execution(engine, rendezvous, members, sequence, scratch, pool);
         this.pending = rendezvous.pending();
         this.callLock = new CollectiveLock(engine);
-        this.movements = new MovementCalls(this, members);
+        this.movements = new MovementCalls(members);
         this.reductions = new ReductionCalls(this, members);
     }
 
@@ -114,6 +115,17 @@ public final class Collectives {
         return call != null ? call : new Call(execution);
     }
 
+    /**
+     * Begins a call on a caller's buffers, for {@link #movements} or {@link #reductions} to complete. This method is small, so
+     * that the segments need no {@linkplain Spans allocation}.
+     */
+    public Call on(MemorySegment source, MemorySegment destination) {
+        Call call = newCall();
+        call.source.set(source);
+        call.destination.set(destination);
+        return call;
+    }
+
     public void barrier(Collective kind) {
         Call call = reductions.barrier(kind);
         runBlocking(call);
@@ -145,27 +157,28 @@ public final class Collectives {
 
     /** Reduces an array in place. */
     public void allReduce(Collective kind, Op op, long[] values) {
-        run(reductions.allReduce(kind, op, values));
+        MemorySegment memory = MemorySegment.ofArray(values);
+        run(reductions.allReduce(on(memory, memory), kind, reductions.predefined(op, DataType.LONG)));
     }
 
     public void broadcast(Collective kind, int root, MemorySegment data) {
-        run(movements.broadcast(kind, root, data));
+        run(movements.broadcast(on(data, data), kind, root));
     }
 
     /** Broadcasts a few bytes from the lowest rank of each host to the others on that host. */
     public void broadcastOnHost(Collective kind, MemorySegment data) {
-        run(movements.broadcastOnHost(kind, data));
+        run(movements.broadcastOnHost(on(Call.UNUSED, data), kind));
     }
 
     /** Gives every member the blocks of all, in rank order. They have one size, and may be any memory of the caller's. */
     public void allGather(Collective kind, MemorySegment mine, MemorySegment all) {
-        run(movements.allGather(kind, mine, all, null));
+        run(movements.allGather(on(mine, all), kind, null));
     }
 
     /** Makes a call and waits for it. However it ends, its buffers are not touched afterwards. */
     public void run(Call call) {
-        Loan.checkWritable(call.destination);
-        Loan.checkReadable(call.source);
+        Spans.checkWritable(call.destination.base());
+        Spans.checkReadable(call.source.base());
         runBlocking(call);
         keep(call);
     }
@@ -236,16 +249,17 @@ public final class Collectives {
     /** Starts a call, which borrows its buffers until it is over. */
     public Completion.Plain start(Call call) {
         HandlerThread.refuse(call.kind.call());
-        call.source = Loan.borrow(call.source);
-        Loan.checkBorrowable(call.destination);
-        Loan.checkReadable(call.source);
-        Loan.checkWritable(call.destination);
+        MemorySegment source = Loan.borrow(call.source.segment());
+        call.source.set(source);
+        Loan.checkBorrowable(call.destination.segment());
+        Loan.checkReadable(source);
+        Loan.checkWritable(call.destination.segment());
         pending.admit(PendingSends.COLLECTIVES);
         lock(call.kind);
         try {
             engine.run(() -> {
                 execution.enterAsync(call);
-                pending.add(PendingSends.COLLECTIVES, call.source, call);
+                pending.add(PendingSends.COLLECTIVES, source, call);
             });
             return call;
         } finally {

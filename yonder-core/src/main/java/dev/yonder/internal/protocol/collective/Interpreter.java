@@ -28,9 +28,6 @@ final class Interpreter {
     private static final long LOSS = -3;
     private static final int LOCAL_RANK_BITS = 16;
 
-    /** Polling a flag this many times costs about as much as entering and leaving a wait. */
-    private static final int LOOKS_BEFORE_WAIT = 64;
-
     private final Engine engine;
     private final Members members;
     private final CallSequence sequence;
@@ -92,7 +89,7 @@ final class Interpreter {
         buffers.open(call);
         schedule.clear(prelude, false);
         if (call.copiesSource) {
-            schedule.copy(Schedule.ORIGINAL, Schedule.SOURCE, call.source.byteSize());
+            schedule.copy(Schedule.ORIGINAL, Schedule.SOURCE, call.source.bytes());
         }
         if (planner == null && setup == null) {
             planSetup();
@@ -114,7 +111,7 @@ final class Interpreter {
             slots = setup.slots(engine, members);
         }
         if (slots != null) {
-            buffers.useSlots(slots.memory().segment());
+            buffers.useSlots(slots.memory());
         }
         return new Planner(schedule, members, hosts, slots);
     }
@@ -180,7 +177,7 @@ final class Interpreter {
         } else if (action == Action.POST) {
             Objects.requireNonNull(slots).post(schedule.roundOf(step), call);
         } else if (action == Action.AWAIT_POST) {
-            return awaitPost(call, Objects.requireNonNull(slots), step);
+            return awaitPost(call, Objects.requireNonNull(slots), step, blocking);
         } else if (action == Action.SEND || action == Action.RECEIVE) {
             startTransfers(call);
         } else if (action == Action.AWAIT_TRANSFERS) {
@@ -215,12 +212,10 @@ final class Interpreter {
         return stepBytesDone == 0;
     }
 
-    private boolean awaitPost(Call call, Slots shared, Step step) {
+    private boolean awaitPost(Call call, Slots shared, Step step, boolean blocking) {
         long round = schedule.roundOf(step);
-        for (int looks = 0; !shared.hasPosted(step.peer, round); looks++) {
-            if (looks == LOOKS_BEFORE_WAIT) {
-                return stopFor(round << LOCAL_RANK_BITS | step.peer);
-            }
+        if (!shared.pollForPost(step.peer, round, blocking)) {
+            return stopFor(round << LOCAL_RANK_BITS | step.peer);
         }
         if (shared.isInCall(step.peer, round, call)) {
             return true;
@@ -262,6 +257,10 @@ final class Interpreter {
             }
         } else if (step.action == Action.COUNT) {
             Objects.requireNonNull(slots).count(step.peer, step.bytes);
+        } else if (step.action == Action.STATE_SIZE) {
+            Objects.requireNonNull(slots).memory().putLong(Schedule.offset(step.into), step.bytes);
+        } else if (step.action == Action.CHECK_SIZE) {
+            return checkSize(call, step);
         } else if (step.action == Action.RUN) {
             Objects.requireNonNull(step.task).accept(buffers.slice(step.into, step.bytes));
         } else {
@@ -276,6 +275,15 @@ final class Interpreter {
             apply(code, left, right);
         }
         return true;
+    }
+
+    private boolean checkSize(Call call, Step step) {
+        long stated = Objects.requireNonNull(slots).memory().getLong(Schedule.offset(step.from));
+        if (stated == step.bytes) {
+            return true;
+        }
+        engine.run(() -> transfers.fits(call, members.jobRank(step.peer), stated, step.bytes));
+        return stopFor(LOSS);
     }
 
     private static void apply(Reducer code, MemorySegment left, MemorySegment right) {
@@ -347,6 +355,7 @@ final class Interpreter {
     /** Frees the slots. Can be repeated. Under the engine lock. */
     void close() {
         awaited = LOSS;
+        buffers.leaveSlots();
         if (setup != null) {
             setup.close();
         }

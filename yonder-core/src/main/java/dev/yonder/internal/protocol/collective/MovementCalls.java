@@ -1,85 +1,83 @@
 package dev.yonder.internal.protocol.collective;
 
-import static dev.yonder.internal.protocol.collective.Call.UNUSED;
-
 import dev.yonder.data.Blocks;
 import dev.yonder.internal.protocol.collective.Call.Pattern;
 import dev.yonder.internal.protocol.team.Members;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the arguments of a team's collectives that only move data, and builds their {@link Call}. Null blocks mean
- * blocks of equal size.
+ * Checks the arguments of a team's collectives that only move data, and completes a {@link Call} that has its buffers. Null
+ * blocks mean blocks of equal size.
  */
 public final class MovementCalls {
-    private final Collectives team;
     private final Members members;
     private final int self;
     private final int size;
 
-    MovementCalls(Collectives team, Members members) {
-        this.team = team;
+    MovementCalls(Members members) {
         this.members = members;
         this.self = members.rank();
         this.size = members.size();
     }
 
-    public Call broadcast(int root, MemorySegment data) {
-        return broadcast(Collective.BROADCAST, root, data);
+    /** The data is the root's source, and the destination of the others. */
+    public Call broadcast(Call call, int root) {
+        return broadcast(call, Collective.BROADCAST, root);
     }
 
-    Call broadcastOnHost(Collective kind, MemorySegment data) {
-        return team.newCall()
-                .begin(kind, Pattern.BROADCAST_ON_HOST, kind.signature(), data.byteSize())
-                .on(UNUSED, data, data.byteSize(), 0);
+    Call broadcastOnHost(Call call, Collective kind) {
+        long bytes = call.destination.bytes();
+        return call.begin(kind, Pattern.BROADCAST_ON_HOST, kind.signature(), bytes)
+                .sized(bytes, 0);
     }
 
-    Call broadcast(Collective kind, int root, MemorySegment data) {
-        return rooted(kind, Pattern.BROADCAST, root, data.byteSize())
-                .on(self == root ? data : UNUSED, self == root ? UNUSED : data, data.byteSize(), 0);
+    Call broadcast(Call call, Collective kind, int root) {
+        long bytes = (self == root ? call.source : call.destination).bytes();
+        (self == root ? call.destination : call.source).clear();
+        return rooted(call, kind, Pattern.BROADCAST, root, bytes).sized(bytes, 0);
     }
 
-    public Call gather(int root, MemorySegment mine, MemorySegment all, @Nullable Blocks blocks) {
+    public Call gather(Call call, int root, @Nullable Blocks blocks) {
         Collective kind = blocks == null ? Collective.GATHER : Collective.GATHER_BLOCKS;
-        Call call = rooted(kind, Pattern.GATHER, root, blocks == null ? mine.byteSize() : 0);
+        long own = call.source.bytes();
+        rooted(call, kind, Pattern.GATHER, root, blocks == null ? own : 0);
         if (self != root) {
-            call.in.repeat(mine.byteSize(), size);
-            return call.on(mine, UNUSED, mine.byteSize(), 0);
+            call.destination.clear();
+            call.in.repeat(own, size);
+            return call.sized(own, 0);
         }
-        call.in.divideDestination(all, blocks, size);
-        call.in.checkOwn("source", mine, self);
-        return call.on(mine, all, mine.byteSize(), call.in.offset(self));
+        call.in.divideDestination(call.destination, blocks, size);
+        call.in.checkOwn("source", call.source, self);
+        return call.sized(own, call.in.offset(self));
     }
 
-    public Call scatter(int root, MemorySegment all, @Nullable Blocks blocks, MemorySegment mine) {
+    public Call scatter(Call call, int root, @Nullable Blocks blocks) {
         Collective kind = blocks == null ? Collective.SCATTER : Collective.SCATTER_BLOCKS;
-        Call call = rooted(kind, Pattern.SCATTER, root, blocks == null ? mine.byteSize() : 0);
+        long own = call.destination.bytes();
+        rooted(call, kind, Pattern.SCATTER, root, blocks == null ? own : 0);
         if (self != root) {
-            return call.on(UNUSED, mine, mine.byteSize(), 0);
+            call.source.clear();
+            return call.sized(own, 0);
         }
-        call.out.divideSource(all, blocks, size);
-        call.out.checkOwn("destination", mine, self);
-        return call.on(all, mine, mine.byteSize(), -call.out.offset(self));
+        call.out.divideSource(call.source, blocks, size);
+        call.out.checkOwn("destination", call.destination, self);
+        return call.sized(own, -call.out.offset(self));
     }
 
-    public Call allGather(MemorySegment mine, MemorySegment all, @Nullable Blocks blocks) {
-        return allGather(blocks == null ? Collective.ALL_GATHER : Collective.ALL_GATHER_BLOCKS, mine, all, blocks);
+    public Call allGather(Call call, @Nullable Blocks blocks) {
+        return allGather(call, blocks == null ? Collective.ALL_GATHER : Collective.ALL_GATHER_BLOCKS, blocks);
     }
 
-    Call allGather(Collective kind, MemorySegment mine, MemorySegment all, @Nullable Blocks blocks) {
-        Call call = team.newCall();
-        call.in.divideDestination(all, blocks, size);
-        call.in.checkOwn("source", mine, self);
+    Call allGather(Call call, Collective kind, @Nullable Blocks blocks) {
+        call.in.divideDestination(call.destination, blocks, size);
+        call.in.checkOwn("source", call.source, self);
         return call.begin(kind, Pattern.ALL_GATHER, kind.signature(), call.in.extent())
-                .on(mine, all, mine.byteSize(), call.in.offset(self));
+                .sized(call.source.bytes(), call.in.offset(self));
     }
 
-    public Call allToAll(
-            MemorySegment outgoing, @Nullable Blocks outBlocks, MemorySegment incoming, @Nullable Blocks inBlocks) {
-        Call call = team.newCall();
-        call.out.divideSource(outgoing, outBlocks, size);
-        call.in.divideDestination(incoming, inBlocks, size);
+    public Call allToAll(Call call, @Nullable Blocks outBlocks, @Nullable Blocks inBlocks) {
+        call.out.divideSource(call.source, outBlocks, size);
+        call.in.divideDestination(call.destination, inBlocks, size);
         long own = call.out.bytes(self);
         if (own != call.in.bytes(self)) {
             throw new IllegalArgumentException("block " + self + " has " + own + " bytes in the source, but "
@@ -88,13 +86,12 @@ public final class MovementCalls {
         boolean equal = outBlocks == null && inBlocks == null;
         Collective kind = equal ? Collective.ALL_TO_ALL : Collective.ALL_TO_ALL_BLOCKS;
         return call.begin(kind, Pattern.ALL_TO_ALL, kind.signature(), equal ? own : 0)
-                .on(outgoing, incoming, own, equal ? 0 : Call.NEVER_IN_PLACE);
+                .sized(own, equal ? 0 : Call.NEVER_IN_PLACE);
     }
 
-    private Call rooted(Collective kind, Pattern pattern, int root, long extent) {
+    private Call rooted(Call call, Collective kind, Pattern pattern, int root, long extent) {
         members.jobRank(root);
-        Call call = team.newCall().begin(kind, pattern, kind.signature(null, null, root), extent);
         call.root = root;
-        return call;
+        return call.begin(kind, pattern, kind.signature(null, null, root), extent);
     }
 }

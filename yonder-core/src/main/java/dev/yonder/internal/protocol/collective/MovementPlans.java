@@ -99,6 +99,8 @@ final class MovementPlans {
         boolean equal = call.kind == Collective.GATHER;
         if (equal && onSlots != null) {
             return onSlots.gather(call, batch, call.root);
+        } else if (onSlots != null && size <= UnevenMovements.LARGEST_TEAM) {
+            return onSlots.moveUneven(call);
         } else if (equal && call.bytes <= LARGEST_RELAYED_BYTES) {
             return relay(call, batch, true);
         } else if (self != call.root) {
@@ -119,6 +121,8 @@ final class MovementPlans {
         boolean equal = call.kind == Collective.SCATTER;
         if (equal && onSlots != null) {
             return onSlots.scatter(call, batch);
+        } else if (onSlots != null && size <= UnevenMovements.LARGEST_TEAM) {
+            return onSlots.moveUneven(call);
         } else if (equal && call.bytes <= LARGEST_RELAYED_BYTES) {
             return relay(call, batch, false);
         } else if (self != call.root) {
@@ -226,8 +230,11 @@ final class MovementPlans {
     }
 
     boolean allToAll(Call call, long batch) {
-        return (onSlots != null && call.kind == Collective.ALL_TO_ALL)
-                ? onSlots.allToAll(call, batch)
+        if (onSlots != null && call.kind == Collective.ALL_TO_ALL) {
+            return onSlots.allToAll(call, batch);
+        }
+        return onSlots != null && size <= UnevenMovements.LARGEST_TEAM
+                ? onSlots.moveUneven(call)
                 : allToAll.plan(call, batch);
     }
 }

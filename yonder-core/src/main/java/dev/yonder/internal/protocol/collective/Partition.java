@@ -1,7 +1,7 @@
 package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.data.Blocks;
-import java.lang.foreign.MemorySegment;
+import dev.yonder.internal.memory.Operand;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,38 +19,38 @@ final class Partition {
     private long unit;
 
     /** Checks that the blocks fit the team and a buffer that is read. */
-    void divideSource(MemorySegment buffer, @Nullable Blocks given, int members) {
+    void divideSource(Operand buffer, @Nullable Blocks given, int members) {
         divide("source", buffer, given, members);
     }
 
     /** Checks that the blocks fit the team and a buffer that is written, and do not overlap. */
-    void divideDestination(MemorySegment buffer, @Nullable Blocks given, int members) {
+    void divideDestination(Operand buffer, @Nullable Blocks given, int members) {
         divide("destination", buffer, given, members);
         if (given != null && !isAscending()) {
             checkApart(given);
         }
     }
 
-    private void divide(String role, MemorySegment buffer, @Nullable Blocks given, int members) {
+    private void divide(String role, Operand buffer, @Nullable Blocks given, int members) {
         if (given != null) {
             list(role, buffer, given, members);
             return;
         }
-        repeat(buffer.byteSize() / members, members);
-        if (total != buffer.byteSize()) {
+        repeat(buffer.bytes() / members, members);
+        if (total != buffer.bytes()) {
             throw new IllegalArgumentException(
-                    "the " + role + "'s " + buffer.byteSize() + " bytes do not make " + members + " equal blocks");
+                    "the " + role + "'s " + buffer.bytes() + " bytes do not make " + members + " equal blocks");
         }
     }
 
-    private void list(String role, MemorySegment buffer, Blocks given, int members) {
+    private void list(String role, Operand buffer, Blocks given, int members) {
         if (given.count() != members) {
             throw new IllegalArgumentException(
                     "the " + role + " has " + given.count() + " blocks, but the team has " + members + " members");
         }
-        if (given.extent() > buffer.byteSize()) {
+        if (given.extent() > buffer.bytes()) {
             throw new IndexOutOfBoundsException(
-                    "the blocks need " + given.extent() + " bytes, but the " + role + " has " + buffer.byteSize());
+                    "the blocks need " + given.extent() + " bytes, but the " + role + " has " + buffer.bytes());
         }
         repeat(0, members);
         blocks = given;
@@ -176,10 +176,10 @@ final class Partition {
     }
 
     /** Refuses a buffer for this rank's own block that has another size. */
-    void checkOwn(String role, MemorySegment own, int rank) {
-        if (own.byteSize() != bytes(rank)) {
+    void checkOwn(String role, Operand own, int rank) {
+        if (own.bytes() != bytes(rank)) {
             throw new IllegalArgumentException(
-                    "the " + role + " has " + own.byteSize() + " bytes, but block " + rank + " has " + bytes(rank));
+                    "the " + role + " has " + own.bytes() + " bytes, but block " + rank + " has " + bytes(rank));
         }
     }
 

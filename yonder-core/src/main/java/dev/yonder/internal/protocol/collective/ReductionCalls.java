@@ -1,7 +1,5 @@
 package dev.yonder.internal.protocol.collective;
 
-import static dev.yonder.internal.protocol.collective.Call.UNUSED;
-
 import dev.yonder.data.Blocks;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
@@ -9,10 +7,9 @@ import dev.yonder.data.Reduction;
 import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.protocol.collective.Call.Pattern;
 import dev.yonder.internal.protocol.team.Members;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of a team's reducing collectives, and builds their {@link Call}. */
+/** Checks the arguments of a team's reducing collectives, and completes a {@link Call} that has its buffers. */
 public final class ReductionCalls {
     private final Collectives team;
     private final Members members;
@@ -42,49 +39,51 @@ public final class ReductionCalls {
     public Call barrier(Collective kind) {
         return team.newCall()
                 .begin(kind, Pattern.ALL_REDUCE, kind.signature(), 0)
-                .on(UNUSED, UNUSED, 0, 0);
+                .sized(0, 0);
     }
 
     /** An all-reduce of the first {@code count} elements of the call's own {@link Call#words}. */
     Call onWords(Collective kind, long signature, Op op, DataType type, int count) {
         Call call = team.newCall().begin(kind, Pattern.ALL_REDUCE, signature, 0);
+        call.source.setOwn(call.wordMemory);
+        call.destination.setOwn(call.wordMemory);
         call.reduction = predefined(op, type);
-        return call.on(call.wordMemory, call.wordMemory, (long) count * type.bytes(), 0);
+        return call.sized((long) count * type.bytes(), 0);
     }
 
-    public Call reduce(int root, Reduction reduction, MemorySegment operand, MemorySegment result) {
+    public Call reduce(Call call, int root, Reduction reduction) {
         members.jobRank(root);
         if (self == root) {
-            checkSameSize(operand, result);
+            checkSameSize(call);
+        } else {
+            call.destination.clear();
         }
-        return call(Collective.REDUCE, Pattern.REDUCE, root, reduction, operand, self == root ? result : UNUSED);
+        return complete(call, Collective.REDUCE, Pattern.REDUCE, root, reduction);
     }
 
-    public Call allReduce(Reduction reduction, MemorySegment operand, MemorySegment result) {
-        checkSameSize(operand, result);
-        return call(Collective.ALL_REDUCE, Pattern.ALL_REDUCE, Collective.NO_ROOT, reduction, operand, result);
+    public Call allReduce(Call call, Reduction reduction) {
+        return allReduce(call, Collective.ALL_REDUCE, reduction);
     }
 
-    Call allReduce(Collective kind, Op op, long[] values) {
-        MemorySegment memory = MemorySegment.ofArray(values);
-        return call(kind, Pattern.ALL_REDUCE, Collective.NO_ROOT, predefined(op, DataType.LONG), memory, memory);
+    Call allReduce(Call call, Collective kind, Reduction reduction) {
+        checkSameSize(call);
+        return complete(call, kind, Pattern.ALL_REDUCE, Collective.NO_ROOT, reduction);
     }
 
-    public Call scan(Reduction reduction, MemorySegment operand, MemorySegment result) {
-        checkSameSize(operand, result);
-        return call(Collective.SCAN, Pattern.SCAN, Collective.NO_ROOT, reduction, operand, result);
+    public Call scan(Call call, Reduction reduction) {
+        checkSameSize(call);
+        return complete(call, Collective.SCAN, Pattern.SCAN, Collective.NO_ROOT, reduction);
     }
 
-    public Call exclusiveScan(Reduction reduction, MemorySegment operand, MemorySegment result) {
-        checkSameSize(operand, result);
-        return call(Collective.EXCLUSIVE_SCAN, Pattern.EXCLUSIVE_SCAN, Collective.NO_ROOT, reduction, operand, result);
+    public Call exclusiveScan(Call call, Reduction reduction) {
+        checkSameSize(call);
+        return complete(call, Collective.EXCLUSIVE_SCAN, Pattern.EXCLUSIVE_SCAN, Collective.NO_ROOT, reduction);
     }
 
-    public Call reduceScatter(Reduction reduction, MemorySegment operand, @Nullable Blocks blocks, MemorySegment mine) {
-        Call call = team.newCall();
-        call.out.divideSource(operand, blocks, members.size());
-        call.out.checkOwn("destination", mine, self);
-        checkArrays(reduction, operand, mine);
+    public Call reduceScatter(Call call, Reduction reduction, @Nullable Blocks blocks) {
+        call.out.divideSource(call.source, blocks, members.size());
+        call.out.checkOwn("destination", call.destination, self);
+        checkArrays(call, reduction);
         for (int rank = blocks == null ? 0 : members.size() - 1; rank >= 0; rank--) {
             checkWhole(reduction, call.out.bytes(rank));
         }
@@ -94,23 +93,17 @@ public final class ReductionCalls {
         long distance = call.out.isAscending() ? -call.out.offset(self) : Call.NEVER_IN_PLACE;
         return call.begin(
                         kind, Pattern.REDUCE_SCATTER, signature(kind, Collective.NO_ROOT, reduction), call.out.extent())
-                .on(operand, mine, mine.byteSize(), distance);
+                .sized(call.destination.bytes(), distance);
     }
 
-    private Call call(
-            Collective kind,
-            Pattern pattern,
-            int root,
-            Reduction reduction,
-            MemorySegment operand,
-            MemorySegment result) {
-        long bytes = operand.byteSize();
+    private static Call complete(Call call, Collective kind, Pattern pattern, int root, Reduction reduction) {
+        long bytes = call.source.bytes();
         checkWhole(reduction, bytes);
-        checkArrays(reduction, operand, result);
-        Call call = team.newCall().begin(kind, pattern, signature(kind, root, reduction), bytes);
+        checkArrays(call, reduction);
         call.root = root;
         call.reduction = reduction;
-        return call.on(operand, result, bytes, 0);
+        return call.begin(kind, pattern, signature(kind, root, reduction), bytes)
+                .sized(bytes, 0);
     }
 
     private static long signature(Collective kind, int root, Reduction reduction) {
@@ -119,10 +112,10 @@ public final class ReductionCalls {
                 : kind.signature(reduction.elementBytes(), root);
     }
 
-    private static void checkArrays(Reduction reduction, MemorySegment operand, MemorySegment result) {
+    private static void checkArrays(Call call, Reduction reduction) {
         if (reduction instanceof Reduction.Predefined predefined) {
-            ArrayKind.check("source", operand, predefined.type());
-            ArrayKind.check("destination", result, predefined.type());
+            ArrayKind.check("source", call.source, predefined.type());
+            ArrayKind.check("destination", call.destination, predefined.type());
         }
     }
 
@@ -133,10 +126,10 @@ public final class ReductionCalls {
         }
     }
 
-    private static void checkSameSize(MemorySegment operand, MemorySegment result) {
-        if (operand.byteSize() != result.byteSize()) {
-            throw new IllegalArgumentException(
-                    "the source has " + operand.byteSize() + " bytes, but the destination has " + result.byteSize());
+    private static void checkSameSize(Call call) {
+        if (call.source.bytes() != call.destination.bytes()) {
+            throw new IllegalArgumentException("the source has " + call.source.bytes()
+                    + " bytes, but the destination has " + call.destination.bytes());
         }
     }
 }

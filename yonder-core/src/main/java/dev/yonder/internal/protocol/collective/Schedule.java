@@ -188,6 +188,16 @@ final class Schedule {
         add(Action.COUNT, SCRATCH, SCRATCH, bytes).peer = localRank;
     }
 
+    /** Writes the size of a block to a place in this rank's slot. */
+    void stateSize(long place, long bytes) {
+        add(Action.STATE_SIZE, SCRATCH, place, bytes);
+    }
+
+    /** Fails the call unless a member has stated this size at a place in its slot. */
+    void checkSize(int rank, long place, long bytes) {
+        add(Action.CHECK_SIZE, place, SCRATCH, bytes).peer = rank;
+    }
+
     /** Waits for the flag of a member of this host, and checks that it is in the same call. */
     void awaitPost(int localRank) {
         Step step = add(Action.AWAIT_POST, SCRATCH, SCRATCH, 0);

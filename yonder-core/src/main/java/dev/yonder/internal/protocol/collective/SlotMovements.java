@@ -15,6 +15,7 @@ final class SlotMovements {
     private final SlotRounds rounds;
     private final int size;
     private final int self;
+    private final UnevenMovements uneven;
 
     /** The bytes for each destination, in a slot that holds a piece for every local rank. */
     private final long portion;
@@ -24,6 +25,7 @@ final class SlotMovements {
         this.rounds = rounds;
         this.size = rounds.size;
         this.self = rounds.self;
+        this.uneven = new UnevenMovements(schedule, rounds);
         long even = Slots.CAPACITY / size;
         this.portion = even < Slots.LINE_BYTES ? even : even & -Slots.LINE_BYTES;
     }
@@ -67,6 +69,12 @@ final class SlotMovements {
             }
         }
         return at + Slots.CAPACITY < blocks.largest();
+    }
+
+    /** A gather, scatter or all-to-all whose blocks may differ in size. */
+    boolean moveUneven(Call call) {
+        uneven.plan(call);
+        return false;
     }
 
     /** For equal blocks. */

@@ -51,10 +51,27 @@ final class SlotRounds {
 
     /** Posts this rank's slot. {@code reader} and {@code bytes} say who will read how much of it, for the counters. */
     void arrive(int reader, long bytes) {
+        awaitSubtree();
+        post(reader, bytes);
+    }
+
+    /** Posts this rank's slot, for a caller that uses {@link #countRead}. */
+    void arriveUncounted() {
+        awaitSubtree();
+        schedule.post();
+    }
+
+    /** Tells the counters how much of this rank's slot a local rank reads. */
+    void countRead(int localRank, long bytes) {
+        if (slots.isCounted()) {
+            schedule.count(localRank, bytes);
+        }
+    }
+
+    private void awaitSubtree() {
         for (int stride = 1; !isFlat() && hasChildren(stride); stride *= RADIX) {
             awaitChildren(stride);
         }
-        post(reader, bytes);
     }
 
     /** Whether this rank has children in the tree at multiples of a distance, which is a power of the radix. */

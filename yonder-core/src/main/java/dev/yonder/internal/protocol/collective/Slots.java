@@ -6,7 +6,9 @@ import dev.yonder.internal.channel.FrameTable;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.protocol.team.Members;
+import dev.yonder.internal.transport.SharedMemory;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory that a team's local ranks share for their collectives. Each rank has two slots that only it writes, one
@@ -15,6 +17,7 @@ import java.lang.invoke.VarHandle;
  * <pre>
  * a rank:  byte 0    whether some local rank sleeps until this one posts
  *               64   the local rank that this one sleeps for, plus 1
+ *               72   the core that this rank last ran on, if ranks outnumber cores
  *               128  the even slot, and then the odd one
  *
  * a slot:  byte 0    the flag: the last round posted here
@@ -34,6 +37,7 @@ final class Slots {
 
     private static final long WANTED = 0;
     private static final long SLEEPS_FOR = 64;
+    private static final long CORE = 72;
     private static final long FIRST_SLOT = 128;
     private static final long NUMBER = 8;
     private static final long SIGNATURE = 16;
@@ -45,11 +49,24 @@ final class Slots {
     /** The distance from one local rank's slot to the next one's. */
     static final long BYTES_PER_RANK = FIRST_SLOT + 2 * SLOT_BYTES;
 
+    /** Polling a flag this many times costs about as much as entering and leaving a wait. */
+    private static final int LOOKS_BEFORE_WAIT = 64;
+
+    /** The time that another core takes to switch between a few ranks. */
+    private static final long OTHER_CORE_NANOS = 8_000;
+
+    /** Linux moves a busy thread far less often than this, and asking for the core is a system call. */
+    private static final int ROUNDS_PER_CORE_READING = 32;
+
     private final Engine engine;
     private final Members members;
     private final Group hostMembers;
     private final RawMemory memory;
     private final long own;
+    /** What tells the cores, if there are too few for the ranks and each rank watches all flags. */
+    private final @Nullable SharedMemory cores;
+
+    private long nextCoreReading;
     private boolean hasPostedSinceWake;
 
     Slots(Engine engine, Members members, Group hostMembers, RawMemory memory) {
@@ -58,6 +75,9 @@ final class Slots {
         this.hostMembers = hostMembers;
         this.memory = memory;
         this.own = hostMembers.self() * BYTES_PER_RANK;
+        this.cores = engine.waiting().isCrowded() && hostMembers.size() <= SlotRounds.RADIX
+                ? engine.directory().sharedMemory()
+                : null;
     }
 
     RawMemory memory() {
@@ -94,6 +114,46 @@ final class Slots {
 
     boolean hasPosted(int localRank, long round) {
         return memory.getLongAcquire(slot(localRank, round)) >= round;
+    }
+
+    /** Polls a local rank's flag for as long as that costs less than a wait, and tells whether it has posted the round. */
+    boolean pollForPost(int localRank, long round, boolean mayKeepCore) {
+        if (cores != null && mayKeepCore) {
+            return pollIfOnOtherCores(cores, localRank, round);
+        }
+        for (int looks = 0; looks < LOOKS_BEFORE_WAIT; looks++) {
+            if (hasPosted(localRank, round)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * A rank of this core that has yet to post needs the core at once. If there is none, the ranks of this core all wait for
+     * the same posts, and a switch to one of them would only have to be undone.
+     */
+    private boolean pollIfOnOtherCores(SharedMemory host, int localRank, long round) {
+        if (round >= nextCoreReading) {
+            nextCoreReading = round + ROUNDS_PER_CORE_READING;
+            host.storeCore(memory.segment().address() + own + CORE);
+        }
+        if (hasPosted(localRank, round)) {
+            return true;
+        }
+        int core = memory.getInt(own + CORE);
+        for (int other = localRank; other < hostMembers.size(); other++) {
+            if (memory.getInt(other * BYTES_PER_RANK + CORE) == core && !hasPosted(other, round)) {
+                return false;
+            }
+        }
+        wakeSleepers();
+        for (long start = System.nanoTime(); !hasPosted(localRank, round); ) {
+            if (System.nanoTime() - start > OTHER_CORE_NANOS) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether a local rank that has posted a round did so in this call. */

@@ -18,6 +18,8 @@ final class Step {
         POST,
         AWAIT_POST,
         COUNT,
+        STATE_SIZE,
+        CHECK_SIZE,
         RUN
     }
 

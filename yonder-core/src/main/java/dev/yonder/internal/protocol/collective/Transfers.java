@@ -181,7 +181,8 @@ final class Transfers {
         ended();
     }
 
-    private boolean fits(Call call, int source, long sent, long expected) {
+    /** Tells whether a rank has sent as much as is expected, and breaks the team if not. */
+    boolean fits(Call call, int source, long sent, long expected) {
         if (sent != expected) {
             sequence.mismatch(
                     call.number,

@@ -31,7 +31,8 @@ public final class ByteArrayReceive extends StagedCompletion<ByteArrayReceive> {
         }
         claim.claimed = null;
         Receive receive = new Receive(claim.team, Receive.Mode.FILL)
-                .expect(claim.source, claim.tag, MemorySegment.ofArray(bytes), null);
+                .expect(claim.source, claim.tag)
+                .into(MemorySegment.ofArray(bytes), null);
         if (!claim.team.hand(arrival, receive)) {
             claim.team.putBack(arrival);
         }

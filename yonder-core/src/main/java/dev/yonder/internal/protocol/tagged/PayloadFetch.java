@@ -34,7 +34,7 @@ final class PayloadFetch {
         this.rendezvous = rendezvous;
         this.first = arrival;
         this.direct = taker.layout == null;
-        this.place = (direct ? Loan.viewOf(taker.into) : Loan.allocate(offered.bytes())).allowPinning();
+        this.place = (direct ? Loan.viewOf(taker.destination()) : Loan.allocate(offered.bytes())).allowPinning();
         this.pull = rendezvous.pull(offered, place);
         this.receive = taker;
         taker.fetch = this;
@@ -46,7 +46,7 @@ final class PayloadFetch {
      * copy.
      */
     void resume(Receive taker) {
-        taker.into = Loan.viewOf(taker.into).memory();
+        taker.into(Loan.viewOf(taker.destination()).memory(), taker.layout);
         taker.fetch = this;
         receive = taker;
         if (pull.isOver()) {

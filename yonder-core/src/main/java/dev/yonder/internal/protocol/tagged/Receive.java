@@ -5,7 +5,10 @@ import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.MessageTooLargeException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Frame;
+import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
+import dev.yonder.internal.memory.Spans;
 import dev.yonder.internal.protocol.tagged.MatchTable.Bucket;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +34,10 @@ final class Receive extends Completion<Envelope> {
     int source;
 
     int tag;
-    MemorySegment into = MemorySegment.NULL;
+    // The destination, as a span.
+    private Object base = MemorySegment.NULL;
+    private long address;
+    private long room;
 
     @Nullable
     Layout layout;
@@ -70,14 +76,40 @@ final class Receive extends Completion<Envelope> {
         this.mode = mode;
     }
 
-    /** Says which message is wanted, and where it goes. */
-    Receive expect(int jobRank, int wantedTag, MemorySegment destination, @Nullable Layout places) {
+    /** Says which message is wanted. */
+    Receive expect(int jobRank, int wantedTag) {
         source = jobRank;
         tag = wantedTag;
-        into = destination;
-        layout = places;
         matchedSource = jobRank;
         return this;
+    }
+
+    /** Says where the message goes. */
+    Receive into(Object spanBase, long spanAddress, long spanBytes, @Nullable Layout places) {
+        base = spanBase;
+        address = spanAddress;
+        room = spanBytes;
+        layout = places;
+        return this;
+    }
+
+    Receive into(MemorySegment destination, @Nullable Layout places) {
+        return into(Spans.base(destination), destination.address(), destination.byteSize(), places);
+    }
+
+    MemorySegment destination() {
+        return Spans.segment(base, address, room);
+    }
+
+    /** Whether the destination's arena is open. */
+    boolean isAlive() {
+        return Spans.isArray(base) || destination().scope().isAlive();
+    }
+
+    /** Whether only the calling thread can fetch a large message into the destination. */
+    boolean needsOwnerToFetch() {
+        return !Spans.isArray(base)
+                && (layout == null ? Loan.needsStandIn(destination()) : Loan.isConfined(destination()));
     }
 
     /** Whether the message is in the destination. */
@@ -87,7 +119,7 @@ final class Receive extends Completion<Envelope> {
 
     /** Makes a filled receive ready for {@link #expect}, and lets go of the destination. */
     void recycle() {
-        into = MemorySegment.NULL;
+        base = MemorySegment.NULL;
         layout = null;
         reset();
     }
@@ -96,7 +128,7 @@ final class Receive extends Completion<Envelope> {
         if (mode != Mode.FILL && layout == null) {
             return mode == Mode.CLAIM_FOR_ARRAY ? Integer.MAX_VALUE - Long.BYTES : Long.MAX_VALUE;
         }
-        return layout == null ? into.byteSize() : layout.bytes();
+        return layout == null ? room : layout.bytes();
     }
 
     void matched(int jobRank, int messageTag, long bytes) {
@@ -107,7 +139,7 @@ final class Receive extends Completion<Envelope> {
 
     /** Whether the calling thread may write to the destination. */
     boolean mayFill() {
-        return mode == Mode.FILL && into.isAccessibleBy(Thread.currentThread());
+        return mode == Mode.FILL && (Spans.isArray(base) || destination().isAccessibleBy(Thread.currentThread()));
     }
 
     /**
@@ -120,9 +152,9 @@ final class Receive extends Completion<Envelope> {
         }
         try {
             if (layout == null) {
-                frame.copyPayload(into, 0);
+                frame.copyPayloadToSpan(base, address);
             } else {
-                layout.unpack(into, 0, 0, frame.memory(), frame.payloadOffset(), frame.payloadBytes());
+                layout.unpack(destination(), 0, 0, frame.memory(), frame.payloadOffset(), frame.payloadBytes());
             }
             return true;
         } catch (IllegalStateException arenaIsClosed) {
@@ -130,13 +162,22 @@ final class Receive extends Completion<Envelope> {
         }
     }
 
+    /** Copies a kept message into the destination, and tells whether its arena was open. */
+    boolean fill(Buffer kept, long bytes) {
+        if (layout != null || !Spans.isArray(base)) {
+            return fill(0, kept.chunk(), kept.offset(), bytes);
+        }
+        kept.memory().copyToSpan(kept.offset(), base, address, bytes);
+        return true;
+    }
+
     /** Copies a range of the message into the destination, and tells whether its arena was open. */
     boolean fill(long position, MemorySegment payload, long offset, long bytes) {
         try {
             if (layout == null) {
-                Segments.copyApart(payload, offset, into, position, bytes);
+                Segments.copyApart(payload, offset, destination(), position, bytes);
             } else {
-                layout.unpack(into, 0, position, payload, offset, bytes);
+                layout.unpack(destination(), 0, position, payload, offset, bytes);
             }
             return true;
         } catch (IllegalStateException e) {

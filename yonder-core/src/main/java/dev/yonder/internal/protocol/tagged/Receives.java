@@ -8,6 +8,7 @@ import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.FaultPoints;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Spans;
 import dev.yonder.internal.protocol.tagged.Receive.Mode;
 import dev.yonder.internal.protocol.team.Members;
 import java.lang.foreign.MemorySegment;
@@ -46,25 +47,28 @@ public final class Receives {
             @Nullable Layout layout,
             long timeoutNanos,
             Envelope.Reader<R> reader) {
-        HandlerThread.refuse("receive");
-        return receiveChecked(check(rank, tag, into, layout), tag, into, layout, timeoutNanos, reader);
+        return postAndSpin(rank, tag, Spans.base(into), into.address(), into.byteSize(), layout, timeoutNanos, reader);
     }
 
     /** Posts a receive and spins for it in one hold of the lock. Most messages come within that. */
-    <R> R receiveChecked(
-            int jobRank,
+    <R> R postAndSpin(
+            int rank,
             int tag,
-            MemorySegment into,
+            Object base,
+            long address,
+            long bytes,
             @Nullable Layout layout,
             long timeoutNanos,
             Envelope.Reader<R> reader) {
+        HandlerThread.refuse("receive");
+        int jobRank = check(rank, tag, base, bytes, layout);
         Receive receive;
         engine.lock();
         try {
             receive = spare != null ? spare : new Receive(team, Mode.FILL);
             spare = null;
             try {
-                team.post(receive.expect(jobRank, tag, into, layout));
+                team.post(receive.expect(jobRank, tag).into(base, address, bytes, layout));
                 if (waiting.spin(receive, timeoutNanos) && receive.isFilled()) {
                     return recycle(receive, reader);
                 }
@@ -79,8 +83,8 @@ public final class Receives {
     }
 
     /** Receives so that {@link #putBack} can undo it. */
-    Envelope receiveTentatively(int jobRank, int tag, MemorySegment into) {
-        Receive receive = new Receive(team, Mode.FILL).expect(jobRank, tag, into, null);
+    Envelope receiveTentatively(int rank, int tag, MemorySegment into) {
+        Receive receive = fill(rank, tag, into, null);
         engine.lock();
         try {
             team.number(receive);
@@ -122,8 +126,23 @@ public final class Receives {
 
     /** Starts a receive that borrows the destination. */
     public Completion<Envelope> receiveAsync(int rank, int tag, MemorySegment into, @Nullable Layout layout) {
-        Loan.checkBorrowable(into);
-        return post(fill(rank, tag, into, layout));
+        return startAsync(rank, tag, Spans.base(into), into.address(), into.byteSize(), layout);
+    }
+
+    private Receive startAsync(int rank, int tag, Object base, long address, long bytes, @Nullable Layout layout) {
+        if (!Spans.isFreeToBorrow(base)) {
+            Loan.checkBorrowable(Spans.segment(base, address, bytes));
+        }
+        Receive receive = new Receive(team, Mode.FILL)
+                .expect(check(rank, tag, base, bytes, layout), tag)
+                .into(base, address, bytes, layout);
+        engine.lock();
+        try {
+            team.post(receive);
+            return receive;
+        } finally {
+            engine.unlock();
+        }
     }
 
     /** Waits for a message, and gives it in an array of its size. If the heap has no room, the message stays. */
@@ -202,10 +221,10 @@ public final class Receives {
     }
 
     /** Refuses bad arguments of a receive, and gives the sender's rank in the job, or any. */
-    int check(int rank, int tag, MemorySegment into, @Nullable Layout layout) {
-        Loan.checkWritable(into);
+    int check(int rank, int tag, Object base, long bytes, @Nullable Layout layout) {
+        Spans.checkWritable(base);
         if (layout != null) {
-            layout.requireWithin(0, into.byteSize());
+            layout.requireWithin(0, bytes);
             layout.requireNoOverlap();
         }
         if (tag < ANY) {
@@ -215,22 +234,13 @@ public final class Receives {
     }
 
     private Receive fill(int rank, int tag, MemorySegment into, @Nullable Layout layout) {
-        return new Receive(team, Mode.FILL).expect(check(rank, tag, into, layout), tag, into, layout);
+        return new Receive(team, Mode.FILL)
+                .expect(check(rank, tag, into, into.byteSize(), layout), tag)
+                .into(into, layout);
     }
 
     private Receive look(Mode mode, int rank, int tag) {
-        return new Receive(team, mode)
-                .expect(check(rank, tag, MemorySegment.NULL, null), tag, MemorySegment.NULL, null);
-    }
-
-    private Receive post(Receive receive) {
-        engine.lock();
-        try {
-            team.post(receive);
-            return receive;
-        } finally {
-            engine.unlock();
-        }
+        return new Receive(team, mode).expect(check(rank, tag, MemorySegment.NULL, 0, null), tag);
     }
 
     boolean postAndAwait(Receive look, long timeoutNanos) {
@@ -247,14 +257,16 @@ public final class Receives {
         Loan place;
         try {
             place = wanted.layout == null
-                    ? Loan.toWrite(wanted.into.asSlice(0, arrival.bytes))
+                    ? Loan.toWrite(wanted.destination().asSlice(0, arrival.bytes))
                     : Loan.allocate(arrival.bytes);
         } catch (RuntimeException | Error e) {
             engine.run(() -> back.accept(arrival));
             throw e;
         }
         try {
-            Receive receive = new Receive(team, Mode.FILL).expect(wanted.source, wanted.tag, place.memory(), null);
+            Receive receive = new Receive(team, Mode.FILL)
+                    .expect(wanted.source, wanted.tag)
+                    .into(place.memory(), null);
             engine.run(() -> {
                 engine.checkRunning();
                 if (!team.hand(arrival, receive)) {

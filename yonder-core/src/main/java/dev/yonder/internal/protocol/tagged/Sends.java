@@ -11,6 +11,7 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.QueuedSend;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.Spans;
 import dev.yonder.internal.protocol.rendezvous.Offer;
 import dev.yonder.internal.protocol.rendezvous.PendingSends;
 import dev.yonder.internal.protocol.rendezvous.Rendezvous;
@@ -40,7 +41,7 @@ public final class Sends {
     /** Sends, and returns when the data may be changed. A synchronous send always goes by rendezvous. */
     public void send(int rank, int tag, MemorySegment data, boolean synchronous) {
         HandlerThread.refuse("send");
-        Completion.Plain rest = start(rank, tag, data, synchronous);
+        Completion.Plain rest = start(rank, tag, Spans.base(data), data.address(), data.byteSize(), synchronous);
         if (rest != null) {
             finish(rest);
         }
@@ -50,18 +51,17 @@ public final class Sends {
      * Starts a blocking send. Gives null if it is done, and otherwise an operation to pass to {@link #finish} or
      * {@link #leave}.
      */
-    Completion.@Nullable Plain start(int rank, int tag, MemorySegment data, boolean synchronous) {
+    Completion.@Nullable Plain start(int rank, int tag, Object base, long address, long bytes, boolean synchronous) {
         int target = members.jobRank(rank);
         long header = header(tag);
-        long bytes = data.byteSize();
         if (synchronous || bytes > eagerBytes) {
-            return offer(target, header, Loan.toRead(data), false);
+            return offer(target, header, Loan.toRead(Spans.segment(base, address, bytes)), false);
         }
         engine.lock();
         try {
             Peer peer = reachable(target, header);
             FrameWriter frame = peer.force(Traffic.TAGGED, TaggedFrames.EAGER, 1, (int) bytes);
-            frame.word(header).payload(data, 0, bytes).send();
+            frame.word(header).span(base, address, bytes).send();
             if (frame.isQueued()) {
                 return new QueuedSend(engine, peer, Traffic.TAGGED).enqueue();
             }
@@ -88,31 +88,42 @@ public final class Sends {
     }
 
     /** Starts a send that borrows the data. Gives null if the data is free already. */
-    public Completion.@Nullable Plain sendAsync(int rank, int tag, MemorySegment given, boolean synchronous) {
+    public Completion.@Nullable Plain sendAsync(int rank, int tag, MemorySegment data, boolean synchronous) {
+        return startAsync(rank, tag, Spans.base(data), data.address(), data.byteSize(), synchronous);
+    }
+
+    private Completion.@Nullable Plain startAsync(
+            int rank, int tag, Object given, long address, long bytes, boolean synchronous) {
         long header = header(tag);
-        MemorySegment data = Loan.borrow(given);
+        Object base = Spans.isFreeToBorrow(given) ? given : Loan.borrow(Spans.segment(given, address, bytes));
         int target = members.jobRank(rank);
         pending.admit(target);
-        if (synchronous || data.byteSize() > eagerBytes) {
-            Loan.checkReadable(data);
-            return offer(target, header, Loan.of(data), true);
+        if (synchronous || bytes > eagerBytes) {
+            Spans.checkReadable(base);
+            return offer(target, header, Loan.of(Spans.segment(base, address, bytes)), true);
         }
         engine.lock();
         try {
             Peer peer = reachable(target, header);
-            if (EagerSend.tryNow(peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data)) {
-                peer.pushOrBatch();
-                engine.pollBetweenSends(peer);
-                return null;
+            FrameWriter frame = peer.begin(Traffic.TAGGED, TaggedFrames.EAGER, 1, (int) bytes);
+            if (frame == null) {
+                return enqueue(peer, header, Spans.segment(base, address, bytes));
             }
-            Loan.checkReadable(data);
-            return pending.add(
-                    target,
-                    data,
-                    new EagerSend(engine, peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data).enqueue());
+            frame.word(header).span(base, address, bytes).end();
+            peer.pushOrBatch();
+            engine.pollBetweenSends(peer);
+            return null;
         } finally {
             engine.unlock();
         }
+    }
+
+    private Completion.Plain enqueue(Peer peer, long header, MemorySegment data) {
+        Loan.checkReadable(data);
+        return pending.add(
+                peer.rank(),
+                data,
+                new EagerSend(engine, peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data).enqueue());
     }
 
     /** Starts a send of a packed copy of what a layout covers. Gives null if the send is over already. */

@@ -4,6 +4,7 @@ import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.Spans;
 import java.lang.foreign.MemorySegment;
 
 /** One team's tagged messages, as its threads use them. Ranks are the team's. */
@@ -21,14 +22,31 @@ public record TaggedMessages(Sends sends, Receives receives) {
             MemorySegment into,
             Envelope.Reader<R> reader) {
         HandlerThread.refuse("sendAndReceive");
-        int jobRank = receives.check(source, tag, into, null);
-        Completion.Plain rest = sends.start(target, sendTag, data, false);
-        if (rest == null) {
-            return receives.receiveChecked(jobRank, tag, into, null, Waiting.FOREVER, reader);
-        }
+        Object base = Spans.base(into);
+        long address = into.address();
+        long bytes = into.byteSize();
+        // Nothing is sent if the receive's arguments are wrong.
+        receives.check(source, tag, base, bytes, null);
+        Completion.Plain rest = sends.start(target, sendTag, Spans.base(data), data.address(), data.byteSize(), false);
+        return rest == null
+                ? receives.postAndSpin(source, tag, base, address, bytes, null, Waiting.FOREVER, reader)
+                : receiveDuring(rest, source, tag, base, address, bytes, reader);
+    }
+
+    /** Receives while a send is under way, and then finishes the send. */
+    private <R> R receiveDuring(
+            Completion.Plain rest,
+            int source,
+            int tag,
+            Object base,
+            long address,
+            long bytes,
+            Envelope.Reader<R> reader) {
+        MemorySegment into;
         Envelope received;
         try {
-            received = receives.receiveTentatively(jobRank, tag, into);
+            into = Spans.segment(base, address, bytes);
+            received = receives.receiveTentatively(source, tag, into);
         } catch (RuntimeException | Error e) {
             sends.leave(rest);
             throw e;

@@ -135,7 +135,7 @@ final class TeamMessages {
                     discard(arrival);
                     return;
                 }
-            } else if (!receive.into.scope().isAlive()) {
+            } else if (!receive.isAlive()) {
                 receive.arenaWasClosed();
             } else if (hand(arrival, receive)) {
                 return;
@@ -213,11 +213,7 @@ final class TeamMessages {
         receive.matched(arrival.peer.rank(), arrival.tag, arrival.bytes);
         receive.arrivalOrder = arrival.order;
         Buffer buffer = arrival.buffer;
-        if (!receive.mayFill()
-                || (buffer == null
-                        && (receive.layout == null
-                                ? Loan.needsStandIn(receive.into)
-                                : Loan.isConfined(receive.into)))) {
+        if (!receive.mayFill() || (buffer == null && receive.needsOwnerToFetch())) {
             receive.claimed = arrival;
             receive.succeed();
             return true;
@@ -226,7 +222,7 @@ final class TeamMessages {
             arrival.fetch.resume(receive);
         } else if (buffer == null) {
             return fetch(arrival, receive);
-        } else if (receive.fill(0, buffer.chunk(), buffer.offset(), arrival.bytes)) {
+        } else if (receive.fill(buffer, arrival.bytes)) {
             receive.succeed();
         } else {
             return false;

@@ -2,6 +2,7 @@ package dev.yonder.internal.transport.shm;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.yonder.internal.platform.Cores;
 import dev.yonder.internal.platform.FreeMemory;
 import dev.yonder.internal.platform.Futex;
 import dev.yonder.internal.platform.Linux;
@@ -51,6 +52,11 @@ final class LinuxHost implements Host {
     @Override
     public Region map(String handle) {
         return MappedRegion.map(MemoryFileHandle.parse(handle));
+    }
+
+    @Override
+    public void storeCore(long address) {
+        Cores.storeCurrent(address);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.yonder.internal.transport.shm;
 
 import dev.yonder.internal.memory.BufferPool;
+import dev.yonder.internal.memory.PieceCopier;
 import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Peers;

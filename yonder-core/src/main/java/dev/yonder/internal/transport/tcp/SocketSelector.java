@@ -22,6 +22,9 @@ final class SocketSelector implements AutoCloseable {
 
     private static final long NANOS_PER_MILLI = 1_000_000;
 
+    private static final long SHORTEST_INTERVAL_NANOS = 200_000;
+    private static final long LONGEST_INTERVAL_NANOS = 16 * SHORTEST_INTERVAL_NANOS;
+
     private final Selector selector;
     private final ReentrantLock selecting = new ReentrantLock();
     private final List<SelectionKey> selected = new ArrayList<>();
@@ -30,6 +33,8 @@ final class SocketSelector implements AutoCloseable {
     private volatile boolean asleep;
     private volatile boolean woken;
     private volatile boolean due;
+    private volatile long intervalNanos = SHORTEST_INTERVAL_NANOS;
+    private long lastDispatchNanos = System.nanoTime();
 
     SocketSelector() throws IOException {
         selector = Selector.open();
@@ -57,9 +62,12 @@ final class SocketSelector implements AutoCloseable {
         changed();
     }
 
-    /** Whether a sleep has ended since the last {@link #dispatch}, so that something is likely to be ready. */
-    boolean due() {
-        return due;
+    /**
+     * Whether a poll that reads its sockets directly should also {@link #dispatch}, to find new connections and room to
+     * write. That is at once after a sleep, and less and less often while nothing is found.
+     */
+    boolean isDue(long nowNanos) {
+        return due || nowNanos - lastDispatchNanos >= intervalNanos;
     }
 
     /**
@@ -74,6 +82,9 @@ final class SocketSelector implements AutoCloseable {
             due = false;
             selected.clear();
             selector.selectNow(collect);
+            lastDispatchNanos = System.nanoTime();
+            intervalNanos =
+                    selected.isEmpty() ? Math.min(2 * intervalNanos, LONGEST_INTERVAL_NANOS) : SHORTEST_INTERVAL_NANOS;
             for (int i = 0; i < selected.size(); i++) {
                 SelectionKey key = selected.get(i);
                 if (key.isValid()) {
@@ -131,6 +142,7 @@ final class SocketSelector implements AutoCloseable {
 
     /** A selection that is under way does not notice changes to its keys. */
     private void changed() {
+        intervalNanos = SHORTEST_INTERVAL_NANOS;
         if (asleep) {
             selector.wakeup();
         }

@@ -18,14 +18,12 @@ import java.util.function.IntFunction;
  * #poll} alone: the first as a report, the second as a {@link dev.yonder.error.LimitExceededException}.
  */
 public final class TcpTransport extends StreamTransport {
-    /** How often a poll that reads its sockets directly also looks for new connections and for room to write. */
-    private static final long SELECTION_NANOS = 200_000;
 
     /** A poll that has found something puts the selection off, to get back to its caller, but only this many times. */
     private static final int MOST_POSTPONEMENTS = 16;
 
     private final Lane lane;
-    private long lastSelectionNanos = System.nanoTime();
+
     private int postponements;
 
     TcpTransport(Lane lane) {
@@ -107,9 +105,7 @@ public final class TcpTransport extends StreamTransport {
             return;
         }
         postponements = 0;
-        long nowNanos = System.nanoTime();
-        if (nowNanos - lastSelectionNanos >= SELECTION_NANOS || lane.selector.due()) {
-            lastSelectionNanos = nowNanos;
+        if (lane.selector.isDue(System.nanoTime())) {
             lane.selector.dispatch();
         }
     }

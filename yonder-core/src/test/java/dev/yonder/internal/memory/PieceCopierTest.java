@@ -1,11 +1,10 @@
-package dev.yonder.internal.transport.shm;
+package dev.yonder.internal.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.platform.StreamingStores;
 import dev.yonder.internal.transport.Rig;
 import java.io.IOException;

@@ -1,19 +1,18 @@
-package dev.yonder.internal.transport.shm;
+package dev.yonder.internal.memory;
 
 import static dev.yonder.internal.platform.StreamingStores.LINE_BYTES;
 
-import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.platform.StreamingStores;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies the pieces of large transfers into one ring, with ordinary or with non-temporal (streaming) stores. Between
+ * Copies the pieces of large transfers into memory that another core reads, with ordinary or with non-temporal (streaming) stores. Between
  * cores that share a cache, ordinary stores are twice as fast. Between other cores each store has to take its cache
  * line from the reader, and they are three times as slow. Only timing tells which case applies, and that changes when a
  * process or a virtual CPU migrates.
  */
-final class PieceCopier {
+public final class PieceCopier {
     /**
      * Each period starts by timing this many pieces with each kind of store. The fastest counts, since a slow one may
      * be noise.
@@ -33,9 +32,9 @@ final class PieceCopier {
     private long ordinaryNanos;
     private long streamingNanos;
 
-    void copy(RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
+    public void copy(RawMemory shared, long offset, MemorySegment source, long sourceOffset, int bytes) {
         if (bytes < SHORTEST_BYTES) {
-            ring.copyFrom(offset, source, sourceOffset, bytes);
+            shared.copyFrom(offset, source, sourceOffset, bytes);
             return;
         }
         long turn = pieces++ % PERIOD;
@@ -47,9 +46,9 @@ final class PieceCopier {
         boolean streams = trial ? turn >= TRIALS : streamingNanos < ordinaryNanos;
         long start = trial ? System.nanoTime() : 0;
         if (streams && stores != null) {
-            stream(stores, ring, offset, source, sourceOffset, bytes);
+            stream(stores, shared, offset, source, sourceOffset, bytes);
         } else {
-            ring.copyFrom(offset, source, sourceOffset, bytes);
+            shared.copyFrom(offset, source, sourceOffset, bytes);
         }
         if (trial) {
             note(streams, ((System.nanoTime() - start) << 10) / bytes);
@@ -69,7 +68,7 @@ final class PieceCopier {
     }
 
     /** Frees the streaming stores. Later copies are ordinary ones. */
-    void close() {
+    public void close() {
         mayOpen = false;
         if (stores != null) {
             stores.close();
@@ -86,12 +85,12 @@ final class PieceCopier {
     }
 
     static void stream(
-            StreamingStores stores, RawMemory ring, long offset, MemorySegment source, long sourceOffset, int bytes) {
-        long address = ring.segment().address() + offset;
+            StreamingStores stores, RawMemory shared, long offset, MemorySegment source, long sourceOffset, int bytes) {
+        long address = shared.segment().address() + offset;
         long head = -address & (LINE_BYTES - 1);
         long end = head + ((bytes - head) & -LINE_BYTES);
         stores.copy(source.asSlice(sourceOffset + head, end - head), address + head);
-        ring.copyFrom(offset, source, sourceOffset, head);
-        ring.copyFrom(offset + end, source, sourceOffset + end, bytes - end);
+        shared.copyFrom(offset, source, sourceOffset, head);
+        shared.copyFrom(offset + end, source, sourceOffset + end, bytes - end);
     }
 }

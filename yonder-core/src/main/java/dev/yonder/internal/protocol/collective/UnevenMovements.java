@@ -1,0 +1,98 @@
+package dev.yonder.internal.protocol.collective;
+
+import static dev.yonder.internal.protocol.collective.Schedule.DESTINATION;
+import static dev.yonder.internal.protocol.collective.Schedule.SOURCE;
+import static dev.yonder.internal.protocol.collective.SlotRounds.slotOf;
+
+import dev.yonder.internal.protocol.collective.Call.Pattern;
+
+/**
+ * A gather, scatter or all-to-all of uneven blocks, for a team on one host. Only a block's two ends know its size, so there
+ * is one round on the slots. In it a sender states the size of each block, and adds the blocks that fit their share of its
+ * slot. The others follow as messages, which stream at the same speed and hold up no third rank.
+ */
+final class UnevenMovements {
+    /** All messages are started at once, and a share of a slot must stay worth its round. */
+    static final int LARGEST_TEAM = AllToAll.PARTNERS_AT_ONCE;
+
+    private static final long NO_BLOCK = -1;
+
+    private final Schedule schedule;
+    private final SlotRounds rounds;
+    private final int size;
+    private final int self;
+
+    UnevenMovements(Schedule schedule, SlotRounds rounds) {
+        this.schedule = schedule;
+        this.rounds = rounds;
+        this.size = rounds.size;
+        this.self = rounds.self;
+    }
+
+    void plan(Call call) {
+        // In a gather, a slot has only one reader.
+        long stride = call.pattern == Pattern.GATHER ? 0 : Slots.CAPACITY / size & -Slots.LINE_BYTES;
+        long room = (stride == 0 ? Slots.CAPACITY : stride) - Long.BYTES;
+        long data = rounds.open(Slots.CAPACITY);
+        for (int rank = 0; rank < size; rank++) {
+            long bytes = bytesTo(call, rank);
+            long place = slotOf(data, self) + rank * stride;
+            if (rank != self && bytes != NO_BLOCK) {
+                schedule.stateSize(place, bytes);
+                if (bytes <= room) {
+                    schedule.copy(source(call, rank), place + Long.BYTES, bytes);
+                    rounds.countRead(rank, bytes);
+                }
+            }
+        }
+        rounds.arriveUncounted();
+        if (bytesTo(call, self) != NO_BLOCK && !call.inPlace) {
+            schedule.copy(source(call, self), destination(call, self), call.bytes);
+        }
+        rounds.awaitAll();
+        for (int rank = 0; rank < size; rank++) {
+            long bytes = bytesFrom(call, rank);
+            long place = slotOf(data, rank) + self * stride;
+            if (rank != self && bytes != NO_BLOCK) {
+                schedule.checkSize(rank, place, bytes);
+                schedule.copy(place + Long.BYTES, destination(call, rank), bytes <= room ? bytes : 0);
+            }
+        }
+        exchangeLargerThan(room, call);
+    }
+
+    private void exchangeLargerThan(long room, Call call) {
+        for (int step = 1; step < size; step++) {
+            int source = (self + size - step) % size;
+            if (bytesFrom(call, source) > room) {
+                schedule.receive(source, destination(call, source), bytesFrom(call, source));
+            }
+            int target = (self + step) % size;
+            if (bytesTo(call, target) > room) {
+                schedule.send(target, source(call, target), bytesTo(call, target));
+            }
+        }
+    }
+
+    private long bytesTo(Call call, int rank) {
+        if (call.pattern == Pattern.GATHER) {
+            return rank == call.root ? call.bytes : NO_BLOCK;
+        }
+        return call.pattern == Pattern.ALL_TO_ALL || self == call.root ? call.out.bytes(rank) : NO_BLOCK;
+    }
+
+    private long bytesFrom(Call call, int rank) {
+        if (call.pattern == Pattern.SCATTER) {
+            return rank == call.root ? call.bytes : NO_BLOCK;
+        }
+        return call.pattern == Pattern.ALL_TO_ALL || self == call.root ? call.in.bytes(rank) : NO_BLOCK;
+    }
+
+    private static long source(Call call, int rank) {
+        return call.pattern == Pattern.GATHER ? SOURCE : SOURCE + call.out.offset(rank);
+    }
+
+    private static long destination(Call call, int rank) {
+        return call.pattern == Pattern.SCATTER ? DESTINATION : DESTINATION + call.in.offset(rank);
+    }
+}
