@@ -30,6 +30,9 @@ final class BenchmarkProgramsTest {
         }
         assertThat(arguments).isNotEmpty();
         arguments.addAll(List.of("-proc:none", "-d", classes.toString(), "-cp", System.getProperty("java.class.path")));
+        // The bare loops need both.
+        arguments.add("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED");
+        arguments.add("--add-modules=jdk.incubator.vector");
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
 
         int status = ToolProvider.getSystemJavaCompiler().run(null, null, errors, arguments.toArray(String[]::new));
