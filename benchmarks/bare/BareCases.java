@@ -3,12 +3,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import jdk.incubator.vector.DoubleVector;
-import jdk.incubator.vector.VectorSpecies;
 
 /**
  * Times the cases of {@code mpi_yardstick.c} with no library, and prints the same rows. Both ranks call each case, and
@@ -24,7 +21,7 @@ abstract class BareCases {
 
     private static final int ROUNDS = 9;
     private static final double ROUND_NANOS = 20e6;
-    private static final double WARM_UP_NANOS = 350e6;
+    private static final double WARM_UP_NANOS = 175e6;
 
     /** The warm-up makes short calls, so that C2 compiles a case's whole method and not only its running loop. */
     private static final double CALL_NANOS = 50e3;
@@ -48,8 +45,10 @@ abstract class BareCases {
 
     static void main(String[] names) throws IOException {
         BareCases cases = Wire.SHARED ? new MappedCases(Wire.open()) : new SocketCases(Wire.open());
+        List<Case> all = cases.all();
+        all.forEach(cases::warmUp);
         print("case,bytes,ns%n");
-        for (Case each : cases.all()) {
+        for (Case each : all) {
             if (names.length == 0 || List.of(names).contains(each.name)) {
                 print("%s,%d,%.1f%n", each.name, each.bytes, cases.measure(each));
             }
@@ -86,13 +85,19 @@ abstract class BareCases {
                 new Case("halo", 65536, 1, this::halo));
     }
 
-    private double measure(Case timed) {
+    /** Gives the steps of a short call. */
+    private int warmUp(Case timed) {
         int steps = 1;
         for (double spent = 0; spent < WARM_UP_NANOS; ) {
             double nanos = time(timed, steps);
             spent += nanos;
             steps *= nanos < CALL_NANOS ? 2 : 1;
         }
+        return steps;
+    }
+
+    private double measure(Case timed) {
+        int steps = warmUp(timed);
         for (double nanos = time(timed, steps); nanos < ROUND_NANOS; nanos = time(timed, steps)) {
             steps = (int) Math.ceil(steps * 1.1 * ROUND_NANOS / nanos);
         }
@@ -182,29 +187,17 @@ abstract class BareCases {
         }
     }
 
-    /** C2 does not vectorise a plain loop over two segments. The size is a multiple of every vector's. */
-    static void addDoubles(MemorySegment values, MemorySegment sums, int bytes) {
-        VectorSpecies<Double> species = DoubleVector.SPECIES_PREFERRED;
-        ByteOrder order = ByteOrder.nativeOrder();
-        for (int i = 0; i < bytes / species.vectorByteSize(); i++) {
-            long offset = (long) i * species.vectorByteSize();
-            DoubleVector.fromMemorySegment(species, sums, offset, order)
-                    .add(DoubleVector.fromMemorySegment(species, values, offset, order))
-                    .intoMemorySegment(sums, offset, order);
-        }
-    }
-
-    static void writeFaces(long address, int bytes, long value) {
+    static void writeFaces(MemorySegment faces, int bytes, long value) {
         for (int i = 0; i < FACES * bytes / 8; i++) {
-            Wire.UNSAFE.putLong(address + 8L * i, value);
+            faces.setAtIndex(JAVA_LONG, i, value);
         }
     }
 
-    static void checkFaces(long address, int bytes, long value) {
+    static void checkFaces(MemorySegment faces, int bytes, long value) {
         int words = FACES * bytes / 8;
         long sum = 0;
         for (int i = 0; i < words; i++) {
-            sum += Wire.UNSAFE.getLong(address + 8L * i);
+            sum += faces.getAtIndex(JAVA_LONG, i);
         }
         if (sum != value * words) {
             throw new IllegalStateException("the faces of step " + value + " are wrong");

@@ -10,14 +10,11 @@ final class BarePrograms {
     private static final int RANK = Wire.RANK;
     private static final int PEER = Wire.PEER;
 
-    /** A reduction adds this many doubles at a time, while they are still in the cache. */
-    private static final int BLOCK = Integer.getInteger("block", 32 << 10);
-
     private final Wire wire = Wire.open();
     private final int n;
     private final double[] scratch;
     private final MemorySegment part;
-    private final long summedInto;
+    private final MemorySegment summedInto;
     private double[] a;
     private double[] b;
     private double check;
@@ -34,7 +31,7 @@ final class BarePrograms {
         scratch = new double[4 * n];
         int partBytes = name.equals("accumulate") ? 8 * n : 0;
         part = Wire.map("part" + RANK, partBytes);
-        summedInto = (Wire.SHARED ? Wire.map("part" + PEER, partBytes) : part).address();
+        summedInto = Wire.SHARED ? Wire.map("part" + PEER, partBytes) : part;
     }
 
     static void main(String[] args) throws IOException {
@@ -143,40 +140,31 @@ final class BarePrograms {
     /** Adds the block that is kept to the one that the peer sends. */
     private void reduce(long step, int kept, int sent) {
         a[n - 1] = step + RANK;
-        for (int from = 0; from < n; from += BLOCK) {
-            int count = Math.min(BLOCK, n - from);
-            wire.exchange(a, sent + from, b, from, count);
-            // C2 vectorises the sum only if both arrays have the same index.
-            if (kept != 0) {
-                System.arraycopy(a, kept + from, scratch, from, count);
-            }
-            add(kept == 0 ? a : scratch, b, from, from + count);
+        wire.exchange(a, sent, b, 0, n);
+        // C2 vectorises the sum only if both arrays have the same index.
+        if (kept != 0) {
+            System.arraycopy(a, kept, scratch, 0, n);
         }
+        add(kept == 0 ? a : scratch, b, n);
         check += b[n - 1];
     }
 
-    private static void add(double[] values, double[] sums, int from, int to) {
-        for (int i = from; i < to; i++) {
+    private static void add(double[] values, double[] sums, int count) {
+        for (int i = 0; i < count; i++) {
             sums[i] += values[i];
         }
     }
 
     private void accumulateMapped() {
-        add(a, summedInto, n);
+        VectorSum.add(a, summedInto, n);
         VarHandle.fullFence();
     }
 
     /** Each rank adds what the other sends. The barrier is the acknowledgement for which a flush waits. */
     private void accumulateSent() {
         wire.exchange(a, 0, scratch, 0, n);
-        add(scratch, summedInto, n);
+        VectorSum.add(scratch, summedInto, n);
         wire.barrier();
-    }
-
-    private static void add(double[] values, long sums, int count) {
-        for (int i = 0; i < count; i++) {
-            Wire.UNSAFE.putDouble(sums + 8L * i, Wire.UNSAFE.getDouble(sums + 8L * i) + values[i]);
-        }
     }
 
     /** Both edge rows travel in one message. */

@@ -3,8 +3,10 @@ import java.lang.invoke.VarHandle;
 
 /** The cases on shared memory. The origin works on the target's window itself, and a flush is a fence. */
 final class MappedCases extends BareCases {
-    private final MemorySegment own = Wire.map("window" + Wire.RANK, WINDOW_BYTES).fill((byte) 0);
-    private final MemorySegment window = Wire.map("window" + Wire.PEER, WINDOW_BYTES).fill((byte) 0);
+    private final MemorySegment own =
+            Wire.map("window" + Wire.RANK, WINDOW_BYTES).fill((byte) 0);
+    private final MemorySegment window =
+            Wire.map("window" + Wire.PEER, WINDOW_BYTES).fill((byte) 0);
     private final long lock = Wire.map("lock", 8).address();
     private final long[] values = new long[UPDATES];
     private long fetched;
@@ -50,7 +52,7 @@ final class MappedCases extends BareCases {
     @Override
     void accumulate(int steps, int bytes) {
         for (int step = 0; ORIGIN && step < steps; step++) {
-            addDoubles(source, window, bytes);
+            VectorSum.add(source, window, bytes);
             VarHandle.fullFence();
         }
     }
@@ -122,9 +124,9 @@ final class MappedCases extends BareCases {
     void halo(int steps, int bytes) {
         for (int step = 0; step < steps; step++) {
             long offset = ++haloStep % 2 * FACES * bytes;
-            writeFaces(window.address() + offset, bytes, haloStep);
+            writeFaces(window.asSlice(offset), bytes, haloStep);
             wire.barrier();
-            checkFaces(own.address() + offset, bytes, haloStep);
+            checkFaces(own.asSlice(offset), bytes, haloStep);
         }
     }
 }

@@ -8,8 +8,8 @@
  */
 final class SharedWire extends Wire {
     private static final int PAGE = 4096;
-    private static final int RING = Integer.getInteger("ring", 256 << 10);
-    private static final int PIECE = Integer.getInteger("piece", 16 << 10);
+    private static final int RING = 512 << 10;
+    private static final int PIECE = 16 << 10;
     private static final int FLAG = 8;
 
     private final long outgoing = map("ring" + RANK, PAGE + RING + PIECE).address();

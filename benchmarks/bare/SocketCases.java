@@ -88,7 +88,7 @@ final class SocketCases extends BareCases {
         for (int step = 0; step < steps; step++) {
             carry(source, packet, bytes);
             if (!ORIGIN) {
-                addDoubles(packet, window, bytes);
+                VectorSum.add(packet, window, bytes);
             }
             acknowledge();
         }
@@ -158,9 +158,9 @@ final class SocketCases extends BareCases {
     @Override
     void halo(int steps, int bytes) {
         for (int step = 0; step < steps; step++) {
-            writeFaces(source.address(), bytes, ++haloStep);
+            writeFaces(source, bytes, ++haloStep);
             wire.exchange(null, source.address(), FACES * bytes, null, sink.address(), FACES * bytes);
-            checkFaces(sink.address(), bytes, haloStep);
+            checkFaces(sink, bytes, haloStep);
         }
     }
 }

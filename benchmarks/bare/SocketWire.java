@@ -11,7 +11,7 @@ import java.nio.channels.SocketChannel;
 
 /** A polled socket on loopback. Arrays pass through direct buffers, and native memory is used where it lies. */
 final class SocketWire extends Wire {
-    private static final int PIECE = Integer.getInteger("piece", 256 << 10);
+    private static final int PIECE = 256 << 10;
 
     private final SocketChannel channel = connect();
     private final ByteBuffer outgoing = ByteBuffer.allocateDirect(PIECE);
@@ -55,7 +55,8 @@ final class SocketWire extends Wire {
     @Override
     int read(Object base, long offset, int bytes) {
         try {
-            int count = channel.read(base == null ? view(offset, bytes) : incoming.clear().limit(Math.min(bytes, PIECE)));
+            int count = channel.read(
+                    base == null ? view(offset, bytes) : incoming.clear().limit(Math.min(bytes, PIECE)));
             if (count < 0) {
                 throw new EOFException("the other rank has ended");
             }

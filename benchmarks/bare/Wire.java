@@ -30,7 +30,9 @@ abstract class Wire {
     /** Gives both ranks the same memory, which starts as zeros. */
     static MemorySegment map(String name, long bytes) {
         try (FileChannel file = FileChannel.open(Path.of(System.getProperty("folder"), name), CREATE, READ, WRITE)) {
-            return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.global());
+            MemorySegment mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, Arena.global());
+            // A mapped segment has a class of its own, and the JDK's accessors are fastest if they see only one.
+            return MemorySegment.ofAddress(mapped.address()).reinterpret(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
