@@ -124,12 +124,6 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
-          <configuration>
-            <compilerArgs>
-              <arg>--add-modules=jdk.incubator.vector</arg>
-              <arg>-Xlint:-incubating</arg>
-            </compilerArgs>
-          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>
@@ -144,7 +138,7 @@
           <version>3.5.6</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --add-modules=jdk.incubator.vector -XX:+EnableDynamicAgentLoading --sun-misc-unsafe-memory-access=allow</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED -XX:+EnableDynamicAgentLoading --sun-misc-unsafe-memory-access=allow</argLine>
             <!-- Jazzer rewrites the classes of its JVM, so the lint profile gives each fuzz test a JVM of its own. -->
             <excludes>
               <exclude>**/*FuzzTest.java</exclude>
@@ -279,9 +273,8 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
-                <arg>--add-modules=jdk.incubator.vector</arg>
                 <!-- "exports" would make every user of the module depend on JSpecify. -->
-                <arg>-Xlint:all,-incubating,-processing,-exports</arg>
+                <arg>-Xlint:all,-processing,-exports</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>

@@ -60,8 +60,6 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
-                <!-- With "requires static" instead, javac would warn every modular user of an incubating module. -->
-                <arg>--add-reads=dev.yonder=jdk.incubator.vector</arg>
                 <arg>--add-exports=java.base/jdk.internal.misc=dev.yonder</arg>
                 <!-- The module exports to others that are built after it. -->
                 <arg>-Xlint:-module</arg>

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.yonder.Job;
 import dev.yonder.cli.testing.Caches;
 import dev.yonder.cli.testing.Command;
-import dev.yonder.internal.memory.reduce.Reductions;
+import dev.yonder.internal.platform.VectorLoops;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,7 +51,7 @@ class RankCacheTest {
         static void main() {
             Job.run(_ -> {
                 boolean mapped = Files.readString(Path.of("/proc/self/maps")).contains("rank.aot");
-                System.out.println("cache " + mapped + ", vectors " + Reductions.usesVectors());
+                System.out.println("cache " + mapped + ", vectors " + VectorLoops.whyUnavailable().isEmpty());
             });
         }
     }

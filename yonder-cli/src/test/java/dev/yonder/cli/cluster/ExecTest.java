@@ -23,7 +23,7 @@ class ExecTest {
         Path source = Files.writeString(folder.resolve("Echo.java"), """
                 void main(String[] arguments) {
                     IO.println(ProcessHandle.current().pid() + " " + List.of(arguments) + " " + IO.readln());
-                    IO.println(dev.yonder.internal.memory.reduce.Reductions.usesVectors() + " " + Integer.getInteger("x"));
+                    IO.println(dev.yonder.internal.platform.VectorLoops.whyUnavailable().isEmpty() + " " + Integer.getInteger("x"));
                 }
                 """);
         Command exec = Command.yonder("exec", "-J-Dx=5", source.toString(), "", "a 'b\n$c", "--help", "");

@@ -307,6 +307,11 @@ public final class Engine {
         driver.pollBetweenSends(peer);
     }
 
+    /** Writes what is queued, and polls in one of a few calls, for a call that did not wait. Under the lock. */
+    public void pollNowAndThen() {
+        driver.pollNowAndThen();
+    }
+
     /** Makes one round of progress, unless another thread has the lock. */
     void progressUnlessBusy() {
         if (lock.tryLock()) {

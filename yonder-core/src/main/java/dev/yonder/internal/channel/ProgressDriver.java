@@ -15,6 +15,9 @@ final class ProgressDriver {
     /** A thread that only sends polls after so many messages. */
     private static final int SENDS_PER_POLL = 64;
 
+    /** A thread whose calls never wait polls after so many of them. */
+    private static final int CALLS_PER_POLL = 8;
+
     private final Engine engine;
     private final Transport[] transports;
     private final Loopback loopback;
@@ -27,6 +30,7 @@ final class ProgressDriver {
     private int output;
     private int round;
     private int sendsSincePoll;
+ private int callsWithoutWait;
     private long lastPoller;
 
     /** The progress threads read this without the lock. A stale value only makes them poll once more. */
@@ -104,6 +108,12 @@ final class ProgressDriver {
     void pollBetweenSends(Peer peer) {
         if (++sendsSincePoll >= SENDS_PER_POLL && !peer.hasUnsent()) {
             polls++;
+            progress();
+        }
+    }
+
+    void pollNowAndThen() {
+        if (hasWorkLeft() || ++callsWithoutWait % CALLS_PER_POLL == 0) {
             progress();
         }
     }

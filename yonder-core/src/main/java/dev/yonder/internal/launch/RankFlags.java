@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** The start of a rank's command line. The user's options follow it, and so win. */
 public final class RankFlags {
-    /** The module of the Vector API, which speeds up reductions. */
+    /** The module of the Vector API, which a user's source file may name. */
     public static final String VECTOR_MODULE = "jdk.incubator.vector";
 
     /** The launcher's system property that names the ranks' AOT cache, where it has one. */
@@ -37,11 +37,9 @@ public final class RankFlags {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("--enable-native-access=ALL-UNNAMED");
-        // With --add-modules of an incubating module a JVM prints a warning and refuses its AOT cache. So a rank gets
-        // the means to load the Vector API when it first needs it.
         Module own = RankFlags.class.getModule();
         String reader = own.isNamed() ? own.getName() : "ALL-UNNAMED";
-        command.add("--add-exports=java.base/jdk.internal.module=" + reader);
+        
         // With Unsafe, the rings are fast long before the JIT compiler has finished. See RawMemory.
         command.add("--add-exports=java.base/jdk.internal.misc=" + reader);
         // With a channel's descriptor, TCP moves large arrays with no copy. See SocketCalls.

@@ -1,5 +1,6 @@
 package dev.yonder.internal.memory;
 
+import java.lang.ref.WeakReference;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,9 @@ public final class Operand {
 
     /** Null until somebody asks for the segment of an array. */
     private @Nullable MemorySegment segment = MemorySegment.NULL;
+
+    /** The last segment that was made for an array, so that a repeated call allocates nothing. It must not keep the array. */
+    private @Nullable WeakReference<MemorySegment> lastMade;
 
     private long address;
     private long bytes;
@@ -79,9 +83,20 @@ public final class Operand {
 
     public MemorySegment segment() {
         if (segment == null) {
-            segment = Spans.segment(base(), address, bytes);
+            segment = segmentOfArray();
         }
         return segment;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An array is its identity.
+    private MemorySegment segmentOfArray() {
+        MemorySegment known = lastMade == null ? null : lastMade.get();
+        if (known != null && Spans.base(known) == array && known.address() == address && known.byteSize() == bytes) {
+            return known;
+        }
+        MemorySegment made = Spans.segment(base(), address, bytes);
+        lastMade = new WeakReference<>(made);
+        return made;
     }
 
     /** Whether the two have a byte in common. */

@@ -1,5 +1,7 @@
 package dev.yonder.internal.platform;
 
+import java.io.FileReader;
+import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +17,19 @@ final class KernelFiles {
         // A channel would close itself if the caller's interrupt status is set, so this uses a stream.
         try (InputStream in = new FileInputStream(file.toFile())) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    /** The first line with this start. The kernel need not make up the rest of a long file. */
+    static String firstLine(Path file, String start) {
+        try (BufferedReader in = new BufferedReader(new FileReader(file.toFile(), StandardCharsets.UTF_8))) {
+            String line = in.readLine();
+            while (line != null && !line.startsWith(start)) {
+                line = in.readLine();
+            }
+            return line == null ? "" : line;
         } catch (IOException e) {
             return "";
         }

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class StreamingStores implements AutoCloseable {
     public static final int LINE_BYTES = 64;
 
-    private static final long PAGE_BYTES = 4096;
-    private static final long PROT_READ_WRITE = 3;
-    private static final long PROT_READ_EXECUTE = 5;
-    private static final long MAP_PRIVATE_ANONYMOUS = 0x22;
+
+
+
+
 
     /** A C function of the destination in rdi, the source in rsi and the length in rdx. */
     private static final String LOOP = ""
@@ -49,24 +49,9 @@ public final class StreamingStores implements AutoCloseable {
     }
 
     /** Maps the loop. Gives null on another processor, and where a security policy forbids executable memory. */
-    @SuppressWarnings("restricted")
     public static @Nullable StreamingStores open() {
-        if (!System.getProperty("os.name").equals("Linux")
-                || !System.getProperty("os.arch").equals("amd64")
-                || !StreamingStores.class.getModule().isNativeAccessEnabled()) {
-            return null;
-        }
-        long page = SystemCall.MMAP.call(0, PAGE_BYTES, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0);
-        if (page < 0) {
-            return null;
-        }
-        MemorySegment code = MemorySegment.ofAddress(page).reinterpret(PAGE_BYTES);
-        code.copyFrom(MemorySegment.ofArray(HexFormat.of().parseHex(LOOP)));
-        if (SystemCall.MPROTECT.call(page, PAGE_BYTES, PROT_READ_EXECUTE) < 0) {
-            SystemCall.MUNMAP.call(page, PAGE_BYTES);
-            return null;
-        }
-        return new StreamingStores(code);
+        MemorySegment code = MachineCode.map(HexFormat.of().parseHex(LOOP));
+        return code == null ? null : new StreamingStores(code);
     }
 
     /**
@@ -90,7 +75,7 @@ public final class StreamingStores implements AutoCloseable {
     @Override
     public void close() {
         if (code != null) {
-            SystemCall.MUNMAP.call(code.address(), PAGE_BYTES);
+            MachineCode.unmap(code);
             code = null;
         }
     }

@@ -27,7 +27,7 @@ public enum ArrayKind {
     private static final Class<?> CHARS = MemorySegment.ofArray(new char[0]).getClass();
 
     /** The kind of a segment, or of the {@linkplain dev.yonder.internal.memory.Spans#base base} of one. */
-    static ArrayKind of(Object base) {
+    private static ArrayKind of(Object base) {
         Class<?> kind = base.getClass();
         if (kind == double[].class || kind == DOUBLES) {
             return DOUBLE;
@@ -82,7 +82,7 @@ public enum ArrayKind {
     }
 
     /** Whether the array's elements are numbers of the type. */
-    boolean isOf(DataType type) {
+    private boolean isOf(DataType type) {
         return (this == DOUBLE && type == DataType.DOUBLE)
                 || (this == LONG && type == DataType.LONG)
                 || (this == INT && type == DataType.INT)

@@ -1,5 +1,6 @@
 package dev.yonder.internal.memory.reduce;
 
+import dev.yonder.internal.platform.VectorLoops;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.Operand;
@@ -12,22 +13,18 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plain, not atomic, reductions of ranges. They run as loops over the arrays of a {@link StagingArrays}, which are fast within
- * milliseconds of a JVM's start. The Vector API needs no copies, but loading and compiling it takes tenths of a second, so it
- * takes over only what has proved hot. The results have the same bits either way.
+ * Plain, not atomic, reductions of ranges. Loops over the arrays of a {@link StagingArrays} serve every operator, type and
+ * machine. {@link VectorLoops} need no copies, and take over the long ranges where they can. The results have the same bits
+ * either way.
  */
 public final class Reductions {
-    /** Shorter ranges gain nothing from the Vector API. */
-    private static final long MIN_LONG_BYTES = 256;
+    /** A call of machine code costs as much as staging a shorter range. */
+ private static final long MIN_LONG_BYTES = 256;
 
-    /** An operator and type are hot on a thread that has reduced so much of them in long ranges. */
-    private static final long HOT_BYTES = 256L << 20;
+    /** Linking the vector loops takes about as long as a cold JVM needs to reduce this much. */
+ static final long HOT_BYTES = 512 << 10;
 
-    /**
-     * A collective mostly waits for other cores' data, so it takes far longer to win back the Vector API's start-up
-     * cost.
-     */
-    static final long HOT_COLLECTIVE_BYTES = 64L << 30;
+
 
     private static final int TYPES = DataType.values().length;
 
@@ -47,16 +44,10 @@ public final class Reductions {
     private final Operand rights = new Operand();
     private final Operand results = new Operand();
 
-    /** The last vector loop that was looked up, since that takes as long as reducing a kilobyte. */
-    private @Nullable Choice last;
+    /** The bytes that this thread has reduced in long ranges. */
+ private long longBytes;
 
-    private record Choice(
-            Op op,
-            DataType lane,
-            Class<?> left,
-            Class<?> right,
-            Class<?> into,
-            @Nullable Loop loop) {}
+
 
     private Reductions() {}
 
@@ -74,10 +65,7 @@ public final class Reductions {
         return own;
     }
 
-    /** Whether hot loops use the Vector API, which takes {@code --add-modules jdk.incubator.vector}. */
-    public static boolean usesVectors() {
-        return Vectors.LOOPS != null;
-    }
+
 
     /**
      * Sets {@code into[i] = left[i] op right[i]}, on segments of any kind and alignment. The range of {@code into} is
@@ -118,14 +106,14 @@ public final class Reductions {
             MemorySegment into,
             long intoOffset,
             long bytes) {
-        StagingArrays stage = stage(type);
-        long done =
-                byVectors(stage, HOT_BYTES, op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+        long done = paysForVectors(bytes)
+                ? VectorLoops.reduce(op, vectorLane(op, type), left, leftOffset, right, rightOffset, into, intoOffset, bytes)
+                : 0;
         if (done == bytes) {
             return;
         }
         try {
-            stage.reduce(
+ stage(type).reduce(
                     op,
                     type,
                     lefts.set(left),
@@ -153,58 +141,29 @@ public final class Reductions {
             Operand into,
             long intoOffset,
             long bytes) {
-        StagingArrays stage = stage(type);
-        long done = byVectors(
-                stage,
-                HOT_COLLECTIVE_BYTES,
-                op,
-                type,
-                left.segment(),
-                leftOffset,
-                right.segment(),
-                rightOffset,
-                into.segment(),
-                intoOffset,
-                bytes);
-        stage.reduce(
-                op, type, left, leftOffset + done, right, rightOffset + done, into, intoOffset + done, bytes - done);
+        long done = paysForVectors(bytes)
+                ? VectorLoops.reduce(op, vectorLane(op, type), left.segment(), leftOffset, right.segment(), rightOffset, into.segment(), intoOffset, bytes)
+                : 0;
+        if (done < bytes) {
+            stage(type).reduce(op, type, left, leftOffset + done, right, rightOffset + done, into, intoOffset + done, bytes - done);
+        }
     }
 
-    /** Reduces the leading bytes that the Vector API is to take, and gives their number. */
-    private long byVectors(
-            StagingArrays stage,
-            long hotBytes,
-            Op op,
-            DataType type,
-            MemorySegment left,
-            long leftOffset,
-            MemorySegment right,
-            long rightOffset,
-            MemorySegment into,
-            long intoOffset,
-            long bytes) {
-        // A sum of complex numbers is a sum of their halves.
-        if (bytes < MIN_LONG_BYTES || (stage.lane != type && op != Op.SUM) || stage.count(op, bytes) <= hotBytes) {
-            return 0;
+    private boolean paysForVectors(long bytes) {
+        if (bytes < MIN_LONG_BYTES) {
+            return false;
         }
-        Choice choice = last;
-        if (choice == null
-                || choice.op != op
-                || choice.lane != stage.lane
-                || choice.left != left.getClass()
-                || choice.right != right.getClass()
-                || choice.into != into.getClass()) {
-            Loop loop = Vectors.LOOPS == null ? null : Vectors.LOOPS.find(op, stage.lane, left, right, into);
-            choice = new Choice(op, stage.lane, left.getClass(), right.getClass(), into.getClass(), loop);
-            last = choice;
-        }
-        return choice.loop == null
-                ? 0
-                : choice.loop.reduce(left, leftOffset, right, rightOffset, into, intoOffset, bytes);
+        longBytes += bytes;
+        return longBytes > HOT_BYTES;
+    }
+
+    /** A sum of complex numbers is a sum of their halves. */
+    private static DataType vectorLane(Op op, DataType type) {
+        return op == Op.SUM ? StagingArrays.laneOf(type) : type;
     }
 
     @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
-    StagingArrays stage(DataType type) {
+    private StagingArrays stage(DataType type) {
         StagingArrays stage = stages[type.ordinal()];
         if (stage == null) {
             DataType lane = StagingArrays.laneOf(type);
@@ -214,21 +173,5 @@ public final class Reductions {
         return stage;
     }
 
-    private static final class Vectors {
-        static final Loop.@Nullable Source LOOPS =
-                VectorModule.find().map(Vectors::load).orElse(null);
 
-        /** By name, since a class that mentions the Vector API does not link without it. */
-        private static Loop.Source load(Module vectors) {
-            Reductions.class.getModule().addReads(vectors);
-            try {
-                return Class.forName("dev.yonder.internal.memory.vector.VectorLoops")
-                        .asSubclass(Loop.Source.class)
-                        .getConstructor()
-                        .newInstance();
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError("the vector loops are missing from this build", e);
-            }
-        }
-    }
 }

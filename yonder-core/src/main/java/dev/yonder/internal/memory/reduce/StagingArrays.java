@@ -13,7 +13,7 @@ final class StagingArrays {
     /** The size of each array. Every element's size divides it. */
     static final int BYTES = 8 << 10;
 
-    final DataType lane;
+    
 
     private final Object lefts;
     private final Object rights;
@@ -22,10 +22,10 @@ final class StagingArrays {
 
     private final Operand leftMemory;
     private final Operand rightMemory;
-    private final long[] bytesByOperator = new long[Op.values().length];
+
 
     StagingArrays(DataType lane) {
-        this.lane = lane;
+        
         leftMemory = new Operand().set(allocate(lane));
         rightMemory = new Operand().set(allocate(lane));
         lefts = leftMemory.segment().heapBase().orElseThrow();
@@ -56,12 +56,7 @@ final class StagingArrays {
         };
     }
 
-    /** Adds to the bytes that this thread has reduced with an operator, and gives their sum. */
-    @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table in memory.
-    long count(Op op, long bytes) {
-        bytesByOperator[op.ordinal()] += bytes;
-        return bytesByOperator[op.ordinal()];
-    }
+
 
     void reduce(
             Op op,

@@ -112,7 +112,7 @@ final class Execution implements Wait {
         } else if (!polled && interpreter.hasSlots()) {
             // A rank that arrives last in every call never waits, and so never drives progress. It must still send what
             // it has packed and serve its peers.
-            engine.progress();
+            engine.pollNowAndThen();
         }
     }
 

@@ -49,8 +49,8 @@ final class Slots {
     /** The distance from one local rank's slot to the next one's. */
     static final long BYTES_PER_RANK = FIRST_SLOT + 2 * SLOT_BYTES;
 
-    /** Polling a flag this many times costs about as much as entering and leaving a wait. */
-    private static final int LOOKS_BEFORE_WAIT = 64;
+    /** About a microsecond, in which ranks that work in step have posted. Leaving a wait would delay the next round. */
+ private static final int LOOKS_BEFORE_WAIT = 1024;
 
     /** The time that another core takes to switch between a few ranks. */
     private static final long OTHER_CORE_NANOS = 8_000;
@@ -63,6 +63,7 @@ final class Slots {
     private final Group hostMembers;
     private final RawMemory memory;
     private final long own;
+ private final boolean crowded;
     /** What tells the cores, if there are too few for the ranks and each rank watches all flags. */
     private final @Nullable SharedMemory cores;
 
@@ -75,7 +76,8 @@ final class Slots {
         this.hostMembers = hostMembers;
         this.memory = memory;
         this.own = hostMembers.self() * BYTES_PER_RANK;
-        this.cores = engine.waiting().isCrowded() && hostMembers.size() <= SlotRounds.RADIX
+        this.crowded = engine.waiting().isCrowded();
+ this.cores = crowded && hostMembers.size() <= SlotRounds.RADIX
                 ? engine.directory().sharedMemory()
                 : null;
     }
@@ -121,12 +123,12 @@ final class Slots {
         if (cores != null && mayKeepCore) {
             return pollIfOnOtherCores(cores, localRank, round);
         }
-        for (int looks = 0; looks < LOOKS_BEFORE_WAIT; looks++) {
-            if (hasPosted(localRank, round)) {
-                return true;
+        for (int looks = mayKeepCore && !crowded ? LOOKS_BEFORE_WAIT : 0; !hasPosted(localRank, round); looks--) {
+            if (looks == 0) {
+                return false;
             }
         }
-        return false;
+        return true;
     }
 
     /**

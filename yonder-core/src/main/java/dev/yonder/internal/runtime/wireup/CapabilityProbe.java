@@ -1,5 +1,6 @@
 package dev.yonder.internal.runtime.wireup;
 
+import dev.yonder.internal.platform.VectorLoops;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.memory.gpu.GpuDriver;
 import dev.yonder.internal.memory.reduce.Reductions;
@@ -17,9 +18,6 @@ public final class CapabilityProbe {
     private CapabilityProbe() {}
 
     public static List<Capability> probe(Settings settings) {
-        Optional<String> noVectors = Reductions.usesVectors()
-                ? Optional.empty()
-                : Optional.of("the JVM was started without --add-modules jdk.incubator.vector");
         return List.of(
                 ability(
                         "shm",
@@ -33,7 +31,7 @@ public final class CapabilityProbe {
                         "cross-memory attach",
                         ShmTransport.whyNoCrossMemory(settings),
                         "large buffers of the same host move in one copy"),
-                ability("vector loops", noVectors, "reductions and bulk accumulates use the Vector API"),
+                ability("vector loops", VectorLoops.whyUnavailable(), "long reductions and accumulates run as AVX2 code"),
                 gpus(settings));
     }
 

@@ -1,11 +1,14 @@
 package dev.yonder.internal.memory.reduce;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
-import dev.yonder.internal.memory.vector.VectorLoops;
+import dev.yonder.internal.platform.VectorLoops;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -42,66 +45,82 @@ class ReductionsTest {
     }
 
     @Test
-    void vectorLoopsGiveTheBitsOfPlainJava() {
-        assertThat(Reductions.usesVectors()).isTrue();
+    void vectorLoopsGiveTheBitsOfPlainJavaAndTouchNothingElse() {
+        assumeTrue(VectorLoops.whyUnavailable().isEmpty());
         Random random = new Random(2);
-        Loop.Source vectors = new VectorLoops();
         for (DataType type : DataType.values()) {
             for (Op op : Op.values()) {
-                if (Scalars.isScalar(type) && type.supports(op) && !op.name().matches("LOGICAL.*|REPLACE|NO_OP")) {
-                    byte[] left = ModelReduction.operands(random, type, 512);
-                    byte[] right = ModelReduction.operands(random, type, 512);
-                    byte[] into = new byte[left.length];
-                    MemorySegment results = MemorySegment.ofArray(into);
-                    long done = vectors.find(op, type, results, results, results)
-                            .reduce(
-                                    MemorySegment.ofArray(left),
-                                    0,
-                                    MemorySegment.ofArray(right),
-                                    0,
-                                    results,
-                                    0,
-                                    into.length);
-                    assertThat(done).isEqualTo(into.length);
-                    assertThat(into).as("%s on %s", op, type).isEqualTo(ModelReduction.reduce(op, type, left, right));
+                boolean hasNoInstruction = op.name().matches("LOGICAL.*|REPLACE|NO_OP")
+                        || (op == Op.PRODUCT && (type == DataType.BYTE || type == DataType.LONG));
+                if (Scalars.isScalar(type) && type.supports(op) && !hasNoInstruction) {
+                    checkVectorLoop(random, op, type);
                 }
             }
         }
     }
 
-    @Test
-    void longRangesMatchPlainJavaBeforeAndAfterTheyAreHot() throws Exception {
-        // A thread of its own has its own counts.
-        FutureTask<Void> checks = new FutureTask<>(
-                () -> {
-                    Random random = new Random(4);
-                    checkLongRanges(random);
-                    for (DataType type : DataType.values()) {
-                        for (Op op : Op.values()) {
-                            Reductions.ofThread().stage(type).count(op, Reductions.HOT_COLLECTIVE_BYTES);
-                        }
-                    }
-                    checkLongRanges(random);
-                },
-                null);
-        Thread.ofPlatform().start(checks);
-        checks.get();
+    private static void checkVectorLoop(Random random, Op op, DataType type) {
+        byte[] left = ModelReduction.operands(random, type, 4096);
+        byte[] right = ModelReduction.operands(random, type, 4096);
+        int bytes = left.length;
+        MemorySegment lefts = holding(left, MemorySegment.ofArray(new byte[bytes + 1]), 1);
+        MemorySegment rights = holding(right, Arena.ofAuto().allocate(bytes + 5), 5);
+        byte[] into = new byte[bytes + 70];
+        long done = VectorLoops.reduce(op, type, lefts.asReadOnly(), 1, rights, 5, MemorySegment.ofArray(into), 3, bytes);
+        assertThat(done).as("%s on %s", op, type).isEqualTo(bytes);
+        byte[] expected = new byte[into.length];
+        System.arraycopy(ModelReduction.reduce(op, type, left, right), 0, expected, 3, bytes);
+        assertThat(Arrays.mismatch(into, expected)).as("%s on %s", op, type).isEqualTo(-1);
     }
 
-    private static void checkLongRanges(Random random) {
+    @Test
+    void vectorLoopsRefuseWhatTheJdkWouldRefuse() {
+        assumeTrue(VectorLoops.whyUnavailable().isEmpty());
+        MemorySegment ints = MemorySegment.ofArray(new int[64]).fill((byte) 1);
+        MemorySegment freed;
+        try (Arena arena = Arena.ofShared()) {
+            freed = arena.allocate(256);
+        }
+        assertThatIllegalStateException()
+                .isThrownBy(() -> VectorLoops.reduce(Op.SUM, DataType.INT, ints, 0, freed, 0, ints, 0, 256));
+        for (int beyond = 0; beyond < 3; beyond++) {
+            long[] at = new long[3];
+            at[beyond] = 4;
+            assertThatIndexOutOfBoundsException()
+                    .isThrownBy(() -> VectorLoops.reduce(Op.SUM, DataType.INT, ints, at[0], ints, at[1], ints, at[2], 256));
+        }
+        assertThat(VectorLoops.reduce(Op.SUM, DataType.INT, ints, 0, ints, 0, ints.asReadOnly(), 0, 256)).isZero();
+        assertThat(ints.toArray(ValueLayout.JAVA_BYTE)).containsOnly(1);
+    }
+
+    @Test
+    void longRangesMatchPlainJavaBeforeAndAfterTheyAreHot() throws Exception {
+        Random random = new Random(4);
         for (DataType type : DataType.values()) {
             for (Op op : Arrays.stream(Op.values()).filter(type::supports).toList()) {
-                int count = (2 * StagingArrays.BYTES + StagingArrays.BYTES / 2) / type.bytes() + 3;
-                byte[] left = ModelReduction.operands(random, type, count);
-                byte[] right = ModelReduction.operands(random, type, count);
-                byte[] into = right.clone();
-                MemorySegment results = MemorySegment.ofArray(into);
-                Reductions.reduce(op, type, MemorySegment.ofArray(left), 0, results, 0, results, 0, into.length);
-                assertThat(Arrays.mismatch(into, ModelReduction.reduce(op, type, left, right)))
-                        .as("%s on %s", op, type)
-                        .isEqualTo(-1);
+                // A new thread has reduced nothing yet.
+                FutureTask<Void> checks = new FutureTask<>(
+                        () -> {
+                            checkRange(random, op, type, 5 * StagingArrays.BYTES / 2);
+                            checkRange(random, op, type, op == Op.SUM ? 5 << 19 : (int) Reductions.HOT_BYTES);
+                        },
+                        null);
+                Thread.ofPlatform().start(checks);
+                checks.get();
             }
         }
+    }
+
+    private static void checkRange(Random random, Op op, DataType type, int bytes) {
+        int count = bytes / type.bytes() + 3;
+        byte[] left = ModelReduction.operands(random, type, count);
+        byte[] right = ModelReduction.operands(random, type, count);
+        byte[] into = right.clone();
+        MemorySegment results = MemorySegment.ofArray(into);
+        Reductions.reduce(op, type, MemorySegment.ofArray(left), 0, results, 0, results, 0, into.length);
+        assertThat(Arrays.mismatch(into, ModelReduction.reduce(op, type, left, right)))
+                .as("%s on %s", op, type)
+                .isEqualTo(-1);
     }
 
     @Test
