@@ -50,6 +50,10 @@ final class RegionLayout {
         this.bytes = end;
     }
 
+    static long wholePages(long bytes) {
+        return (bytes + PAGE_BYTES - 1) & -PAGE_BYTES;
+    }
+
     /** An adopted part lies in another file, so the region needs room only for the note that locates it. */
     private long roomFor(PartInfo info) {
         if (spec.adopts()) {
@@ -65,6 +69,11 @@ final class RegionLayout {
     /** The members that share the region, in order. The first creates it. */
     int[] hostMembers() {
         return hostMembers;
+    }
+
+    /** Whether this rank is the one that creates the region. */
+    boolean isCreator() {
+        return hostMembers[0] == self;
     }
 
     long bytes() {

@@ -31,6 +31,7 @@ final class WindowCreation {
     private final Members members;
     private final WindowSpec spec;
     private final @Nullable SharedMemory shared;
+    private final SlabSeries series;
     private SharedMemory.@Nullable Region region;
 
     WindowCreation(Windows windows, Collectives collectives, WindowSpec spec) {
@@ -41,9 +42,22 @@ final class WindowCreation {
         this.shared = spec.kind() == WindowSpec.Kind.ALLOCATE
                 ? windows.engine().directory().sharedMemory()
                 : null;
+        this.series = windows.slabs().take(collectives, spec.kind() == WindowSpec.Kind.ALLOCATE);
     }
 
     WindowState run(Runnable whenClosed) {
+        try {
+            return create(whenClosed);
+        } catch (RuntimeException | Error e) {
+            // The members may have got unequally far with their series.
+            series.end();
+            throw e;
+        } finally {
+            windows.slabs().giveBack(series);
+        }
+    }
+
+    private WindowState create(Runnable whenClosed) {
         WindowContext context =
                 new WindowContext(windows.engine(), members, CloseTracker.key(members, collectives.nextSerial()));
         RegionLayout layout = new RegionLayout(spec, exchangeInfos(), collectives.hosts(), members.rank());
@@ -74,7 +88,7 @@ final class WindowCreation {
 
     /**
      * Returns every member's info, or a single one if all are equal. One all-reduce detects that case, which saves the
-     * all-gather.
+     * all-gather. It also carries the votes on the slabs.
      */
     private PartInfo[] exchangeInfos() {
         RuntimeException failure = attempt(() -> {
@@ -84,12 +98,14 @@ final class WindowCreation {
         PartInfo own = PartInfo.of(spec);
         long[] words = own.words();
         // The minimum of the complements gives the maximum, so one all-reduce finds both.
-        long[] least = Arrays.copyOf(words, 2 * PartInfo.WORDS + 1);
+        long[] least = Arrays.copyOf(words, 2 * PartInfo.WORDS + 2);
         for (int i = 0; i < PartInfo.WORDS; i++) {
             least[PartInfo.WORDS + i] = ~words[i];
         }
         least[2 * PartInfo.WORDS] = rankIfFailed(failure);
+        least[2 * PartInfo.WORDS + 1] = series.vote();
         collectives.allReduce(CALL, Op.MIN, least);
+        series.agree(least[2 * PartInfo.WORDS + 1]);
         throwIfAnyFailed(least[2 * PartInfo.WORDS], failure);
         for (int i = 0; i < PartInfo.WORDS; i++) {
             if (least[i] != ~least[PartInfo.WORDS + i]) {
@@ -114,17 +130,19 @@ final class WindowCreation {
     }
 
     /**
-     * The lowest rank of each host creates the region and broadcasts its handle. An empty handle means that it failed.
+     * Cuts the region from the host's slab. If that has no room, the lowest rank of the host creates a region and
+     * broadcasts its handle. The handle is empty if there is no new region.
      */
     private SharedMemory.Region obtainRegion(RegionLayout layout) {
-        boolean creates = layout.hostMembers()[0] == members.rank();
-        RuntimeException failure = creates ? attempt(() -> region = create(layout)) : null;
+        region = series.cut(layout);
+        boolean creates = region == null && layout.isCreator();
+        RuntimeException failure = creates ? attempt(() -> take(allocate(layout), layout)) : null;
         if (spec.kind() == WindowSpec.Kind.ALLOCATE && collectives.hosts().count() < members.size()) {
-            byte[] text = bytesOf(region == null ? "" : region.handle(), HANDLE_BYTES);
+            byte[] text = bytesOf(creates && region != null ? region.handle() : "", HANDLE_BYTES);
             collectives.broadcastOnHost(CALL, MemorySegment.ofArray(text));
             String handle = textOf(text);
             if (!creates && !handle.isEmpty()) {
-                failure = attempt(() -> region = Objects.requireNonNull(shared).map(handle));
+                failure = attempt(() -> take(Objects.requireNonNull(shared).map(handle), layout));
             }
         }
         throwIfAnyFailed(collectives.allReduce(CALL, Op.MIN, DataType.LONG, rankIfFailed(failure)), failure);
@@ -140,9 +158,13 @@ final class WindowCreation {
         return parts;
     }
 
-    private SharedMemory.Region create(RegionLayout layout) {
+    private void take(SharedMemory.Region fresh, RegionLayout layout) {
+        region = series.continueWith(fresh, layout);
+    }
+
+    private SharedMemory.Region allocate(RegionLayout layout) {
         try {
-            return shared == null ? new PrivateRegion(layout.bytes()) : shared.create(layout.bytes());
+            return series.allocate(layout, bytes -> shared == null ? new PrivateRegion(bytes) : shared.create(bytes));
         } catch (LimitExceededException e) {
             throw new LimitExceededException(e.getMessage() + "; " + layout.describe());
         }

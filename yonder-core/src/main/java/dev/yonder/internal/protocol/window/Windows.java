@@ -25,6 +25,7 @@ public final class Windows {
     private final Engine engine;
     private final CloseTracker closeTracker;
     private final Deferrals deferrals;
+    private final Slabs slabs;
 
     /** The windows that at least one member has not closed yet. */
     private final LongMap<WindowState> served = new LongMap<>();
@@ -39,6 +40,7 @@ public final class Windows {
         this.engine = engine;
         this.closeTracker = closeTracker;
         this.deferrals = new Deferrals(engine);
+        this.slabs = new Slabs(engine);
         RemoteFrames.register(engine.frames(), deferrals, served);
         SyncFrames.register(engine.frames(), deferrals, served);
         engine.roster().listen((rank, died) -> served.values().forEach(window -> window.lost(rank, died)));
@@ -101,9 +103,13 @@ public final class Windows {
         };
     }
 
-    /** The number of windows whose memory this rank still keeps. Under the engine lock. */
+    /** The number of windows and spare slabs whose memory this rank still keeps. Under the engine lock. */
     public int kept() {
-        return served.size() + unfreed.size();
+        return served.size() + unfreed.size() + slabs.spare();
+    }
+
+    Slabs slabs() {
+        return slabs;
     }
 
     Deferrals deferrals() {
@@ -169,6 +175,7 @@ public final class Windows {
 
     /** Frees all memory, once nothing drives progress any more. Under the engine lock. */
     public void stop() {
+        slabs.stop();
         unfreed.removeIf(WindowState::tryFree);
         served.values().forEach(this::free);
     }

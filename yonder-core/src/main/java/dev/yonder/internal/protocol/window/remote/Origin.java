@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -31,6 +32,9 @@ public final class Origin {
     /** A route may always have this many, so that a paused member holds up no calls to others. */
     private static final int ASYNC_PER_ROUTE = 64;
 
+    private static final AtomicIntegerFieldUpdater<Origin> BUSY_COUNT =
+            AtomicIntegerFieldUpdater.newUpdater(Origin.class, "busyCount");
+
     final boolean joinsPuts;
 
     private final WindowContext context;
@@ -42,7 +46,10 @@ public final class Origin {
     private final Map<Integer, Throwable> givenUp = new HashMap<>();
 
     private final List<Route> busy = new ArrayList<>();
-    private volatile boolean anyBusy;
+
+    /** The length of that list, for threads that do not hold the lock. */
+    private volatile int busyCount;
+
     private boolean closed;
 
     /** The asynchronous operations of all routes that are not over. Guarded by the engine lock. */
@@ -116,12 +123,12 @@ public final class Origin {
 
     /** Whether a flush of all members has anything to do. */
     public boolean isBusy() {
-        return anyBusy;
+        return busyCount != 0;
     }
 
     /** Completes the writes and the asynchronous calls to a member, or to {@link #ALL} in parallel. */
     public void flush(int rank) {
-        if (anyBusy) {
+        if (isBusy()) {
             await(collect(rank, 0, Route::flush));
         }
     }
@@ -137,7 +144,7 @@ public final class Origin {
 
     /** Waits for the asynchronous calls to a member, or to {@link #ALL}. */
     public void flushLocal(int rank) {
-        if (anyBusy) {
+        if (isBusy()) {
             await(collect(rank, 0, Route::listAsync));
         }
     }
@@ -149,7 +156,7 @@ public final class Origin {
     public void sendBehindAccesses(int rank, int type, long word) {
         try {
             flushLocal(rank);
-            if (anyBusy) {
+            if (isBusy()) {
                 await(collect(rank, 1, Route::flush));
                 await(collect(rank, 0, Route::flushDevices));
             }
@@ -168,7 +175,7 @@ public final class Origin {
 
     /** Completes the puts that a frame on this route could overtake. */
     void flushDevices(Route route) {
-        if (anyBusy && !engine.locked(route::devicesConfirmed)) {
+        if (isBusy() && !engine.locked(route::devicesConfirmed)) {
             List<RemoteOperation<?>> operations = new ArrayList<>(1);
             engine.run(() -> route.flushDevices(operations));
             await(operations);
@@ -246,7 +253,7 @@ public final class Origin {
     void addBusy(Route route) {
         route.busyIndex = busy.size();
         busy.add(route);
-        anyBusy = true;
+        publishBusyCount();
     }
 
     void removeBusy(Route route) {
@@ -256,7 +263,15 @@ public final class Origin {
             busy.set(last.busyIndex, last);
         }
         route.busyIndex = -1;
-        anyBusy = !busy.isEmpty();
+        publishBusyCount();
+    }
+
+    /**
+     * Pairs with the load in {@link #isBusy}. A flush covers only the calls that have returned, so this needs no full
+     * fence, which would wait for the frame's cache line.
+     */
+    private void publishBusyCount() {
+        BUSY_COUNT.lazySet(this, busy.size());
     }
 
     PeerFailedException lost(RemoteOperation<?> operation) {

@@ -3,14 +3,13 @@ package dev.yonder.internal.protocol.window.remote;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.FrameWriter;
+import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.protocol.window.part.WindowContext;
 import dev.yonder.internal.transport.RemoteMemory;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,7 +30,7 @@ final class Route {
     private final int rank;
     private final Peer peer;
     private final int pieceBytes;
-    private final Map<Long, RemoteOperation<?>> operations = new HashMap<>();
+    private final LongMap<RemoteOperation<?>> operations = new LongMap<>();
 
     /** The asynchronous operations in flight. Their callers need not wait for them, so a flush must. */
     private final Set<RemoteOperation<?>> asyncInFlight = new HashSet<>();

@@ -169,6 +169,8 @@ public final class TargetService {
         // complete.
         VarHandle.releaseFence();
         answer(frame, 0);
+        // The origin is waiting, so the answer does not wait for the end of this poll.
+        frame.peer().pushOrBatch();
     }
 
     void describe(Frame frame) {

@@ -1,0 +1,99 @@
+package dev.yonder.internal.protocol.window;
+
+import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.protocol.collective.Collectives;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps each team's {@link SlabSeries} from one window's creation to the next, and ends it once a periodic check has
+ * passed with no new window. Guarded by the engine lock; callers do not hold it unless a method says so.
+ */
+final class Slabs implements Runnable {
+    private final Engine engine;
+    private final Map<Key, SlabSeries> byKey = new LinkedHashMap<>();
+
+    /** The slabs that no series needs, but whose memory was still in use. */
+    private final List<Slab> unclosed = new ArrayList<>();
+
+    /** A team's allocated windows lie in its host's memory, and the headers of its others in this rank's own. */
+    record Key(Collectives team, boolean allocated) {
+        // These are written out because the generated ones would slow down start-up.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key && team.equals(key.team) && allocated == key.allocated;
+        }
+
+        @Override
+        public int hashCode() {
+            return team.hashCode();
+        }
+    }
+
+    Slabs(Engine engine) {
+        this.engine = engine;
+        engine.onInspection(this);
+    }
+
+    /** Hands a team's series to the thread that makes a window, until {@link #giveBack}. */
+    SlabSeries take(Collectives team, boolean allocated) {
+        Key key = new Key(team, allocated);
+        SlabSeries series = engine.locked(() -> byKey.remove(key));
+        return series != null ? series : new SlabSeries(this, key);
+    }
+
+    void giveBack(SlabSeries series) {
+        engine.run(() -> {
+            if (engine.isRunning() && series.hasBegun()) {
+                byKey.put(series.key, series);
+            } else {
+                series.end();
+            }
+        });
+    }
+
+    /** Closes a slab, now or as soon as no channel uses it. With or without the engine lock. */
+    void retire(Slab slab) {
+        if (!slab.tryClose()) {
+            engine.run(() -> unclosed.add(slab));
+        }
+    }
+
+    /** Runs as a periodic check. */
+    @Override
+    public void run() {
+        if (!byKey.isEmpty()) {
+            for (SlabSeries series : List.copyOf(byKey.values())) {
+                if (!series.used) {
+                    end(series);
+                }
+                series.used = false;
+            }
+        }
+        if (!unclosed.isEmpty()) {
+            unclosed.removeIf(Slab::tryClose);
+        }
+    }
+
+    private void end(SlabSeries series) {
+        byKey.remove(series.key);
+        series.end();
+    }
+
+    /** The number of slabs that are kept although no window is in them. Under the engine lock. */
+    int spare() {
+        return unclosed.size()
+                + byKey.values().stream().mapToInt(SlabSeries::spare).sum();
+    }
+
+    /** Under the engine lock. */
+    void stop() {
+        for (SlabSeries series : List.copyOf(byKey.values())) {
+            end(series);
+        }
+        run();
+    }
+}
