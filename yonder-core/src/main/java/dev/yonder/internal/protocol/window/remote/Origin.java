@@ -111,7 +111,7 @@ public final class Origin {
         Route[] lanes = new Route[engine.directory().lanes(jobRank)];
         if (earlier != null) {
             lanes[0] = earlier.lanes()[0];
-            lanes[0].findDevices(engine);
+            lanes[0].findPaths(engine);
         }
         for (int lane = earlier == null ? 0 : 1; lane < lanes.length; lane++) {
             lanes[lane] = new Route(this, context, rank, engine.directory().peer(jobRank, lane));

@@ -34,6 +34,7 @@ public final class RemoteFrames {
     public static void register(FrameTable table, Deferrals deferrals, LongMap<? extends Receivers> windows) {
         RemoteFrames frames = new RemoteFrames(table, deferrals, windows);
         frames.serve(Wire.PUT, false, TargetService::put);
+        frames.serve(Wire.PUT_FLUSH, false, TargetService::putAndFlush);
         frames.serve(Wire.STORE, false, TargetService::store);
         frames.serve(Wire.SIGNAL, false, TargetService::signal);
         frames.serve(Wire.DESCRIBE, false, TargetService::describe);

@@ -76,6 +76,11 @@ final class RemoteTarget implements Target {
             if (devices != null && key != null) {
                 return devices.tryPut(key, offset, source, sourceOffset, bytes);
             }
+            StagedPut staged = route.stagingFor(bytes);
+            if (staged != null) {
+                staged.put(offset, source, sourceOffset, bytes);
+                return true;
+            }
             long room = origin.joinsPuts ? route.roomToContinue(Wire.PUT, offset, bytes) : -1;
             if (room >= 0) {
                 Segments.copyIn(source, sourceOffset, route.peer().packedMemory(), room, bytes);
@@ -110,7 +115,7 @@ final class RemoteTarget implements Target {
             Scalars.set(source, 0, type, bits);
             transfer(lane, new Transfer(Place.range(offset, type.bytes()), op, type, Buffer.of(source), null, null));
         } else {
-            store(route(lane, op), offset, Wire.code(op, type), bits);
+            store(route(lane, op), offset, op, type, bits);
         }
     }
 
@@ -144,9 +149,15 @@ final class RemoteTarget implements Target {
         writeWord(route(lane, null), Wire.SIGNAL, signal.offset(), code, signal.operand(), !signal.isDeferred());
     }
 
-    private void store(Route route, long offset, long code, long bits) {
+    private void store(Route route, long offset, @Nullable Op op, DataType type, long bits) {
+        long code = Wire.code(op, type);
         origin.lockOpen();
         try {
+            StagedPut staged = op == null ? route.stagingFor(type.bytes()) : null;
+            if (staged != null) {
+                staged.store(offset, type, bits);
+                return;
+            }
             long room = route.roomToContinue(Wire.STORE, code, Wire.FURTHER_STORE_BYTES);
             if (room >= 0) {
                 MemorySegment packed = route.peer().packedMemory();

@@ -36,6 +36,7 @@ final class Route {
     private final Set<RemoteOperation<?>> asyncInFlight = new HashSet<>();
 
     private final @Nullable HeldWrites held;
+    private @Nullable StagedPut staged;
     private @Nullable DevicePath devices;
     private @Nullable LayoutSlots layouts;
     private @Nullable Flush unreported;
@@ -62,11 +63,14 @@ final class Route {
         this.peer = peer;
         this.pieceBytes = Wire.pieceBytes(context.engine());
         this.held = context.engine().simulation() == null ? null : new HeldWrites(this);
-        findDevices(context.engine());
+        findPaths(context.engine());
     }
 
-    /** Enables RDMA, if the transport to the peer is known and supports it. */
-    void findDevices(Engine engine) {
+    /** Enables RDMA or staged puts, if the transport to the peer is known and suits them. */
+    void findPaths(Engine engine) {
+        if (held == null && peer.sharedMemory() != null) {
+            staged = new StagedPut(this, engine);
+        }
         RemoteMemory memory = peer.remoteMemory();
         devices = memory == null ? null : new DevicePath(this, engine, memory, origin.isDynamic());
         if (devices != null && !origin.isDynamic()) {
@@ -117,14 +121,30 @@ final class Route {
         return layouts;
     }
 
+    /** Where to stage a put, or null. Only an idle route stages, so nothing that was started earlier can follow the put. */
+    @Nullable
+    StagedPut stagingFor(int bytes) {
+        return confirmed == writes && bytes <= StagedPut.MOST_BYTES && operations.size() == 0 && !peer.hasQueued()
+                ? staged
+                : null;
+    }
+
+    private void packStaged() {
+        if (staged != null && !staged.isEmpty()) {
+            staged.pack(Wire.PUT);
+        }
+    }
+
     /** Reserves a frame and writes its key, or gives null if it would have to wait. */
     @Nullable
     FrameWriter begin(int type, int words, int payloadBytes) {
+        packStaged();
         FrameWriter frame = peer.begin(Traffic.ONE_SIDED, type, words, payloadBytes);
         return frame == null ? null : frame.word(key);
     }
 
     FrameWriter force(int type, int words, int payloadBytes) {
+        packStaged();
         return peer.force(Traffic.ONE_SIDED, type, words, payloadBytes).word(key);
     }
 
@@ -169,6 +189,7 @@ final class Route {
 
     /** Packs what there is room for, and queues the rest. */
     void start(RemoteOperation<?> operation, boolean async) {
+        packStaged();
         operation.id = ++lastId;
         if (peer.isDead()) {
             operation.cut(origin.lost(operation));
@@ -271,12 +292,26 @@ final class Route {
             into.add(unreported);
         }
         flushDevices(into);
-        if (confirmed != writes) {
+        if (staged != null && !staged.isEmpty() && !peer.isDead()) {
+            into.add(flushWith(staged));
+        } else if (confirmed != writes) {
             Flush flush = new Flush(this, writes);
             start(flush, false);
             peer.push();
             into.add(flush);
         }
+    }
+
+    private Flush flushWith(StagedPut put) {
+        assert operations.size() == 0 : "every other operation packs the staged put first";
+        Flush flush = new Flush(this, writes);
+        flush.id = Wire.PUT_FLUSH_ID;
+        operations.put(flush.id, flush);
+        put.pack(Wire.PUT_FLUSH);
+        peer.push();
+        flush.asked(0);
+        flush.written();
+        return flush;
     }
 
     /**

@@ -159,18 +159,32 @@ public final class TargetService {
     }
 
     void flush(Frame frame) {
-        OriginState originState = originStates.get(frame.peer());
+        confirm(frame.peer(), frame.word(1));
+    }
+
+    void putAndFlush(Frame frame) {
+        try {
+            put(frame);
+        } catch (RuntimeException e) {
+            refuseWrite(frame.peer(), e);
+        }
+        confirm(frame.peer(), Wire.PUT_FLUSH_ID);
+    }
+
+    private void confirm(Peer origin, long id) {
+        OriginState originState = originStates.get(origin);
         RuntimeException refusal = originState == null ? null : originState.refusal;
         if (originState != null && refusal != null) {
             originState.refusal = null;
-            throw refusal;
+            refuse(origin, id, refusal);
+            return;
         }
         // This fence pairs with the loads of this host's other ranks, which the origin may now tell that the writes are
         // complete.
         VarHandle.releaseFence();
-        answer(frame, 0);
+        beginAnswer(origin, id, 0, 0).end();
         // The origin is waiting, so the answer does not wait for the end of this poll.
-        frame.peer().pushOrBatch();
+        origin.pushOrBatch();
     }
 
     void describe(Frame frame) {

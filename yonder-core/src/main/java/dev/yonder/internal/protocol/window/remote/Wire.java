@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * type        header words                                          payload
  * PUT         key, offset                                           data
+ * PUT_FLUSH   key, offset                                           data
  * PUT_BULK    position, key, offset, bytes                          data, placed with no copy
  * STORE       key, offset, code, bits                               offset and bits of further stores
  * SIGNAL      key, offset, code, operand
@@ -57,6 +58,7 @@ final class Wire {
     static final int REFUSAL = FrameTable.WINDOW + 11;
     static final int DATA_BULK = FrameTable.WINDOW + 12;
     static final int HOLD = FrameTable.WINDOW + 13;
+    static final int PUT_FLUSH = FrameTable.WINDOW + 14;
     static final int REVOKE_KEY = FrameTable.WINDOW + 18;
     static final int KEY_RETURNED = FrameTable.WINDOW + 19;
     static final int ASK_KEY = FrameTable.WINDOW + 20;
@@ -68,6 +70,10 @@ final class Wire {
     static final int FURTHER_STORE_BYTES = 2 * Long.BYTES;
     static final int SIGNAL_WORDS = 3;
     static final long NO_ANSWER = 0;
+
+    /** The id under which a PUT_FLUSH is answered. A route has at most one in flight. */
+    static final long PUT_FLUSH_ID = -1;
+
     static final long NO_PART = 0;
     static final int NO_SLOT = -1;
 
