@@ -10,6 +10,7 @@ import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.platform.FreeMemory;
+import dev.yonder.internal.runtime.Faults;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
@@ -64,6 +65,8 @@ class WindowCostTest {
                     window.local().fill((byte) 1);
                 }
             }
+            // The slabs go once no window has been cut from them for a periodic check.
+            Faults.await(() -> Faults.windowsKept(job) == 0);
             assertThat(memoryFiles(job)).isEqualTo(before);
         });
     }

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.window;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.memory.RevocableViews;
 import dev.yonder.internal.transport.SharedMemory.Region;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,23 +24,19 @@ final class SlabSeries {
     private static final long ENDED = 0;
 
     /** The member may still access its previous slab. */
-    private static final long IN_USE = 1;
+    static final long IN_USE = 1;
 
     private static final long REVOKED = 2;
 
-    final Slabs.Key key;
-
-    /** Whether a window has been cut since the last periodic check. */
-    boolean used;
-
-    private final Slabs slabs;
+    private final Consumer<Slab> closer;
     private @Nullable Slab current;
     private @Nullable Slab previous;
     private boolean mayReuse;
+    private boolean used;
 
-    SlabSeries(Slabs slabs, Slabs.Key key) {
-        this.slabs = slabs;
-        this.key = key;
+    /** The {@code closer} is given each slab that the series has done with. */
+    SlabSeries(Consumer<Slab> closer) {
+        this.closer = closer;
     }
 
     boolean hasBegun() {
@@ -131,6 +128,16 @@ final class SlabSeries {
         return (current != null && current.isSpare() ? 1 : 0) + (previous != null && previous.isSpare() ? 1 : 0);
     }
 
+    /** Ends the series unless a window has been cut since the last call, and tells whether it did. */
+    boolean endIfUnused() {
+        boolean unused = !used;
+        used = false;
+        if (unused) {
+            end();
+        }
+        return unused;
+    }
+
     /** Makes the next window start from the beginning. */
     void end() {
         retire(previous);
@@ -141,7 +148,7 @@ final class SlabSeries {
 
     private void retire(@Nullable Slab slab) {
         if (slab != null) {
-            slabs.retire(slab);
+            closer.accept(slab);
         }
     }
 }

@@ -39,16 +39,15 @@ final class Slabs implements Runnable {
     }
 
     /** Hands a team's series to the thread that makes a window, until {@link #giveBack}. */
-    SlabSeries take(Collectives team, boolean allocated) {
-        Key key = new Key(team, allocated);
+    SlabSeries take(Key key) {
         SlabSeries series = engine.locked(() -> byKey.remove(key));
-        return series != null ? series : new SlabSeries(this, key);
+        return series != null ? series : new SlabSeries(this::retire);
     }
 
-    void giveBack(SlabSeries series) {
+    void giveBack(Key key, SlabSeries series) {
         engine.run(() -> {
             if (engine.isRunning() && series.hasBegun()) {
-                byKey.put(series.key, series);
+                byKey.put(key, series);
             } else {
                 series.end();
             }
@@ -56,7 +55,7 @@ final class Slabs implements Runnable {
     }
 
     /** Closes a slab, now or as soon as no channel uses it. With or without the engine lock. */
-    void retire(Slab slab) {
+    private void retire(Slab slab) {
         if (!slab.tryClose()) {
             engine.run(() -> unclosed.add(slab));
         }
@@ -66,21 +65,11 @@ final class Slabs implements Runnable {
     @Override
     public void run() {
         if (!byKey.isEmpty()) {
-            for (SlabSeries series : List.copyOf(byKey.values())) {
-                if (!series.used) {
-                    end(series);
-                }
-                series.used = false;
-            }
+            byKey.values().removeIf(SlabSeries::endIfUnused);
         }
         if (!unclosed.isEmpty()) {
             unclosed.removeIf(Slab::tryClose);
         }
-    }
-
-    private void end(SlabSeries series) {
-        byKey.remove(series.key);
-        series.end();
     }
 
     /** The number of slabs that are kept although no window is in them. Under the engine lock. */
@@ -91,9 +80,10 @@ final class Slabs implements Runnable {
 
     /** Under the engine lock. */
     void stop() {
-        for (SlabSeries series : List.copyOf(byKey.values())) {
-            end(series);
+        for (SlabSeries series : byKey.values()) {
+            series.end();
         }
+        byKey.clear();
         run();
     }
 }

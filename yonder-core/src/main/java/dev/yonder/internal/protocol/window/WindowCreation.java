@@ -31,6 +31,7 @@ final class WindowCreation {
     private final Members members;
     private final WindowSpec spec;
     private final @Nullable SharedMemory shared;
+    private final Slabs.Key seriesKey;
     private final SlabSeries series;
     private SharedMemory.@Nullable Region region;
 
@@ -42,7 +43,8 @@ final class WindowCreation {
         this.shared = spec.kind() == WindowSpec.Kind.ALLOCATE
                 ? windows.engine().directory().sharedMemory()
                 : null;
-        this.series = windows.slabs().take(collectives, spec.kind() == WindowSpec.Kind.ALLOCATE);
+        this.seriesKey = new Slabs.Key(collectives, spec.kind() == WindowSpec.Kind.ALLOCATE);
+        this.series = windows.slabs().take(seriesKey);
     }
 
     WindowState run(Runnable whenClosed) {
@@ -53,7 +55,7 @@ final class WindowCreation {
             series.end();
             throw e;
         } finally {
-            windows.slabs().giveBack(series);
+            windows.slabs().giveBack(seriesKey, series);
         }
     }
 

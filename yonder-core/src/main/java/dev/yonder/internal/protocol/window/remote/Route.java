@@ -305,10 +305,10 @@ final class Route {
     private Flush flushWith(StagedPut put) {
         assert operations.size() == 0 : "every other operation packs the staged put first";
         Flush flush = new Flush(this, writes);
-        flush.id = Wire.PUT_FLUSH_ID;
-        operations.put(flush.id, flush);
         put.pack(Wire.PUT_FLUSH);
         peer.push();
+        flush.id = Wire.PUT_FLUSH_ID;
+        operations.put(flush.id, flush);
         flush.asked(0);
         flush.written();
         return flush;
