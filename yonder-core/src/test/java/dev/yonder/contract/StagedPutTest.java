@@ -98,19 +98,19 @@ class StagedPutTest {
     @Test
     void aRefusalIsThrownOnceByTheFlush() {
         Medium.SHM.run(2, job -> {
-            try (Window window = Window.expose(job, Arena.ofAuto().allocate(8, 8))) {
-                if (job.rank() == 1) {
-                    window.close();
-                }
-                job.barrier();
-                for (int i = 0; i < 3 && job.rank() == 0; i++) {
-                    window.putLong(1, 0, 1);
-                    assertThatIllegalStateException()
-                            .isThrownBy(() -> window.flush(1))
-                            .withMessageContaining("revoked");
-                    window.flush(1);
-                }
+            Window window = Window.expose(job, Arena.ofAuto().allocate(8, 8));
+            if (job.rank() == 1) {
+                window.close();
             }
+            job.barrier();
+            for (int i = 0; i < 3 && job.rank() == 0; i++) {
+                window.putLong(1, 0, 1);
+                assertThatIllegalStateException()
+                        .isThrownBy(() -> window.flush(1))
+                        .withMessageContaining("revoked");
+                window.flush(1);
+            }
+            window.close();
         });
     }
 
@@ -118,7 +118,8 @@ class StagedPutTest {
     void eachThreadsFlushCompletesItsOwnPut() {
         MemorySegment target = Arena.ofAuto().allocate(THREADS * Long.BYTES, 8);
         Medium.SHM.run(2, job -> {
-            try (Window window = Window.expose(job, job.rank() == 1 ? target : Arena.ofAuto().allocate(8))) {
+            try (Window window =
+                    Window.expose(job, job.rank() == 1 ? target : Arena.ofAuto().allocate(8))) {
                 if (job.rank() == 0) {
                     Concurrently.run(THREADS, thread -> {
                         for (long value = 1; value <= 2000; value++) {

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class SlabSeriesTest {
     private static final long SMALL = 4096;
 
-    private final SlabSeries series = new SlabSeries(slab -> assertThat(slab.tryClose()).isTrue());
+    private final SlabSeries series =
+            new SlabSeries(slab -> assertThat(slab.tryClose()).isTrue());
     private final List<Region> allocated = new ArrayList<>();
     private long room = Long.MAX_VALUE;
 
@@ -51,7 +52,9 @@ class SlabSeriesTest {
         for (int i = 0; i < 1000; i++) {
             next(SMALL, Math.min(series.vote(), SlabSeries.IN_USE)).close();
         }
-        assertThat(allocated.stream().mapToLong(slab -> slab.memory().byteSize()).sum())
+        assertThat(allocated.stream()
+                        .mapToLong(slab -> slab.memory().byteSize())
+                        .sum())
                 .isGreaterThanOrEqualTo(1000 * layout(SMALL).bytes());
         assertThat(live()).isLessThanOrEqualTo(2);
     }
@@ -76,7 +79,8 @@ class SlabSeriesTest {
     void aFirstWindowAndALargeOneTakeOnlyWhatTheyNeed() {
         for (long bytes : new long[] {SMALL, 1 << 20}) {
             next(bytes, series.vote()).close();
-            assertThat(allocated.getLast().memory().byteSize()).isEqualTo(layout(bytes).bytes());
+            assertThat(allocated.getLast().memory().byteSize())
+                    .isEqualTo(layout(bytes).bytes());
             assertThat(live()).isZero();
         }
     }
@@ -106,7 +110,9 @@ class SlabSeriesTest {
     }
 
     private long live() {
-        return allocated.stream().filter(slab -> slab.memory().scope().isAlive()).count();
+        return allocated.stream()
+                .filter(slab -> slab.memory().scope().isAlive())
+                .count();
     }
 
     private static RegionLayout layout(long bytes) {
