@@ -17,8 +17,10 @@ final class Completions {
     interface Handler {
         /**
          * The status is {@link Worker#DONE} or a negative error. For a receive, {@code bytes} is the length received.
+         *
+         * @return whether the poll goes on to the next completion
          */
-        void completed(long context, long status, long bytes);
+        boolean completed(long context, long status, long bytes);
     }
 
     private final Port port;
@@ -27,6 +29,10 @@ final class Completions {
     private final Function readError;
     private final long queue;
     private final long entries;
+
+    // The addresses between which lie the entries that were read and have not been handled.
+    private long next;
+    private long end;
 
     Completions(Port port, Handler handler) {
         this.port = port;
@@ -37,13 +43,28 @@ final class Completions {
         this.entries = port.structure();
     }
 
-    /** Handles a batch of completions, and returns whether there were any. */
+    /** Handles completions until the handler stops or their batch ends, and returns whether there were any. */
     boolean poll() {
-        long count = read.call(queue, entries, BATCH);
-        for (long entry = entries; entry < entries + count * ENTRY_BYTES; entry += ENTRY_BYTES) {
-            report(Field.ENTRY_OP_CONTEXT.get(entry), Worker.DONE, Field.ENTRY_LEN.get(entry));
+        if (!hasUnhandled()) {
+            long count = read.call(queue, entries, BATCH);
+            if (count <= 0) {
+                return count != -FI_EAGAIN && takeError(count);
+            }
+            next = entries;
+            end = entries + count * ENTRY_BYTES;
         }
-        return count > 0 || (count != -FI_EAGAIN && takeError(count));
+        boolean goesOn = true;
+        while (goesOn && hasUnhandled()) {
+            long entry = next;
+            next += ENTRY_BYTES;
+            goesOn = report(Field.ENTRY_OP_CONTEXT.get(entry), Worker.DONE, Field.ENTRY_LEN.get(entry));
+        }
+        return true;
+    }
+
+    /** Whether the last poll left some of its batch, of which the provider knows nothing any more. */
+    boolean hasUnhandled() {
+        return next != end;
     }
 
     private boolean takeError(long result) {
@@ -61,9 +82,7 @@ final class Completions {
     }
 
     /** An injected record has no context, and its failure names no peer. The peer's {@link Lifeline} finds that loss. */
-    private void report(long context, long status, long bytes) {
-        if (context != 0) {
-            handler.completed(context, status, bytes);
-        }
+    private boolean report(long context, long status, long bytes) {
+        return context == 0 || handler.completed(context, status, bytes);
     }
 }

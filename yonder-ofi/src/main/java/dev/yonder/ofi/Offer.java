@@ -51,15 +51,17 @@ record Offer(
     }
 
     /**
-     * Chooses the size of records. Sockets get large ones, to save system calls. RDMA providers get smaller ones,
-     * since they may copy large ones once more. The shm provider gets only records that it can inject: it completes
-     * all other operations in one order across peers, so a dead peer would block the rest.
+     * Chooses the size of records. They are small enough that the receiver copies one out while the sender copies the
+     * next in. Over sockets rxm gets larger ones, since it runs a rendezvous for each. The shm provider gets only
+     * records that it can inject: it completes all other operations in one order across peers, so a dead peer would
+     * block the rest.
      */
     Traits traits(boolean rdma) {
         if (isOn("shm")) {
             return new Traits(false, true, (int) Math.min(injectBytes, BounceBuffers.LARGE_BYTES), 0, 0);
         }
-        long recordBytes = Math.min(largestMessage, rdma ? BounceBuffers.LARGE_BYTES : BounceBuffers.HUGE_BYTES);
+        boolean large = !rdma && provider.endsWith(";ofi_rxm");
+        long recordBytes = Math.min(largestMessage, large ? BounceBuffers.HUGE_BYTES : BounceBuffers.LARGE_BYTES);
         return new Traits(rdma, true, (int) recordBytes, 0, largestMessage);
     }
 

@@ -105,11 +105,15 @@ final class OfiWorker implements Worker {
         return happened;
     }
 
-    private void completed(long context, long status, long bytes) {
+    /**
+     * A poll ends behind each record. If that ends a thread's wait, the thread can then post a receive before the next
+     * record is handled, whose payload would otherwise be copied aside or be dropped and sent again.
+     */
+    private boolean completed(long context, long status, long bytes) {
         Operation operation = operations.byContext(context);
         if (operation.kind != Operation.Kind.RECEIVE) {
             outbox.completed(operation, status);
-            return;
+            return true;
         }
         // A receive fails if its sender dies in mid-record, or if a stranger's message is too long.
         inbox.recycle(operation);
@@ -117,6 +121,12 @@ final class OfiWorker implements Worker {
             Objects.requireNonNull(events)
                     .arrived(Objects.requireNonNull(operation.buffer).memory(), 0, bytes, 0, 0);
         }
+        return false;
+    }
+
+    @Override
+    public boolean hasUnhandledEvents() {
+        return completions.hasUnhandled();
     }
 
     @Override

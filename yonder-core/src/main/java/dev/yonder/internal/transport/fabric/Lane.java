@@ -29,9 +29,9 @@ public final class Lane implements Worker.Events {
 
     /**
      * A failure is reported once the worker is idle, so that the peer's last bytes come first, but after this many
-     * polls at most.
+     * polls at most. A poll may hand over only one record, and {@link RecordCredit} lets a peer have 768 on their way.
      */
-    private static final int MOST_POLLS_BEFORE_REPORT = 256;
+    private static final int MOST_POLLS_BEFORE_REPORT = 2048;
 
     final int rank;
     final Worker worker;
@@ -209,7 +209,7 @@ public final class Lane implements Worker.Events {
 
     void arm() {
         armed = true;
-        if (!worker.arm()) {
+        if (!worker.arm() || worker.hasUnhandledEvents()) {
             wakeIfArmed();
         }
     }
@@ -220,6 +220,10 @@ public final class Lane implements Worker.Events {
 
     boolean poll() {
         boolean progressed = worker.progress();
+        if (armed && worker.hasUnhandledEvents()) {
+            // The caller may not poll again.
+            wakeIfArmed();
+        }
         boolean happened = progressed || !deferred.isEmpty() || !broken.isEmpty();
         while (!deferred.isEmpty()) {
             deferred.removeFirst().run();

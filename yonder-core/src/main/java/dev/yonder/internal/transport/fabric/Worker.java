@@ -52,6 +52,11 @@ public interface Worker extends AutoCloseable {
     /** Receives and advances requests, and tells whether anything happened. */
     boolean progress();
 
+    /** Whether {@link #progress} has left events for its next call. They do not make the event descriptor readable. */
+    default boolean hasUnhandledEvents() {
+        return false;
+    }
+
     /** Whether the caller is inside a call of the library's, from which it must not connect or disconnect. */
     boolean isProgressing();
 
