@@ -51,7 +51,8 @@ class RankCacheTest {
         static void main() {
             Job.run(_ -> {
                 boolean mapped = Files.readString(Path.of("/proc/self/maps")).contains("rank.aot");
-                System.out.println("cache " + mapped + ", vectors " + VectorLoops.whyUnavailable().isEmpty());
+                System.out.println("cache " + mapped + ", vectors "
+                        + VectorLoops.whyUnavailable().isEmpty());
             });
         }
     }

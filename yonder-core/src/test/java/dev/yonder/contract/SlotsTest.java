@@ -18,10 +18,12 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.runtime.Faults;
+import java.io.ByteArrayOutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
@@ -52,6 +54,11 @@ class SlotsTest {
                 job.exclusiveScan(Op.SUM, new int[10]);
                 job.allGather(bytes(40), bytes(120));
                 job.allToAll(bytes(120), bytes(120));
+                Blocks uneven = Blocks.packed(0, 1, 2);
+                Blocks alike = Blocks.packed(job.rank(), job.rank(), job.rank());
+                job.gather(i % 3, bytes(job.rank()), bytes(3), uneven);
+                job.scatter(i % 3, bytes(3), uneven, bytes(job.rank()));
+                job.allToAll(bytes(6), alike, bytes(3), uneven);
             }
             // A call that is kept waiting for long sends a few.
             assertThat(Faults.framesSent(job, _ -> true) - before).isLessThan(rounds);
@@ -74,6 +81,66 @@ class SlotsTest {
                 assertThat(Faults.slotBytes(job)).isEqualTo(2 * each);
             }
             assertThat(Faults.slotBytes(job)).isEqualTo(each);
+        });
+    }
+
+    /** With four ranks, a block of 32,760 bytes is the largest that fits its share of a slot. In a gather, it is 131,064. */
+    @ParameterizedTest
+    @ValueSource(ints = {4, 10})
+    void unevenBlocksArriveWhetherOrNotTheyFitTheSlots(int ranks) {
+        int[] sizes = {0, 32_760, 32_761, 7, 131_064, 131_065};
+        Job.runInProcess(ranks, Medium.SHM.options(), job -> {
+            job.barrier();
+            for (int turn = 0; turn < sizes.length; turn++) {
+                int shift = turn;
+                int root = turn % ranks;
+                byte[][] out = new byte[ranks][];
+                byte[][] in = new byte[ranks][];
+                for (int rank = 0; rank < ranks; rank++) {
+                    out[rank] = block(job.rank(), rank, sizes[(2 * job.rank() + rank + shift) % sizes.length]);
+                    in[rank] = block(rank, job.rank(), sizes[(2 * rank + job.rank() + shift) % sizes.length]);
+                }
+                MemorySegment all = bytes((int) blocks(in).extent());
+                job.allToAll(joined(out), blocks(out), all, blocks(in));
+                assertThat(all.mismatch(joined(in))).isEqualTo(-1);
+
+                job.gatherAsync(root, MemorySegment.ofArray(out[root]), all.fill((byte) 0), blocks(in))
+                        .await();
+                assertThat(job.rank() != root || all.mismatch(joined(in)) < 0).isTrue();
+
+                byte[] mine = new byte[in[root].length];
+                job.scatter(root, joined(out), blocks(out), MemorySegment.ofArray(mine));
+                assertThat(Arrays.mismatch(mine, in[root])).isEqualTo(-1);
+            }
+        });
+    }
+
+    private static byte[] block(int from, int to, int bytes) {
+        byte[] block = new byte[bytes];
+        new Random(100L * from + to).nextBytes(block);
+        return block;
+    }
+
+    private static Blocks blocks(byte[][] parts) {
+        return Blocks.packed(Arrays.stream(parts).mapToLong(part -> part.length).toArray());
+    }
+
+    private static MemorySegment joined(byte[][] parts) {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        Arrays.stream(parts).forEach(all::writeBytes);
+        return MemorySegment.ofArray(all.toByteArray());
+    }
+
+    @Test
+    void anUnevenBlockOfAnotherSizeIsReportedEvenIfOnlyOneSideFitsTheSlot() {
+        Job.runInProcess(2, Medium.SHM.options(), job -> {
+            job.barrier();
+            assertThatThrownBy(() -> {
+                        job.gather(0, bytes(job.rank() == 0 ? 8 : 200_000), bytes(16), Blocks.packed(8, 8));
+                        job.barrier();
+                    })
+                    .isInstanceOf(CollectiveMismatchException.class)
+                    .hasMessageContaining("rank 1 sent 200000 bytes where rank 0 expected 8");
         });
     }
 

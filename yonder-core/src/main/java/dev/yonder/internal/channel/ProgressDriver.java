@@ -30,7 +30,7 @@ final class ProgressDriver {
     private int output;
     private int round;
     private int sendsSincePoll;
- private int callsWithoutWait;
+    private int callsWithoutWait;
     private long lastPoller;
 
     /** The progress threads read this without the lock. A stale value only makes them poll once more. */
@@ -114,6 +114,7 @@ final class ProgressDriver {
 
     void pollNowAndThen() {
         if (hasWorkLeft() || ++callsWithoutWait % CALLS_PER_POLL == 0) {
+            polls++;
             progress();
         }
     }

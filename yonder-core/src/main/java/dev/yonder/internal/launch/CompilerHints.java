@@ -12,7 +12,9 @@ final class CompilerHints {
 
     /** Methods, by class. A star stands for the rest of a name. */
     static final List<String> OUT_OF_LINE = List.of(
-            "protocol.collective.Collectives::runBlocking",
+            "protocol.collective.Collectives::run*",
+            "protocol.collective.Collectives::all*",
+            "protocol.collective.Collectives::barrier",
             "protocol.collective.Execution::runBlocking",
             "protocol.collective.Execution::arrive",
             "protocol.collective.Execution::drive",
@@ -22,6 +24,8 @@ final class CompilerHints {
             "protocol.collective.Interpreter::startTransfers",
             "protocol.collective.Slots::wakeEachSleeper",
             "protocol.collective.ReductionCalls::complete",
+            "protocol.collective.MovementCalls::broadcast",
+            "memory.Operand::setSpan",
             "protocol.collective.ReductionCalls::reduceScatter",
             "protocol.collective.MovementCalls::all*",
             "protocol.collective.Batch::grow",
@@ -44,7 +48,7 @@ final class CompilerHints {
             "memory.reduce.IntegerLoops::apply",
             "memory.reduce.FloatingLoops::mayHoldNaN",
             "platform.VectorLoops::reduce",
-"memory.Operand::segmentOfArray",
+            "memory.Operand::segmentOfArray",
             "protocol.tagged.Sends::start*",
             "protocol.tagged.Sends::offer",
             "protocol.tagged.Receives::postAndSpin",
@@ -93,6 +97,18 @@ final class CompilerHints {
             "platform.SocketCalls::call",
             "transport.tcp.SocketSelector::dispatch");
 
+    /**
+     * Methods that only run around a yield or a sleep. C2 would gain nothing there, and would compile them anew for each turn that a
+     * wait takes for the first time.
+     */
+    static final List<String> FIRST_TIER_ONLY = List.of(
+            "channel.Waiting::poll*",
+            "channel.Waiting::awaitAfterSpin",
+            "channel.Waiting::awaitUntimed",
+            "channel.Waiting::checkMayWait",
+            "channel.Spinner::yieldCore",
+            "channel.ProgressThread::s*");
+
     private CompilerHints() {}
 
     /** One option, in which the JVM reads each line as a command. */
@@ -100,6 +116,10 @@ final class CompilerHints {
         StringBuilder option = new StringBuilder("-XX:CompileCommand=quiet");
         for (String method : OUT_OF_LINE) {
             option.append("\ndontinline,").append(PACKAGE).append(method);
+        }
+        for (String method : FIRST_TIER_ONLY) {
+            // C2 gives up at once, and the JVM then compiles the method with C1 and no profiling.
+            option.append("\nMaxNodeLimit,").append(PACKAGE).append(method).append(",1");
         }
         return option.toString();
     }

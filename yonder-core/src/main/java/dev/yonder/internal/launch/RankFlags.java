@@ -39,7 +39,7 @@ public final class RankFlags {
         command.add("--enable-native-access=ALL-UNNAMED");
         Module own = RankFlags.class.getModule();
         String reader = own.isNamed() ? own.getName() : "ALL-UNNAMED";
-        
+
         // With Unsafe, the rings are fast long before the JIT compiler has finished. See RawMemory.
         command.add("--add-exports=java.base/jdk.internal.misc=" + reader);
         // With a channel's descriptor, TCP moves large arrays with no copy. See SocketCalls.

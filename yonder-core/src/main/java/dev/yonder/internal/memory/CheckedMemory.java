@@ -38,6 +38,21 @@ final class CheckedMemory extends RawMemory {
     }
 
     @Override
+    public void putIntRelease(long offset, int value) {
+        INT.setRelease(Segments.known(segment), offset, value);
+    }
+
+    @Override
+    public boolean compareAndSetInt(long offset, int expected, int value) {
+        return (boolean) INT.compareAndSet(Segments.known(segment), offset, expected, value);
+    }
+
+    @Override
+    public int getAndSetInt(long offset, int value) {
+        return (int) INT.getAndSet(Segments.known(segment), offset, value);
+    }
+
+    @Override
     public long getLong(long offset) {
         return Segments.known(segment).get(JAVA_LONG_UNALIGNED, offset);
     }

@@ -1,7 +1,7 @@
 package dev.yonder.internal.memory;
 
-import java.lang.ref.WeakReference;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +29,10 @@ public final class Operand {
 
     /** Points this operand at a caller's memory. It keeps the span, and not an array's segment. */
     public Operand set(MemorySegment memory) {
-        return set(Spans.base(memory), memory.address(), memory.byteSize());
+        return setSpan(Spans.base(memory), memory.address(), memory.byteSize());
     }
 
-    private Operand set(Object base, long spanAddress, long spanBytes) {
+    private Operand setSpan(Object base, long spanAddress, long spanBytes) {
         address = spanAddress;
         bytes = spanBytes;
         if (Spans.isArray(base)) {

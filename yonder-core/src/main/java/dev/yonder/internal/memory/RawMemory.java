@@ -44,6 +44,12 @@ public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
 
     public abstract void putInt(long offset, int value);
 
+    public abstract void putIntRelease(long offset, int value);
+
+    public abstract boolean compareAndSetInt(long offset, int expected, int value);
+
+    public abstract int getAndSetInt(long offset, int value);
+
     public abstract long getLong(long offset);
 
     public abstract long getLongAcquire(long offset);

@@ -58,6 +58,21 @@ final class UnsafeMemory extends RawMemory {
     }
 
     @Override
+    public void putIntRelease(long offset, int value) {
+        UNSAFE.putIntRelease(null, at(offset, Integer.BYTES), value);
+    }
+
+    @Override
+    public boolean compareAndSetInt(long offset, int expected, int value) {
+        return UNSAFE.compareAndSetInt(null, at(offset, Integer.BYTES), expected, value);
+    }
+
+    @Override
+    public int getAndSetInt(long offset, int value) {
+        return UNSAFE.getAndSetInt(null, at(offset, Integer.BYTES), value);
+    }
+
+    @Override
     public long getLong(long offset) {
         return UNSAFE.getLongUnaligned(null, at(offset, Long.BYTES));
     }

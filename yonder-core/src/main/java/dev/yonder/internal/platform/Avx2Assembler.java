@@ -12,7 +12,10 @@ import java.util.List;
  * Manual, volume 2.
  */
 final class Avx2Assembler {
-    static final int VECTOR_BYTES = 32;
+    private static final int VECTOR_BYTES = 32;
+
+    /** What a loop does in one turn. Its length is a multiple of this. */
+    static final int TURN_BYTES = 4 * VECTOR_BYTES;
 
     private static final String ENTRY = ""
             + "4801f7" // add rdi, rsi: the left operand
@@ -24,14 +27,15 @@ final class Avx2Assembler {
     private static final String SPREAD_CONSTANT = ""
             + "c4e1f96ede" // vmovq xmm3, rsi
             + "c4e27d59db"; // vpbroadcastq ymm3, xmm3
-    private static final String LOAD = ""
-            + "c5fe6f0407" // vmovdqu ymm0, [rdi + rax]
-            + "c5fe6f0c02"; // vmovdqu ymm1, [rdx + rax]
-    private static final String STORE_AND_REPEAT = ""
-            + "c4c17e7f0400" // vmovdqu [r8 + rax], ymm0
-            + "4883c020" // add rax, 32
+    // A displacement of one byte follows each of these three.
+    private static final String LOAD_LEFT = "c5fe6f4407"; // vmovdqu ymm0, [rdi + rax]
+    private static final String LOAD_RIGHT = "c5fe6f4c02"; // vmovdqu ymm1, [rdx + rax]
+    private static final String STORE = "c4c17e7f4400"; // vmovdqu [r8 + rax], ymm0
+
+    private static final String REPEAT = ""
+            + "4883e880" // sub rax, -128
             + "4839c8" // cmp rax, rcx
-            + "72"; // jb, by the distance that follows
+            + "0f82"; // jb, by the distance that follows
     private static final String EXIT = ""
             + "c5f877" // vzeroupper
             + "c3"; // ret
@@ -83,16 +87,20 @@ final class Avx2Assembler {
         write(HexFormat.of().toHexDigits(Long.reverseBytes(constant(type))));
         write(SPREAD_CONSTANT);
         int loop = code.size();
-        write(LOAD);
-        if (floating) {
-            combineFloats(op, type == DataType.DOUBLE);
-        } else if (comparesLongs) {
-            chooseLongs(op);
-        } else {
-            instruction(integerOpcode(op, type), LEFT, LEFT, RIGHT);
+        for (int displacement = 0; displacement < TURN_BYTES; displacement += VECTOR_BYTES) {
+            access(LOAD_LEFT, displacement);
+            access(LOAD_RIGHT, displacement);
+            if (floating) {
+                combineFloats(op, type == DataType.DOUBLE);
+            } else if (comparesLongs) {
+                chooseLongs(op);
+            } else {
+                instruction(integerOpcode(op, type), LEFT, LEFT, RIGHT);
+            }
+            access(STORE, displacement);
         }
-        write(STORE_AND_REPEAT);
-        code.write(loop - (code.size() + 1));
+        write(REPEAT);
+        write(HexFormat.of().toHexDigits(Integer.reverseBytes(loop - (code.size() + Integer.BYTES))));
         write(EXIT);
         return entry;
     }
@@ -176,6 +184,11 @@ final class Avx2Assembler {
         code.write((~first & 0xF) << 3 | 0b100 | (has66 ? 1 : 0));
         code.write(opcode);
         code.write(0xC0 | result << 3 | second);
+    }
+
+    private void access(String hex, int displacement) {
+        write(hex);
+        code.write(displacement);
     }
 
     private void write(String hex) {

@@ -12,6 +12,7 @@ public final class Futex {
     private static final long NANOS_PER_SECOND = 1_000_000_000L;
 
     private final MemorySegment timeout;
+    private long storedNanos;
 
     /** Allocates the timeout structure, so only one thread at a time may sleep through this object. */
     public Futex(Arena arena) {
@@ -20,8 +21,12 @@ public final class Futex {
 
     /** Sleeps if the int at the address has the expected value. May return early. */
     public void await(long address, int expected, long timeoutNanos) {
-        timeout.setAtIndex(JAVA_LONG, 0, timeoutNanos / NANOS_PER_SECOND);
-        timeout.setAtIndex(JAVA_LONG, 1, timeoutNanos % NANOS_PER_SECOND);
+        // Sleeps repeat their timeout, and a segment's stores cost a cold JVM much compiling.
+        if (timeoutNanos != storedNanos) {
+            timeout.setAtIndex(JAVA_LONG, 0, timeoutNanos / NANOS_PER_SECOND);
+            timeout.setAtIndex(JAVA_LONG, 1, timeoutNanos % NANOS_PER_SECOND);
+            storedNanos = timeoutNanos;
+        }
         SystemCall.FUTEX.callUnchecked(address, FUTEX_WAIT, expected, timeout.address());
     }
 

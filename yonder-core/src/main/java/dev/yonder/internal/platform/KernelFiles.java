@@ -1,8 +1,8 @@
 package dev.yonder.internal.platform;
 
-import java.io.FileReader;
 import java.io.BufferedReader;
 import java.io.FileInputStream;
+import java.io.FileReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

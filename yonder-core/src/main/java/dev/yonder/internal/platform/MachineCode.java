@@ -13,7 +13,8 @@ final class MachineCode {
     private MachineCode() {}
 
     static Optional<String> whyUnavailable() {
-        if (!System.getProperty("os.name").equals("Linux") || !System.getProperty("os.arch").equals("amd64")) {
+        if (!System.getProperty("os.name").equals("Linux")
+                || !System.getProperty("os.arch").equals("amd64")) {
             return Optional.of("this is not Linux on x86-64");
         }
         return MachineCode.class.getModule().isNativeAccessEnabled()

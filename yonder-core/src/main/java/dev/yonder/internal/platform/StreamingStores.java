@@ -19,11 +19,6 @@ import org.jspecify.annotations.Nullable;
 public final class StreamingStores implements AutoCloseable {
     public static final int LINE_BYTES = 64;
 
-
-
-
-
-
     /** A C function of the destination in rdi, the source in rsi and the length in rdx. */
     private static final String LOOP = ""
             + "f30f6f06" // movdqu xmm0, [rsi]

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reductions as AVX2 machine code, which work on memory of any kind where it lies, and need no compiler. C2 does not vectorise
  * a loop over segments, and the Vector API takes a rank's core for a second before it is fast.
  *
- * <p>The first use maps two pages of code, which stay as the JVM's own code does. Thread-safe.
+ * <p>The first use maps a few pages of code, which stay as the JVM's own code does. Thread-safe.
  */
 public final class VectorLoops {
     /** No garbage collection can start during a loop, so a long range takes several calls. */
@@ -56,11 +56,12 @@ public final class VectorLoops {
         Objects.checkFromIndexSize(leftOffset, bytes, left.byteSize());
         Objects.checkFromIndexSize(rightOffset, bytes, right.byteSize());
         Objects.checkFromIndexSize(intoOffset, bytes, into.byteSize());
-        long whole = bytes & -Avx2Assembler.VECTOR_BYTES;
+        long whole = bytes & -Avx2Assembler.TURN_BYTES;
         try {
             for (long at = 0; at < whole; at += MOST_BYTES) {
                 long piece = Math.min(MOST_BYTES, whole - at);
-                Downcall.LOOP.invokeExact(loop, left, leftOffset + at, right, rightOffset + at, into, intoOffset + at, piece);
+                Downcall.LOOP.invokeExact(
+                        loop, left, leftOffset + at, right, rightOffset + at, into, intoOffset + at, piece);
             }
         } catch (RuntimeException | Error e) {
             throw e;
@@ -81,7 +82,9 @@ public final class VectorLoops {
         static final Optional<String> OBSTACLE = MachineCode.whyUnavailable().or(Code::mapLoops);
 
         private static Optional<String> mapLoops() {
-            if (!List.of(KernelFiles.firstLine(Path.of("/proc/cpuinfo"), "flags").split(" ")).contains("avx2")) {
+            if (!List.of(KernelFiles.firstLine(Path.of("/proc/cpuinfo"), "flags")
+                            .split(" "))
+                    .contains("avx2")) {
                 return Optional.of("the processor has no AVX2");
             }
             Avx2Assembler assembler = new Avx2Assembler();
@@ -107,7 +110,8 @@ public final class VectorLoops {
         @SuppressWarnings("restricted")
         static final MethodHandle LOOP = Linker.nativeLinker()
                 .downcallHandle(
-                        FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG),
+                        FunctionDescriptor.ofVoid(
+                                ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG),
                         Linker.Option.critical(true));
     }
 }

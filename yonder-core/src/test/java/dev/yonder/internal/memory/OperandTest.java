@@ -51,4 +51,58 @@ class OperandTest {
                 .isThrownBy(() -> good.copyTo(0, new Operand().set(words.asReadOnly()), 0, 8));
         assertThatIllegalStateException().isThrownBy(() -> good.copyTo(0, closed, 0, 8));
     }
+
+    @Test
+    void aLongCopyMayOverlapInEitherDirection() {
+        byte[] contents = new byte[20_000];
+        new Random(2).nextBytes(contents);
+        for (int into : new int[] {7, 9}) {
+            byte[] expected = contents.clone();
+            byte[] actual = contents.clone();
+            System.arraycopy(expected, 8, expected, into, 16_384);
+            Operand operand = new Operand().set(MemorySegment.ofArray(actual));
+            operand.copyTo(8, operand, into, 16_384);
+            assertThat(actual).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void overlapsAsTheJdkSays() {
+        MemorySegment array = MemorySegment.ofArray(new int[8]);
+        MemorySegment memory = Arena.ofAuto().allocate(32);
+        List<MemorySegment> segments = List.of(
+                array,
+                array.asSlice(0, 16),
+                array.asSlice(16),
+                array.asSlice(12, 8).asReadOnly(),
+                MemorySegment.ofArray(new int[8]),
+                memory.asSlice(0, 17),
+                memory.asSlice(16));
+        for (MemorySegment one : segments) {
+            for (MemorySegment other : segments) {
+                assertThat(new Operand().set(one).overlaps(new Operand().set(other)))
+                        .as("%s and %s", one, other)
+                        .isEqualTo(one.asOverlappingSlice(other).isPresent());
+            }
+            assertThat(new Operand().set(one).overlaps(new Operand().set(one.asSlice(4, 0))))
+                    .isFalse();
+        }
+    }
+
+    @Test
+    void theSegmentOfAnArrayIsMadeOnceForARepeatedRange() {
+        long[] words = new long[4];
+        Operand operand = new Operand();
+        MemorySegment first = operand.set(MemorySegment.ofArray(words)).segment();
+        operand.clear();
+        assertThat(operand.set(MemorySegment.ofArray(words)).segment()).isSameAs(first);
+        for (MemorySegment other : List.of(
+                first.asSlice(0, 8),
+                first.asSlice(8, 8),
+                MemorySegment.ofArray(new long[2]).asSlice(8))) {
+            MemorySegment made = operand.set(other).segment();
+            assertThat(made).isEqualTo(other);
+            assertThat(made.byteSize()).isEqualTo(other.byteSize());
+        }
+    }
 }

@@ -32,6 +32,11 @@ class RawMemoryTest {
         assertThat(memory.compareAndSetLong(16, 4, 9)).isFalse();
         assertThat(memory.compareAndSetLong(16, -5, 9)).isTrue();
         assertThat(memory.getLongAcquire(16)).isEqualTo(9);
+        memory.putIntRelease(32, 6);
+        assertThat(memory.compareAndSetInt(32, 5, 7)).isFalse();
+        assertThat(memory.compareAndSetInt(32, 6, 7)).isTrue();
+        assertThat(memory.getAndSetInt(32, 8)).isEqualTo(7);
+        assertThat(memory.getInt(32)).isEqualTo(8);
     }
 
     @ParameterizedTest

@@ -1,9 +1,9 @@
 package dev.yonder.internal.memory.reduce;
 
-import dev.yonder.internal.platform.VectorLoops;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.Operand;
+import dev.yonder.internal.platform.VectorLoops;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
@@ -19,12 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Reductions {
     /** A call of machine code costs as much as staging a shorter range. */
- private static final long MIN_LONG_BYTES = 256;
+    private static final long MIN_LONG_BYTES = 256;
 
     /** Linking the vector loops takes about as long as a cold JVM needs to reduce this much. */
- static final long HOT_BYTES = 512 << 10;
-
-
+    static final long HOT_BYTES = 512 << 10;
 
     private static final int TYPES = DataType.values().length;
 
@@ -45,9 +43,7 @@ public final class Reductions {
     private final Operand results = new Operand();
 
     /** The bytes that this thread has reduced in long ranges. */
- private long longBytes;
-
-
+    private long longBytes;
 
     private Reductions() {}
 
@@ -64,8 +60,6 @@ public final class Reductions {
         OF_THREAD.set(new WeakReference<>(own));
         return own;
     }
-
-
 
     /**
      * Sets {@code into[i] = left[i] op right[i]}, on segments of any kind and alignment. The range of {@code into} is
@@ -107,22 +101,24 @@ public final class Reductions {
             long intoOffset,
             long bytes) {
         long done = paysForVectors(bytes)
-                ? VectorLoops.reduce(op, vectorLane(op, type), left, leftOffset, right, rightOffset, into, intoOffset, bytes)
+                ? VectorLoops.reduce(
+                        op, vectorLane(op, type), left, leftOffset, right, rightOffset, into, intoOffset, bytes)
                 : 0;
         if (done == bytes) {
             return;
         }
         try {
- stage(type).reduce(
-                    op,
-                    type,
-                    lefts.set(left),
-                    leftOffset + done,
-                    rights.set(right),
-                    rightOffset + done,
-                    results.set(into),
-                    intoOffset + done,
-                    bytes - done);
+            stage(type)
+                    .reduce(
+                            op,
+                            type,
+                            lefts.set(left),
+                            leftOffset + done,
+                            rights.set(right),
+                            rightOffset + done,
+                            results.set(into),
+                            intoOffset + done,
+                            bytes - done);
         } finally {
             lefts.clear();
             rights.clear();
@@ -142,10 +138,29 @@ public final class Reductions {
             long intoOffset,
             long bytes) {
         long done = paysForVectors(bytes)
-                ? VectorLoops.reduce(op, vectorLane(op, type), left.segment(), leftOffset, right.segment(), rightOffset, into.segment(), intoOffset, bytes)
+                ? VectorLoops.reduce(
+                        op,
+                        vectorLane(op, type),
+                        left.segment(),
+                        leftOffset,
+                        right.segment(),
+                        rightOffset,
+                        into.segment(),
+                        intoOffset,
+                        bytes)
                 : 0;
         if (done < bytes) {
-            stage(type).reduce(op, type, left, leftOffset + done, right, rightOffset + done, into, intoOffset + done, bytes - done);
+            stage(type)
+                    .reduce(
+                            op,
+                            type,
+                            left,
+                            leftOffset + done,
+                            right,
+                            rightOffset + done,
+                            into,
+                            intoOffset + done,
+                            bytes - done);
         }
     }
 
@@ -172,6 +187,4 @@ public final class Reductions {
         }
         return stage;
     }
-
-
 }

@@ -13,8 +13,6 @@ final class StagingArrays {
     /** The size of each array. Every element's size divides it. */
     static final int BYTES = 8 << 10;
 
-    
-
     private final Object lefts;
     private final Object rights;
     /** A third array for the lanes whose loops need one. */
@@ -23,9 +21,8 @@ final class StagingArrays {
     private final Operand leftMemory;
     private final Operand rightMemory;
 
-
     StagingArrays(DataType lane) {
-        
+
         leftMemory = new Operand().set(allocate(lane));
         rightMemory = new Operand().set(allocate(lane));
         lefts = leftMemory.segment().heapBase().orElseThrow();
@@ -55,8 +52,6 @@ final class StagingArrays {
             case LONG_INT, DOUBLE_INT -> DataType.LONG;
         };
     }
-
-
 
     void reduce(
             Op op,

@@ -233,7 +233,7 @@ final class MovementPlans {
         if (onSlots != null && call.kind == Collective.ALL_TO_ALL) {
             return onSlots.allToAll(call, batch);
         }
-        return onSlots != null && size <= UnevenMovements.LARGEST_TEAM
+        return (onSlots != null && size <= UnevenMovements.LARGEST_TEAM)
                 ? onSlots.moveUneven(call)
                 : allToAll.plan(call, batch);
     }

@@ -50,7 +50,7 @@ final class Slots {
     static final long BYTES_PER_RANK = FIRST_SLOT + 2 * SLOT_BYTES;
 
     /** About a microsecond, in which ranks that work in step have posted. Leaving a wait would delay the next round. */
- private static final int LOOKS_BEFORE_WAIT = 1024;
+    private static final int LOOKS_BEFORE_WAIT = 1024;
 
     /** The time that another core takes to switch between a few ranks. */
     private static final long OTHER_CORE_NANOS = 8_000;
@@ -63,7 +63,7 @@ final class Slots {
     private final Group hostMembers;
     private final RawMemory memory;
     private final long own;
- private final boolean crowded;
+    private final boolean crowded;
     /** What tells the cores, if there are too few for the ranks and each rank watches all flags. */
     private final @Nullable SharedMemory cores;
 
@@ -77,7 +77,7 @@ final class Slots {
         this.memory = memory;
         this.own = hostMembers.self() * BYTES_PER_RANK;
         this.crowded = engine.waiting().isCrowded();
- this.cores = crowded && hostMembers.size() <= SlotRounds.RADIX
+        this.cores = crowded && hostMembers.size() <= SlotRounds.RADIX
                 ? engine.directory().sharedMemory()
                 : null;
     }

@@ -1,9 +1,8 @@
 package dev.yonder.internal.runtime.wireup;
 
-import dev.yonder.internal.platform.VectorLoops;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.memory.gpu.GpuDriver;
-import dev.yonder.internal.memory.reduce.Reductions;
+import dev.yonder.internal.platform.VectorLoops;
 import dev.yonder.internal.security.Secret;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
@@ -31,7 +30,10 @@ public final class CapabilityProbe {
                         "cross-memory attach",
                         ShmTransport.whyNoCrossMemory(settings),
                         "large buffers of the same host move in one copy"),
-                ability("vector loops", VectorLoops.whyUnavailable(), "long reductions and accumulates run as AVX2 code"),
+                ability(
+                        "vector loops",
+                        VectorLoops.whyUnavailable(),
+                        "long reductions and accumulates run as AVX2 code"),
                 gpus(settings));
     }
 

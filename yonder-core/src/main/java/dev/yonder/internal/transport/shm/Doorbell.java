@@ -1,7 +1,5 @@
 package dev.yonder.internal.transport.shm;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import dev.yonder.internal.memory.RawMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -16,12 +14,12 @@ import java.lang.invoke.VarHandle;
  * </pre>
  *
  * <p>The first two words are separate because the owner may arm and disarm while its thread sleeps, and because a wake-up
- * must be kept for the next sleep. While the owner is busy nobody writes them, so a look costs a cache hit.
+ * must be kept for the next sleep. While the owner is busy nobody writes them, so a look costs a cache hit. Callers
+ * make sure that the words stay mapped.
  */
 final class Doorbell {
     static final long BYTES = 16;
 
-    private static final VarHandle INT = JAVA_INT.varHandle().withInvokeExactBehavior();
     private static final long ARMED = 0;
     private static final long SLEEPER = 4;
     private static final long NOTICES = 8;
@@ -29,10 +27,8 @@ final class Doorbell {
     private static final int ASLEEP = 1;
     private static final int WOKEN = 2;
 
-    private final MemorySegment words;
-
-    /** The same words, for the calls that are made under the engine lock, which keeps them mapped. */
-    private final RawMemory raw;
+    private final RawMemory words;
+    private final long sleeperAddress;
 
     private final Parking parking;
 
@@ -45,20 +41,20 @@ final class Doorbell {
     }
 
     Doorbell(MemorySegment words, Parking parking) {
-        this.words = words;
-        this.raw = RawMemory.of(words);
+        this.words = RawMemory.of(words);
+        this.sleeperAddress = words.address() + SLEEPER;
         this.parking = parking;
     }
 
     void arm() {
-        INT.setRelease(words, ARMED, 1);
+        words.putIntRelease(ARMED, 1);
         // Pairs with the fence in ring: the owner's next look sees the work, or its producer sees this store.
         VarHandle.fullFence();
     }
 
     void disarm() {
-        if ((int) INT.getAcquire(words, ARMED) != 0) {
-            INT.setRelease(words, ARMED, 0);
+        if (words.getIntAcquire(ARMED) != 0) {
+            words.putIntRelease(ARMED, 0);
         }
     }
 
@@ -66,15 +62,13 @@ final class Doorbell {
     void ring() {
         // Pairs with the fence in arm.
         VarHandle.fullFence();
-        if ((int) INT.getAcquire(words, ARMED) != 0) {
-            wakeIfStillArmed();
-        }
+        wakeIfArmed();
     }
 
     /** Like {@link #ring}, for a caller that has made the fence. */
     void wakeIfArmed() {
-        if (raw.getIntAcquire(ARMED) != 0) {
-            wakeIfStillArmed();
+        if (words.getIntAcquire(ARMED) != 0 && words.compareAndSetInt(ARMED, 1, 0)) {
+            wake();
         }
     }
 
@@ -83,45 +77,39 @@ final class Doorbell {
         long bit = 1L << slot;
         long notices;
         do {
-            notices = raw.getLongAcquire(NOTICES);
-        } while ((notices & bit) == 0 && !raw.compareAndSetLong(NOTICES, notices, notices | bit));
+            notices = words.getLongAcquire(NOTICES);
+        } while ((notices & bit) == 0 && !words.compareAndSetLong(NOTICES, notices, notices | bit));
         VarHandle.fullFence();
     }
 
     boolean hasNotices() {
-        return raw.getLongAcquire(NOTICES) != 0;
+        return words.getLongAcquire(NOTICES) != 0;
     }
 
     /** Clears the notices before the owner looks at their rings, so that a later record leaves a new one. */
     long takeNotices() {
         long notices;
         do {
-            notices = raw.getLongAcquire(NOTICES);
-        } while (notices != 0 && !raw.compareAndSetLong(NOTICES, notices, 0));
+            notices = words.getLongAcquire(NOTICES);
+        } while (notices != 0 && !words.compareAndSetLong(NOTICES, notices, 0));
         // Pairs with the fence in RingWriter.tellReader, for a writer that found its bit still set.
         VarHandle.fullFence();
         return notices;
     }
 
-    private void wakeIfStillArmed() {
-        if ((boolean) INT.compareAndSet(words, ARMED, 1, 0)) {
-            wake();
-        }
-    }
-
     /** Ends the current or the next sleep, armed or not. */
     void wake() {
-        if ((int) INT.getAndSet(words, SLEEPER, WOKEN) == ASLEEP) {
-            parking.unpark(words.address() + SLEEPER);
+        if (words.getAndSetInt(SLEEPER, WOKEN) == ASLEEP) {
+            parking.unpark(sleeperAddress);
         }
     }
 
     /** Sleeps, and says whether it was woken. */
     boolean sleep(long timeoutNanos) {
-        if (timeoutNanos > 0 && (boolean) INT.compareAndSet(words, SLEEPER, AWAKE, ASLEEP)) {
-            parking.park(words.address() + SLEEPER, ASLEEP, timeoutNanos);
+        if (timeoutNanos > 0 && words.compareAndSetInt(SLEEPER, AWAKE, ASLEEP)) {
+            parking.park(sleeperAddress, ASLEEP, timeoutNanos);
         }
         // An exchange, so that the caller sees the work behind a wake-up that this uses up.
-        return (int) INT.getAndSet(words, SLEEPER, AWAKE) == WOKEN;
+        return words.getAndSetInt(SLEEPER, AWAKE) == WOKEN;
     }
 }

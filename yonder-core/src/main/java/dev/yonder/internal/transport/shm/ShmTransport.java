@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Carries messages through rings in the receiver's inbox, which senders claim on first use. */
@@ -33,7 +32,7 @@ public final class ShmTransport implements Transport {
     private final Doorbell doorbell;
     private final Map<Integer, ShmLink> linksByRank = new HashMap<>();
     private final List<ShmLink> links = new ArrayList<>();
-    private final AtomicBoolean closed = new AtomicBoolean();
+
     private final IncomingRings incoming;
     private final DescriptorShortage shortage;
 
@@ -41,6 +40,7 @@ public final class ShmTransport implements Transport {
     private final Map<Integer, String> unopened = new HashMap<>();
 
     private @Nullable Peers peers;
+    private boolean closed;
     private int claimedSlots;
     private int nextToCheck;
 
@@ -157,14 +157,11 @@ public final class ShmTransport implements Transport {
         doorbell.disarm();
     }
 
+    /** Any thread may call this, so it must not meet {@link #close}. */
     @Override
-    public void wake() {
-        try {
+    public synchronized void wake() {
+        if (!closed) {
             doorbell.wake();
-        } catch (IllegalStateException unmapped) {
-            if (!closed.get()) {
-                throw unmapped;
-            }
         }
     }
 
@@ -190,8 +187,9 @@ public final class ShmTransport implements Transport {
     }
 
     @Override
-    public void close() {
-        if (!closed.getAndSet(true)) {
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
             links.forEach(ShmLink::drop);
             host.close();
         }

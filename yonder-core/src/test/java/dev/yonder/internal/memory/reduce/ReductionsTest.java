@@ -1,10 +1,10 @@
 package dev.yonder.internal.memory.reduce;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
@@ -66,7 +66,8 @@ class ReductionsTest {
         MemorySegment lefts = holding(left, MemorySegment.ofArray(new byte[bytes + 1]), 1);
         MemorySegment rights = holding(right, Arena.ofAuto().allocate(bytes + 5), 5);
         byte[] into = new byte[bytes + 70];
-        long done = VectorLoops.reduce(op, type, lefts.asReadOnly(), 1, rights, 5, MemorySegment.ofArray(into), 3, bytes);
+        long done =
+                VectorLoops.reduce(op, type, lefts.asReadOnly(), 1, rights, 5, MemorySegment.ofArray(into), 3, bytes);
         assertThat(done).as("%s on %s", op, type).isEqualTo(bytes);
         byte[] expected = new byte[into.length];
         System.arraycopy(ModelReduction.reduce(op, type, left, right), 0, expected, 3, bytes);
@@ -87,9 +88,11 @@ class ReductionsTest {
             long[] at = new long[3];
             at[beyond] = 4;
             assertThatIndexOutOfBoundsException()
-                    .isThrownBy(() -> VectorLoops.reduce(Op.SUM, DataType.INT, ints, at[0], ints, at[1], ints, at[2], 256));
+                    .isThrownBy(
+                            () -> VectorLoops.reduce(Op.SUM, DataType.INT, ints, at[0], ints, at[1], ints, at[2], 256));
         }
-        assertThat(VectorLoops.reduce(Op.SUM, DataType.INT, ints, 0, ints, 0, ints.asReadOnly(), 0, 256)).isZero();
+        assertThat(VectorLoops.reduce(Op.SUM, DataType.INT, ints, 0, ints, 0, ints.asReadOnly(), 0, 256))
+                .isZero();
         assertThat(ints.toArray(ValueLayout.JAVA_BYTE)).containsOnly(1);
     }
 
