@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +41,7 @@ class EndingTest {
     }
 
     @Test
+    @Tag("soak")
     void aHookThatNeverEndsIsKilledAfterTheGrace() {
         try (Running job = start("endlessHook", "-J-Dyonder.shutdown.grace=1500ms")) {
             signal(job, "TERM");

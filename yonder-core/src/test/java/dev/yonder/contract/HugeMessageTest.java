@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.yonder.ActiveMessage;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -17,6 +18,7 @@ class HugeMessageTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     @Timeout(180)
+    @Tag("soak")
     void anActiveMessageCanBeLargerThanTwoGibibytes(Medium medium) {
         try (Arena arena = Arena.ofShared()) {
             MemorySegment payload = arena.allocate(BYTES, Long.BYTES);

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -98,6 +99,7 @@ class WindowCostTest {
     /** The far buffer is the target's own memory, a little higher up, which halves the memory that the test needs. */
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
+    @Tag("soak")
     void offsetsAndTransfersPassFourGibibytes(Medium medium) {
         long shift = 1 << 20;
         long bytes = 4 * GIB + 64;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.yonder.cli.testing.Command;
 import java.util.List;
 import java.util.Scanner;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -16,6 +17,7 @@ final class FloodTest {
     @ParameterizedTest
     @ValueSource(strings = {"credits", "optimistic"})
     @Timeout(240)
+    @Tag("soak")
     void sevenRanksFloodASlowOneAndLoseNothingInFlatMemory(String policy) {
         // The heap is touched at the start, or the collector's first pass over it would look like growth.
         List<String> lines = Command.yonder("run", "-n", "8", "-J-Xmx64m", "-J-Xms64m", "-J-XX:+AlwaysPreTouch")

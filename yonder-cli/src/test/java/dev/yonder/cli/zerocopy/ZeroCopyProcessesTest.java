@@ -10,6 +10,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +25,7 @@ class ZeroCopyProcessesTest {
     @ParameterizedTest
     @Timeout(180) // A virtual machine can take half a minute to hand out 6 GiB of fresh pages.
     @ValueSource(strings = {"shm", "tcp"})
+    @Tag("soak")
     void threeGibibytesAddLittleResidentMemory(String transport) {
         String program = "yonder-cli/src/test/java/dev/yonder/cli/zerocopy/HugeGet.java";
         List<String> lines = Command.yonder("run", "-n", "2", "--transport", transport, program)

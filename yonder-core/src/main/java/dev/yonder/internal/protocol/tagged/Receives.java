@@ -290,7 +290,12 @@ public final class Receives {
 
     /** Returns a received message to matching, because the call that received it is about to throw. */
     public void putBack(Envelope received, MemorySegment into) {
-        engine.run(() -> team.putBack(received, into));
+        engine.run(() -> {
+            // A rank that has stopped has no pool for the copy, and no later receive.
+            if (engine.isRunning()) {
+                team.putBack(received, into);
+            }
+        });
     }
 
     /** Returns a message to matching. It is a class because a lambda takes longer to link in a cold JVM. */
