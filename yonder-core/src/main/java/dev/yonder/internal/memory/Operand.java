@@ -105,11 +105,12 @@ public final class Operand {
         if (Math.max(address, other.address) >= Math.min(address + bytes, other.address + other.bytes)) {
             return false;
         }
+        if (array != null && other.array != null) {
+            return array == other.array;
+        }
         // The test for equality spares a call in place the allocation of the slice.
-        return array != null && other.array != null
-                ? array == other.array
-                : segment().equals(other.segment())
-                        || segment().asOverlappingSlice(other.segment()).isPresent();
+        return segment().equals(other.segment())
+                || segment().asOverlappingSlice(other.segment()).isPresent();
     }
 
     /** Copies, and throws, as {@link MemorySegment#copy} does. */
