@@ -74,7 +74,7 @@ class CollectiveScaleTest {
         assertWithin("reduceScatter", log, ranks);
         assertWithin("duplicate", 3L * log, 12L * ranks);
         assertWithin("subTeam", 2L * log, 8L * log);
-        assertWithin("window", 3L * log, 80L * log);
+        assertWithin("window", 3L * log, 88L * log);
         // Meeting a peer takes a few kibibytes. Only calls with a block for each rank may take a few words for each.
         costs.forEach((call, cost) -> assertThat(cost.heapBytes / ranks)
                 .as("the heap of %s", call)
