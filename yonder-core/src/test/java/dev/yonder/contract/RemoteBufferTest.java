@@ -33,6 +33,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RemoteBufferTest {
@@ -331,6 +332,7 @@ class RemoteBufferTest {
     }
 
     @Test
+    @Tag("soak")
     void aMillionTransfersLeaveNothingBehind() {
         int batch = 500;
         // A block that was not given back would exhaust this pool within a few batches.

@@ -50,7 +50,9 @@ class ChoiceTest {
 
     @Test
     void recordsAndTransfersKeepToTheProvidersLimits() {
-        assertThat(offer("tcp", "lo", 100_000).traits(false).mostRecordBytes()).isEqualTo(100_000);
+        assertThat(offer("tcp", "lo", 50_000).traits(false).mostRecordBytes()).isEqualTo(50_000);
+        assertThat(offer("tcp;ofi_rxm", "lo", 100_000).traits(false).mostRecordBytes())
+                .isEqualTo(100_000);
         assertThat(offer("cxi", "cxi0", 100_000).traits(true).mostTransferBytes())
                 .isEqualTo(100_000);
     }

@@ -20,7 +20,15 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,shm", "2,shm", "2,tcp", "3,shm", "3,tcp", "4,shm", "4,tcp", "5,shm", "5,tcp"})
+    @CsvSource({"2,shm", "3,tcp", "4,shm", "4,tcp", "5,shm", "5,tcp"})
+    @Tag("soak")
+    @Timeout(120)
+    void everyAreaFollowsTheStandardOnMoreRanks(int ranks, String transport) {
+        everyAreaFollowsTheStandard(ranks, transport);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,shm", "2,tcp", "3,shm"})
     @Timeout(120)
     void everyAreaFollowsTheStandard(int ranks, String transport) {
         assertThat(run(ranks, transport, Conformance.class).successfulLines())

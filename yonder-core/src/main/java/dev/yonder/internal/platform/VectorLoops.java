@@ -13,25 +13,54 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reductions as AVX2 machine code, which work on memory of any kind where it lies, and need no compiler. C2 does not vectorise
  * a loop over segments, and the Vector API takes a rank's core for a second before it is fast.
  *
- * <p>The first use maps a few pages of code, which stay as the JVM's own code does. Thread-safe.
+ * <p>The JVM's ranks share one mapping of the code. It is made on first use, and goes with the last rank. Thread-safe.
  */
 public final class VectorLoops {
     /** No garbage collection can start during a loop, so a long range takes several calls. */
     private static final long MOST_BYTES = 1 << 20;
 
-    private static final List<DataType> TYPES =
-            List.of(DataType.BYTE, DataType.SHORT, DataType.INT, DataType.LONG, DataType.FLOAT, DataType.DOUBLE);
+    private static final AtomicInteger USERS = new AtomicInteger();
+    private static final AtomicReference<@Nullable MappedLoops> MAPPED = new AtomicReference<>();
 
     private VectorLoops() {}
 
     public static Optional<String> whyUnavailable() {
-        return Code.OBSTACLE;
+        return Machine.OBSTACLE;
+    }
+
+    /** Makes the loops available until the matching {@link #release}. */
+    public static synchronized void retain() {
+        USERS.incrementAndGet();
+    }
+
+    public static synchronized void release() {
+        MappedLoops unused = USERS.decrementAndGet() == 0 ? MAPPED.getAndSet(null) : null;
+        if (unused != null) {
+            unused.close();
+        }
+    }
+
+    private static @Nullable MemorySegment find(Op op, DataType type) {
+        MappedLoops loops = MAPPED.get();
+        if (loops == null && USERS.get() > 0 && Machine.OBSTACLE.isEmpty()) {
+            loops = map();
+        }
+        return loops == null ? null : loops.find(op, type);
+    }
+
+    private static synchronized @Nullable MappedLoops map() {
+        if (MAPPED.get() == null && USERS.get() > 0) {
+            MAPPED.set(new MappedLoops());
+        }
+        return MAPPED.get();
     }
 
     /**
@@ -49,7 +78,7 @@ public final class VectorLoops {
             MemorySegment into,
             long intoOffset,
             long bytes) {
-        MemorySegment loop = Code.LOOPS[index(op, type)];
+        MemorySegment loop = find(op, type);
         if (loop == null || into.isReadOnly()) {
             return 0;
         }
@@ -57,12 +86,19 @@ public final class VectorLoops {
         Objects.checkFromIndexSize(rightOffset, bytes, right.byteSize());
         Objects.checkFromIndexSize(intoOffset, bytes, into.byteSize());
         long whole = bytes & -Avx2Assembler.TURN_BYTES;
+        long at = 0;
         try {
-            for (long at = 0; at < whole; at += MOST_BYTES) {
+            for (; at < whole; at += MOST_BYTES) {
                 long piece = Math.min(MOST_BYTES, whole - at);
                 Downcall.LOOP.invokeExact(
                         loop, left, leftOffset + at, right, rightOffset + at, into, intoOffset + at, piece);
             }
+        } catch (IllegalStateException closed) {
+            if (loop.scope().isAlive()) {
+                throw closed;
+            }
+            // The last rank has ended meanwhile.
+            return at;
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable e) {
@@ -71,37 +107,15 @@ public final class VectorLoops {
         return whole;
     }
 
-    @SuppressWarnings("EnumOrdinal") // The ordinals only index a table in memory.
-    private static int index(Op op, DataType type) {
-        return op.ordinal() * Code.ROW + type.ordinal();
-    }
+    private static final class Machine {
+        static final Optional<String> OBSTACLE = MachineCode.whyUnavailable().or(Machine::whyNoAvx2);
 
-    private static final class Code {
-        static final int ROW = DataType.values().length;
-        static final @Nullable MemorySegment[] LOOPS = new MemorySegment[Op.values().length * ROW];
-        static final Optional<String> OBSTACLE = MachineCode.whyUnavailable().or(Code::mapLoops);
-
-        private static Optional<String> mapLoops() {
-            if (!List.of(KernelFiles.firstLine(Path.of("/proc/cpuinfo"), "flags")
-                            .split(" "))
-                    .contains("avx2")) {
-                return Optional.of("the processor has no AVX2");
-            }
-            Avx2Assembler assembler = new Avx2Assembler();
-            int[] entries = new int[LOOPS.length];
-            for (Op op : Op.values()) {
-                for (DataType type : DataType.values()) {
-                    entries[index(op, type)] = TYPES.contains(type) ? assembler.addLoop(op, type) : -1;
-                }
-            }
-            MemorySegment code = MachineCode.map(assembler.code());
-            if (code == null) {
-                return Optional.of("the system forbids executable memory");
-            }
-            for (int i = 0; i < entries.length; i++) {
-                LOOPS[i] = entries[i] < 0 ? null : code.asSlice(entries[i]);
-            }
-            return Optional.empty();
+        private static Optional<String> whyNoAvx2() {
+            return List.of(KernelFiles.firstLine(Path.of("/proc/cpuinfo"), "flags")
+                                    .split(" "))
+                            .contains("avx2")
+                    ? Optional.empty()
+                    : Optional.of("the processor has no AVX2");
         }
     }
 

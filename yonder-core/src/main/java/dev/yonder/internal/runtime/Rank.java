@@ -4,6 +4,7 @@ import dev.yonder.error.JobFailedException;
 import dev.yonder.internal.bootstrap.Bootstrap;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.platform.Cores;
+import dev.yonder.internal.platform.VectorLoops;
 import dev.yonder.internal.protocol.active.ActiveMessages;
 import dev.yonder.internal.protocol.collective.CollectiveFrames;
 import dev.yonder.internal.protocol.collective.Hosts;
@@ -156,6 +157,7 @@ public final class Rank {
         Engine engine = new Engine(
                 settings, bootstrap.rank(), bootstrap.size(), crowded, transports, addressBook, policy::failed);
         Rank rank = new Rank(bootstrap, identity[0], engine, statusServer, selector, policy);
+        VectorLoops.retain();
         policy.attach(rank);
 
         HostDiscovery discovery = new HostDiscovery(engine, bootstrap, rank.collectiveFrames);
@@ -413,6 +415,7 @@ public final class Rank {
             bean.close();
             statusServer.forget(engine.rank());
             engine.stop();
+            VectorLoops.release();
             activeMessages.stop(left);
             engine.run(() -> {
                 collectiveFrames.close();

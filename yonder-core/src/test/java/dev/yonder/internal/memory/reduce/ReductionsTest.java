@@ -18,12 +18,24 @@ import java.util.Random;
 import java.util.concurrent.FutureTask;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ReductionsTest {
     private static MemorySegment holding(byte[] bytes, MemorySegment room, long offset) {
         room.asSlice(offset).copyFrom(MemorySegment.ofArray(bytes));
         return room;
+    }
+
+    @BeforeEach
+    void standInForARank() {
+        VectorLoops.retain();
+    }
+
+    @AfterEach
+    void leave() {
+        VectorLoops.release();
     }
 
     @Property(seed = "1", tries = 1000)
