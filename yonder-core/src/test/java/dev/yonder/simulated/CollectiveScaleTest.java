@@ -1,5 +1,9 @@
 package dev.yonder.simulated;
 
+import dev.yonder.JobOptions;
+import java.nio.charset.StandardCharsets;
+import java.io.IOException;
+import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -43,24 +47,62 @@ class CollectiveScaleTest {
 
     @Test
     void among256Ranks() {
-        check(8);
+        check(8, () -> {});
     }
 
+    /**
+     * This runs in a JVM of its own, which halts after the checks. Each rank that ends closes shared arenas, and each such
+     * close visits all 4,096 threads, which would take longer than the test.
+     */
     @Test
     @Tag("soak")
     @Timeout(1200)
-    void among4096Ranks() {
-        check(12);
+    void among4096Ranks() throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-ea",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        CollectiveScaleTest.class.getName(),
+                        "12")
+                .redirectErrorStream(true)
+                .start();
+        try {
+            String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            assertThat(process.waitFor()).as(output).isZero();
+            assertThat(output).contains("4096 ranks, window");
+        } finally {
+            process.destroyForcibly();
+        }
     }
 
-    private void check(int log) {
-        int ranks = 1 << log;
-        Job.runInProcess(ranks, Medium.SIM.options().with("yonder.counters", "true"), job -> {
+    void main(String[] log) {
+        check(Integer.parseInt(log[0]), () -> Runtime.getRuntime().halt(0));
+    }
+
+    private void check(int log, Runnable whenPassed) {
+        JobOptions options = Medium.SIM.options().with("yonder.counters", "true");
+        // Threads that race to link the same lambda each allocate a class, which is no cost of the call.
+        Job.runInProcess(8, options, this::makeCalls);
+        costs.clear();
+        Job.runInProcess(1 << log, options, job -> {
             assertThat(Faults.framesSent(job, _ -> true))
                     .as("the frames of start-up")
                     .isLessThanOrEqualTo(2L * log);
             makeCalls(job);
+            job.barrier();
+            if (job.rank() == 0) {
+                checkCosts(log);
+                whenPassed.run();
+            }
+            job.barrier();
         });
+    }
+
+    private void checkCosts(int log) {
+        int ranks = 1 << log;
         costs.forEach((call, cost) -> IO.println(ranks + " ranks, " + call + ": " + cost));
         assertWithin("barrier", log, 0);
         assertWithin("allReduce", log, log);

@@ -24,6 +24,9 @@ final class Precautions {
         offer("FI_MR_CACHE_MONITOR", "disabled");
         // By default, rxm waits 10 ms at each step of connection setup.
         offer("FI_OFI_RXM_CM_PROGRESS_INTERVAL", "1000");
+        // If a record arrives as its connection closes, rxm posts the buffer to that freed connection and crashes.
+        // A shared receive queue outlives the connections. It is the default over tcp, but not over verbs.
+        offer("FI_OFI_RXM_USE_SRX", "1");
         // Records for a paused rank can fill a Slingshot adapter's match list. By default, cxi then aborts the process.
         offer("FI_CXI_RX_MATCH_MODE", "hybrid");
     }
