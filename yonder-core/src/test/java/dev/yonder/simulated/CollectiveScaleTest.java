@@ -1,13 +1,10 @@
 package dev.yonder.simulated;
 
-import dev.yonder.JobOptions;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.yonder.Job;
+import dev.yonder.JobOptions;
 import dev.yonder.Team;
 import dev.yonder.Window;
 import dev.yonder.contract.Medium;
@@ -15,8 +12,11 @@ import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
 import dev.yonder.internal.runtime.Faults;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
