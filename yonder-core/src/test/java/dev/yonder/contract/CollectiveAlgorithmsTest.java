@@ -19,7 +19,7 @@ class CollectiveAlgorithmsTest {
         JobOptions options = Medium.valueOf(transport)
                 .options()
                 .with("yonder.hosts", Integer.toString(hosts))
-                .with("yonder.collective.pool", slots ? "8m" : "0");
+                .with("yonder.collective.pool", slots ? "72m" : "0");
         Job.runInProcess(ranks, options, job -> {
             body.accept(job);
             if (hosts > 1) {

@@ -68,7 +68,7 @@ class SlotsTest {
     @ParameterizedTest
     @ValueSource(ints = {6, 10})
     void teamsBeyondThePoolWorkWithoutSlotsAndGetTheSameBits(int ranks) {
-        Job.runInProcess(ranks, Medium.SHM.options().with("yonder.collective.pool", "600k"), job -> {
+        Job.runInProcess(ranks, Medium.SHM.options().with("yonder.collective.pool", "5m"), job -> {
             job.barrier();
             long each = Faults.slotBytes(job);
             assertThat(each).isPositive();
@@ -84,11 +84,11 @@ class SlotsTest {
         });
     }
 
-    /** With four ranks, a block of 32,760 bytes is the largest that fits its share of a slot. In a gather, it is 131,064. */
+    /** With four ranks, a block of 65,528 bytes is the largest that fits its share of a slot. In a gather, it is 262,136. */
     @ParameterizedTest
     @ValueSource(ints = {4, 10})
     void unevenBlocksArriveWhetherOrNotTheyFitTheSlots(int ranks) {
-        int[] sizes = {0, 32_760, 32_761, 7, 131_064, 131_065};
+        int[] sizes = {0, 65_528, 65_529, 7, 262_136, 262_137};
         Job.runInProcess(ranks, Medium.SHM.options(), job -> {
             job.barrier();
             for (int turn = 0; turn < sizes.length; turn++) {
@@ -136,11 +136,11 @@ class SlotsTest {
         Job.runInProcess(2, Medium.SHM.options(), job -> {
             job.barrier();
             assertThatThrownBy(() -> {
-                        job.gather(0, bytes(job.rank() == 0 ? 8 : 200_000), bytes(16), Blocks.packed(8, 8));
+                        job.gather(0, bytes(job.rank() == 0 ? 8 : 300_000), bytes(16), Blocks.packed(8, 8));
                         job.barrier();
                     })
                     .isInstanceOf(CollectiveMismatchException.class)
-                    .hasMessageContaining("rank 1 sent 200000 bytes where rank 0 expected 8");
+                    .hasMessageContaining("rank 1 sent 300000 bytes where rank 0 expected 8");
         });
     }
 
@@ -161,7 +161,7 @@ class SlotsTest {
 
     @Test
     void oneMemberWithAnEmptyPoolKeepsAllOnMessages() {
-        Job.runInProcess(3, Medium.SHM.options().with("yonder.collective.pool", "600k"), job -> {
+        Job.runInProcess(3, Medium.SHM.options().with("yonder.collective.pool", "5m"), job -> {
             try (Team pair = job.split(job.rank() == 0 ? 0 : 1, 0);
                     Team all = job.duplicate()) {
                 pair.barrier();
@@ -179,6 +179,7 @@ class SlotsTest {
             boolean odd = job.rank() == ranks - 1;
             assertMismatch(job, team -> team.broadcast(odd ? 1 : 0, bytes(8)), "root 0", "root 1");
             assertMismatch(job, team -> team.broadcast(0, bytes(odd ? 8 : 400_000)), "8 bytes", "400000 bytes");
+            assertMismatch(job, team -> team.broadcast(odd ? 1 : 0, bytes(odd ? 40_000 : 3 << 20)), "root 0", "root 1");
             assertMismatch(job, team -> team.allReduceInt(odd ? Op.MIN : Op.MAX, 1), "MIN", "MAX");
             assertMismatch(
                     job, odd ? Team::barrier : team -> team.allGather(bytes(1), bytes(ranks)), "barrier", "allGather");

@@ -161,14 +161,14 @@ public enum Setting {
     SLOT_POOL_BYTES(
             "collective.pool",
             Kind.bytes(0, 1L << 34),
-            "8m",
-            "Shared memory for a rank's collectives on its host. A team takes 261 KiB, or else works without."),
+            "72m",
+            "Shared memory for a rank's collectives on its host. A team takes up to 2.3 MiB, or else works without."),
     SHM_RING_BYTES(
             "shm.ring",
             Kind.bytes(1 << 12, 1 << 26),
-            "256k",
+            "2m",
             "The largest ring between two ranks of a host; a power of two."),
-    SHM_POOL_BYTES("shm.pool", Kind.bytes(1 << 16, 1L << 34), "8m", "Room for all rings into one rank."),
+    SHM_POOL_BYTES("shm.pool", Kind.bytes(1 << 16, 1L << 34), "16m", "Room for all rings into one rank."),
     SHM_CROSS_MEMORY(
             "shm.readv",
             Kind.choice("true", "false"),

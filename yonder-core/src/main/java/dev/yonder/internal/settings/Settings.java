@@ -35,10 +35,6 @@ public final class Settings {
         requireAtLeast(Setting.FLOW_PEER_BYTES, 2 * largestFrame, "twice " + reason);
         requireAtLeast(Setting.FLOW_POOL_BYTES, 2 * largestFrame, "twice " + reason);
         requireAtLeast(Setting.BACKLOG_BYTES, 2 * largestFrame, "twice " + reason);
-        requireAtLeast(
-                Setting.SHM_POOL_BYTES,
-                2 * number(Setting.SHM_RING_BYTES),
-                "two rings (" + describe(Setting.SHM_RING_BYTES) + ")");
         if (Long.bitCount(number(Setting.SHM_RING_BYTES)) != 1) {
             throw new IllegalArgumentException(describe(Setting.SHM_RING_BYTES) + " is not a power of two");
         }

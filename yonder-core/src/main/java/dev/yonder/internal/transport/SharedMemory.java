@@ -17,6 +17,16 @@ public interface SharedMemory {
     /** Maps what a rank of this host created. The creator keeps its region open, and unsealed, until this returns. */
     Region map(String handle);
 
+    /** Like {@link #create}, for memory of which little may ever be used. Where possible, a page is taken on its first use. */
+    default Region createLazily(long bytes) {
+        return create(bytes);
+    }
+
+    /** Like {@link #map}, for what {@link #createLazily} made. */
+    default Region mapLazily(String handle) {
+        return map(handle);
+    }
+
     /**
      * Stores the number of the calling thread's core in the int at an address of a mapped region. Where that cannot be known,
      * the int stays as it is.

@@ -234,15 +234,15 @@ final class Interpreter {
     }
 
     private boolean openRound(Slots shared, Step step, boolean blocking) {
-        if (!shared.hasRoom(step.bytes, step.count) && !awaitRoom(shared, step, blocking)) {
+        if (!shared.hasRoom() && !awaitRoom(shared, blocking)) {
             return false;
         }
         buffers.placeRound(step.into, shared.open(step.bytes));
         return true;
     }
 
-    private boolean awaitRoom(Slots shared, Step step, boolean blocking) {
-        long round = shared.roundThatMakesRoom(step.bytes, step.count);
+    private boolean awaitRoom(Slots shared, boolean blocking) {
+        long round = shared.roundThatMakesRoom();
         int late = shared.pollForAll(round, blocking);
         return late == Slots.NOBODY || stopForPost(late, round);
     }

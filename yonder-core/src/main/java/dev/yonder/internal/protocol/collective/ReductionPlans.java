@@ -10,7 +10,7 @@ final class ReductionPlans {
      * With several ranks on each of several hosts, segments are short. The copies within a host for one segment then
      * overlap the leaders' network traffic for another.
      */
-    private static final long LAYERED_SEGMENT_BYTES = 2 * Slots.CAPACITY;
+    private static final long LAYERED_SEGMENT_BYTES = Slots.CAPACITY;
 
     private final Schedule schedule;
     private final Group team;

@@ -199,15 +199,10 @@ final class Schedule {
         release(lefts);
     }
 
-    /**
-     * Begins a round on the slots, and returns the place of local rank 0's data.
-     *
-     * @param bytes the most that any local rank writes
-     * @param ownBytes the most that this one does
-     */
-    long openRound(long bytes, long ownBytes) {
+    /** Begins a round in which no local rank writes more than so many bytes, and returns the place of local rank 0's data. */
+    long openRound(long bytes) {
         round = round == ROUND ? OTHER_ROUND : ROUND;
-        add(Action.OPEN_ROUND, SCRATCH, round, bytes).count = ownBytes;
+        add(Action.OPEN_ROUND, SCRATCH, round, bytes);
         return round;
     }
 

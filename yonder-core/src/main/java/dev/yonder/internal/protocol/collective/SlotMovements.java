@@ -11,6 +11,11 @@ import static dev.yonder.internal.protocol.collective.SlotRounds.slotOf;
  * follow.
  */
 final class SlotMovements {
+    /** A broadcast's readers idle while the root writes the first piece, so it has this many if they are long enough. */
+    private static final int BROADCAST_PIECES = 8;
+
+    private static final long LEAST_PIECE_BYTES = 16 << 10;
+
     private final Schedule schedule;
     private final SlotRounds rounds;
     private final int size;
@@ -29,15 +34,18 @@ final class SlotMovements {
     }
 
     void broadcast(int root, long place, long bytes) {
+        long most = Math.clamp(bytes / BROADCAST_PIECES & -Slots.LINE_BYTES, LEAST_PIECE_BYTES, Slots.CAPACITY);
         long at = 0;
         do {
-            long piece = Math.min(Slots.CAPACITY, bytes - at);
-            long data = slotOf(rounds.openFor(root, piece), root);
+            long piece = Math.min(most, bytes - at);
+            long data = slotOf(rounds.open(piece), root);
             if (self == root) {
                 schedule.copy(place + at, data, piece);
             }
             rounds.arrive(ALL, self == root ? piece : 0);
-            rounds.awaitAround(root);
+            if (self != root || !rounds.isFlat() || at + piece == bytes) {
+                rounds.awaitAround(root);
+            }
             if (self != root) {
                 schedule.copy(data, place + at, piece);
             }
@@ -73,7 +81,7 @@ final class SlotMovements {
     boolean scatter(Call call, long batch) {
         long at = batch * portion;
         long piece = Math.min(portion, call.bytes - at);
-        long data = slotOf(rounds.openFor(call.root, piece * (size - 1)), call.root);
+        long data = slotOf(rounds.open(piece * (size - 1)), call.root);
         if (self == call.root) {
             deal(call, at, data, piece);
         }

@@ -9,8 +9,8 @@ import static dev.yonder.internal.protocol.collective.SlotRounds.slotOf;
  * same bits with or without slots.
  */
 final class SlotReductions {
-    /** If the other ranks' operands total at most this, each reader reduces all of them itself, which saves a round. */
-    private static final long MOST_READ_WHOLE_BYTES = 32 << 10;
+    /** If it takes at most this much more reading, each reader reduces all operands itself, which saves a round. */
+    private static final long MOST_EXTRA_READ_BYTES = 16 << 10;
 
     /** Up to this size, a host with many ranks reduces the data along the same tree as the flags. */
     private static final long MOST_TREE_BYTES = 4 << 10;
@@ -34,16 +34,23 @@ final class SlotReductions {
 
     /** Gives the result to one local rank, or to {@link SlotRounds#ALL}. */
     void reduce(long from, long into, long bytes, int reader, long unit) {
-        if (rounds.isFlat() && (size - 1) * bytes <= MOST_READ_WHOLE_BYTES) {
-            reduceWhole(from, into, bytes, reader);
-        } else if (bytes <= MOST_TREE_BYTES && !rounds.isFlat()) {
+        if (bytes <= MOST_TREE_BYTES && !rounds.isFlat()) {
             reduceUpTree(from, into, bytes, reader);
-        } else {
-            long piece = Slots.CAPACITY / unit * unit;
-            for (long at = 0; at < bytes; at += piece) {
-                reduceInShares(from + at, into + at, Math.min(piece, bytes - at), reader, unit);
-            }
+            return;
         }
+        // A rank reads size - 1 operands whole, or twice as many shares.
+        boolean whole = rounds.isFlat() && (size - 1) * (size - 2) * bytes / size <= MOST_EXTRA_READ_BYTES;
+        long most = Slots.CAPACITY / unit * unit;
+        long at = 0;
+        do {
+            long piece = Math.min(most, bytes - at);
+            if (whole) {
+                reduceWhole(from + at, into + at, piece, reader);
+            } else {
+                reduceInShares(from + at, into + at, piece, reader, unit);
+            }
+            at += piece;
+        } while (at < bytes);
     }
 
     private void reduceWhole(long from, long into, long bytes, int reader) {

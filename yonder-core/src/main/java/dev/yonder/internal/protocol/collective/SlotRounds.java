@@ -41,12 +41,7 @@ final class SlotRounds {
      * that any of them writes.
      */
     long open(long bytes) {
-        return schedule.openRound(bytes, bytes);
-    }
-
-    /** Begins a round in which only the root writes data. */
-    long openFor(int root, long bytes) {
-        return schedule.openRound(bytes, self == root ? bytes : 0);
+        return schedule.openRound(bytes);
     }
 
     /** The place of a local rank's data, given that of the first. */

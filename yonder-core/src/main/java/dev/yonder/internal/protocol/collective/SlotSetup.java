@@ -63,7 +63,9 @@ final class SlotSetup {
             return;
         }
         try {
-            region = handle.isEmpty() ? shared.create(hostMembers.size() * Slots.BYTES_PER_RANK) : shared.map(handle);
+            region = handle.isEmpty()
+                    ? shared.createLazily(hostMembers.size() * Slots.BYTES_PER_RANK)
+                    : shared.mapLazily(handle);
         } catch (YonderException noMemoryOrDescriptor) {
             // The team works without slots.
             region = null;

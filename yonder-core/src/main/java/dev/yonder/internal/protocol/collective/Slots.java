@@ -11,15 +11,15 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory that a team's local ranks share for their collectives. Each rank has a ring of cells and two slots, which only
- * it writes. A round takes the next cell for its flag and any short data, and one of the slots in turn for longer data.
+ * The memory that a team's local ranks share for their collectives. Each rank has a ring of cells and an area for slots, which
+ * only it writes. A round takes the next cell for its flag and any short data, and a slot of the right size for longer data.
  * {@link SlotRounds} has the rules of their use.
  *
  * <pre>
  * a rank:  byte 0    whether some local rank sleeps until this one posts
  *               64   the local rank that this one sleeps for, plus 1
  *               72   the core that this rank last ran on, if ranks outnumber cores
- *               128  the cells, then the even slot, and then the odd one
+ *               128  the cells, and then the slots
  *
  * a cell:  byte 0    the flag: the last round posted here
  *               8    the call's number, signature and extent
@@ -32,8 +32,8 @@ final class Slots {
 
     static final long LINE_BYTES = 64;
 
-    /** The data that a slot holds. A pipeline's pieces are this large, which keeps them in the second-level cache. */
-    static final long CAPACITY = 128 << 10;
+    /** The most data that a slot holds. A pipeline's pieces are this large, which keeps them in the second-level cache. */
+    static final long CAPACITY = 256 << 10;
 
     private static final long WANTED = 0;
     private static final long SLEEPS_FOR = 64;
@@ -47,12 +47,18 @@ final class Slots {
     private static final long MOST_SHORT_BYTES = CELL_BYTES - SHORT_DATA;
 
     /** A power of two, which bounds how many rounds one local rank can be ahead of another. */
-    private static final int CELLS = 8;
+    static final int CELLS = 8;
 
-    private static final long FIRST_SLOT = FIRST_CELL + CELLS * CELL_BYTES;
+    static final long FIRST_SLOT = FIRST_CELL + CELLS * CELL_BYTES;
 
+    /**
+     * Holds the slots of all rounds that may still be read, and the room that is lost where they wrap. It is also larger than a
+     * core's second-level cache. A cache line has left the readers' caches by the time that it is written again, and so need not be
+     * taken from them. That halves the time of a long copy.
+     */
+    private static final long SLOT_AREA_BYTES = (CELLS + 1) * CAPACITY;
     /** The distance from one local rank's data to the next one's. */
-    static final long BYTES_PER_RANK = FIRST_SLOT + 2 * CAPACITY;
+    static final long BYTES_PER_RANK = FIRST_SLOT + SLOT_AREA_BYTES;
 
     static final int NOBODY = -1;
 
@@ -82,6 +88,9 @@ final class Slots {
 
     /** A round that all local ranks are known to have posted. */
     private long postedByAll;
+
+    /** Where the last slot begins. It is the same on all local ranks, since they open their rounds with the same sizes. */
+    private long slot;
 
     private long nextCoreReading;
     private boolean hasPostedSinceWake;
@@ -117,19 +126,15 @@ final class Slots {
 
     /**
      * Whether all have finished reading what this rank overwrites in the next round. A rank that has posted a round has
-     * finished with the earlier ones. The sizes are those of {@link Schedule#openRound}.
+     * finished with the earlier ones.
      */
-    boolean hasRoom(long bytes, long ownBytes) {
-        return postedByAll >= (writesSlot(bytes, ownBytes) ? round : round + 2 - CELLS);
-    }
-
-    private static boolean writesSlot(long bytes, long ownBytes) {
-        return bytes > MOST_SHORT_BYTES && ownBytes > 0;
+    boolean hasRoom() {
+        return postedByAll >= round + 2 - CELLS;
     }
 
     /** The round to wait for if there is no room. It frees half of the cells, so that the next rounds need not look. */
-    long roundThatMakesRoom(long bytes, long ownBytes) {
-        return writesSlot(bytes, ownBytes) ? round : round + 1 - CELLS / 2;
+    long roundThatMakesRoom() {
+        return round + 1 - CELLS / 2;
     }
 
     /** Polls for a past round that all must have posted, and returns a local rank that has not, or {@link #NOBODY}. */
@@ -151,7 +156,16 @@ final class Slots {
     long open(long bytes) {
         assert bytes <= CAPACITY;
         round++;
-        return bytes <= MOST_SHORT_BYTES ? cell(0, round) + SHORT_DATA : FIRST_SLOT + (round & 1) * CAPACITY;
+        if (bytes <= MOST_SHORT_BYTES) {
+            return cell(0, round) + SHORT_DATA;
+        }
+        slot = slotAfter(slot, bytes);
+        return slot;
+    }
+
+    /** Slots descend, so that what a reader's core prefetches beyond one is not what the next round writes. */
+    static long slotAfter(long previous, long bytes) {
+        return ((previous - bytes < FIRST_SLOT ? BYTES_PER_RANK : previous) - bytes) & -LINE_BYTES;
     }
 
     void post(Call call) {

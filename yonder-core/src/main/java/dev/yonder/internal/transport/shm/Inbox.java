@@ -32,7 +32,7 @@ final class Inbox {
 
     private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
     private static final long MAGIC_NUMBER = 0x4d48_5352_444e_4f59L; // "YONDRSHM"
-    private static final long FORMAT_VERSION = 2;
+    private static final long FORMAT_VERSION = 3;
     private static final long MAGIC = 0;
     private static final long VERSION = 8;
     private static final long JOB = 16;

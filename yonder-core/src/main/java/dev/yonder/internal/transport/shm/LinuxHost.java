@@ -45,12 +45,22 @@ final class LinuxHost implements Host {
 
     @Override
     public Region create(long bytes) {
+        return createLazily(bytes).commit().prefault();
+    }
+
+    @Override
+    public MappedRegion createLazily(long bytes) {
         freeMemory.require(bytes);
         return MappedRegion.create(nextToken(), bytes);
     }
 
     @Override
     public Region map(String handle) {
+        return mapLazily(handle).prefault();
+    }
+
+    @Override
+    public MappedRegion mapLazily(String handle) {
         return MappedRegion.map(MemoryFileHandle.parse(handle));
     }
 

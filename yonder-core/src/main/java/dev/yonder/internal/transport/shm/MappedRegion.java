@@ -21,16 +21,9 @@ final class MappedRegion implements SharedMemory.Region {
 
     static MappedRegion create(long token, long bytes) {
         MemoryFile file = MemoryFile.create(token, bytes);
-        MappedRegion region = null;
         try {
-            region = new MappedRegion(file, file.handle());
-            file.commit(region.memory);
-            MemoryFile.prefault(region.memory);
-            return region;
+            return new MappedRegion(file, file.handle());
         } catch (RuntimeException e) {
-            if (region != null) {
-                region.close();
-            }
             file.close();
             throw e;
         }
@@ -38,10 +31,24 @@ final class MappedRegion implements SharedMemory.Region {
 
     static MappedRegion map(MemoryFileHandle handle) {
         try (MemoryFile file = MemoryFile.open(handle)) {
-            MappedRegion region = new MappedRegion(file, handle);
-            MemoryFile.prefault(region.memory);
-            return region;
+            return new MappedRegion(file, handle);
         }
+    }
+
+    /** Backs a new region with memory, or closes it and throws. */
+    MappedRegion commit() {
+        try {
+            file.commit(memory);
+            return this;
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    MappedRegion prefault() {
+        MemoryFile.prefault(memory);
+        return this;
     }
 
     @Override

@@ -52,6 +52,11 @@ final class RingFormat {
 
     static final long GIVEN_UP = 2;
 
+    /** A shorter copy does not start the prefetcher. */
+    private static final int LONG_BYTES = 512;
+
+    private static final int MOST_GAP_BYTES = 1024;
+    private static final int RING_BYTES_PER_GAP_BYTE = 256;
     private static final int ID_SHIFT = 24;
     private static final int LAP_SHIFT = 48;
     private static final int FIELD_MASK = (1 << ID_SHIFT) - 1;
@@ -74,8 +79,17 @@ final class RingFormat {
         return (int) readyWord & FIELD_MASK;
     }
 
-    static int recordBytes(int length) {
-        return (HEADER_BYTES + length + ALIGNMENT - 1) & -ALIGNMENT;
+    /** The room that a message takes, in a ring whose {@link #gapBytes} are given. */
+    static int recordBytes(int length, int gapBytes) {
+        return ((HEADER_BYTES + length + ALIGNMENT - 1) & -ALIGNMENT) + (length < LONG_BYTES ? 0 : gapBytes);
+    }
+
+    /**
+     * The further padding behind a long message. The reader's core prefetches beyond the end of what it copies. Were the next
+     * record there, the writer would have to take each of its cache lines back.
+     */
+    static int gapBytes(long ringBytes) {
+        return (int) Math.min(MOST_GAP_BYTES, ringBytes / RING_BYTES_PER_GAP_BYTE) & -ALIGNMENT;
     }
 
     /** The top bit is set so that zeroed memory is never ready. */

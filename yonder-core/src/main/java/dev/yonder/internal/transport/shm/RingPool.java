@@ -11,7 +11,7 @@ record RingPool(long senders, long poolBytes, long largestRingBytes) {
     static final long SMALLEST_RING_BYTES = 1 << 10;
 
     /** A claimant gets at most this fraction of what is not set aside for those after it. */
-    private static final int SPARE_DIVISOR = 16;
+    private static final int SPARE_DIVISOR = 8;
 
     record Place(long offset, long bytes) {}
 

@@ -26,6 +26,7 @@ final class RingReader {
     private final @Nullable Doorbell writer;
     private final long mask;
     private final int lapShift;
+    private final int gapBytes;
 
     private long position;
     private long released;
@@ -47,6 +48,7 @@ final class RingReader {
         this.writer = writer;
         this.mask = records.segment().byteSize() - 1;
         this.lapShift = Long.numberOfTrailingZeros(mask + 1);
+        this.gapBytes = RingFormat.gapBytes(mask + 1);
     }
 
     /** Hands over messages in place, until the ring is empty, the receiver has enough, or a lap has been read. */
@@ -67,7 +69,8 @@ final class RingReader {
         long start = (position & mask) + HEADER_BYTES;
         int id = RingFormat.id(word);
         int length = RingFormat.length(word);
-        position += RingFormat.recordBytes(length);
+        position =
+                id == RingFormat.PADDING ? (position | mask) + 1 : position + RingFormat.recordBytes(length, gapBytes);
         boolean more = (id < RingFormat.PADDING && start + length <= mask + 1)
                 ? receiver.receive(id, records, start, length)
                 : takeOwn(id, start, length);

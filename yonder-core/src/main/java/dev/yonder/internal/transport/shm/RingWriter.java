@@ -30,6 +30,7 @@ final class RingWriter {
     private final int slot;
     private final long mask;
     private final int lapShift;
+    private final int gapBytes;
 
     private long position;
 
@@ -52,6 +53,7 @@ final class RingWriter {
         this.limit = records.segment().byteSize();
         this.mask = limit - 1;
         this.lapShift = Long.numberOfTrailingZeros(limit);
+        this.gapBytes = RingFormat.gapBytes(limit);
     }
 
     /**
@@ -59,12 +61,12 @@ final class RingWriter {
      * need as much padding as its own size.
      */
     int longestMessage() {
-        return (int) ((mask + 1) / 8 * 3 & -RingFormat.ALIGNMENT) - HEADER_BYTES;
+        return (int) ((mask + 1) / 8 * 3 & -RingFormat.ALIGNMENT) - HEADER_BYTES - gapBytes;
     }
 
     /** Gives the offset of room in {@link #records}, or {@link Link#NO_ROOM}. */
     long claim(int bytes) {
-        int size = RingFormat.recordBytes(bytes);
+        int size = RingFormat.recordBytes(bytes, gapBytes);
         long start = position & mask;
         claimed = true;
         return position + size <= limit && start + size <= mask + 1 ? start + HEADER_BYTES : makeRoom(size);
@@ -77,7 +79,7 @@ final class RingWriter {
             return Link.NO_ROOM;
         }
         if (padding > 0) {
-            commit(RingFormat.PADDING, (int) padding - HEADER_BYTES);
+            append(RingFormat.PADDING, 0, padding);
             claimed = true;
         }
         return (position & mask) + HEADER_BYTES;
@@ -102,8 +104,12 @@ final class RingWriter {
     }
 
     void commit(int id, int bytes) {
+        append(id, bytes, RingFormat.recordBytes(bytes, gapBytes));
+    }
+
+    private void append(int id, int bytes, long size) {
         long word = RingFormat.readyWord(position >>> lapShift, id, bytes);
-        long next = position + RingFormat.recordBytes(bytes);
+        long next = position + size;
         // The reader checks the next record's word, where an earlier lap's payload could look like a ready word. So
         // clear it. If the ring is full, the word belongs to an unread record of the previous lap, does not look ready,
         // and stays.

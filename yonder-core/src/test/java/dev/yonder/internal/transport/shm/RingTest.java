@@ -30,7 +30,7 @@ class RingTest {
             boolean committed = own.commit(words);
             if (committed) {
                 sent.add(words.length * Long.BYTES);
-                bytes += RingFormat.recordBytes(words.length * Long.BYTES);
+                bytes += RingFormat.recordBytes(words.length * Long.BYTES, 0);
             }
             if (!committed || plan.nextInt(4) == 0) {
                 own.writer.flush();
@@ -81,6 +81,25 @@ class RingTest {
         }
     }
 
+    @Property(seed = "3", tries = 20)
+    void anEmptiedRingHasRoomForAnyMessageAndItsGap(@ForAll long seed) {
+        Random plan = new Random(seed);
+        TestRing own = new TestRing(1L << plan.nextInt(13, 20));
+        int mostWords = own.writer.longestMessage() / Long.BYTES;
+        long sum = 0;
+        for (int message = 0; message < 200; message++) {
+            int count = plan.nextInt(4) == 0 ? mostWords : 1 + plan.nextInt(200);
+            long[] words = plan.longs(count, 1, 1000).toArray();
+            if (!own.send(words)) {
+                own.read();
+                assertThat(own.send(words)).isTrue();
+            }
+            sum += Arrays.stream(words).sum();
+        }
+        own.read();
+        assertThat(own.receiver.sum).isEqualTo(sum);
+    }
+
     @Test
     void fullRingTakesNothingAndReadingLeavesItsRecordsUntouched() {
         int taken = 0;
@@ -106,18 +125,18 @@ class RingTest {
     }
 
     @Test
-    void earlySendersOfALargeJobGetFullRingsAndLateOnesUsefulOnes() {
-        RingPool pool = new RingPool(255, 8 << 20, 256 << 10);
-        assertThat(pool.place(0).bytes()).isEqualTo(256 << 10);
-        assertThat(pool.place(254).bytes()).isGreaterThanOrEqualTo(16 << 10);
-        assertThat(new RingPool(32, 8 << 20, 256 << 10).place(31).bytes()).isEqualTo(256 << 10);
+    void earlySendersOfALargeJobGetLargeRingsAndLateOnesUsefulOnes() {
+        RingPool pool = new RingPool(255, 16 << 20, 2 << 20);
+        assertThat(pool.place(0).bytes()).isEqualTo(1 << 20);
+        assertThat(pool.place(254).bytes()).isGreaterThanOrEqualTo(32 << 10);
+        assertThat(new RingPool(8, 16 << 20, 2 << 20).place(7).bytes()).isEqualTo(2 << 20);
     }
 
     @Property(seed = "1", tries = 200)
     void everySlotHasARingOfItsOwnInsideThePool(
             @ForAll @IntRange(min = 1, max = 600) int senders,
             @ForAll @IntRange(min = 1 << 16, max = 1 << 24) int poolBytes,
-            @ForAll @IntRange(min = 12, max = 20) int ringShift) {
+            @ForAll @IntRange(min = 12, max = 22) int ringShift) {
         RingPool pool = new RingPool(senders, poolBytes, 1L << ringShift);
         long end = 0;
         for (int slot = 0; slot < pool.slots(); slot++) {
