@@ -92,6 +92,7 @@ final class Slots {
     /** Where the last slot begins. It is the same on all local ranks, since they open their rounds with the same sizes. */
     private long slot;
 
+    private long usedCellBytes;
     private long nextCoreReading;
     private boolean hasPostedSinceWake;
 
@@ -157,8 +158,10 @@ final class Slots {
         assert bytes <= CAPACITY;
         round++;
         if (bytes <= MOST_SHORT_BYTES) {
+            usedCellBytes = SHORT_DATA + bytes;
             return cell(0, round) + SHORT_DATA;
         }
+        usedCellBytes = SHORT_DATA;
         slot = slotAfter(slot, bytes);
         return slot;
     }
@@ -177,9 +180,17 @@ final class Slots {
         // finished reading the previous round.
         memory.putLongRelease(cell, round);
         hasPostedSinceWake = true;
-        // This store changes nothing that a reader can tell. It prefetches the next cell's cache line for writing,
-        // while this rank has to wait anyway.
-        memory.putLong(own + cell(0, round + 1), round + 1 - CELLS);
+        takeNextCell();
+    }
+
+    /** Prefetches for writing the cache lines that another such round would fill, while this rank has to wait anyway. */
+    private void takeNextCell() {
+        long next = own + cell(0, round + 1);
+        // The flag keeps its value. The data is overwritten, so all must have read it.
+        memory.putLong(next, round + 1 - CELLS);
+        for (long line = LINE_BYTES; line < usedCellBytes && hasRoom(); line += LINE_BYTES) {
+            memory.putLong(next + line, 0);
+        }
     }
 
     boolean hasPosted(int localRank, long wanted) {
