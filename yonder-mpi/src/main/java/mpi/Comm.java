@@ -309,8 +309,8 @@ public class Comm implements Freeable, Cloneable {
     private Request startSend(SendMode mode, Buffer buf, int count, Datatype type, int dest, int tag)
             throws MPIException {
         try {
-            return new Request(
-                    Handle.of(context, PointToPoint.startSend(context, mode, data(buf, count, type), dest, tag)));
+            return new Request(Handle.of(
+                    context, PointToPoint.startSend(context.checked(), mode, data(buf, count, type), dest, tag)));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -393,8 +393,8 @@ public class Comm implements Freeable, Cloneable {
     /** Starts {@link #recv}. */
     public final Request iRecv(Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
         try {
-            return new Request(
-                    Handle.of(context, PointToPoint.startReceive(context, data(buf, count, type), source, tag)));
+            return new Request(Handle.of(
+                    context, PointToPoint.startReceive(context.checked(), data(buf, count, type), source, tag)));
         } catch (RuntimeException e) {
             throw raise(e);
         }

@@ -13,10 +13,12 @@ import dev.yonder.mpi.message.SendMode;
 import dev.yonder.mpi.process.Realm;
 import dev.yonder.mpi.process.Session;
 import dev.yonder.mpi.request.Handle;
+import dev.yonder.mpi.request.Operation;
 import dev.yonder.mpi.topology.Grid;
 import dev.yonder.mpj.Serial;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A group of ranks with traffic of its own. */
@@ -155,13 +157,16 @@ public class Comm {
     }
 
     private Request startSend(SendMode mode, Data data, Datatype type, int dest, int tag) {
-        return Calls.call(() ->
-                new Request(Handle.of(context, MPI.messages().startSend(context, mode, data, type, dest, tag)), null));
+        return Calls.call(() -> new Request(
+                Handle.of(context, MPI.messages().startSend(context.checked(), mode, data, type, dest, tag)), null));
     }
 
     private Prequest prepareSend(SendMode mode, Data data, Datatype type, int dest, int tag) {
-        return new Prequest(
-                Handle.persistent(context, () -> MPI.messages().startSend(context, mode, data, type, dest, tag)), null);
+        return prepare(() -> MPI.messages().startSend(context, mode, data, type, dest, tag), null);
+    }
+
+    private Prequest prepare(Supplier<Operation> starter, @Nullable Datatype received) {
+        return Calls.call(() -> new Prequest(Handle.persistent(context.checked(), starter), received));
     }
 
     /** Sends. A large message waits for its receive. */
@@ -239,16 +244,15 @@ public class Comm {
             throws MPIException {
         Data into = data(buf, offset, count, datatype);
         return Calls.call(() -> new Request(
-                Handle.of(context, MPI.messages().startReceive(context, into, datatype, source, tag)), datatype));
+                Handle.of(context, MPI.messages().startReceive(context.checked(), into, datatype, source, tag)),
+                datatype));
     }
 
     /** Makes a persistent request for {@link #Recv}. */
     public Prequest Recv_init(Object buf, int offset, int count, Datatype datatype, int source, int tag)
             throws MPIException {
         Data into = data(buf, offset, count, datatype);
-        return new Prequest(
-                Handle.persistent(context, () -> MPI.messages().startReceive(context, into, datatype, source, tag)),
-                datatype);
+        return prepare(() -> MPI.messages().startReceive(context, into, datatype, source, tag), datatype);
     }
 
     /** Sends and receives at once, so that a ring of such calls cannot deadlock. */

@@ -28,7 +28,7 @@ final class Messages {
         if (rank >= 0 && rank < context.peers()) {
             boolean hasObjects = Datatype.hasObjects(type);
             sizes.note(
-                    context.team().jobRank(context.firstPeer() + rank),
+                    context.heldTeam().jobRank(context.firstPeer() + rank),
                     carried,
                     hasObjects
                             ? ObjectMessages.noticeBytes(data)
@@ -40,7 +40,7 @@ final class Messages {
 
     void send(Context context, SendMode mode, Data data, Datatype type, int rank, int tag) {
         if (Datatype.hasObjects(type)) {
-            startSend(context, mode, data, type, rank, tag).finish();
+            startSend(context.checked(), mode, data, type, rank, tag).finish();
         } else {
             PointToPoint.send(context, mode, data, Numbers.rankIn(rank), announce(context, data, type, rank, tag));
         }
@@ -58,7 +58,7 @@ final class Messages {
         int carried = Numbers.receiveTagIn(tag);
         return new Status(
                 Datatype.hasObjects(type)
-                        ? objects.startReceive(context, data, source, carried, true)
+                        ? objects.startReceive(context.checked(), data, source, carried, true)
                                 .finish()
                         : PointToPoint.receive(context, data, source, carried),
                 type);
@@ -83,7 +83,7 @@ final class Messages {
             int tag) {
         if (Datatype.hasObjects(sentType) || Datatype.hasObjects(type)) {
             // One side is a copy, so the two cannot disturb each other.
-            Operation sending = startSend(context, SendMode.STANDARD, sent, sentType, target, sendTag);
+            Operation sending = startSend(context.checked(), SendMode.STANDARD, sent, sentType, target, sendTag);
             try {
                 return receive(context, into, type, rank, tag);
             } finally {

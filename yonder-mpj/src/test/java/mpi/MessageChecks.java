@@ -1,6 +1,7 @@
 package mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -53,9 +54,14 @@ final class MessageChecks extends Checks {
     private void requests() {
         boolean[] sent = new boolean[3];
         boolean[] got = {true, false, false};
+        Intracomm freed = (Intracomm) world.clone();
         Prequest[] both = {
-            world.Send_init(sent, 1, 2, MPI.BOOLEAN, next, 2), world.Recv_init(got, 1, 2, MPI.BOOLEAN, previous, 2)
+            freed.Send_init(sent, 1, 2, MPI.BOOLEAN, next, 2), freed.Recv_init(got, 1, 2, MPI.BOOLEAN, previous, 2)
         };
+        freed.Free();
+        assertThatThrownBy(() -> freed.Isend(sent, 0, 1, MPI.BOOLEAN, next, 2)).hasMessageContaining("freed");
+        assertThatThrownBy(() -> freed.Recv_init(got, 0, 1, MPI.BOOLEAN, previous, 2))
+                .hasMessageContaining("freed");
         for (boolean value : new boolean[] {true, false}) {
             sent[2] = value;
             Prequest.Startall(both);

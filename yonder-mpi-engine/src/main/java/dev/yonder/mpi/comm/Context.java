@@ -93,6 +93,12 @@ public final class Context {
         return heldTeam();
     }
 
+    /** Refuses a call that the program begins now, as {@link #team} does, and gives this context. */
+    public Context checked() {
+        team();
+        return this;
+    }
+
     /** Gives the team, for a call that has {@linkplain #retain retained} it. */
     public Team heldTeam() {
         Session.current();

@@ -56,11 +56,9 @@ public final class PointToPoint {
         }
     }
 
+    /** Works on a freed communicator too, for a persistent request. */
     public static Operation startSend(Context context, SendMode mode, Data data, int rank, int tag) {
-        return startSend(context, context.team(), mode, data, rank, tag);
-    }
-
-    private static Operation startSend(Context context, Team team, SendMode mode, Data data, int rank, int tag) {
+        Team team = context.heldTeam();
         if (!sends(context, rank, tag)) {
             return Transfer.over(Outcome.EMPTY);
         }
@@ -77,11 +75,11 @@ public final class PointToPoint {
     }
 
     public static Handle prepareSend(Context context, SendMode mode, Data data, int rank, int tag) {
-        Team team = context.team();
+        context.checked();
         if (sends(context, rank, tag)) {
             data.items();
         }
-        return Handle.persistent(context, () -> startSend(context, team, mode, data, rank, tag));
+        return Handle.persistent(context, () -> startSend(context, mode, data, rank, tag));
     }
 
     public static Outcome receive(Context context, Data data, int rank, int tag) {
@@ -98,11 +96,9 @@ public final class PointToPoint {
         return Outcome.of(context, message);
     }
 
+    /** Works on a freed communicator too, for a persistent request. */
     public static Operation startReceive(Context context, Data data, int rank, int tag) {
-        return startReceive(context, context.team(), data, rank, tag);
-    }
-
-    private static Operation startReceive(Context context, Team team, Data data, int rank, int tag) {
+        Team team = context.heldTeam();
         if (!receives(context, rank, tag)) {
             return Transfer.over(Outcome.FROM_NOBODY);
         }
@@ -112,11 +108,11 @@ public final class PointToPoint {
     }
 
     public static Handle prepareReceive(Context context, Data data, int rank, int tag) {
-        Team team = context.team();
+        context.checked();
         if (receives(context, rank, tag)) {
             data.room();
         }
-        return Handle.persistent(context, () -> startReceive(context, team, data, rank, tag));
+        return Handle.persistent(context, () -> startReceive(context, data, rank, tag));
     }
 
     /** Sends and receives at once. The two may use the same items. */
