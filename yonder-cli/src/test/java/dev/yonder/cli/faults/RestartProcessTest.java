@@ -70,6 +70,15 @@ final class RestartProcessTest {
     }
 
     @Test
+    void aFailureAfterTheProgramHasClosedItsJobIsNoDeath() throws Exception {
+        try (FaultyJob job = TransportSetup.of("--restart", "1").start(2, EarlyClosingProgram.class)) {
+            assertThat(job.finish().errorLines(1))
+                    .anyMatch(line -> line.contains("IllegalStateException: no death"))
+                    .noneMatch(line -> line.contains("restart 1 of 1"));
+        }
+    }
+
+    @Test
     void aRankThatLeavesAloneIsNoReasonToRunAgain(@TempDir Path folder) throws Exception {
         try (FaultyJob job = TransportSetup.of("--restart", "1")
                 .start(2, TwoRestartablePrograms.class, folder.toString(), "alone")) {

@@ -19,7 +19,7 @@ public final class Finalization {
     private final AtomicBoolean begun = new AtomicBoolean();
     private final Object closing = new Object();
     private volatile Runnable onClose = () -> {};
-    private volatile boolean returned;
+    private volatile boolean endsProgram;
 
     Finalization(Rank rank, FailurePolicy policy) {
         this.rank = rank;
@@ -43,9 +43,12 @@ public final class Finalization {
         return collectiveLeave.wasCutShort();
     }
 
-    /** Notes that this rank is about to leave because its restartable program has returned. */
-    public void noteReturned() {
-        returned = true;
+    /**
+     * Says whether leaving together with all others ends a restartable program's job. That holds when the program returns, and when it
+     * closes the job itself, as after an admission.
+     */
+    public void leavingEndsProgram(boolean ends) {
+        endsProgram = ends;
     }
 
     void leave(boolean alone) {
@@ -63,7 +66,7 @@ public final class Finalization {
             } else {
                 collectiveLeave.run();
             }
-            if (returned && !wasCutShort()) {
+            if (endsProgram && !alone && !wasCutShort()) {
                 bootstrap.noteReturned();
             }
             rank.stop(true);

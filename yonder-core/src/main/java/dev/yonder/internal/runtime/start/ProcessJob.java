@@ -137,11 +137,9 @@ public final class ProcessJob {
             aborter.alsoAbort(rank.joinedJobs());
             if (restarts) {
                 Restarts.requireSameProgram(rank);
-                body.run(rank);
-                rank.finalization().noteReturned();
-            } else {
-                body.run(rank);
+                rank.finalization().leavingEndsProgram(true);
             }
+            body.run(rank);
             rank.joinedJobs().leave();
             if (restarts && Restarts.isUnfinished(rank)) {
                 return true;

@@ -91,6 +91,7 @@ final class Restarts {
         }
         if (rank != null) {
             log(rank, failure.toString());
+            rank.finalization().leavingEndsProgram(false);
             try {
                 rank.joinedJobs().leave();
             } catch (RuntimeException unfinished) {
