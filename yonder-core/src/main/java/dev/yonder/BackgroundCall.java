@@ -7,6 +7,7 @@ import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
+import dev.yonder.internal.runtime.Teams;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * both teams.
  */
 final class BackgroundCall<R> extends Completion<R> {
-    /** No key that a program is likely to choose. */
-    private static final String KEY = "\0background";
 
     private final Team team;
     private final Collective kind;
@@ -73,7 +72,7 @@ final class BackgroundCall<R> extends Completion<R> {
             if (previous != null) {
                 engine.waiting().await(previous);
             }
-            runOn(team.keyed(KEY, false), steps);
+            runOn(team.keyed(Teams.BACKGROUND_KEY, false), steps);
         } catch (RuntimeException e) {
             cause = e;
         } catch (Error e) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.Request;
 import dev.yonder.Team;
+import dev.yonder.data.Codec;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
@@ -13,6 +14,7 @@ import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 class TeamTest {
@@ -132,6 +134,58 @@ class TeamTest {
                 job.sendAndReceive(1 - job.rank(), 0, MemorySegment.NULL, 1 - job.rank(), 0, MemorySegment.NULL);
             }
             assertThat(Faults.teamsKept(job)).isEqualTo(kept);
+        });
+    }
+
+    @OnEveryMedium
+    void aMemberThatClosesTheParentEndsTheWaitsForItsPartInASubTeam(Medium medium) {
+        for (int absent = 0; absent < 3; absent++) {
+            int culprit = absent;
+            medium.run(3, job -> {
+                try (Team parent = job.duplicate()) {
+                    if (job.rank() != culprit) {
+                        assertLost(culprit, () -> parent.subTeam(0, new int[] {0, 1, 2}));
+                        assertLost(culprit, () -> parent.duplicateAsync().await());
+                    }
+                }
+                job.barrier();
+            });
+        }
+    }
+
+    @OnEveryMedium
+    void aMemberThatEntersShrinkEndsTheWaitsForItsPartInASubTeam(Medium medium) {
+        medium.run(2, job -> {
+            if (job.rank() == 0) {
+                assertLost(1, () -> job.subTeam(0, new int[] {1, 0}));
+            }
+            assertThat(job.shrink().size()).isEqualTo(2);
+        });
+    }
+
+    private static void assertLost(int rank, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        PeerFailedException.class, e -> assertThat(e.rank()).isEqualTo(rank));
+    }
+
+    @OnEveryMedium
+    void asyncCallsOfSeveralStepsOutlastTheirTeamsClose(Medium medium) {
+        medium.run(3, job -> {
+            Team parent = job.duplicate();
+            if (job.rank() == 2) {
+                job.receive(0, 0, new byte[0]);
+                job.receive(1, 0, new byte[0]);
+            }
+            Request<List<String>> names = parent.allGatherAsync("rank " + job.rank(), Codec.of(String.class));
+            Request<Team> copy = parent.duplicateAsync();
+            parent.close();
+            if (job.rank() < 2) {
+                job.send(2, 0, new byte[0]);
+            }
+
+            assertThat(names.await()).containsExactly("rank 0", "rank 1", "rank 2");
+            assertThat(copy.await().allReduceInt(Op.SUM, 1)).isEqualTo(3);
         });
     }
 }

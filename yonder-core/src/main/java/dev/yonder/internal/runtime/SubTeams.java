@@ -1,5 +1,6 @@
 package dev.yonder.internal.runtime;
 
+import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.protocol.collective.Digests;
 import dev.yonder.internal.protocol.tagged.TaggedMessages;
@@ -11,20 +12,40 @@ import java.util.Arrays;
  * messages in a context of its own.
  */
 final class SubTeams {
-    private static final int CONTEXT = -3;
+    static final int CONTEXT = -3;
 
+    private final Engine engine;
     private final Teams teams;
+    private final SubTeamRefusals refusals;
     private final TaggedMessages messages;
 
     SubTeams(Rank rank, Teams teams) {
+        this.engine = rank.engine();
         this.teams = teams;
+        this.refusals =
+                new SubTeamRefusals(engine, teams.keyed, rank.workers().first().shrinkNotices());
         this.messages = rank.workers()
                 .first()
                 .open(new Members(CONTEXT, rank.engine().rank(), rank.engine().size()));
     }
 
+    /** Notes that a thread is about to {@link #gather}, which it may then do even if the parent is closed meanwhile. */
+    void expect(Thread maker, Members parent) {
+        engine.run(() -> refusals.enter(maker, parent.context()));
+    }
+
     TeamState gather(Members parent, long callersTag, int[] ranks) {
         HandlerThread.refuse("subTeam");
+        Thread maker = Thread.currentThread();
+        expect(maker, parent);
+        try {
+            return create(parent, callersTag, ranks);
+        } finally {
+            engine.run(() -> refusals.exit(maker));
+        }
+    }
+
+    private TeamState create(Members parent, long callersTag, int[] ranks) {
         int[] jobRanks = Arrays.stream(ranks).map(parent::jobRank).toArray();
         int own = Arrays.stream(jobRanks).boxed().toList().indexOf(parent.jobRank(parent.rank()));
         if (own < 0 || Arrays.stream(jobRanks).distinct().count() != jobRanks.length) {

@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a rank's teams. Each is open on all its members before any of them gets it, so no frame finds its team missing. */
 public final class Teams {
+    /**
+     * The key of the team on which async calls of several steps run. No program is likely to choose it. That team outlives its
+     * parent's close for as long as the parent's calls do.
+     */
+    public static final String BACKGROUND_KEY = "\0background";
+
     private static final int COLOR = 0;
     private static final int KEY = 1;
     private static final int CONTEXT = 2;
@@ -29,8 +35,8 @@ public final class Teams {
 
     Teams(Rank rank) {
         this.rank = rank;
-        this.subTeams = new SubTeams(rank, this);
         this.keyed = new KeyedTeams(rank);
+        this.subTeams = new SubTeams(rank, this);
     }
 
     /** Returns a context id above 0 that is unique in the job, with no communication. */
@@ -112,7 +118,9 @@ public final class Teams {
             // The serial number goes in the tag's high half, so the tag differs from that of every subTeam call.
             Duplication duplication =
                     new Duplication(parent.members(), (long) collectives.nextSerial() << Integer.SIZE);
-            Thread.startVirtualThread(duplication::run);
+            Thread maker = Thread.ofVirtual().unstarted(duplication::run);
+            subTeams.expect(maker, parent.members());
+            maker.start();
             return duplication;
         } finally {
             collectives.unlock();

@@ -58,6 +58,18 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
         return shrinkingThreads > 0;
     }
 
+    /** Whether a thread of this rank is in the shrink of the team with this context. */
+    public boolean isInside(int context) {
+        Shrinks shrinks = byContext.get(context);
+        return shrinks != null && shrinks.inside > 0;
+    }
+
+    /** The number of shrinks that this rank has entered on the team with this context. */
+    public long entered(int context) {
+        Shrinks shrinks = byContext.get(context);
+        return shrinks == null ? 0 : shrinks.entered();
+    }
+
     public void enter(Members team) {
         shrinkingThreads++;
         Shrinks shrinks = byContext.get(team.context());
@@ -142,7 +154,8 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
         }
     }
 
-    private void end(ThreadWait threadWait, PeerFailedException failure) {
+    /** Makes a thread's wait throw, and withdraws its operation if that is still possible. */
+    public void end(ThreadWait threadWait, PeerFailedException failure) {
         if (threadWait.awaited() instanceof Completion<?> operation && operation.cancel()) {
             operation.fail(failure);
         } else {
