@@ -39,7 +39,7 @@ final class SlotReductions {
             return;
         }
         // A rank reads size - 1 operands whole, or twice as many shares.
-        boolean whole = rounds.isFlat() && (size - 1) * (size - 2) * bytes / size <= MOST_EXTRA_READ_BYTES;
+        boolean whole = rounds.isFlat() && bytes * (size - 1) * (size - 2) / size <= MOST_EXTRA_READ_BYTES;
         long most = Slots.CAPACITY / unit * unit;
         long at = 0;
         do {
