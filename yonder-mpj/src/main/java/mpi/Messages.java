@@ -42,7 +42,8 @@ final class Messages {
         if (Datatype.hasObjects(type)) {
             startSend(context.checked(), mode, data, type, rank, tag).finish();
         } else {
-            PointToPoint.send(context, mode, data, Numbers.rankIn(rank), announce(context, data, type, rank, tag));
+            PointToPoint.send(
+                    context, mode, data, Numbers.rankIn(rank), announce(context.checked(), data, type, rank, tag));
         }
     }
 
@@ -90,7 +91,7 @@ final class Messages {
                 sending.finish();
             }
         }
-        int carried = announce(context, sent, sentType, target, sendTag);
+        int carried = announce(context.checked(), sent, sentType, target, sendTag);
         return new Status(
                 PointToPoint.sendAndReceive(
                         context,

@@ -2,6 +2,7 @@ package dev.yonder.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
 import dev.yonder.Internals;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -190,6 +192,28 @@ class SlotsTest {
                     odd ? team -> team.allToAll(bytes(0), none, bytes(0), none) : Team::barrier,
                     "allToAll",
                     "barrier");
+        });
+    }
+
+    /** Ranks 1 and 3 each agree with their own root, and so may both go on to the next call. */
+    @RepeatedTest(20)
+    void aCallBehindAMismatchThrowsOrHasTheRightData() {
+        Medium.SHM.run(4, job -> {
+            try (Team team = job.duplicate()) {
+                team.barrier();
+                byte[] sent = block(1, 1, 1024);
+                byte[] data = job.rank() == 1 ? sent : new byte[sent.length];
+                Throwable thrown = catchThrowable(() -> {
+                    team.broadcast(job.rank() & 2, bytes(job.rank() < 2 ? 1024 : 4096));
+                    team.broadcast(1, data);
+                });
+                if (thrown == null) {
+                    assertThat(data).isEqualTo(sent);
+                } else {
+                    assertThat(thrown).isInstanceOf(CollectiveMismatchException.class);
+                }
+                job.barrier();
+            }
         });
     }
 

@@ -158,8 +158,10 @@ class TeamTest {
         medium.run(2, job -> {
             if (job.rank() == 0) {
                 assertLost(1, () -> job.subTeam(0, new int[] {1, 0}));
+                assertLost(1, () -> job.subTeam(0, new int[] {0, 1}));
             }
             assertThat(job.shrink().size()).isEqualTo(2);
+            assertThat(job.subTeam(0, new int[] {0, 1}).allReduceInt(Op.SUM, 1)).isEqualTo(2);
         });
     }
 

@@ -67,7 +67,7 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         }
     }
 
-    /** Closes the keyed teams of a team that has been closed, and frees its own key. Under the engine lock. */
+    /** Under the engine lock. */
     boolean isOpen(int context) {
         Parent parent = parents.get(context);
         return parent != null && !parent.closed;

@@ -28,8 +28,11 @@ final class SubTeamRefusals implements FrameTable.Handler, Runnable {
     private final KeyedTeams openTeams;
     private final ShrinkNotices shrinks;
 
-    /** The parent's context, for each thread that makes a team. */
-    private final Map<Thread, Integer> parents = new HashMap<>();
+    /** By the thread that makes the team. */
+    private final Map<Thread, Making> makings = new HashMap<>();
+
+    /** The parent's context, and how many of its shrinks this rank had entered as the call began. */
+    private record Making(int parent, long shrinks) {}
 
     SubTeamRefusals(Engine engine, KeyedTeams openTeams, ShrinkNotices shrinks) {
         this.engine = engine;
@@ -40,26 +43,27 @@ final class SubTeamRefusals implements FrameTable.Handler, Runnable {
         engine.onInspection(this);
     }
 
-    void enter(Thread maker, int parentContext) {
-        parents.put(maker, parentContext);
+    /** Notes a thread's call, unless that has been done, and gives the number of the parent's shrinks that came before it. */
+    long enter(Thread maker, int parent) {
+        return makings.computeIfAbsent(maker, _ -> new Making(parent, shrinks.entered(parent))).shrinks;
     }
 
     void exit(Thread maker) {
-        parents.remove(maker);
+        makings.remove(maker);
     }
 
     /** Runs with the engine's periodic checks. */
     @Override
     public void run() {
-        if (parents.isEmpty()) {
+        if (makings.isEmpty()) {
             return;
         }
         for (ThreadWait wait : engine.sleepers().asleepFor(LASTING_NANOS)) {
-            Integer parent = parents.get(wait.thread());
+            Making making = makings.get(wait.thread());
             int member = awaitedMember(wait);
             // A paused rank reads nothing, so questions must not pile up in its queue.
-            if (parent != null && member >= 0 && !engine.peer(member).isBackedUp()) {
-                engine.peer(member).postStatus(ASK, "", parent);
+            if (making != null && member >= 0 && !engine.peer(member).isBackedUp()) {
+                engine.peer(member).postStatus(ASK, "", making.parent);
             }
         }
     }
@@ -73,15 +77,13 @@ final class SubTeamRefusals implements FrameTable.Handler, Runnable {
         int parent = (int) frame.word(0);
         if (frame.type() == ASK) {
             answer(frame.peer(), parent);
-        } else if (frame.word(1) == CLOSED) {
-            endWaits(parent, frame.source(), true);
-        } else if (frame.word(1) > shrinks.entered(parent)) {
-            endWaits(parent, frame.source(), false);
+        } else {
+            endWaits(parent, frame.source(), frame.word(1));
         }
     }
 
     private void answer(Peer asker, int parent) {
-        if (parents.containsValue(parent) || !asker.hasNothingQueued()) {
+        if (!asker.hasNothingQueued() || makings.values().stream().anyMatch(making -> making.parent == parent)) {
             return;
         }
         if (!openTeams.isOpen(parent)) {
@@ -91,9 +93,11 @@ final class SubTeamRefusals implements FrameTable.Handler, Runnable {
         }
     }
 
-    private void endWaits(int parent, int member, boolean closed) {
+    private void endWaits(int parent, int member, long theirShrinks) {
+        boolean closed = theirShrinks == CLOSED;
         for (ThreadWait wait : engine.sleepers().asleepFor(0)) {
-            if (awaitedMember(wait) == member && Integer.valueOf(parent).equals(parents.get(wait.thread()))) {
+            Making making = awaitedMember(wait) == member ? makings.get(wait.thread()) : null;
+            if (making != null && making.parent == parent && (closed || theirShrinks > making.shrinks)) {
                 String message = "rank " + member + (closed ? " closed the team" : " entered shrink") + " while rank "
                         + engine.rank() + " waited for " + wait.awaited().describe();
                 shrinks.end(

@@ -29,17 +29,21 @@ final class SubTeams {
                 .open(new Members(CONTEXT, rank.engine().rank(), rank.engine().size()));
     }
 
-    /** Notes that a thread is about to {@link #gather}, which it may then do even if the parent is closed meanwhile. */
-    void expect(Thread maker, Members parent) {
-        engine.run(() -> refusals.enter(maker, parent.context()));
+    /**
+     * Notes that a thread is about to {@link #gather}, which it may then do even if the parent is closed meanwhile. Returns the number
+     * of the parent's shrinks so far.
+     */
+    long expect(Thread maker, Members parent) {
+        return engine.locked(() -> refusals.enter(maker, parent.context()));
     }
 
     TeamState gather(Members parent, long callersTag, int[] ranks) {
         HandlerThread.refuse("subTeam");
         Thread maker = Thread.currentThread();
-        expect(maker, parent);
+        long shrinks = expect(maker, parent);
         try {
-            return create(parent, callersTag, ranks);
+            // A call that a shrink has ended leaves messages behind, which must not match a later call.
+            return create(parent, Digests.add(Digests.add(0, shrinks), callersTag), ranks);
         } finally {
             engine.run(() -> refusals.exit(maker));
         }

@@ -22,7 +22,7 @@ import java.util.StringTokenizer;
  *               cmd=abort ... reason=TEXT
  *               cmd=barrier_give_up           with no answer; barrier_out then names the missing ranks
  *               cmd=evict rank=R by=E         with no answer; R is told cmd=died of itself
- *               cmd=finalize returned=1       if a restartable program has returned on all ranks
+ *               cmd=finalize returned=1       if a restartable program has returned, or closed its job, on all ranks
  *               cmd=apply ranks=N             in place of init, from a newcomer
  * to a rank     cmd=response_to_init replaces=1     if a dead rank would be replaced
  *               cmd=died rank=R cause=TEXT    at any time

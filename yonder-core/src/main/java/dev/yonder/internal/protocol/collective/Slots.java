@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *               128  the cells, and then the slots
  *
  * a cell:  byte 0    the flag: the last round posted here
- *               8    the call's number, signature and extent
+ *               8    the call's number with the slot's place, its signature and its extent
  *               32   data, of which the first 32 bytes travel in the flag's cache line
  * </pre>
  */
@@ -43,6 +43,7 @@ final class Slots {
     private static final long SIGNATURE = 16;
     private static final long EXTENT = 24;
     private static final long SHORT_DATA = 32;
+    private static final int NUMBER_BITS = 48;
     private static final long CELL_BYTES = 512;
     private static final long MOST_SHORT_BYTES = CELL_BYTES - SHORT_DATA;
 
@@ -89,7 +90,7 @@ final class Slots {
     /** A round that all local ranks are known to have posted. */
     private long postedByAll;
 
-    /** Where the last slot begins. It is the same on all local ranks, since they open their rounds with the same sizes. */
+    /** Where the last slot begins. It is the same on all local ranks for as long as their calls match. */
     private long slot;
 
     private long usedCellBytes;
@@ -171,9 +172,17 @@ final class Slots {
         return ((previous - bytes < FIRST_SLOT ? BYTES_PER_RANK : previous) - bytes) & -LINE_BYTES;
     }
 
+    /**
+     * The call's number, and the last slot's place. A rank can get past a mismatch that only others have seen, and would then look
+     * for a later call's data in the wrong place.
+     */
+    private long stamp(Call call) {
+        return ((slot / LINE_BYTES) << NUMBER_BITS) | call.number;
+    }
+
     void post(Call call) {
         long cell = own + cell(0, round);
-        memory.putLong(cell + NUMBER, call.number);
+        memory.putLong(cell + NUMBER, stamp(call));
         memory.putLong(cell + SIGNATURE, call.signature);
         memory.putLong(cell + EXTENT, call.extent);
         // This store pairs with the acquire load in hasPosted. It publishes the data, and says that this rank has
@@ -247,7 +256,7 @@ final class Slots {
     /** Whether a local rank that has posted the open round did so in this call. */
     boolean isInCall(int localRank, Call call) {
         long cell = cell(localRank, round);
-        return memory.getLong(cell + NUMBER) == call.number
+        return memory.getLong(cell + NUMBER) == stamp(call)
                 && memory.getLong(cell + SIGNATURE) == call.signature
                 && memory.getLong(cell + EXTENT) == call.extent;
     }
@@ -255,12 +264,12 @@ final class Slots {
     /** Under the engine lock. */
     void reportMismatch(int localRank, Call call, CallSequence sequence) {
         long cell = cell(localRank, round);
-        sequence.belongs(
-                call,
-                jobRank(localRank),
-                memory.getLong(cell + NUMBER),
-                memory.getLong(cell + SIGNATURE),
-                memory.getLong(cell + EXTENT));
+        long number = memory.getLong(cell + NUMBER) & ((1L << NUMBER_BITS) - 1);
+        int source = jobRank(localRank);
+        if (sequence.belongs(call, source, number, memory.getLong(cell + SIGNATURE), memory.getLong(cell + EXTENT))) {
+            sequence.mismatch(
+                    number, "ranks " + engine.rank() + " and " + source + " came to it through different calls");
+        }
     }
 
     /** Has a local rank send {@link #WAKE} after its next post. The caller then looks at the flag once more. */

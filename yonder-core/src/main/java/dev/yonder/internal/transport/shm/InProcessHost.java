@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the ranks of a job share when they are threads of one JVM. It makes no downcall, and so works on any system. */
 public final class InProcessHost {
+    private static final long MOST_LAZY_BYTES = 256L << 20;
+
     private final String name = "jvm-" + System.identityHashCode(this) + "-" + System.nanoTime();
     private final FreeMemory freeMemory = new FreeMemory();
     private final AtomicLong handles = new AtomicLong();
@@ -88,6 +90,15 @@ public final class InProcessHost {
             String handle = nextHandle();
             unsealed.put(handle, counted);
             return new CountedRegion(handle, counted, true);
+        }
+
+        /** An arena's memory is written to as it is allocated, so a large region would cost too much for the little that is used. */
+        @Override
+        public Region createLazily(long bytes) {
+            if (bytes > MOST_LAZY_BYTES) {
+                throw new LimitExceededException("threads cannot share " + bytes + " bytes without taking all of them");
+            }
+            return create(bytes);
         }
 
         @Override

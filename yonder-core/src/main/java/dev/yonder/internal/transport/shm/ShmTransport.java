@@ -24,6 +24,9 @@ public final class ShmTransport implements Transport {
     /** Each check is a system call, so a rank with hundreds of peers takes them in turns. */
     private static final int CHECKS_PER_INSPECTION = 32;
 
+    /** A thread's ring takes all its memory at once, which adds up where threads outnumber cores. */
+    private static final long CROWDED_THREADS_RING_BYTES = 128 << 10;
+
     private static final char ADDRESS_SEPARATOR = '@';
 
     private final Host host;
@@ -44,12 +47,11 @@ public final class ShmTransport implements Transport {
     private int claimedSlots;
     private int nextToCheck;
 
-    private ShmTransport(Host host, Settings settings, int rank, int size, long jobId) {
+    private ShmTransport(Host host, Settings settings, int rank, int size, long jobId, long largestRingBytes) {
         this.host = host;
         this.jobId = jobId;
         this.shortage = new DescriptorShortage(settings);
-        RingPool pool = new RingPool(
-                size - 1, settings.number(Setting.SHM_POOL_BYTES), settings.number(Setting.SHM_RING_BYTES));
+        RingPool pool = new RingPool(size - 1, settings.number(Setting.SHM_POOL_BYTES), largestRingBytes);
         try {
             inbox = Inbox.create(host, pool, jobId, rank);
         } catch (RuntimeException e) {
@@ -68,12 +70,16 @@ public final class ShmTransport implements Transport {
         }
         Host host = new LinuxHost(
                 rank % settings.integer(Setting.HOSTS), settings.is(Setting.SHM_CROSS_MEMORY, "true"), jobId + rank);
-        return new ShmTransport(host, settings, rank, size, jobId);
+        return new ShmTransport(host, settings, rank, size, jobId, settings.number(Setting.SHM_RING_BYTES));
     }
 
     /** Makes the transport of a rank whose peers are threads that share the given host. */
     public static ShmTransport inProcess(InProcessHost host, Settings settings, int rank, int size) {
-        return new ShmTransport(host.join(rank % settings.integer(Setting.HOSTS)), settings, rank, size, 0);
+        long ringBytes = settings.number(Setting.SHM_RING_BYTES);
+        if (size > Runtime.getRuntime().availableProcessors()) {
+            ringBytes = Math.min(ringBytes, CROWDED_THREADS_RING_BYTES);
+        }
+        return new ShmTransport(host.join(rank % settings.integer(Setting.HOSTS)), settings, rank, size, 0, ringBytes);
     }
 
     /** Says why processes cannot share memory here. */
