@@ -87,11 +87,11 @@ final class UnevenBlocks {
                     Segments.ofArray(incoming.joined),
                     incoming.blocks);
             A[] arrived = parts.clone();
-            for (int rank = 0; rank < arrived.length; rank++) {
-                long bytes = incoming.blocks.bytes(rank);
-                arrived[rank] = allocate(bytes, type);
-                Segments.ofArray(arrived[rank])
-                        .copyFrom(Segments.ofArray(incoming.joined).asSlice(incoming.blocks.offset(rank), bytes));
+            for (int rank = 0, at = 0; rank < arrived.length; rank++) {
+                arrived[rank] = allocate(incoming.blocks.bytes(rank), type);
+                int length = Array.getLength(arrived[rank]);
+                System.arraycopy(incoming.joined, at, arrived[rank], 0, length);
+                at += length;
             }
             return arrived;
         });
@@ -164,8 +164,10 @@ final class UnevenBlocks {
 
     private static <A> Joined<A> join(A @Nullable [] parts, long[] labels, Class<A> type) {
         Joined<A> all = room(labels, type);
-        for (int rank = 0; parts != null && rank < labels.length; rank++) {
-            Segments.ofArray(all.joined).asSlice(all.blocks.offset(rank)).copyFrom(Segments.ofArray(parts[rank]));
+        for (int rank = 0, at = 0; parts != null && rank < labels.length; rank++) {
+            int length = Array.getLength(parts[rank]);
+            System.arraycopy(parts[rank], 0, all.joined, at, length);
+            at += length;
         }
         return all;
     }
