@@ -8,7 +8,7 @@
  */
 final class SharedWire extends Wire {
     private static final int PAGE = 4096;
-    private static final int RING = 512 << 10;
+    private static final int RING = 2 << 20;
     private static final int PIECE = 16 << 10;
     private static final int FLAG = 8;
 

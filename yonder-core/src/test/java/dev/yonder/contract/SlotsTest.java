@@ -86,11 +86,11 @@ class SlotsTest {
         });
     }
 
-    /** With four ranks, a block of 65,528 bytes is the largest that fits its share of a slot. In a gather, it is 262,136. */
+    /** With four ranks, a block of 87,352 bytes is the largest that fits its share of a slot. In a gather, it is 262,136. */
     @ParameterizedTest
     @ValueSource(ints = {4, 10})
     void unevenBlocksArriveWhetherOrNotTheyFitTheSlots(int ranks) {
-        int[] sizes = {0, 65_528, 65_529, 7, 262_136, 262_137};
+        int[] sizes = {0, 87_352, 87_353, 7, 5_000, 262_136, 262_137};
         Job.runInProcess(ranks, Medium.SHM.options(), job -> {
             job.barrier();
             for (int turn = 0; turn < sizes.length; turn++) {

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.collective;
 import static dev.yonder.internal.protocol.collective.Schedule.DESTINATION;
 import static dev.yonder.internal.protocol.collective.Schedule.SOURCE;
 import static dev.yonder.internal.protocol.collective.SlotRounds.ALL;
+import static dev.yonder.internal.protocol.collective.SlotRounds.indexAmongOthers;
 import static dev.yonder.internal.protocol.collective.SlotRounds.slotOf;
 
 /**
@@ -126,10 +127,5 @@ final class SlotMovements {
                         SOURCE + localRank * call.bytes + at, slot + indexAmongOthers(localRank, self) * piece, piece);
             }
         }
-    }
-
-    /** The position of a reader's piece in a writer's slot, which has none for the writer itself. */
-    private static int indexAmongOthers(int reader, int writer) {
-        return reader < writer ? reader : reader - 1;
     }
 }

@@ -49,6 +49,11 @@ final class SlotRounds {
         return data + localRank * Slots.BYTES_PER_RANK;
     }
 
+    /** The position of a reader's piece in a writer's slot, which has none for the writer itself. */
+    static int indexAmongOthers(int reader, int writer) {
+        return reader < writer ? reader : reader - 1;
+    }
+
     /** Posts this rank's slot. {@code reader} and {@code bytes} say who will read how much of it, for the counters. */
     void arrive(int reader, long bytes) {
         awaitSubtree();

@@ -15,6 +15,10 @@ final class UnevenMovements {
     /** All messages are started at once, and a share of a slot must stay worth its round. */
     static final int LARGEST_TEAM = AllToAll.PARTNERS_AT_ONCE;
 
+    /** A shorter block gains more from lying next to its size than from a new place. */
+    private static final long LEAST_MOVING_BYTES = 1 << 10;
+
+    private static final int GOLDEN_RATIO = 0x9E37_79B9;
     private static final long NO_BLOCK = -1;
 
     private final Schedule schedule;
@@ -32,16 +36,16 @@ final class UnevenMovements {
     /** Plans the whole call, and so returns that no batch follows. */
     boolean plan(Call call) {
         // In a gather, a slot has only one reader.
-        long stride = call.pattern == Pattern.GATHER ? 0 : Slots.CAPACITY / size & -Slots.LINE_BYTES;
+        long stride = call.pattern == Pattern.GATHER ? 0 : Slots.CAPACITY / (size - 1) & -Slots.LINE_BYTES;
         long room = (stride == 0 ? Slots.CAPACITY : stride) - Long.BYTES;
         long data = rounds.open(Slots.CAPACITY);
         for (int rank = 0; rank < size; rank++) {
             long bytes = bytesTo(call, rank);
-            long place = slotOf(data, self) + rank * stride;
+            long place = slotOf(data, self) + SlotRounds.indexAmongOthers(rank, self) * stride;
             if (rank != self && bytes != NO_BLOCK) {
                 schedule.stateSize(place, bytes);
                 if (bytes <= room) {
-                    schedule.copy(source(call, rank), place + Long.BYTES, bytes);
+                    schedule.copy(source(call, rank), place + start(call, bytes, room), bytes);
                     rounds.countRead(rank, bytes);
                 }
             }
@@ -53,14 +57,28 @@ final class UnevenMovements {
         rounds.awaitAround(call.pattern == Pattern.ALL_TO_ALL ? SlotRounds.ALL : call.root);
         for (int rank = 0; rank < size; rank++) {
             long bytes = bytesFrom(call, rank);
-            long place = slotOf(data, rank) + self * stride;
+            long place = slotOf(data, rank) + SlotRounds.indexAmongOthers(self, rank) * stride;
             if (rank != self && bytes != NO_BLOCK) {
                 schedule.checkSize(rank, place, bytes);
-                schedule.copy(place + Long.BYTES, destination(call, rank), bytes <= room ? bytes : 0);
+                if (bytes <= room) {
+                    schedule.copy(place + start(call, bytes, room), destination(call, rank), bytes);
+                }
             }
         }
         exchangeLargerThan(room, call);
         return false;
+    }
+
+    /**
+     * Where a block begins in its share of a slot, behind the size. That differs from call to call, or the blocks would only ever use a
+     * few cache lines, which stay in the readers' caches.
+     */
+    private static long start(Call call, long bytes, long room) {
+        if (bytes < LEAST_MOVING_BYTES) {
+            return Long.BYTES;
+        }
+        long fraction = Integer.toUnsignedLong((int) call.number * GOLDEN_RATIO);
+        return Long.BYTES + (((fraction * (room - bytes)) >>> Integer.SIZE) & -Slots.LINE_BYTES);
     }
 
     private void exchangeLargerThan(long room, Call call) {
