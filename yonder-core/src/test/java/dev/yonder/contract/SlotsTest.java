@@ -174,6 +174,14 @@ class SlotsTest {
         });
     }
 
+    @Test
+    void manyThreadsTakeNoSlots() {
+        Job.runInProcess(114, job -> {
+            assertThat(job.allReduceInt(Op.SUM, 1)).isEqualTo(job.size());
+            assertThat(Faults.slotBytes(job)).isZero();
+        });
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {2, 11})
     void aMemberInAnotherCallIsFoundByItsFlag(int ranks) {

@@ -165,6 +165,21 @@ class TeamTest {
         });
     }
 
+    @OnEveryMedium
+    void aDuplicationThatAMemberPassedOverForShrinkFailsAndBreaksTheParent(Medium medium) {
+        medium.run(2, job -> {
+            try (Team parent = job.duplicate()) {
+                Request<Team> copy = job.rank() == 0 ? parent.duplicateAsync() : null;
+                parent.shrink().close();
+                if (copy != null) {
+                    assertLost(1, copy::await);
+                }
+                assertLost(1, parent::barrier);
+                job.barrier();
+            }
+        });
+    }
+
     private static void assertLost(int rank, ThrowingCallable call) {
         assertThatThrownBy(call)
                 .isInstanceOfSatisfying(

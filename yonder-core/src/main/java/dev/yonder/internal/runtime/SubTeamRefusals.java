@@ -15,8 +15,8 @@ import java.util.Map;
  * messages of {@link SubTeams} have a context of their own, so the parent's notices do not reach their receives. Guarded by the
  * engine lock.
  *
- * <p>A long wait sends ASK with the parent's context. A member that is making no team from that parent, and has delivered all that
- * it sent, answers REFUSED with the context and its number of shrinks, or with -1 if it has closed the parent.
+ * <p>A long wait sends ASK with the parent's context and the number of shrinks before its call. A member that is in no such call, and
+ * has delivered all that it sent, answers REFUSED with the context and its own, higher number, or with -1 if it has closed the parent.
  */
 final class SubTeamRefusals implements FrameTable.Handler, Runnable {
     private static final int ASK = FrameTable.RUNTIME + 44;
@@ -63,7 +63,7 @@ final class SubTeamRefusals implements FrameTable.Handler, Runnable {
             int member = awaitedMember(wait);
             // A paused rank reads nothing, so questions must not pile up in its queue.
             if (making != null && member >= 0 && !engine.peer(member).isBackedUp()) {
-                engine.peer(member).postStatus(ASK, "", making.parent);
+                engine.peer(member).postStatus(ASK, "", making.parent, making.shrinks);
             }
         }
     }
@@ -76,20 +76,20 @@ final class SubTeamRefusals implements FrameTable.Handler, Runnable {
     public void handle(Frame frame) {
         int parent = (int) frame.word(0);
         if (frame.type() == ASK) {
-            answer(frame.peer(), parent);
+            answer(frame.peer(), new Making(parent, frame.word(1)));
         } else {
             endWaits(parent, frame.source(), frame.word(1));
         }
     }
 
-    private void answer(Peer asker, int parent) {
-        if (!asker.hasNothingQueued() || makings.values().stream().anyMatch(making -> making.parent == parent)) {
+    private void answer(Peer asker, Making theirs) {
+        if (makings.containsValue(theirs) || !asker.hasNothingQueued()) {
             return;
         }
-        if (!openTeams.isOpen(parent)) {
-            asker.postStatus(REFUSED, "", parent, CLOSED);
-        } else if (shrinks.isInside(parent)) {
-            asker.postStatus(REFUSED, "", parent, shrinks.entered(parent));
+        if (!openTeams.isOpen(theirs.parent)) {
+            asker.postStatus(REFUSED, "", theirs.parent, CLOSED);
+        } else if (shrinks.entered(theirs.parent) > theirs.shrinks) {
+            asker.postStatus(REFUSED, "", theirs.parent, shrinks.entered(theirs.parent));
         }
     }
 

@@ -116,8 +116,7 @@ public final class Teams {
         collectives.lock(Collective.SPLIT);
         try {
             // The serial number goes in the tag's high half, so the tag differs from that of every subTeam call.
-            Duplication duplication =
-                    new Duplication(parent.members(), (long) collectives.nextSerial() << Integer.SIZE);
+            Duplication duplication = new Duplication(collectives, (long) collectives.nextSerial() << Integer.SIZE);
             Thread maker = Thread.ofVirtual().unstarted(duplication::run);
             subTeams.expect(maker, parent.members());
             maker.start();
@@ -128,12 +127,14 @@ public final class Teams {
     }
 
     private final class Duplication extends Completion<TeamState> {
+        private final Collectives collectives;
         private final Members parent;
         private final long tag;
         private @Nullable TeamState team;
 
-        Duplication(Members parent, long tag) {
-            this.parent = parent;
+        Duplication(Collectives collectives, long tag) {
+            this.collectives = collectives;
+            this.parent = collectives.members();
             this.tag = tag;
         }
 
@@ -143,10 +144,16 @@ public final class Teams {
                         parent, tag, IntStream.range(0, parent.size()).toArray());
                 rank.engine().run(this::succeed);
             } catch (RuntimeException e) {
-                rank.engine().run(() -> fail(e));
+                giveUp(e);
             } catch (Error e) {
-                rank.engine().run(() -> fail(new YonderException("duplicateAsync failed: " + e, e)));
+                giveUp(new YonderException("duplicateAsync failed: " + e, e));
             }
+        }
+
+        /** Breaks the parent, since a member that never made this call now has other serial numbers. */
+        private void giveUp(RuntimeException cause) {
+            collectives.abandon(Collective.SPLIT, cause);
+            rank.engine().run(() -> fail(cause));
         }
 
         @Override

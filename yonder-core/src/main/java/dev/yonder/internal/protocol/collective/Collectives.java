@@ -240,8 +240,8 @@ public final class Collectives {
     }
 
     /**
-     * Breaks the team because this rank gives up between two steps of a composite call. The caller holds the
-     * {@link #lock}.
+     * Breaks the team from its next call on, because this rank gives up between two steps of a composite call. The caller of a
+     * blocking one holds the {@link #lock}.
      */
     public void abandon(Collective call, Throwable cause) {
         engine.run(() -> sequence.abandon(call.call(), cause));

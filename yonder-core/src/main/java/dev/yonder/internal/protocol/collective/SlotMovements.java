@@ -35,7 +35,8 @@ final class SlotMovements {
     }
 
     void broadcast(int root, long place, long bytes) {
-        long most = Math.clamp(bytes / BROADCAST_PIECES & -Slots.LINE_BYTES, LEAST_PIECE_BYTES, Slots.CAPACITY);
+        long lines = Math.ceilDiv(bytes, BROADCAST_PIECES * Slots.LINE_BYTES);
+        long most = Math.clamp(lines * Slots.LINE_BYTES, LEAST_PIECE_BYTES, Slots.CAPACITY);
         long at = 0;
         do {
             long piece = Math.min(most, bytes - at);

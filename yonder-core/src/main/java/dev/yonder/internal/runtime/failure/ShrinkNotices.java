@@ -58,12 +58,6 @@ public final class ShrinkNotices implements FrameTable.Handler, Runnable {
         return shrinkingThreads > 0;
     }
 
-    /** Whether a thread of this rank is in the shrink of the team with this context. */
-    public boolean isInside(int context) {
-        Shrinks shrinks = byContext.get(context);
-        return shrinks != null && shrinks.inside > 0;
-    }
-
     /** The number of shrinks that this rank has entered on the team with this context. */
     public long entered(int context) {
         Shrinks shrinks = byContext.get(context);
