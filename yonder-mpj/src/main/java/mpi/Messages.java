@@ -39,11 +39,11 @@ final class Messages {
     }
 
     void send(Context context, SendMode mode, Data data, Datatype type, int rank, int tag) {
+        context.checked();
         if (Datatype.hasObjects(type)) {
-            startSend(context.checked(), mode, data, type, rank, tag).finish();
+            startSend(context, mode, data, type, rank, tag).finish();
         } else {
-            PointToPoint.send(
-                    context, mode, data, Numbers.rankIn(rank), announce(context.checked(), data, type, rank, tag));
+            PointToPoint.send(context, mode, data, Numbers.rankIn(rank), announce(context, data, type, rank, tag));
         }
     }
 
@@ -82,16 +82,17 @@ final class Messages {
             Datatype type,
             int rank,
             int tag) {
+        context.checked();
         if (Datatype.hasObjects(sentType) || Datatype.hasObjects(type)) {
             // One side is a copy, so the two cannot disturb each other.
-            Operation sending = startSend(context.checked(), SendMode.STANDARD, sent, sentType, target, sendTag);
+            Operation sending = startSend(context, SendMode.STANDARD, sent, sentType, target, sendTag);
             try {
                 return receive(context, into, type, rank, tag);
             } finally {
                 sending.finish();
             }
         }
-        int carried = announce(context.checked(), sent, sentType, target, sendTag);
+        int carried = announce(context, sent, sentType, target, sendTag);
         return new Status(
                 PointToPoint.sendAndReceive(
                         context,

@@ -22,7 +22,6 @@ final class SubTeamRefusals implements FrameTable.Handler, Runnable {
     private static final int ASK = FrameTable.RUNTIME + 44;
     private static final int REFUSED = ASK + 1;
     private static final long CLOSED = -1;
-    private static final long LASTING_NANOS = 50_000_000;
 
     private final Engine engine;
     private final KeyedTeams openTeams;
@@ -58,7 +57,7 @@ final class SubTeamRefusals implements FrameTable.Handler, Runnable {
         if (makings.isEmpty()) {
             return;
         }
-        for (ThreadWait wait : engine.sleepers().asleepFor(LASTING_NANOS)) {
+        for (ThreadWait wait : engine.sleepers().asleepFor(ShrinkNotices.LASTING_NANOS)) {
             Making making = makings.get(wait.thread());
             int member = awaitedMember(wait);
             // A paused rank reads nothing, so questions must not pile up in its queue.

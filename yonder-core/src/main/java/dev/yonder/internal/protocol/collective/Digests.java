@@ -2,7 +2,8 @@ package dev.yonder.internal.protocol.collective;
 
 /** Folds many numbers into one word, so that ranks can compare them in a frame's header. */
 public final class Digests {
-    private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
+    /** The golden ratio's fraction in 64 bits, whose multiples spread evenly. */
+    static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
 
     private Digests() {}
 

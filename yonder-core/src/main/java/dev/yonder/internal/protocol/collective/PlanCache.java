@@ -1,5 +1,7 @@
 package dev.yonder.internal.protocol.collective;
 
+import static dev.yonder.internal.protocol.collective.Digests.GOLDEN_RATIO;
+
 import dev.yonder.data.Reduction;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,6 @@ final class PlanCache {
 
     private static final int MOST_STEPS = 2048;
     private static final int HASH_BITS = 7;
-    private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
 
     /** A hash table with linear probing, which is at most half full. An entry is an index into the plans, plus 1. */
     private final byte[] table = new byte[1 << HASH_BITS];

@@ -18,7 +18,6 @@ final class UnevenMovements {
     /** A shorter block gains more from lying next to its size than from a new place. */
     private static final long LEAST_MOVING_BYTES = 1 << 10;
 
-    private static final int GOLDEN_RATIO = 0x9E37_79B9;
     private static final long NO_BLOCK = -1;
 
     private final Schedule schedule;
@@ -77,7 +76,7 @@ final class UnevenMovements {
         if (bytes < LEAST_MOVING_BYTES) {
             return Long.BYTES;
         }
-        long fraction = Integer.toUnsignedLong((int) call.number * GOLDEN_RATIO);
+        long fraction = (call.number * Digests.GOLDEN_RATIO) >>> Integer.SIZE;
         return Long.BYTES + (((fraction * (room - bytes)) >>> Integer.SIZE) & -Slots.LINE_BYTES);
     }
 

@@ -26,7 +26,9 @@ import java.util.Map;
 public final class ShrinkNotices implements FrameTable.Handler, Runnable {
     private static final int ASK = FrameTable.RUNTIME + 42;
     private static final int ENTERED = ASK + 1;
-    private static final long LASTING_NANOS = 50_000_000;
+
+    /** A wait that has slept for this long asks the awaited rank. */
+    public static final long LASTING_NANOS = 50_000_000;
 
     private final Engine engine;
     private final Rendezvous rendezvous;
