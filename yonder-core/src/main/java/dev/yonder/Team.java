@@ -610,7 +610,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
 
     /** Waits for a message, and spreads it over the places of the buffer that a layout covers. */
     public final Received receive(int rank, int tag, MemorySegment into, Layout layout) {
-        return receives.receive(rank, tag, into, Objects.requireNonNull(layout), Waiting.FOREVER, reader);
+        return receives.receive(rank, tag, into, layout, reader);
     }
 
     /** Waits for a message, and gives it in an array of its size. {@link #claim} also tells the sender and tag. */
@@ -630,12 +630,12 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
 
     /** Starts a receive, which borrows the buffer and can be {@linkplain Request#cancel cancelled} until it is matched. */
     public final Request<Received> receiveAsync(int rank, int tag, MemorySegment into) {
-        return Request.ofReceive(messageEngine, receives.receiveAsync(rank, tag, into, null));
+        return Request.ofReceive(messageEngine, receives.receiveAsync(rank, tag, into));
     }
 
     /** Starts a receive into the places of the buffer that a layout covers, and borrows the buffer. */
     public final Request<Received> receiveAsync(int rank, int tag, MemorySegment into, Layout layout) {
-        return Request.ofReceive(messageEngine, receives.receiveAsync(rank, tag, into, Objects.requireNonNull(layout)));
+        return Request.ofReceive(messageEngine, receives.receiveAsync(rank, tag, into, layout));
     }
 
     /** Sends and receives at once, so that a ring of such calls cannot deadlock. Waits for both. The buffers must differ. */

@@ -66,7 +66,9 @@ final class Overlap {
     }
 
     private static boolean withinParts(Parts parts) {
-        if (isWorthSorting(parts, parts.count)) {
+        if (parts.depth == 1 && ascendApart(parts)) {
+            return false;
+        } else if (isWorthSorting(parts, parts.count)) {
             return bySorting(parts);
         } else if (Arrays.stream(parts.children).anyMatch(Shape::overlapsItself)) {
             return true;
@@ -88,6 +90,15 @@ final class Overlap {
             }
         }
         return false;
+    }
+
+    private static boolean ascendApart(Parts runs) {
+        for (int i = 1; i < runs.children.length; i++) {
+            if (runs.offsets[i] < runs.offsets[i - 1] + runs.children[i - 1].span) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether two shapes share a byte when the second lies {@code shift} bytes above the first. */

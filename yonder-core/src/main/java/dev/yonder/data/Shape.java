@@ -182,7 +182,9 @@ abstract sealed class Shape {
     static final class Parts extends Branch {
         final long[] offsets;
         final Shape[] children;
-        private final long[] positions;
+
+        /** Where each child starts in the packed form, and then that form's size. */
+        final long[] positions;
 
         private Parts(
                 long[] offsets, Shape[] children, long[] positions, long span, int depth, long lengths, long starts) {

@@ -1,5 +1,6 @@
 package dev.yonder.data;
 
+import dev.yonder.data.Shape.Parts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
@@ -10,7 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The innermost loops of a layout copy: equal blocks at equal distances.
+ * The innermost loops of a layout copy: equal blocks at equal distances, or a list of runs.
  *
  * <p>Once a program has used three classes of segment, every access to a segment of unknown class makes virtual calls
  * inside the JDK, and such a loop runs some fifty times slower. So each pair of classes gets a hidden copy of {@link
@@ -28,6 +29,14 @@ abstract class StridedCopy {
             long toStep,
             long block,
             long blocks);
+
+    /** Packs the runs {@code first} to {@code end - 1} of a list. Both offsets are those of the list's start. */
+    abstract void copyFromRuns(
+            MemorySegment source, long from, Parts runs, int first, int end, MemorySegment into, long to);
+
+    /** The reverse of {@link #copyFromRuns}. */
+    abstract void copyToRuns(
+            MemorySegment source, long from, Parts runs, int first, int end, MemorySegment into, long to);
 
     static StridedCopy between(MemorySegment source, MemorySegment destination) {
         Map<Class<?>, StridedCopy> bySource = COPIES.computeIfAbsent(source.getClass(), _ -> new ConcurrentHashMap<>());

@@ -3,6 +3,7 @@ package dev.yonder.data;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.yonder.data.Shape.Parts;
 import java.lang.constant.ConstantDescs;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -14,6 +15,9 @@ final class StridedCopyTemplate extends StridedCopy {
 
     /** The step of red-black orders and of the halves of complex numbers, where the checks cost most. */
     private static final long EVERY_OTHER = 2 * Long.BYTES;
+
+    /** A longer run is worth the set-up of the JDK's copy. */
+    private static final long LONGEST_SHORT_RUN = 4 * Long.BYTES;
 
     private static Class<? extends MemorySegment> segmentClass(int index) {
         try {
@@ -45,8 +49,54 @@ final class StridedCopyTemplate extends StridedCopy {
             ints(source, from, fromStep, into, to, toStep, blocks);
         } else {
             for (long i = 0; i < blocks; i++) {
-                MemorySegment.copy(READ.cast(source), from + i * fromStep, WRITTEN.cast(into), to + i * toStep, block);
+                run(source, from + i * fromStep, into, to + i * toStep, block);
             }
+        }
+    }
+
+    @Override
+    void copyFromRuns(MemorySegment source, long from, Parts runs, int first, int end, MemorySegment into, long to) {
+        long[] offsets = runs.offsets;
+        long[] positions = runs.positions;
+        for (int i = first; i < end; i++) {
+            run(source, from + offsets[i], into, to + positions[i], positions[i + 1] - positions[i]);
+        }
+    }
+
+    @Override
+    void copyToRuns(MemorySegment source, long from, Parts runs, int first, int end, MemorySegment into, long to) {
+        long[] offsets = runs.offsets;
+        long[] positions = runs.positions;
+        for (int i = first; i < end; i++) {
+            run(source, from + positions[i], into, to + offsets[i], positions[i + 1] - positions[i]);
+        }
+    }
+
+    /** A short run goes in words from both of its ends, which may cover some bytes twice. That needs no loop. */
+    private static void run(MemorySegment source, long from, MemorySegment into, long to, long bytes) {
+        if (bytes > LONGEST_SHORT_RUN || bytes < Long.BYTES) {
+            copyOtherRun(source, from, into, to, bytes);
+            return;
+        }
+        word(source, from, into, to, 0);
+        if (bytes > Long.BYTES) {
+            word(source, from, into, to, bytes - Long.BYTES);
+        }
+        if (bytes > 2 * Long.BYTES) {
+            word(source, from, into, to, Long.BYTES);
+            word(source, from, into, to, bytes - 2 * Long.BYTES);
+        }
+    }
+
+    private static void word(MemorySegment source, long from, MemorySegment into, long to, long at) {
+        WRITTEN.cast(into).set(JAVA_LONG_UNALIGNED, to + at, READ.cast(source).get(JAVA_LONG_UNALIGNED, from + at));
+    }
+
+    private static void copyOtherRun(MemorySegment source, long from, MemorySegment into, long to, long bytes) {
+        if (bytes == Integer.BYTES) {
+            WRITTEN.cast(into).set(JAVA_INT_UNALIGNED, to, READ.cast(source).get(JAVA_INT_UNALIGNED, from));
+        } else {
+            MemorySegment.copy(READ.cast(source), from, WRITTEN.cast(into), to, bytes);
         }
     }
 

@@ -57,7 +57,21 @@ class LayoutPropertiesTest {
 
     @Property(seed = "3", tries = 2000)
     void packsAndUnpacksAnyRange(@ForAll Random random) {
-        ModelLayout model = model(random);
+        checkPackAndUnpack(random, model(random));
+    }
+
+    /** More records than one group holds, whose runs have every length from a byte to beyond the short ones. */
+    @Property(seed = "7", tries = 300)
+    void packsAndUnpacksLongListsAndManyRecords(@ForAll Random random) {
+        ModelLayout list = ModelLayout.runs(random, random.nextBoolean() ? random.nextInt(1, 5) : 200);
+        long extent = list.upper() - list.lower();
+        int count = list.offsets().size() > 300 ? 2 : random.nextInt(1, 200);
+        long stride = random.nextLong(-2 * extent, 2 * extent);
+        checkPackAndUnpack(random, list);
+        checkPackAndUnpack(random, list.repeated(list.layout().repeat(count, stride), count, stride));
+    }
+
+    private static void checkPackAndUnpack(Random random, ModelLayout model) {
         Layout layout = model.layout();
         long origin = 2 - layout.lowestByte();
         int from = random.nextInt((int) layout.bytes() + 1);

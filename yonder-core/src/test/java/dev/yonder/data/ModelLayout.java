@@ -43,7 +43,22 @@ record ModelLayout(Layout layout, List<Long> offsets, long lower, long upper) {
         };
     }
 
-    private ModelLayout repeated(Layout result, int count, long stride) {
+    /** Runs of 1 to 40 bytes, which mostly ascend and now and then overlap. */
+    static ModelLayout runs(Random random, int count) {
+        List<ModelLayout> parts = new ArrayList<>();
+        long[] origins = new long[count];
+        ModelLayout one = of(DataType.BYTE);
+        for (int i = 0, at = 0; i < count; i++) {
+            int bytes = random.nextInt(1, 41);
+            parts.add(one.repeated(one.layout.repeat(bytes), bytes, 1));
+            origins[i] = at;
+            at += bytes + random.nextInt(-1, 20);
+        }
+        return joined(
+                Layout.struct(origins, parts.stream().map(ModelLayout::layout).toArray(Layout[]::new)), origins, parts);
+    }
+
+    ModelLayout repeated(Layout result, int count, long stride) {
         List<Long> all = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             for (long offset : offsets) {

@@ -33,7 +33,7 @@ final class CompilerHints {
             "array.GlobalArray::put",
             "data.ShapeCopy::copy*",
             "data.StridedCopy::between",
-            "data.StridedCopyTemplate*::copy",
+            "data.StridedCopyTemplate*::copy*",
             "grid.Face::copy",
             "internal.channel.BulkSend::*Piece*",
             "internal.channel.Completion::tellListeners",

@@ -26,7 +26,10 @@ public final class Loan {
     private static final long LARGEST_HEAP_COPY_BYTES = 1 << 20;
 
     private MemorySegment memory;
-    private @Nullable Arena own;
+
+    /** Frees memory that the loan owns. */
+    private @Nullable Runnable free;
+
     private @Nullable MemorySegment copyBackTo;
     private @Nullable Scope steadyScope;
     private @Nullable List<Runnable> beforeRecall;
@@ -36,15 +39,13 @@ public final class Loan {
     private boolean pinnable;
     private boolean viewsMapping;
 
-    private Loan(MemorySegment memory, @Nullable Arena own) {
+    private Loan(MemorySegment memory) {
         this.memory = memory;
-        this.own = own;
-        this.steadyScope = own == null ? null : own.scope();
     }
 
     /** Lends memory that every thread can access. */
     public static Loan of(MemorySegment memory) {
-        return new Loan(memory, null);
+        return new Loan(memory);
     }
 
     /** Lends what a waiting call reads. The caller must {@link #recall} it before it returns. */
@@ -76,7 +77,9 @@ public final class Loan {
     public static Loan allocateNative(long bytes) {
         FaultPoints.allocation();
         Arena arena = Arena.ofShared();
-        return new Loan(arena.allocate(bytes, 2 * Long.BYTES), arena);
+        Loan loan = of(arena.allocate(bytes, 2 * Long.BYTES)).freedBy(arena::close);
+        loan.steadyScope = arena.scope();
+        return loan;
     }
 
     /** Lends new memory, which {@link #recall} frees. */
@@ -160,6 +163,12 @@ public final class Loan {
         part.steadyScope = steadyScope;
         part.viewsMapping = viewsMapping;
         return part;
+    }
+
+    /** Has the recall run an action, as soon as no device works on the memory. */
+    Loan freedBy(Runnable action) {
+        free = action;
+        return this;
     }
 
     /** The lent memory. Use it only while the loan {@link #holds}, and expect its arena to close at any time. */
@@ -268,10 +277,10 @@ public final class Loan {
      * not be pinned, nor have been allocated by this loan.
      */
     public void moveTo(Loan room) {
-        assert own == null && pins == 0;
+        assert free == null && pins == 0;
         MemorySegment.copy(memory, 0, room.memory, 0, room.bytes());
         memory = room.memory;
-        own = room.own;
+        free = room.free;
         steadyScope = room.steadyScope;
         pinnable = false;
     }
@@ -315,10 +324,8 @@ public final class Loan {
                 beforeRecall.removeLast().run();
             }
         } finally {
-            if (!ended && own != null && pins == 0) {
-                own.close();
-            } else if (!ended && own != null) {
-                whenUnpinned(own::close);
+            if (!ended && free != null) {
+                whenUnpinned(free);
             }
             ended = true;
         }

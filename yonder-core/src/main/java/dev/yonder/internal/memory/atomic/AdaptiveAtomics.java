@@ -2,6 +2,7 @@ package dev.yonder.internal.memory.atomic;
 
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.reduce.Reductions;
 import dev.yonder.internal.memory.reduce.Scalars;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +24,16 @@ record AdaptiveAtomics(StripedAtomics locked, LockFreeLines lines) implements At
     @Override
     public boolean takesCpuAtomics(long offset) {
         return lines.isLockFree(offset);
+    }
+
+    @Override
+    public Stripes stripes() {
+        return locked.stripes();
+    }
+
+    @Override
+    public boolean alwaysLocks(DataType type) {
+        return !isInteger(type);
     }
 
     /** A byte or short also needs the int that encloses it to be within the target. */
@@ -49,10 +60,10 @@ record AdaptiveAtomics(StripedAtomics locked, LockFreeLines lines) implements At
 
     private static long byCpu(MemorySegment target, long offset, Op op, DataType type, long operand) {
         if (type == DataType.LONG) {
-            return CpuAtomics.fetchAndOpLong(target, offset, op, operand);
+            return CpuAtomics.fetchAndOpLong(Segments.known(target), offset, op, operand);
         }
         return type == DataType.INT
-                ? CpuAtomics.fetchAndOpInt(target, offset, op, (int) operand)
+                ? CpuAtomics.fetchAndOpInt(Segments.known(target), offset, op, (int) operand)
                 : SubWords.fetchAndOp(target, offset, op, type, operand);
     }
 

@@ -1,6 +1,7 @@
 package dev.yonder.internal.memory.atomic;
 
 import dev.yonder.data.DataType;
+import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.reduce.Scalars;
 import java.lang.foreign.MemorySegment;
@@ -24,9 +25,22 @@ final class ArgumentChecks {
             MemorySegment source,
             long sourceOffset,
             long bytes) {
+        source(op, type, source, sourceOffset, bytes);
+        target(target, offset, type, bytes);
+    }
+
+    static void runs(MemorySegment target, long origin, Layout layout, long position, DataType type) {
+        layout.requireWithin(origin, target.byteSize());
+        type.elementsIn(position);
+        if (layout.type().orElse(null) != type || !layout.isAlignedAt(target.address() + origin)) {
+            throw new IllegalArgumentException(
+                    layout + " at offset " + origin + " does not hold aligned elements of " + type);
+        }
+    }
+
+    static void source(Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
         type.require(op);
         type.elementsIn(bytes);
-        target(target, offset, type, bytes);
         if (op != Op.NO_OP) {
             Objects.checkFromIndexSize(sourceOffset, bytes, source.byteSize());
         }

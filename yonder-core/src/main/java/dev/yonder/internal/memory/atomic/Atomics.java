@@ -31,6 +31,12 @@ public sealed interface Atomics permits AdaptiveAtomics, StripedAtomics {
         return false;
     }
 
+    /** The locks of the target's memory. */
+    Stripes stripes();
+
+    /** Whether every update of this type holds its stripe's lock, and no more than that. */
+    boolean alwaysLocks(DataType type);
+
     /** Applies the operator to one number and returns its earlier bits. */
     long fetchAndOp(MemorySegment target, long offset, Op op, DataType type, long operand);
 

@@ -40,13 +40,22 @@ public final class CpuAtomics {
     private static long retryLong(MemorySegment target, long offset, Op op, long operand) {
         long seen = (long) LONG.getVolatile(target, offset);
         while (true) {
-            long found =
-                    compareAndExchangeLong(target, offset, seen, Scalars.combine(op, DataType.LONG, seen, operand));
+            long next = Scalars.combine(op, DataType.LONG, seen, operand);
+            long found = next == seen ? fencedLong(target, offset) : compareAndExchangeLong(target, offset, seen, next);
             if (found == seen) {
                 return seen;
             }
             seen = found;
         }
+    }
+
+    /**
+     * Stands in for an update that changes nothing, as most minima do. It orders the caller's earlier writes as that would, and
+     * leaves the cache line shared.
+     */
+    private static long fencedLong(MemorySegment target, long offset) {
+        VarHandle.fullFence();
+        return (long) LONG.getVolatile(target, offset);
     }
 
     /** Applies the operator to an int and returns the earlier value. */
@@ -71,12 +80,17 @@ public final class CpuAtomics {
     private static int retryInt(MemorySegment target, long offset, Op op, int operand) {
         int seen = (int) INT.getVolatile(target, offset);
         while (true) {
-            int found =
-                    compareAndExchangeInt(target, offset, seen, (int) Scalars.combine(op, DataType.INT, seen, operand));
+            int next = (int) Scalars.combine(op, DataType.INT, seen, operand);
+            int found = next == seen ? fencedInt(target, offset) : compareAndExchangeInt(target, offset, seen, next);
             if (found == seen) {
                 return seen;
             }
             seen = found;
         }
+    }
+
+    private static int fencedInt(MemorySegment target, long offset) {
+        VarHandle.fullFence();
+        return (int) INT.getVolatile(target, offset);
     }
 }

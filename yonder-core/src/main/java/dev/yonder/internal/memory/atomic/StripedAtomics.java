@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Plain loads and stores under the lock of each stripe in turn. */
 record StripedAtomics(Stripes stripes) implements Atomics {
     @Override
+    public boolean alwaysLocks(DataType type) {
+        return true;
+    }
+
+    @Override
     public long fetchAndOp(MemorySegment target, long offset, Op op, DataType type, long operand) {
         type.require(op);
         ArgumentChecks.scalar(target, offset, type);

@@ -10,6 +10,7 @@ import dev.yonder.internal.memory.Operand;
 import dev.yonder.internal.memory.PieceCopier;
 import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.memory.Spans;
+import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.memory.reduce.Reductions;
 import dev.yonder.internal.memory.reduce.ShortRanges;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +24,10 @@ final class Buffers {
     /** A shorter copy into a slot is over before its stores have left the core, so its time says nothing. */
     private static final long LEAST_PIECE_BYTES = 16 << 10;
 
-    private final Scratch scratch;
+    /** The least that a team borrows, so that one buffer serves calls whose sizes keep changing. */
+    private static final long LEAST_BORROWED_BYTES = 256 << 10;
+
+    private final SpareBuffers scratch;
     private final PieceCopier copier = new PieceCopier();
     private RawMemory slotMemory = RawMemory.NONE;
     private final Operand[] operands = new Operand[Schedule.BUFFERS];
@@ -48,7 +52,7 @@ final class Buffers {
     private boolean open;
     private boolean lent;
 
-    Buffers(Scratch scratch) {
+    Buffers(SpareBuffers scratch) {
         this.scratch = scratch;
         operands[buffer(Schedule.OTHER_ROUND)] = slots;
     }
@@ -87,7 +91,8 @@ final class Buffers {
 
     /** Gives the call a new source, which its first step fills from {@link Schedule#ORIGINAL}. */
     void replaceSource() {
-        sourceLoan = Loan.allocate(source.bytes());
+        sourceLoan =
+                source.bytes() < LEAST_BORROWED_BYTES ? Loan.allocate(source.bytes()) : scratch.lend(source.bytes());
         original.set(source.segment());
         source.setOwn(sourceLoan.memory());
     }
@@ -105,7 +110,7 @@ final class Buffers {
             own = Loan.onHeap(Long.highestOneBit(2 * bytes - 1));
             useForTemporaries(own);
         } else {
-            temporariesLoan = scratch.take(bytes);
+            temporariesLoan = scratch.take(Math.max(bytes, LEAST_BORROWED_BYTES));
             useForTemporaries(temporariesLoan.memory());
         }
     }

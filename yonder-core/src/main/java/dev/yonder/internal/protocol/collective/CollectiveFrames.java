@@ -5,6 +5,8 @@ import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
+import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import dev.yonder.internal.protocol.team.Members;
 import java.util.function.ObjLongConsumer;
@@ -14,7 +16,7 @@ public final class CollectiveFrames {
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final SlotPool slotPool;
-    private final Scratch scratch = new Scratch();
+    private final SpareBuffers scratch = new SpareBuffers(Loan::allocateNative);
     private final LongMap<Collectives> teams = new LongMap<>();
 
     public CollectiveFrames(Engine engine, Rendezvous rendezvous) {
@@ -117,6 +119,6 @@ public final class CollectiveFrames {
     /** Frees all memory, once the engine has stopped. Under the engine lock. */
     public void close() {
         teams.values().forEach(Collectives::stop);
-        scratch.clear();
+        scratch.close();
     }
 }

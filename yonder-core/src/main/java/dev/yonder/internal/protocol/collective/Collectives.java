@@ -8,6 +8,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Spans;
+import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.memory.reduce.Scalars;
 import dev.yonder.internal.protocol.rendezvous.PendingSends;
 import dev.yonder.internal.protocol.rendezvous.Rendezvous;
@@ -44,7 +45,7 @@ public final class Collectives {
     Collectives(
             Engine engine,
             Rendezvous rendezvous,
-            Scratch scratch,
+            SpareBuffers scratch,
             SlotPool pool,
             Members members,
             boolean includesLeavers) {

@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.collective;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import dev.yonder.internal.protocol.team.Members;
 import java.util.ArrayDeque;
@@ -46,7 +47,7 @@ final class Execution implements Wait {
             Rendezvous rendezvous,
             Members members,
             CallSequence sequence,
-            Scratch scratch,
+            SpareBuffers scratch,
             SlotPool pool) {
         this.engine = engine;
         this.members = members;

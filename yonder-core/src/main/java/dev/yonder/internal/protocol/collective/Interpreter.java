@@ -4,6 +4,7 @@ import dev.yonder.data.Reducer;
 import dev.yonder.data.Reduction;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.collective.Step.Action;
 import dev.yonder.internal.protocol.team.Members;
 import dev.yonder.internal.settings.Setting;
@@ -63,7 +64,7 @@ final class Interpreter {
             Members members,
             CallSequence sequence,
             Transfers transfers,
-            Scratch scratch,
+            SpareBuffers scratch,
             SlotPool pool) {
         this.engine = engine;
         this.members = members;

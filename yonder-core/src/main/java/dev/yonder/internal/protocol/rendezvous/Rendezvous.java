@@ -13,6 +13,7 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
 import dev.yonder.internal.protocol.rendezvous.PathSelector.Copier;
 import java.util.HashSet;
@@ -58,6 +59,7 @@ public final class Rendezvous {
     private int openFetches;
     private final PendingSends pending;
     private final Set<Loan> outlasting = new HashSet<>();
+    private final SpareBuffers packed = new SpareBuffers(Loan::allocate);
     private volatile int openPulls;
     private long lastId;
 
@@ -98,11 +100,17 @@ public final class Rendezvous {
         engine.frames().register(REFUSED, frame -> named(frame, 0).fail(RemoteFailures.read(frame, 1)));
         engine.frames().registerBulk(DATA, new Pieces());
         engine.roster().listen(this::lost);
+        engine.onInspection(packed::inspect);
     }
 
     /** The pool of memory that other ranks of the host can map, and so copy directly. Needs no lock. */
     public BlockPool pool() {
         return pool;
+    }
+
+    /** Lends room for the packed form of a large payload that has gaps. Needs no lock. */
+    public Loan roomToPack(long bytes) {
+        return packed.lend(bytes);
     }
 
     /** The transfers that one side makes a piece at a time. */
@@ -249,6 +257,7 @@ public final class Rendezvous {
         if (piecewise != null) {
             piecewise.close();
         }
+        packed.close();
         mappings.close();
         pool.close();
     }

@@ -33,7 +33,7 @@ final class PayloadFetch {
         this.first = arrival;
         Loan destination = taker != null && taker.layout == null ? Loan.viewOf(taker.destination()) : null;
         this.direct = destination != null;
-        this.place = (destination != null ? destination : Loan.allocate(arrival.bytes)).allowPinning();
+        this.place = (destination != null ? destination : rendezvous.roomToPack(arrival.bytes)).allowPinning();
         this.pull = rendezvous.pull(Objects.requireNonNull(arrival.offered), place);
         this.receive = taker;
         if (taker != null) {

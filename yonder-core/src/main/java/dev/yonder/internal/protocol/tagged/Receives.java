@@ -53,6 +53,21 @@ public final class Receives {
         return postAndSpin(jobRank, tag, base, into.address(), into.byteSize(), layout, timeoutNanos, reader);
     }
 
+    /** Receives into the places that a layout covers. */
+    public <R> R receive(int rank, int tag, MemorySegment into, Layout layout, Envelope.Reader<R> reader) {
+        return receive(rank, tag, range(into, layout), ifGapped(layout), Waiting.FOREVER, reader);
+    }
+
+    /** A layout with no gaps is a plain range, which a large message reaches with no buffer between. */
+    private static MemorySegment range(MemorySegment into, Layout layout) {
+        layout.requireWithin(0, into.byteSize());
+        return layout.isContiguous() ? into.asSlice(layout.lowestByte(), layout.bytes()) : into;
+    }
+
+    private static @Nullable Layout ifGapped(Layout layout) {
+        return layout.isContiguous() ? null : layout;
+    }
+
     /** Posts a {@linkplain #check checked} receive and spins for it in one hold of the lock. Most messages come within that. */
     <R> R postAndSpin(
             int jobRank,
@@ -125,8 +140,14 @@ public final class Receives {
     }
 
     /** Starts a receive that borrows the destination. */
-    public Completion<Envelope> receiveAsync(int rank, int tag, MemorySegment into, @Nullable Layout layout) {
-        return startAsync(rank, tag, Spans.base(into), into.address(), into.byteSize(), layout);
+    public Completion<Envelope> receiveAsync(int rank, int tag, MemorySegment into) {
+        return startAsync(rank, tag, Spans.base(into), into.address(), into.byteSize(), null);
+    }
+
+    /** The same for the places that a layout covers. */
+    public Completion<Envelope> receiveAsync(int rank, int tag, MemorySegment into, Layout layout) {
+        MemorySegment range = range(into, layout);
+        return startAsync(rank, tag, Spans.base(range), range.address(), range.byteSize(), ifGapped(layout));
     }
 
     private Receive startAsync(int rank, int tag, Object base, long address, long bytes, @Nullable Layout layout) {
@@ -264,7 +285,7 @@ public final class Receives {
         try {
             place = wanted.layout == null
                     ? Loan.toWrite(wanted.destination().asSlice(0, arrival.bytes))
-                    : Loan.allocate(arrival.bytes);
+                    : team.roomToUnpack(arrival.bytes);
         } catch (RuntimeException | Error e) {
             engine.run(() -> back.accept(arrival));
             throw e;

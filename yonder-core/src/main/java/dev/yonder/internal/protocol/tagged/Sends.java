@@ -124,16 +124,18 @@ public final class Sends {
                 new EagerSend(engine, peer, Traffic.TAGGED, TaggedFrames.EAGER, header, data).enqueue());
     }
 
-    /** Sends a packed copy of what a layout covers, and waits as a plain send does. */
+    /** Sends what a layout covers, packed, and waits as a plain send does. */
     public void send(int rank, int tag, MemorySegment data, Layout layout) {
         HandlerThread.refuse("send");
         int target = members.jobRank(rank);
         long header = header(tag);
-        Loan packed = pack(data, layout);
-        if (layout.bytes() > eagerBytes) {
-            engine.waiting().result(offerCopy(target, header, packed));
-        } else {
-            send(rank, tag, packed.memory(), false);
+        check(data, layout);
+        if (layout.isContiguous()) {
+            send(rank, tag, data.asSlice(layout.lowestByte(), layout.bytes()), false);
+        } else if (layout.bytes() > eagerBytes) {
+            engine.waiting().result(offerPacked(target, header, data, layout));
+        } else if (!tryPackInFrame(target, header, data, layout, true)) {
+            send(rank, tag, packOnHeap(data, layout), false);
         }
     }
 
@@ -142,21 +144,58 @@ public final class Sends {
         int target = members.jobRank(rank);
         long header = header(tag);
         pending.admit(target);
-        Loan packed = pack(data, layout);
-        return layout.bytes() > eagerBytes
-                ? offerCopy(target, header, packed)
-                : sendAsync(rank, tag, packed.memory(), false);
+        check(data, layout);
+        if (layout.bytes() > eagerBytes) {
+            return offerPacked(target, header, data, layout);
+        }
+        return tryPackInFrame(target, header, data, layout, false)
+                ? null
+                : sendAsync(rank, tag, packOnHeap(data, layout), false);
     }
 
-    private static Loan pack(MemorySegment data, Layout layout) {
+    private static void check(MemorySegment data, Layout layout) {
         layout.requireWithin(0, data.byteSize());
         Loan.checkReadable(data);
-        Loan packed = Loan.allocate(layout.bytes());
-        layout.pack(data, 0, 0, packed.memory(), 0, layout.bytes());
+    }
+
+    /** Sends a small message if there is room for it now. */
+    private boolean tryPackInFrame(int target, long header, MemorySegment data, Layout layout, boolean blocking) {
+        int bytes = (int) layout.bytes();
+        engine.lock();
+        try {
+            Peer peer = reachable(target, header);
+            FrameWriter frame = peer.begin(Traffic.TAGGED, TaggedFrames.EAGER, 1, bytes);
+            if (frame == null) {
+                return false;
+            }
+            layout.pack(data, 0, 0, frame.word(header).memory(), frame.skip(bytes), bytes);
+            if (blocking) {
+                frame.send();
+            } else {
+                frame.end();
+                peer.pushOrBatch();
+            }
+            engine.pollBetweenSends(peer);
+            return true;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private static MemorySegment packOnHeap(MemorySegment data, Layout layout) {
+        MemorySegment packed = Loan.onHeap(layout.bytes());
+        layout.pack(data, 0, 0, packed, 0, layout.bytes());
         return packed;
     }
 
-    private Offer offerCopy(int target, long header, Loan copy) {
+    private Offer offerPacked(int target, long header, MemorySegment data, Layout layout) {
+        Loan copy = rendezvous.roomToPack(layout.bytes());
+        try {
+            layout.pack(data, 0, 0, copy.memory(), 0, layout.bytes());
+        } catch (RuntimeException | Error e) {
+            copy.recall();
+            throw e;
+        }
         return engine.locked(() -> pending.addCopy(target, copy.bytes(), offer(target, header, copy, false)));
     }
 

@@ -69,6 +69,11 @@ final class TeamMessages {
         return members;
     }
 
+    /** Lends room for a message that a receive then spreads over a layout. Needs no lock. */
+    Loan roomToUnpack(long bytes) {
+        return rendezvous.roomToPack(bytes);
+    }
+
     /** Takes a message whose payload is in its frame. */
     void arriveEagerly(Frame frame, int tag) {
         Peer peer = frame.peer();

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.data.DataType;
+import dev.yonder.data.Layout;
 import dev.yonder.data.Op;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.memory.reduce.ModelReduction;
@@ -79,6 +80,94 @@ class AtomicsTest {
                         .isEqualTo(ModelReduction.reduce(op, type, before, operands));
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void runsOfEveryLengthMatchPlainJavaAndLeaveTheirGaps(boolean striped) {
+        Random random = new Random(2);
+        for (DataType type : DataType.values()) {
+            // The runs alternate between the two stripes.
+            long half = Stripes.STRIPE_BYTES / type.bytes();
+            long[] starts = {0, 3, half + 1, 9, half - 1, 100, half + 90};
+            Layout layout = Layout.indexed(Layout.of(type), starts, new long[] {1, 2, 70, 1, 2, 9, 3});
+            int bytes = (int) layout.bytes();
+            for (Op op : Arrays.stream(Op.values()).filter(type::supports).toList()) {
+                byte[] before = ModelReduction.operands(random, type, 88);
+                byte[] operands = ModelReduction.operands(random, type, 88);
+                MemorySegment expected = arena.allocate(target.byteSize()).fill((byte) 7);
+                layout.unpack(
+                        expected,
+                        0,
+                        0,
+                        MemorySegment.ofArray(ModelReduction.reduce(op, type, before, operands)),
+                        0,
+                        bytes);
+                layout.unpack(target.fill((byte) 7), 0, 0, MemorySegment.ofArray(before), 0, bytes);
+                MemorySegment source = random.nextBoolean()
+                        ? MemorySegment.ofArray(operands)
+                        : arena.allocateFrom(JAVA_BYTE, operands);
+                MemorySegment result =
+                        random.nextBoolean() ? MemorySegment.ofArray(new byte[bytes]) : arena.allocate(bytes);
+                int cut = random.nextInt(88) * type.bytes();
+                new RunUpdates(atomics(striped, 0), target, op, type).apply(layout, 0, 0, cut, source, 0, result, 0);
+                new RunUpdates(atomics(striped, 1), target, op, type)
+                        .apply(layout, 0, cut, bytes - cut, source, cut, result, cut);
+                assertThat(result.toArray(JAVA_BYTE)).isEqualTo(before);
+                assertThat(target.mismatch(expected)).as("%s on %s", op, type).isEqualTo(-1);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void runsAndRangesGiveExactTotals(boolean striped) throws Exception {
+        // The ranges cross from one stripe to the next, and the column has every other one of their elements.
+        int count = 63;
+        long origin = Stripes.STRIPE_BYTES - count * Double.BYTES;
+        Layout column = Layout.strided(DataType.DOUBLE, count, 1, 2);
+        double[] ones = new double[2 * count];
+        Arrays.fill(ones, 1);
+        MemorySegment source = MemorySegment.ofArray(ones);
+        onEveryThread(rank -> {
+            Atomics atomics = atomics(striped, rank);
+            for (int round = 0; round < ROUNDS; round++) {
+                new RunUpdates(atomics, target, Op.SUM, DataType.DOUBLE)
+                        .apply(column, origin, 0, column.bytes(), source, 0, null, 0);
+                atomics.accumulate(target, origin, Op.SUM, DataType.DOUBLE, source, 0, source.byteSize());
+            }
+        });
+        double[] totals = target.asSlice(origin, source.byteSize()).toArray(ValueLayout.JAVA_DOUBLE);
+        for (int i = 0; i < totals.length; i++) {
+            assertThat(totals[i]).isEqualTo((2.0 - i % 2) * THREADS * ROUNDS);
+        }
+    }
+
+    @Test
+    void runsThatMeetABusyStripeSayWhereToResumeAndHoldNoLock() {
+        Stripes.Watch impatient = new Stripes.Watch() {
+            @Override
+            public void heldBy(int rank) {}
+
+            @Override
+            public boolean givesUp() {
+                return true;
+            }
+        };
+        Stripes other = new Stripes(words, 1, () -> impatient);
+        other.lock(Stripes.STRIPE_BYTES);
+        Layout pairs = Layout.strided(DataType.DOUBLE, 4, 2, 3);
+        RunUpdates updates = new RunUpdates(
+                Atomics.adaptive(new Stripes(words, 0, () -> impatient)), target, Op.SUM, DataType.DOUBLE);
+        MemorySegment source = MemorySegment.ofArray(new double[] {0, 1, 2, 3, 4, 5, 6, 7, 8});
+        long origin = Stripes.STRIPE_BYTES - 4 * Double.BYTES;
+        assertThatThrownBy(() -> updates.apply(pairs, origin, 0, pairs.bytes(), source, Double.BYTES, null, 0))
+                .isInstanceOfSatisfying(
+                        StripeBusyException.class,
+                        busy -> assertThat(busy.sourceOffset()).isEqualTo(4 * Double.BYTES));
+        assertThat(target.asSlice(origin, 5 * Double.BYTES).toArray(ValueLayout.JAVA_DOUBLE))
+                .containsExactly(1, 2, 0, 3, 0);
+        assertThatCode(() -> other.lock(0)).doesNotThrowAnyException();
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.atomic.Atomics;
 import dev.yonder.internal.memory.atomic.CpuAtomics;
+import dev.yonder.internal.memory.atomic.RunUpdates;
 import dev.yonder.internal.memory.reduce.Scalars;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -152,12 +153,18 @@ public final class Part implements WindowMemory, Elements {
         long origin = place.offset() - base;
         Layout layout = place.layout();
         if (layout == null) {
-            update.apply(atomics, memory, origin + position, 0, bytes);
+            update.apply(atomics, memory, origin + position, bytes);
         } else {
-            layout.forEachRun(
-                    position,
-                    bytes,
-                    (offset, at, count) -> update.apply(atomics, memory, origin + offset, at - position, count));
+            new RunUpdates(atomics, memory, update.op, update.type)
+                    .apply(
+                            layout,
+                            origin,
+                            position,
+                            bytes,
+                            update.source,
+                            update.sourceOffset,
+                            update.result,
+                            update.resultOffset);
         }
     }
 
@@ -175,12 +182,11 @@ public final class Part implements WindowMemory, Elements {
             return new Update(op, type, source, sourceOffset + bytes, result, resultOffset + bytes);
         }
 
-        private void apply(Atomics atomics, MemorySegment target, long offset, long done, long bytes) {
+        private void apply(Atomics atomics, MemorySegment target, long offset, long bytes) {
             if (result == null) {
-                atomics.accumulate(target, offset, op, type, source, sourceOffset + done, bytes);
+                atomics.accumulate(target, offset, op, type, source, sourceOffset, bytes);
             } else {
-                atomics.getAccumulate(
-                        target, offset, op, type, source, sourceOffset + done, result, resultOffset + done, bytes);
+                atomics.getAccumulate(target, offset, op, type, source, sourceOffset, result, resultOffset, bytes);
             }
         }
     }
