@@ -5,6 +5,7 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.WaitAny;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.tagged.Envelope;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -107,11 +108,19 @@ public final class Request<T extends @Nullable Object> {
     private T await(long timeoutNanos) {
         HandlerThread.refuse("Request.await");
         if (engine != null && operation != null && !operation.isOver()) {
+            help(operation, timeoutNanos);
             if (!engine.waiting().await(operation, timeoutNanos)) {
                 throw engine.waiting().timedOut(operation, timeoutNanos);
             }
         }
         return outcome();
+    }
+
+    /** A wait with a time limit runs no reducer, which could outlast it. */
+    private static void help(Completion<?> operation, long timeoutNanos) {
+        if (operation instanceof Call call && timeoutNanos == Waiting.FOREVER) {
+            call.helpIfReducing();
+        }
     }
 
     private T outcome() {
@@ -197,6 +206,7 @@ public final class Request<T extends @Nullable Object> {
             }
             if (!operation.isOver()) {
                 long left = timed ? Math.max(0, timeoutNanos - (System.nanoTime() - start)) : timeoutNanos;
+                help(operation, timeoutNanos);
                 if (!request.engine.waiting().awaitAmongOthers(operation, left)) {
                     throw request.engine.waiting().timedOut(operation, timeoutNanos);
                 }
@@ -236,13 +246,13 @@ public final class Request<T extends @Nullable Object> {
 
     private static int awaitAny(List<? extends Request<?>> list, long timeoutNanos) {
         HandlerThread.refuse("Request.awaitAny");
+        int over = firstOver(list);
+        if (over >= 0) {
+            return over;
+        }
         List<Request<?>> requests = List.copyOf(list);
         if (requests.isEmpty()) {
             throw new IllegalArgumentException("awaitAny needs at least one request");
-        }
-        int over = firstOver(requests);
-        if (over >= 0) {
-            return over;
         }
         List<Engine> engines = new ArrayList<>(requests.size());
         List<Completion<?>> operations = new ArrayList<>(requests.size());
@@ -254,11 +264,13 @@ public final class Request<T extends @Nullable Object> {
         return firstOver(requests);
     }
 
-    private static int firstOver(List<Request<?>> requests) {
-        for (int i = 0; i < requests.size(); i++) {
-            if (requests.get(i).isOver()) {
-                return i;
+    private static int firstOver(List<? extends Request<?>> requests) {
+        int index = 0;
+        for (Request<?> request : requests) {
+            if (request.isOver()) {
+                return index;
             }
+            index++;
         }
         return -1;
     }

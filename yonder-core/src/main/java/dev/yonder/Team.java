@@ -8,7 +8,6 @@ import dev.yonder.data.Reduction;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
-import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.memory.reduce.ArrayKind;
 import dev.yonder.internal.memory.reduce.Reductions;
@@ -65,10 +64,6 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
     private final Sends sends;
     private final Receives receives;
     private final Received.Reader reader = new Received.Reader();
-
-    /** The completion of the last {@link BackgroundCall}. Guarded by the team's collective lock. */
-    @Nullable
-    Wait lastInBackground;
 
     Team(TeamState state) {
         this.state = state;
@@ -157,10 +152,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
      * messages get a lock and connections of their own. So threads that each use their own key send side by side.
      */
     public final Team keyed(String key) {
-        return keyed(key, state.rank().workers().isWantedByCaller());
-    }
-
-    final Team keyed(String key, boolean spread) {
+        boolean spread = state.rank().workers().isWantedByCaller();
         return state.rank().teams().keyed(state, Objects.requireNonNull(key, "key"), spread, Team.class, Team::new);
     }
 

@@ -1,10 +1,9 @@
 package dev.yonder;
 
-import dev.yonder.UnevenBlocks.Joined;
 import dev.yonder.data.Codec;
 import dev.yonder.data.Encoder;
 import dev.yonder.error.CodecException;
-import dev.yonder.internal.protocol.collective.Collective;
+import dev.yonder.internal.protocol.collective.UnevenArrays;
 import dev.yonder.internal.protocol.tagged.Receives.Whole;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -59,16 +58,16 @@ public abstract sealed class ValueOperations permits ArrayOperations {
 
     /** Gives every member the root's value. The others' are ignored, and may be null. Collective; waits. */
     public final <T> T broadcast(int root, @Nullable T value, Codec<T> codec) {
-        byte[] bytes = UnevenBlocks.broadcast(team(), root, rootsBytes(root, value, codec));
+        byte[] bytes = UnevenBlocks.run(team(), broadcastOf(root, rootsBytes(root, value, codec)))
+                .joined();
         return team().rank() == root ? Objects.requireNonNull(value) : decode(bytes, root, codec);
     }
 
     /** Starts {@link #broadcast(int, Object, Codec)}. The root gets a copy too. Collective; never waits. */
     public final <T> Request<T> broadcastAsync(int root, @Nullable T value, Codec<T> codec) {
         byte[] own = rootsBytes(root, value, codec);
-        return BackgroundCall.start(
-                        team(), Collective.BROADCAST, own.length, team -> UnevenBlocks.broadcast(team, root, own))
-                .map(bytes -> decode(bytes, root, codec));
+        return UnevenBlocks.start(team(), broadcastOf(root, own))
+                .map(arrays -> decode(team().rank() == root ? own : arrays.joined(), root, codec));
     }
 
     /** Gives the root each member's value in rank order, and the others an empty list. Collective; waits. */
@@ -78,13 +77,9 @@ public abstract sealed class ValueOperations permits ArrayOperations {
 
     /** Starts {@link #gather(int, Object, Codec)}. Collective; never waits. */
     public final <T> Request<List<T>> gatherAsync(int root, T value, Codec<T> codec) {
-        team().jobRank(root);
-        MemorySegment own = message(value, codec);
-        return BackgroundCall.start(
+        return UnevenBlocks.start(
                         team(),
-                        Collective.GATHER_BLOCKS,
-                        own.byteSize(),
-                        team -> UnevenBlocks.gather(team, root, own, byte[].class))
+                        UnevenArrays.gather(UnevenBlocks.members(team()), root, message(value, codec), byte[].class))
                 .map(all -> decodeEach(all, codec));
     }
 
@@ -137,13 +132,13 @@ public abstract sealed class ValueOperations permits ArrayOperations {
                 .map(all -> decodeEach(all, codec).stream().reduce(combiner).orElseThrow());
     }
 
-    private <T> Request<Joined<byte[]>> allEncodedAsync(T value, Codec<T> codec) {
-        MemorySegment own = message(value, codec);
-        return BackgroundCall.start(
-                team(),
-                Collective.ALL_GATHER_BLOCKS,
-                own.byteSize(),
-                team -> UnevenBlocks.allGather(team, own, byte[].class));
+    private <T> Request<UnevenArrays<byte[]>> allEncodedAsync(T value, Codec<T> codec) {
+        return UnevenBlocks.start(
+                team(), UnevenArrays.allGather(UnevenBlocks.members(team()), message(value, codec), byte[].class));
+    }
+
+    private UnevenArrays<byte[]> broadcastOf(int root, byte[] bytes) {
+        return UnevenArrays.broadcast(UnevenBlocks.members(team()), root, MemorySegment.ofArray(bytes));
     }
 
     /** The encoder's buffer is the message's source, so a large value is not copied before it leaves. */
@@ -182,7 +177,7 @@ public abstract sealed class ValueOperations permits ArrayOperations {
         return values;
     }
 
-    private static <T> List<T> decodeEach(Joined<byte[]> all, Codec<T> codec) {
+    private static <T> List<T> decodeEach(UnevenArrays<byte[]> all, Codec<T> codec) {
         List<T> values = new ArrayList<>(all.blocks().count());
         for (int rank = 0; rank < all.blocks().count(); rank++) {
             int from = (int) all.blocks().offset(rank);

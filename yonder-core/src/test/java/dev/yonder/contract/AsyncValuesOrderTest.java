@@ -11,11 +11,15 @@ import dev.yonder.error.YonderException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** The async collectives that return arrays or values have a place in their team's order, as all others do. */
 class AsyncValuesOrderTest {
     private static final Codec<Integer> NUMBER = Codec.of(Integer.class);
+    private static final Codec<long[]> LONGS = Codec.of(long[].class);
 
     @OnEveryMedium
     void noLaterCallOvertakesOne(Medium medium) {
@@ -41,19 +45,71 @@ class AsyncValuesOrderTest {
         });
     }
 
-    /** The root's parts together exceed an array, which shows only when the steps join them. */
+    /** The blocks together exceed an array, which only the root finds, and only between the call's stages. */
     @Test
     void aFailureOnOneMemberBreaksTheTeamAndShiftsNoCall() {
-        int ranks = 33;
-        Medium.SHM.run(ranks, job -> {
-            byte[][] tooMuch = new byte[ranks][];
-            Arrays.fill(tooMuch, new byte[job.rank() == 0 ? 64 << 20 : 0]);
-            Request<byte[]> first = job.scatterAsync(0, tooMuch);
-            assertThatThrownBy(() -> job.scatterAsync(0, new byte[ranks][1]).await())
-                    .isInstanceOf(YonderException.class);
-            assertThatThrownBy(first::await).isInstanceOf(YonderException.class);
+        byte[] block = new byte[64 << 20];
+        Medium.SHM.run(33, job -> {
+            Request<byte[]> first = job.gatherAsync(0, block);
+            assertThatThrownBy(() -> job.gatherAsync(0, new byte[1]).await()).isInstanceOf(YonderException.class);
+            assertThatThrownBy(first::await).isInstanceOf(YonderException.class).hasMessageContaining("no array holds");
             assertThatThrownBy(job::barrier).hasMessageContaining("gave up");
         });
+    }
+
+    /** The lengths lie on both sides of what travels with a block's size, of a slot, and of what is allocated under the lock. */
+    @OnEveryMedium
+    void plainAndAsyncFormsMatchEachOther(Medium medium) {
+        medium.run(3, job -> {
+            int self = job.rank();
+            for (int longest : new int[] {0, 1, 27, 28, 5000, 150_000}) {
+                for (int async = 0; async < 3; async++) {
+                    long[][] parts = blocks(3, to -> block(self, to, longest));
+                    long[][] fromEach = blocks(3, from -> block(from, self, longest));
+                    long[] joined = Arrays.stream(blocks(3, from -> block(from, 0, longest)))
+                            .flatMapToLong(Arrays::stream)
+                            .toArray();
+                    boolean plain = self != async;
+                    assertThat(
+                                    plain
+                                            ? job.allToAll(parts)
+                                            : job.allToAllAsync(parts).await())
+                            .isDeepEqualTo(fromEach);
+                    assertThat(
+                                    plain
+                                            ? job.allGather(parts[0])
+                                            : job.allGatherAsync(parts[0]).await())
+                            .isEqualTo(joined);
+                    assertThat(
+                                    plain
+                                            ? job.scatter(1, parts)
+                                            : job.scatterAsync(1, parts).await())
+                            .isEqualTo(fromEach[1]);
+                    assertThat(
+                                    plain
+                                            ? job.gather(2, parts[0])
+                                            : job.gatherAsync(2, parts[0]).await())
+                            .isEqualTo(self == 2 ? joined : new long[0]);
+                    assertThat(
+                                    plain
+                                            ? job.broadcast(2, parts[0], LONGS)
+                                            : job.broadcastAsync(2, parts[0], LONGS)
+                                                    .await())
+                            .isEqualTo(block(2, 0, longest));
+                }
+            }
+        });
+    }
+
+    private static long[][] blocks(int count, IntFunction<long[]> block) {
+        return IntStream.range(0, count).mapToObj(block).toArray(long[][]::new);
+    }
+
+    /** Of each rank's blocks, one is the longest, one is short and one is empty. Rank 0 has no long one. */
+    private static long[] block(int from, int to, int longest) {
+        int kind = (from + to) % 3;
+        int length = kind == 0 ? 0 : kind == 1 || from == 0 ? Math.min(2, longest) : longest;
+        return LongStream.range(0, length).map(i -> 100 * i + 10 * from + to).toArray();
     }
 
     /** The thread is interrupted, so the first call that has to wait throws. */

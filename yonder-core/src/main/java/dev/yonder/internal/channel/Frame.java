@@ -22,7 +22,7 @@ import java.nio.charset.StandardCharsets;
  */
 public final class Frame {
     /** The version of this format and of every protocol's frames. */
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     /** The most header words. They stay within the settings' allowance for a frame's overhead. */
     public static final int MOST_WORDS = 40;

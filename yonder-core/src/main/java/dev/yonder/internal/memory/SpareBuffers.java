@@ -21,14 +21,14 @@ public final class SpareBuffers {
     /** A buffer serves sizes down to this part of its own. Smaller calls must not keep it from being freed. */
     private static final int MOST_EXCESS = 4;
 
-    private record Spare(Loan buffer, long since) {}
-
     private final LongFunction<Loan> allocator;
 
     /** The oldest comes first. */
-    private final List<Spare> spares = new ArrayList<>();
+    private final List<Loan> spares = new ArrayList<>(MOST_SPARES);
 
-    private long inspections;
+    /** For each spare, the inspections that it has lain through. */
+    private final int[] ages = new int[MOST_SPARES];
+
     private boolean closed;
 
     public SpareBuffers(LongFunction<Loan> allocator) {
@@ -55,36 +55,39 @@ public final class SpareBuffers {
     private synchronized @Nullable Loan takeSpare(long bytes) {
         int smaller = -1;
         for (int i = spares.size() - 1; i >= 0; i--) {
-            long size = spares.get(i).buffer.bytes();
+            long size = spares.get(i).bytes();
             if (size < bytes) {
                 smaller = i;
             } else if (size / MOST_EXCESS <= bytes) {
-                return spares.remove(i).buffer;
+                return remove(i);
             }
         }
         if (smaller >= 0) {
-            spares.remove(smaller).buffer.recall();
+            remove(smaller).recall();
         }
         return null;
     }
 
+    private Loan remove(int index) {
+        System.arraycopy(ages, index + 1, ages, index, spares.size() - index - 1);
+        return spares.remove(index);
+    }
+
     public synchronized void giveBack(Loan buffer) {
-        try {
-            spares.add(new Spare(buffer, inspections));
-        } catch (OutOfMemoryError e) {
+        if (closed || spares.size() == MOST_SPARES) {
             buffer.recall();
-            return;
-        }
-        if (closed || spares.size() > MOST_SPARES) {
-            spares.removeFirst().buffer.recall();
+        } else {
+            ages[spares.size()] = 0;
+            spares.add(buffer);
         }
     }
 
     /** Runs about ten times a second. */
     public synchronized void inspect() {
-        inspections++;
-        while (!spares.isEmpty() && inspections - spares.getFirst().since > IDLE_INSPECTIONS) {
-            spares.removeFirst().buffer.recall();
+        for (int i = spares.size() - 1; i >= 0; i--) {
+            if (++ages[i] > IDLE_INSPECTIONS) {
+                remove(i).recall();
+            }
         }
     }
 
@@ -92,7 +95,7 @@ public final class SpareBuffers {
     public synchronized void close() {
         closed = true;
         while (!spares.isEmpty()) {
-            spares.removeFirst().buffer.recall();
+            spares.removeLast().recall();
         }
     }
 }

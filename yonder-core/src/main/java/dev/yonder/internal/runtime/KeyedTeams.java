@@ -69,42 +69,26 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
 
     /** Under the engine lock. */
     boolean isOpen(int context) {
-        Parent parent = parents.get(context);
-        return parent != null && !parent.closed;
+        return parents.get(context) != null;
     }
 
-    /** Closes the keyed teams of a team that has been closed, but for its background team, and frees its own key. Under the engine lock. */
+    /** Closes the keyed teams of a team that has been closed, and frees its own key. Under the engine lock. */
     void closed(Members members) {
-        Parent parent = parents.get(members.context());
-        if (parent == null || parent.closed) {
+        Parent parent = parents.remove(members.context());
+        if (parent == null) {
             return;
         }
-        parent.closed = true;
         if (parent.keyState != null) {
             parent.keyState.end();
         }
-        for (Creation creation : List.copyOf(parent.creations.values())) {
-            if (!parent.serves(creation.digest)) {
-                parent.creations.remove(creation.digest);
-                creation.abandon(engine.rank());
-            }
-        }
-    }
-
-    /** Forgets a team that has no more calls under way. Under the engine lock. */
-    void ended(Members members) {
-        closed(members);
-        Parent parent = parents.remove(members.context());
-        if (parent != null) {
-            List.copyOf(parent.creations.values()).forEach(creation -> creation.abandon(engine.rank()));
-        }
+        List.copyOf(parent.creations.values()).forEach(creation -> creation.abandon(engine.rank()));
     }
 
     /** Gives the one handle of a key's team. */
     <H> H get(Members members, String key, boolean spread, Class<H> type, Function<TeamState, H> wrap) {
         Creation creation = engine.locked(() -> {
             engine.checkRunning();
-            Parent parent = parent(members, key);
+            Parent parent = parent(members);
             return parent.keyStates.computeIfAbsent(key, _ -> new KeyState()).creation(parent, key, spread);
         });
         if (!creation.isOver()) {
@@ -117,8 +101,7 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
                 // The frame handler could not do this, since it may run before this rank knows the job's hosts.
                 TeamState team = Objects.requireNonNull(creation.team);
                 team.collectives().place(rank.hosts().of(team.members()));
-                parent(team.members(), key).keyState =
-                        parent(members, key).keyStates.get(key);
+                parent(team.members()).keyState = parent(members).keyStates.get(key);
                 team.members().nameByKey(key);
                 creation.handle = wrap.apply(team);
             }
@@ -126,9 +109,9 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         }));
     }
 
-    private Parent parent(Members members, String key) {
+    private Parent parent(Members members) {
         Parent parent = parents.get(members.context());
-        if (parent == null || (parent.closed && !key.equals(Teams.BACKGROUND_KEY))) {
+        if (parent == null) {
             throw new IllegalStateException("the team is closed");
         }
         return parent;
@@ -141,7 +124,7 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         long argument = frame.word(3);
         Parent parent = parents.get((int) frame.word(1));
         if (step == ASK || step == OPEN) {
-            if (parent == null || !parent.serves(digest) || engine.roster().isLeaving()) {
+            if (parent == null || engine.roster().isLeaving()) {
                 post(frame.source(), REFUSED, frame.word(1), digest, engine.rank());
             } else if (step == ASK) {
                 parent.creation(digest).start(argument != 0);
@@ -197,14 +180,8 @@ final class KeyedTeams implements FrameTable.Handler, Roster.Listener {
         @Nullable
         KeyState keyState;
 
-        boolean closed;
-
         Parent(Members members) {
             this.members = members;
-        }
-
-        boolean serves(long digest) {
-            return !closed || digest == digest(0, Teams.BACKGROUND_KEY);
         }
 
         Creation creation(long digest) {

@@ -170,7 +170,6 @@ public final class TeamState {
     private void awaitOthers() {
         if (rank.engine().isRunning()) {
             long key = CloseTracker.key(members, OWN_SERIAL);
-            rank.teams().keyed.ended(members);
             withShrinkNotices(notices -> notices.forget(members));
             rank.closeTracker()
                     .close(members, key, () -> rank.collectiveFrames().forget(members));
@@ -180,7 +179,7 @@ public final class TeamState {
     /** Forgets a team that no member has used. */
     void discard() {
         rank.engine().run(() -> {
-            rank.teams().keyed.ended(members);
+            rank.teams().keyed.closed(members);
             worker.close(members);
             withShrinkNotices(notices -> notices.forget(members));
             rank.closeTracker().discard(CloseTracker.key(members, OWN_SERIAL));

@@ -17,12 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a rank's teams. Each is open on all its members before any of them gets it, so no frame finds its team missing. */
 public final class Teams {
-    /**
-     * The key of the team on which async calls of several steps run. No program is likely to choose it. That team outlives its
-     * parent's close for as long as the parent's calls do.
-     */
-    public static final String BACKGROUND_KEY = "\0background";
-
     private static final int COLOR = 0;
     private static final int KEY = 1;
     private static final int CONTEXT = 2;

@@ -19,7 +19,7 @@ final class AllToAll {
     }
 
     boolean plan(Call call, long batch) {
-        if (call.kind == Collective.ALL_TO_ALL_BLOCKS) {
+        if (call.hasBlocks) {
             return direct(call, batch, PARTNERS_AT_ONCE, 0, Long.MAX_VALUE);
         } else if (team.size() >= SMALLEST_RELAYING_TEAM && call.bytes <= LARGEST_RELAYED_BYTES) {
             relay(call.bytes);

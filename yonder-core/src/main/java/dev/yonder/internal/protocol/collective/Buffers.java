@@ -27,6 +27,9 @@ final class Buffers {
     /** The least that a team borrows, so that one buffer serves calls whose sizes keep changing. */
     private static final long LEAST_BORROWED_BYTES = 256 << 10;
 
+    /** In a buffer that consists of arrays, an offset's bits from this one on say which. No array is that long. */
+    static final int PART_SHIFT = 35;
+
     private final SpareBuffers scratch;
     private final PieceCopier copier = new PieceCopier();
     private RawMemory slotMemory = RawMemory.NONE;
@@ -49,6 +52,8 @@ final class Buffers {
     private @Nullable Loan temporariesLoan;
     private @Nullable Loan sourceLoan;
     private @Nullable Loan destinationLoan;
+    private Operand @Nullable [] sourceParts;
+    private Operand @Nullable [] destinationParts;
     private boolean open;
     private boolean lent;
 
@@ -97,16 +102,25 @@ final class Buffers {
         source.setOwn(sourceLoan.memory());
     }
 
-    /** Makes room for a batch's temporaries. */
-    void reserve(long bytes) {
-        if (bytes > temporaryBytes) {
-            enlarge(bytes);
+    /** Makes the source, and perhaps the destination too, one array for each block until the call ends. */
+    void useParts(Operand @Nullable [] ofSource, Operand @Nullable [] ofDestination) {
+        sourceParts = ofSource;
+        destinationParts = ofDestination;
+    }
+
+    /**
+     * Makes room for a batch's temporaries. A user's reducer always gets native ones: a loop that has seen two classes of segment
+     * runs several times slower.
+     */
+    void reserve(long bytes, boolean forReducer) {
+        if (forReducer ? bytes > 0 && (temporariesLoan == null || bytes > temporaryBytes) : bytes > temporaryBytes) {
+            enlarge(bytes, forReducer);
         }
     }
 
-    private void enlarge(long bytes) {
+    private void enlarge(long bytes, boolean forReducer) {
         returnTemporaries(true);
-        if (bytes <= MOST_OWN_BYTES) {
+        if (bytes <= MOST_OWN_BYTES && !forReducer) {
             own = Loan.onHeap(Long.highestOneBit(2 * bytes - 1));
             useForTemporaries(own);
         } else {
@@ -164,6 +178,8 @@ final class Buffers {
             source.clear();
             destination.clear();
         }
+        sourceParts = null;
+        destinationParts = null;
         returnTemporaries(succeeded);
         if (sourceLoan != null) {
             original.clear();
@@ -190,12 +206,18 @@ final class Buffers {
     }
 
     Operand at(long place) {
-        return operands[buffer(place)];
+        return sourceParts == null ? operands[buffer(place)] : partAt(place);
+    }
+
+    private Operand partAt(long place) {
+        Operand[] parts =
+                place < Schedule.DESTINATION ? sourceParts : place < Schedule.SCRATCH ? destinationParts : null;
+        return parts == null ? operands[buffer(place)] : parts[(int) (Schedule.offset(place) >>> PART_SHIFT)];
     }
 
     /** The offset of a place in its {@linkplain #at operand}. */
     long offset(long place) {
-        return starts[buffer(place)] + Schedule.offset(place);
+        return starts[buffer(place)] + (sourceParts == null ? Schedule.offset(place) : place & (1L << PART_SHIFT) - 1);
     }
 
     MemorySegment slice(long place, long bytes) {

@@ -65,6 +65,13 @@ public final class Call extends Completion.Plain {
     @Nullable
     Reduction reduction;
 
+    /** What gives the call a second stage, until that begins. */
+    @Nullable
+    UnevenArrays<?> arrays;
+
+    /** Whether the blocks may differ in size, so that the signature and one size do not describe the call. */
+    boolean hasBlocks;
+
     /** Whether the two buffers are the same memory, or the smaller is this rank's block of the larger. */
     boolean inPlace;
 
@@ -90,6 +97,7 @@ public final class Call extends Completion.Plain {
         reset();
         kind = callKind;
         pattern = callPattern;
+        hasBlocks = callKind.takesBlocks();
         signature = callSignature;
         extent = callExtent;
         return this;
@@ -116,6 +124,13 @@ public final class Call extends Completion.Plain {
     /** The size at whose multiples the data may be cut. It is a cache line wherever that cuts no element. */
     long unit() {
         return reduction instanceof Reduction.Custom custom ? custom.elementBytes() : Slots.LINE_BYTES;
+    }
+
+    /** Waits for an async call that has a user's reducer, and runs that on the calling thread. With no lock. */
+    public void helpIfReducing() {
+        if (!commutes()) {
+            execution.help(this);
+        }
     }
 
     /** Fails the call. Under the engine lock. */

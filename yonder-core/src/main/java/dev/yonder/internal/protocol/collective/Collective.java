@@ -48,7 +48,12 @@ public enum Collective {
     WINDOW_CREATE("the creation of a window"),
     FENCE("fence"),
     SECOND_COUNT("the second count of a quiesce"),
-    ADMIT("admit");
+    ADMIT("admit"),
+    BROADCAST_VALUE("broadcast of a value"),
+    GATHER_UNEVEN("gather of values or uneven arrays"),
+    ALL_GATHER_UNEVEN("allGather of values or uneven arrays"),
+    SCATTER_UNEVEN("scatter of values or uneven arrays"),
+    ALL_TO_ALL_UNEVEN("allToAll of values or uneven arrays");
 
     public static final int NO_ROOT = -1;
 
@@ -69,7 +74,18 @@ public enum Collective {
         return call;
     }
 
-    /** Whether the caller lays out the blocks, so that the signature and one size do not describe the call. */
+    static Collective onUnevenArrays(Call.Pattern pattern) {
+        if (pattern == Call.Pattern.BROADCAST) {
+            return BROADCAST_VALUE;
+        } else if (pattern == Call.Pattern.GATHER) {
+            return GATHER_UNEVEN;
+        } else if (pattern == Call.Pattern.ALL_GATHER) {
+            return ALL_GATHER_UNEVEN;
+        }
+        return pattern == Call.Pattern.SCATTER ? SCATTER_UNEVEN : ALL_TO_ALL_UNEVEN;
+    }
+
+    /** Whether the caller lays out the blocks. */
     boolean takesBlocks() {
         return this == REDUCE_SCATTER_BLOCKS
                 || this == GATHER_BLOCKS

@@ -127,6 +127,11 @@ public final class Collectives {
         return call;
     }
 
+    /** Makes the call of a collective on uneven arrays, to {@link #run} or {@link #start}. */
+    public Call on(UnevenArrays<?> arrays) {
+        return arrays.begin(newCall());
+    }
+
     public void barrier(Collective kind) {
         Call call = reductions.barrier(kind);
         runBlocking(call);
@@ -257,43 +262,20 @@ public final class Collectives {
         Loan.checkReadable(source);
         Loan.checkWritable(call.destination.segment());
         pending.admit(PendingSends.COLLECTIVES);
+        UnevenArrays<?> arrays = call.arrays;
         lock(call.kind);
         try {
             engine.run(() -> {
                 execution.enterAsync(call);
-                pending.add(PendingSends.COLLECTIVES, source, call);
+                if (arrays == null) {
+                    pending.add(PendingSends.COLLECTIVES, source, call);
+                } else {
+                    pending.addCopy(PendingSends.COLLECTIVES, arrays.keptBytes(), call);
+                }
             });
             return call;
         } finally {
             unlock();
-        }
-    }
-
-    /**
-     * Reserves a place in the team's order for steps that run elsewhere. They may begin when the first barrier is over. The
-     * second one is {@linkplain Call#hold held}, and keeps later calls and leaving waiting until the caller releases it. The
-     * caller holds the {@link #lock}.
-     *
-     * @param keptBytes what the steps keep in memory meanwhile
-     * @param launch starts the thread of the steps. If it throws, the team is broken before any member begins its own.
-     */
-    public void startAround(Call before, Call after, long keptBytes, Runnable launch) {
-        HandlerThread.refuse(before.kind.call());
-        pending.admit(PendingSends.COLLECTIVES);
-        engine.lock();
-        try {
-            execution.enterAsync(before.hold());
-            try {
-                execution.enterAsync(after.hold());
-                pending.addCopy(PendingSends.COLLECTIVES, keptBytes, after);
-                launch.run();
-            } catch (RuntimeException | Error e) {
-                before.release(e);
-                throw e;
-            }
-            before.release(null);
-        } finally {
-            engine.unlock();
         }
     }
 

@@ -51,7 +51,7 @@ final class Interpreter {
     private int end;
     private long stepBytesDone;
     private long sliceBytesDone;
-    private @Nullable Runnable reducer;
+    private @Nullable Runnable chore;
 
     /**
      * What the next step waits for: NOTHING, TRANSFERS, LOSS, or a post, as
@@ -104,7 +104,7 @@ final class Interpreter {
             planSetup();
         }
         hasMoreBatches = true;
-        follow(prelude);
+        follow(prelude, call);
     }
 
     /** A team's first call begins with the steps in which each host's members agree on their slots. */
@@ -137,6 +137,10 @@ final class Interpreter {
                 next++;
             } else if (hasMoreBatches) {
                 nextPlan(call);
+            } else if (call.arrays != null) {
+                if (!beginSecondStage(call, call.arrays, blocking)) {
+                    break;
+                }
             } else {
                 done = true;
                 break;
@@ -149,6 +153,27 @@ final class Interpreter {
         return done;
     }
 
+    /** Tells whether the call can go on. It cannot while another thread makes long arrays for an async one. */
+    private boolean beginSecondStage(Call call, UnevenArrays<?> arrays, boolean blocking) {
+        if (!arrays.isAllocated()) {
+            wakeSleepers();
+            if (!blocking && arrays.blocks().extent() > SLICE_BYTES) {
+                chore = arrays::allocate;
+                return false;
+            }
+            arrays.allocate();
+        }
+        call.arrays = null;
+        if (arrays.follows()) {
+            arrays.arrange(call, buffers);
+            batch = 0;
+            nextPlan(call);
+        } else {
+            arrays.emptyCells();
+        }
+        return true;
+    }
+
     private void wakeSleepers() {
         if (slots != null) {
             slots.wakeSleepers();
@@ -156,19 +181,19 @@ final class Interpreter {
     }
 
     private void nextPlan(Call call) {
-        Plan known = batch == 0 ? planCache.find(call, variant(call)) : null;
+        Plan known = batch == 0 && !call.hasBlocks ? planCache.find(call, variant(call)) : null;
         hasMoreBatches = false;
-        follow(known != null ? known : planBatches(call));
+        follow(known != null ? known : planBatches(call), call);
     }
 
     private long variant(Call call) {
         return PlanCache.variant(call, slots != null && slots.isCounted());
     }
 
-    private void follow(Plan plan) {
+    private void follow(Plan plan, Call call) {
         next = plan.first;
         end = plan.end;
-        buffers.reserve(plan.scratchBytes);
+        buffers.reserve(plan.scratchBytes, !call.commutes());
     }
 
     private Plan planBatches(Call call) {
@@ -183,7 +208,7 @@ final class Interpreter {
             hasMoreBatches = planner.plan(call, batch++);
             schedule.endBatch();
         } while (hasMoreBatches && plan.end - plan.first < STEPS_PLANNED_AHEAD);
-        if (fromStart && !hasMoreBatches && !call.kind.takesBlocks()) {
+        if (fromStart && !hasMoreBatches && !call.hasBlocks) {
             planCache.keep(call, variant);
         }
         return plan;
@@ -305,7 +330,7 @@ final class Interpreter {
             MemorySegment left = buffers.slice(step.from, step.bytes);
             MemorySegment right = buffers.slice(step.into, step.bytes);
             if (!blocking) {
-                reducer = () -> apply(code, left, right);
+                chore = () -> apply(code, left, right);
                 next++;
                 return false;
             }
@@ -335,11 +360,11 @@ final class Interpreter {
         }
     }
 
-    /** Returns the invocation of a user's reducer that the async call is waiting for, or null. */
+    /** Returns the work that the async call waits for and that must run with no lock, or null. */
     @Nullable
-    Runnable takeReducer() {
-        Runnable due = reducer;
-        reducer = null;
+    Runnable takeChore() {
+        Runnable due = chore;
+        chore = null;
         return due;
     }
 

@@ -101,7 +101,7 @@ final class MovementPlans {
     }
 
     boolean gather(Call call, long batch) {
-        boolean equal = call.kind == Collective.GATHER;
+        boolean equal = !call.hasBlocks;
         if (equal && onSlots != null) {
             return onSlots.gather(call, batch, call.root);
         } else if (unevenOnSlots != null) {
@@ -123,7 +123,7 @@ final class MovementPlans {
     }
 
     boolean scatter(Call call, long batch) {
-        boolean equal = call.kind == Collective.SCATTER;
+        boolean equal = !call.hasBlocks;
         if (equal && onSlots != null) {
             return onSlots.scatter(call, batch);
         } else if (unevenOnSlots != null) {
@@ -235,7 +235,7 @@ final class MovementPlans {
     }
 
     boolean allToAll(Call call, long batch) {
-        if (onSlots != null && call.kind == Collective.ALL_TO_ALL) {
+        if (onSlots != null && !call.hasBlocks) {
             return onSlots.allToAll(call, batch);
         }
         return unevenOnSlots != null ? unevenOnSlots.plan(call) : allToAll.plan(call, batch);

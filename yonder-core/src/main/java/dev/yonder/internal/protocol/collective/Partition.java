@@ -52,9 +52,24 @@ final class Partition {
             throw new IndexOutOfBoundsException(
                     "the blocks need " + given.extent() + " bytes, but the " + role + " has " + buffer.bytes());
         }
-        repeat(0, members);
+        adopt(given);
+    }
+
+    /** Makes each block an array of its own, at the offset by which {@link Buffers} finds it. */
+    void listParts(Operand[] parts) {
+        long[] offsets = new long[parts.length];
+        long[] sizes = new long[parts.length];
+        for (int rank = 0; rank < parts.length; rank++) {
+            offsets[rank] = (long) rank << Buffers.PART_SHIFT;
+            sizes[rank] = parts[rank].bytes();
+        }
+        adopt(Blocks.at(offsets, sizes));
+    }
+
+    private void adopt(Blocks given) {
+        repeat(0, given.count());
         blocks = given;
-        for (int rank = 0; rank < members; rank++) {
+        for (int rank = 0; rank < size; rank++) {
             largest = Math.max(largest, given.bytes(rank));
             total += given.bytes(rank);
         }

@@ -188,12 +188,15 @@ final class ReductionAlgorithms {
         schedule.await();
     }
 
-    /** The inclusive scan of Hillis and Steele, in which each step doubles the ranks covered. Gives the result's place. */
-    long scan(Group group, long from, long work, long bytes) {
+    /**
+     * The inclusive scan of Hillis and Steele among a group's first ranks, in which each step doubles the ranks covered. Gives the
+     * result's place.
+     */
+    long scan(Group group, int ranks, long from, long work, long bytes) {
         int self = group.self();
         long own = from;
-        for (int distance = 1; distance < group.size(); distance *= 2) {
-            if (self + distance < group.size()) {
+        for (int distance = 1; distance < ranks && self < ranks; distance *= 2) {
+            if (self + distance < ranks) {
                 schedule.sendOneWay(group.rank(self + distance), own, bytes);
             }
             if (self >= distance) {

@@ -128,9 +128,10 @@ final class ReductionPlans {
         if (onSlots != null) {
             onSlots.scan(from, into, bytes, call.pattern == Call.Pattern.SCAN);
         } else if (call.pattern == Call.Pattern.SCAN) {
-            schedule.copy(algorithms.scan(team, from, into, bytes), into, bytes);
+            schedule.copy(algorithms.scan(team, team.size(), from, into, bytes), into, bytes);
         } else {
-            long inclusive = algorithms.scan(team, from, schedule.temporary(bytes), bytes);
+            // Nobody needs the last rank's operand.
+            long inclusive = algorithms.scan(team, team.size() - 1, from, schedule.temporary(bytes), bytes);
             if (self + 1 < team.size()) {
                 schedule.sendOneWay(self + 1, inclusive, bytes);
             }

@@ -19,6 +19,11 @@ public final class ByteArrayReceive extends StagedCompletion<ByteArrayReceive> {
     }
 
     private void fill() {
+        if (claim.array != null) {
+            bytes = claim.array;
+            succeed();
+            return;
+        }
         UnexpectedMessage arrival = Objects.requireNonNull(claim.claimed);
         try {
             FaultPoints.allocation();

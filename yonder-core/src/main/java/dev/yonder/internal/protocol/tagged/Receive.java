@@ -6,6 +6,7 @@ import dev.yonder.error.MessageTooLargeException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.memory.BufferPool.Buffer;
+import dev.yonder.internal.memory.FaultPoints;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.memory.Spans;
@@ -22,7 +23,7 @@ final class Receive extends Completion<Envelope> {
         FILL,
         /** Takes the message out of matching, and leaves it in {@link #claimed}. A layout limits its size. */
         CLAIM,
-        /** Claims the message if an array can hold it. */
+        /** Takes a small message into a new {@link #array} as it arrives, and claims any other that an array can hold. */
         CLAIM_FOR_ARRAY,
         /** Leaves the message where it is. */
         PROBE
@@ -45,6 +46,8 @@ final class Receive extends Completion<Envelope> {
     /** A matched message that the waiting thread must finish, because only it may touch the destination. */
     @Nullable
     UnexpectedMessage claimed;
+
+    byte @Nullable [] array;
 
     /** The payload that is on its way to the destination. */
     @Nullable
@@ -145,7 +148,7 @@ final class Receive extends Completion<Envelope> {
      */
     boolean tryFill(Frame frame) {
         if (frame.payloadBytes() > capacity() || !mayFill()) {
-            return false;
+            return mode == Mode.CLAIM_FOR_ARRAY && tryFillNewArray(frame);
         }
         try {
             if (layout == null) {
@@ -155,6 +158,18 @@ final class Receive extends Completion<Envelope> {
             }
             return true;
         } catch (IllegalStateException arenaIsClosed) {
+            return false;
+        }
+    }
+
+    private boolean tryFillNewArray(Frame frame) {
+        try {
+            FaultPoints.allocation();
+            byte[] made = new byte[frame.payloadBytes()];
+            frame.copyPayloadToSpan(Spans.base(MemorySegment.ofArray(made)), 0);
+            array = made;
+            return true;
+        } catch (OutOfMemoryError noRoom) {
             return false;
         }
     }

@@ -169,7 +169,10 @@ public final class Receives {
         HandlerThread.refuse("receiveBytes");
         Receive claim = look(Mode.CLAIM_FOR_ARRAY, rank, tag);
         postAndAwait(claim, Waiting.FOREVER);
-        byte[] array;
+        byte[] array = claim.array;
+        if (array != null) {
+            return new Whole(claim.result().rank(), array);
+        }
         try {
             FaultPoints.allocation();
             array = new byte[(int) claim.result().bytes()];
