@@ -160,7 +160,7 @@ long standin_allow_copies(long count) {
     return pthread_cond_broadcast(&progress);
 }
 
-/* Begins or ends what counts as another thread's capture of a graph. */
+/* Begins or ends what counts as another thread's capture of a graph in a non-blocking stream. */
 long standin_capture(long on) {
     LOCKED;
     capturing = on;

@@ -35,7 +35,11 @@ final class SameCarrier {
 
     @SuppressWarnings("UnusedMethod") // The upcall's target.
     private static void work() {
-        WORK.get().run();
+        try {
+            WORK.get().run();
+        } catch (OutOfMemoryError | StackOverflowError e) {
+            // Reading the scoped value has failed, and the caller finds that the task has not run.
+        }
     }
 
     <T> T call(Supplier<T> calls) {
@@ -47,6 +51,9 @@ final class SameCarrier {
         ScopedValue.where(WORK, task).run(this::enter);
         if (task.state() == FutureTask.State.SUCCESS) {
             return task.resultNow();
+        }
+        if (!task.isDone()) {
+            throw new OutOfMemoryError("there was no room to enter the CUDA driver");
         }
         if (task.exceptionNow() instanceof Error error) {
             throw error;

@@ -207,6 +207,34 @@ class FailuresTest {
         });
     }
 
+    @Test
+    void anInterruptedExchangeWhoseSendCannotGoOnThrowsAndKeepsWhatCame() {
+        driver.run(2, (job, gpu) -> {
+            GpuBuffer buffer = gpu.allocate(LARGE);
+            if (job.rank() == 1) {
+                job.send(0, 1, new byte[0]);
+                job.barrier();
+                job.barrier();
+                assertThatThrownBy(() -> job.receive(0, 0, buffer)).hasMessageContaining("took the message back");
+                return;
+            }
+            GpuBuffer nothing = gpu.allocate(1);
+            job.probe(1, 1);
+            job.barrier();
+            Thread caller = Thread.currentThread();
+            Thread.startVirtualThread(() -> {
+                awaitTrue(() -> Faults.waitsFor(job, "to take a message"));
+                standIn.fail(TO_HOST, 0, StandIn.OUT_OF_MEMORY);
+                caller.interrupt();
+            });
+            assertThatThrownBy(() -> job.sendAndReceive(1, 0, buffer, 1, 1, nothing))
+                    .isInstanceOf(GpuException.class);
+            assertThat(Thread.interrupted()).isTrue();
+            assertThat(job.tryProbe(1, 1, Duration.ZERO)).isPresent();
+            job.barrier();
+        });
+    }
+
     @OnEveryMedium
     void aHostSenderMayBeInterruptedAtAnyPiece(Medium medium) {
         int bytes = 20 * Driver.PIECE;

@@ -50,6 +50,7 @@ class IpcTest {
                     senderIsInterruptedDuringTheCopy(job, gpu);
                     senderClosesDuringTheCopy(job, gpu);
                     ownerFreesWrappedMemoryAfterAnInterrupt(job, gpu);
+                    senderFailsToCopyAfterAnInterrupt(job, gpu);
                     wrappedWithNoRoomForACopy(job, gpu);
                     senderClosesItsGpuAfterAnInterrupt(job, gpu);
                 }
@@ -186,6 +187,23 @@ class IpcTest {
         job.barrier();
         assertThatThrownBy(send::await).hasMessage("the GPU buffer is closed");
         awaitTrue(() -> StandIn.BUILT.count("allocations") == allocations - 1);
+    }
+
+    /** The message is lost, but the memory that the receiver has mapped is not freed under it. */
+    private static void senderFailsToCopyAfterAnInterrupt(Job job, Gpu gpu) {
+        GpuBuffer buffer = gpu.allocate(LARGE);
+        if (job.rank() == 1) {
+            assertThatThrownBy(receiveWithAPause(job, buffer)::await).isInstanceOf(YonderException.class);
+            return;
+        }
+        long allocations = StandIn.BUILT.count("allocations");
+        StandIn.BUILT.fail("cuMemcpyDtoHAsync_v2", 0, StandIn.OUT_OF_MEMORY);
+        interruptDuringTheCopy(job, buffer, () -> {
+            buffer.close();
+            assertThat(StandIn.BUILT.count("allocations")).isEqualTo(allocations);
+        });
+        awaitTrue(() -> StandIn.BUILT.count("allocations") == allocations - 1);
+        assertThat(StandIn.BUILT.count("violations")).isZero();
     }
 
     /** Says when the sender's memory is mapped, and copies from it only after a barrier. */

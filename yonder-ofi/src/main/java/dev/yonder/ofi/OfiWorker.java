@@ -172,6 +172,11 @@ final class OfiWorker implements Worker {
     }
 
     @Override
+    public boolean closesInHandshake() {
+        return true;
+    }
+
+    @Override
     public long disconnect(long endpoint) {
         outbox.disconnect(destination(endpoint), traits.rdma() ? DEVICE_GRACE_NANOS : 0);
         return DONE;

@@ -13,6 +13,7 @@ import dev.yonder.internal.transport.Rig;
 import dev.yonder.internal.transport.TestRank;
 import dev.yonder.internal.transport.Transport;
 import dev.yonder.internal.transport.fabric.Fabric;
+import dev.yonder.internal.transport.fabric.RecordStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -56,6 +57,25 @@ class LossChecks {
             assertThat(sender.deaths()).containsOnlyKeys(1);
             assertThat(rig.rank(0).deaths()).isEmpty();
             sender.close();
+        }
+    }
+
+    /** Otherwise the provider would be asked to reach the dead peer in every poll. */
+    @Test
+    void aPeerThatIsGivenUpBeforeItHasAnsweredLeavesNothingToSend() {
+        List<Transport> transports = job(2);
+        String address = transports.get(1).address();
+        transports.get(1).close();
+        try (Transport survivor = transports.get(0)) {
+            TestRank sender = new TestRank(survivor, _ -> address);
+            sender.startStreams();
+            RecordStream stream = (RecordStream) sender.stream(1);
+            assertThat(stream.write(RawMemory.of(BYTE), 0, 1)).isZero();
+
+            stream.abandon();
+            survivor.poll();
+
+            assertThat(stream.endpoint.isIdle()).isTrue();
         }
     }
 

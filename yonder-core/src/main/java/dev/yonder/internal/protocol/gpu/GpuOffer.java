@@ -50,7 +50,12 @@ final class GpuOffer extends StagedOperation.Plain implements PiecewiseSource {
     /** Gives the number by which the receiver knows it. */
     long register() {
         id = transfers.add(this);
-        whenOver(payload::close);
+        whenOver(() -> {
+            if (!transfers.isShared(id)) {
+                payload.endSharing();
+            }
+            payload.close();
+        });
         return id;
     }
 

@@ -10,6 +10,7 @@ import dev.yonder.internal.protocol.rendezvous.PiecewiseTransfers;
 import dev.yonder.internal.protocol.tagged.SendTarget;
 import dev.yonder.internal.protocol.tagged.Sends;
 import dev.yonder.internal.settings.Setting;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +62,12 @@ public final class GpuSends {
                 finish(send);
             }
         } catch (WaitInterruptedException e) {
-            // The receive is done, and the send continues from a copy, so the call succeeds. The thread stays
+            // The receive is done. If the send goes on from a copy, the call succeeds, and the thread stays
             // interrupted.
+            if (Objects.requireNonNull(send).isOver() && send.failure() != null) {
+                undo.accept(received);
+                send.checkSucceeded();
+            }
         } catch (RuntimeException | Error e) {
             undo.accept(received);
             throw e;

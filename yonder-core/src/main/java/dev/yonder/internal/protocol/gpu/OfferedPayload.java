@@ -105,10 +105,9 @@ final class OfferedPayload {
         return !closed;
     }
 
-    /** Frees what was kept for the peer, once no step is left. Never waits. */
+    /** Frees the copy on the host, once no step is left. Never waits. */
     synchronized void close() {
         closed = true;
-        endSharing();
         Loan host = copy;
         if (host != null) {
             host.recall();

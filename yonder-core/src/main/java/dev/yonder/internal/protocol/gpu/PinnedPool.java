@@ -98,24 +98,21 @@ final class PinnedPool {
     }
 
     private void free(Buffer buffer) {
-        try {
-            gpu.unlessClosed(driver -> {
-                if (pinned.remove(buffer)) {
-                    room.release();
-                    driver.unpin(buffer.memory);
-                }
-            });
-        } finally {
-            buffer.arena.close();
-        }
+        gpu.unlessClosed(driver -> {
+            if (pinned.remove(buffer)) {
+                room.release();
+                buffer.unpin(driver);
+            }
+        });
+        buffer.release();
     }
 
     /** Unpins all, with no copy under way. A buffer that is still lent to the network is freed when it comes back. */
     synchronized void close(GpuContext driver, Attempts attempts) {
         closed = true;
-        pinned.forEach(buffer -> attempts.run(() -> driver.unpin(buffer.memory)));
+        pinned.forEach(buffer -> attempts.run(() -> buffer.unpin(driver)));
         pinned.clear();
-        idle.forEach(buffer -> buffer.arena.close());
+        idle.forEach(Buffer::release);
         idle.clear();
     }
 
@@ -134,6 +131,8 @@ final class PinnedPool {
         private final MemorySegment memory;
         private long idleSinceNanos;
 
+        private volatile boolean stuck;
+
         private Buffer(long bytes) {
             this.memory = arena.allocate(bytes, PAGE_BYTES);
         }
@@ -142,10 +141,23 @@ final class PinnedPool {
             return memory.asSlice(0, bytes);
         }
 
+        private void unpin(GpuContext driver) {
+            stuck = true;
+            driver.unpin(memory);
+            stuck = false;
+        }
+
+        /** Memory that the driver failed to unpin stays allocated. It would take what is next put at that address for the old pages. */
+        private void release() {
+            if (!stuck) {
+                arena.close();
+            }
+        }
+
         @Override
         public void close() {
             if (!keep(this)) {
-                arena.close();
+                release();
             }
         }
     }

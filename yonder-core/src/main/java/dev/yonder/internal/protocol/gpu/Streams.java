@@ -33,14 +33,27 @@ final class Streams {
         gpu.run(driver -> {
             long stream = streams.take(driver::createStream);
             Attempts attempts = new Attempts();
+            Runnable drain = () -> awaitIdle(driver, stream);
             try {
                 attempts.run(() -> work.accept(driver, stream));
             } finally {
-                attempts.run(() -> await(() -> driver.isIdle(stream), "a copy", false));
+                attempts.run(drain);
                 streams.idle.add(stream);
             }
             attempts.throwFirstFailure();
         });
+    }
+
+    /** A full heap must not end this wait, or the copy would land in memory that has been given back. */
+    private void awaitIdle(GpuContext driver, long stream) {
+        while (true) {
+            try {
+                await(() -> driver.isIdle(stream), "a copy", false);
+                return;
+            } catch (OutOfMemoryError e) {
+                LockSupport.parkNanos(LONGEST_PARK_NANOS);
+            }
+        }
     }
 
     /** Records an event after the work that is now in a user's stream. Never waits. */

@@ -45,7 +45,13 @@ public final class PiecewiseTransfers {
     private final LongMap<Offer> offers;
     private final EarlyData earlyData;
     private final LongMap<PiecewiseSource> sources = new LongMap<>();
+
+    /** The offers whose receivers may have mapped the payload. That can outlast an offer that fails. */
+    private final LongMap<Sharing> shared = new LongMap<>();
+
     private long lastId;
+
+    private record Sharing(long id, int rank, PiecewiseSource source) {}
 
     PiecewiseTransfers(Engine engine, Rendezvous rendezvous, LongMap<Offer> offers, EarlyData earlyData) {
         this.engine = engine;
@@ -64,6 +70,31 @@ public final class PiecewiseTransfers {
         sources.remove(id);
     }
 
+    /** Whether the receiver may still read through a key. If so, {@link PiecewiseSource#endSharing} is called when that ends. */
+    public boolean isShared(long id) {
+        return shared.get(id) != null;
+    }
+
+    private void noteSharing(Frame frame, @Nullable PiecewiseSource source) {
+        long id = frame.word(0);
+        boolean asks = frame.type() == ASK;
+        if (asks && frame.word(1) == OPEN && frame.word(3) != 0 && source != null) {
+            shared.put(id, new Sharing(id, frame.source(), source));
+        } else if (frame.type() == Rendezvous.DECLINE || (asks && frame.word(1) != OPEN && frame.word(1) != RANGE)) {
+            endSharing(shared.get(id));
+        }
+    }
+
+    /** An offer that is still open lets go of the memory by itself. */
+    private void endSharing(@Nullable Sharing sharing) {
+        if (sharing != null) {
+            shared.remove(sharing.id);
+            if (sources.get(sharing.id) == null) {
+                sharing.source.endSharing();
+            }
+        }
+    }
+
     /** Prepares to fetch an offer. Needs no lock. */
     public PiecewiseFetch fetch(Descriptor offered) {
         return new PiecewiseFetch(engine, rendezvous, this, offered);
@@ -80,6 +111,7 @@ public final class PiecewiseTransfers {
     /** Takes an ASK, or a CLEAR_TO_SEND or DECLINE that names a negative number. */
     void hear(Frame frame) {
         PiecewiseSource source = sources.get(frame.word(0));
+        noteSharing(frame, source);
         if (frame.type() == Rendezvous.DECLINE) {
             if (source != null) {
                 source.finish(RemoteFailures.read(frame, 1));
@@ -226,6 +258,7 @@ public final class PiecewiseTransfers {
     }
 
     void lost(int rank, boolean died) {
+        shared.values().stream().filter(sharing -> sharing.rank == rank).forEach(this::endSharing);
         sources.values().forEach(source -> source.lost(rank, died));
     }
 
@@ -238,6 +271,7 @@ public final class PiecewiseTransfers {
     }
 
     void close() {
+        shared.values().forEach(this::endSharing);
         sources.values()
                 .forEach(source ->
                         source.finish(new IllegalStateException("rank " + engine.rank() + " has left the job")));

@@ -291,9 +291,8 @@ public final class RecordStream implements ByteStream {
     public void abandon() {
         abandoned = true;
         early.clear();
-        if (handshake.isOver() || endpoint.failure() != null) {
-            // An endpoint in mid-handshake must not be closed (see Handshake). It stays until it fails or the worker is
-            // closed.
+        if (handshake.isOver() || endpoint.failure() != null || lane.worker.closesInHandshake()) {
+            // Any other endpoint stays until it fails or the worker is closed.
             lane.outsideCallbacks(endpoint::close);
         }
         lane.later(() -> {

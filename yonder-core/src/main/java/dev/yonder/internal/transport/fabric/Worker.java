@@ -78,6 +78,11 @@ public interface Worker extends AutoCloseable {
      */
     long connect(int rank, byte[] address);
 
+    /** Whether an endpoint may be closed before its {@link Handshake} is over. */
+    default boolean closesInHandshake() {
+        return false;
+    }
+
     /** Closes an endpoint without asking the peer. Its requests then end soon, well or not. */
     long disconnect(long endpoint);
 
