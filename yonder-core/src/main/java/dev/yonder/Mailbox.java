@@ -7,7 +7,6 @@ import dev.yonder.internal.protocol.mailbox.MailboxState;
 import dev.yonder.internal.protocol.mailbox.Unpacker;
 import dev.yonder.internal.runtime.TeamState;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 
 /**
@@ -91,8 +90,13 @@ public final class Mailbox implements AutoCloseable {
     public <T> long exchange(Codec<T> codec, ValueConsumer<? super T> consumer) {
         Objects.requireNonNull(codec, "codec");
         Objects.requireNonNull(consumer, "consumer");
-        return exchange((source, record) ->
-                consumer.accept(source, ValueOperations.decode(record.toArray(ValueLayout.JAVA_BYTE), source, codec)));
+        MailboxState.Round round = mail.exchange();
+        for (Unpacker records : round.senders()) {
+            while (records.advance()) {
+                consumer.accept(records.source(), ValueOperations.decode(records.readBytes(), records.source(), codec));
+            }
+        }
+        return round.total();
     }
 
     /**

@@ -4,7 +4,6 @@ import dev.yonder.data.Codec;
 import dev.yonder.data.Decoder;
 import dev.yonder.data.Encoder;
 import dev.yonder.error.PeerFailedException;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -88,15 +87,23 @@ public final class RemoteFunction<A, R> implements AutoCloseable {
      *     function does, and with {@link dev.yonder.error.PeerFailedException} if its rank dies.
      */
     public CompletableFuture<R> call(int rank, A argument) {
-        Request<MemorySegment> reply;
         try {
-            reply = message.call(
-                    rank, new Encoder().writeChecked(argument, arguments).segment());
+            return callAsync(rank, argument).toFuture();
         } catch (PeerFailedException e) {
             return CompletableFuture.failedFuture(e);
         }
-        return reply.toFuture()
-                .thenApply(bytes -> ValueOperations.decode(bytes.toArray(ValueLayout.JAVA_BYTE), rank, results));
+    }
+
+    /**
+     * Like {@link #call}, but gives a request. A thread that awaits it takes the answer itself, whereas a future needs another thread to
+     * wake up. Between ranks of a host, that makes a call about ten times as fast.
+     *
+     * @throws PeerFailedException if the member is known to be dead
+     */
+    public Request<R> callAsync(int rank, A argument) {
+        return message.call(
+                        rank, new Encoder().writeChecked(argument, arguments).segment())
+                .map(bytes -> ValueOperations.decode(bytes.toArray(ValueLayout.JAVA_BYTE), rank, results));
     }
 
     /** Ends this rank's calling. Its function still answers the others. Never waits. Can be repeated. */

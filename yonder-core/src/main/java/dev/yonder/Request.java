@@ -5,7 +5,6 @@ import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.HandlerThread;
 import dev.yonder.internal.channel.WaitAny;
 import dev.yonder.internal.channel.Waiting;
-import dev.yonder.internal.protocol.collective.Call;
 import dev.yonder.internal.protocol.tagged.Envelope;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -108,19 +107,11 @@ public final class Request<T extends @Nullable Object> {
     private T await(long timeoutNanos) {
         HandlerThread.refuse("Request.await");
         if (engine != null && operation != null && !operation.isOver()) {
-            help(operation, timeoutNanos);
             if (!engine.waiting().await(operation, timeoutNanos)) {
                 throw engine.waiting().timedOut(operation, timeoutNanos);
             }
         }
         return outcome();
-    }
-
-    /** A wait with a time limit runs no reducer, which could outlast it. */
-    private static void help(Completion<?> operation, long timeoutNanos) {
-        if (operation instanceof Call call && timeoutNanos == Waiting.FOREVER) {
-            call.helpIfReducing();
-        }
     }
 
     private T outcome() {
@@ -130,7 +121,8 @@ public final class Request<T extends @Nullable Object> {
         return result.get();
     }
 
-    private boolean isOver() {
+    /** {@return whether the operation has completed or failed} Unlike {@link #test}, this only looks, and makes no progress. */
+    public boolean isDone() {
         return operation == null || operation.isOver();
     }
 
@@ -159,7 +151,7 @@ public final class Request<T extends @Nullable Object> {
      */
     public CompletableFuture<T> toFuture() {
         CompletableFuture<T> future = new CompletableFuture<>();
-        if (isOver()) {
+        if (isDone()) {
             complete(future);
         } else {
             Thread.startVirtualThread(() -> complete(future));
@@ -169,7 +161,7 @@ public final class Request<T extends @Nullable Object> {
 
     private void complete(CompletableFuture<T> future) {
         try {
-            future.complete(isOver() ? outcome() : await());
+            future.complete(isDone() ? outcome() : await());
         } catch (RuntimeException | Error e) {
             future.completeExceptionally(e);
         }
@@ -206,7 +198,6 @@ public final class Request<T extends @Nullable Object> {
             }
             if (!operation.isOver()) {
                 long left = timed ? Math.max(0, timeoutNanos - (System.nanoTime() - start)) : timeoutNanos;
-                help(operation, timeoutNanos);
                 if (!request.engine.waiting().awaitAmongOthers(operation, left)) {
                     throw request.engine.waiting().timedOut(operation, timeoutNanos);
                 }
@@ -267,7 +258,7 @@ public final class Request<T extends @Nullable Object> {
     private static int firstOver(List<? extends Request<?>> requests) {
         int index = 0;
         for (Request<?> request : requests) {
-            if (request.isOver()) {
+            if (request.isDone()) {
                 return index;
             }
             index++;

@@ -9,8 +9,10 @@ import dev.yonder.data.Op;
 import dev.yonder.error.CollectiveMismatchException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 
 /**
  * An array whose elements are spread over a team in consecutive blocks, and start as zero. Any rank
@@ -35,11 +37,17 @@ public abstract sealed class GlobalArray implements AutoCloseable
     private final long length;
     private final Distribution distribution;
 
+    /** The members whose elements a plain load reaches. */
+    private final BitSet onThisHost = new BitSet();
+
     GlobalArray(Team team, Distribution distribution, DataType type, WindowOptions options) {
         this.type = type;
         this.elementBytes = type.bytes();
         this.length = distribution.start(team.size());
         this.distribution = distribution;
+        for (int rank = 0; rank < team.size(); rank++) {
+            onThisHost.set(rank, team.hostOf(rank) == team.hostOf(team.rank()));
+        }
         long own = distribution.start(team.rank() + 1) - distribution.start(team.rank());
         this.window = Window.allocate(team, own * elementBytes, options);
     }
@@ -143,14 +151,18 @@ public abstract sealed class GlobalArray implements AutoCloseable
         return (index - distribution.start(owner)) * elementBytes;
     }
 
-    final void gather(long[] indices, MemorySegment destination) {
-        check(indices, destination);
+    /** Has the caller read the element at each position of the list that lies on this host, and fetches the others. */
+    final void gather(long[] indices, MemorySegment destination, IntConsumer read) {
+        check(indices, indices.length);
         List<Request<?>> reads = new ArrayList<>();
         for (int i = 0; i < indices.length; i++) {
             int owner = distribution.ownerOf(indices[i]);
+            if (onThisHost.get(owner)) {
+                read.accept(i);
+                continue;
+            }
             long at = (long) i * elementBytes;
-            Request<?> read = window.getAsync(owner, offset(owner, indices[i]), destination.asSlice(at, elementBytes));
-            reads.add(read);
+            reads.add(window.getAsync(owner, offset(owner, indices[i]), destination.asSlice(at, elementBytes)));
             if (reads.size() == OPEN_READS) {
                 Request.awaitAll(reads);
                 reads.clear();
@@ -159,28 +171,24 @@ public abstract sealed class GlobalArray implements AutoCloseable
         Request.awaitAll(reads);
     }
 
-    final void scatter(long[] indices, MemorySegment source) {
-        check(indices, source);
+    /** Has the caller put the value at each position of the list. */
+    final void scatter(long[] indices, int values, IntConsumer put) {
+        check(indices, values);
         for (int i = 0; i < indices.length; i++) {
-            int owner = distribution.ownerOf(indices[i]);
-            window.put(owner, offset(owner, indices[i]), source, (long) i * elementBytes, elementBytes);
+            put.accept(i);
         }
     }
 
-    final void scatter(long[] indices, Op op, MemorySegment source) {
+    /** Has the caller accumulate the value at each position of the list. */
+    final void scatter(long[] indices, Op op, int values, IntConsumer accumulate) {
         type.require(op);
-        check(indices, source);
-        PiecewiseUpdate.apply(window, indices.length, i -> {
-            int owner = distribution.ownerOf(indices[i]);
-            MemorySegment operand = source.asSlice((long) i * elementBytes, elementBytes);
-            window.accumulate(owner, offset(owner, indices[i]), op, type, operand);
-        });
+        check(indices, values);
+        PiecewiseUpdate.apply(window, indices.length, accumulate);
     }
 
-    private void check(long[] indices, MemorySegment values) {
-        if (indices.length != type.elementsIn(values.byteSize())) {
-            throw new IllegalArgumentException(
-                    "there are " + indices.length + " indices for " + type.elementsIn(values.byteSize()) + " values");
+    private void check(long[] indices, int values) {
+        if (indices.length != values) {
+            throw new IllegalArgumentException("there are " + indices.length + " indices for " + values + " values");
         }
         for (long index : indices) {
             Objects.checkIndex(index, length);

@@ -80,17 +80,17 @@ public final class GlobalDoubleArray extends GlobalArray {
     /** Reads the listed elements, many at a time, and waits for them. */
     public double[] gather(long[] indices) {
         double[] values = new double[indices.length];
-        gather(indices, MemorySegment.ofArray(values));
+        gather(indices, MemorySegment.ofArray(values), i -> values[i] = get(indices[i]));
         return values;
     }
 
     /** Writes one value to each listed element. One that is listed twice gets either value. */
     public void scatter(long[] indices, double[] values) {
-        scatter(indices, MemorySegment.ofArray(values));
+        scatter(indices, values.length, i -> put(indices[i], values[i]));
     }
 
     /** Combines one value into each listed element, atomically and in the list's order. */
     public void scatter(long[] indices, Op op, double[] operands) {
-        scatter(indices, op, MemorySegment.ofArray(operands));
+        scatter(indices, op, operands.length, i -> accumulate(indices[i], op, operands[i]));
     }
 }

@@ -38,7 +38,7 @@ public final class GlobalNdArray<A> implements AutoCloseable {
     private final Window window;
 
     /** The part of a patch that one rank holds: where it lies in that rank's box, and in the patch's data. */
-    private record Piece(int owner, Layout inBlock, Layout inPatch) {}
+    private record Piece(int owner, long offset, Layout inBlock, Layout inPatch) {}
 
     private GlobalNdArray(Team team, long[] shape, DataType type, Function<A, MemorySegment> view) {
         this.type = type;
@@ -110,13 +110,15 @@ public final class GlobalNdArray<A> implements AutoCloseable {
     /** Reads a patch, and waits for it. */
     public void get(long[] from, long[] to, A destination) {
         MemorySegment data = view.apply(destination);
-        pieces(from, to, data).forEach(piece -> window.get(piece.owner, 0, piece.inBlock, data, 0, piece.inPatch));
+        pieces(from, to, data)
+                .forEach(piece -> window.get(piece.owner, piece.offset, piece.inBlock, data, 0, piece.inPatch));
     }
 
     /** Writes a patch. */
     public void put(long[] from, long[] to, A source) {
         MemorySegment data = view.apply(source);
-        pieces(from, to, data).forEach(piece -> window.put(piece.owner, 0, piece.inBlock, data, 0, piece.inPatch));
+        pieces(from, to, data)
+                .forEach(piece -> window.put(piece.owner, piece.offset, piece.inBlock, data, 0, piece.inPatch));
     }
 
     /** Combines data into a patch, each element atomically. */
@@ -126,7 +128,7 @@ public final class GlobalNdArray<A> implements AutoCloseable {
         List<Piece> pieces = pieces(from, to, data);
         PiecewiseUpdate.apply(window, pieces.size(), i -> {
             Piece piece = pieces.get(i);
-            window.accumulate(piece.owner, 0, piece.inBlock, op, data, 0, piece.inPatch);
+            window.accumulate(piece.owner, piece.offset, piece.inBlock, op, data, 0, piece.inPatch);
         });
     }
 
@@ -161,9 +163,13 @@ public final class GlobalNdArray<A> implements AutoCloseable {
             long[] common = new long[shape.length];
             Arrays.setAll(first, axis -> Math.max(from[axis], start[axis]));
             Arrays.setAll(common, axis -> Math.min(to[axis], end[axis]) - first[axis]);
+            Layout inBlock = Layout.subArray(Layout.of(type), lengths(start, end), lengths(start, first), common);
+            // Without its place, the layout is the same for all patches of a shape, and so is sent to the owner only
+            // once.
             pieces.add(new Piece(
                     owner,
-                    Layout.subArray(Layout.of(type), lengths(start, end), lengths(start, first), common),
+                    inBlock.lowestByte(),
+                    inBlock.shifted(-inBlock.lowestByte()).withBounds(0, 0),
                     Layout.subArray(Layout.of(type), patch, lengths(from, first), common)));
         }
         return pieces;

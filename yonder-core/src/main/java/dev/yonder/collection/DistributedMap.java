@@ -70,7 +70,7 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         this.combiner = (old, added) -> Objects.requireNonNull(combiner.apply(old, added), "the combiner's result");
         this.bufferBytes = bufferBytes;
         this.changes = new PendingChanges<>(keys, values, team.size());
-        this.shard = new Shard<>(keys, values, this.combiner);
+        this.shard = new Shard<>(team.rank(), keys, values, this.combiner);
         CollectiveChecks.requireSameSchema(team, "maps", keys.schema() + " to " + values.schema());
         this.owners = ActiveMessage.register(team, "DistributedMap", shard);
         this.outbox = new BatchOutbox(owners, shard::lose);
@@ -171,12 +171,15 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         Map<Integer, List<K>> byOwner = new HashMap<>();
         wanted.forEach(key ->
                 byOwner.computeIfAbsent(ownerOf(key), _ -> new ArrayList<>()).add(key));
+        boolean ownAreCurrent;
         synchronized (changes) {
             // The reads go to the same handlers after these changes, so their replies prove that the changes have been
             // sent.
-            outbox.add(changes.drain(wanted));
+            post(changes.drain(wanted));
+            ownAreCurrent = shard.ownBatches.get() == 0 && !ActiveMessage.inHandler();
         }
         outbox.send();
+        List<K> own = ownAreCurrent ? byOwner.remove(team.rank()) : null;
         Map<Integer, Request<MemorySegment>> replies = new HashMap<>();
         byOwner.forEach((owner, asked) -> {
             Encoder out = new Encoder();
@@ -184,6 +187,10 @@ public final class DistributedMap<K, V> implements AutoCloseable {
             asked.forEach(key -> keys.write(key, out));
             replies.put(owner, owners.call(owner, out.segment()));
         });
+        if (own != null) {
+            shard.checkSound();
+            own.forEach(key -> found.computeIfAbsent(key, shard::copyOf));
+        }
         byOwner.forEach((owner, asked) -> {
             Decoder in = new Decoder(Objects.requireNonNull(replies.get(owner)).await());
             for (K key : asked) {
@@ -194,12 +201,22 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         });
     }
 
+    /** Under the monitor of the changes. */
+    private List<BatchOutbox.Entry> post(List<PendingChanges.Batch> batches) {
+        for (PendingChanges.Batch batch : batches) {
+            if (batch.owner() == team.rank()) {
+                shard.ownBatches.incrementAndGet();
+            }
+        }
+        return outbox.add(batches);
+    }
+
     /** Sends this rank's changes now. Not collective. Waits until they have left, which is before they take effect. */
     public void flush() {
         List<BatchOutbox.Entry> batches;
         synchronized (changes) {
             checkUsable();
-            batches = outbox.add(changes.drain());
+            batches = post(changes.drain());
         }
         outbox.send();
         if (!ActiveMessage.inHandler()) {
@@ -214,7 +231,7 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         team.barrier();
         try {
             synchronized (changes) {
-                outbox.add(changes.drain());
+                post(changes.drain());
             }
             outbox.send();
         } catch (PeerFailedException e) {
@@ -271,7 +288,7 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         try {
             synchronized (changes) {
                 if (shard.failure.get() == null) {
-                    outbox.add(changes.drain());
+                    post(changes.drain());
                 }
             }
         } finally {

@@ -7,6 +7,7 @@ import dev.yonder.data.Decoder;
 import dev.yonder.data.Encoder;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +26,16 @@ final class Shard<K, V> implements MessageHandler {
     /** The first reason why a change was lost on this rank. */
     final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
+    /** The batches that this rank has made for itself, and that have not been applied. */
+    final AtomicLong ownBatches = new AtomicLong();
+
+    private final int rank;
     private final Codec<K> keys;
     private final Codec<V> values;
     private final BinaryOperator<V> combiner;
 
-    Shard(Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner) {
+    Shard(int rank, Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner) {
+        this.rank = rank;
         this.keys = keys;
         this.values = values;
         this.combiner = combiner;
@@ -50,6 +56,20 @@ final class Shard<K, V> implements MessageHandler {
         } catch (RuntimeException e) {
             lose(e);
         }
+        if (message.source() == rank) {
+            ownBatches.decrementAndGet();
+        }
+    }
+
+    /** Gives a copy of a key's value, on any thread. The entry is locked meanwhile, since a combiner may change it in place. */
+    @Nullable
+    V copyOf(K key) {
+        Encoder out = new Encoder();
+        V found = entries.computeIfPresent(key, (_, value) -> {
+            values.write(value, out);
+            return value;
+        });
+        return found == null ? null : values.read(new Decoder(out.segment()));
     }
 
     /** Notes why a change was lost. */

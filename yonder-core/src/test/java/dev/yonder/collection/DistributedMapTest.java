@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -78,6 +79,34 @@ class DistributedMapTest {
                 }
                 map.fence();
                 assertThat(map.local()).isEmpty();
+            }
+        });
+    }
+
+    /** The combiner changes a pair in two steps, in the handler, while the owner's program reads it. */
+    @Test
+    void anOwnerReadsItsFlushedChangesAndNeverHalfOfOne() {
+        int rounds = 1000;
+        Job.runInProcess(2, job -> {
+            try (var pairs = DistributedMap.open(job, Codec.of(Integer.class), Codec.of(long[].class), (old, added) -> {
+                old[0] += added[0];
+                LockSupport.parkNanos(1);
+                old[1] += added[1];
+                return old;
+            })) {
+                int owner = pairs.ownerOf(0);
+                for (int round = 1; round <= rounds; round++) {
+                    pairs.merge(0, job.rank() == owner ? new long[] {1L << 32, 1L << 32} : new long[] {1, 1});
+                    pairs.flush();
+                    for (int read = 0; job.rank() == owner && read < 3; read++) {
+                        long[] pair = pairs.get(0);
+                        assertThat(pair[0]).isEqualTo(pair[1]);
+                        assertThat(pair[0] >> 32).isEqualTo(round);
+                        pair[0] = -1;
+                    }
+                }
+                pairs.fence();
+                assertThat(pairs.get(0)).containsOnly(rounds * ((1L << 32) + 1));
             }
         });
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.yonder.Job;
 import dev.yonder.Request;
 import dev.yonder.data.Codec;
+import dev.yonder.error.CollectiveMismatchException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.error.YonderException;
 import java.util.Arrays;
@@ -43,6 +44,19 @@ class AsyncValuesOrderTest {
                 assertThat(all.await()).containsExactly(0, 1, 2);
             }
         });
+    }
+
+    /** Only the root of a gather sees the others' types. */
+    @OnEveryMedium
+    void arraysOfDifferentTypesAreAMismatchOnEveryMember(Medium medium) {
+        medium.run(
+                3,
+                job -> assertThatThrownBy(() -> {
+                            Object _ = job.rank() == 1 ? job.gather(0, new int[2]) : job.gather(0, new float[2]);
+                            job.barrier();
+                        })
+                        .isInstanceOf(CollectiveMismatchException.class)
+                        .hasMessageContaining("rank 1 gives int[] where this rank gives float[]"));
     }
 
     /** The blocks together exceed an array, which only the root finds, and only between the call's stages. */
@@ -109,7 +123,7 @@ class AsyncValuesOrderTest {
     private static long[] block(int from, int to, int longest) {
         int kind = (from + to) % 3;
         int length = kind == 0 ? 0 : kind == 1 || from == 0 ? Math.min(2, longest) : longest;
-        return LongStream.range(0, length).map(i -> 100 * i + 10 * from + to).toArray();
+        return LongStream.range(0, length).map(i -> 100 * i + 10L * from + to).toArray();
     }
 
     /** The thread is interrupted, so the first call that has to wait throws. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.yonder.ActiveMessage;
 import dev.yonder.PendingReply;
 import dev.yonder.RemoteFunction;
+import dev.yonder.Request;
 import dev.yonder.data.Codec;
 import dev.yonder.error.HandlerException;
 import dev.yonder.error.PeerFailedException;
@@ -33,6 +34,9 @@ class RemoteFunctionTest {
                     var relay = RemoteFunction.registerDeferred(
                             job, "relay", REPEATS, STRINGS, argument -> repeat.call(next, argument))) {
                 assertThat(repeat.call(next, new Repeat("ab", 2)).join()).isEqualTo("abab");
+                Request<String> request = repeat.callAsync(next, new Repeat("c", 3));
+                assertThat(request.await()).isEqualTo("ccc");
+                assertThat(request.isDone()).isTrue();
                 assertThat(relay.call(next, new Repeat("ab", 50_000)).join()).isEqualTo("ab".repeat(50_000));
                 assertThatThrownBy(relay.call(next, new Repeat("ab", -1))::join)
                         .cause()

@@ -233,7 +233,7 @@ class RunningAheadTest {
         Phaser waiting = new Phaser(1);
         Medium.SHM.run(3, job -> {
             Team team = job.duplicate();
-            team.barrier();
+            Faults.takeSlots(team);
             if (job.rank() == 2) {
                 waiting.awaitAdvance(0);
                 if (dies) {

@@ -77,9 +77,14 @@ class SlotsTest {
             try (Team first = job.duplicate();
                     Team second = job.duplicate()) {
                 assertThat(Faults.slotBytes(job)).isEqualTo(each);
-                for (int count : new int[] {ranks, 30_000}) {
+                double[][] byMessages = sums(first, ranks);
+                assertThat(Faults.slotBytes(job))
+                        .as("a few small calls take no slots")
+                        .isEqualTo(each);
+                for (int count : new int[] {ranks, 30_000, ranks}) {
                     assertThat(sums(first, count)).isEqualTo(sums(second, count));
                 }
+                assertThat(sums(first, ranks)).isEqualTo(byMessages);
                 assertThat(Faults.slotBytes(job)).isEqualTo(2 * each);
             }
             assertThat(Faults.slotBytes(job)).isEqualTo(each);
@@ -166,8 +171,10 @@ class SlotsTest {
         Job.runInProcess(3, Medium.SHM.options().with("yonder.collective.pool", "5m"), job -> {
             try (Team pair = job.split(job.rank() == 0 ? 0 : 1, 0);
                     Team all = job.duplicate()) {
-                pair.barrier();
+                Faults.takeSlots(job);
+                Faults.takeSlots(pair);
                 long before = Faults.slotBytes(job);
+                Faults.takeSlots(all);
                 assertThat(all.allReduceInt(Op.SUM, job.rank())).isEqualTo(3);
                 assertThat(Faults.slotBytes(job)).isEqualTo(before);
             }
@@ -203,12 +210,25 @@ class SlotsTest {
         });
     }
 
+    /** Only the member with the long call sets out to map the slots. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void membersThatDifferInWhetherSlotsAreDueFindTheirMismatch(int longOne) {
+        Medium.SHM.run(2, job -> {
+            try (Team team = job.duplicate()) {
+                assertThatThrownBy(() -> team.allReduce(Op.SUM, new int[job.rank() == longOne ? 1 << 20 : 1]))
+                        .isInstanceOf(CollectiveMismatchException.class)
+                        .hasMessageContainingAll(" 4 bytes", "4194304 bytes");
+            }
+        });
+    }
+
     /** Ranks 1 and 3 each agree with their own root, and so may both go on to the next call. */
     @RepeatedTest(20)
     void aCallBehindAMismatchThrowsOrHasTheRightData() {
         Medium.SHM.run(4, job -> {
             try (Team team = job.duplicate()) {
-                team.barrier();
+                Faults.takeSlots(team);
                 byte[] sent = block(1, 1, 1024);
                 byte[] data = job.rank() == 1 ? sent : new byte[sent.length];
                 Throwable thrown = catchThrowable(() -> {
@@ -227,7 +247,7 @@ class SlotsTest {
 
     private static void assertMismatch(Job job, Consumer<Team> call, String... words) {
         try (Team team = job.duplicate()) {
-            team.barrier();
+            Faults.takeSlots(team);
             assertThatThrownBy(() -> call.accept(team))
                     .isInstanceOf(CollectiveMismatchException.class)
                     .hasMessageContainingAll(words);
@@ -292,7 +312,8 @@ class SlotsTest {
             job.barrier();
             long before = Faults.slotBytes(job);
             Team team = job.duplicate();
-            team.barrier();
+            Faults.takeSlots(team);
+            assertThat(Faults.slotBytes(job)).isGreaterThan(before);
             Reduction sum = Reduction.of(Op.SUM, DataType.INT);
             int[] values = {1, 2};
             MemorySegment memory = MemorySegment.ofArray(values);
@@ -317,7 +338,7 @@ class SlotsTest {
     void aCallThatRacesWithItsTeamsCloseThrows() {
         Medium.SHM.run(2, job -> {
             Team team = job.duplicate();
-            team.barrier();
+            Faults.takeSlots(team);
             Collectives seenOpen = Internals.stateOf(team).collectives();
             team.close();
             assertThatThrownBy(() -> seenOpen.barrier(Collective.BARRIER)).hasMessage("the team is closed");

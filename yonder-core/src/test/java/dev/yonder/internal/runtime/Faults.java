@@ -94,6 +94,13 @@ public final class Faults {
         return Internals.rankOf(member).collectiveFrames().slotBytes();
     }
 
+    /** Makes as many calls as a new team needs to take its slots. Collective. */
+    public static void takeSlots(Team team) {
+        for (int call = 0; call < 32; call++) {
+            team.barrier();
+        }
+    }
+
     /** The number of windows whose memory a rank keeps. */
     public static int windowsKept(Team member) {
         Rank rank = Internals.rankOf(member);

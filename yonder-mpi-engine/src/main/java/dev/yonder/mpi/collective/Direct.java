@@ -80,7 +80,7 @@ record Direct(Context context, boolean waits) {
             Data incoming = into.part(peer);
             exchange.receive(context.firstPeer() + peer, tag, incoming);
             exchange.send(context.firstPeer() + peer, tag, outgoing.items());
-            oneBuffer |= outgoing.buffer() == incoming.buffer();
+            oneBuffer |= outgoing.buffer() != null && outgoing.buffer() == incoming.buffer();
         }
         return exchange.run(waits, oneBuffer, null);
     }

@@ -189,7 +189,29 @@ public final class Items {
                 : team.receiveAsync(source, tag, memory, layout.shifted(origin));
     }
 
-    /** Does the same for a message that was claimed. */
+    /** Does the same and waits. */
+    public Received receive(Team team, int source, int tag) {
+        return layout == null
+                ? team.receive(source, tag, run())
+                : team.receive(source, tag, memory, layout.shifted(origin));
+    }
+
+    /** Sends the packed form. Items with gaps are packed straight into the message. */
+    public void send(Team team, int rank, int tag) {
+        if (layout == null) {
+            team.send(rank, tag, run());
+        } else {
+            team.send(rank, tag, memory, layout.shifted(origin));
+        }
+    }
+
+    public Request<?> sendAsync(Team team, int rank, int tag) {
+        return layout == null
+                ? team.sendAsync(rank, tag, run())
+                : team.sendAsync(rank, tag, memory, layout.shifted(origin));
+    }
+
+    /** Starts a receive of a message that was claimed. */
     public Request<Received> receiveAsync(ClaimedMessage message) {
         return layout == null ? message.receiveAsync(run()) : message.receiveAsync(memory, layout.shifted(origin));
     }

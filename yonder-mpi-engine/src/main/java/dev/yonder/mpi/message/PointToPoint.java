@@ -48,7 +48,7 @@ public final class PointToPoint {
         int target = inTeam(context, rank);
         Items items = data.items();
         if (mode == SendMode.STANDARD) {
-            team.send(target, tag, items.source());
+            items.send(team, target, tag);
         } else if (mode == SendMode.SYNCHRONOUS) {
             team.sendSynchronous(target, tag, items.source());
         } else {
@@ -70,7 +70,7 @@ public final class PointToPoint {
         }
         return Transfer.ofSend(
                 mode == SendMode.STANDARD
-                        ? team.sendAsync(target, tag, items.source())
+                        ? items.sendAsync(team, target, tag)
                         : team.sendSynchronousAsync(target, tag, items.source()));
     }
 
@@ -88,7 +88,7 @@ public final class PointToPoint {
             return Outcome.FROM_NOBODY;
         }
         Items into = data.room();
-        return settled(context, into, team.receive(inTeam(context, rank), tag, into.destination()));
+        return settled(context, into, into.receive(team, inTeam(context, rank), tag));
     }
 
     static Outcome settled(Context context, Items into, Received message) {

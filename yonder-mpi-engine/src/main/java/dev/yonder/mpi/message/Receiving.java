@@ -62,7 +62,7 @@ final class Receiving implements Operation {
 
     @Override
     public @Nullable Request<?> blocker() {
-        return request.test() && !cancelled && isStranded() ? null : request;
+        return request.isDone() && !cancelled && isStranded() ? null : request;
     }
 
     @Override

@@ -8,7 +8,7 @@ public interface Operation {
     /** Makes some progress, and tells whether {@link #finish} would return at once. */
     boolean test();
 
-    /** Gives what to wait for before testing again, or null if waiting cannot help. */
+    /** Gives what to wait for before testing again, or null if waiting cannot help. Makes no progress. */
     @Nullable
     Request<?> blocker();
 

@@ -49,13 +49,32 @@ public final class Requests {
         return -1;
     }
 
+    /** Polls once for all the requests, and gives the first that is over. */
+    private int pollForOne() {
+        for (int index = 0; index < handles.length; index++) {
+            if (isBlocked(index)) {
+                var _ = at(index).isOver();
+                break;
+            }
+        }
+        return nextOver(0);
+    }
+
     private int nextOver(int from) {
         for (int index = from; index < handles.length; index++) {
-            if (handles[index].active() != null && at(index).isOver()) {
+            if (handles[index].active() != null
+                    && !isBlocked(index)
+                    && at(index).isOver()) {
                 return index;
             }
         }
         return -1;
+    }
+
+    private boolean isBlocked(int index) {
+        Operation operation = at(index).active();
+        Request<?> blocker = operation == null ? null : operation.blocker();
+        return blocker != null && !blocker.isDone();
     }
 
     /** Gives the index of an active request that is over or, if none ever can be, of one whose wait will say why. */
@@ -87,7 +106,7 @@ public final class Requests {
     }
 
     public @Nullable Completed testAny() {
-        int index = nextOver(0);
+        int index = pollForOne();
         if (index >= 0) {
             return new Completed(index, at(index).complete());
         }
@@ -113,7 +132,7 @@ public final class Requests {
             return null;
         }
         List<Integer> over = new ArrayList<>();
-        for (int index = waits ? awaitOne() : nextOver(0); index >= 0; index = nextOver(index + 1)) {
+        for (int index = waits ? awaitOne() : pollForOne(); index >= 0; index = nextOver(index + 1)) {
             over.add(index);
         }
         return complete(over.size(), over::get);

@@ -47,13 +47,14 @@ public final class Transfer implements Operation {
 
     @Override
     public boolean test() {
-        return blocker() == null;
+        Request<?> blocker = blocker();
+        return blocker == null || (blocker.test() && blocker() == null);
     }
 
     @Override
     public @Nullable Request<?> blocker() {
         for (Request<?> request : requests) {
-            if (!request.test()) {
+            if (!request.isDone()) {
                 return request;
             }
         }

@@ -126,13 +126,6 @@ public final class Call extends Completion.Plain {
         return reduction instanceof Reduction.Custom custom ? custom.elementBytes() : Slots.LINE_BYTES;
     }
 
-    /** Waits for an async call that has a user's reducer, and runs that on the calling thread. With no lock. */
-    public void helpIfReducing() {
-        if (!commutes()) {
-            execution.help(this);
-        }
-    }
-
     /** Fails the call. Under the engine lock. */
     void abort(RuntimeException cause) {
         if (!isOver()) {

@@ -196,7 +196,7 @@ final class CallSequence {
         if (engine.isRunning() && !includesLeavers) {
             String text = "rank " + engine.rank() + " gave up " + call + ": " + cause;
             int lostRank = cause instanceof PeerFailedException lost ? lost.rank() : GIVEN_UP;
-            breakFrom(new Breakage(number, lostRank, text));
+            breakFrom(new Breakage(number, cause instanceof CollectiveMismatchException ? MISMATCH : lostRank, text));
         }
     }
 

@@ -35,12 +35,6 @@ final class Execution implements Wait {
     /** The call whose steps are being done. */
     private @Nullable Call running;
 
-    /** What the first async call is paused for, until a thread takes it. */
-    private volatile @Nullable Chore chore;
-
-    /** The threads that wait in {@link #help}. */
-    private int helpers;
-
     private boolean driving;
     private boolean paused;
     private boolean closed;
@@ -206,13 +200,11 @@ final class Execution implements Wait {
         call.succeed();
     }
 
-    /** Pauses the call to release the lock after a slice of work, or for a {@link Chore}. Returns whether it paused. */
+    /** Pauses the call to release the lock after a slice of work, or for a chore. Returns whether it paused. */
     private boolean handOver(Call call) {
-        Runnable work = interpreter.takeChore();
-        if (work != null) {
-            chore = new Chore(call, work);
-            // The thread that has started the call may be about to await it.
-            engine.later(this::startUnhelpedChore);
+        Runnable chore = interpreter.takeChore();
+        if (chore != null) {
+            Thread.ofVirtual().name("yonder-reducer-" + engine.rank()).start(() -> runChore(call, chore));
         } else if (interpreter.takeBreak()) {
             engine.later(resume);
         } else {
@@ -222,95 +214,27 @@ final class Execution implements Wait {
         return true;
     }
 
-    private void startUnhelpedChore() {
-        Chore due = helpers == 0 ? takeChore() : null;
-        try {
-            if (due != null) {
-                Thread.ofVirtual().name("yonder-reducer-" + engine.rank()).start(due);
-            }
-        } catch (OutOfMemoryError e) {
-            Objects.requireNonNull(due).end(e);
-        }
-    }
-
-    private @Nullable Chore takeChore() {
-        Chore due = chore;
-        chore = null;
-        return due;
-    }
-
-    /** Waits for an async call, and does the team's chores meanwhile. Waking another thread for each takes far longer. With no lock. */
-    void help(Call call) {
-        Wait overOrDue = new Wait() {
-            @Override
-            public boolean isOver() {
-                return call.isOver() || chore != null;
-            }
-
-            @Override
-            public String describe() {
-                return call.describe();
-            }
-
-            @Override
-            public int awaitedRank() {
-                return call.awaitedRank();
-            }
-        };
-        engine.run(() -> helpers++);
-        try {
-            while (!call.isOver() && !Thread.currentThread().isInterrupted()) {
-                engine.waiting().await(overOrDue);
-                Chore due = call.isOver() ? null : engine.locked(this::takeChore);
-                if (due != null) {
-                    due.run();
-                }
-            }
-        } finally {
-            engine.lock();
-            try {
-                helpers--;
-                startUnhelpedChore();
-            } finally {
-                engine.unlock();
-            }
-        }
-    }
-
     /**
-     * A user's reducer, or the making of long arrays, which runs with no lock. It touches none of the caller's buffers, so the call
-     * may fail and release those in the meantime.
+     * Runs a user's reducer, or makes long arrays, with no lock. That touches none of the caller's buffers, so the call may fail and
+     * release those in the meantime.
      */
-    private final class Chore implements Runnable {
-        private final Call call;
-        private final Runnable work;
-
-        Chore(Call call, Runnable work) {
-            this.call = call;
-            this.work = work;
-        }
-
-        @Override
-        public void run() {
-            Throwable failure = null;
-            try {
-                work.run();
-            } catch (RuntimeException | Error e) {
-                failure = e;
+    private void runChore(Call call, Runnable chore) {
+        Throwable failure = null;
+        try {
+            if (!call.isOver()) {
+                chore.run();
             }
-            end(failure);
+        } catch (RuntimeException | Error e) {
+            failure = e;
         }
-
-        void end(@Nullable Throwable failure) {
-            engine.lock();
-            try {
-                if (failure != null && !call.isOver()) {
-                    sequence.giveUp(call, failure);
-                }
-                resume();
-            } finally {
-                engine.unlock();
+        engine.lock();
+        try {
+            if (failure != null && !call.isOver()) {
+                sequence.giveUp(call, failure);
             }
+            resume();
+        } finally {
+            engine.unlock();
         }
     }
 

@@ -27,6 +27,14 @@ final class Interpreter {
     /** Further batches are planned ahead until there are this many steps, so that most large calls have one plan too. */
     private static final int STEPS_PLANNED_AHEAD = 768;
 
+    /**
+     * Mapping slots and giving them back takes as long as a few hundred small calls by messages. So a team that the program makes
+     * takes them only once its calls add up to this weight. A call weighs its extent and {@link #CALL_WEIGHT}, on which all agree.
+     */
+    private static final long WEIGHT_BEFORE_SLOTS = 512 << 10;
+
+    private static final long CALL_WEIGHT = 16 << 10;
+
     private static final long NOTHING = -1;
     private static final long TRANSFERS = -2;
     private static final long LOSS = -3;
@@ -45,6 +53,7 @@ final class Interpreter {
     private @Nullable Planner planner;
     private @Nullable SlotSetup setup;
     private @Nullable Slots slots;
+    private long weightUntilSlots;
     private long batch;
     private boolean hasMoreBatches;
     private int next;
@@ -74,6 +83,7 @@ final class Interpreter {
         this.schedule = new Schedule(engine.settings().integer(Setting.EAGER_BYTES));
         this.buffers = new Buffers(scratch);
         this.hosts = Hosts.separate(members.size());
+        this.weightUntilSlots = members.isMadeByProgram() ? WEIGHT_BEFORE_SLOTS : CALL_WEIGHT;
     }
 
     void place(Hosts known) {
@@ -85,7 +95,7 @@ final class Interpreter {
         stepBytesDone = 0;
         sliceBytesDone = 0;
         buffers.open(call);
-        if (planner == null || call.copiesSource) {
+        if (weightUntilSlots > 0 || call.copiesSource) {
             planPrelude(call);
         } else {
             nextPlan(call);
@@ -94,20 +104,33 @@ final class Interpreter {
 
     /** Plans the steps that precede the call's own: copying an overlapping source, and setting up the slots. */
     private void planPrelude(Call call) {
+        boolean takesSlots = isTimeForSlots(call);
+        if (takesSlots) {
+            planner = null;
+            planCache.clear();
+        }
         Plan prelude = planCache.spare();
         schedule.begin(prelude, false);
         if (call.copiesSource) {
             buffers.replaceSource();
             schedule.copy(Schedule.ORIGINAL, Schedule.SOURCE, call.source.bytes());
         }
-        if (planner == null && setup == null) {
+        if (takesSlots) {
             planSetup();
         }
         hasMoreBatches = true;
         follow(prelude, call);
     }
 
-    /** A team's first call begins with the steps in which each host's members agree on their slots. */
+    private boolean isTimeForSlots(Call call) {
+        if (weightUntilSlots <= 0) {
+            return false;
+        }
+        weightUntilSlots -= CALL_WEIGHT + Math.max(0, call.extent);
+        return weightUntilSlots <= 0;
+    }
+
+    /** Plans the steps in which each host's members agree on their slots. */
     private void planSetup() {
         Group hostMembers = hosts.hostMembers(members.rank());
         if (hostMembers.size() > 1 && hostMembers.size() < 1 << LOCAL_RANK_BITS) {

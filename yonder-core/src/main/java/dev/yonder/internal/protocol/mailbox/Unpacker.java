@@ -53,6 +53,20 @@ public final class Unpacker {
         return word();
     }
 
+    /** Gives the record in an array of its own. */
+    public byte[] readBytes() {
+        byte[] record = new byte[Math.toIntExact(recordBytes)];
+        for (int done = 0; done < record.length; ) {
+            refill();
+            int bytes = (int) Math.min(record.length - done, (long) (words.length - at) * Long.BYTES);
+            MemorySegment.copy(
+                    MemorySegment.ofArray(words), (long) at * Long.BYTES, MemorySegment.ofArray(record), done, bytes);
+            at += Math.ceilDiv(bytes, Long.BYTES);
+            done += bytes;
+        }
+        return record;
+    }
+
     /** Lends the record, aligned to 8 bytes. The caller recalls the loan. */
     public Loan read() {
         if (recordBytes <= (long) (words.length - at) * Long.BYTES) {

@@ -51,6 +51,11 @@ public final class Members {
         return whichTeam;
     }
 
+    /** Whether this is neither the job's own team nor one of the runtime's. */
+    public boolean isMadeByProgram() {
+        return context > 0;
+    }
+
     /** This process's rank in the team. */
     public int rank() {
         return rank;

@@ -124,7 +124,7 @@ class AtomicsTest {
     void runsAndRangesGiveExactTotals(boolean striped) throws Exception {
         // The ranges cross from one stripe to the next, and the column has every other one of their elements.
         int count = 63;
-        long origin = Stripes.STRIPE_BYTES - count * Double.BYTES;
+        long origin = Stripes.STRIPE_BYTES - (long) count * Double.BYTES;
         Layout column = Layout.strided(DataType.DOUBLE, count, 1, 2);
         double[] ones = new double[2 * count];
         Arrays.fill(ones, 1);
