@@ -151,7 +151,7 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         return changes.bytes() < bufferBytes;
     }
 
-    /** Gives a copy of a key's value, or null if it has none. Waits for the owner. */
+    /** Gives a copy of a key's value, or null if it has none. Waits for the owner, unless that is this rank and its changes have taken effect. */
     public @Nullable V get(K key) {
         return getAll(List.of(key)).get(key);
     }

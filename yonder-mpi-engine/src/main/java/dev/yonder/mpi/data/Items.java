@@ -191,8 +191,8 @@ public final class Items {
 
     /** Does the same and waits. */
     public Received receive(Team team, int source, int tag) {
-        return layout == null
-                ? team.receive(source, tag, run())
+        return layout == null || layout.overlapsItself()
+                ? team.receive(source, tag, destination())
                 : team.receive(source, tag, memory, layout.shifted(origin));
     }
 
