@@ -3,6 +3,7 @@ package dev.yonder;
 import dev.yonder.data.Blocks;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
+import dev.yonder.data.Located;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
 import dev.yonder.internal.channel.Completion;
@@ -270,6 +271,17 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
     /** Combines one value of each member, and gives all the same bits, on every run. Collective; waits. */
     public final double allReduceDouble(Op op, double value) {
         return Double.longBitsToDouble(allReduce(op, DataType.DOUBLE, Double.doubleToRawLongBits(value)));
+    }
+
+    /**
+     * Finds the least or the greatest of one value of each member, and the index that came with it. Of equal values, the smaller
+     * index wins. Collective; waits.
+     *
+     * @param op {@link Op#MIN_LOCATION} or {@link Op#MAX_LOCATION}
+     */
+    public final Located allReduceLocation(Op op, double value, int index) {
+        DataType.DOUBLE_INT.requireReduction(op);
+        return state.collectives().allReduce(Collective.ALL_REDUCE_SCALAR, op, value, index);
     }
 
     private long allReduce(Op op, DataType type, long bits) {

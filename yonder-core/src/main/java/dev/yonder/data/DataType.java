@@ -110,7 +110,10 @@ public enum DataType {
 
     private IllegalArgumentException lacks(Op op) {
         return new IllegalArgumentException("operator " + op + " is not defined on " + this + ", which has "
-                + Arrays.stream(Op.values()).filter(this::supports).toList());
+                + Arrays.stream(Op.values()).filter(this::supports).toList()
+                + (op == Op.MIN_LOCATION || op == Op.MAX_LOCATION
+                        ? "; use Team.allReduceLocation, or a type of pairs such as DOUBLE_INT"
+                        : ""));
     }
 
     /**

@@ -6,9 +6,8 @@ import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * The innermost loops of a layout copy: equal blocks at equal distances, or a list of runs.
@@ -18,7 +17,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * StridedCopyTemplate} in which both are constants.
  */
 abstract class StridedCopy {
-    private static final Map<Class<?>, Map<Class<?>, StridedCopy>> COPIES = new ConcurrentHashMap<>();
+    /** A program uses a few pairs of classes. */
+    private static final List<StridedCopy> COPIES = new CopyOnWriteArrayList<>();
+
+    private Class<?> read = MemorySegment.class;
+    private Class<?> written = MemorySegment.class;
 
     abstract void copy(
             MemorySegment source,
@@ -39,11 +42,18 @@ abstract class StridedCopy {
             MemorySegment source, long from, Parts runs, int first, int end, MemorySegment into, long to);
 
     static StridedCopy between(MemorySegment source, MemorySegment destination) {
-        Map<Class<?>, StridedCopy> bySource = COPIES.computeIfAbsent(source.getClass(), _ -> new ConcurrentHashMap<>());
-        StridedCopy known = bySource.get(destination.getClass());
-        return known != null
-                ? known
-                : bySource.computeIfAbsent(destination.getClass(), written -> define(source.getClass(), written));
+        for (int i = 0; i < COPIES.size(); i++) {
+            StridedCopy known = COPIES.get(i);
+            if (known.read == source.getClass() && known.written == destination.getClass()) {
+                return known;
+            }
+        }
+        // Threads that race each add their own, and later calls find the first.
+        StridedCopy made = define(source.getClass(), destination.getClass());
+        made.read = source.getClass();
+        made.written = destination.getClass();
+        COPIES.add(made);
+        return made;
     }
 
     private static StridedCopy define(Class<?> read, Class<?> written) {

@@ -12,6 +12,7 @@ import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.data.Blocks;
 import dev.yonder.data.DataType;
+import dev.yonder.data.Located;
 import dev.yonder.data.Op;
 import dev.yonder.data.Reduction;
 import java.lang.foreign.Arena;
@@ -233,6 +234,20 @@ class CollectiveTest {
                 long scalar = Double.doubleToRawLongBits(job.allReduceDouble(Op.SUM, mine[0]));
                 assertThat(job.allReduceLong(Op.MAX, scalar)).isEqualTo(scalar);
             }
+        });
+    }
+
+    @OnEveryMedium
+    void aLocationComesWithItsValueAndTheSmallerIndexBreaksATie(Medium medium) {
+        medium.run(4, job -> {
+            double value = new double[] {2.5, -1, 2.5, -1}[job.rank()];
+            int index = new int[] {7, -3, 5, 9}[job.rank()];
+            assertThat(job.allReduceLocation(Op.MAX_LOCATION, value, index)).isEqualTo(new Located(2.5, 5));
+            assertThat(job.allReduceLocation(Op.MIN_LOCATION, value, index)).isEqualTo(new Located(-1, -3));
+            assertThatThrownBy(() -> job.allReduceLocation(Op.MAX, value, index))
+                    .hasMessageContaining("MAX_LOCATION");
+            assertThatThrownBy(() -> job.allReduceDouble(Op.MAX_LOCATION, value))
+                    .hasMessageContaining("allReduceLocation");
         });
     }
 

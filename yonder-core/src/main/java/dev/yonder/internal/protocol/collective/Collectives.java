@@ -1,6 +1,7 @@
 package dev.yonder.internal.protocol.collective;
 
 import dev.yonder.data.DataType;
+import dev.yonder.data.Located;
 import dev.yonder.data.Op;
 import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Completion;
@@ -157,6 +158,19 @@ public final class Collectives {
         call.words[0] = bits << shift;
         runBlocking(call);
         long result = Scalars.narrow(type, call.words[0] >> shift);
+        keep(call);
+        return result;
+    }
+
+    /** Reduces one pair of a double and an index. */
+    public Located allReduce(Collective kind, Op op, double value, int index) {
+        DataType type = DataType.DOUBLE_INT;
+        Call call = reductions.onWords(kind, kind.signature(op, type, Collective.NO_ROOT), op, type, 1);
+        call.words[0] = Double.doubleToRawLongBits(value);
+        call.words[1] = LITTLE_ENDIAN ? Integer.toUnsignedLong(index) : (long) index << Integer.SIZE;
+        runBlocking(call);
+        Located result = new Located(
+                Double.longBitsToDouble(call.words[0]), (int) (call.words[1] >>> (LITTLE_ENDIAN ? 0 : Integer.SIZE)));
         keep(call);
         return result;
     }

@@ -45,6 +45,10 @@ public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Rec
     private final ActiveTargetSync activeTarget;
     private final WordWaits wordWaits;
     private final RevocableViews views = new RevocableViews();
+
+    /** What {@link #local} gave last, which programs ask for in their inner loops. */
+    private volatile @Nullable MemorySegment ownView;
+
     private final Runnable whenClosed;
     private final AtomicBoolean closing = new AtomicBoolean();
 
@@ -127,7 +131,13 @@ public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Rec
         if (moved != null) {
             return evacuatedPart(moved);
         }
-        MemorySegment own = mapped(context.members().rank());
+        int self = context.members().rank();
+        MemorySegment own = ownView;
+        if (own != null && targetTable.isInPlace(self)) {
+            return own;
+        }
+        own = mapped(self);
+        ownView = own;
         if (own == null) {
             throw new IllegalStateException("a dynamic window has no one local part; use the memory that was attached");
         }

@@ -178,6 +178,11 @@ public final class TargetTable {
         return isInTables(rank) ? mappedParts[rank - first] : null;
     }
 
+    /** Whether a member's part is mapped and calls on it need no further check. Needs no lock. */
+    public boolean isInPlace(int rank) {
+        return MappedParts.find(parts, rank - first, 0, 0) != null;
+    }
+
     public int lanes(int rank) {
         check(rank, "Window.lanes");
         if (isDirect(rank)) {

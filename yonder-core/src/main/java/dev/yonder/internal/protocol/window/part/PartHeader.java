@@ -104,9 +104,9 @@ public final class PartHeader {
         update(queued ? Op.OR : Op.AND, queued ? QUEUED : ~QUEUED);
     }
 
-    /** Whether nobody holds the lock or is queued for it. */
-    public boolean isFree() {
-        return lockWord() == 0;
+    /** Whether {@link #tryLock} would succeed. */
+    public boolean admits(boolean exclusive) {
+        return (exclusive ? lockWord() : lockWord() >>> HOLDER_SHIFT) == 0;
     }
 
     /** The member that holds the lock exclusively, or {@link #NOBODY}. */

@@ -5,6 +5,7 @@ import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.HandlerThread;
+import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
 import dev.yonder.internal.protocol.window.access.TargetTable;
 import dev.yonder.internal.protocol.window.part.PartHeader;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The origin's side of a window's locks. A free lock on this host is taken with an atomic on shared memory. Any other
@@ -26,7 +26,11 @@ public final class Locks {
     /** In place of a rank, means a shared lock on every member. */
     public static final int ALL = -1;
 
-    private static final int SPINS = 300;
+    /**
+     * How long a rank tries for a lock on its host before it joins the owner's queue. Each grant from there needs the owner and then
+     * the waiter to run. So where ranks share cores, a queue that every newcomer joins never empties again.
+     */
+    private static final long TRYING_NANOS = 1_000_000;
 
     /**
      * How long a try-lock that has timed out waits for the owner to say whether it was granted, which takes a round
@@ -108,15 +112,25 @@ public final class Locks {
             throw new IllegalStateException(
                     "this thread holds the lock on rank " + rank + " already, and would wait for itself");
         }
-        return spin(targetTable.header(rank), exclusive) || request(rank, exclusive, timeoutNanos);
+        PartHeader header = targetTable.header(rank);
+        // A virtual thread would sleep through the release, since only a queued request is woken.
+        if (header == null || Thread.currentThread().isVirtual() || engine.simulation() != null) {
+            return request(rank, exclusive, timeoutNanos);
+        }
+        long nanos = Math.min(timeoutNanos, TRYING_NANOS);
+        return keepTrying(new Opening(rank, header, exclusive), nanos)
+                || request(rank, exclusive, timeoutNanos == Waiting.FOREVER ? timeoutNanos : timeoutNanos - nanos);
     }
 
-    private boolean spin(@Nullable PartHeader header, boolean exclusive) {
-        for (int i = 0; header != null && i < SPINS && !Thread.currentThread().isVirtual(); i++) {
-            if ((!exclusive || header.isFree()) && header.tryLock(self, exclusive)) {
+    private boolean keepTrying(Opening opening, long nanos) {
+        long start = System.nanoTime();
+        for (long left = nanos;
+                left > 0 && engine.waiting().await(opening, left);
+                left = nanos - (System.nanoTime() - start)) {
+            targetTable.check(opening.rank, "Window.lock");
+            if (opening.header.tryLock(self, opening.exclusive)) {
                 return true;
             }
-            Thread.onSpinWait();
         }
         return false;
     }
@@ -271,6 +285,23 @@ public final class Locks {
         }
     }
 
+    private static String describeLock(int rank, boolean exclusive) {
+        return (exclusive ? "the exclusive" : "a shared") + " lock on rank " + rank + "'s part of a window";
+    }
+
+    /** The wait for a moment in which a lock on this host can be taken. */
+    private record Opening(int rank, PartHeader header, boolean exclusive) implements Wait {
+        @Override
+        public boolean isOver() {
+            return header.admits(exclusive);
+        }
+
+        @Override
+        public String describe() {
+            return describeLock(rank, exclusive);
+        }
+    }
+
     /** A request in the owner's queue. Guarded by the engine lock. */
     private final class LockRequest extends Completion.Plain {
         private final long id = ++lastId;
@@ -313,7 +344,7 @@ public final class Locks {
 
         @Override
         public String describe() {
-            return (exclusive ? "the exclusive" : "a shared") + " lock on rank " + rank + "'s part of a window";
+            return describeLock(rank, exclusive);
         }
 
         @Override
