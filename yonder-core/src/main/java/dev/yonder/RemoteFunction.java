@@ -96,7 +96,7 @@ public final class RemoteFunction<A, R> implements AutoCloseable {
 
     /**
      * Like {@link #call}, but gives a request. A thread that awaits it takes the answer itself, whereas a future needs another thread to
-     * wake up. Between ranks of a host, that makes a call about ten times as fast.
+     * wake up. That wake-up is most of the time of a call within a host.
      *
      * @throws PeerFailedException if the member is known to be dead
      */

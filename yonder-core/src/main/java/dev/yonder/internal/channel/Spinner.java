@@ -35,6 +35,12 @@ final class Spinner {
     /** A virtual thread skips one spin in so many, or a prompt peer would let it keep its carrier for ever. */
     private static final int VIRTUAL_SPINS_PER_YIELD = 1 << 10;
 
+    /** A rank with a core of its own yields in one of so many tests that find nothing, for its handler thread or the JIT compiler. */
+    private static final int VAIN_TESTS_PER_YIELD = 256;
+
+    /** A program that tests again within this time has nothing else to do. */
+    private static final long TIGHT_LOOP_NANOS = 20_000;
+
     private final EngineLock lock;
     private final ProgressDriver driver;
     private final Sleepers sleepers;
@@ -44,7 +50,12 @@ final class Spinner {
     private final long spinNanos;
 
     private final long briefNanos;
+    private final boolean crowded;
     private int virtualSpins;
+
+    // Hints, so races do no harm.
+    private int vainTests;
+    private long lastTestNanos;
 
     /**
      * Positive if one of the last yields ran another thread, which may be the awaited rank. A hint, so races do no harm.
@@ -62,6 +73,7 @@ final class Spinner {
         this.driver = engine.driver();
         this.sleepers = engine.sleepers();
         this.meter = engine.meter();
+        this.crowded = crowded;
         this.spinNanos = crowded ? 0 : spinNanos;
         this.briefNanos = Math.min(spinNanos, BRIEF_NANOS);
     }
@@ -135,6 +147,24 @@ final class Spinner {
 
     private boolean othersMayRun(int wakeUpsBefore) {
         return sleepers.hasConditions() || sleepers.wakeUps() != wakeUpsBefore;
+    }
+
+    /**
+     * Follows a test, with no lock. A program that loops on one would otherwise keep its core for a whole time slice, from the very
+     * thread that it waits for.
+     */
+    @SuppressWarnings("ThreadPriorityCheck")
+    void afterTest(boolean foundWork) {
+        if (foundWork) {
+            vainTests = 0;
+        } else if (crowded) {
+            if (System.nanoTime() - lastTestNanos < TIGHT_LOOP_NANOS) {
+                Thread.yield();
+            }
+            lastTestNanos = System.nanoTime();
+        } else if (++vainTests % VAIN_TESTS_PER_YIELD == 0) {
+            Thread.yield();
+        }
     }
 
     /**

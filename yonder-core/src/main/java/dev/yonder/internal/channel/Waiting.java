@@ -212,8 +212,10 @@ public final class Waiting {
             return !Thread.currentThread().isInterrupted()
                     && sleep(wait, System.nanoTime(), SIMULATED_TEST_NANOS, wait.isIdle());
         }
-        poll(wait, 0);
-        if (wait.isOver()) {
+        boolean worked = (poll(wait, 0) & WORKED) != 0;
+        boolean over = wait.isOver();
+        spinner.afterTest(worked || over);
+        if (over) {
             return true;
         }
         engine.group().pollOthers(engine);

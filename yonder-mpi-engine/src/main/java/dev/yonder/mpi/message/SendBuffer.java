@@ -64,7 +64,13 @@ public final class SendBuffer {
 
     private void reclaim() {
         List<Request<?>> over = new ArrayList<>();
-        pending.removeIf(send -> send.request.test() && over.add(send.request));
+        for (Pending send : pending) {
+            // One poll that leaves a send waiting serves them all.
+            if (!send.request.test()) {
+                break;
+            }
+        }
+        pending.removeIf(send -> send.request.isDone() && over.add(send.request));
         usedBytes = pending.stream().mapToLong(Pending::bytes).sum();
         reclaimAt = 2 * pending.size() + 1;
         Request.awaitAll(over);
