@@ -28,11 +28,23 @@ final class Locations extends User_function {
         }
     }
 
+    /** Reflection would take some tens of nanoseconds for each element. */
     private static int compare(Object one, int index, Object other, int otherIndex) {
         if (one instanceof double[] || one instanceof float[]) {
             // Adding zero makes the two zeros equal.
-            return Double.compare(Array.getDouble(one, index) + 0.0, Array.getDouble(other, otherIndex) + 0.0);
+            return Double.compare(real(one, index) + 0.0, real(other, otherIndex) + 0.0);
         }
-        return Long.compare(Array.getLong(one, index), Array.getLong(other, otherIndex));
+        return Long.compare(integer(one, index), integer(other, otherIndex));
+    }
+
+    private static double real(Object array, int index) {
+        return array instanceof double[] doubles ? doubles[index] : ((float[]) array)[index];
+    }
+
+    private static long integer(Object array, int index) {
+        if (array instanceof int[] ints) {
+            return ints[index];
+        }
+        return array instanceof long[] longs ? longs[index] : Array.getLong(array, index);
     }
 }

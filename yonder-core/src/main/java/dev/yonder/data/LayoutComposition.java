@@ -1,8 +1,5 @@
 package dev.yonder.data;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-
 /** Builds layouts from layouts: checks the arguments and works out the types and bounds. */
 final class LayoutComposition {
     private LayoutComposition() {}
@@ -59,40 +56,52 @@ final class LayoutComposition {
 
     static Layout struct(long[] offsets, Layout[] parts) {
         requireSameLength(offsets.length, "offsets", parts.length, "parts");
-        Layout[] placed = IntStream.range(0, parts.length)
-                .filter(i -> parts[i].bytes() > 0 || parts[i].extent() != 0)
-                .mapToObj(i -> parts[i].shifted(offsets[i]))
-                .toArray(Layout[]::new);
-        if (placed.length == 0) {
-            return empty(parts.length == 0 ? Layout.of(DataType.BYTE) : parts[0]);
-        }
+        long lower = Long.MAX_VALUE;
+        long upper = Long.MIN_VALUE;
+        long lowest = Long.MAX_VALUE;
+        int filled = 0;
+        Layout first = null;
         try {
-            return join(placed);
+            for (int i = 0; i < parts.length; i++) {
+                Layout part = parts[i];
+                if (part.bytes() > 0 || part.extent() != 0) {
+                    Layout placed = part.shifted(offsets[i]);
+                    first = first == null ? part : first;
+                    lower = Math.min(lower, placed.lowerBound());
+                    upper = Math.max(upper, Math.addExact(placed.lowerBound(), part.extent()));
+                    lowest = part.bytes() > 0 ? Math.min(lowest, placed.lowestByte()) : lowest;
+                    filled += part.bytes() > 0 ? 1 : 0;
+                }
+            }
+            if (first == null) {
+                return empty(parts.length == 0 ? Layout.of(DataType.BYTE) : parts[0]);
+            }
+            long extent = Math.subtractExact(upper, lower);
+            return filled == 0
+                    ? new Layout(Shape.Run.EMPTY, first.type().orElse(null), 0, 0, lower, extent)
+                    : join(offsets, parts, filled, lowest).withBounds(lower, extent);
         } catch (ArithmeticException e) {
             throw tooLarge(parts.length + " parts");
         }
     }
 
-    private static Layout join(Layout[] parts) {
-        Layout[] filled = Arrays.stream(parts).filter(part -> part.bytes() > 0).toArray(Layout[]::new);
-        long lowest = Arrays.stream(filled).mapToLong(Layout::lowestByte).min().orElse(0);
-        long[] offsets = new long[filled.length];
-        Shape[] shapes = new Shape[filled.length];
-        DataType type = (filled.length > 0 ? filled[0] : parts[0]).type().orElse(null);
+    /** Joins the parts that have bytes, given their number and the lowest byte of all. The bounds are left to the caller. */
+    private static Layout join(long[] origins, Layout[] parts, int filled, long lowest) {
+        long[] offsets = new long[filled];
+        Shape[] shapes = new Shape[filled];
+        DataType type = null;
         long elements = 0;
-        for (int i = 0; i < filled.length; i++) {
-            offsets[i] = Math.subtractExact(filled[i].lowestByte(), lowest);
-            shapes[i] = filled[i].shape();
-            type = filled[i].type().orElse(null) == type ? type : null;
-            elements = Math.addExact(elements, filled[i].elements());
+        for (int i = 0, count = 0; i < parts.length; i++) {
+            Layout part = parts[i];
+            if (part.bytes() > 0) {
+                DataType own = part.type().orElse(null);
+                type = count == 0 || own == type ? own : null;
+                offsets[count] = Math.subtractExact(part.lowestByte() + origins[i], lowest);
+                shapes[count++] = part.shape();
+                elements = Math.addExact(elements, part.elements());
+            }
         }
-        long lower = Long.MAX_VALUE;
-        long upper = Long.MIN_VALUE;
-        for (Layout part : parts) {
-            lower = Math.min(lower, part.lowerBound());
-            upper = Math.max(upper, Math.addExact(part.lowerBound(), part.extent()));
-        }
-        return new Layout(Shape.join(offsets, shapes), type, elements, lowest, lower, Math.subtractExact(upper, lower));
+        return new Layout(Shape.join(offsets, shapes), type, elements, lowest, 0, 0);
     }
 
     static Layout shifted(Layout layout, long bytes) {

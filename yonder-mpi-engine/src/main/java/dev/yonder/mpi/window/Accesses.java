@@ -132,10 +132,15 @@ public final class Accesses {
             return null;
         }
         MemorySegment packed = items.destination();
-        there.forEachRun(
-                0,
-                there.bytes(),
-                (start, position, bytes) -> window.get(rank, offset + start, packed, position, bytes));
+        DataType element = there.type().orElse(null);
+        if (element != null && there.bytes() > 0) {
+            window.get(rank, offset, there, packed, 0, Layout.contiguous(element, there.elements()));
+        } else {
+            there.forEachRun(
+                    0,
+                    there.bytes(),
+                    (start, position, bytes) -> window.get(rank, offset + start, packed, position, bytes));
+        }
         items.settle(there.bytes());
         return null;
     }
