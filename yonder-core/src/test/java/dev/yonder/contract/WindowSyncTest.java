@@ -21,8 +21,12 @@ import dev.yonder.error.WaitTimeoutException;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Locks, post and start, signals and waits. */
@@ -49,6 +53,35 @@ class WindowSyncTest {
             Concurrently.run(2, _ -> count.run());
             job.barrier();
             assertThat(window.getLong(0, bases[0])).isEqualTo(3 * 2 * 30);
+        });
+    }
+
+    /** The ranks outnumber the cores, so each tries for the lock before it queues. The readers' epochs overlap until the writer is done. */
+    @Test
+    void aTimedWriterGetsPastReadersThatShareItsCores() {
+        AtomicBoolean written = new AtomicBoolean();
+        Medium.SHM.run(Runtime.getRuntime().availableProcessors() + 3, job -> {
+            try (Window window = Window.allocate(job, 8)) {
+                while (!written.get()) {
+                    Optional<Epoch> epoch = job.rank() == 1
+                            ? window.tryLock(0, Duration.ofMillis(4))
+                            : Optional.of(window.lockShared(0));
+                    if (epoch.isPresent()) {
+                        try (Epoch _ = epoch.get()) {
+                            if (job.rank() == 1) {
+                                window.putLong(0, 0, 7);
+                                written.set(true);
+                            } else {
+                                long before = window.getLong(0, 0);
+                                LockSupport.parkNanos(200_000);
+                                assertThat(window.getLong(0, 0)).isEqualTo(before);
+                            }
+                        }
+                    }
+                }
+                window.fence();
+                assertThat(window.getLong(0, 0)).isEqualTo(7);
+            }
         });
     }
 

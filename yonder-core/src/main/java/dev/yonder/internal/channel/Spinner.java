@@ -38,8 +38,8 @@ final class Spinner {
     /** A rank with a core of its own yields in one of so many tests that find nothing, for its handler thread or the JIT compiler. */
     private static final int VAIN_TESTS_PER_YIELD = 256;
 
-    /** A program that tests again within this time has nothing else to do. */
-    private static final long TIGHT_LOOP_NANOS = 20_000;
+    /** Where ranks outnumber cores, so many take less time than a switch, and a look at a few requests is not yet a loop. */
+    private static final int VAIN_TESTS_IN_A_CROWD = 8;
 
     private final EngineLock lock;
     private final ProgressDriver driver;
@@ -50,12 +50,11 @@ final class Spinner {
     private final long spinNanos;
 
     private final long briefNanos;
-    private final boolean crowded;
+    private final int vainTestsPerYield;
     private int virtualSpins;
 
-    // Hints, so races do no harm.
+    /** A hint, so races do no harm. */
     private int vainTests;
-    private long lastTestNanos;
 
     /**
      * Positive if one of the last yields ran another thread, which may be the awaited rank. A hint, so races do no harm.
@@ -73,7 +72,7 @@ final class Spinner {
         this.driver = engine.driver();
         this.sleepers = engine.sleepers();
         this.meter = engine.meter();
-        this.crowded = crowded;
+        this.vainTestsPerYield = crowded ? VAIN_TESTS_IN_A_CROWD : VAIN_TESTS_PER_YIELD;
         this.spinNanos = crowded ? 0 : spinNanos;
         this.briefNanos = Math.min(spinNanos, BRIEF_NANOS);
     }
@@ -157,12 +156,8 @@ final class Spinner {
     void afterTest(boolean foundWork) {
         if (foundWork) {
             vainTests = 0;
-        } else if (crowded) {
-            if (System.nanoTime() - lastTestNanos < TIGHT_LOOP_NANOS) {
-                Thread.yield();
-            }
-            lastTestNanos = System.nanoTime();
-        } else if (++vainTests % VAIN_TESTS_PER_YIELD == 0) {
+        } else if (++vainTests >= vainTestsPerYield) {
+            vainTests = 0;
             Thread.yield();
         }
     }

@@ -89,6 +89,11 @@ public final class Waiting {
         return spinner.spinNanos();
     }
 
+    /** How long a platform thread's wait polls at least before it sleeps. */
+    public long leastPollingNanos() {
+        return briefPollNanos;
+    }
+
     /** Waits for an operation, and gives its result or throws its failure. */
     public <T extends @Nullable Object> T result(Completion<T> operation) {
         await(operation);

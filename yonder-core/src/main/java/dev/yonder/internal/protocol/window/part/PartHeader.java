@@ -109,6 +109,11 @@ public final class PartHeader {
         return (exclusive ? lockWord() : lockWord() >>> HOLDER_SHIFT) == 0;
     }
 
+    /** The number of members that take this lock in shared memory. */
+    public int sharers() {
+        return hostMembers.length;
+    }
+
     /** The member that holds the lock exclusively, or {@link #NOBODY}. */
     public int exclusiveHolder() {
         return (int) ((lockWord() & ~QUEUED) >>> HOLDER_SHIFT) - 1;

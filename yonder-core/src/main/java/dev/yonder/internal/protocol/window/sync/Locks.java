@@ -26,9 +26,12 @@ public final class Locks {
     /** In place of a rank, means a shared lock on every member. */
     public static final int ALL = -1;
 
+    private static final int SPINS = 300;
+
     /**
-     * How long a rank tries for a lock on its host before it joins the owner's queue. Each grant from there needs the owner and then
-     * the waiter to run. So where ranks share cores, a queue that every newcomer joins never empties again.
+     * Where ranks share cores, how long one tries for a lock, for each rank of its core, before it joins the owner's queue. Each grant from there needs the owner
+     * and then the waiter to run, so a queue that every newcomer joins never empties again. The delay is less than the scheduler
+     * may cause there at any point, so no program can tell it from a later call.
      */
     private static final long TRYING_NANOS = 1_000_000;
 
@@ -113,22 +116,43 @@ public final class Locks {
                     "this thread holds the lock on rank " + rank + " already, and would wait for itself");
         }
         PartHeader header = targetTable.header(rank);
-        // A virtual thread would sleep through the release, since only a queued request is woken.
-        if (header == null || Thread.currentThread().isVirtual() || engine.simulation() != null) {
+        if (header == null || Thread.currentThread().isVirtual()) {
             return request(rank, exclusive, timeoutNanos);
         }
-        long nanos = Math.min(timeoutNanos, TRYING_NANOS);
-        return keepTrying(new Opening(rank, header, exclusive), nanos)
-                || request(rank, exclusive, timeoutNanos == Waiting.FOREVER ? timeoutNanos : timeoutNanos - nanos);
+        // Members that cannot reach the header queue at once, and would pass a rank that only tries.
+        if (!engine.waiting().isCrowded()
+                || header.sharers() < context.members().size()
+                || engine.simulation() != null) {
+            return spin(header, exclusive) || request(rank, exclusive, timeoutNanos);
+        }
+        // Only a queued request is woken, or holds back new readers. So the trying never sleeps, and leaves half of a
+        // time limit.
+        long start = System.nanoTime();
+        long ranksPerCore = Math.ceilDiv(header.sharers(), Runtime.getRuntime().availableProcessors());
+        long nanos = Math.min(timeoutNanos / 2, ranksPerCore * TRYING_NANOS);
+        if (keepTrying(new Opening(rank, header, exclusive), start, nanos)) {
+            return true;
+        }
+        long spent = timeoutNanos == Waiting.FOREVER ? 0 : System.nanoTime() - start;
+        return request(rank, exclusive, Math.max(0, timeoutNanos - spent));
     }
 
-    private boolean keepTrying(Opening opening, long nanos) {
-        long start = System.nanoTime();
-        for (long left = nanos;
-                left > 0 && engine.waiting().await(opening, left);
-                left = nanos - (System.nanoTime() - start)) {
+    private boolean spin(PartHeader header, boolean exclusive) {
+        for (int i = 0; i < SPINS; i++) {
+            if (header.admits(exclusive) && header.tryLock(self, exclusive)) {
+                return true;
+            }
+            Thread.onSpinWait();
+        }
+        return false;
+    }
+
+    private boolean keepTrying(Opening opening, long start, long nanos) {
+        long awakeNanos = engine.waiting().leastPollingNanos();
+        for (long left = nanos; left > 0 && awakeNanos > 0; left = nanos - (System.nanoTime() - start)) {
+            boolean open = engine.waiting().await(opening, Math.min(left, awakeNanos));
             targetTable.check(opening.rank, "Window.lock");
-            if (opening.header.tryLock(self, opening.exclusive)) {
+            if (open && opening.header.tryLock(self, opening.exclusive)) {
                 return true;
             }
         }
@@ -293,7 +317,11 @@ public final class Locks {
     private record Opening(int rank, PartHeader header, boolean exclusive) implements Wait {
         @Override
         public boolean isOver() {
-            return header.admits(exclusive);
+            try {
+                return header.admits(exclusive);
+            } catch (IllegalStateException windowIsClosed) {
+                return true;
+            }
         }
 
         @Override
