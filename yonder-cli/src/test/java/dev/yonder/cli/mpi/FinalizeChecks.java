@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.IntBuffer;
+import java.time.Duration;
+import java.util.concurrent.FutureTask;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
@@ -30,6 +32,11 @@ final class FinalizeChecks extends Checks {
         Request[] open = {
             world.iRecv(ints(0), 1, MPI.INT, MPI.ANY_SOURCE, 2), world.iRecv(own, 1, MPI.INT, MPI.ANY_SOURCE, 3)
         };
+        IntBuffer later = ints(0);
+        Request behind = world.iRecv(later, 1, MPI.INT, 0, 3);
+        FutureTask<Integer> listener = new FutureTask<>(
+                () -> world.recv(new int[1], 1, MPI.INT, MPI.ANY_SOURCE, 4).getSource());
+        Thread.ofPlatform().start(listener);
         for (int other = 1; other < size; other++) {
             int source = other;
             int[] got = new int[LARGE];
@@ -42,6 +49,13 @@ final class FinalizeChecks extends Checks {
         world.send(new int[] {5}, 1, MPI.INT, 0, 3);
         assertThat(Request.waitAny(open)).isOne();
         holds(own, 5);
+        world.send(new int[] {6}, 1, MPI.INT, 0, 3);
+        behind.waitFor();
+        holds(later, 6);
+        world.send(new int[1], 1, MPI.INT, 0, 4);
+        assertThat(listener).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(0);
+        assertThatThrownBy(() -> world.recv(new int[1], 1, MPI.INT, MPI.ANY_SOURCE, 5))
+                .hasMessageContaining("deadlock");
         open[0].cancel();
         assertThat(open[0].waitStatus().isCancelled()).isTrue();
     }

@@ -118,6 +118,11 @@ public enum Setting {
             Kind.choice("keep", "drop"),
             "keep",
             "What becomes of a tagged message that is too large for its receive, which fails."),
+    ALONE(
+            "message.alone",
+            Kind.choice("fail", "wait"),
+            "fail",
+            "What a receive from any rank does once no other member is left; its own rank could still send to it."),
     PACK_BYTES(
             "message.pack",
             Kind.bytes(1 << 12, 1 << 24),

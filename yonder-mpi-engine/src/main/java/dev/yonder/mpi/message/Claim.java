@@ -67,8 +67,7 @@ public final class Claim {
                 return Handle.of(context, Transfer.over(Outcome.FROM_NOBODY));
             }
             Received envelope = message.envelope();
-            return Handle.of(
-                    context, new Receiving(context, envelope.rank(), envelope.tag(), into, into.receiveAsync(message)));
+            return Handle.of(context, new Receiving(context, into, into.receiveAsync(message)));
         } finally {
             context.release();
         }

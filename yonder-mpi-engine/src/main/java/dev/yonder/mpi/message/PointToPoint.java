@@ -103,8 +103,7 @@ public final class PointToPoint {
             return Transfer.over(Outcome.FROM_NOBODY);
         }
         Items into = data.room();
-        int source = inTeam(context, rank);
-        return new Receiving(context, source, tag, into, into.receiveAsync(team, source, tag));
+        return new Receiving(context, into, into.receiveAsync(team, inTeam(context, rank), tag));
     }
 
     public static Handle prepareReceive(Context context, Data data, int rank, int tag) {

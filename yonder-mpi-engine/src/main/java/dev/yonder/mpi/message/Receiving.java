@@ -1,6 +1,5 @@
 package dev.yonder.mpi.message;
 
-import dev.yonder.ClaimedMessage;
 import dev.yonder.Received;
 import dev.yonder.Request;
 import dev.yonder.error.PeerFailedException;
@@ -8,56 +7,39 @@ import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Items;
 import dev.yonder.mpi.request.Operation;
 import dev.yonder.mpi.request.Outcome;
-import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A receive that is under way. Yonder fails one as soon as its possible senders have left the job or freed the communicator.
- * MPI lets it be, since the program may yet cancel it or send to itself: it is then <em>stranded</em>, and fails only if it is
+ * A receive that is under way. Yonder fails one as soon as its sender has left the job or freed the communicator.
+ * MPI lets it be, since the program may yet cancel it: it is then <em>stranded</em>, and fails only if it is
  * waited for.
  */
 final class Receiving implements Operation {
     private final Context context;
-    private final int source;
-    private final int tag;
     private final Items into;
-    private Request<Received> request;
+    private final Request<Received> request;
     private boolean cancelled;
 
-    Receiving(Context context, int source, int tag, Items into, Request<Received> request) {
+    Receiving(Context context, Items into, Request<Received> request) {
         this.context = context;
-        this.source = source;
-        this.tag = tag;
         this.into = into;
         this.request = request;
     }
 
-    /** Asks a request that is over. */
+    /** Whether a request that is over failed because its sender finalized or freed the communicator. */
     private boolean isStranded() {
         try {
             request.await();
             return false;
         } catch (RuntimeException e) {
-            return e instanceof PeerFailedException lost && isOrderly(lost);
+            return e instanceof PeerFailedException lost && (lost.hasLeft() || lost.hasClosed());
         }
-    }
-
-    /** Whether the sender has finalized or freed the communicator, and has not died. */
-    private static boolean isOrderly(PeerFailedException lost) {
-        return lost.hasLeft() || lost.hasClosed();
-    }
-
-    private boolean resume() {
-        Optional<ClaimedMessage> message = context.heldTeam().tryClaim(source, tag, Duration.ZERO);
-        message.ifPresent(claimed -> request = into.receiveAsync(claimed));
-        return message.isPresent();
     }
 
     @Override
     public boolean test() {
-        return cancelled || (request.test() && (!isStranded() || (resume() && request.test())));
+        return cancelled || (request.test() && !isStranded());
     }
 
     @Override
@@ -74,9 +56,6 @@ final class Receiving implements Operation {
         } catch (PeerFailedException e) {
             if (cancelled) {
                 return Outcome.CANCELLED;
-            }
-            if (isOrderly(e) && resume()) {
-                return finish();
             }
             throw e;
         }

@@ -31,6 +31,7 @@ final class TeamMessages {
     final boolean dropsOversized;
     final ClosedMembers closedMembers;
 
+    private final boolean waitsAlone;
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final Members members;
@@ -63,6 +64,7 @@ final class TeamMessages {
         this.closedMembers = new ClosedMembers(engine, TaggedFrames.WATCH, closeNotices, members.context());
         this.lostMembers = new LostMembers(engine.roster(), members);
         this.dropsOversized = engine.settings().is(Setting.OVERSIZED, "drop");
+        this.waitsAlone = engine.settings().is(Setting.ALONE, "wait");
     }
 
     Members members() {
@@ -319,6 +321,11 @@ final class TeamMessages {
                 return dead;
             }
         }
+        return waitsAlone ? MatchTable.ANY : lastOfAllGone();
+    }
+
+    /** Gives one of the other members if all are gone and no message can come, and otherwise any. */
+    private int lastOfAllGone() {
         int lost = MatchTable.ANY;
         for (int member = 0; member < members.size(); member++) {
             if (member != members.rank()) {
