@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,19 +18,27 @@ import org.jspecify.annotations.Nullable;
  * can make, so a handler never waits for the thread that is sending, and leaves its batches to that thread. Thread-safe.
  */
 final class BatchOutbox {
+    /** What the objects of one entry take, roughly. */
+    private static final int ENTRY_BYTES = 128;
+
     private final ActiveMessage owners;
     private final Consumer<Throwable> onLoss;
     private final Queue<Entry> unsent = new ConcurrentLinkedQueue<>();
     private final ReentrantLock sending = new ReentrantLock();
+    private final AtomicLong bytesFromHandlers = new AtomicLong();
     private volatile boolean closing;
 
     /** A batch, and its send if that borrows the batch. */
     static final class Entry {
         private final Batch batch;
+        private final long bytesFromHandler;
         private volatile @Nullable Request<?> send;
 
         private Entry(Batch batch) {
             this.batch = batch;
+            this.bytesFromHandler = ActiveMessage.inHandler()
+                    ? ENTRY_BYTES + batch.bytes().segment().byteSize()
+                    : 0;
         }
 
         void awaitLeft() {
@@ -49,8 +58,14 @@ final class BatchOutbox {
     /** Never waits. The caller orders concurrent calls. */
     List<Entry> add(List<Batch> batches) {
         List<Entry> entries = batches.stream().map(Entry::new).toList();
+        entries.forEach(entry -> bytesFromHandlers.addAndGet(entry.bytesFromHandler));
         unsent.addAll(entries);
         return entries;
+    }
+
+    /** The memory of the batches that handlers have left to the thread that is sending. */
+    long bytesFromHandlers() {
+        return bytesFromHandlers.get();
     }
 
     /**
@@ -113,7 +128,7 @@ final class BatchOutbox {
             } catch (RuntimeException e) {
                 firstFailure = firstFailure != null ? firstFailure : e;
             } finally {
-                unsent.remove();
+                bytesFromHandlers.addAndGet(-unsent.remove().bytesFromHandler);
             }
         }
         return firstFailure;

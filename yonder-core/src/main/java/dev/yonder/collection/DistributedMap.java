@@ -7,6 +7,7 @@ import dev.yonder.data.Codec;
 import dev.yonder.data.Decoder;
 import dev.yonder.data.Encoder;
 import dev.yonder.data.Op;
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.PeerFailedException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -44,6 +45,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DistributedMap<K, V> implements AutoCloseable {
     private static final long BUFFER_BYTES = 32 << 20;
+
+    /** What handlers may leave to a thread that waits for room, beyond one buffer. */
+    private static final long BACKLOG_BYTES = 64 << 20;
 
     /** Keys that are asked for at once. */
     private static final int OPEN_READS = 4096;
@@ -148,6 +152,10 @@ public final class DistributedMap<K, V> implements AutoCloseable {
 
     private boolean hasRoom() {
         checkUsable();
+        if (outbox.bytesFromHandlers() > bufferBytes + BACKLOG_BYTES && ActiveMessage.inHandler()) {
+            throw new LimitExceededException("a handler cannot wait until a map's owners have room, and "
+                    + outbox.bytesFromHandlers() + " bytes of handlers' changes are unsent; this change was not made");
+        }
         return changes.bytes() < bufferBytes;
     }
 

@@ -14,6 +14,7 @@ import dev.yonder.contract.OnEveryMedium;
 import dev.yonder.data.Codec;
 import dev.yonder.data.Op;
 import dev.yonder.error.CodecException;
+import dev.yonder.error.LimitExceededException;
 import dev.yonder.error.PeerFailedException;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.runtime.Faults;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
@@ -292,6 +294,34 @@ class DistributedMapTest {
                 map.flush();
                 map.fence();
                 assertThat(map.local()).hasSize(count + 1);
+            }
+        });
+    }
+
+    @Test
+    void aHandlersChangesAreBoundedWhileAFlushWaitsForRoom() {
+        int count = 20_000;
+        JobOptions tight =
+                Medium.SHM.options().with("yonder.message.pending", "64k").with("yonder.flow.pool", "1m");
+        Job.runInProcess(1, tight, job -> {
+            AtomicInteger taken = new AtomicInteger();
+            try (var map = DistributedMap.open(job, INTS, Codec.of(byte[].class), (_, later) -> later, 24 << 20);
+                    var fill = ActiveMessage.register(job, "fill", _ -> {
+                        Faults.await(() -> Faults.waitsFor(job, "async sends"));
+                        assertThatThrownBy(() -> {
+                                    for (; taken.get() < 200; taken.incrementAndGet()) {
+                                        map.put(-1 - taken.get(), new byte[1 << 20]);
+                                        map.flush();
+                                    }
+                                })
+                                .isInstanceOf(LimitExceededException.class);
+                    })) {
+                IntStream.range(0, count).forEach(key -> map.put(key, new byte[1000]));
+                fill.send(0, MemorySegment.NULL);
+                map.flush();
+                map.fence();
+                assertThat(taken).hasValue(24 + 64);
+                assertThat(map.local()).hasSize(count + taken.get());
             }
         });
     }
