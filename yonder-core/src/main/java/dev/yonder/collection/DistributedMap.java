@@ -55,7 +55,6 @@ public final class DistributedMap<K, V> implements AutoCloseable {
     private final Team team;
     private final Codec<K> keys;
     private final Codec<V> values;
-    private final BinaryOperator<V> combiner;
     private final BinaryOperator<V> combinerHere;
     private final long bufferBytes;
     private final Shard<K, V> shard;
@@ -71,14 +70,15 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         this.team = team;
         this.keys = keys;
         this.values = values;
-        this.combiner = (old, added) -> Objects.requireNonNull(combiner.apply(old, added), "the combiner's result");
+        BinaryOperator<V> checked =
+                (old, added) -> Objects.requireNonNull(combiner.apply(old, added), "the combiner's result");
         this.bufferBytes = bufferBytes;
         this.changes = new PendingChanges<>(keys, values, team.size());
-        this.shard = new Shard<>(team.rank(), keys, values, this.combiner);
+        this.shard = new Shard<>(team.rank(), keys, values, checked);
         CollectiveChecks.requireSameSchema(team, "maps", keys.schema() + " to " + values.schema());
         this.owners = ActiveMessage.register(team, "DistributedMap", shard);
         this.outbox = new BatchOutbox(owners, shard::lose);
-        this.combinerHere = changes.mayShareValues() ? this::combineOrBreak : this.combiner;
+        this.combinerHere = changes.mayShareValues() ? shard.combiner : checked;
     }
 
     /**
@@ -114,16 +114,6 @@ public final class DistributedMap<K, V> implements AutoCloseable {
                 }
             }
             flush();
-        }
-    }
-
-    /** A combiner that throws may have changed the buffered value by half. */
-    private V combineOrBreak(V old, V added) {
-        try {
-            return combiner.apply(old, added);
-        } catch (RuntimeException | Error e) {
-            shard.lose(e);
-            throw e;
         }
     }
 
@@ -196,7 +186,6 @@ public final class DistributedMap<K, V> implements AutoCloseable {
             replies.put(owner, owners.call(owner, out.segment()));
         });
         if (own != null) {
-            shard.checkSound();
             own.forEach(key -> found.computeIfAbsent(key, shard::copyOf));
         }
         byOwner.forEach((owner, asked) -> {

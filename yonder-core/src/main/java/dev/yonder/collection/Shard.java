@@ -32,13 +32,23 @@ final class Shard<K, V> implements MessageHandler {
     private final int rank;
     private final Codec<K> keys;
     private final Codec<V> values;
-    private final BinaryOperator<V> combiner;
+
+    /** The program's combiner, whose failure breaks the map. */
+    final BinaryOperator<V> combiner;
 
     Shard(int rank, Codec<K> keys, Codec<V> values, BinaryOperator<V> combiner) {
         this.rank = rank;
         this.keys = keys;
         this.values = values;
-        this.combiner = combiner;
+        this.combiner = (old, added) -> {
+            try {
+                return combiner.apply(old, added);
+            } catch (RuntimeException | Error e) {
+                // It may have changed the old value by half, which nobody must read once the entry is unlocked.
+                lose(e);
+                throw e;
+            }
+        };
     }
 
     @Override
@@ -69,6 +79,7 @@ final class Shard<K, V> implements MessageHandler {
             values.write(value, out);
             return value;
         });
+        checkSound();
         return found == null ? null : values.read(new Decoder(out.segment()));
     }
 

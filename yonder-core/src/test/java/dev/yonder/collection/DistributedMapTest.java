@@ -264,6 +264,38 @@ class DistributedMapTest {
     }
 
     @Test
+    void theOwnerNeverReadsWhatAFailingCombinerHasChangedByHalf() {
+        CompletableFuture<Thread> owner = new CompletableFuture<>();
+        CompletableFuture<Void> halfChanged = new CompletableFuture<>();
+        BinaryOperator<int[]> faulty = (old, _) -> {
+            old[0]++;
+            halfChanged.complete(null);
+            while (owner.join().getState() != Thread.State.BLOCKED) {
+                Thread.onSpinWait();
+            }
+            throw new ArithmeticException("overflow");
+        };
+        Medium.SHM.run(2, job -> {
+            try (var map = DistributedMap.open(job, INTS, Codec.of(int[].class), faulty)) {
+                if (job.rank() == map.ownerOf(1)) {
+                    owner.complete(Thread.currentThread());
+                    map.put(1, new int[2]);
+                    map.fence();
+                    halfChanged.join();
+                    assertThatIllegalStateException()
+                            .isThrownBy(() -> map.get(1))
+                            .withMessageContaining("overflow");
+                } else {
+                    map.fence();
+                    map.merge(1, new int[2]);
+                    map.flush();
+                }
+                job.barrier();
+            }
+        });
+    }
+
+    @Test
     void aDeathFailsTheFence() {
         Medium.SHM.run(2, job -> {
             var map = DistributedMap.open(job, INTS, INTS, Integer::sum);

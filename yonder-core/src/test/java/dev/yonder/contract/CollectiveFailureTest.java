@@ -102,6 +102,36 @@ class CollectiveFailureTest {
     }
 
     @OnEveryMedium
+    void aReducerKeepsItsMemoryWhenItsCallFailsMeanwhile(Medium medium) {
+        CompletableFuture<MemorySegment> reducing = new CompletableFuture<>();
+        CompletableFuture<Void> failed = new CompletableFuture<>();
+        medium.run(2, job -> {
+            Reduction slow = Reduction.of(
+                    (left, _) -> {
+                        if (job.rank() == 1) {
+                            reducing.join();
+                            throw new ArithmeticException("overflow");
+                        }
+                        reducing.complete(left);
+                        failed.join();
+                    },
+                    8);
+            try {
+                assertThatThrownBy(job.allReduceAsync(slow, bytes(8), bytes(8))::await)
+                        .hasMessageContaining("overflow");
+                if (job.rank() == 0) {
+                    assertThat(reducing.join().scope().isAlive()).isTrue();
+                }
+            } finally {
+                if (job.rank() == 0) {
+                    failed.complete(null);
+                }
+            }
+            Faults.await(() -> !reducing.join().scope().isAlive());
+        });
+    }
+
+    @OnEveryMedium
     void anInterruptedCallLetsGoOfItsBuffer(Medium medium) {
         medium.run(2, job -> {
             MemorySegment data = bytes(LARGE).fill((byte) job.rank());

@@ -118,6 +118,12 @@ public final class Segments {
         return bytes < LONG_COPY_BYTES ? bytes : bytes - 1 | 1;
     }
 
+    /** Whether a range of a segment shares a byte with a range of native addresses. */
+    public static boolean reaches(MemorySegment memory, long offset, long bytes, long address, long addressedBytes) {
+        long start = memory.address() + offset;
+        return start + bytes > address && start < address + addressedBytes && memory.isNative();
+    }
+
     /** Copies between segments that do not overlap, as fast in a cold JVM as in a warm one. */
     static void copyDisjoint(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
         long odd = oddPart(bytes);

@@ -192,6 +192,15 @@ final class Buffers {
         }
     }
 
+    /** Keeps the temporaries allocated, also past a failure of the call, until the caller unpins the loan. */
+    @Nullable
+    Loan pinTemporaries() {
+        if (temporariesLoan != null) {
+            temporariesLoan.pin();
+        }
+        return temporariesLoan;
+    }
+
     private void returnTemporaries(boolean reusable) {
         Loan loan = temporariesLoan;
         if (loan != null) {

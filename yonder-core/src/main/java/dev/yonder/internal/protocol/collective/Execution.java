@@ -3,6 +3,7 @@ package dev.yonder.internal.protocol.collective;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Wait;
 import dev.yonder.internal.channel.Waiting;
+import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import dev.yonder.internal.protocol.team.Members;
@@ -204,7 +205,13 @@ final class Execution implements Wait {
     private boolean handOver(Call call) {
         Runnable chore = interpreter.takeChore();
         if (chore != null) {
-            Thread.ofVirtual().name("yonder-reducer-" + engine.rank()).start(() -> runChore(call, chore));
+            Loan pinned = interpreter.pinTemporaries();
+            try {
+                Thread.ofVirtual().name("yonder-reducer-" + engine.rank()).start(() -> runChore(call, chore, pinned));
+            } catch (OutOfMemoryError e) {
+                unpin(pinned);
+                throw e;
+            }
         } else if (interpreter.takeBreak()) {
             engine.later(resume);
         } else {
@@ -218,7 +225,7 @@ final class Execution implements Wait {
      * Runs a user's reducer, or makes long arrays, with no lock. That touches none of the caller's buffers, so the call may fail and
      * release those in the meantime.
      */
-    private void runChore(Call call, Runnable chore) {
+    private void runChore(Call call, Runnable chore, @Nullable Loan pinned) {
         Throwable failure = null;
         try {
             if (!call.isOver()) {
@@ -229,12 +236,19 @@ final class Execution implements Wait {
         }
         engine.lock();
         try {
+            unpin(pinned);
             if (failure != null && !call.isOver()) {
                 sequence.giveUp(call, failure);
             }
             resume();
         } finally {
             engine.unlock();
+        }
+    }
+
+    private static void unpin(@Nullable Loan temporaries) {
+        if (temporaries != null) {
+            temporaries.unpin();
         }
     }
 

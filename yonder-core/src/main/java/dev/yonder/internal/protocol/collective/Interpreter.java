@@ -4,6 +4,7 @@ import dev.yonder.data.Reducer;
 import dev.yonder.data.Reduction;
 import dev.yonder.error.YonderException;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.collective.Step.Action;
 import dev.yonder.internal.protocol.team.Members;
@@ -389,6 +390,12 @@ final class Interpreter {
         Runnable due = chore;
         chore = null;
         return due;
+    }
+
+    /** See {@link Buffers#pinTemporaries}. */
+    @Nullable
+    Loan pinTemporaries() {
+        return buffers.pinTemporaries();
     }
 
     /** Whether an async call has stopped to free the lock. */

@@ -114,7 +114,7 @@ public final class Copies {
     }
 
     public void put(int lane, int rank, long offset, Layout layout, MemorySegment source, long origin, Layout from) {
-        MemorySegment part = part(rank, offset, layout);
+        MemorySegment part = part(rank, offset, layout, source, origin, from);
         if (part != null) {
             Layout.copy(source, origin, from, part, offset, layout);
         } else {
@@ -123,7 +123,7 @@ public final class Copies {
     }
 
     public void get(int lane, int rank, long offset, Layout layout, MemorySegment result, long origin, Layout into) {
-        MemorySegment part = part(rank, offset, layout);
+        MemorySegment part = part(rank, offset, layout, result, origin, into);
         if (part != null) {
             Layout.copy(part, offset, layout, result, origin, into);
             MappedParts.orderLoads();
@@ -132,9 +132,24 @@ public final class Copies {
         }
     }
 
-    private @Nullable MemorySegment part(int rank, long offset, Layout layout) {
-        return MappedParts.find(
-                parts, rank - first, offset + layout.lowestByte(), layout.highestByte() - layout.lowestByte() + 1);
+    /** Gives the mapped part that holds a layout, unless the origin's elements lie among the layout's. */
+    private @Nullable MemorySegment part(
+            int rank, long offset, Layout layout, MemorySegment own, long origin, Layout ownLayout) {
+        long start = offset + layout.lowestByte();
+        MemorySegment part = MappedParts.find(parts, rank - first, start, span(layout));
+        return part == null
+                        || Segments.reaches(
+                                own,
+                                origin + ownLayout.lowestByte(),
+                                span(ownLayout),
+                                part.address() + start,
+                                span(layout))
+                ? null
+                : part;
+    }
+
+    private static long span(Layout layout) {
+        return layout.highestByte() - layout.lowestByte() + 1;
     }
 
     public void transfer(String call, int lane, int rank, Transfer transfer) {
@@ -181,9 +196,7 @@ public final class Copies {
         if (borrowed.equals(source.memory())) {
             return transfer;
         }
-        Buffer lasting = new Buffer(borrowed, source.place());
-        return new Transfer(
-                transfer.place(), transfer.op(), transfer.type(), lasting, transfer.result(), transfer.signal());
+        return transfer.between(new Buffer(borrowed, source.place()), transfer.result());
     }
 
     /** Checks the rank and range of a blocking call, and returns its target. */

@@ -172,7 +172,10 @@ public final class Updates {
             int rank, long offset, Op op, DataType type, MemorySegment source, long sourceOffset, long bytes) {
         MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
         Atomics atomics = part == null ? null : mechanisms[rank - first];
-        if (part != null && atomics != null && bytes > 0) {
+        if (part != null
+                && atomics != null
+                && bytes > 0
+                && !Segments.reaches(source, sourceOffset, bytes, part.address() + offset, bytes)) {
             if (op != Op.NO_OP) {
                 ArrayKind.check("source", source, type);
             }

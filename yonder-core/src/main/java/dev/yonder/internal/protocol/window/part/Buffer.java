@@ -1,6 +1,7 @@
 package dev.yonder.internal.protocol.window.part;
 
 import dev.yonder.data.Layout;
+import dev.yonder.internal.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -22,6 +23,11 @@ public record Buffer(MemorySegment memory, Place place) {
 
     public boolean hasGaps() {
         return place.layout() != null;
+    }
+
+    /** Whether some of the buffer, gaps included, lies in a range of addresses. */
+    boolean reaches(long address, long bytes) {
+        return Segments.reaches(memory, place.start(), place.span(), address, bytes);
     }
 
     /** The memory of a buffer that has no gaps. */

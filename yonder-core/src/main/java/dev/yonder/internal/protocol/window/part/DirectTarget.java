@@ -5,7 +5,9 @@ import dev.yonder.data.Op;
 import dev.yonder.data.Signal;
 import dev.yonder.data.TransferPath;
 import dev.yonder.internal.channel.Completion;
+import dev.yonder.internal.memory.FaultPoints;
 import dev.yonder.internal.memory.Loan;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class DirectTarget implements Target {
     /** Buffers with gaps are packed this much at a time for an atomic update. A multiple of every element's size. */
     private static final int STAGE_BYTES = 1 << 14;
+
+    private static final int ALIGNMENT = 2 * Long.BYTES;
 
     private final int rank;
     private final WindowMemory memory;
@@ -74,19 +78,50 @@ public final class DirectTarget implements Target {
     @Override
     public void transfer(int lane, Transfer transfer) {
         if (transfer.bytes() > 0) {
-            Elements part = memory.find(transfer.place());
-            Op op = transfer.op();
-            if (op != null) {
-                update(part, transfer, op);
-            } else {
-                copy(part, transfer.place(), transfer.source(), transfer.result());
-            }
+            apply(memory.find(transfer.place()), transfer);
             VarHandle.acquireFence();
-            ringAfter(op);
+            ringAfter(transfer.op());
         }
         Signal signal = transfer.signal();
         if (signal != null) {
             signal(lane, signal);
+        }
+    }
+
+    /** A buffer that lies among the target's elements goes through a copy, so that all is read before any is written. */
+    private static void apply(Elements part, Transfer transfer) {
+        Place place = transfer.place();
+        long address = part.address(place.start());
+        Buffer source = transfer.source();
+        Buffer result = transfer.result();
+        boolean copiesSource = source != null && source.reaches(address, place.span());
+        boolean copiesResult = result != null && result.reaches(address, place.span());
+        if (!copiesSource && !copiesResult) {
+            applyApart(part, transfer);
+            return;
+        }
+        FaultPoints.allocation();
+        try (Arena arena = Arena.ofConfined()) {
+            Buffer from = copiesSource ? Buffer.of(arena.allocate(place.bytes(), ALIGNMENT)) : source;
+            Buffer into = copiesResult ? Buffer.of(arena.allocate(place.bytes(), ALIGNMENT)) : result;
+            if (copiesSource) {
+                Objects.requireNonNull(source)
+                        .pack(0, Objects.requireNonNull(from).memory(), 0, place.bytes());
+            }
+            applyApart(part, transfer.between(from, into));
+            if (copiesResult) {
+                Objects.requireNonNull(result)
+                        .unpack(0, Objects.requireNonNull(into).memory(), 0, place.bytes());
+            }
+        }
+    }
+
+    private static void applyApart(Elements part, Transfer transfer) {
+        Op op = transfer.op();
+        if (op != null) {
+            update(part, transfer, op);
+        } else {
+            copy(part, transfer.place(), transfer.source(), transfer.result());
         }
     }
 

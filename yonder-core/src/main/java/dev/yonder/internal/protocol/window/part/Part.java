@@ -139,6 +139,11 @@ public final class Part implements WindowMemory, Elements {
     }
 
     @Override
+    public long address(long offset) {
+        return memory.address() + offset - base;
+    }
+
+    @Override
     public void read(Place place, long position, MemorySegment packed, long packedOffset, long bytes) {
         place.pack(memory, base, position, packed, packedOffset, bytes);
     }

@@ -11,6 +11,11 @@ record ScatteredElements(WindowMemory regions, Layout layout) implements Element
     }
 
     @Override
+    public long address(long offset) {
+        return offset;
+    }
+
+    @Override
     public void read(Place place, long position, MemorySegment packed, long packedOffset, long bytes) {
         visit(
                 place,

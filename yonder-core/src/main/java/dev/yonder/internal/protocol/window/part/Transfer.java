@@ -120,6 +120,11 @@ public record Transfer(
         return new Transfer(place, op, type, source, result, Objects.requireNonNull(after, "signal"));
     }
 
+    /** The same transfer with other buffers at the origin. */
+    public Transfer between(@Nullable Buffer otherSource, @Nullable Buffer otherResult) {
+        return new Transfer(place, op, type, otherSource, otherResult, signal);
+    }
+
     public long bytes() {
         return place.bytes();
     }
