@@ -1,7 +1,6 @@
 package dev.yonder.mpi.message;
 
 import dev.yonder.ClaimedMessage;
-import dev.yonder.Received;
 import dev.yonder.Team;
 import dev.yonder.mpi.comm.Context;
 import dev.yonder.mpi.data.Items;
@@ -66,7 +65,6 @@ public final class Claim {
             if (message == null) {
                 return Handle.of(context, Transfer.over(Outcome.FROM_NOBODY));
             }
-            Received envelope = message.envelope();
             return Handle.of(context, new Receiving(context, into, into.receiveAsync(message)));
         } finally {
             context.release();

@@ -38,8 +38,7 @@ public final class Session {
             throw new IllegalStateException("MPI was initialized before. A process can be one rank, once, so ranks"
                     + " cannot be threads of one JVM");
         }
-        // MPI consumes a message that its receive has no room for, and lets a rank send to itself after the others'
-        // end.
+        // MPI consumes a message that its receive has no room for, and lets the last rank send to itself.
         Job job = Job.joinAsOwner(
                 JobOptions.defaults().with("yonder.message.oversized", "drop").with("yonder.message.alone", "wait"));
         Session session = new Session(job, threadLevel);
