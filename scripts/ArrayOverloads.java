@@ -36,11 +36,11 @@ final class ArrayOverloads {
              * <p>Offsets and counts are in elements, and a range outside its array throws {@link IndexOutOfBoundsException}
              * before anything is sent. A plain call has finished with its arrays when it returns. A call that ends in {@code Async}
              * never waits, and borrows them until its request is over. The calls that return an array exchange the lengths
-             * themselves, so these may differ; every member uses that form, and all its plain or all its async variant. Keep the team open
-             * until such a request is over. A {@code char} is reduced as an unsigned number. A
+             * themselves, so these may differ; every member uses that form. A {@code char} is reduced as an unsigned number. A
              * {@code boolean[]} travels as a copy of one byte an element.
              *
-             * <p>Where a call has a source and a destination, {@code count} is the length of one member's block. An array that only the
+             * <p>Where a call has a source and a destination, {@code count} is the length of one member's block. With {@code counts},
+             * the blocks follow each other from the start of their arrays, which may be longer. An array that only the
              * root uses may be null on the others.
              */
             public abstract sealed class ArrayOperations extends ValueOperations permits Team {
@@ -64,6 +64,11 @@ final class ArrayOverloads {
             return orElse(
                     offset.isEmpty() ? all : "ArrayArguments.range(" + all + ", $TYPE, " + offset + ", " + count + ")",
                     "MemorySegment.NULL");
+        }
+
+        /** The segment of the first so many elements, or of all if the count is empty. */
+        String first(String elements) {
+            return (elements.isEmpty() ? this : new Operand(array, "0", elements, rootOnly)).segment();
         }
 
         /** The array, the offset and the count, as Booleans takes them. */
@@ -206,28 +211,66 @@ final class ArrayOverloads {
     }
 
     private void countedBlocks() {
-        Operand source = Operand.whole("source", false);
-        Operand destination = Operand.whole("destination", false);
+        String blocks = "Blocks.ofCounts($TYPE, %s)";
+        String roots = "ArrayArguments.rootsBlocks(isRoot, $TYPE, counts)";
+        String own = "ArrayArguments.ownCount(team(), counts)";
+        counted(
+                "Exchanges blocks that follow each other, with so many elements for and from each member.",
+                "allToAll(%s, int[] sourceCounts, %s, int[] destinationCounts)",
+                "%s, " + blocks.formatted("sourceCounts") + ", %s, " + blocks.formatted("destinationCounts"),
+                "",
+                "");
+        counted(
+                "Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all.",
+                "gather(int root, %s, int count, %s, int @Nullable [] counts)",
+                "root, %s, %s, " + roots,
+                "count",
+                "");
+        counted(
+                "Joins the first elements of each member, as many as its count says, in every destination.",
+                "allGather(%s, %s, int[] counts)",
+                "%s, %s, " + blocks.formatted("counts"),
+                own,
+                "");
+        counted(
+                "Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all.",
+                "scatter(int root, %s, int @Nullable [] counts, %s, int count)",
+                "root, %s, " + roots + ", %s",
+                "",
+                "count");
+        counted(
+                "Combines sources of one block a member, and gives each its block, which is as long as its count says.",
+                "reduceScatter(Op op, %s, int[] counts, %s)",
+                "$REDUCTION, %s, " + blocks.formatted("counts") + ", %s",
+                "",
+                own);
+    }
+
+    /**
+     * Writes a call on blocks that follow each other from the start of their arrays. The head and the arguments have a %s for each array.
+     *
+     * @param sourceCount the length of the member's own block, or empty if the source has all blocks; likewise the destination's
+     */
+    private void counted(String what, String head, String arguments, String sourceCount, String destinationCount) {
+        String name = head.substring(0, head.indexOf('('));
+        Operand source = Operand.whole("source", name.equals("scatter"));
+        Operand destination = Operand.whole("destination", name.equals("gather"));
+        String start = source.rootOnly || destination.rootOnly ? "boolean isRoot = team().rank() == root;\n" : "";
+        String parameters = head.substring(name.length());
+        String onSegments = "(" + arguments.formatted(source.first(sourceCount), destination.first(destinationCount)) + ")";
+        String onBytes = parameters
+                .replaceAll("(int( @Nullable \\[]|\\[])?|Op) ", "")
+                .replace("(op,", "(BooleanArrays.logical(op),")
+                .formatted("BooleanArrays.toBytes(" + source.booleans() + ")", "bytes");
         for (String async : List.of("", "Async")) {
-            String what = "Exchanges blocks that follow each other, with so many elements for and from each member."
-                    + (async.isEmpty() ? " Collective; waits." : " Collective; never waits.");
+            String text = what + (async.isEmpty() ? " Collective; waits." : " Collective; never waits.");
             String result = async.isEmpty() ? "void" : REQUEST;
-            String call = "allToAll" + async + "(%s, %s, %s, %s)";
-            String signature = result + " "
-                    + call.formatted(
-                            source.parameter(), "int[] sourceCounts", destination.parameter(), "int[] destinationCounts");
-            String onSegments = call.formatted(
-                    source.segment(),
-                    "Blocks.ofCounts($TYPE, sourceCounts)",
-                    destination.segment(),
-                    "Blocks.ofCounts($TYPE, destinationCounts)");
-            String onBytes = call.formatted(
-                    "BooleanArrays.toBytes(" + source.booleans() + ")", "sourceCounts", "bytes", "destinationCounts");
-            eachNumber(what, signature, returning(result, "team()." + onSegments));
+            String signature = result + " " + name + async + parameters.formatted(source.parameter(), destination.parameter());
+            eachNumber(text, signature, returning(result, start + "team()." + name + async + onSegments));
             method(
-                    what,
+                    text,
                     signature.replace("$T", "boolean"),
-                    returning(result, copyingBack(signature, destination.booleans(), onBytes)));
+                    returning(result, start + copyingBack(signature, destination.booleans(), name + async + onBytes)));
         }
     }
 

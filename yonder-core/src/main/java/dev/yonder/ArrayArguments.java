@@ -1,5 +1,6 @@
 package dev.yonder;
 
+import dev.yonder.data.Blocks;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +24,19 @@ final class ArrayArguments {
 
     static <A> A roots(@Nullable A array) {
         return Objects.requireNonNull(array, "the root's array");
+    }
+
+    /** The blocks of a gather or a scatter, whose counts only the root gives. */
+    static Blocks rootsBlocks(boolean isRoot, DataType type, int @Nullable [] counts) {
+        return isRoot ? Blocks.ofCounts(type, Objects.requireNonNull(counts, "the root's counts")) : Blocks.packed();
+    }
+
+    static int ownCount(Team team, int[] counts) {
+        if (counts.length != team.size()) {
+            throw new IllegalArgumentException(
+                    "there are " + counts.length + " counts for " + team.size() + " members");
+        }
+        return counts[team.rank()];
     }
 
     /** Chars are reduced as shorts, so MIN and MAX must become their unsigned forms. */

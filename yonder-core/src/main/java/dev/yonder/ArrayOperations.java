@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Offsets and counts are in elements, and a range outside its array throws {@link IndexOutOfBoundsException}
  * before anything is sent. A plain call has finished with its arrays when it returns. A call that ends in {@code Async}
  * never waits, and borrows them until its request is over. The calls that return an array exchange the lengths
- * themselves, so these may differ; every member uses that form, and all its plain or all its async variant. Keep the team open
- * until such a request is over. A {@code char} is reduced as an unsigned number. A
+ * themselves, so these may differ; every member uses that form. A {@code char} is reduced as an unsigned number. A
  * {@code boolean[]} travels as a copy of one byte an element.
  *
- * <p>Where a call has a source and a destination, {@code count} is the length of one member's block. An array that only the
+ * <p>Where a call has a source and a destination, {@code count} is the length of one member's block. With {@code counts},
+ * the blocks follow each other from the start of their arrays, which may be longer. An array that only the
  * root uses may be null on the others.
  */
 public abstract sealed class ArrayOperations extends ValueOperations permits Team {
@@ -3875,6 +3875,763 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
                 destination.length,
                 bytes -> allToAllAsync(
                         BooleanArrays.toBytes(source, 0, source.length), sourceCounts, bytes, destinationCounts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
+    public final void gather(
+            int root, byte[] source, int count, byte @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.BYTE, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.BYTE, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
+    public final void gather(
+            int root, short[] source, int count, short @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
+    public final void gather(
+            int root, char[] source, int count, char @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
+    public final void gather(int root, int[] source, int count, int @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.INT, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.INT, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
+    public final void gather(
+            int root, long[] source, int count, long @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.LONG, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.LONG, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
+    public final void gather(
+            int root, float[] source, int count, float @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.FLOAT, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.FLOAT, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
+    public final void gather(
+            int root, double[] source, int count, double @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        team().gather(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.DOUBLE, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.DOUBLE, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
+    public final void gather(
+            int root, boolean[] source, int count, boolean @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        BooleanArrays.update(
+                isRoot ? ArrayArguments.roots(destination) : new boolean[0],
+                0,
+                isRoot ? ArrayArguments.roots(destination).length : 0,
+                bytes -> gather(root, BooleanArrays.toBytes(source, 0, source.length), count, bytes, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, byte[] source, int count, byte @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.BYTE, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.BYTE, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, short[] source, int count, short @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, char[] source, int count, char @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, int[] source, int count, int @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.INT, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.INT, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, long[] source, int count, long @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.LONG, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.LONG, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, float[] source, int count, float @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.FLOAT, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.FLOAT, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, double[] source, int count, double @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        return team().gatherAsync(
+                        root,
+                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.DOUBLE, 0, count),
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.DOUBLE, counts));
+    }
+
+    /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> gatherAsync(
+            int root, boolean[] source, int count, boolean @Nullable [] destination, int @Nullable [] counts) {
+        boolean isRoot = team().rank() == root;
+        return BooleanArrays.fillAsync(
+                isRoot ? ArrayArguments.roots(destination) : new boolean[0],
+                0,
+                isRoot ? ArrayArguments.roots(destination).length : 0,
+                bytes -> gatherAsync(root, BooleanArrays.toBytes(source, 0, source.length), count, bytes, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
+    public final void allGather(byte[] source, byte[] destination, int[] counts) {
+        team().allGather(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.BYTE,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.BYTE, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
+    public final void allGather(short[] source, short[] destination, int[] counts) {
+        team().allGather(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.SHORT, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
+    public final void allGather(char[] source, char[] destination, int[] counts) {
+        team().allGather(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.SHORT, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
+    public final void allGather(int[] source, int[] destination, int[] counts) {
+        team().allGather(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.INT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.INT, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
+    public final void allGather(long[] source, long[] destination, int[] counts) {
+        team().allGather(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.LONG,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.LONG, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
+    public final void allGather(float[] source, float[] destination, int[] counts) {
+        team().allGather(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.FLOAT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.FLOAT, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
+    public final void allGather(double[] source, double[] destination, int[] counts) {
+        team().allGather(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.DOUBLE,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.DOUBLE, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
+    public final void allGather(boolean[] source, boolean[] destination, int[] counts) {
+        BooleanArrays.update(
+                destination,
+                0,
+                destination.length,
+                bytes -> allGather(BooleanArrays.toBytes(source, 0, source.length), bytes, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(byte[] source, byte[] destination, int[] counts) {
+        return team().allGatherAsync(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.BYTE,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.BYTE, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(short[] source, short[] destination, int[] counts) {
+        return team().allGatherAsync(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.SHORT, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(char[] source, char[] destination, int[] counts) {
+        return team().allGatherAsync(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.SHORT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.SHORT, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(int[] source, int[] destination, int[] counts) {
+        return team().allGatherAsync(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.INT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.INT, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(long[] source, long[] destination, int[] counts) {
+        return team().allGatherAsync(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.LONG,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.LONG, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(float[] source, float[] destination, int[] counts) {
+        return team().allGatherAsync(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.FLOAT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.FLOAT, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(double[] source, double[] destination, int[] counts) {
+        return team().allGatherAsync(
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(source),
+                                DataType.DOUBLE,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)),
+                        MemorySegment.ofArray(destination),
+                        Blocks.ofCounts(DataType.DOUBLE, counts));
+    }
+
+    /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
+    public final Request<@Nullable Void> allGatherAsync(boolean[] source, boolean[] destination, int[] counts) {
+        return BooleanArrays.fillAsync(
+                destination,
+                0,
+                destination.length,
+                bytes -> allGatherAsync(BooleanArrays.toBytes(source, 0, source.length), bytes, counts));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
+    public final void scatter(
+            int root, byte @Nullable [] source, int @Nullable [] counts, byte[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.BYTE, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.BYTE, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
+    public final void scatter(
+            int root, short @Nullable [] source, int @Nullable [] counts, short[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.SHORT, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
+    public final void scatter(
+            int root, char @Nullable [] source, int @Nullable [] counts, char[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.SHORT, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
+    public final void scatter(
+            int root, int @Nullable [] source, int @Nullable [] counts, int[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.INT, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.INT, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
+    public final void scatter(
+            int root, long @Nullable [] source, int @Nullable [] counts, long[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.LONG, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.LONG, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
+    public final void scatter(
+            int root, float @Nullable [] source, int @Nullable [] counts, float[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.FLOAT, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.FLOAT, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
+    public final void scatter(
+            int root, double @Nullable [] source, int @Nullable [] counts, double[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        team().scatter(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.DOUBLE, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.DOUBLE, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
+    public final void scatter(
+            int root, boolean @Nullable [] source, int @Nullable [] counts, boolean[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        BooleanArrays.update(
+                destination,
+                0,
+                destination.length,
+                bytes -> scatter(
+                        root,
+                        BooleanArrays.toBytes(
+                                isRoot ? ArrayArguments.roots(source) : new boolean[0],
+                                0,
+                                isRoot ? ArrayArguments.roots(source).length : 0),
+                        counts,
+                        bytes,
+                        count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, byte @Nullable [] source, int @Nullable [] counts, byte[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.BYTE, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.BYTE, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, short @Nullable [] source, int @Nullable [] counts, short[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.SHORT, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, char @Nullable [] source, int @Nullable [] counts, char[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.SHORT, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, int @Nullable [] source, int @Nullable [] counts, int[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.INT, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.INT, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, long @Nullable [] source, int @Nullable [] counts, long[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.LONG, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.LONG, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, float @Nullable [] source, int @Nullable [] counts, float[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.FLOAT, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.FLOAT, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, double @Nullable [] source, int @Nullable [] counts, double[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        return team().scatterAsync(
+                        root,
+                        isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
+                        ArrayArguments.rootsBlocks(isRoot, DataType.DOUBLE, counts),
+                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.DOUBLE, 0, count));
+    }
+
+    /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
+    public final Request<@Nullable Void> scatterAsync(
+            int root, boolean @Nullable [] source, int @Nullable [] counts, boolean[] destination, int count) {
+        boolean isRoot = team().rank() == root;
+        return BooleanArrays.fillAsync(
+                destination,
+                0,
+                destination.length,
+                bytes -> scatterAsync(
+                        root,
+                        BooleanArrays.toBytes(
+                                isRoot ? ArrayArguments.roots(source) : new boolean[0],
+                                0,
+                                isRoot ? ArrayArguments.roots(source).length : 0),
+                        counts,
+                        bytes,
+                        count));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
+    public final void reduceScatter(Op op, byte[] source, int[] counts, byte[] destination) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.BYTE),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.BYTE, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.BYTE,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
+    public final void reduceScatter(Op op, short[] source, int[] counts, short[] destination) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.SHORT),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.SHORT, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
+    public final void reduceScatter(Op op, char[] source, int[] counts, char[] destination) {
+        team().reduceScatter(
+                        team().predefined(ArrayArguments.unsigned(op), DataType.SHORT),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.SHORT, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
+    public final void reduceScatter(Op op, int[] source, int[] counts, int[] destination) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.INT),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.INT, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.INT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
+    public final void reduceScatter(Op op, long[] source, int[] counts, long[] destination) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.LONG),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.LONG, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.LONG,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
+    public final void reduceScatter(Op op, float[] source, int[] counts, float[] destination) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.FLOAT),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.FLOAT, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.FLOAT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
+    public final void reduceScatter(Op op, double[] source, int[] counts, double[] destination) {
+        team().reduceScatter(
+                        team().predefined(op, DataType.DOUBLE),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.DOUBLE, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.DOUBLE,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
+    public final void reduceScatter(Op op, boolean[] source, int[] counts, boolean[] destination) {
+        BooleanArrays.update(
+                destination,
+                0,
+                destination.length,
+                bytes -> reduceScatter(
+                        BooleanArrays.logical(op), BooleanArrays.toBytes(source, 0, source.length), counts, bytes));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, byte[] source, int[] counts, byte[] destination) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.BYTE),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.BYTE, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.BYTE,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, short[] source, int[] counts, short[] destination) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.SHORT),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.SHORT, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, char[] source, int[] counts, char[] destination) {
+        return team().reduceScatterAsync(
+                        team().predefined(ArrayArguments.unsigned(op), DataType.SHORT),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.SHORT, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.SHORT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, int[] source, int[] counts, int[] destination) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.INT),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.INT, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.INT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, long[] source, int[] counts, long[] destination) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.LONG),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.LONG, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.LONG,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(Op op, float[] source, int[] counts, float[] destination) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.FLOAT),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.FLOAT, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.FLOAT,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, double[] source, int[] counts, double[] destination) {
+        return team().reduceScatterAsync(
+                        team().predefined(op, DataType.DOUBLE),
+                        MemorySegment.ofArray(source),
+                        Blocks.ofCounts(DataType.DOUBLE, counts),
+                        ArrayArguments.range(
+                                MemorySegment.ofArray(destination),
+                                DataType.DOUBLE,
+                                0,
+                                ArrayArguments.ownCount(team(), counts)));
+    }
+
+    /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
+    public final Request<@Nullable Void> reduceScatterAsync(
+            Op op, boolean[] source, int[] counts, boolean[] destination) {
+        return BooleanArrays.fillAsync(
+                destination,
+                0,
+                destination.length,
+                bytes -> reduceScatterAsync(
+                        BooleanArrays.logical(op), BooleanArrays.toBytes(source, 0, source.length), counts, bytes));
     }
 
     /** Joins an array of each member in rank order at the root; the others get an empty array. Collective; waits. */

@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
  * }
  *
  * <p>A value is encoded before its call returns, also by a call that ends in {@code Async}, so none is borrowed. Bytes that cannot
- * be read throw {@link CodecException}, which holds them, and the team still works. All members of a collective use its plain
- * form, or all its async one. Keep the team open until such a request is over.
+ * be read throw {@link CodecException}, which holds them, and the team still works.
  */
 public abstract sealed class ValueOperations permits ArrayOperations {
     ValueOperations() {}

@@ -7,11 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.yonder.Received;
 import dev.yonder.Request;
+import dev.yonder.Team;
+import dev.yonder.data.Codec;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.error.YonderException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -98,6 +101,68 @@ class ArrayCallsTest {
 
             assertThatThrownBy(() -> job.allToAll(new char[1], new int[] {1, 1}, new char[2], new int[] {1, 1}))
                     .hasMessageContaining("source");
+        });
+    }
+
+    @OnEveryMedium
+    void gathersAndScattersTakeCountsOfElements(Medium medium) {
+        medium.run(3, job -> {
+            int rank = job.rank();
+            boolean isRoot = rank == 1;
+            int[] counts = {2, 0, 1};
+            int[] rootsCounts = isRoot ? counts : null;
+            int[] mine = {10 * rank, 10 * rank + 1, -1};
+
+            int[] gathered = isRoot ? new int[] {-1, -1, -1, -1} : null;
+            job.gather(1, mine, counts[rank], gathered, rootsCounts);
+            assertThat(gathered).isEqualTo(isRoot ? new int[] {0, 1, 20, -1} : null);
+
+            int[] all = {-1, -1, -1, -1};
+            job.allGatherAsync(mine, all, counts).await();
+            assertThat(all).containsExactly(0, 1, 20, -1);
+
+            double[] part = {-1, -1, -1};
+            job.scatter(1, isRoot ? new double[] {5, 6, 7, 8} : null, rootsCounts, part, counts[rank]);
+            assertThat(part).isEqualTo(new double[][] {{5, 6, -1}, {-1, -1, -1}, {7, -1, -1}}[rank]);
+
+            char[] largest = {'-', '-', '-'};
+            job.reduceScatter(Op.MAX, new char[] {(char) (rank * 0x7000), 'b', 'c', 'd'}, counts, largest);
+            assertThat(new String(largest)).isEqualTo(new String[] {"\uE000b-", "---", "c--"}[rank]);
+
+            boolean[] flags = {false, false, true};
+            job.scatterAsync(1, isRoot ? new boolean[] {true, false, true} : null, rootsCounts, flags, counts[rank])
+                    .await();
+            assertThat(flags).containsExactly(!isRoot, false, true);
+            boolean[] joined = isRoot ? new boolean[4] : null;
+            job.gather(1, flags, counts[rank], joined, rootsCounts);
+            assertThat(joined).isEqualTo(isRoot ? new boolean[] {true, false, true, false} : null);
+
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> job.allGather(mine, all, new int[2]))
+                    .withMessage("there are 2 counts for 3 members");
+            assertThatIndexOutOfBoundsException().isThrownBy(() -> job.gather(1, mine, 4, gathered, rootsCounts));
+            assertThatIllegalArgumentException().isThrownBy(() -> job.reduceScatter(Op.SUM, flags, counts, flags));
+        });
+    }
+
+    @OnEveryMedium
+    void plainAndAsyncFormsThatExchangeLengthsMixAndOutliveTheirTeam(Medium medium) {
+        Codec<String> codec = Codec.of(String.class);
+        medium.run(2, job -> {
+            Team team = job.duplicate();
+            int[] mine = new int[1000 * job.rank()];
+            String word = "x".repeat(1000 * job.rank());
+            if (job.rank() == 0) {
+                Request<int[]> numbers = team.allGatherAsync(mine);
+                Request<List<String>> words = team.allGatherAsync(word, codec);
+                team.close();
+                assertThat(numbers.await()).hasSize(1000);
+                assertThat(words.await()).containsExactly("", "x".repeat(1000));
+            } else {
+                assertThat(team.allGather(mine)).hasSize(1000);
+                assertThat(team.allGather(word, codec)).containsExactly("", word);
+                team.close();
+            }
         });
     }
 
