@@ -20,7 +20,6 @@ import dev.yonder.mpi.window.Accesses;
 import dev.yonder.mpi.window.Attachments;
 import dev.yonder.mpi.window.Epochs;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -611,10 +610,10 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Orders this rank's loads and stores before and after it. */
+    /** Orders this rank's loads and stores before and after it. A loop of these calls offers its core to other threads. */
     public void sync() throws MPIException {
         Errhandler.run(context, this::epochs);
-        VarHandle.fullFence();
+        epochs.sync();
     }
 
     /** Waits for all ranks, and ends the window. It releases the caller's locks; its other epochs must have ended. */

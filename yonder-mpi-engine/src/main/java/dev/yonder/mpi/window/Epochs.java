@@ -6,6 +6,7 @@ import dev.yonder.error.PeerFailedException;
 import dev.yonder.mpi.error.Checks;
 import dev.yonder.mpi.error.ErrorClass;
 import dev.yonder.mpi.process.Ranks;
+import java.lang.invoke.VarHandle;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +26,9 @@ public final class Epochs {
     /** A lock that the program holds. One that it took with {@code MODE_NOCHECK} needs no real lock. */
     private static final Object UNCHECKED = new Object();
 
+    /** A yield that finds no other thread to run takes a fraction of the time of so many fences. */
+    private static final int SYNCS_PER_YIELD = 256;
+
     private final Window window;
     private final @Nullable Object[] locks;
     /** How often the program holds each rank's shared lock, which Open MPI lets it take again. */
@@ -40,6 +44,9 @@ public final class Epochs {
     private boolean fenced;
 
     private boolean accessedSinceFence;
+
+    /** A hint, so races do no harm. */
+    private int syncs;
 
     public Epochs(Window window) {
         this.window = window;
@@ -237,6 +244,18 @@ public final class Epochs {
             epoch.close();
         } else {
             window.flushAll();
+        }
+    }
+
+    /**
+     * Orders the caller's loads and stores. Programs wait for a flag in shared memory by a loop around this, which must not keep
+     * the flag's writer from the core.
+     */
+    @SuppressWarnings("ThreadPriorityCheck")
+    public void sync() {
+        VarHandle.fullFence();
+        if (++syncs % SYNCS_PER_YIELD == 0) {
+            Thread.yield();
         }
     }
 }

@@ -34,6 +34,9 @@ public final class Updates {
     private final WordWakeups wakeups;
     private final @Nullable Atomics[] mechanisms;
 
+    /** Null where each rank has a core. */
+    private final @Nullable BusyLoops busyLoops;
+
     /**
      * Makes the calls of one window.
      *
@@ -46,6 +49,7 @@ public final class Updates {
         this.copies = copies;
         this.wakeups = targetTable.wakeups();
         this.mechanisms = mechanisms;
+        this.busyLoops = targetTable.context().engine().waiting().isCrowded() ? new BusyLoops(Thread::yield) : null;
     }
 
     /** Returns the mapped part if one CPU atomic can update the integer at this offset, or else null. */
@@ -71,9 +75,13 @@ public final class Updates {
 
     public long fetchAndOp(int rank, long offset, Op op, DataType type, long operand) {
         MemorySegment part = part(rank, offset, type);
-        return part != null
+        long found = part != null
                 ? apply(rank, part, offset, op, type, operand)
                 : checked(FETCH, rank, offset, op, type).fetch(0, offset, op, type, operand);
+        if (busyLoops != null) {
+            busyLoops.afterFetch(rank, offset, op, operand, found);
+        }
+        return found;
     }
 
     private long apply(int rank, MemorySegment part, long offset, Op op, DataType type, long operand) {
@@ -86,10 +94,17 @@ public final class Updates {
 
     public long compareAndExchange(int rank, long offset, DataType type, long expected, long replacement) {
         MemorySegment part = part(rank, offset, type);
-        if (part == null) {
-            return checked(COMPARE, rank, offset, Op.REPLACE, type)
-                    .compareAndExchange(offset, type, expected, replacement);
+        long found = part != null
+                ? exchange(rank, part, offset, type, expected, replacement)
+                : checked(COMPARE, rank, offset, Op.REPLACE, type)
+                        .compareAndExchange(offset, type, expected, replacement);
+        if (busyLoops != null) {
+            busyLoops.afterCompare(rank, offset, expected, replacement, found);
         }
+        return found;
+    }
+
+    private long exchange(int rank, MemorySegment part, long offset, DataType type, long expected, long replacement) {
         long found = type == DataType.LONG
                 ? CpuAtomics.compareAndExchangeLong(Segments.known(part), offset, expected, replacement)
                 : CpuAtomics.compareAndExchangeInt(Segments.known(part), offset, (int) expected, (int) replacement);
