@@ -558,7 +558,7 @@ public sealed class Team extends ArrayOperations implements GpuOperations, AutoC
 
     /**
      * Sends a message with a tag of 0 or more. A small one waits only while the receiver has no room; one above {@code
-     * yonder.message.eager} waits for its receive. If the wait is interrupted, the message still goes.
+     * yonder.message.eager} may wait for its receive. If the wait is interrupted, the message still goes.
      */
     public final void send(int rank, int tag, MemorySegment data) {
         sends.send(rank, tag, data, false);

@@ -47,7 +47,7 @@ class EarlyDataTest {
     void aReceiveThatWaitsAgainSavesTheSenderItsSecondStep(Medium medium) {
         assumeTrue(medium != Medium.OPTIMISTIC, "an offer that may be refused goes alone");
         medium.run(2, job -> {
-            MemorySegment data = random(1, 20_000);
+            MemorySegment data = random(1, 70_000);
             List<Long> framesAtOnce = new ArrayList<>();
             for (int round = 0; round < 2; round++) {
                 Request<?> request = job.rank() == 1 ? job.receiveAsync(0, 0, data) : null;

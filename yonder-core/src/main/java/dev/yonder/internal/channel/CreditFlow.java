@@ -10,6 +10,9 @@ import java.util.List;
  * with a fixed window. A sender that runs out asks for more, which comes from a pool that all senders share, and a
  * sender that goes quiet is asked to return it.
  *
+ * <p>Medium frames only use room that is to spare, so they keep no other frame out. They take at most {@link #MEDIUM_ROOM} of a
+ * window, and leave credit for an eager frame. A window grows for them only while most of the pool is free.
+ *
  * <p>The counters are running totals of bytes that wrap around, so only their differences mean anything.
  */
 final class CreditFlow implements FlowControl {
@@ -20,6 +23,13 @@ final class CreditFlow implements FlowControl {
     private static final int ASK = 1;
     private static final int RECLAIM = 2;
     private static final int RETURN = 3;
+    private static final int WISH = 4;
+
+    /** Enough for a stream of medium messages to keep a link busy. */
+    static final int MEDIUM_ROOM = 512 << 10;
+
+    /** Wishes are granted out of this fraction of the pool. */
+    private static final int WISH_SHARE = 4;
 
     /** Credit is piggybacked once this fraction of the window is owed. Less is not worth the bytes of a frame. */
     private static final int PIGGYBACK_SHARE = 8;
@@ -29,11 +39,16 @@ final class CreditFlow implements FlowControl {
     private final int traffic;
     private final FlowPool<CreditFlow> pool;
     private final int baseWindow;
+    private final int eagerCost;
 
     // As the sender.
     private int spent = START;
     private int limit;
     private boolean asked;
+    private boolean wished;
+
+    /** What the receiver had released when it last set the limit. */
+    private int knownReleased = START;
 
     // As the receiver.
     private int admitted = START;
@@ -54,6 +69,7 @@ final class CreditFlow implements FlowControl {
         this.traffic = traffic;
         this.pool = pool;
         this.baseWindow = engine.settings().integer(Setting.FLOW_PEER_BYTES);
+        this.eagerCost = engine.settings().eagerBytes() + Settings.FRAME_OVERHEAD_BYTES;
         this.window = baseWindow;
         this.limit = START + baseWindow;
         this.promised = limit;
@@ -76,6 +92,16 @@ final class CreditFlow implements FlowControl {
             peer.flush();
         }
         return false;
+    }
+
+    @Override
+    public boolean canSpare(int cost) {
+        boolean enough = spent + cost - knownReleased <= MEDIUM_ROOM && credit() >= cost + eagerCost;
+        if (!enough && !wished) {
+            wished = true;
+            signal(WISH, 0);
+        }
+        return enough;
     }
 
     @Override
@@ -105,15 +131,20 @@ final class CreditFlow implements FlowControl {
     public void release(int cost) {
         released += cost;
         int owed = released + window - promised;
-        if (owed >= window / PIGGYBACK_SHARE || senderBlocked) {
+        if (owed >= creditPeriod() / PIGGYBACK_SHARE || senderBlocked) {
             returnCredit(owed);
         }
+    }
+
+    /** However large the window, the sender must hear of releases before it takes the room for medium frames to be full. */
+    private int creditPeriod() {
+        return Math.min(window, MEDIUM_ROOM);
     }
 
     private void returnCredit(int owed) {
         if (peer.isDead()) {
             peerDied();
-        } else if (senderBlocked ? released + window - wanted >= 0 : owed >= window / 2) {
+        } else if (senderBlocked ? released + window - wanted >= 0 : owed >= creditPeriod() / 2) {
             acknowledge();
         } else {
             peer.piggyback(traffic);
@@ -125,7 +156,7 @@ final class CreditFlow implements FlowControl {
         if (released + window - promised > 0) {
             promised = released + window;
             senderBlocked = false;
-            signal(LIMIT, promised);
+            FlowControl.signal(peer, traffic, LIMIT, Frame.pair(released, promised));
         }
     }
 
@@ -134,7 +165,9 @@ final class CreditFlow implements FlowControl {
         switch (signal) {
             case LIMIT -> {
                 limit = value;
+                knownReleased = Frame.high(frame.word(1));
                 asked = false;
+                wished = false;
                 peer.pushLater();
             }
             case ASK -> {
@@ -149,6 +182,7 @@ final class CreditFlow implements FlowControl {
                 signal(RETURN, spare);
             }
             case RETURN -> takeBack(value, frame);
+            case WISH -> grantWish();
             default -> throw frame.malformed("has the unknown signal " + signal);
         }
     }
@@ -162,6 +196,15 @@ final class CreditFlow implements FlowControl {
             inLine = true;
             pool.line.addLast(this);
         }
+    }
+
+    private void grantWish() {
+        int more = MEDIUM_ROOM + eagerCost - window;
+        if (more > 0 && pool.free - more >= pool.bytes - pool.bytes / WISH_SHARE) {
+            pool.free -= more;
+            window += more;
+        }
+        acknowledge();
     }
 
     private void takeBack(int bytes, Frame frame) {

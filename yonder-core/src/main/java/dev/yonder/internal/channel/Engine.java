@@ -95,7 +95,7 @@ public final class Engine {
         this.settings = settings;
         this.rank = rank;
         this.size = size;
-        this.largestPayload = Math.max(LEAST_PAYLOAD_BYTES, settings.integer(Setting.EAGER_BYTES));
+        this.largestPayload = Math.max(LEAST_PAYLOAD_BYTES, settings.eagerBytes());
         this.onFailure = onFailure;
         this.meter =
                 first == null ? new Meter(rank, settings.is(Setting.COUNTERS, "true")) : first.meter.forAnotherLock();
@@ -215,9 +215,14 @@ public final class Engine {
         return directory.peer(peerRank);
     }
 
-    /** The largest payload of a frame that is not bulk. Metered frames must keep to the eager limit. */
+    /** The largest payload of a frame that is neither bulk nor medium. Metered frames must keep to the eager limit. */
     public int largestPayload() {
         return largestPayload;
+    }
+
+    /** The largest payload that a link carries in one message. */
+    int largestWholePayload() {
+        return Math.max(largestPayload, settings.mediumBytes());
     }
 
     /** The bytes of the {@link QueuedFrames} that wait in all peers' queues. Under the lock. */

@@ -8,7 +8,7 @@ interface FlowControl {
     /** The type of the frames that the two ends exchange: word 0 is the traffic and a signal, word 1 a value. */
     int SIGNAL = FrameTable.CHANNEL;
 
-    static void signal(Peer peer, int traffic, int signal, int value) {
+    static void signal(Peer peer, int traffic, int signal, long value) {
         peer.force(Traffic.CONTROL, SIGNAL, 2, 0)
                 .word(Frame.pair(traffic, signal))
                 .word(value)
@@ -26,6 +26,14 @@ interface FlowControl {
 
     /** Whether a frame of this cost may be sent now. After a refusal, the flow schedules a retry once it has credit. */
     boolean maySend(int cost);
+
+    /**
+     * Whether a medium frame of this cost may be sent now. It can go by rendezvous instead, so it must not take the room that
+     * other frames need. After a refusal, the flow may ask for room for later ones.
+     */
+    default boolean canSpare(int cost) {
+        return false;
+    }
 
     /** Charges the sender for a frame that lies at this offset and is about to be committed. */
     void sent(int id, RawMemory memory, long offset, int bytes);

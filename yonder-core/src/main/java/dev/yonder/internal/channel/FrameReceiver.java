@@ -28,7 +28,7 @@ final class FrameReceiver implements Receiver {
         this.table = engine.frames();
         this.peer = peer;
         this.frame = new Frame(peer);
-        this.largestPayload = engine.largestPayload();
+        this.largestPayload = engine.largestWholePayload();
     }
 
     @Override

@@ -23,6 +23,11 @@ public abstract sealed class FrameWriter permits LinkWriter, QueuedFrames {
         return this;
     }
 
+    /** Appends a long payload, in the way that suits the link. */
+    public FrameWriter longPayload(MemorySegment source) {
+        return payload(source, 0, source.byteSize());
+    }
+
     /** Appends all of a {@linkplain dev.yonder.internal.memory.Spans span}. */
     public final FrameWriter span(Object base, long address, long bytes) {
         memory.copyFromSpan(cursor, base, address, bytes);

@@ -1,6 +1,7 @@
 package dev.yonder.internal.channel;
 
 import dev.yonder.internal.memory.RawMemory;
+import java.lang.foreign.MemorySegment;
 
 /** Fills a frame in the room that a peer's link has given for it. */
 final class LinkWriter extends FrameWriter {
@@ -22,6 +23,12 @@ final class LinkWriter extends FrameWriter {
         bytes = frameBytes;
         start = offset;
         cursor = offset;
+        return this;
+    }
+
+    @Override
+    public FrameWriter longPayload(MemorySegment source) {
+        peer.link().fillPiece(skip(source.byteSize()), source, 0, (int) source.byteSize());
         return this;
     }
 

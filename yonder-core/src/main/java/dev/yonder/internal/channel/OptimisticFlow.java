@@ -53,7 +53,7 @@ final class OptimisticFlow implements FlowControl, Outgoing {
         this.traffic = traffic;
         this.pool = pool;
         this.mostUnacknowledged = engine.settings().integer(Setting.FLOW_PEER_BYTES);
-        this.largestCost = engine.settings().integer(Setting.EAGER_BYTES) + Settings.FRAME_OVERHEAD_BYTES;
+        this.largestCost = engine.settings().eagerBytes() + Settings.FRAME_OVERHEAD_BYTES;
     }
 
     static Policy policy(Engine engine, Settings settings) {

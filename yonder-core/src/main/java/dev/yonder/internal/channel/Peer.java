@@ -167,6 +167,17 @@ public final class Peer {
         return writer.open(id, way.buffer(), offset, bytes);
     }
 
+    /** Reserves a metered frame with a payload above the eager limit, or gives null unless there is room to spare for it now. */
+    public @Nullable FrameWriter beginMedium(Traffic traffic, int type, int words, int payloadBytes) {
+        int bytes = words * Long.BYTES + payloadBytes;
+        return link != null
+                        && !dead
+                        && link.suitsWhole(bytes)
+                        && flow(traffic.code).canSpare(Frame.cost(bytes))
+                ? begin(traffic, type, words, payloadBytes)
+                : null;
+    }
+
     /** Commits the frame that was begun last. */
     void commit(int id, RawMemory memory, long offset, int bytes) {
         int traffic = Frame.traffic(id);

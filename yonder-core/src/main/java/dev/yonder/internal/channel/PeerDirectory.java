@@ -236,7 +236,7 @@ public final class PeerDirectory {
 
         @Override
         public int largestMessage() {
-            return engine.largestPayload() + Frame.MOST_WORDS * Long.BYTES;
+            return engine.largestWholePayload() + Frame.MOST_WORDS * Long.BYTES;
         }
 
         @Override

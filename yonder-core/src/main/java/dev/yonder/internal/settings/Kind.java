@@ -24,11 +24,19 @@ record Kind(Form form, long least, long most, String choices) {
         return new Kind(Form.BYTES, least, most, "");
     }
 
+    /** A size, or {@code auto}, which is read as 0. */
+    static Kind bytesOrAuto(long least, long most) {
+        return new Kind(Form.BYTES, least, most, "auto");
+    }
+
     static Kind choice(String... choices) {
         return new Kind(Form.CHOICE, 0, choices.length - 1, String.join(", ", choices));
     }
 
     long parse(String text) {
+        if (form == Form.BYTES && !text.isEmpty() && text.equals(choices)) {
+            return 0;
+        }
         long value = switch (form) {
             case TEXT -> 0;
             case CHOICE -> List.of(choices.split(", ")).indexOf(text);
@@ -46,7 +54,9 @@ record Kind(Form form, long least, long most, String choices) {
             case TEXT -> "text";
             case CHOICE -> "one of " + choices;
             case COUNT -> "a whole number from " + least + " to " + most;
-            case BYTES -> "a size from " + least + " to " + most + " bytes: a whole number, alone or with k, m or g";
+            case BYTES ->
+                "a size from " + least + " to " + most + " bytes: a whole number, alone or with k, m or g"
+                        + (choices.isEmpty() ? "" : "; or " + choices);
             case DURATION -> "a time such as 50us, 20ms, 30s or 5m";
         };
     }

@@ -110,9 +110,10 @@ public enum Setting {
             "Whether a rank registers its MXBean; auto means at Job.join, or else once something has started JMX."),
     EAGER_BYTES(
             "message.eager",
-            Kind.bytes(64, 1 << 20),
-            "16k",
-            "The largest payload that is sent without asking the receiver first."),
+            Kind.bytesOrAuto(64, 1 << 20),
+            "auto",
+            "The largest payload that is sent without asking the receiver first; auto is 16 KiB, and up to 64 KiB while the"
+                    + " receiver keeps up."),
     OVERSIZED(
             "message.oversized",
             Kind.choice("keep", "drop"),

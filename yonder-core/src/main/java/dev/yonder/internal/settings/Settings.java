@@ -10,6 +10,9 @@ public final class Settings {
     /** The room that a frame may take beside its payload. */
     public static final int FRAME_OVERHEAD_BYTES = 512;
 
+    private static final int AUTO_EAGER_BYTES = 16 << 10;
+    private static final int AUTO_MEDIUM_BYTES = 64 << 10;
+
     private final String[] texts = new String[Setting.values().length];
     private final long[] numbers = new long[texts.length];
     private final @Nullable SSLContext sslContext;
@@ -29,7 +32,7 @@ public final class Settings {
             texts[setting.ordinal()] = text;
             numbers[setting.ordinal()] = setting.parse(text);
         }
-        long largestFrame = number(Setting.EAGER_BYTES) + FRAME_OVERHEAD_BYTES;
+        long largestFrame = eagerBytes() + FRAME_OVERHEAD_BYTES;
         String reason = "the largest eager message (" + describe(Setting.EAGER_BYTES) + ")";
         requireAtLeast(Setting.PACK_BYTES, largestFrame, reason);
         requireAtLeast(Setting.FLOW_PEER_BYTES, 2 * largestFrame, "twice " + reason);
@@ -68,6 +71,16 @@ public final class Settings {
     /** The value of a setting whose range fits an int. */
     public int integer(Setting setting) {
         return Math.toIntExact(number(setting));
+    }
+
+    /** The largest payload that never waits for its receive. */
+    public int eagerBytes() {
+        return is(Setting.EAGER_BYTES, "auto") ? AUTO_EAGER_BYTES : integer(Setting.EAGER_BYTES);
+    }
+
+    /** The largest payload that may be sent unasked if there is room to spare. Above {@link #eagerBytes} it is <em>medium</em>. */
+    public int mediumBytes() {
+        return is(Setting.EAGER_BYTES, "auto") ? AUTO_MEDIUM_BYTES : integer(Setting.EAGER_BYTES);
     }
 
     public boolean is(Setting setting, String choice) {

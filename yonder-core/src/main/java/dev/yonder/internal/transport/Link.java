@@ -21,6 +21,11 @@ public interface Link {
      */
     long claim(int bytes);
 
+    /** Whether a message of this size costs less when it is claimed whole than when it is offered and then sent in pieces. */
+    default boolean suitsWhole(int bytes) {
+        return true;
+    }
+
     /** The memory of the last claim. It is valid until the next call to this link. */
     RawMemory buffer();
 

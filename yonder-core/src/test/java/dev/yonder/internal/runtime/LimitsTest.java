@@ -120,7 +120,7 @@ class LimitsTest {
                     rank, new Members(99, 0, 8 * 16_384 + 1), rank.workers().first());
             assertThatExceptionOfType(LimitExceededException.class)
                     .isThrownBy(() -> rank.teams().shrink(huge))
-                    .withMessageContainingAll("131073", "yonder.message.eager=16k");
+                    .withMessageContainingAll("131073", "16384 bytes of yonder.message.eager");
             huge.discard();
         });
     }

@@ -65,7 +65,7 @@ public final class ActiveMessages {
         this.backlog = new HandlerBacklog(engine);
         this.backpressure = new ForwardingBackpressure(engine, backlog);
         this.queue = new HandlerQueue(engine, rendezvous, counts, calls, backpressure, invocation);
-        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        this.eagerBytes = engine.settings().eagerBytes();
         engine.frames()
                 .registerMessage(
                         EAGER,

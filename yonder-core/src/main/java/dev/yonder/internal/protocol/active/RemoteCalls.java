@@ -55,7 +55,7 @@ final class RemoteCalls {
         this.engine = engine;
         this.rendezvous = rendezvous;
         this.counts = counts;
-        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        this.eagerBytes = engine.settings().eagerBytes();
         this.mostWaitingBytes = engine.settings().number(Setting.FLOW_POOL_BYTES);
         engine.frames().registerMessage(REPLY, frame -> {
             Call call = answered(frame);

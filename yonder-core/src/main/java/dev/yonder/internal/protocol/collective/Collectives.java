@@ -300,8 +300,8 @@ public final class Collectives {
      */
     public SurvivorTeamFactory shrink(SurvivorTeamFactory factory) {
         if (members.size() > (long) engine.largestPayload() * Byte.SIZE) {
-            throw new LimitExceededException("to shrink a team of " + members.size() + " takes a bit for each in "
-                    + engine.settings().describe(Setting.EAGER_BYTES));
+            throw new LimitExceededException("to shrink a team of " + members.size() + " takes a bit for each in the "
+                    + engine.largestPayload() + " bytes of " + engine.settings().describe(Setting.EAGER_BYTES));
         }
         lock(Collective.SHRINK);
         try {

@@ -8,7 +8,6 @@ import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.collective.Step.Action;
 import dev.yonder.internal.protocol.team.Members;
-import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -81,7 +80,7 @@ final class Interpreter {
         this.sequence = sequence;
         this.transfers = transfers;
         this.pool = pool;
-        this.schedule = new Schedule(engine.settings().integer(Setting.EAGER_BYTES));
+        this.schedule = new Schedule(engine.settings().eagerBytes());
         this.buffers = new Buffers(scratch);
         this.hosts = Hosts.separate(members.size());
         this.weightUntilSlots = members.isMadeByProgram() ? WEIGHT_BEFORE_SLOTS : CALL_WEIGHT;
@@ -321,7 +320,8 @@ final class Interpreter {
                 Step step = schedule.step(next);
                 int rank = members.jobRank(step.peer);
                 if (step.action == Action.SEND) {
-                    transfers.send(call, rank, buffers.at(step.from), buffers.offset(step.from), step.bytes);
+                    transfers.send(
+                            call, rank, buffers.at(step.from), buffers.offset(step.from), step.bytes, step.oneWay);
                 } else {
                     transfers.receive(call, rank, buffers.at(step.into), buffers.offset(step.into), step.bytes);
                 }

@@ -116,7 +116,13 @@ final class Schedule {
 
     /** Sends to a member that cannot run ahead of this rank, since it needs this rank's data in turn. */
     void send(int rank, long from, long bytes) {
-        add(Action.SEND, from, SCRATCH, bytes).peer = rank;
+        send(rank, from, bytes, false);
+    }
+
+    private void send(int rank, long from, long bytes, boolean oneWay) {
+        Step step = add(Action.SEND, from, SCRATCH, bytes);
+        step.peer = rank;
+        step.oneWay = oneWay;
         transfersOpen = true;
     }
 
@@ -131,7 +137,7 @@ final class Schedule {
      * the receiver is in a different call.
      */
     void sendOneWay(int rank, long from, long bytes) {
-        send(rank, from, bytes);
+        send(rank, from, bytes, true);
         if (bytes <= eagerBytes) {
             receive(rank, SCRATCH, 0);
         }

@@ -26,6 +26,7 @@ final class Step {
 
     Action action = Action.AWAIT_TRANSFERS;
     int peer;
+    boolean oneWay;
     long from;
     long right;
     long into;

@@ -13,7 +13,6 @@ import dev.yonder.internal.protocol.rendezvous.Offer;
 import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
 import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import dev.yonder.internal.protocol.team.Members;
-import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +44,7 @@ final class Transfers extends Completion.Plain {
     private final CallSequence sequence;
     private final int context;
     private final int eagerBytes;
+    private final int mediumBytes;
     private final Runnable whenIdle;
     private final MatchQueues posted = new MatchQueues();
     private final MatchQueues unexpected = new MatchQueues();
@@ -66,7 +66,8 @@ final class Transfers extends Completion.Plain {
         this.rendezvous = rendezvous;
         this.sequence = sequence;
         this.context = members.context();
-        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        this.eagerBytes = engine.settings().eagerBytes();
+        this.mediumBytes = engine.settings().mediumBytes();
         this.whenIdle = whenIdle;
         succeed();
     }
@@ -76,10 +77,14 @@ final class Transfers extends Completion.Plain {
         return isOver() && failure() == null;
     }
 
-    void send(Call call, int rank, Operand data, long offset, long bytes) {
+    /** A one-way send above the eager limit is always an offer, since it must wait for its receive. */
+    void send(Call call, int rank, Operand data, long offset, long bytes, boolean oneWay) {
         Peer peer = engine.peer(rank);
         if (bytes > eagerBytes) {
-            offer(call, peer, data.slice(offset, bytes));
+            MemorySegment payload = data.slice(offset, bytes);
+            if (oneWay || !trySendMedium(call, peer, payload)) {
+                offer(call, peer, payload);
+            }
         } else {
             FrameWriter frame = sequence.includesLeavers()
                     ? peer.force(Traffic.CONTROL, UNMETERED, WORDS, (int) bytes)
@@ -92,6 +97,17 @@ final class Transfers extends Completion.Plain {
             }
             frame.send();
         }
+    }
+
+    private boolean trySendMedium(Call call, Peer peer, MemorySegment data) {
+        FrameWriter frame = data.byteSize() > mediumBytes || sequence.includesLeavers()
+                ? null
+                : peer.beginMedium(Traffic.COLLECTIVE, SMALL, WORDS, (int) data.byteSize());
+        if (frame != null) {
+            describe(call, frame);
+            frame.longPayload(data).send();
+        }
+        return frame != null;
     }
 
     private void describe(Call call, FrameWriter frame) {

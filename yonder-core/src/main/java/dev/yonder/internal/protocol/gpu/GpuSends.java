@@ -9,7 +9,6 @@ import dev.yonder.internal.protocol.rendezvous.PendingSends;
 import dev.yonder.internal.protocol.rendezvous.PiecewiseTransfers;
 import dev.yonder.internal.protocol.tagged.SendTarget;
 import dev.yonder.internal.protocol.tagged.Sends;
-import dev.yonder.internal.settings.Setting;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -28,7 +27,7 @@ public final class GpuSends {
     GpuSends(Engine engine, PiecewiseTransfers transfers) {
         this.engine = engine;
         this.transfers = transfers;
-        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        this.eagerBytes = engine.settings().eagerBytes();
     }
 
     /** Sends, and returns when the data may be changed. A synchronous send is always offered. */

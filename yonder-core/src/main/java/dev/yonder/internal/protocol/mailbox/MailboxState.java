@@ -10,7 +10,6 @@ import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.protocol.team.Members;
-import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,8 +119,7 @@ public final class MailboxState {
         }
         Packer packer = page[rank % PAGE_RANKS];
         if (packer == null) {
-            packer = new Packer(
-                    engine.settings().integer(Setting.EAGER_BYTES) / Long.BYTES, batch -> ship(jobRank, batch));
+            packer = new Packer(engine.settings().eagerBytes() / Long.BYTES, batch -> ship(jobRank, batch));
             page[rank % PAGE_RANKS] = packer;
             receivers.add(rank);
         }

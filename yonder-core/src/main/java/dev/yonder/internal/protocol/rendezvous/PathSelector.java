@@ -51,6 +51,11 @@ final class PathSelector {
                 && !peer.link().readsMemory();
     }
 
+    /** Whether the receiver could copy a payload straight from its place, however small it is. */
+    boolean needsOneCopy(Peer peer, MemorySegment source) {
+        return peer.rank() == engine.rank() || mappings.isMappable(source, peer);
+    }
+
     /** The source address to put in an offer: a place in the pool (negative), a native address, or 0 for the heap. */
     long addressFor(Peer peer, Loan source) {
         long place = mappings.placeOf(source.memory(), peer);

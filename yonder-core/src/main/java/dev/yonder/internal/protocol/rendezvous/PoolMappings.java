@@ -55,6 +55,11 @@ final class PoolMappings {
         return Long.MIN_VALUE | (long) slab.number() << OFFSET_BITS | offset;
     }
 
+    /** Whether {@link #placeOf} would give a place. */
+    boolean isMappable(MemorySegment memory, Peer peer) {
+        return peer.sharedMemory() != null && pool.slabOf(memory) != null;
+    }
+
     private void map(Frame frame) {
         SharedMemory shared = frame.peer().sharedMemory();
         if (shared == null) {

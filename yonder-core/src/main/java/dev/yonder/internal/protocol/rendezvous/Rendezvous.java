@@ -16,6 +16,7 @@ import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
 import dev.yonder.internal.protocol.rendezvous.PathSelector.Copier;
+import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -129,6 +130,11 @@ public final class Rendezvous {
 
     public PendingSends pending() {
         return pending;
+    }
+
+    /** Whether an offer of this memory would be copied once, where a frame is copied twice. */
+    public boolean needsOneCopy(Peer peer, MemorySegment source) {
+        return paths.needsOneCopy(peer, source);
     }
 
     /**

@@ -16,7 +16,6 @@ import dev.yonder.internal.protocol.rendezvous.Offer;
 import dev.yonder.internal.protocol.rendezvous.PendingSends;
 import dev.yonder.internal.protocol.rendezvous.Rendezvous;
 import dev.yonder.internal.protocol.team.Members;
-import dev.yonder.internal.settings.Setting;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +27,7 @@ public final class Sends {
     private final TeamMessages team;
     private final Members members;
     private final int eagerBytes;
+    private final int mediumBytes;
 
     Sends(Engine engine, Rendezvous rendezvous, TeamMessages team) {
         this.engine = engine;
@@ -35,7 +35,8 @@ public final class Sends {
         this.pending = rendezvous.pending();
         this.team = team;
         this.members = team.members();
-        this.eagerBytes = engine.settings().integer(Setting.EAGER_BYTES);
+        this.eagerBytes = engine.settings().eagerBytes();
+        this.mediumBytes = engine.settings().mediumBytes();
     }
 
     /** Sends, and returns when the data may be changed. A synchronous send always goes by rendezvous. */
@@ -55,7 +56,10 @@ public final class Sends {
         int target = members.jobRank(rank);
         long header = header(tag);
         if (synchronous || bytes > eagerBytes) {
-            return offer(target, header, Loan.toRead(Spans.segment(base, address, bytes)), false);
+            MemorySegment data = Spans.segment(base, address, bytes);
+            return !synchronous && trySendMedium(target, header, data)
+                    ? null
+                    : offer(target, header, Loan.toRead(data), false);
         }
         engine.lock();
         try {
@@ -100,7 +104,10 @@ public final class Sends {
         pending.admit(target);
         if (synchronous || bytes > eagerBytes) {
             Spans.checkReadable(base);
-            return offer(target, header, Loan.of(Spans.segment(base, address, bytes)), true);
+            MemorySegment data = Spans.segment(base, address, bytes);
+            return !synchronous && trySendMedium(target, header, data)
+                    ? null
+                    : offer(target, header, Loan.of(data), true);
         }
         engine.lock();
         try {
@@ -111,6 +118,28 @@ public final class Sends {
             peer.pushOrBatch();
             engine.pollBetweenSends(peer);
             return null;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    /** Sends a payload above the eager limit unasked, if that is possible now and costs less than an offer. */
+    private boolean trySendMedium(int target, long header, MemorySegment data) {
+        if (data.byteSize() > mediumBytes) {
+            return false;
+        }
+        engine.lock();
+        try {
+            Peer peer = reachable(target, header);
+            FrameWriter frame = rendezvous.needsOneCopy(peer, data)
+                    ? null
+                    : peer.beginMedium(Traffic.TAGGED, TaggedFrames.EAGER, 1, (int) data.byteSize());
+            if (frame == null) {
+                return false;
+            }
+            frame.word(header).longPayload(data).send();
+            engine.pollBetweenSends(peer);
+            return true;
         } finally {
             engine.unlock();
         }
@@ -132,10 +161,12 @@ public final class Sends {
         check(data, layout);
         if (layout.isContiguous()) {
             send(rank, tag, data.asSlice(layout.lowestByte(), layout.bytes()), false);
-        } else if (layout.bytes() > eagerBytes) {
-            engine.waiting().result(offerPacked(target, header, data, layout));
         } else if (!tryPackInFrame(target, header, data, layout, true)) {
-            send(rank, tag, packOnHeap(data, layout), false);
+            if (layout.bytes() > eagerBytes) {
+                engine.waiting().result(offerPacked(target, header, data, layout));
+            } else {
+                send(rank, tag, packOnHeap(data, layout), false);
+            }
         }
     }
 
@@ -145,11 +176,11 @@ public final class Sends {
         long header = header(tag);
         pending.admit(target);
         check(data, layout);
-        if (layout.bytes() > eagerBytes) {
-            return offerPacked(target, header, data, layout);
+        if (tryPackInFrame(target, header, data, layout, false)) {
+            return null;
         }
-        return tryPackInFrame(target, header, data, layout, false)
-                ? null
+        return layout.bytes() > eagerBytes
+                ? offerPacked(target, header, data, layout)
                 : sendAsync(rank, tag, packOnHeap(data, layout), false);
     }
 
@@ -158,13 +189,18 @@ public final class Sends {
         Loan.checkReadable(data);
     }
 
-    /** Sends a small message if there is room for it now. */
+    /** Sends a small or medium message if there is room for it now. */
     private boolean tryPackInFrame(int target, long header, MemorySegment data, Layout layout, boolean blocking) {
+        if (layout.bytes() > mediumBytes) {
+            return false;
+        }
         int bytes = (int) layout.bytes();
         engine.lock();
         try {
             Peer peer = reachable(target, header);
-            FrameWriter frame = peer.begin(Traffic.TAGGED, TaggedFrames.EAGER, 1, bytes);
+            FrameWriter frame = bytes > eagerBytes
+                    ? peer.beginMedium(Traffic.TAGGED, TaggedFrames.EAGER, 1, bytes)
+                    : peer.begin(Traffic.TAGGED, TaggedFrames.EAGER, 1, bytes);
             if (frame == null) {
                 return false;
             }

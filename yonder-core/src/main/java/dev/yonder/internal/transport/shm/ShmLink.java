@@ -69,6 +69,12 @@ final class ShmLink implements Link {
         return ring != null && apart == null && bytes <= longestMessage ? ring.claim(bytes) : claimSlowly(bytes);
     }
 
+    /** A message that is too large for the ring would be copied twice more. */
+    @Override
+    public boolean suitsWhole(int bytes) {
+        return openRing() != null && bytes <= longestMessage;
+    }
+
     private long claimSlowly(int bytes) {
         if (unopened && !dropped) {
             return NO_ROOM;

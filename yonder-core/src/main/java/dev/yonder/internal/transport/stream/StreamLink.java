@@ -20,6 +20,9 @@ final class StreamLink implements GatheringLink {
     /** A write of this size costs little more than its bytes. */
     private static final int BATCH_BYTES = 1 << 16;
 
+    /** A whole message is copied once more at each end than a piece. Above this size, that costs more than a further send. */
+    private static final int LONGEST_WHOLE_BYTES = 49 << 10;
+
     private static final long GONE = -1;
 
     private final ByteStream stream;
@@ -54,6 +57,11 @@ final class StreamLink implements GatheringLink {
     public long claim(int bytes) {
         int room = MessagePrefix.BYTES + bytes;
         return (packed + room <= limit && attached == null) || makeRoom(room) ? packed + MessagePrefix.BYTES : NO_ROOM;
+    }
+
+    @Override
+    public boolean suitsWhole(int bytes) {
+        return bytes <= LONGEST_WHOLE_BYTES;
     }
 
     @Override
