@@ -321,7 +321,7 @@ public class Comm implements Freeable, Cloneable {
         return call(() -> new Prequest(PointToPoint.prepareSend(context, mode, data(buf, count, type), dest, tag)));
     }
 
-    /** Sends. A message above {@code yonder.message.eager} waits for its receive. */
+    /** Sends. A message above {@code yonder.message.eager} may wait for its receive. */
     public final void send(Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         send(SendMode.STANDARD, buf, count, type, dest, tag);
     }

@@ -8,7 +8,7 @@ public enum TransferPath {
     CROSS_MEMORY,
     /** A read or a write by a network device. */
     DEVICE,
-    /** A small message, copied into the transport's stream without asking the receiver. */
+    /** A small or medium message, copied into the transport's stream without asking the receiver. */
     EAGER,
     /** A large message, sent through the transport's stream once the receiver had a place for it. */
     STREAMED,

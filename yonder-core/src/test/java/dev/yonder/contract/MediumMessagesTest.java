@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.yonder.Job;
 import dev.yonder.Request;
+import dev.yonder.Team;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -18,21 +19,24 @@ class MediumMessagesTest {
     }
 
     @OnEveryMedium
-    void oneGoesBeforeItsReceiveUnlessTheLimitIsSet(Medium medium) {
-        assumeTrue(medium != Medium.OPTIMISTIC, "there is no credit to spare");
+    void aRepeatedOneGoesBeforeItsReceiveUnlessTheLimitIsSet(Medium medium) {
+        assumeTrue(medium != Medium.OPTIMISTIC, "that policy has no medium messages");
         for (String limit : List.of("auto", "16k")) {
             Job.runInProcess(2, medium.options().with("yonder.message.eager", limit), job -> {
                 byte[] data = message(1, 20_000);
-                job.sendAndReceive(1 - job.rank(), 0, new byte[0], 1 - job.rank(), 0, new byte[0]);
-                if (job.rank() == 0) {
-                    Request<?> send = job.sendAsync(1, 1, data);
-                    assertThat(send.isDone()).isEqualTo(limit.equals("auto"));
-                    job.barrier();
-                    send.await();
-                } else {
-                    job.barrier();
-                    assertThat(job.receiveBytes(0, 1)).isEqualTo(data);
+                int wentAtOnce = 0;
+                for (int round = 0; round < 20; round++) {
+                    if (job.rank() == 0) {
+                        Request<?> send = job.sendAsync(1, 1, data);
+                        wentAtOnce += send.isDone() ? 1 : 0;
+                        job.barrier();
+                        send.await();
+                    } else {
+                        job.barrier();
+                        assertThat(job.receiveBytes(0, 1)).isEqualTo(data);
+                    }
                 }
+                assertThat(wentAtOnce > 0).isEqualTo(job.rank() == 0 && limit.equals("auto"));
             });
         }
     }
@@ -50,6 +54,33 @@ class MediumMessagesTest {
             } else {
                 for (int tag = count - 1; tag >= 0; tag--) {
                     assertThat(job.receiveBytes(0, tag)).isEqualTo(message(tag, 20_000 + tag));
+                }
+            }
+        });
+    }
+
+    @OnEveryMedium
+    void unreceivedOnesLeaveSmallMessagesAllTheirRoom(Medium medium) {
+        assumeTrue(medium != Medium.OPTIMISTIC, "that policy gives a sender no room of its own");
+        Job.runInProcess(2, medium.options().with("yonder.flow.pool", "512k"), job -> {
+            int small = (512 + 128) / 16 - 2;
+            if (job.rank() == 0) {
+                job.send(1, 3, message(0, 32 << 10));
+                List<Request<?>> sends = new ArrayList<>();
+                for (int i = 0; i < 3; i++) {
+                    sends.add(job.sendAsync(1, 0, message(i, 32 << 10)));
+                }
+                for (int i = 0; i < small; i++) {
+                    job.send(1, 1, message(i, 16 << 10));
+                }
+                job.send(1, 2, new byte[0]);
+                Request.awaitAll(sends);
+            } else {
+                job.receiveBytes(0, 3);
+                job.receiveBytes(0, 2);
+                for (int i = 0; i < 3 + small; i++) {
+                    assertThat(job.receiveBytes(0, Team.ANY_TAG))
+                            .isEqualTo(i < 3 ? message(i, 32 << 10) : message(i - 3, 16 << 10));
                 }
             }
         });

@@ -96,7 +96,7 @@ final class Tables {
             case MAPPED -> "Mapped memory";
             case CROSS_MEMORY -> "Read from the sender's memory";
             case DEVICE -> "Network device";
-            case EAGER -> "Small messages";
+            case EAGER -> "Small and medium messages";
             case STREAMED -> "Large messages, streamed";
             case SERVED -> "Window calls served by the target";
         };

@@ -4,14 +4,15 @@ import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.settings.Setting;
 import dev.yonder.internal.settings.Settings;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Credit-based flow control: a sender sends only into buffer space that the receiver has promised. Each sender starts
  * with a fixed window. A sender that runs out asks for more, which comes from a pool that all senders share, and a
  * sender that goes quiet is asked to return it.
  *
- * <p>Medium frames only use room that is to spare, so they keep no other frame out. They take at most {@link #MEDIUM_ROOM} of a
- * window, and leave credit for an eager frame. A window grows for them only while most of the pool is free.
+ * <p>Medium frames have a second flow, with a pool of its own, so they never take room from a frame that has no other way to go. Its
+ * window starts empty and stays small. Nothing waits for its credit.
  *
  * <p>The counters are running totals of bytes that wrap around, so only their differences mean anything.
  */
@@ -23,13 +24,17 @@ final class CreditFlow implements FlowControl {
     private static final int ASK = 1;
     private static final int RECLAIM = 2;
     private static final int RETURN = 3;
-    private static final int WISH = 4;
+
+    /** Added to the signals of the flow for medium frames. */
+    private static final int OF_MEDIUM = 4;
+
+    private static final int LEAST_MEDIUM_GROWTH = 128 << 10;
 
     /** Enough for a stream of medium messages to keep a link busy. */
-    static final int MEDIUM_ROOM = 512 << 10;
+    static final int MOST_MEDIUM_WINDOW = 512 << 10;
 
-    /** Wishes are granted out of this fraction of the pool. */
-    private static final int WISH_SHARE = 4;
+    /** The pool for medium frames is this fraction of the other. */
+    private static final int MEDIUM_POOL_SHARE = 4;
 
     /** Credit is piggybacked once this fraction of the window is owed. Less is not worth the bytes of a frame. */
     private static final int PIGGYBACK_SHARE = 8;
@@ -39,16 +44,17 @@ final class CreditFlow implements FlowControl {
     private final int traffic;
     private final FlowPool<CreditFlow> pool;
     private final int baseWindow;
-    private final int eagerCost;
+
+    /** A frame that costs more belongs to {@link #medium}. */
+    private final int mostCost;
+
+    /** Null in the flow for medium frames itself. */
+    private final @Nullable CreditFlow medium;
 
     // As the sender.
     private int spent = START;
     private int limit;
     private boolean asked;
-    private boolean wished;
-
-    /** What the receiver had released when it last set the limit. */
-    private int knownReleased = START;
 
     // As the receiver.
     private int admitted = START;
@@ -63,50 +69,70 @@ final class CreditFlow implements FlowControl {
     private boolean inLine;
     private boolean reclaiming;
 
-    private CreditFlow(Engine engine, Peer peer, int traffic, FlowPool<CreditFlow> pool) {
+    private CreditFlow(Engine engine, Peer peer, int traffic, FlowPool<CreditFlow> pool, @Nullable CreditFlow medium) {
         this.engine = engine;
         this.peer = peer;
         this.traffic = traffic;
         this.pool = pool;
-        this.baseWindow = engine.settings().integer(Setting.FLOW_PEER_BYTES);
-        this.eagerCost = engine.settings().eagerBytes() + Settings.FRAME_OVERHEAD_BYTES;
+        this.medium = medium;
+        Settings settings = engine.settings();
+        this.mostCost = settings.mediumBytes() > settings.eagerBytes()
+                ? settings.eagerBytes() + Settings.FRAME_OVERHEAD_BYTES
+                : Integer.MAX_VALUE;
+        this.baseWindow = medium == null ? 0 : settings.integer(Setting.FLOW_PEER_BYTES);
         this.window = baseWindow;
         this.limit = START + baseWindow;
         this.promised = limit;
     }
 
     static Policy policy(Engine engine, Settings settings) {
-        List<FlowPool<CreditFlow>> pools = FlowPool.forEachTraffic(settings);
-        return (peer, traffic) -> new CreditFlow(engine, peer, traffic, pools.get(traffic));
+        int poolBytes = settings.integer(Setting.FLOW_POOL_BYTES);
+        List<FlowPool<CreditFlow>> pools = FlowPool.forEachTraffic(poolBytes);
+        List<FlowPool<CreditFlow>> mediumPools = FlowPool.forEachTraffic(poolBytes / MEDIUM_POOL_SHARE);
+        return (peer, traffic) -> new CreditFlow(
+                engine,
+                peer,
+                traffic,
+                pools.get(traffic),
+                new CreditFlow(engine, peer, traffic, mediumPools.get(traffic), null));
+    }
+
+    private CreditFlow flowFor(int cost) {
+        return cost <= mostCost || medium == null ? this : medium;
+    }
+
+    @Override
+    public boolean takesMedium() {
+        return true;
     }
 
     @Override
     public boolean maySend(int cost) {
-        if (credit() >= cost) {
+        CreditFlow flow = flowFor(cost);
+        if (flow.credit() >= cost) {
             return true;
         }
-        if (!asked) {
-            asked = true;
-            engine.meter().stalled(peer.rank());
-            signal(ASK, spent + cost);
-            peer.flush();
-        }
+        flow.ask(cost);
         return false;
     }
 
-    @Override
-    public boolean canSpare(int cost) {
-        boolean enough = spent + cost - knownReleased <= MEDIUM_ROOM && credit() >= cost + eagerCost;
-        if (!enough && !wished) {
-            wished = true;
-            signal(WISH, 0);
+    private void ask(int cost) {
+        if (asked) {
+            return;
         }
-        return enough;
+        asked = true;
+        signal(ASK, spent + cost);
+        // A medium frame goes as an offer instead, which takes the signal along.
+        if (medium != null) {
+            engine.meter().stalled(peer.rank());
+            peer.flush();
+        }
     }
 
     @Override
     public void sent(int id, RawMemory memory, long offset, int bytes) {
-        spent += Frame.cost(bytes);
+        int cost = peer.cost(id, bytes);
+        flowFor(cost).spent += cost;
     }
 
     private int credit() {
@@ -120,8 +146,9 @@ final class CreditFlow implements FlowControl {
 
     @Override
     public boolean admit(Frame frame) {
-        admitted += frame.cost();
-        if (promised - admitted < 0) {
+        CreditFlow flow = flowFor(frame.cost());
+        flow.admitted += frame.cost();
+        if (flow.promised - flow.admitted < 0) {
             throw frame.malformed("was sent without credit");
         }
         return true;
@@ -129,23 +156,22 @@ final class CreditFlow implements FlowControl {
 
     @Override
     public void release(int cost) {
-        released += cost;
-        int owed = released + window - promised;
-        if (owed >= creditPeriod() / PIGGYBACK_SHARE || senderBlocked) {
-            returnCredit(owed);
-        }
+        flowFor(cost).free(cost);
     }
 
-    /** However large the window, the sender must hear of releases before it takes the room for medium frames to be full. */
-    private int creditPeriod() {
-        return Math.min(window, MEDIUM_ROOM);
+    private void free(int cost) {
+        released += cost;
+        int owed = released + window - promised;
+        if (owed >= window / PIGGYBACK_SHARE || senderBlocked || peer.isDead()) {
+            returnCredit(owed);
+        }
     }
 
     private void returnCredit(int owed) {
         if (peer.isDead()) {
             peerDied();
-        } else if (senderBlocked ? released + window - wanted >= 0 : owed >= creditPeriod() / 2) {
-            acknowledge();
+        } else if (senderBlocked ? released + window - wanted >= 0 : owed >= window / 2) {
+            promise();
         } else {
             peer.piggyback(traffic);
         }
@@ -153,21 +179,30 @@ final class CreditFlow implements FlowControl {
 
     @Override
     public void acknowledge() {
+        promise();
+        if (medium != null) {
+            medium.promise();
+        }
+    }
+
+    private void promise() {
         if (released + window - promised > 0) {
             promised = released + window;
             senderBlocked = false;
-            FlowControl.signal(peer, traffic, LIMIT, Frame.pair(released, promised));
+            signal(LIMIT, promised);
         }
     }
 
     @Override
     public void signalled(int signal, int value, Frame frame) {
+        if (signal >= OF_MEDIUM && medium != null) {
+            medium.signalled(signal - OF_MEDIUM, value, frame);
+            return;
+        }
         switch (signal) {
             case LIMIT -> {
                 limit = value;
-                knownReleased = Frame.high(frame.word(1));
                 asked = false;
-                wished = false;
                 peer.pushLater();
             }
             case ASK -> {
@@ -182,29 +217,21 @@ final class CreditFlow implements FlowControl {
                 signal(RETURN, spare);
             }
             case RETURN -> takeBack(value, frame);
-            case WISH -> grantWish();
             default -> throw frame.malformed("has the unknown signal " + signal);
         }
     }
 
     private void grant() {
-        int more = (int) Math.min(window, pool.free);
+        int growth =
+                medium != null ? window : Math.min(Math.max(window, LEAST_MEDIUM_GROWTH), MOST_MEDIUM_WINDOW - window);
+        int more = (int) Math.min(growth, pool.free);
         pool.free -= more;
         window += more;
-        acknowledge();
-        if (senderBlocked && !inLine) {
+        promise();
+        if (senderBlocked && !inLine && medium != null) {
             inLine = true;
             pool.line.addLast(this);
         }
-    }
-
-    private void grantWish() {
-        int more = MEDIUM_ROOM + eagerCost - window;
-        if (more > 0 && pool.free - more >= pool.bytes - pool.bytes / WISH_SHARE) {
-            pool.free -= more;
-            window += more;
-        }
-        acknowledge();
     }
 
     private void takeBack(int bytes, Frame frame) {
@@ -215,7 +242,7 @@ final class CreditFlow implements FlowControl {
         admitted += bytes;
         released += bytes;
         shrink(bytes);
-        acknowledge();
+        promise();
     }
 
     private void shrink(int bytes) {
@@ -233,6 +260,11 @@ final class CreditFlow implements FlowControl {
 
     @Override
     public void inspect() {
+        if (medium != null) {
+            medium.inspect();
+        } else if (senderBlocked) {
+            grant();
+        }
         boolean quiet = admitted - admittedAtInspection < window / 4 && !senderBlocked;
         admittedAtInspection = admitted;
         if (quiet && window > baseWindow) {
@@ -247,6 +279,9 @@ final class CreditFlow implements FlowControl {
 
     @Override
     public void peerDied() {
+        if (medium != null) {
+            medium.peerDied();
+        }
         senderBlocked = false;
         shrink(window - (admitted - released));
     }
@@ -256,7 +291,11 @@ final class CreditFlow implements FlowControl {
         return window;
     }
 
+    int mediumWindow() {
+        return medium == null ? window : medium.window;
+    }
+
     private void signal(int signal, int value) {
-        FlowControl.signal(peer, traffic, signal, value);
+        FlowControl.signal(peer, traffic, medium == null ? OF_MEDIUM + signal : signal, value);
     }
 }

@@ -215,7 +215,7 @@ public final class Engine {
         return directory.peer(peerRank);
     }
 
-    /** The largest payload of a frame that is neither bulk nor medium. Metered frames must keep to the eager limit. */
+    /** The largest payload of a frame that is neither bulk nor medium. Such a frame that is metered keeps to the eager limit. */
     public int largestPayload() {
         return largestPayload;
     }

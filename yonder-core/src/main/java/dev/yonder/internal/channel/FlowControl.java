@@ -8,7 +8,7 @@ interface FlowControl {
     /** The type of the frames that the two ends exchange: word 0 is the traffic and a signal, word 1 a value. */
     int SIGNAL = FrameTable.CHANNEL;
 
-    static void signal(Peer peer, int traffic, int signal, long value) {
+    static void signal(Peer peer, int traffic, int signal, int value) {
         peer.force(Traffic.CONTROL, SIGNAL, 2, 0)
                 .word(Frame.pair(traffic, signal))
                 .word(value)
@@ -27,11 +27,8 @@ interface FlowControl {
     /** Whether a frame of this cost may be sent now. After a refusal, the flow schedules a retry once it has credit. */
     boolean maySend(int cost);
 
-    /**
-     * Whether a medium frame of this cost may be sent now. It can go by rendezvous instead, so it must not take the room that
-     * other frames need. After a refusal, the flow may ask for room for later ones.
-     */
-    default boolean canSpare(int cost) {
+    /** Whether {@link #maySend} may be asked about a frame above the eager limit. */
+    default boolean takesMedium() {
         return false;
     }
 

@@ -1,7 +1,5 @@
 package dev.yonder.internal.channel;
 
-import dev.yonder.internal.settings.Setting;
-import dev.yonder.internal.settings.Settings;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,8 +24,8 @@ final class FlowPool<F extends FlowControl> {
     }
 
     /** A rank's pools, indexed by traffic. */
-    static <F extends FlowControl> List<FlowPool<F>> forEachTraffic(Settings settings) {
-        return Stream.generate(() -> new FlowPool<F>(settings.integer(Setting.FLOW_POOL_BYTES)))
+    static <F extends FlowControl> List<FlowPool<F>> forEachTraffic(int bytes) {
+        return Stream.generate(() -> new FlowPool<F>(bytes))
                 .limit(Traffic.COUNT)
                 .toList();
     }

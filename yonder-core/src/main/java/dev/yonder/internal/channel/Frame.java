@@ -180,7 +180,7 @@ public final class Frame {
 
     /** The credit to {@link Peer#release} for a metered frame. */
     public int cost() {
-        return cost(bytes());
+        return peer.cost(id, bytes());
     }
 
     /** The exception for a frame that breaks its protocol. Thrown from a handler, it fails the job. */

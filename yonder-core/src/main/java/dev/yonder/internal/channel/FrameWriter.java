@@ -1,6 +1,8 @@
 package dev.yonder.internal.channel;
 
+import dev.yonder.internal.memory.PieceCopier;
 import dev.yonder.internal.memory.RawMemory;
+import dev.yonder.internal.memory.Spans;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -18,21 +20,29 @@ public abstract sealed class FrameWriter permits LinkWriter, QueuedFrames {
     }
 
     public final FrameWriter payload(MemorySegment source, long offset, long bytes) {
-        memory.copyFrom(cursor, source, offset, bytes);
+        if (bytes < PieceCopier.SHORTEST_BYTES) {
+            memory.copyFrom(cursor, source, offset, bytes);
+        } else {
+            fillLong(source, offset, (int) bytes);
+        }
         cursor += bytes;
         return this;
-    }
-
-    /** Appends a long payload, in the way that suits the link. */
-    public FrameWriter longPayload(MemorySegment source) {
-        return payload(source, 0, source.byteSize());
     }
 
     /** Appends all of a {@linkplain dev.yonder.internal.memory.Spans span}. */
     public final FrameWriter span(Object base, long address, long bytes) {
-        memory.copyFromSpan(cursor, base, address, bytes);
+        if (bytes < PieceCopier.SHORTEST_BYTES) {
+            memory.copyFromSpan(cursor, base, address, bytes);
+        } else {
+            fillLong(base, Spans.isArray(base) ? address : 0, (int) bytes);
+        }
         cursor += bytes;
         return this;
+    }
+
+    /** Copies to the cursor from a segment, or from the array of a span. */
+    void fillLong(Object source, long offset, int bytes) {
+        memory.copyFromEither(cursor, source, offset, bytes);
     }
 
     /** The native memory in which a caller can build the payload itself, at {@link #skip}. */

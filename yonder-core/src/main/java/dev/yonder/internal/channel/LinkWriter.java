@@ -1,7 +1,6 @@
 package dev.yonder.internal.channel;
 
 import dev.yonder.internal.memory.RawMemory;
-import java.lang.foreign.MemorySegment;
 
 /** Fills a frame in the room that a peer's link has given for it. */
 final class LinkWriter extends FrameWriter {
@@ -27,9 +26,8 @@ final class LinkWriter extends FrameWriter {
     }
 
     @Override
-    public FrameWriter longPayload(MemorySegment source) {
-        peer.link().fillPiece(skip(source.byteSize()), source, 0, (int) source.byteSize());
-        return this;
+    void fillLong(Object source, long offset, int payloadBytes) {
+        peer.link().fillPiece(cursor, source, offset, payloadBytes);
     }
 
     @Override

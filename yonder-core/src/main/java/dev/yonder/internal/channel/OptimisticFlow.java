@@ -57,7 +57,7 @@ final class OptimisticFlow implements FlowControl, Outgoing {
     }
 
     static Policy policy(Engine engine, Settings settings) {
-        List<FlowPool<OptimisticFlow>> pools = FlowPool.forEachTraffic(settings);
+        List<FlowPool<OptimisticFlow>> pools = FlowPool.forEachTraffic(settings.integer(Setting.FLOW_POOL_BYTES));
         return (peer, traffic) -> new OptimisticFlow(engine, peer, traffic, pools.get(traffic));
     }
 

@@ -4,6 +4,7 @@ import dev.yonder.data.TransferPath;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.RawMemory;
 import dev.yonder.internal.observe.meter.Meter;
+import dev.yonder.internal.settings.Settings;
 import dev.yonder.internal.transport.GatheringLink;
 import dev.yonder.internal.transport.Link;
 import dev.yonder.internal.transport.Receiver;
@@ -30,6 +31,7 @@ public final class Peer {
     private final Meter meter;
     private final int rank;
     private final int lane;
+    private final int largestPayload;
 
     private final LinkWriter writer = new LinkWriter(this);
     private final FrameReceiver receiver;
@@ -65,6 +67,7 @@ public final class Peer {
         this.meter = engine.meter();
         this.rank = rank;
         this.lane = lane;
+        this.largestPayload = engine.largestPayload();
         this.transport = transport;
         this.receiver = new FrameReceiver(engine, this);
     }
@@ -154,7 +157,7 @@ public final class Peer {
         int traffic = Frame.traffic(id);
         if (dead
                 || queues.holdsBack(traffic)
-                || (traffic >= Traffic.FIRST_METERED && !flow(traffic).maySend(Frame.cost(bytes)))
+                || (traffic >= Traffic.FIRST_METERED && !flow(traffic).maySend(cost(id, bytes)))
                 || (link == null && engine.isClosed())) {
             return null;
         }
@@ -167,13 +170,15 @@ public final class Peer {
         return writer.open(id, way.buffer(), offset, bytes);
     }
 
-    /** Reserves a metered frame with a payload above the eager limit, or gives null unless there is room to spare for it now. */
+    /** The credit that a metered frame uses up. A medium one is charged so much more that its cost alone tells it from any other. */
+    int cost(int id, int bytes) {
+        boolean medium = bytes - Frame.headerBytes(id) > largestPayload;
+        return Frame.cost(bytes) + (medium ? Settings.FRAME_OVERHEAD_BYTES : 0);
+    }
+
+    /** Reserves a metered frame with a payload above the eager limit, or gives null unless there is room for such a frame now. */
     public @Nullable FrameWriter beginMedium(Traffic traffic, int type, int words, int payloadBytes) {
-        int bytes = words * Long.BYTES + payloadBytes;
-        return link != null
-                        && !dead
-                        && link.suitsWhole(bytes)
-                        && flow(traffic.code).canSpare(Frame.cost(bytes))
+        return link != null && flow(traffic.code).takesMedium() && link.suitsWhole(words * Long.BYTES + payloadBytes)
                 ? begin(traffic, type, words, payloadBytes)
                 : null;
     }

@@ -241,7 +241,8 @@ public final class PeerDirectory {
 
         @Override
         public int sendBufferBytes() {
-            return Math.max(engine.settings().integer(Setting.PACK_BYTES), largestMessage() + Long.BYTES);
+            int largestEager = engine.largestPayload() + Frame.MOST_WORDS * Long.BYTES;
+            return Math.max(engine.settings().integer(Setting.PACK_BYTES), largestEager + Long.BYTES);
         }
     }
 

@@ -1,96 +1,136 @@
 package dev.yonder.internal.memory;
 
-import static dev.yonder.internal.platform.StreamingStores.LINE_BYTES;
-
-import dev.yonder.internal.platform.StreamingStores;
+import dev.yonder.internal.memory.StoreTrials.Stores;
+import dev.yonder.internal.platform.CopyLoops;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies the pieces of large transfers into memory that another core reads, with ordinary or with non-temporal (streaming) stores. Between
- * cores that share a cache, ordinary stores are twice as fast. Between other cores each store has to take its cache
- * line from the reader, and they are three times as slow. Only timing tells which case applies, and that changes when a
- * process or a virtual CPU migrates.
+ * Copies long ranges into memory that another core reads. An ordinary store first has to take its cache line from that reader, which
+ * makes a copy three times as slow between cores that share no cache. {@link CopyLoops} avoid that, at a price that depends on the
+ * processor. Only timing tells which is fastest, and that changes when a process or a virtual CPU migrates. Thread-safe.
  */
 public final class PieceCopier {
-    /**
-     * Each period starts by timing this many pieces with each kind of store. The fastest counts, since a slow one may
-     * be noise.
-     */
-    private static final int TRIALS = 4;
+    /** Below this, the kinds of store do not differ. */
+    public static final int SHORTEST_BYTES = 4 << 10;
 
-    private static final int PERIOD = 256;
+    /** The loops are no faster than this. */
+    private static final long LOOPS_NANOS_PER_KIB = 20;
 
-    /** Streaming stores are never faster than this. If ordinary stores beat it, streaming ones are not even set up. */
-    private static final long LEAST_STREAMING_NANOS_PER_KIB = 80;
+    /** Linking and compiling the loops' call takes about 0.1 s. So it waits until the loops could have saved a good part of that. */
+    private static final long COLD_NANOS = 40_000_000;
 
-    private static final int SHORTEST_BYTES = 8 << 10;
+    private final boolean mayStream;
 
-    private @Nullable StreamingStores stores;
+    /** By the number of bits in the length. */
+    private @Nullable StoreTrials @Nullable [] trialsByLength;
+
+    private long coldNanosLeft;
+    private volatile @Nullable CopyLoops loops;
+
+    /** Guarded by this object's monitor. */
     private boolean mayOpen = true;
-    private long pieces;
-    private long ordinaryNanos;
-    private long streamingNanos;
 
-    public void copy(RawMemory shared, long offset, MemorySegment source, long sourceOffset, int bytes) {
+    /**
+     * Makes a copier.
+     *
+     * @param mayStream whether another core is sure to read what is copied, so that the writer's cache has no use for it
+     */
+    public PieceCopier(boolean mayStream) {
+        this(mayStream, COLD_NANOS);
+    }
+
+    PieceCopier(boolean mayStream, long coldNanos) {
+        this.mayStream = mayStream;
+        this.coldNanosLeft = coldNanos;
+    }
+
+    /**
+     * Copies into the library's own memory.
+     *
+     * @param source a segment, or the array of a {@linkplain Spans span}
+     * @param from the offset in the source, in bytes
+     */
+    public void copy(RawMemory shared, long to, Object source, long from, long bytes) {
         if (bytes < SHORTEST_BYTES) {
-            shared.copyFrom(offset, source, sourceOffset, bytes);
-            return;
-        }
-        long turn = pieces++ % PERIOD;
-        if (turn == 0) {
-            ordinaryNanos = Long.MAX_VALUE;
-            streamingNanos = Long.MAX_VALUE;
-        }
-        boolean trial = turn < TRIALS || (turn < 2 * TRIALS && mayStream());
-        boolean streams = trial ? turn >= TRIALS : streamingNanos < ordinaryNanos;
-        long start = trial ? System.nanoTime() : 0;
-        if (streams && stores != null) {
-            stream(stores, shared, offset, source, sourceOffset, bytes);
+            shared.copyFromEither(to, source, from, bytes);
         } else {
-            shared.copyFrom(offset, source, sourceOffset, bytes);
-        }
-        if (trial) {
-            note(streams, ((System.nanoTime() - start) << 10) / bytes);
+            copyLong(shared, shared.segment(), to, source, from, bytes);
         }
     }
 
-    /** Whether to try streaming stores. The first period is skipped, because page faults distort its timings. */
-    private boolean mayStream() {
-        if (ordinaryNanos <= LEAST_STREAMING_NANOS_PER_KIB || pieces <= PERIOD) {
-            return false;
+    /** Copies at least {@link #SHORTEST_BYTES} from a segment or an array into native memory. The ranges must not overlap. */
+    public void copy(MemorySegment into, long to, Object source, long from, long bytes) {
+        copyLong(null, into, to, source, from, bytes);
+    }
+
+    private void copyLong(@Nullable RawMemory raw, MemorySegment into, long to, Object source, long from, long bytes) {
+        StoreTrials trials = trialsFor(bytes);
+        int turn = trials.nextTurn();
+        CopyLoops ready = loops;
+        Stores stores = ready == null ? Stores.ORDINARY : trials.storesOf(turn);
+        boolean timed = ready == null ? turn < StoreTrials.TRIALS : trials.isTrial(turn);
+        long start = timed ? clockAfterStores() : 0;
+        if (ready != null && stores != Stores.ORDINARY) {
+            ready.copy(stores == Stores.STREAMING, into, to, source, from, bytes);
+        } else {
+            copyOrdinarily(raw, into, to, source, from, bytes);
         }
-        if (mayOpen) {
+        if (timed) {
+            trials.note(stores, ((clockAfterStores() - start) << 10) / bytes);
+        } else if (turn == StoreTrials.PERIOD - 1 && ready == null) {
+            long excess = Math.clamp(trials.leastCost() - LOOPS_NANOS_PER_KIB, 0, 10 * LOOPS_NANOS_PER_KIB);
+            countLoss(excess * (bytes >> 10) * StoreTrials.PERIOD);
+        }
+    }
+
+    private static void copyOrdinarily(
+            @Nullable RawMemory raw, MemorySegment into, long to, Object source, long from, long bytes) {
+        if (raw == null) {
+            MemorySegment segment = source instanceof MemorySegment given ? given : Segments.ofArray(source);
+            Segments.copyDisjoint(segment, from, into, to, bytes);
+        } else {
+            raw.copyFromEither(to, source, from, bytes);
+        }
+    }
+
+    /** A short copy is over before its stores have left the core. */
+    private static long clockAfterStores() {
+        VarHandle.fullFence();
+        return System.nanoTime();
+    }
+
+    private StoreTrials trialsFor(long bytes) {
+        @Nullable StoreTrials[] all = trialsByLength;
+        if (all == null) {
+            all = new StoreTrials[Long.SIZE];
+            trialsByLength = all;
+        }
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(bytes);
+        StoreTrials trials = all[bits];
+        if (trials == null) {
+            trials = new StoreTrials(mayStream);
+            all[bits] = trials;
+        }
+        return trials;
+    }
+
+    private synchronized void countLoss(long nanos) {
+        coldNanosLeft -= nanos;
+        if (coldNanosLeft < 0 && mayOpen) {
             mayOpen = false;
-            stores = StreamingStores.open();
+            loops = CopyLoops.open();
         }
-        return stores != null;
     }
 
-    /** Frees the streaming stores. Later copies are ordinary ones. */
-    public void close() {
+    /** Frees the loops. Later copies are ordinary ones. */
+    public synchronized void close() {
         mayOpen = false;
-        if (stores != null) {
-            stores.close();
-            stores = null;
+        CopyLoops open = loops;
+        loops = null;
+        if (open != null) {
+            open.close();
         }
-    }
-
-    private void note(boolean streamed, long nanosPerKib) {
-        if (streamed) {
-            streamingNanos = Math.min(streamingNanos, nanosPerKib);
-        } else {
-            ordinaryNanos = Math.min(ordinaryNanos, nanosPerKib);
-        }
-    }
-
-    static void stream(
-            StreamingStores stores, RawMemory shared, long offset, MemorySegment source, long sourceOffset, int bytes) {
-        long address = shared.segment().address() + offset;
-        long head = -address & (LINE_BYTES - 1);
-        long end = head + ((bytes - head) & -LINE_BYTES);
-        stores.copy(source.asSlice(sourceOffset + head, end - head), address + head);
-        shared.copyFrom(offset, source, sourceOffset, head);
-        shared.copyFrom(offset + end, source, sourceOffset + end, bytes - end);
     }
 }

@@ -69,6 +69,15 @@ public abstract sealed class RawMemory permits CheckedMemory, UnsafeMemory {
     /** Copies from the start of a {@linkplain Spans span}, which has at least so many bytes. */
     public abstract void copyFromSpan(long offset, Object base, long address, long bytes);
 
+    /** Copies from an offset in a segment, or in the array of a span. */
+    public final void copyFromEither(long offset, Object source, long sourceOffset, long bytes) {
+        if (source instanceof MemorySegment given) {
+            copyFrom(offset, given, sourceOffset, bytes);
+        } else {
+            copyFromSpan(offset, source, sourceOffset, bytes);
+        }
+    }
+
     /** Copies to the start of a {@linkplain Spans span}, which has at least so many bytes. */
     public abstract void copyToSpan(long offset, Object base, long address, long bytes);
 

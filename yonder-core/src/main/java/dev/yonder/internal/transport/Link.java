@@ -41,9 +41,9 @@ public interface Link {
     /** The payload size into which a large transfer is best cut. Such a piece may be claimed with its header. */
     int pieceBytes();
 
-    /** Copies the payload of a piece to its place in the last claim. */
-    default void fillPiece(long offset, MemorySegment source, long sourceOffset, int bytes) {
-        buffer().copyFrom(offset, source, sourceOffset, bytes);
+    /** Copies a long payload to its place in the last claim, from a segment or from the array of a span. */
+    default void fillPiece(long offset, Object source, long sourceOffset, int bytes) {
+        buffer().copyFromEither(offset, source, sourceOffset, bytes);
     }
 
     /** Frees what a link that has been idle for a while can do without. */

@@ -31,6 +31,6 @@ public interface Peers {
     /** The most bytes that any rank of the job claims for one message, apart from pieces. */
     int largestMessage();
 
-    /** The most that a link's own send buffer may hold. It is more than the largest message. */
+    /** The most that a link's own send buffer may hold. It is more than any message, except one for which the link is first asked whether it {@link Link#suitsWhole}. */
     int sendBufferBytes();
 }

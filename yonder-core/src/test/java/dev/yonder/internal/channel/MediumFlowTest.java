@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 class MediumFlowTest {
     private static final int TYPE = 250;
     private static final int BYTES = 32 << 10;
-    private static final int COST = Frame.cost(BYTES);
-    private static final int FULL = CreditFlow.MEDIUM_ROOM / COST;
+    private static final int COST = Frame.cost(BYTES) + 512;
+    private static final int FULL = CreditFlow.MOST_MEDIUM_WINDOW / COST;
 
     private SteppedEngines job;
     private Engine receiver;
@@ -43,13 +43,13 @@ class MediumFlowTest {
         job.settle();
     }
 
-    /** Tries often enough for any wish to be answered, and gives how many frames went. */
+    /** Tries often enough for every request for room to be answered, and gives how many frames went. */
     private int sendMedium(int rank) {
         int sent = 0;
         for (int i = 0; i < 4 * FULL; i++) {
             FrameWriter frame = way(rank).beginMedium(Traffic.TAGGED, TYPE, 0, BYTES);
             if (frame != null) {
-                frame.longPayload(MemorySegment.ofArray(new byte[BYTES])).send();
+                frame.payload(MemorySegment.ofArray(new byte[BYTES]), 0, BYTES).send();
                 sent++;
             }
             job.settle();
@@ -57,41 +57,69 @@ class MediumFlowTest {
         return sent;
     }
 
-    private int window(int rank) {
-        return ((CreditFlow) receiver.peer(rank).flow(Traffic.TAGGED.code)).window();
+    private void release(int rank, int frames) {
+        for (int i = 0; i < frames; i++) {
+            receiver.peer(rank).release(Traffic.TAGGED, COST);
+        }
+        job.settle();
+    }
+
+    private CreditFlow flow(int rank) {
+        return (CreditFlow) receiver.peer(rank).flow(Traffic.TAGGED.code);
     }
 
     @Test
     void mediumFramesStopAtTheirRoomAndGoOnWhenItIsFree() {
         start(Map.of());
+        assertThat(sendMedium(1)).isEqualTo(FULL);
         for (int round = 0; round < 3; round++) {
+            release(1, FULL);
             assertThat(sendMedium(1)).isEqualTo(FULL);
-            receiver.peer(1).release(Traffic.TAGGED, FULL * COST);
-            job.settle();
         }
     }
 
     @Test
-    void theyTakeNoMoreOfAWindowThatSmallFramesHaveGrown() {
+    void theyTakeNoRoomFromSmallFrames() {
         start(Map.of());
-        int small = 4 * CreditFlow.MEDIUM_ROOM / Frame.cost(0);
-        sendSmall(1, small);
-        assertThat(window(1)).isGreaterThan(3 * CreditFlow.MEDIUM_ROOM);
-        assertThat(sendMedium(1)).isZero();
-
-        receiver.peer(1).release(Traffic.TAGGED, small * Frame.cost(0));
-        job.settle();
+        int base = flow(1).window();
         assertThat(sendMedium(1)).isEqualTo(FULL);
+        sendSmall(1, base / Frame.cost(0) - 1);
+        assertThat(way(1).hasQueued()).isFalse();
+        assertThat(flow(1).window()).isEqualTo(base);
     }
 
     @Test
-    void theyLeaveMostOfThePoolAndRoomForAnEagerFrame() {
+    void theSmallestOneIsToldFromTheLargestEagerFrame() {
+        start(Map.of());
+        int eager = 16 << 10;
+        assertThat(way(1).begin(Traffic.TAGGED, TYPE, Frame.MOST_WORDS, eager)).isNotNull();
+        assertThat(way(1).beginMedium(Traffic.TAGGED, TYPE, 0, eager + 1)).isNull();
+    }
+
+    @Test
+    void aQuietSenderGivesTheirPoolToTheNext() {
         start(Map.of(Setting.FLOW_POOL_BYTES, "2m"));
-        int base = window(2);
         assertThat(sendMedium(1)).isEqualTo(FULL);
-        assertThat(sendMedium(2)).isEqualTo(3);
-        assertThat(window(2)).isEqualTo(base);
-        assertThat(way(2).begin(Traffic.TAGGED, TYPE, 0, 16 << 10)).isNotNull();
+        assertThat(sendMedium(2)).isZero();
+        release(1, FULL);
+        for (int i = 0; i < 3; i++) {
+            job.inspect();
+        }
+        assertThat(flow(1).mediumWindow()).isZero();
+        assertThat(sendMedium(2)).isEqualTo(FULL);
+    }
+
+    @Test
+    void aDeadSendersRoomComesBackAsItsFramesAreReceived() {
+        start(Map.of());
+        release(1, sendMedium(1));
+        FrameWriter last = way(1).beginMedium(Traffic.TAGGED, TYPE, 0, BYTES);
+        last.payload(MemorySegment.ofArray(new byte[BYTES]), 0, BYTES).send();
+        job.settle();
+        receiver.peer(1).markDead();
+        assertThat(flow(1).mediumWindow()).isEqualTo(COST);
+        release(1, 1);
+        assertThat(flow(1).mediumWindow()).isZero();
     }
 
     @Test

@@ -1,86 +1,76 @@
 package dev.yonder.internal.memory;
 
+import static dev.yonder.internal.memory.StoreTrials.PERIOD;
+import static dev.yonder.internal.memory.StoreTrials.TRIALS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.yonder.internal.platform.StreamingStores;
-import dev.yonder.internal.transport.Rig;
-import java.io.IOException;
+import dev.yonder.internal.memory.StoreTrials.Stores;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PieceCopierTest {
-    private static final int BYTES = 20_000;
+    private static final int BYTES = 10_000;
 
-    private final byte[] data = Rig.randomBytes(1, BYTES);
-    private final RawMemory ring = RawMemory.of(Arena.ofAuto().allocate(BYTES, 64));
-    private final StreamingStores stores = StreamingStores.open();
-
-    @BeforeEach
-    void needStreamingStores() {
-        assumeTrue(stores != null, "this is no x86-64 Linux");
-    }
-
-    @AfterEach
-    void close() {
-        if (stores != null) {
-            stores.close();
+    @Test
+    void everyTurnCopiesExactlyItsRangeBeforeAndAfterTheLoopsAreOpen() {
+        Random plan = new Random(1);
+        byte[] data = new byte[BYTES];
+        plan.nextBytes(data);
+        MemorySegment heap = MemorySegment.ofArray(data);
+        List<Object> sources = List.of(
+                Spans.base(heap),
+                heap.asReadOnly(),
+                Arena.ofAuto().allocate(BYTES).copyFrom(heap));
+        RawMemory ring = RawMemory.of(Arena.ofAuto().allocate(BYTES, 64));
+        PieceCopier copier = new PieceCopier(true, -1);
+        for (int turn = 0; turn < 8 * PERIOD; turn++) {
+            if (turn == 7 * PERIOD) {
+                copier.close();
+            }
+            int to = plan.nextInt(100);
+            int from = plan.nextInt(100);
+            int bytes = PieceCopier.SHORTEST_BYTES + plan.nextInt(4000);
+            Object source = sources.get(plan.nextInt(sources.size()));
+            byte[] expected = new byte[BYTES];
+            System.arraycopy(data, from, expected, to, bytes);
+            ring.segment().fill((byte) 0);
+            if (plan.nextBoolean()) {
+                copier.copy(ring, to, source, from, bytes);
+            } else {
+                copier.copy(ring.segment(), to, source, from, bytes);
+            }
+            assertThat(ring.segment().mismatch(MemorySegment.ofArray(expected))).isEqualTo(-1);
         }
     }
 
-    @Test
-    void streamsExactlyTheRangeFromAnyMemoryAtAnyAlignment() {
-        Random plan = new Random(1);
-        MemorySegment heap = MemorySegment.ofArray(data);
-        for (MemorySegment source : List.of(heap, heap.asReadOnly(), Rig.nativeCopy(data))) {
-            for (int offset = 0; offset <= 64; offset++) {
-                int from = plan.nextInt(100);
-                int bytes = 8192 + plan.nextInt(200);
-                byte[] expected = new byte[BYTES];
-                System.arraycopy(data, from, expected, offset, bytes);
-                ring.segment().fill((byte) 0);
-                PieceCopier.stream(stores, ring, offset, source, from, bytes);
-                assertThat(ring.segment().mismatch(MemorySegment.ofArray(expected)))
-                        .isEqualTo(-1);
+    /** Gives the stores of a period's copies, if they take so many nanoseconds for a KiB. */
+    private static List<Stores> period(StoreTrials trials, long ordinary, long string, long streaming) {
+        Map<Stores, Long> nanos = Map.of(Stores.ORDINARY, ordinary, Stores.STRING, string, Stores.STREAMING, streaming);
+        List<Stores> used = new ArrayList<>();
+        for (int i = 0; i < PERIOD; i++) {
+            int turn = trials.nextTurn();
+            used.add(trials.storesOf(turn));
+            if (trials.isTrial(turn)) {
+                // The first copy of each kind is disturbed.
+                trials.note(used.getLast(), turn % TRIALS == 0 ? 10_000 : nanos.get(used.getLast()));
             }
         }
+        return used;
     }
 
     @Test
-    void closingUnmapsTheCode() throws IOException {
-        Set<String> open = codePages();
-        stores.close();
-        open.removeAll(codePages());
-        assertThat(open).hasSize(1);
-    }
-
-    /** The JIT compiler's own code is also writable. */
-    private static Set<String> codePages() throws IOException {
-        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
-                .filter(line -> line.contains(" r-xp 00000000 00:00 0"))
-                .collect(Collectors.toCollection(HashSet::new));
-    }
-
-    @Test
-    void refusesAClosedArenaAndARangeOutsideTheSource() {
-        MemorySegment closed;
-        try (Arena arena = Arena.ofShared()) {
-            closed = arena.allocate(BYTES);
-        }
-        assertThatIllegalStateException().isThrownBy(() -> PieceCopier.stream(stores, ring, 0, closed, 0, 8192));
-        assertThatIndexOutOfBoundsException()
-                .isThrownBy(() -> PieceCopier.stream(stores, ring, 0, MemorySegment.ofArray(data), BYTES - 100, 8192));
+    void eachPeriodTakesTheStoresThatAreClearlyFastest() {
+        StoreTrials trials = new StoreTrials(true);
+        assertThat(period(trials, 150, 150, 50)).endsWith(Stores.STREAMING);
+        assertThat(period(trials, 150, 45, 40)).endsWith(Stores.STRING);
+        assertThat(period(trials, 20, 19, 1)).endsWith(Stores.ORDINARY).doesNotContain(Stores.STREAMING);
+        assertThat(period(new StoreTrials(false), 150, 150, 50))
+                .endsWith(Stores.ORDINARY)
+                .doesNotContain(Stores.STREAMING);
     }
 }

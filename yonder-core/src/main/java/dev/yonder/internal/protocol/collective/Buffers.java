@@ -21,9 +21,6 @@ final class Buffers {
     /** A team keeps its own temporaries up to this size, and borrows larger ones from its rank. */
     private static final long MOST_OWN_BYTES = 16 << 10;
 
-    /** A shorter copy into a slot is over before its stores have left the core, so its time says nothing. */
-    private static final long LEAST_PIECE_BYTES = 16 << 10;
-
     /** The least that a team borrows, so that one buffer serves calls whose sizes keep changing. */
     private static final long LEAST_BORROWED_BYTES = 256 << 10;
 
@@ -31,7 +28,7 @@ final class Buffers {
     static final int PART_SHIFT = 35;
 
     private final SpareBuffers scratch;
-    private final PieceCopier copier = new PieceCopier();
+    private final PieceCopier copier = new PieceCopier(true);
     private RawMemory slotMemory = RawMemory.NONE;
     private final Operand[] operands = new Operand[Schedule.BUFFERS];
 
@@ -234,8 +231,13 @@ final class Buffers {
     }
 
     void copy(long from, long into, long bytes) {
-        if (bytes >= LEAST_PIECE_BYTES && into >= Schedule.ROUND) {
-            copier.copy(slotMemory, offset(into), at(from).segment(), offset(from), (int) bytes);
+        if (bytes >= PieceCopier.SHORTEST_BYTES && into >= Schedule.ROUND) {
+            Operand data = at(from);
+            if (data.hasArrayRange(offset(from), bytes)) {
+                copier.copy(slotMemory, offset(into), data.base(), data.address() + offset(from), bytes);
+            } else {
+                copier.copy(slotMemory, offset(into), data.segment(), offset(from), bytes);
+            }
         } else {
             at(from).copyTo(offset(from), at(into), offset(into), bytes);
         }

@@ -38,6 +38,7 @@ final class Transfers extends Completion.Plain {
 
     private static final int WORDS = 4;
     private static final int MOST_SPARES = 32;
+    private static final int MOST_MEDIUM_SPARES = 4;
 
     private final Engine engine;
     private final Rendezvous rendezvous;
@@ -80,34 +81,30 @@ final class Transfers extends Completion.Plain {
     /** A one-way send above the eager limit is always an offer, since it must wait for its receive. */
     void send(Call call, int rank, Operand data, long offset, long bytes, boolean oneWay) {
         Peer peer = engine.peer(rank);
-        if (bytes > eagerBytes) {
-            MemorySegment payload = data.slice(offset, bytes);
-            if (oneWay || !trySendMedium(call, peer, payload)) {
-                offer(call, peer, payload);
-            }
-        } else {
-            FrameWriter frame = sequence.includesLeavers()
-                    ? peer.force(Traffic.CONTROL, UNMETERED, WORDS, (int) bytes)
-                    : peer.force(Traffic.COLLECTIVE, SMALL, WORDS, (int) bytes);
-            describe(call, frame);
-            if (data.hasArrayRange(offset, bytes)) {
-                frame.span(data.base(), data.address() + offset, bytes);
-            } else if (bytes > 0) {
-                frame.payload(data.segment(), offset, bytes);
-            }
-            frame.send();
+        FrameWriter frame = begin(peer, bytes, oneWay);
+        if (frame == null) {
+            offer(call, peer, data.slice(offset, bytes));
+            return;
         }
+        describe(call, frame);
+        if (data.hasArrayRange(offset, bytes)) {
+            frame.span(data.base(), data.address() + offset, bytes);
+        } else if (bytes > 0) {
+            frame.payload(data.segment(), offset, bytes);
+        }
+        frame.send();
     }
 
-    private boolean trySendMedium(Call call, Peer peer, MemorySegment data) {
-        FrameWriter frame = data.byteSize() > mediumBytes || sequence.includesLeavers()
-                ? null
-                : peer.beginMedium(Traffic.COLLECTIVE, SMALL, WORDS, (int) data.byteSize());
-        if (frame != null) {
-            describe(call, frame);
-            frame.longPayload(data).send();
+    /** Gives null for a payload that must be offered. */
+    private @Nullable FrameWriter begin(Peer peer, long bytes, boolean oneWay) {
+        if (bytes <= eagerBytes) {
+            return sequence.includesLeavers()
+                    ? peer.force(Traffic.CONTROL, UNMETERED, WORDS, (int) bytes)
+                    : peer.force(Traffic.COLLECTIVE, SMALL, WORDS, (int) bytes);
         }
-        return frame != null;
+        return bytes > mediumBytes || oneWay || sequence.includesLeavers()
+                ? null
+                : peer.beginMedium(Traffic.COLLECTIVE, SMALL, WORDS, (int) bytes);
     }
 
     private void describe(Call call, FrameWriter frame) {
@@ -281,7 +278,7 @@ final class Transfers extends Completion.Plain {
     private void recycle(UnmatchedTransfer entry) {
         entry.into = entry.payload;
         entry.offered = null;
-        if (spares < MOST_SPARES) {
+        if (spares < (entry.payload.bytes() > eagerBytes ? MOST_MEDIUM_SPARES : MOST_SPARES)) {
             entry.next = spare;
             spare = entry;
             spares++;

@@ -52,8 +52,9 @@ final class PathSelector {
     }
 
     /** Whether the receiver could copy a payload straight from its place, however small it is. */
-    boolean needsOneCopy(Peer peer, MemorySegment source) {
-        return peer.rank() == engine.rank() || mappings.isMappable(source, peer);
+    boolean needsOneCopy(Peer peer, Object base) {
+        return peer.rank() == engine.rank()
+                || (base instanceof MemorySegment source && mappings.isMappable(source, peer));
     }
 
     /** The source address to put in an offer: a place in the pool (negative), a native address, or 0 for the heap. */

@@ -16,7 +16,6 @@ import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.memory.SpareBuffers;
 import dev.yonder.internal.protocol.rendezvous.Offer.Descriptor;
 import dev.yonder.internal.protocol.rendezvous.PathSelector.Copier;
-import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -132,9 +131,9 @@ public final class Rendezvous {
         return pending;
     }
 
-    /** Whether an offer of this memory would be copied once, where a frame is copied twice. */
-    public boolean needsOneCopy(Peer peer, MemorySegment source) {
-        return paths.needsOneCopy(peer, source);
+    /** Whether an offer of the span with this base would be copied once, where a frame is copied twice. */
+    public boolean needsOneCopy(Peer peer, Object base) {
+        return paths.needsOneCopy(peer, base);
     }
 
     /**

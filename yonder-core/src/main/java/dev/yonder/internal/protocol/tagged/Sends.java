@@ -56,10 +56,9 @@ public final class Sends {
         int target = members.jobRank(rank);
         long header = header(tag);
         if (synchronous || bytes > eagerBytes) {
-            MemorySegment data = Spans.segment(base, address, bytes);
-            return !synchronous && trySendMedium(target, header, data)
+            return !synchronous && trySendMedium(target, header, base, address, bytes)
                     ? null
-                    : offer(target, header, Loan.toRead(data), false);
+                    : offer(target, header, Loan.toRead(Spans.segment(base, address, bytes)), false);
         }
         engine.lock();
         try {
@@ -104,10 +103,9 @@ public final class Sends {
         pending.admit(target);
         if (synchronous || bytes > eagerBytes) {
             Spans.checkReadable(base);
-            MemorySegment data = Spans.segment(base, address, bytes);
-            return !synchronous && trySendMedium(target, header, data)
+            return !synchronous && trySendMedium(target, header, base, address, bytes)
                     ? null
-                    : offer(target, header, Loan.of(data), true);
+                    : offer(target, header, Loan.of(Spans.segment(base, address, bytes)), true);
         }
         engine.lock();
         try {
@@ -124,20 +122,20 @@ public final class Sends {
     }
 
     /** Sends a payload above the eager limit unasked, if that is possible now and costs less than an offer. */
-    private boolean trySendMedium(int target, long header, MemorySegment data) {
-        if (data.byteSize() > mediumBytes) {
+    private boolean trySendMedium(int target, long header, Object base, long address, long bytes) {
+        if (bytes > mediumBytes) {
             return false;
         }
         engine.lock();
         try {
             Peer peer = reachable(target, header);
-            FrameWriter frame = rendezvous.needsOneCopy(peer, data)
+            FrameWriter frame = rendezvous.needsOneCopy(peer, base)
                     ? null
-                    : peer.beginMedium(Traffic.TAGGED, TaggedFrames.EAGER, 1, (int) data.byteSize());
+                    : peer.beginMedium(Traffic.TAGGED, TaggedFrames.EAGER, 1, (int) bytes);
             if (frame == null) {
                 return false;
             }
-            frame.word(header).longPayload(data).send();
+            frame.word(header).span(base, address, bytes).send();
             engine.pollBetweenSends(peer);
             return true;
         } finally {

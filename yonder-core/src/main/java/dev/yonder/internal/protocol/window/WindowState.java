@@ -61,7 +61,7 @@ public final class WindowState implements RemoteFrames.Receivers, SyncFrames.Rec
         this.engine = context.engine();
         this.components = components;
         this.targetTable = components.targetTable;
-        this.copies = new Copies(targetTable);
+        this.copies = new Copies(targetTable, windows.copier());
         this.updates = new Updates(targetTable, copies, components.mechanisms);
         this.service = new TargetService(context, components.own, windows.deferrals());
         this.exposures = new Exposures(context, components.own, isAllocated() ? null : windows.arenaHooks());

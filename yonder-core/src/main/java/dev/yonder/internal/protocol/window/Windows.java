@@ -4,6 +4,7 @@ import dev.yonder.error.LimitExceededException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.LongMap;
 import dev.yonder.internal.memory.ArenaHooks;
+import dev.yonder.internal.memory.PieceCopier;
 import dev.yonder.internal.protocol.collective.Collective;
 import dev.yonder.internal.protocol.collective.Collectives;
 import dev.yonder.internal.protocol.team.CloseTracker;
@@ -34,6 +35,7 @@ public final class Windows {
     private final List<WindowState> unfreed = new ArrayList<>();
 
     private final ArenaHooks arenaHooks = new ArenaHooks();
+    private final PieceCopier copier = new PieceCopier(false);
     private int open;
 
     public Windows(Engine engine, CloseTracker closeTracker) {
@@ -116,6 +118,10 @@ public final class Windows {
         return deferrals;
     }
 
+    PieceCopier copier() {
+        return copier;
+    }
+
     ArenaHooks arenaHooks() {
         return arenaHooks;
     }
@@ -175,6 +181,7 @@ public final class Windows {
 
     /** Frees all memory, once nothing drives progress any more. Under the engine lock. */
     public void stop() {
+        copier.close();
         slabs.stop();
         unfreed.removeIf(WindowState::tryFree);
         served.values().forEach(this::free);

@@ -21,7 +21,7 @@ final class ShmLink implements Link {
     private final int rank;
     private final Peers peers;
     private final BufferPool pool;
-    private final PieceCopier copier = new PieceCopier();
+    private final PieceCopier copier = new PieceCopier(true);
 
     /** Null until the peer's inbox is opened, and for good if it cannot be. */
     private volatile @Nullable Inbox inbox;
@@ -156,7 +156,7 @@ final class ShmLink implements Link {
     }
 
     @Override
-    public void fillPiece(long offset, MemorySegment source, long sourceOffset, int bytes) {
+    public void fillPiece(long offset, Object source, long sourceOffset, int bytes) {
         copier.copy(buffer(), offset, source, sourceOffset, bytes);
     }
 

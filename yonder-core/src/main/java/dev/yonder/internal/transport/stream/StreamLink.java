@@ -61,7 +61,7 @@ final class StreamLink implements GatheringLink {
 
     @Override
     public boolean suitsWhole(int bytes) {
-        return bytes <= LONGEST_WHOLE_BYTES;
+        return bytes <= Math.min(LONGEST_WHOLE_BYTES, mostBytes - MessagePrefix.BYTES);
     }
 
     @Override

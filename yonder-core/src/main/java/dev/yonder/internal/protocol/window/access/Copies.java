@@ -9,12 +9,14 @@ import dev.yonder.data.Signal;
 import dev.yonder.error.WaitInterruptedException;
 import dev.yonder.internal.channel.Completion;
 import dev.yonder.internal.memory.Loan;
+import dev.yonder.internal.memory.PieceCopier;
 import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.protocol.window.part.Buffer;
 import dev.yonder.internal.protocol.window.part.Target;
 import dev.yonder.internal.protocol.window.part.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Array;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +28,16 @@ public final class Copies {
     private static final String PUT = "Window.put";
     private static final String GET = "Window.get";
 
+    /** Twice what a ring needs, since a rank's threads share the copier's counts. */
+    private static final long LEAST_LONG_PUT_BYTES = 2 * PieceCopier.SHORTEST_BYTES;
+
     private final TargetTable targetTable;
     private final @Nullable MemorySegment[] parts;
     private final int first;
+    private final PieceCopier copier;
 
-    public Copies(TargetTable targetTable) {
+    public Copies(TargetTable targetTable, PieceCopier copier) {
+        this.copier = copier;
         this.targetTable = targetTable;
         this.parts = targetTable.parts();
         this.first = targetTable.first();
@@ -38,10 +45,14 @@ public final class Copies {
 
     public void put(int lane, int rank, long offset, MemorySegment source, long sourceOffset, long bytes) {
         MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
-        if (part != null) {
+        if (part == null) {
+            putChecked(lane, rank, offset, source, sourceOffset, bytes);
+        } else if (bytes < LEAST_LONG_PUT_BYTES
+                || Segments.reaches(source, sourceOffset, bytes, part.address() + offset, bytes)) {
             Segments.copyIn(source, sourceOffset, part, offset, bytes);
         } else {
-            putChecked(lane, rank, offset, source, sourceOffset, bytes);
+            Objects.checkFromIndexSize(sourceOffset, bytes, source.byteSize());
+            copier.copy(part, offset, source, sourceOffset, bytes);
         }
     }
 
@@ -67,10 +78,13 @@ public final class Copies {
     public void putArray(int lane, int rank, long offset, Object array, ValueLayout element, int from, int length) {
         long bytes = length * element.byteSize();
         MemorySegment part = MappedParts.find(parts, rank - first, offset, bytes);
-        if (part != null) {
+        if (part == null) {
+            putChecked(lane, rank, offset, Segments.ofArray(array), from * element.byteSize(), bytes);
+        } else if (bytes < LEAST_LONG_PUT_BYTES) {
             MemorySegment.copy(array, from, Segments.known(part), element, offset, length);
         } else {
-            putChecked(lane, rank, offset, Segments.ofArray(array), from * element.byteSize(), bytes);
+            Objects.checkFromIndexSize(from, length, Array.getLength(array));
+            copier.copy(part, offset, array, from * element.byteSize(), bytes);
         }
     }
 
