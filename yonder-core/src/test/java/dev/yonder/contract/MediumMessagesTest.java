@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-/** Messages between the eager limit and four times as much go unasked or by rendezvous, as there is room. */
+/** Messages between the eager limit and 256 KiB go unasked or by rendezvous, as there is room. */
 class MediumMessagesTest {
     private static byte[] message(int seed, int bytes) {
         byte[] data = new byte[bytes];
@@ -88,13 +88,15 @@ class MediumMessagesTest {
 
     @OnEveryMedium
     void theyKeepTheirOrderAmongOtherSizesWhicheverWayTheyGo(Medium medium) {
-        int[] sizes = {8, 16_384, 16_385, 32_768, 49_152, 50_177, 65_536, 65_537};
+        int[] sizes = {8, 16_384, 16_385, 32_768, 49_152, 50_177, 65_536, 65_537, 262_144, 262_145};
         medium.run(3, job -> {
             Random plan = new Random(5);
             for (int i = 0; i < 300; i++) {
                 byte[] data = message(i, sizes[plan.nextInt(sizes.length)]);
-                if (job.rank() > 0) {
+                if (job.rank() == 1) {
                     job.send(0, 0, data);
+                } else if (job.rank() == 2) {
+                    job.sendAsync(0, 0, data).await();
                 } else {
                     assertThat(job.receiveBytes(1, 0)).isEqualTo(data);
                     assertThat(job.receiveBytes(2, 0)).isEqualTo(data);

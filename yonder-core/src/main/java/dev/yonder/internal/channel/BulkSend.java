@@ -81,7 +81,7 @@ public abstract class BulkSend implements Outgoing {
             if (piece == null) {
                 return false;
             }
-            int bytes = (int) Math.min(end - offset, link.pieceBytes());
+            int bytes = (int) Math.min(end - offset, link.pieceBytes(source.bytes()));
             Peer.header(piece, header);
             peer.commit(link, id, source, offset, bytes);
             advance(bytes);
@@ -94,7 +94,7 @@ public abstract class BulkSend implements Outgoing {
     }
 
     private boolean copyPieces(Peer peer) {
-        int pieceBytes = peer.link().pieceBytes();
+        int pieceBytes = peer.link().pieceBytes(source.bytes());
         for (long turnEnd = offset + BYTES_PER_TURN; offset < end && source.holds(); ) {
             int bytes = (int) Math.min(end - offset, pieceBytes);
             FrameWriter piece = offset < turnEnd ? peer.begin(id, Frame.headerBytes(id) + bytes) : null;

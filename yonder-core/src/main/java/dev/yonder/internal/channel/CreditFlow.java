@@ -31,7 +31,7 @@ final class CreditFlow implements FlowControl {
     private static final int LEAST_MEDIUM_GROWTH = 128 << 10;
 
     /** Enough for a stream of medium messages to keep a link busy. */
-    static final int MOST_MEDIUM_WINDOW = 512 << 10;
+    static final int MOST_MEDIUM_WINDOW = 1 << 20;
 
     /** The pool for medium frames is this fraction of the other. */
     private static final int MEDIUM_POOL_SHARE = 4;

@@ -43,7 +43,7 @@ final class UnresolvedLink implements Link {
     }
 
     @Override
-    public int pieceBytes() {
+    public int pieceBytes(long transferBytes) {
         return 1;
     }
 

@@ -112,7 +112,7 @@ public enum Setting {
             "message.eager",
             Kind.bytesOrAuto(64, 1 << 20),
             "auto",
-            "The largest payload that is sent without asking the receiver first; auto is 16 KiB, and up to 64 KiB while the"
+            "The largest payload that is sent without asking the receiver first; auto is 16 KiB, and up to 256 KiB while the"
                     + " receiver keeps up."),
     OVERSIZED(
             "message.oversized",

@@ -11,7 +11,7 @@ public final class Settings {
     public static final int FRAME_OVERHEAD_BYTES = 512;
 
     private static final int AUTO_EAGER_BYTES = 16 << 10;
-    private static final int AUTO_MEDIUM_BYTES = 64 << 10;
+    private static final int AUTO_MEDIUM_BYTES = 256 << 10;
 
     private final String[] texts = new String[Setting.values().length];
     private final long[] numbers = new long[texts.length];

@@ -38,8 +38,8 @@ public interface Link {
     /** Whether committed messages wait for a further {@link #flush}. */
     boolean hasUnsent();
 
-    /** The payload size into which a large transfer is best cut. Such a piece may be claimed with its header. */
-    int pieceBytes();
+    /** The payload size into which a transfer of so many bytes is best cut. Such a piece may be claimed with its header. */
+    int pieceBytes(long transferBytes);
 
     /** Copies a long payload to its place in the last claim, from a segment or from the array of a span. */
     default void fillPiece(long offset, Object source, long sourceOffset, int bytes) {

@@ -98,7 +98,7 @@ class MediumFlowTest {
 
     @Test
     void aQuietSenderGivesTheirPoolToTheNext() {
-        start(Map.of(Setting.FLOW_POOL_BYTES, "2m"));
+        start(Map.of(Setting.FLOW_POOL_BYTES, "4m"));
         assertThat(sendMedium(1)).isEqualTo(FULL);
         assertThat(sendMedium(2)).isZero();
         release(1, FULL);

@@ -51,7 +51,7 @@ final class PathSelector {
                 && !peer.link().readsMemory();
     }
 
-    /** Whether the receiver could copy a payload straight from its place, however small it is. */
+    /** Whether the receiver could copy a payload straight from its place. The base is that of a span. */
     boolean needsOneCopy(Peer peer, Object base) {
         return peer.rank() == engine.rank()
                 || (base instanceof MemorySegment source && mappings.isMappable(source, peer));

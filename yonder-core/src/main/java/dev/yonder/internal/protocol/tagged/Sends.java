@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls with which a thread sends one team's tagged messages. Ranks are the team's. */
 public final class Sends {
+    /**
+     * A rendezvous lets the receiver copy out while the sender copies in. Above this size that is worth its round trip, unless
+     * both have other copies to make, or share a core.
+     */
+    private static final int LEAST_PIPELINED_BYTES = 64 << 10;
+
     private final Engine engine;
     private final Rendezvous rendezvous;
     private final PendingSends pending;
@@ -42,7 +48,7 @@ public final class Sends {
     /** Sends, and returns when the data may be changed. A synchronous send always goes by rendezvous. */
     public void send(int rank, int tag, MemorySegment data, boolean synchronous) {
         HandlerThread.refuse("send");
-        Completion.Plain rest = start(rank, tag, Spans.base(data), data.address(), data.byteSize(), synchronous);
+        Completion.Plain rest = start(rank, tag, Spans.base(data), data.address(), data.byteSize(), synchronous, false);
         if (rest != null) {
             finish(rest);
         }
@@ -51,12 +57,18 @@ public final class Sends {
     /**
      * Starts a blocking send. Gives null if it is done, and otherwise an operation to pass to {@link #finish} or
      * {@link #leave}.
+     *
+     * @param exchanging whether the caller is receiving too
      */
-    Completion.@Nullable Plain start(int rank, int tag, Object base, long address, long bytes, boolean synchronous) {
+    Completion.@Nullable Plain start(
+            int rank, int tag, Object base, long address, long bytes, boolean synchronous, boolean exchanging) {
         int target = members.jobRank(rank);
         long header = header(tag);
         if (synchronous || bytes > eagerBytes) {
-            return !synchronous && trySendMedium(target, header, base, address, bytes)
+            boolean pipelined = !exchanging
+                    && bytes > LEAST_PIPELINED_BYTES
+                    && !engine.waiting().isCrowded();
+            return !synchronous && !pipelined && trySendMedium(target, header, base, address, bytes)
                     ? null
                     : offer(target, header, Loan.toRead(Spans.segment(base, address, bytes)), false);
         }

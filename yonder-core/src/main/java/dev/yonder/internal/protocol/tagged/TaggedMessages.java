@@ -27,7 +27,8 @@ public record TaggedMessages(Sends sends, Receives receives) {
         long bytes = into.byteSize();
         // Nothing is sent if the receive's arguments are wrong.
         int sender = receives.check(source, tag, base, bytes, null);
-        Completion.Plain rest = sends.start(target, sendTag, Spans.base(data), data.address(), data.byteSize(), false);
+        Completion.Plain rest =
+                sends.start(target, sendTag, Spans.base(data), data.address(), data.byteSize(), false, true);
         return rest == null
                 ? receives.postAndSpin(sender, tag, base, address, bytes, null, Waiting.FOREVER, reader)
                 : receiveDuring(rest, source, tag, base, address, bytes, reader);

@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
 /** The link to one peer: its mapped inbox, our ring in that inbox, and its ring in ours. */
 final class ShmLink implements Link {
     /** Large transfers are cut so that the reader copies one piece out while the writer copies the next in. */
-    private static final int PIECE_BYTES = 16 << 10;
+    private static final int LEAST_PIECE_BYTES = 16 << 10;
+
+    /** Longer pieces pass fewer cache lines to and fro, but gain nothing above this size. */
+    private static final int MOST_PIECE_BYTES = 64 << 10;
+
+    /** The reader idles during the first piece and the writer during the last, so a transfer has at least so many long ones. */
+    private static final int LEAST_PIECES = 8;
 
     /** The bytes that a piece leaves free for its header, when a small ring limits its size. */
     private static final int PIECE_HEADER_BYTES = 128;
@@ -151,8 +157,12 @@ final class ShmLink implements Link {
     }
 
     @Override
-    public int pieceBytes() {
-        return openRing() == null ? PIECE_BYTES : Math.min(PIECE_BYTES, longestMessage - PIECE_HEADER_BYTES);
+    public int pieceBytes(long transferBytes) {
+        if (openRing() == null) {
+            return LEAST_PIECE_BYTES;
+        }
+        long share = Long.highestOneBit(Math.min(transferBytes, longestMessage) / LEAST_PIECES);
+        return Math.min(Math.clamp(share, LEAST_PIECE_BYTES, MOST_PIECE_BYTES), longestMessage - PIECE_HEADER_BYTES);
     }
 
     @Override

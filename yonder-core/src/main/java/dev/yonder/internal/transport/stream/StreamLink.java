@@ -239,7 +239,7 @@ final class StreamLink implements GatheringLink {
     }
 
     @Override
-    public int pieceBytes() {
+    public int pieceBytes(long transferBytes) {
         return MessagePrefix.PIECE_BYTES;
     }
 
