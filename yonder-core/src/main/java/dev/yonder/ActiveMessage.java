@@ -75,8 +75,16 @@ public final class ActiveMessage implements AutoCloseable {
      */
     public Request<MemorySegment> call(int rank, MemorySegment payload) {
         checkOpen();
-        Completion<MemorySegment> reply = messages.call(endpoint, rank, payload);
+        Completion<MemorySegment> reply = messages.call(endpoint, rank, payload, false);
         return Request.of(engine, reply, reply::result);
+    }
+
+    /** Like {@link #call}, with the reply in a new array. That is faster for a reply of more than a few hundred bytes. */
+    public Request<byte[]> callBytes(int rank, MemorySegment payload) {
+        checkOpen();
+        Completion<MemorySegment> reply = messages.call(endpoint, rank, payload, true);
+        return Request.of(
+                engine, reply, () -> (byte[]) reply.result().heapBase().orElseThrow());
     }
 
     /**

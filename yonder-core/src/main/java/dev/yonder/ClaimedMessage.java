@@ -3,6 +3,7 @@ package dev.yonder;
 import dev.yonder.data.Codec;
 import dev.yonder.data.Layout;
 import dev.yonder.internal.channel.Engine;
+import dev.yonder.internal.memory.CollectedMemory;
 import dev.yonder.internal.protocol.tagged.Receives.Claim;
 import dev.yonder.internal.runtime.worker.Worker;
 import java.lang.foreign.MemorySegment;
@@ -52,6 +53,16 @@ public final class ClaimedMessage {
         byte[] bytes = new byte[length > Integer.MAX_VALUE - 8 ? 0 : (int) length];
         return ValueOperations.decode(
                 bytes, receive(MemorySegment.ofArray(bytes)).rank(), codec);
+    }
+
+    /**
+     * Waits for the message, and gives it in new native memory that is aligned for every type and that the garbage collector frees.
+     * If there is no room, the message stays claimed.
+     */
+    public MemorySegment receiveSegment() {
+        MemorySegment memory = CollectedMemory.alone(envelope().bytes());
+        receive(memory);
+        return memory;
     }
 
     /** Receives with no wait, and borrows the buffer until the request is over. */

@@ -4,7 +4,6 @@ import dev.yonder.data.Codec;
 import dev.yonder.data.Decoder;
 import dev.yonder.data.Encoder;
 import dev.yonder.error.PeerFailedException;
-import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -101,9 +100,9 @@ public final class RemoteFunction<A, R> implements AutoCloseable {
      * @throws PeerFailedException if the member is known to be dead
      */
     public Request<R> callAsync(int rank, A argument) {
-        return message.call(
+        return message.callBytes(
                         rank, new Encoder().writeChecked(argument, arguments).segment())
-                .map(bytes -> ValueOperations.decode(bytes.toArray(ValueLayout.JAVA_BYTE), rank, results));
+                .map(bytes -> ValueOperations.decode(bytes, rank, results));
     }
 
     /** Ends this rank's calling. Its function still answers the others. Never waits. Can be repeated. */

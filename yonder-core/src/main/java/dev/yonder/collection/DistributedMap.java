@@ -178,18 +178,19 @@ public final class DistributedMap<K, V> implements AutoCloseable {
         }
         outbox.send();
         List<K> own = ownAreCurrent ? byOwner.remove(team.rank()) : null;
-        Map<Integer, Request<MemorySegment>> replies = new HashMap<>();
+        Map<Integer, Request<byte[]>> replies = new HashMap<>();
         byOwner.forEach((owner, asked) -> {
             Encoder out = new Encoder();
             out.writeCount(asked.size());
             asked.forEach(key -> keys.write(key, out));
-            replies.put(owner, owners.call(owner, out.segment()));
+            replies.put(owner, owners.callBytes(owner, out.segment()));
         });
         if (own != null) {
             own.forEach(key -> found.computeIfAbsent(key, shard::copyOf));
         }
         byOwner.forEach((owner, asked) -> {
-            Decoder in = new Decoder(Objects.requireNonNull(replies.get(owner)).await());
+            Decoder in = new Decoder(MemorySegment.ofArray(
+                    Objects.requireNonNull(replies.get(owner)).await()));
             for (K key : asked) {
                 if (in.readBoolean()) {
                     found.put(key, values.read(in));

@@ -108,7 +108,8 @@ final class TaskRunner<T> {
     private boolean steal() {
         int victim = (team.rank() + victims.nextInt(1, team.size())) % team.size();
         try {
-            return queue.pushStolen(queues.call(victim, MemorySegment.NULL).await());
+            return queue.pushStolen(MemorySegment.ofArray(
+                    queues.callBytes(victim, MemorySegment.NULL).await()));
         } catch (PeerFailedException | WaitInterruptedException e) {
             throw e;
         } catch (RuntimeException e) {

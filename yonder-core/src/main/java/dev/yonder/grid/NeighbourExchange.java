@@ -1,17 +1,14 @@
 package dev.yonder.grid;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
-import dev.yonder.ClaimedMessage;
 import dev.yonder.Request;
 import dev.yonder.Team;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Layout;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -89,6 +86,13 @@ public final class NeighbourExchange implements AutoCloseable {
      * @throws IllegalStateException if an earlier exchange ended in the middle
      */
     public List<MemorySegment> exchange(List<MemorySegment> payloads) {
+        return exchange(
+                payloads,
+                MemorySegment.NULL,
+                (rank, tag) -> team.claim(rank, tag).receiveSegment());
+    }
+
+    private <R> List<R> exchange(List<MemorySegment> payloads, R fromNowhere, BiFunction<Integer, Integer, R> receive) {
         requirePayloads(payloads);
         broken = true;
         List<Request<?>> sends = new ArrayList<>();
@@ -97,9 +101,12 @@ public final class NeighbourExchange implements AutoCloseable {
                 sends.add(send(targets[edge], byDirection ? edge : 0, payloads.get(edge)));
             }
         }
-        List<MemorySegment> results = new ArrayList<>();
+        List<R> results = new ArrayList<>();
         for (int edge = 0; edge < sources.length; edge++) {
-            results.add(sources[edge] == Grid.NONE ? allocate(0) : receive(sources[edge], byDirection ? edge ^ 1 : 0));
+            results.add(
+                    sources[edge] == Grid.NONE
+                            ? fromNowhere
+                            : receive.apply(sources[edge], byDirection ? edge ^ 1 : 0));
         }
         Request.awaitAll(sends);
         broken = false;
@@ -108,8 +115,7 @@ public final class NeighbourExchange implements AutoCloseable {
 
     /** Exchanges arrays, as {@link #exchange(List)} does. */
     public byte[][] exchange(byte[]... payloads) {
-        return exchange(Arrays.stream(payloads).map(MemorySegment::ofArray).toList()).stream()
-                .map(result -> result.toArray(JAVA_BYTE))
+        return exchange(Arrays.stream(payloads).map(MemorySegment::ofArray).toList(), new byte[0], team::receiveBytes)
                 .toArray(byte[][]::new);
     }
 
@@ -123,18 +129,6 @@ public final class NeighbourExchange implements AutoCloseable {
         return payload.isAccessibleBy(stranger)
                 ? team.sendAsync(rank, tag, payload)
                 : team.sendAsync(rank, tag, payload, Layout.contiguous(DataType.BYTE, payload.byteSize()));
-    }
-
-    private MemorySegment receive(int rank, int tag) {
-        ClaimedMessage message = team.claim(rank, tag);
-        MemorySegment result = allocate(message.envelope().bytes());
-        message.receive(result);
-        return result;
-    }
-
-    /** The memory is native because a heap segment cannot both be aligned for every type and offer a byte buffer. */
-    private static MemorySegment allocate(long bytes) {
-        return Arena.ofAuto().allocate(bytes, Long.BYTES);
     }
 
     private void requirePayloads(List<MemorySegment> payloads) {

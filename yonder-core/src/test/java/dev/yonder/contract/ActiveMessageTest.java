@@ -3,6 +3,7 @@ package dev.yonder.contract;
 import static dev.yonder.contract.Payloads.longAt;
 import static dev.yonder.contract.Payloads.longs;
 import static dev.yonder.contract.Payloads.random;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -67,6 +68,8 @@ class ActiveMessageTest {
                 for (int rank = 0; rank < 2; rank++) {
                     assertThat(echo.call(rank, random(size, size)).await().mismatch(random(size, size)))
                             .isEqualTo(-1);
+                    assertThat(echo.callBytes(rank, random(size, size)).await())
+                            .isEqualTo(random(size, size).toArray(JAVA_BYTE));
                 }
             }
             assertThat(longAt(echo.call(0, longs(5)).toFuture().get(), 0)).isEqualTo(5);

@@ -15,6 +15,11 @@ public final class CollectedMemory {
 
     private static final long LARGEST_SHARED_BYTES = 256;
 
+    private static final int BALLAST_BYTES = 64 << 10;
+
+    /** The allocator maps larger memory anew in any case, and the JVM's limit is reached after a few. */
+    private static final long MOST_BALLAST_BYTES = 32 << 20;
+
     private MemorySegment block = MemorySegment.NULL;
     private long used;
 
@@ -35,6 +40,19 @@ public final class CollectedMemory {
     /** Like {@link #allocate}, for any thread. */
     public static MemorySegment alone(long bytes) {
         FaultPoints.allocation();
-        return Arena.ofAuto().allocate(bytes, ALIGNMENT);
+        MemorySegment memory = Arena.ofAuto().allocate(bytes, ALIGNMENT);
+        weighOnHeap(Math.min(bytes, MOST_BALLAST_BYTES));
+        return memory;
+    }
+
+    /**
+     * Makes as much garbage on the heap. The collector does not see native memory, so a program that allocates little else would pile
+     * up a heap's worth of it, and pay a page fault for every page. This way it is freed as often as the young generation fills.
+     */
+    private static void weighOnHeap(long bytes) {
+        for (long left = bytes; left > 0; left -= BALLAST_BYTES) {
+            // Hashing keeps the compiler from removing the array.
+            var _ = System.identityHashCode(new byte[(int) Math.min(left, BALLAST_BYTES)]);
+        }
     }
 }

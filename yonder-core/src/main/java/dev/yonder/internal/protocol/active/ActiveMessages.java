@@ -163,10 +163,11 @@ public final class ActiveMessages {
         send(endpoint, endpoint.members().jobRank(teamRank), payload, null);
     }
 
-    /** Sends like {@link #send}, and gives the reply's completion. */
-    public Completion<MemorySegment> call(HandlerEndpoint endpoint, int teamRank, MemorySegment payload) {
+    /** Sends like {@link #send}, and gives the reply's completion, whose result is a whole byte array or native memory. */
+    public Completion<MemorySegment> call(
+            HandlerEndpoint endpoint, int teamRank, MemorySegment payload, boolean asArray) {
         int rank = endpoint.members().jobRank(teamRank);
-        Call call = calls.prepare(rank, endpoint.name());
+        Call call = calls.prepare(rank, endpoint.name(), asArray);
         send(endpoint, rank, payload, call);
         return call;
     }

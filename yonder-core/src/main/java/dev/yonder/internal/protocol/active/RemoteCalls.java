@@ -11,6 +11,7 @@ import dev.yonder.internal.channel.Peer;
 import dev.yonder.internal.channel.QueuedSend;
 import dev.yonder.internal.channel.Traffic;
 import dev.yonder.internal.memory.CollectedMemory;
+import dev.yonder.internal.memory.FaultPoints;
 import dev.yonder.internal.memory.Loan;
 import dev.yonder.internal.protocol.active.HeldMessages.Hold;
 import dev.yonder.internal.protocol.rendezvous.Offer;
@@ -59,9 +60,11 @@ final class RemoteCalls {
         this.mostWaitingBytes = engine.settings().number(Setting.FLOW_POOL_BYTES);
         engine.frames().registerMessage(REPLY, frame -> {
             Call call = answered(frame);
-            call.reply = replies.allocate(frame.payloadBytes());
-            frame.copyPayload(call.reply, 0);
-            call.finish(null);
+            LimitExceededException noRoom = call.makeRoom(frame.payloadBytes());
+            if (noRoom == null) {
+                frame.copyPayload(call.reply, 0);
+            }
+            call.finish(noRoom);
         });
         engine.frames().register(LARGE_REPLY, frame -> answered(frame).fetch(Descriptor.read(frame, 1)));
         engine.frames().register(FAILURE, frame -> {
@@ -72,9 +75,9 @@ final class RemoteCalls {
         engine.roster().listen(this::lost);
     }
 
-    /** Makes a call that has not been sent. Needs no lock. */
-    Call prepare(int rank, String name) {
-        return new Call(rank, name);
+    /** Makes a call that has not been sent, whose reply is to be a whole byte array or native memory. Needs no lock. */
+    Call prepare(int rank, String name, boolean asArray) {
+        return new Call(rank, name, asArray);
     }
 
     /** The number that the next {@link #expect} gives its call. Under the engine lock. */
@@ -196,21 +199,38 @@ final class RemoteCalls {
         private long id;
         private final int rank;
         private final String name;
+        private final boolean asArray;
         private MemorySegment reply = MemorySegment.NULL;
 
-        private Call(int rank, String name) {
+        private Call(int rank, String name, boolean asArray) {
+            this.asArray = asArray;
             this.rank = rank;
             this.name = name;
         }
 
-        private void fetch(Descriptor offered) {
+        /** Allocates the reply, or gives the failure. */
+        private @Nullable LimitExceededException makeRoom(long bytes) {
             try {
-                reply = replies.allocate(offered.bytes());
+                reply = asArray ? newArray(bytes) : replies.allocate(bytes);
+                return null;
             } catch (OutOfMemoryError | IllegalArgumentException e) {
-                String reason = "the reply of " + offered.bytes()
-                        + " bytes does not fit the caller's memory; see -XX:MaxDirectMemorySize";
-                rendezvous.decline(offered, reason);
-                finish(new LimitExceededException(reason));
+                return new LimitExceededException(
+                        "the reply of " + bytes + " bytes does not fit the caller's memory; see "
+                                + (asArray ? "-Xmx" : "-XX:MaxDirectMemorySize"));
+            }
+        }
+
+        /** No JVM makes an array of the largest length, so a longer reply fails as one that does not fit. */
+        private static MemorySegment newArray(long bytes) {
+            FaultPoints.allocation();
+            return MemorySegment.ofArray(new byte[(int) Math.min(bytes, Integer.MAX_VALUE)]);
+        }
+
+        private void fetch(Descriptor offered) {
+            LimitExceededException noRoom = makeRoom(offered.bytes());
+            if (noRoom != null) {
+                rendezvous.decline(offered, String.valueOf(noRoom.getMessage()));
+                finish(noRoom);
                 return;
             }
             Completion.Plain pull = rendezvous.pull(offered, Loan.of(reply).allowPinning());
