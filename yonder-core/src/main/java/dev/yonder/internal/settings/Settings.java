@@ -32,7 +32,7 @@ public final class Settings {
             texts[setting.ordinal()] = text;
             numbers[setting.ordinal()] = setting.parse(text);
         }
-        long largestFrame = eagerBytes() + FRAME_OVERHEAD_BYTES;
+        long largestFrame = (long) eagerBytes() + FRAME_OVERHEAD_BYTES;
         String reason = "the largest eager message (" + describe(Setting.EAGER_BYTES) + ")";
         requireAtLeast(Setting.PACK_BYTES, largestFrame, reason);
         requireAtLeast(Setting.FLOW_PEER_BYTES, 2 * largestFrame, "twice " + reason);
