@@ -68,7 +68,7 @@ final class ArrayOverloads {
 
         /** The segment of the first so many elements, or of all if the count is empty. */
         String first(String elements) {
-            return (elements.isEmpty() ? this : new Operand(array, "0", elements, rootOnly)).segment();
+            return elements.isEmpty() ? segment() : "ArrayArguments.first(%s, $TYPE, %s, \"%s\")".formatted(segment(), elements, array);
         }
 
         /** The array, the offset and the count, as Booleans takes them. */
@@ -211,8 +211,8 @@ final class ArrayOverloads {
     }
 
     private void countedBlocks() {
-        String blocks = "Blocks.ofCounts($TYPE, %s)";
-        String roots = "ArrayArguments.rootsBlocks(isRoot, $TYPE, counts)";
+        String blocks = "ArrayArguments.counted(team(), $TYPE, %s)";
+        String roots = "ArrayArguments.rootsBlocks(team(), root, $TYPE, counts, count)";
         String own = "ArrayArguments.ownCount(team(), counts)";
         counted(
                 "Exchanges blocks that follow each other, with so many elements for and from each member.",

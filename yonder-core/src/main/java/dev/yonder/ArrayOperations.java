@@ -1,7 +1,6 @@
 // Written by scripts/ArrayOverloads.java. Change that file, and run it.
 package dev.yonder;
 
-import dev.yonder.data.Blocks;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import java.lang.foreign.MemorySegment;
@@ -3727,63 +3726,63 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     public final void allToAll(byte[] source, int[] sourceCounts, byte[] destination, int[] destinationCounts) {
         team().allToAll(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.BYTE, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.BYTE, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.BYTE, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.BYTE, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; waits. */
     public final void allToAll(short[] source, int[] sourceCounts, short[] destination, int[] destinationCounts) {
         team().allToAll(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.SHORT, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.SHORT, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.SHORT, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.SHORT, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; waits. */
     public final void allToAll(char[] source, int[] sourceCounts, char[] destination, int[] destinationCounts) {
         team().allToAll(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.SHORT, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.SHORT, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.SHORT, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.SHORT, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; waits. */
     public final void allToAll(int[] source, int[] sourceCounts, int[] destination, int[] destinationCounts) {
         team().allToAll(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.INT, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.INT, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.INT, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.INT, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; waits. */
     public final void allToAll(long[] source, int[] sourceCounts, long[] destination, int[] destinationCounts) {
         team().allToAll(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.LONG, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.LONG, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.LONG, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.LONG, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; waits. */
     public final void allToAll(float[] source, int[] sourceCounts, float[] destination, int[] destinationCounts) {
         team().allToAll(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.FLOAT, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.FLOAT, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.FLOAT, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.FLOAT, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; waits. */
     public final void allToAll(double[] source, int[] sourceCounts, double[] destination, int[] destinationCounts) {
         team().allToAll(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.DOUBLE, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.DOUBLE, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.DOUBLE, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.DOUBLE, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; waits. */
@@ -3801,9 +3800,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             byte[] source, int[] sourceCounts, byte[] destination, int[] destinationCounts) {
         return team().allToAllAsync(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.BYTE, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.BYTE, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.BYTE, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.BYTE, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; never waits. */
@@ -3811,9 +3810,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             short[] source, int[] sourceCounts, short[] destination, int[] destinationCounts) {
         return team().allToAllAsync(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.SHORT, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.SHORT, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.SHORT, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.SHORT, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; never waits. */
@@ -3821,9 +3820,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             char[] source, int[] sourceCounts, char[] destination, int[] destinationCounts) {
         return team().allToAllAsync(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.SHORT, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.SHORT, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.SHORT, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.SHORT, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; never waits. */
@@ -3831,9 +3830,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             int[] source, int[] sourceCounts, int[] destination, int[] destinationCounts) {
         return team().allToAllAsync(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.INT, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.INT, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.INT, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.INT, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; never waits. */
@@ -3841,9 +3840,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             long[] source, int[] sourceCounts, long[] destination, int[] destinationCounts) {
         return team().allToAllAsync(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.LONG, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.LONG, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.LONG, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.LONG, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; never waits. */
@@ -3851,9 +3850,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             float[] source, int[] sourceCounts, float[] destination, int[] destinationCounts) {
         return team().allToAllAsync(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.FLOAT, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.FLOAT, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.FLOAT, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.FLOAT, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; never waits. */
@@ -3861,9 +3860,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
             double[] source, int[] sourceCounts, double[] destination, int[] destinationCounts) {
         return team().allToAllAsync(
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.DOUBLE, sourceCounts),
+                        ArrayArguments.counted(team(), DataType.DOUBLE, sourceCounts),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.DOUBLE, destinationCounts));
+                        ArrayArguments.counted(team(), DataType.DOUBLE, destinationCounts));
     }
 
     /** Exchanges blocks that follow each other, with so many elements for and from each member. Collective; never waits. */
@@ -3883,9 +3882,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.BYTE, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.BYTE, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.BYTE, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.BYTE, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
@@ -3894,9 +3893,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.SHORT, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.SHORT, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
@@ -3905,9 +3904,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.SHORT, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.SHORT, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
@@ -3915,9 +3914,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.INT, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.INT, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.INT, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.INT, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
@@ -3926,9 +3925,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.LONG, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.LONG, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.LONG, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.LONG, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
@@ -3937,9 +3936,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.FLOAT, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.FLOAT, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.FLOAT, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.FLOAT, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
@@ -3948,9 +3947,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         team().gather(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.DOUBLE, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.DOUBLE, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.DOUBLE, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.DOUBLE, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; waits. */
@@ -3970,9 +3969,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.BYTE, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.BYTE, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.BYTE, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.BYTE, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
@@ -3981,9 +3980,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.SHORT, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.SHORT, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
@@ -3992,9 +3991,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.SHORT, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.SHORT, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.SHORT, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
@@ -4003,9 +4002,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.INT, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.INT, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.INT, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.INT, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
@@ -4014,9 +4013,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.LONG, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.LONG, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.LONG, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.LONG, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
@@ -4025,9 +4024,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.FLOAT, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.FLOAT, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.FLOAT, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.FLOAT, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
@@ -4036,9 +4035,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         boolean isRoot = team().rank() == root;
         return team().gatherAsync(
                         root,
-                        ArrayArguments.range(MemorySegment.ofArray(source), DataType.DOUBLE, 0, count),
+                        ArrayArguments.first(MemorySegment.ofArray(source), DataType.DOUBLE, count, "source"),
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(destination)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.DOUBLE, counts));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.DOUBLE, counts, count));
     }
 
     /** Joins the first {@code count} elements of each member in the root's destination. Only the root needs the counts of all. Collective; never waits. */
@@ -4055,85 +4054,85 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
     public final void allGather(byte[] source, byte[] destination, int[] counts) {
         team().allGather(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.BYTE,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.BYTE, counts));
+                        ArrayArguments.counted(team(), DataType.BYTE, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
     public final void allGather(short[] source, short[] destination, int[] counts) {
         team().allGather(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.SHORT, counts));
+                        ArrayArguments.counted(team(), DataType.SHORT, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
     public final void allGather(char[] source, char[] destination, int[] counts) {
         team().allGather(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.SHORT, counts));
+                        ArrayArguments.counted(team(), DataType.SHORT, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
     public final void allGather(int[] source, int[] destination, int[] counts) {
         team().allGather(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.INT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.INT, counts));
+                        ArrayArguments.counted(team(), DataType.INT, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
     public final void allGather(long[] source, long[] destination, int[] counts) {
         team().allGather(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.LONG,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.LONG, counts));
+                        ArrayArguments.counted(team(), DataType.LONG, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
     public final void allGather(float[] source, float[] destination, int[] counts) {
         team().allGather(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.FLOAT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.FLOAT, counts));
+                        ArrayArguments.counted(team(), DataType.FLOAT, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
     public final void allGather(double[] source, double[] destination, int[] counts) {
         team().allGather(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.DOUBLE,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.DOUBLE, counts));
+                        ArrayArguments.counted(team(), DataType.DOUBLE, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; waits. */
@@ -4148,85 +4147,85 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(byte[] source, byte[] destination, int[] counts) {
         return team().allGatherAsync(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.BYTE,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.BYTE, counts));
+                        ArrayArguments.counted(team(), DataType.BYTE, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(short[] source, short[] destination, int[] counts) {
         return team().allGatherAsync(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.SHORT, counts));
+                        ArrayArguments.counted(team(), DataType.SHORT, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(char[] source, char[] destination, int[] counts) {
         return team().allGatherAsync(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.SHORT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.SHORT, counts));
+                        ArrayArguments.counted(team(), DataType.SHORT, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(int[] source, int[] destination, int[] counts) {
         return team().allGatherAsync(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.INT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.INT, counts));
+                        ArrayArguments.counted(team(), DataType.INT, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(long[] source, long[] destination, int[] counts) {
         return team().allGatherAsync(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.LONG,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.LONG, counts));
+                        ArrayArguments.counted(team(), DataType.LONG, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(float[] source, float[] destination, int[] counts) {
         return team().allGatherAsync(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.FLOAT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.FLOAT, counts));
+                        ArrayArguments.counted(team(), DataType.FLOAT, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
     public final Request<@Nullable Void> allGatherAsync(double[] source, double[] destination, int[] counts) {
         return team().allGatherAsync(
-                        ArrayArguments.range(
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(source),
                                 DataType.DOUBLE,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)),
+                                ArrayArguments.ownCount(team(), counts),
+                                "source"),
                         MemorySegment.ofArray(destination),
-                        Blocks.ofCounts(DataType.DOUBLE, counts));
+                        ArrayArguments.counted(team(), DataType.DOUBLE, counts));
     }
 
     /** Joins the first elements of each member, as many as its count says, in every destination. Collective; never waits. */
@@ -4245,8 +4244,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.BYTE, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.BYTE, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.BYTE, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.BYTE, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
@@ -4256,8 +4255,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.SHORT, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.SHORT, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.SHORT, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
@@ -4267,8 +4266,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.SHORT, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.SHORT, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.SHORT, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
@@ -4278,8 +4277,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.INT, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.INT, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.INT, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.INT, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
@@ -4289,8 +4288,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.LONG, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.LONG, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.LONG, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.LONG, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
@@ -4300,8 +4299,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.FLOAT, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.FLOAT, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.FLOAT, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.FLOAT, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
@@ -4311,8 +4310,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().scatter(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.DOUBLE, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.DOUBLE, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.DOUBLE, counts, count),
+                        ArrayArguments.first(
+                                MemorySegment.ofArray(destination), DataType.DOUBLE, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; waits. */
@@ -4341,8 +4341,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.BYTE, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.BYTE, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.BYTE, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.BYTE, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
@@ -4352,8 +4352,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.SHORT, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.SHORT, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.SHORT, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
@@ -4363,8 +4363,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.SHORT, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.SHORT, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.SHORT, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.SHORT, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
@@ -4374,8 +4374,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.INT, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.INT, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.INT, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.INT, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
@@ -4385,8 +4385,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.LONG, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.LONG, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.LONG, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.LONG, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
@@ -4396,8 +4396,8 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.FLOAT, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.FLOAT, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.FLOAT, counts, count),
+                        ArrayArguments.first(MemorySegment.ofArray(destination), DataType.FLOAT, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
@@ -4407,8 +4407,9 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().scatterAsync(
                         root,
                         isRoot ? MemorySegment.ofArray(ArrayArguments.roots(source)) : MemorySegment.NULL,
-                        ArrayArguments.rootsBlocks(isRoot, DataType.DOUBLE, counts),
-                        ArrayArguments.range(MemorySegment.ofArray(destination), DataType.DOUBLE, 0, count));
+                        ArrayArguments.rootsBlocks(team(), root, DataType.DOUBLE, counts, count),
+                        ArrayArguments.first(
+                                MemorySegment.ofArray(destination), DataType.DOUBLE, count, "destination"));
     }
 
     /** Gives each member its block of {@code count} elements of the root's source. Only the root needs the counts of all. Collective; never waits. */
@@ -4435,12 +4436,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().reduceScatter(
                         team().predefined(op, DataType.BYTE),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.BYTE, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.BYTE, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.BYTE,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
@@ -4448,12 +4449,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().reduceScatter(
                         team().predefined(op, DataType.SHORT),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.SHORT, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.SHORT, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
@@ -4461,12 +4462,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().reduceScatter(
                         team().predefined(ArrayArguments.unsigned(op), DataType.SHORT),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.SHORT, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.SHORT, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
@@ -4474,12 +4475,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().reduceScatter(
                         team().predefined(op, DataType.INT),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.INT, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.INT, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.INT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
@@ -4487,12 +4488,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().reduceScatter(
                         team().predefined(op, DataType.LONG),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.LONG, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.LONG, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.LONG,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
@@ -4500,12 +4501,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().reduceScatter(
                         team().predefined(op, DataType.FLOAT),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.FLOAT, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.FLOAT, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.FLOAT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
@@ -4513,12 +4514,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         team().reduceScatter(
                         team().predefined(op, DataType.DOUBLE),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.DOUBLE, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.DOUBLE, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.DOUBLE,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; waits. */
@@ -4536,12 +4537,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.BYTE),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.BYTE, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.BYTE, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.BYTE,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
@@ -4549,12 +4550,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.SHORT),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.SHORT, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.SHORT, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
@@ -4562,12 +4563,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().reduceScatterAsync(
                         team().predefined(ArrayArguments.unsigned(op), DataType.SHORT),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.SHORT, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.SHORT, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.SHORT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
@@ -4575,12 +4576,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.INT),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.INT, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.INT, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.INT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
@@ -4588,12 +4589,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.LONG),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.LONG, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.LONG, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.LONG,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
@@ -4601,12 +4602,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.FLOAT),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.FLOAT, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.FLOAT, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.FLOAT,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */
@@ -4615,12 +4616,12 @@ public abstract sealed class ArrayOperations extends ValueOperations permits Tea
         return team().reduceScatterAsync(
                         team().predefined(op, DataType.DOUBLE),
                         MemorySegment.ofArray(source),
-                        Blocks.ofCounts(DataType.DOUBLE, counts),
-                        ArrayArguments.range(
+                        ArrayArguments.counted(team(), DataType.DOUBLE, counts),
+                        ArrayArguments.first(
                                 MemorySegment.ofArray(destination),
                                 DataType.DOUBLE,
-                                0,
-                                ArrayArguments.ownCount(team(), counts)));
+                                ArrayArguments.ownCount(team(), counts),
+                                "destination"));
     }
 
     /** Combines sources of one block a member, and gives each its block, which is as long as its count says. Collective; never waits. */

@@ -48,7 +48,7 @@ public class PeerFailedException extends YonderException {
         return failure;
     }
 
-    /** {@return whether a receive or a wait on a window failed because the peer closed the team or window, and not because it is gone} */
+    /** {@return whether a receive, a send or a wait on a window failed because the peer closed the team or window, and not because it is gone} */
     public boolean hasClosed() {
         return closed;
     }

@@ -140,7 +140,15 @@ class ArrayCallsTest {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> job.allGather(mine, all, new int[2]))
                     .withMessage("there are 2 counts for 3 members");
-            assertThatIndexOutOfBoundsException().isThrownBy(() -> job.gather(1, mine, 4, gathered, rootsCounts));
+            assertThatIndexOutOfBoundsException()
+                    .isThrownBy(() -> job.gather(1, mine, 4, gathered, rootsCounts))
+                    .withMessage("this rank's count is 4, but its source has 3 elements");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> job.allGather(mine, all, new int[] {1, -2, 1}))
+                    .withMessage("the count for rank 1 is -2");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> job.scatter(rank, all, counts, mine, 3))
+                    .withMessageContaining("the root's count is 3");
             assertThatIllegalArgumentException().isThrownBy(() -> job.reduceScatter(Op.SUM, flags, counts, flags));
         });
     }

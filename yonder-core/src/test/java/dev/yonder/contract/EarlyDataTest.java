@@ -4,6 +4,7 @@ import static dev.yonder.contract.Payloads.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.yonder.Job;
 import dev.yonder.Request;
 import dev.yonder.internal.runtime.Faults;
 import java.lang.foreign.Arena;
@@ -46,8 +47,8 @@ class EarlyDataTest {
     @OnEveryMedium
     void aReceiveThatWaitsAgainSavesTheSenderItsSecondStep(Medium medium) {
         assumeTrue(medium != Medium.OPTIMISTIC, "an offer that may be refused goes alone");
-        medium.run(2, job -> {
-            MemorySegment data = random(1, 70_000);
+        Job.runInProcess(2, medium.options().with("yonder.message.eager", "16k"), job -> {
+            MemorySegment data = random(1, 20_000);
             List<Long> framesAtOnce = new ArrayList<>();
             for (int round = 0; round < 2; round++) {
                 Request<?> request = job.rank() == 1 ? job.receiveAsync(0, 0, data) : null;

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 
 /** Guarantee 16: a rank that closes a team, or enters its shrink, ends its peers' waits for it on that team. */
 class FailureReachesAllTest {
-    private static final int LARGE = 100_000;
+    private static final int LARGE = 300_000;
 
     /** The search for deadlocks would end most of these waits too, only later. */
     private static void run(Medium medium, int ranks, Program program) {
@@ -83,6 +83,23 @@ class FailureReachesAllTest {
         int next = (team.rank() + 1) % team.size();
         int previous = (team.rank() + team.size() - 1) % team.size();
         team.sendAndReceive(next, 0, Payloads.random(0, bytes), previous, 0, Payloads.random(1, bytes));
+    }
+
+    @OnEveryMedium
+    void aSendToARankThatClosesTheTeamFailsAsAReceiveDoes(Medium medium) {
+        run(medium, 2, job -> {
+            try (Team team = job.duplicate()) {
+                if (job.rank() == 1) {
+                    team.probe(0, 0);
+                } else {
+                    assertThatExceptionOfType(PeerFailedException.class)
+                            .isThrownBy(() -> team.send(1, 0, Payloads.random(0, LARGE)))
+                            .withMessageContaining("rank 1 closed the team")
+                            .matches(failure -> failure.hasClosed() && failure.rank() == 1);
+                }
+            }
+            job.barrier();
+        });
     }
 
     @OnEveryMedium

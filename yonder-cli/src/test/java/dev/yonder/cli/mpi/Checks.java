@@ -21,7 +21,7 @@ abstract class Checks {
     static final int RMA_ATTACH = 69;
     static final int RMA_FLAVOR = 70;
     /** So many ints go by rendezvous. */
-    static final int LARGE = 20_000;
+    static final int LARGE = 70_000;
 
     final Intracomm world = MPI.COMM_WORLD;
     final int rank;

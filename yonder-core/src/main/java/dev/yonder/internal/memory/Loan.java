@@ -37,7 +37,6 @@ public final class Loan {
     private int pins;
     private boolean ended;
     private boolean pinnable;
-    private boolean viewsMapping;
 
     private Loan(MemorySegment memory) {
         this.memory = memory;
@@ -146,14 +145,12 @@ public final class Loan {
     }
 
     /** Lends memory that needs no stand-in. If it is confined, its owner must wait in a call until the recall. */
-    @SuppressWarnings("restricted") // Reached for confined memory only where native access is enabled.
     public static Loan viewOf(MemorySegment memory) {
         if (!isConfined(memory)) {
             return of(memory);
         }
-        Loan view = of(memory.reinterpret(Arena.global(), null));
+        Loan view = of(Segments.viewForAnyThread(memory));
         view.steadyScope = memory.scope();
-        view.viewsMapping = memory.isMapped();
         return view;
     }
 
@@ -161,7 +158,6 @@ public final class Loan {
     public Loan slice(long offset, long bytes) {
         Loan part = of(memory.asSlice(offset, bytes));
         part.steadyScope = steadyScope;
-        part.viewsMapping = viewsMapping;
         return part;
     }
 
@@ -180,9 +176,9 @@ public final class Loan {
         return memory.byteSize();
     }
 
-    /** Whether the memory is of a mapped file, which a view of it does not tell. */
+    /** Whether the memory is of a mapped file. */
     public boolean isMapped() {
-        return viewsMapping || memory.isMapped();
+        return Segments.isOfFile(memory);
     }
 
     /** Whether the loan has not been recalled and its arena is open. Once false, it stays false. */

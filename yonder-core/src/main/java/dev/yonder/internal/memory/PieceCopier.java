@@ -66,6 +66,10 @@ public final class PieceCopier {
     }
 
     private void copyLong(@Nullable RawMemory raw, MemorySegment into, long to, Object source, long from, long bytes) {
+        if (Segments.isOfFile(into) || (source instanceof MemorySegment segment && Segments.isOfFile(segment))) {
+            copyOrdinarily(raw, into, to, source, from, bytes);
+            return;
+        }
         StoreTrials trials = trialsFor(bytes);
         int turn = trials.nextTurn();
         CopyLoops ready = loops;

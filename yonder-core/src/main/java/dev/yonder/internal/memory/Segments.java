@@ -2,6 +2,7 @@ package dev.yonder.internal.memory;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -17,6 +18,9 @@ public final class Segments {
 
     /** Shorter copies are made often enough to be compiled soon. */
     private static final long LONG_COPY_BYTES = 8 << 10;
+
+    /** A view does not tell that its memory is mapped, so such views have this arena, which never closes, as their mark. */
+    private static final Arena OF_FILES = Arena.ofAuto();
 
     private Segments() {}
 
@@ -42,6 +46,21 @@ public final class Segments {
      */
     public static MemorySegment known(MemorySegment segment) {
         return NATIVE.cast(segment);
+    }
+
+    /** A view of native memory that has no owner and never closes. It needs native access. */
+    @SuppressWarnings("restricted")
+    static MemorySegment viewForAnyThread(MemorySegment memory) {
+        return memory.reinterpret(memory.isMapped() ? OF_FILES : Arena.global(), null);
+    }
+
+    /**
+     * Whether a segment is of a file that the program has mapped. Machine code must not touch one: if the file has shrunk, only an
+     * access from Java throws, and any other ends the process.
+     */
+    public static boolean isOfFile(MemorySegment memory) {
+        return isKnown(memory)
+                && (known(memory).isMapped() || known(memory).scope().equals(OF_FILES.scope()));
     }
 
     /** Whether a segment is native or mapped, by a test that tells the compiler its class. */

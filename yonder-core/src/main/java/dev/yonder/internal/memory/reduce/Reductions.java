@@ -3,6 +3,7 @@ package dev.yonder.internal.memory.reduce;
 import dev.yonder.data.DataType;
 import dev.yonder.data.Op;
 import dev.yonder.internal.memory.Operand;
+import dev.yonder.internal.memory.Segments;
 import dev.yonder.internal.platform.VectorLoops;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
@@ -175,7 +176,7 @@ public final class Reductions {
             long intoOffset,
             long bytes) {
         VectorLoops loops = vectors != null ? vectors : vectorsIfHot(bytes);
-        return loops == null
+        return loops == null || Segments.isOfFile(left) || Segments.isOfFile(right) || Segments.isOfFile(into)
                 ? 0
                 : loops.reduce(op, type, left, leftOffset, right, rightOffset, into, intoOffset, bytes);
     }

@@ -12,13 +12,15 @@ public final class RemoteFailures {
     private static final long BAD_ARGUMENT = -2;
     private static final long OTHER = -3;
     private static final long HAS_LEFT = 1L << Integer.SIZE;
+    private static final long HAS_CLOSED = HAS_LEFT << 1;
 
     private RemoteFailures() {}
 
-    /** The header word for a failure. For a lost peer, the word is that peer's rank, and a bit for whether it left. */
+    /** The header word for a failure. For a lost peer, the word is that peer's rank, and a bit each for whether it left or closed the team. */
     public static long kindOf(RuntimeException failure) {
         return switch (failure) {
-            case PeerFailedException lost -> lost.rank() | (lost.hasLeft() ? HAS_LEFT : 0);
+            case PeerFailedException lost ->
+                lost.rank() | (lost.hasLeft() ? HAS_LEFT : 0) | (lost.hasClosed() ? HAS_CLOSED : 0);
             case IllegalStateException _ -> BAD_STATE;
             case IllegalArgumentException _ -> BAD_ARGUMENT;
             default -> OTHER;
@@ -32,7 +34,9 @@ public final class RemoteFailures {
     public static RuntimeException read(Frame frame, int word) {
         long kind = frame.word(word);
         if (kind >= 0) {
-            return new PeerFailedException((int) kind, (kind & HAS_LEFT) != 0, frame.text());
+            return (kind & HAS_CLOSED) != 0
+                    ? PeerFailedException.ofClosed((int) kind, frame.text())
+                    : new PeerFailedException((int) kind, (kind & HAS_LEFT) != 0, frame.text());
         }
         if (kind == BAD_STATE) {
             return new IllegalStateException(frame.text());

@@ -1,5 +1,6 @@
 package dev.yonder.internal.protocol.tagged;
 
+import dev.yonder.error.PeerFailedException;
 import dev.yonder.internal.channel.Engine;
 import dev.yonder.internal.channel.Frame;
 import dev.yonder.internal.channel.FrameTable;
@@ -114,7 +115,12 @@ public final class TaggedFrames {
      */
     static void drop(Engine engine, Rendezvous rendezvous, @Nullable Descriptor offered) {
         if (offered != null && !engine.roster().isLeaving()) {
-            rendezvous.decline(offered, "it has closed the team");
+            rendezvous.decline(
+                    offered,
+                    PeerFailedException.ofClosed(
+                            engine.rank(),
+                            "rank " + engine.rank() + " closed the team while rank " + offered.rank()
+                                    + " waited for it to take a message"));
         }
     }
 }
