@@ -118,6 +118,7 @@ class IpcTest {
 
     /** The buffer that Yonder allocated plays the other library, which knows nothing of the wrapper's peers. */
     private static void ownerFreesWrappedMemoryAfterAnInterrupt(Job job, Gpu gpu) {
+        long allocations = StandIn.BUILT.count("allocations");
         GpuBuffer owner = Bytes.on(gpu, Bytes.random(LARGE, job.rank()));
         GpuBuffer wrapped = gpu.wrap(owner.address(), LARGE, 0);
         sendWhole(job, wrapped, TransferPath.CROSS_MEMORY);
@@ -126,6 +127,10 @@ class IpcTest {
             wrapped.close();
             owner.close();
         });
+        if (job.rank() == 0) {
+            // The copy that the peer had mapped is freed in the background, and later checks count allocations.
+            awaitTrue(() -> StandIn.BUILT.count("allocations") == allocations);
+        }
         assertThat(StandIn.BUILT.count("violations")).isZero();
     }
 
