@@ -17,7 +17,6 @@ final class ArrayOverloads {
             // Written by scripts/ArrayOverloads.java. Change that file, and run it.
             package dev.yonder;
 
-            import dev.yonder.data.Blocks;
             import dev.yonder.data.DataType;
             import dev.yonder.data.Op;
             import java.lang.foreign.MemorySegment;
