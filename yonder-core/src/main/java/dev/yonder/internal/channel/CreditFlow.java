@@ -97,6 +97,10 @@ final class CreditFlow implements FlowControl {
                 new CreditFlow(engine, peer, traffic, mediumPools.get(traffic), null));
     }
 
+    private boolean isForMedium() {
+        return medium == null;
+    }
+
     private CreditFlow flowFor(int cost) {
         return cost <= mostCost || medium == null ? this : medium;
     }
@@ -123,7 +127,7 @@ final class CreditFlow implements FlowControl {
         asked = true;
         signal(ASK, spent + cost);
         // A medium frame goes as an offer instead, which takes the signal along.
-        if (medium != null) {
+        if (!isForMedium()) {
             engine.meter().stalled(peer.rank());
             peer.flush();
         }
@@ -223,12 +227,14 @@ final class CreditFlow implements FlowControl {
 
     private void grant() {
         int growth =
-                medium != null ? window : Math.min(Math.max(window, LEAST_MEDIUM_GROWTH), MOST_MEDIUM_WINDOW - window);
+                isForMedium() ? Math.min(Math.max(window, LEAST_MEDIUM_GROWTH), MOST_MEDIUM_WINDOW - window) : window;
         int more = (int) Math.min(growth, pool.free);
         pool.free -= more;
         window += more;
         promise();
-        if (senderBlocked && !inLine && medium != null) {
+        // A medium window may be unable to grow, so its sender would never leave the line. It is tried at each
+        // inspection.
+        if (senderBlocked && !inLine && !isForMedium()) {
             inLine = true;
             pool.line.addLast(this);
         }
@@ -262,7 +268,8 @@ final class CreditFlow implements FlowControl {
     public void inspect() {
         if (medium != null) {
             medium.inspect();
-        } else if (senderBlocked) {
+        }
+        if (isForMedium() && senderBlocked) {
             grant();
         }
         boolean quiet = admitted - admittedAtInspection < window / 4 && !senderBlocked;
@@ -291,11 +298,12 @@ final class CreditFlow implements FlowControl {
         return window;
     }
 
+    /** The same for medium frames. */
     int mediumWindow() {
-        return medium == null ? window : medium.window;
+        return flowFor(Integer.MAX_VALUE).window;
     }
 
     private void signal(int signal, int value) {
-        FlowControl.signal(peer, traffic, medium == null ? OF_MEDIUM + signal : signal, value);
+        FlowControl.signal(peer, traffic, isForMedium() ? OF_MEDIUM + signal : signal, value);
     }
 }
